@@ -1,0 +1,96 @@
+package dev.soundcheck.interpret;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Type;
+import java.math.BigInteger;
+import java.util.List;
+
+/**
+ * Everything that decides an execution. Past the end of a list, or where an entry has another type
+ * than is asked for, the answer is zero.
+ *
+ * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled
+ * @param replies what each call with side effects does, in order
+ * @param pureReplies what calls without side effects do
+ * @param loads what each load yields, in order
+ * @param choices each {@link Oracle#choose}, in order
+ */
+public record Inputs(
+    List<Constant> arguments,
+    List<Reply> replies,
+    List<PureReply> pureReplies,
+    List<Constant> loads,
+    List<BigInteger> choices) {
+  /** What a callee without side effects does, given these arguments at this epoch. */
+  public record PureReply(String callee, int epoch, List<Constant> arguments, Reply reply) {
+    public PureReply {
+      arguments = List.copyOf(arguments);
+    }
+  }
+
+  public Inputs {
+    arguments = List.copyOf(arguments);
+    replies = List.copyOf(replies);
+    pureReplies = List.copyOf(pureReplies);
+    loads = List.copyOf(loads);
+    choices = List.copyOf(choices);
+  }
+
+  /** Returns inputs that give the arguments and answer all else with zero. */
+  public static Inputs of(List<Constant> arguments) {
+    return new Inputs(arguments, List.of(), List.of(), List.of(), List.of());
+  }
+
+  /** Returns these inputs with other arguments. */
+  public Inputs withArguments(List<Constant> others) {
+    return new Inputs(others, replies, pureReplies, loads, choices);
+  }
+
+  /** Returns these inputs with other choices. */
+  public Inputs withChoices(List<BigInteger> others) {
+    return new Inputs(arguments, replies, pureReplies, loads, others);
+  }
+
+  /** Returns an oracle that gives these answers, for one execution. */
+  public Oracle oracle() {
+    return new Oracle() {
+      private int chosen;
+      private int loaded;
+
+      @Override
+      public BigInteger choose(BigInteger count) {
+        return chosen < choices.size() ? choices.get(chosen++).mod(count) : BigInteger.ZERO;
+      }
+
+      @Override
+      public Reply call(CallEvent call) {
+        Reply reply = replyTo(call);
+        return new Reply(reply.ending(), typed(reply.value(), call.instruction().type()));
+      }
+
+      @Override
+      public Constant load(Instruction load) {
+        return typed(loaded < loads.size() ? loads.get(loaded++) : Constant.VOID, load.type());
+      }
+    };
+  }
+
+  private Reply replyTo(CallEvent call) {
+    if (!call.isPure()) {
+      return call.epoch() < replies.size() ? replies.get(call.epoch()) : Reply.of(Constant.VOID);
+    }
+    for (PureReply entry : pureReplies) {
+      if (entry.callee().equals(call.callee())
+          && entry.epoch() == call.epoch()
+          && entry.arguments().equals(call.values())) {
+        return entry.reply();
+      }
+    }
+    return Reply.of(Constant.VOID);
+  }
+
+  private static Constant typed(Constant value, Type type) {
+    return value.type().equals(type) ? value : Constant.of(type, 0);
+  }
+}

@@ -1,0 +1,344 @@
+package dev.soundcheck.interpret;
+
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.ValueAttributes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a function one instruction at a time. The function must be valid, and have nothing that is
+ * {@link IrFunction#unmodelledForClaims()}.
+ *
+ * <p>Each use of an undef may see another value, and so may each use of anything computed from one.
+ * Such a result is therefore computed again, with new choices, whenever it is read. A value is
+ * undef, for a branch or {@code noundef}, if two readings differ.
+ */
+public final class Interpreter {
+  private final IrFunction function;
+  private final Oracle oracle;
+  private final Tracer tracer;
+  private final Reader reader;
+  private final Map<String, Slot> registers = new HashMap<>();
+  private final List<CallEvent> calls = new ArrayList<>();
+  private boolean observeTwice;
+  private Block block;
+  private int position;
+  private int epoch;
+  private long steps;
+  private @Nullable Outcome outcome;
+
+  /** Prepares an execution, and applies the parameters' attributes. */
+  public Interpreter(IrFunction function, List<Constant> arguments, Oracle oracle, Tracer tracer) {
+    this.function = function;
+    this.oracle = oracle;
+    this.tracer = tracer;
+    this.reader = new Reader(oracle, tracer, function.bigEndian());
+    this.block = function.entry();
+    List<Parameter> parameters = function.parameters();
+    if (arguments.size() != parameters.size()) {
+      throw new IllegalArgumentException(
+          function + " takes " + parameters.size() + " arguments, not " + arguments.size());
+    }
+    try {
+      for (int i = 0; i < parameters.size(); i++) {
+        bind(parameters.get(i), arguments.get(i));
+      }
+    } catch (UndefinedBehaviour e) {
+      outcome = new Outcome.Undefined(next(), e.reason());
+    }
+  }
+
+  /** Runs {@code function} to its end, or for {@code maxSteps} instructions. */
+  public static Execution run(IrFunction function, Inputs inputs, long maxSteps) {
+    return new Interpreter(function, inputs.arguments(), inputs.oracle(), Tracer.NONE)
+        .run(maxSteps);
+  }
+
+  /** Continues to the end, or until {@code maxSteps} instructions have run in all. */
+  public Execution run(long maxSteps) {
+    while (outcome == null && steps < maxSteps) {
+      step();
+    }
+    return new Execution(calls, outcome == null ? new Outcome.Unfinished(steps) : outcome);
+  }
+
+  /**
+   * Makes the caller and callees read twice what depends on undef. That tells {@code freeze undef},
+   * whose readings agree, from {@code undef}.
+   */
+  public Interpreter observingTwice(boolean twice) {
+    observeTwice = twice;
+    return this;
+  }
+
+  /** Runs the next instruction, unless the execution has ended. A branch also runs the phis. */
+  public void step() {
+    if (outcome != null) {
+      return;
+    }
+    Instruction instruction = next();
+    position++;
+    steps++;
+    try {
+      execute(instruction);
+    } catch (UndefinedBehaviour e) {
+      outcome = new Outcome.Undefined(instruction, e.reason());
+    } catch (Reader.Exhausted e) {
+      outcome = new Outcome.Unfinished(steps);
+    }
+  }
+
+  /** Returns how the execution ended, if it has. */
+  public Optional<Outcome> outcome() {
+    return Optional.ofNullable(outcome);
+  }
+
+  /** Returns the block that is running. */
+  public Block block() {
+    return block;
+  }
+
+  /** Returns the instruction that runs next, while the execution has not ended. */
+  public Instruction next() {
+    return block.instructions().get(position);
+  }
+
+  /** Returns the calls made so far. */
+  public List<CallEvent> calls() {
+    return Collections.unmodifiableList(calls);
+  }
+
+  /** Returns what a register holds, unless it has not been computed or depends on undef. */
+  public Optional<Constant> value(String name) {
+    return registers.get(name) instanceof Slot.Held held && held.isStable()
+        ? Optional.of(held.value())
+        : Optional.empty();
+  }
+
+  private void bind(Parameter parameter, Constant argument) {
+    if (!parameter.type().isModelled()) {
+      return;
+    }
+    if (!argument.type().equals(parameter.type())) {
+      throw new IllegalArgumentException(
+          parameter.register() + " is " + parameter.type() + ", not " + argument.type());
+    }
+    String what = "the noundef argument " + parameter.register();
+    if (parameter.attributes().noundef() && argument.hasUndef()) {
+      throw new UndefinedBehaviour(what + " is undef");
+    }
+    Slot slot = new Slot.Held(argument);
+    registers.put(
+        parameter.name(),
+        reader.constrain(slot, parameter.type(), List.of(parameter.attributes()), what));
+  }
+
+  private void execute(Instruction instruction) {
+    switch (instruction.opcode().shape()) {
+      case FREEZE ->
+          define(instruction, new Slot.Held(reader.freeze(slot(instruction.operand(0)))));
+      case ASSUME -> assume(instruction);
+      case TRAP -> stop(instruction, false);
+      case CALL -> {
+        if (LibraryFunction.calledBy(instruction).isPresent()) {
+          compute(instruction);
+        } else {
+          call(instruction);
+        }
+      }
+      case LOAD ->
+          define(instruction, result(instruction, new Slot.Held(oracle.load(instruction))));
+      case STORE -> tracer.computed(instruction, Constant.VOID, "");
+      case BRANCH, SWITCH -> branch(successor(instruction));
+      case RETURN -> leave(instruction);
+      case UNREACHABLE -> throw new UndefinedBehaviour("unreachable is reached");
+      case UNARY,
+          BINARY,
+          TERNARY,
+          COMPARE,
+          THREE_WAY,
+          WITH_OVERFLOW,
+          EXTEND,
+          TRUNCATE,
+          BITCAST,
+          REDUCE,
+          SELECT,
+          EXTRACT_ELEMENT,
+          INSERT_ELEMENT,
+          SHUFFLE,
+          EXTRACT_VALUE,
+          INSERT_VALUE ->
+          compute(instruction);
+      case PHI, OPAQUE -> throw new IllegalArgumentException("cannot run " + instruction);
+    }
+  }
+
+  private void compute(Instruction instruction) {
+    List<Slot> operands = operands(instruction);
+    boolean stable = true;
+    for (Slot operand : operands) {
+      stable &= operand.isStable();
+    }
+    Slot result =
+        stable
+            ? new Slot.Held(reader.compute(instruction, operands))
+            : new Slot.Deferred(instruction, operands);
+    if (!stable && instruction.opcode().isDivision()) {
+      reader.read(result); // Undefined here even if the result is never used.
+    }
+    for (ValueAttributes attributes : instruction.resultAttributes()) {
+      if (attributes.noundef()) {
+        result = new Slot.Held(reader.readDefined(result, "the noundef result"));
+        break;
+      }
+    }
+    registers.put(instruction.name(), result);
+  }
+
+  private void assume(Instruction instruction) {
+    Constant condition = reader.read(operands(instruction).get(0));
+    if (!condition.equals(Constant.of(Type.I1, 1))) {
+      throw new UndefinedBehaviour("the assumption is " + condition);
+    }
+    tracer.computed(instruction, Constant.VOID, "");
+  }
+
+  private void call(Instruction instruction) {
+    Detail.Call call = instruction.call();
+    List<Slot> operands = operands(instruction);
+    List<Observation> arguments = operands.stream().map(this::observe).toList();
+    CallEvent event =
+        new CallEvent(instruction, arguments, call.has(FunctionAttribute.READNONE) ? 0 : epoch);
+    calls.add(event);
+    epoch += call.isPure() ? 0 : 1;
+    Reply reply = oracle.call(event);
+    if (reply.ending() != Reply.Ending.RETURNS) {
+      boolean unwinds = reply.ending() == Reply.Ending.UNWINDS;
+      if (call.has(unwinds ? FunctionAttribute.NOUNWIND : FunctionAttribute.WILLRETURN)) {
+        throw new UndefinedBehaviour(
+            unwinds ? "a nounwind call unwinds" : "a willreturn call does not return");
+      }
+      stop(instruction, unwinds);
+      return;
+    }
+    if (call.has(FunctionAttribute.NORETURN)) {
+      throw new UndefinedBehaviour("a noreturn call returns");
+    }
+    OptionalInt returned = call.returnedArgument();
+    Slot value =
+        returned.isPresent()
+            ? reader.convert(operands.get(returned.getAsInt()), instruction.type(), List.of())
+            : new Slot.Held(reply.value());
+    define(instruction, result(instruction, value));
+  }
+
+  private void stop(Instruction instruction, boolean unwinds) {
+    if (has(unwinds ? FunctionAttribute.NOUNWIND : FunctionAttribute.WILLRETURN)) {
+      throw new UndefinedBehaviour(
+          unwinds ? "a nounwind function unwinds" : "a willreturn function does not return");
+    }
+    outcome = new Outcome.Stopped(instruction);
+  }
+
+  private String successor(Instruction instruction) {
+    if (instruction.operands().isEmpty()) {
+      return instruction.labels().get(0);
+    }
+    Constant condition = reader.readDefined(slot(instruction.operand(0)), "the condition");
+    if (instruction.opcode() == Opcode.BR) {
+      return instruction.labels().get(condition.equals(Constant.of(Type.I1, 1)) ? 0 : 1);
+    }
+    List<Operand> cases = instruction.operands().subList(1, instruction.operands().size());
+    return instruction.labels().get(cases.indexOf(condition) + 1);
+  }
+
+  private void branch(String label) {
+    Block to = function.block(label);
+    tracer.branched(block, to);
+    List<Instruction> phis = to.phis();
+    List<Slot> incoming = new ArrayList<>(phis.size());
+    for (Instruction phi : phis) {
+      incoming.add(slot(phi.incoming(block.label())));
+    }
+    for (int i = 0; i < phis.size(); i++) {
+      define(phis.get(i), incoming.get(i));
+    }
+    block = to;
+    position = phis.size();
+  }
+
+  private void leave(Instruction instruction) {
+    if (has(FunctionAttribute.NORETURN)) {
+      throw new UndefinedBehaviour("a noreturn function returns");
+    }
+    Declaration declaration = function.declaration();
+    Slot value = slot(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
+    value =
+        reader.constrain(
+            value, declaration.returnType(), List.of(declaration.result()), "the noundef result");
+    outcome = new Outcome.Returned(observe(value));
+  }
+
+  private Observation observe(Slot slot) {
+    Constant first = reader.read(slot);
+    return new Observation(
+        observeTwice && !slot.isStable() ? List.of(first, reader.read(slot)) : List.of(first));
+  }
+
+  private List<Slot> operands(Instruction instruction) {
+    List<Slot> operands = new ArrayList<>(instruction.operands().size());
+    for (Operand operand : instruction.operands()) {
+      List<ValueAttributes> attributes = instruction.operandAttributes(operands.size());
+      operands.add(
+          attributes.isEmpty()
+              ? slot(operand)
+              : reader.constrain(slot(operand), operand.type(), attributes, "a noundef argument"));
+    }
+    return operands;
+  }
+
+  private Slot result(Instruction instruction, Slot value) {
+    return reader.constrain(
+        value, instruction.type(), instruction.resultAttributes(), "the noundef result");
+  }
+
+  private void define(Instruction instruction, Slot slot) {
+    registers.put(instruction.name(), slot);
+    if (slot instanceof Slot.Held held && held.isStable()) {
+      tracer.computed(instruction, held.value(), "");
+    }
+  }
+
+  private Slot slot(Operand operand) {
+    Slot slot = operand instanceof Register register ? registers.get(register.name()) : null;
+    if (operand instanceof Constant constant) {
+      return new Slot.Held(constant);
+    }
+    if (slot == null) {
+      throw new IllegalArgumentException(operand + " has no modelled value in " + function);
+    }
+    return slot;
+  }
+
+  private boolean has(FunctionAttribute attribute) {
+    return function.declaration().attributes().has(attribute);
+  }
+}

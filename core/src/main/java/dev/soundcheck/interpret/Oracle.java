@@ -1,0 +1,20 @@
+package dev.soundcheck.interpret;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import java.math.BigInteger;
+
+/** Answers what an execution leaves open. */
+public interface Oracle {
+  /**
+   * Picks a number from 0 up to but without {@code count}. This is asked for each undef lane each
+   * time that it is read, and for each poison lane that is frozen.
+   */
+  BigInteger choose(BigInteger count);
+
+  /** Says what a callee does. A pure callee must give the same reply to the same call. */
+  Reply call(CallEvent call);
+
+  /** Says what a load yields, before its metadata applies. */
+  Constant load(Instruction load);
+}

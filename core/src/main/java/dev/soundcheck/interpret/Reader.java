@@ -1,0 +1,144 @@
+package dev.soundcheck.interpret;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Reads;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.ValueAttributes;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads slots, making a choice for each undef lane on the way. */
+final class Reader {
+  /** How many results one execution may compute anew, as their number can double with each use. */
+  private static final int MOST_RECOMPUTED = 1 << 20;
+
+  private static final int DEEPEST = 400;
+
+  private final Oracle oracle;
+  private final Tracer tracer;
+  private final boolean bigEndian;
+  private int recomputed;
+  private int depth;
+  private String note = "";
+
+  /** Ends an execution that spends too much on undef. */
+  static final class Exhausted extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Exhausted() {
+      super(null, null, false, false);
+    }
+  }
+
+  Reader(Oracle oracle, Tracer tracer, boolean bigEndian) {
+    this.oracle = oracle;
+    this.tracer = tracer;
+    this.bigEndian = bigEndian;
+  }
+
+  /** Returns one of the values that {@code slot} may show. */
+  Constant read(Slot slot) {
+    if (slot instanceof Slot.Held held) {
+      return held.value().hasUndef() ? choose(held.value(), Lane.Undef.class) : held.value();
+    }
+    if (++recomputed > MOST_RECOMPUTED || ++depth > DEEPEST) {
+      throw new Exhausted();
+    }
+    Constant value;
+    if (slot instanceof Slot.Limited limited) {
+      value = limit(read(limited.value()), limited.type(), limited.attributes());
+    } else {
+      Slot.Deferred deferred = (Slot.Deferred) slot;
+      value = compute(deferred.instruction(), deferred.operands());
+    }
+    depth--;
+    return value;
+  }
+
+  /** Reads a slot that must be neither poison nor undef: two readings must agree. */
+  Constant readDefined(Slot slot, String what) {
+    Constant value = read(slot);
+    Constant again = slot.isStable() ? value : read(slot);
+    if (value.hasPoison() || again.hasPoison()) {
+      throw new UndefinedBehaviour(what + " is poison");
+    }
+    if (!value.equals(again)) {
+      throw new UndefinedBehaviour(what + " is undef: it reads as " + value + ", then " + again);
+    }
+    return value;
+  }
+
+  Constant freeze(Slot slot) {
+    return choose(read(slot), Lane.Poison.class);
+  }
+
+  /** Reads the operands, applies the instruction and tells the tracer. */
+  Constant compute(Instruction instruction, List<Slot> operands) {
+    List<Constant> values = new ArrayList<>(operands.size());
+    for (int operand : Reads.of(instruction)) {
+      values.add(read(operands.get(operand)));
+    }
+    note = "";
+    Constant value = Operations.apply(instruction, values, bigEndian, why -> note = why);
+    value = limit(value, value.type(), instruction.resultAttributes());
+    tracer.computed(instruction, value, note);
+    return value;
+  }
+
+  /** Returns the slot as attributes leave it, having checked {@code noundef}. */
+  Slot constrain(Slot slot, Type type, List<ValueAttributes> attributes, String what) {
+    Slot result = slot;
+    if (attributes.stream().anyMatch(a -> !a.ranges().isEmpty())) {
+      result = convert(slot, type, attributes);
+    }
+    if (attributes.stream().anyMatch(ValueAttributes::noundef)) {
+      return new Slot.Held(readDefined(result, what));
+    }
+    return result;
+  }
+
+  Slot convert(Slot slot, Type type, List<ValueAttributes> attributes) {
+    return slot.isStable()
+        ? new Slot.Held(limit(read(slot), type, attributes))
+        : new Slot.Limited(slot, type, attributes);
+  }
+
+  private Constant limit(Constant value, Type type, List<ValueAttributes> attributes) {
+    boolean sameType = value.type().equals(type);
+    if (sameType && attributes.isEmpty()) {
+      return value;
+    }
+    List<Lane> lanes = new ArrayList<>();
+    for (Lane lane : sameType ? value.lanes() : Operations.bitcast(value, type, bigEndian)) {
+      boolean outside =
+          lane instanceof Lane.Bits bits
+              && attributes.stream().anyMatch(a -> !a.allows(bits.unsigned()));
+      if (outside) {
+        note = lane.text(type.width()) + " is outside the range";
+      }
+      lanes.add(outside ? Lane.POISON : lane);
+    }
+    return new Constant(type, lanes);
+  }
+
+  private Constant choose(Constant value, Class<? extends Lane> kind) {
+    List<Integer> widths = value.type().laneWidths();
+    List<Lane> lanes = new ArrayList<>(value.lanes());
+    for (int i = 0; i < lanes.size(); i++) {
+      if (!kind.isInstance(lanes.get(i))) {
+        continue;
+      }
+      if (lanes.get(i) instanceof Lane.Undef undef && !undef.among().isEmpty()) {
+        lanes.set(
+            i,
+            undef.among().get(oracle.choose(BigInteger.valueOf(undef.among().size())).intValue()));
+      } else {
+        lanes.set(i, new Lane.Bits(oracle.choose(BigInteger.ONE.shiftLeft(widths.get(i)))));
+      }
+    }
+    return new Constant(value.type(), lanes);
+  }
+}

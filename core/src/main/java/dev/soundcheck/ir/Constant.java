@@ -1,0 +1,88 @@
+package dev.soundcheck.ir;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A value of a modelled type: a literal in a function, or what the interpreter computed.
+ *
+ * @param lanes one for each of the type's {@link Type#laneWidths()}
+ */
+public record Constant(Type type, List<Lane> lanes) implements Operand {
+  /** The value of an instruction without a result. */
+  public static final Constant VOID = new Constant(Type.VOID, List.of());
+
+  public Constant {
+    lanes = List.copyOf(lanes);
+    if (lanes.size() != type.laneWidths().size()) {
+      throw new IllegalArgumentException(type + " does not have " + lanes.size() + " lanes");
+    }
+  }
+
+  /** Returns the constant whose every lane is {@code value}, wrapped to the lane's width. */
+  public static Constant of(Type type, BigInteger value) {
+    List<Lane> lanes = new ArrayList<>();
+    for (int width : type.laneWidths()) {
+      lanes.add(Lane.of(width, value));
+    }
+    return new Constant(type, lanes);
+  }
+
+  /** Returns the constant whose every lane is {@code value}, wrapped to the lane's width. */
+  public static Constant of(Type type, long value) {
+    return of(type, BigInteger.valueOf(value));
+  }
+
+  /** Returns {@code poison}. */
+  public static Constant poison(Type type) {
+    return new Constant(type, Collections.nCopies(type.laneWidths().size(), Lane.POISON));
+  }
+
+  /** Returns {@code undef}. */
+  public static Constant undef(Type type) {
+    return new Constant(type, Collections.nCopies(type.laneWidths().size(), Lane.UNDEF));
+  }
+
+  /** Returns whether some lane is poison. */
+  public boolean hasPoison() {
+    return lanes.contains(Lane.POISON);
+  }
+
+  /** Returns whether some lane is wholly or partly undef. */
+  public boolean hasUndef() {
+    for (Lane lane : lanes) {
+      if (lane instanceof Lane.Undef) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the constant as LLVM writes it after its type. */
+  @Override
+  public String toString() {
+    if (lanes.isEmpty()) {
+      return type.equals(Type.VOID) ? "void" : "zeroinitializer";
+    }
+    Lane first = lanes.get(0);
+    boolean undefined = first.equals(Lane.POISON) || first.equals(Lane.UNDEF);
+    if (type instanceof Type.Int || (undefined && lanes.stream().allMatch(first::equals))) {
+      return first.text(type.laneWidths().get(0));
+    }
+    boolean vector = type instanceof Type.Vector;
+    List<Type> parts =
+        type instanceof Type.Struct struct
+            ? struct.fields()
+            : Collections.nCopies(lanes.size(), new Type.Int(type.width()));
+    List<String> texts = new ArrayList<>();
+    int offset = 0;
+    for (Type part : parts) {
+      int end = offset + part.laneWidths().size();
+      texts.add(part + " " + new Constant(part, lanes.subList(offset, end)));
+      offset = end;
+    }
+    return (vector ? "<" : "{ ") + String.join(", ", texts) + (vector ? ">" : " }");
+  }
+}

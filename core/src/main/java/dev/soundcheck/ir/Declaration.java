@@ -1,0 +1,41 @@
+package dev.soundcheck.ir;
+
+import java.util.List;
+
+/**
+ * A function's name, type and attributes.
+ *
+ * @param name without {@code @} or quotes
+ */
+public record Declaration(
+    String name,
+    Type returnType,
+    ValueAttributes result,
+    List<Parameter> parameters,
+    boolean variadic,
+    FunctionAttributes attributes) {
+  public Declaration {
+    parameters = List.copyOf(parameters);
+  }
+
+  /** Returns a declaration with no attribute on the function or its result. */
+  public static Declaration of(String name, Type returnType, List<Parameter> parameters) {
+    return new Declaration(
+        name, returnType, ValueAttributes.NONE, parameters, false, FunctionAttributes.NONE);
+  }
+
+  /** Returns this declaration under another name. */
+  public Declaration withName(String other) {
+    return new Declaration(other, returnType, result, parameters, variadic, attributes);
+  }
+
+  /** Returns this declaration with other parameters. */
+  public Declaration withParameters(List<Parameter> others) {
+    return new Declaration(name, returnType, result, others, variadic, attributes);
+  }
+
+  /** Returns this declaration with other attributes. */
+  public Declaration withAttributes(FunctionAttributes others) {
+    return new Declaration(name, returnType, result, parameters, variadic, others);
+  }
+}

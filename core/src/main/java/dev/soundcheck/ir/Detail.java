@@ -1,0 +1,109 @@
+package dev.soundcheck.ir;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/** What an instruction holds beside its operands. Its opcode's {@link Shape} says which kind. */
+public sealed interface Detail
+    permits Comparison,
+        Detail.None,
+        Detail.Indices,
+        Detail.Labels,
+        Detail.Call,
+        Detail.Access,
+        Detail.Verbatim {
+  /** Nothing. */
+  Detail NONE = new None();
+
+  /** Nothing. */
+  record None() implements Detail {}
+
+  /** The path into a struct, or a shuffle's mask, in which -1 is a poison lane. */
+  record Indices(List<Integer> values) implements Detail {
+    public Indices {
+      values = List.copyOf(values);
+    }
+  }
+
+  /** A terminator's successors, or the predecessor for each operand of a phi. */
+  record Labels(List<String> names) implements Detail {
+    public Labels {
+      names = List.copyOf(names);
+    }
+  }
+
+  /**
+   * A callee, and the attributes at the call site. An intrinsic has this detail only when it or its
+   * declaration carries attributes that the opcode does not imply.
+   *
+   * @param arguments one for each operand
+   */
+  record Call(
+      Declaration callee,
+      ValueAttributes result,
+      List<ValueAttributes> arguments,
+      FunctionAttributes attributes)
+      implements Detail {
+    public Call {
+      arguments = List.copyOf(arguments);
+    }
+
+    /** Returns a call with no attributes of its own. */
+    public static Call to(Declaration callee) {
+      return new Call(
+          callee,
+          ValueAttributes.NONE,
+          Collections.nCopies(callee.parameters().size(), ValueAttributes.NONE),
+          FunctionAttributes.NONE);
+    }
+
+    /** Returns whether the call site or the declaration has {@code attribute}. */
+    public boolean has(FunctionAttribute attribute) {
+      return attributes.has(attribute) || callee.attributes().has(attribute);
+    }
+
+    /** Returns whether the callee has no side effect, so that the call is not itself observable. */
+    public boolean isPure() {
+      return has(FunctionAttribute.READNONE) || has(FunctionAttribute.READONLY);
+    }
+
+    /** Returns the attributes that the call site and the declaration give an argument. */
+    public List<ValueAttributes> argumentAttributes(int index) {
+      return index < callee.parameters().size()
+          ? List.of(arguments.get(index), callee.parameters().get(index).attributes())
+          : List.of(arguments.get(index));
+    }
+
+    /** Returns the position of the argument that the call is known to return, if any. */
+    public OptionalInt returnedArgument() {
+      return IntStream.range(0, arguments.size())
+          .filter(i -> argumentAttributes(i).stream().anyMatch(ValueAttributes::returned))
+          .findFirst();
+    }
+  }
+
+  /**
+   * A load or store that is not atomic.
+   *
+   * @param alignment in bytes, or 0 if none is written
+   */
+  record Access(boolean isVolatile, long alignment) implements Detail {}
+
+  /**
+   * An instruction that is not modelled, as text with a hole for each register that it reads.
+   *
+   * @param construct what to call it in a message, such as {@code fadd}
+   * @param pieces the text around the operands, so one more than there are of them
+   * @param successors the labels that it may branch to
+   */
+  record Verbatim(
+      String construct, List<String> pieces, boolean terminator, List<String> successors)
+      implements Detail {
+    public Verbatim {
+      pieces = List.copyOf(pieces);
+      successors = List.copyOf(successors);
+    }
+  }
+}

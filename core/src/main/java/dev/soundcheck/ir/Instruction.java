@@ -1,0 +1,134 @@
+package dev.soundcheck.ir;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One instruction.
+ *
+ * @param name the result's name without {@code %}, or empty if the type is void
+ * @param type the result's type
+ * @param line where it was read, from 1, or 0 if it was made in memory
+ */
+public record Instruction(
+    Opcode opcode,
+    String name,
+    Type type,
+    List<Operand> operands,
+    Set<Flag> flags,
+    Detail detail,
+    Metadata metadata,
+    int line) {
+  public Instruction {
+    operands = List.copyOf(operands);
+    flags = flags.isEmpty() ? Set.of() : Collections.unmodifiableSet(EnumSet.copyOf(flags));
+  }
+
+  /** Returns an instruction with no flag, detail or metadata. */
+  public static Instruction of(Opcode opcode, String name, Type type, Operand... operands) {
+    return new Instruction(
+        opcode, name, type, List.of(operands), Set.of(), Detail.NONE, Metadata.NONE, 0);
+  }
+
+  /** Returns whether the instruction defines a register. */
+  public boolean hasResult() {
+    return !name.isEmpty();
+  }
+
+  /** Returns the operand that reads the result. */
+  public Register result() {
+    return new Register(name, type);
+  }
+
+  /** Returns the operand at {@code index}. */
+  public Operand operand(int index) {
+    return operands.get(index);
+  }
+
+  /** Returns whether the instruction carries {@code flag}. */
+  public boolean has(Flag flag) {
+    return flags.contains(flag);
+  }
+
+  /** Returns the predicate of an {@code icmp}. */
+  public Comparison comparison() {
+    return (Comparison) detail;
+  }
+
+  /** Returns the path of an {@code extractvalue} or {@code insertvalue}, or a shuffle's mask. */
+  public List<Integer> indices() {
+    return ((Detail.Indices) detail).values();
+  }
+
+  /** Returns the callee and attributes of a {@code call}. */
+  public Detail.Call call() {
+    return (Detail.Call) detail;
+  }
+
+  /** Returns a terminator's successors or a phi's predecessors, and otherwise none. */
+  public List<String> labels() {
+    if (detail instanceof Detail.Labels labels) {
+      return labels.names();
+    }
+    return detail instanceof Detail.Verbatim verbatim ? verbatim.successors() : List.of();
+  }
+
+  /** Returns the operand that a phi takes from {@code predecessor}. */
+  public Operand incoming(String predecessor) {
+    return operands.get(labels().indexOf(predecessor));
+  }
+
+  /** Returns whether the instruction ends a block. */
+  public boolean isTerminator() {
+    return opcode == Opcode.BR
+        || opcode == Opcode.SWITCH
+        || opcode == Opcode.RET
+        || opcode == Opcode.UNREACHABLE
+        || (detail instanceof Detail.Verbatim verbatim && verbatim.terminator());
+  }
+
+  /** Returns what is promised of the result: by metadata, the call site and the callee. */
+  public List<ValueAttributes> resultAttributes() {
+    if (detail instanceof Detail.Call call) {
+      return List.of(metadata.result(), call.result(), call.callee().result());
+    }
+    return metadata.result().equals(ValueAttributes.NONE) ? List.of() : List.of(metadata.result());
+  }
+
+  /** Returns what is promised of the operand at {@code index}. */
+  public List<ValueAttributes> operandAttributes(int index) {
+    return detail instanceof Detail.Call call ? call.argumentAttributes(index) : List.of();
+  }
+
+  /** Returns this instruction under another name. */
+  public Instruction withName(String other) {
+    return new Instruction(opcode, other, type, operands, flags, detail, metadata, line);
+  }
+
+  /** Returns this instruction with another result type. */
+  public Instruction withType(Type other) {
+    return new Instruction(opcode, name, other, operands, flags, detail, metadata, line);
+  }
+
+  /** Returns this instruction with other operands. */
+  public Instruction withOperands(List<Operand> others) {
+    return new Instruction(opcode, name, type, others, flags, detail, metadata, line);
+  }
+
+  /** Returns this instruction with other flags. */
+  public Instruction withFlags(Set<Flag> others) {
+    return new Instruction(opcode, name, type, operands, others, detail, metadata, line);
+  }
+
+  /** Returns this instruction with another detail. */
+  public Instruction withDetail(Detail other) {
+    return new Instruction(opcode, name, type, operands, flags, other, metadata, line);
+  }
+
+  /** Returns this instruction with other metadata. */
+  public Instruction withMetadata(Metadata other) {
+    return new Instruction(opcode, name, type, operands, flags, detail, other, line);
+  }
+}

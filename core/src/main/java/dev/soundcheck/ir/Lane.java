@@ -1,0 +1,66 @@
+package dev.soundcheck.ir;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** One integer of a value: particular bits, poison, or undef. */
+public sealed interface Lane {
+  /** Poison. */
+  Lane POISON = new Poison();
+
+  /** The undef that may be any value. */
+  Lane UNDEF = new Undef(List.of());
+
+  /** Returns {@code value} wrapped to {@code width} bits. */
+  static Bits of(int width, BigInteger value) {
+    boolean fits = value.signum() >= 0 && value.bitLength() <= width;
+    return new Bits(
+        fits ? value : value.and(BigInteger.ONE.shiftLeft(width).subtract(BigInteger.ONE)));
+  }
+
+  /** Returns this lane as LLVM prints it at {@code width}: signed, or true or false at i1. */
+  String text(int width);
+
+  /** Particular bits, held as an unsigned number. */
+  record Bits(BigInteger unsigned) implements Lane {
+    /** Returns the bits read as a two's complement number. */
+    public BigInteger signed(int width) {
+      return unsigned.testBit(width - 1)
+          ? unsigned.subtract(BigInteger.ONE.shiftLeft(width))
+          : unsigned;
+    }
+
+    @Override
+    public String text(int width) {
+      return width == 1 ? String.valueOf(unsigned.signum() != 0) : signed(width).toString();
+    }
+  }
+
+  /** Poison. */
+  record Poison() implements Lane {
+    @Override
+    public String text(int width) {
+      return "poison";
+    }
+  }
+
+  /**
+   * A lane that may show another value at each use.
+   *
+   * @param among the values that it may show, or none if it may show any. LLVM's {@code undef} is
+   *     the latter; the former stands for a partly undef expression, and only arguments have it.
+   */
+  record Undef(List<Bits> among) implements Lane {
+    public Undef {
+      among = List.copyOf(among);
+    }
+
+    @Override
+    public String text(int width) {
+      return among.isEmpty()
+          ? "undef"
+          : among.stream().map(b -> b.text(width)).collect(Collectors.joining("|", "undef(", ")"));
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.soundcheck.ir;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether everything in a function has a meaning. */
+final class Modelling {
+  private Modelling() {}
+
+  static Optional<Unmodelled> firstGap(
+      IrFunction function, List<Unmodelled> remarks, boolean memory) {
+    List<Unmodelled> gaps = new ArrayList<>(remarks);
+    for (Instruction instruction : function.instructions()) {
+      String construct = gap(instruction, memory);
+      if (construct != null) {
+        gaps.add(new Unmodelled(construct, instruction.line()));
+        break;
+      }
+    }
+    if (gaps.isEmpty()) {
+      return Optional.ofNullable(gap(function.declaration(), memory))
+          .map(construct -> new Unmodelled(construct, function.line()));
+    }
+    return gaps.stream().min(Comparator.comparingInt(Unmodelled::line));
+  }
+
+  private static @Nullable String gap(Declaration declaration, boolean memory) {
+    if (!declaration.returnType().isModelled()) {
+      return "the type " + declaration.returnType();
+    }
+    for (Parameter parameter : declaration.parameters()) {
+      if (!memory && !parameter.type().isModelled()) {
+        return "the type " + parameter.type();
+      }
+      if (parameter.attributes().returned()) {
+        return "the attribute returned on a definition";
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable String gap(Instruction instruction, boolean memory) {
+    if (instruction.detail() instanceof Detail.Verbatim verbatim) {
+      return verbatim.construct();
+    }
+    List<Operand> values = instruction.operands();
+    if (instruction.detail() instanceof Detail.Access) {
+      if (!memory) {
+        return instruction.opcode().mnemonic();
+      }
+      Operand pointer = values.get(values.size() - 1);
+      if (pointer instanceof Operand.Opaque constant && !constant.text().startsWith("@")) {
+        return "an access through " + constant.text();
+      }
+      values = values.subList(0, values.size() - 1);
+    }
+    if (!instruction.type().isModelled()) {
+      return "the type " + instruction.type();
+    }
+    for (Operand operand : values) {
+      if (!operand.type().isModelled()) {
+        return "the type " + operand.type();
+      }
+      if (operand instanceof Operand.Opaque constant) {
+        return "the constant " + constant.text();
+      }
+    }
+    return null;
+  }
+}

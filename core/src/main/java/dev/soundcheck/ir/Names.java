@@ -1,0 +1,37 @@
+package dev.soundcheck.ir;
+
+import java.util.HexFormat;
+
+/** Spells names as LLVM does, in quotes where they need them. */
+public final class Names {
+  private static final java.util.regex.Pattern PLAIN =
+      java.util.regex.Pattern.compile("[-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+");
+
+  private Names() {}
+
+  /** Returns {@code %name}. */
+  public static String local(String name) {
+    return "%" + quoted(name);
+  }
+
+  /** Returns {@code @name}. */
+  public static String global(String name) {
+    return "@" + quoted(name);
+  }
+
+  /** Returns the name without a sigil, as a label is written. */
+  public static String quoted(String name) {
+    if (PLAIN.matcher(name).matches()) {
+      return name;
+    }
+    StringBuilder text = new StringBuilder("\"");
+    for (char c : name.toCharArray()) {
+      if (c < ' ' || c == '"' || c == '\\' || c == 0x7f) {
+        text.append('\\').append(HexFormat.of().withUpperCase().toHexDigits((byte) c));
+      } else {
+        text.append(c);
+      }
+    }
+    return text.append('"').toString();
+  }
+}

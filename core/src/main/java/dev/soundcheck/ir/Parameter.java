@@ -1,0 +1,18 @@
+package dev.soundcheck.ir;
+
+/**
+ * A function's parameter.
+ *
+ * @param name without {@code %}; empty in a declaration
+ */
+public record Parameter(String name, Type type, ValueAttributes attributes) {
+  /** Returns a parameter with no attribute. */
+  public static Parameter of(String name, Type type) {
+    return new Parameter(name, type, ValueAttributes.NONE);
+  }
+
+  /** Returns the operand that reads this parameter. */
+  public Register register() {
+    return new Register(name, type);
+  }
+}

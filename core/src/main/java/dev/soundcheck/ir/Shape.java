@@ -1,0 +1,61 @@
+package dev.soundcheck.ir;
+
+/** The operands and result of an opcode. T and U are integers or vectors of equally many lanes. */
+public enum Shape {
+  /** T to T. */
+  UNARY,
+  /** T, T to T. */
+  BINARY,
+  /** T, T, T to T. */
+  TERNARY,
+  /** T, T to i1 in each lane, with a {@link Comparison}. */
+  COMPARE,
+  /** T, T to U of at least two bits. */
+  THREE_WAY,
+  /** T, T to a struct of T and i1 in each lane. */
+  WITH_OVERFLOW,
+  /** T to a wider U. */
+  EXTEND,
+  /** T to a narrower U. */
+  TRUNCATE,
+  /** An integer or vector to another of the same total size. */
+  BITCAST,
+  /** A vector to its element type. */
+  REDUCE,
+  /** A condition (i1, or i1 in each lane) and two values of any one type. */
+  SELECT,
+  /** A value of any type to the same type. */
+  FREEZE,
+  /** A vector and an index. */
+  EXTRACT_ELEMENT,
+  /** A vector, an element and an index. */
+  INSERT_ELEMENT,
+  /** Two vectors, with the mask as {@link Detail.Indices}. */
+  SHUFFLE,
+  /** A struct, with {@link Detail.Indices}. */
+  EXTRACT_VALUE,
+  /** A struct and a field, with {@link Detail.Indices}. */
+  INSERT_VALUE,
+  /** One value for each predecessor in {@link Detail.Labels}. */
+  PHI,
+  /** The arguments, with a {@link Detail.Call}. */
+  CALL,
+  /** An i1, and no result. */
+  ASSUME,
+  /** No operand and no result. */
+  TRAP,
+  /** A pointer, with a {@link Detail.Access}. */
+  LOAD,
+  /** A value and a pointer, with a {@link Detail.Access}. */
+  STORE,
+  /** No operand and one label, or a condition and the labels for true and false. */
+  BRANCH,
+  /** The value and then each case's constant; the default's label and then each case's. */
+  SWITCH,
+  /** The result, if there is one. */
+  RETURN,
+  /** No operand. */
+  UNREACHABLE,
+  /** The registers that a {@link Detail.Verbatim} mentions. */
+  OPAQUE
+}
