@@ -1,11 +1,11 @@
 package dev.soundcheck.ir;
 
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Spells names as LLVM does, in quotes where they need them. */
 public final class Names {
-  private static final java.util.regex.Pattern PLAIN =
-      java.util.regex.Pattern.compile("[-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+");
+  private static final Pattern PLAIN = Pattern.compile("[-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+");
 
   private Names() {}
 
@@ -25,7 +25,8 @@ public final class Names {
       return name;
     }
     StringBuilder text = new StringBuilder("\"");
-    for (char c : name.toCharArray()) {
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
       if (c < ' ' || c == '"' || c == '\\' || c == 0x7f) {
         text.append('\\').append(HexFormat.of().withUpperCase().toHexDigits((byte) c));
       } else {
