@@ -1,0 +1,167 @@
+package dev.soundcheck.text;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * A named text, cleaned for a reader.
+ *
+ * <p>Lines end in {@code \n}. A byte-order mark is gone, unusual spaces outside quotes are plain
+ * ones, and Markdown fences and the prose around them are blank. Lines keep their numbers.
+ */
+public final class SourceText {
+  /** The largest file that is read, in bytes. */
+  public static final int MAX_BYTES = 64 << 20;
+
+  private final String name;
+  private final String text;
+  private final int[] lineStarts;
+
+  private SourceText(String name, String text) {
+    this.name = name;
+    this.text = text;
+    int count = 1;
+    for (int i = text.indexOf('\n'); i >= 0; i = text.indexOf('\n', i + 1)) {
+      count++;
+    }
+    lineStarts = new int[count];
+    for (int line = 1; line < count; line++) {
+      lineStarts[line] = text.indexOf('\n', lineStarts[line - 1]) + 1;
+    }
+  }
+
+  /** Returns {@code text}, cleaned, under the {@code name} that errors will show. */
+  public static SourceText of(String text, String name) {
+    if (text.length() > MAX_BYTES) {
+      throw tooLarge(name);
+    }
+    return new SourceText(name, Pasting.undo(text));
+  }
+
+  /**
+   * Reads a file.
+   *
+   * @throws InputException if it is too large or is not text
+   */
+  public static SourceText read(Path file) throws IOException {
+    if (Files.size(file) > MAX_BYTES) {
+      throw tooLarge(file.toString());
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(in, file.toString());
+    }
+  }
+
+  /**
+   * Reads a stream, such as standard input, and leaves it open.
+   *
+   * @throws InputException if it is too large or is not text
+   */
+  public static SourceText read(InputStream in, String name) throws IOException {
+    return decode(in.readNBytes(MAX_BYTES + 1), name);
+  }
+
+  /**
+   * Decodes UTF-16 that has a byte-order mark, and otherwise UTF-8 with any stray byte as Latin-1.
+   *
+   * @throws InputException if the bytes are too many or are not text
+   */
+  public static SourceText decode(byte[] bytes, String name) {
+    if (bytes.length > MAX_BYTES) {
+      throw tooLarge(name);
+    }
+    if (startsWith(bytes, 'B', 'C', 0xc0, 0xde) || startsWith(bytes, 0xde, 0xc0, 0x17, 0x0b)) {
+      throw new InputException(name, "this is LLVM bitcode; turn it into text with llvm-dis");
+    }
+    boolean utf16 = startsWith(bytes, 0xff, 0xfe) || startsWith(bytes, 0xfe, 0xff);
+    String text = utf16 ? new String(bytes, StandardCharsets.UTF_16) : utf8(bytes);
+    if (text.lastIndexOf('\0', 64) >= 0) {
+      throw new InputException(
+          name, "this is binary, or text in an encoding that is not read; save it as UTF-8 text");
+    }
+    return of(text, name);
+  }
+
+  /** Returns the name that errors show. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the cleaned text. */
+  public String text() {
+    return text;
+  }
+
+  /** Returns the number of lines, counting an empty one after a final line break. */
+  public int lineCount() {
+    return lineStarts.length;
+  }
+
+  /** Returns the text of a line, counted from 1, without its line break. */
+  public String line(int line) {
+    return text.substring(offset(line, 1), lineEnd(line));
+  }
+
+  /** Returns the line, from 1, that holds the character at {@code offset}. */
+  public int lineOf(int offset) {
+    int found = Arrays.binarySearch(lineStarts, offset);
+    return found >= 0 ? found + 1 : -found - 1;
+  }
+
+  /** Returns the column, from 1, of the character at {@code offset}. */
+  public int columnOf(int offset) {
+    return offset - lineStarts[lineOf(offset) - 1] + 1;
+  }
+
+  /** Returns the offset in the text of a line and column, both from 1. */
+  public int offset(int line, int column) {
+    return lineStarts[line - 1] + column - 1;
+  }
+
+  /** Returns an error that underlines {@code length} characters from {@code offset}. */
+  public InputException error(int offset, int length, String reason) {
+    int line = lineOf(offset);
+    CharSequence view = CharBuffer.wrap(text, offset(line, 1), lineEnd(line));
+    return new InputException(name, line, columnOf(offset), length, reason, view);
+  }
+
+  private int lineEnd(int line) {
+    return line < lineStarts.length ? lineStarts[line] - 1 : text.length();
+  }
+
+  private static String utf8(byte[] bytes) {
+    String text = new String(bytes, StandardCharsets.UTF_8);
+    if (text.indexOf('\ufffd') < 0) {
+      return text;
+    }
+    // One replacement character for every stray byte would make different names equal.
+    CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    CharBuffer out = CharBuffer.allocate(bytes.length);
+    while (decoder.decode(in, out, true).isError()) {
+      out.put((char) (in.get() & 0xff));
+    }
+    return out.flip().toString();
+  }
+
+  private static boolean startsWith(byte[] bytes, int... prefix) {
+    return bytes.length >= prefix.length
+        && IntStream.range(0, prefix.length).allMatch(i -> (bytes[i] & 0xff) == prefix[i]);
+  }
+
+  private static InputException tooLarge(String name) {
+    return new InputException(
+        name,
+        "the file is over the limit of "
+            + (MAX_BYTES >> 20)
+            + " MiB; split it, for instance with llvm-extract");
+  }
+}
