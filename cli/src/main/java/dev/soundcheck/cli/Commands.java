@@ -1,0 +1,90 @@
+package dev.soundcheck.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Properties;
+import picocli.CommandLine;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The table of commands. */
+final class Commands {
+  private Commands() {}
+
+  /** Returns each command's class by its name, in the order of the help page. */
+  private static Map<String, Class<? extends Subcommand>> table() {
+    Map<String, Class<? extends Subcommand>> table = new LinkedHashMap<>();
+    // Folds and functions.
+
+    // Rules.
+
+    // Claims about values.
+
+    // Rewriting.
+
+    // Hunting.
+
+    // Counterexamples.
+
+    // The shell.
+    table.put("completion", CompletionCommand.class);
+    return table;
+  }
+
+  /**
+   * Returns a parser for {@code arguments}. Reading a command's annotations is a good part of a
+   * short run, so when the first argument names a command, the parser knows only that one.
+   */
+  static CommandLine parserFor(String... arguments) {
+    CommandSpec root = CommandSpec.create().name("soundcheck");
+    root.addOption(
+        OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+    root.addOption(
+        OptionSpec.builder("-V", "--version")
+            .versionHelp(true)
+            .description("Show the version.")
+            .build());
+    root.usageMessage()
+        .description("Proves or breaks what an optimising compiler claims.")
+        .synopsisSubcommandLabel("COMMAND")
+        .footer(
+            "",
+            "Example:",
+            "  soundcheck prove fold.ll",
+            "",
+            "Exit status: 0 all proved, 1 something refuted, 2 bad usage or input,",
+            "3 something unknown or unsupported, 4 a fault in soundcheck itself.");
+    CommandLine parser = new CommandLine(root);
+    Map<String, Class<? extends Subcommand>> table = table();
+    boolean chosen = arguments.length > 0 && table.containsKey(arguments[0]);
+    for (Map.Entry<String, Class<? extends Subcommand>> command : table.entrySet()) {
+      if (!chosen || command.getKey().equals(arguments[0])) {
+        parser.addSubcommand(command.getKey(), command.getValue());
+      }
+    }
+    // An argument that starts with @ is a function's name, and never a file of more arguments.
+    return parser
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOverwrittenOptionsAllowed(true);
+  }
+
+  static String help(CommandLine command) {
+    command.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false).width(100);
+    return command
+        .setUsageHelpLongOptionsMaxWidth(24)
+        .getUsageMessage(Help.Ansi.OFF)
+        .stripTrailing();
+  }
+
+  static String version() throws IOException {
+    Properties build = new Properties();
+    try (InputStream in = Commands.class.getResourceAsStream("build.properties")) {
+      build.load(in);
+    }
+    return "soundcheck " + build.getProperty("version");
+  }
+}

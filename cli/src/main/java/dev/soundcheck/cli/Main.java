@@ -1,0 +1,68 @@
+package dev.soundcheck.cli;
+
+import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.Origin;
+import java.io.IOException;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point of {@code soundcheck}. */
+public final class Main {
+  /** Commands that do their work on the first thread need as deep a stack as the workers. */
+  private static final long STACK_BYTES = 256L << 20;
+
+  private Main() {}
+
+  /** Runs one command, and exits with its status. */
+  public static void main(String[] arguments) {
+    Locale.setDefault(Locale.ROOT);
+    Runnable command = () -> System.exit(run(Terminal.ofProcess(), arguments));
+    new Thread(null, command, "command", STACK_BYTES).start();
+  }
+
+  static int run(Terminal terminal, String... arguments) {
+    try {
+      return execute(terminal, arguments).code();
+    } catch (ParameterException e) {
+      terminal.error("soundcheck: error: " + e.getMessage());
+      if (e instanceof UnmatchedArgumentException unmatched
+          && !unmatched.getSuggestions().isEmpty()) {
+        terminal.error("Did you mean " + unmatched.getSuggestions().get(0) + "?");
+      }
+      terminal.error("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+      return ExitStatus.BAD_INPUT.code();
+    } catch (Terminal.Closed e) {
+      terminal.error("soundcheck: error: cannot write the output");
+      return ExitStatus.BAD_INPUT.code();
+    } catch (IOException | RuntimeException | Error e) {
+      Item failure = Item.failure(Origin.ofFile(""), e);
+      new TextOutput(terminal).error(failure);
+      return failure.status().code();
+    } finally {
+      terminal.settle();
+    }
+  }
+
+  private static ExitStatus execute(Terminal terminal, String... arguments) throws IOException {
+    CommandLine parser = Commands.parserFor(arguments);
+    ParseResult parsed = parser.parseArgs(arguments);
+    ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+    if (parsed.isVersionHelpRequested()) {
+      terminal.print(Commands.version());
+      return ExitStatus.SUCCESS;
+    }
+    if (parsed.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
+      terminal.print(Commands.help(chosen.commandSpec().commandLine()));
+      return ExitStatus.SUCCESS;
+    }
+    if (chosen.commandSpec().userObject() instanceof Subcommand command) {
+      return command.run(terminal);
+    }
+    terminal.error(Commands.help(parser));
+    return ExitStatus.BAD_INPUT;
+  }
+}
