@@ -1,6 +1,9 @@
 package dev.soundcheck.runner.internal;
 
+import dev.soundcheck.text.InputException;
+import dev.soundcheck.text.SourceText;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -53,6 +56,27 @@ public record InputFile(String name, boolean named) {
       return Path.of(name);
     } catch (InvalidPathException e) {
       throw new UsageException(name + " is not a valid path here: " + e.getReason());
+    }
+  }
+
+  /**
+   * Reads the text, from {@code standardInput} if this is {@code -}.
+   *
+   * @throws InputException if it cannot be read, or is not text
+   */
+  public SourceText read(InputStream standardInput) {
+    try {
+      if (isStandardInput()) {
+        return SourceText.read(standardInput, name);
+      }
+      if (Files.isRegularFile(path()) && Files.size(path()) > SourceText.MAX_BYTES) {
+        return SourceText.read(path()); // Refuses it unread.
+      }
+      try (InputStream in = Files.newInputStream(path())) {
+        return SourceText.read(in, name);
+      }
+    } catch (IOException e) {
+      throw new InputException(name, IoErrors.cause(e));
     }
   }
 

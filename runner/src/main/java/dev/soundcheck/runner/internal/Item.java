@@ -1,5 +1,6 @@
 package dev.soundcheck.runner.internal;
 
+import dev.soundcheck.text.InputException;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.SoundcheckFault;
@@ -54,12 +55,27 @@ public final class Item {
     return builder(origin, Verdict.ERROR).reason(reason).build();
   }
 
+  /** Returns the item for invalid input within the function or rule called {@code name}. */
+  public static Item error(String name, InputException e) {
+    Builder builder = builder(new Origin(e.file(), e.line(), name), Verdict.ERROR);
+    if (e.line() > 0) {
+      builder.field("column", e.column());
+    }
+    return builder
+        .reason(e.reason())
+        .details(e.render().substring(e.headline().length()).lines().skip(1).toList())
+        .build();
+  }
+
   /** Returns the item for work that ended by throwing {@code thrown}. */
   public static Item failure(Origin origin, Throwable thrown) {
     if (thrown instanceof OutOfMemoryError) {
       return builder(origin, Verdict.UNKNOWN)
           .reason("out of memory; to allow more, set SOUNDCHECK_JAVA_OPTS=-Xmx4g")
           .build();
+    }
+    if (thrown instanceof InputException e) {
+      return error(origin.name(), e);
     }
     if (thrown instanceof UsageException) {
       return error(origin, String.valueOf(thrown.getMessage()));
