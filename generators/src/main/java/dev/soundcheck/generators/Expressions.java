@@ -1,0 +1,197 @@
+package dev.soundcheck.generators;
+
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Makes values on demand, from the result down to the leaves. A value is made only because
+ * something is about to read it, so none is dead.
+ */
+final class Expressions {
+  final Dice dice;
+  final Profile profile;
+  final Palette palette;
+  final Draft draft = new Draft();
+  private final Recipes recipes;
+  private final List<Opcode> menu = new ArrayList<>();
+  private Function<Type, Optional<Operand>> merges = type -> Optional.empty();
+
+  Expressions(Random random, Profile profile) {
+    this.dice = new Dice(random);
+    this.profile = profile;
+    this.palette = new Palette(dice, profile);
+    this.recipes = new Recipes(dice, profile, palette);
+    for (Opcode opcode : profile.opcodes()) {
+      menu.addAll(Collections.nCopies(weight(opcode), opcode));
+    }
+  }
+
+  private int weight(Opcode opcode) {
+    return switch (opcode.shape()) {
+      case COMPARE -> 40;
+      case SELECT -> 12;
+      case EXTEND, TRUNCATE, FREEZE, EXTRACT_VALUE, WITH_OVERFLOW -> 5;
+      case SHUFFLE, INSERT_ELEMENT, EXTRACT_ELEMENT -> palette.favoursVectors() ? 8 : 1;
+      case BINARY -> opcode.isIntrinsic() ? 2 : opcode.isDivision() ? 3 : 7;
+      case UNARY, TERNARY, THREE_WAY, BITCAST, CALL, INSERT_VALUE -> 2;
+      case REDUCE -> 1;
+      case PHI, ASSUME, TRAP, LOAD, STORE, BRANCH, SWITCH, RETURN, UNREACHABLE, OPAQUE -> 0;
+    };
+  }
+
+  /** Lets leaves be phis, which {@code source} may offer. */
+  void mergeWith(Function<Type, Optional<Operand>> source) {
+    merges = source;
+  }
+
+  int size() {
+    return dice.between(profile.minSize(), profile.maxSize());
+  }
+
+  /** Returns the type of some operation in the profile, so that each can be a function's last. */
+  Type resultType() {
+    for (int attempt = 0; attempt < 40 && !menu.isEmpty(); attempt++) {
+      Opcode opcode = dice.pick(menu);
+      Type type = recipes.resultType(opcode);
+      if (recipes.plan(opcode, type).isPresent()) {
+        return type;
+      }
+    }
+    return palette.type();
+  }
+
+  /** Returns a value of {@code type} that takes about {@code budget} new operations. */
+  Operand value(Type type, int budget) {
+    for (int attempt = 0; budget > 0 && attempt < 60 && !menu.isEmpty(); attempt++) {
+      Optional<Recipes.Recipe> recipe = recipes.plan(dice.pick(menu), type);
+      if (recipe.isPresent()) {
+        return cook(recipe.get(), budget - 1);
+      }
+    }
+    return variable(type);
+  }
+
+  private Operand cook(Recipes.Recipe recipe, int budget) {
+    Instruction instruction = recipe.instruction();
+    List<Type> types = recipe.operands();
+    int[] budgets = new int[types.size()];
+    for (int i = 0; i < budget; i++) {
+      budgets[dice.percent(35) ? 0 : dice.between(0, budgets.length - 1)]++;
+    }
+    List<Operand> operands = new ArrayList<>();
+    for (int i = 0; i < types.size(); i++) {
+      operands.add(
+          budgets[i] == 0 && dice.percent(constantChance(instruction.opcode(), i))
+              ? constant(instruction.opcode(), i, types)
+              : value(types.get(i), budgets[i]));
+    }
+    return draft.add(instruction.withOperands(operands).withFlags(flags(instruction.opcode())));
+  }
+
+  private static int constantChance(Opcode opcode, int position) {
+    return switch (opcode.shape()) {
+      case BINARY, COMPARE, THREE_WAY, WITH_OVERFLOW -> position == 0 ? 12 : 55;
+      case SELECT -> position == 0 ? 2 : 35;
+      case EXTRACT_ELEMENT -> position == 0 ? 5 : 75;
+      case INSERT_ELEMENT, TERNARY -> position == 2 ? 70 : 25;
+      case SHUFFLE, INSERT_VALUE -> 30;
+      default -> 4;
+    };
+  }
+
+  private Constant constant(Opcode opcode, int position, List<Type> types) {
+    Type type = types.get(position);
+    if (position == 0 || position < types.size() - 1) {
+      return palette.constant(type);
+    }
+    int lanes = types.get(0).laneWidths().size();
+    return switch (opcode) {
+      case SHL, LSHR, ASHR, USHL_SAT, SSHL_SAT, FSHL, FSHR -> palette.amount(type);
+      case UDIV, SDIV, UREM, SREM -> palette.divisor(type);
+      case EXTRACT_ELEMENT, INSERT_ELEMENT ->
+          Constant.of(type, dice.percent(5) ? lanes : dice.between(0, lanes - 1));
+      default -> palette.constant(type);
+    };
+  }
+
+  Set<Flag> flags(Opcode opcode) {
+    Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    for (Flag flag : profile.flags(opcode)) {
+      if (dice.percent(28)) {
+        flags.add(flag);
+      }
+    }
+    return flags;
+  }
+
+  /** Returns a register, old or new, or a constant if the parameters have run out. */
+  Operand variable(Type type) {
+    Optional<Operand> merged = merges.apply(type);
+    if (merged.isPresent()) {
+      return merged.get();
+    }
+    List<Register> scope = draft.scope();
+    List<Register> fitting = scope.stream().filter(r -> r.type().equals(type)).toList();
+    boolean room = draft.parameterCount() < profile.maxParameters();
+    if (!fitting.isEmpty() && (!room || dice.percent(60))) {
+      return dice.pick(fitting);
+    }
+    if (room) {
+      return draft.parameter(type, palette.parameterAttributes(type));
+    }
+    for (Register other : dice.shuffled(scope)) {
+      if (!(type instanceof Type.Struct)
+          && !(other.type() instanceof Type.Struct)
+          && Type.like(other.type(), type.width()).equals(type)) {
+        Opcode widen = dice.percent(50) ? Opcode.ZEXT : Opcode.SEXT;
+        Opcode cast = other.type().width() > type.width() ? Opcode.TRUNC : widen;
+        if (profile.has(cast)) {
+          return draft.add(cast, type, other);
+        }
+      }
+    }
+    return palette.constant(type);
+  }
+
+  /** Returns an i1, which is most often a comparison. */
+  Operand condition(int budget) {
+    if (profile.has(Opcode.ICMP) && dice.percent(75)) {
+      Type type = palette.scalar();
+      Operand left = value(type, budget - 1);
+      Operand right =
+          dice.percent(60) ? Constant.of(type, palette.number(type.width())) : variable(type);
+      return draft.compare(dice.pick(List.of(Comparison.values())), left, right);
+    }
+    return value(Type.I1, budget);
+  }
+
+  /** Now and then adds an assumption or a call with side effects. */
+  void maybeEffect(int chance) {
+    if (profile.has(Opcode.ASSUME) && dice.percent(chance)) {
+      draft.add(Opcode.ASSUME, Type.VOID, condition(1));
+    }
+    if (profile.has(Opcode.CALL) && dice.percent(chance)) {
+      call(variable(palette.type()));
+    }
+  }
+
+  /** Passes {@code argument} to a function with side effects, which may be sure to return. */
+  void call(Operand argument) {
+    Callee callee = dice.percent(60) ? Callee.USE : Callee.NOTE;
+    draft.add(callee.call(Type.VOID, argument.type()).withOperands(List.of(argument)));
+  }
+}

@@ -1,0 +1,130 @@
+package dev.soundcheck.generators;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Generators of functions. Each function is named {@code f}, is valid, and has no dead instruction
+ * and no unused parameter. One on which the interpreter finds no run that is free of undefined
+ * behaviour and returns more than poison is drawn again, so such functions are rare.
+ */
+public final class Functions {
+  private static final int ATTEMPTS = 12;
+  private static final int TRIAL_RUNS = 8;
+  private static final int TRIAL_STEPS = 400;
+
+  private Functions() {}
+
+  /**
+   * Returns functions of one block, with reused operands and, by the profile, vectors and undef.
+   */
+  public static Generator<IrFunction> straightLine(Profile profile) {
+    return meaningful(
+        random -> {
+          Expressions values = new Expressions(random, profile);
+          int size = values.size();
+          Type type = values.resultType();
+          values.maybeEffect(4);
+          Operand result = values.value(type, size);
+          values.maybeEffect(4);
+          values.draft.leave(result);
+          return values.draft.finish(type);
+        });
+  }
+
+  /**
+   * Returns functions of one block that have a vector.
+   *
+   * @throws IllegalArgumentException if the profile allows no vector
+   */
+  public static Generator<IrFunction> vectors(Profile profile) {
+    if (profile.maxLanes() == 0) {
+      throw new IllegalArgumentException("the profile allows no vector");
+    }
+    return having(straightLine(profile), Feature.VECTOR::occursIn);
+  }
+
+  /** Returns functions with branches, switches and phis, and no cycle. */
+  public static Generator<IrFunction> branching(Profile profile) {
+    return having(graphs(profile, Graphs.Cycles.NONE), Feature.BRANCH::occursIn);
+  }
+
+  /** Returns functions with natural loops, most of which end after a few iterations. */
+  public static Generator<IrFunction> looping(Profile profile) {
+    return having(
+        graphs(profile, Graphs.Cycles.NATURAL),
+        function -> Feature.LOOP.occursIn(function) && !Feature.IRREDUCIBLE.occursIn(function));
+  }
+
+  /** Returns functions with a cycle that can be entered at two blocks. */
+  public static Generator<IrFunction> irreducible(Profile profile) {
+    return having(graphs(profile, Graphs.Cycles.ANY), Feature.IRREDUCIBLE::occursIn);
+  }
+
+  /**
+   * Returns loops whose phis swap, rotate and nest, with side exits, calls, assumes and steps
+   * placed at random. The profile's size does not apply.
+   */
+  public static Generator<IrFunction> phiCycles(Profile profile) {
+    return meaningful(random -> new PhiCycles(random, profile).generate());
+  }
+
+  /** Returns straight-line and branching functions, two to one. */
+  public static Generator<IrFunction> acyclic(Profile profile) {
+    return Generator.oneOf(
+        List.of(straightLine(profile), straightLine(profile), branching(profile)));
+  }
+
+  /** Returns functions of every kind, half of them without a cycle. */
+  public static Generator<IrFunction> any(Profile profile) {
+    return Generator.oneOf(
+        List.of(
+            acyclic(profile),
+            Generator.oneOf(List.of(looping(profile), irreducible(profile), phiCycles(profile)))));
+  }
+
+  private static Generator<IrFunction> graphs(Profile profile, Graphs.Cycles cycles) {
+    return meaningful(random -> new Graphs(random, profile).generate(cycles));
+  }
+
+  private static Generator<IrFunction> having(
+      Generator<IrFunction> generator, Predicate<IrFunction> wanted) {
+    return random ->
+        Stream.generate(() -> generator.next(random))
+            .limit(10_000)
+            .filter(wanted)
+            .findFirst()
+            .orElseThrow(() -> new IllegalArgumentException("the profile allows no such function"));
+  }
+
+  private static Generator<IrFunction> meaningful(Generator<IrFunction> generator) {
+    return random -> {
+      IrFunction function = generator.next(random);
+      for (int attempt = 1; attempt < ATTEMPTS && !hasDefinedRun(function, random); attempt++) {
+        function = generator.next(random);
+      }
+      return function;
+    };
+  }
+
+  private static boolean hasDefinedRun(IrFunction function, Random random) {
+    Generator<Inputs> inputs = Values.inputs(function);
+    for (int run = 0; run < TRIAL_RUNS; run++) {
+      if (Interpreter.run(function, inputs.next(random), TRIAL_STEPS).outcome()
+              instanceof Outcome.Returned returned
+          && !returned.value().value().lanes().stream().allMatch(Lane.POISON::equals)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

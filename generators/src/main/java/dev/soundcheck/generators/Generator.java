@@ -1,0 +1,53 @@
+package dev.soundcheck.generators;
+
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+
+/**
+ * A source of random values. It keeps no state, so any number of threads may share one.
+ *
+ * @param <T> what it makes
+ */
+@FunctionalInterface
+public interface Generator<T> {
+  /** Makes a value, which depends on nothing but what {@code random} yields. */
+  T next(Random random);
+
+  /** Returns the value at {@code index} in the endless sequence that {@code seed} stands for. */
+  default T sample(long seed, long index) {
+    // Random's first outputs are alike for nearby seeds, so both numbers are hashed first.
+    long mixed = new SplittableRandom(new SplittableRandom(seed).nextLong() + index).nextLong();
+    return next(new Random(mixed));
+  }
+
+  /** Returns the first {@code count} values of the sequence that {@code seed} stands for. */
+  default List<T> samples(long seed, int count) {
+    return IntStream.range(0, count).mapToObj(index -> sample(seed, index)).toList();
+  }
+
+  /** Returns this generator for a jqwik {@code @Provide} method. jqwik does not shrink it. */
+  default Arbitrary<T> arbitrary() {
+    return Arbitraries.randomValue(this::next);
+  }
+
+  /** Returns a generator that applies {@code function} to each value. */
+  default <U> Generator<U> map(Function<? super T, ? extends U> function) {
+    return random -> function.apply(next(random));
+  }
+
+  /** Returns a generator that draws a value, and then draws from the generator made from it. */
+  default <U> Generator<U> flatMap(Function<? super T, Generator<U>> function) {
+    return random -> function.apply(next(random)).next(random);
+  }
+
+  /** Returns a generator that draws from each of {@code choices} equally often. */
+  static <T> Generator<T> oneOf(List<Generator<T>> choices) {
+    List<Generator<T>> copy = List.copyOf(choices);
+    return random -> copy.get(random.nextInt(copy.size())).next(random);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.soundcheck.generators;
+
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** What generated functions may contain. It is immutable; each {@code with} method makes a copy. */
+public final class Profile {
+  private List<Integer> widths = Values.WIDTHS;
+  private List<Opcode> opcodes =
+      Arrays.stream(Opcode.values()).filter(Profile::isOptional).toList();
+  private Set<Flag> flags = EnumSet.allOf(Flag.class);
+  private int minSize = 1;
+  private int maxSize = 8;
+  private int maxParameters = 3;
+  private int maxLanes = 4;
+  private boolean undef = true;
+  private boolean poison = true;
+  private boolean attributes = true;
+
+  private Profile() {}
+
+  /** Returns the profile with every modelled opcode and flag, i1 to i128, and 1 to 8 operations. */
+  public static Profile everything() {
+    return new Profile();
+  }
+
+  /** Returns the profile of scalars at i1 to i4, whose inputs can be exhausted. */
+  public static Profile small() {
+    return everything().withWidths(1, 2, 3, 4).withMaxLanes(0);
+  }
+
+  /** Loads and stores have no meaning in a refinement, and control flow follows from the kind. */
+  private static boolean isOptional(Opcode opcode) {
+    return switch (opcode) {
+      case PHI, BR, RET, LOAD, STORE, OPAQUE -> false;
+      default -> true;
+    };
+  }
+
+  private Profile with(Consumer<Profile> change) {
+    Profile copy = new Profile();
+    copy.widths = widths;
+    copy.opcodes = opcodes;
+    copy.flags = flags;
+    copy.minSize = minSize;
+    copy.maxSize = maxSize;
+    copy.maxParameters = maxParameters;
+    copy.maxLanes = maxLanes;
+    copy.undef = undef;
+    copy.poison = poison;
+    copy.attributes = attributes;
+    change.accept(copy);
+    return copy;
+  }
+
+  /** Uses only these widths, and i1 for conditions. */
+  public Profile withWidths(int... values) {
+    require(values.length > 0 && Arrays.stream(values).allMatch(w -> w > 0), "a positive width");
+    return with(copy -> copy.widths = Arrays.stream(values).distinct().boxed().toList());
+  }
+
+  /**
+   * Uses only these opcodes. Functions with control flow have {@code phi}, {@code br} and {@code
+   * ret} anyway, and loops have the {@code add} and {@code icmp} that count their iterations.
+   * {@code load} is not in any profile unless it is named here, and then only phi cycles have it.
+   */
+  public Profile withOpcodes(Collection<Opcode> values) {
+    require(!values.isEmpty(), "an opcode");
+    return with(copy -> copy.opcodes = List.copyOf(EnumSet.copyOf(values)));
+  }
+
+  /** Uses only these opcodes, as {@link #withOpcodes(Collection)} does. */
+  public Profile withOpcodes(Opcode... values) {
+    return withOpcodes(List.of(values));
+  }
+
+  /** Leaves out these opcodes. */
+  public Profile without(Opcode... values) {
+    return withOpcodes(opcodes.stream().filter(o -> !List.of(values).contains(o)).toList());
+  }
+
+  /** Leaves out calls to declared functions, and traps. */
+  public Profile withoutCalls() {
+    return without(Opcode.CALL, Opcode.TRAP);
+  }
+
+  /** Uses only these flags. */
+  public Profile withFlags(Flag... values) {
+    return with(copy -> copy.flags = Set.copyOf(List.of(values)));
+  }
+
+  /** Aims at this many operations. Control flow, idioms and the odd cast come on top. */
+  public Profile withSize(int min, int max) {
+    require(min >= 1 && max >= min, "a size of at least 1");
+    return with(
+        copy -> {
+          copy.minSize = min;
+          copy.maxSize = max;
+        });
+  }
+
+  /** Gives a function at most this many parameters. */
+  public Profile withMaxParameters(int count) {
+    require(count >= 0, "a count of parameters");
+    return with(copy -> copy.maxParameters = count);
+  }
+
+  /** Gives a vector at most this many lanes; 0 means no vectors. */
+  public Profile withMaxLanes(int count) {
+    require(count >= 0, "a count of lanes");
+    return with(copy -> copy.maxLanes = count);
+  }
+
+  /** Says whether {@code undef} may be written, as an operand or a lane of one. */
+  public Profile withUndef(boolean allowed) {
+    return with(copy -> copy.undef = allowed);
+  }
+
+  /** Says whether {@code poison} may be written, as an operand, a lane, or in a shuffle's mask. */
+  public Profile withPoison(boolean allowed) {
+    return with(copy -> copy.poison = allowed);
+  }
+
+  /** Says whether parameters may be {@code noundef} or have a {@code range}. */
+  public Profile withAttributes(boolean allowed) {
+    return with(copy -> copy.attributes = allowed);
+  }
+
+  /** Returns the opcodes that may be used. */
+  public List<Opcode> opcodes() {
+    return opcodes;
+  }
+
+  List<Integer> widths() {
+    return widths;
+  }
+
+  boolean has(Opcode opcode) {
+    return opcodes.contains(opcode);
+  }
+
+  List<Flag> flags(Opcode opcode) {
+    return opcode.legalFlags().stream().filter(flags::contains).toList();
+  }
+
+  int minSize() {
+    return minSize;
+  }
+
+  int maxSize() {
+    return maxSize;
+  }
+
+  int maxParameters() {
+    return maxParameters;
+  }
+
+  int maxLanes() {
+    return maxLanes;
+  }
+
+  boolean attributes() {
+    return attributes;
+  }
+
+  /** Returns which of poison and undef may be written. */
+  List<Lane> undefinedLanes() {
+    return Stream.of(Lane.POISON, Lane.UNDEF)
+        .filter(lane -> lane.equals(Lane.POISON) ? poison : undef)
+        .toList();
+  }
+
+  private static void require(boolean holds, String what) {
+    if (!holds) {
+      throw new IllegalArgumentException("a profile needs " + what);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.soundcheck.generators;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.ControlFlow;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+
+class FunctionsTest {
+  private static final List<IrFunction> SAMPLES =
+      Functions.any(Profile.everything()).samples(1, 2500);
+
+  @Test
+  void everyModelledOpcodeFlagAndFeatureOccurs() {
+    Set<Object> missing = new HashSet<>(List.of(Feature.values()));
+    for (Opcode opcode : Profile.everything().opcodes()) {
+      missing.add(opcode);
+      opcode.legalFlags().forEach(flag -> missing.add(List.of(opcode, flag)));
+    }
+    List<IrFunction> functions = new ArrayList<>(SAMPLES);
+    functions.addAll(Functions.straightLine(Profile.everything()).samples(2, 2000));
+    for (IrFunction function : functions) {
+      Feature.of(function).forEach(missing::remove);
+      for (Instruction instruction : function.instructions()) {
+        missing.remove(instruction.opcode());
+        instruction.flags().forEach(flag -> missing.remove(List.of(instruction.opcode(), flag)));
+      }
+    }
+    assertEquals(Set.of(), missing);
+  }
+
+  @Test
+  void everyValueIsReadAndEveryBlockReached() {
+    for (IrFunction function : SAMPLES) {
+      Set<Operand> read = new HashSet<>();
+      function.instructions().forEach(instruction -> read.addAll(instruction.operands()));
+      function.parameters().forEach(p -> assertTrue(read.contains(p.register())));
+      for (Instruction instruction : function.instructions()) {
+        boolean effect = instruction.opcode() == Opcode.CALL && !instruction.call().isPure();
+        assertTrue(!instruction.hasResult() || effect || read.contains(instruction.result()));
+      }
+      assertEquals(function.blocks().size(), new ControlFlow(function).reversePostOrder().size());
+    }
+  }
+
+  @Test
+  void fewFunctionsAreAlwaysUndefined() {
+    long undefined =
+        SAMPLES.stream()
+            .filter(
+                function ->
+                    IntStream.range(0, 40)
+                        .mapToObj(run -> Values.inputs(function).sample(7, run))
+                        .map(inputs -> Interpreter.run(function, inputs, 500).outcome())
+                        .allMatch(Outcome.Undefined.class::isInstance))
+            .count();
+    assertTrue(undefined < SAMPLES.size() / 100, undefined + " are always undefined");
+  }
+
+  @Test
+  void aSeedFixesTheFunctions() {
+    Generator<List<Block>> bodies = Functions.any(Profile.everything()).map(IrFunction::blocks);
+    assertEquals(bodies.samples(5, 50), bodies.samples(5, 50));
+    assertEquals(bodies.samples(5, 50).get(31), bodies.sample(5, 31));
+    assertNotEquals(bodies.samples(5, 50), bodies.samples(6, 50));
+  }
+
+  @Test
+  void aProfileIsObeyed() {
+    Profile profile =
+        Profile.everything()
+            .withWidths(3)
+            .withOpcodes(Opcode.ADD, Opcode.SHL)
+            .withFlags(Flag.NSW)
+            .withMaxLanes(0)
+            .withMaxParameters(2)
+            .withSize(3, 3)
+            .withUndef(false)
+            .withPoison(false);
+    for (IrFunction function : Functions.straightLine(profile).samples(3, 200)) {
+      assertEquals(4, function.instructions().size());
+      assertTrue(function.parameters().size() <= 2);
+      assertFalse(Feature.UNDEF.occursIn(function) || Feature.POISON.occursIn(function));
+      for (Instruction instruction : function.instructions().subList(0, 3)) {
+        assertTrue(List.of(Opcode.ADD, Opcode.SHL).contains(instruction.opcode()));
+        assertEquals(new Type.Int(3), instruction.type());
+        assertFalse(instruction.has(Flag.NUW));
+      }
+    }
+  }
+
+  @Test
+  void eachKindHasItsShape() {
+    Profile profile = Profile.everything();
+    assertAll(Functions.straightLine(profile), Feature.BRANCH, false);
+    assertAll(Functions.vectors(profile), Feature.VECTOR, true);
+    assertAll(Functions.branching(profile), Feature.BRANCH, true);
+    assertAll(Functions.acyclic(profile), Feature.LOOP, false);
+    assertAll(Functions.looping(profile), Feature.LOOP, true);
+    assertAll(Functions.irreducible(profile), Feature.IRREDUCIBLE, true);
+    assertAll(Functions.phiCycles(profile), Feature.LOOP, true);
+    assertAll(Functions.any(profile.withoutCalls()), Feature.CALL, false);
+  }
+
+  private static void assertAll(Generator<IrFunction> kind, Feature feature, boolean expected) {
+    kind.samples(4, 60).forEach(function -> assertEquals(expected, feature.occursIn(function)));
+  }
+
+  @Provide
+  Arbitrary<IrFunction> functions() {
+    return Functions.any(Profile.everything()).arbitrary();
+  }
+
+  @Property(tries = 300, seed = "1")
+  void aSlipChangesOneInstruction(@ForAll("functions") IrFunction function, @ForAll long seed) {
+    List<Instruction> before = function.instructions();
+    List<Instruction> after = Slips.in(function).sample(seed, 0).instructions();
+    assertEquals(
+        1,
+        IntStream.range(0, before.size()).filter(i -> !before.get(i).equals(after.get(i))).count());
+  }
+}
