@@ -12,6 +12,11 @@
   <artifactId>soundcheck-cli</artifactId>
   <description>The command line.</description>
 
+  <properties>
+    <distribution.name>soundcheck-${project.version}</distribution.name>
+    <distribution.formats>tar.gz,zip</distribution.formats>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.soundcheck</groupId>
@@ -31,5 +36,59 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.soundcheck.cli.Main</mainClass>
+              <addClasspath>true</addClasspath>
+            </manifest>
+            <manifestEntries>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <descriptors>
+            <descriptor>src/main/assembly/distribution.xml</descriptor>
+          </descriptors>
+          <finalName>${distribution.name}</finalName>
+          <formats>${distribution.formats}</formats>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <recompressZippedFiles>false</recompressZippedFiles>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher runs the distribution in place, so it needs no archive. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <distribution.name>dist</distribution.name>
+        <distribution.formats>dir</distribution.formats>
+      </properties>
+    </profile>
+  </profiles>
 </project>
