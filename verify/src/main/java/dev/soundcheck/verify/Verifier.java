@@ -1,11 +1,17 @@
 package dev.soundcheck.verify;
 
+import dev.soundcheck.verify.internal.engine.Deadline;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.Strategy;
+import dev.soundcheck.verify.internal.z3.Z3;
+
 /**
  * Checks claims. One verifier may serve many threads. Z3 is loaded when a claim first needs it, and
  * its memory is held until the verifier is closed.
  */
 public final class Verifier implements AutoCloseable {
   private final Options options;
+  private final Z3 z3;
 
   /** Makes a verifier with the default options. */
   public Verifier() {
@@ -14,7 +20,12 @@ public final class Verifier implements AutoCloseable {
 
   /** Makes a verifier. */
   public Verifier(Options options) {
+    this(options, new Z3());
+  }
+
+  private Verifier(Options options, Z3 z3) {
     this.options = options;
+    this.z3 = z3;
   }
 
   /** Returns the options. */
@@ -24,7 +35,7 @@ public final class Verifier implements AutoCloseable {
 
   /** Returns a verifier with other options. It shares this one's solvers, and is closed with it. */
   public Verifier withOptions(Options others) {
-    return new Verifier(others);
+    return new Verifier(others, z3);
   }
 
   /**
@@ -36,6 +47,23 @@ public final class Verifier implements AutoCloseable {
     return claim.checkWith(this);
   }
 
+  /**
+   * Returns a solver whose time-out starts now. This serves soundcheck's own claims; its type is
+   * internal, so it is not part of the supported API.
+   */
+  public Solver newSolver() {
+    Strategy strategy =
+        switch (options.engine()) {
+          case AUTO -> Strategy.CHEAPEST;
+          case Z3 -> Strategy.Z3_ONLY;
+          case EXHAUSTIVE -> Strategy.EXHAUSTIVE_ONLY;
+          case BOTH -> Strategy.CROSS_CHECK;
+        };
+    return new Solver(z3, strategy, options.seed(), Deadline.after(options.timeout()));
+  }
+
   @Override
-  public void close() {}
+  public void close() {
+    z3.close();
+  }
 }

@@ -1,0 +1,51 @@
+package dev.soundcheck.verify.internal.term;
+
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Holds one copy of each term. */
+final class TermTable {
+  private final Map<Node, Term> nodes = new HashMap<>();
+  private final Map<BigInteger, Term> constants = new HashMap<>();
+  private final List<Term> bools;
+  private int size;
+
+  TermTable() {
+    bools = List.of(constant(1, BigInteger.ZERO), constant(1, BigInteger.ONE));
+  }
+
+  int size() {
+    return size;
+  }
+
+  Term bool(boolean value) {
+    return bools.get(value ? 1 : 0);
+  }
+
+  Term variable(String name, int width) {
+    return new Term(size++, Op.VARIABLE, width, 0, List.of(), name, Known.NOTHING);
+  }
+
+  Term constant(int width, BigInteger bits) {
+    // A one above the bits tells the widths apart.
+    BigInteger key = bits.setBit(width);
+    Term term = constants.get(key);
+    if (term == null) {
+      term = new Term(size++, Op.CONSTANT, width, 0, List.of(), "", Known.exactly(bits, width));
+      constants.put(key, term);
+    }
+    return term;
+  }
+
+  Term node(Node node) {
+    Term term = nodes.get(node);
+    if (term == null) {
+      Known known = Known.of(node.op(), node.width(), node.low(), node.operands());
+      term = new Term(size++, node.op(), node.width(), node.low(), node.operands(), "", known);
+      nodes.put(node, term);
+    }
+    return term;
+  }
+}
