@@ -1,0 +1,79 @@
+package dev.soundcheck.verify.internal.encode;
+
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Term;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One point at which the interpreter would ask its oracle to choose.
+ *
+ * @param variable what is chosen: a new variable, or the origin's base in a first reading
+ * @param guard when the interpreter gets to ask
+ * @param origin the undef lane that is read, or null for frozen poison
+ * @param site what the value is read for
+ * @param context the values being computed from it, innermost first; for frozen poison, the operand
+ */
+public record Choice(
+    Term variable, boolean free, Term guard, @Nullable Origin origin, Site site, Context context) {
+  /**
+   * Why a value is read.
+   *
+   * @param index the position of a call's argument
+   * @param reading 0, or 1 when a value is read again
+   */
+  public record Site(Purpose purpose, int index, int reading) {}
+
+  /** Why a value is read. */
+  public enum Purpose {
+    /** To see whether the execution is undefined. */
+    CHECK,
+    FREEZE,
+    ARGUMENT,
+    RESULT
+  }
+
+  /** A chain of values, each computed from the one before. */
+  public static final class Context {
+    private final @Nullable Context outer;
+    private @Nullable ValueTerms value;
+
+    Context(@Nullable Context outer) {
+      this.outer = outer;
+    }
+
+    void complete(ValueTerms result) {
+      value = result;
+    }
+
+    /** Returns the values, innermost first. */
+    public List<ValueTerms> values() {
+      List<ValueTerms> values = new ArrayList<>();
+      for (Context context = this; context != null; context = context.outer) {
+        if (context.value != null) {
+          values.add(context.value);
+        }
+      }
+      return values;
+    }
+  }
+
+  /** Returns what the interpreter's oracle must answer, in order, to follow {@code model}. */
+  public static List<BigInteger> answers(List<Choice> choices, Model model) {
+    List<BigInteger> answers = new ArrayList<>();
+    for (Choice choice : choices) {
+      if (!model.holds(choice.guard)) {
+        continue;
+      }
+      BigInteger value = model.value(choice.variable);
+      Origin origin = choice.origin;
+      answers.add(
+          origin != null && origin.isPartial()
+              ? BigInteger.valueOf(Math.max(0, Argument.members(origin, model).indexOf(value)))
+              : value);
+    }
+    return answers;
+  }
+}

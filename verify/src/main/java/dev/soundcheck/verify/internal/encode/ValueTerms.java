@@ -1,0 +1,122 @@
+package dev.soundcheck.verify.internal.encode;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A value that is free of undef, lane by lane. As a slot, it shows the same at every use. */
+public record ValueTerms(Type type, List<LaneTerms> lanes) implements Slot {
+  public ValueTerms {
+    lanes = List.copyOf(lanes);
+  }
+
+  /** Returns an integer. */
+  public static ValueTerms of(Term bits, Term poison) {
+    return new ValueTerms(new Type.Int(bits.width()), List.of(new LaneTerms(bits, poison)));
+  }
+
+  /** Returns a constant, with zero for each undef lane. */
+  public static ValueTerms of(Terms terms, Constant constant) {
+    List<Integer> widths = constant.type().laneWidths();
+    List<LaneTerms> lanes = new ArrayList<>();
+    for (Lane lane : constant.lanes()) {
+      BigInteger bits = lane instanceof Lane.Bits known ? known.unsigned() : BigInteger.ZERO;
+      lanes.add(
+          new LaneTerms(
+              terms.constant(widths.get(lanes.size()), bits),
+              terms.bool(lane instanceof Lane.Poison)));
+    }
+    return new ValueTerms(constant.type(), lanes);
+  }
+
+  /** Returns a value made of new variables. */
+  public static ValueTerms fresh(Terms terms, String name, Type type, boolean mayBePoison) {
+    List<Integer> widths = type.laneWidths();
+    List<LaneTerms> lanes = new ArrayList<>();
+    for (int width : widths) {
+      String lane = widths.size() == 1 ? name : name + "[" + lanes.size() + "]";
+      lanes.add(
+          new LaneTerms(
+              terms.variable(lane, width),
+              mayBePoison ? terms.variable(lane + ".poison", 1) : terms.bool(false)));
+    }
+    return new ValueTerms(type, lanes);
+  }
+
+  /** Returns this value where {@code condition} holds, and {@code other} elsewhere. */
+  public ValueTerms orElse(Terms terms, Term condition, ValueTerms other) {
+    List<LaneTerms> merged = new ArrayList<>();
+    for (int i = 0; i < lanes.size(); i++) {
+      merged.add(choose(terms, condition, lanes.get(i), other.lanes.get(i)));
+    }
+    return new ValueTerms(type, merged);
+  }
+
+  /** A lane that is surely poison lends no bits, which keeps the terms small. */
+  static LaneTerms choose(Terms terms, Term condition, LaneTerms a, LaneTerms b) {
+    Term bits =
+        a.poison().isOnes()
+            ? b.bits()
+            : b.poison().isOnes() ? a.bits() : terms.ite(condition, a.bits(), b.bits());
+    return new LaneTerms(bits, terms.ite(condition, a.poison(), b.poison()));
+  }
+
+  /** Returns the bits of the first lane, which for an integer is the only one. */
+  public Term bits() {
+    return lanes.get(0).bits();
+  }
+
+  /** Returns whether some lane is poison. */
+  public Term hasPoison(Terms terms) {
+    Term any = terms.bool(false);
+    for (LaneTerms lane : lanes) {
+      any = terms.or(any, lane.poison());
+    }
+    return any;
+  }
+
+  /** Returns, for each lane, whether {@code target} fails to refine it. */
+  public List<Term> lanesNotRefinedBy(Terms terms, ValueTerms target) {
+    List<Term> failures = new ArrayList<>();
+    for (int i = 0; i < lanes.size(); i++) {
+      LaneTerms ours = lanes.get(i);
+      LaneTerms theirs = target.lanes.get(i);
+      failures.add(
+          terms.and(
+              terms.not(ours.poison()),
+              terms.or(theirs.poison(), terms.ne(ours.bits(), theirs.bits()))));
+    }
+    return failures;
+  }
+
+  /** Returns whether every lane is poison here or the same in {@code target}. */
+  public Term isRefinedBy(Terms terms, ValueTerms target) {
+    return terms.not(terms.any(lanesNotRefinedBy(terms, target)));
+  }
+
+  /** Returns every term of the value. */
+  public List<Term> terms() {
+    List<Term> all = new ArrayList<>();
+    for (LaneTerms lane : lanes) {
+      all.add(lane.bits());
+      all.add(lane.poison());
+    }
+    return all;
+  }
+
+  /** Returns the value that {@code model} gives. */
+  public Constant in(Model model) {
+    List<Lane> values = new ArrayList<>();
+    for (LaneTerms lane : lanes) {
+      values.add(
+          model.holds(lane.poison()) ? Lane.POISON : new Lane.Bits(model.value(lane.bits())));
+    }
+    return new Constant(type, values);
+  }
+}
