@@ -38,4 +38,15 @@ public record Declaration(
   public Declaration withAttributes(FunctionAttributes others) {
     return new Declaration(name, returnType, result, parameters, variadic, others);
   }
+
+  /** Returns the first line of a definition as LLVM writes it, without the opening brace. */
+  public String header() {
+    return Syntax.of(this, true);
+  }
+
+  /** Returns the {@code declare} line as LLVM writes it. */
+  @Override
+  public String toString() {
+    return Syntax.of(this, false);
+  }
 }

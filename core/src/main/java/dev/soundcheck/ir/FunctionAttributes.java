@@ -32,4 +32,9 @@ public record FunctionAttributes(Set<FunctionAttribute> modelled, List<String> p
   public boolean has(FunctionAttribute attribute) {
     return modelled.contains(attribute);
   }
+
+  /** Returns the calling convention among the promises, or the empty string for C's. */
+  public String convention() {
+    return Syntax.convention(this);
+  }
 }

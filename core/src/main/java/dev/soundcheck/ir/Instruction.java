@@ -3,6 +3,7 @@ package dev.soundcheck.ir;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -130,5 +131,19 @@ public record Instruction(
   /** Returns this instruction with other metadata. */
   public Instruction withMetadata(Metadata other) {
     return new Instruction(opcode, name, type, operands, flags, detail, other, line);
+  }
+
+  /** Returns the function that a call or an intrinsic names, as a module declares it. */
+  public Optional<Declaration> callee() {
+    if (opcode.isIntrinsic()) {
+      return Optional.of(Syntax.intrinsic(this));
+    }
+    return opcode == Opcode.CALL ? Optional.of(call().callee()) : Optional.empty();
+  }
+
+  /** Returns a valid instruction as LLVM writes it, on one line and without loop metadata. */
+  @Override
+  public String toString() {
+    return Syntax.of(this);
   }
 }

@@ -27,12 +27,18 @@ public final class Names {
     StringBuilder text = new StringBuilder("\"");
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);
-      if (c < ' ' || c == '"' || c == '\\' || c == 0x7f) {
+      if (c < ' ' || c == '"' || c == '\\' || c == 0x7f || isStrayByte(name, i)) {
         text.append('\\').append(HexFormat.of().withUpperCase().toHexDigits((byte) c));
       } else {
         text.append(c);
       }
     }
     return text.append('"').toString();
+  }
+
+  /** A byte of a name that is not UTF-8 is held as an unpaired surrogate, U+DC00 plus the byte. */
+  private static boolean isStrayByte(String name, int index) {
+    return Character.isLowSurrogate(name.charAt(index))
+        && (index == 0 || !Character.isHighSurrogate(name.charAt(index - 1)));
   }
 }

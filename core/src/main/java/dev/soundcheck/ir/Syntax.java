@@ -1,0 +1,246 @@
+package dev.soundcheck.ir;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Spells instructions and declarations as LLVM does. */
+final class Syntax {
+  private Syntax() {}
+
+  static String of(Instruction instruction) {
+    String result = instruction.hasResult() ? Names.local(instruction.name()) + " = " : "";
+    return result + operation(instruction) + metadata(instruction);
+  }
+
+  static String of(Declaration declaration, boolean definition) {
+    List<String> parameters = new ArrayList<>();
+    for (Parameter parameter : declaration.parameters()) {
+      String name = definition ? Names.local(parameter.name()) : "";
+      parameters.add(argument(parameter.type(), parameter.attributes(), name));
+    }
+    if (declaration.variadic()) {
+      parameters.add("...");
+    }
+    return words(
+        definition ? "define" : "declare",
+        convention(declaration.attributes()),
+        attributes(declaration.result(), declaration.returnType()),
+        declaration.returnType(),
+        Names.global(declaration.name()) + "(" + String.join(", ", parameters) + ")",
+        attributes(declaration.attributes()));
+  }
+
+  /** Returns the function that an intrinsic's opcode stands for, with LLVM's type suffixes. */
+  static Declaration intrinsic(Instruction instruction) {
+    List<Parameter> parameters = new ArrayList<>();
+    instruction.operands().forEach(operand -> parameters.add(Parameter.of("", operand.type())));
+    instruction.opcode().legalFlags().forEach(flag -> parameters.add(Parameter.of("", Type.I1)));
+    Shape shape = instruction.opcode().shape();
+    String name = instruction.opcode().mnemonic();
+    if (shape == Shape.THREE_WAY) {
+      name += suffix(instruction.type());
+    }
+    if (shape != Shape.ASSUME && shape != Shape.TRAP) {
+      name += suffix(instruction.operand(0).type());
+    }
+    return Declaration.of(name, instruction.type(), parameters);
+  }
+
+  private static String suffix(Type type) {
+    return (type instanceof Type.Vector vector ? ".v" + vector.lanes() : ".") + "i" + type.width();
+  }
+
+  private static String operation(Instruction instruction) {
+    if (instruction.opcode().isIntrinsic()) {
+      return call(instruction, intrinsic(instruction));
+    }
+    List<Operand> operands = instruction.operands();
+    List<String> labels = instruction.labels();
+    String head = instruction.opcode().mnemonic();
+    for (Flag flag : instruction.flags()) {
+      head += " " + flag.keyword();
+    }
+    return switch (instruction.opcode().shape()) {
+      case BINARY -> words(head, typed(operands.get(0)) + ",", operands.get(1));
+      case COMPARE ->
+          words(
+              head,
+              instruction.comparison().keyword(),
+              typed(operands.get(0)) + ",",
+              operands.get(1));
+      case EXTEND, TRUNCATE, BITCAST -> words(head, typed(operands), "to", instruction.type());
+      case SHUFFLE -> words(head, typed(operands) + ",", typed(mask(instruction.indices())));
+      case EXTRACT_VALUE, INSERT_VALUE ->
+          words(head, typed(operands) + ",", list(instruction.indices(), String::valueOf));
+      case PHI ->
+          words(
+              head,
+              instruction.type(),
+              IntStream.range(0, labels.size())
+                  .mapToObj(i -> "[ " + operands.get(i) + ", " + Names.local(labels.get(i)) + " ]")
+                  .collect(Collectors.joining(", ")));
+      case CALL -> call(instruction, instruction.call().callee());
+      case LOAD, STORE -> access(instruction, (Detail.Access) instruction.detail());
+      case BRANCH ->
+          words(head, operands.isEmpty() ? "" : typed(operands) + ",", list(labels, Syntax::label));
+      case SWITCH -> {
+        List<String> cases = new ArrayList<>();
+        for (int i = 1; i < labels.size(); i++) {
+          cases.add(typed(operands.get(i)) + ", " + label(labels.get(i)));
+        }
+        String start = words(head, typed(operands.get(0)) + ",", label(labels.get(0)));
+        yield words(start, "[", String.join(" ", cases), "]");
+      }
+      case RETURN -> words(head, operands.isEmpty() ? "void" : typed(operands));
+      case OPAQUE -> {
+        List<String> pieces = ((Detail.Verbatim) instruction.detail()).pieces();
+        StringBuilder text = new StringBuilder(pieces.get(0));
+        for (int i = 0; i < operands.size(); i++) {
+          text.append(operands.get(i)).append(pieces.get(i + 1));
+        }
+        yield text.toString();
+      }
+      default -> words(head, typed(operands));
+    };
+  }
+
+  private static String call(Instruction instruction, Declaration callee) {
+    Detail.Call call =
+        instruction.detail() instanceof Detail.Call given ? given : Detail.Call.to(callee);
+    List<String> arguments = new ArrayList<>();
+    for (Operand operand : instruction.operands()) {
+      ValueAttributes attributes = call.arguments().get(arguments.size());
+      arguments.add(argument(operand.type(), attributes, operand.toString()));
+    }
+    for (Flag flag : instruction.opcode().legalFlags()) {
+      arguments.add("i1 " + instruction.has(flag));
+    }
+    StringBuilder signature = new StringBuilder();
+    if (callee.variadic()) {
+      signature.append('(');
+      callee.parameters().forEach(parameter -> signature.append(parameter.type()).append(", "));
+      signature.append("...)");
+    }
+    return words(
+        "call",
+        convention(callee.attributes()),
+        attributes(call.result(), instruction.type()),
+        instruction.type(),
+        signature,
+        Names.global(callee.name()) + "(" + String.join(", ", arguments) + ")",
+        attributes(call.attributes()));
+  }
+
+  private static String access(Instruction instruction, Detail.Access access) {
+    return words(
+            instruction.opcode().mnemonic(),
+            access.isVolatile() ? "volatile" : "",
+            instruction.opcode() == Opcode.LOAD ? instruction.type() + "," : "",
+            typed(instruction.operands()))
+        + (access.alignment() > 0 ? ", align " + access.alignment() : "");
+  }
+
+  private static Constant mask(List<Integer> indices) {
+    return new Constant(
+        new Type.Vector(indices.size(), 32),
+        indices.stream()
+            .map(index -> index < 0 ? Lane.POISON : new Lane.Bits(BigInteger.valueOf(index)))
+            .toList());
+  }
+
+  /** Spells all but a loop's metadata, which must be a node that refers to itself. */
+  private static String metadata(Instruction instruction) {
+    Metadata metadata = instruction.metadata();
+    String text = "";
+    if (!metadata.result().ranges().isEmpty()) {
+      int width = instruction.type().width();
+      Function<Interval, String> bounds =
+          range -> bound(range.lower(), width) + ", " + bound(range.upper(), width);
+      text += ", !range !{" + list(metadata.result().ranges(), bounds) + "}";
+    }
+    if (metadata.result().noundef()) {
+      text += ", !noundef !{}";
+    }
+    if (!metadata.branchWeights().isEmpty()) {
+      String weights = list(metadata.branchWeights(), weight -> "i32 " + weight);
+      text += ", !prof !{!\"branch_weights\", " + weights + "}";
+    }
+    return text;
+  }
+
+  private static String bound(BigInteger value, int width) {
+    return "i" + width + " " + new Lane.Bits(value).text(width);
+  }
+
+  private static String argument(Type type, ValueAttributes attributes, String value) {
+    return words(type, attributes(attributes, type), value);
+  }
+
+  private static String attributes(ValueAttributes attributes, Type type) {
+    List<String> words = new ArrayList<>();
+    if (attributes.noundef()) {
+      words.add("noundef");
+    }
+    if (attributes.returned()) {
+      words.add("returned");
+    }
+    words.addAll(attributes.others());
+    for (Interval range : attributes.ranges()) {
+      int width = type.width();
+      BigInteger lower = new Lane.Bits(range.lower()).signed(width);
+      BigInteger upper = new Lane.Bits(range.upper()).signed(width);
+      words.add("range(i" + width + " " + lower + ", " + upper + ")");
+    }
+    return String.join(" ", words);
+  }
+
+  private static String attributes(FunctionAttributes attributes) {
+    // A memory(...) promise implies the modelled attribute, and LLVM takes only one of the two.
+    boolean memory = attributes.promises().stream().anyMatch(text -> text.startsWith("memory("));
+    return Stream.concat(
+            attributes.modelled().stream()
+                .filter(attribute -> !memory || attribute != FunctionAttribute.READONLY)
+                .map(FunctionAttribute::keyword),
+            attributes.promises().stream().filter(promise -> !isConvention(promise)))
+        .collect(Collectors.joining(" "));
+  }
+
+  static String convention(FunctionAttributes attributes) {
+    return attributes.promises().stream().filter(Syntax::isConvention).findFirst().orElse("");
+  }
+
+  /** The other promises are few, and the conventions many. */
+  private static boolean isConvention(String promise) {
+    return !promise.startsWith("no") && !promise.startsWith("memory(");
+  }
+
+  private static String label(String name) {
+    return "label " + Names.local(name);
+  }
+
+  private static String typed(Operand operand) {
+    return operand.type() + " " + operand;
+  }
+
+  private static String typed(List<Operand> operands) {
+    return list(operands, Syntax::typed);
+  }
+
+  private static <T> String list(List<T> items, Function<T, String> text) {
+    return items.stream().map(text).collect(Collectors.joining(", "));
+  }
+
+  private static String words(Object... parts) {
+    StringBuilder text = new StringBuilder();
+    for (Object part : parts) {
+      String word = part.toString();
+      text.append(text.length() == 0 || word.isEmpty() ? "" : " ").append(word);
+    }
+    return text.toString();
+  }
+}

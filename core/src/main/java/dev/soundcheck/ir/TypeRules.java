@@ -1,0 +1,353 @@
+package dev.soundcheck.ir;
+
+import java.math.BigInteger;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What each {@link Shape} demands of one instruction's operands, result, flags and detail. */
+final class TypeRules {
+  private final Instruction instruction;
+  private final List<Operand> operands;
+
+  private TypeRules(Instruction instruction) {
+    this.instruction = instruction;
+    this.operands = instruction.operands();
+  }
+
+  static void check(Declaration declaration) {
+    checkRanges(declaration.result(), declaration.returnType());
+    for (Parameter parameter : declaration.parameters()) {
+      if (parameter.type().equals(Type.VOID)) {
+        throw new Invalid("a parameter cannot be void");
+      }
+      checkArgument(parameter.attributes(), parameter.type(), declaration.returnType());
+    }
+  }
+
+  static void check(Instruction instruction, Type returnType) {
+    TypeRules rules = new TypeRules(instruction);
+    rules.checkCommon();
+    Type result = rules.resultType(returnType);
+    if (!result.equals(instruction.type())) {
+      throw rules.invalid("gives " + result + ", not " + instruction.type());
+    }
+    if (instruction.hasResult() == result.equals(Type.VOID)) {
+      throw rules.invalid(instruction.hasResult() ? "has no result to name" : "needs a name");
+    }
+    rules.checkAttributes();
+  }
+
+  /** Names an instruction without printing it, which only a valid one allows. */
+  static String describe(Instruction instruction) {
+    return (instruction.hasResult() ? Names.local(instruction.name()) + " = " : "")
+        + name(instruction);
+  }
+
+  static Invalid mismatch(Instruction user, int operand, Type actual, Object needed) {
+    return Invalid.operand(
+        operand,
+        user.operand(operand) + " is " + actual + ", but this " + name(user) + " needs " + needed);
+  }
+
+  private static String name(Instruction instruction) {
+    return instruction.opcode() == Opcode.OPAQUE ? "instruction" : instruction.opcode().mnemonic();
+  }
+
+  private void checkCommon() {
+    for (Flag flag : instruction.flags()) {
+      if (!instruction.opcode().legalFlags().contains(flag)) {
+        throw invalid("cannot be " + flag.keyword());
+      }
+    }
+    Detail detail = instruction.detail();
+    boolean fits =
+        switch (instruction.opcode().shape()) {
+          case COMPARE -> detail instanceof Comparison;
+          case SHUFFLE, EXTRACT_VALUE, INSERT_VALUE -> detail instanceof Detail.Indices;
+          case PHI, BRANCH, SWITCH -> detail instanceof Detail.Labels;
+          case CALL -> detail instanceof Detail.Call;
+          case LOAD, STORE -> detail instanceof Detail.Access;
+          case OPAQUE ->
+              detail instanceof Detail.Verbatim text && text.pieces().size() == operands.size() + 1;
+          default ->
+              detail instanceof Detail.None
+                  || (detail instanceof Detail.Call && instruction.opcode().isIntrinsic());
+        };
+    if (!fits) {
+      throw invalid("cannot have the detail " + detail);
+    }
+    for (int i = 0; i < operands.size(); i++) {
+      if (type(i).equals(Type.VOID)) {
+        throw Invalid.operand(i, "an operand cannot be void");
+      }
+      if (operands.get(i) instanceof Constant constant) {
+        checkLiteral(constant, i);
+      }
+    }
+  }
+
+  private static void checkLiteral(Constant constant, int operand) {
+    List<Integer> widths = constant.type().laneWidths();
+    for (int i = 0; i < widths.size(); i++) {
+      Lane lane = constant.lanes().get(i);
+      if (lane instanceof Lane.Undef undef && !undef.among().isEmpty()) {
+        throw Invalid.operand(operand, "only an argument may be partly undef");
+      }
+      if (lane instanceof Lane.Bits bits && !fits(bits.unsigned(), widths.get(i))) {
+        throw Invalid.operand(operand, bits.unsigned() + " does not fit i" + widths.get(i));
+      }
+    }
+  }
+
+  private Type resultType(Type returnType) {
+    Type result = instruction.type();
+    return switch (instruction.opcode().shape()) {
+      case UNARY -> {
+        Type type = alike(1);
+        boolean swaps = instruction.opcode() != Opcode.BSWAP || type.width() % 16 == 0;
+        need(swaps, 0, "a multiple of 16 bits");
+        yield type;
+      }
+      case BINARY -> alike(2);
+      case TERNARY -> alike(3);
+      case COMPARE -> Type.like(alike(2), 1);
+      case THREE_WAY -> Type.like(alike(2), Math.max(2, resultWidth()));
+      case WITH_OVERFLOW -> new Type.Struct(List.of(alike(2), Type.like(type(0), 1)));
+      case EXTEND -> {
+        need(alike(1).width() < resultWidth(), 0, "a type narrower than " + result);
+        yield Type.like(type(0), result.width());
+      }
+      case TRUNCATE -> {
+        need(alike(1).width() > resultWidth(), 0, "a type wider than " + result);
+        yield Type.like(type(0), result.width());
+      }
+      case BITCAST -> {
+        long bits = (long) resultWidth() * result.laneWidths().size();
+        need((long) alike(1).width() * type(0).laneWidths().size() == bits, 0, bits + " bits");
+        yield result;
+      }
+      case REDUCE -> new Type.Int(vector(1).width());
+      case SELECT -> select();
+      case FREEZE -> count(1).type(0);
+      case EXTRACT_ELEMENT -> {
+        Type.Vector vector = vector(2);
+        need(type(1) instanceof Type.Int, 1, "an integer");
+        yield new Type.Int(vector.width());
+      }
+      case INSERT_ELEMENT -> {
+        expect(1, new Type.Int(vector(3).width()));
+        need(type(2) instanceof Type.Int, 2, "an integer");
+        yield type(0);
+      }
+      case SHUFFLE -> shuffle();
+      case EXTRACT_VALUE -> count(1).field();
+      case INSERT_VALUE -> count(2).expect(1, field()).type(0);
+      case PHI -> count(instruction.labels().size()).all(result);
+      case CALL -> call();
+      case ASSUME -> count(1).expect(0, Type.I1).none();
+      case TRAP, UNREACHABLE -> count(0).none();
+      case LOAD -> {
+        count(1).pointer(0);
+        yield result;
+      }
+      case STORE -> count(2).pointer(1).none();
+      case BRANCH -> {
+        count(instruction.labels().size() == 1 ? 0 : 1).all(Type.I1);
+        yield labels(operands.size() + 1).none();
+      }
+      case SWITCH -> cases().none();
+      case RETURN -> {
+        if (operands.size() != (returnType.equals(Type.VOID) ? 0 : 1)) {
+          throw invalid("does not match the function, which returns " + returnType);
+        }
+        all(returnType);
+        yield Type.VOID;
+      }
+      case OPAQUE -> result;
+    };
+  }
+
+  private Type select() {
+    count(3).expect(2, type(1));
+    boolean lanewise =
+        type(1).isModelled()
+            ? type(1) instanceof Type.Vector && type(0).equals(Type.like(type(1), 1))
+            : type(0).toString().endsWith(" x i1>");
+    need(lanewise || type(0).equals(Type.I1), 0, "i1, or an i1 for each lane");
+    return type(1);
+  }
+
+  private Type shuffle() {
+    Type.Vector vector = vector(2);
+    expect(1, vector);
+    List<Integer> mask = instruction.indices();
+    if (mask.isEmpty() || mask.stream().anyMatch(i -> i < -1 || i >= 2L * vector.lanes())) {
+      throw invalid("needs a mask of lanes from 0 to " + (2L * vector.lanes() - 1));
+    }
+    return new Type.Vector(mask.size(), vector.width());
+  }
+
+  private Type field() {
+    need(type(0) instanceof Type.Struct, 0, "a struct");
+    if (instruction.indices().isEmpty()) {
+      throw invalid("needs an index");
+    }
+    Type type = type(0);
+    for (int index : instruction.indices()) {
+      if (!(type instanceof Type.Struct struct) || index < 0 || index >= struct.fields().size()) {
+        throw invalid("names field " + index + ", which " + type + " does not have");
+      }
+      type = struct.fields().get(index);
+    }
+    return type;
+  }
+
+  private Type call() {
+    Declaration callee = instruction.call().callee();
+    int fixed = callee.parameters().size();
+    count(callee.variadic() ? Math.max(fixed, operands.size()) : fixed);
+    for (int i = 0; i < fixed; i++) {
+      expect(i, callee.parameters().get(i).type());
+    }
+    check(callee);
+    return callee.returnType();
+  }
+
+  private TypeRules cases() {
+    count(Math.max(1, operands.size())).labels(operands.size());
+    need(type(0) instanceof Type.Int, 0, "an integer");
+    all(type(0));
+    Set<Operand> seen = new HashSet<>();
+    for (int i = 1; i < operands.size(); i++) {
+      if (!(operands.get(i) instanceof Constant value) || value.hasPoison() || value.hasUndef()) {
+        throw Invalid.operand(i, "a case must be an integer constant");
+      }
+      if (!seen.add(value)) {
+        throw Invalid.operand(i, "this switch already has a case for " + value);
+      }
+    }
+    return this;
+  }
+
+  private void checkAttributes() {
+    for (ValueAttributes attributes : instruction.resultAttributes()) {
+      checkRanges(attributes, instruction.type());
+    }
+    if (instruction.detail() instanceof Detail.Call call) {
+      if (call.arguments().size() != operands.size()) {
+        throw invalid("needs attributes for each of its " + operands.size() + " arguments");
+      }
+      for (int i = 0; i < operands.size(); i++) {
+        checkArgument(call.arguments().get(i), type(i), instruction.type());
+      }
+    }
+    Opcode opcode = instruction.opcode();
+    boolean callOrLoad = opcode == Opcode.CALL || opcode == Opcode.LOAD || opcode.isIntrinsic();
+    if (!callOrLoad && !instruction.metadata().result().equals(ValueAttributes.NONE)) {
+      throw invalid("cannot have !range or !noundef, which are for loads and calls");
+    }
+    int weights = instruction.metadata().branchWeights().size();
+    int ways = opcode == Opcode.SELECT ? 2 : instruction.labels().size();
+    if (weights != 0 && weights != ways) {
+      throw invalid("has " + weights + " branch weights for " + ways + " ways");
+    }
+  }
+
+  private static void checkArgument(ValueAttributes attributes, Type type, Type returnType) {
+    checkRanges(attributes, type);
+    if (attributes.returned() && returnType.equals(Type.VOID) && type.isModelled()) {
+      throw new Invalid("a function without a result cannot have a returned argument");
+    }
+  }
+
+  private static void checkRanges(ValueAttributes attributes, Type type) {
+    if (attributes.noundef() && type.equals(Type.VOID)) {
+      throw new Invalid("noundef does not apply to void");
+    }
+    for (Interval range : attributes.ranges()) {
+      if (!isIntegers(type)
+          || !fits(range.lower(), type.width())
+          || !fits(range.upper(), type.width())
+          || (range.lower().equals(range.upper()) && range.lower().signum() != 0)) {
+        throw new Invalid("[" + range.lower() + "," + range.upper() + ") is no range of " + type);
+      }
+    }
+  }
+
+  private static boolean fits(BigInteger unsigned, int width) {
+    return unsigned.signum() >= 0 && unsigned.bitLength() <= width;
+  }
+
+  private static boolean isIntegers(Type type) {
+    return type instanceof Type.Int || type instanceof Type.Vector;
+  }
+
+  private int resultWidth() {
+    if (!isIntegers(instruction.type())) {
+      throw invalid("cannot give " + instruction.type());
+    }
+    return instruction.type().width();
+  }
+
+  /** Returns the one integer or vector type of exactly {@code count} operands. */
+  private Type alike(int count) {
+    count(count).need(isIntegers(type(0)), 0, "an integer or a vector of integers");
+    return all(type(0));
+  }
+
+  /** Returns the type of the first of exactly {@code count} operands. */
+  private Type.Vector vector(int count) {
+    count(count).need(type(0) instanceof Type.Vector, 0, "a vector");
+    return (Type.Vector) type(0);
+  }
+
+  private Type all(Type type) {
+    for (int i = 0; i < operands.size(); i++) {
+      expect(i, type);
+    }
+    return type;
+  }
+
+  private TypeRules pointer(int operand) {
+    need(type(operand).toString().startsWith("ptr"), operand, "a pointer");
+    return this;
+  }
+
+  private TypeRules count(int count) {
+    if (operands.size() != count) {
+      throw invalid("has " + operands.size() + " operands, but needs " + count);
+    }
+    return this;
+  }
+
+  private TypeRules labels(int count) {
+    if (instruction.labels().size() != count) {
+      throw invalid("has " + instruction.labels().size() + " labels, but needs " + count);
+    }
+    return this;
+  }
+
+  private TypeRules expect(int operand, Type type) {
+    need(type(operand).equals(type), operand, type);
+    return this;
+  }
+
+  private void need(boolean holds, int operand, Object needed) {
+    if (!holds) {
+      throw mismatch(instruction, operand, type(operand), needed);
+    }
+  }
+
+  private Type none() {
+    return Type.VOID;
+  }
+
+  private Type type(int operand) {
+    return operands.get(operand).type();
+  }
+
+  private Invalid invalid(String predicate) {
+    return new Invalid("this " + name(instruction) + " " + predicate);
+  }
+}

@@ -1,0 +1,257 @@
+package dev.soundcheck.llvm;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.FunctionAttributes;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.Metadata;
+import dev.soundcheck.ir.Names;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.llvm.AttributeParser.Gathered;
+import dev.soundcheck.llvm.Lexer.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a call as an intrinsic's opcode, as a call to a declared function, or else as text. */
+final class CallParser {
+  private static final Pattern TYPE_SUFFIX = Pattern.compile("(v\\d+)?i\\d+");
+  private static final Pattern LIBRARY =
+      Pattern.compile("l?l?abs|f[fl]sl?l?|isascii|isdigit|toascii");
+  private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
+
+  private final FunctionParser function;
+  private final ModuleParser module;
+  private final Lexer lexer;
+  private final VerbatimParser verbatim;
+
+  CallParser(FunctionParser function, VerbatimParser verbatim) {
+    this.function = function;
+    this.module = function.module;
+    this.lexer = function.lexer;
+    this.verbatim = verbatim;
+  }
+
+  /** Returns the call, or null if it has no effect. */
+  @Nullable Instruction read() {
+    int start = lexer.start();
+    boolean musttail = lexer.is("musttail");
+    // tail and notail concern the caller's stack, which holds nothing that is modelled.
+    if (!lexer.is("call")) {
+      lexer.next();
+    }
+    lexer.expect("call");
+    Gathered gathered = new Gathered();
+    while (Keywords.isFastMath(lexer.word())) {
+      gathered.notModelled("the flag " + lexer.word());
+      lexer.next();
+    }
+    String convention = module.attributes.convention();
+    AttributeParser.OfValue resultAttributes = module.attributes.ofValue(gathered);
+    if (lexer.accept("addrspace")) {
+      lexer.skipGroup();
+    }
+    Type type = module.types.any();
+    TypeParser.Signature signature = lexer.is('(') ? module.types.signature(type) : null;
+    if (!lexer.is(Kind.GLOBAL)) {
+      if (!lexer.is(Kind.LOCAL) && !lexer.is("asm") && !Keywords.isConstant(lexer.word())) {
+        throw lexer.expected("a function to call, such as @f");
+      }
+      return asText(start, lexer.is("asm") ? "inline assembly" : "an indirect call");
+    }
+    String name = lexer.name();
+    if (name.startsWith("llvm.dbg.") || name.equals("llvm.donothing")) {
+      lexer.next();
+      lexer.skipGroup();
+      module.attributes.ofFunction(gathered);
+      return lexer.is('[') ? asText(start, "an operand bundle") : null;
+    }
+    Opcode opcode = name.startsWith("llvm.") ? intrinsic(name) : Opcode.CALL;
+    String obstacle = musttail ? "musttail" : obstacle(name, opcode);
+    if (obstacle != null) {
+      return asText(start, obstacle);
+    }
+    lexer.next();
+    List<Operand> operands = new ArrayList<>();
+    List<ValueAttributes> arguments = new ArrayList<>();
+    if (!arguments(operands, arguments, gathered)) {
+      return asText(start, "a metadata argument");
+    }
+    module.attributes.ofFunction(gathered);
+    if (lexer.is('[')) {
+      return asText(start, "an operand bundle");
+    }
+    gathered.gap().ifPresent(function::notModelled);
+    if (LIBRARY.matcher(name).matches()
+        && (function.notBuiltin.contains("") || function.notBuiltin.contains(name))) {
+      gathered.add(FunctionAttribute.NOBUILTIN);
+    }
+    List<Type> types = operands.stream().map(Operand::type).toList();
+    Detail.Call call =
+        new Detail.Call(
+            Declaration.of(name, type, List.of()),
+            module.attributes.applied(resultAttributes, type),
+            arguments,
+            gathered.finish(""));
+    Instruction written =
+        new Instruction(opcode, "", type, operands, Set.of(), call, Metadata.NONE, 0);
+    if (opcode == Opcode.CALL) {
+      return declared(
+          written,
+          signature == null ? new TypeParser.Signature(type, types, false) : signature,
+          convention,
+          start);
+    }
+    return convention.isEmpty()
+        ? asIntrinsic(written, start)
+        : asText(start, "an intrinsic with a calling convention");
+  }
+
+  /** Returns the opcode for an intrinsic's name, with or without its type suffixes. */
+  private Opcode intrinsic(String name) {
+    String stem = name;
+    for (int suffixes = 0; suffixes < 2; suffixes++) {
+      int dot = stem.lastIndexOf('.');
+      if (TYPE_SUFFIX.matcher(stem.substring(dot + 1)).matches()) {
+        stem = stem.substring(0, dot);
+      }
+    }
+    return stem.equals(EXPECT_WITH_PROBABILITY)
+        ? Opcode.EXPECT
+        : stem.startsWith("llvm.")
+            ? module.opcodes.getOrDefault(stem, Opcode.OPAQUE)
+            : Opcode.OPAQUE;
+  }
+
+  private @Nullable String obstacle(String name, Opcode opcode) {
+    if (opcode != Opcode.CALL) {
+      return opcode == Opcode.OPAQUE ? "the intrinsic " + Names.global(name) : null;
+    }
+    Outline.Entity callee = module.outline.functionsByName.get(name);
+    if (callee != null) {
+      return callee.defined() ? "a call to the defined function " + Names.global(name) : null;
+    }
+    if (!module.outline.variables.contains(name)) {
+      throw lexer.error(lexer.spelling() + " is not declared; add a declare line for it");
+    }
+    return "a call through " + Names.global(name);
+  }
+
+  /** Reads the arguments, unless one is metadata or a label, which are no values. */
+  private boolean arguments(
+      List<Operand> operands, List<ValueAttributes> attributes, Gathered call) {
+    lexer.expect('(');
+    if (!lexer.is(')')) {
+      do {
+        if (lexer.is("metadata") || lexer.is("label")) {
+          return false;
+        }
+        Type type = function.type();
+        attributes.add(module.attributes.applied(module.attributes.ofValue(call), type));
+        operands.add(function.operand(type));
+      } while (lexer.accept(','));
+    }
+    if (!lexer.accept(')')) {
+      throw lexer.expected("',' or ')'");
+    }
+    return true;
+  }
+
+  private Instruction declared(
+      Instruction written, TypeParser.Signature signature, String convention, int start) {
+    Detail.Call call = written.call();
+    String name = call.callee().name();
+    ModuleParser.Header header = Objects.requireNonNull(module.declarations.get(name));
+    Declaration callee = header.declaration();
+    List<Type> parameters = callee.parameters().stream().map(Parameter::type).toList();
+    if (!signature.equals(
+        new TypeParser.Signature(callee.returnType(), parameters, callee.variadic()))) {
+      return asText(start, "a call whose type differs from that of " + Names.global(name));
+    }
+    if (!convention.equals(callee.attributes().convention())) {
+      return asText(start, "a call whose convention differs from that of " + Names.global(name));
+    }
+    header.attributes().gap().ifPresent(function::notModelled);
+    Instruction instruction =
+        written.withDetail(
+            new Detail.Call(callee, call.result(), call.arguments(), call.attributes()));
+    if (call.arguments().size() < parameters.size()) {
+      return instruction;
+    }
+    OptionalInt returned = instruction.call().returnedArgument();
+    if (returned.isPresent()
+        && !instruction.operand(returned.getAsInt()).type().equals(instruction.type())) {
+      function.notModelled("a returned argument of another type than the result");
+    }
+    // LLVM folds these by the target's C types, which the model takes to be the usual ones.
+    if (LIBRARY.matcher(name).matches()
+        && !instruction.call().has(FunctionAttribute.NOBUILTIN)
+        && (module.outline.hasShortInt()
+            || !convention.isEmpty()
+            || LibraryFunction.calledBy(instruction).isEmpty())) {
+      function.notModelled("the C function " + name + " with this type or target");
+    }
+    return instruction;
+  }
+
+  /** LLVM replaces the attributes of an intrinsic's declaration, so only the call's own count. */
+  private Instruction asIntrinsic(Instruction written, int start) {
+    Opcode opcode = written.opcode();
+    Detail.Call call = written.call();
+    List<Operand> operands = new ArrayList<>(written.operands());
+    Set<Flag> flags = Set.of();
+    if (call.callee().name().startsWith(EXPECT_WITH_PROBABILITY) && operands.size() == 3) {
+      operands.remove(2);
+    } else if (!opcode.legalFlags().isEmpty()) {
+      Operand immediate = operands.size() == 2 ? operands.remove(1) : Constant.VOID;
+      if (immediate.equals(Constant.of(Type.I1, 1))) {
+        flags = Set.copyOf(opcode.legalFlags());
+      } else if (!immediate.equals(Constant.of(Type.I1, 0))) {
+        throw lexer.errorSince(
+            start, opcode.mnemonic() + " takes a value, and then i1 true or i1 false");
+      }
+    }
+    for (Operand operand : operands) {
+      if (!operand.type().isModelled()) {
+        return asText(start, opcode.mnemonic() + " with the type " + operand.type());
+      }
+    }
+    if (!written.type().isModelled()) {
+      return asText(start, opcode.mnemonic() + " with the type " + written.type());
+    }
+    FunctionAttribute contrary =
+        opcode == Opcode.TRAP ? FunctionAttribute.WILLRETURN : FunctionAttribute.NORETURN;
+    if (call.attributes().has(contrary)) {
+      function.notModelled(contrary.keyword() + " on " + opcode.mnemonic());
+    }
+    if (call.returnedArgument().isPresent()) {
+      function.notModelled("returned on " + opcode.mnemonic());
+    }
+    List<ValueAttributes> arguments = call.arguments().subList(0, operands.size());
+    Detail detail = Detail.NONE;
+    if (!call.result().equals(ValueAttributes.NONE)
+        || !arguments.stream().allMatch(ValueAttributes.NONE::equals)) {
+      List<Parameter> parameters = operands.stream().map(o -> Parameter.of("", o.type())).toList();
+      Declaration callee = Declaration.of(opcode.mnemonic(), written.type(), parameters);
+      detail = new Detail.Call(callee, call.result(), arguments, FunctionAttributes.NONE);
+    }
+    return new Instruction(opcode, "", written.type(), operands, flags, detail, Metadata.NONE, 0);
+  }
+
+  private Instruction asText(int start, String construct) {
+    function.restart(start);
+    return verbatim.read(construct);
+  }
+}

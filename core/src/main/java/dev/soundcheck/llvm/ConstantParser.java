@@ -1,0 +1,202 @@
+package dev.soundcheck.llvm;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.llvm.Lexer.Kind;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads constants. One that is not made of integers, undef and poison is kept as its text. */
+final class ConstantParser {
+  private static final int MOST_DIGITS = Limits.WIDTH / 3;
+
+  private record Spelling(Type type, String text) {}
+
+  private final Lexer lexer;
+  private final TypeParser types;
+  private final boolean arguments;
+  private final Map<Spelling, Operand> known = new HashMap<>();
+  private long words;
+
+  /** Makes a parser that, for {@code arguments}, also reads the partly undef {@code undef(1|2)}. */
+  ConstantParser(Lexer lexer, TypeParser types, boolean arguments) {
+    this.lexer = lexer;
+    this.types = types;
+    this.arguments = arguments;
+  }
+
+  /** Reads a constant of {@code type}. */
+  Operand read(Type type) {
+    int start = lexer.start();
+    List<Lane> lanes = new ArrayList<>();
+    if (!lanes(type, lanes)) {
+      return new Operand.Opaque(type, lexer.since(start));
+    }
+    Spelling spelling = new Spelling(type, lexer.since(start));
+    Operand constant = known.get(spelling);
+    if (constant == null) {
+      words += lanes.size();
+      if (words > Limits.CONSTANT_WORDS) {
+        throw lexer.errorSince(start, "the file's constants are over the limit of 64 MiB");
+      }
+      constant = new Constant(type, lanes);
+      known.put(spelling, constant);
+    }
+    return constant;
+  }
+
+  /** Reads an integer literal, and wraps it to {@code width} bits as LLVM does. */
+  Lane.Bits bits(int width) {
+    String text = lexer.spelling();
+    if (text.length() > MOST_DIGITS) {
+      throw lexer.error("this number is wider than the limit of " + Limits.WIDTH + " bits");
+    }
+    BigInteger value;
+    if (lexer.is(Kind.INTEGER)) {
+      value = text.length() < 19 ? BigInteger.valueOf(Long.parseLong(text)) : new BigInteger(text);
+    } else if (text.equals("true") || text.equals("false")) {
+      if (width != 1) {
+        throw lexer.error(text + " is i1, but i" + width + " is needed here");
+      }
+      value = text.equals("true") ? BigInteger.ONE : BigInteger.ZERO;
+    } else if (text.matches(arguments ? "[us]?0x\\p{XDigit}+" : "[us]0x\\p{XDigit}+")) {
+      value = new BigInteger(text.substring(text.indexOf('x') + 1), 16);
+      if (text.startsWith("s") && value.signum() != 0) {
+        // LLVM takes the highest bit that is set as the sign.
+        value = value.subtract(BigInteger.ONE.shiftLeft(value.bitLength()));
+      }
+    } else {
+      throw lexer.expected(
+          "a value of type i" + width + (text.startsWith("0x") ? " (write u" + text + ")" : ""));
+    }
+    if (arguments && value.bitLength() > (value.signum() < 0 ? width - 1 : width)) {
+      throw lexer.error(text + " does not fit i" + width);
+    }
+    words += width > 128 && value.signum() < 0 ? width / 32 : 0;
+    lexer.next();
+    return Lane.of(width, value);
+  }
+
+  /** Consumes a constant of any type. */
+  void skip() {
+    String word = lexer.word();
+    if (lexer.opens()) {
+      lexer.skipGroup();
+    } else if (lexer.is(Kind.GLOBAL)
+        || lexer.is(Kind.INTEGER)
+        || lexer.is(Kind.FLOAT)
+        || Keywords.isLiteral(word)
+        || word.matches("[us]0x\\p{XDigit}+")) {
+      lexer.next();
+    } else if (Keywords.isConstant(word)) {
+      do {
+        lexer.next();
+      } while (lexer.is(Kind.WORD) && !lexer.is("inrange") && !lexer.startsLine());
+      if (lexer.accept("inrange")) {
+        lexer.skipGroup();
+      }
+      if (lexer.is(Kind.GLOBAL) || lexer.is(Kind.STRING)) {
+        lexer.next();
+      } else if (lexer.is('(')) {
+        lexer.skipGroup();
+      } else {
+        throw lexer.expected("'(' in this constant expression");
+      }
+    } else {
+      throw lexer.expected("a value");
+    }
+  }
+
+  /** Consumes a constant, and returns whether it is modelled and its lanes were added. */
+  private boolean lanes(Type type, List<Lane> lanes) {
+    String word = lexer.word();
+    if (!type.isModelled() || Keywords.isOperator(word)) {
+      skip();
+      return false;
+    }
+    if (arguments && type instanceof Type.Int && word.equals("undef") && lexer.peek() == '(') {
+      lexer.next();
+      lexer.next();
+      List<Lane.Bits> among = new ArrayList<>();
+      do {
+        among.add(bits(type.width()));
+      } while (lexer.accept('|'));
+      lexer.expect(')');
+      lanes.add(new Lane.Undef(among));
+      return true;
+    }
+    Lane uniform =
+        switch (word) {
+          case "poison" -> Lane.POISON;
+          case "undef" -> Lane.UNDEF;
+          case "zeroinitializer" -> new Lane.Bits(BigInteger.ZERO);
+          default -> null;
+        };
+    if (uniform != null) {
+      lexer.next();
+      lanes.addAll(Collections.nCopies(type.laneWidths().size(), uniform));
+      return true;
+    }
+    if (type instanceof Type.Vector vector) {
+      return vector(vector, lanes);
+    }
+    if (type instanceof Type.Struct struct) {
+      boolean packed = lexer.accept('<');
+      boolean modelled = elements(type, struct.fields(), '{', '}', lanes);
+      if (packed) {
+        lexer.expect('>');
+      }
+      return modelled;
+    }
+    lanes.add(bits(type.width()));
+    return true;
+  }
+
+  private boolean vector(Type.Vector vector, List<Lane> lanes) {
+    Type element = new Type.Int(vector.width());
+    if (!lexer.accept("splat")) {
+      return elements(vector, Collections.nCopies(vector.lanes(), element), '<', '>', lanes);
+    }
+    boolean modelled = elements(vector, List.of(element), '(', ')', lanes);
+    if (modelled) {
+      lanes.addAll(Collections.nCopies(vector.lanes() - 1, lanes.get(lanes.size() - 1)));
+    }
+    return modelled;
+  }
+
+  private boolean elements(Type whole, List<Type> parts, char open, char close, List<Lane> lanes) {
+    if (!lexer.accept(open)) {
+      throw lexer.expected("a value of type " + whole);
+    }
+    boolean modelled = true;
+    for (int i = 0; i < parts.size(); i++) {
+      if (i > 0 && !lexer.accept(',')) {
+        throw lexer.expected("',' and the rest of the " + parts.size() + " elements of " + whole);
+      }
+      int start = lexer.start();
+      if (!arguments || atTypedElement(parts.get(i))) {
+        Type written = types.value();
+        if (!written.equals(parts.get(i))) {
+          throw lexer.errorSince(
+              start, "this element is " + written + ", but " + whole + " needs " + parts.get(i));
+        }
+      }
+      modelled &= lanes(parts.get(i), lanes);
+    }
+    if (!lexer.accept(close)) {
+      throw lexer.expected("'" + close + "' after the " + parts.size() + " elements of " + whole);
+    }
+    return modelled;
+  }
+
+  /** An argument may leave out the types of its integers, as in {@code <1, 2>}. */
+  private boolean atTypedElement(Type part) {
+    return !(part instanceof Type.Int) || types.atType();
+  }
+}

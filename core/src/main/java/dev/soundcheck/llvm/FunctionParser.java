@@ -1,0 +1,240 @@
+package dev.soundcheck.llvm;
+
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Metadata;
+import dev.soundcheck.ir.Names;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.ir.Validator;
+import dev.soundcheck.llvm.Lexer.Kind;
+import dev.soundcheck.text.InputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one definition, and validates it. */
+final class FunctionParser {
+  final ModuleParser module;
+  final Lexer lexer;
+  final LocalNames names;
+
+  /** The library functions that calls do not mean here, with "" for all. */
+  Set<String> notBuiltin = Set.of();
+
+  private final @Nullable Layout layout;
+  private @Nullable Unmodelled remark;
+  private int line;
+
+  private FunctionParser(ModuleParser module, boolean apart, @Nullable Layout layout) {
+    this.module = module;
+    this.lexer = module.lexer;
+    this.names = new LocalNames(lexer, apart);
+    this.layout = layout;
+  }
+
+  /** Reads {@code entity}, fills {@code layout} if there is one, and stops after the last brace. */
+  static IrFunction read(ModuleParser module, Outline.Entity entity, @Nullable Layout layout) {
+    FunctionParser parser = new FunctionParser(module, false, layout);
+    IrFunction function = parser.function(entity);
+    boolean apart = parser.names.clash();
+    if (apart) {
+      function = new FunctionParser(module, true, layout).function(entity);
+    }
+    Optional<Validator.Problem> problem = Validator.check(function);
+    if (problem.isPresent()) {
+      Layout places = new Layout();
+      new FunctionParser(module, apart, places).function(entity);
+      throw locate(problem.get(), places, module.lexer);
+    }
+    return function;
+  }
+
+  private static InputException locate(Validator.Problem problem, Layout layout, Lexer lexer) {
+    Layout.Span span = layout.header;
+    if (problem.instruction() >= 0 && problem.instruction() < layout.places.size()) {
+      Layout.Place place = layout.places.get(problem.instruction());
+      span = new Layout.Span(place.head.start(), place.operation.end());
+      if (problem.operand() >= 0) {
+        span = place.operands.get(problem.operand());
+      } else if (problem.label() >= 0) {
+        span = place.labels.get(problem.label());
+      }
+    }
+    return lexer.source().error(span.start(), span.end() - span.start(), problem.message());
+  }
+
+  /** Notes that the current instruction has something that is not modelled. The first will do. */
+  void notModelled(String construct) {
+    if (remark == null) {
+      remark = new Unmodelled(construct, line);
+    }
+  }
+
+  /** Reads a type, and says so if only its size keeps it from being modelled. */
+  Type type() {
+    Type type = module.types.value();
+    checkSize(type);
+    return type;
+  }
+
+  /** Reads a register or a constant of {@code type}. */
+  Operand operand(Type type) {
+    int start = lexer.start();
+    Operand operand;
+    if (lexer.is(Kind.LOCAL)) {
+      operand = names.register(names.current(), type);
+      lexer.next();
+    } else {
+      operand = module.constants.read(type);
+    }
+    if (layout != null) {
+      layout.current.operands.add(new Layout.Span(start, lexer.previousEnd()));
+      if (operand instanceof Register register) {
+        layout.locals.put(start, register.name());
+      }
+    }
+    return operand;
+  }
+
+  /** Reads the name of a block. */
+  String label() {
+    int start = lexer.start();
+    String label = names.label();
+    if (layout != null) {
+      layout.current.labels.add(new Layout.Span(start, lexer.previousEnd()));
+      layout.locals.put(start, label);
+    }
+    return label;
+  }
+
+  /** Goes back to the keyword of the current instruction, to read it another way. */
+  void restart(int keyword) {
+    lexer.seek(keyword);
+    if (layout != null) {
+      layout.current.operands.clear();
+      layout.current.labels.clear();
+    }
+  }
+
+  private void checkSize(Type type) {
+    if (TypeParser.isOversized(type)) {
+      notModelled(
+          type + ", over the limit of " + Limits.WIDTH + " bits or " + Limits.LANES + " lanes,");
+    }
+  }
+
+  private IrFunction function(Outline.Entity entity) {
+    lexer.seek(entity.start());
+    int first = lexer.line();
+    line = first;
+    ModuleParser.Header header = module.header(names);
+    header.attributes().gap().ifPresent(this::notModelled);
+    header.declaration().parameters().forEach(parameter -> checkSize(parameter.type()));
+    checkSize(header.declaration().returnType());
+    notBuiltin = header.attributes().notBuiltin;
+    if (layout != null) {
+      layout.places.clear();
+      layout.header = new Layout.Span(entity.start(), lexer.previousEnd());
+    }
+    if (!lexer.accept('{')) {
+      throw lexer.expected("an attribute or '{'");
+    }
+    List<Block> blocks = new ArrayList<>();
+    InstructionParser instructions = new InstructionParser(this);
+    do {
+      blocks.add(block(instructions, entity));
+      while (lexer.accept("uselistorder")) {
+        operand(module.types.value());
+        lexer.expect(',');
+        lexer.skipGroup();
+      }
+    } while (!lexer.accept('}'));
+    return new IrFunction(
+        header.declaration(),
+        VerbatimParser.withInferredTypes(blocks, header.declaration()),
+        module.outline.bigEndian(),
+        remark == null ? List.of() : List.of(remark),
+        first);
+  }
+
+  private Block block(InstructionParser parser, Outline.Entity entity) {
+    String label = names.define(lexer.is(Kind.LABEL));
+    List<Instruction> instructions = new ArrayList<>();
+    List<Layout.Span> dropped = new ArrayList<>();
+    while (true) {
+      if (lexer.start() >= entity.end()) {
+        throw lexer.expected("'}' to close " + Names.global(entity.name()));
+      }
+      if (lexer.is('}') || lexer.is(Kind.LABEL)) {
+        throw lexer.error(
+            "the block " + Names.local(label) + " must end in a terminator, such as ret or br");
+      }
+      int start = lexer.start();
+      Instruction instruction = statement(parser);
+      if (instruction == null) {
+        dropped.add(new Layout.Span(start, lexer.previousEnd()));
+        continue;
+      }
+      if (layout != null) {
+        layout.current.before.addAll(dropped);
+        layout.current.end = lexer.previousEnd();
+        layout.places.add(layout.current);
+      }
+      dropped.clear();
+      instructions.add(instruction);
+      if (instruction.isTerminator()) {
+        return new Block(label, instructions);
+      }
+    }
+  }
+
+  /** Reads an instruction, or returns null after a statement that has no effect. */
+  private @Nullable Instruction statement(InstructionParser parser) {
+    if (lexer.is(Kind.RECORD) && lexer.name().startsWith("dbg_")) {
+      lexer.next();
+      if (!lexer.is('(')) {
+        throw lexer.expected("'('");
+      }
+      lexer.skipGroup();
+      return null;
+    }
+    line = lexer.line();
+    int start = lexer.start();
+    int headEnd = lexer.end();
+    String name = "";
+    if (lexer.is(Kind.LOCAL)) {
+      name = names.define(true);
+      lexer.expect('=');
+    }
+    int keyword = lexer.start();
+    if (layout != null) {
+      layout.current = new Layout.Place();
+      layout.current.head = new Layout.Span(start, headEnd);
+    }
+    Instruction read = parser.read();
+    if (layout != null) {
+      layout.current.operation = new Layout.Span(keyword, lexer.previousEnd());
+    }
+    Type type = read == null ? Type.VOID : read.type();
+    if (type.equals(Type.VOID) && !name.isEmpty()) {
+      throw lexer.source().error(start, headEnd - start, "this instruction has no result to name");
+    }
+    if (read == null) {
+      module.metadata.attachments(Instruction.of(Opcode.OPAQUE, "", Type.VOID), gap -> {});
+      return null;
+    }
+    if (!type.equals(Type.VOID)) {
+      name = names.register(name.isEmpty() ? names.define(false) : name, type).name();
+    }
+    Metadata metadata = module.metadata.attachments(read.withName(name), this::notModelled);
+    return new Instruction(
+        read.opcode(), name, type, read.operands(), read.flags(), read.detail(), metadata, line);
+  }
+}

@@ -1,0 +1,277 @@
+package dev.soundcheck.llvm;
+
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Metadata;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.llvm.Lexer.Kind;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads an instruction from its keyword up to its attachments. Types are checked afterwards, so the
+ * result's type is a best guess where the operands are wrong.
+ *
+ * <p>Arithmetic, comparisons, casts and vector and struct operations have their own opcode only on
+ * modelled types. On other types they are kept as text.
+ */
+final class InstructionParser {
+  private final FunctionParser function;
+  private final Lexer lexer;
+  private final CallParser calls;
+  private final VerbatimParser verbatim;
+
+  InstructionParser(FunctionParser function) {
+    this.function = function;
+    this.lexer = function.lexer;
+    this.verbatim = new VerbatimParser(function);
+    this.calls = new CallParser(function, verbatim);
+  }
+
+  /** Returns the instruction without its name, or null if it has no effect and is dropped. */
+  @Nullable Instruction read() {
+    int start = lexer.start();
+    String word = lexer.word();
+    if (!Keywords.isInstruction(word)) {
+      throw lexer.expected("an instruction");
+    }
+    if (word.equals("call") || word.endsWith("tail")) {
+      return calls.read();
+    }
+    Opcode opcode = function.module.opcodes.get(word);
+    if (opcode == null) {
+      return verbatim.read(word);
+    }
+    lexer.next();
+    if (lexer.is("atomic")) {
+      function.restart(start);
+      return verbatim.read("an atomic " + word);
+    }
+    Set<Flag> flags = flags(opcode);
+    List<Operand> operands = new ArrayList<>();
+    Instruction instruction = body(opcode, operands);
+    Type unmodelled = unmodelledType(opcode, operands, instruction.type());
+    if (unmodelled != null) {
+      function.restart(start);
+      return verbatim.read(word + " with the type " + unmodelled);
+    }
+    return flags.isEmpty() ? instruction : instruction.withFlags(flags);
+  }
+
+  private static @Nullable Type unmodelledType(Opcode opcode, List<Operand> operands, Type result) {
+    return switch (opcode.shape()) {
+      case SELECT, FREEZE, PHI, LOAD, STORE, BRANCH, RETURN, UNREACHABLE -> null;
+      default ->
+          !operands.get(0).type().isModelled()
+              ? operands.get(0).type()
+              : result.isModelled() ? null : result;
+    };
+  }
+
+  private Set<Flag> flags(Opcode opcode) {
+    Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    while (true) {
+      String word = lexer.word();
+      Flag flag = function.module.flags.get(word);
+      if (flag != null) {
+        if (!opcode.legalFlags().contains(flag)) {
+          throw lexer.error(opcode.mnemonic() + " cannot be " + word);
+        }
+        flags.add(flag);
+      } else if (Keywords.isFastMath(word) && (opcode == Opcode.SELECT || opcode == Opcode.PHI)) {
+        function.notModelled("the flag " + word);
+      } else {
+        return flags;
+      }
+      lexer.next();
+    }
+  }
+
+  private Instruction body(Opcode opcode, List<Operand> operands) {
+    Detail detail = Detail.NONE;
+    Type type = Type.VOID;
+    switch (opcode.shape()) {
+      case BINARY -> type = pair(operands);
+      case COMPARE -> {
+        detail = comparison();
+        type = Type.like(pair(operands), 1);
+      }
+      case EXTEND, TRUNCATE, BITCAST -> {
+        typed(operands, 1);
+        lexer.expect("to");
+        type = function.type();
+      }
+      case SELECT -> type = typed(operands, 3).get(1).type();
+      case FREEZE -> type = typed(operands, 1).get(0).type();
+      case EXTRACT_ELEMENT -> {
+        type = typed(operands, 2).get(0).type();
+        type = type instanceof Type.Vector ? new Type.Int(type.width()) : type;
+      }
+      case INSERT_ELEMENT -> type = typed(operands, 3).get(0).type();
+      case SHUFFLE -> {
+        type = typed(operands, 2).get(0).type();
+        lexer.expect(',');
+        Type maskType = function.type();
+        if (type instanceof Type.Vector && maskType.isModelled()) {
+          List<Integer> mask = mask(maskType);
+          detail = new Detail.Indices(mask);
+          type = new Type.Vector(mask.size(), type.width());
+        } else {
+          detail = new Detail.Indices(List.of());
+          type = maskType;
+        }
+      }
+      case EXTRACT_VALUE, INSERT_VALUE -> {
+        type = typed(operands, opcode == Opcode.INSERT_VALUE ? 2 : 1).get(0).type();
+        List<Integer> path = path();
+        detail = new Detail.Indices(path);
+        type = opcode == Opcode.INSERT_VALUE ? type : field(type, path);
+      }
+      case PHI -> {
+        type = function.type();
+        detail = incoming(type, operands);
+      }
+      case LOAD, STORE -> {
+        boolean isVolatile = lexer.accept("volatile");
+        if (opcode == Opcode.LOAD) {
+          type = function.type();
+          lexer.expect(',');
+        }
+        typed(operands, opcode == Opcode.LOAD ? 1 : 2);
+        detail = new Detail.Access(isVolatile, alignment());
+      }
+      case BRANCH -> detail = branch(operands);
+      case SWITCH -> detail = cases(operands);
+      case RETURN -> {
+        Type returned = function.module.types.any();
+        if (!returned.equals(Type.VOID)) {
+          operands.add(function.operand(returned));
+        }
+      }
+      default -> {}
+    }
+    return new Instruction(opcode, "", type, operands, Set.of(), detail, Metadata.NONE, 0);
+  }
+
+  private Type pair(List<Operand> operands) {
+    Type type = typed(operands, 1).get(0).type();
+    lexer.expect(',');
+    operands.add(function.operand(type));
+    return type;
+  }
+
+  private List<Operand> typed(List<Operand> operands, int count) {
+    for (int i = 0; i < count; i++) {
+      if (i > 0) {
+        lexer.expect(',');
+      }
+      operands.add(function.operand(function.type()));
+    }
+    return operands;
+  }
+
+  private Comparison comparison() {
+    for (Comparison comparison : Comparison.values()) {
+      if (lexer.accept(comparison.keyword())) {
+        return comparison;
+      }
+    }
+    throw lexer.expected("a predicate, such as eq, ult or slt");
+  }
+
+  /** Since LLVM 17, an undef element of a mask means poison. */
+  private List<Integer> mask(Type type) {
+    int start = lexer.start();
+    if (lexer.is(Kind.LOCAL)
+        || !(type instanceof Type.Vector)
+        || type.width() != 32
+        || !(function.module.constants.read(type) instanceof Constant mask)) {
+      throw lexer.source().error(start, 1, "a shuffle's mask is a constant vector of i32");
+    }
+    BigInteger most = BigInteger.valueOf(Integer.MAX_VALUE);
+    return mask.lanes().stream()
+        .map(lane -> lane instanceof Lane.Bits bits ? bits.unsigned().min(most).intValue() : -1)
+        .toList();
+  }
+
+  private List<Integer> path() {
+    List<Integer> path = new ArrayList<>();
+    do {
+      lexer.expect(',');
+      path.add((int) lexer.number("the index of a field", Integer.MAX_VALUE));
+    } while (lexer.is(',') && !function.module.metadata.atAttachment());
+    return path;
+  }
+
+  private static Type field(Type aggregate, List<Integer> path) {
+    Type type = aggregate;
+    for (int index : path) {
+      if (type instanceof Type.Struct struct && index < struct.fields().size()) {
+        type = struct.fields().get(index);
+      }
+    }
+    return type;
+  }
+
+  private Detail incoming(Type type, List<Operand> operands) {
+    List<String> labels = new ArrayList<>();
+    boolean more = lexer.is('[');
+    while (more) {
+      lexer.expect('[');
+      operands.add(function.operand(type));
+      lexer.expect(',');
+      labels.add(function.label());
+      lexer.expect(']');
+      more = !function.module.metadata.atAttachment() && lexer.accept(',');
+    }
+    return new Detail.Labels(labels);
+  }
+
+  private long alignment() {
+    if (function.module.metadata.atAttachment() || !lexer.accept(',')) {
+      return 0;
+    }
+    lexer.expect("align");
+    int start = lexer.start();
+    long alignment = lexer.number("an alignment", 1L << 32);
+    if (Long.bitCount(alignment) != 1) {
+      throw lexer.errorSince(start, "an alignment is a power of two");
+    }
+    return alignment;
+  }
+
+  private Detail branch(List<Operand> operands) {
+    if (lexer.accept("label")) {
+      return new Detail.Labels(List.of(function.label()));
+    }
+    typed(operands, 1);
+    return new Detail.Labels(List.of(nextLabel(), nextLabel()));
+  }
+
+  private Detail cases(List<Operand> operands) {
+    typed(operands, 1);
+    List<String> labels = new ArrayList<>(List.of(nextLabel()));
+    lexer.expect('[');
+    while (!lexer.accept(']')) {
+      typed(operands, 1);
+      labels.add(nextLabel());
+    }
+    return new Detail.Labels(labels);
+  }
+
+  private String nextLabel() {
+    lexer.expect(',');
+    lexer.expect("label");
+    return function.label();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.soundcheck.llvm;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.text.InputException;
+import dev.soundcheck.text.SourceText;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that a text defines. One that is not valid does not affect the others. */
+public final class IrModule {
+  /**
+   * A comment that starts with a semicolon.
+   *
+   * @param column where {@code text} starts, from 1
+   * @param text what follows the semicolon
+   */
+  public record Comment(int line, int column, String text) {}
+
+  /** One {@code define}: a function, or the reason that it is not valid. */
+  public static final class Definition {
+    private final SourceText source;
+    private final String name;
+    private final int start;
+    private final int end;
+    private final @Nullable IrFunction function;
+    private final @Nullable InputException error;
+
+    Definition(
+        SourceText source,
+        String name,
+        int start,
+        int end,
+        @Nullable IrFunction function,
+        @Nullable InputException error) {
+      this.source = source;
+      this.name = name;
+      this.start = start;
+      this.end = end;
+      this.function = function;
+      this.error = error;
+    }
+
+    /** Returns the name without {@code @}. */
+    public String name() {
+      return name;
+    }
+
+    /** Returns the line of {@code define}, from 1. */
+    public int line() {
+      return source.lineOf(start);
+    }
+
+    /** Returns why the function is not valid, if it is not. */
+    public Optional<InputException> error() {
+      return Optional.ofNullable(error);
+    }
+
+    /**
+     * Returns the function.
+     *
+     * @throws InputException if it is not valid
+     */
+    public IrFunction function() {
+      if (function == null) {
+        throw Objects.requireNonNull(error);
+      }
+      return function;
+    }
+
+    /** Returns the comments between {@code define} and the closing brace, in order. */
+    public List<Comment> comments() {
+      List<Comment> comments = new ArrayList<>();
+      String text = source.text();
+      Lexer lexer = new Lexer(source, start);
+      while (lexer.end() < end) {
+        lexer.next();
+        for (int i = lexer.previousEnd(); i < lexer.start(); i++) {
+          if (text.charAt(i) == ';') {
+            int lineEnd = text.indexOf('\n', i);
+            lineEnd = lineEnd < 0 ? text.length() : lineEnd;
+            String comment = text.substring(i + 1, lineEnd);
+            comments.add(new Comment(source.lineOf(i), source.columnOf(i) + 1, comment));
+            i = lineEnd;
+          } else if (text.startsWith("/*", i)) {
+            i = text.indexOf("*/", i + 2) + 1;
+          }
+        }
+      }
+      return comments;
+    }
+  }
+
+  private final SourceText source;
+  private final List<Definition> definitions;
+  private final Map<String, Definition> byName = new HashMap<>();
+
+  IrModule(SourceText source, List<Definition> definitions) {
+    this.source = source;
+    this.definitions = definitions;
+    definitions.forEach(definition -> byName.put(definition.name(), definition));
+  }
+
+  /** Returns the text that was read. */
+  public SourceText source() {
+    return source;
+  }
+
+  /** Returns every definition, valid or not, in the order of the text. */
+  public List<Definition> definitions() {
+    return definitions;
+  }
+
+  /** Returns the definition of {@code name}, which is given without {@code @}. */
+  public Optional<Definition> definition(String name) {
+    return Optional.ofNullable(byName.get(name));
+  }
+
+  /** Returns the valid functions in the order of the text. See {@link #errors()} for the rest. */
+  public List<IrFunction> functions() {
+    return definitions.stream().filter(d -> d.error().isEmpty()).map(Definition::function).toList();
+  }
+
+  /**
+   * Returns the function {@code name}, if the text defines it.
+   *
+   * @throws InputException if it is not valid
+   */
+  public Optional<IrFunction> function(String name) {
+    return definition(name).map(Definition::function);
+  }
+
+  /** Returns one error for each definition that is not valid. */
+  public List<InputException> errors() {
+    return definitions.stream().flatMap(definition -> definition.error().stream()).toList();
+  }
+}

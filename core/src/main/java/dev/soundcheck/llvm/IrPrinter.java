@@ -1,0 +1,34 @@
+package dev.soundcheck.llvm;
+
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import java.util.List;
+
+/** Prints IR as text that LLVM and {@link IrReader} accept. */
+public final class IrPrinter {
+  private IrPrinter() {}
+
+  /** Returns one instruction on one line, without indentation or loop metadata. */
+  public static String print(Instruction instruction) {
+    return instruction.toString();
+  }
+
+  /** Returns a module of the given functions: see {@link #print(List)}. */
+  public static String print(IrFunction... functions) {
+    return print(List.of(functions));
+  }
+
+  /**
+   * Returns a module that holds the functions, with the declarations, globals and metadata that
+   * they need. It is self-contained if everything in them is modelled, for comparison or for
+   * claims.
+   *
+   * <p>Reading it gives the same names back. A number that is out of LLVM's sequence, as after an
+   * edit, is written in quotes.
+   *
+   * @throws IllegalArgumentException if two functions have one name or differ in byte order
+   */
+  public static String print(List<IrFunction> functions) {
+    return new ModuleWriter(functions).text();
+  }
+}

@@ -1,0 +1,198 @@
+package dev.soundcheck.llvm;
+
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Names;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.llvm.AttributeParser.Gathered;
+import dev.soundcheck.llvm.Lexer.Kind;
+import dev.soundcheck.text.InputException;
+import dev.soundcheck.text.SourceText;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a module: its declarations, and then each definition on its own. */
+final class ModuleParser {
+  /** The line that declares or starts to define a function. */
+  record Header(Declaration declaration, Gathered attributes) {}
+
+  final Outline outline;
+  final Lexer lexer;
+  final TypeParser types;
+  final ConstantParser constants;
+  final AttributeParser attributes;
+  final MetadataParser metadata;
+  final Map<String, Header> declarations = new HashMap<>();
+  final Map<String, Opcode> opcodes = new HashMap<>();
+  final Map<String, Flag> flags = new HashMap<>();
+
+  /** Reads all but the definitions. A fault there may touch any function, so it is thrown. */
+  ModuleParser(SourceText source) {
+    outline = new Outline(source);
+    lexer = new Lexer(source, 0);
+    types = new TypeParser(lexer, outline.types);
+    constants = new ConstantParser(lexer, types, false);
+    attributes = new AttributeParser(lexer, types, constants, outline.groups);
+    metadata = new MetadataParser(lexer, types, constants, outline.metadata);
+    for (Opcode opcode : Opcode.values()) {
+      opcodes.put(opcode.mnemonic(), opcode);
+    }
+    for (Flag flag : Flag.values()) {
+      flags.put(flag.keyword(), flag);
+    }
+    for (Outline.Entity entity : outline.functions) {
+      if (!entity.defined()) {
+        declare(entity);
+      }
+    }
+  }
+
+  List<IrModule.Definition> definitions() {
+    Map<String, IrModule.Definition> definitions = new LinkedHashMap<>();
+    SourceText source = lexer.source();
+    for (Outline.Entity entity : outline.functions) {
+      if (!entity.defined()) {
+        continue;
+      }
+      IrFunction function = null;
+      InputException error = null;
+      try {
+        if (definitions.containsKey(entity.name())) {
+          throw source.error(entity.start(), 6, Names.global(entity.name()) + " is defined twice");
+        }
+        function = FunctionParser.read(this, entity, null);
+      } catch (InputException invalid) {
+        error = invalid;
+      }
+      int end = error == null ? lexer.previousEnd() : entity.end();
+      if (error == null) {
+        requireEnd(entity);
+      }
+      definitions.put(
+          entity.name(),
+          new IrModule.Definition(source, entity.name(), entity.start(), end, function, error));
+    }
+    return List.copyOf(definitions.values());
+  }
+
+  /**
+   * Reads from {@code define} or {@code declare} up to the body, naming parameters by {@code
+   * names}.
+   */
+  Header header(@Nullable LocalNames names) {
+    Gathered gathered = new Gathered();
+    lexer.next();
+    metadata.ofFunction(gathered::notModelled);
+    while (Keywords.isLinkage(lexer.word())) {
+      if (lexer.is("extern_weak")) {
+        gathered.notModelled("a call to an extern_weak function");
+      }
+      lexer.next();
+    }
+    String convention = attributes.convention();
+    AttributeParser.OfValue result = attributes.ofValue(gathered);
+    Type returnType = types.any();
+    String name = lexer.name(Kind.GLOBAL, "the function's name, such as @f");
+    List<Parameter> parameters = new ArrayList<>();
+    boolean variadic = false;
+    lexer.expect('(');
+    if (!lexer.is(')')) {
+      do {
+        variadic = lexer.accept("...");
+        if (!variadic) {
+          parameters.add(parameter(gathered, names));
+        }
+      } while (!variadic && lexer.accept(','));
+    }
+    if (!lexer.accept(')')) {
+      throw lexer.expected("',' or ')'");
+    }
+    trailer(gathered);
+    return new Header(
+        new Declaration(
+            name,
+            returnType,
+            attributes.applied(result, returnType),
+            parameters,
+            variadic,
+            gathered.finish(convention)),
+        gathered);
+  }
+
+  private Parameter parameter(Gathered gathered, @Nullable LocalNames names) {
+    Type type = types.value();
+    ValueAttributes own = attributes.applied(attributes.ofValue(gathered), type);
+    String name = names == null ? "" : names.define(lexer.is(Kind.LOCAL));
+    if (names == null && lexer.is(Kind.LOCAL)) {
+      lexer.next();
+    }
+    return new Parameter(name, type, own);
+  }
+
+  /** Reads what follows the parameters. Placement in the binary and unwinding change no value. */
+  private void trailer(Gathered gathered) {
+    int start;
+    do {
+      start = lexer.start();
+      attributes.ofFunction(gathered);
+      metadata.ofFunction(gathered::notModelled);
+      String word = lexer.word();
+      switch (word) {
+        case "unnamed_addr", "local_unnamed_addr", "addrspace", "comdat" -> {
+          lexer.next();
+          if (lexer.is('(')) {
+            lexer.skipGroup();
+          }
+        }
+        case "section", "partition", "gc" -> {
+          lexer.next();
+          lexer.name(Kind.STRING, "a string");
+        }
+        case "align" -> {
+          lexer.next();
+          lexer.number("an alignment", Long.MAX_VALUE);
+        }
+        case "prefix", "prologue", "personality" -> {
+          lexer.next();
+          constants.read(types.value());
+          if (word.equals("prologue")) {
+            gathered.notModelled("prologue data");
+          }
+        }
+        default -> {}
+      }
+    } while (lexer.start() != start);
+  }
+
+  /** Pasted snippets often repeat a declaration, which is harmless if they agree. */
+  private void declare(Outline.Entity entity) {
+    lexer.seek(entity.start());
+    Header header = header(null);
+    requireEnd(entity);
+    Header earlier = declarations.put(entity.name(), header);
+    if (earlier != null
+        && !(earlier.declaration().equals(header.declaration())
+            && earlier.attributes().gap().equals(header.attributes().gap()))) {
+      throw lexer
+          .source()
+          .error(entity.start(), 7, Names.global(entity.name()) + " is declared in two ways");
+    }
+  }
+
+  private void requireEnd(Outline.Entity entity) {
+    if (lexer.start() != entity.end() && !lexer.word().startsWith("uselistorder")) {
+      throw lexer.expected(
+          lexer.startsLine() || entity.defined()
+              ? "a top-level entity, such as define or declare"
+              : "an attribute");
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.soundcheck.llvm;
+
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Names;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.llvm.Lexer.Kind;
+import dev.soundcheck.text.SourceText;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Writes functions as a module of their own. */
+final class ModuleWriter {
+  private final List<IrFunction> functions;
+  private final Map<String, Declaration> callees = new LinkedHashMap<>();
+  private final Map<String, String> variables = new LinkedHashMap<>();
+  private final Set<String> defined = new HashSet<>();
+  private int loops;
+
+  ModuleWriter(List<IrFunction> functions) {
+    this.functions = functions;
+    for (IrFunction function : functions) {
+      if (!defined.add(function.name())) {
+        throw new IllegalArgumentException(
+            "two functions are named " + Names.global(function.name()));
+      }
+      if (function.bigEndian() != functions.get(0).bigEndian()) {
+        throw new IllegalArgumentException("the functions differ in byte order");
+      }
+      function.instructions().forEach(this::collect);
+    }
+  }
+
+  String text() {
+    List<String> parts = new ArrayList<>();
+    if (!functions.isEmpty() && functions.get(0).bigEndian()) {
+      parts.add("target datalayout = \"E\"\n");
+    }
+    StringBuilder needs = new StringBuilder();
+    variables.forEach(
+        (name, space) -> {
+          if (!defined.contains(name) && !callees.containsKey(name)) {
+            needs.append(Names.global(name) + " = external" + space + " global i8\n");
+          }
+        });
+    callees.values().forEach(callee -> needs.append(callee).append('\n'));
+    parts.add(needs.toString());
+    functions.forEach(function -> parts.add(definition(function)));
+    parts.add(loopNodes(0, loops));
+    parts.removeIf(String::isEmpty);
+    return quoteGlobalNumbers(String.join("\n", parts));
+  }
+
+  /** Returns the nodes {@code first} on, for {@code count} loops that must make progress. */
+  static String loopNodes(long first, int count) {
+    StringBuilder text = new StringBuilder();
+    for (long node = first; node < first + count; node++) {
+      text.append("!" + node + " = distinct !{!" + node + ", !{!\"llvm.loop.mustprogress\"}}\n");
+    }
+    return text.toString();
+  }
+
+  private void collect(Instruction instruction) {
+    instruction.callee().ifPresent(callee -> callees.putIfAbsent(callee.name(), callee));
+    for (Operand operand : instruction.operands()) {
+      if (operand instanceof Operand.Opaque constant && constant.text().contains("@")) {
+        String type = constant.type().toString();
+        Lexer lexer = new Lexer(SourceText.of(constant.text(), ""), 0);
+        for (; !lexer.is(Kind.END); lexer.next()) {
+          if (lexer.is(Kind.GLOBAL)) {
+            variables.putIfAbsent(lexer.name(), type.startsWith("ptr") ? type.substring(3) : "");
+          }
+        }
+      }
+    }
+  }
+
+  private String definition(IrFunction function) {
+    Set<String> inSequence = new HashSet<>();
+    Set<String> quoted = new HashSet<>();
+    for (String name : localsInOrder(function)) {
+      if (Lexer.isNumber(name)) {
+        (name.equals(String.valueOf(inSequence.size())) ? inSequence : quoted).add(name);
+      }
+    }
+    StringBuilder text = new StringBuilder(function.declaration().header()).append(" {\n");
+    for (Block block : function.blocks()) {
+      boolean entry = block.label().equals(function.entry().label());
+      if (!entry || !inSequence.contains(block.label())) {
+        text.append(Names.quoted(block.label())).append(":\n");
+      }
+      for (Instruction instruction : block.instructions()) {
+        text.append("  ").append(instruction);
+        if (instruction.metadata().mustProgress()) {
+          text.append(", !llvm.loop !").append(loops++);
+        }
+        text.append('\n');
+      }
+    }
+    String plain = text.append("}\n").toString();
+    return quoted.isEmpty() ? plain : quote(plain, false, quoted::contains);
+  }
+
+  /** Returns the names of parameters, blocks and results, in the order that LLVM numbers them. */
+  static List<String> localsInOrder(IrFunction function) {
+    List<String> names = new ArrayList<>();
+    function.parameters().forEach(parameter -> names.add(parameter.name()));
+    for (Block block : function.blocks()) {
+      names.add(block.label());
+      block.instructions().stream()
+          .filter(Instruction::hasResult)
+          .forEach(i -> names.add(i.name()));
+    }
+    return names;
+  }
+
+  /** Globals have a sequence of numbers too, which a part of a module does not keep. */
+  private String quoteGlobalNumbers(String text) {
+    boolean any =
+        Stream.of(defined, callees.keySet(), variables.keySet())
+            .flatMap(Set::stream)
+            .anyMatch(Lexer::isNumber);
+    return any ? quote(text, true, Lexer::isNumber) : text;
+  }
+
+  private static String quote(String text, boolean globals, Predicate<String> which) {
+    StringBuilder result = new StringBuilder();
+    Lexer lexer = new Lexer(SourceText.of(text, ""), 0);
+    int copied = 0;
+    for (; !lexer.is(Kind.END); lexer.next()) {
+      boolean named =
+          globals ? lexer.is(Kind.GLOBAL) : lexer.is(Kind.LOCAL) || lexer.is(Kind.LABEL);
+      if (named && !lexer.isQuoted() && which.test(lexer.name())) {
+        int start = lexer.is(Kind.LABEL) ? lexer.start() : lexer.start() + 1;
+        result.append(text, copied, start).append('"').append(lexer.name()).append('"');
+        copied = start + lexer.name().length();
+      }
+    }
+    return result.append(text, copied, text.length()).toString();
+  }
+}
