@@ -26,6 +26,7 @@ final class Commands {
     // Rewriting.
 
     // Hunting.
+    table.put("suite", SuiteCommand.class);
 
     // Counterexamples.
 

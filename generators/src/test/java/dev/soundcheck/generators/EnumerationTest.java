@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Validator;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class EnumerationTest {
@@ -34,5 +36,13 @@ class EnumerationTest {
     assertEquals(all.size(), all.stream().map(IrFunction::blocks).distinct().count());
     all.stream().forEach(function -> assertEquals(3, function.instructions().size()));
     assertThrows(IndexOutOfBoundsException.class, () -> all.get(all.size()));
+  }
+
+  @Test
+  void everyFunctionIsValid() {
+    Enumeration all = new Enumeration(Profile.everything().withWidths(2, 16).withSize(1, 2));
+    for (long index = 0; index < all.size(); index += all.size() / 2000) {
+      assertEquals(Optional.empty(), Validator.check(all.get(index)));
+    }
   }
 }

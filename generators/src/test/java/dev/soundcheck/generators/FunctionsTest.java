@@ -15,9 +15,12 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Validator;
+import dev.soundcheck.llvm.IrPrinter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitrary;
@@ -47,6 +50,14 @@ class FunctionsTest {
       }
     }
     assertEquals(Set.of(), missing);
+  }
+
+  @Test
+  void everyFunctionIsValidAndModelled() {
+    for (IrFunction function : SAMPLES) {
+      assertEquals(Optional.empty(), Validator.check(function), () -> IrPrinter.print(function));
+      assertEquals(Optional.empty(), function.unmodelled());
+    }
   }
 
   @Test
@@ -134,7 +145,9 @@ class FunctionsTest {
   @Property(tries = 300, seed = "1")
   void aSlipChangesOneInstruction(@ForAll("functions") IrFunction function, @ForAll long seed) {
     List<Instruction> before = function.instructions();
-    List<Instruction> after = Slips.in(function).sample(seed, 0).instructions();
+    IrFunction slipped = Slips.in(function).sample(seed, 0);
+    assertEquals(Optional.empty(), Validator.check(slipped), () -> IrPrinter.print(slipped));
+    List<Instruction> after = slipped.instructions();
     assertEquals(
         1,
         IntStream.range(0, before.size()).filter(i -> !before.get(i).equals(after.get(i))).count());

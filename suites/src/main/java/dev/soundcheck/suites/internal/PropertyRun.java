@@ -1,0 +1,195 @@
+package dev.soundcheck.suites.internal;
+
+import dev.soundcheck.generators.Statistics;
+import dev.soundcheck.runner.internal.Checker;
+import dev.soundcheck.runner.internal.Evidence;
+import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.verify.Verdict;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of one property. Results are taken in the order of the cases and the run ends at the
+ * first failure, so what it reports does not depend on the number of threads.
+ */
+public final class PropertyRun<T> {
+  /** Hears how far a run is: the fraction, or a negative number, and the cases so far. */
+  public interface Progress {
+    /** Is told after each case. */
+    void at(double fraction, long cases);
+  }
+
+  private final String name;
+  private final Property<T> property;
+  private final Checker checker;
+  private final long seed;
+  private final Map<String, Long> shapes = new TreeMap<>();
+  private long passed;
+  private long undecided;
+  private String firstDoubt = "";
+  private Item.@Nullable Builder failed;
+
+  /** A batch, and either its trial or what its check threw. */
+  private record Attempt<T>(List<T> batch, @Nullable Trial trial, @Nullable Throwable thrown) {}
+
+  /** Prepares a run under {@code name}, with the seed of the checker's verifier. */
+  public PropertyRun(String name, Property<T> property, Checker checker) {
+    this.name = name;
+    this.property = property;
+    this.checker = checker;
+    this.seed = checker.verifier().options().seed();
+  }
+
+  /** Runs the property, once. */
+  public Item run(Budget budget, OrderedExecutor executor, Progress progress) {
+    long start = System.nanoTime();
+    long limit = budget.casesOf(property);
+    double nanos =
+        property.generator().isPresent() && budget.time().isPresent()
+            ? (double) budget.time().get().toNanos()
+            : Double.POSITIVE_INFINITY;
+    executor.<List<T>, Attempt<T>>map(
+        batches(limit),
+        batch -> new Attempt<>(batch, property.attempt(batch, checker.verifier()), null),
+        (batch, thrown) -> new Attempt<>(batch, null, thrown),
+        attempt -> {
+          take(attempt);
+          double spent = (double) (System.nanoTime() - start) / nanos;
+          long cases = passed + undecided;
+          progress.at(Math.min(1, Math.max(spent, (double) cases / (double) limit)), cases);
+          return failed == null && spent < 1;
+        });
+    Item.Builder item = failed == null ? summary(limit) : failed;
+    shapes.forEach(item::coverage);
+    return item.field("seed", seed).seconds((double) (System.nanoTime() - start) / 1e9).build();
+  }
+
+  private Iterator<List<T>> batches(long limit) {
+    // Each property has its own sequence, so two with one generator do not repeat each other.
+    Iterator<T> cases = property.cases(seed * 31 + name.hashCode()).limit(limit).iterator();
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return cases.hasNext();
+      }
+
+      @Override
+      public List<T> next() {
+        List<T> batch = new ArrayList<>();
+        while (batch.size() < property.batchSize() && cases.hasNext()) {
+          batch.add(cases.next());
+        }
+        return batch;
+      }
+    };
+  }
+
+  private void take(Attempt<T> attempt) {
+    Trial trial = attempt.trial();
+    if (trial == null) {
+      failed = Item.failure(origin(), Objects.requireNonNull(attempt.thrown())).toBuilder();
+      failed.details(property.print(attempt.batch().get(0)).lines().toList());
+      failed.note("in case " + (passed + undecided + 1) + " of seed " + seed);
+      return;
+    }
+    trial.shapes().forEach((shape, count) -> shapes.merge(shape, count, Long::sum));
+    if (trial.failure().isPresent()) {
+      long position = passed + undecided + attempt.batch().size();
+      failed = refuted(culprit(attempt.batch()), trial.failure().get());
+      failed.qualifier("within " + count(position) + " of seed " + seed).field("cases", position);
+    } else if (trial.doubt().isEmpty()) {
+      passed += attempt.batch().size();
+    } else {
+      undecided += attempt.batch().size();
+      firstDoubt = firstDoubt.isEmpty() ? trial.doubt() : firstDoubt;
+    }
+  }
+
+  private T culprit(List<T> batch) {
+    List<T> suspects = batch;
+    while (suspects.size() > 1) {
+      List<T> half = suspects.subList(0, suspects.size() / 2);
+      suspects = failure(half).isPresent() ? half : suspects.subList(half.size(), suspects.size());
+    }
+    return suspects.get(0);
+  }
+
+  private Optional<Trial.Failure> failure(List<T> batch) {
+    return property.attempt(batch, checker.verifier()).failure();
+  }
+
+  private Item.Builder refuted(T found, Trial.Failure first) {
+    T small =
+        checker.keeping().shrink()
+            ? property
+                .shrinking()
+                .shrink(found, candidate -> failure(List.of(candidate)).isPresent())
+            : found;
+    Trial.Failure failure = failure(List.of(small)).orElse(first);
+    if (failure.result().isPresent()) {
+      return Item.builder(origin(), failure.result().get());
+    }
+    String text = property.print(small);
+    return Item.builder(origin(), Verdict.REFUTED)
+        .reason(failure.reason())
+        .details(text.lines().toList())
+        .evidence(Evidence.of(text, 0, Map.of()));
+  }
+
+  private Item.Builder summary(long limit) {
+    List<String> missing =
+        property.expectedShapes().stream().filter(s -> shapes.getOrDefault(s, 0L) == 0).toList();
+    Item.Builder item;
+    if (passed <= undecided) {
+      item = Item.builder(origin(), Verdict.UNKNOWN);
+      item.reason(undecided == 0 ? "there was no case" : "most cases were undecided");
+    } else if (!missing.isEmpty()) {
+      item = Item.builder(origin(), Verdict.UNKNOWN).label("failed");
+      item.reason("no case had the shape " + String.join(", or ", missing) + ", so run more cases");
+    } else {
+      item = Item.builder(origin(), Verdict.PASSED);
+    }
+    if (property.generator().isPresent()) {
+      double bound = Statistics.failureRateBound(0, passed, 0.95);
+      item.engine("sampling").field("failure_rate_bound", bound);
+      item.qualifier(
+          count(passed) + ", failure rate below " + percent(bound) + " (95% confidence)");
+    } else {
+      boolean whole = passed < limit && undecided == 0;
+      item.engine("enumeration").qualifier((whole ? "all " : "") + count(passed));
+    }
+    if (!shapes.isEmpty()) {
+      item.details(Shapes.lines(shapes));
+    }
+    if (undecided > 0) {
+      item.note("undecided " + count(undecided) + " more; the first: " + firstDoubt);
+    }
+    return item.field("cases", passed).field("undecided", undecided);
+  }
+
+  private Origin origin() {
+    return Origin.named(name);
+  }
+
+  private static String count(long cases) {
+    return String.format(Locale.ROOT, "%,d %s", cases, cases == 1 ? "case" : "cases");
+  }
+
+  /** Rounds up, so that what is printed is still a bound. */
+  private static String percent(double rate) {
+    MathContext twoDigits = new MathContext(2, RoundingMode.UP);
+    return BigDecimal.valueOf(100 * rate).round(twoDigits).toPlainString() + "%";
+  }
+}

@@ -1,0 +1,122 @@
+package dev.soundcheck.suites.internal;
+
+import dev.soundcheck.runner.internal.Checker;
+import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.runner.internal.Sink;
+import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.verify.Verdict;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A run of the {@code suite} command. */
+public final class SuiteRun {
+  /** A flaw is known to be there, so the default is to look until it is found, but not for ever. */
+  private static final Budget HUNT = Budget.ofCases(Long.MAX_VALUE).within(Duration.ofMinutes(1));
+
+  private final List<Suite> suites;
+  private final boolean named;
+  private final String flaw;
+
+  /**
+   * Chooses among {@code all}.
+   *
+   * @param names none for every suite, or for every one that has the flaw
+   * @param flaw empty for the sound subjects
+   * @throws UsageException if a name or the flaw is not known
+   */
+  public SuiteRun(List<Suite> all, List<String> names, String flaw) {
+    List<String> known = all.stream().map(Suite::name).toList();
+    for (String name : names) {
+      if (!known.contains(name)) {
+        throw new UsageException(
+            "there is no suite " + name + "; there are " + String.join(", ", known));
+      }
+    }
+    this.flaw = flaw;
+    this.named = !names.isEmpty();
+    this.suites =
+        all.stream()
+            .filter(
+                suite -> named ? names.contains(suite.name()) : flaw.isEmpty() || hasFlaw(suite))
+            .toList();
+    if (!flaw.isEmpty() && suites.stream().noneMatch(this::hasFlaw)) {
+      List<String> owners = all.stream().filter(this::hasFlaw).map(Suite::name).toList();
+      throw new UsageException(
+          owners.isEmpty()
+              ? "there is no flaw " + flaw + "; suite --list shows them"
+              : "the flaw " + flaw + " belongs to the suite " + String.join(" and ", owners));
+    }
+  }
+
+  private boolean hasFlaw(Suite suite) {
+    return suite.flaws().stream().anyMatch(known -> known.name().equals(flaw));
+  }
+
+  /** Returns the chosen suites. */
+  public List<Suite> suites() {
+    return suites;
+  }
+
+  /** Returns the budget for a user who gave none. */
+  public Budget defaultBudget() {
+    return flaw.isEmpty() ? Budget.USUAL : HUNT;
+  }
+
+  /** Runs each property in turn. The budget's cases are for each, and its time for all together. */
+  public void run(Budget budget, Checker checker, OrderedExecutor executor, Sink sink) {
+    long seed = checker.verifier().options().seed();
+    sink.remark("seed " + seed + "; repeat this run with --seed " + seed);
+    Map<String, Property<?>> properties = properties(sink);
+    long start = System.nanoTime();
+    int done = 0;
+    for (Map.Entry<String, Property<?>> entry : properties.entrySet()) {
+      int before = done++;
+      Duration spent = Duration.ofNanos(System.nanoTime() - start);
+      Budget share =
+          budget
+              .time()
+              .map(all -> budget.within(all.minus(spent).dividedBy(properties.size() - before)))
+              .orElse(budget);
+      PropertyRun.Progress progress =
+          (fraction, cases) ->
+              sink.progress((before + fraction) / properties.size(), entry.getKey() + " " + cases);
+      Item item;
+      try {
+        item =
+            new PropertyRun<>(entry.getKey(), entry.getValue(), checker)
+                .run(share, executor, progress);
+      } catch (RuntimeException e) {
+        item = Item.failure(Origin.named(entry.getKey()), e);
+      }
+      sink.accept(item);
+      if (item.verdict() == Verdict.REFUTED && budget.equals(HUNT) && suites.size() == 1) {
+        return;
+      }
+    }
+  }
+
+  private Map<String, Property<?>> properties(Sink sink) {
+    Map<String, Property<?>> properties = new LinkedHashMap<>();
+    for (Suite suite : suites) {
+      Optional<String> obstacle = suite.obstacle();
+      if (obstacle.isEmpty()) {
+        for (Property<?> property : suite.properties(hasFlaw(suite) ? flaw : "")) {
+          properties.put(suite.name() + "/" + property.name(), property);
+        }
+      } else if (named) {
+        sink.accept(
+            Item.builder(Origin.named(suite.name()), Verdict.UNSUPPORTED)
+                .reason(obstacle.get())
+                .build());
+      } else {
+        sink.remark("skipped the suite " + suite.name() + ": " + obstacle.get());
+      }
+    }
+    return properties;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.soundcheck.suites.internal;
+
+import dev.soundcheck.verify.Claim;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a property's check finds out about one case. A case holds unless it is told otherwise. */
+public final class Trial {
+  private final Verifier verifier;
+  private final Map<String, Long> shapes = new TreeMap<>();
+  private @Nullable Failure failure;
+  private String doubt = "";
+
+  /** Why a case fails, with the witness if what failed was a claim. */
+  record Failure(String reason, Optional<Result> result) {}
+
+  Trial(Verifier verifier) {
+    this.verifier = verifier;
+  }
+
+  /** Returns the run's verifier, which has both engines on unless the user said otherwise. */
+  public Verifier verifier() {
+    return verifier;
+  }
+
+  /** Counts one occurrence of an interesting shape. */
+  public void saw(String shape) {
+    saw(shape, 1);
+  }
+
+  /** Adds to the count of an interesting shape. */
+  public void saw(String shape, long times) {
+    shapes.merge(shape, times, Long::sum);
+  }
+
+  /** Checks {@code claim}, and takes its result as {@link #accept} does. */
+  public Result check(Claim claim) {
+    return accept(verifier.check(claim));
+  }
+
+  /** Fails the case if {@code result} is refuted, and leaves it undecided if it has no verdict. */
+  public Result accept(Result result) {
+    if (result.verdict() == Verdict.REFUTED) {
+      fail(new Failure(result.reason(), Optional.of(result)));
+    } else if (result.verdict() != Verdict.PROVED && result.verdict() != Verdict.PASSED) {
+      undecided(result.reason());
+    }
+    return result;
+  }
+
+  /** Fails the case, for a reason that is no claim's witness. The first failure counts. */
+  public void fail(String reason) {
+    fail(new Failure(reason, Optional.empty()));
+  }
+
+  private void fail(Failure found) {
+    if (failure == null) {
+      failure = found;
+    }
+  }
+
+  /** Keeps the case from counting as one that passed. */
+  public void undecided(String reason) {
+    doubt = reason.isEmpty() ? "no verdict" : reason;
+  }
+
+  Optional<Failure> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  /** Returns why the case is undecided, or nothing. */
+  String doubt() {
+    return doubt;
+  }
+
+  Map<String, Long> shapes() {
+    return shapes;
+  }
+}

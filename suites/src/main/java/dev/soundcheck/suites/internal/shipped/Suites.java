@@ -1,0 +1,23 @@
+package dev.soundcheck.suites.internal.shipped;
+
+import dev.soundcheck.suites.internal.Suite;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The table of suites. */
+public final class Suites {
+  private Suites() {}
+
+  /** Returns every suite, in the order in which they run. */
+  public static List<Suite> all() {
+    List<Suite> all = new ArrayList<>();
+    // The foundations.
+    all.add(new TextSuite());
+
+    // Analyses.
+
+    // Rewrites and graphs.
+
+    return all;
+  }
+}

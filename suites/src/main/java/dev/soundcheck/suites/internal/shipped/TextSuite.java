@@ -1,0 +1,72 @@
+package dev.soundcheck.suites.internal.shipped;
+
+import dev.soundcheck.generators.Functions;
+import dev.soundcheck.generators.Profile;
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.suites.internal.Property;
+import dev.soundcheck.suites.internal.Suite;
+import dev.soundcheck.suites.internal.Trial;
+import dev.soundcheck.text.InputException;
+import java.util.List;
+
+/** The printer against the reader. */
+final class TextSuite implements Suite {
+  @Override
+  public String name() {
+    return "print-read";
+  }
+
+  @Override
+  public String description() {
+    return "reading a printed function gives that function back";
+  }
+
+  @Override
+  public List<Property<?>> properties(String flaw) {
+    return List.of(
+        Property.overFunctions("round-trip", Functions.any(Profile.everything()))
+            .cases(2000, 300)
+            .expecting("vector", "struct", "undef", "poison", "call", "phi", "irreducible")
+            .check(TextSuite::roundTrip));
+  }
+
+  private static void roundTrip(IrFunction function, Trial trial) {
+    IrFunction read;
+    try {
+      read = IrReader.function(IrPrinter.print(function));
+    } catch (InputException e) {
+      trial.fail("the reader refuses what was printed: " + e.reason());
+      return;
+    }
+    if (!read.declaration().equals(function.declaration())) {
+      trial.fail("the declaration comes back as " + read.declaration());
+    } else if (!withoutLines(read).equals(withoutLines(function))) {
+      trial.fail("the body comes back as " + withoutLines(read));
+    }
+  }
+
+  private static List<Block> withoutLines(IrFunction function) {
+    return function.blocks().stream()
+        .map(
+            b ->
+                new Block(
+                    b.label(), b.instructions().stream().map(TextSuite::withoutLine).toList()))
+        .toList();
+  }
+
+  private static Instruction withoutLine(Instruction read) {
+    return new Instruction(
+        read.opcode(),
+        read.name(),
+        read.type(),
+        read.operands(),
+        read.flags(),
+        read.detail(),
+        read.metadata(),
+        0);
+  }
+}

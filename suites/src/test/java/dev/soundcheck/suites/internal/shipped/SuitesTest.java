@@ -1,0 +1,81 @@
+package dev.soundcheck.suites.internal.shipped;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.soundcheck.runner.internal.Checker;
+import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.Keeping;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.suites.internal.Budget;
+import dev.soundcheck.suites.internal.Property;
+import dev.soundcheck.suites.internal.PropertyRun;
+import dev.soundcheck.suites.internal.Suite;
+import dev.soundcheck.verify.Engine;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Runs every property of every suite on its quick budget, and hunts every flaw. */
+class SuitesTest {
+  private static final Verifier VERIFIER =
+      new Verifier(Options.builder().engine(Engine.BOTH).seed(1).build());
+
+  @AfterAll
+  static void close() {
+    VERIFIER.close();
+  }
+
+  @TestFactory
+  List<DynamicTest> eachPropertyHolds() {
+    List<DynamicTest> tests = new ArrayList<>();
+    for (Suite suite : Suites.all()) {
+      for (Property<?> property : suite.properties("")) {
+        tests.add(
+            dynamicTest(
+                suite.name() + "/" + property.name(),
+                () -> {
+                  assumeTrue(suite.obstacle().isEmpty(), () -> suite.obstacle().orElseThrow());
+                  Item item = run(suite, property, Budget.QUICK);
+                  assertEquals(
+                      Verdict.PASSED,
+                      item.verdict(),
+                      item + "\n" + String.join("\n", item.details()));
+                }));
+      }
+    }
+    return tests;
+  }
+
+  @TestFactory
+  List<DynamicTest> eachFlawIsCaught() {
+    List<DynamicTest> tests = new ArrayList<>();
+    for (Suite suite : Suites.all()) {
+      for (Suite.Flaw flaw : suite.flaws()) {
+        tests.add(
+            dynamicTest(
+                flaw.name(),
+                () ->
+                    assertTrue(
+                        suite.properties(flaw.name()).stream()
+                            .map(property -> run(suite, property, Budget.ofCases(10_000)))
+                            .anyMatch(item -> item.verdict() == Verdict.REFUTED))));
+      }
+    }
+    return tests;
+  }
+
+  private static Item run(Suite suite, Property<?> property, Budget budget) {
+    Checker checker = new Checker(VERIFIER, new Keeping(false, Optional.empty()));
+    return new PropertyRun<>(suite.name() + "/" + property.name(), property, checker)
+        .run(budget, new OrderedExecutor(2), (fraction, cases) -> {});
+  }
+}
