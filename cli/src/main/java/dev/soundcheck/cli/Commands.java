@@ -18,6 +18,9 @@ final class Commands {
   private static Map<String, Class<? extends Subcommand>> table() {
     Map<String, Class<? extends Subcommand>> table = new LinkedHashMap<>();
     // Folds and functions.
+    table.put("prove", ProveCommand.class);
+    table.put("validate", ValidateCommand.class);
+    table.put("run", RunCommand.class);
 
     // Rules.
 

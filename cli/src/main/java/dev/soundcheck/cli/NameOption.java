@@ -13,6 +13,11 @@ final class NameOption {
       description = "Only these rules or functions. May be repeated.")
   List<String> globs = new ArrayList<>();
 
+  /** Returns the error for a run without results, given the cause where there is no filter. */
+  String ifNothing(String cause) {
+    return "nothing to check: " + (globs.isEmpty() ? cause : "no name matches " + filter());
+  }
+
   NameFilter filter() {
     return new NameFilter(globs);
   }

@@ -2,39 +2,22 @@ package dev.soundcheck.cli;
 
 import dev.soundcheck.runner.internal.ExitStatus;
 import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.JsonLines;
 import dev.soundcheck.runner.internal.Sink;
 import dev.soundcheck.runner.internal.Totals;
 import java.io.IOException;
-import java.util.Locale;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** Where results go, and in what form. */
 final class OutputOptions {
-  /** The forms of standard output. */
-  enum Format {
-    TEXT,
-    JSON;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-  }
-
   /** A run that makes results. */
   interface Run {
     void into(Sink sink) throws IOException;
   }
 
-  @Option(
-      names = "--format",
-      paramLabel = "text|json",
-      description = "json is one object a line on standard output. Default: text.")
-  Format format = Format.TEXT;
+  @Mixin FormatOption format = new FormatOption();
 
   boolean isJson() {
-    return format == Format.JSON;
+    return format.isJson();
   }
 
   /** As the other {@code report}, for a run in which no result at all is no mistake. */
@@ -49,7 +32,7 @@ final class OutputOptions {
    */
   ExitStatus report(Terminal terminal, String ifNothing, Run run) throws IOException {
     Totals totals = new Totals();
-    Sink printer = isJson() ? new JsonLines(terminal.out()) : new TextOutput(terminal);
+    Sink printer = format.printer(terminal);
     ProgressBar bar = new ProgressBar(terminal);
     run.into(
         new Sink() {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /**
  * A file to read, or standard input.
@@ -83,6 +84,21 @@ public record InputFile(String name, boolean named) {
   /** Returns the origin of a result about the whole file. */
   public Origin origin() {
     return Origin.ofFile(name);
+  }
+
+  /**
+   * Answers for a file that gave no task. That is an error if the user named the file, and worth a
+   * remark if it was found. Under a filter it is neither, as the names may be in another file.
+   */
+  List<Task> nothingToCheck(String why, NameFilter names, Consumer<String> remarks) {
+    if (!names.isEmpty()) {
+      return List.of();
+    }
+    if (named) {
+      return List.of(Task.done(Item.error(origin(), "nothing to check: " + why)));
+    }
+    remarks.accept(name + ": note: nothing to check: " + why);
+    return List.of();
   }
 
   private static Set<String> search(Path folder, String... suffixes) {

@@ -49,6 +49,11 @@ public abstract class Task implements Job<Item> {
     return of(item.origin(), () -> item);
   }
 
+  /** Returns what the task is about. */
+  public Origin origin() {
+    return origin;
+  }
+
   @Override
   public Item failed(Throwable thrown) {
     return Item.failure(origin, thrown);

@@ -1,0 +1,54 @@
+package dev.soundcheck.cli;
+
+import dev.soundcheck.runner.internal.Checker;
+import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.InputFile;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.ProveRun;
+import dev.soundcheck.verify.Verifier;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "prove",
+    description = {
+      "Check rules, function pairs and claims.",
+      "*.opt holds rules. NAME.src.ll and NAME.tgt.ll hold functions that are paired by name.",
+      "Any other *.ll holds @src and @tgt pairs, and claims."
+    },
+    footer = {"", "Example:", "  soundcheck prove examples/folds/select-to-and.ll"})
+final class ProveCommand extends Subcommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PATH",
+      description = "A file, a folder to search, or - for standard input.")
+  List<String> paths = new ArrayList<>();
+
+  @Mixin NameOption names = new NameOption();
+  @Mixin CheckOptions checking = new CheckOptions();
+  @Mixin WidthOptions widths = new WidthOptions();
+  @Mixin StoreOptions storing = new StoreOptions();
+  @Mixin ShardOption sharing = new ShardOption();
+  @Mixin OutputOptions output = new OutputOptions();
+
+  @Override
+  ExitStatus run(Terminal terminal) throws IOException {
+    OrderedExecutor executor = checking.executor();
+    List<InputFile> all = ProveRun.find(paths);
+    List<InputFile> files = sharing.shard().of(all);
+    try (Verifier verifier = new Verifier(widths.applyTo(checking.builder()).build())) {
+      ProveRun run =
+          new ProveRun(new Checker(verifier, storing.keeping()), names.filter(), terminal.in());
+      return output.report(
+          terminal,
+          files.size() < all.size()
+              ? ""
+              : names.ifNothing("no .ll or .opt file has a rule, pair or claim"),
+          sink -> run.run(files, executor, sink));
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.soundcheck.runner.internal;
+
+import dev.soundcheck.ir.Names;
+import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.llvm.IrModule.Definition;
+import dev.soundcheck.text.InputException;
+import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Finds which function should refine which, and makes a task of each pair. */
+final class Pairs {
+  private static final String SOURCE = "src";
+  private static final String TARGET = "tgt";
+
+  /** Names that are surely meant as half of a pair, as {@code @srcloc} is not. */
+  private static final Pattern HALF = Pattern.compile("(src|tgt)([^a-zA-Z].*)?", Pattern.DOTALL);
+
+  private final Checker checker;
+  private final NameFilter names;
+
+  Pairs(Checker checker, NameFilter names) {
+    this.checker = checker;
+    this.names = names;
+  }
+
+  /**
+   * Pairs {@code @src...} with {@code @tgt...}, and reports each other function that is invalid.
+   */
+  List<Task> within(IrModule module) {
+    List<Task> tasks = new ArrayList<>();
+    for (Definition definition : module.definitions()) {
+      String name = definition.name();
+      boolean isSource = name.startsWith(SOURCE);
+      String otherName =
+          isSource || name.startsWith(TARGET)
+              ? (isSource ? TARGET : SOURCE) + name.substring(SOURCE.length())
+              : null;
+      Definition other = otherName == null ? null : module.definition(otherName).orElse(null);
+      Origin origin = origin(module, definition);
+      if (!names.matches(name) || (other != null && !isSource)) {
+        continue;
+      }
+      if (other != null) {
+        tasks.addAll(pair(origin, definition, other));
+      } else if (definition.error().isPresent()) {
+        tasks.add(Task.done(Item.error(name, definition.error().get())));
+      } else if (otherName != null && HALF.matcher(name).matches()) {
+        String reason = "there is no " + Names.global(otherName) + " to compare it with";
+        tasks.add(Task.done(Item.error(origin, reason + "; define one, or rename this function")));
+      }
+    }
+    return tasks;
+  }
+
+  /**
+   * Pairs functions of the same name. One that only {@code before} has is unknown, since its
+   * callers may be elsewhere. One that only {@code after} has replaces nothing, and gets a remark.
+   */
+  List<Task> across(IrModule before, IrModule after, Consumer<String> remarks) {
+    List<Task> tasks = new ArrayList<>();
+    String afterName = after.source().name();
+    for (Definition source : before.definitions()) {
+      if (!names.matches(source.name())) {
+        continue;
+      }
+      Origin origin = origin(before, source);
+      Optional<Definition> target = after.definition(source.name());
+      if (target.isPresent()) {
+        tasks.addAll(pair(origin, source, target.get()));
+      } else if (source.error().isPresent()) {
+        tasks.add(Task.done(Item.error(source.name(), source.error().get())));
+      } else {
+        String reason = afterName + " does not define " + Names.global(source.name());
+        Result result = Result.unknown(reason + ", so there is nothing to compare it with");
+        tasks.add(Task.done(Item.builder(origin, result).build()));
+      }
+    }
+    for (Definition target : after.definitions()) {
+      if (!names.matches(target.name()) || before.definition(target.name()).isPresent()) {
+        continue;
+      }
+      if (target.error().isPresent()) {
+        tasks.add(Task.done(Item.error(target.name(), target.error().get())));
+      } else {
+        String place = origin(after, target).position();
+        remarks.accept(
+            place + ": note: " + Names.global(target.name()) + " is new, and is not checked");
+      }
+    }
+    return tasks;
+  }
+
+  private List<Task> pair(Origin origin, Definition source, Definition target) {
+    List<Task> errors = new ArrayList<>();
+    String reported = "";
+    for (Definition side : List.of(source, target)) {
+      InputException error = side.error().orElse(null);
+      // A file that is compared with itself has each error twice.
+      if (error != null && !error.headline().equals(reported)) {
+        errors.add(Task.done(Item.error(origin.name(), error)));
+        reported = error.headline();
+      }
+    }
+    if (!errors.isEmpty()) {
+      return errors;
+    }
+    return List.of(
+        Task.of(
+            origin,
+            () ->
+                checker
+                    .check(origin, new Refinement(source.function(), target.function()))
+                    .build()));
+  }
+
+  private static Origin origin(IrModule module, Definition definition) {
+    return new Origin(module.source().name(), definition.line(), definition.name());
+  }
+}
