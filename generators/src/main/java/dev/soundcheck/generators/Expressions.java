@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -26,9 +27,10 @@ final class Expressions {
   final Profile profile;
   final Palette palette;
   final Draft draft = new Draft();
-  private final Recipes recipes;
+  final Recipes recipes;
   private final List<Opcode> menu = new ArrayList<>();
   private Function<Type, Optional<Operand>> merges = type -> Optional.empty();
+  private BiFunction<Type, Integer, Optional<Operand>> idioms = (type, budget) -> Optional.empty();
 
   Expressions(Random random, Profile profile) {
     this.dice = new Dice(random);
@@ -51,6 +53,11 @@ final class Expressions {
       case REDUCE -> 1;
       case PHI, ASSUME, TRAP, LOAD, STORE, BRANCH, SWITCH, RETURN, UNREACHABLE, OPAQUE -> 0;
     };
+  }
+
+  /** Lets {@code source} offer a whole idiom wherever an operation is wanted. */
+  void composeWith(BiFunction<Type, Integer, Optional<Operand>> source) {
+    idioms = source;
   }
 
   /** Lets leaves be phis, which {@code source} may offer. */
@@ -76,6 +83,10 @@ final class Expressions {
 
   /** Returns a value of {@code type} that takes about {@code budget} new operations. */
   Operand value(Type type, int budget) {
+    Optional<Operand> idiom = budget > 0 ? idioms.apply(type, budget) : Optional.empty();
+    if (idiom.isPresent()) {
+      return idiom.get();
+    }
     for (int attempt = 0; budget > 0 && attempt < 60 && !menu.isEmpty(); attempt++) {
       Optional<Recipes.Recipe> recipe = recipes.plan(dice.pick(menu), type);
       if (recipe.isPresent()) {

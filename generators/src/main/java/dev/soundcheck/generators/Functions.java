@@ -28,17 +28,31 @@ public final class Functions {
    * Returns functions of one block, with reused operands and, by the profile, vectors and undef.
    */
   public static Generator<IrFunction> straightLine(Profile profile) {
+    return meaningful(random -> block(new Expressions(random, profile)));
+  }
+
+  /**
+   * Returns functions of one block that are built from what programmers write and optimisers look
+   * for: negations, clamps, guarded divisions, rotates, overflow checks and the like, with stray
+   * flags and with poison lanes in their constants. The profile's size counts idioms.
+   */
+  public static Generator<IrFunction> idioms(Profile profile) {
     return meaningful(
         random -> {
           Expressions values = new Expressions(random, profile);
-          int size = values.size();
-          Type type = values.resultType();
-          values.maybeEffect(4);
-          Operand result = values.value(type, size);
-          values.maybeEffect(4);
-          values.draft.leave(result);
-          return values.draft.finish(type);
+          values.composeWith(new Idioms(values)::offer);
+          return block(values);
         });
+  }
+
+  private static IrFunction block(Expressions values) {
+    int size = values.size();
+    Type type = values.resultType();
+    values.maybeEffect(4);
+    Operand result = values.value(type, size);
+    values.maybeEffect(4);
+    values.draft.leave(result);
+    return values.draft.finish(type);
   }
 
   /**
@@ -76,6 +90,14 @@ public final class Functions {
    */
   public static Generator<IrFunction> phiCycles(Profile profile) {
     return meaningful(random -> new PhiCycles(random, profile).generate());
+  }
+
+  /**
+   * Returns loops, at times nested, that step induction variables, compute from them and leave by
+   * comparing the results. The profile's size does not apply.
+   */
+  public static Generator<IrFunction> counting(Profile profile) {
+    return meaningful(random -> new CountingLoops(random, profile).generate());
   }
 
   /** Returns straight-line and branching functions, two to one. */

@@ -31,7 +31,13 @@ import org.junit.jupiter.api.Test;
 
 class FunctionsTest {
   private static final List<IrFunction> SAMPLES =
-      Functions.any(Profile.everything()).samples(1, 2500);
+      Generator.oneOf(
+              List.of(
+                  Functions.any(Profile.everything()),
+                  Functions.any(Profile.everything()),
+                  Functions.idioms(Profile.everything().withSize(1, 3)),
+                  Functions.counting(Profile.everything())))
+          .samples(1, 4000);
 
   @Test
   void everyModelledOpcodeFlagAndFeatureOccurs() {
