@@ -13,6 +13,9 @@ public final class Suites {
     List<Suite> all = new ArrayList<>();
     // The foundations.
     all.add(new TextSuite());
+    all.add(new EncoderSuite());
+    all.add(new SimplifierSuite());
+    all.add(new LlvmSuite());
 
     // Analyses.
 
