@@ -25,4 +25,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>catalog</directory>
+        <targetPath>dev/soundcheck/counterexamples/catalog</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

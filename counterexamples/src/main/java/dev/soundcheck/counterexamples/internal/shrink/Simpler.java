@@ -1,0 +1,82 @@
+package dev.soundcheck.counterexamples.internal.shrink;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Orders values from the plainest: 0, 1, -1, 2, -2 and so on, then poison, then undef. */
+public final class Simpler {
+  private static final int MOST_HALVINGS = 64;
+  private static final int MOST_LANES = 16;
+
+  private Simpler() {}
+
+  /** Returns a number that falls as {@code constant} gets simpler. */
+  public static BigInteger complexity(Constant constant) {
+    BigInteger sum = BigInteger.ZERO;
+    List<Integer> widths = constant.type().laneWidths();
+    for (int i = 0; i < widths.size(); i++) {
+      sum = sum.add(complexity(constant.lanes().get(i), widths.get(i)));
+    }
+    return sum;
+  }
+
+  /** Returns simpler constants of the same type, the simplest first. */
+  public static List<Constant> than(Constant constant) {
+    Set<Constant> simpler = new LinkedHashSet<>(List.of(Constant.of(constant.type(), 0)));
+    List<Integer> widths = constant.type().laneWidths();
+    for (int i = 0; i < Math.min(widths.size(), MOST_LANES); i++) {
+      for (Lane lane : than(constant.lanes().get(i), widths.get(i))) {
+        List<Lane> lanes = new ArrayList<>(constant.lanes());
+        lanes.set(i, lane);
+        simpler.add(new Constant(constant.type(), lanes));
+      }
+    }
+    simpler.remove(constant);
+    return List.copyOf(simpler);
+  }
+
+  /** Returns simpler lanes of {@code width} bits, the simplest first. */
+  public static List<Lane> than(Lane lane, int width) {
+    List<BigInteger> values = new ArrayList<>();
+    for (long small : new long[] {0, 1, -1, 2, -2}) {
+      values.add(BigInteger.valueOf(small));
+    }
+    if (lane instanceof Lane.Bits bits) {
+      BigInteger value = bits.signed(width);
+      BigInteger power = BigInteger.ONE.shiftLeft(Math.max(0, value.abs().bitLength() - 1));
+      values.addAll(List.of(power, power.negate(), value.abs()));
+      for (int k = 1; k < Math.min(value.abs().bitLength(), MOST_HALVINGS); k++) {
+        values.add(value.subtract(value.divide(BigInteger.ONE.shiftLeft(k))));
+      }
+    } else {
+      BigInteger least = BigInteger.ONE.shiftLeft(width - 1);
+      values.addAll(List.of(least.subtract(BigInteger.ONE), least));
+    }
+    Set<Lane> lanes = new LinkedHashSet<>();
+    values.forEach(value -> lanes.add(Lane.of(width, value)));
+    if (lane instanceof Lane.Undef undef) {
+      lanes.addAll(undef.among());
+      lanes.addAll(List.of(Lane.POISON, Lane.UNDEF));
+    }
+    BigInteger bound = complexity(lane, width);
+    lanes.removeIf(other -> complexity(other, width).compareTo(bound) >= 0);
+    return List.copyOf(lanes);
+  }
+
+  private static BigInteger complexity(Lane lane, int width) {
+    if (lane instanceof Lane.Bits bits) {
+      BigInteger value = bits.signed(width);
+      return value
+          .abs()
+          .shiftLeft(1)
+          .subtract(value.signum() > 0 ? BigInteger.ONE : BigInteger.ZERO);
+    }
+    int rank = lane instanceof Lane.Undef undef ? 3 + undef.among().size() : 2;
+    return BigInteger.valueOf(rank).shiftLeft(width);
+  }
+}
