@@ -1,11 +1,20 @@
 package dev.soundcheck.cli;
 
 import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.IoErrors;
 import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.ShutdownHook;
 import dev.soundcheck.runner.internal.Sink;
 import dev.soundcheck.runner.internal.Totals;
+import dev.soundcheck.runner.internal.report.Reports;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** Where results go, and in what form. */
 final class OutputOptions {
@@ -15,6 +24,18 @@ final class OutputOptions {
   }
 
   @Mixin FormatOption format = new FormatOption();
+
+  @Option(names = "--report", paramLabel = "FILE.html", description = "Also write a web page.")
+  @Nullable Path html;
+
+  @Option(
+      names = "--junit-xml",
+      paramLabel = "FILE",
+      description = "Also write XML for CI systems.")
+  @Nullable Path junitXml;
+
+  @Spec(Spec.Target.MIXEE)
+  @Nullable CommandSpec command;
 
   boolean isJson() {
     return format.isJson();
@@ -31,6 +52,36 @@ final class OutputOptions {
    * @param ifNothing the error to give if there is no result
    */
   ExitStatus report(Terminal terminal, String ifNothing, Run run) throws IOException {
+    if (html == null && junitXml == null) {
+      return print(terminal, ifNothing, run, item -> {});
+    }
+    Reports reports = new Reports(Objects.requireNonNull(command).qualifiedName(), html, junitXml);
+    ShutdownHook hook = new ShutdownHook(() -> write(reports, terminal));
+    ExitStatus status;
+    try {
+      status = print(terminal, ifNothing, run, reports);
+    } catch (IOException | RuntimeException e) {
+      write(reports, terminal);
+      hook.cancel();
+      throw e;
+    }
+    status = status.and(write(reports, terminal));
+    hook.cancel();
+    return status;
+  }
+
+  private static ExitStatus write(Reports reports, Terminal terminal) {
+    try {
+      reports.write();
+      return ExitStatus.SUCCESS;
+    } catch (IOException e) {
+      terminal.error("soundcheck: error: " + IoErrors.describe(e));
+      return ExitStatus.BAD_INPUT;
+    }
+  }
+
+  private ExitStatus print(Terminal terminal, String ifNothing, Run run, Sink reports)
+      throws IOException {
     Totals totals = new Totals();
     Sink printer = format.printer(terminal);
     ProgressBar bar = new ProgressBar(terminal);
@@ -39,6 +90,7 @@ final class OutputOptions {
           @Override
           public void accept(Item item) {
             totals.accept(item);
+            reports.accept(item);
             terminal.settle();
             printer.accept(item);
             terminal.flush();

@@ -59,8 +59,7 @@ final class TextOutput implements Sink {
 
   private static String heading(Item item) {
     Origin origin = item.origin();
-    return (origin.name().isEmpty() ? "" : "  " + origin.name())
-        + (item.claim().isEmpty() ? "" : (origin.name().isEmpty() ? "  " : ": ") + item.claim())
+    return (item.title().isEmpty() ? "" : "  " + item.title())
         + (origin.file().isEmpty() ? "" : "  (" + origin.position() + ")")
         + (item.qualifier().isEmpty() ? "" : ", " + item.qualifier());
   }

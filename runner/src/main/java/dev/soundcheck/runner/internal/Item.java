@@ -105,6 +105,12 @@ public final class Item {
     return data.origin;
   }
 
+  /** Returns the name and the claim, or whichever the item has. */
+  public String title() {
+    String name = origin().name();
+    return name.isEmpty() || claim().isEmpty() ? name + claim() : name + ": " + claim();
+  }
+
   /** Returns the verdict. */
   public Verdict verdict() {
     return data.verdict;

@@ -54,32 +54,15 @@ public final class Subprocess {
   public static Exit run(ProcessBuilder command, String input, Duration time, int maxBytes)
       throws IOException {
     Subprocess running = new Subprocess(command.start(), maxBytes);
-    Thread hook = new Thread(running::interrupt);
+    ShutdownHook hook = new ShutdownHook(running::interrupt);
     try {
-      if (!onShutdown(hook, true)) {
-        running.interrupt();
-      }
       return running.finish(input.getBytes(StandardCharsets.UTF_8), time);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return new Exit(Ending.INTERRUPTED, -1, "", "");
     } finally {
       running.kill();
-      onShutdown(hook, false);
-    }
-  }
-
-  /** Adds or removes a hook, and returns false if this process is already shutting down. */
-  private static boolean onShutdown(Thread hook, boolean wanted) {
-    try {
-      if (wanted) {
-        Runtime.getRuntime().addShutdownHook(hook);
-      } else {
-        Runtime.getRuntime().removeShutdownHook(hook);
-      }
-      return true;
-    } catch (IllegalStateException e) {
-      return false;
+      hook.cancel();
     }
   }
 

@@ -1,0 +1,128 @@
+package dev.soundcheck.cli;
+
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.soundcheck.runner.internal.Opt;
+import dev.soundcheck.runner.internal.Subprocess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Runs the {@code console} blocks of the manual, and the golden pages, which have the same form.
+ * Each page starts in a new folder that holds a copy of its inputs. Nothing refreshes the expected
+ * output: the page's author writes it.
+ */
+class PagesTest {
+  private static final Path ROOT = Project.root();
+  private static final Path GOLDEN = ROOT.resolve("cli/src/test/golden");
+  private static final Pattern OPT = Pattern.compile("--opt[ =](opt-[0-9]+)");
+
+  @TempDir Path folder;
+
+  static Stream<String> manual() throws IOException {
+    return pages(
+        Stream.concat(
+            Stream.of(ROOT.resolve("README.md")).filter(Files::exists),
+            Project.files(ROOT.resolve("docs"), ".md").stream()));
+  }
+
+  static Stream<String> golden() throws IOException {
+    return pages(Project.files(GOLDEN, ".md").stream());
+  }
+
+  private static Stream<String> pages(Stream<Path> files) {
+    return files.map(file -> ROOT.relativize(file).toString());
+  }
+
+  @ParameterizedTest
+  @MethodSource("manual")
+  void theManualShowsRealOutput(String page) throws IOException {
+    check(page, ROOT.resolve("examples"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("golden")
+  void commandsPrintTheirGoldenOutput(String page) throws IOException {
+    check(page, GOLDEN.resolve("in"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a/b, a/b, true", "a, a/b, false", "a/b, a, false", "a/.../d, a/b/c/d, true",
+    "a/.../d, a/d, true", "a/.../d, a/d/e, false", "x ... z, x y z, true", "x ... z, x y/z z, false"
+  })
+  void elisionsMatchOnlyWhatTheyStandFor(String shown, String output, boolean matches) {
+    Transcript transcript = new Transcript(1, "", List.of(shown.split("/", -1)));
+    assertEquals(matches, transcript.matches(output.replace('/', '\n')));
+  }
+
+  private void check(String page, Path inputs) throws IOException {
+    List<Transcript> transcripts = Transcript.in(Files.readAllLines(ROOT.resolve(page)));
+    if (transcripts.isEmpty()) {
+      return;
+    }
+    Path outputs = run(ROOT.resolve(page), inputs);
+    List<Executable> checks = new ArrayList<>();
+    String missing = "";
+    for (Transcript transcript : transcripts) {
+      // Later commands may need what this one would have made.
+      missing = missingOpt(transcript.command());
+      if (!missing.isEmpty()) {
+        break;
+      }
+      String output = Files.readString(outputs.resolve(transcript.line() + ".out"));
+      String place = page + ":" + transcript.line() + ": $ " + transcript.command();
+      checks.add(() -> assertTrue(transcript.matches(output), place + "\nprinted\n" + output));
+    }
+    assertAll(checks);
+    assumeTrue(missing.isEmpty(), "the rest of " + page + " needs " + missing);
+  }
+
+  private static String missingOpt(String command) {
+    Matcher opt = OPT.matcher(command);
+    return opt.find() && !new Opt(opt.group(1)).run("", List.of("--version")).succeeded()
+        ? opt.group(1)
+        : "";
+  }
+
+  private Path run(Path page, Path inputs) throws IOException {
+    Path work = Files.createDirectory(folder.resolve("work"));
+    for (Path file : Project.files(inputs, "")) {
+      String name = inputs.getParent().relativize(file).toString().replace('\\', '/');
+      if (!name.contains("/target/") && !name.contains("/.soundcheck/")) {
+        Files.createDirectories(work.resolve(name).getParent());
+        Files.copy(file, work.resolve(name));
+      }
+    }
+    ProcessBuilder shell =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Xss64m",
+            "-cp",
+            System.getProperty("java.class.path"),
+            PageShell.class.getName(),
+            page.toString(),
+            folder.toString());
+    Subprocess.Exit exit =
+        Subprocess.run(shell.directory(work.toFile()), "", Duration.ofMinutes(10), 1 << 20);
+    assertEquals(0, exit.status(), exit.toString());
+    return folder;
+  }
+}

@@ -1,0 +1,12 @@
+package dev.soundcheck.runner.internal.report;
+
+import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.Totals;
+
+/** A document that is made from a run's results. */
+interface Report {
+  void add(Item item);
+
+  /** Returns the document for the results so far. */
+  String text(String title, Totals totals);
+}
