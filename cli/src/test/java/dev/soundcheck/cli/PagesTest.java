@@ -73,6 +73,7 @@ class PagesTest {
 
   private void check(String page, Path inputs) throws IOException {
     List<Transcript> transcripts = Transcript.in(Files.readAllLines(ROOT.resolve(page)));
+    assumeTrue(page.contains(System.getProperty("page", "")), "-Dpage names another page");
     if (transcripts.isEmpty()) {
       return;
     }
