@@ -1,6 +1,7 @@
 package dev.soundcheck.counterexamples;
 
 import dev.soundcheck.counterexamples.internal.format.Document;
+import dev.soundcheck.counterexamples.internal.format.Dot;
 import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.Kind;
 import dev.soundcheck.counterexamples.internal.kinds.Kinds;
@@ -93,7 +94,7 @@ public final class Entry {
 
   /** Returns the graph for Graphviz with the witness's path marked, if this kind has a graph. */
   public Optional<String> dot() {
-    return kind.dot(refutation);
+    return Optional.of(kind.graphs(refutation)).filter(graphs -> !graphs.isEmpty()).map(Dot::of);
   }
 
   /**

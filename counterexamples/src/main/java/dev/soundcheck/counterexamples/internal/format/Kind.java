@@ -2,7 +2,7 @@ package dev.soundcheck.counterexamples.internal.format;
 
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Verifier;
-import java.util.Optional;
+import java.util.List;
 
 /**
  * One kind of entry: how its refutations are written, read, made small and drawn. Replaying is the
@@ -57,8 +57,8 @@ public interface Kind<R extends Refutation> {
     return header.values("claim") + "\n" + body;
   }
 
-  /** Returns the graph in Graphviz's language with the witness's path marked, if there is one. */
-  default Optional<String> dot(R refutation) {
-    return Optional.empty();
+  /** Returns the graphs, if any, with the witness's path marked. */
+  default List<Graph> graphs(R refutation) {
+    return List.of();
   }
 }
