@@ -1,0 +1,142 @@
+package dev.soundcheck.analysis;
+
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is known of one function's scalar integers and loops. Everything is worked out beforehand,
+ * so no answer depends on which questions came first. It is immutable.
+ */
+public final class FunctionAnalysis {
+  private final Definitions definitions;
+  private final Definedness definedness;
+  private final Knowledge knowledge;
+
+  FunctionAnalysis(Definitions definitions, Definedness definedness, Knowledge knowledge) {
+    this.definitions = definitions;
+    this.definedness = definedness;
+    this.knowledge = knowledge;
+  }
+
+  /** Analyses a valid function with {@link Analyzer#standard()}. */
+  public static FunctionAnalysis of(IrFunction function) {
+    return Analyzer.standard().analyze(function);
+  }
+
+  /** Returns the function's loops and dominators. */
+  public LoopForest loops() {
+    return definitions.loops();
+  }
+
+  /** Returns a range that holds each value of an integer, or each lane of a vector, but poison. */
+  public Range range(Operand operand) {
+    return knowledge.everywhere(operand).range();
+  }
+
+  /** Returns bits that each value of an integer, or each lane of a vector, has unless poison. */
+  public KnownBits knownBits(Operand operand) {
+    return knowledge.everywhere(operand).bits();
+  }
+
+  /** Returns false if all uses of one value of {@code operand} are sure to see the same bits. */
+  public boolean mayBeUndef(Operand operand) {
+    return definedness.mayBeUndef(operand);
+  }
+
+  /** Returns the recurrence that a register follows. One that may be undef follows none. */
+  public Optional<Recurrence> recurrence(Register register) {
+    return stableAffine(register).map(Affine::recurrence);
+  }
+
+  /** Returns whether a register is known not to wrap, in the sense of {@link Fact.NoWrap}. */
+  public boolean neverWraps(Register register, boolean signed) {
+    return noWrap(register, signed).isPresent();
+  }
+
+  /** Returns a bound on the back edges taken in one entry to the loop with this header. */
+  public Optional<BigInteger> maxBackedges(String header) {
+    return knowledge.maxBackedges(header);
+  }
+
+  /** Returns the back edges that the loop with this header has taken when a branch leaves it. */
+  public Optional<Invariant> exactBackedges(String header) {
+    return knowledge.exactBackedges(header);
+  }
+
+  /**
+   * Returns the facts that say something, in the function's order: no full range, and no bits that
+   * follow from a value's range.
+   */
+  public List<Fact> facts() {
+    List<Fact> facts = new ArrayList<>();
+    IrFunction function = loops().function();
+    function.parameters().forEach(parameter -> addFacts(parameter.register(), facts));
+    for (Block block : function.blocks()) {
+      String label = block.label();
+      Optional<Invariant> exact = exactBackedges(label);
+      exact.ifPresent(n -> facts.add(new Fact.ExactBackedges(label, n, Inference.EXIT_TEST)));
+      maxBackedges(label)
+          .filter(n -> !(exact.orElse(null) instanceof Invariant.Literal))
+          .ifPresent(n -> facts.add(new Fact.MaxBackedges(label, n, Inference.EXIT_TEST)));
+      for (Instruction instruction : block.instructions()) {
+        addFacts(instruction.result(), facts);
+      }
+    }
+    return facts;
+  }
+
+  private void addFacts(Register register, List<Fact> facts) {
+    String name = register.name();
+    if (!Definitions.isInteger(register)) {
+      return;
+    }
+    Bounds bounds = knowledge.everywhere(register);
+    if (!bounds.range().isFull()) {
+      facts.add(new Fact.InRange(name, bounds.range(), knowledge.rangeRule(name)));
+    }
+    if (bounds.isEmpty()) {
+      return;
+    }
+    if (!bounds.bits().equals(KnownBits.of(bounds.range()))) {
+      facts.add(new Fact.HasBits(name, bounds.bits(), knowledge.bitsRule(name)));
+    }
+    stableAffine(register)
+        .ifPresent(a -> facts.add(new Fact.Recurs(name, a.recurrence(), a.rule())));
+    for (boolean signed : new boolean[] {false, true}) {
+      noWrap(register, signed).ifPresent(rule -> facts.add(new Fact.NoWrap(name, signed, rule)));
+    }
+  }
+
+  private Optional<Affine> stableAffine(Register register) {
+    return knowledge.affine(register).filter(affine -> !mayBeUndef(register));
+  }
+
+  /**
+   * A value that is skipped in some iterations moves by several steps at once. It still only goes
+   * up if it is nuw, but a signed difference might not fit.
+   */
+  private Optional<Inference> noWrap(Register register, boolean signed) {
+    return stableAffine(register)
+        .filter(
+            affine -> {
+              String block = definitions.block(register);
+              return loops().loopOf(block).equals(Optional.of(affine.loop()))
+                  && (!signed
+                      || definitions.dominatesLatches(block, affine.loop())
+                      || differencesFit(range(register)));
+            })
+        .flatMap(affine -> affine.flag(signed));
+  }
+
+  private static boolean differencesFit(Range range) {
+    return range.isEmpty()
+        || range.signedMax().subtract(range.signedMin()).bitLength() < range.width();
+  }
+}

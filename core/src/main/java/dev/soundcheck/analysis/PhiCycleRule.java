@@ -1,0 +1,23 @@
+package dev.soundcheck.analysis;
+
+import java.util.List;
+
+/** Gives ranges to the phis of a strongly connected component, which pass values among them. */
+@FunctionalInterface
+public interface PhiCycleRule {
+  /**
+   * Returns a range for each phi.
+   *
+   * @param entering holds every value that reaches a phi from outside the component
+   * @param assumed for each phi, what the assumes that it is certain to reach say of it
+   */
+  List<Range> ranges(Range entering, List<Range> assumed);
+
+  /**
+   * Returns soundcheck's own rule. Phis make no values, so each holds one that entered. An assume
+   * says nothing of the other phis: a value may pass through one and leave by a side exit.
+   */
+  static PhiCycleRule standard() {
+    return (entering, assumed) -> assumed.stream().map(entering::intersect).toList();
+  }
+}
