@@ -1,6 +1,10 @@
 package dev.soundcheck.verify;
 
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.internal.refine.Judge;
+import dev.soundcheck.verify.internal.refine.Pairs;
+import dev.soundcheck.verify.internal.refine.Search;
+import java.util.Optional;
 
 /**
  * The claim that {@code target} may replace {@code source}: wherever the source has no undefined
@@ -10,6 +14,25 @@ import dev.soundcheck.ir.IrFunction;
 public record Refinement(IrFunction source, IrFunction target) implements Claim {
   @Override
   public Result checkWith(Verifier verifier) {
-    return Result.unknown("no engine has been asked");
+    Optional<String> obstacle = Pairs.obstacle(source, target);
+    if (obstacle.isPresent()) {
+      return Result.unsupported(obstacle.get());
+    }
+    Options options = verifier.options();
+    Search.End end =
+        new Search(
+                source, target, options.poisonInputs(), options.undefInputs(), verifier.newSolver())
+            .run();
+    if (end instanceof Search.Proved proved) {
+      return proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());
+    }
+    if (end instanceof Search.Refuted refuted) {
+      Judge.Judgement judgement = refuted.judgement();
+      return Result.refuted(
+          refuted.engine(),
+          judgement.difference().reason(),
+          new Mismatch(this, refuted.inputs(), judgement));
+    }
+    return Result.unknown(((Search.Unknown) end).reason());
   }
 }

@@ -4,29 +4,30 @@ import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.z3.Z3;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Answers "can this condition hold?" until a deadline. It holds no state, so threads may share it.
- */
+/** Answers "can this condition hold?" for one claim, until a deadline. Threads may share it. */
 public final class Solver {
-  /** The work, in {@link Exhaustive#cost()}, that is less than asking anything cleverer. */
-  private static final double TRIVIAL = 2e5;
-
-  /** The work that is less than a typical query to Z3. */
-  private static final double CHEAP = 3e7;
-
-  private final Z3 z3;
+  private final Z3Engine z3;
   private final Strategy strategy;
   private final long seed;
   private final Deadline deadline;
+  private final Map<String, String> refuted;
 
   public Solver(Z3 z3, Strategy strategy, long seed, Deadline deadline) {
+    this(new Z3Engine(z3), strategy, seed, deadline, new ConcurrentHashMap<>());
+  }
+
+  private Solver(
+      Z3Engine z3, Strategy strategy, long seed, Deadline deadline, Map<String, String> refuted) {
     this.z3 = z3;
     this.strategy = strategy;
     this.seed = seed;
     this.deadline = deadline;
+    this.refuted = refuted;
   }
 
   public Deadline deadline() {
@@ -37,9 +38,14 @@ public final class Solver {
     return seed;
   }
 
+  /** Returns whether any engine may be used, and not just those that the user named. */
+  public boolean isUnrestricted() {
+    return strategy == Strategy.CHEAPEST;
+  }
+
   /** Returns this solver with another deadline, for a part of the work. */
   public Solver until(Deadline other) {
-    return new Solver(z3, strategy, seed, other);
+    return new Solver(z3, strategy, seed, other, refuted);
   }
 
   /** Looks for a model by sampling alone, in {@code batches} of about a hundred inputs. */
@@ -62,8 +68,8 @@ public final class Solver {
     }
     Answer answer =
         switch (strategy) {
-          case CHEAPEST -> cheapest(terms, condition);
-          case Z3_ONLY -> new Z3Engine(z3).solve(terms, condition, deadline);
+          case CHEAPEST -> new Portfolio(terms, z3, seed, deadline, refuted).solve(condition);
+          case Z3_ONLY -> z3.solve(terms, condition, deadline);
           case EXHAUSTIVE_ONLY -> new Exhaustive(condition).search(deadline);
           case CROSS_CHECK -> crossCheck(terms, condition);
         };
@@ -74,23 +80,29 @@ public final class Solver {
     return answer;
   }
 
-  private Answer cheapest(Terms terms, Term condition) {
-    Model model = new Sampler(condition, seed).search(2);
-    if (model != null) {
-      return new Answer.Sat(model, Sampler.NAME);
+  /**
+   * Decides whether some values make {@code condition} hold for all values of {@code bound}. The
+   * caller must confirm a model, which evaluation alone cannot.
+   *
+   * @param thorough whether to go on to the engines that are slow to give up
+   */
+  public Answer solveForAll(Terms terms, Term condition, List<Term> bound, boolean thorough) {
+    if (isUnrestricted()) {
+      Answer answer = Portfolio.diagram(terms, condition, bound, thorough ? 3_000_000 : 200_000);
+      if (!thorough || !(answer instanceof Answer.Unknown)) {
+        return answer;
+      }
     }
-    Exhaustive exhaustive = new Exhaustive(condition);
-    if (exhaustive.cost() <= CHEAP) {
-      return exhaustive.search(deadline);
-    }
-    return new Z3Engine(z3).solve(terms, condition, deadline);
+    return thorough && strategy != Strategy.EXHAUSTIVE_ONLY
+        ? z3.byBits(condition, bound, deadline.share(0.5))
+        : new Answer.Unknown("no engine in use decides quantifiers");
   }
 
   private Answer crossCheck(Terms terms, Term condition) {
     Exhaustive exhaustive = new Exhaustive(condition);
     Answer first =
-        exhaustive.cost() <= CHEAP ? exhaustive.search(deadline) : new Answer.Unknown("");
-    Answer second = new Z3Engine(z3).solve(terms, condition, deadline);
+        exhaustive.cost() <= Portfolio.CHEAP ? exhaustive.search(deadline) : new Answer.Unknown("");
+    Answer second = z3.solve(terms, condition, deadline);
     if (first instanceof Answer.Unknown || second instanceof Answer.Unknown) {
       return first instanceof Answer.Unknown ? second : first;
     }

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.engine;
 
+import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.SmtLib;
@@ -8,30 +9,86 @@ import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.z3.Z3;
 import java.math.BigInteger;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** Asks Z3. */
+/** The ways of asking Z3. */
 final class Z3Engine {
+  static final Answer.Unknown OUT_OF_TIME = new Answer.Unknown("time ran out");
+
+  private static final Answer.Unknown SPURIOUS =
+      new Answer.Unknown("the weaker condition can hold");
+
   private final Z3 z3;
 
   Z3Engine(Z3 z3) {
     this.z3 = z3;
   }
 
+  /** Tries integers first where they may help, and then bits. */
   Answer solve(Terms terms, Term condition, Deadline deadline) {
-    if (deadline.hasPassed()) {
-      return new Answer.Unknown("time ran out");
+    if (!Abstraction.isWorthwhile(condition)) {
+      return byBits(condition, List.of(), deadline);
     }
-    Z3.Response response =
-        z3.check("QF_BV", SmtLib.assertion(condition), deadline.millisLeft(), false);
+    Answer answer = byBits(condition, List.of(), deadline.share(0.1));
+    if (answer instanceof Answer.Unknown) {
+      answer = byIntegers(terms, condition, deadline.share(0.25));
+    }
+    return answer instanceof Answer.Unknown ? byBits(condition, List.of(), deadline) : answer;
+  }
+
+  /** Bit-blasts the condition, which must hold for all values of {@code bound}. */
+  Answer byBits(Term condition, List<Term> bound, Deadline deadline) {
+    return ask(
+        bound.isEmpty() ? "QF_BV" : "BV",
+        SmtLib.assertion(condition, bound),
+        condition,
+        "z3",
+        deadline);
+  }
+
+  Answer byIntegers(Terms terms, Term condition, Deadline deadline) {
+    String text = Integers.assertion(terms, condition, Integers.prefersSigned(condition));
+    return checked(ask("", text, condition, "z3-integers", deadline), condition);
+  }
+
+  Answer byAbstraction(Terms terms, Term condition, Deadline deadline) {
+    Term weaker = Abstraction.of(terms, condition);
+    Answer answer = Portfolio.diagram(terms, weaker, List.of(), 100_000);
+    return checked(
+        answer instanceof Answer.Unknown ? byBits(weaker, List.of(), deadline) : answer, condition);
+  }
+
+  private static Answer checked(Answer answer, Term condition) {
+    return answer instanceof Answer.Sat sat && !sat.model().holds(condition) ? SPURIOUS : answer;
+  }
+
+  private Answer ask(String logic, String text, Term condition, String engine, Deadline deadline) {
+    if (deadline.hasPassed()) {
+      return OUT_OF_TIME;
+    }
+    Z3.Response response = z3.check(logic, text, deadline.millisLeft(), false);
+    if (response.status() == Z3.Status.UNKNOWN) {
+      boolean late =
+          deadline.millisLeft() < 10
+              || response.reason().contains("timeout")
+              || response.reason().contains("cancel");
+      return late
+          ? OUT_OF_TIME
+          : new Answer.Unknown(
+              response.reason().contains("memory") ? "Z3 ran out of memory" : "Z3 gave up");
+    }
+    if (response.status() == Z3.Status.UNSAT) {
+      return new Answer.Unsat(engine);
+    }
     Map<Term, BigInteger> values = new HashMap<>();
     for (Term variable : Dag.variables(condition)) {
-      values.put(variable, response.values().getOrDefault(SmtLib.name(variable), BigInteger.ZERO));
+      values.put(
+          variable,
+          Bits.wrap(
+              response.values().getOrDefault(SmtLib.name(variable), BigInteger.ZERO),
+              variable.width()));
     }
-    return switch (response.status()) {
-      case SAT -> new Answer.Sat(new Model(values), "z3");
-      case UNSAT -> new Answer.Unsat("z3");
-      case UNKNOWN -> new Answer.Unknown("time ran out");
-    };
+    return new Answer.Sat(new Model(values), engine);
   }
 }

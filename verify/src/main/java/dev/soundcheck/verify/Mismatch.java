@@ -1,0 +1,134 @@
+package dev.soundcheck.verify;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.refine.Explanation;
+import dev.soundcheck.verify.internal.refine.Judge;
+import dev.soundcheck.verify.internal.refine.Pairs;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Inputs on which a target is said not to refine its source. {@link #reproduce} tells whether it is
+ * so.
+ */
+public final class Mismatch implements Refutation {
+  private static final Duration SOLVER_TIME = Duration.ofSeconds(30);
+
+  /** The ways in which a target can fail. */
+  public enum Kind {
+    /** It has undefined behaviour. */
+    UNDEFINED,
+    /** It makes other calls. */
+    CALLS,
+    /** It returns, traps or loops for ever, and the source does not. */
+    ENDING,
+    /** It returns poison. */
+    POISON,
+    /** It returns undef where the source returns a fixed value. */
+    UNDEF,
+    /** It returns another value. */
+    VALUE
+  }
+
+  private final Refinement claim;
+  private final Inputs witness;
+  private final long maxSteps;
+  private volatile Judge.@Nullable Judgement judgement;
+
+  /**
+   * Makes a mismatch that has not been confirmed.
+   *
+   * @param witness whose choices are the target's
+   */
+  public Mismatch(Refinement claim, Inputs witness) {
+    this(claim, witness, Judge.MOST_STEPS);
+  }
+
+  /** Makes a mismatch that counts as confirmed only if each side needs at most {@code maxSteps}. */
+  public Mismatch(Refinement claim, Inputs witness, long maxSteps) {
+    this.claim = claim;
+    this.witness = witness;
+    this.maxSteps = maxSteps;
+  }
+
+  Mismatch(Refinement claim, Inputs witness, Judge.Judgement judgement) {
+    this(claim, witness);
+    this.judgement = judgement;
+  }
+
+  @Override
+  public Refinement claim() {
+    return claim;
+  }
+
+  /** Returns the arguments, what callees do, and the target's choices. */
+  public Inputs witness() {
+    return witness;
+  }
+
+  /** Returns how the target fails, or nothing if the witness does not show that it does. */
+  public Optional<Kind> kind() {
+    return judgement().map(found -> Kind.valueOf(found.difference().kind().name()));
+  }
+
+  /**
+   * Returns how many instructions the longer of the two executions runs, or 0 if this is no
+   * witness.
+   */
+  public long steps() {
+    return judgement()
+        .map(found -> Math.max(found.source().steps(), found.target().steps()))
+        .orElse(0L);
+  }
+
+  @Override
+  public Map<String, String> inputs() {
+    return Explanation.inputs(claim.source(), witness);
+  }
+
+  @Override
+  public int instructions() {
+    return Math.max(claim.source().instructions().size(), claim.target().instructions().size());
+  }
+
+  @Override
+  public Optional<String> reproduce() {
+    return judgement().map(found -> found.difference().reason());
+  }
+
+  @Override
+  public List<String> explain() {
+    if (!isRunnable()) {
+      return List.of();
+    }
+    String choices = judgement().map(Judge.Judgement::choices).orElse("");
+    return Explanation.lines(
+        claim.source(), new Judge(claim.source(), claim.target()), witness, choices);
+  }
+
+  private boolean isRunnable() {
+    return Pairs.obstacle(claim.source(), claim.target()).isEmpty()
+        && witness.arguments().stream()
+            .map(Constant::type)
+            .toList()
+            .equals(claim.source().parameters().stream().map(Parameter::type).toList());
+  }
+
+  private Optional<Judge.Judgement> judgement() {
+    if (judgement == null && isRunnable()) {
+      // Z3 is loaded only if the source has more choices than the other engines can settle.
+      try (Verifier verifier = new Verifier(Options.builder().timeout(SOLVER_TIME).build())) {
+        judgement =
+            new Judge(claim.source(), claim.target())
+                .judge(witness, maxSteps, verifier::newSolver)
+                .orElse(null);
+      }
+    }
+    return Optional.ofNullable(judgement);
+  }
+}

@@ -1,0 +1,191 @@
+package dev.soundcheck.verify.internal.engine;
+
+import dev.soundcheck.verify.internal.bdd.Bdd;
+import dev.soundcheck.verify.internal.term.Components;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Decides a condition with the cheapest engine that can. */
+final class Portfolio {
+  /** The work, in {@link Exhaustive#cost()}, that is less than building a diagram. */
+  private static final double TRIVIAL = 1e5;
+
+  /** The work that is less than a typical query to Z3. */
+  static final double CHEAP = 4e7;
+
+  /** The work that exhaustive evaluation does in a millisecond, at a cautious guess. */
+  private static final double WORK_PER_MILLISECOND = 1.5e6;
+
+  private static final long SMALL_DIAGRAM = 150_000;
+  private static final long LARGE_DIAGRAM = 3_000_000;
+
+  private final Terms terms;
+  private final Z3Engine z3;
+  private final long seed;
+  private final Deadline deadline;
+  private final Map<String, String> refuted;
+
+  /**
+   * @param refuted the shape of each condition found unable to hold, with the engine that found it
+   */
+  Portfolio(Terms terms, Z3Engine z3, long seed, Deadline deadline, Map<String, String> refuted) {
+    this.terms = terms;
+    this.z3 = z3;
+    this.seed = seed;
+    this.deadline = deadline;
+    this.refuted = refuted;
+  }
+
+  /** Parts with no variable in common hold together exactly if each can hold. */
+  Answer solve(Term condition) {
+    Propagation propagation = new Propagation(terms, condition);
+    if (propagation.isFalse()) {
+      return new Answer.Unsat("simplifier");
+    }
+    Map<Term, BigInteger> values = new HashMap<>();
+    List<Term> open = new ArrayList<>();
+    for (List<Term> group : Components.of(propagation.conjuncts(), variable -> true)) {
+      Term part = terms.all(group);
+      Model model = new Sampler(part, seed).search(1);
+      if (model == null) {
+        open.add(part);
+      } else {
+        keep(values, part, model);
+      }
+    }
+    Engines engines = new Engines();
+    engines.add(Sampler.NAME);
+    Answer stuck = null;
+    // The goal is usually last, and the likeliest to be unable to hold.
+    Collections.reverse(open);
+    for (Term part : open) {
+      Answer answer = remembered(part);
+      if (answer instanceof Answer.Sat sat) {
+        keep(values, part, sat.model());
+        engines.add(sat.engine());
+      } else if (answer instanceof Answer.Unsat) {
+        return answer;
+      } else {
+        stuck = answer;
+      }
+    }
+    return stuck != null
+        ? stuck
+        : new Answer.Sat(propagation.complete(new Model(values)), engines.heaviest());
+  }
+
+  private static void keep(Map<Term, BigInteger> values, Term part, Model model) {
+    Dag.variables(part).forEach(variable -> values.put(variable, model.value(variable)));
+  }
+
+  /** The lanes of a vector pose one question under different names, so it is answered once. */
+  private Answer remembered(Term condition) {
+    if (condition.isZero()) {
+      return new Answer.Unsat("simplifier");
+    }
+    String shape = shape(condition);
+    String engine = refuted.get(shape);
+    if (engine != null) {
+      return new Answer.Unsat(engine);
+    }
+    Answer answer = decide(condition);
+    if (answer instanceof Answer.Unsat unsat) {
+      refuted.put(shape, unsat.engine());
+    }
+    return answer;
+  }
+
+  /**
+   * Returns text that two conditions share only if they differ in nothing but their variables'
+   * names.
+   */
+  private static String shape(Term condition) {
+    Map<Term, Integer> numbers = new HashMap<>();
+    StringBuilder text = new StringBuilder();
+    for (Term term : Dag.postOrder(condition)) {
+      numbers.put(term, numbers.size());
+      text.append((char) ('A' + term.op().ordinal())).append(term.width()).append(':');
+      text.append(term.isConstant() ? term.value().toString() : Integer.toString(term.low()));
+      term.operands().forEach(operand -> text.append(',').append(numbers.get(operand)));
+      text.append(';');
+    }
+    return text.toString();
+  }
+
+  private Answer decide(Term condition) {
+    Exhaustive exhaustive = new Exhaustive(condition);
+    double cost = exhaustive.cost();
+    boolean nonlinear = Abstraction.isWorthwhile(condition);
+    Sampler sampler = new Sampler(condition, seed + 1);
+    List<Supplier<Answer>> steps = new ArrayList<>();
+    steps.add(() -> cost <= TRIVIAL ? exhaustive.search(deadline) : UNTRIED);
+    steps.add(
+        () -> diagram(terms, condition, List.of(), nonlinear ? SMALL_DIAGRAM / 10 : SMALL_DIAGRAM));
+    steps.add(() -> cost <= CHEAP ? exhaustive.search(deadline) : sample(sampler, 16));
+    for (Supplier<Answer> step : steps) {
+      Answer answer = deadline.hasPassed() ? UNTRIED : step.get();
+      if (!(answer instanceof Answer.Unknown)) {
+        return answer;
+      }
+    }
+    // Which of the rest suits a condition is hard to tell, so they take turns of growing length.
+    for (long turn = 100; !deadline.hasPassed(); turn *= 6) {
+      Answer answer = takeTurns(condition, nonlinear, exhaustive, sampler, turn);
+      if (!(answer instanceof Answer.Unknown unknown) || !unknown.equals(Z3Engine.OUT_OF_TIME)) {
+        return answer;
+      }
+    }
+    return Z3Engine.OUT_OF_TIME;
+  }
+
+  private static final Answer UNTRIED = new Answer.Unknown("not tried");
+
+  private Answer takeTurns(
+      Term condition, boolean nonlinear, Exhaustive exhaustive, Sampler sampler, long turn) {
+    List<Supplier<Answer>> steps = new ArrayList<>();
+    if (exhaustive.cost() <= WORK_PER_MILLISECOND * turn * 3) {
+      steps.add(() -> exhaustive.search(deadline));
+    }
+    if (nonlinear) {
+      steps.add(() -> z3.byIntegers(terms, condition, deadline.share(0.5).atMost(turn)));
+      steps.add(() -> z3.byAbstraction(terms, condition, deadline.share(0.5).atMost(turn)));
+    }
+    if (turn > 100) {
+      steps.add(() -> sample(sampler, 256));
+      steps.add(() -> turn < 1000 ? diagram(terms, condition, List.of(), LARGE_DIAGRAM) : UNTRIED);
+    }
+    for (Supplier<Answer> step : steps) {
+      Answer answer = deadline.hasPassed() ? UNTRIED : step.get();
+      if (!(answer instanceof Answer.Unknown)) {
+        return answer;
+      }
+    }
+    boolean last =
+        deadline.millisLeft() < turn * 6 || (!nonlinear && turn > 100 && exhaustive.cost() > 1e10);
+    return z3.byBits(condition, List.of(), last ? deadline : deadline.atMost(turn * 2));
+  }
+
+  private static Answer sample(Sampler sampler, int batches) {
+    Model model = sampler.search(batches);
+    return model == null ? UNTRIED : new Answer.Sat(model, Sampler.NAME);
+  }
+
+  static Answer diagram(Terms terms, Term condition, List<Term> bound, long budget) {
+    Optional<Bdd.Decision> decision = Bdd.decide(terms, condition, bound, budget);
+    if (decision.isEmpty()) {
+      return new Answer.Unknown("the diagram is too large");
+    }
+    Optional<Model> model = decision.get().model();
+    return model.isPresent() ? new Answer.Sat(model.get(), "bdd") : new Answer.Unsat("bdd");
+  }
+}

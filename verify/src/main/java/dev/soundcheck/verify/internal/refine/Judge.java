@@ -1,0 +1,145 @@
+package dev.soundcheck.verify.internal.refine;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.Oracle;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.internal.encode.Behaviour;
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.Slot;
+import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.encode.World;
+import dev.soundcheck.verify.internal.engine.Answer;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Says whether inputs are a witness, by running both functions in the reference interpreter. */
+public final class Judge {
+  /** The steps after which an execution is given up. */
+  public static final long MOST_STEPS = 30_000_000;
+
+  private static final int MOST_ENUMERATED = 1024;
+  private static final int MOST_ROUNDS = 2000;
+
+  private final CutPoints source;
+  private final CutPoints target;
+  private final boolean twice;
+
+  /**
+   * A confirmed witness.
+   *
+   * @param choices how it was shown that no choice of the source helps; empty if it has none
+   */
+  public record Judgement(Difference difference, Run source, Run target, String choices) {}
+
+  /** The two functions must have no {@link Pairs#obstacle}. */
+  public Judge(IrFunction source, IrFunction target) {
+    this.source = new CutPoints(source);
+    this.target = new CutPoints(target);
+    this.twice = Pairs.holdsChoices(source);
+  }
+
+  /**
+   * Returns the judgement, or nothing unless the inputs are surely a witness.
+   *
+   * @param inputs whose choices are the target's
+   * @param solver is asked for only if the source has too many choices to try them all
+   */
+  public Optional<Judgement> judge(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
+    Odometer choices = new Odometer(inputs.oracle());
+    Run first = run(source, inputs, choices, Tracer.NONE, maxSteps);
+    if (first.outcome() instanceof Outcome.Undefined
+        || first.isCutShort()
+        || guessesAtPoison(first)) {
+      return Optional.empty();
+    }
+    Run theirs = run(target, inputs, inputs.oracle(), Tracer.NONE, maxSteps);
+    Optional<Difference> difference = Difference.between(first, theirs);
+    if (difference.isEmpty() || choices.combinations().equals(BigInteger.ONE)) {
+      return difference.map(found -> new Judgement(found, first, theirs, ""));
+    }
+    int tried = 1;
+    boolean few = choices.combinations().compareTo(BigInteger.valueOf(MOST_ENUMERATED)) <= 0;
+    for (; few && tried <= MOST_ENUMERATED; tried++) {
+      if (!choices.advance(inputs.oracle())) {
+        return Optional.of(
+            new Judgement(
+                difference.get(),
+                first,
+                theirs,
+                "the interpreter tried all " + tried + " of them"));
+      }
+      Run other =
+          run(source, inputs, choices, Tracer.NONE, maxSteps / MOST_ENUMERATED + 2 * first.steps());
+      if (guessesAtPoison(other) || Difference.between(other, theirs).isEmpty()) {
+        return Optional.empty();
+      }
+    }
+    return noChoiceHelps(inputs, theirs, solver)
+        ? Optional.of(
+            new Judgement(
+                difference.get(), first, theirs, "a solver settled them all, on these inputs"))
+        : Optional.empty();
+  }
+
+  /**
+   * Runs the source with every choice zero, or the target with the inputs' choices, for a tracer.
+   */
+  public Run trace(boolean ofTarget, Inputs inputs, Tracer tracer) {
+    Oracle oracle = (ofTarget ? inputs : inputs.withChoices(List.of())).oracle();
+    return run(ofTarget ? target : source, inputs, oracle, tracer, MOST_STEPS);
+  }
+
+  private Run run(CutPoints function, Inputs inputs, Oracle oracle, Tracer tracer, long maxSteps) {
+    return Run.of(
+        function,
+        new Interpreter(function.function(), inputs.arguments(), oracle, tracer)
+            .observingTwice(twice),
+        maxSteps);
+  }
+
+  /**
+   * What a pure callee does with poison is tied to what it does with every value, which no table
+   * shows.
+   */
+  private static boolean guessesAtPoison(Run run) {
+    return run.execution().calls().stream()
+        .anyMatch(call -> call.isPure() && call.values().stream().anyMatch(Constant::hasPoison));
+  }
+
+  /** Encodes the source on these very inputs, so that its choices are the only variables. */
+  private boolean noChoiceHelps(Inputs inputs, Run theirs, Supplier<Solver> solver) {
+    if (theirs.isCutShort()) {
+      return false;
+    }
+    Terms terms = new Terms();
+    Encoder encoder =
+        new Encoder(terms, source, new World(terms, inputs.replies())).observingTwice(twice);
+    List<Slot> arguments =
+        inputs.arguments().stream().map(argument -> Slot.of(terms, argument)).toList();
+    try {
+      Side ours = Side.encode(terms, encoder, arguments, MOST_ROUNDS);
+      if (ours.behaviour().calls().stream().anyMatch(CallTerms::isPure)) {
+        return false;
+      }
+      Term fails =
+          terms.any(
+              Obligations.of(terms, ours.behaviour(), Behaviour.of(terms, theirs.execution())));
+      Term helps =
+          terms.any(List.of(ours.behaviour().isUndefined(), ours.unfinished(), terms.not(fails)));
+      return solver.get().solve(terms, helps) instanceof Answer.Unsat;
+    } catch (TooLarge e) {
+      return false;
+    }
+  }
+}

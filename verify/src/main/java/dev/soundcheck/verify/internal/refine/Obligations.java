@@ -1,0 +1,138 @@
+package dev.soundcheck.verify.internal.refine;
+
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.verify.internal.encode.Behaviour;
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.Readings;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Lists the ways in which a target can fail to refine a source that is not undefined. */
+final class Obligations {
+  private final Terms terms;
+  private final Set<Term> failures = new LinkedHashSet<>();
+
+  /** The calls to one callee at one epoch, merged. At most one of them is made. */
+  private record Merged(Term guard, List<Readings> arguments) {}
+
+  private Obligations(Terms terms) {
+    this.terms = terms;
+  }
+
+  /**
+   * Returns conditions, one of which holds exactly when the target fails. A side that ends in a
+   * call needs none of its own: both sides get the same replies, and must make the same calls.
+   */
+  static List<Term> of(Terms terms, Behaviour source, Behaviour target) {
+    Obligations obligations = new Obligations(terms);
+    target.undefinedWhen().forEach(obligations::add);
+    obligations.effects(source, target);
+    obligations.pureCalls(source, target);
+    obligations.add(terms.xor(source.returns(), target.returns()));
+    obligations.add(terms.xor(source.traps(), target.traps()));
+    obligations.add(terms.xor(source.stops(), target.stops()));
+    if (source.result().isPresent() && target.result().isPresent()) {
+      obligations.values(
+          terms.and(source.returns(), target.returns()),
+          source.result().get(),
+          target.result().get());
+    }
+    return new ArrayList<>(obligations.failures);
+  }
+
+  private void effects(Behaviour source, Behaviour target) {
+    Map<String, Merged> ours = merge(source);
+    Map<String, Merged> theirs = merge(target);
+    ours.forEach(
+        (key, call) -> {
+          Merged other = theirs.remove(key);
+          add(other == null ? call.guard() : terms.xor(call.guard(), other.guard()));
+          for (int i = 0; other != null && i < call.arguments().size(); i++) {
+            values(
+                terms.and(call.guard(), other.guard()),
+                call.arguments().get(i),
+                other.arguments().get(i));
+          }
+        });
+    theirs.values().forEach(call -> add(call.guard()));
+  }
+
+  private Map<String, Merged> merge(Behaviour side) {
+    Map<String, Merged> merged = new LinkedHashMap<>();
+    for (CallTerms call : side.calls()) {
+      if (!call.isPure()) {
+        call.epoch()
+            .cases()
+            .forEach(
+                (epoch, when) ->
+                    merged.merge(
+                        epoch + " " + call.signature(),
+                        new Merged(terms.and(call.guard(), when), call.arguments()),
+                        this::either));
+      }
+    }
+    return merged;
+  }
+
+  private Merged either(Merged a, Merged b) {
+    List<Readings> arguments = new ArrayList<>();
+    for (int i = 0; i < a.arguments().size(); i++) {
+      arguments.add(a.arguments().get(i).orElse(terms, a.guard(), b.arguments().get(i)));
+    }
+    return new Merged(terms.or(a.guard(), b.guard()), arguments);
+  }
+
+  /** A pure callee may still be undefined for some arguments, so the target may not add a call. */
+  private void pureCalls(Behaviour source, Behaviour target) {
+    for (CallTerms call : target.calls()) {
+      if (call.isPure() && !isHarmless(call.instruction())) {
+        Term alone = call.guard();
+        for (CallTerms other : source.calls()) {
+          alone =
+              terms.and(alone, terms.not(terms.and(other.guard(), other.isRefinedBy(terms, call))));
+        }
+        add(alone);
+      }
+    }
+  }
+
+  /** Returns whether a pure call may be made where the source makes none. */
+  static boolean isHarmless(Instruction call) {
+    return call.call().has(FunctionAttribute.SPECULATABLE);
+  }
+
+  /**
+   * Poison and a wrong value are asked about apart, as the second may then assume the target's
+   * flags.
+   */
+  private void values(Term guard, Readings source, Readings target) {
+    int readings = Math.max(source.values().size(), target.values().size());
+    for (int reading = 0; reading < readings; reading++) {
+      List<LaneTerms> ours = source.values().get(reading % source.values().size()).lanes();
+      List<LaneTerms> theirs = target.values().get(reading % target.values().size()).lanes();
+      for (int i = 0; i < ours.size(); i++) {
+        Term matters = terms.and(guard, terms.not(ours.get(i).poison()));
+        Term poison = theirs.get(i).poison();
+        add(terms.and(matters, poison));
+        add(
+            terms.and(
+                terms.and(matters, terms.not(poison)),
+                terms.ne(ours.get(i).bits(), theirs.get(i).bits())));
+      }
+    }
+  }
+
+  private void add(Term failure) {
+    if (!failure.isZero()) {
+      failures.add(failure);
+    }
+  }
+}

@@ -1,0 +1,279 @@
+package dev.soundcheck.verify.internal.refine;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.encode.Argument;
+import dev.soundcheck.verify.internal.encode.Behaviour;
+import dev.soundcheck.verify.internal.encode.Choice;
+import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.Origin;
+import dev.soundcheck.verify.internal.encode.Slot;
+import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.encode.World;
+import dev.soundcheck.verify.internal.engine.Answer;
+import dev.soundcheck.verify.internal.engine.Engines;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Searches for inputs on which a target fails to refine a source. The two must have no {@link
+ * Pairs#obstacle}. A query is used once, on one thread.
+ */
+public final class RefinementQuery {
+  /** How many ways of picking from partly undef arguments the premise is assumed for. */
+  private static final int MOST_PICKS = 256;
+
+  private final Terms terms;
+  private final CutPoints source;
+  private final CutPoints target;
+  private final List<Argument> arguments;
+  private final Term premise;
+  private final boolean twice;
+  private int rounds = 1;
+  private boolean cutShort;
+
+  /** Both sides, encoded in one world. */
+  private record Encoding(
+      List<Argument> arguments, World world, Side source, Side target, Term premise) {}
+
+  /**
+   * @param premise a condition on the arguments' base values. It is assumed of every value in a
+   *     partly undef argument's set, up to a few hundred combinations; the caller confirms it of a
+   *     witness.
+   */
+  public RefinementQuery(
+      Terms terms, IrFunction source, IrFunction target, List<Argument> arguments, Term premise) {
+    this.terms = terms;
+    this.source = new CutPoints(source);
+    this.target = new CutPoints(target);
+    this.arguments = List.copyOf(arguments);
+    this.premise = premise;
+    this.twice = Pairs.holdsChoices(source);
+  }
+
+  /**
+   * Returns new arguments for {@code source}. A noundef one is neither, or the source is undefined.
+   */
+  public static List<Argument> arguments(
+      Terms terms, IrFunction source, boolean poison, boolean undef) {
+    List<Argument> arguments = new ArrayList<>();
+    for (Parameter parameter : source.parameters()) {
+      boolean free = !parameter.attributes().noundef();
+      arguments.add(
+          Argument.fresh(
+              terms,
+              parameter,
+              poison && free,
+              undef && free ? Argument.Undef.WHOLLY : Argument.Undef.NEVER));
+    }
+    return arguments;
+  }
+
+  /** Encodes this many passes through each loop. Longer executions are never taken to be right. */
+  RefinementQuery unrolling(int passes) {
+    rounds = passes;
+    return this;
+  }
+
+  /**
+   * Returns whether the last search found no failure only because some executions were cut short.
+   */
+  boolean wasCutShort() {
+    return cutShort;
+  }
+
+  /** Searches first with no argument undef, which is cheaper and gives plainer witnesses. */
+  public Finding check(Solver solver) {
+    try {
+      Finding plain = search(solver, encode(withoutUndef()), false);
+      if (!(plain instanceof Finding.Proved proved)
+          || arguments.stream().allMatch(argument -> argument.origins().isEmpty())) {
+        return plain;
+      }
+      Finding finding = checkWithUndef(solver, proved);
+      if (finding instanceof Finding.Unknown unknown) {
+        return new Finding.Unknown(unknown.reason() + "; it holds when no argument is undef");
+      }
+      return finding instanceof Finding.Proved again
+          ? new Finding.Proved(Engines.heavier(proved.engine(), again.engine()))
+          : finding;
+    } catch (TooLarge e) {
+      return new Finding.Unknown("undef is read along too many paths");
+    }
+  }
+
+  /** Returns whether the premise and a defined source are known never to go together. */
+  public boolean isVacuous(Solver solver) {
+    List<Argument> plain = withoutUndef();
+    Side side =
+        Side.encode(terms, new Encoder(terms, source, new World(terms)), slots(plain), rounds);
+    Guess guess = new Guess(terms, plain, side.behaviour().choices(), List.of(), List.of());
+    Game game =
+        new Game(
+            terms,
+            premise,
+            terms.not(side.behaviour().isUndefined()),
+            guess,
+            side.choosesPureCalls());
+    return game.play(solver, List.of(terms.bool(true))) instanceof Answer.Unsat;
+  }
+
+  /**
+   * The claim without undef arguments, as conditions.
+   *
+   * @param defined that the source has no undefined behaviour
+   * @param fails that it has none, and the target does not refine it
+   * @param choices the source's: a witness must satisfy {@code fails} for all their values
+   */
+  public record Conditions(Term defined, Term fails, List<Term> choices) {}
+
+  /** Returns the claim about loop-free functions, without undef arguments or the premise. */
+  public Conditions conditions() {
+    Encoding encoding = encode(withoutUndef());
+    Behaviour ours = encoding.source().behaviour();
+    Term defined = terms.not(ours.isUndefined());
+    return new Conditions(
+        defined,
+        terms.and(defined, terms.any(Obligations.of(terms, ours, encoding.target().behaviour()))),
+        ours.choices().stream().filter(Choice::free).map(Choice::variable).toList());
+  }
+
+  private Finding checkWithUndef(Solver solver, Finding.Proved plain) {
+    World world = new World(terms);
+    Side theirs;
+    try {
+      theirs = side(new Encoder(terms, target, world), arguments);
+    } catch (TooLarge e) {
+      return new Finding.Unknown("the target reads undef along too many paths");
+    }
+    if (theirs.unfinished().isZero()
+        && SingleReading.applies(
+            source.function(), target.function(), arguments, theirs.behaviour())) {
+      return plain;
+    }
+    Term assumed = closePartialArguments(theirs.behaviour());
+    try {
+      return search(
+          solver,
+          new Encoding(
+              arguments,
+              world,
+              side(new Encoder(terms, source, world), arguments),
+              theirs,
+              assumed),
+          false);
+    } catch (TooLarge e) {
+      Side fewer = side(new Encoder(terms, source, world).sharingChoices(), arguments);
+      return search(solver, new Encoding(arguments, world, fewer, theirs, assumed), true);
+    }
+  }
+
+  /**
+   * Limits each partly undef lane to its base and what the target read, and returns the premise for
+   * those sets. A larger set would only give the source more choices and the premise more to cover.
+   */
+  private Term closePartialArguments(Behaviour theirs) {
+    Set<Term> constrained = new HashSet<>(Dag.variables(premise));
+    List<Map<Term, Term>> picks = new ArrayList<>(List.of(Map.of()));
+    for (Argument argument : arguments) {
+      for (Origin origin : argument.origins()) {
+        if (!origin.isPartial()) {
+          continue;
+        }
+        Term base = origin.base().bits();
+        List<Term> members = new ArrayList<>(List.of(base));
+        theirs.choices().stream()
+            .filter(c -> c.free() && origin.equals(c.origin()))
+            .forEach(c -> members.add(c.variable()));
+        origin.close(members);
+        int earlier = picks.size() * members.size() <= MOST_PICKS ? picks.size() : 1;
+        for (int i = 0; constrained.contains(base) && i < earlier; i++) {
+          for (Term member : members.subList(1, members.size())) {
+            Map<Term, Term> pick = new HashMap<>(picks.get(i));
+            pick.put(base, terms.ite(origin.isUndef(), member, base));
+            picks.add(pick);
+          }
+        }
+      }
+    }
+    return terms.all(picks.stream().map(pick -> terms.substitute(premise, pick)).toList());
+  }
+
+  /**
+   * @param proofOnly whether the source was encoded with only some of its choices
+   */
+  private Finding search(Solver solver, Encoding encoding, boolean proofOnly) {
+    Side ours = encoding.source();
+    Side theirs = encoding.target();
+    Term defined = terms.not(ours.behaviour().isUndefined());
+    Guess guess =
+        new Guess(
+            terms,
+            encoding.arguments(),
+            ours.behaviour().choices(),
+            theirs.behaviour().choices(),
+            theirs.values());
+    // A pure callee's reply is one variable, which cannot stand for its reply to several arguments.
+    boolean once = ours.choosesPureCalls();
+    Term over = terms.or(terms.not(theirs.unfinished()), theirs.behaviour().isUndefined());
+    List<Term> failures = Obligations.of(terms, ours.behaviour(), theirs.behaviour());
+    Answer answer =
+        new Game(
+                terms,
+                terms.and(encoding.premise(), over),
+                terms.and(defined, terms.not(ours.unfinished())),
+                guess,
+                once)
+            .play(solver, failures);
+    if (answer instanceof Answer.Sat sat) {
+      return proofOnly
+          ? new Finding.Unknown("the source reads undef along too many paths")
+          : new Finding.Broken(
+              encoding
+                  .world()
+                  .inputs(sat.model(), encoding.arguments(), theirs.behaviour(), ours.behaviour()),
+              sat.model(),
+              sat.engine());
+    }
+    Term cut = terms.or(ours.unfinished(), theirs.unfinished());
+    if (answer instanceof Answer.Unsat && !cut.isZero()) {
+      // The source's choices are left free here, so no execution at all may be cut short.
+      Answer longer = solver.solve(terms, terms.and(terms.and(encoding.premise(), defined), cut));
+      if (!(longer instanceof Answer.Unsat)) {
+        cutShort = true;
+        return new Finding.Unknown("some executions are longer than those covered");
+      }
+    }
+    return answer instanceof Answer.Unsat unsat
+        ? new Finding.Proved(unsat.engine())
+        : new Finding.Unknown(((Answer.Unknown) answer).reason());
+  }
+
+  private Encoding encode(List<Argument> given) {
+    World world = new World(terms);
+    Side theirs = side(new Encoder(terms, target, world), given);
+    return new Encoding(
+        given, world, side(new Encoder(terms, source, world), given), theirs, premise);
+  }
+
+  private Side side(Encoder encoder, List<Argument> given) {
+    return Side.encode(terms, encoder.observingTwice(twice), slots(given), rounds);
+  }
+
+  private List<Argument> withoutUndef() {
+    return arguments.stream().map(Argument::withoutUndef).toList();
+  }
+
+  private static List<Slot> slots(List<Argument> given) {
+    return given.stream().map(Argument::slot).toList();
+  }
+}

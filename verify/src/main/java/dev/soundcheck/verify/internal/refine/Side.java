@@ -1,0 +1,66 @@
+package dev.soundcheck.verify.internal.refine;
+
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.verify.internal.encode.Behaviour;
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.Slot;
+import dev.soundcheck.verify.internal.encode.State;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One function of a pair, encoded from its entry.
+ *
+ * @param unfinished when the execution needs more rounds of its loops than were encoded
+ * @param values the results that do not depend on undef
+ */
+record Side(Behaviour behaviour, Term unfinished, List<ValueTerms> values) {
+  /** The terms that one unrolling may make before it is cut short. */
+  private static final int MOST_TERMS = 150_000;
+
+  /** Encodes {@code rounds} passes through each loop, or fewer if no execution needs them. */
+  static Side encode(Terms terms, Encoder encoder, List<Slot> arguments, int rounds) {
+    List<ValueTerms> values = new ArrayList<>();
+    encoder.listening(
+        new Encoder.Listener() {
+          @Override
+          public void defined(Instruction instruction, Term guard, Slot value) {
+            if (value instanceof ValueTerms stable) {
+              values.add(stable);
+            }
+          }
+        });
+    List<State> states = List.of(encoder.enter(arguments));
+    int limit = terms.size() + MOST_TERMS;
+    for (int round = 0;
+        round < rounds && !states.isEmpty() && (round == 0 || terms.size() < limit);
+        round++) {
+      states = encoder.advance(states);
+    }
+    return new Side(
+        encoder.behaviour(), terms.any(states.stream().map(State::guard).toList()), values);
+  }
+
+  /** Returns whether a pure callee's arguments, or whether it is called, depend on a choice. */
+  boolean choosesPureCalls() {
+    List<Term> roots = new ArrayList<>();
+    for (CallTerms call : behaviour.calls()) {
+      if (call.isPure()) {
+        roots.add(call.guard());
+        roots.addAll(call.epoch().cases().values());
+        call.arguments()
+            .forEach(argument -> argument.values().forEach(value -> roots.addAll(value.terms())));
+      }
+    }
+    Set<Term> variables = new HashSet<>(Dag.variables(roots));
+    return behaviour.choices().stream()
+        .anyMatch(choice -> choice.free() && variables.contains(choice.variable()));
+  }
+}

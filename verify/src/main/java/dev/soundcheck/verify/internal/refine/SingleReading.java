@@ -1,0 +1,78 @@
+package dev.soundcheck.verify.internal.refine;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.internal.encode.Argument;
+import dev.soundcheck.verify.internal.encode.Behaviour;
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.Choice;
+import dev.soundcheck.verify.internal.encode.Origin;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Term;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The shortcut by which a proof without undef arguments is a proof with them.
+ *
+ * <p>Take inputs, some undef, on which no choice makes the source undefined. Fix each undef lane at
+ * any one value: call that a concretisation. The source may choose that value at every use, so what
+ * it does on a concretisation is among its behaviours. It takes the same path on all of them, since
+ * a branch that could go either way is undefined, and with no freeze or pure call nothing else
+ * carries a choice onwards. Its readings choose independently, so each may use another
+ * concretisation.
+ *
+ * <p>Suppose that the target freezes no undef argument, calls no pure function, and neither
+ * branches on one nor requires it to be {@code noundef}. Then its path is the same on all of them
+ * too. If each thing that it shows, and each condition that makes it undefined, reads each lane at
+ * most once, that thing is what the target gives on some concretisation. There the first proof
+ * applies.
+ */
+final class SingleReading {
+  private SingleReading() {}
+
+  /** Returns whether the argument above holds, given the target encoded with undef arguments. */
+  static boolean applies(
+      IrFunction source, IrFunction target, List<Argument> arguments, Behaviour encoded) {
+    if (Pairs.holdsChoices(source) || encoded.calls().stream().anyMatch(CallTerms::isPure)) {
+      return false;
+    }
+    Set<Origin> origins = new HashSet<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      origins.addAll(arguments.get(i).origins());
+      if (target.parameters().get(i).attributes().noundef()
+          && !arguments.get(i).origins().isEmpty()) {
+        return false;
+      }
+    }
+    Map<Term, Origin> readings = new HashMap<>();
+    for (Choice choice : encoded.choices()) {
+      Origin origin = choice.origin();
+      if (origin != null && origins.contains(origin)) {
+        if (!choice.free() || choice.site().purpose() == Choice.Purpose.FREEZE) {
+          return false;
+        }
+        readings.put(choice.variable(), origin);
+      }
+    }
+    List<List<Term>> shown = new ArrayList<>();
+    encoded.undefinedWhen().forEach(condition -> shown.add(List.of(condition)));
+    encoded.result().ifPresent(result -> shown.add(result.first().terms()));
+    encoded
+        .calls()
+        .forEach(call -> call.arguments().forEach(argument -> shown.add(argument.first().terms())));
+    for (List<Term> roots : shown) {
+      Set<Origin> read = new HashSet<>();
+      for (Term variable : Dag.variables(roots)) {
+        Origin origin = readings.get(variable);
+        if (origin != null && !read.add(origin)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+}
