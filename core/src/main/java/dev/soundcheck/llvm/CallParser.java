@@ -178,7 +178,31 @@ final class CallParser {
     List<Type> parameters = callee.parameters().stream().map(Parameter::type).toList();
     if (!signature.equals(
         new TypeParser.Signature(callee.returnType(), parameters, callee.variadic()))) {
-      return asText(start, "a call whose type differs from that of " + Names.global(name));
+      // Such a call goes by the target's conventions. With no attribute to misapply, it is a call
+      // to
+      // an unknown function that has the type of the call.
+      Declaration bare =
+          new Declaration(
+              name,
+              callee.returnType(),
+              ValueAttributes.NONE,
+              unnamed(parameters),
+              callee.variadic(),
+              FunctionAttributes.NONE);
+      if (!callee.equals(bare) || !call.attributes().equals(FunctionAttributes.NONE)) {
+        return asText(start, "a call whose type differs from that of " + Names.global(name));
+      }
+      callee =
+          new Declaration(
+              name,
+              signature.result(),
+              ValueAttributes.NONE,
+              unnamed(signature.parameters()),
+              signature.variadic(),
+              FunctionAttributes.NONE);
+      if (LIBRARY.matcher(name).matches()) {
+        function.notModelled("a call whose type differs from that of " + Names.global(name));
+      }
     }
     if (!convention.equals(callee.attributes().convention())) {
       return asText(start, "a call whose convention differs from that of " + Names.global(name));
@@ -187,12 +211,10 @@ final class CallParser {
     Instruction instruction =
         written.withDetail(
             new Detail.Call(callee, call.result(), call.arguments(), call.attributes()));
-    if (call.arguments().size() < parameters.size()) {
-      return instruction;
-    }
+
     OptionalInt returned = instruction.call().returnedArgument();
     if (returned.isPresent()
-        && !instruction.operand(returned.getAsInt()).type().equals(instruction.type())) {
+        && !isSameBits(instruction.operand(returned.getAsInt()).type(), instruction.type())) {
       function.notModelled("a returned argument of another type than the result");
     }
     // LLVM folds these by the target's C types, which the model takes to be the usual ones.
@@ -243,7 +265,7 @@ final class CallParser {
     Detail detail = Detail.NONE;
     if (!call.result().equals(ValueAttributes.NONE)
         || !arguments.stream().allMatch(ValueAttributes.NONE::equals)) {
-      List<Parameter> parameters = operands.stream().map(o -> Parameter.of("", o.type())).toList();
+      List<Parameter> parameters = unnamed(operands.stream().map(Operand::type).toList());
       Declaration callee = Declaration.of(opcode.mnemonic(), written.type(), parameters);
       detail = new Detail.Call(callee, call.result(), arguments, FunctionAttributes.NONE);
     }
@@ -253,5 +275,16 @@ final class CallParser {
   private Instruction asText(int start, String construct) {
     function.restart(start);
     return verbatim.read(construct);
+  }
+
+  private static List<Parameter> unnamed(List<Type> types) {
+    return types.stream().map(type -> Parameter.of("", type)).toList();
+  }
+
+  private static boolean isSameBits(Type a, Type b) {
+    return a.equals(b)
+        || (a instanceof Type.Vector x
+            && b instanceof Type.Vector y
+            && x.lanes() * x.width() == y.lanes() * y.width());
   }
 }

@@ -7,7 +7,6 @@ import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
-import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.Validator;
@@ -79,8 +78,12 @@ final class FunctionParser {
 
   /** Reads a type, and says so if only its size keeps it from being modelled. */
   Type type() {
+    int start = lexer.start();
     Type type = module.types.value();
     checkSize(type);
+    if (layout != null && type instanceof Type.Struct) {
+      layout.structs.putIfAbsent(type.toString(), lexer.since(start));
+    }
     return type;
   }
 
@@ -96,9 +99,6 @@ final class FunctionParser {
     }
     if (layout != null) {
       layout.current.operands.add(new Layout.Span(start, lexer.previousEnd()));
-      if (operand instanceof Register register) {
-        layout.locals.put(start, register.name());
-      }
     }
     return operand;
   }
@@ -109,7 +109,6 @@ final class FunctionParser {
     String label = names.label();
     if (layout != null) {
       layout.current.labels.add(new Layout.Span(start, lexer.previousEnd()));
-      layout.locals.put(start, label);
     }
     return label;
   }

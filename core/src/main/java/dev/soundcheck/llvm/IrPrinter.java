@@ -31,4 +31,19 @@ public final class IrPrinter {
   public static String print(List<IrFunction> functions) {
     return new ModuleWriter(functions).text();
   }
+
+  /**
+   * Returns the text of {@code module} with the bodies of some functions replaced, and the
+   * declarations that they need added. Everything else stays as it was written.
+   *
+   * <p>Inside a replaced function, an instruction that has kept its line and name keeps what the IR
+   * does not hold of it. Numbered values are numbered afresh, debug records of values that are gone
+   * say {@code poison}, and comments are dropped.
+   *
+   * @throws IllegalArgumentException if the module defines no function with a replacement's name,
+   *     type and attributes
+   */
+  public static String print(IrModule module, List<IrFunction> replacements) {
+    return new ModuleEditor(module).text(replacements);
+  }
 }

@@ -95,7 +95,9 @@ public final class IrReader {
       lexer.expect("void");
     }
     Operand value =
-        type.equals(Type.VOID) ? Constant.VOID : new ConstantParser(lexer, types, true).read(type);
+        type.equals(Type.VOID)
+            ? Constant.VOID
+            : new ConstantParser(lexer, types, true, false).read(type);
     if (!(value instanceof Constant constant)) {
       throw lexer.errorSince(start, "only integers, undef and poison are modelled in a value");
     }

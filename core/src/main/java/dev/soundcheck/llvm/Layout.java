@@ -1,6 +1,7 @@
 package dev.soundcheck.llvm;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -29,8 +30,12 @@ final class Layout {
 
   final List<Place> places = new ArrayList<>();
 
-  /** Where each local and label that is no type starts, with its name. */
-  final SortedMap<Integer, String> locals = new TreeMap<>();
+  /** How the function spells each struct, since the IR holds a named one as its fields. */
+  final SortedMap<String, String> structs =
+      new TreeMap<>(
+          Comparator.comparingInt(String::length)
+              .reversed()
+              .thenComparing(Comparator.naturalOrder()));
 
   Span header = new Span(0, 0);
   Place current = new Place();

@@ -39,7 +39,7 @@ final class ModuleParser {
     outline = new Outline(source);
     lexer = new Lexer(source, 0);
     types = new TypeParser(lexer, outline.types);
-    constants = new ConstantParser(lexer, types, false);
+    constants = new ConstantParser(lexer, types, false, outline.bigEndian());
     attributes = new AttributeParser(lexer, types, constants, outline.groups);
     metadata = new MetadataParser(lexer, types, constants, outline.metadata);
     for (Opcode opcode : Opcode.values()) {

@@ -35,6 +35,7 @@ final class Outline {
   final Map<String, Integer> metadata = new HashMap<>();
 
   private final Lexer lexer;
+  private final boolean bigEndian;
   private @Nullable String layout;
   private String architecture = "";
 
@@ -46,10 +47,15 @@ final class Outline {
       }
       entity();
     }
+    bigEndian = findByteOrder();
   }
 
   /** As in opt, a module without a data layout takes its target's. */
   boolean bigEndian() {
+    return bigEndian;
+  }
+
+  private boolean findByteOrder() {
     return layout == null || layout.isEmpty()
         ? architecture.matches(BIG_ENDIAN)
         : ("-" + layout + "-").lastIndexOf("-E-") > ("-" + layout + "-").lastIndexOf("-e-");
