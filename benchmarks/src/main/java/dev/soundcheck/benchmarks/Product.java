@@ -1,0 +1,77 @@
+package dev.soundcheck.benchmarks;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.soundcheck.runner.internal.Subprocess;
+import dev.soundcheck.runner.internal.UsageException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** soundcheck, run as a user would: one process, through its launcher, for all the files. */
+final class Product {
+  private final String launcher;
+  private final Settings settings;
+  private final List<String> extra;
+
+  Product(String launcher, Settings settings, List<String> extra) {
+    this.launcher = launcher;
+    this.settings = settings;
+    this.extra = extra;
+  }
+
+  /** Returns the version. Asking also gets the one-time work of a first run out of the way. */
+  String version() throws IOException {
+    Subprocess.Exit exit = Cost.of(List.of(launcher, "--version"), Duration.ofHours(1)).exit();
+    if (exit.status() != 0) {
+      throw new UsageException("cannot run " + launcher + ": " + exit.err().strip());
+    }
+    return exit.out().strip();
+  }
+
+  Trial run(List<String> files) throws IOException {
+    List<String> command = new ArrayList<>(List.of(launcher, "prove", "--format=json"));
+    command.add("--timeout=" + settings.timeoutSeconds());
+    command.add("--jobs=" + settings.jobs());
+    command.addAll(settings.flags());
+    command.addAll(extra);
+    command.add("--");
+    command.addAll(files);
+    long start = System.nanoTime();
+    Cost.Measured run = Cost.of(command, Duration.ofDays(7));
+    double wall = (System.nanoTime() - start) / 1e9;
+    Subprocess.Exit exit = run.exit();
+    if (exit.status() < 0 || exit.status() > 3 || exit.out().isEmpty()) {
+      throw new UsageException("soundcheck ended with status " + exit.status() + "\n" + exit.err());
+    }
+    return new Trial(answers(exit.out()), run.cost(), wall);
+  }
+
+  static Map<String, Answer> answers(String output) throws IOException {
+    Map<String, Answer> answers = new LinkedHashMap<>();
+    try (JsonParser json = new JsonFactory().createParser(output)) {
+      while (json.nextToken() == JsonToken.START_OBJECT) {
+        Map<String, String> fields = new HashMap<>();
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+          json.nextToken();
+          fields.put(name, json.getText());
+          json.skipChildren();
+        }
+        answers.put(
+            Trial.key(fields.getOrDefault("file", ""), fields.getOrDefault("name", "")),
+            switch (fields.getOrDefault("verdict", "")) {
+              case "proved" -> Answer.PROVED;
+              case "refuted" -> Answer.REFUTED;
+              case "unknown" -> Answer.TIMED_OUT;
+              default -> Answer.OTHER;
+            });
+      }
+    }
+    return answers;
+  }
+}
