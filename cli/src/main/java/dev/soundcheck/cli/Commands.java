@@ -25,6 +25,7 @@ final class Commands {
     // Rules.
 
     // Claims about values.
+    table.put("analyze", AnalyzeCommand.class);
 
     // Rewriting.
 
