@@ -1,0 +1,5 @@
+/** Applies rules and other rewrites to functions, and finds the place for new instructions. */
+@NullMarked
+package dev.soundcheck.rewrite;
+
+import org.jspecify.annotations.NullMarked;
