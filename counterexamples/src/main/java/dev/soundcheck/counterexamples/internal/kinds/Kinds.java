@@ -14,6 +14,7 @@ public final class Kinds {
   public static List<Kind<?>> all() {
     List<Kind<?>> kinds = new ArrayList<>();
     // About functions.
+    kinds.add(new PairKind());
 
     // About values.
 

@@ -95,9 +95,9 @@ public final class Edits {
   }
 
   /** Turns an instruction's result into a new last parameter of the same name. */
-  public static IrFunction toParameter(IrFunction function, Register result) {
+  public static IrFunction toParameter(IrFunction function, Parameter result) {
     List<Parameter> parameters = new ArrayList<>(function.parameters());
-    parameters.add(Parameter.of(result.name(), result.type()));
+    parameters.add(result);
     return remove(function, instruction -> instruction.name().equals(result.name()))
         .withDeclaration(function.declaration().withParameters(parameters));
   }

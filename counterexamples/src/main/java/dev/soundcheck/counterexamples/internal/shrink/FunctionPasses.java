@@ -139,7 +139,8 @@ public final class FunctionPasses {
       if (!instruction.hasResult() || !instruction.type().isModelled()) {
         continue;
       }
-      edits.add(() -> Edits.toParameter(function, instruction.result()));
+      edits.add(
+          () -> Edits.toParameter(function, Parameter.of(instruction.name(), instruction.type())));
       Set<Operand> values = new LinkedHashSet<>(instruction.operands());
       values.removeIf(
           value -> !value.type().equals(instruction.type()) || value.equals(instruction.result()));

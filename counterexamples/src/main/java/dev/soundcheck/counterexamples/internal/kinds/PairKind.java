@@ -1,0 +1,104 @@
+package dev.soundcheck.counterexamples.internal.kinds;
+
+import dev.soundcheck.counterexamples.internal.format.Document;
+import dev.soundcheck.counterexamples.internal.format.Graph;
+import dev.soundcheck.counterexamples.internal.format.Header;
+import dev.soundcheck.counterexamples.internal.format.Kind;
+import dev.soundcheck.counterexamples.internal.format.WitnessText;
+import dev.soundcheck.counterexamples.internal.pair.PairShrinker;
+import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.verify.Mismatch;
+import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.refine.Pairs;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** A target that does not refine its source, as {@code @src} and {@code @tgt} in one module. */
+final class PairKind implements Kind<Mismatch> {
+  private static final String SOURCE = "src";
+  private static final String TARGET = "tgt";
+  private static final long DRAWN_STEPS = 100_000;
+
+  @Override
+  public String name() {
+    return "pair";
+  }
+
+  @Override
+  public Class<Mismatch> type() {
+    return Mismatch.class;
+  }
+
+  @Override
+  public String extension() {
+    return ".ll";
+  }
+
+  @Override
+  public String write(Mismatch mismatch, Header header) {
+    header.add("claim", "@tgt refines @src");
+    mismatch.reproduce().ifPresent(reason -> header.add("failure", reason));
+    IrFunction source = mismatch.claim().source();
+    WitnessText.write(source.parameters(), mismatch.witness(), header);
+    return module(source, mismatch.claim().target());
+  }
+
+  @Override
+  public Mismatch read(Document entry) {
+    IrModule module = IrReader.read(entry.source());
+    IrFunction source = side(module, SOURCE, entry);
+    IrFunction target = side(module, TARGET, entry);
+    Optional<String> obstacle = Pairs.obstacle(source, target);
+    if (obstacle.isPresent()) {
+      throw entry.error("the pair cannot be replayed: " + obstacle.get());
+    }
+    return new Mismatch(
+        new Refinement(source, target), WitnessText.read(source.parameters(), entry));
+  }
+
+  @Override
+  public Mismatch shrinkWitness(Mismatch mismatch) {
+    return PairShrinker.shrinkWitness(mismatch);
+  }
+
+  @Override
+  public Mismatch shrink(Mismatch mismatch, Verifier verifier) {
+    return PairShrinker.shrink(mismatch, verifier.options());
+  }
+
+  /** Two pairs are one failure if they differ only in the names of values and blocks. */
+  @Override
+  public String identity(Mismatch mismatch) {
+    UnaryOperator<IrFunction> canonical = f -> Edits.rename(f, Edits.canonicalNames(f));
+    return module(
+        canonical.apply(mismatch.claim().source()), canonical.apply(mismatch.claim().target()));
+  }
+
+  @Override
+  public List<Graph> graphs(Mismatch mismatch) {
+    Inputs witness = mismatch.witness();
+    long steps = Math.max(DRAWN_STEPS, mismatch.steps());
+    return List.of(
+        Graph.of("source", mismatch.claim().source(), witness.withChoices(List.of()), steps),
+        Graph.of("target", mismatch.claim().target(), witness, steps));
+  }
+
+  private static IrFunction side(IrModule module, String name, Document entry) {
+    return module
+        .function(name)
+        .orElseThrow(() -> entry.error("the pair has no function @" + name));
+  }
+
+  private static String module(IrFunction source, IrFunction target) {
+    return IrPrinter.print(
+        source.withDeclaration(source.declaration().withName(SOURCE)),
+        target.withDeclaration(target.declaration().withName(TARGET)));
+  }
+}

@@ -1,0 +1,385 @@
+package dev.soundcheck.counterexamples.internal.pair;
+
+import dev.soundcheck.counterexamples.internal.pair.Step.Risk;
+import dev.soundcheck.counterexamples.internal.shrink.BlockEdits;
+import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.counterexamples.internal.shrink.LaneChoice;
+import dev.soundcheck.counterexamples.internal.shrink.Narrowing;
+import dev.soundcheck.counterexamples.internal.shrink.Pass;
+import dev.soundcheck.counterexamples.internal.shrink.Retyping;
+import dev.soundcheck.counterexamples.internal.shrink.Simpler;
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.verify.Options;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The edits of a pair. Each is made on both sides, and only to what they share; an instruction in
+ * which they differ goes only when nothing reads it any more.
+ */
+final class PairPasses {
+  private static final int LEAST_WIDTH = 2;
+  private static final int MOST_SIMPLER = 5;
+
+  private final Pair pair;
+  private final Options options;
+  private final long maxSteps;
+  private final List<Supplier<Optional<Step>>> steps = new ArrayList<>();
+  private @Nullable Observed observed;
+
+  private PairPasses(Pair pair, Options options, long maxSteps) {
+    this.pair = pair;
+    this.options = options;
+    this.maxSteps = maxSteps;
+  }
+
+  /** Returns the passes. The {@code options} say whether a new argument may be poison or undef. */
+  static List<Pass<Step>> all(Options options, long maxSteps) {
+    return Stream.<Consumer<PairPasses>>of(
+            PairPasses::unused,
+            PairPasses::results,
+            PairPasses::effects,
+            PairPasses::branches,
+            PairPasses::cuts,
+            PairPasses::lanes,
+            PairPasses::widths,
+            PairPasses::bypasses,
+            PairPasses::promises,
+            PairPasses::arguments,
+            PairPasses::constants)
+        .<Pass<Step>>map(
+            pass ->
+                step -> {
+                  PairPasses passes = new PairPasses(step.pair(), options, maxSteps);
+                  pass.accept(passes);
+                  return passes.steps;
+                })
+        .toList();
+  }
+
+  private void add(Risk risk, Supplier<Pair> edit) {
+    steps.add(
+        () -> Optional.of(pruned(edit.get())).filter(Pair::isValid).map(p -> new Step(p, risk)));
+  }
+
+  /** Removes what is no longer read, but for an unread division that only one side had. */
+  private Pair pruned(Pair edited) {
+    IrFunction source = Edits.withoutDead(edited.source(), risky(pair.source()));
+    IrFunction target = Edits.withoutDead(edited.target(), risky(pair.target()));
+    Set<String> used = Edits.used(source);
+    used.addAll(Edits.used(target));
+    Set<String> unread = new HashSet<>();
+    source.parameters().stream()
+        .map(Parameter::name)
+        .filter(name -> !used.contains(name))
+        .forEach(unread::add);
+    // An attribute that only one side has may be the bug, though nothing reads the argument.
+    for (int i = 0; i < source.parameters().size(); i++) {
+      if (!source.parameters().get(i).equals(target.parameters().get(i))) {
+        unread.remove(source.parameters().get(i).name());
+      }
+    }
+    return withoutArguments(new Pair(source, target, edited.inputs()), unread);
+  }
+
+  private static Set<String> risky(IrFunction function) {
+    Set<String> risky = new HashSet<>();
+    for (Instruction instruction : function.instructions()) {
+      if (instruction.opcode().isDivision()
+          || instruction.resultAttributes().stream().anyMatch(ValueAttributes::noundef)) {
+        risky.add(instruction.name());
+      }
+    }
+    if (!risky.isEmpty()) {
+      risky.retainAll(Edits.dead(function, Set.of()));
+    }
+    return risky;
+  }
+
+  private static Pair withoutArguments(Pair pair, Set<String> names) {
+    if (names.isEmpty()) {
+      return pair;
+    }
+    List<Parameter> parameters = pair.source().parameters();
+    List<Constant> kept =
+        IntStream.range(0, parameters.size())
+            .filter(i -> !names.contains(parameters.get(i).name()))
+            .mapToObj(pair.inputs().arguments()::get)
+            .toList();
+    return pair.edit(f -> Edits.withoutParameters(f, names))
+        .with(pair.inputs().withArguments(kept));
+  }
+
+  private Observed observed() {
+    if (observed == null) {
+      observed = new Observed(pair, maxSteps);
+    }
+    return observed;
+  }
+
+  private void unused() {
+    add(Risk.NONE, () -> pair.edit(BlockEdits::withoutUnreachable));
+    add(Risk.GENERALISES, () -> pair.edit(f -> Edits.withoutDead(f, Set.of())));
+  }
+
+  /** Returns a value that shared code reads, the earliest first, or else nothing. */
+  private void results() {
+    add(Risk.NONE, () -> pair.edit(f -> Edits.returning(f, Constant.VOID)));
+    List<Instruction> shared = pair.shared();
+    Set<Operand> read =
+        shared.stream().flatMap(i -> i.operands().stream()).collect(Collectors.toSet());
+    Set<Instruction> same = new HashSet<>(shared);
+    Set<Operand> affected = new HashSet<>();
+    for (Instruction instruction : pair.source().instructions()) {
+      if (instruction.hasResult()
+          && (!same.contains(instruction)
+              || instruction.operands().stream().anyMatch(affected::contains))) {
+        affected.add(instruction.result());
+        if (read.contains(instruction.result())) {
+          add(Risk.EXPOSES, () -> pair.edit(f -> Edits.returning(f, instruction.result())));
+        }
+      }
+    }
+  }
+
+  private void effects() {
+    Set<String> used = Edits.used(pair.source());
+    used.addAll(Edits.used(pair.target()));
+    List<Instruction> unread =
+        pair.shared().stream().filter(i -> !i.isTerminator() && !used.contains(i.name())).toList();
+    if (unread.size() > 1) {
+      add(Risk.GENERALISES, () -> without(unread));
+    }
+    for (Instruction instruction : unread) {
+      add(
+          instruction.opcode() == Opcode.CALL ? Risk.NONE : Risk.GENERALISES,
+          () -> without(List.of(instruction)));
+    }
+  }
+
+  private Pair without(List<Instruction> instructions) {
+    Pair fewer = pair.with(observed().inputsWithout(instructions));
+    for (Instruction instruction : instructions) {
+      fewer = fewer.edit(function -> Edits.removeOnce(function, instruction));
+    }
+    return fewer;
+  }
+
+  /** Joining blocks changes no meaning, so it is done on each side as far as that side allows. */
+  private void branches() {
+    Set<String> labels =
+        pair.target().blocks().stream().map(Block::label).collect(Collectors.toSet());
+    for (Block block : pair.source().blocks()) {
+      String label = block.label();
+      if (labels.contains(label) && !block.successors().isEmpty()) {
+        add(Risk.ALTERS, () -> pair.edit(f -> BlockEdits.leave(f, label)));
+        Instruction twin = pair.target().block(label).terminator();
+        if (twin.equals(block.terminator()) && !twin.operands().isEmpty()) {
+          new LinkedHashSet<>(twin.labels())
+              .forEach(
+                  to -> add(Risk.GENERALISES, () -> pair.edit(f -> BlockEdits.jump(f, label, to))));
+          twin.operands().stream()
+              .skip(1)
+              .forEach(
+                  value ->
+                      add(
+                          Risk.GENERALISES,
+                          () -> pair.edit(f -> BlockEdits.withoutCase(f, label, value))));
+        }
+      }
+    }
+    for (Block block :
+        Stream.concat(pair.source().blocks().stream(), pair.target().blocks().stream()).toList()) {
+      if (block.successors().size() == 1) {
+        add(
+            Risk.NONE,
+            () -> pair.edit(f -> has(f, block) ? BlockEdits.merge(f, block.label()).orElse(f) : f));
+        add(
+            Risk.NONE,
+            () -> pair.edit(f -> has(f, block) ? BlockEdits.skip(f, block.label()).orElse(f) : f));
+      }
+    }
+  }
+
+  private static boolean has(IrFunction function, Block block) {
+    return function.blocks().stream().anyMatch(other -> other.label().equals(block.label()));
+  }
+
+  /** Makes a shared value an argument that has the value which it had, the latest first. */
+  private void cuts() {
+    for (Instruction instruction : sharedValuesLastFirst()) {
+      steps.add(
+          () ->
+              Optional.of(observed().value(instruction))
+                  .filter(
+                      v ->
+                          (options.poisonInputs() || !v.hasPoison())
+                              && (options.undefInputs() || !v.hasUndef()))
+                  .map(value -> pruned(cut(instruction, value)))
+                  .filter(Pair::isValid)
+                  .map(cut -> new Step(cut, Risk.GENERALISES)));
+    }
+  }
+
+  private Pair cut(Instruction instruction, Constant value) {
+    Inputs inputs = observed().inputsWithout(List.of(instruction));
+    List<Constant> arguments = new ArrayList<>(inputs.arguments());
+    arguments.add(value);
+    ValueAttributes attributes =
+        observed().isSurelyDefined(instruction) ? ValueAttributes.NOUNDEF : ValueAttributes.NONE;
+    Parameter parameter = new Parameter(instruction.name(), instruction.type(), attributes);
+    return pair.edit(f -> Edits.toParameter(f, parameter)).with(inputs.withArguments(arguments));
+  }
+
+  private List<Instruction> sharedValuesLastFirst() {
+    List<Instruction> values = new ArrayList<>(pair.shared());
+    values.removeIf(instruction -> !instruction.hasResult());
+    Collections.reverse(values);
+    return values;
+  }
+
+  private void lanes() {
+    LaneChoice.of(pair.source(), pair.target())
+        .forEach(choice -> steps.add(() -> retyped(choice).map(p -> new Step(p, Risk.NONE))));
+  }
+
+  /** At i1, 1 is -1 and both extremes, so a fold there says little of the one that it came from. */
+  private void widths() {
+    Set<List<?>> seen = new HashSet<>();
+    for (Narrowing plan : Narrowing.of(LEAST_WIDTH, pair.source(), pair.target())) {
+      steps.add(
+          () ->
+              retyped(plan)
+                  .filter(p -> seen.add(List.of(p.source().blocks(), p.target().blocks())))
+                  .map(
+                      p ->
+                          new Step(
+                              p,
+                              plan.isFaithful(pair.source()) && plan.isFaithful(pair.target())
+                                  ? Risk.NARROWS
+                                  : Risk.ALTERS)));
+    }
+  }
+
+  private Optional<Pair> retyped(Retyping change) {
+    return change
+        .function(pair.source())
+        .flatMap(
+            source ->
+                change
+                    .function(pair.target())
+                    .map(target -> new Pair(source, target, change.inputs(pair.inputs()))));
+  }
+
+  private void bypasses() {
+    for (Instruction instruction : sharedValuesLastFirst()) {
+      for (Operand operand : new LinkedHashSet<>(instruction.operands())) {
+        if (operand.type().equals(instruction.type()) && !operand.equals(instruction.result())) {
+          add(Risk.ALTERS, () -> pair.edit(f -> Edits.replace(f, instruction.name(), operand)));
+        }
+      }
+    }
+  }
+
+  /** A parameter's noundef stays, since the samples that guard an edit hold no undef. */
+  private void promises() {
+    List<Declaration> ours = Edits.barer(pair.source().declaration());
+    List<Declaration> theirs = Edits.barer(pair.target().declaration());
+    for (int i = 0; i < ours.size(); i++) {
+      Declaration source = ours.get(i);
+      Declaration target = theirs.get(i);
+      if (!source.equals(pair.source().declaration())
+          && !target.equals(pair.target().declaration())
+          && (i < 2 || !pair.source().parameters().get(i - 2).attributes().noundef())) {
+        add(
+            Risk.GENERALISES,
+            () ->
+                new Pair(
+                    pair.source().withDeclaration(source),
+                    pair.target().withDeclaration(target),
+                    pair.inputs()));
+      }
+    }
+    for (Instruction instruction : pair.shared()) {
+      List<Instruction> plainer = new ArrayList<>(List.of(Edits.bare(instruction)));
+      instruction.flags().forEach(flag -> plainer.add(Edits.without(instruction, flag)));
+      plainer.remove(instruction);
+      for (Instruction edited : plainer) {
+        add(
+            Risk.GENERALISES,
+            () -> pair.edit(f -> Edits.map(f, i -> i.equals(instruction) ? edited : i)));
+      }
+    }
+  }
+
+  /** Fixes an argument at its value, if every instruction that reads it has another to read. */
+  private void arguments() {
+    List<Parameter> parameters = pair.source().parameters();
+    for (int i = 0; i < parameters.size() && parameters.size() > 1; i++) {
+      Register register = parameters.get(i).register();
+      Constant value = pair.inputs().arguments().get(i);
+      boolean folds =
+          Stream.concat(
+                  pair.source().instructions().stream(), pair.target().instructions().stream())
+              .anyMatch(
+                  user ->
+                      user.operands().contains(register)
+                          && ((user.opcode() == Opcode.SELECT && user.operand(0).equals(register))
+                              || user.operands().stream()
+                                  .allMatch(o -> o.equals(register) || o instanceof Constant)));
+      if (!folds && !value.hasPoison() && !value.hasUndef()) {
+        add(
+            Risk.NONE,
+            () -> pair.edit(f -> Edits.mapOperands(f, o -> o.equals(register) ? value : o)));
+      }
+    }
+  }
+
+  /** Simplifies a constant wherever it occurs, if both sides have it. */
+  private void constants() {
+    Set<Constant> both = constants(pair.source());
+    both.retainAll(constants(pair.target()));
+    for (Constant constant : both) {
+      Simpler.than(constant).stream()
+          .filter(
+              simpler -> !both.contains(simpler) && !simpler.equals(Constant.of(simpler.type(), 0)))
+          .limit(MOST_SIMPLER)
+          .forEach(
+              simpler ->
+                  add(
+                      Risk.ALTERS,
+                      () ->
+                          pair.edit(
+                              f -> Edits.mapOperands(f, o -> o.equals(constant) ? simpler : o))));
+    }
+  }
+
+  private static Set<Constant> constants(IrFunction function) {
+    return function.instructions().stream()
+        .flatMap(instruction -> instruction.operands().stream())
+        .filter(Constant.class::isInstance)
+        .map(Constant.class::cast)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+}

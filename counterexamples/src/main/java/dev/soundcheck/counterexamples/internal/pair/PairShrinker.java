@@ -1,0 +1,135 @@
+package dev.soundcheck.counterexamples.internal.pair;
+
+import dev.soundcheck.counterexamples.internal.pair.Step.Risk;
+import dev.soundcheck.counterexamples.internal.shrink.Descent;
+import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.counterexamples.internal.shrink.InputPasses;
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.verify.Mismatch;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.internal.refine.Difference;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Shrinks a refuted pair. It asks only the interpreter, so the result never depends on time. */
+public final class PairShrinker {
+  private static final int STEPS = 3_000;
+  private static final int WITNESS_STEPS = 400;
+  private static final int LOOP_STEPS = 2_000;
+
+  /** A pair that the guard leaves larger than this is of more use small than sure. */
+  private static final int TOO_LARGE = 12;
+
+  private final Work work = new Work();
+  private final long maxSteps;
+  private Difference.Kind kind;
+
+  private PairShrinker(Mismatch mismatch, Mismatch.Kind kind) {
+    this.maxSteps = Math.max(LOOP_STEPS, 2 * mismatch.steps());
+    this.kind = Difference.Kind.valueOf(kind.name());
+  }
+
+  /** Returns a mismatch of the same functions, which fails in the same way on plainer inputs. */
+  public static Mismatch shrinkWitness(Mismatch mismatch) {
+    Refinement claim = mismatch.claim();
+    Pair pair = new Pair(claim.source(), claim.target(), mismatch.witness());
+    return mismatch
+        .kind()
+        .map(kind -> new PairShrinker(mismatch, kind).plainer(pair).inputs())
+        .filter(inputs -> !inputs.equals(mismatch.witness()))
+        .map(inputs -> new Mismatch(claim, inputs))
+        .orElse(mismatch);
+  }
+
+  /**
+   * Returns a smaller pair with the same bug, whose arguments are such as {@code options} allow.
+   */
+  public static Mismatch shrink(Mismatch mismatch, Options options) {
+    if (mismatch.kind().isEmpty()) {
+      return mismatch;
+    }
+    PairShrinker shrinker = new PairShrinker(mismatch, mismatch.kind().get());
+    Pair pair =
+        Alignment.of(mismatch.claim().source(), mismatch.claim().target(), mismatch.witness());
+    pair = shrinker.descend(shrinker.plainer(pair), false, options);
+    if (pair.instructions() > TOO_LARGE) {
+      pair = shrinker.descend(pair, true, options);
+    }
+    pair = withoutNumbers(shrinker.plainer(pair));
+    return new Mismatch(new Refinement(pair.source(), pair.target()), pair.inputs());
+  }
+
+  private Pair plainer(Pair pair) {
+    Probe probe = new Probe(pair, maxSteps, work);
+    return pair.with(
+        InputPasses.shrink(
+            pair.inputs(), inputs -> !work.isSpent() && shows(probe, inputs), WITNESS_STEPS));
+  }
+
+  private boolean shows(Probe probe, Inputs inputs) {
+    return probe.failure(inputs).equals(Optional.of(kind));
+  }
+
+  private Pair descend(Pair pair, boolean lenient, Options options) {
+    Guard guard = new Guard(pair, lenient, maxSteps, work);
+    return new Descent<>(PairPasses.all(options, maxSteps), step -> step.pair().size(), STEPS)
+        .adapting(new Step(pair, Risk.NONE), step -> judge(step, guard, lenient))
+        .pair();
+  }
+
+  private Optional<Step> judge(Step step, Guard guard, boolean lenient) {
+    Pair pair = step.pair();
+    if (work.isSpent() || !guard.considers(step.risk()) || !Probe.canRun(pair)) {
+      return Optional.empty();
+    }
+    Probe probe = new Probe(pair, maxSteps, work);
+    Difference.Kind found = probe.failure(pair.inputs()).orElse(null);
+    // Code after the slip can turn a wrong value into poison, or poison into undefined behaviour.
+    boolean atRoot = step.risk() == Risk.EXPOSES && (guard.knowsRepair() || lenient);
+    if (found != null && (found == kind || atRoot)) {
+      if (!guard.admits(step)) {
+        return Optional.empty();
+      }
+      kind = found;
+      return Optional.of(step);
+    }
+    boolean undef = pair.inputs().arguments().stream().anyMatch(Constant::hasUndef);
+    int tries = undef ? Math.max(step.risk().tries, Risk.NONE.tries) : step.risk().tries;
+    if (tries > 0) {
+      for (Inputs inputs : new Samples(pair, tries, false)) {
+        if (!work.isSpent() && shows(probe, inputs)) {
+          return Optional.of(new Step(pair.with(inputs), step.risk())).filter(guard::admits);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Numbers that edits have left out of sequence would have to be printed in quotes. */
+  private static Pair withoutNumbers(Pair pair) {
+    Set<String> taken = new HashSet<>(Edits.canonicalNames(pair.source()).keySet());
+    taken.addAll(Edits.canonicalNames(pair.target()).keySet());
+    Map<String, String> names = new HashMap<>();
+    for (String number : new TreeSet<>(taken)) {
+      if (Alignment.isNumber(number)) {
+        boolean block =
+            Stream.concat(pair.source().blocks().stream(), pair.target().blocks().stream())
+                .anyMatch(b -> b.label().equals(number));
+        String name =
+            number.equals(pair.source().entry().label()) ? "entry" : (block ? "b" : "v") + number;
+        while (!taken.add(name)) {
+          name += "_";
+        }
+        names.put(number, name);
+      }
+    }
+    return pair.edit(function -> Edits.rename(function, names));
+  }
+}

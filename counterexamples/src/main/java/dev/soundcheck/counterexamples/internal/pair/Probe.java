@@ -1,0 +1,71 @@
+package dev.soundcheck.counterexamples.internal.pair;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.ControlFlow;
+import dev.soundcheck.verify.internal.refine.Difference;
+import dev.soundcheck.verify.internal.refine.Judge;
+import dev.soundcheck.verify.internal.refine.Pairs;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs a pair in the interpreter alone, so that no answer depends on a solver's time-out. */
+final class Probe {
+
+  /** Stops a judgement that would need a solver. */
+  private static final class NeedsSolver extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    NeedsSolver() {
+      super(null, null, false, false);
+    }
+  }
+
+  private final long cost;
+  private final Judge judge;
+  private final long maxSteps;
+  private final Work work;
+
+  Probe(Pair pair, long maxSteps, Work work) {
+    boolean loops =
+        Stream.of(pair.source(), pair.target())
+            .anyMatch(f -> f.blocks().size() > 1 && new ControlFlow(f).hasCycle());
+    this.cost = loops ? maxSteps / 4 : pair.instructions();
+    this.judge = new Judge(pair.source(), pair.target());
+    this.maxSteps = maxSteps;
+    this.work = work;
+  }
+
+  static boolean canRun(Pair pair) {
+    return Pairs.obstacle(pair.source(), pair.target()).isEmpty();
+  }
+
+  /** Returns how the target fails on {@code inputs}, if the interpreter shows that it does. */
+  Optional<Difference.Kind> failure(Inputs inputs) {
+    work.spend(cost);
+    try {
+      return judge
+          .judge(
+              inputs,
+              maxSteps,
+              () -> {
+                throw new NeedsSolver();
+              })
+          .map(judgement -> judgement.difference().kind());
+    } catch (NeedsSolver e) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Returns on how many of the {@code samples} the target fails, counting no further than {@code
+   * most}.
+   */
+  int failures(Iterable<Inputs> samples, int most) {
+    int count = 0;
+    for (Iterator<Inputs> rest = samples.iterator(); count < most && rest.hasNext(); ) {
+      count += failure(rest.next()).isPresent() ? 1 : 0;
+    }
+    return count;
+  }
+}

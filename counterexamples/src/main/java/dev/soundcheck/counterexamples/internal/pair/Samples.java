@@ -1,0 +1,130 @@
+package dev.soundcheck.counterexamples.internal.pair;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Parameter;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/**
+ * A fixed sequence of inputs for a pair: all of them if they are few, and otherwise small numbers,
+ * extremes, the pair's own constants and the neighbours of its witness.
+ */
+final class Samples implements Iterable<Inputs> {
+  private static final int MOST_CONSTANTS = 16;
+  private static final int CHOICES = 6;
+
+  private final Pair pair;
+  private final boolean plain;
+  private final boolean all;
+  private final int count;
+  private final List<BigInteger> constants;
+  private final List<Inputs> drawn = new ArrayList<>();
+  private final Random random = new Random(0);
+
+  /**
+   * Prepares at most {@code most} inputs.
+   *
+   * @param plain whether every lane gets plain bits, or the witness's poison and undef stay
+   */
+  Samples(Pair pair, int most, boolean plain) {
+    this.pair = pair;
+    this.plain = plain;
+    long bits = 0;
+    for (Parameter parameter : pair.source().parameters()) {
+      bits += parameter.type().laneWidths().stream().mapToLong(width -> width).sum();
+    }
+    this.all = bits < 16 && 1 << bits <= most && !hasChoices(pair, plain);
+    this.count = all ? 1 << bits : most;
+    this.constants =
+        Stream.concat(pair.target().instructions().stream(), pair.source().instructions().stream())
+            .flatMap(instruction -> instruction.operands().stream())
+            .flatMap(operand -> operand instanceof Constant c ? c.lanes().stream() : Stream.empty())
+            .flatMap(lane -> lane instanceof Lane.Bits b ? Stream.of(b.unsigned()) : Stream.empty())
+            .distinct()
+            .limit(MOST_CONSTANTS)
+            .toList();
+  }
+
+  int count() {
+    return count;
+  }
+
+  @Override
+  public Iterator<Inputs> iterator() {
+    return new Iterator<>() {
+      private int index;
+
+      @Override
+      public boolean hasNext() {
+        return index < count;
+      }
+
+      @Override
+      public Inputs next() {
+        if (index == drawn.size()) {
+          drawn.add(draw(index));
+        }
+        return drawn.get(index++);
+      }
+    };
+  }
+
+  private static boolean hasChoices(Pair pair, boolean plain) {
+    return !plain
+        && (!pair.inputs().choices().isEmpty()
+            || pair.inputs().arguments().stream().anyMatch(Constant::hasUndef));
+  }
+
+  private Inputs draw(int index) {
+    boolean nearWitness = index % 3 == 0;
+    int digits = index;
+    int widest = 1;
+    List<Constant> arguments = new ArrayList<>();
+    List<BigInteger> earlier = new ArrayList<>();
+    for (Constant argument : pair.inputs().arguments()) {
+      List<Lane> lanes = new ArrayList<>();
+      for (int width : argument.type().laneWidths()) {
+        Lane old = argument.lanes().get(lanes.size());
+        widest = Math.max(widest, width);
+        if (!plain && !(old instanceof Lane.Bits)) {
+          lanes.add(old);
+        } else if (all) {
+          lanes.add(Lane.of(width, BigInteger.valueOf(digits)));
+        } else if (nearWitness && old instanceof Lane.Bits && random.nextBoolean()) {
+          lanes.add(old);
+        } else {
+          earlier.add(value(width, earlier));
+          lanes.add(Lane.of(width, earlier.get(earlier.size() - 1)));
+        }
+        digits >>= width;
+      }
+      arguments.add(new Constant(argument.type(), lanes));
+    }
+    List<BigInteger> choices = new ArrayList<>();
+    for (int i = 0;
+        hasChoices(pair, plain) && i < Math.max(CHOICES, pair.inputs().choices().size());
+        i++) {
+      choices.add(Lane.of(widest, value(widest, List.of())).unsigned());
+    }
+    return pair.inputs().withArguments(arguments).withChoices(choices);
+  }
+
+  private BigInteger value(int width, List<BigInteger> earlier) {
+    BigInteger nudge = BigInteger.valueOf(random.nextInt(3) - 1L);
+    List<BigInteger> known = random.nextInt(3) == 0 ? earlier : constants;
+    return switch (random.nextInt(8)) {
+      case 0 -> nudge;
+      case 1 -> BigInteger.valueOf(random.nextInt(Math.min(width, 64) + 1));
+      case 2 -> BigInteger.ONE.shiftLeft(width - 1).add(nudge);
+      case 3 -> BigInteger.ONE.shiftLeft(random.nextInt(width)).add(nudge);
+      case 4, 5 -> known.isEmpty() ? nudge : known.get(random.nextInt(known.size())).add(nudge);
+      default -> new BigInteger(width, random);
+    };
+  }
+}

@@ -1,0 +1,5 @@
+/** Shrinks a fixed pair of functions, so that it still shows the same bug. */
+@NullMarked
+package dev.soundcheck.counterexamples.internal.pair;
+
+import org.jspecify.annotations.NullMarked;
