@@ -33,6 +33,7 @@ final class Commands {
     table.put("suite", SuiteCommand.class);
 
     // Counterexamples.
+    table.put("replay", ReplayCommand.class);
 
     // The shell.
     table.put("completion", CompletionCommand.class);

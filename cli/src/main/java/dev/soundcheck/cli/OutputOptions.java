@@ -7,6 +7,7 @@ import dev.soundcheck.runner.internal.ShutdownHook;
 import dev.soundcheck.runner.internal.Sink;
 import dev.soundcheck.runner.internal.Totals;
 import dev.soundcheck.runner.internal.report.Reports;
+import dev.soundcheck.verify.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -36,6 +37,13 @@ final class OutputOptions {
 
   @Spec(Spec.Target.MIXEE)
   @Nullable CommandSpec command;
+
+  private @Nullable Sink ownText;
+
+  /** Replaces the text of each result that is no error, and leaves out the totals. */
+  void printWith(Sink printer) {
+    ownText = printer;
+  }
 
   boolean isJson() {
     return format.isJson();
@@ -92,7 +100,8 @@ final class OutputOptions {
             totals.accept(item);
             reports.accept(item);
             terminal.settle();
-            printer.accept(item);
+            (ownText == null || isJson() || item.verdict() == Verdict.ERROR ? printer : ownText)
+                .accept(item);
             terminal.flush();
           }
 
@@ -110,7 +119,7 @@ final class OutputOptions {
       terminal.error("soundcheck: error: " + ifNothing);
       return ExitStatus.BAD_INPUT;
     }
-    if (!isJson() && totals.items() > 1) {
+    if (!isJson() && ownText == null && totals.items() > 1) {
       terminal.print(totals.toString());
     }
     return totals.status();

@@ -1,18 +1,21 @@
 package dev.soundcheck.runner.internal;
 
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.verify.Refutation;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What is shown of a counterexample.
  *
  * @param text the entry, as it would be stored
  * @param instructions the count on its larger side
- * @param inputs the witness, in order
- * @param explanation the execution of the shrunk form; empty if shrinking changed nothing
- * @param sides listings by their headings, such as {@code source} and {@code target}, in order
+ * @param inputs the entry's witness, in order
+ * @param explanation the entry's execution, if its claim is smaller than the item's own
+ * @param refutation from which a report draws listings and graphs
  * @param storedAt the entry's file, or empty
  */
 public record Evidence(
@@ -20,16 +23,27 @@ public record Evidence(
     int instructions,
     Map<String, String> inputs,
     List<String> explanation,
-    Map<String, String> sides,
+    Optional<Refutation> refutation,
     String storedAt) {
   public Evidence {
     inputs = Collections.unmodifiableMap(new LinkedHashMap<>(inputs));
     explanation = List.copyOf(explanation);
-    sides = Collections.unmodifiableMap(new LinkedHashMap<>(sides));
   }
 
-  /** Returns evidence that is only an entry and its witness. */
+  /** Returns evidence that is only text, for a failure that no entry can hold. */
   public static Evidence of(String text, int instructions, Map<String, String> inputs) {
-    return new Evidence(text, instructions, inputs, List.of(), Map.of(), "");
+    return new Evidence(text, instructions, inputs, List.of(), Optional.empty(), "");
+  }
+
+  /** Returns the evidence that {@code entry} gives. */
+  public static Evidence of(Entry entry, List<String> explanation, String storedAt) {
+    Refutation refutation = entry.refutation();
+    return new Evidence(
+        entry.text(),
+        refutation.instructions(),
+        refutation.inputs(),
+        explanation,
+        Optional.of(refutation),
+        storedAt);
   }
 }

@@ -82,7 +82,15 @@ public final class Opt {
 
   /** Runs {@code passes} on a module's text; the new text is {@link OptResult#out()}. */
   public OptResult transform(String module, String passes) {
-    return run(module, List.of("-S", "-passes=" + passes));
+    OptResult result = run(module, List.of("-S", "-passes=" + passes));
+    // Since LLVM 18 a bare instcombine aborts if a second round would change more. That check
+    // serves LLVM's own tests, and says nothing about whether the first round was right.
+    if (!result.succeeded() && result.err().contains("did not reach a fixpoint")) {
+      String lenient =
+          passes.replaceAll("(?<![\\w-])instcombine(?![\\w<-])", "$0<no-verify-fixpoint>");
+      return run(module, List.of("-S", "-passes=" + lenient));
+    }
+    return result;
   }
 
   /** Runs passes such as {@code print<scalar-evolution>}, which write {@link OptResult#err()}. */

@@ -4,11 +4,13 @@ import dev.soundcheck.ir.Names;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrModule.Definition;
 import dev.soundcheck.text.InputException;
+import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -20,11 +22,11 @@ final class Pairs {
   /** Names that are surely meant as half of a pair, as {@code @srcloc} is not. */
   private static final Pattern HALF = Pattern.compile("(src|tgt)([^a-zA-Z].*)?", Pattern.DOTALL);
 
-  private final Checker checker;
+  private final BiFunction<Origin, Claim, Item.Builder> check;
   private final NameFilter names;
 
-  Pairs(Checker checker, NameFilter names) {
-    this.checker = checker;
+  Pairs(BiFunction<Origin, Claim, Item.Builder> check, NameFilter names) {
+    this.check = check;
     this.names = names;
   }
 
@@ -113,9 +115,7 @@ final class Pairs {
         Task.of(
             origin,
             () ->
-                checker
-                    .check(origin, new Refinement(source.function(), target.function()))
-                    .build()));
+                check.apply(origin, new Refinement(source.function(), target.function())).build()));
   }
 
   private static Origin origin(IrModule module, Definition definition) {

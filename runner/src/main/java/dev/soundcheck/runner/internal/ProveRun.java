@@ -29,7 +29,7 @@ public final class ProveRun {
     this.checker = checker;
     this.names = names;
     this.standardInput = standardInput;
-    this.pairs = new Pairs(checker, names);
+    this.pairs = new Pairs(checker::check, names);
   }
 
   /**

@@ -3,9 +3,11 @@ package dev.soundcheck.runner.internal;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.SourceText;
+import dev.soundcheck.verify.Claim;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** Checks that each function after a transformation refines the one of its name before. */
 public final class ValidateRun {
@@ -13,14 +15,14 @@ public final class ValidateRun {
 
   private final NameFilter names;
   private final InputStream standardInput;
-  private final Pairs pairs;
+  private final Checker checker;
   private final Remarks remarks = new Remarks();
 
   /** Prepares one run. */
   public ValidateRun(Checker checker, NameFilter names, InputStream standardInput) {
     this.names = names;
     this.standardInput = standardInput;
-    this.pairs = new Pairs(checker, names);
+    this.checker = checker;
   }
 
   /** Compares two files. */
@@ -52,7 +54,7 @@ public final class ValidateRun {
       String reason = "no function has the same name as one in " + after.name();
       return before.nothingToCheck(reason + "; give both the same name", names, remarks);
     }
-    return pairs.across(source, target, remarks);
+    return new Pairs(checker::check, names).across(source, target, remarks);
   }
 
   private List<Task> tasksOf(InputFile file, Opt opt, String passes) {
@@ -60,10 +62,15 @@ public final class ValidateRun {
     if (source.definitions().stream().noneMatch(definition -> names.matches(definition.name()))) {
       return file.nothingToCheck(NO_FUNCTION, names, remarks);
     }
-    OptResult result = opt.transform(source.source().text(), passes);
+    OptPasses pipeline = new OptPasses(opt, passes, checker.verifier());
+    OptResult result = pipeline.run(source.source().text());
     if (result.succeeded()) {
       SourceText target = SourceText.of(result.out(), file.name() + " after " + opt);
-      return pairs.across(source, IrReader.read(target), remarks);
+      BiFunction<Origin, Claim, Item.Builder> check =
+          (origin, claim) ->
+              checker.report(
+                  origin, checker.verifier().check(claim), pipeline::shrink, pipeline.name());
+      return new Pairs(check, names).across(source, IrReader.read(target), remarks);
     }
     List<Task> tasks = new ArrayList<>();
     for (IrModule.Definition definition : source.definitions()) {

@@ -2,9 +2,12 @@ package dev.soundcheck.runner.internal.report;
 
 import static dev.soundcheck.runner.internal.report.Markup.escape;
 
+import dev.soundcheck.counterexamples.internal.format.Graph;
+import dev.soundcheck.counterexamples.internal.kinds.Kinds;
 import dev.soundcheck.runner.internal.Evidence;
 import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.Totals;
+import dev.soundcheck.verify.Refutation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -123,11 +126,15 @@ final class HtmlReport implements Report {
       html.append("<h4>Shrunk to</h4>\n").append(listing(evidence.explanation()));
     }
     html.append("<div class=\"sides\">\n");
-    evidence
-        .sides()
-        .forEach((heading, text) -> html.append(side(heading, listing(text.lines().toList()))));
-    html.append("</div>\n<div class=\"sides\">\n");
-    // GRAPHS
+    Refutation refutation = evidence.refutation().orElse(null);
+    if (refutation != null) {
+      Sides.of(refutation.claim())
+          .forEach((heading, text) -> html.append(side(heading, listing(text.lines().toList()))));
+      html.append("</div>\n<div class=\"sides\">\n");
+      for (Graph graph : Kinds.of(refutation).orElseThrow().graphs(refutation)) {
+        html.append(side("Path through " + graph.title(), Svg.of(graph)));
+      }
+    }
     String stored = evidence.storedAt().isEmpty() ? "" : ", stored as " + evidence.storedAt();
     html.append("</div>\n<details><summary>The entry")
         .append(escape(stored))

@@ -1,0 +1,116 @@
+package dev.soundcheck.cli;
+
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.Subject;
+import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.runner.internal.ReplayRun;
+import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.verify.Verifier;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "replay",
+    description = "Reproduce counterexamples; with no argument, the catalog and the store.",
+    footer = {
+      "",
+      "Exits with 1 if an entry does not reproduce or, with --recheck, is still wrong.",
+      "",
+      "Examples:",
+      "  soundcheck replay --list",
+      "  soundcheck replay --recheck --opt opt-22 .soundcheck/counterexamples"
+    })
+final class ReplayCommand extends Subcommand {
+  private static final int NAME_COLUMN = 32;
+  private static final int KIND_COLUMN = 14;
+
+  @Parameters(paramLabel = "NAME|PATH", description = "An entry's name or file, or a folder.")
+  List<String> wanted = new ArrayList<>();
+
+  @Option(names = "--list", description = "List the entries, and run nothing.")
+  boolean list;
+
+  @Option(names = "--recheck", description = "Ask whether the subject still makes the false claim.")
+  boolean recheck;
+
+  @Option(names = "--dot", description = "Print each graph for Graphviz, with the failing path.")
+  boolean dot;
+
+  @Option(
+      names = "--store",
+      paramLabel = "DIR",
+      description = "Default: " + StoreOptions.DEFAULT_STORE + ".")
+  @Nullable Path store;
+
+  @Mixin OptOptions program = new OptOptions();
+  @Mixin CheckOptions checking = new CheckOptions();
+  @Mixin OutputOptions output = new OutputOptions();
+
+  @Override
+  ExitStatus run(Terminal terminal) throws IOException {
+    if (Stream.of(list, recheck, dot).filter(given -> given).count() > 1) {
+      throw new UsageException("give at most one of --list, --recheck and --dot");
+    }
+    if (program.opt().isPresent() && !recheck) {
+      throw new UsageException("only --recheck asks opt; add it, or leave out --opt");
+    }
+    if (store != null && !Files.isDirectory(store)) {
+      throw new UsageException("the store " + store + " is not a folder");
+    }
+    ReplayRun run = new ReplayRun(store == null ? Path.of(StoreOptions.DEFAULT_STORE) : store);
+    OrderedExecutor executor = checking.executor();
+    String nothing = "there is no counterexample; prove --store, suite and fuzz store them";
+    try (Verifier verifier = new Verifier(checking.builder().build())) {
+      BiFunction<Origin, Entry, Item.Builder> step = step(verifier);
+      if (list || dot) {
+        output.printWith(item -> print(item, terminal));
+      }
+      return output.report(terminal, nothing, sink -> run.run(wanted, step, executor, sink));
+    }
+  }
+
+  private BiFunction<Origin, Entry, Item.Builder> step(Verifier verifier) {
+    if (recheck) {
+      List<Subject> subjects = new ArrayList<>();
+      // SUBJECTS HOOK
+      return (origin, entry) -> ReplayRun.recheck(origin, entry, verifier, subjects);
+    }
+    return list ? ReplayRun::list : dot ? ReplayRun::draw : ReplayRun::replay;
+  }
+
+  private void print(Item item, Terminal terminal) {
+    String name = item.origin().name();
+    if (list) {
+      String kind = String.valueOf(item.fields().get("kind"));
+      String by = item.qualifier().isEmpty() ? "" : ", " + item.qualifier();
+      terminal.print(pad(name, NAME_COLUMN) + pad(kind, KIND_COLUMN) + item.claim() + by);
+      return;
+    }
+    Object graph = item.fields().get("dot");
+    if (graph == null) {
+      terminal.error(name + ": note: an entry of this kind has no graph");
+    } else {
+      terminal.print(graph.toString().stripTrailing());
+    }
+    if (item.status() != ExitStatus.SUCCESS) {
+      terminal.error(name + ": " + item.reason());
+    }
+  }
+
+  private static String pad(String text, int width) {
+    return text + " ".repeat(Math.max(2, width - text.length()));
+  }
+}
