@@ -14,6 +14,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +52,7 @@ public final class Interpreter {
     this.function = function;
     this.oracle = oracle;
     this.tracer = tracer;
-    this.reader = new Reader(oracle, tracer, function.bigEndian());
+    this.reader = new Reader(oracle::choose, tracer, function.bigEndian());
     this.block = function.entry();
     List<Parameter> parameters = function.parameters();
     if (arguments.size() != parameters.size()) {
@@ -131,6 +133,26 @@ public final class Interpreter {
     return registers.get(name) instanceof Slot.Held held && held.isStable()
         ? Optional.of(held.value())
         : Optional.empty();
+  }
+
+  /** Returns whether a register has been computed. */
+  public boolean isSet(String name) {
+    return registers.containsKey(name);
+  }
+
+  /**
+   * Reads a register as a use would, without disturbing the execution.
+   *
+   * @param choices stands in for {@link Oracle#choose}
+   * @return nothing if the register is not set, or this reading is undefined or too costly
+   */
+  public Optional<Constant> read(String name, UnaryOperator<BigInteger> choices) {
+    try {
+      return Optional.ofNullable(registers.get(name))
+          .map(new Reader(choices, Tracer.NONE, function.bigEndian())::read);
+    } catch (UndefinedBehaviour | Reader.Exhausted e) {
+      return Optional.empty();
+    }
   }
 
   private void bind(Parameter parameter, Constant argument) {

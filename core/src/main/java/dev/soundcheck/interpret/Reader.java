@@ -9,6 +9,7 @@ import dev.soundcheck.ir.ValueAttributes;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Reads slots, making a choice for each undef lane on the way. */
 final class Reader {
@@ -17,7 +18,7 @@ final class Reader {
 
   private static final int DEEPEST = 400;
 
-  private final Oracle oracle;
+  private final UnaryOperator<BigInteger> choices;
   private final Tracer tracer;
   private final boolean bigEndian;
   private int recomputed;
@@ -33,8 +34,8 @@ final class Reader {
     }
   }
 
-  Reader(Oracle oracle, Tracer tracer, boolean bigEndian) {
-    this.oracle = oracle;
+  Reader(UnaryOperator<BigInteger> choices, Tracer tracer, boolean bigEndian) {
+    this.choices = choices;
     this.tracer = tracer;
     this.bigEndian = bigEndian;
   }
@@ -134,9 +135,9 @@ final class Reader {
       if (lanes.get(i) instanceof Lane.Undef undef && !undef.among().isEmpty()) {
         lanes.set(
             i,
-            undef.among().get(oracle.choose(BigInteger.valueOf(undef.among().size())).intValue()));
+            undef.among().get(choices.apply(BigInteger.valueOf(undef.among().size())).intValue()));
       } else {
-        lanes.set(i, new Lane.Bits(oracle.choose(BigInteger.ONE.shiftLeft(widths.get(i)))));
+        lanes.set(i, new Lane.Bits(choices.apply(BigInteger.ONE.shiftLeft(widths.get(i)))));
       }
     }
     return new Constant(value.type(), lanes);

@@ -17,6 +17,7 @@ public final class Kinds {
     kinds.add(new PairKind());
 
     // About values.
+    kinds.add(new ClaimKind());
 
     // About rules.
 

@@ -1,0 +1,190 @@
+package dev.soundcheck.counterexamples.internal.kinds;
+
+import dev.soundcheck.counterexamples.internal.format.Document;
+import dev.soundcheck.counterexamples.internal.format.Graph;
+import dev.soundcheck.counterexamples.internal.format.Header;
+import dev.soundcheck.counterexamples.internal.format.Kind;
+import dev.soundcheck.counterexamples.internal.format.WitnessText;
+import dev.soundcheck.counterexamples.internal.shrink.Descent;
+import dev.soundcheck.counterexamples.internal.shrink.FunctionPasses;
+import dev.soundcheck.counterexamples.internal.shrink.InputPasses;
+import dev.soundcheck.counterexamples.internal.shrink.Size;
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Names;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.text.InputException;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.claim.ValueClaim;
+import dev.soundcheck.verify.claim.Witness;
+import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.scope.Sites;
+import dev.soundcheck.verify.statement.Statement;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A function, a false statement about one of its values or loops, and an execution. */
+final class ClaimKind implements Kind<Witness> {
+  /** How many instructions one descent may interpret. */
+  private static final long WORK = 1_000_000;
+
+  private static final int MOST_CANDIDATES = 2_000;
+
+  @Override
+  public String name() {
+    return "claim";
+  }
+
+  @Override
+  public Class<Witness> type() {
+    return Witness.class;
+  }
+
+  @Override
+  public String extension() {
+    return ".ll";
+  }
+
+  @Override
+  public String write(Witness witness, Header header) {
+    // The printer closes gaps among numbered values, so the claim must use the names that it
+    // prints.
+    IrFunction function = witness.claim().function();
+    String body = IrPrinter.print(function);
+    IrFunction printed = IrReader.function(body);
+    header.add("claim", renamed(witness.claim().statement().toString(), function));
+    WitnessText.write(printed.parameters(), witness.execution(), header);
+    header.add("steps", Long.toString(witness.maxSteps()));
+    return body;
+  }
+
+  @Override
+  public Witness read(Document entry) {
+    IrModule module = IrReader.read(entry.source());
+    if (module.definitions().size() != 1) {
+      throw entry.error("a claim's entry defines one function, not " + module.definitions().size());
+    }
+    IrFunction function = module.definitions().get(0).function();
+    Optional<Unmodelled> gap = function.unmodelledForClaims();
+    if (gap.isPresent()) {
+      throw entry.error(gap.get().toString());
+    }
+    Document.Field text = entry.field("claim");
+    ValueClaim claim;
+    try {
+      claim = ValueClaim.read(function, text.value());
+    } catch (InputException e) {
+      throw text.error(e.reason());
+    }
+    Document.Field steps = entry.field("steps");
+    if (!steps.value().matches("[0-9]{1,18}")) {
+      throw steps.error("expected a number of instructions");
+    }
+    return new Witness(
+        claim, WitnessText.read(function.parameters(), entry), Long.parseLong(steps.value()));
+  }
+
+  @Override
+  public Witness shrinkWitness(Witness witness) {
+    Function<Inputs, Witness> with =
+        inputs -> new Witness(witness.claim(), inputs, witness.maxSteps());
+    return with.apply(
+        InputPasses.shrink(
+            witness.execution(),
+            inputs -> with.apply(inputs).reproduce().isPresent(),
+            candidates(witness)));
+  }
+
+  /**
+   * Any function at all can be made to break a fixed claim, so what the claim's values are computed
+   * from stays as it is, and the failure must stay the very same.
+   */
+  @Override
+  public Witness shrink(Witness found, Verifier verifier) {
+    Witness witness = shrinkWitness(found);
+    IrFunction function = witness.claim().function();
+    Statement statement = witness.claim().statement();
+    Set<String> named = Sites.registers(statement);
+    Set<Instruction> slice = slice(function, named);
+    Optional<String> failure = witness.reproduce();
+    Function<IrFunction, Witness> with =
+        other ->
+            new Witness(
+                new ValueClaim(other, statement),
+                witness.execution().withArguments(witness.argumentsFor(other)),
+                witness.maxSteps());
+    Predicate<IrFunction> fails =
+        other ->
+            other.instructions().containsAll(slice)
+                && new ValueClaim(other, statement).problem().isEmpty()
+                && with.apply(other).reproduce().equals(failure);
+    IrFunction small =
+        new Descent<>(FunctionPasses.keepingTypes(named), Size::of, candidates(witness))
+            .run(function, fails);
+    return shrinkWitness(with.apply(small));
+  }
+
+  @Override
+  public List<Graph> graphs(Witness witness) {
+    IrFunction function = witness.claim().function();
+    return List.of(
+        Graph.of(Names.global(function.name()), function, witness.execution(), witness.maxSteps()));
+  }
+
+  private static int candidates(Witness witness) {
+    return (int) Math.min(MOST_CANDIDATES, WORK / Math.max(1, witness.maxSteps()));
+  }
+
+  /** Returns the instructions that the names are computed from; for a loop, its conditions too. */
+  private static Set<Instruction> slice(IrFunction function, Set<String> names) {
+    Scope scope = new Scope(function);
+    Set<Instruction> slice = new HashSet<>();
+    Deque<Instruction> work = new ArrayDeque<>();
+    for (String name : names) {
+      scope.definition(name).ifPresent(work::add);
+      scope
+          .loopOf(name)
+          .ifPresent(
+              loop ->
+                  loop.exits().forEach(exit -> work.add(function.block(exit.from()).terminator())));
+    }
+    while (!work.isEmpty()) {
+      Instruction instruction = work.pop();
+      if (slice.add(instruction)) {
+        for (Operand operand : instruction.operands()) {
+          if (operand instanceof Register register) {
+            scope.definition(register.name()).ifPresent(work::add);
+          }
+        }
+      }
+    }
+    return slice;
+  }
+
+  private static String renamed(String claim, IrFunction function) {
+    Map<String, String> names = new Scope(function).renumbering();
+    return Pattern.compile("%\"[^\"]*\"|%([0-9]+)")
+        .matcher(claim)
+        .replaceAll(
+            name ->
+                Matcher.quoteReplacement(
+                    name.group(1) == null
+                        ? name.group()
+                        : "%" + names.getOrDefault(name.group(1), name.group(1))));
+  }
+}

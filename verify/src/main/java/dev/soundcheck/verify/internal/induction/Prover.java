@@ -1,0 +1,299 @@
+package dev.soundcheck.verify.internal.induction;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.engine.Answer;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.houdini.Houdini;
+import dev.soundcheck.verify.internal.monitor.Lead;
+import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.verify.internal.term.Substitution;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.statement.Statement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Proves statements about one function, and suggests executions against the rest. What it has
+ * proved stays with it and helps later attempts. Statements are named by their index.
+ */
+public final class Prover {
+  /** The most iterations that count as a quick look. */
+  public static final int SHALLOW = 4;
+
+  private final Context context;
+  private final Terms terms;
+  private final Walker main;
+  private final Set<Goal> proved = new HashSet<>();
+  private final Map<Term, Term> products = new HashMap<>();
+  private final Map<Integer, Unrolling> unrollings = new HashMap<>();
+  private final Set<Integer> undecided = new HashSet<>();
+  private final Map<Integer, Integer> covered = new HashMap<>();
+
+  private Prover(Context context) {
+    this.context = context;
+    this.terms = context.terms;
+    this.main = new Walker(context, Map.of(), Visit.policy(0), true);
+    main.fromEntry();
+  }
+
+  /** A prover, and the indices of the statements that it may be asked about. */
+  public record Share(Set<Integer> statements, Supplier<Prover> prover) {}
+
+  /**
+   * Shares out statements. Those whose subject reads an undef along several paths need a coarser
+   * encoding, which should not burden the others.
+   *
+   * @throws TooLong from this or any other method, if the function is too large
+   */
+  public static List<Share> shareOut(Scope scope, List<Statement> statements, Options options) {
+    Region whole = Region.of(scope);
+    Rereads few = new Rereads(scope, whole, options.undefInputs());
+    Rereads many = new Rereads(scope, whole, options.undefInputs());
+    Set<Integer> linear = new TreeSet<>();
+    Set<Integer> others = new TreeSet<>();
+    for (int i = 0; i < statements.size(); i++) {
+      if (few.isLinear(statements.get(i))) {
+        linear.add(i);
+      } else {
+        others.add(i);
+        many.cover(statements.get(i));
+      }
+    }
+    Function<Rereads, Prover> make =
+        rereads ->
+            new Prover(new Context(scope, whole, statements, rereads, options.poisonInputs()));
+    return List.of(
+        new Share(linear, () -> make.apply(few)), new Share(others, () -> make.apply(many)));
+  }
+
+  /**
+   * Tries induction, and returns what it proves with the name of the engine.
+   *
+   * @param patience the milliseconds that one query may take
+   */
+  public Map<Integer, String> prove(
+      Set<Integer> wanted, Effort effort, Solver solver, long patience) {
+    Set<Goal> candidates = new LinkedHashSet<>();
+    wanted.forEach(index -> candidates.add(context.claims.get(index)));
+    candidates.addAll(
+        effort == Effort.WIDE
+            ? context.guesses.all()
+            : effort == Effort.FOCUSED ? List.of() : context.guesses.plain());
+    candidates.removeAll(proved);
+    View settled = new View(context, effort, proved::contains, 0);
+    Future future = new Future(main, this::mustEnd, effort.looksFar());
+    Houdini<Goal> houdini = new Houdini<>(terms, solver, patience);
+    Set<Goal> found =
+        houdini.solve(
+            candidates,
+            live ->
+                failures(
+                    live,
+                    new View(
+                        context, effort, goal -> live.contains(goal) || proved.contains(goal), 0),
+                    settled,
+                    future),
+            live -> effort == Effort.WIDE || live.stream().anyMatch(Goal::isStatement));
+    proved.addAll(found);
+    undecided.removeAll(wanted);
+    houdini.undecided().forEach(goal -> undecided.add(goal.statement()));
+    Map<Integer, String> engines = new TreeMap<>();
+    String engine =
+        context.whole.descendants().isEmpty()
+            ? houdini.engines().stream().reduce((a, b) -> b).orElse("simplifier")
+            : "induction";
+    found.stream().filter(Goal::isStatement).forEach(goal -> engines.put(goal.statement(), engine));
+    return engines;
+  }
+
+  /** Returns whether the last attempt at a statement failed only because the solver gave up. */
+  public boolean wasTooHard(int statement) {
+    return undecided.contains(statement);
+  }
+
+  /** Returns in how many first iterations of each loop a statement is known not to break. */
+  public int iterationsCovered(int statement) {
+    return covered.getOrDefault(statement, 0);
+  }
+
+  /** Returns whether every execution is undefined, as far as is quickly seen. */
+  public boolean isAlwaysUndefined(Solver solver) {
+    Term goesOn = new Future(main, this::mustEnd, false).fromEntry();
+    return solver.solve(terms, new View(context, Effort.QUICK, proved::contains, 0).apply(goesOn))
+        instanceof Answer.Unsat;
+  }
+
+  /**
+   * Unrolls every loop. That is a proof only if no execution goes on past the unrolled part.
+   *
+   * @param follow tries a lead, and returns the statements that it broke
+   * @return the statements that are proved
+   */
+  public Set<Integer> unroll(
+      Set<Integer> wanted, int iterations, Solver solver, Function<Lead, Set<Integer>> follow) {
+    Unrolling unrolling =
+        unrollings.computeIfAbsent(iterations, count -> new Unrolling(context, count));
+    Term goesOn = terms.or(unrolling.walker().ends(), unrolling.beyond());
+    Map<Integer, Term> open = new TreeMap<>();
+    wanted.forEach(index -> open.put(index, unrolling.broken(context.claims.get(index))));
+    // An execution that ends makes a witness for certain, so those are looked for first.
+    Set<Integer> doubted = new HashSet<>();
+    for (Term ending : new LinkedHashSet<>(List.of(unrolling.walker().ends(), goesOn))) {
+      while (!open.isEmpty()) {
+        Answer answer = solver.solve(terms, terms.and(terms.any(open.values()), ending));
+        if (answer instanceof Answer.Unknown) {
+          return Set.of();
+        }
+        if (!(answer instanceof Answer.Sat sat)) {
+          break;
+        }
+        open.keySet().stream()
+            .filter(index -> sat.model().holds(Objects.requireNonNull(open.get(index))))
+            .forEach(doubted::add);
+        open.keySet().removeAll(doubted);
+        open.keySet()
+            .removeAll(follow.apply(lead(sat.model(), unrolling.walker().inputs, term -> term)));
+      }
+    }
+    if (!unrolling.isCramped()) {
+      open.keySet().forEach(index -> covered.merge(index, iterations, Math::max));
+    }
+    if (open.isEmpty() || !(solver.solve(terms, unrolling.beyond()) instanceof Answer.Unsat)) {
+      return Set.of();
+    }
+    open.keySet().forEach(index -> proved.add(context.claims.get(index)));
+    return open.keySet();
+  }
+
+  /**
+   * Suggests an execution from the closed forms, however late in it the statement breaks.
+   *
+   * @param mostIterations the limit on every loop
+   * @param ending whether to ask that every loop also ends within that limit
+   */
+  public Optional<Lead> suggest(int statement, long mostIterations, boolean ending, Solver solver) {
+    Goal goal = context.claims.get(statement);
+    View view = new View(context, Effort.DEEP, proved::contains, mostIterations);
+    Future future = new Future(main, region -> ending || mustEnd(region), true);
+    Term failure = Objects.requireNonNull(failures(Set.of(goal), view, view, future).get(goal));
+    if (!(solver.solve(terms, failure) instanceof Answer.Sat sat)) {
+      return Optional.empty();
+    }
+    // The iteration before took a back edge, so its answers are the ones to keep a loop going.
+    Map<String, Walker.Input> answers = new LinkedHashMap<>();
+    Stream.concat(
+            main.visits.stream().flatMap(visit -> visit.previousInputs().stream()),
+            main.inputs.stream())
+        .filter(input -> sat.model().holds(view.apply(input.reach())))
+        .forEach(input -> answers.putIfAbsent(input.name(), input));
+    return Optional.of(lead(sat.model(), answers.values(), view::apply));
+  }
+
+  /**
+   * The past of a point may assume every live goal. The point itself and its future come no earlier
+   * than the failure, and so may assume only what is proved already.
+   */
+  private Map<Goal, Term> failures(Set<Goal> live, View past, View settled, Future future) {
+    Map<Goal, Term> failures = new LinkedHashMap<>();
+    live.forEach(goal -> failures.put(goal, terms.bool(false)));
+    for (Point point : main.points) {
+      List<Goal> here = point.goals().stream().filter(live::contains).toList();
+      if (here.isEmpty()) {
+        continue;
+      }
+      Term possible = terms.and(past.apply(point.reach()), settled.apply(settled.assumedAt(point)));
+      if (settled.effort().looksAhead()) {
+        possible = terms.and(possible, settled.apply(future.after(point)));
+      }
+      for (Goal goal : here) {
+        failures.merge(goal, terms.and(possible, settled.apply(point.broken(goal))), terms::or);
+      }
+    }
+    if (settled.effort().hidesProducts()) {
+      hideProducts(failures);
+    }
+    return failures;
+  }
+
+  /** Putting a new variable for a term only adds ways to fail. */
+  private void hideProducts(Map<Goal, Term> failures) {
+    for (Term term : Dag.postOrder(failures.values(), unused -> false)) {
+      if (term.op() == Op.MUL
+          && term.operands().stream().noneMatch(Term::isConstant)
+          && term.operands().stream().anyMatch(this::isCounter)) {
+        products.computeIfAbsent(term, product -> terms.variable("product", product.width()));
+      }
+    }
+    if (!products.isEmpty()) {
+      Substitution hiding = new Substitution(terms, products);
+      failures.replaceAll((goal, failure) -> hiding.apply(failure));
+    }
+  }
+
+  private boolean isCounter(Term term) {
+    return context.counters.contains(term.op() == Op.EXTRACT ? term.operand(0) : term);
+  }
+
+  private boolean mustEnd(Region region) {
+    boolean counted =
+        region.headers().size() == 1
+            && context
+                .guesses
+                .counterFits(region.headers().get(0))
+                .filter(proved::contains)
+                .isPresent();
+    return counted || Future.mayNotSpin(context.scope, region);
+  }
+
+  private Lead lead(Model model, Collection<Walker.Input> inputs, UnaryOperator<Term> view) {
+    List<Constant> arguments = new ArrayList<>();
+    for (Parameter parameter : context.scope.function().parameters()) {
+      ValueTerms argument = context.arguments.get(parameter.name());
+      List<Lane> lanes = new ArrayList<>(argument == null ? List.of() : argument.in(model).lanes());
+      List<Term> flags = context.undefs.flags(parameter.name());
+      for (int i = 0; i < flags.size(); i++) {
+        if (model.holds(flags.get(i))) {
+          lanes.set(i, Lane.UNDEF);
+        }
+      }
+      arguments.add(argument == null ? Constant.VOID : new Constant(parameter.type(), lanes));
+    }
+    Map<String, List<Constant>> answers = new HashMap<>();
+    for (Walker.Input input : inputs) {
+      if (model.holds(view.apply(input.reach()))) {
+        List<LaneTerms> lanes =
+            input.value().lanes().stream()
+                .map(lane -> new LaneTerms(view.apply(lane.bits()), view.apply(lane.poison())))
+                .toList();
+        answers
+            .computeIfAbsent(input.name(), unused -> new ArrayList<>())
+            .add(new ValueTerms(input.value().type(), lanes).in(model));
+      }
+    }
+    return new Lead(arguments, answers);
+  }
+}

@@ -1,0 +1,10 @@
+package dev.soundcheck.verify.internal.induction;
+
+/** Ends a walk of a function that is too large, or too deeply nested, to be encoded. */
+public final class TooLong extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  TooLong() {
+    super("the function is too large for a proof", null, false, false);
+  }
+}
