@@ -23,6 +23,7 @@ final class Commands {
     table.put("run", RunCommand.class);
 
     // Rules.
+    table.put("infer", InferCommand.class);
 
     // Claims about values.
     table.put("analyze", AnalyzeCommand.class);

@@ -48,6 +48,11 @@ public sealed interface Expr {
 
   /** A number, which must fit its width as a signed or an unsigned one. */
   record Literal(BigInteger value) implements Expr {
+    /** Returns the narrowest width that it fits. */
+    public int bits() {
+      return Math.max(1, value.bitLength() + (value.signum() < 0 ? 1 : 0));
+    }
+
     @Override
     public String toString() {
       return value.toString();

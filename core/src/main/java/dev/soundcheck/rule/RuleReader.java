@@ -50,15 +50,24 @@ public final class RuleReader {
    * @throws InputException if there are more or none, or it is malformed or not supported
    */
   public static Rule rule(String text) {
-    List<RuleEntry> entries = read("rule", text);
+    return rule(SourceText.of(text, "rule"));
+  }
+
+  /**
+   * Returns the one rule in {@code source}.
+   *
+   * @throws InputException if there are more or none, or it is malformed or not supported
+   */
+  public static Rule rule(SourceText source) {
+    List<RuleEntry> entries = read(source);
     if (entries.size() != 1) {
-      throw new InputException("rule", "expected one rule, not " + entries.size());
+      throw new InputException(source.name(), "expected one rule, not " + entries.size());
     }
     if (entries.get(0) instanceof RuleEntry.Malformed malformed) {
       throw malformed.error();
     }
     if (entries.get(0) instanceof RuleEntry.Unsupported unsupported) {
-      throw new InputException("rule", unsupported.reason());
+      throw new InputException(source.name(), unsupported.reason());
     }
     return ((RuleEntry.Parsed) entries.get(0)).rule();
   }

@@ -2,6 +2,7 @@ package dev.soundcheck.rule;
 
 import dev.soundcheck.ir.Opcode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -39,20 +40,27 @@ final class TypeInference {
   private final List<Group> groups = new ArrayList<>();
   private final Map<String, Group> named = new LinkedHashMap<>();
   private final List<Place> places = new ArrayList<>();
+  private final Map<Condition, Integer> atoms = new HashMap<>();
   private final List<Order> orders = new ArrayList<>();
   private final Set<String> predicates = new LinkedHashSet<>();
+
+  /**
+   * What the target compares with. Nothing in the source keeps a compiler from making {@code icmp
+   * ult %a, 2} at i1, where the bound wraps, so such a literal does not rule a width out.
+   */
+  private final Set<Expr> bounds = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private TypeInference() {}
 
   static Types infer(Condition pre, List<Statement> source, List<Statement> target) {
     TypeInference inference = new TypeInference();
-    source.forEach(inference::statement);
-    target.forEach(inference::statement);
-    pre.atoms().forEach(atom -> inference.same(atom.arguments()));
+    source.forEach(statement -> inference.statement(statement, false));
+    target.forEach(statement -> inference.statement(statement, true));
+    pre.atoms().forEach(inference::atom);
     return inference.types();
   }
 
-  private void statement(Statement statement) {
+  private void statement(Statement statement, boolean inTarget) {
     List<Expr> operands = statement.operands();
     List<Group> types = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
@@ -67,6 +75,9 @@ final class TypeInference {
     if (operation instanceof Operation.Compare compare) {
       unite(first, types.get(1), operands.get(1));
       unite(fixed(1), result, statement);
+      if (inTarget) {
+        bounds.addAll(operands);
+      }
       if (compare.fixed().isEmpty()) {
         predicates.add(compare.predicate());
       }
@@ -97,6 +108,17 @@ final class TypeInference {
       if (apply.opcode() == Opcode.BSWAP) {
         result.find().step = 16;
       }
+    }
+  }
+
+  /** A test that is written twice is one question to an analysis, so it has one typing. */
+  private void atom(Condition atom) {
+    int start = places.size();
+    same(atom.arguments());
+    int first = atoms.computeIfAbsent(atom, unused -> start);
+    for (int i = 0; start + i < places.size(); i++) {
+      Place place = places.get(start + i);
+      unite(places.get(first + i).group(), place.group(), place.expr());
     }
   }
 
@@ -181,12 +203,12 @@ final class TypeInference {
     for (Place place : places) {
       if (place.expr() instanceof Expr.Literal literal) {
         Group group = place.group().find();
-        int bits = literal.value().bitLength() + (literal.value().signum() < 0 ? 1 : 0);
+        int bits = literal.bits();
         if (group.fixed != 0 && bits > group.fixed) {
           throw Mistake.at(
               literal, literal + " does not fit i" + group.fixed + ": the rule has no typing");
         }
-        group.least = Math.max(group.least, bits);
+        group.least = Math.max(group.least, bounds.contains(literal) ? 1 : bits);
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.soundcheck.runner.internal;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.SourceText;
+import dev.soundcheck.verify.internal.rule.Cores;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -49,15 +50,16 @@ public final class ProveRun {
 
   /** Checks {@code files}. */
   public void run(List<InputFile> files, OrderedExecutor executor, Sink sink) {
+    Cores cores = new Cores(executor.threads());
     List<Task> tasks = new ArrayList<>();
     for (InputFile file : files) {
-      tasks.add(Task.expanding(file.origin(), () -> tasksOf(file)));
+      tasks.add(Task.expanding(file.origin(), () -> tasksOf(file, cores)));
     }
     executor.run(tasks, sink);
     remarks.tell(sink);
   }
 
-  private List<Task> tasksOf(InputFile file) {
+  private List<Task> tasksOf(InputFile file, Cores cores) {
     if (file.name().endsWith(SOURCE_SUFFIX) || file.name().endsWith(TARGET_SUFFIX)) {
       return siblings(file);
     }
@@ -65,7 +67,8 @@ public final class ProveRun {
     boolean isRules =
         file.name().endsWith(".opt")
             || (!file.name().endsWith(".ll") && ARROW.matcher(text.text()).find());
-    List<Task> tasks = isRules ? rules(text) : functions(IrReader.read(text));
+    List<Task> tasks =
+        isRules ? RuleTasks.proving(text, checker, names, cores) : functions(IrReader.read(text));
     if (!tasks.isEmpty()) {
       return tasks;
     }
@@ -79,12 +82,6 @@ public final class ProveRun {
                 + " validate",
         names,
         remarks);
-  }
-
-  private List<Task> rules(SourceText text) {
-    List<Task> tasks = new ArrayList<>();
-    // RULES HOOK
-    return tasks;
   }
 
   private List<Task> functions(IrModule module) {

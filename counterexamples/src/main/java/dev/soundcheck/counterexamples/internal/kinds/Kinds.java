@@ -20,6 +20,7 @@ public final class Kinds {
     kinds.add(new ClaimKind());
 
     // About rules.
+    kinds.add(new RuleKind());
 
     // About structure.
 

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** An oracle that, over successive executions, makes every sequence of choices once. */
-final class Odometer implements Oracle {
+public final class Odometer implements Oracle {
   private final List<BigInteger> digits = new ArrayList<>();
   private final List<BigInteger> counts = new ArrayList<>();
   private Oracle others;
@@ -18,7 +18,7 @@ final class Odometer implements Oracle {
   /**
    * @param others answers all but choices
    */
-  Odometer(Oracle others) {
+  public Odometer(Oracle others) {
     this.others = others;
   }
 
@@ -34,8 +34,13 @@ final class Odometer implements Oracle {
     return product;
   }
 
+  /** Returns the choices that the last execution made. */
+  public List<BigInteger> chosen() {
+    return List.copyOf(digits.subList(0, counts.size()));
+  }
+
   /** Moves to the next sequence, unless the last execution made the final one. */
-  boolean advance(Oracle fresh) {
+  public boolean advance(Oracle fresh) {
     others = fresh;
     for (int last = counts.size() - 1; last >= 0; last--) {
       BigInteger next = digits.get(last).add(BigInteger.ONE);

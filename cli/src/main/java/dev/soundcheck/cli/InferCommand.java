@@ -1,0 +1,49 @@
+package dev.soundcheck.cli;
+
+import dev.soundcheck.runner.internal.Checker;
+import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.InferRun;
+import dev.soundcheck.runner.internal.InputFile;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.verify.Verifier;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "infer",
+    description = {
+      "Find the precondition a fold needs and the flags its target may keep.",
+      "Each rule gets its own verdict, and under it suggestions that have been proved."
+    },
+    footer = {"", "Example:", "  soundcheck infer examples/rules/wrong.opt"})
+final class InferCommand extends Subcommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PATH",
+      description = "A file of rules, a folder to search, or - for standard input.")
+  List<String> paths = new ArrayList<>();
+
+  @Mixin NameOption names = new NameOption();
+  @Mixin CheckOptions checking = new CheckOptions();
+  @Mixin WidthOptions widths = new WidthOptions();
+  @Mixin StoreOptions storing = new StoreOptions();
+  @Mixin OutputOptions output = new OutputOptions();
+
+  @Override
+  ExitStatus run(Terminal terminal) throws IOException {
+    OrderedExecutor executor = checking.executor();
+    List<InputFile> files = InputFile.find(paths, ".opt");
+    try (Verifier verifier = new Verifier(widths.applyTo(checking.builder()).build())) {
+      InferRun run =
+          new InferRun(new Checker(verifier, storing.keeping()), names.filter(), terminal.in());
+      return output.report(
+          terminal,
+          names.ifNothing("no .opt file has a rule"),
+          sink -> run.run(files, executor, sink));
+    }
+  }
+}

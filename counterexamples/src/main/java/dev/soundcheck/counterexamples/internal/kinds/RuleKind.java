@@ -1,0 +1,208 @@
+package dev.soundcheck.counterexamples.internal.kinds;
+
+import dev.soundcheck.counterexamples.internal.format.Document;
+import dev.soundcheck.counterexamples.internal.format.Graph;
+import dev.soundcheck.counterexamples.internal.format.Header;
+import dev.soundcheck.counterexamples.internal.format.Kind;
+import dev.soundcheck.counterexamples.internal.shrink.RuleShrinker;
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.rule.Expr;
+import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.RuleReader;
+import dev.soundcheck.rule.Typing;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.rule.Replay;
+import dev.soundcheck.verify.internal.rule.Witness;
+import dev.soundcheck.verify.rule.RuleClaim;
+import dev.soundcheck.verify.rule.RuleRefutation;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/**
+ * A rule that fails. The body is the rule, and the header gives the typing and the witness:
+ *
+ * <pre>
+ * ; typing: %x = i2
+ * ; predicate: %c = ult
+ * ; witness: %x = undef(0|1)
+ * ; witness: C1 = -2
+ * ; analysis: isPowerOf2(%y) = 1
+ * ; choice: 1
+ * </pre>
+ */
+final class RuleKind implements Kind<RuleRefutation> {
+  private static final String EQUALS = " = ";
+  private static final int WIDEST = 1 << 16;
+  private static final int MOST_STEPS = 100_000;
+
+  @Override
+  public String name() {
+    return "rule";
+  }
+
+  @Override
+  public Class<RuleRefutation> type() {
+    return RuleRefutation.class;
+  }
+
+  @Override
+  public String extension() {
+    return ".opt";
+  }
+
+  @Override
+  public String write(RuleRefutation refutation, Header header) {
+    Witness witness = refutation.witness();
+    header.add("claim", "the rule is right");
+    witness
+        .typing()
+        .widths()
+        .forEach((name, width) -> header.add("typing", name + EQUALS + "i" + width));
+    witness
+        .typing()
+        .comparisons()
+        .forEach((name, c) -> header.add("predicate", name + EQUALS + c.keyword()));
+    witness.values().forEach((name, value) -> header.add("witness", name + EQUALS + value));
+    witness
+        .answers()
+        .forEach((question, answer) -> header.add("analysis", question + EQUALS + answer));
+    witness.choices().forEach(choice -> header.add("choice", choice.toString()));
+    return refutation.claim().rule().toString();
+  }
+
+  @Override
+  public RuleRefutation read(Document entry) {
+    Rule rule = RuleReader.rule(entry.body());
+    Map<String, Integer> widths = assignments(entry, "typing", (name, text) -> width(text));
+    Map<String, Comparison> comparisons =
+        assignments(entry, "predicate", (name, text) -> comparison(text));
+    Typing typing =
+        rule.types()
+            .solve(widths, comparisons)
+            .orElseThrow(() -> entry.error("the rule has no such typing as the header gives"));
+    List<String> names = new ArrayList<>();
+    rule.inputs().forEach(input -> names.add("%" + input));
+    names.addAll(rule.symbols());
+    Map<String, Constant> given =
+        assignments(entry, "witness", (name, text) -> value(name, text, names, typing));
+    Map<String, Constant> values = new LinkedHashMap<>();
+    for (String name : names) {
+      Constant value = given.get(name);
+      if (value == null) {
+        throw entry.error("the witness has no value for " + name);
+      }
+      values.put(name, value);
+    }
+    Map<String, BigInteger> answers = assignments(entry, "analysis", (name, text) -> natural(text));
+    List<BigInteger> choices =
+        entry.fields("choice").stream().map(field -> field.parse(RuleKind::natural)).toList();
+    return new RuleRefutation(new RuleClaim(rule), new Witness(typing, values, answers, choices));
+  }
+
+  @Override
+  public RuleRefutation shrinkWitness(RuleRefutation refutation) {
+    return RuleShrinker.values(refutation);
+  }
+
+  @Override
+  public RuleRefutation shrink(RuleRefutation refutation, Verifier verifier) {
+    return RuleShrinker.values(RuleShrinker.widths(refutation, verifier));
+  }
+
+  /** One rule under two names is one failure. */
+  @Override
+  public String identity(RuleRefutation refutation) {
+    Rule rule = refutation.claim().rule();
+    return rule.precondition() + "\n" + rule.source() + "\n" + rule.target();
+  }
+
+  @Override
+  public List<Graph> graphs(RuleRefutation refutation) {
+    Replay replay = new Replay(refutation.claim().rule(), refutation.witness());
+    return List.of(
+        Graph.of(
+            "source",
+            replay.instance().source(),
+            replay.inputs().withChoices(List.of()),
+            MOST_STEPS),
+        Graph.of("target", replay.instance().target(), replay.inputs(), MOST_STEPS));
+  }
+
+  private static <T> Map<String, T> assignments(
+      Document entry, String key, BiFunction<String, String, T> parser) {
+    Map<String, T> values = new LinkedHashMap<>();
+    for (Document.Field field : entry.fields(key)) {
+      int split = field.value().lastIndexOf('=');
+      if (split < 0) {
+        throw field.error("expected a name, = and a value");
+      }
+      String name = field.value().substring(0, split).strip();
+      if (values.put(
+              name, field.parse(text -> parser.apply(name, text.substring(split + 1).strip())))
+          != null) {
+        throw field.error("the header gives " + name + " twice");
+      }
+    }
+    return values;
+  }
+
+  private static int width(String text) {
+    if (!text.matches("i[1-9][0-9]{0,4}") || Integer.parseInt(text.substring(1)) > WIDEST) {
+      throw new IllegalArgumentException("expected a type from i1 to i" + WIDEST);
+    }
+    return Integer.parseInt(text.substring(1));
+  }
+
+  private static Comparison comparison(String text) {
+    return Arrays.stream(Comparison.values())
+        .filter(comparison -> comparison.keyword().equals(text))
+        .findAny()
+        .orElseThrow(() -> new IllegalArgumentException("expected a predicate such as ult"));
+  }
+
+  private static BigInteger natural(String text) {
+    if (!text.matches("[0-9]{1,20000}")) {
+      throw new IllegalArgumentException("expected a number without a sign");
+    }
+    return new BigInteger(text);
+  }
+
+  private static Constant value(String name, String text, List<String> names, Typing typing) {
+    if (!names.contains(name)) {
+      throw new IllegalArgumentException("the rule has no input or constant " + name);
+    }
+    Type type = new Type.Int(typing.width(name));
+    boolean isInput = name.startsWith("%");
+    if (isInput && text.matches("poison|undef")) {
+      return text.equals("poison") ? Constant.poison(type) : Constant.undef(type);
+    }
+    if (isInput && text.startsWith("undef(") && text.endsWith(")")) {
+      String members = text.substring("undef(".length(), text.length() - 1);
+      List<Lane.Bits> among =
+          Arrays.stream(members.split("\\|", -1))
+              .map(member -> bits(member.strip(), type))
+              .toList();
+      return new Constant(type, List.of(new Lane.Undef(among)));
+    }
+    return new Constant(type, List.of(bits(text, type)));
+  }
+
+  private static Lane.Bits bits(String text, Type type) {
+    BigInteger value =
+        text.equals("true")
+            ? BigInteger.ONE
+            : text.equals("false") ? BigInteger.ZERO : new BigInteger(text);
+    if (new Expr.Literal(value).bits() > type.width()) {
+      throw new IllegalArgumentException(text + " does not fit " + type);
+    }
+    return Lane.of(type.width(), value);
+  }
+}

@@ -1,0 +1,138 @@
+package dev.soundcheck.counterexamples.internal.shrink;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.rule.Expr;
+import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.Typing;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.rule.Cores;
+import dev.soundcheck.verify.internal.rule.Proof;
+import dev.soundcheck.verify.internal.rule.Replay;
+import dev.soundcheck.verify.internal.rule.RuleProver;
+import dev.soundcheck.verify.internal.rule.Witness;
+import dev.soundcheck.verify.rule.RuleClaim;
+import dev.soundcheck.verify.rule.RuleRefutation;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Makes the witness against a rule small. The rule is the subject, so it stays as it is. */
+public final class RuleShrinker {
+  private static final int STEPS = 1_000;
+  private static final int MOST_CHOICES = 32;
+  private static final int NARROW = 6;
+  private static final int MOST_TYPINGS = 32;
+
+  private RuleShrinker() {}
+
+  /** Returns the same failure at a narrower typing, if it shows at one of a few bits. */
+  public static RuleRefutation widths(RuleRefutation refutation, Verifier verifier) {
+    int widest = Math.min(refutation.typing().widest() - 1, NARROW);
+    Optional<String> reason = refutation.reproduce();
+    if (widest < 1 || reason.isEmpty()) {
+      return refutation;
+    }
+    Rule rule = refutation.claim().rule();
+    Options narrow =
+        verifier.options().toBuilder().widths(1, widest).timeout(Duration.ofMinutes(1)).build();
+    RuleProver prover = new RuleProver(verifier.withOptions(narrow), new Cores(0));
+    for (Typing typing : prover.typings(rule).limit(MOST_TYPINGS).toList()) {
+      // A written type may be so wide that the answer would depend on time.
+      boolean small =
+          rule.expressions().allMatch(e -> !(e instanceof Expr.Value) || typing.width(e) <= NARROW);
+      if (small
+          && prover.prove(rule, Stream.of(typing)) instanceof Proof.Refuted refuted
+          && refuted.failure().reason().equals(reason.get())) {
+        return new RuleRefutation(refutation.claim(), refuted.witness());
+      }
+    }
+    return refutation;
+  }
+
+  /** Returns the same failure with values nearer zero, and poison and undef only where needed. */
+  public static RuleRefutation values(RuleRefutation refutation) {
+    Optional<String> reason = refutation.reproduce();
+    if (reason.isEmpty()) {
+      return refutation;
+    }
+    RuleClaim claim = refutation.claim();
+    List<Pass<Witness>> passes =
+        List.of(Pass.of(RuleShrinker::simplerValues), Pass.of(RuleShrinker::fewerAnswers));
+    Witness small =
+        new Descent<>(passes, RuleShrinker::size, STEPS)
+            .adapting(
+                refutation.witness(),
+                candidate ->
+                    Stream.concat(
+                            Stream.of(candidate),
+                            new Replay(claim.rule(), candidate)
+                                .underOtherChoices(MOST_CHOICES).stream())
+                        .distinct()
+                        .filter(
+                            witness ->
+                                new RuleRefutation(claim, witness).reproduce().equals(reason))
+                        .findFirst());
+    return new RuleRefutation(claim, small);
+  }
+
+  private static List<Witness> simplerValues(Witness witness) {
+    List<Witness> candidates = new ArrayList<>();
+    witness
+        .values()
+        .forEach(
+            (name, value) -> {
+              List<Constant> simpler = new ArrayList<>(Simpler.than(value));
+              simpler.addAll(smallerSets(value));
+              // An input that may be any value at all is not what an analysis can be checked on.
+              simpler.removeIf(
+                  other -> other.lanes().contains(Lane.UNDEF) && !witness.answers().isEmpty());
+              simpler.forEach(other -> candidates.add(witness.with(name, other)));
+            });
+    return candidates;
+  }
+
+  private static List<Constant> smallerSets(Constant value) {
+    List<Constant> sets = new ArrayList<>();
+    if (value.lanes().get(0) instanceof Lane.Undef undef && undef.among().size() > 2) {
+      for (Lane.Bits member : undef.among()) {
+        List<Lane.Bits> others =
+            undef.among().stream().filter(other -> !other.equals(member)).toList();
+        sets.add(new Constant(value.type(), List.of(new Lane.Undef(others))));
+      }
+    }
+    return sets;
+  }
+
+  private static List<Witness> fewerAnswers(Witness witness) {
+    List<Witness> candidates = new ArrayList<>();
+    witness
+        .answers()
+        .forEach(
+            (question, answer) -> {
+              for (BigInteger less :
+                  List.of(BigInteger.ZERO, BigInteger.ONE, answer.shiftRight(1))) {
+                Map<String, BigInteger> answers = new LinkedHashMap<>(witness.answers());
+                answers.put(question, less);
+                candidates.add(
+                    new Witness(witness.typing(), witness.values(), answers, witness.choices()));
+              }
+            });
+    return candidates;
+  }
+
+  private static Size size(Witness witness) {
+    return new Size(
+        List.of(
+            witness.values().values().stream()
+                .map(Simpler::complexity)
+                .reduce(BigInteger.ZERO, BigInteger::add),
+            witness.answers().values().stream().reduce(BigInteger.ZERO, BigInteger::add)));
+  }
+}

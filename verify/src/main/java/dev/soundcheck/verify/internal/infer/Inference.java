@@ -1,0 +1,237 @@
+package dev.soundcheck.verify.internal.infer;
+
+import dev.soundcheck.rule.Condition;
+import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.Typing;
+import dev.soundcheck.verify.internal.engine.Answer;
+import dev.soundcheck.verify.internal.rule.Proof;
+import dev.soundcheck.verify.internal.rule.RuleProver;
+import dev.soundcheck.verify.internal.rule.RuleQuery;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Says what a wrong rule needs, and what a right one can do without. */
+public final class Inference {
+  private static final int MOST_PROOFS = 3;
+
+  /** Where constants alone repair less than this share of the examples, analyses are tried too. */
+  private static final double FEW = 0.1;
+
+  private final RuleProver prover;
+  private final Rule rule;
+
+  /**
+   * What was inferred.
+   *
+   * @param weakness of the precondition as written, if the rule has one and is right
+   * @param outOfTime whether the search was cut short, so that there may be more to find
+   */
+  public record Advice(
+      List<Suggestion> suggestions, Optional<Weakness> weakness, boolean outOfTime) {}
+
+  private Inference(RuleProver prover, Rule rule) {
+    this.prover = prover;
+    this.rule = rule;
+  }
+
+  /** Infers what it can by the prover's deadline, given what became of the rule as it is. */
+  public static Advice of(RuleProver prover, Rule rule, Proof proof) {
+    Inference inference = new Inference(prover, rule);
+    if (proof instanceof Proof.Untyped) {
+      return new Advice(List.of(), Optional.empty(), false);
+    }
+    return proof instanceof Proof.Refuted refuted ? inference.repair(refuted) : inference.improve();
+  }
+
+  private Advice repair(Proof.Refuted refuted) {
+    List<Candidate> candidates = new ArrayList<>();
+    Hints.repairs(prover.share(0.2), rule, refuted)
+        .forEach(search -> search.get().ifPresent(candidates::add));
+    List<Suggestion> found = proveAll(prover.share(0.35), candidates);
+    if (!refuted.witness().hasUndef()) {
+      PreconditionSearch constants = new PreconditionSearch(prover, rule, false);
+      boolean few = constants.goodShare() < FEW && !rule.inputs().isEmpty();
+      Optional<Suggestion> first =
+          precondition(
+              prover.share(few ? 0.8 : 0.9), constants, false, Suggestion.Kind.PRECONDITION);
+      first.ifPresent(found::add);
+      if (!rule.inputs().isEmpty() && (first.isEmpty() || !appliesWidely(first.get()))) {
+        precondition(
+                prover,
+                new PreconditionSearch(prover, rule, true),
+                true,
+                Suggestion.Kind.PRECONDITION)
+            .filter(
+                s ->
+                    s.rule().precondition().clauses().stream()
+                        .anyMatch(
+                            c ->
+                                Weakness.asksAnalysis(c)
+                                    && !rule.precondition().clauses().contains(c)))
+            .ifPresent(found::add);
+      }
+    }
+    return new Advice(found, Optional.empty(), prover.solver().deadline().millisLeft() < 20);
+  }
+
+  /** A precondition that leaves one choice of constants, or only i1, is right but of little use. */
+  private boolean appliesWidely(Suggestion suggestion) {
+    Rule fixed = suggestion.rule();
+    Optional<Typing> typing =
+        prover
+            .typings(fixed)
+            .limit(64)
+            .filter(t -> t.widest() == 0 || t.widths().values().stream().allMatch(w -> w > 2))
+            .findFirst();
+    if (typing.isEmpty()) {
+      return true;
+    }
+    RuleQuery query = new RuleQuery(fixed, typing.get(), prover.options());
+    Terms terms = query.terms();
+    Term applies = terms.and(query.applies(), query.isLive());
+    if (!(prover.solver().solve(terms, applies) instanceof Answer.Sat one)) {
+      return false;
+    }
+    Term other =
+        terms.any(
+            fixed.symbols().stream()
+                .map(query::variable)
+                .map(v -> terms.ne(v, terms.constant(v.width(), one.model().value(v))))
+                .toList());
+    return prover.solver().solve(terms, terms.and(applies, other)) instanceof Answer.Sat;
+  }
+
+  private Advice improve() {
+    List<Candidate> candidates = new FlagSearch(prover.share(0.2)).improvements(rule);
+    List<Suggestion> found =
+        proveAll(prover.share(rule.precondition().clauses().isEmpty() ? 1 : 0.4), candidates);
+    Optional<Weakness> weakness = Optional.empty();
+    if (!rule.precondition().clauses().stream().allMatch(Inference::isSyntactic)) {
+      weakness = Optional.of(Weakness.of(prover.share(0.2), rule, false));
+      Optional<Suggestion> shorter = fewerClauses(prover.share(0.4));
+      shorter.ifPresent(found::add);
+      if (!shorter.flatMap(Suggestion::weakness).orElse(weakness.get()).missed().isEmpty()) {
+        weaker(shorter.map(Suggestion::rule).orElse(rule)).ifPresent(found::add);
+      }
+    }
+    boolean overConstants =
+        !rule.precondition().clauses().stream().allMatch(Weakness::asksAnalysis);
+    return new Advice(
+        found, weakness.filter(w -> overConstants), prover.solver().deadline().millisLeft() < 20);
+  }
+
+  /** Drops each clause that the rule is right without, but none that is there for profit. */
+  private Optional<Suggestion> fewerClauses(RuleProver budget) {
+    Rule shorter = rule;
+    List<String> dropped = new ArrayList<>();
+    for (Condition clause : rule.precondition().clauses()) {
+      Optional<Rule> next = keeping(shorter, other -> !other.equals(clause));
+      if (!isSyntactic(clause)
+          && next.isPresent()
+          && Candidate.screen(budget, next.get()).isEmpty()) {
+        shorter = next.get();
+        dropped.add(clause.toString());
+      }
+    }
+    if (dropped.isEmpty()) {
+      return Optional.empty();
+    }
+    Candidate candidate =
+        new Candidate(
+            Suggestion.Kind.WEAKER_PRECONDITION,
+            "does not need " + String.join(", nor ", dropped),
+            shorter);
+    return candidate
+        .supportedBy(budget, budget.share(0.8).prove(shorter))
+        .filter(Suggestion::complete)
+        .map(
+            s ->
+                s.rule().precondition().clauses().stream().allMatch(Weakness::asksAnalysis)
+                    ? s
+                    : s.with(Weakness.of(budget, s.rule(), false)));
+  }
+
+  private Optional<Suggestion> weaker(Rule than) {
+    return keeping(than, Weakness::asksAnalysis)
+        .flatMap(
+            bare ->
+                precondition(
+                    prover,
+                    new PreconditionSearch(prover, bare, false),
+                    false,
+                    Suggestion.Kind.WEAKER_PRECONDITION))
+        .filter(s -> admitsMore(s.rule(), than) && !admitsMore(than, s.rule()));
+  }
+
+  /** Returns whether, at a narrow typing, {@code first} applies where {@code second} does not. */
+  private boolean admitsMore(Rule first, Rule second) {
+    Condition only =
+        new Condition.And(first.precondition(), new Condition.Not(second.precondition()));
+    return rule.with(only, rule.source(), rule.target())
+        .filter(r -> Candidate.isLive(prover.afresh(), r))
+        .isPresent();
+  }
+
+  private Optional<Suggestion> precondition(
+      RuleProver budget, PreconditionSearch search, boolean runTime, Suggestion.Kind kind) {
+    RuleProver plain = budget.with(budget.options().toBuilder().undefInputs(false));
+    for (int attempt = 0; attempt < MOST_PROOFS; attempt++) {
+      Optional<Rule> guess = search.guess(plain.share(0.5)).map(PreconditionSearch.Guess::rule);
+      if (guess.isEmpty() || !Candidate.isLive(budget, guess.get())) {
+        break;
+      }
+      Weakness weakness = Weakness.of(budget.share(0.15), guess.get(), runTime);
+      String summary =
+          guess.get().precondition().equals(Condition.TRUE)
+              ? "needs no precondition"
+              : "holds with Pre: " + guess.get().precondition();
+      Candidate candidate = new Candidate(kind, summary, guess.get());
+      Proof proof = budget.share(0.95).prove(candidate.rule());
+      if (proof instanceof Proof.Refuted refuted && refuted.witness().hasUndef()) {
+        return Freezing.repair(budget, candidate.rule())
+            .map(
+                frozen ->
+                    new Candidate(
+                        kind,
+                        summary + "," + frozen.summary().substring("holds".length()),
+                        frozen.rule()))
+            .flatMap(frozen -> frozen.supportedBy(budget, budget.prove(frozen.rule())))
+            .map(s -> s.with(weakness));
+      }
+      if (!(proof instanceof Proof.Refuted refuted)) {
+        return candidate.supportedBy(budget, proof).map(s -> s.with(weakness));
+      }
+      if (!search.refute(refuted.witness())) {
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static List<Suggestion> proveAll(RuleProver budget, List<Candidate> candidates) {
+    List<Suggestion> proved = new ArrayList<>();
+    for (int i = 0; i < candidates.size(); i++) {
+      Candidate candidate = candidates.get(i);
+      Proof proof = budget.share(1.0 / (candidates.size() - i)).prove(candidate.rule());
+      candidate.supportedBy(budget, proof).ifPresent(proved::add);
+    }
+    return proved;
+  }
+
+  private static Optional<Rule> keeping(Rule rule, Predicate<Condition> kept) {
+    return rule.with(
+        Condition.all(rule.precondition().clauses().stream().filter(kept).toList()),
+        rule.source(),
+        rule.target());
+  }
+
+  private static boolean isSyntactic(Condition clause) {
+    return clause
+        .atoms()
+        .allMatch(atom -> atom instanceof Condition.Test test && test.predicate().isSyntactic());
+  }
+}

@@ -1,0 +1,63 @@
+package dev.soundcheck.verify.rule;
+
+import dev.soundcheck.rule.Typing;
+import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.rule.Explanation;
+import dev.soundcheck.verify.internal.rule.Replay;
+import dev.soundcheck.verify.internal.rule.Witness;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A rule, with a typing and values at which it fails. */
+public final class RuleRefutation implements Refutation {
+  private final RuleClaim claim;
+  private final Witness witness;
+
+  /** Makes a refutation, which may be false. The witness's type is internal, and not supported. */
+  public RuleRefutation(RuleClaim claim, Witness witness) {
+    this.claim = claim;
+    this.witness = witness;
+  }
+
+  @Override
+  public RuleClaim claim() {
+    return claim;
+  }
+
+  /** Returns the typing at which the rule fails. */
+  public Typing typing() {
+    return witness.typing();
+  }
+
+  /** Returns the witness. Its type is internal, so this is not part of the supported API. */
+  public Witness witness() {
+    return witness;
+  }
+
+  @Override
+  public Map<String, String> inputs() {
+    return Explanation.inputs(witness);
+  }
+
+  @Override
+  public int instructions() {
+    return Math.max(claim.rule().source().size(), claim.rule().target().size());
+  }
+
+  @Override
+  public Optional<String> reproduce() {
+    // A verifier loads Z3 only if it is asked something hard.
+    try (Verifier verifier = new Verifier()) {
+      return new Replay(claim.rule(), witness)
+          .failure(verifier::newSolver)
+          .map(Replay.Failure::reason);
+    }
+  }
+
+  @Override
+  public List<String> explain() {
+    return Explanation.lines(claim.rule(), witness);
+  }
+}
