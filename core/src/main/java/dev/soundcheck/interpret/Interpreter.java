@@ -11,6 +11,7 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Reads;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
@@ -221,7 +222,7 @@ public final class Interpreter {
     }
     Slot result =
         stable
-            ? new Slot.Held(reader.compute(instruction, operands))
+            ? new Slot.Held(reader.compute(instruction, operands, Reads.ALL))
             : new Slot.Deferred(instruction, operands);
     if (!stable && instruction.opcode().isDivision()) {
       reader.read(result); // Undefined here even if the result is never used.

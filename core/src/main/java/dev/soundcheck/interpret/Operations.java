@@ -180,8 +180,9 @@ final class Operations {
 
   private List<Lane> shuffle() {
     List<Lane> result = new ArrayList<>();
-    for (Reads.Element element : Reads.elements(instruction)) {
-      result.add(element.read() < 0 ? Lane.POISON : lanes(element.read()).get(element.lane()));
+    for (int index : instruction.indices()) {
+      List<Lane> read = lanes(result.size());
+      result.add(index < 0 ? Lane.POISON : read.get(index % read.size()));
     }
     return result;
   }

@@ -42,8 +42,15 @@ final class Reader {
 
   /** Returns one of the values that {@code slot} may show. */
   Constant read(Slot slot) {
+    return read(slot, Reads.ALL);
+  }
+
+  /** Makes choices only for what the {@code wanted} lanes depend on. */
+  private Constant read(Slot slot, BigInteger wanted) {
     if (slot instanceof Slot.Held held) {
-      return held.value().hasUndef() ? choose(held.value(), Lane.Undef.class) : held.value();
+      return held.value().hasUndef()
+          ? choose(held.value(), Lane.Undef.class, wanted)
+          : held.value();
     }
     if (++recomputed > MOST_RECOMPUTED || ++depth > DEEPEST) {
       throw new Exhausted();
@@ -53,7 +60,7 @@ final class Reader {
       value = limit(read(limited.value()), limited.type(), limited.attributes());
     } else {
       Slot.Deferred deferred = (Slot.Deferred) slot;
-      value = compute(deferred.instruction(), deferred.operands());
+      value = compute(deferred.instruction(), deferred.operands(), wanted);
     }
     depth--;
     return value;
@@ -73,14 +80,17 @@ final class Reader {
   }
 
   Constant freeze(Slot slot) {
-    return choose(read(slot), Lane.Poison.class);
+    return choose(read(slot), Lane.Poison.class, Reads.ALL);
   }
 
   /** Reads the operands, applies the instruction and tells the tracer. */
-  Constant compute(Instruction instruction, List<Slot> operands) {
+  Constant compute(Instruction instruction, List<Slot> operands, BigInteger wanted) {
     List<Constant> values = new ArrayList<>(operands.size());
-    for (int operand : Reads.of(instruction)) {
-      values.add(read(operands.get(operand)));
+    for (Reads.Read read : Reads.of(instruction, wanted)) {
+      values.add(
+          read.lanes().signum() == 0
+              ? Constant.poison(instruction.operand(read.operand()).type())
+              : read(operands.get(read.operand()), read.lanes()));
     }
     note = "";
     Constant value = Operations.apply(instruction, values, bigEndian, why -> note = why);
@@ -125,20 +135,20 @@ final class Reader {
     return new Constant(type, lanes);
   }
 
-  private Constant choose(Constant value, Class<? extends Lane> kind) {
+  private Constant choose(Constant value, Class<? extends Lane> kind, BigInteger wanted) {
     List<Integer> widths = value.type().laneWidths();
     List<Lane> lanes = new ArrayList<>(value.lanes());
     for (int i = 0; i < lanes.size(); i++) {
       if (!kind.isInstance(lanes.get(i))) {
         continue;
       }
-      if (lanes.get(i) instanceof Lane.Undef undef && !undef.among().isEmpty()) {
-        lanes.set(
-            i,
-            undef.among().get(choices.apply(BigInteger.valueOf(undef.among().size())).intValue()));
-      } else {
-        lanes.set(i, new Lane.Bits(choices.apply(BigInteger.ONE.shiftLeft(widths.get(i)))));
-      }
+      List<Lane.Bits> among = lanes.get(i) instanceof Lane.Undef undef ? undef.among() : List.of();
+      BigInteger count =
+          among.isEmpty()
+              ? BigInteger.ONE.shiftLeft(widths.get(i))
+              : BigInteger.valueOf(among.size());
+      BigInteger choice = wanted.testBit(i) ? choices.apply(count) : BigInteger.ZERO;
+      lanes.set(i, among.isEmpty() ? new Lane.Bits(choice) : among.get(choice.intValue()));
     }
     return new Constant(value.type(), lanes);
   }

@@ -1,60 +1,73 @@
 package dev.soundcheck.ir;
 
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Says how often an instruction reads each operand, which matters when the operand is undef.
+ * Says how an instruction reads its operands, which matters when they depend on undef.
  *
- * <p>Each operand is read once, except by a shuffle: one that copies a lane to several places reads
- * its operand again for each copy, so the copies of an undef lane may differ.
+ * <p>Each operand is read once, except that each lane of a shuffle is a use of its own. Lanes on
+ * which the wanted part of the result does not depend are left unread, or shuffles of shuffles
+ * would multiply their choices. A set of lanes is a bit mask.
  */
 public final class Reads {
-  private static final List<List<Integer>> ONCE_EACH =
-      List.of(List.of(), List.of(0), List.of(0, 1), List.of(0, 1, 2));
+  /** Every lane. */
+  public static final BigInteger ALL = ONE.negate();
 
-  /**
-   * Where a lane of a shuffle's result comes from.
-   *
-   * @param read the position in {@link #of}, or -1 for a poison lane
-   */
-  public record Element(int read, int lane) {}
+  /** One read of an operand, for some of its lanes or for none. */
+  public record Read(int operand, BigInteger lanes) {}
 
   private Reads() {}
 
-  /** Returns, in order, the operand of each read by an instruction that only computes a value. */
-  public static List<Integer> of(Instruction instruction) {
-    if (instruction.opcode() != Opcode.SHUFFLE) {
-      return ONCE_EACH.get(instruction.operands().size());
+  /**
+   * Returns, in order, the reads that give the {@code wanted} lanes of an instruction that only
+   * computes a value: one for each operand, or for each lane of a shuffle.
+   */
+  public static List<Read> of(Instruction instruction, BigInteger wanted) {
+    List<Read> reads = new ArrayList<>(instruction.operands().size());
+    if (instruction.opcode() == Opcode.SHUFFLE) {
+      int lanes = instruction.operand(0).type().laneWidths().size();
+      for (int index : instruction.indices()) {
+        boolean read = index >= 0 && wanted.testBit(reads.size());
+        reads.add(read ? new Read(index / lanes, ONE.shiftLeft(index % lanes)) : new Read(0, ZERO));
+      }
+      return reads;
     }
-    List<Integer> reads = new ArrayList<>();
-    plan(instruction, reads);
+    for (int operand = 0; operand < instruction.operands().size(); operand++) {
+      reads.add(new Read(operand, lanes(instruction, operand, wanted)));
+    }
     return reads;
   }
 
-  /** Returns where each lane of a shuffle's result comes from. */
-  public static List<Element> elements(Instruction shuffle) {
-    return plan(shuffle, new ArrayList<>());
+  private static BigInteger lanes(Instruction instruction, int operand, BigInteger wanted) {
+    boolean vector = instruction.operand(operand).type() instanceof Type.Vector;
+    return switch (instruction.opcode().shape()) {
+      // Any lane of a division can make it undefined.
+      case UNARY, BINARY, TERNARY, COMPARE, THREE_WAY, EXTEND, TRUNCATE, SELECT ->
+          vector && !instruction.opcode().isDivision() ? wanted : ALL;
+      case EXTRACT_ELEMENT -> operand == 0 ? named(instruction, 1) : ALL;
+      case INSERT_ELEMENT -> {
+        BigInteger lane = named(instruction, 2);
+        if (operand == 0) {
+          yield lane.equals(ALL) ? wanted : wanted.andNot(lane);
+        }
+        yield operand == 1 && wanted.and(lane).signum() == 0 ? ZERO : ALL;
+      }
+      default -> ALL;
+    };
   }
 
-  private static List<Element> plan(Instruction shuffle, List<Integer> reads) {
-    int lanes = shuffle.operand(0).type().laneWidths().size();
-    int[] copies = new int[2 * lanes];
-    List<List<Integer>> readsOfOperand = List.of(new ArrayList<>(), new ArrayList<>());
-    List<Element> elements = new ArrayList<>();
-    for (int index : shuffle.indices()) {
-      if (index < 0) {
-        elements.add(new Element(-1, 0));
-        continue;
-      }
-      List<Integer> earlier = readsOfOperand.get(index / lanes);
-      int copy = copies[index]++;
-      if (copy == earlier.size()) {
-        earlier.add(reads.size());
-        reads.add(index / lanes);
-      }
-      elements.add(new Element(earlier.get(copy), index % lanes));
-    }
-    return elements;
+  /** Returns the lanes that an index operand may name. */
+  private static BigInteger named(Instruction instruction, int operand) {
+    BigInteger count = BigInteger.valueOf(instruction.operand(0).type().laneWidths().size());
+    return instruction.operand(operand) instanceof Constant constant
+            && constant.lanes().get(0) instanceof Lane.Bits index
+            && index.unsigned().compareTo(count) < 0
+        ? ONE.shiftLeft(index.unsigned().intValue())
+        : ALL;
   }
 }

@@ -4,8 +4,11 @@ import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,25 +23,22 @@ import java.util.Set;
  * goes through, so that bits which meet in an operator are close.
  */
 final class Order {
+  private record Link(Term term, int offset) {}
+
   private record Bit(Term variable, int index, int weight) {}
 
   private final Map<Term, int[]> levels = new LinkedHashMap<>();
 
   Order(List<Term> postOrder) {
     Map<Term, Integer> offsets = offsets(postOrder);
-    Map<Term, Integer> amounts = shiftAmounts(postOrder);
+    Set<Term> amounts = shiftAmounts(postOrder);
     List<Bit> bits = new ArrayList<>();
     for (Term term : postOrder) {
       if (term.op() == Op.VARIABLE) {
         levels.put(term, new int[term.width()]);
-        int selecting = term.width() == 1 ? 1 : amounts.getOrDefault(term, 0);
-        // The high bits of an amount go first too: they are nearly always all clear.
         for (int i = 0; i < term.width(); i++) {
-          int weight =
-              term.width() == 1
-                  ? 1 << 29
-                  : selecting > 0 ? (1 << 28) + i : i + offsets.getOrDefault(term, 0);
-          bits.add(new Bit(term, i, weight));
+          int offset = amounts.contains(term) ? 1 << 28 : offsets.getOrDefault(term, 0);
+          bits.add(new Bit(term, i, term.width() == 1 ? 1 << 29 : offset + i));
         }
       }
     }
@@ -57,21 +57,47 @@ final class Order {
     return Objects.requireNonNull(levels.get(variable));
   }
 
+  /**
+   * Spreads offsets along the links between words, in either direction; the first to arrive wins.
+   */
   private static Map<Term, Integer> offsets(List<Term> postOrder) {
+    Map<Term, List<Link>> links = new HashMap<>();
+    for (Term term : postOrder) {
+      if (term.width() > 1) {
+        int moved = term.op().isShift() ? 1 : term.operands().size();
+        for (int position = 0; position < moved; position++) {
+          link(links, term, term.operand(position), position == 0 ? movement(term) : 0);
+        }
+      } else if (term.operands().size() == 2) {
+        link(links, term.operand(0), term.operand(1), 0);
+      }
+    }
     Map<Term, Integer> offsets = new HashMap<>();
     for (int i = postOrder.size() - 1; i >= 0; i--) {
-      Term term = postOrder.get(i);
-      int offset = term.width() == 1 ? 0 : offsets.getOrDefault(term, 0);
-      for (int position = 0; position < term.operands().size(); position++) {
-        // A comparison with a constant says nothing of where the other operand lines up.
-        boolean idle = term.width() == 1 && term.operands().stream().anyMatch(Term::isConstant);
-        if (!idle) {
-          offsets.putIfAbsent(
-              term.operand(position), offset + (position == 0 ? movement(term) : 0));
+      Deque<Link> work = new ArrayDeque<>(List.of(new Link(postOrder.get(i), 0)));
+      while (!work.isEmpty()) {
+        Link at = work.poll();
+        if (offsets.putIfAbsent(at.term(), at.offset()) == null) {
+          for (Link next : links.getOrDefault(at.term(), List.of())) {
+            // Words that line up as they are take precedence.
+            Link moved = new Link(next.term(), at.offset() + next.offset());
+            if (next.offset() == 0) {
+              work.addFirst(moved);
+            } else {
+              work.addLast(moved);
+            }
+          }
         }
       }
     }
     return offsets;
+  }
+
+  private static void link(Map<Term, List<Link>> links, Term from, Term to, int offset) {
+    if (!from.isConstant() && !to.isConstant() && to.width() > 1) {
+      links.computeIfAbsent(from, unused -> new ArrayList<>()).add(new Link(to, offset));
+      links.computeIfAbsent(to, unused -> new ArrayList<>()).add(new Link(from, -offset));
+    }
   }
 
   /** Returns how far up the first operand's bits go. */
@@ -83,21 +109,17 @@ final class Order {
     return term.op() == Op.CONCAT ? term.operand(1).width() : -term.low();
   }
 
-  private static Map<Term, Integer> shiftAmounts(List<Term> postOrder) {
+  private static Set<Term> shiftAmounts(List<Term> postOrder) {
     List<Term> roots = new ArrayList<>();
     for (Term term : postOrder) {
       if (term.op().isShift()) {
         roots.add(term.operand(1));
       }
     }
-    Map<Term, Integer> amounts = new HashMap<>();
     // A count of bits depends on all of its operand, which is then no better at the top.
-    for (Term term :
+    return new HashSet<>(
         Dag.postOrder(
             roots,
-            t -> t.op() == Op.CTLZ || t.op() == Op.CTTZ || t.op() == Op.CTPOP || t.width() == 1)) {
-      amounts.put(term, 1);
-    }
-    return amounts;
+            t -> t.op() == Op.CTLZ || t.op() == Op.CTTZ || t.op() == Op.CTPOP || t.width() == 1));
   }
 }

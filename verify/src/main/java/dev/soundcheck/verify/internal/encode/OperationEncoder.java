@@ -213,8 +213,9 @@ final class OperationEncoder {
 
   private List<LaneTerms> shuffle() {
     List<LaneTerms> result = new ArrayList<>();
-    for (Reads.Element element : Reads.elements(instruction)) {
-      result.add(element.read() < 0 ? poison() : lanes(element.read()).get(element.lane()));
+    for (int index : instruction.indices()) {
+      List<LaneTerms> read = lanes(result.size());
+      result.add(index < 0 ? poison() : read.get(index % read.size()));
     }
     return result;
   }

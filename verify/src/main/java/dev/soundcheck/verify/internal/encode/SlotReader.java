@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Interval;
 import dev.soundcheck.ir.Reads;
@@ -7,6 +8,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -112,46 +114,53 @@ final class SlotReader {
     if (!shared.isEmpty()) {
       shared.clear();
     }
-    return expand(slot, guard, request, null);
+    return expand(slot, Reads.ALL, guard, request, null);
   }
 
   private ValueTerms expand(
-      Slot slot, Term guard, Request request, Choice.@Nullable Context outer) {
+      Slot slot, BigInteger lanes, Term guard, Request request, Choice.@Nullable Context outer) {
     ValueTerms value = slot instanceof ValueTerms held ? held : shared.get(slot);
     if (value != null) {
       return value;
     }
+    BigInteger wanted = sharing ? Reads.ALL : lanes;
     if (++depth > DEEPEST || lanesRead > MOST_LANES_READ) {
       throw new TooLarge();
     }
     Choice.Context context = new Choice.Context(outer);
     if (slot instanceof Slot.Open open) {
-      value = choose(open, guard, request, context);
+      value = choose(open, wanted, guard, request, context);
     } else if (slot instanceof Slot.Limited limited) {
       value =
           limit(
-              expand(limited.value(), guard, request, context),
+              expand(limited.value(), Reads.ALL, guard, request, context),
               limited.type(),
               limited.attributes());
     } else if (slot instanceof Slot.Merged merged) {
       Term condition = merged.condition();
-      ValueTerms then = expand(merged.then(), terms.and(guard, condition), request, context);
+      ValueTerms then =
+          expand(merged.then(), wanted, terms.and(guard, condition), request, context);
       ValueTerms otherwise =
-          expand(merged.otherwise(), terms.and(guard, terms.not(condition)), request, context);
+          expand(
+              merged.otherwise(), wanted, terms.and(guard, terms.not(condition)), request, context);
       value = then.orElse(terms, condition, otherwise);
     } else {
       Slot.Deferred deferred = (Slot.Deferred) slot;
       Instruction instruction = deferred.instruction();
       List<ValueTerms> operands = new ArrayList<>();
       boolean open = false;
-      for (int operand : Reads.of(instruction)) {
-        open |= !(deferred.operands().get(operand) instanceof ValueTerms);
-        operands.add(expand(deferred.operands().get(operand), guard, request, context));
+      for (Reads.Read read : Reads.of(instruction, wanted)) {
+        Slot operand = deferred.operands().get(read.operand());
+        open |= !(operand instanceof ValueTerms);
+        operands.add(
+            read.lanes().signum() == 0
+                ? ValueTerms.of(terms, Constant.poison(instruction.operand(read.operand()).type()))
+                : expand(operand, read.lanes(), guard, request, context));
       }
       Consumer<Term> undefined = outer == null ? request.undefined() : condition -> {};
       value = new OperationEncoder(terms, instruction, operands, undefined).result(bigEndian);
       value = limit(value, value.type(), instruction.resultAttributes());
-      lanesRead += open ? value.lanes().size() : 0;
+      lanesRead += open ? 1 + value.lanes().size() / 8 : 0;
     }
     depth--;
     context.complete(value);
@@ -161,11 +170,12 @@ final class SlotReader {
     return value;
   }
 
-  private ValueTerms choose(Slot.Open open, Term guard, Request request, Choice.Context context) {
+  private ValueTerms choose(
+      Slot.Open open, BigInteger wanted, Term guard, Request request, Choice.Context context) {
     List<LaneTerms> lanes = new ArrayList<>(open.base().lanes());
     for (int i = 0; i < lanes.size(); i++) {
       Origin origin = open.origins().get(i);
-      if (origin == null) {
+      if (origin == null || !wanted.testBit(i)) {
         continue;
       }
       LaneTerms base = origin.base();

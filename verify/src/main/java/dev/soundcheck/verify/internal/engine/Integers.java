@@ -7,11 +7,13 @@ import dev.soundcheck.verify.internal.term.SmtLib;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a condition in SMT-LIB's integer arithmetic, where a product is one operation and not a
@@ -24,18 +26,23 @@ import java.util.Set;
  */
 final class Integers {
   private final boolean signed;
-  private final Set<Term> facts;
+
   private final StringBuilder text = new StringBuilder();
   private final Map<String, String> named = new HashMap<>();
   private final Set<List<Object>> exactProducts = new HashSet<>();
+  private final Set<Term> exactShifts = new HashSet<>();
+  private final List<Term> amounts = new ArrayList<>();
 
   private Integers(Terms terms, Term condition, boolean signed) {
     this.signed = signed;
-    this.facts = new HashSet<>(Dag.conjuncts(terms, condition));
-    for (Term fact : facts) {
+    for (Term fact : Dag.conjuncts(terms, condition)) {
       if (fact.op() == Op.NOT
           && fact.operand(0).op() == (signed ? Op.SMUL_OVERFLOW : Op.UMUL_OVERFLOW)) {
         exactProducts.add(List.copyOf(fact.operand(0).operands()));
+      }
+      Term back = shiftedBack(fact);
+      if (back != null && back.op() == (signed ? Op.ASHR : Op.LSHR)) {
+        exactShifts.add(back.operand(0));
       }
     }
   }
@@ -62,9 +69,15 @@ final class Integers {
    */
   static String assertion(Terms terms, Term condition, boolean signed) {
     Integers writer = new Integers(terms, condition, signed);
-    for (Term term : Dag.postOrder(condition)) {
-      writer.define(term);
+    Set<Term> needed = new HashSet<>(List.of(condition));
+    List<Term> order = Dag.postOrder(condition);
+    for (int i = order.size() - 1; i >= 0; i--) {
+      Term back = shiftedBack(order.get(i));
+      if (needed.contains(order.get(i))) {
+        needed.addAll((back == null ? order.get(i) : back.operand(0)).operands());
+      }
     }
+    order.stream().filter(needed::contains).forEach(writer::define);
     writer.assume(writer.truth(condition));
     return writer.text.toString();
   }
@@ -101,7 +114,7 @@ final class Integers {
       case OR -> call("or", truth(a), truth(b));
       case XOR -> call("xor", truth(a), truth(b));
       case ITE -> call("ite", truth(a), truth(term.operand(1)), truth(b));
-      case EQ -> call("=", own(a), own(b));
+      case EQ -> equality(term);
       case ULT -> call("<", view(a, false), view(b, false));
       case SLT -> call("<", view(a, true), view(b, true));
       case UMUL_OVERFLOW ->
@@ -114,6 +127,33 @@ final class Integers {
               : call("=", "1", call("mod", call("div", own(a), power(term.low())), "2"));
       default -> "";
     };
+  }
+
+  private String equality(Term term) {
+    Term back = shiftedBack(term);
+    if (back == null) {
+      return call("=", own(term.operand(0)), own(term.operand(1)));
+    }
+    boolean asSigned = back.op() == Op.ASHR;
+    Term shifted = back.operand(0).operand(0);
+    return fits(
+        product(view(shifted, asSigned), twoToThe(back.operand(1))), shifted.width(), asSigned);
+  }
+
+  /**
+   * Returns the right shift of {@code (a << b) >> b == a}, which says that the left one loses
+   * nothing.
+   */
+  private static @Nullable Term shiftedBack(Term term) {
+    for (int side = 0; term.op() == Op.EQ && side < 2; side++) {
+      Term back = term.operand(side);
+      if ((back.op() == Op.LSHR || back.op() == Op.ASHR)
+          && back.operand(0).op() == Op.SHL
+          && back.operand(0).operands().equals(List.of(term.operand(1 - side), back.operand(1)))) {
+        return back;
+      }
+    }
+    return null;
   }
 
   private String number(Term term) {
@@ -129,7 +169,10 @@ final class Integers {
               ? product(own(a), own(b))
               : wrap(product(own(a), own(b)), width);
       case UDIV, UREM, SDIV, SREM -> division(term.op(), a, b);
-      case SHL -> wrap(product(own(a), twoToThe(b)), width);
+      case SHL ->
+          exactShifts.contains(term)
+              ? product(own(a), twoToThe(b))
+              : wrap(product(own(a), twoToThe(b)), width);
       case LSHR -> from(floor(view(a, false), twoToThe(b)), width, false);
       case ASHR -> from(floor(view(a, true), twoToThe(b)), width, true);
       case ITE -> call("ite", truth(a), own(term.operand(1)), own(b));
@@ -242,6 +285,25 @@ final class Integers {
               call("<", by, Integer.toString(width)),
               call("<=", "1", name, power(width - 1)),
               call("=", name, power(width))));
+      for (Term other : amounts) {
+        String theirs = "p" + other.id();
+        String gap = call("-", by, view(other, false));
+        String ordered =
+            call(
+                "and",
+                call("=>", call(">", gap, "0"), call(">=", name, call("*", "2", theirs))),
+                call("=>", call("<", gap, "0"), call(">=", theirs, call("*", "2", name))),
+                call("=>", call("=", gap, "0"), call("=", name, theirs)));
+        assume(
+            call(
+                "=>",
+                call(
+                    "and",
+                    call("<", by, Integer.toString(width)),
+                    call("<", view(other, false), Integer.toString(other.width()))),
+                ordered));
+      }
+      amounts.add(amount);
     }
     return name;
   }

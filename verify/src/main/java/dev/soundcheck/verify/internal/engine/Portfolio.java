@@ -13,7 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Decides a condition with the cheapest engine that can. */
 final class Portfolio {
@@ -30,15 +32,21 @@ final class Portfolio {
   private static final long LARGE_DIAGRAM = 3_000_000;
 
   private final Terms terms;
-  private final Z3Engine z3;
+  private final @Nullable Z3Engine z3;
   private final long seed;
   private final Deadline deadline;
   private final Map<String, String> refuted;
 
   /**
+   * @param z3 null to stop at the engines that are quick to give up
    * @param refuted the shape of each condition found unable to hold, with the engine that found it
    */
-  Portfolio(Terms terms, Z3Engine z3, long seed, Deadline deadline, Map<String, String> refuted) {
+  Portfolio(
+      Terms terms,
+      @Nullable Z3Engine z3,
+      long seed,
+      Deadline deadline,
+      Map<String, String> refuted) {
     this.terms = terms;
     this.z3 = z3;
     this.seed = seed;
@@ -93,7 +101,7 @@ final class Portfolio {
     if (condition.isZero()) {
       return new Answer.Unsat("simplifier");
     }
-    String shape = shape(condition);
+    String shape = shape(condition, Set.of());
     String engine = refuted.get(shape);
     if (engine != null) {
       return new Answer.Unsat(engine);
@@ -109,7 +117,7 @@ final class Portfolio {
    * Returns text that two conditions share only if they differ in nothing but their variables'
    * names.
    */
-  private static String shape(Term condition) {
+  static String shape(Term condition, Set<Term> bound) {
     Map<Term, Integer> numbers = new HashMap<>();
     StringBuilder text = new StringBuilder();
     for (Term term : Dag.postOrder(condition)) {
@@ -117,7 +125,7 @@ final class Portfolio {
       text.append((char) ('A' + term.op().ordinal())).append(term.width()).append(':');
       text.append(term.isConstant() ? term.value().toString() : Integer.toString(term.low()));
       term.operands().forEach(operand -> text.append(',').append(numbers.get(operand)));
-      text.append(';');
+      text.append(bound.contains(term) ? '!' : ';');
     }
     return text.toString();
   }
@@ -139,8 +147,8 @@ final class Portfolio {
       }
     }
     // Which of the rest suits a condition is hard to tell, so they take turns of growing length.
-    for (long turn = 100; !deadline.hasPassed(); turn *= 6) {
-      Answer answer = takeTurns(condition, nonlinear, exhaustive, sampler, turn);
+    for (long turn = 100; z3 != null && !deadline.hasPassed(); turn *= 6) {
+      Answer answer = takeTurns(z3, condition, nonlinear, exhaustive, sampler, turn);
       if (!(answer instanceof Answer.Unknown unknown) || !unknown.equals(Z3Engine.OUT_OF_TIME)) {
         return answer;
       }
@@ -151,7 +159,12 @@ final class Portfolio {
   private static final Answer UNTRIED = new Answer.Unknown("not tried");
 
   private Answer takeTurns(
-      Term condition, boolean nonlinear, Exhaustive exhaustive, Sampler sampler, long turn) {
+      Z3Engine z3,
+      Term condition,
+      boolean nonlinear,
+      Exhaustive exhaustive,
+      Sampler sampler,
+      long turn) {
     List<Supplier<Answer>> steps = new ArrayList<>();
     if (exhaustive.cost() <= WORK_PER_MILLISECOND * turn * 3) {
       steps.add(() -> exhaustive.search(deadline));

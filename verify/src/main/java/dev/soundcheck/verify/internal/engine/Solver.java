@@ -4,6 +4,7 @@ import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.z3.Z3;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,13 @@ public final class Solver {
     this.seed = seed;
     this.deadline = deadline;
     this.refuted = refuted;
+  }
+
+  /** Decides a condition if that takes no more than a few milliseconds, and never by Z3. */
+  public Answer solveQuickly(Terms terms, Term condition) {
+    return isUnrestricted() && !condition.isConstant()
+        ? confirmed(new Portfolio(terms, null, seed, deadline, refuted).solve(condition), condition)
+        : solve(terms, condition);
   }
 
   public Deadline deadline() {
@@ -73,6 +81,10 @@ public final class Solver {
           case EXHAUSTIVE_ONLY -> new Exhaustive(condition).search(deadline);
           case CROSS_CHECK -> crossCheck(terms, condition);
         };
+    return confirmed(answer, condition);
+  }
+
+  private static Answer confirmed(Answer answer, Term condition) {
     if (answer instanceof Answer.Sat sat && !sat.model().holds(condition)) {
       throw new IllegalStateException(
           sat.engine() + " gave a model that does not satisfy " + condition);
@@ -88,7 +100,14 @@ public final class Solver {
    */
   public Answer solveForAll(Terms terms, Term condition, List<Term> bound, boolean thorough) {
     if (isUnrestricted()) {
+      String shape = Portfolio.shape(condition, new HashSet<>(bound));
+      if (refuted.containsKey(shape)) {
+        return new Answer.Unsat(refuted.get(shape));
+      }
       Answer answer = Portfolio.diagram(terms, condition, bound, thorough ? 3_000_000 : 200_000);
+      if (answer instanceof Answer.Unsat unsat) {
+        refuted.put(shape, unsat.engine());
+      }
       if (!thorough || !(answer instanceof Answer.Unknown)) {
         return answer;
       }

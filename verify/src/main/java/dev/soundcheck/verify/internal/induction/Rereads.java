@@ -91,7 +91,7 @@ final class Rereads {
   boolean isScrambled(Instruction instruction) {
     return instruction.opcode() == Opcode.SHUFFLE
         && tainted.contains(instruction.name())
-        && Reads.of(instruction).stream().distinct().count() < Reads.of(instruction).size();
+        && Reads.of(instruction, Reads.ALL).size() > 1;
   }
 
   /** Returns whether one value for each register covers all readings of a statement's subject. */

@@ -1,14 +1,18 @@
 package dev.soundcheck.verify.internal.refine;
 
 import dev.soundcheck.verify.internal.encode.Choice;
+import dev.soundcheck.verify.internal.encode.Origin;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.engine.Engines;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Components;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,6 +23,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Looks for inputs and target choices that make an obligation fail whatever the source chooses.
@@ -29,6 +35,7 @@ import java.util.Set;
  */
 final class Game {
   private static final int ROUNDS_BEFORE_QUANTIFYING = 24;
+  private static final int MOST_SPLITS = 4;
 
   private final Terms terms;
   private final Term premise;
@@ -109,46 +116,53 @@ final class Game {
   }
 
   private Answer play(Solver solver, Term failure) {
-    Term body = terms.and(defined, failure);
-    List<Term> bound = choices.isEmpty() ? List.of() : boundIn(body);
-    if (bound.isEmpty()) {
-      return solver.solve(terms, terms.and(premise, body));
+    if (choices.isEmpty() || boundIn(terms.and(defined, failure)).isEmpty()) {
+      return solver.solve(terms, terms.and(premise, terms.and(defined, failure)));
     }
     Set<Term> seen = new HashSet<>(Dag.variables(failure));
-    Map<Term, Term> first = guess.of(new HashSet<>(bound), seen);
-    Term guessed = terms.and(premise, terms.substitute(body, first));
+    Map<Term, Term> first = guess.of(new HashSet<>(boundIn(terms.and(defined, failure))), seen);
+    Position position = new Position(premise, defined, failure, first, seen, Map.of());
     Answer answer =
-        solveEach(
-            solver.until(solver.deadline().share(firstGuessOnly ? 1 : 0.7)),
-            terms.substitute(defined, first),
-            terms.substitute(failure, first));
+        underGuess(
+            position,
+            condition ->
+                firstGuessOnly
+                    ? solver.solve(terms, condition)
+                    : solver.solveQuickly(terms, condition));
     if (firstGuessOnly || answer instanceof Answer.Unsat) {
       return answer;
     }
-    answer = refine(solver, body, guessed, answer, first, seen);
-    List<Term> frozen = seen.stream().filter(this::isFrozen).toList();
-    if (answer instanceof Answer.Unsat
-        && !frozen.isEmpty()
-        && !Collections.disjoint(seen, targetReadings)) {
-      // The source must freeze before it knows how the target's undef will be read, and that proof
-      // let it wait. So the frozen choices are fixed to guesses that do not depend on a reading.
-      Map<Term, Term> fixed = new HashMap<>(first);
-      fixed.keySet().retainAll(frozen);
-      Term rest = terms.substitute(body, fixed);
-      answer = refine(solver, rest, guessed, new Answer.Unknown(""), first, seen);
-      return answer instanceof Answer.Sat
-          ? new Answer.Unknown(
-              "no one choice for the source's freeze was found that serves every reading of undef")
-          : answer;
+    List<Term> frozen = Dag.variables(failure).stream().filter(this::isFrozen).toList();
+    if (frozen.isEmpty() || Collections.disjoint(seen, targetReadings)) {
+      return split(solver, position, MOST_SPLITS);
     }
-    return answer;
+    // The source must freeze before it knows how the target's undef will be read, and a search for
+    // repairs lets it wait. So only a witness from that search counts, and for a proof the frozen
+    // choices are fixed to guesses that depend on no reading.
+    Map<Term, Term> fixed = new HashMap<>(first);
+    fixed.keySet().retainAll(frozen);
+    answer =
+        split(
+            solver.until(solver.deadline().share(0.7)),
+            position.after(terms, fixed, false),
+            MOST_SPLITS);
+    if (answer instanceof Answer.Unsat) {
+      return answer;
+    }
+    answer = split(solver, position, MOST_SPLITS);
+    return answer instanceof Answer.Unsat
+        ? new Answer.Unknown(
+            "no one choice for the source's freeze was found that serves every reading of undef")
+        : answer;
   }
 
   /** Once the source's choices are fixed, the failures of a group can be asked about one by one. */
-  private Answer solveEach(Solver solver, Term given, Term failure) {
+  private Answer underGuess(Position position, Function<Term, Answer> solve) {
+    Substitution guessed = new Substitution(terms, position.first());
+    Term given = terms.and(position.premise(), guessed.apply(position.defined()));
     Engines used = new Engines();
-    for (Term part : Dag.disjuncts(terms, failure)) {
-      Answer answer = solver.solve(terms, terms.and(terms.and(premise, given), part));
+    for (Term part : Dag.disjuncts(terms, guessed.apply(position.failure()))) {
+      Answer answer = solve.apply(terms.and(given, part));
       if (!(answer instanceof Answer.Unsat unsat)) {
         return answer;
       }
@@ -158,13 +172,75 @@ final class Game {
   }
 
   /**
-   * Adds to {@code guessed} each choice that repairs a candidate, until none is left or repairable.
+   * Takes apart the cases in which a lane is undef and in which it is not. Often an undef lane lets
+   * the source be undefined or poison at once, and what remains has been proved already.
    */
-  private Answer refine(
-      Solver solver, Term body, Term guessed, Answer start, Map<Term, Term> first, Set<Term> seen) {
+  private Answer split(Solver solver, Position position, int splits) {
+    Term body = position.body(terms);
+    if (body.isZero() || solver.deadline().hasPassed()) {
+      return body.isZero() ? new Answer.Unsat("simplifier") : new Answer.Unknown("time ran out");
+    }
+    // The lanes that the failure reads come first; the others matter only to the source's escape.
+    Optional<Term> flag =
+        Stream.concat(boundIn(position.failure()).stream(), boundIn(position.defined()).stream())
+            .map(variable -> choice(variable).origin())
+            .filter(Objects::nonNull)
+            .map(Origin::isUndef)
+            .filter(term -> !term.isConstant() && !position.assumed().containsKey(term))
+            .findFirst();
+    if (flag.isEmpty() || splits == 0) {
+      Answer answer = refine(solver, position);
+      return answer instanceof Answer.Sat sat
+          ? new Answer.Sat(position.complete(sat.model()), sat.engine())
+          : answer;
+    }
+    Position undef = position.after(terms, Map.of(flag.get(), terms.bool(true)), true);
+    Position plain = position.after(terms, Map.of(flag.get(), terms.bool(false)), true);
+    boolean closed = isClosedByAnExtreme(undef);
+    Answer one = closed ? new Answer.Unsat("simplifier") : split(solver, undef, splits - 1);
+    if (one instanceof Answer.Sat) {
+      return one;
+    }
+    Answer other = split(solver, plain, closed ? splits : splits - 1);
+    if (one instanceof Answer.Unsat a && other instanceof Answer.Unsat b) {
+      return new Answer.Unsat(Engines.heavier(a.engine(), b.engine()));
+    }
+    return other instanceof Answer.Unsat ? one : other;
+  }
+
+  /** Returns whether the source escapes just by reading each undef lane as one extreme value. */
+  private boolean isClosedByAnExtreme(Position position) {
+    Term body = position.body(terms);
     List<Term> bound = boundIn(body);
-    Term open = guessed;
-    Answer answer = start;
+    Term left = terms.bool(true);
+    for (int extreme = 0; extreme < 4; extreme++) {
+      Map<Term, Term> values = new HashMap<>();
+      for (Term variable : bound) {
+        BigInteger sign = extreme < 2 ? BigInteger.ZERO : Bits.signBit(variable.width());
+        values.put(
+            variable,
+            terms.constant(variable.width(), sign.subtract(BigInteger.valueOf(1 - extreme % 2))));
+      }
+      left = terms.and(left, terms.substitute(body, values));
+      if (left.isZero()) {
+        return true;
+      }
+    }
+    Set<Term> parts = new HashSet<>(Dag.conjuncts(terms, left));
+    return parts.stream().anyMatch(part -> parts.contains(terms.not(part)));
+  }
+
+  /** Puts in each choice that repairs a candidate, until none is left or one cannot be repaired. */
+  private Answer refine(Solver solver, Position position) {
+    Term body = position.body(terms);
+    List<Term> bound = boundIn(body);
+    Term whole = terms.and(position.premise(), body);
+    Answer answer = underGuess(position, condition -> solver.solveQuickly(terms, condition));
+    if (bound.isEmpty()) {
+      return answer instanceof Answer.Unsat ? answer : solver.solve(terms, whole);
+    }
+    Term open = terms.substitute(whole, position.first());
+    boolean quantified = false;
     for (int round = 0; !(answer instanceof Answer.Unsat); round++) {
       if (answer instanceof Answer.Sat candidate) {
         Repair repair = new Repair(terms, solver, body, bound, candidate.model());
@@ -174,23 +250,28 @@ final class Game {
         }
         Map<Term, Term> better =
             repair.generalise(
-                values.model(), first, variable -> guess.alternatives(choice(variable), seen));
+                values.model(),
+                position.first(),
+                variable -> guess.alternatives(choice(variable), position.seen()));
         open = terms.and(open, terms.substitute(body, better));
       }
       if (solver.deadline().hasPassed()) {
         return new Answer.Unknown("time ran out");
       }
       boolean stalled =
-          round > 0 && (round == ROUNDS_BEFORE_QUANTIFYING || answer instanceof Answer.Unknown);
-      answer = new Answer.Unknown("");
-      if (round == 0 || stalled) {
-        answer = solver.solveForAll(terms, terms.and(premise, body), bound, stalled);
+          !quantified
+              && round > 0
+              && (round == ROUNDS_BEFORE_QUANTIFYING || answer instanceof Answer.Unknown);
+      if (quantified && answer instanceof Answer.Unknown) {
+        return answer;
       }
+      quantified |= stalled;
+      answer =
+          round == 0 || stalled
+              ? solver.solveForAll(terms, whole, bound, stalled)
+              : new Answer.Unknown("");
       if (answer instanceof Answer.Unknown) {
-        answer = solver.until(solver.deadline().share(stalled ? 1 : 0.7)).solve(terms, open);
-        if (stalled && answer instanceof Answer.Unknown) {
-          return answer;
-        }
+        answer = solver.until(solver.deadline().share(quantified ? 1 : 0.8)).solve(terms, open);
       }
     }
     return answer;
