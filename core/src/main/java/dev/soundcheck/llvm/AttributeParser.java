@@ -60,7 +60,7 @@ final class AttributeParser {
   private final TypeParser types;
   private final ConstantParser constants;
   private final Map<String, Integer> groupOffsets;
-  private final Map<String, Gathered> groups = new HashMap<>();
+  private final Once<String, Gathered> groups = new Once<>();
   private final Map<String, FunctionAttribute> modelled = new HashMap<>();
 
   AttributeParser(
@@ -184,13 +184,10 @@ final class AttributeParser {
 
   /** As in LLVM, a group that is not defined is empty. */
   private Gathered group(String name) {
-    Gathered group = groups.get(name);
-    if (group == null) {
-      Integer offset = groupOffsets.get(name);
-      group = offset == null ? new Gathered() : lexer.visit(offset, this::groupBody);
-      groups.put(name, group);
-    }
-    return group;
+    Integer offset = groupOffsets.get(name);
+    return offset == null
+        ? new Gathered()
+        : groups.get(name, () -> lexer.visit(offset, this::groupBody));
   }
 
   private Gathered groupBody() {

@@ -178,20 +178,7 @@ final class CallParser {
     List<Type> parameters = callee.parameters().stream().map(Parameter::type).toList();
     if (!signature.equals(
         new TypeParser.Signature(callee.returnType(), parameters, callee.variadic()))) {
-      // Such a call goes by the target's conventions. With no attribute to misapply, it is a call
-      // to
-      // an unknown function that has the type of the call.
-      Declaration bare =
-          new Declaration(
-              name,
-              callee.returnType(),
-              ValueAttributes.NONE,
-              unnamed(parameters),
-              callee.variadic(),
-              FunctionAttributes.NONE);
-      if (!callee.equals(bare) || !call.attributes().equals(FunctionAttributes.NONE)) {
-        return asText(start, "a call whose type differs from that of " + Names.global(name));
-      }
+      // LLVM keeps such a call as it is, and applies only the callee's function attributes to it.
       callee =
           new Declaration(
               name,
@@ -199,7 +186,7 @@ final class CallParser {
               ValueAttributes.NONE,
               unnamed(signature.parameters()),
               signature.variadic(),
-              FunctionAttributes.NONE);
+              callee.attributes());
       if (LIBRARY.matcher(name).matches()) {
         function.notModelled("a call whose type differs from that of " + Names.global(name));
       }

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads constants. One that is not made of integers, undef and poison is kept as its text. */
 final class ConstantParser {
@@ -21,14 +22,13 @@ final class ConstantParser {
   private final Lexer lexer;
   private final TypeParser types;
   private final boolean arguments;
-  private final boolean bigEndian;
+  private final ConstantExpressions expressions;
   private final Map<Spelling, Operand> known = new HashMap<>();
   private long words;
-  private boolean casting;
 
   /** Makes a parser that, for {@code arguments}, also reads the partly undef {@code undef(1|2)}. */
   ConstantParser(Lexer lexer, TypeParser types, boolean arguments, boolean bigEndian) {
-    this.bigEndian = bigEndian;
+    this.expressions = new ConstantExpressions(lexer, types, this::read, bigEndian);
     this.lexer = lexer;
     this.types = types;
     this.arguments = arguments;
@@ -120,10 +120,10 @@ final class ConstantParser {
   private boolean lanes(Type type, List<Lane> lanes) {
     String word = lexer.word();
     if (!type.isModelled() || Keywords.isOperator(word)) {
-      boolean folded =
-          word.equals("bitcast") && lexer.visit(lexer.end(), () -> bitcast(type, lanes));
+      Optional<Constant> folded = type.isModelled() ? expressions.fold(type) : Optional.empty();
+      folded.ifPresent(value -> lanes.addAll(value.lanes()));
       skip();
-      return folded;
+      return folded.isPresent();
     }
     if (arguments && type instanceof Type.Int && word.equals("undef") && lexer.peek() == '(') {
       lexer.next();
@@ -203,45 +203,5 @@ final class ConstantParser {
   /** An argument may leave out the types of its integers, as in {@code <1, 2>}. */
   private boolean atTypedElement(Type part) {
     return !(part instanceof Type.Int) || types.atType();
-  }
-
-  /** Folds a bitcast of plain bits, the one constant expression that LLVM prints for integers. */
-  private boolean bitcast(Type to, List<Lane> lanes) {
-    if (!isBits(to) || !lexer.accept('(') || casting) {
-      return false;
-    }
-    Type from = types.value();
-    List<Lane> parts = new ArrayList<>();
-    casting = true;
-    try {
-      if (!isBits(from)
-          || !lanes(from, parts)
-          || !lexer.accept("to")
-          || !types.value().equals(to)) {
-        return false;
-      }
-    } finally {
-      casting = false;
-    }
-    int count = to.laneWidths().size();
-    long size = (long) count * to.width();
-    if (size != (long) parts.size() * from.width()
-        || size > Limits.WIDTH
-        || !parts.stream().allMatch(Lane.Bits.class::isInstance)) {
-      return false;
-    }
-    BigInteger bits = BigInteger.ZERO;
-    for (int i = 0; i < parts.size(); i++) {
-      Lane.Bits part = (Lane.Bits) parts.get(bigEndian ? i : parts.size() - 1 - i);
-      bits = bits.shiftLeft(from.width()).or(part.unsigned());
-    }
-    for (int i = 0; i < count; i++) {
-      lanes.add(Lane.of(to.width(), bits.shiftRight((bigEndian ? count - 1 - i : i) * to.width())));
-    }
-    return true;
-  }
-
-  private static boolean isBits(Type type) {
-    return type instanceof Type.Int || type instanceof Type.Vector;
   }
 }

@@ -230,10 +230,12 @@ final class FunctionEditor {
     boolean afterType = false;
     for (lexer.seek(span.start()); lexer.start() < span.end(); lexer.next()) {
       boolean last = lexer.peek() == ',' || lexer.peek() == ')';
-      if (afterType && last && lexer.is(Kind.LOCAL) && oldTypes.containsKey(lexer.name())) {
-        boolean kept = Objects.equals(oldTypes.get(lexer.name()), types.get(lexer.name()));
+      String local =
+          afterType && last && lexer.is(Kind.LOCAL) ? LocalNames.of(lexer, layout.apart) : null;
+      if (local != null && oldTypes.containsKey(local)) {
+        boolean kept = Objects.equals(oldTypes.get(local), types.get(local));
         result.append(source, copied, lexer.start());
-        result.append(kept ? Names.local(name(lexer.name())) : "poison");
+        result.append(kept ? Names.local(name(local)) : "poison");
         copied = lexer.end();
       }
       afterType = !lexer.opens() && !lexer.is(',');

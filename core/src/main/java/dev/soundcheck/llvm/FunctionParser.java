@@ -36,6 +36,9 @@ final class FunctionParser {
     this.lexer = module.lexer;
     this.names = new LocalNames(lexer, apart);
     this.layout = layout;
+    if (layout != null) {
+      layout.apart = apart;
+    }
   }
 
   /** Reads {@code entity}, fills {@code layout} if there is one, and stops after the last brace. */
@@ -122,6 +125,13 @@ final class FunctionParser {
     }
   }
 
+  /** Only the first reading counts; another is for the layout. */
+  private void count() {
+    if (layout == null) {
+      module.count();
+    }
+  }
+
   private void checkSize(Type type) {
     if (TypeParser.isOversized(type)) {
       notModelled(
@@ -164,6 +174,7 @@ final class FunctionParser {
   }
 
   private Block block(InstructionParser parser, Outline.Entity entity) {
+    count();
     String label = names.define(lexer.is(Kind.LABEL));
     List<Instruction> instructions = new ArrayList<>();
     List<Layout.Span> dropped = new ArrayList<>();
@@ -204,6 +215,7 @@ final class FunctionParser {
       lexer.skipGroup();
       return null;
     }
+    count();
     line = lexer.line();
     int start = lexer.start();
     int headEnd = lexer.end();

@@ -1,6 +1,7 @@
 package dev.soundcheck.llvm;
 
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The words of LLVM's grammar, apart from attributes. */
 final class Keywords {
@@ -35,6 +36,9 @@ final class Keywords {
       words("true false null none undef poison zeroinitializer");
   private static final Set<String> CONSTRUCTORS =
       words("c splat blockaddress dso_local_equivalent no_cfi ptrauth");
+
+  private static final Pattern CONVENTION =
+      Pattern.compile("(amdgpu|ptx|spir|aarch64|riscv|intel)_\\w+|cc\\d+");
 
   private Keywords() {}
 
@@ -81,6 +85,6 @@ final class Keywords {
 
   /** Returns whether the word names a calling convention, other than by {@code cc} and a number. */
   static boolean isConvention(String word) {
-    return word.endsWith("cc") || word.matches("(amdgpu|ptx|spir|aarch64|riscv|intel)_\\w+|cc\\d+");
+    return word.endsWith("cc") || CONVENTION.matcher(word).matches();
   }
 }

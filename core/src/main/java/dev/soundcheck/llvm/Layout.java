@@ -37,6 +37,9 @@ final class Layout {
               .reversed()
               .thenComparing(Comparator.naturalOrder()));
 
+  /** Whether quoted numbers are kept apart from plain ones: see {@link LocalNames}. */
+  boolean apart;
+
   Span header = new Span(0, 0);
   Place current = new Place();
 }

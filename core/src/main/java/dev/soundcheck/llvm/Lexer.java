@@ -48,6 +48,7 @@ final class Lexer {
   private int previousEnd;
   private int runStart;
   private int runEnd;
+  private int unclosedComment = Integer.MAX_VALUE;
 
   Lexer(SourceText source, int offset) {
     this.source = source;
@@ -373,8 +374,13 @@ final class Lexer {
       } else if (c == ';') {
         i = text.indexOf('\n', i);
         i = i < 0 ? text.length() : i;
-      } else if (c == '/' && at(i + 1) == '*' && text.indexOf("*/", i + 2) >= 0) {
-        i = text.indexOf("*/", i + 2) + 2;
+      } else if (c == '/' && at(i + 1) == '*' && i < unclosedComment) {
+        int close = text.indexOf("*/", i + 2);
+        if (close < 0) {
+          unclosedComment = i;
+        } else {
+          i = close + 2;
+        }
       } else {
         break;
       }

@@ -1,5 +1,8 @@
 package dev.soundcheck.llvm;
 
+import dev.soundcheck.text.InputException;
+import java.util.Locale;
+
 /** How much the reader takes on. */
 final class Limits {
   /** A wider integer is not modelled. */
@@ -16,5 +19,26 @@ final class Limits {
    */
   static final long CONSTANT_WORDS = 1 << 24;
 
+  /**
+   * Functions in a file, declared or defined. This and the next two keep a module within the heap.
+   */
+  static final int FUNCTIONS = 200_000;
+
+  /** Top-level entities in a file, most of which are usually debug information. */
+  static final int ENTITIES = 1_500_000;
+
+  /** Instructions, blocks and parameters in a file. */
+  static final int STATEMENTS = 2_000_000;
+
   private Limits() {}
+
+  /** Returns the error for a file that has more than {@code limit} of something. */
+  static InputException exceeded(Lexer lexer, int limit, String what) {
+    return lexer.error(
+        String.format(
+            Locale.ROOT,
+            "the file is over the limit of %,d %s; split it, for instance with llvm-extract",
+            limit,
+            what));
+  }
 }

@@ -44,7 +44,7 @@ final class LocalNames {
     }
     if (lexer.isQuoted()) {
       quotedNumbers.add(name);
-      return apart ? "\"" + name + "\"" : name;
+      return of(lexer, apart);
     }
     if (name.length() > 9) {
       throw lexer.error("this number is too large for a value");
@@ -91,5 +91,13 @@ final class LocalNames {
       registers.put(name, register);
     }
     return register;
+  }
+
+  /**
+   * Returns the name of the local at {@code lexer}, with a quoted number kept {@code apart} or not.
+   */
+  static String of(Lexer lexer, boolean apart) {
+    String name = lexer.name();
+    return apart && lexer.isQuoted() && Lexer.isNumber(name) ? "\"" + name + "\"" : name;
   }
 }

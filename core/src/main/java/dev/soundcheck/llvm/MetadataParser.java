@@ -9,7 +9,6 @@ import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.llvm.Lexer.Kind;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -26,9 +25,9 @@ final class MetadataParser {
   private final Map<String, Integer> nodes;
 
   // Many instructions may share one long node, so each is read once.
-  private final Map<Integer, Ranges> ranges = new HashMap<>();
-  private final Map<Integer, List<Long>> weights = new HashMap<>();
-  private final Map<Integer, Boolean> loops = new HashMap<>();
+  private final Once<Integer, Ranges> ranges = new Once<>();
+  private final Once<Integer, List<Long>> weights = new Once<>();
+  private final Once<Integer, Boolean> loops = new Once<>();
 
   MetadataParser(
       Lexer lexer, TypeParser types, ConstantParser constants, Map<String, Integer> nodes) {
@@ -109,25 +108,22 @@ final class MetadataParser {
   }
 
   /** Reads the elements of the node that is named or written here, and stays put. */
-  private <T> T node(Map<Integer, T> known, Supplier<T> elements) {
+  private <T> T node(Once<Integer, T> known, Supplier<T> elements) {
     if (!isDefined()) {
       throw lexer.error("the metadata " + lexer.spelling() + " is not defined");
     }
     int offset = offset();
-    T value = known.get(offset);
-    if (value == null) {
-      value =
-          lexer.visit(
-              offset,
-              () -> {
-                lexer.accept("distinct");
-                lexer.expect('!');
-                lexer.expect('{');
-                return elements.get();
-              });
-      known.put(offset, value);
-    }
-    return value;
+    return known.get(
+        offset,
+        () ->
+            lexer.visit(
+                offset,
+                () -> {
+                  lexer.accept("distinct");
+                  lexer.expect('!');
+                  lexer.expect('{');
+                  return elements.get();
+                }));
   }
 
   private int offset() {

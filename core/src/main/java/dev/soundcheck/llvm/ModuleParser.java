@@ -34,6 +34,8 @@ final class ModuleParser {
   final Map<String, Opcode> opcodes = new HashMap<>();
   final Map<String, Flag> flags = new HashMap<>();
 
+  private int statements;
+
   /** Reads all but the definitions. A fault there may touch any function, so it is thrown. */
   ModuleParser(SourceText source) {
     outline = new Outline(source);
@@ -70,6 +72,9 @@ final class ModuleParser {
         }
         function = FunctionParser.read(this, entity, null);
       } catch (InputException invalid) {
+        if (statements > Limits.STATEMENTS) {
+          throw invalid;
+        }
         error = invalid;
       }
       int end = error == null ? lexer.previousEnd() : entity.end();
@@ -127,7 +132,15 @@ final class ModuleParser {
         gathered);
   }
 
+  /** Counts an instruction, block or parameter towards the file's limit. */
+  void count() {
+    if (++statements > Limits.STATEMENTS) {
+      throw Limits.exceeded(lexer, Limits.STATEMENTS, "instructions, blocks and parameters");
+    }
+  }
+
   private Parameter parameter(Gathered gathered, @Nullable LocalNames names) {
+    count();
     Type type = types.value();
     ValueAttributes own = attributes.applied(attributes.ofValue(gathered), type);
     String name = names == null ? "" : names.define(lexer.is(Kind.LOCAL));

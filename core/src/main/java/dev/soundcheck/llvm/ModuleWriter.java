@@ -6,6 +6,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.SourceText;
 import java.util.ArrayList;
@@ -69,7 +70,9 @@ final class ModuleWriter {
   }
 
   private void collect(Instruction instruction) {
-    instruction.callee().ifPresent(callee -> callees.putIfAbsent(callee.name(), callee));
+    instruction
+        .callee()
+        .ifPresent(callee -> callees.merge(callee.name(), callee, ModuleWriter::fuller));
     for (Operand operand : instruction.operands()) {
       if (operand instanceof Operand.Opaque constant && constant.text().contains("@")) {
         String type = constant.type().toString();
@@ -145,5 +148,15 @@ final class ModuleWriter {
       }
     }
     return result.append(text, copied, text.length()).toString();
+  }
+
+  /** Of the calls to one name, only those of its declared type have attributes on their values. */
+  private static Declaration fuller(Declaration first, Declaration second) {
+    return hasValueAttributes(second) && !hasValueAttributes(first) ? second : first;
+  }
+
+  private static boolean hasValueAttributes(Declaration callee) {
+    return !callee.result().equals(ValueAttributes.NONE)
+        || callee.parameters().stream().anyMatch(p -> !p.attributes().equals(ValueAttributes.NONE));
   }
 }

@@ -41,7 +41,10 @@ final class Outline {
 
   Outline(SourceText source) {
     lexer = new Lexer(source, 0);
-    while (!lexer.is(Kind.END)) {
+    for (int count = 1; !lexer.is(Kind.END); count++) {
+      if (count > Limits.ENTITIES) {
+        throw Limits.exceeded(lexer, Limits.ENTITIES, "top-level entities");
+      }
       if (!startsEntity(lexer)) {
         throw lexer.expected("a top-level entity, such as define or declare");
       }
@@ -157,6 +160,9 @@ final class Outline {
   }
 
   private void function() {
+    if (functions.size() == Limits.FUNCTIONS) {
+      throw Limits.exceeded(lexer, Limits.FUNCTIONS, "functions");
+    }
     int start = lexer.start();
     boolean defined = lexer.is("define");
     String name = null;

@@ -5,9 +5,12 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.Lexer.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads types. Every pointer is {@code ptr}, and a named or packed struct is its fields. */
 final class TypeParser {
@@ -16,11 +19,13 @@ final class TypeParser {
   /** A function's type. */
   record Signature(Type result, List<Type> parameters, boolean variadic) {}
 
+  private static final Pattern INTEGERS = Pattern.compile("i\\d+|<\\d+ x i\\d+>");
   private static final int WIDEST_IN_LLVM = 1 << 23;
 
   private final Lexer lexer;
   private final Map<String, Integer> definitions;
-  private final Map<String, Type> named = new HashMap<>();
+  private final Once<String, Type> named = new Once<>();
+  private final Set<String> beingRead = new HashSet<>();
   private final Map<String, Type> integers = new HashMap<>();
   private final Map<Type, Type> interned = new HashMap<>();
   private final IdentityHashMap<Type, int[]> partsAndDepths = new IdentityHashMap<>();
@@ -101,7 +106,7 @@ final class TypeParser {
 
   /** Returns whether {@code type} would be modelled, but for its size. */
   static boolean isOversized(Type type) {
-    return type instanceof Type.Opaque opaque && opaque.text().matches("i\\d+|<\\d+ x i\\d+>");
+    return type instanceof Type.Opaque opaque && INTEGERS.matcher(opaque.text()).matches();
   }
 
   private boolean atFunctionPointer() {
@@ -219,20 +224,17 @@ final class TypeParser {
     if (offset == null) {
       throw lexer.error("expected a type, but no type is named " + lexer.spelling());
     }
-    Type type = named.get(name);
-    if (type == null) {
-      // The name stands for itself while its body is read, which may mention it.
-      Type unmodelled = opaque(Names.local(name));
-      named.put(name, unmodelled);
-      try {
-        type = lexer.visit(offset, () -> body(unmodelled));
-      } finally {
-        named.remove(name);
-      }
-      named.put(name, type);
-    }
     lexer.next();
-    return type;
+    // The name stands for itself while its body is read, which may mention it.
+    Type unmodelled = opaque(Names.local(name));
+    if (!beingRead.add(name)) {
+      return unmodelled;
+    }
+    try {
+      return named.get(name, () -> lexer.visit(offset, () -> body(unmodelled)));
+    } finally {
+      beingRead.remove(name);
+    }
   }
 
   private Type body(Type unmodelled) {

@@ -26,6 +26,13 @@ final class VerbatimParser {
   /** The type of a register that its instruction does not state plainly. */
   private static final Type UNSTATED = new Type.Opaque("an unmodelled type");
 
+  private static final Set<String> FLOAT_BINARY = Keywords.words("fadd fsub fmul fdiv frem fcmp");
+  private static final Set<String> NO_RESULT =
+      Keywords.words("store fence resume indirectbr switch catchret cleanupret");
+  private static final Set<String> TYPE_FIRST =
+      Keywords.words(
+          "call invoke callbr load landingpad insertvalue insertelement fneg fadd fsub fmul fdiv frem");
+
   private final FunctionParser function;
   private final Lexer lexer;
   private final TypeParser types;
@@ -120,7 +127,7 @@ final class VerbatimParser {
 
   /** A type and a register may have one name. A register follows a type, or is a second operand. */
   private boolean atNamedType(@Nullable Type stated, String keyword, List<Type> earlier) {
-    boolean binary = keyword.matches("f(add|sub|mul|div|rem|cmp)") || isBinary(keyword);
+    boolean binary = FLOAT_BINARY.contains(keyword) || isBinary(keyword);
     return stated == null && !(binary && !earlier.isEmpty()) && types.atType();
   }
 
@@ -149,7 +156,7 @@ final class VerbatimParser {
   }
 
   private Type resultType(String keyword, List<Type> outer) {
-    boolean none = keyword.matches("store|fence|resume|indirectbr|switch|catchret|cleanupret");
+    boolean none = NO_RESULT.contains(keyword);
     if (none || outer.isEmpty()) {
       return none ? Type.VOID : UNSTATED;
     }
@@ -157,8 +164,7 @@ final class VerbatimParser {
     if (Keywords.isCast(keyword) || keyword.equals("va_arg")) {
       return outer.get(outer.size() - 1);
     }
-    if (keyword.matches(
-        "call|invoke|callbr|load|landingpad|insert\\w+|f(neg|add|sub|mul|div|rem)")) {
+    if (TYPE_FIRST.contains(keyword)) {
       return first;
     }
     return keyword.endsWith("cmp") && !first.toString().startsWith("<") ? Type.I1 : UNSTATED;

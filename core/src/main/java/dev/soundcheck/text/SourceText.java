@@ -21,6 +21,8 @@ public final class SourceText {
   /** The largest file that is read, in bytes. */
   public static final int MAX_BYTES = 64 << 20;
 
+  private static final int MAX_LINES = 16_000_000;
+
   private final String name;
   private final String text;
   private final int[] lineStarts;
@@ -31,6 +33,9 @@ public final class SourceText {
     int count = 1;
     for (int i = text.indexOf('\n'); i >= 0; i = text.indexOf('\n', i + 1)) {
       count++;
+    }
+    if (count > MAX_LINES) {
+      throw new InputException(name, "the file is over the limit of 16,000,000 lines; split it");
     }
     lineStarts = new int[count];
     for (int line = 1; line < count; line++) {
@@ -138,18 +143,19 @@ public final class SourceText {
   }
 
   private static String utf8(byte[] bytes) {
-    String text = new String(bytes, StandardCharsets.UTF_8);
-    if (text.indexOf('\ufffd') < 0) {
-      return text;
-    }
     // One replacement character for every stray byte would make different names equal.
     CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
     ByteBuffer in = ByteBuffer.wrap(bytes);
-    CharBuffer out = CharBuffer.allocate(bytes.length);
-    while (decoder.decode(in, out, true).isError()) {
-      out.put((char) (in.get() & 0xff));
+    CharBuffer out = CharBuffer.allocate(8192);
+    StringBuilder text = new StringBuilder(bytes.length);
+    while (in.hasRemaining()) {
+      boolean stray = decoder.decode(in, out.clear(), true).isError();
+      text.append(out.array(), 0, out.position());
+      if (stray) {
+        text.append((char) (in.get() & 0xff));
+      }
     }
-    return out.flip().toString();
+    return text.toString();
   }
 
   private static boolean startsWith(byte[] bytes, int... prefix) {

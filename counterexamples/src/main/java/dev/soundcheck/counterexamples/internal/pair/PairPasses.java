@@ -14,6 +14,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
@@ -140,7 +141,13 @@ final class PairPasses {
 
   private void unused() {
     add(Risk.NONE, () -> pair.edit(BlockEdits::withoutUnreachable));
+    add(Risk.NONE, () -> pair.edit(f -> Edits.map(f, PairPasses::withoutWeights)));
     add(Risk.GENERALISES, () -> pair.edit(f -> Edits.withoutDead(f, Set.of())));
+  }
+
+  private static Instruction withoutWeights(Instruction instruction) {
+    Metadata old = instruction.metadata();
+    return instruction.withMetadata(new Metadata(old.result(), List.of(), old.mustProgress()));
   }
 
   /** Returns a value that shared code reads, the earliest first, or else nothing. */
