@@ -26,6 +26,7 @@ final class Commands {
     table.put("infer", InferCommand.class);
 
     // Claims about values.
+    table.put("audit", AuditCommand.class);
     table.put("analyze", AnalyzeCommand.class);
 
     // Rewriting.

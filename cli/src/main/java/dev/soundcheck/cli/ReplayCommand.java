@@ -8,6 +8,7 @@ import dev.soundcheck.runner.internal.OrderedExecutor;
 import dev.soundcheck.runner.internal.Origin;
 import dev.soundcheck.runner.internal.ReplayRun;
 import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.audit.Audit;
 import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,6 +86,7 @@ final class ReplayCommand extends Subcommand {
   private BiFunction<Origin, Entry, Item.Builder> step(Verifier verifier) {
     if (recheck) {
       List<Subject> subjects = new ArrayList<>();
+      program.opt().ifPresent(opt -> subjects.add(entry -> Audit.recheck(opt, verifier, entry)));
       // SUBJECTS HOOK
       return (origin, entry) -> ReplayRun.recheck(origin, entry, verifier, subjects);
     }

@@ -1,0 +1,211 @@
+package dev.soundcheck.runner.internal.audit;
+
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.runner.internal.Checker;
+import dev.soundcheck.runner.internal.InputFile;
+import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.NameFilter;
+import dev.soundcheck.runner.internal.Opt;
+import dev.soundcheck.runner.internal.OptResult;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.runner.internal.Sink;
+import dev.soundcheck.runner.internal.Task;
+import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.SoundcheckFault;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.claim.ValueClaim;
+import dev.soundcheck.verify.claim.Witness;
+import dev.soundcheck.verify.internal.scope.Scope;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Audits the functions in a set of files. */
+public final class AuditRun {
+  /** No honest module needs more, and some make {@code opt} print gigabytes. */
+  private static final int MOST_OUTPUT = 16 << 20;
+
+  private static final Pattern QUOTED_NUMBER = Pattern.compile("%\"[0-9]+\"|\"[0-9]+\":");
+
+  private final Checker checker;
+  private final NameFilter names;
+  private final InputStream standardInput;
+  private final boolean precision;
+
+  /**
+   * Prepares one run.
+   *
+   * @param precision whether also to list the ranges that soundcheck proves tighter
+   */
+  public AuditRun(Checker checker, NameFilter names, InputStream standardInput, boolean precision) {
+    this.checker = checker;
+    this.names = names;
+    this.standardInput = standardInput;
+    this.precision = precision;
+  }
+
+  /** Runs {@code opt} on each file, and checks what it says. */
+  public void ask(List<InputFile> files, Opt opt, OrderedExecutor executor, Sink sink) {
+    executor.run(
+        files.stream().map(file -> Task.expanding(file.origin(), () -> ask(file, opt))).toList(),
+        sink);
+  }
+
+  /**
+   * Checks what {@code opt} printed earlier for one file.
+   *
+   * @param opt to ask again while shrinking; without it, only witnesses are shrunk
+   */
+  public void read(
+      InputFile file, InputFile saved, Optional<Opt> opt, OrderedExecutor executor, Sink sink) {
+    Task task =
+        Task.expanding(
+            file.origin(),
+            () -> {
+              ScevOutput output = new ScevOutput(saved.read(standardInput).text());
+              if (output.isEmpty()) {
+                String reason =
+                    "this is not the output of "
+                        + ScevOutput.PASS
+                        + ", which opt writes to standard error";
+                return List.of(Task.done(Item.error(saved.origin(), reason)));
+              }
+              return tasks(IrReader.read(file.read(standardInput)), output, opt);
+            });
+    executor.run(List.of(task), sink);
+  }
+
+  private List<Task> ask(InputFile file, Opt opt) {
+    IrModule module = IrReader.read(file.read(standardInput));
+    if (module.definitions().stream().noneMatch(definition -> names.matches(definition.name()))) {
+      return List.of();
+    }
+    OptResult printed =
+        opt.withMaxOutput(MOST_OUTPUT).print(module.source().text(), ScevOutput.PASS);
+    if (printed.succeeded()) {
+      return tasks(module, new ScevOutput(printed.err()), Optional.of(opt));
+    }
+    List<Task> tasks = new ArrayList<>();
+    module
+        .definitions()
+        .forEach(
+            definition ->
+                definition
+                    .error()
+                    .ifPresent(
+                        error -> tasks.add(Task.done(Item.error(definition.name(), error)))));
+    tasks.add(Task.done(printed.failure(file.origin())));
+    return tasks;
+  }
+
+  private List<Task> tasks(IrModule module, ScevOutput output, Optional<Opt> opt) {
+    // LLVM closes the gaps among numbered values. A quoted number is a name, and stays as it is.
+    boolean renumber = !QUOTED_NUMBER.matcher(module.source().text()).find();
+    List<Task> tasks = new ArrayList<>();
+    for (IrModule.Definition definition : module.definitions()) {
+      Origin origin = new Origin(module.source().name(), definition.line(), definition.name());
+      if (names.matches(definition.name())) {
+        tasks.add(
+            Task.expanding(
+                origin,
+                () -> {
+                  IrFunction function = definition.function();
+                  return audit(
+                      origin,
+                      renumber
+                          ? Edits.rename(function, new Scope(function).renumbering())
+                          : function,
+                      output,
+                      opt);
+                }));
+      }
+    }
+    return tasks;
+  }
+
+  private List<Task> audit(
+      Origin whole, IrFunction function, ScevOutput output, Optional<Opt> opt) {
+    List<Said> said = output.about(function).orElse(null);
+    if (said == null) {
+      Result result = Result.unknown("the output of opt does not mention " + function);
+      return List.of(Task.done(Item.builder(whole, result).build()));
+    }
+    Scope scope = new Scope(function);
+    long start = System.nanoTime();
+    List<Audit.Finding> findings = Audit.check(checker.verifier(), function, said);
+    double seconds = (System.nanoTime() - start) / 1e9 / Math.max(1, findings.size());
+    Optional<AuditShrinker> shrinker =
+        opt.map(program -> new AuditShrinker(program, checker.verifier()));
+    Function<Refutation, Entry.Builder> shrink =
+        found ->
+            Entry.builder(
+                    shrinker.<Refutation>map(each -> each.shrink((Witness) found)).orElse(found))
+                .subject(Audit.SUBJECT);
+    List<Task> tasks = new ArrayList<>();
+    for (Audit.Finding finding : findings) {
+      Origin origin = place(whole, scope, finding.said().subject());
+      tasks.add(
+          Task.of(
+              origin,
+              () ->
+                  checker
+                      .report(origin, finding.result(), shrink, Audit.SUBJECT)
+                      .claim(finding.said().text())
+                      .seconds(seconds)
+                      .build()));
+    }
+    if (precision) {
+      tasks.add(Task.expanding(whole, () -> tighter(whole, scope, said)));
+    }
+    return tasks;
+  }
+
+  /** Lists our tighter ranges, apart from those that could not be checked. */
+  private List<Task> tighter(Origin whole, Scope scope, List<Said> said) {
+    List<Precision.Tighter> ranges = Precision.of(scope.function(), said);
+    Verifier verifier = checker.verifier().withOptions(Audit.options(checker.verifier()));
+    Iterator<Result> results =
+        ValueClaim.checkAll(
+                verifier, scope.function(), ranges.stream().map(Precision.Tighter::ours).toList())
+            .iterator();
+    List<Task> tasks = new ArrayList<>();
+    for (Precision.Tighter range : ranges) {
+      Result result = results.next();
+      if (result.verdict() == Verdict.REFUTED) {
+        throw new SoundcheckFault("the analysis says " + range.ours() + ", but " + result.reason());
+      }
+      if (result.verdict() == Verdict.PROVED) {
+        Item.Builder item =
+            Item.builder(place(whole, scope, range.ours().subject()), result)
+                .claim(range.ours().toString());
+        tasks.add(
+            Task.done(
+                item.label("tighter")
+                    .qualifier("LLVM has " + range.theirs())
+                    .field("llvm", range.theirs().toString())
+                    .build()));
+      }
+    }
+    return tasks;
+  }
+
+  private static Origin place(Origin whole, Scope scope, String subject) {
+    Optional<Instruction> at =
+        scope.isLabel(subject)
+            ? Optional.of(scope.function().block(subject).instructions().get(0))
+            : scope.definition(subject);
+    return new Origin(whole.file(), at.map(Instruction::line).orElse(whole.line()), whole.name());
+  }
+}

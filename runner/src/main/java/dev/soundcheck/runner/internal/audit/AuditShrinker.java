@@ -1,0 +1,90 @@
+package dev.soundcheck.runner.internal.audit;
+
+import dev.soundcheck.counterexamples.Shrinker;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.runner.internal.Opt;
+import dev.soundcheck.runner.internal.OptResult;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.claim.Witness;
+import dev.soundcheck.verify.statement.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the function behind a false statement small, asking {@code opt} again about each candidate.
+ * One shrinker serves the refutations of one function, and those of one kind share a result.
+ */
+public final class AuditShrinker {
+  /** How often {@code opt} may be started for one refutation. */
+  private static final int MOST_QUESTIONS = 400;
+
+  /** How many instructions the replays for one refutation may take. */
+  private static final long WORK = 10_000_000;
+
+  private final Opt opt;
+  private final Options options;
+  private final Map<String, Optional<Answered>> answers = new HashMap<>();
+  private final Map<Class<?>, Witness> byKind = new HashMap<>();
+  private @Nullable Witness best;
+  private long questionsLeft;
+
+  private record Answered(IrFunction function, List<Statement> statements) {}
+
+  public AuditShrinker(Opt opt, Verifier verifier) {
+    this.opt = opt.withTime(Duration.ofSeconds(5)).withMaxOutput(1 << 20);
+    this.options = Audit.options(verifier);
+  }
+
+  /** Returns a witness against a statement of the same kind that {@code opt} makes. */
+  public synchronized Witness shrink(Witness found) {
+    return byKind.computeIfAbsent(
+        found.claim().statement().getClass(), kind -> descend(found, kind));
+  }
+
+  private Witness descend(Witness found, Class<?> kind) {
+    Witness earlier = best;
+    best = found;
+    // One fault makes false statements of several kinds, so the last result often serves again.
+    if (earlier != null && fails(earlier.claim().function(), kind)) {
+      return (Witness) Shrinker.shrinkWitness(Objects.requireNonNull(best));
+    }
+    questionsLeft = Math.min(MOST_QUESTIONS, WORK / Math.max(1, found.maxSteps()));
+    // The descent ends on the candidate that it accepted last.
+    Shrinker.shrinkInput(
+        found.claim().function(), candidate -> questionsLeft-- > 0 && fails(candidate, kind));
+    return (Witness) Shrinker.shrinkWitness(Objects.requireNonNull(best));
+  }
+
+  private boolean fails(IrFunction candidate, Class<?> kind) {
+    Answered answer = answers.computeIfAbsent(IrPrinter.print(candidate), this::ask).orElse(null);
+    if (answer == null) {
+      return false;
+    }
+    List<Statement> alike = answer.statements.stream().filter(kind::isInstance).toList();
+    Optional<Witness> witness =
+        Objects.requireNonNull(best)
+            .adaptedTo(answer.function, alike, options)
+            .filter(each -> !each.readsUndef());
+    best = witness.orElse(best);
+    return witness.isPresent();
+  }
+
+  private Optional<Answered> ask(String module) {
+    OptResult printed = opt.print(module, ScevOutput.PASS);
+    IrFunction function = IrReader.function(module);
+    return new ScevOutput(printed.succeeded() ? printed.err() : "")
+        .about(function)
+        .map(
+            said ->
+                new Answered(
+                    function, said.stream().flatMap(each -> each.statement().stream()).toList()));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.soundcheck.runner.internal.audit;
+
+import dev.soundcheck.analysis.Range;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.syntax.Cursor;
+import dev.soundcheck.verify.internal.syntax.Draft;
+import dev.soundcheck.verify.internal.syntax.ExpressionReader;
+import dev.soundcheck.verify.statement.Expression;
+import dev.soundcheck.verify.statement.Statement;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns the lines about one function into statements. A line is never dropped unread. */
+final class ScevReader {
+  private static final Pattern DEFINITION = Pattern.compile("  %(\"[^\"]*\"|[^ \"]+) = .*");
+  private static final Pattern CLASSIFIED = Pattern.compile("\\s*-->\\s+(.*?) U: (\\S+) S: (\\S+)");
+  private static final Pattern EXITS =
+      Pattern.compile("\\s+Exits: (.*?)(?=\\s+LoopDispositions: |\\s*$)");
+  private static final Pattern REST = Pattern.compile("(\\s+LoopDispositions: .*)?\\s*");
+
+  private final Scope scope;
+  private final Notes notes;
+  private final Widths widths;
+
+  ScevReader(Scope scope) {
+    this.scope = scope;
+    this.notes = new Notes(scope);
+    this.widths = new Widths(scope);
+  }
+
+  List<Said> read(List<String> lines) {
+    CountReader counts = new CountReader(scope, notes, widths);
+    String subject = null;
+    for (String line : lines) {
+      Matcher definition = DEFINITION.matcher(line);
+      if (definition.matches()) {
+        subject = Cursor.unquoted(definition.group(1));
+      } else if (subject != null && line.stripLeading().startsWith("-->")) {
+        value(subject, line);
+        subject = null;
+      } else if (subject == null && !counts.read(line)) {
+        // While there is a subject, other lines are the rest of its instruction.
+        notes.unread("", line, "this line is not understood");
+      }
+    }
+    counts.finish();
+    return notes.all();
+  }
+
+  private void value(String subject, String line) {
+    Type type = scope.register(subject).map(Register::type).orElse(null);
+    if (!(type instanceof Type.Int) || scope.register("\"" + subject + "\"").isPresent()) {
+      String problem =
+          type == null || type instanceof Type.Int
+              ? scope.function() + " has no one value of this name"
+              : "the type " + type + " is not modelled";
+      notes.unread(subject, line.replaceFirst("\\s+LoopDispositions: .*", ""), problem);
+      return;
+    }
+    int position = 0;
+    Matcher classified = CLASSIFIED.matcher(line);
+    while (classified.region(position, line.length()).lookingAt()) {
+      position = classified.end();
+      equal(subject, type.width(), classified.group(1), false);
+      range(subject, type.width(), classified.group(2));
+      range(subject, type.width(), classified.group(3));
+    }
+    Matcher exits = EXITS.matcher(line).region(position, line.length());
+    if (exits.lookingAt()) {
+      position = exits.end();
+      if (!exits.group(1).equals("<<Unknown>>")) {
+        equal(subject, type.width(), exits.group(1), true);
+      }
+    }
+    if (!REST.matcher(line.substring(position)).matches()) {
+      notes.unread(subject, line.substring(position), "this text is not understood");
+    }
+  }
+
+  private void equal(String subject, int width, String text, boolean onExit) {
+    notes.attempt(
+        subject,
+        (onExit ? "on exit == " : "== ") + text,
+        () -> {
+          Draft draft = notes.draft(text);
+          Expression expression = draft.at(width);
+          widths.saw(expression);
+          if (!(expression instanceof Expression.Read read
+              && read.register().name().equals(subject))) {
+            notes.add(new Statement.Equal(subject, onExit, expression));
+          }
+          notes.flagged(draft, width, subject, onExit);
+        });
+  }
+
+  private void range(String subject, int width, String text) {
+    notes.attempt(
+        subject,
+        "in " + text,
+        () -> {
+          Cursor cursor = new Cursor(text);
+          Range range = new ExpressionReader(cursor, scope).range(width);
+          cursor.expectEnd();
+          if (!range.isFull()) {
+            notes.add(new Statement.InRange(subject, range));
+          }
+        });
+  }
+}
