@@ -31,6 +31,8 @@ final class Portfolio {
   private static final long SMALL_DIAGRAM = 150_000;
   private static final long LARGE_DIAGRAM = 3_000_000;
 
+  private static final Answer UNTRIED = new Answer.Unknown("not tried");
+
   private final Terms terms;
   private final @Nullable Z3Engine z3;
   private final long seed;
@@ -134,12 +136,17 @@ final class Portfolio {
     Exhaustive exhaustive = new Exhaustive(condition);
     double cost = exhaustive.cost();
     boolean nonlinear = Abstraction.isWorthwhile(condition);
+    Term swept = nonlinear && cost > TRIVIAL ? Sweep.of(terms, condition, seed) : condition;
+    if (!swept.equals(condition) && Dag.postOrder(swept).size() < Dag.postOrder(condition).size()) {
+      return solve(swept);
+    }
     Sampler sampler = new Sampler(condition, seed + 1);
     List<Supplier<Answer>> steps = new ArrayList<>();
     steps.add(() -> cost <= TRIVIAL ? exhaustive.search(deadline) : UNTRIED);
     steps.add(
         () -> diagram(terms, condition, List.of(), nonlinear ? SMALL_DIAGRAM / 10 : SMALL_DIAGRAM));
-    steps.add(() -> cost <= CHEAP ? exhaustive.search(deadline) : sample(sampler, 16));
+    steps.add(() -> cost <= CHEAP ? exhaustive.search(deadline) : sample(sampler, 8));
+    steps.add(() -> byCases(condition));
     for (Supplier<Answer> step : steps) {
       Answer answer = deadline.hasPassed() ? UNTRIED : step.get();
       if (!(answer instanceof Answer.Unknown)) {
@@ -156,7 +163,41 @@ final class Portfolio {
     return Z3Engine.OUT_OF_TIME;
   }
 
-  private static final Answer UNTRIED = new Answer.Unknown("not tried");
+  /**
+   * Tries each value of a narrow variable in a shift's amount. With constant amounts, words line up
+   * again and powers of two become shifts. It gives up at the first case that is not easy.
+   */
+  private Answer byCases(Term condition) {
+    List<Term> amounts =
+        Dag.postOrder(condition).stream()
+            .filter(term -> term.op().isShift())
+            .map(term -> term.operand(1))
+            .toList();
+    List<Term> narrow =
+        Dag.variables(amounts).stream().filter(variable -> variable.width() <= 7).toList();
+    if (narrow.isEmpty() || narrow.stream().mapToInt(Term::width).sum() > 12) {
+      return UNTRIED;
+    }
+    Term variable = narrow.get(0);
+    Engines engines = new Engines();
+    Portfolio quick = new Portfolio(terms, null, seed, deadline, refuted);
+    // The middle amounts are the hardest, so starting there gives up soonest.
+    for (int i = 0; i < 1 << variable.width(); i++) {
+      Term value = terms.constant(variable.width(), i + (1 << variable.width()) / 2);
+      Answer answer =
+          deadline.hasPassed()
+              ? UNTRIED
+              : quick.solve(terms.substitute(condition, Map.of(variable, value)));
+      if (answer instanceof Answer.Sat sat) {
+        return new Answer.Sat(sat.model().with(Map.of(variable, value.value())), sat.engine());
+      }
+      if (!(answer instanceof Answer.Unsat unsat)) {
+        return UNTRIED;
+      }
+      engines.add(unsat.engine());
+    }
+    return new Answer.Unsat(engines.heaviest());
+  }
 
   private Answer takeTurns(
       Z3Engine z3,

@@ -28,7 +28,8 @@ import java.util.Set;
  * by induction on size the new parts imply the old.
  */
 final class Propagation {
-  private static final int MOST_ROUNDS = 12;
+  private static final int MOST_ROUNDS = 24;
+  private static final int NARROW = 12;
 
   private final Terms terms;
   private final Deque<Map<Term, Term>> eliminated = new ArrayDeque<>();
@@ -81,6 +82,9 @@ final class Propagation {
         solve(definitions, used, part.operand(1), part.operand(0));
       }
     }
+    for (int i = 0; definitions.isEmpty() && i < conjuncts.size(); i++) {
+      narrow(definitions, used, conjuncts.get(i));
+    }
     if (definitions.isEmpty()) {
       return false;
     }
@@ -88,6 +92,22 @@ final class Propagation {
     Substitution substitution = new Substitution(terms, definitions);
     replaceBy(conjuncts.stream().map(substitution::apply).toList());
     return true;
+  }
+
+  /** A term below a small bound is a narrower variable, extended. The bound itself stays. */
+  private void narrow(Map<Term, Term> definitions, Set<Term> used, Term part) {
+    Term atom = part.op() == Op.NOT ? part.operand(0) : part;
+    int side = atom.equals(part) ? 0 : 1;
+    if (atom.op() != Op.ULT || !atom.operand(1 - side).isConstant()) {
+      return;
+    }
+    Term term = atom.operand(side);
+    int bits =
+        Math.max(
+            1, atom.operand(1 - side).value().subtract(BigInteger.valueOf(1 - side)).bitLength());
+    if (bits <= NARROW && bits < term.width()) {
+      solve(definitions, used, term, terms.zext(terms.variable("low bits", bits), term.width()));
+    }
   }
 
   /** Undoes the operators that lose nothing, down to a variable. */

@@ -239,6 +239,16 @@ final class Game {
     if (bound.isEmpty()) {
       return answer instanceof Answer.Unsat ? answer : solver.solve(terms, whole);
     }
+    if (answer instanceof Answer.Unsat) {
+      return answer;
+    }
+    FreeTerms free =
+        new FreeTerms(
+            terms, whole, bound, guess.targetChoices().stream().map(Choice::variable).toList());
+    if (solver.solveForAll(terms, free.condition(), free.bound(), false)
+        instanceof Answer.Unsat unsat) {
+      return unsat;
+    }
     Term open = terms.substitute(whole, position.first());
     boolean quantified = false;
     for (int round = 0; !(answer instanceof Answer.Unsat); round++) {
@@ -267,7 +277,7 @@ final class Game {
       }
       quantified |= stalled;
       answer =
-          round == 0 || stalled
+          round == 1 || stalled
               ? solver.solveForAll(terms, whole, bound, stalled)
               : new Answer.Unknown("");
       if (answer instanceof Answer.Unknown) {
