@@ -26,7 +26,9 @@ public final class Main {
 
   static int run(Terminal terminal, String... arguments) {
     try {
-      return execute(terminal, arguments).code();
+      ExitStatus status = execute(terminal, arguments);
+      terminal.flush();
+      return status.code();
     } catch (ParameterException e) {
       terminal.error("soundcheck: error: " + e.getMessage());
       if (e instanceof UnmatchedArgumentException unmatched
@@ -35,8 +37,10 @@ public final class Main {
       }
       terminal.error("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
       return ExitStatus.BAD_INPUT.code();
-    } catch (Terminal.Closed e) {
-      terminal.error("soundcheck: error: cannot write the output");
+    } catch (LoudOutput.Failure e) {
+      if (!e.isBrokenPipe()) {
+        terminal.error("soundcheck: error: cannot write the output: " + e.getMessage());
+      }
       return ExitStatus.BAD_INPUT.code();
     } catch (IOException | RuntimeException | Error e) {
       Item failure = Item.failure(Origin.ofFile(""), e);

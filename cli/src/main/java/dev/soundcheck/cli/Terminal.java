@@ -15,11 +15,6 @@ import java.util.HexFormat;
  * character from the input is shown as an escape, so that no file can drive the terminal.
  */
 final class Terminal {
-  /** Standard output takes no more, as when the reader of a pipe has left. */
-  static final class Closed extends RuntimeException {
-    private static final long serialVersionUID = 1;
-  }
-
   /** The colours of verdicts. */
   enum Colour {
     RED("1;31"),
@@ -51,7 +46,7 @@ final class Terminal {
   Terminal(
       InputStream in, OutputStream out, OutputStream err, boolean colour, boolean interactive) {
     this.in = in;
-    this.out = new PrintWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
+    this.out = new PrintWriter(new OutputStreamWriter(new LoudOutput(out), StandardCharsets.UTF_8));
     this.err = new PrintWriter(new OutputStreamWriter(err, StandardCharsets.UTF_8));
     this.colour = colour;
     this.interactive = interactive;
@@ -102,9 +97,7 @@ final class Terminal {
 
   /** Sends what was written to {@link #out()}. */
   synchronized void flush() {
-    if (out.checkError()) {
-      throw new Closed();
-    }
+    out.flush();
   }
 
   boolean isInteractive() {

@@ -91,7 +91,7 @@ public final class Checker {
       try {
         storedAt = new Store(keeping.store().get()).add(entry).toString();
       } catch (IOException e) {
-        item.note("warning  not stored: " + IoErrors.describe(e));
+        item.note("warning: not stored: " + IoErrors.describe(e));
       }
     }
     return item.evidence(Evidence.of(entry, explanation, storedAt));

@@ -1,6 +1,8 @@
 package dev.soundcheck.runner.internal;
 
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Names;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrModule.Definition;
 import dev.soundcheck.text.InputException;
@@ -13,6 +15,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds which function should refine which, and makes a task of each pair. */
 final class Pairs {
@@ -47,7 +50,9 @@ final class Pairs {
       if (!names.matches(name) || (other != null && !isSource)) {
         continue;
       }
-      if (other != null) {
+      if (other != null && differInType(definition, other)) {
+        tasks.add(Task.done(Item.error(name, typeError(module, definition, other))));
+      } else if (other != null) {
         tasks.addAll(pair(origin, definition, other));
       } else if (definition.error().isPresent()) {
         tasks.add(Task.done(Item.error(name, definition.error().get())));
@@ -116,6 +121,44 @@ final class Pairs {
             origin,
             () ->
                 check.apply(origin, new Refinement(source.function(), target.function())).build()));
+  }
+
+  /** A pass may change a signature, but in a pair that was written as one, that is a slip. */
+  private static boolean differInType(Definition source, Definition target) {
+    if (source.error().isPresent() || target.error().isPresent()) {
+      return false;
+    }
+    List<Type> ours = types(source.function());
+    List<Type> theirs = types(target.function());
+    return !ours.equals(theirs)
+        && Stream.concat(ours.stream(), theirs.stream()).allMatch(Type::isModelled);
+  }
+
+  private static InputException typeError(IrModule module, Definition source, Definition target) {
+    String line = module.source().line(target.line());
+    String name = Names.global(target.name());
+    int at = module.source().offset(target.line(), Math.max(0, line.indexOf(name)) + 1);
+    String reason =
+        name
+            + " is "
+            + signature(target)
+            + ", but "
+            + Names.global(source.name())
+            + " is "
+            + signature(source);
+    return module.source().error(at, name.length(), reason + "; give both the same types");
+  }
+
+  private static String signature(Definition definition) {
+    List<String> types = types(definition.function()).stream().map(Type::toString).toList();
+    return types.get(0) + " (" + String.join(", ", types.subList(1, types.size())) + ")";
+  }
+
+  /** Returns the result's type, then those of the parameters. */
+  private static List<Type> types(IrFunction function) {
+    List<Type> types = new ArrayList<>(List.of(function.declaration().returnType()));
+    function.parameters().forEach(parameter -> types.add(parameter.type()));
+    return types;
   }
 
   private static Origin origin(IrModule module, Definition definition) {

@@ -3,6 +3,7 @@ package dev.soundcheck.runner.internal.report;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.rule.RuleClaim;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -16,6 +17,10 @@ final class Sides {
     if (claim instanceof Refinement pair) {
       sides.put("Source", IrPrinter.print(pair.source()));
       sides.put("Target", IrPrinter.print(pair.target()));
+    } else if (claim instanceof RuleClaim rule) {
+      String[] halves = rule.rule().toString().split("(?m)^=>\\n", 2);
+      sides.put("Source", halves[0]);
+      sides.put("Target", halves[1]);
     }
     return sides;
   }

@@ -1,0 +1,3 @@
+define i8 @helper() {
+  ret i8 0
+}

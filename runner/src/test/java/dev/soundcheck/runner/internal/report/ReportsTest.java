@@ -1,0 +1,138 @@
+package dev.soundcheck.runner.internal.report;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.runner.internal.Checker;
+import dev.soundcheck.runner.internal.Evidence;
+import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.Keeping;
+import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.w3c.dom.Element;
+import org.w3c.dom.NodeList;
+
+class ReportsTest {
+  private static final String HOSTILE = "<script>&\"']]>\0";
+  private static final String ESCAPED = "&lt;script&gt;&amp;&quot;&#39;]]&gt;";
+
+  private static final String PAIR =
+      """
+      define i1 @src(i1 noundef %"<script>") {
+        ret i1 true
+      }
+      define i1 @tgt(i1 noundef %"<script>") {
+      entry:
+        br i1 %"<script>", label %other, label %"<script>x"
+      other:
+        ret i1 true
+      "<script>x":
+        ret i1 false
+      }
+      """;
+
+  @TempDir Path folder;
+
+  private static Item hostile(Verdict verdict) {
+    return Item.builder(new Origin(HOSTILE, 3, HOSTILE), verdict)
+        .label(HOSTILE)
+        .claim(HOSTILE)
+        .reason(HOSTILE)
+        .engine(HOSTILE)
+        .qualifier(HOSTILE)
+        .details(List.of(HOSTILE))
+        .note(HOSTILE)
+        .coverage(HOSTILE, 7)
+        .evidence(new Evidence(HOSTILE, 1, Map.of(), List.of(HOSTILE), Optional.empty(), HOSTILE))
+        .build();
+  }
+
+  private String page(List<Item> items) throws IOException {
+    Reports reports = new Reports(HOSTILE, folder.resolve("new/r.html"), folder.resolve("r.xml"));
+    items.forEach(reports::accept);
+    reports.write();
+    return Files.readString(folder.resolve("new/r.html"));
+  }
+
+  @Test
+  void usersTextStaysTextInThePage() throws IOException {
+    String page = page(Stream.of(Verdict.values()).map(ReportsTest::hostile).toList());
+    assertFalse(page.contains("<script") || page.contains("\0"), page);
+    assertTrue(page.contains("<td>" + ESCAPED + "\ufffd<td class=\"number\">7"), page);
+  }
+
+  @Test
+  void theXmlParsesAndCountsEachKindOfResult() throws Exception {
+    page(Stream.of(Verdict.values()).map(ReportsTest::hostile).toList());
+    Element root =
+        DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(folder.resolve("r.xml").toFile())
+            .getDocumentElement();
+    Element suite = (Element) root.getElementsByTagName("testsuite").item(0);
+    assertEquals(
+        List.of("6", "1", "1", "2"),
+        Stream.of("tests", "failures", "errors", "skipped").map(suite::getAttribute).toList());
+    assertEquals(
+        List.of(6, 1, 1, 2),
+        Stream.of("testcase", "failure", "error", "skipped")
+            .map(root::getElementsByTagName)
+            .map(NodeList::getLength)
+            .toList());
+    assertEquals(HOSTILE.replace('\0', '\ufffd'), suite.getAttribute("name"));
+  }
+
+  @Test
+  void aPairIsShownSideBySideWithOnlyItsFailingPathMarked() throws IOException {
+    List<IrFunction> pair = IrReader.read(PAIR).functions();
+    String page;
+    try (Verifier verifier = new Verifier()) {
+      Checker checker = new Checker(verifier, new Keeping(false, Optional.empty()));
+      page =
+          page(
+              List.of(
+                  checker
+                      .check(Origin.named("f"), new Refinement(pair.get(0), pair.get(1)))
+                      .build()));
+    }
+    assertFalse(page.contains("<script"), page);
+    assertTrue(page.contains("<h4>Source</h4>") && page.contains("<h4>Target</h4>"), page);
+    assertEquals(
+        List.of("<g class=\"taken\">", "<g>", "<g class=\"taken\">"),
+        page.substring(page.lastIndexOf("<svg"))
+            .lines()
+            .filter(line -> line.contains("<rect"))
+            .map(line -> line.substring(0, line.indexOf("<rect")))
+            .toList());
+  }
+
+  @Test
+  void aLongTableIsCutAndCounted() throws IOException {
+    Item proved = Item.builder(Origin.named("f"), Verdict.PROVED).build();
+    String page = page(Collections.nCopies(5003, proved));
+    assertTrue(page.contains("<b>5003</b> proved") && page.contains("<p>3 more"));
+  }
+
+  @Test
+  void aFolderIsRefusedBeforeTheRun() {
+    assertThrows(UsageException.class, () -> new Reports("", folder, null));
+  }
+}
