@@ -33,6 +33,7 @@ final class Commands {
 
     // Hunting.
     table.put("suite", SuiteCommand.class);
+    table.put("fuzz", FuzzCommand.class);
 
     // Counterexamples.
     table.put("replay", ReplayCommand.class);

@@ -9,6 +9,9 @@ import dev.soundcheck.runner.internal.Origin;
 import dev.soundcheck.runner.internal.ReplayRun;
 import dev.soundcheck.runner.internal.UsageException;
 import dev.soundcheck.runner.internal.audit.Audit;
+import dev.soundcheck.suites.internal.SuiteRun;
+import dev.soundcheck.suites.internal.fuzz.OptRecheck;
+import dev.soundcheck.suites.internal.shipped.Suites;
 import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,6 +59,15 @@ final class ReplayCommand extends Subcommand {
       description = "Default: " + StoreOptions.DEFAULT_STORE + ".")
   @Nullable Path store;
 
+  @Option(
+      names = "--passes",
+      paramLabel = "P",
+      description = "For --opt. Default: each entry's own.")
+  String passes = "";
+
+  @Option(names = "--flaw", paramLabel = "NAME", description = "Recheck against a flawed variant.")
+  String flaw = "";
+
   @Mixin OptOptions program = new OptOptions();
   @Mixin CheckOptions checking = new CheckOptions();
   @Mixin OutputOptions output = new OutputOptions();
@@ -67,6 +79,9 @@ final class ReplayCommand extends Subcommand {
     }
     if (program.opt().isPresent() && !recheck) {
       throw new UsageException("only --recheck asks opt; add it, or leave out --opt");
+    }
+    if ((!flaw.isEmpty() && !recheck) || (!passes.isEmpty() && program.opt().isEmpty())) {
+      throw new UsageException("--flaw needs --recheck, and --passes needs --opt");
     }
     if (store != null && !Files.isDirectory(store)) {
       throw new UsageException("the store " + store + " is not a folder");
@@ -87,7 +102,8 @@ final class ReplayCommand extends Subcommand {
     if (recheck) {
       List<Subject> subjects = new ArrayList<>();
       program.opt().ifPresent(opt -> subjects.add(entry -> Audit.recheck(opt, verifier, entry)));
-      // SUBJECTS HOOK
+      subjects.add(new SuiteRun(Suites.all(), List.of(), flaw).subject(verifier));
+      program.opt().ifPresent(opt -> subjects.add(OptRecheck.of(opt, passes, verifier)));
       return (origin, entry) -> ReplayRun.recheck(origin, entry, verifier, subjects);
     }
     return list ? ReplayRun::list : dot ? ReplayRun::draw : ReplayRun::replay;

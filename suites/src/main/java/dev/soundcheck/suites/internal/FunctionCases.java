@@ -1,8 +1,10 @@
 package dev.soundcheck.suites.internal;
 
+import dev.soundcheck.counterexamples.Shrinker;
 import dev.soundcheck.generators.Feature;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.claim.ValueClaim;
@@ -13,7 +15,12 @@ final class FunctionCases {
   private FunctionCases() {}
 
   static Property.Builder<IrFunction> equip(Property.Builder<IrFunction> builder) {
-    return builder.shapes(Feature::of).printing(IrPrinter::print).recalling(FunctionCases::input);
+    return builder
+        .shapes(Feature::of)
+        .printing(IrPrinter::print)
+        .reading(IrReader::function)
+        .shrinking(Shrinker::shrinkInput)
+        .recalling(FunctionCases::input);
   }
 
   private static Optional<IrFunction> input(Refutation stored) {

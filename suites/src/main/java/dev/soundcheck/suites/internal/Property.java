@@ -107,6 +107,10 @@ public final class Property<T> {
     return data.recall.apply(stored);
   }
 
+  Optional<T> read(String text) {
+    return data.reader.apply(text);
+  }
+
   /** Builds a property. {@link #check} ends it. */
   public static final class Builder<T> {
     private final String name;
@@ -119,6 +123,8 @@ public final class Property<T> {
     private Function<T, String> printer = String::valueOf;
     private Shrinking<T> shrinking = (failing, fails) -> failing;
     private Function<Refutation, Optional<T>> recall = stored -> Optional.empty();
+
+    private Function<String, Optional<T>> reader = text -> Optional.empty();
 
     private Builder(
         String name, Optional<Generator<T>> generator, Function<Long, Stream<T>> cases) {
@@ -153,6 +159,14 @@ public final class Property<T> {
     /** Sets how a case is shown when it fails without a witness. */
     public Builder<T> printing(Function<T, String> value) {
       printer = value;
+      return this;
+    }
+
+    /**
+     * Sets how to read a printed case, so that a failure without a witness is checked again too.
+     */
+    public Builder<T> reading(Function<String, T> value) {
+      reader = value.andThen(Optional::of);
       return this;
     }
 

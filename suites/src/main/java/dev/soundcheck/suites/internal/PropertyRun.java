@@ -1,12 +1,20 @@
 package dev.soundcheck.suites.internal;
 
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.Shrinker;
 import dev.soundcheck.generators.Statistics;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.Evidence;
+import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.IoErrors;
 import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.OrderedExecutor;
 import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -34,6 +42,7 @@ public final class PropertyRun<T> {
   private final String name;
   private final Property<T> property;
   private final Checker checker;
+  private final Memory memory;
   private final long seed;
   private final Map<String, Long> shapes = new TreeMap<>();
   private long passed;
@@ -45,16 +54,26 @@ public final class PropertyRun<T> {
   private record Attempt<T>(List<T> batch, @Nullable Trial trial, @Nullable Throwable thrown) {}
 
   /** Prepares a run under {@code name}, with the seed of the checker's verifier. */
-  public PropertyRun(String name, Property<T> property, Checker checker) {
+  public PropertyRun(String name, Property<T> property, Checker checker, Memory memory) {
+    this.memory = memory;
     this.name = name;
     this.property = property;
     this.checker = checker;
     this.seed = checker.verifier().options().seed();
   }
 
-  /** Runs the property, once. */
-  public Item run(Budget budget, OrderedExecutor executor, Progress progress) {
+  /** Checks the stored failures again, and then new cases. Call it once. */
+  public Item run(Budget budget, OrderedExecutor executor, Progress progress) throws IOException {
     long start = System.nanoTime();
+    for (T stored : memory.recall(subject(name), property)) {
+      Optional<Trial.Failure> failure = failure(List.of(stored));
+      if (failure.isPresent()) {
+        return refuted(stored, failure.get())
+            .qualifier("as in an earlier run")
+            .field("cases", 0)
+            .build();
+      }
+    }
     long limit = budget.casesOf(property);
     double nanos =
         property.generator().isPresent() && budget.time().isPresent()
@@ -138,14 +157,32 @@ public final class PropertyRun<T> {
                 .shrink(found, candidate -> failure(List.of(candidate)).isPresent())
             : found;
     Trial.Failure failure = failure(List.of(small)).orElse(first);
-    if (failure.result().isPresent()) {
-      return Item.builder(origin(), failure.result().get());
-    }
+    Optional<Result> result =
+        failure.result().filter(r -> Entry.canHold(r.refutation().orElseThrow()));
+    return result.isPresent() ? withWitness(result.get()) : withoutWitness(small, failure);
+  }
+
+  private Item.Builder withWitness(Result result) {
+    Refutation found = result.refutation().orElseThrow();
+    Refutation refutation = checker.keeping().shrink() ? Shrinker.shrinkWitness(found) : found;
+    Entry entry = memory.entry(subject(name), refutation, seed);
+    String reason = refutation.reproduce().orElse(result.reason());
+    Item.Builder item = Item.builder(origin(), Result.refuted(result.engine(), reason, refutation));
+    result.notes().forEach(item::note);
+    return checker.keep(item, entry);
+  }
+
+  private Item.Builder withoutWitness(T small, Trial.Failure failure) {
     String text = property.print(small);
-    return Item.builder(origin(), Verdict.REFUTED)
-        .reason(failure.reason())
-        .details(text.lines().toList())
-        .evidence(Evidence.of(text, 0, Map.of()));
+    Item.Builder item = Item.builder(origin(), Verdict.REFUTED).reason(failure.reason());
+    item.details(text.lines().toList());
+    try {
+      memory.keep(subject(name), text).ifPresent(file -> item.note("stored   " + file));
+    } catch (IOException e) {
+      item.note("warning  not stored: " + IoErrors.describe(e));
+    }
+    int instructions = small instanceof IrFunction function ? function.instructions().size() : 0;
+    return item.evidence(Evidence.of(text, instructions, Map.of()));
   }
 
   private Item.Builder summary(long limit) {
@@ -156,7 +193,7 @@ public final class PropertyRun<T> {
       item = Item.builder(origin(), Verdict.UNKNOWN);
       item.reason(undecided == 0 ? "there was no case" : "most cases were undecided");
     } else if (!missing.isEmpty()) {
-      item = Item.builder(origin(), Verdict.UNKNOWN).label("failed");
+      item = Item.builder(origin(), Verdict.UNKNOWN).label("failed").status(ExitStatus.REFUTED);
       item.reason("no case had the shape " + String.join(", or ", missing) + ", so run more cases");
     } else {
       item = Item.builder(origin(), Verdict.PASSED);
@@ -171,12 +208,19 @@ public final class PropertyRun<T> {
       item.engine("enumeration").qualifier((whole ? "all " : "") + count(passed));
     }
     if (!shapes.isEmpty()) {
-      item.details(Shapes.lines(shapes));
+      item.details(Shapes.lines("shapes", shapes));
     }
     if (undecided > 0) {
       item.note("undecided " + count(undecided) + " more; the first: " + firstDoubt);
     }
     return item.field("cases", passed).field("undecided", undecided);
+  }
+
+  /**
+   * Returns the subject of the entries that the property {@code name} stores, whatever the flaw.
+   */
+  static String subject(String name) {
+    return "suite " + name;
   }
 
   private Origin origin() {

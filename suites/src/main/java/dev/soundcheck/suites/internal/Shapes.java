@@ -11,9 +11,9 @@ public final class Shapes {
   private Shapes() {}
 
   /** Returns the counts, as many to a line as fit. */
-  public static List<String> lines(Map<String, Long> counts) {
+  public static List<String> lines(String heading, Map<String, Long> counts) {
     List<String> lines = new ArrayList<>();
-    StringBuilder line = new StringBuilder("shapes ");
+    StringBuilder line = new StringBuilder(String.format("%-7s", heading));
     for (Map.Entry<String, Long> shape : counts.entrySet()) {
       String text = "  " + shape.getKey() + " " + shape.getValue();
       if (line.length() + text.length() > COLUMNS) {

@@ -1,13 +1,19 @@
 package dev.soundcheck.suites.internal;
 
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.Subject;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.OrderedExecutor;
 import dev.soundcheck.runner.internal.Origin;
 import dev.soundcheck.runner.internal.Sink;
 import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,10 +74,12 @@ public final class SuiteRun {
   }
 
   /** Runs each property in turn. The budget's cases are for each, and its time for all together. */
-  public void run(Budget budget, Checker checker, OrderedExecutor executor, Sink sink) {
+  public void run(Budget budget, Checker checker, OrderedExecutor executor, Sink sink)
+      throws IOException {
     long seed = checker.verifier().options().seed();
     sink.remark("seed " + seed + "; repeat this run with --seed " + seed);
     Map<String, Property<?>> properties = properties(sink);
+    Memory memory = new Memory(checker.keeping().store(), flaw, sink::remark);
     long start = System.nanoTime();
     int done = 0;
     for (Map.Entry<String, Property<?>> entry : properties.entrySet()) {
@@ -88,9 +96,9 @@ public final class SuiteRun {
       Item item;
       try {
         item =
-            new PropertyRun<>(entry.getKey(), entry.getValue(), checker)
+            new PropertyRun<>(entry.getKey(), entry.getValue(), checker, memory)
                 .run(share, executor, progress);
-      } catch (RuntimeException e) {
+      } catch (IOException | RuntimeException e) {
         item = Item.failure(Origin.named(entry.getKey()), e);
       }
       sink.accept(item);
@@ -98,6 +106,27 @@ public final class SuiteRun {
         return;
       }
     }
+  }
+
+  /**
+   * Returns what rechecks an entry that a suite stored: its property, with this run's flaw or none.
+   */
+  public Subject subject(Verifier verifier) {
+    Map<String, Property<?>> bySubject = new HashMap<>();
+    for (Suite suite : suites) {
+      for (Property<?> property : suite.properties(hasFlaw(suite) ? flaw : "")) {
+        bySubject.put(PropertyRun.subject(suite.name() + "/" + property.name()), property);
+      }
+    }
+    return entry ->
+        entry.subject().map(bySubject::get).flatMap(property -> recheck(property, entry, verifier));
+  }
+
+  private static <T> Optional<Result> recheck(
+      Property<T> property, Entry entry, Verifier verifier) {
+    return property
+        .recall(entry.refutation())
+        .map(value -> property.attempt(List.of(value), verifier).result(entry.refutation()));
   }
 
   private Map<String, Property<?>> properties(Sink sink) {

@@ -1,6 +1,7 @@
 package dev.soundcheck.suites.internal;
 
 import dev.soundcheck.verify.Claim;
+import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
@@ -71,6 +72,15 @@ public final class Trial {
 
   Optional<Failure> failure() {
     return Optional.ofNullable(failure);
+  }
+
+  /** Returns the verdict on the case of a stored refutation. */
+  Result result(Refutation stored) {
+    if (failure != null) {
+      String reason = failure.reason();
+      return failure.result().orElseGet(() -> Result.refuted("suite", reason, stored));
+    }
+    return doubt.isEmpty() ? Result.proved("suite") : Result.unknown(doubt);
   }
 
   /** Returns why the case is undecided, or nothing. */

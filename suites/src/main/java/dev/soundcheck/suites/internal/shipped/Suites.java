@@ -15,6 +15,7 @@ public final class Suites {
     all.add(new TextSuite());
     all.add(new EncoderSuite());
     all.add(new SimplifierSuite());
+    all.add(new RefinementSuite());
     all.add(new LlvmSuite());
 
     // Analyses.

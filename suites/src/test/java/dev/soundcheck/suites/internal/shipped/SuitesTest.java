@@ -10,6 +10,7 @@ import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.Keeping;
 import dev.soundcheck.runner.internal.OrderedExecutor;
 import dev.soundcheck.suites.internal.Budget;
+import dev.soundcheck.suites.internal.Memory;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.PropertyRun;
 import dev.soundcheck.suites.internal.Suite;
@@ -17,6 +18,8 @@ import dev.soundcheck.verify.Engine;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +78,12 @@ class SuitesTest {
 
   private static Item run(Suite suite, Property<?> property, Budget budget) {
     Checker checker = new Checker(VERIFIER, new Keeping(false, Optional.empty()));
-    return new PropertyRun<>(suite.name() + "/" + property.name(), property, checker)
-        .run(budget, new OrderedExecutor(2), (fraction, cases) -> {});
+    try {
+      Memory none = new Memory(Optional.empty(), "", warning -> {});
+      return new PropertyRun<>(suite.name() + "/" + property.name(), property, checker, none)
+          .run(budget, new OrderedExecutor(2), (fraction, cases) -> {});
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

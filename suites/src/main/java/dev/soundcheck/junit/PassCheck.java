@@ -1,0 +1,160 @@
+package dev.soundcheck.junit;
+
+import dev.soundcheck.generators.Functions;
+import dev.soundcheck.generators.Generator;
+import dev.soundcheck.generators.Profile;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Validator;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.runner.internal.Keeping;
+import dev.soundcheck.suites.internal.Assertion;
+import dev.soundcheck.suites.internal.Budget;
+import dev.soundcheck.suites.internal.Property;
+import dev.soundcheck.suites.internal.Trial;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Refinement;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Checks that a pass turns generated functions into ones that refine them.
+ *
+ * <pre>{@code
+ * @Test
+ * void foldsAreRight() {
+ *   PassCheck.of("my-folds", new MyFolds()::run).assertSound();
+ * }
+ * }</pre>
+ *
+ * <p>A failure is shrunk by asking the pass again, so the pass must be deterministic. It is called
+ * on one thread at a time. The failure is stored, and the next run tries it first.
+ */
+public final class PassCheck {
+  private static final String CHANGED = "changed-by-the-pass";
+
+  private final String name;
+  private final UnaryOperator<IrFunction> pass;
+  private Generator<IrFunction> inputs = defaultInputs();
+  private long cases = 500;
+  private Options options = Options.defaults();
+  private long seed =
+      Long.getLong("soundcheck.seed", ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
+  private Optional<Path> store = Optional.of(Path.of(".soundcheck", "counterexamples"));
+
+  private PassCheck(String name, UnaryOperator<IrFunction> pass) {
+    if (name.isBlank()) {
+      throw new IllegalArgumentException(
+          "a pass needs a name, under which its failures are stored");
+    }
+    this.name = name;
+    this.pass = pass;
+  }
+
+  /** Starts a check of {@code pass}, whose failures are stored under {@code name}. */
+  public static PassCheck of(String name, UnaryOperator<IrFunction> pass) {
+    return new PassCheck(name, pass);
+  }
+
+  /** Starts a check of a pass that takes and returns the text of a module with one function. */
+  public static PassCheck ofText(String name, UnaryOperator<String> pass) {
+    return new PassCheck(
+        name, function -> IrReader.function(pass.apply(IrPrinter.print(function))));
+  }
+
+  private static Generator<IrFunction> defaultInputs() {
+    Profile profile = Profile.everything().withWidths(1, 2, 3, 4, 8);
+    return Generator.oneOf(
+        List.of(Functions.acyclic(profile), Functions.idioms(profile.withSize(1, 2))));
+  }
+
+  /** Sets the functions; by default, loop-free ones and idioms at up to 8 bits. */
+  public PassCheck inputs(Generator<IrFunction> generator) {
+    inputs = generator;
+    return this;
+  }
+
+  /** Sets how many functions are tried; 500 by default. */
+  public PassCheck cases(long count) {
+    if (count < 1) {
+      throw new IllegalArgumentException("there must be a case, not " + count);
+    }
+    cases = count;
+    return this;
+  }
+
+  /** Sets the seed; by default, the system property {@code soundcheck.seed} or else a fresh one. */
+  public PassCheck seed(long value) {
+    seed = value;
+    return this;
+  }
+
+  /** Sets how each pair is checked. The seed in {@code value} is not used. */
+  public PassCheck options(Options value) {
+    options = value;
+    return this;
+  }
+
+  /** Sets where failures are kept; {@code .soundcheck/counterexamples} by default. */
+  public PassCheck store(Path folder) {
+    store = Optional.of(folder);
+    return this;
+  }
+
+  /** Neither keeps failures nor tries earlier ones. */
+  public PassCheck withoutStore() {
+    store = Optional.empty();
+    return this;
+  }
+
+  /**
+   * Runs the check.
+   *
+   * @throws AssertionError with the shrunk counterexample, if the pass miscompiles a function,
+   *     makes an invalid one or throws; and also if it changed no function, or most pairs had no
+   *     verdict
+   */
+  public void assertSound() {
+    Property<IrFunction> property =
+        Property.overFunctions(name, inputs).expecting(CHANGED).check(this::check);
+    Assertion.holds(
+        name,
+        property,
+        Budget.ofCases(cases),
+        options.toBuilder().seed(seed).build(),
+        new Keeping(true, store));
+  }
+
+  private void check(IrFunction source, Trial trial) {
+    IrFunction target;
+    try {
+      target = Objects.requireNonNull(pass.apply(source), "the pass returned null");
+    } catch (RuntimeException | AssertionError | StackOverflowError e) {
+      trial.fail("the pass failed: " + e);
+      return;
+    }
+    Optional<Validator.Problem> problem = Validator.check(target);
+    if (problem.isPresent()) {
+      trial.fail("the pass made an invalid function: " + problem.get().message());
+    } else if (!signature(source).equals(signature(target))) {
+      trial.fail("the pass changed the types of the parameters or of the result");
+    } else if (!IrPrinter.print(source).equals(IrPrinter.print(target))) {
+      trial.saw(CHANGED);
+      trial.check(new Refinement(source, target));
+    }
+  }
+
+  private static List<Type> signature(IrFunction function) {
+    return Stream.concat(
+            Stream.of(function.declaration().returnType()),
+            function.parameters().stream().map(Parameter::type))
+        .toList();
+  }
+}

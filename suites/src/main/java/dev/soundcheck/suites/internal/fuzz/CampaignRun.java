@@ -1,0 +1,227 @@
+package dev.soundcheck.suites.internal.fuzz;
+
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.runner.internal.Evidence;
+import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.Item;
+import dev.soundcheck.runner.internal.Opt;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.runner.internal.Shard;
+import dev.soundcheck.runner.internal.Sink;
+import dev.soundcheck.suites.internal.PlainFiles;
+import dev.soundcheck.suites.internal.Shapes;
+import dev.soundcheck.verify.Verdict;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.stream.LongStream;
+
+/**
+ * A run of the {@code fuzz} command. It reports the first failure of each cause as it comes, and at
+ * the end the totals. All that it remembers is a few counts for each cause.
+ */
+public final class CampaignRun {
+  private static final int MOST_FAULTS_SHOWN = 5;
+
+  private final Campaign asked;
+  private final boolean seedGiven;
+  private final Optional<Duration> time;
+  private final Shard shard;
+  private final Path store;
+
+  /**
+   * Prepares a run.
+   *
+   * @param seedGiven false to take up an unfinished campaign whatever its seed
+   */
+  public CampaignRun(
+      Campaign campaign, boolean seedGiven, Optional<Duration> time, Shard shard, Path store) {
+    this.asked = campaign;
+    this.seedGiven = seedGiven;
+    this.time = time;
+    this.shard = shard;
+    this.store = store;
+  }
+
+  /** Runs on the threads of {@code executor}, or on {@code cluster} if there is one. */
+  public void run(OrderedExecutor executor, Optional<Workers> cluster, Sink sink)
+      throws IOException {
+    String key =
+        PlainFiles.digest(
+            new Opt(asked.opt()).version() + " " + asked.withSeed(0).withCases(0) + " " + shard);
+    Progress progress = resumed(key, sink).orElse(new Progress(asked.seed()));
+    Path checkpoint =
+        store.resolve(".campaigns").resolve(key + "-" + progress.seed + ".properties");
+    try (Hunter hunter = new Hunter(asked.withSeed(progress.seed))) {
+      Campaign campaign = hunter.campaign();
+      sink.remark("seed " + progress.seed + "; repeat this run with --seed " + progress.seed);
+      progress.save(checkpoint);
+      Instant start = Instant.now().minus(progress.spent);
+      Instant deadline = time.map(start::plus).orElse(Instant.MAX);
+      Iterator<Long> units =
+          LongStream.range(progress.nextUnit, campaign.units())
+              .filter(shard::holds)
+              .takeWhile(unit -> Instant.now().isBefore(deadline))
+              .iterator();
+      sink.progress(-1, "starting");
+      cluster
+          .orElse(new Threads(hunter, executor, store))
+          .run(
+              campaign,
+              units,
+              deadline,
+              report -> {
+                progress.spent = Duration.between(start, Instant.now());
+                take(report, progress, checkpoint, sink);
+                sink.progress(fraction(campaign, progress), status(progress));
+              });
+      sink.accept(summary(progress, hunter.version()));
+      Files.deleteIfExists(checkpoint);
+    } catch (CancellationException e) {
+      sink.accept(
+          Item.builder(Origin.named("campaign"), Verdict.UNKNOWN)
+              .reason("interrupted; run the same command to resume")
+              .build());
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private Optional<Progress> resumed(String key, Sink sink) throws IOException {
+    for (Path file : PlainFiles.list(store.resolve(".campaigns"), key, ".properties")) {
+      Optional<Progress> saved = Progress.load(file);
+      if (saved.isEmpty()) {
+        sink.remark("skipped " + file + ", which is damaged");
+      } else if (!seedGiven || saved.get().seed == asked.seed()) {
+        sink.remark(
+            "resuming after " + status(saved.get()) + "; delete " + file + " to start afresh");
+        return saved;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void take(UnitReport report, Progress progress, Path checkpoint, Sink sink) {
+    report.counts().forEach((what, count) -> progress.counts.merge(what, count, Long::sum));
+    report.shapes().forEach((shape, count) -> progress.shapes.merge(shape, count, Long::sum));
+    for (String fault : report.faults()) {
+      if (progress.counts.merge("faults", 1L, Long::sum) <= MOST_FAULTS_SHOWN) {
+        List<String> lines = fault.lines().toList();
+        sink.accept(
+            Item.builder(Origin.named("campaign"), Verdict.ERROR)
+                .label("fault")
+                .status(ExitStatus.FAULT)
+                .reason("a fault in soundcheck itself: " + lines.get(0))
+                .details(lines.subList(1, lines.size()))
+                .build());
+      }
+    }
+    try {
+      for (Finding finding : report.findings()) {
+        String file = finding.keep(store).toString();
+        if (progress.causes.merge(finding.cause(), 1L, Long::sum) == 1) {
+          progress.examples.put(finding.cause(), file);
+          sink.accept(
+              item(finding, file).field("after_seconds", progress.spent.toSeconds()).build());
+        }
+      }
+      progress.nextUnit = report.unit() + 1;
+      progress.save(checkpoint);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Item.Builder item(Finding finding, String file) {
+    Origin origin = Origin.named(finding.cause());
+    if (!finding.isEntry()) {
+      return Item.builder(origin, Verdict.UNKNOWN)
+          .label("crashed")
+          .reason(finding.reason())
+          .details(finding.text().lines().toList())
+          .note("stored   " + file);
+    }
+    Entry entry = finding.entry();
+    Item.Builder item =
+        Item.builder(origin, Verdict.REFUTED)
+            .reason(finding.reason())
+            .details(entry.refutation().explain())
+            .evidence(Evidence.of(entry, List.of(), file));
+    entry
+        .field("newer-semantics")
+        .ifPresent(
+            change -> item.note("note     wrong only " + change).field("newer_semantics", change));
+    return item;
+  }
+
+  private double fraction(Campaign campaign, Progress progress) {
+    if (time.isEmpty() && campaign.cases() == Long.MAX_VALUE) {
+      return -1;
+    }
+    double ofTime =
+        time.map(all -> (double) progress.spent.toMillis() / (double) Math.max(1, all.toMillis()))
+            .orElse(0.0);
+    return Math.min(1, Math.max(ofTime, (double) progress.nextUnit / (double) campaign.units()));
+  }
+
+  private static String status(Progress progress) {
+    return String.format(
+        Locale.ROOT,
+        "%,d functions, %d causes",
+        progress.count("functions"),
+        progress.causes.size());
+  }
+
+  /** A campaign samples, so it passes at best; and it does not pass if it checked nothing. */
+  private Item summary(Progress progress, String version) {
+    Origin origin = Origin.named(asked.isAudit() ? "scalar-evolution" : asked.passes());
+    Item.Builder item;
+    if (!progress.causes.isEmpty()) {
+      // The status holds also for failures that were reported before the campaign resumed.
+      item = Item.builder(origin, Verdict.UNKNOWN).label("finished");
+      item.status(progress.count("refuted") > 0 ? ExitStatus.REFUTED : ExitStatus.UNDECIDED);
+      item.reason("likely causes: " + progress.causes.size());
+    } else if (progress.count("proved") == 0) {
+      item =
+          Item.builder(origin, Verdict.UNKNOWN)
+              .reason("opt made no claim that could be proved or refuted");
+    } else {
+      item = Item.builder(origin, Verdict.PASSED);
+    }
+    item.qualifier(
+        String.format(
+            Locale.ROOT, "%,d functions against LLVM %s", progress.count("functions"), version));
+    progress.causes.forEach(
+        (cause, count) ->
+            item.details(
+                List.of(
+                    String.format(
+                        Locale.ROOT,
+                        "%7d  %s  (%s)",
+                        count,
+                        cause,
+                        progress.examples.get(cause)))));
+    Map<String, Long> verdicts = new TreeMap<>(progress.counts);
+    verdicts.remove("functions");
+    item.details(Shapes.lines("results", verdicts))
+        .details(Shapes.lines("shapes", progress.shapes));
+    progress.shapes.forEach(item::coverage);
+    return item.seconds((double) progress.spent.toMillis() / 1000)
+        .engine("sampling")
+        .field("seed", progress.seed)
+        .field("counts", progress.counts)
+        .field("causes", progress.causes)
+        .build();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.soundcheck.suites.internal.fuzz;
+
+import dev.soundcheck.generators.Feature;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.verify.Mismatch;
+import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.claim.ValueClaim;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Guesses which failures are one bug, from what is left of them after shrinking. */
+final class Causes {
+  private static final Set<Opcode> EVERYWHERE = EnumSet.of(Opcode.RET, Opcode.BR, Opcode.PHI);
+
+  private Causes() {}
+
+  static String of(Refutation refutation) {
+    if (refutation instanceof Mismatch mismatch) {
+      IrFunction source = mismatch.claim().source();
+      String holes =
+          Feature.UNDEF.occursIn(source)
+              ? " with undef"
+              : Feature.POISON.occursIn(source) ? " with poison" : "";
+      return symptom(refutation) + " from " + operations(source) + holes;
+    }
+    ValueClaim claim = (ValueClaim) refutation.claim();
+    return "false " + symptom(refutation) + " from " + operations(claim.function());
+  }
+
+  /** Returns the kind of failure, which shrinking must keep so as not to slide to another bug. */
+  static String symptom(Refutation refutation) {
+    if (refutation instanceof Mismatch mismatch) {
+      return mismatch.kind().map(Enum::name).orElse("").toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+    String name = ((ValueClaim) refutation.claim()).statement().getClass().getSimpleName();
+    return name.replaceAll("(?<=.)([A-Z])", "-$1").toLowerCase(Locale.ROOT);
+  }
+
+  private static String operations(IrFunction function) {
+    String text =
+        function.instructions().stream()
+            .map(Instruction::opcode)
+            .filter(opcode -> !EVERYWHERE.contains(opcode))
+            .map(Causes::family)
+            .sorted()
+            .distinct()
+            .collect(Collectors.joining(", "));
+    return text.isEmpty() ? "control flow" : text;
+  }
+
+  /** One piece of an optimiser handles each of these families. */
+  private static String family(Opcode opcode) {
+    return switch (opcode) {
+      case SMIN, SMAX, UMIN, UMAX -> "min/max";
+      case FSHL, FSHR -> "funnel shift";
+      case CTLZ, CTTZ -> "zero count";
+      case ZEXT, SEXT -> "extension";
+      case UDIV, SDIV, UREM, SREM -> "division";
+      case SHL, LSHR, ASHR -> "shift";
+      case AND, OR, XOR -> "logic";
+      default -> opcode.mnemonic().replace("llvm.", "");
+    };
+  }
+}

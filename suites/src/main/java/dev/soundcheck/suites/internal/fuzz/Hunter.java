@@ -1,0 +1,183 @@
+package dev.soundcheck.suites.internal.fuzz;
+
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.Shrinker;
+import dev.soundcheck.generators.Feature;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.runner.internal.Opt;
+import dev.soundcheck.runner.internal.OptResult;
+import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Runs the units of a campaign. Many threads may share one. */
+public final class Hunter implements AutoCloseable {
+  private static final int CANDIDATES_AT_ONCE = 32;
+
+  private final Campaign campaign;
+  private final Opt.Version version;
+  private final Dialect dialect;
+  private final Subject subject;
+  private final Batches batches;
+  private final Cases cases;
+  private final Verifier verifier;
+
+  /**
+   * Prepares to hunt.
+   *
+   * @throws UsageException if {@code opt} cannot be run, or does not know the passes
+   */
+  public Hunter(Campaign campaign) {
+    Opt opt = new Opt(campaign.opt());
+    this.campaign = campaign;
+    version = opt.version();
+    dialect = new Dialect(version.major());
+    subject = Subject.of(campaign.passes());
+    OptResult probe = subject.run(opt, "");
+    if (!probe.succeeded()) {
+      throw new UsageException(probe.problem());
+    }
+    batches = new Batches(opt, subject, campaign.checking().optTime());
+    cases = new Cases(campaign, dialect);
+    verifier = new Verifier(campaign.options());
+  }
+
+  /** Returns the campaign, with no more functions than its source has. */
+  Campaign campaign() {
+    return campaign.withCases(cases.count());
+  }
+
+  String version() {
+    return version.text();
+  }
+
+  /**
+   * Runs one unit, or as much of it as there is time for.
+   *
+   * @param found told of each finding at once, so that an interruption loses none
+   * @throws CancellationException if the user interrupted {@code opt}
+   */
+  public UnitReport run(long unit, Instant deadline, Consumer<Finding> found) {
+    UnitReport report =
+        new UnitReport(
+            unit, new TreeMap<>(), new TreeMap<>(), new ArrayList<>(), new ArrayList<>());
+    long first = unit * campaign.unitSize();
+    List<IrFunction> functions =
+        LongStream.range(first, first + Math.min(campaign.unitSize(), cases.count() - first))
+            .mapToObj(cases::get)
+            .toList();
+    for (Batches.Answer answer : batches.ask(functions)) {
+      if (Instant.now().isAfter(deadline)) {
+        break;
+      }
+      report.counts().merge("functions", 1L, Long::sum);
+      Feature.of(answer.function())
+          .forEach(shape -> report.shapes().merge(shape.toString(), 1L, Long::sum));
+      Optional<Finding> finding = Optional.empty();
+      try {
+        finding = examine(answer, report.counts());
+      } catch (CancellationException | UsageException e) {
+        throw e;
+      } catch (RuntimeException | StackOverflowError e) {
+        report.faults().add(e + "\n" + IrPrinter.print(answer.function()));
+      }
+      finding.ifPresent(found.andThen(report.findings()::add));
+    }
+    return report;
+  }
+
+  private Optional<Finding> examine(Batches.Answer answer, Map<String, Long> counts) {
+    if (answer.breakdown().isPresent()) {
+      OptResult breakdown = answer.breakdown().get();
+      boolean refused = breakdown.ending() == OptResult.Ending.REJECTED;
+      counts.merge(refused ? "refused" : "crashed", 1L, Long::sum);
+      return refused ? Optional.empty() : Optional.of(crash(answer.function(), breakdown));
+    }
+    List<Result> results = answer.claims().checkWith(verifier);
+    results.forEach(result -> counts.merge(result.verdict().toString(), 1L, Long::sum));
+    return results.stream()
+        .filter(result -> result.verdict() == Verdict.REFUTED)
+        .findFirst()
+        .map(result -> miscompile(answer.function(), result));
+  }
+
+  private Finding miscompile(IrFunction function, Result found) {
+    Result result = found;
+    if (campaign.checking().shrink()) {
+      String symptom = Causes.symptom(found.refutation().orElseThrow());
+      IrFunction small = shrink(function, answer -> failure(answer, symptom).isPresent());
+      result = failure(batches.askAsNamed(small), symptom).orElse(found);
+    }
+    Refutation refutation = result.refutation().orElseThrow();
+    Entry.Builder entry =
+        Entry.builder(
+                campaign.checking().shrink() ? Shrinker.shrinkWitness(refutation) : refutation)
+            .subject(subject.name())
+            .seed(campaign.seed())
+            .field("llvm", version.text());
+    String cause = Causes.of(refutation);
+    if (refutation.claim() instanceof Refinement pair) {
+      Optional<String> excuse = OlderSemantics.excuse(pair, dialect, verifier);
+      excuse.ifPresent(change -> entry.field("newer-semantics", change));
+      cause += excuse.isPresent() ? ", by newer semantics" : "";
+    }
+    return new Finding(cause, result.reason(), entry.field("cause", cause).build().text(), true);
+  }
+
+  private Optional<Result> failure(Batches.Answer answer, String symptom) {
+    return answer.claims().checkWith(verifier).stream()
+        .filter(result -> result.refutation().map(Causes::symptom).equals(Optional.of(symptom)))
+        .findFirst();
+  }
+
+  /** A hang is left as it is, since each step of shrinking it would wait for the time limit. */
+  private Finding crash(IrFunction function, OptResult breakdown) {
+    String cause = complaint(breakdown);
+    IrFunction small =
+        campaign.checking().shrink() && breakdown.ending() == OptResult.Ending.CRASHED
+            ? shrink(
+                function,
+                answer -> answer.breakdown().map(this::complaint).equals(Optional.of(cause)))
+            : function;
+    String text = IrPrinter.print(small.withDeclaration(small.declaration().withName("f")));
+    return new Finding(cause, breakdown.problem(), text, false);
+  }
+
+  /** Returns what went wrong, without the names that differ from one function to the next. */
+  private String complaint(OptResult breakdown) {
+    return breakdown.problem().replace(campaign.opt(), "opt").replaceAll("case\\.\\d+", "f");
+  }
+
+  private IrFunction shrink(IrFunction function, Predicate<Batches.Answer> fails) {
+    return Shrinker.shrinkInput(
+        function.withDeclaration(function.declaration().withName("f")),
+        CANDIDATES_AT_ONCE,
+        candidates -> {
+          List<Batches.Answer> answers = batches.ask(candidates);
+          return IntStream.range(0, answers.size())
+              .filter(i -> fails.test(answers.get(i)))
+              .findFirst()
+              .orElse(-1);
+        });
+  }
+
+  @Override
+  public void close() {
+    verifier.close();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.soundcheck.suites.internal.fuzz;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.runner.internal.Opt;
+import dev.soundcheck.runner.internal.OptResult;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verifier;
+import java.util.List;
+
+/** The part of {@code opt} that is on trial. */
+interface Subject {
+  /** What {@code opt} claimed of one function, not yet checked. */
+  interface Claims {
+    /** Returns a result for each claim; none if {@code opt} left the function alone. */
+    List<Result> checkWith(Verifier verifier);
+  }
+
+  /** Returns the pipeline {@code passes}, or if that is empty, scalar evolution. */
+  static Subject of(String passes) {
+    return new Passes(passes);
+  }
+
+  /** Returns the name under which its failures are stored. */
+  String name();
+
+  /** Runs it on a module. */
+  OptResult run(Opt opt, String module);
+
+  /** Returns the claims that a run which finished made of each of the module's functions. */
+  List<Claims> read(List<IrFunction> functions, OptResult result);
+}

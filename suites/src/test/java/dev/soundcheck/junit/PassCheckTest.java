@@ -1,0 +1,96 @@
+package dev.soundcheck.junit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.soundcheck.counterexamples.Store;
+import dev.soundcheck.generators.Functions;
+import dev.soundcheck.generators.Generator;
+import dev.soundcheck.generators.Profile;
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.verify.Refinement;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PassCheckTest {
+  private static final Generator<IrFunction> SUMS =
+      Functions.straightLine(
+          Profile.everything()
+              .withWidths(8)
+              .withMaxLanes(0)
+              .withOpcodes(Opcode.ADD, Opcode.XOR)
+              .withUndef(false));
+
+  @TempDir Path store;
+
+  private PassCheck check(UnaryOperator<String> pass) {
+    return PassCheck.ofText("mine", pass).inputs(SUMS).cases(60).seed(1).store(store);
+  }
+
+  private static String dropsNuw(String text) {
+    return text.replace(" nuw", "");
+  }
+
+  private static String confusesFlags(String text) {
+    return text.replace("add nuw i", "add nsw i");
+  }
+
+  private static String failureOf(PassCheck check) {
+    return assertThrows(AssertionError.class, check::assertSound).getMessage();
+  }
+
+  @Test
+  void aSoundPassPassesAndStoresNothing() throws IOException {
+    check(PassCheckTest::dropsNuw).assertSound();
+    assertEquals(List.of(), new Store(store).files());
+  }
+
+  @Test
+  void aMiscompileIsShrunkStoredAndTriedFirst() throws IOException {
+    String message = failureOf(check(PassCheckTest::confusesFlags));
+    assertTrue(message.contains("the target is poison"), message);
+    Refinement stored = (Refinement) new Store(store).files().get(0).read().refutation().claim();
+    assertEquals(2, stored.source().instructions().size());
+    assertTrue(stored.source().declaration().returnType().width() <= 2);
+
+    message = failureOf(check(PassCheckTest::confusesFlags).cases(1).seed(2));
+    assertTrue(message.startsWith("refuted  mine, as in an earlier run"), message);
+    check(PassCheckTest::dropsNuw).assertSound();
+  }
+
+  @Test
+  void aPassThatNeverFiresFails() {
+    assertTrue(
+        failureOf(check(text -> text)).contains("no case had the shape changed-by-the-pass"));
+  }
+
+  @Test
+  void aPassThatThrowsIsShownItsSmallestInput() {
+    UnaryOperator<String> pass =
+        text -> {
+          if (text.contains("xor")) {
+            throw new IllegalStateException("no xor yet");
+          }
+          return text;
+        };
+    String message = failureOf(check(pass));
+    assertTrue(message.contains("no xor yet") && message.contains("xor i1"), message);
+    assertTrue(failureOf(check(pass).cases(1)).contains("as in an earlier run"));
+  }
+
+  @Test
+  void anInvalidResultFails() {
+    UnaryOperator<IrFunction> dropsAllButTheReturn =
+        f -> f.withBlocks(List.of(new Block("entry", List.of(f.entry().terminator()))));
+    String message =
+        failureOf(PassCheck.of("mine", dropsAllButTheReturn).inputs(SUMS).seed(1).withoutStore());
+    assertTrue(message.contains("the pass made an invalid function"), message);
+  }
+}
