@@ -30,6 +30,8 @@ final class Commands {
     table.put("analyze", AnalyzeCommand.class);
 
     // Rewriting.
+    table.put("optimize", OptimizeCommand.class);
+    table.put("cycles", CyclesCommand.class);
 
     // Hunting.
     table.put("suite", SuiteCommand.class);

@@ -52,6 +52,19 @@ final class Terminal {
     this.interactive = interactive;
   }
 
+  private Terminal(Terminal whole) {
+    this.in = whole.in;
+    this.out = whole.err;
+    this.err = whole.err;
+    this.colour = whole.colour && whole.interactive;
+    this.interactive = whole.interactive;
+  }
+
+  /** Returns a terminal that prints all on standard error, for a command whose output is a file. */
+  Terminal aside() {
+    return new Terminal(this);
+  }
+
   /** Java cannot ask which of its streams are terminals, so the launcher says. */
   static Terminal ofProcess() {
     String terminals =

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Carries out an {@link Edit}. */
@@ -120,7 +121,7 @@ final class Editor {
 
   private void check(Rewrite rewrite, Edit edit) {
     Set<Operand> fresh = new HashSet<>();
-    java.util.function.Predicate<Operand> readable =
+    Predicate<Operand> readable =
         operand ->
             !(operand instanceof Register register)
                 || fresh.contains(register)

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.structure;
 
-import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Names;
 import dev.soundcheck.rewrite.Placement;
@@ -38,6 +37,21 @@ public record BestPlacement(PlacementProblem problem, Placement answer) implemen
         .orElseGet(() -> Result.proved("brute force"));
   }
 
+  /** Returns the lines of one block, with a {@code +} before each new instruction put there. */
+  public List<String> listing(String block) {
+    List<String> lines = new ArrayList<>(List.of(Names.quoted(block) + ":"));
+    List<Instruction> instructions = problem.function().block(block).instructions();
+    for (int i = 0; i < instructions.size(); i++) {
+      for (Instruction added : problem.instructions()) {
+        if (new Point(block, i).equals(points().get(added.name()))) {
+          lines.add("+ " + added);
+        }
+      }
+      lines.add("  " + instructions.get(i));
+    }
+    return lines;
+  }
+
   private int size() {
     return problem.function().instructions().size() + problem.instructions().size();
   }
@@ -70,17 +84,7 @@ public record BestPlacement(PlacementProblem problem, Placement answer) implemen
     @Override
     public List<String> explain() {
       List<String> lines = new ArrayList<>();
-      for (Block block : claim.problem().function().blocks()) {
-        lines.add(Names.quoted(block.label()) + ":");
-        for (int i = 0; i < block.instructions().size(); i++) {
-          for (Instruction added : claim.problem().instructions()) {
-            if (new Point(block.label(), i).equals(claim.points().get(added.name()))) {
-              lines.add("+ " + added);
-            }
-          }
-          lines.add("  " + block.instructions().get(i));
-        }
-      }
+      claim.problem().function().blocks().forEach(b -> lines.addAll(claim.listing(b.label())));
       if (claim.answer() instanceof Placement.Impossible impossible) {
         claim.problem().instructions().forEach(added -> lines.add("? " + added));
         lines.add("no place: " + impossible.reason());

@@ -19,9 +19,9 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.rewrite.Step;
 import dev.soundcheck.verify.Claim;
+import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
@@ -99,16 +99,10 @@ public record BranchWeights(IrFunction before, String from, IrFunction after, St
       return Result.proved("equal weights");
     }
     Result result = verifier.check(conditions());
-    if (result.refutation().isEmpty()) {
+    if (!(result.refutation().orElse(null) instanceof Mismatch mismatch)) {
       return result;
     }
-    Map<String, String> inputs = result.refutation().get().inputs();
-    List<Constant> arguments = new ArrayList<>();
-    for (Parameter leaf : leaves()) {
-      String text = inputs.getOrDefault(leaf.register().toString(), "zeroinitializer");
-      arguments.add(IrReader.constant(text, leaf.type()));
-    }
-    Misweighted witness = new Misweighted(this, arguments);
+    Misweighted witness = new Misweighted(this, mismatch.witness().arguments());
     return witness
         .reproduce()
         .map(reason -> Result.refuted(result.engine(), reason, witness))

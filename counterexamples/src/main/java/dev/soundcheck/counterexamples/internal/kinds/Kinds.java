@@ -23,6 +23,10 @@ public final class Kinds {
     kinds.add(new RuleKind());
 
     // About structure.
+    kinds.add(new RewriteLoopKind());
+    kinds.add(new BranchWeightsKind());
+    kinds.add(new PlacementKind());
+    kinds.add(new RegionGraphKind());
 
     return kinds;
   }

@@ -21,6 +21,9 @@ public final class Suites {
     // Analyses.
 
     // Rewrites and graphs.
+    all.add(new RewriteSuite());
+    all.add(new PlacementSuite());
+    all.add(new RegionSuite());
 
     return all;
   }

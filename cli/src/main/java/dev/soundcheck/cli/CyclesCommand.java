@@ -1,0 +1,48 @@
+package dev.soundcheck.cli;
+
+import dev.soundcheck.runner.internal.Checker;
+import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.InputFile;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.rewriting.CyclesRun;
+import dev.soundcheck.verify.Verifier;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "cycles",
+    description = {
+      "Find rules that rewrite each other for ever.",
+      "Each cycle comes with an input on which the rewriter loops."
+    },
+    footer = {"", "Example:", "  soundcheck cycles examples/rewrites/ping-pong.opt"})
+final class CyclesCommand extends Subcommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE.opt",
+      description = "A file, a folder to search, or - for standard input.")
+  List<String> paths = new ArrayList<>();
+
+  @Mixin NameOption names = new NameOption();
+  @Mixin CheckOptions checking = new CheckOptions();
+  @Mixin StoreOptions storing = new StoreOptions();
+  @Mixin OutputOptions output = new OutputOptions();
+
+  @Override
+  ExitStatus run(Terminal terminal) throws IOException {
+    OrderedExecutor executor = checking.executor();
+    List<InputFile> files = InputFile.find(paths, ".opt");
+    try (Verifier verifier = new Verifier(checking.builder().build())) {
+      CyclesRun run =
+          new CyclesRun(new Checker(verifier, storing.keeping()), names.filter(), terminal.in());
+      return output.report(
+          terminal,
+          names.ifNothing("no .opt file has a rule that can be applied"),
+          sink -> run.run(files, executor, sink));
+    }
+  }
+}
