@@ -24,6 +24,7 @@ final class Commands {
 
     // Rules.
     table.put("infer", InferCommand.class);
+    table.put("export", ExportCommand.class);
 
     // Claims about values.
     table.put("audit", AuditCommand.class);

@@ -59,14 +59,17 @@ public final class ProveRun {
     remarks.tell(sink);
   }
 
+  static boolean holdsRules(InputFile file, SourceText text) {
+    return file.name().endsWith(".opt")
+        || (!file.name().endsWith(".ll") && ARROW.matcher(text.text()).find());
+  }
+
   private List<Task> tasksOf(InputFile file, Cores cores) {
     if (file.name().endsWith(SOURCE_SUFFIX) || file.name().endsWith(TARGET_SUFFIX)) {
       return siblings(file);
     }
     SourceText text = file.read(standardInput);
-    boolean isRules =
-        file.name().endsWith(".opt")
-            || (!file.name().endsWith(".ll") && ARROW.matcher(text.text()).find());
+    boolean isRules = holdsRules(file, text);
     List<Task> tasks =
         isRules ? RuleTasks.proving(text, checker, names, cores) : functions(IrReader.read(text));
     if (!tasks.isEmpty()) {

@@ -58,9 +58,6 @@ public final class RuleClaim implements Claim {
     } else if (proof instanceof Proof.Refuted refuted) {
       RuleRefutation refutation = new RuleRefutation(this, refuted.witness());
       result = Result.refuted(refuted.engine(), refuted.failure().reason(), refutation);
-      if (!refuted.failure().choices().isEmpty()) {
-        result = result.withNote("no choice of the source helps: " + refuted.failure().choices());
-      }
     } else {
       result = Result.unknown(((Proof.Open) proof).describe());
     }

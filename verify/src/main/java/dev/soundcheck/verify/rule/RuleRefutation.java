@@ -6,6 +6,7 @@ import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.rule.Explanation;
 import dev.soundcheck.verify.internal.rule.Replay;
 import dev.soundcheck.verify.internal.rule.Witness;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,16 +49,23 @@ public final class RuleRefutation implements Refutation {
 
   @Override
   public Optional<String> reproduce() {
-    // A verifier loads Z3 only if it is asked something hard.
-    try (Verifier verifier = new Verifier()) {
-      return new Replay(claim.rule(), witness)
-          .failure(verifier::newSolver)
-          .map(Replay.Failure::reason);
-    }
+    return failure().map(Replay.Failure::reason);
   }
 
   @Override
   public List<String> explain() {
-    return Explanation.lines(claim.rule(), witness);
+    List<String> lines = new ArrayList<>(Explanation.lines(claim.rule(), witness));
+    failure()
+        .map(Replay.Failure::choices)
+        .filter(how -> !how.isEmpty())
+        .ifPresent(how -> lines.add("choices  no choice of the source helps: " + how));
+    return lines;
+  }
+
+  private Optional<Replay.Failure> failure() {
+    // A verifier loads Z3 only if it is asked something hard.
+    try (Verifier verifier = new Verifier()) {
+      return new Replay(claim.rule(), witness).failure(verifier::newSolver);
+    }
   }
 }

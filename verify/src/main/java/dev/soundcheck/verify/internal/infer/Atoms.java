@@ -52,6 +52,7 @@ final class Atoms {
     for (int cost = 2; cost <= mostCost; cost++) {
       atoms.tests(cost);
       atoms.comparisons(cost);
+      atoms.subsets(cost);
     }
     vocabulary.inputs().forEach(input -> atoms.analyses(input, vocabulary.inputs()));
     return List.copyOf(atoms.rows.values());
@@ -68,6 +69,24 @@ final class Atoms {
         if (first.type() == second.type() && first.cost() + second.cost() + 1 == cost) {
           boolean swap = second.anchored() && (!first.anchored() || first.cost() <= 2);
           compare(columns.get(swap ? j : i), columns.get(swap ? i : j));
+        }
+      }
+    }
+  }
+
+  /** Adds {@code (a & b) == b}, in which the second b is little more to read. */
+  private void subsets(int cost) {
+    List<Quantity> masks =
+        columns.stream().map(Column::quantity).filter(q -> q.anchored() && q.cost() <= 2).toList();
+    for (Quantity a : masks) {
+      for (Quantity b : masks) {
+        if (a.type() == b.type()
+            && a.cost() + b.cost() + 3 == cost
+            && Math.min(a.cost(), b.cost()) == 1) {
+          Quantity both = a.apply(Builtin.AND, b).costing(a.cost() + 2);
+          add(
+              new Atom.Compare(Comparison.NE, both, b),
+              not(add(new Atom.Compare(Comparison.EQ, both, b))));
         }
       }
     }

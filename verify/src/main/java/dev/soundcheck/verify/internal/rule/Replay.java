@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -55,7 +54,7 @@ public final class Replay {
     this.rule = rule;
     this.witness = witness;
     this.instance = new Instance(rule, witness.typing());
-    this.evaluator = evaluator(rule, witness);
+    this.evaluator = evaluator(witness);
     List<Constant> arguments = new ArrayList<>();
     instance.inputs().forEach(input -> arguments.add(witness.values().get("%" + input.name())));
     for (Expr expr : instance.constants()) {
@@ -67,11 +66,12 @@ public final class Replay {
   }
 
   /** Returns an evaluator that has the constants and the answers of {@code witness}. */
-  public static Evaluator evaluator(Rule rule, Witness witness) {
+  public static Evaluator evaluator(Witness witness) {
     Map<String, BigInteger> symbols = new HashMap<>();
-    for (String name : rule.symbols()) {
-      Constant value = Objects.requireNonNull(witness.values().get(name));
-      symbols.put(name, ((Lane.Bits) value.lanes().get(0)).unsigned());
+    for (Map.Entry<String, Constant> value : witness.values().entrySet()) {
+      if (value.getValue().lanes().get(0) instanceof Lane.Bits bits) {
+        symbols.put(value.getKey(), bits.unsigned());
+      }
     }
     Analyses analyses =
         new Analyses() {

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule at one typing, as terms. It serves one thread. */
 public final class RuleQuery {
-  private final Terms terms = new Terms();
+  private final Terms terms;
   private final Rule rule;
   private final Instance instance;
   private final List<Argument> arguments = new ArrayList<>();
@@ -55,6 +55,12 @@ public final class RuleQuery {
 
   /** Encodes the constants and the precondition, with the kinds of input that are allowed. */
   public RuleQuery(Rule rule, Typing typing, Options options) {
+    this(new Terms(), rule, typing, options);
+  }
+
+  /** As the other constructor, with the caller's factory of terms. */
+  public RuleQuery(Terms terms, Rule rule, Typing typing, Options options) {
+    this.terms = terms;
     this.rule = rule;
     this.instance = new Instance(rule, typing);
     this.constants = new ConstantTerms(terms, typing, this::values);

@@ -1,0 +1,76 @@
+package dev.soundcheck.cli;
+
+import dev.soundcheck.counterexamples.internal.export.Format;
+import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.ExportRun;
+import dev.soundcheck.runner.internal.InputFile;
+import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.verify.Verifier;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "export",
+    description = {
+      "Write a rule or counterexample for another tool.",
+      "alive2 is a @src and @tgt proof, lit a set of InstCombine tests, junit a regression test,",
+      "and smt2 the query."
+    },
+    footer = {
+      "",
+      "Example:",
+      "  soundcheck export --to alive2 --name mul-to-shl examples/rules/right.opt"
+    })
+final class ExportCommand extends Subcommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PATH",
+      description = "Rules, pairs or counterexamples: a file, a folder, or - for standard input.")
+  List<String> paths = new ArrayList<>();
+
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "FORM",
+      description = "lit, alive2, junit or smt2.")
+  @Nullable Format to;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Write a file for each into DIR. Default: one document on standard output.")
+  @Nullable Path folder;
+
+  @Mixin NameOption names = new NameOption();
+  @Mixin CheckOptions checking = new CheckOptions();
+  @Mixin WidthOptions widths = new WidthOptions();
+
+  @Override
+  ExitStatus run(Terminal terminal) throws IOException {
+    OrderedExecutor executor = checking.executor();
+    List<InputFile> files = InputFile.find(paths, ".opt", ".ll", ".txt");
+    try (Verifier verifier = new Verifier(widths.applyTo(checking.builder()).build())) {
+      ExportRun run =
+          new ExportRun(
+              Objects.requireNonNull(to),
+              verifier,
+              names.filter(),
+              terminal.in(),
+              new TextOutput(terminal)::error);
+      ExitStatus status =
+          folder == null
+              ? run.toStream(files, executor, terminal.out())
+              : run.toFolder(files, executor, folder, file -> terminal.print(file.toString()));
+      terminal.flush();
+      return status;
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package dev.soundcheck.counterexamples.internal.export;
+
+import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.rule.Condition;
+import dev.soundcheck.rule.Expr;
+import dev.soundcheck.rule.Instance;
+import dev.soundcheck.rule.Predicate;
+import dev.soundcheck.rule.Rule;
+import dev.soundcheck.verify.internal.rule.Replay;
+import dev.soundcheck.verify.internal.rule.Witness;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Writes a rule's source with particular constants, so that LLVM can see its precondition hold. */
+final class LitFunction {
+  private final Rule rule;
+  private final List<Witness> lanes;
+  private final Instance instance;
+  private final Body body;
+  private final Map<String, Operand> values = new HashMap<>();
+  private final Set<String> shaped = new HashSet<>();
+
+  /**
+   * @param lanes the constants of each lane; just one for a test on integers
+   */
+  LitFunction(Rule rule, List<Witness> lanes) {
+    this.rule = rule;
+    this.lanes = lanes;
+    this.instance = new Instance(rule, lanes.get(0).typing());
+    this.body = new Body(lanes.size() == 1 ? 0 : lanes.size());
+  }
+
+  /**
+   * Returns the function.
+   *
+   * @param used the registers that get one more use
+   * @param edit changes each instruction of the source, once it has its constants
+   */
+  IrFunction build(String name, Set<String> used, UnaryOperator<Instruction> edit) {
+    for (Parameter input : instance.inputs()) {
+      values.put(
+          input.name(), body.parameter(input.name(), input.type().width(), ValueAttributes.NONE));
+    }
+    Set<String> shared = new LinkedHashSet<>(used);
+    List<Condition.Test> tests = new ArrayList<>();
+    for (Condition atom : rule.precondition().atoms().distinct().toList()) {
+      if (atom instanceof Condition.Test test && test.asksAnalysis()) {
+        boolean holds = Replay.evaluator(lanes.get(0)).holds(test);
+        if (holds && !shape(test) && !test.predicate().isSyntactic()) {
+          tests.add(test);
+        } else if (!holds
+            && test.predicate() == Predicate.ONE_USE
+            && test.arguments().get(0) instanceof Expr.Value value) {
+          shared.add(value.name());
+        }
+      }
+    }
+    List<Expr.Call> analyses = new ArrayList<>();
+    for (Expr expr : rule.expressions().distinct().toList()) {
+      if (expr instanceof Expr.Call call && call.asksAnalysis() && !shape(call)) {
+        analyses.add(call);
+      }
+    }
+    // The struct in which a proof returns several registers has no place in a test.
+    IrFunction source =
+        Edits.remove(instance.source(), i -> i.isTerminator() || i.opcode() == Opcode.INSERT_VALUE);
+    values.putAll(body.inline(source, this::argument, edit));
+    Lowering lowering =
+        new Lowering(body, lanes.get(0).typing(), expr -> Optional.of(operand(expr)));
+    tests.forEach(test -> body.assume(lowering.property(test)));
+    analyses.forEach(call -> body.assume(lowering.allows(call, answer(call))));
+    shared.forEach(register -> body.use(value(register)));
+    return body.returning(name, value(rule.root()));
+  }
+
+  /** Makes an input that plainly has a property, and returns whether it could. */
+  private boolean shape(Condition.Test test) {
+    Expr last = test.arguments().get(test.arguments().size() - 1);
+    Expr subject = test.arguments().get(0);
+    return switch (test.predicate()) {
+      case POWER_OF_2, POWER_OF_2_OR_ZERO ->
+          shape(subject, x -> body.apply(Opcode.SHL, Constant.of(x.type(), 1), x));
+      case MASKED_ZERO ->
+          last.isConstant()
+              && shape(
+                  subject, x -> body.apply(Opcode.AND, x, map(constant(last), BigInteger::not)));
+      case FREE_TO_INVERT -> shape(subject, body::not);
+      case CONSTANT -> shape(subject, x -> Constant.of(x.type(), 42));
+      default -> false;
+    };
+  }
+
+  private boolean shape(Expr.Call analysis) {
+    Constant answer = answer(analysis);
+    return shape(
+        analysis.arguments().get(0),
+        x ->
+            switch (analysis.function()) {
+              case KNOWN_ZEROS -> body.apply(Opcode.AND, x, map(answer, BigInteger::not));
+              case KNOWN_ONES -> body.apply(Opcode.OR, x, answer);
+              default -> body.apply(Opcode.ASHR, x, map(answer, n -> n.subtract(BigInteger.ONE)));
+            });
+  }
+
+  private boolean shape(Expr subject, UnaryOperator<Operand> edit) {
+    if (subject instanceof Expr.Value input
+        && rule.inputs().contains(input.name())
+        && shaped.add(input.name())) {
+      values.put(input.name(), edit.apply(value(input.name())));
+      return true;
+    }
+    return false;
+  }
+
+  private Operand argument(String parameter) {
+    int index =
+        instance.source().parameters().stream().map(Parameter::name).toList().indexOf(parameter);
+    if (index < instance.inputs().size()) {
+      return value(parameter);
+    }
+    return constant(instance.constants().get(index - instance.inputs().size()));
+  }
+
+  private Operand operand(Expr expr) {
+    return expr instanceof Expr.Value register ? value(register.name()) : constant(expr);
+  }
+
+  private Operand value(String register) {
+    return Objects.requireNonNull(values.get(register));
+  }
+
+  private Constant constant(Expr expr) {
+    return perLane(
+        instance.typing().width(expr),
+        witness -> Replay.evaluator(witness).value(expr).orElse(BigInteger.ZERO));
+  }
+
+  private Constant answer(Expr.Call analysis) {
+    return perLane(
+        instance.typing().width(analysis.arguments().get(0)),
+        witness -> witness.answers().getOrDefault(analysis.toString(), BigInteger.ZERO));
+  }
+
+  private Constant perLane(int width, Function<Witness, BigInteger> value) {
+    return new Constant(
+        body.type(width),
+        lanes.stream().<Lane>map(witness -> Lane.of(width, value.apply(witness))).toList());
+  }
+
+  private static Constant map(Constant constant, UnaryOperator<BigInteger> edit) {
+    int width = constant.type().width();
+    return new Constant(
+        constant.type(),
+        constant.lanes().stream()
+            .<Lane>map(lane -> Lane.of(width, edit.apply(((Lane.Bits) lane).unsigned())))
+            .toList());
+  }
+}

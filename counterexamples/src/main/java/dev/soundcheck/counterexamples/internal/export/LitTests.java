@@ -1,0 +1,228 @@
+package dev.soundcheck.counterexamples.internal.export;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.rule.Condition;
+import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.Statement;
+import dev.soundcheck.rule.Typing;
+import dev.soundcheck.verify.internal.rule.Replay;
+import dev.soundcheck.verify.internal.rule.RuleProver;
+import dev.soundcheck.verify.internal.rule.Witness;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The tests that LLVM's InstCombine contributor guide asks a new fold to come with. */
+final class LitTests {
+  private static final int MOST_TYPINGS = 128;
+
+  private final RuleProver prover;
+  private final Rule rule;
+  private final String id;
+  private final StringBuilder text = new StringBuilder();
+
+  private LitTests(RuleProver prover, Rule rule, String id) {
+    this.prover = prover;
+    this.rule = rule;
+    this.id = id;
+  }
+
+  /** Returns the tests of a rule, at {@code typing} where they can be. */
+  static String of(RuleProver prover, Rule rule, Typing typing, String id) {
+    LitTests tests = new LitTests(prover, rule, id);
+    Witness basic =
+        tests
+            .find(typing, Sample::applying)
+            .orElseThrow(
+                () ->
+                    new NotExported(
+                        "no constants were found at which the rule applies, so there is nothing to test"));
+    tests.positive(basic);
+    List<Condition> clauses = rule.precondition().clauses();
+    for (int i = 0; i < clauses.size(); i++) {
+      Condition clause = clauses.get(i);
+      Optional<Witness> broken = tests.find(basic.typing(), sample -> sample.breaking(clause));
+      if (broken.isPresent()) {
+        tests.add(
+            "negative_" + (i + 1),
+            "Negative test, where this is false: " + clause,
+            List.of(broken.get()),
+            instruction -> instruction);
+      } else {
+        tests
+            .text
+            .append("; No negative test, as nothing was found to make this false: ")
+            .append(clause)
+            .append("\n\n");
+      }
+    }
+    return tests.text.toString();
+  }
+
+  /** Returns the negative test that a witness against the rule makes. */
+  static String against(Rule rule, Witness witness, String id) {
+    IrFunction source = RulePairs.particular(rule, witness).source();
+    if (new Replay(rule, witness).targetFault().isPresent()) {
+      source =
+          new LitFunction(rule, List.of(witness)).build(id, Set.of(), instruction -> instruction);
+    }
+    return test(
+        id + "_counterexample",
+        "Negative test. The rule is wrong here, so it must not be applied.",
+        source);
+  }
+
+  /**
+   * Returns a function under {@code name}, with a comment and the line that FileCheck starts from.
+   */
+  static String test(String name, String comment, IrFunction function) {
+    String label = "; CHECK-LABEL: @" + name + "(\n";
+    String printed =
+        IrPrinter.print(function.withDeclaration(function.declaration().withName(name)));
+    int start = printed.indexOf("define ");
+    int open = printed.indexOf("{\n", start) + 2;
+    return printed.substring(0, start)
+        + "; "
+        + comment
+        + "\n"
+        + printed.substring(start, open)
+        + label
+        + printed.substring(open)
+        + "\n";
+  }
+
+  private Optional<Witness> find(Typing first, Function<Sample, Optional<Witness>> search) {
+    return Stream.concat(Stream.of(first), prover.typings(rule).limit(MOST_TYPINGS))
+        .map(typing -> search.apply(new Sample(prover, rule, typing)))
+        .filter(Optional::isPresent)
+        .findFirst()
+        .flatMap(found -> found);
+  }
+
+  private void positive(Witness basic) {
+    List<Witness> scalar = List.of(basic);
+    add("basic", "The fold.", scalar, instruction -> instruction);
+    for (Statement statement : rule.source()) {
+      vary(
+          "commuted_" + (rule.source().indexOf(statement) + 1),
+          "The operands of %" + statement.name() + " commuted.",
+          scalar,
+          instruction ->
+              instruction.name().equals(statement.name()) ? commuted(instruction) : instruction);
+    }
+    List<String> inner =
+        rule.source().stream()
+            .map(Statement::name)
+            .filter(name -> !name.equals(rule.root()))
+            .toList();
+    List<String> shared = inner.isEmpty() ? rule.inputs() : inner;
+    for (String register : shared) {
+      String name = id + "_extra_use_" + (shared.indexOf(register) + 1);
+      IrFunction function =
+          new LitFunction(rule, scalar).build(name, Set.of(register), instruction -> instruction);
+      text.append(
+          test(
+              name,
+              "An extra use of %" + register + ". The fold should not add instructions.",
+              function));
+    }
+    List<Witness> splat = List.of(basic, basic);
+    add("splat", "Vectors, with splat constants.", splat, instruction -> instruction);
+    vary("splat_poison", "Splat constants with a poison lane.", splat, LitTests::withPoisonLane);
+    Optional<Witness> other = new Sample(prover, rule, basic.typing()).beside(basic);
+    if (other.isPresent()) {
+      add(
+          "non_splat",
+          "Vectors, with constants that differ by lane.",
+          List.of(basic, other.get()),
+          instruction -> instruction);
+    } else {
+      vary(
+          "non_splat",
+          "Vectors, with another constant in one lane, which need not fold.",
+          splat,
+          LitTests::withOtherLane);
+    }
+    vary(
+        "flags",
+        "Every flag on the source. The result may keep only those that are proved.",
+        scalar,
+        instruction -> instruction.withFlags(Set.copyOf(instruction.opcode().legalFlags())));
+    vary(
+        "no_flags",
+        "Without the flags that the source asks for.",
+        scalar,
+        instruction -> instruction.withFlags(Set.of()));
+  }
+
+  private static Instruction commuted(Instruction instruction) {
+    if (instruction.opcode() != Opcode.ICMP && !instruction.opcode().isCommutative()) {
+      return instruction;
+    }
+    Instruction swapped =
+        instruction.withOperands(List.of(instruction.operand(1), instruction.operand(0)));
+    return swapped.opcode() == Opcode.ICMP
+        ? swapped.withDetail(swapped.comparison().swapped())
+        : swapped;
+  }
+
+  /** A poison divisor is undefined behaviour, which would leave nothing to test. */
+  private static Instruction withPoisonLane(Instruction instruction) {
+    return instruction.opcode().isDivision()
+        ? instruction
+        : withLastLane(instruction, (lane, width) -> Lane.POISON);
+  }
+
+  private static Instruction withOtherLane(Instruction instruction) {
+    return withLastLane(
+        instruction,
+        (lane, width) ->
+            lane instanceof Lane.Bits bits
+                ? Lane.of(width, bits.unsigned().add(BigInteger.TWO.min(BigInteger.valueOf(width))))
+                : lane);
+  }
+
+  private static Instruction withLastLane(
+      Instruction instruction, BiFunction<Lane, Integer, Lane> edit) {
+    List<Operand> operands = new ArrayList<>(instruction.operands());
+    operands.replaceAll(
+        operand ->
+            operand instanceof Constant c
+                ? new Constant(
+                    c.type(),
+                    List.of(c.lanes().get(0), edit.apply(c.lanes().get(1), c.type().width())))
+                : operand);
+    return instruction.withOperands(operands);
+  }
+
+  /** Adds a test, unless the edit changes nothing. */
+  private void vary(
+      String suffix, String comment, List<Witness> lanes, UnaryOperator<Instruction> edit) {
+    if (!function(lanes, edit)
+        .blocks()
+        .equals(function(lanes, instruction -> instruction).blocks())) {
+      add(suffix, comment, lanes, edit);
+    }
+  }
+
+  private void add(
+      String suffix, String comment, List<Witness> lanes, UnaryOperator<Instruction> edit) {
+    text.append(test(id + "_" + suffix, comment, function(lanes, edit)));
+  }
+
+  private IrFunction function(List<Witness> lanes, UnaryOperator<Instruction> edit) {
+    return new LitFunction(rule, lanes).build(id, Set.of(), edit);
+  }
+}
