@@ -36,7 +36,7 @@ public record Shard(int index, int count) {
   /** Returns this share of {@code units}. */
   public <T> List<T> of(List<T> units) {
     List<T> share = new ArrayList<>();
-    for (long i = index - 1; i < units.size(); i += count) {
+    for (long i = index - 1L; i < units.size(); i += count) {
       share.add(units.get((int) i));
     }
     return share;

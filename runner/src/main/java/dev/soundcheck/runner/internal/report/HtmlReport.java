@@ -125,21 +125,26 @@ final class HtmlReport implements Report {
     if (!evidence.explanation().isEmpty()) {
       html.append("<h4>Shrunk to</h4>\n").append(listing(evidence.explanation()));
     }
-    html.append("<div class=\"sides\">\n");
-    Refutation refutation = evidence.refutation().orElse(null);
-    if (refutation != null) {
+    evidence.refutation().ifPresent(refutation -> html.append(drawing(refutation)));
+    String stored = evidence.storedAt().isEmpty() ? "" : ", stored as " + evidence.storedAt();
+    html.append("<details><summary>The entry").append(escape(stored)).append("</summary>\n");
+    return html.append(listing(evidence.text().lines().toList())).append("</details>\n").toString();
+  }
+
+  private static String drawing(Refutation refutation) {
+    StringBuilder html = new StringBuilder("<div class=\"sides\">\n");
+    try {
       Sides.of(refutation.claim())
           .forEach((heading, text) -> html.append(side(heading, listing(text.lines().toList()))));
       html.append("</div>\n<div class=\"sides\">\n");
       for (Graph graph : Kinds.of(refutation).orElseThrow().graphs(refutation)) {
         html.append(side("Path through " + graph.title(), Svg.of(graph)));
       }
+    } catch (RuntimeException e) {
+      // This runs on the thread that takes every result, so throwing would lose those to come.
+      html.append(side("A fault in soundcheck", listing(List.of("cannot draw this: " + e))));
     }
-    String stored = evidence.storedAt().isEmpty() ? "" : ", stored as " + evidence.storedAt();
-    html.append("</div>\n<details><summary>The entry")
-        .append(escape(stored))
-        .append("</summary>\n");
-    return html.append(listing(evidence.text().lines().toList())).append("</details>\n").toString();
+    return html.append("</div>\n").toString();
   }
 
   private static String side(String heading, String html) {

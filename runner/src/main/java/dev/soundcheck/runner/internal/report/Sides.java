@@ -18,7 +18,7 @@ final class Sides {
       sides.put("Source", IrPrinter.print(pair.source()));
       sides.put("Target", IrPrinter.print(pair.target()));
     } else if (claim instanceof RuleClaim rule) {
-      String[] halves = rule.rule().toString().split("(?m)^=>\\n", 2);
+      String[] halves = rule.rule().toString().split("(?m)^ *=>\\n", 2);
       sides.put("Source", halves[0]);
       sides.put("Target", halves[1]);
     }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.rule.RuleReader;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.Evidence;
 import dev.soundcheck.runner.internal.Item;
@@ -16,6 +17,7 @@ import dev.soundcheck.runner.internal.UsageException;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.rule.RuleClaim;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,6 +124,16 @@ class ReportsTest {
             .filter(line -> line.contains("<rect"))
             .map(line -> line.substring(0, line.indexOf("<rect")))
             .toList());
+  }
+
+  @Test
+  void aRuleIsShownSideBySide() throws IOException {
+    RuleClaim claim = new RuleClaim(RuleReader.rule("%r = add %x, 1\n=>\n%r = sub %x, 1"));
+    try (Verifier verifier = new Verifier()) {
+      Checker checker = new Checker(verifier, new Keeping(false, Optional.empty()));
+      String page = page(List.of(checker.check(Origin.named("r"), claim).build()));
+      assertTrue(page.contains("<h4>Target</h4>\n<pre>%r = sub %x, 1</pre>"), page);
+    }
   }
 
   @Test
