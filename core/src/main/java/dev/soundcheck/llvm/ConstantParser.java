@@ -23,7 +23,7 @@ final class ConstantParser {
   private final TypeParser types;
   private final boolean arguments;
   private final ConstantExpressions expressions;
-  private final Map<Spelling, Operand> known = new HashMap<>();
+  private Map<Spelling, Operand> known = new HashMap<>();
   private long words;
 
   /** Makes a parser that, for {@code arguments}, also reads the partly undef {@code undef(1|2)}. */
@@ -32,6 +32,17 @@ final class ConstantParser {
     this.lexer = lexer;
     this.types = types;
     this.arguments = arguments;
+  }
+
+  /** Forgets the constants of the previous function. */
+  void startFunction() {
+    known = new HashMap<>();
+    words = 0;
+  }
+
+  /** Returns the size of the current function's constants. */
+  long words() {
+    return words;
   }
 
   /** Reads a constant of {@code type}. */
@@ -46,7 +57,7 @@ final class ConstantParser {
     if (constant == null) {
       words += lanes.size();
       if (words > Limits.CONSTANT_WORDS) {
-        throw lexer.errorSince(start, "the file's constants are over the limit of 64 MiB");
+        throw lexer.errorSince(start, "this function's constants are over the limit of 16 MiB");
       }
       constant = new Constant(type, lanes);
       known.put(spelling, constant);

@@ -92,6 +92,7 @@ final class FunctionParser {
 
   /** Reads a register or a constant of {@code type}. */
   Operand operand(Type type) {
+    module.count();
     int start = lexer.start();
     Operand operand;
     if (lexer.is(Kind.LOCAL)) {
@@ -125,13 +126,6 @@ final class FunctionParser {
     }
   }
 
-  /** Only the first reading counts; another is for the layout. */
-  private void count() {
-    if (layout == null) {
-      module.count();
-    }
-  }
-
   private void checkSize(Type type) {
     if (TypeParser.isOversized(type)) {
       notModelled(
@@ -140,6 +134,7 @@ final class FunctionParser {
   }
 
   private IrFunction function(Outline.Entity entity) {
+    module.startFunction();
     lexer.seek(entity.start());
     int first = lexer.line();
     line = first;
@@ -174,7 +169,7 @@ final class FunctionParser {
   }
 
   private Block block(InstructionParser parser, Outline.Entity entity) {
-    count();
+    module.count();
     String label = names.define(lexer.is(Kind.LABEL));
     List<Instruction> instructions = new ArrayList<>();
     List<Layout.Span> dropped = new ArrayList<>();
@@ -189,7 +184,9 @@ final class FunctionParser {
       int start = lexer.start();
       Instruction instruction = statement(parser);
       if (instruction == null) {
-        dropped.add(new Layout.Span(start, lexer.previousEnd()));
+        if (layout != null) {
+          dropped.add(new Layout.Span(start, lexer.previousEnd()));
+        }
         continue;
       }
       if (layout != null) {
@@ -215,7 +212,7 @@ final class FunctionParser {
       lexer.skipGroup();
       return null;
     }
-    count();
+    module.count();
     line = lexer.line();
     int start = lexer.start();
     int headEnd = lexer.end();

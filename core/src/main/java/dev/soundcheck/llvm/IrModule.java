@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that a text defines. One that is not valid does not affect the others. */
@@ -27,7 +27,7 @@ public final class IrModule {
     private final String name;
     private final int start;
     private final int end;
-    private final @Nullable IrFunction function;
+    private final Supplier<IrFunction> function;
     private final @Nullable InputException error;
 
     Definition(
@@ -35,7 +35,7 @@ public final class IrModule {
         String name,
         int start,
         int end,
-        @Nullable IrFunction function,
+        Supplier<IrFunction> function,
         @Nullable InputException error) {
       this.source = source;
       this.name = name;
@@ -61,15 +61,15 @@ public final class IrModule {
     }
 
     /**
-     * Returns the function.
+     * Returns the function. A large module reads it again on each call, so as to hold less.
      *
      * @throws InputException if it is not valid
      */
     public IrFunction function() {
-      if (function == null) {
-        throw Objects.requireNonNull(error);
+      if (error != null) {
+        throw error;
       }
-      return function;
+      return function.get();
     }
 
     /** Returns the comments between {@code define} and the closing brace, in order. */

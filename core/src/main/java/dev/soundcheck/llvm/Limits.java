@@ -14,21 +14,20 @@ final class Limits {
   /** Types nested deeper are refused, which bounds every recursion over a type or a constant. */
   static final int NESTING = 128;
 
-  /**
-   * The lanes and 32-bit words of a file's distinct constants, which a short text can make many.
-   */
-  static final long CONSTANT_WORDS = 1 << 24;
+  /** The lanes and 32-bit words of the distinct constants in one function. */
+  static final long CONSTANT_WORDS = 1 << 22;
 
-  /**
-   * Functions in a file, declared or defined. This and the next two keep a module within the heap.
-   */
+  /** Functions in a file, declared or defined. This and the next keep a module within the heap. */
   static final int FUNCTIONS = 200_000;
 
   /** Top-level entities in a file, most of which are usually debug information. */
   static final int ENTITIES = 1_500_000;
 
-  /** Instructions, blocks and parameters in a file. */
-  static final int STATEMENTS = 2_000_000;
+  /** Instructions, operands, blocks and parameters in one function, or in all declarations. */
+  static final int PARTS = 1_000_000;
+
+  /** The parts that a module holds as objects. Later functions are read again when asked for. */
+  static final int RETAINED_PARTS = 500_000;
 
   private Limits() {}
 

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a module: its declarations, and then each definition on its own. */
@@ -34,7 +35,7 @@ final class ModuleParser {
   final Map<String, Opcode> opcodes = new HashMap<>();
   final Map<String, Flag> flags = new HashMap<>();
 
-  private int statements;
+  private int parts;
 
   /** Reads all but the definitions. A fault there may touch any function, so it is thrown. */
   ModuleParser(SourceText source) {
@@ -60,21 +61,24 @@ final class ModuleParser {
   List<IrModule.Definition> definitions() {
     Map<String, IrModule.Definition> definitions = new LinkedHashMap<>();
     SourceText source = lexer.source();
+    long retained = 0;
     for (Outline.Entity entity : outline.functions) {
       if (!entity.defined()) {
         continue;
       }
-      IrFunction function = null;
+      Supplier<IrFunction> function = () -> readAgain(entity);
       InputException error = null;
       try {
         if (definitions.containsKey(entity.name())) {
           throw source.error(entity.start(), 6, Names.global(entity.name()) + " is defined twice");
         }
-        function = FunctionParser.read(this, entity, null);
-      } catch (InputException invalid) {
-        if (statements > Limits.STATEMENTS) {
-          throw invalid;
+        IrFunction read = FunctionParser.read(this, entity, null);
+        retained += parts + constants.words() / 16;
+        if (retained <= Limits.RETAINED_PARTS) {
+          function = () -> read;
         }
+      } catch (InputException invalid) {
+
         error = invalid;
       }
       int end = error == null ? lexer.previousEnd() : entity.end();
@@ -132,11 +136,23 @@ final class ModuleParser {
         gathered);
   }
 
-  /** Counts an instruction, block or parameter towards the file's limit. */
+  /** Starts the count towards the limits of one function. */
+  void startFunction() {
+    parts = 0;
+    constants.startFunction();
+  }
+
+  /** Counts an instruction, operand, block or parameter. */
   void count() {
-    if (++statements > Limits.STATEMENTS) {
-      throw Limits.exceeded(lexer, Limits.STATEMENTS, "instructions, blocks and parameters");
+    if (++parts > Limits.PARTS) {
+      throw lexer.error(
+          "this is over the limit of 1,000,000 instructions, operands, blocks and parameters in a function");
     }
+  }
+
+  /** Threads may share a module, and the parser has one cursor. */
+  private synchronized IrFunction readAgain(Outline.Entity entity) {
+    return FunctionParser.read(this, entity, null);
   }
 
   private Parameter parameter(Gathered gathered, @Nullable LocalNames names) {

@@ -126,7 +126,7 @@ final class TypeParser {
       lexer.expect("x");
       Type element = value();
       lexer.expect(']');
-      return opaque("[" + length + " x " + brief(element) + "]");
+      return new Type.Opaque("[" + length + " x " + brief(element) + "]");
     }
     if (lexer.accept('<')) {
       Type type = lexer.is('{') ? struct() : vector();
@@ -151,7 +151,7 @@ final class TypeParser {
     if (word.equals("target")) {
       lexer.skipGroup();
     }
-    return opaque(lexer.since(start));
+    return new Type.Opaque(lexer.since(start));
   }
 
   private static boolean isInteger(String word) {
@@ -165,7 +165,7 @@ final class TypeParser {
       if (width < 1 || width > WIDEST_IN_LLVM) {
         throw lexer.error("an integer has from 1 to " + WIDEST_IN_LLVM + " bits");
       }
-      type = width > Limits.WIDTH ? opaque("i" + width) : new Type.Int(width);
+      type = width > Limits.WIDTH ? new Type.Opaque("i" + width) : new Type.Int(width);
       integers.put(word, type);
     }
     lexer.next();
@@ -187,7 +187,7 @@ final class TypeParser {
     if (element instanceof Type.Int && !scalable && lanes <= Limits.LANES) {
       return interned.computeIfAbsent(new Type.Vector((int) lanes, element.width()), t -> t);
     }
-    return opaque((scalable ? "<vscale x " : "<") + lanes + " x " + brief(element) + ">");
+    return new Type.Opaque((scalable ? "<vscale x " : "<") + lanes + " x " + brief(element) + ">");
   }
 
   /** Named types can double a struct's size on each line, so its size and depth are bounded. */
@@ -202,12 +202,15 @@ final class TypeParser {
         int[] measure = partsAndDepths.get(field);
         parts += measure == null ? Math.max(1, field.laneWidths().size()) : measure[0];
         deepest = Math.max(deepest, measure == null ? 0 : measure[1]);
-        fields.add(field);
+        if (parts <= Limits.LANES) {
+          fields.add(field);
+        }
       } while (lexer.accept(','));
     }
     lexer.expect('}');
     if (parts > Limits.LANES || deepest >= Limits.NESTING) {
-      return opaque("{ more than " + Limits.LANES + " parts or " + Limits.NESTING + " levels }");
+      return new Type.Opaque(
+          "{ more than " + Limits.LANES + " parts or " + Limits.NESTING + " levels }");
     }
     Type struct = interned.computeIfAbsent(new Type.Struct(fields), t -> t);
     partsAndDepths.put(struct, new int[] {(int) parts, deepest + 1});
@@ -226,7 +229,7 @@ final class TypeParser {
     }
     lexer.next();
     // The name stands for itself while its body is read, which may mention it.
-    Type unmodelled = opaque(Names.local(name));
+    Type unmodelled = new Type.Opaque(Names.local(name));
     if (!beingRead.add(name)) {
       return unmodelled;
     }
@@ -255,16 +258,12 @@ final class TypeParser {
     }
     lexer.next();
     lexer.expect(')');
-    return space.equals("0") ? POINTER : opaque("ptr addrspace(" + space + ")");
+    return space.equals("0") ? POINTER : new Type.Opaque("ptr addrspace(" + space + ")");
   }
 
   /** Keeps the text of an unmodelled type short, however large a named type inside it is. */
   private static String brief(Type element) {
     String text = element.toString();
     return text.length() > 1000 ? text.substring(0, 1000) + "..." : text;
-  }
-
-  private Type opaque(String text) {
-    return interned.computeIfAbsent(new Type.Opaque(text), t -> t);
   }
 }
