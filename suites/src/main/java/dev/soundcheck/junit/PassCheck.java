@@ -13,6 +13,7 @@ import dev.soundcheck.runner.internal.Keeping;
 import dev.soundcheck.suites.internal.Assertion;
 import dev.soundcheck.suites.internal.Budget;
 import dev.soundcheck.suites.internal.Property;
+import dev.soundcheck.suites.internal.SameCode;
 import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
@@ -145,7 +146,7 @@ public final class PassCheck {
       trial.fail("the pass made an invalid function: " + problem.get().message());
     } else if (!signature(source).equals(signature(target))) {
       trial.fail("the pass changed the types of the parameters or of the result");
-    } else if (!IrPrinter.print(source).equals(IrPrinter.print(target))) {
+    } else if (!SameCode.in(source, target)) {
       trial.saw(CHANGED);
       trial.check(new Refinement(source, target));
     }

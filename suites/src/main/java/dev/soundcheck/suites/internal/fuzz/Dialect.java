@@ -7,9 +7,11 @@ import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Shape;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -59,6 +61,9 @@ record Dialect(int major) {
             instruction.flags().stream()
                 .filter(flag -> since(instruction.opcode(), flag) <= major)
                 .collect(Collectors.toSet()));
+    if (major < 17 && instruction.type() instanceof Type.Vector) {
+      lowered = lowered.withMetadata(Metadata.NONE);
+    }
     if (instruction.detail() instanceof Detail.Call call) {
       List<ValueAttributes> arguments = call.arguments().stream().map(this::lower).toList();
       return lowered.withDetail(

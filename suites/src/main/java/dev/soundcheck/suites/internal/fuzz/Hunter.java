@@ -11,15 +11,18 @@ import dev.soundcheck.runner.internal.UsageException;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -116,17 +119,11 @@ public final class Hunter implements AutoCloseable {
         .map(result -> miscompile(answer.function(), result));
   }
 
-  private Finding miscompile(IrFunction function, Result found) {
-    Result result = found;
-    if (campaign.checking().shrink()) {
-      String symptom = Causes.symptom(found.refutation().orElseThrow());
-      IrFunction small = shrink(function, answer -> failure(answer, symptom).isPresent());
-      result = failure(batches.askAsNamed(small), symptom).orElse(found);
-    }
-    Refutation refutation = result.refutation().orElseThrow();
+  private Finding miscompile(IrFunction function, Result result) {
+    Refutation found = result.refutation().orElseThrow();
+    Refutation refutation = campaign.checking().shrink() ? shrink(function, found) : found;
     Entry.Builder entry =
-        Entry.builder(
-                campaign.checking().shrink() ? Shrinker.shrinkWitness(refutation) : refutation)
+        Entry.builder(refutation)
             .subject(subject.name())
             .seed(campaign.seed())
             .field("llvm", version.text());
@@ -136,13 +133,25 @@ public final class Hunter implements AutoCloseable {
       excuse.ifPresent(change -> entry.field("newer-semantics", change));
       cause += excuse.isPresent() ? ", by newer semantics" : "";
     }
-    return new Finding(cause, result.reason(), entry.field("cause", cause).build().text(), true);
+    String reason =
+        refutation
+            .reproduce()
+            .orElseThrow(() -> new SoundcheckFault("the shrunk witness does not break its claim"));
+    return new Finding(cause, reason, entry.field("cause", cause).build().text(), true);
   }
 
-  private Optional<Result> failure(Batches.Answer answer, String symptom) {
-    return answer.claims().checkWith(verifier).stream()
-        .filter(result -> result.refutation().map(Causes::symptom).equals(Optional.of(symptom)))
-        .findFirst();
+  /** The result comes from a last run on the function alone, so no neighbour had a part in it. */
+  private Refutation shrink(IrFunction function, Refutation found) {
+    AtomicReference<Refutation> best = new AtomicReference<>(found);
+    Predicate<Batches.Answer> fails =
+        answer -> {
+          Optional<Refutation> again =
+              answer.claims().failLike(Objects.requireNonNull(best.get()), verifier);
+          again.ifPresent(best::set);
+          return again.isPresent();
+        };
+    fails.test(batches.askAsNamed(smallest(function, fails)));
+    return Shrinker.shrinkWitness(Objects.requireNonNull(best.get()));
   }
 
   /** A hang is left as it is, since each step of shrinking it would wait for the time limit. */
@@ -150,7 +159,7 @@ public final class Hunter implements AutoCloseable {
     String cause = complaint(breakdown);
     IrFunction small =
         campaign.checking().shrink() && breakdown.ending() == OptResult.Ending.CRASHED
-            ? shrink(
+            ? smallest(
                 function,
                 answer -> answer.breakdown().map(this::complaint).equals(Optional.of(cause)))
             : function;
@@ -163,7 +172,7 @@ public final class Hunter implements AutoCloseable {
     return breakdown.problem().replace(campaign.opt(), "opt").replaceAll("case\\.\\d+", "f");
   }
 
-  private IrFunction shrink(IrFunction function, Predicate<Batches.Answer> fails) {
+  private IrFunction smallest(IrFunction function, Predicate<Batches.Answer> fails) {
     return Shrinker.shrinkInput(
         function.withDeclaration(function.declaration().withName("f")),
         CANDIDATES_AT_ONCE,

@@ -2,10 +2,10 @@ package dev.soundcheck.suites.internal.fuzz;
 
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
-import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.Opt;
 import dev.soundcheck.runner.internal.OptResult;
+import dev.soundcheck.suites.internal.SameCode;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;
@@ -47,7 +47,7 @@ record Passes(String passes) implements Subject {
       return List.of(Result.unsupported("the output of opt has no valid function of this name"));
     }
     IrFunction target = definition.get().function();
-    return IrPrinter.print(source).equals(IrPrinter.print(target))
+    return SameCode.in(source, target)
         ? List.of()
         : List.of(verifier.check(new Refinement(source, target)));
   }

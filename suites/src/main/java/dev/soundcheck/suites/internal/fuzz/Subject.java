@@ -3,9 +3,11 @@ package dev.soundcheck.suites.internal.fuzz;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.runner.internal.Opt;
 import dev.soundcheck.runner.internal.OptResult;
+import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;
 import java.util.List;
+import java.util.Optional;
 
 /** The part of {@code opt} that is on trial. */
 interface Subject {
@@ -13,11 +15,21 @@ interface Subject {
   interface Claims {
     /** Returns a result for each claim; none if {@code opt} left the function alone. */
     List<Result> checkWith(Verifier verifier);
+
+    /**
+     * Returns a refutation with the symptom of {@code known}, which is about a similar function.
+     */
+    default Optional<Refutation> failLike(Refutation known, Verifier verifier) {
+      return checkWith(verifier).stream()
+          .flatMap(result -> result.refutation().stream())
+          .filter(found -> Causes.symptom(found).equals(Causes.symptom(known)))
+          .findFirst();
+    }
   }
 
   /** Returns the pipeline {@code passes}, or if that is empty, scalar evolution. */
   static Subject of(String passes) {
-    return new Passes(passes);
+    return passes.isEmpty() ? new ScalarEvolution() : new Passes(passes);
   }
 
   /** Returns the name under which its failures are stored. */

@@ -2,12 +2,11 @@ package dev.soundcheck.suites.internal.shipped;
 
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Profile;
-import dev.soundcheck.ir.Block;
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.suites.internal.Property;
+import dev.soundcheck.suites.internal.SameCode;
 import dev.soundcheck.suites.internal.Suite;
 import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.text.InputException;
@@ -42,31 +41,8 @@ final class TextSuite implements Suite {
       trial.fail("the reader refuses what was printed: " + e.reason());
       return;
     }
-    if (!read.declaration().equals(function.declaration())) {
-      trial.fail("the declaration comes back as " + read.declaration());
-    } else if (!withoutLines(read).equals(withoutLines(function))) {
-      trial.fail("the body comes back as " + withoutLines(read));
+    if (!SameCode.in(function, read)) {
+      trial.fail("it comes back as\n" + IrPrinter.print(read));
     }
-  }
-
-  private static List<Block> withoutLines(IrFunction function) {
-    return function.blocks().stream()
-        .map(
-            b ->
-                new Block(
-                    b.label(), b.instructions().stream().map(TextSuite::withoutLine).toList()))
-        .toList();
-  }
-
-  private static Instruction withoutLine(Instruction read) {
-    return new Instruction(
-        read.opcode(),
-        read.name(),
-        read.type(),
-        read.operands(),
-        read.flags(),
-        read.detail(),
-        read.metadata(),
-        0);
   }
 }
