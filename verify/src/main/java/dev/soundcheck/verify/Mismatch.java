@@ -108,7 +108,11 @@ public final class Mismatch implements Refutation {
     }
     String choices = judgement().map(Judge.Judgement::choices).orElse("");
     return Explanation.lines(
-        claim.source(), new Judge(claim.source(), claim.target()), witness, choices);
+        claim.source(),
+        new Judge(claim.source(), claim.target()),
+        witness,
+        choices,
+        Math.max(steps(), 10_000));
   }
 
   private boolean isRunnable() {

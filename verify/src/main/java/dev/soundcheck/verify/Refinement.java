@@ -1,9 +1,9 @@
 package dev.soundcheck.verify;
 
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.internal.pair.Search;
 import dev.soundcheck.verify.internal.refine.Judge;
 import dev.soundcheck.verify.internal.refine.Pairs;
-import dev.soundcheck.verify.internal.refine.Search;
 import java.util.Optional;
 
 /**

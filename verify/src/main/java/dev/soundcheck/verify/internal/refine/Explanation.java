@@ -48,7 +48,8 @@ public final class Explanation {
   }
 
   /** Returns the lines that show the witness. */
-  public static List<String> lines(IrFunction source, Judge judge, Inputs inputs, String choices) {
+  public static List<String> lines(
+      IrFunction source, Judge judge, Inputs inputs, String choices, long maxSteps) {
     List<String> lines = new ArrayList<>();
     Map<String, String> named = inputs(source, inputs);
     if (!named.isEmpty()) {
@@ -58,8 +59,8 @@ public final class Explanation {
                   .map(e -> e.getKey() + " = " + e.getValue())
                   .collect(Collectors.joining("   ")));
     }
-    List<Trace.Step> ours = steps(judge, false, inputs);
-    List<Trace.Step> theirs = steps(judge, true, inputs);
+    List<Trace.Step> ours = steps(judge, false, inputs, maxSteps);
+    List<Trace.Step> theirs = steps(judge, true, inputs, maxSteps);
     int column =
         Stream.concat(ours.stream(), theirs.stream())
             .mapToInt(step -> step.instruction().length())
@@ -74,9 +75,10 @@ public final class Explanation {
     return lines;
   }
 
-  private static List<Trace.Step> steps(Judge judge, boolean ofTarget, Inputs inputs) {
+  private static List<Trace.Step> steps(
+      Judge judge, boolean ofTarget, Inputs inputs, long maxSteps) {
     Trace trace = new Trace();
-    return trace.steps(judge.trace(ofTarget, inputs, trace));
+    return trace.steps(judge.trace(ofTarget, inputs, trace, maxSteps));
   }
 
   private static void table(List<String> lines, String title, List<Trace.Step> steps, int column) {

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * Guesses the choices with which the source can follow the target. A poor guess costs only time:
  * any choice is one that the source may make, so a proof under a guess is a proof.
  */
-final class Guess {
+public final class Guess {
   private final Terms terms;
   private final List<Choice> source;
   private final List<Choice> target;
@@ -35,7 +35,7 @@ final class Guess {
   /**
    * @param values the target's results that do not depend on undef
    */
-  Guess(
+  public Guess(
       Terms terms,
       List<Argument> arguments,
       List<Choice> source,
@@ -75,7 +75,7 @@ final class Guess {
   /**
    * Returns a term for each of the {@code wanted} choices, from the target's that are {@code seen}.
    */
-  Map<Term, Term> of(Set<Term> wanted, Set<Term> seen) {
+  public Map<Term, Term> of(Set<Term> wanted, Set<Term> seen) {
     Map<Term, Term> guess = new HashMap<>();
     for (Choice choice : source) {
       boolean frozen = choice.site().purpose() == Choice.Purpose.FREEZE;

@@ -92,12 +92,17 @@ public final class Judge {
         : Optional.empty();
   }
 
+  /** Runs the source once, on an oracle of the caller's. */
+  public Run runSource(List<Constant> arguments, Oracle oracle, long maxSteps) {
+    return run(source, Inputs.of(arguments), oracle, Tracer.NONE, maxSteps);
+  }
+
   /**
    * Runs the source with every choice zero, or the target with the inputs' choices, for a tracer.
    */
-  public Run trace(boolean ofTarget, Inputs inputs, Tracer tracer) {
+  public Run trace(boolean ofTarget, Inputs inputs, Tracer tracer, long maxSteps) {
     Oracle oracle = (ofTarget ? inputs : inputs.withChoices(List.of())).oracle();
-    return run(ofTarget ? target : source, inputs, oracle, tracer, MOST_STEPS);
+    return run(ofTarget ? target : source, inputs, oracle, tracer, maxSteps);
   }
 
   private Run run(CutPoints function, Inputs inputs, Oracle oracle, Tracer tracer, long maxSteps) {

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Lists the ways in which a target can fail to refine a source that is not undefined. */
-final class Obligations {
+public final class Obligations {
   private final Terms terms;
   private final Set<Term> failures = new LinkedHashSet<>();
 
@@ -31,7 +31,7 @@ final class Obligations {
    * Returns conditions, one of which holds exactly when the target fails. A side that ends in a
    * call needs none of its own: both sides get the same replies, and must make the same calls.
    */
-  static List<Term> of(Terms terms, Behaviour source, Behaviour target) {
+  public static List<Term> of(Terms terms, Behaviour source, Behaviour target) {
     Obligations obligations = new Obligations(terms);
     target.undefinedWhen().forEach(obligations::add);
     obligations.effects(source, target);

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Searches for inputs on which a target fails to refine a source. The two must have no {@link
@@ -39,7 +40,7 @@ public final class RefinementQuery {
   private final Term premise;
   private final boolean twice;
   private int rounds = 1;
-  private boolean cutShort;
+  private int covered;
 
   /** Both sides, encoded in one world. */
   private record Encoding(
@@ -79,16 +80,14 @@ public final class RefinementQuery {
   }
 
   /** Encodes this many passes through each loop. Longer executions are never taken to be right. */
-  RefinementQuery unrolling(int passes) {
+  public RefinementQuery unrolling(int passes) {
     rounds = passes;
     return this;
   }
 
-  /**
-   * Returns whether the last search found no failure only because some executions were cut short.
-   */
-  boolean wasCutShort() {
-    return cutShort;
+  /** Returns the passes within which a search that proved nothing found no failure, or 0. */
+  public int roundsCovered() {
+    return covered;
   }
 
   /** Searches first with no argument undef, which is cheaper and gives plainer witnesses. */
@@ -109,6 +108,32 @@ public final class RefinementQuery {
     } catch (TooLarge e) {
       return new Finding.Unknown("undef is read along too many paths");
     }
+  }
+
+  /**
+   * Returns the positions of the arguments whose being undef this query does not settle. It settles
+   * those that end every execution early, as most do that a loop branches on.
+   */
+  public Set<Integer> unsettledUndefs(Solver solver) {
+    Set<Integer> open = new TreeSet<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      if (!arguments.get(i).origins().isEmpty()) {
+        open.add(i);
+      }
+    }
+    try {
+      Encoding encoding = encode(arguments);
+      open.removeIf(
+          i -> {
+            Term undef =
+                terms.any(arguments.get(i).origins().stream().map(Origin::isUndef).toList());
+            return isSettled(
+                solver.until(solver.deadline().share(0.5)), encoding, terms.and(premise, undef));
+          });
+    } catch (TooLarge e) {
+      return open;
+    }
+    return open;
   }
 
   /** Returns whether the premise and a defined source are known never to go together. */
@@ -215,13 +240,7 @@ public final class RefinementQuery {
     Side ours = encoding.source();
     Side theirs = encoding.target();
     Term defined = terms.not(ours.behaviour().isUndefined());
-    Guess guess =
-        new Guess(
-            terms,
-            encoding.arguments(),
-            ours.behaviour().choices(),
-            theirs.behaviour().choices(),
-            theirs.values());
+    Guess guess = guess(encoding);
     // A pure callee's reply is one variable, which cannot stand for its reply to several arguments.
     boolean once = ours.choosesPureCalls();
     Term over = terms.or(terms.not(theirs.unfinished()), theirs.behaviour().isUndefined());
@@ -244,18 +263,44 @@ public final class RefinementQuery {
               sat.model(),
               sat.engine());
     }
-    Term cut = terms.or(ours.unfinished(), theirs.unfinished());
-    if (answer instanceof Answer.Unsat && !cut.isZero()) {
-      // The source's choices are left free here, so no execution at all may be cut short.
-      Answer longer = solver.solve(terms, terms.and(terms.and(encoding.premise(), defined), cut));
-      if (!(longer instanceof Answer.Unsat)) {
-        cutShort = true;
-        return new Finding.Unknown("some executions are longer than those covered");
-      }
+    if (answer instanceof Answer.Unsat
+        && !cut(encoding).isZero()
+        && !isSettled(solver.until(solver.deadline().share(0.3)), encoding, encoding.premise())) {
+      covered = Math.min(ours.rounds(), theirs.rounds());
+      return new Finding.Unknown("some executions are longer than those covered");
     }
     return answer instanceof Answer.Unsat unsat
         ? new Finding.Proved(unsat.engine())
         : new Finding.Unknown(((Answer.Unknown) answer).reason());
+  }
+
+  /** Returns whether, given {@code assumed}, the source can always follow the target to its end. */
+  private boolean isSettled(Solver solver, Encoding encoding, Term assumed) {
+    Behaviour ours = encoding.source().behaviour();
+    List<Term> failures = new ArrayList<>(List.of(cut(encoding)));
+    failures.addAll(Obligations.of(terms, ours, encoding.target().behaviour()));
+    Game game =
+        new Game(
+            terms,
+            assumed,
+            terms.not(ours.isUndefined()),
+            guess(encoding),
+            encoding.source().choosesPureCalls());
+    return game.play(solver, failures) instanceof Answer.Unsat;
+  }
+
+  private Term cut(Encoding encoding) {
+    return terms.or(encoding.source().unfinished(), encoding.target().unfinished());
+  }
+
+  private Guess guess(Encoding encoding) {
+    Side theirs = encoding.target();
+    return new Guess(
+        terms,
+        encoding.arguments(),
+        encoding.source().behaviour().choices(),
+        theirs.behaviour().choices(),
+        theirs.values());
   }
 
   private Encoding encode(List<Argument> given) {

@@ -56,7 +56,7 @@ final class Repair {
    */
   Map<Term, Term> generalise(
       Model values, Map<Term, Term> first, Function<Term, List<Term>> alternatives) {
-    List<Term> relevant = Dag.variables(repaired);
+    List<Term> relevant = Dag.variables(repaired).stream().filter(first::containsKey).toList();
     Term likely = repaired;
     for (Term variable : relevant) {
       likely =

@@ -85,7 +85,7 @@ public record Run(Execution execution, boolean spins, long steps) {
   }
 
   /** Returns whether the execution was stopped before anything was known of its end. */
-  boolean isCutShort() {
+  public boolean isCutShort() {
     return outcome() instanceof Outcome.Unfinished && !spins;
   }
 }

@@ -20,10 +20,11 @@ import java.util.Set;
  *
  * @param unfinished when the execution needs more rounds of its loops than were encoded
  * @param values the results that do not depend on undef
+ * @param rounds the passes that were asked for, or fewer if the terms grew too many
  */
-record Side(Behaviour behaviour, Term unfinished, List<ValueTerms> values) {
+record Side(Behaviour behaviour, Term unfinished, List<ValueTerms> values, int rounds) {
   /** The terms that one unrolling may make before it is cut short. */
-  private static final int MOST_TERMS = 150_000;
+  private static final int MOST_TERMS = 100_000;
 
   /** Encodes {@code rounds} passes through each loop, or fewer if no execution needs them. */
   static Side encode(Terms terms, Encoder encoder, List<Slot> arguments, int rounds) {
@@ -39,13 +40,12 @@ record Side(Behaviour behaviour, Term unfinished, List<ValueTerms> values) {
         });
     List<State> states = List.of(encoder.enter(arguments));
     int limit = terms.size() + MOST_TERMS;
-    for (int round = 0;
-        round < rounds && !states.isEmpty() && (round == 0 || terms.size() < limit);
-        round++) {
+    int round = 0;
+    for (; round < rounds && !states.isEmpty() && (round == 0 || terms.size() < limit); round++) {
       states = encoder.advance(states);
     }
-    return new Side(
-        encoder.behaviour(), terms.any(states.stream().map(State::guard).toList()), values);
+    Term unfinished = terms.any(states.stream().map(State::guard).toList());
+    return new Side(encoder.behaviour(), unfinished, values, states.isEmpty() ? rounds : round);
   }
 
   /** Returns whether a pure callee's arguments, or whether it is called, depend on a choice. */

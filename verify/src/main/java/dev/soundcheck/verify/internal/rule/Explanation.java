@@ -112,7 +112,7 @@ public final class Explanation {
                 .add(value + (note.isEmpty() ? "" : ": " + note));
     Outcome outcome =
         new Judge(instance.source(), instance.target())
-            .trace(isTarget, replay.inputs(), tracer)
+            .trace(isTarget, replay.inputs(), tracer, Judge.MOST_STEPS)
             .outcome();
     if (outcome instanceof Outcome.Undefined undefined) {
       seen.put(

@@ -3,8 +3,10 @@ package dev.soundcheck.verify.internal.term;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +71,12 @@ record Polynomial(int width, Map<List<Term>, BigInteger> coefficients) {
       return BigInteger.ZERO;
     }
     return coefficients.size() == 1 ? coefficients.get(List.<Term>of()) : null;
+  }
+
+  Set<Term> factors() {
+    Set<Term> factors = new HashSet<>();
+    coefficients.keySet().forEach(factors::addAll);
+    return factors;
   }
 
   /** Returns the one factor, if this is nothing more. */

@@ -2,8 +2,10 @@ package dev.soundcheck.verify.internal.term;
 
 import java.math.BigInteger;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ final class Polynomials {
   private final Terms terms;
   private final TermTable table;
   private final Simplifier log;
+  private final Set<Term> cancelling = new HashSet<>();
   private final Map<Term, Polynomial> byTerm = new HashMap<>();
   private final Map<Polynomial, Term> byPolynomial = new HashMap<>();
   private final Map<Polynomial, Term> equalitiesByDifference = new HashMap<>();
@@ -37,7 +40,10 @@ final class Polynomials {
     BigInteger value = polynomial.asConstant();
     Term other = value != null ? terms.constant(term.width(), value) : polynomial.asAtom();
     if (other == null) {
-      other = byPolynomial.putIfAbsent(polynomial, term);
+      other =
+          losesNothing(term, polynomial)
+              ? byPolynomial.putIfAbsent(polynomial, term)
+              : byPolynomial.get(polynomial);
     }
     if (other == null || other.equals(term)) {
       byTerm.put(term, polynomial);
@@ -56,9 +62,26 @@ final class Polynomials {
     if (other != null) {
       return log.by(Simplification.SAME_DIFFERENCE, other);
     }
-    equalitiesByDifference.put(difference, term);
-    equalitiesByDifference.put(b.minus(a), term);
+    if (losesNothing(term, difference)) {
+      equalitiesByDifference.put(difference, term);
+      equalitiesByDifference.put(b.minus(a), term);
+    }
     return term;
+  }
+
+  /**
+   * A term in which something cancels must not stand for others, or they would gain its variables.
+   */
+  private boolean losesNothing(Term term, Polynomial polynomial) {
+    Set<Term> kept = polynomial.factors();
+    // A shift's amount lives on in its power.
+    for (Term operand : term.op() == Op.SHL ? List.of(term.operand(0)) : term.operands()) {
+      if (cancelling.contains(operand) || !kept.containsAll(of(operand).factors())) {
+        cancelling.add(term);
+        return false;
+      }
+    }
+    return true;
   }
 
   private @Nullable Polynomial expand(Term term) {

@@ -1,0 +1,129 @@
+package dev.soundcheck.verify.internal.lockstep;
+
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.ControlFlow;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Rewrites a pair, without changing what it does, into the form that the lockstep proof needs. */
+final class Preparation {
+  private final Map<String, Parameter> literals = new LinkedHashMap<>();
+  private final IrFunction source;
+  private final IrFunction target;
+
+  Preparation(IrFunction originalSource, IrFunction originalTarget) {
+    IrFunction ours = withoutUndefLiterals(pruned(originalSource));
+    IrFunction theirs = withoutUndefLiterals(pruned(originalTarget));
+    source = withLiteralParameters(ours);
+    target = withLiteralParameters(theirs);
+  }
+
+  IrFunction source() {
+    return source;
+  }
+
+  IrFunction target() {
+    return target;
+  }
+
+  /** Returns how many parameters were added at the end. Each is always undef. */
+  int addedParameters() {
+    return literals.size();
+  }
+
+  /** Drops the edges that a constant condition never takes, so that a dead loop is no loop. */
+  static IrFunction pruned(IrFunction function) {
+    IrFunction folded =
+        function.withBlocks(function.blocks().stream().map(Preparation::withBranchFolded).toList());
+    ControlFlow flow = new ControlFlow(folded);
+    List<Block> blocks = new ArrayList<>();
+    for (Block block : folded.blocks()) {
+      if (flow.isReachable(block.label())) {
+        List<String> from =
+            flow.predecessors(block.label()).stream().filter(flow::isReachable).toList();
+        blocks.add(
+            mapped(
+                block,
+                instruction ->
+                    instruction.opcode() == Opcode.PHI
+                        ? onlyFrom(instruction, from)
+                        : instruction));
+      }
+    }
+    return folded.withBlocks(blocks);
+  }
+
+  private static Block withBranchFolded(Block block) {
+    Instruction branch = block.terminator();
+    if (branch.opcode() != Opcode.BR
+        || branch.operands().isEmpty()
+        || !(branch.operand(0) instanceof Constant condition
+            && condition.lanes().get(0) instanceof Lane.Bits bit)) {
+      return block;
+    }
+    Detail taken = new Detail.Labels(List.of(branch.labels().get(1 - bit.unsigned().intValue())));
+    return mapped(
+        block,
+        instruction ->
+            instruction.isTerminator()
+                ? branch.withOperands(List.of()).withDetail(taken)
+                : instruction);
+  }
+
+  private static Instruction onlyFrom(Instruction phi, List<String> predecessors) {
+    return phi.withOperands(predecessors.stream().map(phi::incoming).toList())
+        .withDetail(new Detail.Labels(predecessors));
+  }
+
+  /**
+   * An undef literal is the same as an argument that is undef, since each use of either chooses
+   * anew. Literals in like places on the two sides share a parameter, so that the source follows
+   * the target.
+   */
+  private IrFunction withoutUndefLiterals(IrFunction function) {
+    return function.withBlocks(
+        function.blocks().stream()
+            .map(block -> mapped(block, this::withoutUndefLiterals))
+            .toList());
+  }
+
+  private Instruction withoutUndefLiterals(Instruction instruction) {
+    List<Operand> operands = new ArrayList<>(instruction.operands());
+    int count = 0;
+    for (int i = 0; i < operands.size(); i++) {
+      if (operands.get(i) instanceof Constant constant
+          && constant.hasUndef()
+          && constant.equals(Constant.undef(constant.type()))) {
+        // No name that was read can hold a null character.
+        String name = "\0" + instruction.name() + " " + count++ + " " + constant.type();
+        operands.set(
+            i,
+            literals
+                .computeIfAbsent(name, unused -> Parameter.of(name, constant.type()))
+                .register());
+      }
+    }
+    return instruction.withOperands(operands);
+  }
+
+  private IrFunction withLiteralParameters(IrFunction function) {
+    List<Parameter> parameters = new ArrayList<>(function.parameters());
+    parameters.addAll(literals.values());
+    return function.withDeclaration(function.declaration().withParameters(parameters));
+  }
+
+  private static Block mapped(Block block, UnaryOperator<Instruction> change) {
+    return new Block(block.label(), block.instructions().stream().map(change).toList());
+  }
+}

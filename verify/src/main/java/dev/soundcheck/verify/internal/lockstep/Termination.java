@@ -1,0 +1,116 @@
+package dev.soundcheck.verify.internal.lockstep;
+
+import dev.soundcheck.verify.internal.engine.Answer;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows that the target does not wait for ever, that is, that the loops it lacks end.
+ *
+ * <p>Take the waiting edges that lie on cycles. If some unsigned measure rises on none of those in
+ * one strongly connected part, then those on which it falls are taken only finitely often, and can
+ * be left out. When no cycle remains, every wait is finite.
+ */
+final class Termination {
+  private final Terms terms;
+  private final Solver solver;
+  private final Function<Node, Term> invariant;
+
+  Termination(Terms terms, Solver solver, Function<Node, Term> invariant) {
+    this.terms = terms;
+    this.solver = solver;
+    this.invariant = invariant;
+  }
+
+  boolean holds(Product product) {
+    List<Node.Edge> edges = new ArrayList<>();
+    product
+        .nodes()
+        .forEach(
+            node ->
+                node.edges().stream()
+                    .filter(edge -> edge.waits() && !never(edge, terms.bool(true)))
+                    .forEach(edges::add));
+    while (true) {
+      List<Node.Edge> all = List.copyOf(edges);
+      edges.removeIf(edge -> !reachable(edge.to(), all).contains(edge.from()));
+      if (edges.isEmpty()) {
+        return true;
+      }
+      // The first node of a part is its outermost loop, whose counters the inner ones hold too.
+      Node head = edges.get(0).from();
+      Set<Node> part = reachable(head, edges);
+      List<Node.Edge> inside = edges.stream().filter(edge -> part.contains(edge.from())).toList();
+      Optional<List<Node.Edge>> falling =
+          new Candidates(terms, product, head)
+              .measures().stream()
+                  .map(measure -> falling(head, measure, inside))
+                  .filter(found -> !found.isEmpty())
+                  .findFirst();
+      if (falling.isEmpty()) {
+        return false;
+      }
+      edges.removeAll(falling.get());
+    }
+  }
+
+  /** Returns the edges on which the measure falls, or none if it may rise on any. */
+  private List<Node.Edge> falling(Node head, Term measure, List<Node.Edge> edges) {
+    List<Node.Edge> falling = new ArrayList<>();
+    for (Node.Edge edge : edges) {
+      Term before = at(head, measure, edge.from());
+      Term there = at(head, measure, edge.to());
+      if (before == null || there == null) {
+        return List.of();
+      }
+      Term after = terms.substitute(there, edge.next());
+      if (never(edge, terms.ule(before, after))) {
+        falling.add(edge);
+      } else if (edges.size() == 1 || !never(edge, terms.ult(before, after))) {
+        return List.of();
+      }
+    }
+    return falling;
+  }
+
+  /**
+   * Returns the measure in terms of another node's state, unless that lacks a register it needs.
+   */
+  private @Nullable Term at(Node head, Term measure, Node node) {
+    Map<Term, Term> renamed = new HashMap<>();
+    for (Function<Node, Frame> side : List.<Function<Node, Frame>>of(Node::source, Node::target)) {
+      if (!side.apply(node).held().keySet().containsAll(side.apply(head).held().keySet())) {
+        return null;
+      }
+      side.apply(head).bind(side.apply(node).registers(), renamed);
+    }
+    return terms.substitute(measure, renamed);
+  }
+
+  private boolean never(Node.Edge edge, Term condition) {
+    Term query = terms.all(List.of(invariant.apply(edge.from()), edge.guard(), condition));
+    return !solver.deadline().hasPassed()
+        && solver.until(solver.deadline().share(0.25)).solve(terms, query) instanceof Answer.Unsat;
+  }
+
+  private static Set<Node> reachable(Node start, List<Node.Edge> edges) {
+    Set<Node> seen = new HashSet<>(List.of(start));
+    for (boolean grew = true; grew; ) {
+      grew = false;
+      for (Node.Edge edge : edges) {
+        grew |= seen.contains(edge.from()) && seen.add(edge.to());
+      }
+    }
+    return seen;
+  }
+}

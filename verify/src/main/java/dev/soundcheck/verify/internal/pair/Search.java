@@ -1,0 +1,170 @@
+package dev.soundcheck.verify.internal.pair;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.ControlFlow;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.internal.engine.Deadline;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.lockstep.Lockstep;
+import dev.soundcheck.verify.internal.refine.Finding;
+import dev.soundcheck.verify.internal.refine.Judge;
+import dev.soundcheck.verify.internal.refine.RefinementQuery;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The whole search for a verdict on a pair. Whatever it calls refuted, the interpreter has
+ * confirmed.
+ */
+public final class Search {
+  private static final List<Integer> NARROW_WIDTHS = List.of(4, 6, 8, 12, 16);
+  private static final int MOST_ROUNDS = 1 << 17;
+
+  private final IrFunction source;
+  private final IrFunction target;
+  private final boolean poison;
+  private final boolean undef;
+  private final Solver solver;
+  private int covered;
+
+  /** How a search ended. */
+  public sealed interface End {}
+
+  /** The target refines the source. */
+  public record Proved(String engine, boolean vacuous) implements End {}
+
+  /** It does not. */
+  public record Refuted(String engine, Inputs inputs, Judge.Judgement judgement) implements End {}
+
+  /** Neither is known. */
+  public record Unknown(String reason) implements End {}
+
+  /** The two functions must have no {@link Pairs#obstacle}. */
+  public Search(
+      IrFunction source, IrFunction target, boolean poison, boolean undef, Solver solver) {
+    this.source = source;
+    this.target = target;
+    this.poison = poison;
+    this.undef = undef;
+    this.solver = solver;
+  }
+
+  public End run() {
+    if (new ControlFlow(source).hasCycle() || new ControlFlow(target).hasCycle()) {
+      return withLoops();
+    }
+    End end = unrolled(1, undef, share(0.9));
+    return end instanceof Unknown unknown ? atNarrowWidths(unknown) : end;
+  }
+
+  /** The cheap refutations come first, then the proof, and then ever longer executions. */
+  private End withLoops() {
+    End end = unrolled(2, undef, share(0.15));
+    if (!(end instanceof Unknown)) {
+      return end;
+    }
+    Runs runs = new Runs(source, target, new Judge(source, target), solver);
+    Optional<Refuted> found = runs.search(1_000, 10_000);
+    if (found.isPresent()) {
+      return found.get();
+    }
+    Set<Integer> open = query(source, target, undef).unrolling(2).unsettledUndefs(share(0.15));
+    if (new Lockstep(source, target, poison, open).prove(share(0.5))) {
+      return new Proved("induction", false);
+    }
+    long steps = 10_000;
+    boolean deepen = true;
+    for (int rounds = 8;
+        !solver.deadline().hasPassed() && (deepen || steps <= Judge.MOST_STEPS);
+        rounds *= 4, steps *= 8) {
+      if (deepen) {
+        // Undef arguments multiply the terms with each round, so they are left out where that is
+        // settled.
+        end = unrolled(rounds, !open.isEmpty(), share(0.4));
+        if (!(end instanceof Unknown)) {
+          return end;
+        }
+        deepen = covered == rounds && rounds < MOST_ROUNDS;
+      }
+      found = runs.search(Math.min(steps, Judge.MOST_STEPS / 4), 8 * steps);
+      if (found.isPresent()) {
+        return found.get();
+      }
+    }
+    String bounded = covered > 0 ? "all executions of up to " + covered + " iterations; " : "";
+    return new Unknown("no invariant proves the loops; covered: " + bounded + runs.coverage());
+  }
+
+  private End unrolled(int rounds, boolean withUndef, Solver limited) {
+    RefinementQuery query = query(source, target, withUndef).unrolling(rounds);
+    Finding finding = query.check(limited);
+    if (finding instanceof Finding.Proved proved) {
+      return new Proved(
+          proved.engine(), query.isVacuous(solver.until(solver.deadline().atMost(50))));
+    }
+    if (finding instanceof Finding.Broken broken) {
+      return confirmed(broken.inputs(), broken.engine())
+          .orElse(new Unknown("the interpreter could not confirm the witness that was found"));
+    }
+    covered = Math.max(covered, query.roundsCovered());
+    return new Unknown(((Finding.Unknown) finding).reason());
+  }
+
+  private End atNarrowWidths(Unknown unknown) {
+    int width = Narrowing.soleWidth(source, target);
+    List<String> proved = new ArrayList<>();
+    for (int narrow : NARROW_WIDTHS) {
+      Narrowing narrowing = new Narrowing(width, narrow);
+      Optional<IrFunction> ours = 2 * narrow <= width ? narrowing.of(source) : Optional.empty();
+      Optional<IrFunction> theirs = ours.isPresent() ? narrowing.of(target) : Optional.empty();
+      if (ours.isEmpty() || theirs.isEmpty() || solver.deadline().hasPassed()) {
+        continue;
+      }
+      Finding finding = query(ours.get(), theirs.get(), undef).check(solver);
+      if (finding instanceof Finding.Proved) {
+        proved.add("i" + narrow);
+      } else if (finding instanceof Finding.Broken broken) {
+        for (List<Constant> arguments :
+            narrowing.widened(broken.inputs().arguments(), source.parameters())) {
+          Optional<End> end = confirmed(broken.inputs().withArguments(arguments), broken.engine());
+          if (end.isPresent()) {
+            return end.get();
+          }
+        }
+      }
+    }
+    return proved.isEmpty()
+        ? unknown
+        : new Unknown(
+            unknown.reason() + "; the same fold is proved at " + String.join(", ", proved));
+  }
+
+  private RefinementQuery query(IrFunction ours, IrFunction theirs, boolean withUndef) {
+    Terms terms = new Terms();
+    return new RefinementQuery(
+        terms,
+        ours,
+        theirs,
+        RefinementQuery.arguments(terms, ours, poison, withUndef),
+        terms.bool(true));
+  }
+
+  /** A witness that is found as time runs out is still worth a moment to confirm. */
+  private Optional<End> confirmed(Inputs inputs, String engine) {
+    Solver patient =
+        solver.until(
+            Deadline.after(Duration.ofMillis(Math.max(500, solver.deadline().millisLeft()))));
+    return new Judge(source, target)
+        .judge(inputs, Judge.MOST_STEPS, () -> patient)
+        .map(judgement -> new Refuted(engine, inputs, judgement));
+  }
+
+  private Solver share(double share) {
+    return solver.until(solver.deadline().share(share));
+  }
+}
