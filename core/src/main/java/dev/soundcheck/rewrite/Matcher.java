@@ -83,7 +83,7 @@ final class Matcher {
 
   private void statement(Statement statement, Goal goal, Match match) {
     Operation operation = statement.operation();
-    if (operation instanceof Operation.Copy || operation instanceof Operation.ZExtOrTrunc) {
+    if (SourcePattern.isTransparent(statement)) {
       Match same = match.copy();
       // Only equal widths make ZExtOrTrunc a copy, which the typing will see to.
       proceedIf(true, same, goals(statement, List.of(goal.operand()), false, goal.rest()));

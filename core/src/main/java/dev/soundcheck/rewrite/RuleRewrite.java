@@ -8,7 +8,6 @@ import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.Condition;
 import dev.soundcheck.rule.Evaluator;
-import dev.soundcheck.rule.Operation;
 import dev.soundcheck.rule.Rule;
 import dev.soundcheck.rule.Statement;
 import dev.soundcheck.rule.Typing;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class RuleRewrite implements Rewrite {
   private final Rule rule;
   private final SourcePattern pattern;
-  private final Operation rootOperation;
+  private final List<String> inputs;
   private final Set<Condition> negated = new HashSet<>();
   private final int minWidth;
   private final int maxWidth;
@@ -34,7 +33,7 @@ final class RuleRewrite implements Rewrite {
   RuleRewrite(Rule rule, int minWidth, int maxWidth) {
     this.rule = rule;
     this.pattern = new SourcePattern(rule);
-    this.rootOperation = rule.source().get(rule.source().size() - 1).operation();
+    this.inputs = rule.inputs();
     this.minWidth = minWidth;
     this.maxWidth = maxWidth;
     collectNegated(rule.precondition(), false);
@@ -47,7 +46,7 @@ final class RuleRewrite implements Rewrite {
 
   @Override
   public Optional<Edit> at(Instruction root, Context context) {
-    if (!(rootOperation instanceof Operation.Copy) && !Matcher.isKindOf(rootOperation, root)) {
+    if (!pattern.mayMatch(root, context)) {
       return Optional.empty();
     }
     Matcher matcher = new Matcher(pattern, root, context);
@@ -127,7 +126,7 @@ final class RuleRewrite implements Rewrite {
         return false;
       }
     }
-    return rule.inputs().stream().noneMatch(input -> match.value(input).equals(root.result()));
+    return inputs.stream().noneMatch(input -> match.value(input).equals(root.result()));
   }
 
   private Evaluator evaluator(

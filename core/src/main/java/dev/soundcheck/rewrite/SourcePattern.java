@@ -1,5 +1,7 @@
 package dev.soundcheck.rewrite;
 
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.rule.Builtin;
 import dev.soundcheck.rule.Expr;
@@ -60,6 +62,42 @@ final class SourcePattern {
             && (call.function() == Builtin.NOT || call.function() == Builtin.NEG)
         ? solvable(call.arguments().get(0))
         : expr;
+  }
+
+  /**
+   * Returns false if the root, or the kind of one of its operands, rules out any match. Most tries
+   * end here, before anything is allocated.
+   */
+  boolean mayMatch(Instruction root, Context context) {
+    Statement top = rule.source().get(rule.source().size() - 1);
+    if (isTransparent(top)) {
+      return true;
+    }
+    if (!Matcher.isKindOf(top.operation(), root)) {
+      return false;
+    }
+    for (Expr expr : top.operands()) {
+      Statement inner = expr instanceof Expr.Value value ? statement(value.name()) : null;
+      boolean found = expr instanceof Expr.Value && (inner == null || isTransparent(inner));
+      for (int i = 0; !found && i < root.operands().size(); i++) {
+        Instruction definition =
+            inner == null ? null : context.definition(root.operand(i)).orElse(null);
+        found =
+            inner == null
+                ? root.operand(i) instanceof Constant
+                : definition != null && Matcher.isKindOf(inner.operation(), definition);
+      }
+      if (!found) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns whether the statement may stand for its operand, with no instruction of its own. */
+  static boolean isTransparent(Statement statement) {
+    return statement.operation() instanceof Operation.Copy
+        || statement.operation() instanceof Operation.ZExtOrTrunc;
   }
 
   Rule rule() {

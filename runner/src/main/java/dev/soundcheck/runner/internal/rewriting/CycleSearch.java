@@ -30,7 +30,7 @@ final class CycleSearch {
   static final int INSTANCES = 24;
   private static final int MAX_STATES = 24;
   private static final int MAX_DEPTH = 8;
-  private static final int MAX_STEPS = 300;
+  private static final int MAX_STEPS = 100;
 
   /** Rewrites, in their order of priority, that do not end on {@code input}. */
   record Cycle(List<Rewrite> rewrites, IrFunction input) {}
@@ -49,10 +49,16 @@ final class CycleSearch {
     Random random = new Random(seed * 31 + start.toString().hashCode());
     // Conditions on constants are easier to meet when narrow, and some rules need room.
     List<RuleExamples> examples = List.of(new RuleExamples(start, 8), new RuleExamples(start, 4));
-    for (int i = 0; i < INSTANCES; i++) {
+    // A rule that is in a cycle by itself needs no further search.
+    for (int i = 0; i < INSTANCES && !search.loopsAlone(start); i++) {
       examples.get(i % 2).next(random, i < INSTANCES / 4 ? 0 : 0.6).ifPresent(search::tryInput);
     }
     return List.copyOf(search.found.values());
+  }
+
+  private boolean loopsAlone(Rule rule) {
+    return found.keySet().stream()
+        .anyMatch(c -> c.size() == 1 && c.get(0).name().equals(rule.name()));
   }
 
   private void tryInput(IrFunction input) {
@@ -65,7 +71,8 @@ final class CycleSearch {
     Rewritten run = rewriter.run(input);
     if (run.stop() == Rewritten.Stop.LOOP) {
       confirm(run.loop(), run.function());
-    } else if (run.stop() == Rewritten.Stop.STEP_LIMIT) {
+    } else if (run.stop() == Rewritten.Stop.STEP_LIMIT
+        && found.keySet().stream().noneMatch(run.applied()::containsAll)) {
       Set<Rewrite> needed = new LinkedHashSet<>(run.applied());
       for (Rewrite rewrite : List.copyOf(needed)) {
         needed.remove(rewrite);

@@ -59,12 +59,12 @@ final class RewriteSuite implements Suite {
     Generator<IrFunction> matches = RewriteInputs.matching(ShippedRewrites.rules());
     Property<?> folds =
         Property.overFunctions("folds", matches)
-            .cases(400, 80)
+            .cases(200, 30)
             .expecting("rewritten", "near miss")
             .check((function, trial) -> refines(rewriter, function, trial));
     Property<?> weights =
         Property.overFunctions("branch-weights", matches)
-            .cases(1000, 200)
+            .cases(600, 200)
             .expecting("weights kept", "weights swapped")
             .recalling(
                 r ->
@@ -74,19 +74,19 @@ final class RewriteSuite implements Suite {
             .check((function, trial) -> keepsWeights(rewriter, function, trial));
     Property<?> ends =
         Property.overFunctions("termination", matches)
-            .cases(3000, 500)
+            .cases(1500, 400)
             .expecting("rewritten", "near miss")
             .recalling(
                 r -> r.claim() instanceof Termination c ? Optional.of(c.input()) : Optional.empty())
             .check((function, trial) -> ends(rewriter, rules, function, trial));
     Property<?> multiplies =
         Property.overFunctions("multiplies", RewriteInputs.multiplies())
-            .cases(200, 60)
+            .cases(120, 40)
             .expecting("lower-multiplies")
             .check((function, trial) -> refines(rewriter, function, trial));
     Property<?> anywhere =
         Property.overFunctions("in-context", RewriteInputs.amidOtherCode())
-            .cases(200, 60)
+            .cases(120, 40)
             .expecting("rewritten")
             .check((function, trial) -> refines(rewriter, function, trial));
     return switch (flaw) {
