@@ -5,6 +5,7 @@ import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.Origin;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -20,6 +21,8 @@ public final class Main {
   /** Runs one command, and exits with its status. */
   public static void main(String[] arguments) {
     Locale.setDefault(Locale.ROOT);
+    // Otherwise picocli loads these packages, for converters that no option needs.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     Runnable command = () -> System.exit(run(Terminal.ofProcess(), arguments));
     new Thread(null, command, "command", STACK_BYTES).start();
   }
@@ -52,6 +55,10 @@ public final class Main {
   }
 
   private static ExitStatus execute(Terminal terminal, String... arguments) throws IOException {
+    Optional<ProveCommand> plain = PlainProve.parse(arguments);
+    if (plain.isPresent()) {
+      return plain.get().run(terminal);
+    }
     CommandLine parser = Commands.parserFor(arguments);
     ParseResult parsed = parser.parseArgs(arguments);
     ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;

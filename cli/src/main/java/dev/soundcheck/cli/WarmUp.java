@@ -1,9 +1,9 @@
 package dev.soundcheck.cli;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 
 /** Loads the classes that common runs need, so that the launcher can put them in an archive. */
@@ -12,18 +12,28 @@ final class WarmUp {
 
   public static void main(String[] arguments) throws IOException {
     Locale.setDefault(Locale.ROOT);
-    run("warm-up.ll", "prove", "-", "--format", "json", "--timeout", "2", "--seed", "1");
-    run("warm-up.ll", "prove", "-", "--name", "src_wrong", "--jobs", "1", "--engine", "auto");
-    run("warm-up.ll", "validate", "-", "-");
-    run("warm-up.ll", "run", "-", "--function", "src_wrong", "1", "2");
-    run("warm-up.opt", "prove", "-", "--max-width", "4");
+    Path folder = Files.createTempDirectory("soundcheck");
+    String pairs = unpack("warm-up.ll", folder);
+    String rules = unpack("warm-up.opt", folder);
+    try {
+      Terminal terminal = Terminal.ofProcess();
+      Main.run(terminal, "prove", pairs);
+      Main.run(
+          terminal, "prove", folder.toString(), "--format=json", "--max-width", "4", "--no-shrink");
+      Main.run(terminal, "prove", pairs, "--name", "src_wide", "--engine", "z3", "--timeout", "5");
+      Main.run(terminal, "validate", pairs, pairs);
+      Main.run(terminal, "run", pairs, "--function", "src_wrong", "1", "2");
+    } finally {
+      Files.delete(Path.of(pairs));
+      Files.delete(Path.of(rules));
+      Files.delete(folder);
+    }
   }
 
-  private static void run(String input, String... arguments) throws IOException {
-    try (InputStream in = WarmUp.class.getResourceAsStream(input)) {
-      InputStream text = new ByteArrayInputStream(in.readAllBytes());
-      OutputStream nowhere = OutputStream.nullOutputStream();
-      Main.run(new Terminal(text, nowhere, nowhere, false, false), arguments);
+  private static String unpack(String name, Path folder) throws IOException {
+    try (InputStream in = WarmUp.class.getResourceAsStream(name)) {
+      Files.copy(in, folder.resolve(name));
+      return folder.resolve(name).toString();
     }
   }
 }
