@@ -41,11 +41,11 @@ final class ExpressionParser {
   }
 
   Condition precondition() {
-    Condition condition = condition(disjunction());
+    Object whole = disjunction();
     if (!cursor.atEnd()) {
       throw cursor.unexpected(cursor.sees("=") ? "==" : "an operator");
     }
-    return condition;
+    return condition(whole);
   }
 
   Expr operand() {

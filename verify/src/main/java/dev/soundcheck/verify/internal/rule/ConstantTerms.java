@@ -12,6 +12,7 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ final class ConstantTerms {
   private final Function<String, List<LaneTerms>> values;
   private final Map<String, Term> symbols = new LinkedHashMap<>();
   private final Map<String, Term> answers = new LinkedHashMap<>();
+  private final Map<Expr, Term> exponents = new HashMap<>();
   private final List<Term> facts = new ArrayList<>();
 
   /**
@@ -39,6 +41,57 @@ final class ConstantTerms {
     this.terms = terms;
     this.typing = typing;
     this.values = values;
+  }
+
+  /**
+   * Where a clause says that {@code C} or the like of {@code C1-C2} is a power of two, defines that
+   * symbol through a new exponent, which has far fewer values to try. All constants that satisfy
+   * the clause come about so. The terms then mean something only where the clause holds.
+   */
+  void defineByExponents(Condition precondition) {
+    for (Condition clause : precondition.clauses()) {
+      if (clause instanceof Condition.Test test
+          && test.predicate() == Predicate.POWER_OF_2
+          && test.arguments().get(0).all().allMatch(ConstantTerms::isLinear)) {
+        Expr power = test.arguments().get(0);
+        int width = typing.width(power);
+        int bits = Math.max(1, BigInteger.valueOf(width - 1L).bitLength());
+        Term exponent = terms.zext(terms.variable("log2(" + power + ")", bits), width);
+        if (solve(power, terms.binary(Op.SHL, terms.constant(width, 1), exponent))) {
+          exponents.put(power, exponent);
+        }
+      }
+    }
+  }
+
+  /**
+   * Defines a symbol that is still open so that {@code expr} is {@code wanted}, if that is easy.
+   */
+  private boolean solve(Expr expr, Term wanted) {
+    if (expr instanceof Expr.Symbol symbol) {
+      return symbols.putIfAbsent(symbol.name(), wanted) == null;
+    }
+    if (!(expr instanceof Expr.Call call)) {
+      return false;
+    }
+    // Taking the value of the right side closes its symbols, so none is defined through itself.
+    Term right = value(call.arguments().get(1));
+    Term left =
+        switch (call.function()) {
+          case ADD -> terms.sub(wanted, right);
+          case SUB -> terms.add(wanted, right);
+          default -> terms.xor(wanted, right);
+        };
+    return solve(call.arguments().get(0), left);
+  }
+
+  /** Such parts all have the type of a symbol among them, so equal ones have equal values. */
+  private static boolean isLinear(Expr expr) {
+    return expr instanceof Expr.Call call
+        ? call.function() == Builtin.ADD
+            || call.function() == Builtin.SUB
+            || call.function() == Builtin.XOR
+        : expr instanceof Expr.Symbol || expr instanceof Expr.Literal;
   }
 
   Term symbol(String name) {
@@ -117,6 +170,11 @@ final class ConstantTerms {
     if (call.asksAnalysis()) {
       return terms.zext(answer(call), width);
     }
+    Term exponent = exponents.get(arguments.get(0));
+    if (exponent != null
+        && (call.function() == Builtin.LOG2 || call.function() == Builtin.TRAILING_ZEROS)) {
+      return terms.zext(exponent, width);
+    }
     Term a = value(arguments.get(0));
     Term result = apply(call.function(), a, arguments.size() == 1 ? a : value(arguments.get(1)));
     return call.function() == Builtin.SEXT ? terms.sext(result, width) : terms.zext(result, width);
@@ -146,6 +204,10 @@ final class ConstantTerms {
   private Term test(Condition.Test test) {
     Expr first = test.arguments().get(0);
     Expr last = test.arguments().get(test.arguments().size() - 1);
+    Term exponent = exponents.get(first);
+    if (exponent != null && test.predicate() == Predicate.POWER_OF_2) {
+      return terms.ult(exponent, terms.constant(exponent.width(), exponent.width()));
+    }
     if (!test.asksAnalysis()) {
       return property(test.predicate(), value(first), value(last));
     }

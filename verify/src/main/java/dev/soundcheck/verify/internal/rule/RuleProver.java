@@ -16,6 +16,7 @@ import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.refine.Finding;
 import dev.soundcheck.verify.internal.refine.RefinementQuery;
 import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -103,7 +104,7 @@ public final class RuleProver {
   public Optional<Proof.Refuted> sample(Rule rule, Stream<Typing> typings) {
     for (Iterator<Typing> each = typings.iterator();
         each.hasNext() && !solver.deadline().hasPassed(); ) {
-      RuleQuery query = new RuleQuery(rule, each.next(), options);
+      RuleQuery query = new RuleQuery(new Terms(), rule, each.next(), options, true);
       RefinementQuery.Conditions conditions = query.conditions();
       Optional<Proof.Refuted> found =
           solver
@@ -170,7 +171,7 @@ public final class RuleProver {
   private Proof check(Rule rule, Typing typing) {
     RuleQuery.Found found;
     try {
-      found = new RuleQuery(rule, typing, options).check(solver);
+      found = new RuleQuery(new Terms(), rule, typing, options, true).check(solver);
     } catch (TooLarge e) {
       return new Proof.Open(typing, "undef is read along too many paths", List.of());
     }

@@ -60,10 +60,21 @@ public final class RuleQuery {
 
   /** As the other constructor, with the caller's factory of terms. */
   public RuleQuery(Terms terms, Rule rule, Typing typing, Options options) {
+    this(terms, rule, typing, options, false);
+  }
+
+  /**
+   * @param onlyToCheck whether symbols need not be variables, nor terms be right where the rule
+   *     does not apply
+   */
+  RuleQuery(Terms terms, Rule rule, Typing typing, Options options, boolean onlyToCheck) {
     this.terms = terms;
     this.rule = rule;
     this.instance = new Instance(rule, typing);
     this.constants = new ConstantTerms(terms, typing, this::values);
+    if (onlyToCheck) {
+      constants.defineByExponents(rule.precondition());
+    }
     rule.symbols().forEach(constants::symbol);
     Argument.Undef undef = options.undefInputs() ? Argument.Undef.PARTLY : Argument.Undef.NEVER;
     for (Parameter input : instance.inputs()) {

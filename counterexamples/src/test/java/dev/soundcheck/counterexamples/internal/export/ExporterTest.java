@@ -1,0 +1,202 @@
+package dev.soundcheck.counterexamples.internal.export;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.rule.Instance;
+import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.RuleReader;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.rule.Cores;
+import dev.soundcheck.verify.internal.z3.Z3;
+import dev.soundcheck.verify.rule.RuleClaim;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ExporterTest {
+  private static final Verifier VERIFIER =
+      new Verifier(Options.builder().widths(1, 4).timeout(Duration.ofMinutes(5)).build());
+
+  @AfterAll
+  static void close() {
+    VERIFIER.close();
+  }
+
+  static List<String> rules() {
+    return List.of(
+        "Pre: isPowerOf2(C) ; %0 = mul %x, C ; => ; %0 = shl %x, log2(C)",
+        "%C = add nsw %x, C ; %r = add nsw %C, C2 ; => ; %r = add nsw %x, C+C2",
+        "%r = add %x, %x ; => ; %r = shl %x, 1",
+        "%r = mul %x, 3 ; => ; %d = shl %x, 1 ; %r = add %d, %x",
+        "%r = udiv C1, C2 ; => ; %r = C1 /u C2",
+        "Pre: isPowerOf2(%y) ; %r = and %y, 0 ; => ; %r = udiv 0, %y",
+        "Pre: isPowerOf2(%a) || !hasOneUse(%a) ; %a = add %x, 1 ; %r = icmp eq %x, -1 ; => ; %r = false",
+        "Pre: WillNotOverflowSignedMul(%x, C) && hasOneUse(%a) ; %a = mul %x, C ; %r = sext %a ; => ; %a = mul nsw %x, C ; %r = sext %a",
+        "Pre: ComputeNumSignBits(%x) == width(%x) ; %r = ashr %x, C ; => ; %r = or %x, computeKnownOneBits(%x)",
+        "%p = uadd_overflow %x, undef ; %r = extractvalue %p, 1 ; => ; %r = false",
+        "%a = xor %x, -1 ; %r = icmp p %a, C ; => ; %r = icmp p ~C, %x");
+  }
+
+  @ParameterizedTest
+  @MethodSource("rules")
+  void theProofAndTheQueryGetTheRulesVerdict(String lines) {
+    Rule rule = rule(lines);
+    Verdict verdict = VERIFIER.check(new RuleClaim(rule)).verdict();
+    List<IrFunction> functions = valid(export(Format.ALIVE2, rule));
+    for (int i = 0; i < functions.size(); i += 2) {
+      assertEquals(
+          verdict,
+          VERIFIER.check(new Refinement(functions.get(i), functions.get(i + 1))).verdict());
+    }
+    try (Z3 z3 = new Z3()) {
+      for (String query : export(Format.SMT2, rule).split("\\(reset\\)", -1)) {
+        Z3.Status status =
+            z3.check("", query.replaceAll("\\((set-logic \\w+|check-sat)\\)", ""), 60_000, false)
+                .status();
+        assertEquals(verdict == Verdict.REFUTED ? Z3.Status.SAT : Z3.Status.UNSAT, status);
+      }
+    }
+  }
+
+  @Test
+  void llvmAssemblesTheProofsAndTheTests() throws IOException, InterruptedException {
+    List<String> modules = new ArrayList<>();
+    for (Format format : List.of(Format.ALIVE2, Format.LIT)) {
+      Exporter exporter = new Exporter(format, VERIFIER, new Cores(1), false);
+      Set<String> ids = new HashSet<>();
+      modules.add(
+          exporter.document(
+              "all",
+              rules().stream()
+                  .map(lines -> exporter.rule(rule(lines), Exporter.id("1 fold", ids)))
+                  .toList()));
+    }
+    modules.forEach(ExporterTest::valid);
+    for (String module : modules) {
+      Process process = assembler();
+      try (OutputStream in = process.getOutputStream()) {
+        in.write(module.getBytes(StandardCharsets.UTF_8));
+      }
+      assertEquals("", new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8));
+      assertEquals(0, process.waitFor());
+    }
+  }
+
+  @Test
+  void eachClauseGetsATestThatBreaksItAlone() {
+    String text =
+        export(
+            Format.LIT,
+            rule(
+                "Pre: C1 & C2 == 0 && hasOneUse(%a) ; %a = or i8 %x, C1 ; %r = and %a, C2 ; => ; %r = and %x, C2"));
+    Map<String, String> tests = new LinkedHashMap<>();
+    valid(text)
+        .forEach(f -> tests.put(f.name().substring("fold_".length()), f.instructions().toString()));
+    assertEquals(
+        "[basic, commuted_1, commuted_2, extra_use_1, splat, splat_poison, non_splat, flags, negative_1, negative_2]",
+        tests.keySet().toString());
+    assertEquals("[%a = or i8 %x, 2, %r = and i8 %a, 4, ret i8 %r]", tests.get("basic"));
+    assertEquals("[%a = or i8 %x, 2, %r = and i8 %a, 3, ret i8 %r]", tests.get("negative_1"));
+    assertEquals(
+        "[%a = or i8 %x, 2, %r = and i8 %a, 4, call void @use.i8(i8 %a), ret i8 %r]",
+        tests.get("negative_2"));
+  }
+
+  @Test
+  void aNameIsNeverACommandForLit() {
+    String text = export(Format.LIT, rule("Name: RUN: touch x ; %r = add %x, 0 ; => ; %r = %x"));
+    assertEquals(
+        List.of("; RUN: opt < %s -passes=instcombine -S | FileCheck %s"),
+        text.lines().filter(line -> line.contains("RUN:")).toList());
+  }
+
+  @Test
+  void theJUnitTestCompilesWhateverTheRuleIsCalled(@TempDir Path folder) throws IOException {
+    Rule rule = rule("Name: \") \\u000a */ é\t\\ x ; %r = add %x, 1 ; => ; %r = %x");
+    Entry entry =
+        Entry.builder(VERIFIER.check(new RuleClaim(rule)).refutation().orElseThrow()).build();
+    Exporter exporter = new Exporter(Format.JUNIT, VERIFIER, new Cores(1), false);
+    Refinement pair =
+        RulePairs.general(new Instance(rule, rule.types().solve(Map.of(), Map.of()).orElseThrow()));
+    String text =
+        exporter.document(
+            "all",
+            List.of(
+                exporter.rule(rule, "a"), exporter.entry(entry, "b"), exporter.pair(pair, "c")));
+    assertTrue(text.contains("assertEquals(Verdict.REFUTED"), text);
+    Path file = Files.writeString(folder.resolve(Format.JUNIT.fileName("all")), text);
+    String classPath =
+        System.getProperty("surefire.test.class.path", System.getProperty("java.class.path"));
+    assertEquals(
+        0,
+        ToolProvider.getSystemJavaCompiler()
+            .run(null, null, null, "-proc:none", "-cp", classPath, file.toString()));
+  }
+
+  @ParameterizedTest
+  @MethodSource("rules")
+  void aCounterexampleIsExportedAsAWrongPair(String lines) {
+    Result result = VERIFIER.check(new RuleClaim(rule(lines)));
+    Optional<Verdict> exported =
+        result
+            .refutation()
+            .map(
+                found ->
+                    valid(
+                        new Exporter(Format.ALIVE2, VERIFIER, new Cores(1), true)
+                            .entry(Entry.builder(found).build(), "e")))
+            .map(pair -> VERIFIER.check(new Refinement(pair.get(0), pair.get(1))).verdict());
+    assertEquals(result.verdict(), exported.orElse(Verdict.PROVED));
+  }
+
+  private static Process assembler() {
+    try {
+      return new ProcessBuilder("llvm-as-22", "--disable-output").redirectErrorStream(true).start();
+    } catch (IOException e) {
+      return abort("llvm-as-22 is not installed");
+    }
+  }
+
+  private static List<IrFunction> valid(String text) {
+    IrModule module = IrReader.read(text);
+    assertEquals(List.of(), module.errors(), text);
+    assertFalse(module.functions().isEmpty());
+    return module.functions();
+  }
+
+  private static String export(Format format, Rule rule) {
+    Exporter exporter = new Exporter(format, VERIFIER, new Cores(1), true);
+    return exporter.document("fold", List.of(exporter.rule(rule, "fold")));
+  }
+
+  private static Rule rule(String lines) {
+    return RuleReader.rule(lines.replace(" ; ", "\n"));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.soundcheck.counterexamples.internal.export;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.rule.Builtin;
+import dev.soundcheck.rule.Condition;
+import dev.soundcheck.rule.Expr;
+import dev.soundcheck.rule.Instance;
+import dev.soundcheck.rule.Predicate;
+import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.RuleReader;
+import dev.soundcheck.rule.Typing;
+import dev.soundcheck.verify.internal.rule.Replay;
+import dev.soundcheck.verify.internal.rule.Witness;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs the instructions that an export makes of constants, against the concrete evaluator. */
+class LoweringTest {
+  static Stream<String> conditions() {
+    List<Expr> symbols = List.of(new Expr.Symbol("C1"), new Expr.Symbol("C2"));
+    return Stream.of(
+            Arrays.stream(Builtin.values())
+                .map(f -> "(" + new Expr.Call(f, symbols.subList(0, f.arity())) + ") == C3"),
+            Arrays.stream(Predicate.values())
+                .filter(p -> p != Predicate.ONE_USE)
+                .map(p -> new Condition.Test(p, symbols.subList(0, p.arity())).toString()),
+            Stream.of("!(C1 < 0 && C1 / C2 == 1)", "C2 == 0 || (C1 < 0 && 1 /u C2 == C1 %u C3)"))
+        .flatMap(conditions -> conditions);
+  }
+
+  @ParameterizedTest
+  @MethodSource("conditions")
+  void theSourceIsDefinedJustWhereThePreconditionHolds(String condition) {
+    Rule rule =
+        RuleReader.rule(
+            "Pre: "
+                + condition
+                + "\n%a = add C1, C2\n%b = ZExtOrTrunc %a\n%r = add %b, C3\n=>\n%r = 0");
+    for (Typing typing : rule.types().typings(1, 3)) {
+      IrFunction source = RulePairs.general(new Instance(rule, typing)).source();
+      int bits = source.parameters().stream().mapToInt(parameter -> parameter.type().width()).sum();
+      for (int number = 0; number < 1 << bits; number++) {
+        Map<String, Constant> values = new LinkedHashMap<>();
+        int rest = number;
+        for (Parameter parameter : source.parameters()) {
+          values.put(parameter.name(), Constant.of(parameter.type(), rest));
+          rest >>= parameter.type().width();
+        }
+        Outcome outcome =
+            Interpreter.run(source, Inputs.of(List.copyOf(values.values())), 1000).outcome();
+        boolean holds =
+            Replay.evaluator(new Witness(typing, values, Map.of(), List.of()))
+                .holds(rule.precondition());
+        assertEquals(holds, outcome instanceof Outcome.Returned, values + " at " + typing);
+      }
+    }
+  }
+}
