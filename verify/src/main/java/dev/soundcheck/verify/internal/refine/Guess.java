@@ -201,6 +201,10 @@ public final class Guess {
             if (!value.lanes().isEmpty()) {
               Term bits = clean.apply(value.lanes().get(lane % value.lanes().size()).bits());
               path.add(bits.op() == Op.NOT ? bits.operand(0) : bits);
+              // Reads that feed a comparison are alike, however differently the two sides spell it.
+              if (bits.width() == 1 && variable.width() > 1) {
+                path.add(terms.bool(true));
+              }
             }
           }
           return path;
