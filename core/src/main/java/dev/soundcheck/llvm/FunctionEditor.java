@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -157,7 +158,7 @@ final class FunctionEditor {
     for (int i = 0; i < instruction.operands().size(); i++) {
       Operand operand = instruction.operand(i);
       if (operand instanceof Register || !operand.equals(original.operand(i))) {
-        patches.put(place.operands.get(i), renamed(operand).toString());
+        patches.put(place.operands.get(i), withStructsAsWritten(renamed(operand).toString()));
       }
     }
     for (int i = 0; i < instruction.labels().size(); i++) {
@@ -183,12 +184,7 @@ final class FunctionEditor {
           renamed.withDetail(new Detail.Labels(labels.names().stream().map(this::name).toList()));
     }
     String line = renamed.toString();
-    if (!instruction.opcode().isIntrinsic()) {
-      for (Map.Entry<String, String> struct : layout.structs.entrySet()) {
-        line = line.replace(struct.getKey(), struct.getValue());
-      }
-    }
-    text.append(line);
+    text.append(instruction.opcode().isIntrinsic() ? line : withStructsAsWritten(line));
     int relative = origin >= 0 ? origin : byLine.getOrDefault(instruction.line(), -1);
     Map<String, String> inherited =
         relative < 0 ? new HashMap<>() : attachments(layout.places.get(relative));
@@ -204,6 +200,25 @@ final class FunctionEditor {
         text.append(", !").append(kind).append(' ').append(inherited.get(kind));
       }
     }
+  }
+
+  private String withStructsAsWritten(String printed) {
+    StringBuilder written = new StringBuilder();
+    boolean quoted = false;
+    int at = 0;
+    while (at < printed.length()) {
+      int start = at;
+      quoted ^= printed.charAt(at) == '"';
+      Optional<String> struct =
+          quoted || printed.charAt(at) != '{'
+              ? Optional.empty()
+              : layout.structs.keySet().stream()
+                  .filter(key -> printed.startsWith(key, start))
+                  .findFirst();
+      written.append(struct.map(layout.structs::get).orElse(printed.substring(at, at + 1)));
+      at += struct.map(String::length).orElse(1);
+    }
+    return written.toString();
   }
 
   private Map<String, String> attachments(Place place) {

@@ -1,6 +1,7 @@
 package dev.soundcheck.llvm;
 
 import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Metadata;
@@ -103,6 +104,11 @@ final class FunctionParser {
     }
     if (layout != null) {
       layout.current.operands.add(new Layout.Span(start, lexer.previousEnd()));
+      if (operand instanceof Constant
+          && type instanceof Type.Struct
+          && operand.toString().startsWith("{")) {
+        layout.structs.putIfAbsent(operand.toString(), lexer.since(start));
+      }
     }
     return operand;
   }

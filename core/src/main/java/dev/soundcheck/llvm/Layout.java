@@ -1,10 +1,9 @@
 package dev.soundcheck.llvm;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Map;
 
 /** Where the parts of a function lie in its text. It is gathered only to report or to edit. */
 final class Layout {
@@ -30,12 +29,8 @@ final class Layout {
 
   final List<Place> places = new ArrayList<>();
 
-  /** How the function spells each struct, since the IR holds a named one as its fields. */
-  final SortedMap<String, String> structs =
-      new TreeMap<>(
-          Comparator.comparingInt(String::length)
-              .reversed()
-              .thenComparing(Comparator.naturalOrder()));
+  /** How the function spells struct types and constants, which the IR holds as plain fields. */
+  final Map<String, String> structs = new HashMap<>();
 
   /** Whether quoted numbers are kept apart from plain ones: see {@link LocalNames}. */
   boolean apart;
