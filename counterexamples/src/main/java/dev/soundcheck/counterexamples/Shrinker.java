@@ -60,7 +60,8 @@ public final class Shrinker {
     IrFunction small =
         new Descent<>(FunctionPasses.keeping(Set.of()), Size::of, STEPS)
             .inBatches(input, batch, firstFailing);
-    IrFunction renamed = Edits.rename(small, Edits.canonicalNames(small));
+    IrFunction renamed =
+        Edits.withCanonicalCallees(Edits.rename(small, Edits.canonicalNames(small)));
     return firstFailing.applyAsInt(List.of(renamed)) == 0 ? renamed : small;
   }
 }

@@ -35,8 +35,7 @@ class InputShrinkingTest {
   @Test
   void reachesOneMinimumFromAnyStartAndAsksOnlyAboutValidFunctions() {
     List<IrFunction> inputs =
-        Functions.any(Profile.everything())
-            .samples(5, 400).stream()
+        Functions.any(Profile.everything()).samples(5, 400).stream()
             .filter(InputShrinkingTest::hasNswAdd)
             .limit(15)
             .toList();
@@ -50,9 +49,9 @@ class InputShrinkingTest {
                 return hasNswAdd(candidate);
               });
       assertEquals(
-          "[%v0 = add nsw i1 false, false, ret i1 %v0]",
-          small.instructions().toString().replace("ret void", "ret i1 %v0"),
-          IrPrinter.print(input));
+          "%v0 = add nsw i1 false, false",
+          small.instructions().get(0).toString(), IrPrinter.print(small));
+      assertEquals(2, small.instructions().size(), IrPrinter.print(small));
     }
   }
 

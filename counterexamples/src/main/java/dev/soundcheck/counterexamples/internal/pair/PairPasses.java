@@ -302,7 +302,9 @@ final class PairPasses {
   private void bypasses() {
     for (Instruction instruction : sharedValuesLastFirst()) {
       for (Operand operand : new LinkedHashSet<>(instruction.operands())) {
-        if (operand.type().equals(instruction.type()) && !operand.equals(instruction.result())) {
+        if (operand instanceof Register
+            && operand.type().equals(instruction.type())
+            && !operand.equals(instruction.result())) {
           add(Risk.ALTERS, () -> pair.edit(f -> Edits.replace(f, instruction.name(), operand)));
         }
       }

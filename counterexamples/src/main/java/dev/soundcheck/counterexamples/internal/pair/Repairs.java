@@ -142,7 +142,9 @@ final class Repairs {
                     i.name(),
                     i.type(),
                     i.operands(),
-                    Set.of(),
+                    i.flags().stream()
+                        .filter(other.legalFlags()::contains)
+                        .collect(Collectors.toSet()),
                     Detail.NONE,
                     Metadata.NONE,
                     0));

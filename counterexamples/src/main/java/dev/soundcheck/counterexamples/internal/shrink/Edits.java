@@ -9,6 +9,7 @@ import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
@@ -250,6 +251,29 @@ public final class Edits {
       }
     }
     return names;
+  }
+
+  /**
+   * Names the callees by the order of their first calls, except those whose name is their meaning.
+   */
+  public static IrFunction withCanonicalCallees(IrFunction function) {
+    Map<String, String> names = new HashMap<>();
+    return map(
+        function,
+        instruction -> {
+          if (instruction.opcode() != Opcode.CALL
+              || LibraryFunction.calledBy(instruction).isPresent()) {
+            return instruction;
+          }
+          Detail.Call call = instruction.call();
+          String name = names.computeIfAbsent(call.callee().name(), old -> "callee" + names.size());
+          return instruction.withDetail(
+              new Detail.Call(
+                  call.callee().withName(name),
+                  call.result(),
+                  call.arguments(),
+                  call.attributes()));
+        });
   }
 
   /** Returns the names that some instruction reads. */

@@ -49,7 +49,8 @@ public final class FunctionPasses {
   /** As {@link #keeping}, without lanes and widths, for a caller that has more to retype. */
   public static List<Pass<IrFunction>> keepingTypes(Set<String> kept) {
     FunctionPasses passes = new FunctionPasses(kept);
-    return Stream.<Function<IrFunction, List<Supplier<IrFunction>>>>of(
+    List<Pass<IrFunction>> all = new ArrayList<>();
+    Stream.<Function<IrFunction, List<Supplier<IrFunction>>>>of(
             passes::unused,
             FunctionPasses::results,
             FunctionPasses::branches,
@@ -58,8 +59,11 @@ public final class FunctionPasses {
             FunctionPasses::parameters,
             FunctionPasses::promises,
             FunctionPasses::constants)
-        .map(passes::checked)
-        .toList();
+        .forEach(edits -> all.add(passes.checked(edits)));
+    // The value that the subject gets wrong may be one that only a branch or a call reads.
+    all.add(function -> Pass.over(effects(function), edit -> passes.checked(edit.get())));
+    all.add(function -> Pass.over(branches(function), edit -> passes.checked(edit.get())));
+    return all;
   }
 
   private Pass<IrFunction> checked(Function<IrFunction, List<Supplier<IrFunction>>> edits) {
@@ -67,12 +71,13 @@ public final class FunctionPasses {
       Set<String> roots = new HashSet<>(Edits.dead(function, kept));
       roots.addAll(kept);
       return Pass.over(
-          edits.apply(function),
-          edit ->
-              Optional.of(Edits.withoutDead(edit.get(), roots))
-                  .filter(edited -> Edits.canonicalNames(edited).keySet().containsAll(kept))
-                  .filter(Validator::isValid));
+          edits.apply(function), edit -> checked(Edits.withoutDead(edit.get(), roots)));
     };
+  }
+
+  private Optional<IrFunction> checked(IrFunction edited) {
+    boolean keeps = kept.isEmpty() || Edits.canonicalNames(edited).keySet().containsAll(kept);
+    return keeps && Validator.isValid(edited) ? Optional.of(edited) : Optional.empty();
   }
 
   private List<Supplier<IrFunction>> unused(IrFunction function) {
