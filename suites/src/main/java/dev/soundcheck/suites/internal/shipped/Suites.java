@@ -19,6 +19,9 @@ public final class Suites {
     all.add(new LlvmSuite());
 
     // Analyses.
+    all.add(new RangesSuite());
+    all.add(new PhiCyclesSuite());
+    all.add(new NoWrapSuite());
 
     // Rewrites and graphs.
     all.add(new RewriteSuite());
