@@ -63,11 +63,16 @@ final class Knowledge {
   }
 
   void narrow(Register register, Range range, Inference rule) {
-    narrow(register, Bounds.of(range), rule);
+    if (!range.contains(everywhere(register).range())) {
+      narrow(register, Bounds.of(range), rule);
+    }
   }
 
   /** Trimming a range to these bits leaves the credit for the range with its rule. */
   void narrow(Register register, KnownBits bits, Inference rule) {
+    if (bits.contains(everywhere(register).bits())) {
+      return;
+    }
     Inference credited = rangeRules.get(register.name());
     narrow(register, Bounds.of(Range.full(bits.width()), bits), rule);
     if (credited != null) {

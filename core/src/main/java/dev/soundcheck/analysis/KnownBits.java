@@ -91,7 +91,8 @@ public final class KnownBits {
 
   /** Returns whether every member of {@code other} is a member. */
   public boolean contains(KnownBits other) {
-    return union(other).equals(this);
+    requireSameWidth(other);
+    return zeros.andNot(other.zeros).signum() == 0 && ones.andNot(other.ones).signum() == 0;
   }
 
   /** Returns how many of the lowest bits are known to be zero. */
@@ -123,6 +124,9 @@ public final class KnownBits {
     }
     if (isEmpty() || range.isEmpty()) {
       return Range.empty(width);
+    }
+    if (!range.isFull() && contains(range.lower()) && contains(range.upper().subtract(ONE))) {
+      return range;
     }
     BigInteger first = atLeast(range.lower());
     // Complementing reverses the order, so the last member is found as a first one.

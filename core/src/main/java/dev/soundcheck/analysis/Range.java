@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -219,7 +218,10 @@ public final class Range {
 
   /** Returns a smallest range that holds the members of both. */
   public Range union(Range other) {
-    return union(width, List.of(this, other));
+    if (contains(other)) {
+      return this;
+    }
+    return other.contains(this) ? other : union(width, List.of(this, other));
   }
 
   /**
@@ -268,16 +270,17 @@ public final class Range {
     if (isEmpty()) {
       return List.of();
     }
-    Span all = Span.all(width, signed);
     if (isFull()) {
-      return List.of(all);
+      return List.of(Span.all(width, signed));
     }
     BigInteger first = signed ? signed(width, lower) : lower;
     BigInteger last = first.add(size).subtract(ONE);
-    return last.compareTo(all.max()) <= 0
-        ? List.of(new Span(first, last))
-        : List.of(
-            new Span(all.min(), last.subtract(ONE.shiftLeft(width))), new Span(first, all.max()));
+    if (last.bitLength() <= (signed ? width - 1 : width)) {
+      return List.of(new Span(first, last));
+    }
+    Span all = Span.all(width, signed);
+    return List.of(
+        new Span(all.min(), last.subtract(ONE.shiftLeft(width))), new Span(first, all.max()));
   }
 
   /** Returns the least and the greatest member. */
@@ -318,7 +321,7 @@ public final class Range {
 
   @Override
   public int hashCode() {
-    return Objects.hash(width, lower, size);
+    return (width * 31 + lower.hashCode()) * 1_000_003 + size.hashCode();
   }
 
   /** Returns the range as LLVM prints it: half-open with signed bounds, or by name. */

@@ -11,32 +11,51 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Trial;
+import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.claim.ValueClaim;
+import dev.soundcheck.verify.claim.Witness;
+import dev.soundcheck.verify.internal.monitor.Hunt;
+import dev.soundcheck.verify.internal.monitor.Run;
+import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.statement.Statement;
 import dev.soundcheck.verify.statement.Statements;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Properties of what an analyzer says of whole functions. */
 final class AnalysisProperties {
+  private static final int RUNS = 16;
+  private static final int STEPS = 400;
+  private static final int ONE_PROVED_IN = 47;
+  private static final Duration LONGEST_PROOF = Duration.ofMillis(500);
+
   private AnalysisProperties() {}
 
-  /** Returns the property that every fact is true. The rules that gave them count as shapes. */
+  /** Returns the property that no fact is false. The rules that gave them count as shapes. */
   static Property<IrFunction> facts(
       String name, Generator<IrFunction> functions, Analyzer analyzer, String... rules) {
     return Property.overFunctions(name, functions)
+        .cases(1000, 150)
         .expecting(rules)
         .check(
             (function, trial) -> {
               List<Fact> facts = factsOf(analyzer, function, trial);
               facts.stream().map(fact -> fact.rule().keyword()).distinct().forEach(trial::saw);
-              check(function, facts, trial).forEach(trial::accept);
+              falsehoods(function, facts, trial).values().forEach(trial::accept);
             });
   }
 
@@ -48,21 +67,14 @@ final class AnalysisProperties {
   static Property<IrFunction> folds(
       String name, Generator<IrFunction> functions, Analyzer analyzer) {
     return Property.overFunctions(name, functions)
+        .cases(1000, 150)
         .expecting("folded")
         .check(
             (function, trial) -> {
               List<Fact.InRange> decided = decided(function, factsOf(analyzer, function, trial));
               trial.saw("folded", decided.size());
-              List<Result> results = check(function, decided, trial);
-              for (int i = 0; i < results.size(); i++) {
-                Result result = results.get(i);
-                if (result.verdict() == Verdict.REFUTED) {
-                  result =
-                      trial
-                          .verifier()
-                          .check(new Refinement(function, fold(function, decided.get(i))));
-                }
-                trial.accept(result);
+              for (Fact.InRange wrong : falsehoods(function, decided, trial).keySet()) {
+                trial.check(new Refinement(function, fold(function, wrong)));
               }
             });
   }
@@ -113,10 +125,46 @@ final class AnalysisProperties {
         .facts();
   }
 
-  private static List<Result> check(IrFunction function, List<? extends Fact> facts, Trial trial) {
-    return facts.isEmpty()
-        ? List.of()
-        : ValueClaim.checkAll(
-            trial.verifier(), function, facts.stream().map(Statements::of).toList());
+  /**
+   * Returns the facts that are refuted. Each function is run on made-up inputs, which is quick and
+   * gives the same answer every time, as shrinking needs. Some go to the prover as well.
+   */
+  private static <F extends Fact> Map<F, Result> falsehoods(
+      IrFunction function, List<F> facts, Trial trial) {
+    Map<F, Result> refuted = new LinkedHashMap<>();
+    if (facts.isEmpty() || function.unmodelledForClaims().isPresent()) {
+      return refuted;
+    }
+    List<Statement> statements = facts.stream().map(Statements::of).toList();
+    Options options = trial.verifier().options();
+    Hunt hunt = new Hunt(new Scope(function), statements, options);
+    Set<Integer> all = IntStream.range(0, facts.size()).boxed().collect(Collectors.toSet());
+    boolean complete = false;
+    for (int i = 0; i < RUNS && refuted.isEmpty() && !complete; i++) {
+      Run run = hunt.guess(all, STEPS, () -> false);
+      complete = hunt.isExhaustive(run);
+      trial.saw("run-free-of-ub", run.defined() ? 1 : 0);
+      run.breaches()
+          .forEach(
+              (index, breach) -> {
+                ValueClaim claim = new ValueClaim(function, statements.get(index));
+                Witness witness = new Witness(claim, breach.inputs(), breach.lastStep() + 1);
+                refuted.put(
+                    facts.get(index),
+                    Result.refuted("sampling", witness.reproduce().orElseThrow(), witness));
+              });
+    }
+    if (refuted.isEmpty() && IrPrinter.print(function).hashCode() % ONE_PROVED_IN == 0) {
+      Duration limit = Collections.min(List.of(options.timeout(), LONGEST_PROOF));
+      Verifier brief = trial.verifier().withOptions(options.toBuilder().timeout(limit).build());
+      List<Result> results = ValueClaim.checkAll(brief, function, statements);
+      for (int i = 0; i < results.size(); i++) {
+        trial.saw("fact-" + results.get(i).verdict());
+        if (results.get(i).verdict() == Verdict.REFUTED) {
+          refuted.put(facts.get(i), results.get(i));
+        }
+      }
+    }
+    return refuted;
   }
 }

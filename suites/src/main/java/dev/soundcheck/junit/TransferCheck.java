@@ -1,0 +1,126 @@
+package dev.soundcheck.junit;
+
+import dev.soundcheck.analysis.KnownBits;
+import dev.soundcheck.analysis.Range;
+import dev.soundcheck.analysis.TransferFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.runner.internal.Keeping;
+import dev.soundcheck.suites.internal.Assertion;
+import dev.soundcheck.suites.internal.Budget;
+import dev.soundcheck.suites.internal.transfer.Domain;
+import dev.soundcheck.suites.internal.transfer.TransferProperties;
+import dev.soundcheck.verify.Options;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Checks a transfer function against the reference interpreter, as the suite {@code ranges} checks
+ * soundcheck's own: on all operands of up to 4 bits, and on random ones of 8 to 128.
+ *
+ * <pre>{@code
+ * @Test
+ * void sumsAreSoundAndExact() {
+ *   Map<Opcode, Double> precision =
+ *       TransferCheck.ofRanges("my-sums", new MySums()).opcodes(Opcode.ADD).assertSound();
+ *   assertTrue(precision.get(Opcode.ADD) > 0.9);
+ * }
+ * }</pre>
+ *
+ * <p>The function is asked about each opcode with every set of flags, and about empty operands too.
+ * It must be deterministic, and is called on one thread at a time.
+ *
+ * @param <D> the sets of integers that the function works on
+ */
+public final class TransferCheck<D> {
+  private final String name;
+  private final Domain<D> domain;
+  private final TransferFunction<D> function;
+  private List<Opcode> opcodes = TransferProperties.opcodes();
+  private long cases = 2000;
+  private long seed =
+      Long.getLong("soundcheck.seed", ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
+  private Optional<Path> store = Optional.of(Path.of(".soundcheck", "counterexamples"));
+
+  private TransferCheck(String name, Domain<D> domain, TransferFunction<D> function) {
+    if (name.isBlank()) {
+      throw new IllegalArgumentException(
+          "a function needs a name, under which its failures are stored");
+    }
+    this.name = name;
+    this.domain = domain;
+    this.function = function;
+  }
+
+  /** Starts a check of a function on ranges, whose failures are stored under {@code name}. */
+  public static TransferCheck<Range> ofRanges(String name, TransferFunction<Range> function) {
+    return new TransferCheck<>(name, Domain.ranges(), function);
+  }
+
+  /** Starts a check of a function on known bits, whose failures are stored under {@code name}. */
+  public static TransferCheck<KnownBits> ofKnownBits(
+      String name, TransferFunction<KnownBits> function) {
+    return new TransferCheck<>(name, Domain.knownBits(), function);
+  }
+
+  /** Sets the opcodes; by default, all that compute a scalar integer from scalar integers. */
+  public TransferCheck<D> opcodes(Opcode... values) {
+    opcodes = List.of(values);
+    return this;
+  }
+
+  /** Sets how many wide operands are tried; 2,000 by default. */
+  public TransferCheck<D> cases(long count) {
+    if (count < 1) {
+      throw new IllegalArgumentException("there must be a case, not " + count);
+    }
+    cases = count;
+    return this;
+  }
+
+  /** Sets the seed; by default, the system property {@code soundcheck.seed} or else a fresh one. */
+  public TransferCheck<D> seed(long value) {
+    seed = value;
+    return this;
+  }
+
+  /** Sets where failures are kept; {@code .soundcheck/counterexamples} by default. */
+  public TransferCheck<D> store(Path folder) {
+    store = Optional.of(folder);
+    return this;
+  }
+
+  /** Neither keeps failures nor tries earlier ones. */
+  public TransferCheck<D> withoutStore() {
+    store = Optional.empty();
+    return this;
+  }
+
+  /**
+   * Runs the check.
+   *
+   * @return for each opcode, the share of its answers at 4 bits (3 for a funnel shift) that are as
+   *     small as a sound answer can be. {@code bswap} has no width so narrow, and is left out.
+   * @throws AssertionError with a witness, if an answer leaves out a result, or if the function
+   *     throws
+   */
+  public Map<Opcode, Double> assertSound() {
+    TransferProperties<D> properties = new TransferProperties<>(domain, function, opcodes);
+    Map<Opcode, Double> precision = Collections.synchronizedMap(new EnumMap<>(Opcode.class));
+    Options options = Options.builder().seed(seed).build();
+    Keeping keeping = new Keeping(true, store);
+    Assertion.holds(
+        name,
+        properties.narrow(
+            (opcode, best, tried) -> precision.put(opcode, (double) best / (double) tried)),
+        Budget.USUAL,
+        options,
+        keeping);
+    Assertion.holds(name, properties.wide(), Budget.ofCases(cases), options, keeping);
+    return Collections.unmodifiableMap(precision);
+  }
+}
