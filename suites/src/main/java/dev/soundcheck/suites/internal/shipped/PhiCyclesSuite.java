@@ -38,9 +38,16 @@ final class PhiCyclesSuite implements Suite {
     Analyzer analyzer = analyzer(flaw);
     Profile profile = Profile.everything().withWidths(2, 3, 4).withMaxLanes(0);
     Generator<IrFunction> functions = Functions.phiCycles(profile);
+    Generator<IrFunction> graphs =
+        Generator.oneOf(
+            List.of(
+                Functions.branching(profile),
+                Functions.looping(profile),
+                Functions.irreducible(profile)));
     return List.of(
         AnalysisProperties.facts("facts", functions, analyzer, "phi-cycle", "assume"),
-        AnalysisProperties.folds("folded-comparisons", functions, analyzer));
+        AnalysisProperties.folds("folded-comparisons", functions, analyzer),
+        AnalysisProperties.facts("any-graph", graphs, analyzer, "incoming", "irreducible"));
   }
 
   static Analyzer analyzer(String flaw) {
