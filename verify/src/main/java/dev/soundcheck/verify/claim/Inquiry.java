@@ -21,6 +21,7 @@ import dev.soundcheck.verify.internal.monitor.Run;
 import dev.soundcheck.verify.internal.scope.Scope;
 import dev.soundcheck.verify.statement.Expression;
 import dev.soundcheck.verify.statement.Statement;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,10 +34,14 @@ import java.util.stream.IntStream;
 
 /**
  * Settles the statements of one function, cheapest step first. The steps that serve all statements
- * share half of the time-out, and each statement that is left then gets the other half to itself.
+ * share half of a time-out for every twenty, and each statement that is left then gets the other
+ * half to itself.
  */
 final class Inquiry {
   private static final long SHORT_RUN = 400;
+
+  /** How many statements share one half of a time-out. */
+  private static final int SHARING = 20;
 
   private final Verifier verifier;
   private final Options options;
@@ -61,7 +66,7 @@ final class Inquiry {
   }
 
   List<Result> results() {
-    Solver shared = half();
+    Solver shared = shared();
     guess(6, SHORT_RUN, shared.deadline());
     String obstacle = "time ran out";
     try {
@@ -71,7 +76,7 @@ final class Inquiry {
           settle(
               share.prover().get(),
               share.statements(),
-              shared.deadline().hasPassed() ? half() : shared);
+              shared.deadline().hasPassed() ? shared() : shared);
         }
       }
     } catch (TooLong | TooLarge e) {
@@ -94,7 +99,7 @@ final class Inquiry {
       }
     }
     if (learnt) {
-      prove(prover, easyAmong(share), Effort.WIDE, half(), patience);
+      prove(prover, easyAmong(share), Effort.WIDE, shared(), patience);
     }
     for (int index : share) {
       if (open.contains(index)) {
@@ -116,10 +121,13 @@ final class Inquiry {
   }
 
   private void together(Prover prover, Set<Integer> share, Solver solver) {
+    prover.evident(openAmong(share)).forEach(index -> proved(index, "simplifier"));
     prove(prover, easyAmong(share), Effort.QUICK, part(solver, 0.4), patience);
     if (openAmong(share).isEmpty()) {
       return;
     }
+    // Without arguments there may be just one execution, and running it settles everything.
+    guess(hunt.readsArguments() ? 0 : 1, 300_000, solver.deadline().share(0.5));
     guess(30, 5 * SHORT_RUN, solver.deadline().share(0.1));
     unroll(prover, easyAmong(share), Prover.SHALLOW, part(solver, 0.15));
     if (!openAmong(share).isEmpty() && scope.flow().hasCycle()) {
@@ -255,9 +263,7 @@ final class Inquiry {
     return indices.stream().filter(open::contains).collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /**
-   * A division makes every query that it is in slow, so such a statement waits for its own turn.
-   */
+  /** A division or a polynomial makes every query slow, so its statement waits for its own turn. */
   private Set<Integer> easyAmong(Set<Integer> indices) {
     Set<Integer> easy = openAmong(indices);
     easy.removeIf(
@@ -269,10 +275,19 @@ final class Inquiry {
   }
 
   private static boolean isHard(Expression part) {
+    if (part instanceof Expression.Recurrence recurrence) {
+      return !recurrence.isAffine();
+    }
     return part instanceof Expression.Operation operation
         && operation.operator() == Expression.Operator.UDIV
         && !(operation.operands().get(1) instanceof Expression.Literal divisor
             && divisor.value().bitCount() == 1);
+  }
+
+  private Solver shared() {
+    Solver solver = half();
+    long millis = solver.deadline().millisLeft() * (1 + open.size() / SHARING);
+    return solver.until(Deadline.after(Duration.ofMillis(millis)));
   }
 
   private Solver half() {

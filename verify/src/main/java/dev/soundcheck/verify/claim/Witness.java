@@ -45,12 +45,12 @@ public final class Witness implements Refutation {
   public Witness(ValueClaim claim, Inputs execution, long maxSteps) {
     this.claim = claim;
     this.execution = execution;
-    this.maxSteps = Math.min(maxSteps, Monitor.MOST_STEPS + 1);
+    this.maxSteps = Math.min(maxSteps, Monitor.MOST_STEPS);
   }
 
   /** Returns the witness for a breach, having replayed it from its inputs alone. */
   static Witness confirmed(ValueClaim claim, Scope scope, Breach breach) {
-    long maxSteps = breach.lastStep() + 1;
+    long maxSteps = breach.lastStep();
     if (Monitor.replay(scope, claim.statement(), breach.inputs(), maxSteps).isEmpty()) {
       throw new SoundcheckFault("the witness against " + claim + " does not replay");
     }
@@ -155,6 +155,16 @@ public final class Witness implements Refutation {
     return replay()
         .map(breach -> Excerpt.of(claim.function(), inputs(), breach))
         .orElse(List.of("the witness does not break the claim"));
+  }
+
+  /**
+   * Returns the witness that spells out the replayed execution: every answer up to its end, the
+   * call that it ends in, and its exact length. One that does not break the claim stays as it is.
+   */
+  public Witness asReplayed() {
+    return replay()
+        .map(breach -> new Witness(claim, breach.inputs(), breach.lastStep()))
+        .orElse(this);
   }
 
   /** Returns whether the witness breaks the claim, with a value that depends on undef. */

@@ -45,6 +45,9 @@ final class ClaimKind implements Kind<Witness> {
 
   private static final int MOST_CANDIDATES = 2_000;
 
+  /** How much longer an execution may become for the sake of plainer inputs. */
+  private static final int SLACK = 30;
+
   @Override
   public String name() {
     return "claim";
@@ -102,12 +105,13 @@ final class ClaimKind implements Kind<Witness> {
   @Override
   public Witness shrinkWitness(Witness witness) {
     Function<Inputs, Witness> with =
-        inputs -> new Witness(witness.claim(), inputs, witness.maxSteps());
+        inputs -> new Witness(witness.claim(), inputs, witness.maxSteps() + SLACK);
     return with.apply(
-        InputPasses.shrink(
-            witness.execution(),
-            inputs -> with.apply(inputs).reproduce().isPresent(),
-            candidates(witness)));
+            InputPasses.shrink(
+                witness.execution(),
+                inputs -> with.apply(inputs).reproduce().isPresent(),
+                candidates(witness)))
+        .asReplayed();
   }
 
   /**
@@ -136,14 +140,18 @@ final class ClaimKind implements Kind<Witness> {
     IrFunction small =
         new Descent<>(FunctionPasses.keepingTypes(named), Size::of, candidates(witness))
             .run(function, fails);
-    return shrinkWitness(with.apply(small));
+    return small.instructions().size() < function.instructions().size()
+        ? shrinkWitness(with.apply(small))
+        : witness;
   }
 
   @Override
   public List<Graph> graphs(Witness witness) {
     IrFunction function = witness.claim().function();
+    Witness replayed = witness.asReplayed();
     return List.of(
-        Graph.of(Names.global(function.name()), function, witness.execution(), witness.maxSteps()));
+        Graph.of(
+            Names.global(function.name()), function, replayed.execution(), replayed.maxSteps()));
   }
 
   private static int candidates(Witness witness) {

@@ -1,6 +1,7 @@
 package dev.soundcheck.runner.internal.audit;
 
 import dev.soundcheck.analysis.Range;
+import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.scope.Scope;
@@ -10,6 +11,7 @@ import dev.soundcheck.verify.internal.syntax.ExpressionReader;
 import dev.soundcheck.verify.statement.Expression;
 import dev.soundcheck.verify.statement.Statement;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,6 +21,7 @@ final class ScevReader {
   private static final Pattern CLASSIFIED = Pattern.compile("\\s*-->\\s+(.*?) U: (\\S+) S: (\\S+)");
   private static final Pattern EXITS =
       Pattern.compile("\\s+Exits: (.*?)(?=\\s+LoopDispositions: |\\s*$)");
+  private static final Pattern QUOTED_NUMBER = Pattern.compile("%\"[0-9]+\"");
   private static final Pattern REST = Pattern.compile("(\\s+LoopDispositions: .*)?\\s*");
 
   private final Scope scope;
@@ -34,7 +37,8 @@ final class ScevReader {
   List<Said> read(List<String> lines) {
     CountReader counts = new CountReader(scope, notes, widths);
     String subject = null;
-    for (String line : lines) {
+    for (String printed : lines) {
+      String line = QUOTED_NUMBER.matcher(printed).replaceAll(this::spelling);
       Matcher definition = DEFINITION.matcher(line);
       if (definition.matches()) {
         subject = Cursor.unquoted(definition.group(1));
@@ -50,14 +54,27 @@ final class ScevReader {
     return notes.all();
   }
 
+  /** Where a function has both {@code %4} and {@code %"4"}, the second keeps its quotes. */
+  private String spelling(MatchResult name) {
+    String apart = name.group().substring(1);
+    boolean isApart = scope.isLabel(apart) || scope.register(apart).isPresent();
+    return Matcher.quoteReplacement(isApart ? Names.local(apart) : name.group());
+  }
+
   private void value(String subject, String line) {
     Type type = scope.register(subject).map(Register::type).orElse(null);
-    if (!(type instanceof Type.Int) || scope.register("\"" + subject + "\"").isPresent()) {
+    if (!(type instanceof Type.Int)) {
       String problem =
-          type == null || type instanceof Type.Int
-              ? scope.function() + " has no one value of this name"
-              : "the type " + type + " is not modelled";
-      notes.unread(subject, line.replaceFirst("\\s+LoopDispositions: .*", ""), problem);
+          type == null
+              ? scope.function() + " has no value of this name"
+              : "only integers are modelled";
+      String words =
+          line.replaceFirst("\\s+LoopDispositions: .*", "")
+              .replaceFirst("\\s+Exits: <<Unknown>>", "");
+      if (type == null
+          || !words.strip().equals("-->  " + Names.local(subject) + " U: full-set S: full-set")) {
+        notes.unread(subject, words, problem);
+      }
       return;
     }
     int position = 0;

@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.engine;
 
 import dev.soundcheck.verify.internal.bdd.Bdd;
+import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Components;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
@@ -146,6 +147,11 @@ final class Portfolio {
     steps.add(
         () -> diagram(terms, condition, List.of(), nonlinear ? SMALL_DIAGRAM / 10 : SMALL_DIAGRAM));
     steps.add(() -> cost <= CHEAP ? exhaustive.search(deadline) : sample(sampler, 8));
+    steps.add(
+        () ->
+            nonlinear && scalesByLittle(condition)
+                ? diagram(terms, condition, List.of(), LARGE_DIAGRAM / 4)
+                : UNTRIED);
     steps.add(() -> byCases(condition));
     for (Supplier<Answer> step : steps) {
       Answer answer = deadline.hasPassed() ? UNTRIED : step.get();
@@ -227,6 +233,18 @@ final class Portfolio {
     boolean last =
         deadline.millisLeft() < turn * 6 || (!nonlinear && turn > 100 && exhaustive.cost() > 1e10);
     return z3.byBits(condition, List.of(), last ? deadline : deadline.atMost(turn * 2));
+  }
+
+  /** A diagram stays small under a small constant factor or divisor, where Z3 takes seconds. */
+  private static boolean scalesByLittle(Term condition) {
+    return Dag.postOrder(condition).stream()
+        .filter(term -> term.op().isMultiplicative())
+        .map(term -> term.operand(1))
+        .allMatch(
+            by ->
+                by.isConstant()
+                    && (by.value().bitCount() == 1
+                        || Bits.signed(by.value(), by.width()).bitLength() <= 7));
   }
 
   private static Answer sample(Sampler sampler, int batches) {

@@ -59,24 +59,32 @@ public final class Houdini<C> {
     while (!live.isEmpty() && worthwhile.test(live) && !solver.deadline().hasPassed()) {
       Map<C, Term> failures = problem.failures(Collections.unmodifiableSet(live));
       int before = live.size();
+
       if (together && live.size() > 1) {
         together = refine(terms.any(failures.values()), failures, live);
       }
       if (!together || before == 1) {
-        for (C candidate : List.copyOf(live)) {
-          if (live.contains(candidate)
-              && worthwhile.test(live)
-              && !refine(Objects.requireNonNull(failures.get(candidate)), failures, live)) {
-            live.remove(candidate);
-            undecided.add(candidate);
-          }
-        }
+        oneByOne(failures, live, worthwhile);
       }
       if (live.size() == before) {
         return live;
       }
     }
     return Set.of();
+  }
+
+  /** Returns the candidates that cannot fail, where none is assumed in another's condition. */
+  public Set<C> sift(Map<C, Term> failures) {
+    Set<C> live = new LinkedHashSet<>(failures.keySet());
+    for (boolean decided = true; decided && live.size() > 1; ) {
+      int before = live.size();
+      decided = refine(terms.any(live.stream().map(failures::get).toList()), failures, live);
+      if (decided && live.size() == before) {
+        return live;
+      }
+    }
+    oneByOne(failures, live, any -> true);
+    return live;
   }
 
   /** Returns the candidates that were dropped only because the solver could not tell. */
@@ -87,6 +95,19 @@ public final class Houdini<C> {
   /** Returns the names of the engines that showed a failure to be impossible. */
   public Set<String> engines() {
     return Collections.unmodifiableSet(engines);
+  }
+
+  /** Asks about each candidate alone. If the rest is not worth asking about, it is dropped. */
+  private void oneByOne(Map<C, Term> failures, Set<C> live, Predicate<Set<C>> worthwhile) {
+    for (C candidate : List.copyOf(live)) {
+      if (!worthwhile.test(live)) {
+        live.clear();
+      } else if (live.contains(candidate)
+          && !refine(Objects.requireNonNull(failures.get(candidate)), failures, live)) {
+        live.remove(candidate);
+        undecided.add(candidate);
+      }
+    }
   }
 
   /** Drops what a model of {@code query} falsifies, and returns whether the solver could tell. */

@@ -38,6 +38,9 @@ final class Context {
   /** For a variable that moves by the same amount in each iteration, its value by the counter. */
   final Map<Term, Term> closedForms = new HashMap<>();
 
+  /** The phi or ghost that each variable of a visit's state stands for. */
+  final Map<Term, Key> owners = new HashMap<>();
+
   final Set<Term> counters = new HashSet<>();
 
   Context(

@@ -13,12 +13,15 @@ import dev.soundcheck.verify.statement.Expression;
 import dev.soundcheck.verify.statement.Premise;
 import dev.soundcheck.verify.statement.Statement;
 import dev.soundcheck.verify.statement.Wrap;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * The ghosts that some statements need. All but {@link Key.Previous} behave as phis of a loop's
@@ -29,6 +32,7 @@ final class Ghosts {
   private final Meaning meaning;
   private final Map<String, Set<Key>> byHeader = new HashMap<>();
   private final Map<String, Integer> counterWidths = new HashMap<>();
+  private final Map<String, Set<BigInteger>> landmarks = new HashMap<>();
   private final Map<Key.Previous, Loop> remembered = new LinkedHashMap<>();
 
   Ghosts(Terms terms, Meaning meaning, Scope scope, List<Statement> statements) {
@@ -98,6 +102,36 @@ final class Ghosts {
     return ValueTerms.of(bits, now.poison());
   }
 
+  /**
+   * Returns what the chains of a loop are worth in the iterations that a statement names by number.
+   * After k steps, the operand at position i has been added in k-choose-i times.
+   */
+  Term atLandmarks(String header, Frame frame) {
+    List<Term> facts = new ArrayList<>();
+    Term count = frame.get(new Key.Count(header)).bits();
+    for (BigInteger steps : landmarks.getOrDefault(header, Set.of())) {
+      Term there =
+          terms.and(
+              terms.eq(count, terms.constant(count.width(), steps)),
+              terms.not(frame.get(new Key.Overflowed(header)).bits()));
+      for (Key ghost : of(header)) {
+        if (ghost instanceof Key.Chain chain) {
+          LaneTerms value = frame.lane(chain);
+          Term sum = terms.constant(value.bits().width(), 0);
+          BigInteger times = BigInteger.ONE;
+          BigInteger i = BigInteger.ZERO;
+          for (LaneTerms operand : meaning.values(chain.recurrence().operands(), frame)) {
+            sum = terms.add(sum, terms.mul(terms.constant(sum.width(), times), operand.bits()));
+            times = times.multiply(steps.subtract(i)).divide(i.add(BigInteger.ONE));
+            i = i.add(BigInteger.ONE);
+          }
+          facts.add(terms.implies(meaning.unless(value, there), terms.eq(value.bits(), sum)));
+        }
+      }
+    }
+    return terms.all(facts);
+  }
+
   private Term wrapsNext(Expression.Recurrence recurrence, Wrap wrap, Frame frame) {
     Term step = step(recurrence, frame);
     return wrap == Wrap.NW
@@ -153,6 +187,12 @@ final class Ghosts {
       requireFlag(recurrence, flagged.wrap());
     } else if (statement instanceof Statement.Backedges backedges) {
       widen(statement.subject(), backedges.count().width());
+      if (backedges.relation() == Statement.Relation.EXACTLY
+          && backedges.count() instanceof Expression.Literal count) {
+        landmarks
+            .computeIfAbsent(statement.subject(), unused -> new TreeSet<>())
+            .add(count.value());
+      }
       for (Premise premise : backedges.premises()) {
         if (premise instanceof Premise.NoWrap noWrap) {
           requireFlag(noWrap.recurrence(), noWrap.wrap());

@@ -13,9 +13,13 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.statement.Expression;
 import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.statement.Wrap;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -132,9 +136,6 @@ final class Guesses {
               Goal.guess(
                   () -> ghost + " poisons " + phi.result(),
                   frame -> meaning.unless(frame.lane(key), isSet(ghost, frame))));
-        } else if (ghost instanceof Key.Chain chain
-            && chain.recurrence().width() == phi.type().width()) {
-          goals.add(relation(key, Comparison.EQ, ghost));
         }
       }
       for (Operand other : related(phi, header, region)) {
@@ -169,6 +170,16 @@ final class Guesses {
         }
       }
     }
+    for (Key ghost : ghosts.of(header)) {
+      if (ghost instanceof Key.Wrapped wrapped
+          && wrapped.recurrence().step() instanceof Expression.Literal step
+          && step.value().signum() != 0) {
+        goals.add(
+            Goal.guess(
+                () -> "unless " + ghost + ", it has moved one way",
+                frame -> hasTurned(wrapped, step, frame)));
+      }
+    }
     if (counterFits.containsKey(header)) {
       hints
           .maxBackedges(header)
@@ -184,6 +195,29 @@ final class Guesses {
                                   : terms.ult(terms.constant(bits.width(), most), bits))));
     }
     at(header).addAll(goals.subList(0, Math.min(MOST, goals.size())));
+  }
+
+  /** Returns that a recurrence has not wrapped, though it went too far or lies behind its start. */
+  private Term hasTurned(Key.Wrapped flag, Expression.Literal step, Frame frame) {
+    Expression.Recurrence recurrence = flag.recurrence();
+    BigInteger by =
+        flag.wrap() == Wrap.NUW ? step.value() : Bits.signed(step.value(), step.width());
+    Term count = frame.get(new Key.Count(recurrence.loop())).bits();
+    Term most = terms.constant(count.width(), Bits.mask(step.width()).divide(by.abs()));
+    Term turned =
+        terms.or(frame.get(new Key.Overflowed(recurrence.loop())).bits(), terms.ult(most, count));
+    if (flag.wrap() != Wrap.NW) {
+      Comparison behind = flag.wrap() == Wrap.NSW ? Comparison.SLT : Comparison.ULT;
+      Term start = meaning.value(recurrence.start(), frame).bits();
+      turned =
+          terms.or(
+              turned,
+              meaning.compare(
+                  meaning.value(recurrence, frame).bits(),
+                  by.signum() > 0 ? behind : behind.swapped(),
+                  start));
+    }
+    return meaning.unless(frame.lane(flag), terms.and(terms.not(frame.get(flag).bits()), turned));
   }
 
   /** Returns the phi's starts, and what the region compares, as far as it is fixed beforehand. */

@@ -44,6 +44,10 @@ final class Point {
     return guesses.isEmpty() ? claims : Stream.concat(claims.stream(), guesses.stream()).toList();
   }
 
+  boolean has(Goal goal) {
+    return goal.isStatement() ? broken.containsKey(goal) : guesses.contains(goal);
+  }
+
   Term broken(Goal goal) {
     return broken.computeIfAbsent(goal, guess -> guess.broken(frame));
   }

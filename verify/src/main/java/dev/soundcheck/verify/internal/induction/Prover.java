@@ -7,6 +7,7 @@ import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.engine.Answer;
+import dev.soundcheck.verify.internal.engine.Deadline;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.houdini.Houdini;
 import dev.soundcheck.verify.internal.monitor.Lead;
@@ -32,6 +33,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -47,6 +49,7 @@ public final class Prover {
   private final Context context;
   private final Terms terms;
   private final Walker main;
+  private final Relevance relevance;
   private final Set<Goal> proved = new HashSet<>();
   private final Map<Term, Term> products = new HashMap<>();
   private final Map<Integer, Unrolling> unrollings = new HashMap<>();
@@ -58,6 +61,7 @@ public final class Prover {
     this.terms = context.terms;
     this.main = new Walker(context, Map.of(), Visit.policy(0), true);
     main.fromEntry();
+    this.relevance = new Relevance(main);
   }
 
   /** A prover, and the indices of the statements that it may be asked about. */
@@ -90,6 +94,20 @@ public final class Prover {
         new Share(linear, () -> make.apply(few)), new Share(others, () -> make.apply(many)));
   }
 
+  /** Returns the statements that the closed forms settle with no solver. */
+  public Set<Integer> evident(Set<Integer> wanted) {
+    View view = new View(context, Effort.QUICK, goal -> false, key -> false, 0);
+    Set<Integer> evident = new TreeSet<>(wanted);
+    for (Point point : main.points) {
+      for (Goal goal : point.goals()) {
+        if (evident.contains(goal.statement()) && !view.apply(point.broken(goal)).isZero()) {
+          evident.remove(goal.statement());
+        }
+      }
+    }
+    return evident;
+  }
+
   /**
    * Tries induction, and returns what it proves with the name of the engine.
    *
@@ -104,29 +122,33 @@ public final class Prover {
             ? context.guesses.all()
             : effort == Effort.FOCUSED ? List.of() : context.guesses.plain());
     candidates.removeAll(proved);
-    View settled = new View(context, effort, proved::contains, 0);
-    Future future = new Future(main, this::mustEnd, effort.looksFar());
-    Houdini<Goal> houdini = new Houdini<>(terms, solver, patience);
-    Set<Goal> found =
-        houdini.solve(
-            candidates,
-            live ->
-                failures(
-                    live,
-                    new View(
-                        context, effort, goal -> live.contains(goal) || proved.contains(goal), 0),
-                    settled,
-                    future),
-            live -> effort == Effort.WIDE || live.stream().anyMatch(Goal::isStatement));
-    proved.addAll(found);
     undecided.removeAll(wanted);
-    houdini.undecided().forEach(goal -> undecided.add(goal.statement()));
     Map<Integer, String> engines = new TreeMap<>();
-    String engine =
-        context.whole.descendants().isEmpty()
-            ? houdini.engines().stream().reduce((a, b) -> b).orElse("simplifier")
-            : "induction";
-    found.stream().filter(Goal::isStatement).forEach(goal -> engines.put(goal.statement(), engine));
+    List<Stage> stages =
+        Stage.of(main, candidates, effort == Effort.FOCUSED || effort == Effort.DEEP);
+    for (int i = 0; i < stages.size(); i++) {
+      Stage stage = stages.get(i);
+      Deadline deadline = solver.deadline().share(i == stages.size() - 1 ? 1 : 0.7);
+      Houdini<Goal> houdini = new Houdini<>(terms, solver.until(deadline), patience);
+      Future future = new Future(main, this::mustEnd, effort.looksFar());
+      Set<Goal> found =
+          stage.mutual()
+              ? houdini.solve(
+                  stage.goals(),
+                  live -> failures(live, true, effort, future),
+                  live -> effort != Effort.DEEP || live.stream().anyMatch(Goal::isStatement))
+              : houdini.sift(failures(new LinkedHashSet<>(stage.goals()), false, effort, future));
+      proved.addAll(found);
+      (deadline.hasPassed() ? stage.goals() : houdini.undecided())
+          .forEach(goal -> undecided.add(goal.statement()));
+      String engine =
+          context.scope.flow().hasCycle()
+              ? "induction"
+              : houdini.engines().stream().reduce((a, b) -> b).orElse("simplifier");
+      found.stream()
+          .filter(Goal::isStatement)
+          .forEach(goal -> engines.put(goal.statement(), engine));
+    }
     return engines;
   }
 
@@ -143,7 +165,8 @@ public final class Prover {
   /** Returns whether every execution is undefined, as far as is quickly seen. */
   public boolean isAlwaysUndefined(Solver solver) {
     Term goesOn = new Future(main, this::mustEnd, false).fromEntry();
-    return solver.solve(terms, new View(context, Effort.QUICK, proved::contains, 0).apply(goesOn))
+    return solver.solve(
+            terms, new View(context, Effort.QUICK, proved::contains, key -> true, 0).apply(goesOn))
         instanceof Answer.Unsat;
   }
 
@@ -197,7 +220,7 @@ public final class Prover {
    */
   public Optional<Lead> suggest(int statement, long mostIterations, boolean ending, Solver solver) {
     Goal goal = context.claims.get(statement);
-    View view = new View(context, Effort.DEEP, proved::contains, mostIterations);
+    View view = new View(context, Effort.DEEP, proved::contains, key -> true, mostIterations);
     Future future = new Future(main, region -> ending || mustEnd(region), true);
     Term failure = Objects.requireNonNull(failures(Set.of(goal), view, view, future).get(goal));
     if (!(solver.solve(terms, failure) instanceof Answer.Sat sat)) {
@@ -211,6 +234,18 @@ public final class Prover {
         .filter(input -> sat.model().holds(view.apply(input.reach())))
         .forEach(input -> answers.putIfAbsent(input.name(), input));
     return Optional.of(lead(sat.model(), answers.values(), view::apply));
+  }
+
+  private Map<Goal, Term> failures(Set<Goal> live, boolean mutual, Effort effort, Future future) {
+    Predicate<Key> included = effort == Effort.DEEP ? key -> true : relevance.of(live)::contains;
+    Predicate<Goal> known =
+        goal -> proved.contains(goal) && relevance.reads(goal).stream().allMatch(included);
+    View settled = new View(context, effort, known, included, 0);
+    return failures(
+        live,
+        mutual ? new View(context, effort, known.or(live::contains), included, 0) : settled,
+        settled,
+        future);
   }
 
   /**

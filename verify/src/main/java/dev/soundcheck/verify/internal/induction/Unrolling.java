@@ -47,7 +47,7 @@ final class Unrolling implements Walker.Policy {
   Term broken(Goal goal) {
     return terms.any(
         walker.points.stream()
-            .filter(point -> point.goals().contains(goal))
+            .filter(point -> point.has(goal))
             .map(point -> terms.and(point.reach(), point.broken(goal)))
             .toList());
   }

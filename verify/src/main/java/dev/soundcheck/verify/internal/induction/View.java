@@ -16,15 +16,23 @@ final class View {
   private final Terms terms;
   private final Effort effort;
   private final Predicate<Goal> assumed;
+  private final Predicate<Key> included;
   private final long mostIterations;
   private final Map<Term, Term> done = new HashMap<>();
 
   /**
    * Makes a view.
    *
+   * @param included the parts of the state that are tied to the iteration before
    * @param mostIterations 0, or a limit on every counter, which suits only the search for a witness
    */
-  View(Context context, Effort effort, Predicate<Goal> assumed, long mostIterations) {
+  View(
+      Context context,
+      Effort effort,
+      Predicate<Goal> assumed,
+      Predicate<Key> included,
+      long mostIterations) {
+    this.included = included;
     this.context = context;
     this.terms = context.terms;
     this.effort = effort;
@@ -34,6 +42,10 @@ final class View {
 
   Effort effort() {
     return effort;
+  }
+
+  boolean includes(Key key) {
+    return included.test(key);
   }
 
   long mostIterations() {

@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -54,7 +55,8 @@ final class Visit {
       boolean isLast = starts.size() == region.headers().size() - 1;
       Term chosen = isLast ? remaining : terms.and(remaining, terms.variable("at " + header, 1));
       remaining = terms.and(remaining, terms.not(chosen));
-      starts.put(header, new Edge(header, chosen, terms.and(reach, chosen), anyState(header)));
+      starts.put(
+          header, new Edge(header, chosen, terms.and(reach, chosen), anyState(header, firstNew)));
     }
     flow = walker.iterate(region, List.copyOf(starts.values()));
     if (count != null) {
@@ -118,16 +120,25 @@ final class Visit {
 
   /** The state is one that enters the region, or one that the iteration before left behind. */
   private Term known(View view) {
-    Term entering = terms.any(entered().stream().map(this::follows).toList());
+    Term entering = terms.any(entered().stream().map(edge -> follows(edge, view)).toList());
     Term later =
         count == null ? terms.bool(true) : terms.or(overflowed(), terms.not(terms.is(count, 0)));
     if (level < view.effort().depth()) {
-      later = terms.and(later, terms.any(previous().backs().stream().map(this::follows).toList()));
+      later =
+          terms.and(
+              later,
+              terms.any(previous().backs().stream().map(edge -> follows(edge, view)).toList()));
     }
     if (level == 0 && view.effort().looksFar()) {
       later = terms.and(later, firstGoesOn());
     }
     Term known = terms.or(entering, later);
+    if (count != null && level == 0 && view.effort().looksFar()) {
+      Edge start = start(region.headers().get(0));
+      Frame frame =
+          key -> Objects.requireNonNull(start.values().getOrDefault(key, walker.table.get(key)));
+      known = terms.and(known, context.ghosts.atLandmarks(start.to(), frame));
+    }
     if (count == null || view.mostIterations() == 0) {
       return known;
     }
@@ -164,7 +175,7 @@ final class Visit {
   }
 
   /** Returns when {@code edge} is taken and leads to this iteration's state. */
-  private Term follows(Edge edge) {
+  private Term follows(Edge edge, View view) {
     Edge start = start(edge.to());
     List<Term> same = new ArrayList<>(List.of(edge.reach(), start.guard()));
     start
@@ -172,7 +183,7 @@ final class Visit {
         .forEach(
             (key, value) -> {
               List<LaneTerms> theirs = Objects.requireNonNull(edge.values().get(key)).lanes();
-              for (int i = 0; i < theirs.size(); i++) {
+              for (int i = 0; view.includes(key) && i < theirs.size(); i++) {
                 LaneTerms ours = value.lanes().get(i);
                 same.add(terms.eq(ours.poison(), theirs.get(i).poison()));
                 same.add(
@@ -190,7 +201,7 @@ final class Visit {
     return counter;
   }
 
-  private Map<Key, ValueTerms> anyState(String header) {
+  private Map<Key, ValueTerms> anyState(String header, int firstNew) {
     Map<Key, ValueTerms> state = new LinkedHashMap<>();
     for (Instruction phi : context.scope.function().block(header).phis()) {
       state.put(
@@ -216,6 +227,11 @@ final class Visit {
               ? Objects.requireNonNull(entries.get(0).values().get(remembered))
               : ValueTerms.fresh(terms, "last " + remembered.name(), type, true));
     }
+    state.forEach(
+        (key, value) ->
+            value.terms().stream()
+                .filter(term -> term.op() == Op.VARIABLE && term.id() > firstNew)
+                .forEach(term -> context.owners.put(term, key)));
     return state;
   }
 

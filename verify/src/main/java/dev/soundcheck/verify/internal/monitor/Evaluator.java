@@ -49,8 +49,7 @@ final class Evaluator {
       return registers.apply(read.register().name());
     }
     if (expression instanceof Expression.Recurrence recurrence) {
-      Chain chain = chain(recurrence);
-      return chain == null ? null : chain.values[0];
+      return at(recurrence);
     }
     if (expression instanceof Expression.Cast cast) {
       BigInteger operand = value(cast.operand());
@@ -125,6 +124,22 @@ final class Evaluator {
 
   static boolean fits(BigInteger exact, int width, boolean signed) {
     return signed ? exact.bitLength() < width : exact.signum() >= 0 && exact.bitLength() <= width;
+  }
+
+  /** After k steps, a chain's operand at position i has been added in k-choose-i times. */
+  private @Nullable BigInteger at(Expression.Recurrence recurrence) {
+    List<BigInteger> operands = values(recurrence.operands());
+    if (operands == null) {
+      return null;
+    }
+    long steps = counters.of(recurrence.loop()).backedges();
+    BigInteger sum = operands.get(0);
+    BigInteger times = BigInteger.ONE;
+    for (int i = 1; i < operands.size(); i++) {
+      times = times.multiply(BigInteger.valueOf(steps - i + 1)).divide(BigInteger.valueOf(i));
+      sum = sum.add(times.multiply(operands.get(i)));
+    }
+    return wrapped(sum, recurrence.width());
   }
 
   private @Nullable BigInteger apply(Expression.Operation operation) {

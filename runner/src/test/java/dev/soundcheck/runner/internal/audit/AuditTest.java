@@ -1,0 +1,150 @@
+package dev.soundcheck.runner.internal.audit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.soundcheck.analysis.Range;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.statement.Statement;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AuditTest {
+  private static final IrFunction FUNCTION =
+      IrReader.function(
+          """
+          define i8 @f(i8 %n, i32 %m) {
+          entry:
+            br label %0
+          0:
+            %i = phi i8 [ 0, %entry ], [ %next, %1 ]
+            %far = icmp eq i8 %i, 100
+            br i1 %far, label %exit, label %1
+          1:
+            %next = add i8 %i, 1
+            %go = icmp ult i8 %next, %n
+            br i1 %go, label %0, label %exit
+          exit:
+            %twice = add i8 undef, undef
+            ret i8 %i
+          }
+          """);
+
+  @Test
+  void eachPartOfAValuesLineIsAStatementOnce() {
+    assertEquals(
+        List.of(
+            "%next == {1,+,1}<%0>",
+            "%next: i8 {1,+,1}<%0> is nuw",
+            "%next in [1,102)",
+            "%next on exit == (2 * %n)",
+            "%next on exit: (2 * %n) is nsw"),
+        texts(
+            "  %next = add i8 %i, 1",
+            "  -->  {1,+,1}<nuw><%0> U: [1,102) S: [1,102)\t\tExits: (2 * %n)<nsw>\t\tLoopDispositions: { %0: Computable }"));
+  }
+
+  @Test
+  void whatSaysNothingIsLeftOut() {
+    assertEquals(
+        List.of(),
+        texts(
+            "  %i = phi i8 [ 0, %entry ], [ %next, %1 ]",
+            "  -->  %i U: full-set S: full-set\t\tExits: <<Unknown>>\t\tLoopDispositions: { %0: Variant }",
+            "Loop %0: <multiple exits> Unpredictable backedge-taken count.",
+            "  exit count for : ***COULDNOTCOMPUTE***",
+            "Loop %0: Trip multiple is 1"));
+  }
+
+  @Test
+  void countsAreReadInTheFormsOfOldAndNewVersions() {
+    assertEquals(
+        List.of(
+            "%0 backedges == (100 umin %n)",
+            "%0 backedges == 100 from %0",
+            "%0 backedges == %n from %1",
+            "%0 backedges <= 254",
+            "%0 backedges == 253 or 0",
+            "%0 backedges == %m if i8 {0,+,1}<%0> is nusw and i8 {0,+,1}<%0> is nsw and %m sle 7",
+            "%0 trips multiple of 4"),
+        texts(
+            "Loop %0: <multiple exits> backedge-taken count is (100 umin %n)",
+            "  exit count for : i8 100",
+            "  exit count for : %n",
+            "Loop %0: max backedge-taken count is -2",
+            "Loop %0: constant max backedge-taken count is i8 -3, actual taken count either this or zero.",
+            "Loop %0: Predicated backedge-taken count is %m",
+            " Predicates:",
+            "    {0,+,1}<%0> Added Flags: <nusw><nssw>",
+            "    Compare predicate: %m sle) 7",
+            "Loop %0: Trip multiple is 4"));
+  }
+
+  @Test
+  void whatCannotBeReadIsUnsupportedAndItsNeighboursAreChecked() {
+    assertEquals(
+        List.of(
+            "%i == (1 frob %n): unsupported: expected an operator, not 'frob'",
+            "%i in [0,101): proved",
+            "%0 Predicated backedge-taken count is 3: unsupported: expected a predicate, not 'the'",
+            "%0 has a new property: unsupported: this line is not understood",
+            "Something else: unsupported: this line is not understood"),
+        verdicts(
+            "  %i = phi i8 [ 0, %entry ], [ %next, %1 ]",
+            "  -->  (1 frob %n) U: [0,101) S: full-set",
+            "Loop %0: Predicated backedge-taken count is 3",
+            " Predicates:",
+            "    the moon is full",
+            "Loop %0: has a new property",
+            "Something else"));
+  }
+
+  @Test
+  void aFalseStatementIsRefutedUnlessThatNeedsUndef() {
+    assertEquals(
+        List.of(
+            "%i in [0,100): refuted: %i is 100",
+            "%twice in [0,50): unknown: it is false for some readings of undef, among which LLVM may choose"),
+        verdicts(
+            "  %i = phi i8 [ 0, %entry ], [ %next, %1 ]",
+            "  -->  %i U: [0,100) S: full-set",
+            "  %twice = add i8 undef, undef",
+            "  -->  %twice U: [0,50) S: full-set"));
+  }
+
+  @Test
+  void precisionListsOnlyRangesSmallerThanLlvms() {
+    IrFunction function =
+        IrReader.function(
+            "define i8 @f(i8 %x) {\n %a = and i8 %x, 3\n %b = and i8 %x, 7\n ret i8 %a\n}");
+    List<Said> said =
+        List.of(
+            Said.of(new Statement.InRange("a", Range.between(8, 0, 3))),
+            Said.of(new Statement.InRange("b", Range.between(8, 0, 8))));
+    assertEquals(
+        List.of("%b in [0,8)"),
+        Precision.of(function, said).stream().map(tighter -> tighter.ours().toString()).toList());
+  }
+
+  private static List<Said> said(String... lines) {
+    return new ScevOutput("Classifying expressions for: @f\n" + String.join("\n", lines))
+        .about(FUNCTION)
+        .orElseThrow();
+  }
+
+  private static List<String> texts(String... lines) {
+    return said(lines).stream().map(each -> each.text() + each.problem()).toList();
+  }
+
+  private static List<String> verdicts(String... lines) {
+    try (Verifier verifier =
+        new Verifier(Options.builder().timeout(Duration.ofMinutes(1)).build())) {
+      return Audit.check(verifier, FUNCTION, said(lines)).stream()
+          .map(finding -> finding.said().text() + ": " + finding.result())
+          .toList();
+    }
+  }
+}
