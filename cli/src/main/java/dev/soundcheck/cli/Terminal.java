@@ -35,7 +35,8 @@ final class Terminal {
   private final PrintWriter err;
   private final boolean colour;
   private final boolean interactive;
-  private boolean statusShown;
+  private volatile boolean statusShown;
+  private volatile boolean stopping;
 
   /**
    * Wraps three streams.
@@ -70,12 +71,17 @@ final class Terminal {
     String terminals =
         "dumb".equals(System.getenv("TERM")) ? "" : System.getProperty("soundcheck.terminals", "");
     String noColour = System.getenv("NO_COLOR");
-    return new Terminal(
-        new FileInputStream(FileDescriptor.in),
-        new FileOutputStream(FileDescriptor.out),
-        new FileOutputStream(FileDescriptor.err),
-        terminals.contains("1") && (noColour == null || noColour.isEmpty()),
-        terminals.contains("2"));
+    Terminal terminal =
+        new Terminal(
+            new FileInputStream(FileDescriptor.in),
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            terminals.contains("1") && (noColour == null || noColour.isEmpty()),
+            terminals.contains("2"));
+    if (terminal.interactive) {
+      Runtime.getRuntime().addShutdownHook(new Thread(terminal::stopStatus));
+    }
+    return terminal;
   }
 
   InputStream in() {
@@ -119,7 +125,7 @@ final class Terminal {
 
   /** Shows a line on an interactive terminal, until anything else is printed. */
   synchronized void status(String line) {
-    if (interactive) {
+    if (interactive && !stopping) {
       // Wrapping is off meanwhile, since a line that wrapped could not be erased.
       err.write("\r" + ESCAPE + "?7l" + visible(line) + ESCAPE + "K" + ESCAPE + "?7h");
       err.flush();
@@ -131,6 +137,12 @@ final class Terminal {
   synchronized void settle() {
     clearStatus();
     out.flush();
+  }
+
+  /** Takes no lock, since a thread that waits on a full pipe may hold it for ever. */
+  private void stopStatus() {
+    stopping = true;
+    clearStatus();
   }
 
   private void clearStatus() {

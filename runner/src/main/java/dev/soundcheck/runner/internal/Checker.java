@@ -64,11 +64,11 @@ public final class Checker {
       Refutation own = Shrinker.shrinkWitness(found);
       Entry entry = finish(shrink.apply(own), origin);
       Item.Builder item = Item.builder(origin, withWitness(result, own));
-      List<String> small = entry.refutation().explain();
-      boolean smaller =
-          !small.equals(item.build().details()) && !entry.refutation().claim().equals(own.claim());
-      confirm(entry.refutation());
-      return keep(item, entry, smaller ? small : List.of()).field("inputs", own.inputs());
+      Refutation small = entry.refutation();
+      confirm(small);
+      List<String> lines = small.claim().equals(own.claim()) ? List.of() : small.explain();
+      return keep(item, entry, lines.equals(item.build().details()) ? List.of() : lines)
+          .field("inputs", own.inputs());
     } catch (RuntimeException | StackOverflowError e) {
       // The refutation stands without its smaller form.
       Item fault = Item.failure(origin, e);
