@@ -253,7 +253,8 @@ public final class Interpreter {
     calls.add(event);
     epoch += call.isPure() ? 0 : 1;
     Reply reply = oracle.call(event);
-    if (reply.ending() != Reply.Ending.RETURNS) {
+    // A speculatable callee does nothing but compute its result.
+    if (reply.ending() != Reply.Ending.RETURNS && !call.has(FunctionAttribute.SPECULATABLE)) {
       boolean unwinds = reply.ending() == Reply.Ending.UNWINDS;
       if (call.has(unwinds ? FunctionAttribute.NOUNWIND : FunctionAttribute.WILLRETURN)) {
         throw new UndefinedBehaviour(

@@ -196,9 +196,10 @@ final class InstructionEncoder {
     behaviour.called(call);
     epoch = site.isPure() ? epoch : epoch.next();
     ReplyTerms reply = world.reply(behaviour, call);
+    Term stops = site.has(FunctionAttribute.SPECULATABLE) ? terms.bool(false) : reply.stops();
     Term forbidden = forbids(site::has, reply.unwinds());
-    undefinedIf(terms.and(reply.stops(), forbidden));
-    stop(instruction, terms.and(reply.stops(), terms.not(forbidden)), reply.unwinds());
+    undefinedIf(terms.and(stops, forbidden));
+    stop(instruction, terms.and(stops, terms.not(forbidden)), reply.unwinds());
     undefinedIf(terms.bool(site.has(FunctionAttribute.NORETURN)));
     OptionalInt returned = site.returnedArgument();
     Slot value =

@@ -1,0 +1,164 @@
+package dev.soundcheck.verify;
+
+import static dev.soundcheck.verify.RefinementTest.pair;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.soundcheck.generators.Functions;
+import dev.soundcheck.generators.Profile;
+import dev.soundcheck.generators.Slips;
+import dev.soundcheck.generators.Values;
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.verify.internal.engine.Deadline;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.lockstep.Lockstep;
+import dev.soundcheck.verify.internal.refine.Pairs;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+
+class LoopRefinementTest {
+  private static final Verifier VERIFIER =
+      new Verifier(Options.builder().timeout(Duration.ofMinutes(2)).build());
+
+  @AfterAll
+  static void close() {
+    VERIFIER.close();
+  }
+
+  /** A loop that counts %i from 0, runs {@code body}, and goes on while %more. */
+  private static String loop(String phis, String body, String after) {
+    return "entry:|br label %loop|loop:|%i = phi i32 [0, %entry], [%next, %loop]|"
+        + phis
+        + "|%next = add i32 %i, 1|"
+        + body
+        + "|br i1 %more, label %loop, label %exit|exit:|"
+        + after;
+  }
+
+  private static Result check(String source, String target) {
+    return VERIFIER.check(pair("i32 @f(i32 %n)", source, target));
+  }
+
+  @Test
+  void aFoldThatIsWrongOnlyAfterAHundredThousandIterationsIsRefutedAndItsRepairIsProved() {
+    String sum = "%s = phi i32 [0, %entry], [%t, %loop]";
+    String count = "%more = icmp ult i32 %i, %n|%t = add i32 %s, ";
+    String source =
+        loop(
+            sum,
+            "%late = icmp ugt i32 %i, 100000|%k = select i1 %late, i32 2, i32 1|" + count + "%k",
+            "ret i32 %s");
+    Result wrong = check(source, loop(sum, count + "1", "ret i32 %s"));
+    assertEquals(Verdict.REFUTED, wrong.verdict());
+    assertTrue(((Mismatch) wrong.refutation().orElseThrow()).steps() > 100_000);
+    String repaired =
+        "%late = icmp uge i32 %i, 100001|%z = zext i1 %late to i32|%k = add nuw i32 %z, 1|";
+    assertEquals(
+        Verdict.PROVED, check(source, loop(sum, repaired + count + "%k", "ret i32 %s")).verdict());
+  }
+
+  @Test
+  void aLoopIsReplacedByItsClosedForm() {
+    String source =
+        loop(
+            "%s = phi i32 [5, %entry], [%t, %loop]",
+            "%t = add i32 %s, 4|%more = icmp ne i32 %i, %n", "ret i32 %s");
+    assertEquals(
+        "induction", check(source, "%m = shl i32 %n, 2|%r = add i32 %m, 5|ret i32 %r").engine());
+    assertEquals(
+        Verdict.REFUTED,
+        check(source, "%m = shl nuw i32 %n, 30|%r = add i32 %m, 5|ret i32 %r").verdict());
+  }
+
+  @Test
+  void aCounterIsWidened() {
+    String body = "%w = trunc i32 %i to i8|call void @use(i8 %w)|%more = icmp slt i32 %next, %n";
+    String wide =
+        "entry:|%limit = sext i32 %n to i64|br label %loop|loop:|%j = phi i64 [0, %entry], [%k, %loop]|%k = add nuw nsw i64 %j, 1"
+            + "|%w = trunc i64 %j to i8|call void @use(i8 %w)|%more = icmp slt i64 %k, %limit|br i1 %more, label %loop, label %exit|exit:|ret i32 0";
+    assertEquals(Verdict.PROVED, check(loop("", body, "ret i32 0"), wide).verdict());
+  }
+
+  @Test
+  void terminationIsCompared() {
+    String spins =
+        "entry:|br label %loop|loop:|%k = icmp eq i32 %n, 77|br i1 %k, label %loop, label %exit|exit:|ret i32 0";
+    String returns = "ret i32 0";
+    assertEquals(
+        "the target loops for ever where the source returns",
+        VERIFIER.check(pair("i32 @f(i32 noundef %n)", returns, spins)).reason());
+    assertEquals(
+        "the target returns where the source loops for ever", check(spins, returns).reason());
+    assertEquals(
+        Verdict.PROVED,
+        VERIFIER.check(pair("i32 @f(i32 %n) mustprogress", spins, returns)).verdict());
+  }
+
+  @Test
+  void aLoopThatMayNeverEndIsNotProvedAway() {
+    String source = loop("", "%even = shl i32 %i, 1|%more = icmp ne i32 %even, %n", "ret i32 0");
+    Refinement claim = pair("i32 @f(i32 %n)", source, "ret i32 0");
+    assertFalse(
+        new Lockstep(claim.source(), claim.target(), true, Set.of()).prove(VERIFIER.newSolver()));
+  }
+
+  @Test
+  void anUndefArgumentReadTwiceInALoopIsNotProved() {
+    String tail =
+        "|%w = trunc i32 %d to i8|call void @use(i8 %w)|%g = call i8 @get()|%more = icmp ne i8 %g, 0";
+    Refinement claim =
+        pair(
+            "i32 @f(i32 %n)",
+            loop("", "%d = shl i32 %n, 1" + tail, "ret i32 0"),
+            loop("", "%d = add i32 %n, %n" + tail, "ret i32 0"));
+    assertTrue(
+        new Lockstep(claim.source(), claim.target(), true, Set.of()).prove(VERIFIER.newSolver()));
+    assertFalse(
+        new Lockstep(claim.source(), claim.target(), true, Set.of(0)).prove(VERIFIER.newSolver()));
+    assertTrue(
+        new Lockstep(claim.target(), claim.source(), true, Set.of(0)).prove(VERIFIER.newSolver()));
+  }
+
+  /**
+   * The induction is asked directly, as the search would refute most slips before it got that far.
+   */
+  @Test
+  void noRunBreaksWhatInductionProves() {
+    int pairs = Integer.getInteger("pairs", 40);
+    int proved = 0;
+    Profile profile = Profile.small().withMaxLanes(0).withMaxParameters(2).withSize(2, 6);
+    for (int i = 0; i < pairs; i++) {
+      IrFunction source =
+          (i % 2 == 0 ? Functions.looping(profile) : Functions.counting(profile)).sample(1, i);
+      IrFunction target = Slips.in(source, profile).sample(2, i);
+      Set<Integer> undef =
+          i % 3 == 0
+              ? IntStream.range(0, source.parameters().size()).boxed().collect(Collectors.toSet())
+              : Set.of();
+      Solver solver = VERIFIER.newSolver().until(Deadline.after(Duration.ofSeconds(5)));
+      if (Pairs.obstacle(source, target).isEmpty()
+          && new Lockstep(source, target, true, undef).prove(solver)) {
+        proved++;
+        List<Lane> lanes =
+            undef.isEmpty() ? List.of(Lane.POISON) : List.of(Lane.POISON, Lane.UNDEF);
+        for (Inputs inputs : Values.inputs(source, lanes).samples(3, 60)) {
+          assertEquals(
+              Optional.empty(),
+              new Mismatch(new Refinement(source, target), inputs, 3000).reproduce(),
+              () -> inputs + "\n" + IrPrinter.print(source) + IrPrinter.print(target));
+        }
+      }
+    }
+    assertTrue(proved >= pairs / 20 && proved < pairs, proved + " proved");
+  }
+}

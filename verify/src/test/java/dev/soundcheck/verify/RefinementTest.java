@@ -1,0 +1,170 @@
+package dev.soundcheck.verify;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.llvm.IrReader;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Folds whose verdicts follow from the LangRef. In a body, {@code |} separates lines. */
+class RefinementTest {
+  private static final Verifier VERIFIER =
+      new Verifier(Options.builder().timeout(Duration.ofMinutes(2)).build());
+  private static final String CALLEES =
+      """
+      declare void @use(i8)
+      declare void @quiet(i8) willreturn nounwind
+      declare i8 @get()
+      declare i8 @pure(i8) memory(none) willreturn nounwind
+      declare i8 @partial(i8) memory(none) nounwind
+      declare i8 @safe(i8) memory(none) willreturn nounwind speculatable
+      declare i8 @peek() memory(read) willreturn nounwind
+      declare i8 @same(i8 returned)
+      declare void @die() noreturn
+      declare i32 @ffs(i32)
+      declare i32 @isdigit(i32)
+      """;
+
+  @AfterAll
+  static void close() {
+    VERIFIER.close();
+  }
+
+  static Refinement pair(String signature, String source, String target) {
+    return new Refinement(function(signature, source), function(signature, target));
+  }
+
+  private static IrFunction function(String signature, String body) {
+    return IrReader.function(
+        CALLEES + "define " + signature + " {\n" + body.replace('|', '\n') + "\n}\n");
+  }
+
+  private static String outcome(Refinement claim) {
+    Result result = VERIFIER.check(claim);
+    return result
+        .refutation()
+        .map(
+            found ->
+                new Mismatch(claim, ((Mismatch) found).witness()).kind().orElseThrow().toString())
+        .orElse(result.isVacuous() ? "vacuous" : result.verdict().toString());
+  }
+
+  @Test
+  void theExampleInTheReadme() {
+    IrFunction source = IrReader.function("define i8 @src(i8 %x) { %r = mul i8 %x, 2  ret i8 %r }");
+    IrFunction target =
+        IrReader.function("define i8 @tgt(i8 %x) { %r = add i8 %x, %x  ret i8 %r }");
+    try (Verifier verifier = new Verifier()) {
+      Result result = verifier.check(new Refinement(source, target));
+      assertEquals(Verdict.REFUTED, result.verdict());
+      assertEquals(Map.of("%x", "undef"), result.refutation().orElseThrow().inputs());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          proved;    %r = add i8 %x, %x|ret i8 %r; %r = shl i8 %x, 1|ret i8 %r
+          VALUE;     %r = shl i8 %x, 1|ret i8 %r; %r = add i8 %x, %x|ret i8 %r
+          POISON;    %r = add i8 %x, 1|ret i8 %r; %r = add nsw i8 %x, 1|ret i8 %r
+          UNDEFINED; ret i8 0; %r = udiv i8 1, %x|ret i8 0
+          vacuous;   %r = udiv i8 %x, undef|ret i8 %r; ret i8 7
+          proved;    ret i8 undef; ret i8 %y.frozen
+          POISON;    ret i8 undef; ret i8 poison
+          UNDEF;     %r = freeze i8 undef|ret i8 %r; ret i8 undef
+          proved;    %r = freeze i8 poison|ret i8 %r; ret i8 42
+          proved;    %a = add nsw i8 %x, 1|%r = freeze i8 %a|ret i8 %r; %f = freeze i8 %x|%r = add i8 %f, 1|ret i8 %r
+          proved;    %f = freeze i8 %x|%r = sub i8 %f, %f|ret i8 %r; ret i8 0
+          POISON;    %r = select i1 %c, i8 %x, i8 0|ret i8 %r; %m = sext i1 %c to i8|%r = and i8 %m, %x|ret i8 %r
+          UNDEFINED; %r = select i1 %c, i8 1, i8 2|ret i8 %r; br i1 %c, label %a, label %b|a:|ret i8 1|b:|ret i8 2
+          proved;    br i1 %c, label %a, label %b|a:|ret i8 1|b:|ret i8 2; %r = select i1 %c, i8 1, i8 2|ret i8 %r
+          CALLS;     call void @use(i8 %x)|ret i8 0; ret i8 0
+          CALLS;     call void @use(i8 0)|ret i8 0; call void @use(i8 undef)|ret i8 0
+          proved;    call void @use(i8 poison)|ret i8 0; call void @use(i8 3)|ret i8 0
+          UNDEFINED; call void @use(i8 0)|%r = udiv i8 1, %x|ret i8 %r; %r = udiv i8 1, %x|call void @use(i8 0)|ret i8 %r
+          proved;    call void @quiet(i8 0)|%r = udiv i8 1, %x|ret i8 %r; %r = udiv i8 1, %x|call void @quiet(i8 0)|ret i8 %r
+          UNDEFINED; call void @use(i8 %x)|ret i8 0; call void @use(i8 noundef %x)|ret i8 0
+          UNDEFINED; call void @use(i8 0)|ret i8 0; call void @use(i8 0) willreturn|ret i8 0
+          VALUE;     %a = call i8 @get()|%b = call i8 @get()|ret i8 %a; %a = call i8 @get()|%b = call i8 @get()|ret i8 %b
+          proved;    %a = call i8 @get()|%r = shl i8 %a, 1|ret i8 %r; %a = call i8 @get()|%r = add i8 %a, %a|ret i8 %r
+          proved;    %a = call i8 @pure(i8 %x)|%b = call i8 @pure(i8 %x)|%r = xor i8 %a, %b|ret i8 %r; ret i8 0
+          ENDING;    %a = call i8 @partial(i8 1)|ret i8 0; ret i8 0
+          CALLS;     ret i8 0; %a = call i8 @pure(i8 1)|ret i8 0
+          proved;    ret i8 0; %a = call i8 @safe(i8 1)|ret i8 0
+          proved;    %a = call i8 @peek()|%b = call i8 @peek()|ret i8 %b; %a = call i8 @peek()|ret i8 %a
+          proved;    %r = call i8 @same(i8 %x)|ret i8 %r; %r = call i8 @same(i8 %x)|ret i8 %x
+          proved;    call void @die()|ret i8 0; call void @die()|unreachable
+          ENDING;    call void @llvm.trap()|unreachable; ret i8 0
+          proved;    %k = icmp ult i8 %x, 4|call void @llvm.assume(i1 %k)|%r = lshr i8 %x, 2|ret i8 %r; ret i8 0
+          POISON;    %r = call i8 @get()|ret i8 %r; %r = call range(i8 0, 9) i8 @get()|ret i8 %r
+          unsupported; %p = alloca i8|ret i8 0; ret i8 0
+          unsupported; call void @use(i8 0)|ret i8 0; call void @use(i8 0) nofree|ret i8 0
+          """)
+  void decides(String expected, String source, String target) {
+    assertEquals(
+        expected, outcome(pair("i8 @f(i8 %x, i1 %c, i8 noundef %y.frozen)", source, target)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          proved; i64; %m = mul nuw i64 %x, %y|%r = udiv i64 %m, %y|ret i64 %r; ret i64 %x
+          proved; i64; %m = mul nsw i64 %x, %y|%r = sdiv i64 %m, %y|ret i64 %r; ret i64 %x
+          VALUE;  i64; %m = mul i64 %x, %y|%r = udiv i64 %m, %y|ret i64 %r; ret i64 %x
+          proved; i128; %a = mul i128 %x, %y|%b = mul i128 %x, 3|%r = add i128 %a, %b|ret i128 %r; %s = add i128 %y, 3|%r = mul i128 %s, %x|ret i128 %r
+          proved; i32; %p = shl i32 4, %y|%r = udiv i32 %x, %p|ret i32 %r; %s = add i32 %y, 2|%r = lshr i32 %x, %s|ret i32 %r
+          VALUE;  i32; %m = mul i32 %x, 1664525|%k = icmp eq i32 %m, 1013904223|%r = zext i1 %k to i32|ret i32 %r; ret i32 0
+          proved; i32; %r = call i32 @isdigit(i32 %x)|ret i32 %r; %d = sub i32 %x, 48|%k = icmp ult i32 %d, 10|%r = zext i1 %k to i32|ret i32 %r
+          proved; i32; %r = call i32 @ffs(i32 40)|ret i32 %r; ret i32 4
+          proved; i1024; %a = and i1024 %x, %y|%o = or i1024 %x, %y|%r = add i1024 %a, %o|ret i1024 %r; %r = add i1024 %x, %y|ret i1024 %r
+          """)
+  void decidesWideFolds(String expected, String type, String source, String target) {
+    assertEquals(expected, outcome(pair("T @f(T %x, T %y)".replace("T", type), source, target)));
+  }
+
+  @Test
+  void aReadOfMemoryMayChangeAcrossACall() {
+    String both = "%a = call i8 @peek()|call void @quiet(i8 0)|%b = call i8 @peek()|ret i8 ";
+    assertNotEquals("proved", outcome(pair("i8 @f()", both + "%b", both + "%a")));
+  }
+
+  @Test
+  void eachLaneOfAShuffleIsAUseOfItsOwn() {
+    String choice = "%s = select i1 %c, <2 x i8> zeroinitializer, <2 x i8> splat (i8 1)|";
+    String shuffled =
+        "%r = shufflevector <2 x i8> %s, <2 x i8> poison, <2 x i32> <i32 0, i32 1>|ret <2 x i8> %r";
+    assertEquals(
+        "VALUE",
+        outcome(pair("<2 x i8> @f(i1 %c)", choice + "ret <2 x i8> %s", choice + shuffled)));
+    assertEquals(
+        "proved",
+        outcome(pair("<2 x i8> @f(i1 %c)", choice + shuffled, choice + "ret <2 x i8> %s")));
+  }
+
+  @Test
+  void aHarmlessWitnessDoesNotReproduce() {
+    Refinement claim =
+        pair("i8 @f(i8 %x)", "%r = add i8 %x, 1|ret i8 %r", "%r = add nsw i8 %x, 1|ret i8 %r");
+    Function<Integer, Optional<String>> on =
+        x -> new Mismatch(claim, Inputs.of(List.of(Constant.of(new Type.Int(8), x)))).reproduce();
+    assertEquals(Optional.of("the target is poison where the source is not"), on.apply(127));
+    assertEquals(Optional.empty(), on.apply(126));
+    assertEquals(Optional.empty(), new Mismatch(claim, Inputs.of(List.of())).reproduce());
+  }
+}
