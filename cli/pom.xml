@@ -24,6 +24,17 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>tools.aqua</groupId>
+      <artifactId>z3-turnkey</artifactId>
+      <!-- This module has a loader of its own, which keeps the natives between runs. -->
+      <exclusions>
+        <exclusion>
+          <groupId>tools.aqua</groupId>
+          <artifactId>turnkey-support</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

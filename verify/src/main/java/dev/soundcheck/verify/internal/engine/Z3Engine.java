@@ -67,7 +67,7 @@ final class Z3Engine {
     if (deadline.hasPassed()) {
       return OUT_OF_TIME;
     }
-    Z3.Response response = z3.check(logic, text, deadline.millisLeft(), false);
+    Z3.Response response = z3.check(logic, text, deadline.millisLeft(), this);
     if (response.status() == Z3.Status.UNKNOWN) {
       boolean late =
           deadline.millisLeft() < 10

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
- * A pool of Z3 contexts, one for each thread that is solving. The library is loaded by the first
+ * A pool of Z3 contexts, each used by one thread at a time. The library is loaded by the first
  * query. The native interface is used directly, so that memory is freed when a query ends and not
  * when the collector next runs.
  */
@@ -38,25 +38,21 @@ public final class Z3 implements AutoCloseable {
    */
   public record Response(Status status, Map<String, BigInteger> values, String reason) {}
 
-  private record Session(long context, int queries) {}
+  private record Session(long context, Object owner, int queries) {}
 
   /**
    * Checks assertions.
    *
    * @param logic an SMT-LIB logic, or empty for Z3's plain incremental core
-   * @param fresh whether to use a new context, so that no earlier query affects which model is
-   *     found
+   * @param owner whose query it is. A context serves one owner, so that which model is found does
+   *     not depend on what else is being checked.
    */
-  public Response check(String logic, String assertions, long millis, boolean fresh) {
-    Session session = fresh ? null : idle.poll();
-    if (session == null) {
-      session = new Session(open(), 0);
-    }
+  public Response check(String logic, String assertions, long millis, Object owner) {
+    Session session = take(owner);
     boolean reusable = false;
     try {
       Response response = check(session.context(), logic, assertions, millis);
-      reusable =
-          !fresh && response.status() != Status.UNKNOWN && session.queries() < QUERIES_PER_CONTEXT;
+      reusable = response.status() != Status.UNKNOWN && session.queries() < QUERIES_PER_CONTEXT;
       return response;
     } catch (Z3Exception e) {
       String message = String.valueOf(e.getMessage());
@@ -66,7 +62,7 @@ public final class Z3 implements AutoCloseable {
       throw e;
     } finally {
       if (reusable) {
-        idle.push(new Session(session.context(), session.queries() + 1));
+        idle.push(new Session(session.context(), owner, session.queries() + 1));
       } else {
         Native.delContext(session.context());
       }
@@ -78,6 +74,20 @@ public final class Z3 implements AutoCloseable {
     for (Session session = idle.poll(); session != null; session = idle.poll()) {
       Native.delContext(session.context());
     }
+  }
+
+  private Session take(Object owner) {
+    for (Session session : idle) {
+      if (session.owner().equals(owner) && idle.remove(session)) {
+        return session;
+      }
+    }
+    Session oldest =
+        idle.size() > Runtime.getRuntime().availableProcessors() ? idle.pollLast() : null;
+    if (oldest != null) {
+      Native.delContext(oldest.context());
+    }
+    return new Session(open(), owner, 0);
   }
 
   /** Z3 requires that contexts be made one at a time. */

@@ -74,7 +74,7 @@ class EnginesTest {
           for (boolean signed : new boolean[] {false, true}) {
             assertEquals(
                 Z3.Status.SAT,
-                SHARED.check("", Integers.assertion(terms, right, signed), 60_000, false).status(),
+                SHARED.check("", Integers.assertion(terms, right, signed), 60_000, this).status(),
                 what);
           }
         }
