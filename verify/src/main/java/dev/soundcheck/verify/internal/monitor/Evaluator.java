@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Evaluator {
   private final Function<String, @Nullable BigInteger> registers;
   private final Counters counters;
-  private final Map<Expression.Recurrence, Chain> chains = new IdentityHashMap<>();
+  private final IdentityHashMap<Expression.Recurrence, Chain> chains = new IdentityHashMap<>();
 
   /** A recurrence, stepped as far as it has been asked for in one entry to its loop. */
   private static final class Chain {

@@ -8,7 +8,6 @@ import dev.soundcheck.verify.statement.Premise;
 import dev.soundcheck.verify.statement.Statement;
 import java.math.BigInteger;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ final class Judge {
   private final Readings readings;
   private final Counters counters;
   private final Evaluator evaluator;
-  private final Map<Statement, Previous> previous = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, Previous> previous = new IdentityHashMap<>();
 
   private record Previous(long entry, @Nullable BigInteger value) {}
 

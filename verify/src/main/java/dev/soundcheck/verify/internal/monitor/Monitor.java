@@ -8,7 +8,6 @@ import dev.soundcheck.verify.internal.scope.Sites;
 import dev.soundcheck.verify.statement.Statement;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,7 +20,7 @@ public final class Monitor {
   private final List<Statement> statements;
   private final Sites sites;
   private final List<String> steering;
-  private final Map<Instruction, List<Operand>> strict = new IdentityHashMap<>();
+  private final IdentityHashMap<Instruction, List<Operand>> strict = new IdentityHashMap<>();
 
   /** Prepares for statements that make sense in a function that is modelled for claims. */
   public Monitor(Scope scope, List<Statement> statements) {
