@@ -6,15 +6,17 @@ import java.util.stream.Stream;
 
 /** A precondition, or a part of one. {@code toString} gives the rule language. */
 public sealed interface Condition {
-  /** The precondition of a rule that states none. */
-  Condition TRUE = new Fixed(true);
+  /** Returns the precondition of a rule that states none. */
+  static Condition always() {
+    return new Fixed(true);
+  }
 
   /** Returns the conditions that {@code &&} joins here, in order; none for {@code true}. */
   default List<Condition> clauses() {
     if (this instanceof And and) {
       return Stream.concat(and.left().clauses().stream(), and.right().clauses().stream()).toList();
     }
-    return equals(TRUE) ? List.of() : List.of(this);
+    return equals(always()) ? List.of() : List.of(this);
   }
 
   /** Returns the comparisons and tests inside this condition, in order. */
@@ -35,7 +37,7 @@ public sealed interface Condition {
 
   /** Returns the condition that all of {@code clauses} hold. */
   static Condition all(List<Condition> clauses) {
-    return clauses.stream().flatMap(c -> c.clauses().stream()).reduce(And::new).orElse(TRUE);
+    return clauses.stream().flatMap(c -> c.clauses().stream()).reduce(And::new).orElse(always());
   }
 
   /** {@code true} or {@code false}. */

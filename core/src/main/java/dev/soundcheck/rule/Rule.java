@@ -44,7 +44,7 @@ public final class Rule {
     return line;
   }
 
-  /** Returns the precondition, which is {@link Condition#TRUE} if none is written. */
+  /** Returns the precondition, which is {@link Condition#always()} if none is written. */
   public Condition precondition() {
     return precondition;
   }

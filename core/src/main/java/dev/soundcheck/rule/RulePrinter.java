@@ -12,7 +12,7 @@ final class RulePrinter {
 
   static String print(String name, Condition pre, List<Statement> source, List<Statement> target) {
     StringBuilder text = new StringBuilder(name.isEmpty() ? "" : "Name: " + name + "\n");
-    if (!pre.equals(Condition.TRUE)) {
+    if (!pre.equals(Condition.always())) {
       text.append("Pre: ").append(pre).append('\n');
     }
     source.forEach(statement -> text.append(statement).append('\n'));

@@ -211,7 +211,8 @@ public final class RuleReader {
       throw Mistake.at(arrow, "this rule has no " + (from.isEmpty() ? "source" : "target"));
     }
     // Last, since a rule on floats has predicates of its own and is unsupported, not malformed.
-    Condition condition = pre == null ? Condition.TRUE : new ExpressionParser(pre).precondition();
+    Condition condition =
+        pre == null ? Condition.always() : new ExpressionParser(pre).precondition();
     return new Rule(name, source.lineOf(first.start()), condition, from, to);
   }
 

@@ -14,6 +14,7 @@ import java.util.NoSuchElementException;
  */
 final class TypingIterator implements Iterator<Typing> {
   private static final int ROOMY = 64;
+  private static final List<Comparison> COMPARISONS = List.of(Comparison.values());
 
   private final Types types;
   private final List<Types.Variable> variables;
@@ -89,7 +90,7 @@ final class TypingIterator implements Iterator<Typing> {
     Map<String, Comparison> chosen = new LinkedHashMap<>();
     for (int i = 0; i < comparisons.length; i++) {
       String name = types.predicates().get(i);
-      chosen.put(name, pinned.getOrDefault(name, Comparison.values()[comparisons[i]]));
+      chosen.put(name, pinned.getOrDefault(name, COMPARISONS.get(comparisons[i])));
     }
     Typing typing = new Typing(types, widths.clone(), chosen);
     if (!nextComparisons() && !nextWidths()) {
@@ -101,7 +102,7 @@ final class TypingIterator implements Iterator<Typing> {
 
   private boolean nextComparisons() {
     for (int i = comparisons.length - 1; i >= 0; i--) {
-      if (++comparisons[i] < Comparison.values().length) {
+      if (++comparisons[i] < COMPARISONS.size()) {
         return true;
       }
       comparisons[i] = 0;

@@ -85,9 +85,9 @@ final class RuleTasks {
     Item.Builder item = report(origin, rule, proof, prover, checker);
     if (proof instanceof Proof.Refuted refuted) {
       Hints.extent(prover.share(1 - HINT_SHARE), rule, refuted)
-          .ifPresent(extent -> item.note("note: " + extent));
+          .ifPresent(extent -> item.note("note     " + extent));
       Hints.repair(prover.share(HINT_SHARE), rule, refuted)
-          .ifPresent(hint -> item.note("hint: " + hint));
+          .ifPresent(hint -> item.note("hint     " + hint));
     }
     return item.build();
   }

@@ -55,7 +55,7 @@ public final class Projection {
         if (used.contains(variable)) {
           long[] column = columns.of(variable);
           for (int i = 0; i < batch; i++) {
-            column[i] = ((start + i) >>> offset) & ((1 << variable.width()) - 1);
+            column[i] = (((long) start + i) >>> offset) & ((1L << variable.width()) - 1);
           }
         }
         offset += variable.width();

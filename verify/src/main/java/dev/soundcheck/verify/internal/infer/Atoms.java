@@ -27,7 +27,7 @@ final class Atoms {
   /** An atom, and a bit for each example that it holds of. */
   record Row(Atom atom, int cost, BitSet holds) {}
 
-  private record Column(Quantity quantity, long[] values) {}
+  private record Column(Quantity quantity, LongBuffer values) {}
 
   private final List<Example> examples;
   private final Map<BitSet, Row> rows = new LinkedHashMap<>();
@@ -42,8 +42,9 @@ final class Atoms {
     Set<List<Object>> seen = new HashSet<>();
     for (Quantity quantity : vocabulary.quantities()) {
       if (quantity.cost() + 2 <= mostCost) {
-        long[] values = examples.stream().mapToLong(quantity::aligned).toArray();
-        boolean isNew = seen.add(List.of(quantity.type(), LongBuffer.wrap(values)));
+        LongBuffer values =
+            LongBuffer.wrap(examples.stream().mapToLong(quantity::aligned).toArray());
+        boolean isNew = seen.add(List.of(quantity.type(), values));
         if (isNew || quantity.cost() == 1) {
           atoms.columns.add(new Column(quantity, values));
         }
@@ -98,11 +99,13 @@ final class Atoms {
     if (!anchored && !(isCount(left.quantity()) && isCount(right.quantity()))) {
       return;
     }
+    long[] lefts = left.values().array();
+    long[] rights = right.values().array();
     int words = (examples.size() + 63) / 64;
     long[][] less = new long[4][words];
     for (int i = 0; i < examples.size(); i++) {
-      long a = left.values()[i];
-      long b = right.values()[i];
+      long a = lefts[i];
+      long b = rights[i];
       long signsDiffer = (a ^ b) >>> 63;
       long below = a < b ? 1 : 0;
       long above = a > b ? 1 : 0;

@@ -34,7 +34,8 @@ final class Examples {
   Examples(RuleProver prover, Rule rule, boolean runTime) {
     // Written types are often too wide to tabulate, and what holds at them mostly holds at any.
     Rule model = withFreeTypes(rule);
-    Options options = options(prover, runTime);
+    // Poison passes every analysis, so values of an input are all bad where its poison fails.
+    Options options = prover.options();
     List<Typing> typings =
         prover
             .with(options.toBuilder().widths(1, Long.SIZE))
@@ -66,14 +67,6 @@ final class Examples {
           .ifPresent(
               typing -> label(prover.share(0.3), new RuleQuery(rule, typing, options), typing));
     }
-  }
-
-  /** An analysis speaks of values, so where inputs are unknowns, they are not poison. */
-  static Options options(RuleProver prover, boolean runTime) {
-    return prover.options().toBuilder()
-        .undefInputs(false)
-        .poisonInputs(prover.options().poisonInputs() && !runTime)
-        .build();
   }
 
   Vocabulary vocabulary() {

@@ -25,8 +25,8 @@ record Formula(List<List<Atom>> alternatives) {
       rest.add(all(atoms.stream().filter(atom -> !shared.contains(atom)).toList()));
     }
     Condition any =
-        rest.contains(Condition.TRUE)
-            ? Condition.TRUE
+        rest.contains(Condition.always())
+            ? Condition.always()
             : rest.stream().reduce(Condition.Or::new).orElseThrow();
     return Condition.all(List.of(all(shared), any));
   }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Says what a wrong rule needs, and what a right one can do without. */
 public final class Inference {
@@ -53,33 +54,42 @@ public final class Inference {
         .forEach(search -> search.get().ifPresent(candidates::add));
     List<Suggestion> found = proveAll(prover.share(0.35), candidates);
     if (!refuted.witness().hasUndef()) {
-      PreconditionSearch constants = new PreconditionSearch(prover, rule, false);
-      boolean few = constants.goodShare() < FEW && !rule.inputs().isEmpty();
-      Optional<Suggestion> first =
-          precondition(
-              prover.share(few ? 0.8 : 0.9), constants, false, Suggestion.Kind.PRECONDITION);
-      first.ifPresent(found::add);
-      if (!rule.inputs().isEmpty() && (first.isEmpty() || !appliesWidely(first.get()))) {
-        precondition(
-                prover,
-                new PreconditionSearch(prover, rule, true),
-                true,
-                Suggestion.Kind.PRECONDITION)
-            .filter(
-                s ->
-                    s.rule().precondition().clauses().stream()
-                        .anyMatch(
-                            c ->
-                                Weakness.asksAnalysis(c)
-                                    && !rule.precondition().clauses().contains(c)))
-            .ifPresent(found::add);
-      }
+      found.addAll(preconditions());
     }
     return new Advice(found, Optional.empty(), prover.solver().deadline().millisLeft() < 20);
   }
 
   /** A precondition that leaves one choice of constants, or only i1, is right but of little use. */
-  private boolean appliesWidely(Suggestion suggestion) {
+  private List<Suggestion> preconditions() {
+    PreconditionSearch constants = new PreconditionSearch(prover, rule, false);
+    boolean few = constants.goodShare() < FEW && !rule.inputs().isEmpty();
+    Optional<Suggestion> first =
+        precondition(prover.share(few ? 0.8 : 0.9), constants, false, Suggestion.Kind.PRECONDITION);
+    int choices = first.map(this::choices).orElse(0);
+    if (choices > 1 || rule.inputs().isEmpty()) {
+      return first.stream().toList();
+    }
+    Optional<Suggestion> second =
+        precondition(
+                prover,
+                new PreconditionSearch(prover, rule, true),
+                true,
+                Suggestion.Kind.PRECONDITION)
+            .filter(this::addsAnalysis)
+            .filter(s -> choices == 0 || s.weakness().filter(Weakness::isWeakest).isPresent());
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  private boolean addsAnalysis(Suggestion suggestion) {
+    List<Condition> clauses = new ArrayList<>(suggestion.rule().precondition().clauses());
+    clauses.removeAll(rule.precondition().clauses());
+    return clauses.stream().anyMatch(Weakness::asksAnalysis);
+  }
+
+  /**
+   * Counts, up to two, the choices of constants that a suggestion admits at a typing of some bits.
+   */
+  private int choices(Suggestion suggestion) {
     Rule fixed = suggestion.rule();
     Optional<Typing> typing =
         prover
@@ -88,13 +98,13 @@ public final class Inference {
             .filter(t -> t.widest() == 0 || t.widths().values().stream().allMatch(w -> w > 2))
             .findFirst();
     if (typing.isEmpty()) {
-      return true;
+      return 2;
     }
     RuleQuery query = new RuleQuery(fixed, typing.get(), prover.options());
     Terms terms = query.terms();
     Term applies = terms.and(query.applies(), query.isLive());
     if (!(prover.solver().solve(terms, applies) instanceof Answer.Sat one)) {
-      return false;
+      return 0;
     }
     Term other =
         terms.any(
@@ -102,7 +112,7 @@ public final class Inference {
                 .map(query::variable)
                 .map(v -> terms.ne(v, terms.constant(v.width(), one.model().value(v))))
                 .toList());
-    return prover.solver().solve(terms, terms.and(applies, other)) instanceof Answer.Sat;
+    return prover.solver().solve(terms, terms.and(applies, other)) instanceof Answer.Sat ? 2 : 1;
   }
 
   private Advice improve() {
@@ -186,7 +196,7 @@ public final class Inference {
       }
       Weakness weakness = Weakness.of(budget.share(0.15), guess.get(), runTime);
       String summary =
-          guess.get().precondition().equals(Condition.TRUE)
+          guess.get().precondition().equals(Condition.always())
               ? "needs no precondition"
               : "holds with Pre: " + guess.get().precondition();
       Candidate candidate = new Candidate(kind, summary, guess.get());

@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.infer;
 
 import dev.soundcheck.verify.internal.engine.Deadline;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -17,14 +18,13 @@ import org.jspecify.annotations.Nullable;
  * covers the good ones with one conjunction after another, each found by a beam search.
  */
 final class Learner {
-  private static final int MOST_ALTERNATIVES = 3;
   private static final int MOST_ATOMS = 4;
   private static final int BEAM = 3;
 
   /** The share of the good examples that one more unit of cost must win. */
   private static final double PRICE = 0.004;
 
-  private record Conjunction(List<Atoms.Row> rows, long[] holds, int good, int bad, int cost) {}
+  private record Conjunction(List<Atoms.Row> rows, LongBuffer holds, int good, int bad, int cost) {}
 
   private final List<Atoms.Row> rows;
   private final long[][] holds;
@@ -44,11 +44,11 @@ final class Learner {
     Arrays.setAll(holds, i -> Arrays.copyOf(rows.get(i).holds().toLongArray(), words));
   }
 
-  Optional<Formula> learn() {
+  Optional<Formula> learn(int mostAlternatives) {
     long[] open = range(0, goodCount);
     List<List<Atom>> alternatives = new ArrayList<>();
     Set<Atom> paid = new HashSet<>();
-    while (alternatives.size() < MOST_ALTERNATIVES && count(open, open) > 0) {
+    while (alternatives.size() < mostAlternatives && count(open, open) > 0) {
       Conjunction best = best(open, paid);
       boolean worthIt =
           best != null
@@ -63,7 +63,7 @@ final class Learner {
               .toList());
       paid.addAll(alternatives.get(alternatives.size() - 1));
       for (int i = 0; i < words; i++) {
-        open[i] &= ~best.holds()[i];
+        open[i] &= ~best.holds().get(i);
       }
     }
     return alternatives.isEmpty() ? Optional.empty() : Optional.of(new Formula(alternatives));
@@ -73,7 +73,8 @@ final class Learner {
     long[] all = new long[words];
     Arrays.setAll(all, i -> open[i] | bad[i]);
     int wanted = count(open, open);
-    Conjunction start = new Conjunction(List.of(), all, wanted, count(bad, bad), 0);
+    Conjunction start =
+        new Conjunction(List.of(), LongBuffer.wrap(all), wanted, count(bad, bad), 0);
     if (start.bad() == 0) {
       return start;
     }
@@ -92,13 +93,14 @@ final class Learner {
       List<Conjunction> bold = new ArrayList<>();
       List<Conjunction> cautious = new ArrayList<>();
       for (Conjunction base : beam) {
-        long[] goods = and(base.holds(), open);
-        long[] bads = and(base.holds(), bad);
+        long[] goods = and(base.holds().array(), open);
+        long[] bads = and(base.holds().array(), bad);
         for (int i = 0; i < holds.length; i++) {
           int good = count(goods, holds[i]);
           int wrong = good == 0 ? base.bad() : count(bads, holds[i]);
           // The examples are worked out only for the few conjunctions that are kept.
-          Conjunction next = new Conjunction(base.rows(), all, good, wrong, base.cost() + costs[i]);
+          Conjunction next =
+              new Conjunction(base.rows(), base.holds(), good, wrong, base.cost() + costs[i]);
           if (wrong == base.bad() || (best != null && byWorth.compare(next, best) <= 0)) {
             continue;
           }
@@ -125,7 +127,7 @@ final class Learner {
       return;
     }
     Conjunction whole = extended(base, row, next);
-    if (kept.stream().noneMatch(other -> Arrays.equals(other.holds(), whole.holds()))) {
+    if (kept.stream().noneMatch(other -> other.holds().equals(whole.holds()))) {
       kept.add(whole);
       kept.sort(order.reversed());
       kept.subList(Math.min(BEAM, kept.size()), kept.size()).clear();
@@ -136,7 +138,11 @@ final class Learner {
     List<Atoms.Row> longer = new ArrayList<>(base.rows());
     longer.add(rows.get(row));
     return new Conjunction(
-        longer, and(base.holds(), holds[row]), counts.good(), counts.bad(), counts.cost());
+        longer,
+        LongBuffer.wrap(and(base.holds().array(), holds[row])),
+        counts.good(),
+        counts.bad(),
+        counts.cost());
   }
 
   /** Drops each atom that later ones have made needless. */
@@ -151,7 +157,12 @@ final class Learner {
       }
       if (count(accepted, bad) == 0) {
         result =
-            new Conjunction(others, accepted, count(accepted, open), 0, result.cost() - row.cost());
+            new Conjunction(
+                others,
+                LongBuffer.wrap(accepted),
+                count(accepted, open),
+                0,
+                result.cost() - row.cost());
       }
     }
     return result;

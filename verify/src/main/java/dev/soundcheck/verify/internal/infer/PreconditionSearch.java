@@ -20,11 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class PreconditionSearch {
   private static final int[] ATOM_COSTS = {5, 6, 7};
+  private static final int MOST_ALTERNATIVES = 3;
   private static final int MOST_ROUNDS = 12;
   private static final int FIRST_SAMPLE = 512;
   private static final int ADDED_EACH_ROUND = 64;
 
   private final Rule rule;
+  private final int alternatives;
   private final Examples examples;
   private final Random random;
   private final List<Example> good;
@@ -46,6 +48,8 @@ final class PreconditionSearch {
    */
   PreconditionSearch(RuleProver prover, Rule rule, boolean runTime) {
     this.rule = rule;
+    // Exact values let many analyses be patched together into something that no compiler could use.
+    this.alternatives = runTime ? 1 : MOST_ALTERNATIVES;
     this.examples = new Examples(prover, rule, runTime);
     this.random = new Random(prover.options().seed());
     this.good = some(examples.good(), FIRST_SAMPLE);
@@ -82,7 +86,8 @@ final class PreconditionSearch {
     for (int round = 0; round < MOST_ROUNDS && !good.isEmpty() && !deadline.hasPassed(); round++) {
       List<Example> sample = Stream.concat(good.stream(), bad.stream()).toList();
       List<Atoms.Row> rows = Atoms.list(examples.vocabulary(), sample, cost);
-      Formula formula = new Learner(rows, good.size(), bad.size(), deadline).learn().orElse(null);
+      Formula formula =
+          new Learner(rows, good.size(), bad.size(), deadline).learn(alternatives).orElse(null);
       if (formula == null) {
         break;
       }

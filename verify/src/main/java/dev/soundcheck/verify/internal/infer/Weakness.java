@@ -5,6 +5,7 @@ import dev.soundcheck.rule.Condition;
 import dev.soundcheck.rule.Expr;
 import dev.soundcheck.rule.Rule;
 import dev.soundcheck.rule.Typing;
+import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.engine.Projection;
 import dev.soundcheck.verify.internal.engine.Solver;
@@ -62,17 +63,26 @@ public record Weakness(List<Integer> weakestAt, String missed) {
   static Weakness of(RuleProver prover, Rule rule, boolean runTime) {
     List<String> names = new ArrayList<>(rule.symbols());
     rule.inputs().stream().filter(input -> runTime).forEach(input -> names.add("%" + input));
+    // Poison passes every analysis, and would make any values seem admitted.
+    Options options =
+        prover.options().toBuilder()
+            .poisonInputs(prover.options().poisonInputs() && !runTime)
+            .build();
     TreeSet<Integer> widths = new TreeSet<>();
     for (Typing typing : (Iterable<Typing>) prover.typings(rule)::iterator) {
       if (typing.widest() > WIDEST && !widths.isEmpty() && typing.widest() > widths.last()) {
         break;
       }
-      RuleQuery query = new RuleQuery(rule, typing, Examples.options(prover, runTime));
+      RuleQuery query = new RuleQuery(rule, typing, options);
       Finding finding =
           prover.solver().deadline().hasPassed() || !query.conditions().choices().isEmpty()
               ? new Finding(false, "")
               : check(prover.solver(), rule, query, names, runTime);
       if (!finding.decided() || !finding.missed().isEmpty()) {
+        // Values that are left out may be so for the sake of poison, which was not tried.
+        if (runTime && !finding.missed().isEmpty()) {
+          return new Weakness(List.of(), "");
+        }
         String where = finding.missed() + " at " + typing;
         return new Weakness(
             List.copyOf(widths.headSet(typing.widest())), finding.decided() ? where : "");

@@ -50,6 +50,7 @@ class InferenceTest {
           %r = add %x, %x ; => ; %r = shl %x, 1 ==> holds with Pre: width(%x) != 1
           %r = urem %x, C ; => ; %r = and %x, C-1 ==> holds with Pre: isPowerOf2(C)
           %r = add %x, C ; => ; %r = or %x, C ==> holds with Pre: MaskedValueIsZero(%x, C)
+          %n = sub 0, %y ; %r = srem %x, %n ; => ; %r = srem %x, %y ==> holds with Pre: computeKnownZeroBits(%y) != 0
           %r = mul %x, 3 ; => ; %d = shl %x, 1 ; %r = add %d, %x ==> holds if the target freezes %x
           %r = sub nsw %x, C ; => ; %r = add nuw nsw %x, -C ==> holds without nuw nsw on the target's %r
           %a = shl %x, C ; %r = lshr %a, C ; => ; %r = %x ==> holds with nuw on the source's %a
