@@ -10,7 +10,9 @@ import dev.soundcheck.ir.Opcode;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** The known bits of each opcode's result, apart from those that follow from its range. */
 final class BitTransfer {
@@ -134,28 +136,28 @@ final class BitTransfer {
             2 * width,
             high.zeros().shiftLeft(width).or(low.zeros()),
             high.ones().shiftLeft(width).or(low.ones()));
-    // The amount is taken modulo the width, which keeps as many low bits as divide the width.
-    KnownBits residue =
-        only.map(value -> KnownBits.of(width, value.mod(BigInteger.valueOf(width))))
-            .orElse(lowBits(amount, Integer.numberOfTrailingZeros(width)));
-    KnownBits result = KnownBits.empty(width);
-    for (int by = 0; by < width; by++) {
-      if (residue.contains(BigInteger.valueOf(by))) {
-        int right = opcode == Opcode.FSHR ? by : width - by;
-        result = result.union(map(both, width, mask -> mask.shiftRight(right)));
-      }
+    IntFunction<KnownBits> shifted =
+        by -> map(both, width, mask -> mask.shiftRight(opcode == Opcode.FSHR ? by : width - by));
+    if (only.isPresent()) {
+      return shifted.apply(only.get().mod(BigInteger.valueOf(width)).intValue());
     }
-    return result;
+    // The amount is taken modulo the width, which keeps as many low bits as divide the width.
+    KnownBits residue = lowBits(amount, Integer.numberOfTrailingZeros(width));
+    return IntStream.range(0, width)
+        .filter(by -> residue.contains(BigInteger.valueOf(by)))
+        .mapToObj(shifted)
+        .reduce(KnownBits.empty(width), KnownBits::union);
   }
 
   private static BigInteger reverse(BigInteger mask, int width, int group) {
-    BigInteger result = ZERO;
+    byte[] bytes = new byte[(width + 7) / 8];
     for (int bit = 0; bit < width; bit++) {
       if (mask.testBit(bit)) {
-        result = result.setBit(width - group - bit / group * group + bit % group);
+        int to = width - group - bit / group * group + bit % group;
+        bytes[bytes.length - 1 - to / 8] |= (byte) (1 << (to % 8));
       }
     }
-    return result;
+    return new BigInteger(1, bytes);
   }
 
   private static KnownBits map(KnownBits bits, int width, UnaryOperator<BigInteger> move) {

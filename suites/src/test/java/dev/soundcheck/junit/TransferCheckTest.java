@@ -64,6 +64,13 @@ class TransferCheckTest {
   }
 
   @Test
+  void aFunctionThatThrowsIsToldOnWhat() {
+    TransferFunction<Range> careless = (abs, operands) -> Range.of(1, operands.get(0).signedMax());
+    String failure = failureOf(check(Opcode.ABS, careless));
+    assertTrue(failure.contains("on [empty-set] fails: java.lang.IllegalStateException"), failure);
+  }
+
+  @Test
   void knownBitsFaceTheSameCheck() {
     TransferCheck<KnownBits> check =
         TransferCheck.ofKnownBits("mine", (and, operands) -> operands.get(0)).opcodes(Opcode.AND);

@@ -17,6 +17,7 @@ import dev.soundcheck.verify.claim.ValueClaim;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -41,6 +42,15 @@ public final class TransferProperties<D> {
     void measured(Opcode opcode, long best, long tried);
   }
 
+  /** The subject threw, which fails the case and is no fault of the checker. */
+  private static final class NoAnswer extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    NoAnswer(String message) {
+      super(message);
+    }
+  }
+
   private record Family(Opcode opcode, int width) {}
 
   private record Question<D>(Operation operation, List<D> operands) {
@@ -61,7 +71,7 @@ public final class TransferProperties<D> {
           "expected one or more of " + opcodes() + ", not " + opcodes);
     }
     this.domain = domain;
-    this.subject = subject;
+    this.subject = guarded(subject);
     this.opcodes = List.copyOf(opcodes);
   }
 
@@ -80,7 +90,7 @@ public final class TransferProperties<D> {
                     .flatMap(width -> opcodes.stream().map(opcode -> new Family(opcode, width)))
                     .filter(family -> family.width() <= widest(family.opcode())))
         .cases(Long.MAX_VALUE, 2L * opcodes.size())
-        .check((family, trial) -> sweep(family, precision, trial));
+        .check((family, trial) -> attempt(() -> sweep(family, precision, trial), trial));
   }
 
   /** Returns the property for random operands of 8 to 128 bits. */
@@ -89,7 +99,25 @@ public final class TransferProperties<D> {
         .cases(10_000, 2_000)
         .shrinking(Shrinking.bySteps(this::smaller))
         .recalling(this::recall)
-        .check(this::sample);
+        .check((question, trial) -> attempt(() -> sample(question, trial), trial));
+  }
+
+  private static <D> TransferFunction<D> guarded(TransferFunction<D> subject) {
+    return (instruction, operands) -> {
+      try {
+        return Objects.requireNonNull(subject.apply(instruction, operands), "the answer is null");
+      } catch (RuntimeException | AssertionError | StackOverflowError e) {
+        throw new NoAnswer(instruction + " on " + operands + " fails: " + e);
+      }
+    };
+  }
+
+  private static void attempt(Runnable check, Trial trial) {
+    try {
+      check.run();
+    } catch (NoAnswer e) {
+      trial.fail(String.valueOf(e.getMessage()));
+    }
   }
 
   private static int widest(Opcode opcode) {
