@@ -136,7 +136,7 @@ public final class KnownBits {
 
   /** Returns the complements of the members. */
   KnownBits not() {
-    return new KnownBits(width, ones, zeros);
+    return new KnownBits(width, /* zeros= */ ones, /* ones= */ zeros);
   }
 
   /** Returns the least unbounded integer from {@code bound} up whose low bits are a member. */

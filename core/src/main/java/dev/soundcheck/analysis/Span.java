@@ -37,7 +37,7 @@ record Span(BigInteger min, BigInteger max) {
   }
 
   Span intersect(Span other) {
-    return new Span(min.max(other.min), max.min(other.max));
+    return new Span(/* min= */ min.max(other.min), /* max= */ max.min(other.max));
   }
 
   Span plus(Span other) {

@@ -12,7 +12,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -72,7 +71,10 @@ final class TripCounts {
     LoopForest forest = definitions.loops();
     for (Block block : definitions.treeOrder()) {
       Loop from = forest.loopOf(block.label()).orElse(null);
-      for (String to : from == null ? Set.<String>of() : new LinkedHashSet<>(block.successors())) {
+      if (from == null) {
+        continue;
+      }
+      for (String to : new LinkedHashSet<>(block.successors())) {
         exitCounts.merge(from.header(), 1, Integer::sum);
         // An edge enters at most one loop, by its header.
         forest

@@ -95,12 +95,12 @@ class LoopForestTest {
 
   private static IrFunction graph(Random random) {
     int count = random.nextInt(2, 9);
-    StringBuilder text = new StringBuilder("define void @f(i1 %c) {\n");
+    StringBuilder text = new StringBuilder();
     for (int i = 0; i < count; i++) {
       text.append(
           "b%d:\n br i1 %%c, label %%b%d, label %%b%d\n"
               .formatted(i, random.nextInt(1, count), random.nextInt(1, count)));
     }
-    return IrReader.function(text + "}");
+    return IrReader.function("define void @f(i1 %c) {\n" + text + "}");
   }
 }
