@@ -138,6 +138,16 @@ class PairShrinkingTest {
   }
 
   @Test
+  void dropsTheCallsWhoseArgumentsWereFoldedRightly() {
+    String source =
+        "%a = sub i32 %x, %x call void @use(i32 %a) %b = urem i32 %x, 1 call void @use(i32 %b) ret void";
+    String target = "call void @use(i32 0) call void @use(i32 1) ret void";
+    assertEquals(
+        "[%b = urem i2 %x, 1, call void @use(i2 %b), ret void] => [call void @use(i2 1), ret void] {%x=0}",
+        summary(shrunk(Folds.claim("void @f(i32 noundef %x)", source, target), VERIFIER)));
+  }
+
+  @Test
   void keepsUndefWhereTheBugNeedsIt() {
     Mismatch small =
         shrunk(

@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The edits of a pair. Each is made on both sides, and only to what they share; an instruction in
- * which they differ goes only when nothing reads it any more.
+ * which they differ goes only when nothing reads it any more, or with the call that both sides
+ * make.
  */
 final class PairPasses {
   private static final int LEAST_WIDTH = 2;
@@ -61,6 +62,7 @@ final class PairPasses {
             PairPasses::unused,
             PairPasses::results,
             PairPasses::effects,
+            PairPasses::calls,
             PairPasses::branches,
             PairPasses::cuts,
             PairPasses::lanes,
@@ -185,10 +187,39 @@ final class PairPasses {
     }
   }
 
+  /** Where both sides make the same calls, one is dropped from both, whatever its arguments. */
+  private void calls() {
+    List<Integer> ours = callPositions(pair.source());
+    List<Integer> theirs = callPositions(pair.target());
+    List<Instruction> source = pair.source().instructions();
+    List<Instruction> target = pair.target().instructions();
+    for (int i = 0; ours.size() == theirs.size() && ours.size() > 1 && i < ours.size(); i++) {
+      int first = ours.get(i);
+      int second = theirs.get(i);
+      if (source.get(first).callee().equals(target.get(second).callee())) {
+        add(
+            Risk.NONE,
+            () ->
+                new Pair(
+                    Edits.removeAt(pair.source(), first),
+                    Edits.removeAt(pair.target(), second),
+                    observed().inputsWithout(List.of(source.get(first)))));
+      }
+    }
+  }
+
+  private static List<Integer> callPositions(IrFunction function) {
+    List<Instruction> all = function.instructions();
+    return IntStream.range(0, all.size())
+        .filter(i -> all.get(i).opcode() == Opcode.CALL)
+        .boxed()
+        .toList();
+  }
+
   private Pair without(List<Instruction> instructions) {
     Pair fewer = pair.with(observed().inputsWithout(instructions));
     for (Instruction instruction : instructions) {
-      fewer = fewer.edit(function -> Edits.removeOnce(function, instruction));
+      fewer = fewer.edit(f -> Edits.removeAt(f, f.instructions().indexOf(instruction)));
     }
     return fewer;
   }

@@ -74,15 +74,20 @@ public final class Edits {
     return function.withBlocks(blocks);
   }
 
-  /** Removes the first instruction that equals {@code unwanted}. */
-  public static IrFunction removeOnce(IrFunction function, Instruction unwanted) {
-    List<Block> blocks = new ArrayList<>(function.blocks());
-    for (int i = 0; i < blocks.size(); i++) {
-      List<Instruction> instructions = new ArrayList<>(blocks.get(i).instructions());
-      if (instructions.remove(unwanted)) {
-        blocks.set(i, new Block(blocks.get(i).label(), instructions));
-        break;
+  /**
+   * Removes the instruction at {@code position} of {@link IrFunction#instructions()}, if there is
+   * one.
+   */
+  public static IrFunction removeAt(IrFunction function, int position) {
+    List<Block> blocks = new ArrayList<>();
+    int index = position;
+    for (Block block : function.blocks()) {
+      List<Instruction> instructions = new ArrayList<>(block.instructions());
+      if (index >= 0 && index < instructions.size()) {
+        instructions.remove(index);
       }
+      index -= block.instructions().size();
+      blocks.add(new Block(block.label(), instructions));
     }
     return function.withBlocks(blocks);
   }

@@ -127,9 +127,11 @@ public final class FunctionPasses {
   private static List<Supplier<IrFunction>> effects(IrFunction function) {
     Set<String> used = Edits.used(function);
     List<Supplier<IrFunction>> edits = new ArrayList<>();
-    for (Instruction instruction : function.instructions()) {
-      if (!instruction.isTerminator() && !used.contains(instruction.name())) {
-        edits.add(() -> Edits.removeOnce(function, instruction));
+    List<Instruction> instructions = function.instructions();
+    for (int i = 0; i < instructions.size(); i++) {
+      int position = i;
+      if (!instructions.get(i).isTerminator() && !used.contains(instructions.get(i).name())) {
+        edits.add(() -> Edits.removeAt(function, position));
       }
     }
     return edits;
