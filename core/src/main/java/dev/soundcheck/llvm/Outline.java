@@ -18,9 +18,7 @@ import org.jspecify.annotations.Nullable;
  * a fault inside a function cannot hide the next function.
  */
 final class Outline {
-  /**
-   * A {@code define} or {@code declare}, which starts at {@code start} and is over by {@code end}.
-   */
+  /** A definition or declaration, which starts at {@code start} and is over by {@code end}. */
   record Entity(String name, boolean defined, int start, int end) {}
 
   private static final String BIG_ENDIAN =
@@ -59,7 +57,7 @@ final class Outline {
   }
 
   private boolean findByteOrder() {
-    return layout == null || layout.isEmpty()
+    return (layout == null || layout.isEmpty())
         ? architecture.matches(BIG_ENDIAN)
         : ("-" + layout + "-").lastIndexOf("-E-") > ("-" + layout + "-").lastIndexOf("-e-");
   }

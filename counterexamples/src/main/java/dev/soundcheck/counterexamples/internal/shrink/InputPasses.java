@@ -19,9 +19,7 @@ public final class InputPasses {
 
   private InputPasses() {}
 
-  /**
-   * Returns inputs, no more complex, that {@code break} the claim too, in at most {@code steps}.
-   */
+  /** Returns inputs, no more complex, that break the claim too, in at most {@code steps}. */
   public static Inputs shrink(Inputs inputs, Predicate<Inputs> breaks, int steps) {
     return new Descent<>(all(), Size::of, steps).run(inputs, breaks);
   }
