@@ -148,6 +148,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
     <!-- Unchecked classes get a folder of their own, or a later checked build would accept them. -->
     <profile>
       <id>quick</id>
