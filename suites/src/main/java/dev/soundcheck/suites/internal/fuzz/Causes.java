@@ -7,6 +7,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.claim.ValueClaim;
+import dev.soundcheck.verify.statement.Statement;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
@@ -36,8 +37,14 @@ final class Causes {
     if (refutation instanceof Mismatch mismatch) {
       return mismatch.kind().map(Enum::name).orElse("").toLowerCase(Locale.ROOT).replace('_', '-');
     }
-    String name = ((ValueClaim) refutation.claim()).statement().getClass().getSimpleName();
-    return name.replaceAll("(?<=.)([A-Z])", "-$1").toLowerCase(Locale.ROOT);
+    Statement statement = ((ValueClaim) refutation.claim()).statement();
+    if (statement instanceof Statement.InRange) {
+      return "range";
+    }
+    if (statement instanceof Statement.Flagged || statement instanceof Statement.NoWrap) {
+      return "no-wrap flag";
+    }
+    return statement instanceof Statement.Equal ? "expression" : "trip count";
   }
 
   private static String operations(IrFunction function) {

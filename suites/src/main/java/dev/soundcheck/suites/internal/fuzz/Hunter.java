@@ -140,7 +140,9 @@ public final class Hunter implements AutoCloseable {
     return new Finding(cause, reason, entry.field("cause", cause).build().text(), true);
   }
 
-  /** The result comes from a last run on the function alone, so no neighbour had a part in it. */
+  /**
+   * A last run on the function alone gives the entry its own name, and not its place in a batch.
+   */
   private Refutation shrink(IrFunction function, Refutation found) {
     AtomicReference<Refutation> best = new AtomicReference<>(found);
     Predicate<Batches.Answer> fails =
@@ -150,8 +152,9 @@ public final class Hunter implements AutoCloseable {
           again.ifPresent(best::set);
           return again.isPresent();
         };
-    fails.test(batches.askAsNamed(smallest(function, fails)));
-    return Shrinker.shrinkWitness(Objects.requireNonNull(best.get()));
+    Batches.Answer alone = batches.askAsNamed(smallest(function, fails));
+    Refutation last = Objects.requireNonNull(best.get());
+    return Shrinker.shrinkWitness(alone.claims().failLike(last, verifier).orElse(last));
   }
 
   /** A hang is left as it is, since each step of shrinking it would wait for the time limit. */

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.EntryFile;
@@ -169,6 +170,34 @@ class CampaignRunTest {
     List<Item> items = run(campaign(opt, 3, Duration.ofSeconds(1), true), Shard.WHOLE, "store", 1);
     assertTrue(items.get(0).reason().endsWith("was stopped after 1.0 s"), items.get(0).reason());
     assertEquals(3L, counts(items).get("functions"));
+  }
+
+  @Test
+  void anEnumerationStartsWithTheSmallestFunctions() throws IOException {
+    Campaign.Checking checking = Campaign.Checking.of(Options.defaults(), Duration.ZERO, false);
+    String opt = opt("opt", "sed 's/ = add nsw i1 / = add nuw i1 /; s/ = add i1 / = add nuw i1 /'");
+    List<Item> items =
+        run(
+            new Campaign(opt, "slip", Campaign.Source.ENUMERATION, List.of(), 1, 20, checking),
+            Shard.WHOLE,
+            "store",
+            1);
+    assertEquals("poison from add", items.get(0).origin().name());
+    assertEquals(20L, counts(items).get("functions"));
+  }
+
+  @Test
+  void anAuditChecksManyStatementsOfEachLoop() throws IOException {
+    assumeTrue(
+        new Opt("opt-22").run("", List.of("--version")).succeeded(), "opt-22 is not installed");
+    Campaign.Checking checking = Campaign.Checking.of(Options.defaults(), Duration.ZERO, true);
+    List<Item> items =
+        run(
+            new Campaign("opt-22", "", Campaign.Source.RANDOM, List.of(), 1, 5, checking),
+            Shard.WHOLE,
+            "store",
+            1);
+    assertTrue((Long) counts(items).get("proved") > 20, counts(items).toString());
   }
 
   @Test
