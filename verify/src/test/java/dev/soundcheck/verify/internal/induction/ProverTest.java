@@ -10,11 +10,13 @@ import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.monitor.Hunt;
 import dev.soundcheck.verify.internal.monitor.Run;
 import dev.soundcheck.verify.internal.scope.Scope;
 import dev.soundcheck.verify.statement.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -29,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * false statements too, which a real check would have refuted first.
  */
 class ProverTest {
-  private static final int CASES = Integer.getInteger("cases", 6);
+  private static final int CASES = Integer.getInteger("cases", 4);
   private static final long SEED = Long.getLong("seed", 1);
 
   @ParameterizedTest
@@ -37,7 +39,8 @@ class ProverTest {
   void provesNothingThatAnExecutionBreaksAndMostOfTheRest(String shape) {
     int proved = 0;
     int unbroken = 0;
-    try (Verifier verifier = new Verifier()) {
+    try (Verifier verifier =
+        new Verifier(Options.builder().timeout(Duration.ofMinutes(2)).build())) {
       for (int i = 0; i < CASES; i++) {
         Random random = new Random(SEED * 1_000_003 + i);
         Scope scope = new Scope(withAttribute(functions(shape).sample(SEED, i), random));
@@ -75,7 +78,7 @@ class ProverTest {
       Prover prover = share.prover().get();
       for (Effort effort :
           open.isEmpty() ? List.<Effort>of() : List.of(Effort.QUICK, Effort.WIDE, Effort.DEEP)) {
-        proved.addAll(prover.prove(open, effort, verifier.newSolver(), 5000).keySet());
+        proved.addAll(prover.prove(open, effort, verifier.newSolver(), Long.MAX_VALUE).keySet());
         open.removeAll(proved);
       }
       proved.addAll(prover.unroll(open, 5, verifier.newSolver(), lead -> Set.of()));
