@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What an instruction holds beside its operands. Its opcode's {@link Shape} says which kind. */
 public sealed interface Detail
@@ -59,14 +60,32 @@ public sealed interface Detail
           FunctionAttributes.NONE);
     }
 
-    /** Returns whether the call site or the declaration has {@code attribute}. */
+    /** Returns whether the call site or the declaration has {@code attribute}, or implies it. */
     public boolean has(FunctionAttribute attribute) {
-      return attributes.has(attribute) || callee.attributes().has(attribute);
+      if (attributes.has(attribute) || callee.attributes().has(attribute)) {
+        return true;
+      }
+      // Without side effects, the only progress that a callee can make is to end.
+      return attribute == FunctionAttribute.WILLRETURN
+          ? has(FunctionAttribute.MUSTPROGRESS) && isPure()
+          : attribute == FunctionAttribute.READNONE && reachesNoMemory();
+    }
+
+    /**
+     * Returns whether the callee touches only what its arguments point to, and is given no pointer.
+     */
+    private boolean reachesNoMemory() {
+      return Stream.concat(attributes.promises().stream(), callee.attributes().promises().stream())
+              .anyMatch(promise -> promise.startsWith("memory(argmem: ") && !promise.contains(","))
+          && !callee.variadic()
+          && callee.parameters().stream().allMatch(parameter -> parameter.type().isModelled());
     }
 
     /** Returns whether the callee has no side effect, so that the call is not itself observable. */
     public boolean isPure() {
-      return has(FunctionAttribute.READNONE) || has(FunctionAttribute.READONLY);
+      return has(FunctionAttribute.READNONE)
+          || has(FunctionAttribute.READONLY)
+          || has(FunctionAttribute.SPECULATABLE);
     }
 
     /** Returns the attributes that the call site and the declaration give an argument. */

@@ -5,7 +5,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * One instruction.
@@ -101,14 +100,7 @@ public record Instruction(
 
   /** Returns what is promised of the operand at {@code index}. */
   public List<ValueAttributes> operandAttributes(int index) {
-    if (!(detail instanceof Detail.Call call)) {
-      return List.of();
-    }
-    // C gives no meaning to an indeterminate argument, and LLVM's folds use it more than once.
-    return LibraryFunction.calledBy(this).isPresent()
-        ? Stream.concat(call.argumentAttributes(index).stream(), Stream.of(ValueAttributes.NOUNDEF))
-            .toList()
-        : call.argumentAttributes(index);
+    return detail instanceof Detail.Call call ? call.argumentAttributes(index) : List.of();
   }
 
   /** Returns this instruction under another name. */

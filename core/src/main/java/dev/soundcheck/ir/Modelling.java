@@ -46,6 +46,11 @@ final class Modelling {
     if (instruction.detail() instanceof Detail.Verbatim verbatim) {
       return verbatim.construct();
     }
+    if (LibraryFunction.calledBy(instruction).isPresent()
+        && (instruction.call().has(FunctionAttribute.NORETURN)
+            || instruction.call().returnedArgument().isPresent())) {
+      return "noreturn or returned on a C library function";
+    }
     List<Operand> values = instruction.operands();
     if (instruction.detail() instanceof Detail.Access) {
       if (!memory) {

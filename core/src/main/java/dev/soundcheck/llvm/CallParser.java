@@ -76,6 +76,9 @@ final class CallParser {
       lexer.next();
       lexer.skipGroup();
       module.attributes.ofFunction(gathered);
+      if (gathered.finish("").has(FunctionAttribute.NORETURN)) {
+        return asText(start, "noreturn on " + Names.global(name));
+      }
       return lexer.is('[') ? asText(start, "an operand bundle") : null;
     }
     Opcode opcode = name.startsWith("llvm.") ? intrinsic(name) : Opcode.CALL;

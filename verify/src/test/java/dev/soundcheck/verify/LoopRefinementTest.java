@@ -19,6 +19,7 @@ import dev.soundcheck.verify.internal.lockstep.Lockstep;
 import dev.soundcheck.verify.internal.refine.Pairs;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -127,6 +128,49 @@ class LoopRefinementTest {
         new Lockstep(claim.source(), claim.target(), true, Set.of(0)).prove(VERIFIER.newSolver()));
     assertTrue(
         new Lockstep(claim.target(), claim.source(), true, Set.of(0)).prove(VERIFIER.newSolver()));
+  }
+
+  private static boolean inductionProves(Refinement claim, Set<Integer> undef) {
+    return new Lockstep(claim.source(), claim.target(), true, undef).prove(VERIFIER.newSolver());
+  }
+
+  @Test
+  void noInvariantAssumesThatACalleeAnswersAlike() {
+    String head =
+        "entry:|%go = icmp eq i4 %k, 6|%on = and i1 %go, %p|%run = and i1 %on, %q|br i1 %run, label %loop, label %out|out:|ret i4 0"
+            + "|loop:|%i = phi i4 [0, %entry], [%j, %loop]|%s = phi i4 [0, %entry], [%t, %loop]|%g = call noundef i4 @get()"
+            + "|%t = add i4 %s, %g|%j = add i4 %i, 1|%end = icmp eq i4 %j, 5|br i1 %end, label %done, label %loop|done:|";
+    assertFalse(
+        inductionProves(
+            pair(
+                "i4 @f(i4 %k, i1 %p, i1 %q)",
+                head + "ret i4 %t", head + "%m = mul i4 %j, %g|ret i4 %m"),
+            Set.of()));
+  }
+
+  @Test
+  void aBranchOnUndefIsUndefinedEvenIfItsEdgesMeet() {
+    String body = "%more = icmp ult i32 %i, 5";
+    Refinement claim =
+        pair(
+            "i32 @f()",
+            loop("", body, "ret i32 0"),
+            loop("", body, "br i1 undef, label %a, label %a|a:|ret i32 0"));
+    assertFalse(inductionProves(claim, Set.of()));
+    assertEquals(Verdict.REFUTED, VERIFIER.check(claim).verdict());
+  }
+
+  @Test
+  void aLoopThatMustMakeProgressCoversTheLoopsInsideItAndNotThoseAround() {
+    String nest =
+        "entry:|br label %outer|outer:|br label %inner|inner:|br i1 %a, label %inner, label %latch INNER"
+            + "|latch:|br i1 %b, label %outer, label %out OUTER|out:|ret i8 0";
+    String signature = "i8 @f(i1 noundef %a, i1 noundef %b)";
+    String outer = nest.replace("INNER", "").replace("OUTER", ", !llvm.loop !0");
+    String inner = nest.replace("INNER", ", !llvm.loop !0").replace("OUTER", "");
+    assertEquals(Verdict.PROVED, VERIFIER.check(pair(signature, outer, "ret i8 0")).verdict());
+    Result result = VERIFIER.check(pair(signature, inner, "ret i8 0"));
+    assertEquals(Map.of("%a", "false", "%b", "true"), result.refutation().orElseThrow().inputs());
   }
 
   /**

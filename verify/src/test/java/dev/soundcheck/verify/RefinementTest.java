@@ -32,6 +32,9 @@ class RefinementTest {
       declare i8 @safe(i8) memory(none) willreturn nounwind speculatable
       declare i8 @peek() memory(read) willreturn nounwind
       declare i8 @same(i8 returned)
+      declare i8 @ends(i8) memory(none) nounwind mustprogress
+      declare i8 @args(i8) memory(argmem: read) willreturn nounwind
+      declare noundef i8 @total(i8) memory(none) speculatable
       declare void @die() noreturn
       declare i32 @ffs(i32)
       declare i32 @isdigit(i32)
@@ -48,7 +51,12 @@ class RefinementTest {
 
   private static IrFunction function(String signature, String body) {
     return IrReader.function(
-        CALLEES + "define " + signature + " {\n" + body.replace('|', '\n') + "\n}\n");
+        CALLEES
+            + "define "
+            + signature
+            + " {\n"
+            + body.replace('|', '\n')
+            + "\n}\n!0 = distinct !{!0, !1}\n!1 = !{!\"llvm.loop.mustprogress\"}\n");
   }
 
   private static String outcome(Refinement claim) {
@@ -111,6 +119,12 @@ class RefinementTest {
           ENDING;    call void @llvm.trap()|unreachable; ret i8 0
           proved;    %k = icmp ult i8 %x, 4|call void @llvm.assume(i1 %k)|%r = lshr i8 %x, 2|ret i8 %r; ret i8 0
           POISON;    %r = call i8 @get()|ret i8 %r; %r = call range(i8 0, 9) i8 @get()|ret i8 %r
+          proved;    %a = call i8 @ends(i8 1)|ret i8 0; ret i8 0
+          proved;    %a = call i8 @args(i8 1)|call void @use(i8 0)|%b = call i8 @args(i8 1)|ret i8 %b; %a = call i8 @args(i8 1)|call void @use(i8 0)|ret i8 %a
+          unknown;   ret i8 0; %a = call noundef i8 @total(i8 1)|ret i8 0
+          UNDEFINED; %w = zext i8 %x to i32|%a = call i32 @ffs(i32 %w)|ret i8 0; %w = zext i8 %x to i32|%a = call i32 @ffs(i32 noundef %w)|ret i8 0
+          unsupported; ret i8 0; %a = call i32 @ffs(i32 1) noreturn|ret i8 0
+          unsupported; ret i8 0; call void @llvm.donothing() noreturn|ret i8 0
           unsupported; %p = alloca i8|ret i8 0; ret i8 0
           unsupported; call void @use(i8 0)|ret i8 0; call void @use(i8 0) nofree|ret i8 0
           """)
@@ -155,6 +169,15 @@ class RefinementTest {
     assertEquals(
         "proved",
         outcome(pair("<2 x i8> @f(i1 %c)", choice + shuffled, choice + "ret <2 x i8> %s")));
+  }
+
+  @Test
+  void theCallingConventionIsPartOfTheSignature() {
+    assertEquals(
+        "unsupported",
+        outcome(
+            new Refinement(
+                function("i8 @f()", "ret i8 0"), function("fastcc i8 @f()", "ret i8 0"))));
   }
 
   @Test

@@ -19,7 +19,7 @@ public final class Behaviour {
   private final List<Term> undefined = new ArrayList<>();
   private final List<CallTerms> calls = new ArrayList<>();
   private final List<Choice> choices = new ArrayList<>();
-  private final List<Term> conditions = new ArrayList<>();
+  private final List<Decision> decisions = new ArrayList<>();
   private Term returns;
   private Term traps;
   private Term stops;
@@ -74,9 +74,12 @@ public final class Behaviour {
     return Collections.unmodifiableList(choices);
   }
 
-  /** Returns the value of each branch's and each switch's condition. */
-  public List<Term> branchConditions() {
-    return Collections.unmodifiableList(conditions);
+  /** A conditional branch or a switch: when it is reached, and its condition's value. */
+  public record Decision(Term guard, Term value) {}
+
+  /** Returns each conditional branch and switch. */
+  public List<Decision> decisions() {
+    return Collections.unmodifiableList(decisions);
   }
 
   /** Returns whether the function returns. */
@@ -113,8 +116,8 @@ public final class Behaviour {
     choices.add(choice);
   }
 
-  void branched(Term condition) {
-    conditions.add(condition);
+  void branched(Term guard, Term condition) {
+    decisions.add(new Decision(guard, condition));
   }
 
   void returned(Term guard, Readings value) {

@@ -138,7 +138,7 @@ final class InstructionEncoder {
     }
     Term value =
         reader.readDefined(slot(terminator.operand(0), registers), guard, this::undefinedIf).bits();
-    behaviour.branched(value);
+    behaviour.branched(guard, value);
     Map<String, Term> edges = new LinkedHashMap<>();
     Term matched = terms.bool(false);
     for (int i = 1; i < labels.size(); i++) {

@@ -1,12 +1,13 @@
 package dev.soundcheck.verify.internal.lockstep;
 
+import dev.soundcheck.analysis.LoopForest;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.verify.internal.encode.Argument;
+import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.engine.Solver;
@@ -121,6 +122,8 @@ public final class Lockstep {
           .forEach(condition -> candidates.add(new Candidate(node, condition)));
     }
     Simulation.discardFalse(product, candidates, solver.seed());
+    candidates.removeIf(
+        candidate -> !product.isAboutState(candidate.node(), candidate.condition()));
     Map<Node.Edge, Substitution> moves = new IdentityHashMap<>();
     Set<Candidate> inductive =
         new Houdini<Candidate>(terms, solver, Math.max(200, solver.deadline().millisLeft() / 8))
@@ -172,7 +175,8 @@ public final class Lockstep {
   }
 
   /**
-   * Returns that on a second concretisation the source takes the same path and the target does not.
+   * Returns that on a second concretisation every condition of the source is the same, and one of
+   * the target is not.
    */
   private Term pathDependsOnUndef(Node node, Term given) {
     List<Term> varying = new ArrayList<>();
@@ -191,9 +195,13 @@ public final class Lockstep {
     varying.forEach(
         variable -> copies.put(variable, terms.variable(variable.name() + "'", variable.width())));
     Substitution second = new Substitution(terms, copies);
-    Function<List<Term>, Term> differs =
+    Function<List<Behaviour.Decision>, Term> differs =
         path ->
-            terms.any(path.stream().map(taken -> terms.xor(taken, second.apply(taken))).toList());
+            terms.any(
+                path.stream()
+                    .map(
+                        at -> terms.and(at.guard(), terms.ne(at.value(), second.apply(at.value()))))
+                    .toList());
     return terms.all(
         List.of(
             differs.apply(node.targetPath()),
@@ -218,18 +226,22 @@ public final class Lockstep {
   /** Returns whether the function is undefined wherever it runs for ever without a side effect. */
   private static boolean owesProgress(CutPoints cuts) {
     FunctionAttributes attributes = cuts.function().declaration().attributes();
-    ControlFlow flow = cuts.controlFlow();
+    LoopForest forest = new LoopForest(cuts.function());
     return attributes.has(FunctionAttribute.MUSTPROGRESS)
         || attributes.has(FunctionAttribute.WILLRETURN)
-        || flow.reversePostOrder().stream()
-            .allMatch(
-                block ->
-                    block.successors().stream()
-                        .filter(to -> flow.isRetreating(block.label(), to))
-                        .allMatch(
-                            to ->
-                                block.terminator().metadata().mustProgress()
-                                    && flow.dominates(to, block.label())));
+        || (forest.isReducible()
+            && forest.loops().stream()
+                .filter(loop -> loop.parent().isEmpty())
+                .allMatch(
+                    loop ->
+                        loop.latches().stream()
+                            .allMatch(
+                                latch ->
+                                    cuts.function()
+                                        .block(latch)
+                                        .terminator()
+                                        .metadata()
+                                        .mustProgress())));
   }
 
   private static boolean hasUndefLane(CutPoints cuts) {

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.lockstep;
 
+import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.ArrayList;
@@ -22,8 +23,8 @@ final class Node {
   private final Frame target;
   private final List<Edge> edges = new ArrayList<>();
   private final List<Term> failures = new ArrayList<>();
-  private final List<Term> sourcePath = new ArrayList<>();
-  private final List<Term> targetPath = new ArrayList<>();
+  private final List<Behaviour.Decision> sourcePath = new ArrayList<>();
+  private final List<Behaviour.Decision> targetPath = new ArrayList<>();
   private final List<Term> undefined = new ArrayList<>();
 
   Node(Frame source, Frame target) {
@@ -53,13 +54,13 @@ final class Node {
     return undefined;
   }
 
-  /** Returns, for each edge of the source's graph, whether this step takes it. */
-  List<Term> sourcePath() {
+  /** Returns, in order, the decisions that the source may make in this step. */
+  List<Behaviour.Decision> sourcePath() {
     return sourcePath;
   }
 
   /** Returns the same for the target. */
-  List<Term> targetPath() {
+  List<Behaviour.Decision> targetPath() {
     return targetPath;
   }
 

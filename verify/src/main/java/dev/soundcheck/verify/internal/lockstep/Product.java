@@ -90,6 +90,18 @@ final class Product {
     return premise;
   }
 
+  /**
+   * Returns whether a term speaks only of a node's state and the arguments. Any other variable,
+   * such as a callee's reply, stands for another value in each step, so nothing about it carries
+   * over.
+   */
+  boolean isAboutState(Node node, Term term) {
+    Set<Term> state = new HashSet<>();
+    arguments.forEach(argument -> state.addAll(argument.base().terms()));
+    node.lanes().forEach(lane -> state.addAll(List.of(lane.bits(), lane.poison())));
+    return state.containsAll(Dag.variables(term));
+  }
+
   CutPoints source() {
     return source;
   }
@@ -101,12 +113,9 @@ final class Product {
   private void step(Node node) {
     World world = new World(terms);
     List<ValueTerms> values = new ArrayList<>();
-    Encoder theirs =
-        new Encoder(terms, target, world).listening(recording(node.targetPath(), values));
+    Encoder theirs = new Encoder(terms, target, world).listening(recording(values));
     List<State> theirArrivals = theirs.run(node.target().state(terms));
-    Encoder ours =
-        new Encoder(terms, source, world)
-            .listening(recording(node.sourcePath(), new ArrayList<>()));
+    Encoder ours = new Encoder(terms, source, world);
     List<State> ourArrivals = ours.run(node.source().state(terms));
     Substitution chosen = choose(ours.behaviour(), theirs.behaviour(), values);
 
@@ -126,7 +135,13 @@ final class Product {
     ours.behaviour()
         .undefinedWhen()
         .forEach(condition -> node.undefined().add(chosen.apply(condition)));
-    node.targetPath().replaceAll(taken -> terms.and(terms.not(waits), taken));
+    node.sourcePath().addAll(ours.behaviour().decisions());
+    for (Behaviour.Decision decision : theirs.behaviour().decisions()) {
+      node.targetPath()
+          .add(
+              new Behaviour.Decision(
+                  terms.and(terms.not(waits), decision.guard()), decision.value()));
+    }
     Term defined = terms.not(ours.behaviour().isUndefined());
     for (State arrival : ourArrivals) {
       if (removed.contains(arrival.label())) {
@@ -169,16 +184,11 @@ final class Product {
     from.edges().add(new Node.Edge(from, to, guard, next, removed.contains(ours.label())));
   }
 
-  private static Encoder.Listener recording(List<Term> path, List<ValueTerms> values) {
+  private static Encoder.Listener recording(List<ValueTerms> values) {
     return new Encoder.Listener() {
       @Override
       public void defined(Instruction instruction, Term guard, Slot value) {
         values.add((ValueTerms) value);
-      }
-
-      @Override
-      public void branched(String from, String to, Term guard) {
-        path.add(guard);
       }
     };
   }

@@ -54,6 +54,7 @@ final class Termination {
       Optional<List<Node.Edge>> falling =
           new Candidates(terms, product, head)
               .measures().stream()
+                  .filter(measure -> product.isAboutState(head, measure))
                   .map(measure -> falling(head, measure, inside))
                   .filter(found -> !found.isEmpty())
                   .findFirst();

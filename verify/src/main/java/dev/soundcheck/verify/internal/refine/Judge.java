@@ -7,6 +7,8 @@ import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.CutPoints;
@@ -65,6 +67,9 @@ public final class Judge {
     }
     Run theirs = run(target, inputs, inputs.oracle(), Tracer.NONE, maxSteps);
     Optional<Difference> difference = Difference.between(first, theirs);
+    if (blamesCallee(inputs, theirs)) {
+      return Optional.empty();
+    }
     if (difference.isEmpty() || choices.combinations().equals(BigInteger.ONE)) {
       return difference.map(found -> new Judgement(found, first, theirs, ""));
     }
@@ -108,6 +113,7 @@ public final class Judge {
   private Run run(CutPoints function, Inputs inputs, Oracle oracle, Tracer tracer, long maxSteps) {
     return Run.of(
         function,
+        function.equals(target),
         new Interpreter(function.function(), inputs.arguments(), oracle, tracer)
             .observingTwice(twice),
         maxSteps);
@@ -120,6 +126,23 @@ public final class Judge {
   private static boolean guessesAtPoison(Run run) {
     return run.execution().calls().stream()
         .anyMatch(call -> call.isPure() && call.values().stream().anyMatch(Constant::hasPoison));
+  }
+
+  /**
+   * Returns whether the failure may come from a callee that no real one resembles: a speculatable
+   * one that breaks its own declaration, or a C function that is given undef, for which C has no
+   * meaning.
+   */
+  private boolean blamesCallee(Inputs inputs, Run theirs) {
+    if (theirs.outcome() instanceof Outcome.Undefined undefined
+        && undefined.instruction().opcode() == Opcode.CALL
+        && Obligations.isHarmless(undefined.instruction())
+        && undefined.instruction().call().callee().result().noundef()) {
+      return true;
+    }
+    return inputs.arguments().stream().anyMatch(Constant::hasUndef)
+        && source.function().instructions().stream()
+            .anyMatch(instruction -> LibraryFunction.calledBy(instruction).isPresent());
   }
 
   /** Encodes the source on these very inputs, so that its choices are the only variables. */

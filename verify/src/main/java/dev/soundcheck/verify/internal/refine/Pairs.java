@@ -72,7 +72,9 @@ public final class Pairs {
     if (declaration.variadic()) {
       parameters.add("...");
     }
-    return shape(declaration.returnType(), List.of(declaration.result()))
+    String convention = declaration.attributes().convention();
+    return (convention.isEmpty() ? "" : convention + " ")
+        + shape(declaration.returnType(), List.of(declaration.result()))
         + " ("
         + String.join(", ", parameters)
         + ")";
@@ -109,6 +111,14 @@ public final class Pairs {
       }
       Set<String> added = promised(after);
       added.removeAll(promised(before));
+      if (after.has(FunctionAttribute.MUSTPROGRESS)
+          && !before.has(FunctionAttribute.MUSTPROGRESS)
+          && !before.has(FunctionAttribute.WILLRETURN)
+          && call.opcode() == Opcode.CALL
+          && call.call().isPure()
+          && !call.call().has(FunctionAttribute.WILLRETURN)) {
+        added.add("mustprogress");
+      }
       if (!added.isEmpty()) {
         return Optional.of(
             new Unmodelled("a call in a target that gains " + String.join(" ", added), call.line())

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.refine;
 
+import dev.soundcheck.analysis.LoopForest;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Interpreter;
@@ -8,11 +9,15 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * An execution by the interpreter.
@@ -22,19 +27,21 @@ import java.util.Optional;
  */
 public record Run(Execution execution, boolean spins, long steps) {
   /** Runs a function to its end, to a repeated state, or for {@code maxSteps} instructions. */
-  static Run of(CutPoints cuts, Interpreter interpreter, long maxSteps) {
+  static Run of(CutPoints cuts, boolean isTarget, Interpreter interpreter, long maxSteps) {
     // Brent's method: compare each state with one saved at ever longer intervals.
     List<Object> saved = List.of();
     long visits = 0;
-    boolean mustProgress = false;
-    FunctionAttributes attributes = cuts.function().declaration().attributes();
+    Set<String> cycle = new HashSet<>();
     long steps = 0;
     while (interpreter.outcome().isEmpty() && steps < maxSteps) {
       Instruction instruction = interpreter.next();
       interpreter.step();
       steps++;
-      mustProgress |= instruction.metadata().mustProgress();
+
       String label = interpreter.block().label();
+      if (instruction.isTerminator()) {
+        cycle.add(label);
+      }
       if (!instruction.isTerminator()
           || !cuts.labels().contains(label)
           || interpreter.outcome().isPresent()) {
@@ -42,9 +49,7 @@ public record Run(Execution execution, boolean spins, long steps) {
       }
       List<Object> state = state(cuts, interpreter);
       if (!state.isEmpty() && state.equals(saved)) {
-        if (mustProgress
-            || attributes.has(FunctionAttribute.MUSTPROGRESS)
-            || attributes.has(FunctionAttribute.WILLRETURN)) {
+        if (owesProgress(cuts.function(), cycle, isTarget)) {
           Outcome outcome =
               new Outcome.Undefined(instruction, "a loop that must make progress never ends");
           return new Run(new Execution(interpreter.calls(), outcome), false, steps);
@@ -53,10 +58,31 @@ public record Run(Execution execution, boolean spins, long steps) {
       }
       if (Long.bitCount(++visits) == 1) {
         saved = state;
-        mustProgress = false;
+        cycle.clear();
       }
     }
     return new Run(interpreter.run(0), false, steps);
+  }
+
+  /**
+   * Returns whether staying in {@code cycle} for ever is undefined: the function, or a loop around
+   * the whole cycle, must make progress. A loop with only some of its latches marked is taken in
+   * the way that makes no witness: as bound in a source, and as free in a target.
+   */
+  private static boolean owesProgress(IrFunction function, Set<String> cycle, boolean isTarget) {
+    FunctionAttributes attributes = function.declaration().attributes();
+    Predicate<String> marked =
+        latch -> function.block(latch).terminator().metadata().mustProgress();
+    return attributes.has(FunctionAttribute.MUSTPROGRESS)
+        || attributes.has(FunctionAttribute.WILLRETURN)
+        || new LoopForest(function)
+            .loops().stream()
+                .filter(loop -> cycle.stream().allMatch(loop::contains))
+                .anyMatch(
+                    loop ->
+                        isTarget
+                            ? loop.latches().stream().allMatch(marked)
+                            : loop.latches().stream().anyMatch(marked));
   }
 
   /**
