@@ -53,10 +53,37 @@ final class RuleRewrite implements Rewrite {
     for (Match match = matcher.next(); match != null; match = matcher.next()) {
       Optional<Edit> edit = edit(match, root, context);
       if (edit.isPresent()) {
-        return edit;
+        return edit.filter(found -> !changesNothing(found, context));
       }
     }
     return Optional.empty();
+  }
+
+  /** A rule that adds a flag or trims a constant matches its own result, and is done with it. */
+  private static boolean changesNothing(Edit edit, Context context) {
+    Map<Operand, Operand> old = new HashMap<>();
+    edit.replacements().forEach((root, value) -> old.put(value, root));
+    for (int i = edit.added().size() - 1; i >= 0; i--) {
+      Instruction made = edit.added().get(i);
+      Instruction was =
+          context.definition(old.getOrDefault(made.result(), made.result())).orElse(null);
+      if (was == null
+          || was.opcode() != made.opcode()
+          || !was.type().equals(made.type())
+          || !was.flags().equals(made.flags())
+          || !was.detail().equals(made.detail())) {
+        return false;
+      }
+      for (int j = 0; j < made.operands().size(); j++) {
+        Operand now = made.operand(j);
+        Operand then = was.operand(j);
+        boolean isNew = edit.added().stream().anyMatch(other -> other.result().equals(now));
+        if (!then.equals(isNew ? old.computeIfAbsent(now, unused -> then) : now)) {
+          return false;
+        }
+      }
+    }
+    return !edit.added().isEmpty();
   }
 
   private Optional<Edit> edit(Match match, Instruction root, Context context) {

@@ -125,6 +125,15 @@ class RewriterTest {
   }
 
   @Test
+  void ruleThatWouldRebuildWhatIsThereIsDone() {
+    assertEquals(
+        "%a.1 = or i8 %x, 1; %r = and i8 %a.1, 3; ret i8 %r",
+        after(
+            rule("%a = or %x, C1; %r = and %a, C2; =>; %a = or %x, C1 & C2; %r = and %a, C2"),
+            function("i8", "i8 %x", "%a = or i8 %x, 5; %r = and i8 %a, 3; ret i8 %r")));
+  }
+
+  @Test
   void runSaysWhyItStopped() {
     IrFunction sum = function("i8", "i8 %x, i8 %y", "%r = add i8 %x, %y; ret i8 %r");
     assertEquals(

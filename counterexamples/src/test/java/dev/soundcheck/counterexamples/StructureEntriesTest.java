@@ -54,7 +54,7 @@ class StructureEntriesTest {
         "branch-weights.ll | to: %m      | to: %d      | the two selects do not have",
         "placement.ll      | at %b1:0    | at %gone:0  | the body has no %gone",
         "region-graph.txt  | b4 b5 b3    | b4 b9 b3    | there is no node called",
-        "region-graph.txt  | block b5    | blob b5     | the body is no region graph: line 14"
+        "region-graph.txt  | block b5    | blob b5     | the body is no region graph: line 13"
       })
   void damageIsNamed(String name, String sound, String damaged, String reason) {
     String text = text(name).replace(sound, damaged);

@@ -136,13 +136,14 @@ class StructureClaimsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "%r = sub %x, -1                  | PROVED",
-        "%r = add 1, %x                   | REFUTED",
-        "%t = or %x, 0; %r = add %t, 1    | UNKNOWN"
+        "%r = xor %x, %y                  | PROVED",
+        "%r = add %y, %x                  | REFUTED",
+        "%t = or %x, 0; %r = add %t, %y   | UNKNOWN"
       })
   void onlyARepeatedStateRefutesTermination(String target, Verdict verdict) {
-    Rule rule = RuleReader.rule("%r = add %x, 1\n=>\n" + target.replace(';', '\n'));
-    IrFunction input = IrReader.function("define i8 @f(i8 %x) {\n%r = add i8 %x, 1\nret i8 %r\n}");
+    Rule rule = RuleReader.rule("%r = add %x, %y\n=>\n" + target.replace(';', '\n'));
+    IrFunction input =
+        IrReader.function("define i8 @f(i8 %x, i8 %y) {\n%r = add i8 %x, %y\nret i8 %r\n}");
     assertEquals(verdict, VERIFIER.check(new Termination(List.of(rule), input)).verdict());
   }
 
