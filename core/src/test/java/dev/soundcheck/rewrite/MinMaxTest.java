@@ -30,7 +30,7 @@ class MinMaxTest {
                 .replace("MASK", mask)
                 .replace("T", type)
             + more
-            + ("%r = sub T zeroinitializer, %m; ret T %r").replace("T", type));
+            + "%r = sub T zeroinitializer, %m; ret T %r".replace("T", type));
   }
 
   @ParameterizedTest
