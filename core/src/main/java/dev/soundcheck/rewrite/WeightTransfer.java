@@ -9,6 +9,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,18 +84,18 @@ final class WeightTransfer {
     Signed b = strip(old.operand(1));
     List<Signed> operands = List.of(strip(made.operand(0)), strip(made.operand(1)));
     // Inverting both sides reverses their order, signed and unsigned, as swapping them does.
-    Comparison expected;
+    // Both readings fit if the old operands are one value, and then either may be the rule's.
+    List<Comparison> expected = new ArrayList<>();
     if (operands.equals(List.of(a, b)) || operands.equals(List.of(b.not(), a.not()))) {
-      expected = old.comparison();
-    } else if (operands.equals(List.of(b, a)) || operands.equals(List.of(a.not(), b.not()))) {
-      expected = old.comparison().swapped();
-    } else {
-      return Optional.empty();
+      expected.add(old.comparison());
     }
-    if (made.comparison() != expected && made.comparison() != expected.inverse()) {
-      return Optional.empty();
+    if (operands.equals(List.of(b, a)) || operands.equals(List.of(a.not(), b.not()))) {
+      expected.add(old.comparison().swapped());
     }
-    return Optional.of(same == (made.comparison() == expected));
+    if (expected.contains(made.comparison())) {
+      return Optional.of(same);
+    }
+    return expected.contains(made.comparison().inverse()) ? Optional.of(!same) : Optional.empty();
   }
 
   /** Weights are on scalar conditions only. A constant counts as the not of its inverse if odd. */

@@ -133,4 +133,13 @@ class MinMaxTest {
     assertEquals("[%x, -6]", result.get(1).operands().subList(1, 3).toString());
     assertEquals(List.of(first, 10 - first), result.get(1).metadata().branchWeights());
   }
+
+  @Test
+  void weightsSurviveWhenBothOperandsAreOneValue() {
+    String body =
+        "%n = xor i8 %x, -1; %y = xor i8 %x, -1; %c = icmp sgt i8 %n, %y;"
+            + "%r = select i1 %c, i8 %n, i8 %y, !prof !0; ret i8 %r";
+    IrFunction result = Rewriter.of(ALL).run(function("i8", "i8 %x", body)).function();
+    assertEquals(List.of(9L, 1L), result.instructions().get(1).metadata().branchWeights());
+  }
 }
