@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -115,7 +116,7 @@ final class RegionEdits {
       if (reached.add(node)) {
         Stream.concat(Stream.of(node.entry()), node.successors().stream())
             .filter(byName::containsKey)
-            .forEach(name -> pending.add(byName.get(name)));
+            .forEach(name -> pending.add(Objects.requireNonNull(byName.get(name))));
       }
     }
     try {
