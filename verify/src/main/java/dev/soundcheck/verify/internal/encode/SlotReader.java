@@ -12,7 +12,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,7 @@ final class SlotReader {
   private final Terms terms;
   private final boolean bigEndian;
   private final Behaviour behaviour;
-  private final Map<Slot, ValueTerms> shared = new IdentityHashMap<>();
+  private final IdentityHashMap<Slot, ValueTerms> shared = new IdentityHashMap<>();
   private boolean sharing;
   private int lanesRead;
   private int depth;

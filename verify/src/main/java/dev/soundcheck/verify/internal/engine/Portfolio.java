@@ -125,7 +125,7 @@ final class Portfolio {
     StringBuilder text = new StringBuilder();
     for (Term term : Dag.postOrder(condition)) {
       numbers.put(term, numbers.size());
-      text.append((char) ('A' + term.op().ordinal())).append(term.width()).append(':');
+      text.append(term.op().name()).append(term.width()).append(':');
       text.append(term.isConstant() ? term.value().toString() : Integer.toString(term.low()));
       term.operands().forEach(operand -> text.append(',').append(numbers.get(operand)));
       text.append(bound.contains(term) ? '!' : ';');

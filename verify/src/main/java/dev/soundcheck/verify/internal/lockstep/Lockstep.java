@@ -124,7 +124,7 @@ public final class Lockstep {
     Simulation.discardFalse(product, candidates, solver.seed());
     candidates.removeIf(
         candidate -> !product.isAboutState(candidate.node(), candidate.condition()));
-    Map<Node.Edge, Substitution> moves = new IdentityHashMap<>();
+    IdentityHashMap<Node.Edge, Substitution> moves = new IdentityHashMap<>();
     Set<Candidate> inductive =
         new Houdini<Candidate>(terms, solver, Math.max(200, solver.deadline().millisLeft() / 8))
             .solve(candidates, assumed -> failures(product, assumed, moves), live -> true);
@@ -146,7 +146,7 @@ public final class Lockstep {
   }
 
   private Map<Candidate, Term> failures(
-      Product product, Set<Candidate> assumed, Map<Node.Edge, Substitution> moves) {
+      Product product, Set<Candidate> assumed, IdentityHashMap<Node.Edge, Substitution> moves) {
     Map<Node, Term> invariants = invariants(product, assumed);
     Map<Candidate, Term> failures = new LinkedHashMap<>();
     assumed.forEach(candidate -> failures.put(candidate, terms.bool(false)));

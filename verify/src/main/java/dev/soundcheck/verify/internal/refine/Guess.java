@@ -214,8 +214,8 @@ public final class Guess {
   private static boolean sameOrigin(Choice a, Choice b) {
     Origin ours = a.origin();
     Origin theirs = b.origin();
-    return ours == null || ours.isLiteral()
-        ? theirs == null || theirs.isLiteral()
+    return (ours == null || ours.isLiteral())
+        ? (theirs == null || theirs.isLiteral())
         : ours.equals(theirs);
   }
 

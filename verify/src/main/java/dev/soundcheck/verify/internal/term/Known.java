@@ -118,7 +118,7 @@ public record Known(BigInteger zeros, BigInteger ones) {
   }
 
   private Known inverted() {
-    return new Known(ones, zeros);
+    return new Known(/* zeros= */ ones, /* ones= */ zeros);
   }
 
   private Known meet(Known other) {

@@ -29,7 +29,7 @@ record Node(Op op, int width, int low, List<Term> operands) {
 
   @Override
   public int hashCode() {
-    int hash = (op.ordinal() * 131 + width) * 131 + low;
+    int hash = (op.hashCode() * 131 + width) * 131 + low;
     for (int i = 0; i < operands.size(); i++) {
       hash = hash * 0x9E3779B1 + operands.get(i).id();
     }

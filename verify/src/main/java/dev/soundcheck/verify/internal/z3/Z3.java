@@ -6,6 +6,7 @@ import com.microsoft.z3.enumerations.Z3_ast_kind;
 import java.math.BigInteger;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
@@ -77,7 +78,7 @@ public final class Z3 implements AutoCloseable {
   }
 
   private Session take(Object owner) {
-    for (Session session : idle) {
+    for (Session session : List.copyOf(idle)) {
       if (session.owner().equals(owner) && idle.remove(session)) {
         return session;
       }
