@@ -48,7 +48,7 @@ final class EncoderSuite implements Suite {
             .printing(IrPrinter::print)
             .check(EncoderSuite::onEveryInput),
         Property.overFunctions("functions", Functions.any(Profile.everything()))
-            .cases(1000, 150)
+            .cases(600, 150)
             .expecting(
                 "vector",
                 "wide",

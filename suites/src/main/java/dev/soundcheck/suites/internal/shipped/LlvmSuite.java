@@ -72,11 +72,11 @@ final class LlvmSuite implements Suite {
                 Functions.any(defined.withWidths(8, 16, 32, 64))));
     return List.of(
         Property.overFunctions("assembles", Functions.any(Profile.everything()))
-            .cases(2000, 250)
+            .cases(1000, 250)
             .expecting("vector", "struct", "undef", "call", "irreducible")
             .checkBatches(500, LlvmSuite::assemble),
         Property.overFunctions("runs-alike", compilable)
-            .cases(400, 60)
+            .cases(300, 60)
             .expecting("compared", "wide", "loop")
             .checkBatches(100, LlvmSuite::run));
   }

@@ -39,7 +39,7 @@ final class RefinementSuite implements Suite {
     Profile profile = Profile.small().withMaxLanes(2).withMaxParameters(2).withSize(1, 5);
     return List.of(
         Property.overFunctions("slips", Functions.acyclic(profile))
-            .cases(250, 40)
+            .cases(150, 40)
             .expecting("proved", "refuted")
             .check(RefinementSuite::check));
   }

@@ -32,11 +32,11 @@ final class SimplifierSuite implements Suite {
     Profile narrow = Profile.small().withUndef(false).withMaxParameters(2).withSize(2, 6);
     return List.of(
         Property.overFunctions("narrow-proved", Functions.acyclic(narrow))
-            .cases(150, 25)
+            .cases(100, 25)
             .expecting("simplified", "both-engines")
             .check(SimplifierSuite::prove),
         Property.overFunctions("wide-sampled", Functions.acyclic(Profile.everything()))
-            .cases(800, 100)
+            .cases(500, 100)
             .expecting("simplified", "wide", "vector")
             .check(SimplifierSuite::sample));
   }

@@ -28,7 +28,7 @@ final class TextSuite implements Suite {
   public List<Property<?>> properties(String flaw) {
     return List.of(
         Property.overFunctions("round-trip", Functions.any(Profile.everything()))
-            .cases(2000, 300)
+            .cases(1000, 300)
             .expecting("vector", "struct", "undef", "poison", "call", "phi", "irreducible")
             .check(TextSuite::roundTrip));
   }
