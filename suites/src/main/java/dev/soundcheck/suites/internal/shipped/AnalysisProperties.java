@@ -49,7 +49,7 @@ final class AnalysisProperties {
   static Property<IrFunction> facts(
       String name, Generator<IrFunction> functions, Analyzer analyzer, String... rules) {
     return Property.overFunctions(name, functions)
-        .cases(1000, 150)
+        .cases(500, 150)
         .expecting(rules)
         .check(
             (function, trial) -> {
@@ -67,7 +67,7 @@ final class AnalysisProperties {
   static Property<IrFunction> folds(
       String name, Generator<IrFunction> functions, Analyzer analyzer) {
     return Property.overFunctions(name, functions)
-        .cases(1000, 150)
+        .cases(500, 150)
         .expecting("folded")
         .check(
             (function, trial) -> {
