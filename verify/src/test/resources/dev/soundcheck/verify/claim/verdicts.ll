@@ -356,3 +356,35 @@ define void @floats(float %f) {
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
 !2 = !{i8 3, i8 9}
+
+; The volatile store may end the program, so the unreachable after it proves nothing.
+define i8 @crashes_on_purpose(i8 noundef %x, ptr %p) {
+  ; claim: %x in [0,10) ; open
+  %small = icmp ult i8 %x, 10
+  br i1 %small, label %fine, label %crash
+crash:
+  store volatile i8 0, ptr %p
+  unreachable
+fine:
+  ret i8 %x
+}
+
+define i8 @reloads_undef(ptr %p, i8 %x) {
+  store i8 %x, ptr %p
+  %a = load i8, ptr %p
+  %d = sub i8 %a, %a
+  ; claim: %d in [0,1) ; open
+  ret i8 %d
+}
+
+; The store is undefined, so it is part of no witness.
+define i8 @writes_what_is_readonly(i8 noundef %x, ptr readonly %p) {
+  ; claim: %x in [0,10) ; open
+  %small = icmp ult i8 %x, 10
+  br i1 %small, label %fine, label %write
+write:
+  store i8 0, ptr %p
+  br label %fine
+fine:
+  ret i8 %x
+}

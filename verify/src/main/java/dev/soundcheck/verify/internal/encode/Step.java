@@ -1,7 +1,10 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
@@ -50,11 +53,16 @@ public record Step(
     ValueTerms value =
         result == null || !instruction.hasResult() ? null : read(terms, encoder, result);
     Map<String, Term> successors = instruction.isTerminator() ? encoder.edges(renamed) : Map.of();
-    return new Step(
-        value,
-        behaviour.isUndefined(),
-        terms.or(behaviour.returns(), behaviour.stops()),
-        successors);
+    // Execution need not go on after a volatile store, which is how a program crashes on purpose.
+    boolean mayStop =
+        instruction.opcode() == Opcode.STORE
+            && ((Detail.Access) instruction.detail()).isVolatile()
+            && !function.declaration().attributes().has(FunctionAttribute.WILLRETURN);
+    Term ends =
+        mayStop
+            ? terms.variable("store.stops", 1)
+            : terms.or(behaviour.returns(), behaviour.stops());
+    return new Step(value, behaviour.isUndefined(), ends, successors);
   }
 
   /** Applies a parameter's attributes to its argument. */

@@ -71,12 +71,15 @@ public final class Prover {
    * Shares out statements. Those whose subject reads an undef along several paths need a coarser
    * encoding, which should not burden the others.
    *
-   * @throws TooLong from this or any other method, if the function is too large
+   * @throws TooLong from this or any other method, if the function is too large, or out of reach
    */
   public static List<Share> shareOut(Scope scope, List<Statement> statements, Options options) {
     Region whole = Region.of(scope);
     Rereads few = new Rereads(scope, whole, options.undefInputs());
     Rereads many = new Rereads(scope, whole, options.undefInputs());
+    if (few.reloadsUndef()) {
+      throw new TooLong("a load may give back an undef that the function stored");
+    }
     Set<Integer> linear = new TreeSet<>();
     Set<Integer> others = new TreeSet<>();
     for (int i = 0; i < statements.size(); i++) {

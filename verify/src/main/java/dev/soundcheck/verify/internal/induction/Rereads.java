@@ -72,6 +72,22 @@ final class Rereads {
     }
   }
 
+  /**
+   * Returns whether a load may give back an undef that the function stored, which no walk follows.
+   */
+  boolean reloadsUndef() {
+    List<Instruction> all = scope.function().instructions();
+    return all.stream()
+            .anyMatch(load -> load.opcode() == Opcode.LOAD && !load.metadata().result().noundef())
+        && all.stream()
+            .filter(store -> store.opcode() == Opcode.STORE)
+            .map(store -> store.operand(0))
+            .anyMatch(
+                value ->
+                    isTainted(value)
+                        || (value instanceof Constant constant && constant.hasUndef()));
+  }
+
   boolean isTainted(Operand operand) {
     return operand instanceof Register register && tainted.contains(register.name());
   }

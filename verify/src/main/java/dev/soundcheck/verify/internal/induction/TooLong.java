@@ -5,6 +5,10 @@ public final class TooLong extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   TooLong() {
-    super("the function is too large for a proof", null, false, false);
+    this("the function is too large for a proof");
+  }
+
+  TooLong(String reason) {
+    super(reason, null, false, false);
   }
 }

@@ -5,7 +5,9 @@ import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes on an oracle's answers, keeps them possible, and writes them down. */
 final class Recorder implements Oracle {
+  private final IrFunction function;
   private final Oracle source;
   private final Memory memory;
   private final List<Constant> arguments;
@@ -33,7 +36,8 @@ final class Recorder implements Oracle {
   /** How much had been written down at some moment. */
   record Mark(int replies, int pureReplies, int loads, int choices) {}
 
-  Recorder(Oracle source, Memory memory, List<Constant> arguments) {
+  Recorder(IrFunction function, Oracle source, Memory memory, List<Constant> arguments) {
+    this.function = function;
     this.source = source;
     this.memory = memory;
     this.arguments = arguments;
@@ -67,6 +71,7 @@ final class Recorder implements Oracle {
   public Constant load(Instruction load) {
     open++;
     Constant value = source.load(load);
+    possible &= Memory.isPermitted(function, load);
     if (Memory.isOrdinaryLoad(load)) {
       value = memory.expected(load).orElse(value);
       possible &= memory.loaded(load, value);
@@ -75,6 +80,12 @@ final class Recorder implements Oracle {
     }
     loads.add(value);
     return value;
+  }
+
+  /** Notes a store. A volatile one might have ended the execution instead. */
+  void stored(Instruction store) {
+    open += ((Detail.Access) store.detail()).isVolatile() ? 1 : 0;
+    possible &= Memory.isPermitted(function, store);
   }
 
   /** Returns whether every load so far has yielded what memory can surely have held. */

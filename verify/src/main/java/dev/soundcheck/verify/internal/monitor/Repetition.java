@@ -70,7 +70,10 @@ final class Repetition {
     if (Progress.has(scope, FunctionAttribute.WILLRETURN)) {
       return false;
     }
-    return progressed
+    boolean effectless =
+        Progress.has(scope, FunctionAttribute.READNONE)
+            || Progress.has(scope, FunctionAttribute.READONLY);
+    return (progressed && !effectless)
         || !(Progress.has(scope, FunctionAttribute.MUSTPROGRESS)
             || enclosing().stream().anyMatch(loop -> Progress.isOwedBy(scope, loop, false)));
   }

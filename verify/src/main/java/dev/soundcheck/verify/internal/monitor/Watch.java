@@ -70,7 +70,7 @@ final class Watch implements Tracer {
     this.source = source;
     wanted.forEach(watched::set);
     counters = new Counters(scope.forest());
-    recorder = new Recorder(source, memory, arguments);
+    recorder = new Recorder(scope.function(), source, memory, arguments);
     interpreter = new Interpreter(scope.function(), arguments, recorder, this);
     readings = new Readings(interpreter);
     judge = new Judge(scope, readings, counters);
@@ -156,6 +156,7 @@ final class Watch implements Tracer {
       guesser.freezing(instruction, stable(instruction.operand(0)));
     } else if (instruction.opcode() == Opcode.STORE) {
       Operand stored = instruction.operand(0);
+      recorder.stored(instruction);
       memory.accessed(instruction, stable(stored).orElse(Constant.undef(stored.type())));
     }
     steps++;

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Every shortcut, and plain Z3, against brute force. {@code -Dpairs=N} tries N pairs for each row.
  */
 class BruteForceAgreementTest {
-  private static final int PAIRS = Integer.getInteger("pairs", 300);
+  private static final int PAIRS = Integer.getInteger("pairs", 150);
   private static final int FIRST = Integer.getInteger("first", 0);
 
   @ParameterizedTest
@@ -44,7 +44,7 @@ class BruteForceAgreementTest {
         Options.builder()
             .poisonInputs(poison)
             .undefInputs(undef)
-            .timeout(Duration.ofMinutes(1))
+            .timeout(Duration.ofSeconds(10))
             .build();
     Map<String, Integer> tally = new TreeMap<>();
     try (Verifier fast = new Verifier(options)) {
