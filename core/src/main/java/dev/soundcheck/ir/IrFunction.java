@@ -113,6 +113,11 @@ public final class IrFunction {
     return Modelling.firstGap(this, remarks, true);
   }
 
+  /** Returns the constructs that are modelled as defined, though on some targets they are not. */
+  public List<Unmodelled> doubts() {
+    return remarks.stream().filter(Unmodelled::onlyMayBeUndefined).toList();
+  }
+
   /** Returns this function with another body. */
   public IrFunction withBlocks(List<Block> others) {
     return new IrFunction(declaration, others, bigEndian, remarks, line);

@@ -13,6 +13,7 @@ final class Modelling {
   static Optional<Unmodelled> firstGap(
       IrFunction function, List<Unmodelled> remarks, boolean memory) {
     List<Unmodelled> gaps = new ArrayList<>(remarks);
+    gaps.removeIf(Unmodelled::onlyMayBeUndefined);
     for (Instruction instruction : function.instructions()) {
       String construct = gap(instruction, memory);
       if (construct != null) {

@@ -18,6 +18,7 @@ import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.llvm.AttributeParser.Gathered;
 import dev.soundcheck.llvm.Lexer.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
@@ -181,6 +182,13 @@ final class CallParser {
     List<Type> parameters = callee.parameters().stream().map(Parameter::type).toList();
     if (!signature.equals(
         new TypeParser.Signature(callee.returnType(), parameters, callee.variadic()))) {
+      boolean fillsVarargs =
+          callee.variadic()
+              && signature.result().equals(callee.returnType())
+              && Collections.indexOfSubList(signature.parameters(), parameters) == 0;
+      if (!fillsVarargs) {
+        function.mayBeUndefined("a call whose type differs from that of " + Names.global(name));
+      }
       // LLVM keeps such a call as it is, and applies only the callee's function attributes to it.
       callee =
           new Declaration(

@@ -14,9 +14,12 @@ import dev.soundcheck.ir.Validator;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.InputException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one definition, and validates it. */
@@ -30,6 +33,7 @@ final class FunctionParser {
 
   private final @Nullable Layout layout;
   private @Nullable Unmodelled remark;
+  private final Map<String, Unmodelled> doubts = new LinkedHashMap<>();
   private int line;
 
   private FunctionParser(ModuleParser module, boolean apart, @Nullable Layout layout) {
@@ -78,6 +82,10 @@ final class FunctionParser {
     if (remark == null) {
       remark = new Unmodelled(construct, line);
     }
+  }
+
+  void mayBeUndefined(String construct) {
+    doubts.putIfAbsent(construct, new Unmodelled(construct, line, true));
   }
 
   /** Reads a type, and says so if only its size keeps it from being modelled. */
@@ -170,7 +178,7 @@ final class FunctionParser {
         header.declaration(),
         VerbatimParser.withInferredTypes(blocks, header.declaration()),
         module.outline.bigEndian(),
-        remark == null ? List.of() : List.of(remark),
+        Stream.concat(Stream.ofNullable(remark), doubts.values().stream()).toList(),
         first);
   }
 

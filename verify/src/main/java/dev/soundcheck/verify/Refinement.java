@@ -26,6 +26,10 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     if (end instanceof Search.Proved proved) {
       return proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());
     }
+    if (end instanceof Search.Refuted && !source.doubts().isEmpty()) {
+      return Result.unsupported(
+          "the target differs, but the source may be undefined: " + source.doubts().get(0));
+    }
     if (end instanceof Search.Refuted refuted) {
       Judge.Judgement judgement = refuted.judgement();
       return Result.refuted(

@@ -106,6 +106,18 @@ class LoopRefinementTest {
   }
 
   @Test
+  void aTargetThatCallsForEverIsNotRunForEver() {
+    Refinement claim =
+        pair(
+            "i32 @f()",
+            "ret i32 0",
+            loop("", "call void @quiet(i8 0)|%more = icmp eq i32 0, 0", "ret i32 0"));
+    Mismatch mismatch = new Mismatch(claim, Inputs.of(List.of()));
+    assertEquals(Optional.of(Mismatch.Kind.CALLS), mismatch.kind());
+    assertTrue(mismatch.steps() < 1000);
+  }
+
+  @Test
   void aLoopThatMayNeverEndIsNotProvedAway() {
     String source = loop("", "%even = shl i32 %i, 1|%more = icmp ne i32 %even, %n", "ret i32 0");
     Refinement claim = pair("i32 @f(i32 %n)", source, "ret i32 0");
@@ -138,7 +150,7 @@ class LoopRefinementTest {
   void noInvariantAssumesThatACalleeAnswersAlike() {
     String head =
         "entry:|%go = icmp eq i4 %k, 6|%on = and i1 %go, %p|%run = and i1 %on, %q|br i1 %run, label %loop, label %out|out:|ret i4 0"
-            + "|loop:|%i = phi i4 [0, %entry], [%j, %loop]|%s = phi i4 [0, %entry], [%t, %loop]|%g = call noundef i4 @get()"
+            + "|loop:|%i = phi i4 [0, %entry], [%j, %loop]|%s = phi i4 [0, %entry], [%t, %loop]|%g = call noundef i4 @nibble()"
             + "|%t = add i4 %s, %g|%j = add i4 %i, 1|%end = icmp eq i4 %j, 5|br i1 %end, label %done, label %loop|done:|";
     assertFalse(
         inductionProves(

@@ -27,6 +27,7 @@ class RefinementTest {
       declare void @use(i8)
       declare void @quiet(i8) willreturn nounwind
       declare i8 @get()
+      declare i4 @nibble()
       declare i8 @pure(i8) memory(none) willreturn nounwind
       declare i8 @partial(i8) memory(none) nounwind
       declare i8 @safe(i8) memory(none) willreturn nounwind speculatable
@@ -125,6 +126,8 @@ class RefinementTest {
           UNDEFINED; %w = zext i8 %x to i32|%a = call i32 @ffs(i32 %w)|ret i8 0; %w = zext i8 %x to i32|%a = call i32 @ffs(i32 noundef %w)|ret i8 0
           unsupported; ret i8 0; %a = call i32 @ffs(i32 1) noreturn|ret i8 0
           unsupported; ret i8 0; call void @llvm.donothing() noreturn|ret i8 0
+          proved;    call void @use(i1 %c)|ret i8 0; call void @use(i1 %c)|ret i8 0
+          unsupported; call void @use(i1 %c)|ret i8 0; call void @use(i1 %c)|ret i8 1
           unsupported; %p = alloca i8|ret i8 0; ret i8 0
           unsupported; call void @use(i8 0)|ret i8 0; call void @use(i8 0) nofree|ret i8 0
           """)

@@ -64,7 +64,9 @@ final class Probe {
   int failures(Iterable<Inputs> samples, int most) {
     int count = 0;
     for (Iterator<Inputs> rest = samples.iterator(); count < most && rest.hasNext(); ) {
-      count += failure(rest.next()).isPresent() ? 1 : 0;
+      // With no work left, a sample that was not tried is taken to fail.
+      Inputs inputs = rest.next();
+      count += work.isSpent() || failure(inputs).isPresent() ? 1 : 0;
     }
     return count;
   }

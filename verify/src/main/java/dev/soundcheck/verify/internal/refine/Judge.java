@@ -31,6 +31,11 @@ public final class Judge {
   public static final long MOST_STEPS = 30_000_000;
 
   private static final int MOST_ENUMERATED = 1024;
+
+  /** Each call is kept, so their number bounds an execution's memory. */
+  private static final int MOST_CALLS = 500_000;
+
+  private static final int SPARE_CALLS = 100;
   private static final int MOST_ROUNDS = 2000;
 
   private final CutPoints source;
@@ -65,7 +70,15 @@ public final class Judge {
         || guessesAtPoison(first)) {
       return Optional.empty();
     }
-    Run theirs = run(target, inputs, inputs.oracle(), Tracer.NONE, maxSteps);
+    // A target that calls for ever has shown its failure soon after the source's last call.
+    int calls = 2 * first.execution().calls().size() + SPARE_CALLS;
+    Run theirs =
+        Run.of(
+            target,
+            true,
+            interpreter(target, inputs, inputs.oracle(), Tracer.NONE),
+            maxSteps,
+            calls);
     Optional<Difference> difference = Difference.between(first, theirs);
     if (blamesCallee(inputs, theirs)) {
       return Optional.empty();
@@ -114,9 +127,14 @@ public final class Judge {
     return Run.of(
         function,
         function.equals(target),
-        new Interpreter(function.function(), inputs.arguments(), oracle, tracer)
-            .observingTwice(twice),
-        maxSteps);
+        interpreter(function, inputs, oracle, tracer),
+        maxSteps,
+        MOST_CALLS);
+  }
+
+  private Interpreter interpreter(CutPoints function, Inputs inputs, Oracle oracle, Tracer tracer) {
+    return new Interpreter(function.function(), inputs.arguments(), oracle, tracer)
+        .observingTwice(twice);
   }
 
   /**

@@ -29,6 +29,7 @@ public final class Pairs {
         .unmodelled()
         .map(Unmodelled::toString)
         .or(() -> target.unmodelled().map(gap -> "in the target, " + gap))
+        .or(() -> newDoubt(source, target))
         .or(() -> signatures(source, target))
         .or(() -> promises(source, target));
   }
@@ -46,6 +47,14 @@ public final class Pairs {
 
   private static boolean isCall(Instruction instruction) {
     return instruction.opcode() == Opcode.CALL && LibraryFunction.calledBy(instruction).isEmpty();
+  }
+
+  private static Optional<String> newDoubt(IrFunction source, IrFunction target) {
+    List<String> known = source.doubts().stream().map(Unmodelled::construct).toList();
+    return target.doubts().stream()
+        .filter(doubt -> !known.contains(doubt.construct()))
+        .findFirst()
+        .map(doubt -> "in the target, " + doubt);
   }
 
   private static Optional<String> signatures(IrFunction source, IrFunction target) {

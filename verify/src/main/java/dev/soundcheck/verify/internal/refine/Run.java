@@ -26,14 +26,17 @@ import java.util.function.Predicate;
  * @param steps how many instructions it ran
  */
 public record Run(Execution execution, boolean spins, long steps) {
-  /** Runs a function to its end, to a repeated state, or for {@code maxSteps} instructions. */
-  static Run of(CutPoints cuts, boolean isTarget, Interpreter interpreter, long maxSteps) {
+  /** Runs a function to its end, to a repeated state, or past a limit on its steps or calls. */
+  static Run of(
+      CutPoints cuts, boolean isTarget, Interpreter interpreter, long maxSteps, int maxCalls) {
     // Brent's method: compare each state with one saved at ever longer intervals.
     List<Object> saved = List.of();
     long visits = 0;
     Set<String> cycle = new HashSet<>();
     long steps = 0;
-    while (interpreter.outcome().isEmpty() && steps < maxSteps) {
+    while (interpreter.outcome().isEmpty()
+        && steps < maxSteps
+        && interpreter.calls().size() <= maxCalls) {
       Instruction instruction = interpreter.next();
       interpreter.step();
       steps++;
