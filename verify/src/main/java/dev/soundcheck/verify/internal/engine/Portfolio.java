@@ -59,6 +59,9 @@ final class Portfolio {
 
   /** Parts with no variable in common hold together exactly if each can hold. */
   Answer solve(Term condition) {
+    if (deadline.hasPassed()) {
+      return Z3Engine.OUT_OF_TIME;
+    }
     Propagation propagation = new Propagation(terms, condition);
     if (propagation.isFalse()) {
       return new Answer.Unsat("simplifier");

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * old one can, though its models say nothing of the old choices.
  */
 final class FreeTerms {
+  private static final int MOST_ROUNDS = 64;
+
   private final Terms terms;
   private final Set<Term> source;
   private final Set<Term> target;
@@ -37,7 +39,8 @@ final class FreeTerms {
     this.source = new HashSet<>(source);
     this.target = new HashSet<>(target);
     this.condition = condition;
-    for (Map<Term, Term> step = replacements(); !step.isEmpty(); step = replacements()) {
+    Map<Term, Term> step = replacements();
+    for (int round = 0; round < MOST_ROUNDS && !step.isEmpty(); round++, step = replacements()) {
       this.condition = terms.substitute(this.condition, step);
     }
   }

@@ -84,6 +84,9 @@ final class Game {
     for (boolean brief = open.size() > 1; !open.isEmpty(); brief = false) {
       List<Term> left = new ArrayList<>();
       for (Term failure : open) {
+        if (solver.deadline().hasPassed()) {
+          return new Answer.Unknown("time ran out");
+        }
         Answer answer =
             play(brief ? solver.until(solver.deadline().share(0.125)) : solver, failure);
         if (answer instanceof Answer.Sat) {

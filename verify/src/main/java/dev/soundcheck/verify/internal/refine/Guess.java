@@ -25,6 +25,8 @@ import java.util.stream.Stream;
  * any choice is one that the source may make, so a proof under a guess is a proof.
  */
 public final class Guess {
+  private static final int MOST_COMPARISONS = 200_000;
+
   private final Terms terms;
   private final List<Choice> source;
   private final List<Choice> target;
@@ -153,6 +155,9 @@ public final class Guess {
       if (usable
           && other.variable().width() == choice.variable().width()
           && sameOrigin(choice, other)) {
+        if ((long) source.size() * target.size() > MOST_COMPARISONS) {
+          return other.variable();
+        }
         double score = likeness(choice, other);
         if (score > highest) {
           highest = score;
