@@ -1,7 +1,6 @@
 package dev.soundcheck.cli;
 
 import dev.soundcheck.analysis.Analyzer;
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.runner.internal.AnalyzeRun;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.ExitStatus;
@@ -10,6 +9,7 @@ import dev.soundcheck.runner.internal.JsonLines;
 import dev.soundcheck.runner.internal.OrderedExecutor;
 import dev.soundcheck.runner.internal.Sink;
 import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
 import java.io.IOException;

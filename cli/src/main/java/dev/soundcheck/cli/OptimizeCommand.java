@@ -1,6 +1,6 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.rewrite.ShippedRewrites;
+import dev.soundcheck.rewrite.internal.ShippedRewrites;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.ExitStatus;
 import dev.soundcheck.runner.internal.InputFile;

@@ -2,6 +2,7 @@ package dev.soundcheck.analysis;
 
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.Loop;
 import java.math.BigInteger;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -11,6 +11,8 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.ir.internal.LoopForest;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

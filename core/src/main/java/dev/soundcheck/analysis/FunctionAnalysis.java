@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.LoopForest;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +31,7 @@ public final class FunctionAnalysis {
     return Analyzer.standard().analyze(function);
   }
 
-  /** Returns the function's loops and dominators. */
-  public LoopForest loops() {
+  LoopForest loops() {
     return definitions.loops();
   }
 

@@ -6,6 +6,7 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.Loop;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;

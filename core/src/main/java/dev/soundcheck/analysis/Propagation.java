@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Loop;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

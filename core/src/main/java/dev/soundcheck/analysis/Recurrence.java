@@ -1,6 +1,6 @@
 package dev.soundcheck.analysis;
 
-import dev.soundcheck.ir.Names;
+import dev.soundcheck.text.internal.Names;
 
 /**
  * The add recurrence {@code {start,+,step}}: {@code start + k * step}, wrapping, after k back edges

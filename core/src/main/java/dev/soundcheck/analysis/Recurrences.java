@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.Loop;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -6,6 +6,8 @@ import static java.math.BigInteger.ZERO;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.ir.internal.LoopForest;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -2,7 +2,7 @@ package dev.soundcheck.interpret;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.Names;
+import dev.soundcheck.text.internal.Names;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

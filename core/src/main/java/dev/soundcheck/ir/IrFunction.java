@@ -1,5 +1,6 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,9 @@ public final class IrFunction {
   private final boolean bigEndian;
   private final List<Unmodelled> remarks;
   private final int line;
+
+  /** Set by {@link Validator}. A thread that misses the write only validates again. */
+  boolean knownValid;
 
   /** Makes a function for a little-endian target. It is not validated. */
   public IrFunction(Declaration declaration, List<Block> blocks) {

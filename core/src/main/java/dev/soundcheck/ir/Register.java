@@ -1,5 +1,7 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.text.internal.Names;
+
 /**
  * A parameter or an instruction's result, by its name.
  *

@@ -1,5 +1,6 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.List;

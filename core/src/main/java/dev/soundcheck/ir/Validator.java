@@ -1,5 +1,6 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.text.internal.Names;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,11 +31,15 @@ public final class Validator {
 
   /** Returns the first thing that is wrong with {@code function}, if anything is. */
   public static Optional<Problem> check(IrFunction function) {
+    if (function.knownValid) {
+      return Optional.empty();
+    }
     Validator validator = new Validator(function);
     try {
       validator.collectNames();
       validator.collectEdges();
       validator.checkInstructions();
+      function.knownValid = true;
       return Optional.empty();
     } catch (Invalid invalid) {
       return Optional.of(

@@ -1,8 +1,8 @@
 package dev.soundcheck.llvm;
 
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.Lexer.Kind;
+import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

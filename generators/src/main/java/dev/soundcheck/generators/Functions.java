@@ -1,5 +1,6 @@
 package dev.soundcheck.generators;
 
+import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.ir.Block;

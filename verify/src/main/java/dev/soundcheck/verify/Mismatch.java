@@ -3,6 +3,7 @@ package dev.soundcheck.verify;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.refine.Explanation;
 import dev.soundcheck.verify.internal.refine.Judge;
 import dev.soundcheck.verify.internal.refine.Pairs;
@@ -129,7 +130,7 @@ public final class Mismatch implements Refutation {
       try (Verifier verifier = new Verifier(Options.builder().timeout(SOLVER_TIME).build())) {
         judgement =
             new Judge(claim.source(), claim.target())
-                .judge(witness, maxSteps, verifier::newSolver)
+                .judge(witness, maxSteps, () -> Solver.of(verifier))
                 .orElse(null);
       }
     }

@@ -1,6 +1,8 @@
 package dev.soundcheck.verify;
 
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Validator;
+import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.pair.Search;
 import dev.soundcheck.verify.internal.refine.Judge;
 import dev.soundcheck.verify.internal.refine.Pairs;
@@ -9,11 +11,14 @@ import java.util.Optional;
 /**
  * The claim that {@code target} may replace {@code source}: wherever the source has no undefined
  * behaviour, the target has none, makes the same calls with refined arguments, and returns a
- * refined value. Both functions must be valid.
+ * refined value. Checking it throws {@link IllegalArgumentException} if either function is not
+ * valid.
  */
 public record Refinement(IrFunction source, IrFunction target) implements Claim {
   @Override
   public Result checkWith(Verifier verifier) {
+    Validator.requireValid(source);
+    Validator.requireValid(target);
     Optional<String> obstacle = Pairs.obstacle(source, target);
     if (obstacle.isPresent()) {
       return Result.unsupported(obstacle.get());
@@ -21,7 +26,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     Options options = verifier.options();
     Search.End end =
         new Search(
-                source, target, options.poisonInputs(), options.undefInputs(), verifier.newSolver())
+                source, target, options.poisonInputs(), options.undefInputs(), Solver.of(verifier))
             .run();
     if (end instanceof Search.Proved proved) {
       return proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());

@@ -2,6 +2,7 @@ package dev.soundcheck.verify;
 
 import dev.soundcheck.verify.internal.engine.Deadline;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.SolverOwner;
 import dev.soundcheck.verify.internal.engine.Strategy;
 import dev.soundcheck.verify.internal.z3.Z3;
 
@@ -9,7 +10,7 @@ import dev.soundcheck.verify.internal.z3.Z3;
  * Checks claims. One verifier may serve many threads. Z3 is loaded when a claim first needs it, and
  * its memory is held until the verifier is closed.
  */
-public final class Verifier implements AutoCloseable {
+public final class Verifier extends SolverOwner implements AutoCloseable {
   private final Options options;
   private final Z3 z3;
 
@@ -24,6 +25,7 @@ public final class Verifier implements AutoCloseable {
   }
 
   private Verifier(Options options, Z3 z3) {
+    super(() -> newSolver(options, z3));
     this.options = options;
     this.z3 = z3;
   }
@@ -47,11 +49,7 @@ public final class Verifier implements AutoCloseable {
     return claim.checkWith(this);
   }
 
-  /**
-   * Returns a solver whose time-out starts now. This serves soundcheck's own claims; its type is
-   * internal, so it is not part of the supported API.
-   */
-  public Solver newSolver() {
+  private static Solver newSolver(Options options, Z3 z3) {
     Strategy strategy =
         switch (options.engine()) {
           case AUTO -> Strategy.CHEAPEST;
@@ -62,6 +60,7 @@ public final class Verifier implements AutoCloseable {
     return new Solver(z3, strategy, options.seed(), Deadline.after(options.timeout()));
   }
 
+  /** Frees Z3's memory. */
   @Override
   public void close() {
     z3.close();

@@ -122,7 +122,7 @@ class LoopRefinementTest {
     String source = loop("", "%even = shl i32 %i, 1|%more = icmp ne i32 %even, %n", "ret i32 0");
     Refinement claim = pair("i32 @f(i32 %n)", source, "ret i32 0");
     assertFalse(
-        new Lockstep(claim.source(), claim.target(), true, Set.of()).prove(VERIFIER.newSolver()));
+        new Lockstep(claim.source(), claim.target(), true, Set.of()).prove(Solver.of(VERIFIER)));
   }
 
   @Test
@@ -135,15 +135,15 @@ class LoopRefinementTest {
             loop("", "%d = shl i32 %n, 1" + tail, "ret i32 0"),
             loop("", "%d = add i32 %n, %n" + tail, "ret i32 0"));
     assertTrue(
-        new Lockstep(claim.source(), claim.target(), true, Set.of()).prove(VERIFIER.newSolver()));
+        new Lockstep(claim.source(), claim.target(), true, Set.of()).prove(Solver.of(VERIFIER)));
     assertFalse(
-        new Lockstep(claim.source(), claim.target(), true, Set.of(0)).prove(VERIFIER.newSolver()));
+        new Lockstep(claim.source(), claim.target(), true, Set.of(0)).prove(Solver.of(VERIFIER)));
     assertTrue(
-        new Lockstep(claim.target(), claim.source(), true, Set.of(0)).prove(VERIFIER.newSolver()));
+        new Lockstep(claim.target(), claim.source(), true, Set.of(0)).prove(Solver.of(VERIFIER)));
   }
 
   private static boolean inductionProves(Refinement claim, Set<Integer> undef) {
-    return new Lockstep(claim.source(), claim.target(), true, undef).prove(VERIFIER.newSolver());
+    return new Lockstep(claim.source(), claim.target(), true, undef).prove(Solver.of(VERIFIER));
   }
 
   @Test
@@ -201,7 +201,7 @@ class LoopRefinementTest {
           i % 3 == 0
               ? IntStream.range(0, source.parameters().size()).boxed().collect(Collectors.toSet())
               : Set.of();
-      Solver solver = VERIFIER.newSolver().until(Deadline.after(Duration.ofSeconds(5)));
+      Solver solver = Solver.of(VERIFIER).until(Deadline.after(Duration.ofSeconds(5)));
       if (Pairs.obstacle(source, target).isEmpty()
           && new Lockstep(source, target, true, undef).prove(solver)) {
         proved++;

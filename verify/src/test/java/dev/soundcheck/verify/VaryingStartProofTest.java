@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.analysis.VaryingStartRule;
 import dev.soundcheck.verify.internal.engine.Answer;
+import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.z3.Z3;
@@ -82,7 +83,7 @@ class VaryingStartProofTest {
     }
 
     Answer counterexample(Verifier verifier, Term claim, Term... premises) {
-      return verifier.newSolver().solve(t, t.and(t.all(List.of(premises)), t.not(claim)));
+      return Solver.of(verifier).solve(t, t.and(t.all(List.of(premises)), t.not(claim)));
     }
   }
 

@@ -1,4 +1,4 @@
-/** Inputs for the rewriter and the placer, shared by the modules that check them. */
+/** Applies rules and other rewrites to functions, and finds the place for new instructions. */
 @NullMarked
 package dev.soundcheck.rewrite.internal;
 

@@ -1,4 +1,4 @@
-/** What jqwik loads as a service. Not supported API. */
+/** What the suites say of generated cases, and what jqwik loads as a service. */
 @NullMarked
 package dev.soundcheck.generators.internal;
 

@@ -2,9 +2,9 @@ package dev.soundcheck.runner.internal;
 
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.verify.Result;
-import dev.soundcheck.verify.claim.ClaimComment;
-import dev.soundcheck.verify.claim.ValueClaim;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.claim.ClaimComment;
+import dev.soundcheck.verify.internal.claim.ValueClaim;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

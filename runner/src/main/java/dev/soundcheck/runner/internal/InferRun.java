@@ -1,6 +1,6 @@
 package dev.soundcheck.runner.internal;
 
-import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.verify.internal.infer.Inference;
 import dev.soundcheck.verify.internal.infer.Suggestion;
 import dev.soundcheck.verify.internal.infer.Weakness;

@@ -2,12 +2,12 @@ package dev.soundcheck.runner.internal;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.InputException;
+import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

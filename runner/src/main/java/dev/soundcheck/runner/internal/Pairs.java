@@ -1,11 +1,11 @@
 package dev.soundcheck.runner.internal;
 
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrModule.Definition;
 import dev.soundcheck.text.InputException;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;

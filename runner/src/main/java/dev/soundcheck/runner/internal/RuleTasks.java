@@ -1,17 +1,17 @@
 package dev.soundcheck.runner.internal;
 
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.RuleEntry;
-import dev.soundcheck.rule.RuleReader;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.RuleEntry;
+import dev.soundcheck.rule.internal.RuleReader;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.internal.infer.Hints;
 import dev.soundcheck.verify.internal.rule.Cores;
 import dev.soundcheck.verify.internal.rule.Proof;
+import dev.soundcheck.verify.internal.rule.RuleClaim;
 import dev.soundcheck.verify.internal.rule.RuleProver;
 import dev.soundcheck.verify.internal.rule.Widths;
-import dev.soundcheck.verify.rule.RuleClaim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;

@@ -1,13 +1,13 @@
 package dev.soundcheck.suites.internal;
 
 import dev.soundcheck.counterexamples.Shrinker;
-import dev.soundcheck.generators.Feature;
+import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
-import dev.soundcheck.verify.claim.ValueClaim;
+import dev.soundcheck.verify.internal.claim.ValueClaim;
 import java.util.Optional;
 
 /** How a property whose cases are functions counts, prints, shrinks and recalls them. */

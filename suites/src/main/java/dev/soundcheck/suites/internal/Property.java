@@ -1,7 +1,7 @@
 package dev.soundcheck.suites.internal;
 
-import dev.soundcheck.generators.Feature;
 import dev.soundcheck.generators.Generator;
+import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Verifier;

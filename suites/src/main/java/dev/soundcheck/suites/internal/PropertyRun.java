@@ -2,7 +2,7 @@ package dev.soundcheck.suites.internal;
 
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.Shrinker;
-import dev.soundcheck.generators.Statistics;
+import dev.soundcheck.generators.internal.Statistics;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.Evidence;

@@ -1,4 +1,4 @@
-/** Claims about the values and loops of a function, and the witnesses that break them. */
+/** Claims about rules and about values. */
 @NullMarked
 package dev.soundcheck.verify.claim;
 

@@ -2,13 +2,13 @@ package dev.soundcheck.counterexamples.internal.export;
 
 import dev.soundcheck.counterexamples.internal.shrink.RuleShrinker;
 import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.rule.Proof;
+import dev.soundcheck.verify.internal.rule.RuleClaim;
 import dev.soundcheck.verify.internal.rule.RuleProver;
+import dev.soundcheck.verify.internal.rule.RuleRefutation;
 import dev.soundcheck.verify.internal.rule.Witness;
-import dev.soundcheck.verify.rule.RuleClaim;
-import dev.soundcheck.verify.rule.RuleRefutation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verdict;
 import java.util.List;
@@ -21,14 +21,13 @@ final class JUnitText {
               Map.entry("dev.soundcheck.counterexamples.Entry", "Entry.read("),
               Map.entry("dev.soundcheck.llvm.IrModule", "IrReader.read("),
               Map.entry("dev.soundcheck.llvm.IrReader", "IrReader.read("),
-              Map.entry("dev.soundcheck.rule.RuleReader", "RuleReader.rule("),
               Map.entry("dev.soundcheck.text.SourceText", "SourceText.of("),
               Map.entry("dev.soundcheck.verify.Options", "Options.builder("),
               Map.entry("dev.soundcheck.verify.Refinement", "new Refinement("),
               Map.entry("dev.soundcheck.verify.Result", "verifier.check("),
               Map.entry("dev.soundcheck.verify.Verdict", "verifier.check("),
               Map.entry("dev.soundcheck.verify.Verifier", "verifier.check("),
-              Map.entry("dev.soundcheck.verify.rule.RuleClaim", "new RuleClaim("),
+              Map.entry("dev.soundcheck.verify.claim.Claims", "Claims.rule("),
               Map.entry("java.time.Duration", "Duration.of"),
               Map.entry("org.junit.jupiter.api.Test", "@Test")));
 
@@ -56,8 +55,7 @@ final class JUnitText {
   }
 
   static String rule(String id, Rule rule, Verdict verdict, Options options) {
-    return checking(
-        id, rule.toString(), "", "new RuleClaim(RuleReader.rule(text))", verdict, options);
+    return checking(id, rule.toString(), "", "Claims.rule(text)", verdict, options);
   }
 
   static String pair(String id, String module, Verdict verdict, Options options) {

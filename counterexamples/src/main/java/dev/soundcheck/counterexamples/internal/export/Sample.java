@@ -1,10 +1,10 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.rule.Condition;
-import dev.soundcheck.rule.Evaluator;
-import dev.soundcheck.rule.Expr;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Condition;
+import dev.soundcheck.rule.internal.Evaluator;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.rule.Replay;
 import dev.soundcheck.verify.internal.rule.RuleProver;

@@ -1,7 +1,7 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.internal.encode.Argument;

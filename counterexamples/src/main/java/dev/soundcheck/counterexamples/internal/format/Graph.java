@@ -7,7 +7,7 @@ import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Names;
+import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,9 +2,9 @@ package dev.soundcheck.counterexamples.internal.kinds;
 
 import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.text.internal.Names;
 import java.util.List;
 import java.util.stream.Stream;
 

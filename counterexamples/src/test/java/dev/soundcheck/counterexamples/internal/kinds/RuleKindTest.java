@@ -6,14 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.Shrinker;
-import dev.soundcheck.rule.RuleReader;
+import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.rule.RuleClaim;
-import dev.soundcheck.verify.rule.RuleRefutation;
+import dev.soundcheck.verify.internal.rule.RuleClaim;
+import dev.soundcheck.verify.internal.rule.RuleRefutation;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

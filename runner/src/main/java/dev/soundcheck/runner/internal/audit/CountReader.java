@@ -1,16 +1,16 @@
 package dev.soundcheck.runner.internal.audit;
 
-import dev.soundcheck.analysis.Loop;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.statement.Expression;
+import dev.soundcheck.verify.internal.statement.Premise;
+import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Wrap;
 import dev.soundcheck.verify.internal.syntax.Cursor;
 import dev.soundcheck.verify.internal.syntax.Draft;
 import dev.soundcheck.verify.internal.syntax.ExpressionReader;
-import dev.soundcheck.verify.statement.Expression;
-import dev.soundcheck.verify.statement.Premise;
-import dev.soundcheck.verify.statement.Statement;
-import dev.soundcheck.verify.statement.Wrap;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.soundcheck.runner.internal.audit;
 
 import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.statement.Expression;
+import dev.soundcheck.verify.internal.statement.Statement;
 import dev.soundcheck.verify.internal.syntax.Cursor;
 import dev.soundcheck.verify.internal.syntax.Draft;
 import dev.soundcheck.verify.internal.syntax.ExpressionReader;
 import dev.soundcheck.verify.internal.syntax.SyntaxError;
-import dev.soundcheck.verify.statement.Expression;
-import dev.soundcheck.verify.statement.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

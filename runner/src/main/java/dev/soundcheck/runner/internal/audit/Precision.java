@@ -8,7 +8,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

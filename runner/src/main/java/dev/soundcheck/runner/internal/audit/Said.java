@@ -1,7 +1,7 @@
 package dev.soundcheck.runner.internal.audit;
 
-import dev.soundcheck.ir.Names;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.Optional;
 
 /**

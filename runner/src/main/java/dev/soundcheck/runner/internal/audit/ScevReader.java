@@ -1,15 +1,15 @@
 package dev.soundcheck.runner.internal.audit;
 
 import dev.soundcheck.analysis.Range;
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.statement.Expression;
+import dev.soundcheck.verify.internal.statement.Statement;
 import dev.soundcheck.verify.internal.syntax.Cursor;
 import dev.soundcheck.verify.internal.syntax.Draft;
 import dev.soundcheck.verify.internal.syntax.ExpressionReader;
-import dev.soundcheck.verify.statement.Expression;
-import dev.soundcheck.verify.statement.Statement;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;

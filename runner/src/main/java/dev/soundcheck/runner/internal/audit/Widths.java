@@ -1,13 +1,13 @@
 package dev.soundcheck.runner.internal.audit;
 
-import dev.soundcheck.analysis.Loop;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.statement.Expression;
 import dev.soundcheck.verify.internal.syntax.Draft;
 import dev.soundcheck.verify.internal.syntax.SyntaxError;
-import dev.soundcheck.verify.statement.Expression;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

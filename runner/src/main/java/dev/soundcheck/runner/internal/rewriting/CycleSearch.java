@@ -2,13 +2,13 @@ package dev.soundcheck.runner.internal.rewriting;
 
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.rewrite.Rewrite;
-import dev.soundcheck.rewrite.Rewriter;
-import dev.soundcheck.rewrite.Rewritten;
-import dev.soundcheck.rewrite.Step;
 import dev.soundcheck.rewrite.internal.Forms;
+import dev.soundcheck.rewrite.internal.Rewrite;
+import dev.soundcheck.rewrite.internal.Rewriter;
+import dev.soundcheck.rewrite.internal.Rewritten;
 import dev.soundcheck.rewrite.internal.RuleExamples;
-import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rewrite.internal.Step;
+import dev.soundcheck.rule.internal.Rule;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

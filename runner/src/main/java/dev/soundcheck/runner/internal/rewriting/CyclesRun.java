@@ -1,8 +1,8 @@
 package dev.soundcheck.runner.internal.rewriting;
 
 import dev.soundcheck.llvm.IrPrinter;
-import dev.soundcheck.rewrite.Rewrite;
-import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rewrite.internal.Rewrite;
+import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.InputFile;
 import dev.soundcheck.runner.internal.Item;
@@ -14,7 +14,7 @@ import dev.soundcheck.runner.internal.Task;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
-import dev.soundcheck.verify.structure.Termination;
+import dev.soundcheck.verify.internal.structure.Termination;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,9 +1,9 @@
 package dev.soundcheck.runner.internal.rewriting;
 
-import dev.soundcheck.rewrite.Rewrite;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.RuleEntry;
-import dev.soundcheck.rule.RuleReader;
+import dev.soundcheck.rewrite.internal.Rewrite;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.RuleEntry;
+import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.runner.internal.InputFile;
 import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.Origin;

@@ -1,7 +1,7 @@
 package dev.soundcheck.runner.internal.rewriting;
 
 import dev.soundcheck.ir.Validator;
-import dev.soundcheck.rewrite.Step;
+import dev.soundcheck.rewrite.internal.Step;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.Origin;
@@ -9,7 +9,7 @@ import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.structure.BranchWeights;
+import dev.soundcheck.verify.internal.structure.BranchWeights;
 import java.util.List;
 import java.util.function.Consumer;
 

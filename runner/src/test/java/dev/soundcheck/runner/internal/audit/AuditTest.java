@@ -7,7 +7,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
-import dev.soundcheck.rule.RuleReader;
+import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.Evidence;
 import dev.soundcheck.runner.internal.Item;
@@ -17,7 +17,7 @@ import dev.soundcheck.runner.internal.UsageException;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.rule.RuleClaim;
+import dev.soundcheck.verify.internal.rule.RuleClaim;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

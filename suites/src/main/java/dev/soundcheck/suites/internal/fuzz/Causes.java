@@ -1,13 +1,13 @@
 package dev.soundcheck.suites.internal.fuzz;
 
-import dev.soundcheck.generators.Feature;
+import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refutation;
-import dev.soundcheck.verify.claim.ValueClaim;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.claim.ValueClaim;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;

@@ -2,7 +2,7 @@ package dev.soundcheck.suites.internal.fuzz;
 
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.Shrinker;
-import dev.soundcheck.generators.Feature;
+import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.runner.internal.Opt;

@@ -8,8 +8,8 @@ import dev.soundcheck.runner.internal.audit.ScevOutput;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.claim.Witness;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.claim.Witness;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,10 +1,10 @@
 package dev.soundcheck.suites.internal.shipped;
 
-import dev.soundcheck.generators.Feature;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.generators.Slips;
 import dev.soundcheck.generators.Values;
+import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;

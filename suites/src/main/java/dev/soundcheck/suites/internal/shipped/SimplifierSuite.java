@@ -9,6 +9,7 @@ import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.verify.Engine;
 import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.engine.Answer;
+import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -59,7 +60,7 @@ final class SimplifierSuite implements Suite {
     Terms terms = new Terms();
     Encoding encoding = new Encoding(terms.verbatim(), function);
     Answer answer =
-        trial.verifier().newSolver().solve(terms.verbatim(), differs(terms, encoding, trial));
+        Solver.of(trial.verifier()).solve(terms.verbatim(), differs(terms, encoding, trial));
     if (answer instanceof Answer.Sat sat) {
       fail(encoding, sat.model(), trial);
     } else if (answer instanceof Answer.Unknown unknown) {

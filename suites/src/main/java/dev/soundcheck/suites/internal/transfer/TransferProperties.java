@@ -13,7 +13,7 @@ import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Shrinking;
 import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.verify.Refutation;
-import dev.soundcheck.verify.claim.ValueClaim;
+import dev.soundcheck.verify.internal.claim.ValueClaim;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

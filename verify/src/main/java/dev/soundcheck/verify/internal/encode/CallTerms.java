@@ -1,8 +1,8 @@
 package dev.soundcheck.verify.internal.encode;
 
 import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.List;

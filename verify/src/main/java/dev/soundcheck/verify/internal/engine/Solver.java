@@ -31,6 +31,11 @@ public final class Solver {
     this.refuted = refuted;
   }
 
+  /** Returns a solver with a verifier's options, whose time-out starts now. */
+  public static Solver of(SolverOwner verifier) {
+    return verifier.solvers.get();
+  }
+
   /** Decides a condition if that takes no more than a few milliseconds, and never by Z3. */
   public Answer solveQuickly(Terms terms, Term condition) {
     return isUnrestricted() && !condition.isConstant()

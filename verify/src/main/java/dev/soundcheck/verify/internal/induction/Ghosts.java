@@ -1,18 +1,18 @@
 package dev.soundcheck.verify.internal.induction;
 
-import dev.soundcheck.analysis.Loop;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.statement.Expression;
+import dev.soundcheck.verify.internal.statement.Premise;
+import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Wrap;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
-import dev.soundcheck.verify.statement.Expression;
-import dev.soundcheck.verify.statement.Premise;
-import dev.soundcheck.verify.statement.Statement;
-import dev.soundcheck.verify.statement.Wrap;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;

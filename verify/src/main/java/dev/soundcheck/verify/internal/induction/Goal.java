@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.induction;
 
+import dev.soundcheck.verify.internal.statement.Statement;
 import dev.soundcheck.verify.internal.term.Term;
-import dev.soundcheck.verify.statement.Statement;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -9,7 +9,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.induction;
 
-import dev.soundcheck.verify.statement.Expression;
-import dev.soundcheck.verify.statement.Wrap;
+import dev.soundcheck.verify.internal.statement.Expression;
+import dev.soundcheck.verify.internal.statement.Wrap;
 
 /** Names a register, or a ghost: a piece of state that only the statements need. */
 sealed interface Key {

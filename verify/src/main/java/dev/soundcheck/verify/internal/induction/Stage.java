@@ -2,7 +2,7 @@ package dev.soundcheck.verify.internal.induction;
 
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.verify.internal.scope.Sites;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

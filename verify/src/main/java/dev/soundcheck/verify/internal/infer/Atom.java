@@ -1,8 +1,8 @@
 package dev.soundcheck.verify.internal.infer;
 
 import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.rule.Condition;
-import dev.soundcheck.rule.Predicate;
+import dev.soundcheck.rule.internal.Condition;
+import dev.soundcheck.rule.internal.Predicate;
 import java.util.List;
 
 /** A comparison or a test of quantities, or the negation of a test. */

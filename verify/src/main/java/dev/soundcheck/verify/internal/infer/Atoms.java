@@ -1,9 +1,9 @@
 package dev.soundcheck.verify.internal.infer;
 
 import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.rule.Builtin;
-import dev.soundcheck.rule.Expr;
-import dev.soundcheck.rule.Predicate;
+import dev.soundcheck.rule.internal.Builtin;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Predicate;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

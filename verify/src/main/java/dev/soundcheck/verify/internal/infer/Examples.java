@@ -1,9 +1,9 @@
 package dev.soundcheck.verify.internal.infer;
 
 import dev.soundcheck.ir.Lane;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Statement;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Statement;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.rule.RuleProver;

@@ -1,8 +1,8 @@
 package dev.soundcheck.verify.internal.infer;
 
 import dev.soundcheck.ir.Flag;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Statement;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Statement;
 import dev.soundcheck.verify.internal.rule.RuleProver;
 import java.util.ArrayList;
 import java.util.HashSet;

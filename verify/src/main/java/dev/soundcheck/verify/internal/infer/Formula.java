@@ -1,6 +1,6 @@
 package dev.soundcheck.verify.internal.infer;
 
-import dev.soundcheck.rule.Condition;
+import dev.soundcheck.rule.internal.Condition;
 import java.util.ArrayList;
 import java.util.List;
 

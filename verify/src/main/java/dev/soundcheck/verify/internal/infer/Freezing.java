@@ -1,10 +1,10 @@
 package dev.soundcheck.verify.internal.infer;
 
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.rule.Expr;
-import dev.soundcheck.rule.Operation;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Statement;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Operation;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Statement;
 import dev.soundcheck.verify.internal.rule.RuleProver;
 import java.util.ArrayList;
 import java.util.HashMap;

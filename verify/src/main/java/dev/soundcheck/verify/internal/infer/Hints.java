@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.infer;
 
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.rule.Proof;
 import dev.soundcheck.verify.internal.rule.RuleProver;
 import dev.soundcheck.verify.internal.rule.Widths;

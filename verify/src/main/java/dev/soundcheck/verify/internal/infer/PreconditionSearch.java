@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.infer;
 
-import dev.soundcheck.rule.Condition;
-import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.internal.Condition;
+import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.verify.internal.engine.Deadline;
 import dev.soundcheck.verify.internal.rule.Proof;
 import dev.soundcheck.verify.internal.rule.RuleProver;

@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.infer;
 
-import dev.soundcheck.rule.Builtin;
-import dev.soundcheck.rule.Expr;
+import dev.soundcheck.rule.internal.Builtin;
+import dev.soundcheck.rule.internal.Expr;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.function.ToLongFunction;

@@ -1,6 +1,6 @@
 package dev.soundcheck.verify.internal.infer;
 
-import dev.soundcheck.rule.Rule;
+import dev.soundcheck.rule.internal.Rule;
 import java.util.Locale;
 import java.util.Optional;
 

@@ -1,9 +1,9 @@
 package dev.soundcheck.verify.internal.infer;
 
-import dev.soundcheck.rule.Builtin;
-import dev.soundcheck.rule.Expr;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Builtin;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,10 +1,10 @@
 package dev.soundcheck.verify.internal.infer;
 
 import dev.soundcheck.ir.Lane;
-import dev.soundcheck.rule.Condition;
-import dev.soundcheck.rule.Expr;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Condition;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.engine.Projection;

@@ -1,11 +1,11 @@
 package dev.soundcheck.verify.internal.lockstep;
 
-import dev.soundcheck.analysis.LoopForest;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.LoopForest;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.CutPoints;

@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.monitor;
 
-import dev.soundcheck.analysis.Loop;
-import dev.soundcheck.analysis.LoopForest;
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.ir.internal.LoopForest;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -2,9 +2,9 @@ package dev.soundcheck.verify.internal.monitor;
 
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.verify.statement.Expression;
-import dev.soundcheck.verify.statement.Premise;
-import dev.soundcheck.verify.statement.Wrap;
+import dev.soundcheck.verify.internal.statement.Expression;
+import dev.soundcheck.verify.internal.statement.Premise;
+import dev.soundcheck.verify.internal.statement.Wrap;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumMap;

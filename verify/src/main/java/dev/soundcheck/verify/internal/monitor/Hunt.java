@@ -9,7 +9,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.scope.Scope;
 import dev.soundcheck.verify.internal.scope.Sites;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

@@ -1,11 +1,11 @@
 package dev.soundcheck.verify.internal.monitor;
 
 import dev.soundcheck.ir.Lane;
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.statement.Premise;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Premise;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.math.BigInteger;
 import java.util.IdentityHashMap;
 import java.util.function.Predicate;

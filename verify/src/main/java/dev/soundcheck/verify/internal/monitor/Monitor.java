@@ -5,7 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.verify.internal.scope.Scope;
 import dev.soundcheck.verify.internal.scope.Sites;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;

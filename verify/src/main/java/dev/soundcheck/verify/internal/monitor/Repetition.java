@@ -1,10 +1,10 @@
 package dev.soundcheck.verify.internal.monitor;
 
-import dev.soundcheck.analysis.Loop;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.verify.internal.scope.Progress;
 import dev.soundcheck.verify.internal.scope.Scope;
 import java.util.List;

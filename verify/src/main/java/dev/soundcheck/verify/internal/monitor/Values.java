@@ -8,7 +8,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.monitor;
 
-import dev.soundcheck.analysis.Loop;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Oracle;
@@ -11,13 +10,14 @@ import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.scope.Progress;
 import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Names;
+import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

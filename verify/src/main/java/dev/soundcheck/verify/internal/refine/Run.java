@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.refine;
 
-import dev.soundcheck.analysis.LoopForest;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Interpreter;
@@ -11,6 +10,7 @@ import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.LoopForest;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -5,7 +5,7 @@ import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.Names;
+import dev.soundcheck.text.internal.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,11 +1,11 @@
 package dev.soundcheck.verify.internal.rule;
 
 import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.rule.Builtin;
-import dev.soundcheck.rule.Condition;
-import dev.soundcheck.rule.Expr;
-import dev.soundcheck.rule.Predicate;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Builtin;
+import dev.soundcheck.rule.internal.Condition;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Predicate;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;

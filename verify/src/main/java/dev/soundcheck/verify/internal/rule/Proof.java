@@ -1,6 +1,6 @@
 package dev.soundcheck.verify.internal.rule;
 
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Typing;
 import java.util.List;
 
 /** What became of a rule over some typings. */

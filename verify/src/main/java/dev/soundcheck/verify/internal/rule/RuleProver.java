@@ -3,10 +3,10 @@ package dev.soundcheck.verify.internal.rule;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.rule.Expr;
-import dev.soundcheck.rule.Instance;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Instance;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verifier;
@@ -40,7 +40,7 @@ public final class RuleProver {
 
   /** Starts the verifier's time-out. */
   public RuleProver(Verifier verifier, Cores cores) {
-    this(verifier, verifier.options(), verifier.newSolver(), cores);
+    this(verifier, verifier.options(), Solver.of(verifier), cores);
   }
 
   private RuleProver(Verifier verifier, Options options, Solver solver, Cores cores) {
@@ -70,7 +70,7 @@ public final class RuleProver {
 
   /** Returns a prover with a little time of its own, for a small question after a long proof. */
   public RuleProver afresh() {
-    return new RuleProver(verifier, options, verifier.newSolver(), cores).share(0.05);
+    return new RuleProver(verifier, options, Solver.of(verifier), cores).share(0.05);
   }
 
   /** Returns a prover with the same deadline, for other inputs or widths. */
@@ -212,7 +212,7 @@ public final class RuleProver {
   private Optional<Proof.Refuted> confirm(
       Rule rule, Witness witness, String engine, boolean narrowest) {
     return new Replay(rule, witness)
-        .failure(verifier::newSolver)
+        .failure(() -> Solver.of(verifier))
         .map(failure -> new Proof.Refuted(witness, failure, engine, narrowest));
   }
 }

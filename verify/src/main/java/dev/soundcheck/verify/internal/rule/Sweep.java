@@ -1,6 +1,6 @@
 package dev.soundcheck.verify.internal.rule;
 
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.engine.Deadline;
 import dev.soundcheck.verify.internal.engine.Engines;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.rule;
 
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Typing;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,11 +1,11 @@
 package dev.soundcheck.verify.internal.scope;
 
-import dev.soundcheck.analysis.Loop;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.Loop;
 import java.util.function.Predicate;
 
 /** The rules on which executions may go on for ever, or end in a call. */

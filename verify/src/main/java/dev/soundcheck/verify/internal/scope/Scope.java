@@ -1,7 +1,5 @@
 package dev.soundcheck.verify.internal.scope;
 
-import dev.soundcheck.analysis.Loop;
-import dev.soundcheck.analysis.LoopForest;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Instruction;
@@ -10,7 +8,9 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.ir.internal.LoopForest;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,13 +1,13 @@
 package dev.soundcheck.verify.internal.scope;
 
-import dev.soundcheck.analysis.Loop;
-import dev.soundcheck.ir.Names;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.verify.statement.Expression;
-import dev.soundcheck.verify.statement.Premise;
-import dev.soundcheck.verify.statement.Statement;
-import dev.soundcheck.verify.statement.Wrap;
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.statement.Expression;
+import dev.soundcheck.verify.internal.statement.Premise;
+import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Wrap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.soundcheck.verify.internal.scope;
 
-import dev.soundcheck.analysis.Loop;
-import dev.soundcheck.verify.statement.Expression;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.verify.internal.statement.Expression;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.syntax;
 
-import dev.soundcheck.verify.statement.Expression;
-import dev.soundcheck.verify.statement.Wrap;
+import dev.soundcheck.verify.internal.statement.Expression;
+import dev.soundcheck.verify.internal.statement.Wrap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.houdini;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.List;
@@ -18,7 +19,7 @@ class HoudiniTest {
   @Test
   void keepsExactlyTheBoundsThatAreInductive() {
     try (Verifier verifier = new Verifier()) {
-      Houdini<Integer> houdini = new Houdini<>(terms, verifier.newSolver(), 10_000);
+      Houdini<Integer> houdini = new Houdini<>(terms, Solver.of(verifier), 10_000);
       assertEquals(
           Set.of(12, 20), houdini.solve(List.of(3, 11, 12, 20), this::failures, live -> true));
       assertEquals(

@@ -12,10 +12,11 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.monitor.Hunt;
 import dev.soundcheck.verify.internal.monitor.Run;
 import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.statement.Statement;
+import dev.soundcheck.verify.internal.statement.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -78,10 +79,10 @@ class ProverTest {
       Prover prover = share.prover().get();
       for (Effort effort :
           open.isEmpty() ? List.<Effort>of() : List.of(Effort.QUICK, Effort.WIDE, Effort.DEEP)) {
-        proved.addAll(prover.prove(open, effort, verifier.newSolver(), Long.MAX_VALUE).keySet());
+        proved.addAll(prover.prove(open, effort, Solver.of(verifier), Long.MAX_VALUE).keySet());
         open.removeAll(proved);
       }
-      proved.addAll(prover.unroll(open, 5, verifier.newSolver(), lead -> Set.of()));
+      proved.addAll(prover.unroll(open, 5, Solver.of(verifier), lead -> Set.of()));
     }
     return proved;
   }

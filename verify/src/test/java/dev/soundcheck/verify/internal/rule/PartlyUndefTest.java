@@ -6,11 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.RuleReader;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.RuleReader;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.engine.Solver;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.BitSet;
@@ -91,7 +92,7 @@ class PartlyUndefTest {
                 .map(n -> BigInteger.valueOf(n % base))
                 .toList();
         if (new Replay(rule, new Witness(typing, Map.of("%x", input), answers, list))
-            .failure(verifier::newSolver)
+            .failure(() -> Solver.of(verifier))
             .isPresent()) {
           return true;
         }

@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.soundcheck.rule.Rule;
-import dev.soundcheck.rule.RuleReader;
-import dev.soundcheck.rule.Typing;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.RuleReader;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.engine.Deadline;
 import java.time.Duration;
 import java.util.List;

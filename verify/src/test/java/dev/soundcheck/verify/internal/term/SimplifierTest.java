@@ -11,6 +11,7 @@ import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.engine.Deadline;
 import dev.soundcheck.verify.internal.engine.Exhaustive;
+import dev.soundcheck.verify.internal.engine.Solver;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -93,7 +94,7 @@ class SimplifierTest {
     assertTrue(fired.contains(rule), "did not fire on " + examples.get(0));
     try (Verifier verifier = new Verifier(Options.builder().engine(Engine.BOTH).build())) {
       assertEquals(
-          new Answer.Unsat("both"), verifier.newSolver().solve(t, t.ne(examples.get(0), simple)));
+          new Answer.Unsat("both"), Solver.of(verifier).solve(t, t.ne(examples.get(0), simple)));
     }
   }
 

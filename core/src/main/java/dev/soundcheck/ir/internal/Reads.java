@@ -1,0 +1,78 @@
+package dev.soundcheck.ir.internal;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Says how an instruction reads its operands, which matters when they depend on undef.
+ *
+ * <p>Each operand is read once, except that each lane of a shuffle is a use of its own. Lanes on
+ * which the wanted part of the result does not depend are left unread, or shuffles of shuffles
+ * would multiply their choices. A set of lanes is a bit mask.
+ */
+public final class Reads {
+  /** Every lane. */
+  public static final BigInteger ALL = ONE.negate();
+
+  /** One read of an operand, for some of its lanes or for none. */
+  public record Read(int operand, BigInteger lanes) {}
+
+  private Reads() {}
+
+  /**
+   * Returns, in order, the reads that give the {@code wanted} lanes of an instruction that only
+   * computes a value: one for each operand, or for each lane of a shuffle.
+   */
+  public static List<Read> of(Instruction instruction, BigInteger wanted) {
+    List<Read> reads = new ArrayList<>(instruction.operands().size());
+    if (instruction.opcode() == Opcode.SHUFFLE) {
+      int lanes = instruction.operand(0).type().laneWidths().size();
+      for (int index : instruction.indices()) {
+        boolean read = index >= 0 && wanted.testBit(reads.size());
+        reads.add(read ? new Read(index / lanes, ONE.shiftLeft(index % lanes)) : new Read(0, ZERO));
+      }
+      return reads;
+    }
+    for (int operand = 0; operand < instruction.operands().size(); operand++) {
+      reads.add(new Read(operand, lanes(instruction, operand, wanted)));
+    }
+    return reads;
+  }
+
+  private static BigInteger lanes(Instruction instruction, int operand, BigInteger wanted) {
+    boolean vector = instruction.operand(operand).type() instanceof Type.Vector;
+    return switch (instruction.opcode().shape()) {
+      // Any lane of a division can make it undefined.
+      case UNARY, BINARY, TERNARY, COMPARE, THREE_WAY, EXTEND, TRUNCATE, SELECT ->
+          vector && !instruction.opcode().isDivision() ? wanted : ALL;
+      case EXTRACT_ELEMENT -> operand == 0 ? named(instruction, 1) : ALL;
+      case INSERT_ELEMENT -> {
+        BigInteger lane = named(instruction, 2);
+        if (operand == 0) {
+          yield lane.equals(ALL) ? wanted : wanted.andNot(lane);
+        }
+        yield operand == 1 && wanted.and(lane).signum() == 0 ? ZERO : ALL;
+      }
+      default -> ALL;
+    };
+  }
+
+  /** Returns the lanes that an index operand may name. */
+  private static BigInteger named(Instruction instruction, int operand) {
+    BigInteger count = BigInteger.valueOf(instruction.operand(0).type().laneWidths().size());
+    return instruction.operand(operand) instanceof Constant constant
+            && constant.lanes().get(0) instanceof Lane.Bits index
+            && index.unsigned().compareTo(count) < 0
+        ? ONE.shiftLeft(index.unsigned().intValue())
+        : ALL;
+  }
+}

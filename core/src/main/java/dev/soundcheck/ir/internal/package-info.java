@@ -1,0 +1,5 @@
+/** Views of a function that several modules share: its loops, and the lanes that it reads. */
+@NullMarked
+package dev.soundcheck.ir.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Applies rules and other rewrites to functions, and finds the place for new instructions. */
-@NullMarked
-package dev.soundcheck.rewrite;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,107 @@
+package dev.soundcheck.rule.internal;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * An operand in a rule: a register, {@code undef}, {@code poison} or a constant expression.
+ *
+ * <p>Equal expressions may have different types at different places, so a {@link Typing} knows each
+ * by its identity. {@code toString} gives the rule language.
+ */
+public sealed interface Expr {
+  /** Returns the expressions directly inside this one. */
+  default List<Expr> parts() {
+    return List.of();
+  }
+
+  /** Returns whether the compiler knows the value when it applies the rule. */
+  default boolean isConstant() {
+    return !(this instanceof Value || this instanceof Undef || this instanceof Poison);
+  }
+
+  /** Returns this expression and all that are inside it, outermost first. */
+  default Stream<Expr> all() {
+    return Stream.concat(Stream.of(this), parts().stream().flatMap(Expr::all));
+  }
+
+  /**
+   * An input of the rule, or the result of one of its statements.
+   *
+   * @param name without {@code %}
+   */
+  record Value(String name) implements Expr {
+    @Override
+    public String toString() {
+      return "%" + name;
+    }
+  }
+
+  /** A symbolic constant, such as {@code C1}. It is never undef or poison. */
+  record Symbol(String name) implements Expr {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  /** A number, which must fit its width as a signed or an unsigned one. */
+  record Literal(BigInteger value) implements Expr {
+    /** Returns the narrowest width that it fits. */
+    public int bits() {
+      return Math.max(1, value.bitLength() + (value.signum() < 0 ? 1 : 0));
+    }
+
+    @Override
+    public String toString() {
+      return value.toString();
+    }
+  }
+
+  /** {@code true} or {@code false}, an i1. */
+  record Bool(boolean value) implements Expr {
+    @Override
+    public String toString() {
+      return String.valueOf(value);
+    }
+  }
+
+  /** {@code undef}. */
+  record Undef() implements Expr {
+    @Override
+    public String toString() {
+      return "undef";
+    }
+  }
+
+  /** {@code poison}. */
+  record Poison() implements Expr {
+    @Override
+    public String toString() {
+      return "poison";
+    }
+  }
+
+  /** An operator or a function, applied to as many arguments as it takes. */
+  record Call(Builtin function, List<Expr> arguments) implements Expr {
+    public Call {
+      arguments = List.copyOf(arguments);
+    }
+
+    @Override
+    public List<Expr> parts() {
+      return arguments;
+    }
+
+    /** Returns whether the value is an analysis's answer about a run-time value. */
+    public boolean asksAnalysis() {
+      return function.isAnalysis() && !arguments.get(0).isConstant();
+    }
+
+    @Override
+    public String toString() {
+      return RulePrinter.print(this);
+    }
+  }
+}

@@ -1,0 +1,254 @@
+package dev.soundcheck.rule.internal;
+
+import dev.soundcheck.ir.Comparison;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads operands and preconditions, by precedence climbing. */
+final class ExpressionParser {
+  /** Bounds the depth of a tree, and with it the recursion of all that walk one. */
+  private static final int MOST_PARTS = 400;
+
+  private static final int MOST_DIGITS = 2000;
+  private static final List<Comparison> LONGEST_SIGN_FIRST =
+      Arrays.stream(Comparison.values())
+          .sorted(Comparator.comparingInt(c -> -RulePrinter.sign(c).length()))
+          .toList();
+
+  private final Cursor cursor;
+  private int parts;
+
+  ExpressionParser(Cursor cursor) {
+    this.cursor = cursor;
+  }
+
+  /** Returns whether {@code word} names a symbolic constant. */
+  static boolean isSymbol(String word) {
+    return word.matches("C[A-Za-z0-9_]*");
+  }
+
+  static Optional<Builtin> function(String word) {
+    return word.equals("lshr")
+        ? Optional.of(Builtin.LSHR)
+        : Arrays.stream(Builtin.values())
+            .filter(f -> f.precedence() == 0 && f.spelling().equals(word))
+            .findAny();
+  }
+
+  Condition precondition() {
+    Object whole = disjunction();
+    if (!cursor.atEnd()) {
+      throw cursor.unexpected(cursor.sees("=") ? "==" : "an operator");
+    }
+    return condition(whole);
+  }
+
+  Expr operand() {
+    return expression(binary(1));
+  }
+
+  // Only the context tells whether a bracket holds a condition or an expression, so each level
+  // returns either, and the operator that takes it checks which.
+  private Object disjunction() {
+    int start = cursor.here();
+    Object left = conjunction();
+    while (cursor.accept("||")) {
+      left = cursor.read(start, new Condition.Or(condition(left), condition(conjunction())));
+    }
+    return left;
+  }
+
+  private Object conjunction() {
+    int start = cursor.here();
+    Object left = negation();
+    while (cursor.accept("&&")) {
+      left = cursor.read(start, new Condition.And(condition(left), condition(negation())));
+    }
+    return left;
+  }
+
+  private Object negation() {
+    int start = cursor.here();
+    if (cursor.accept("!")) {
+      count();
+      return cursor.read(start, new Condition.Not(condition(negation())));
+    }
+    Object left = binary(1);
+    for (Comparison comparison : LONGEST_SIGN_FIRST) {
+      if (cursor.accept(RulePrinter.sign(comparison))) {
+        return cursor.read(
+            start, new Condition.Compare(comparison, constant(left), constant(binary(1))));
+      }
+    }
+    return left;
+  }
+
+  private Object binary(int loosest) {
+    int start = cursor.here();
+    Object left = unary();
+    for (Builtin operator = operator();
+        operator != null && operator.precedence() >= loosest;
+        operator = operator()) {
+      cursor.accept(operator.spelling());
+      List<Expr> sides = List.of(constant(left), constant(binary(operator.precedence() + 1)));
+      left = cursor.read(start, new Expr.Call(operator, sides));
+    }
+    return left;
+  }
+
+  private @Nullable Builtin operator() {
+    if (cursor.sees("&&") || cursor.sees("||")) {
+      return null;
+    }
+    for (Builtin operator : Builtin.values()) {
+      if (operator.arity() == 2 && operator.precedence() > 0 && cursor.sees(operator.spelling())) {
+        // In C1/umax(C2, C3) the u belongs to the function.
+        if (!operator.spelling().endsWith("u")
+            || !(cursor.peek(2) == 'm' && cursor.peek(5) == '(')) {
+          return operator;
+        }
+      }
+    }
+    return null;
+  }
+
+  private Object unary() {
+    count();
+    int start = cursor.here();
+    if (cursor.sees("-") && Character.isDigit(cursor.peek(1))) {
+      cursor.accept("-");
+      return cursor.read(start, new Expr.Literal(number().negate()));
+    }
+    for (Builtin operator : List.of(Builtin.NOT, Builtin.NEG)) {
+      if (cursor.accept(operator.spelling())) {
+        return cursor.read(start, new Expr.Call(operator, List.of(constant(unary()))));
+      }
+    }
+    if (cursor.accept("(")) {
+      Object inner = disjunction();
+      cursor.expect(")");
+      return inner;
+    }
+    return cursor.read(start, primary());
+  }
+
+  private Object primary() {
+    if (cursor.sees("%")) {
+      return new Expr.Value(cursor.register());
+    }
+    if (Character.isDigit(cursor.peek(0))) {
+      return new Expr.Literal(number());
+    }
+    Mistake.Span span = cursor.next();
+    if (cursor.word().isEmpty()) {
+      throw cursor.unexpected("an operand");
+    }
+    String word = cursor.takeWord();
+    if (cursor.accept("(")) {
+      return call(word, span);
+    }
+    if (isSymbol(word)) {
+      return new Expr.Symbol(word);
+    }
+    return switch (word) {
+      case "true", "false" -> new Expr.Bool(word.equals("true"));
+      case "undef" -> new Expr.Undef();
+      case "poison" -> new Expr.Poison();
+      case "null", "nan", "inf" -> throw Mistake.unsupported(span, word);
+      default -> {
+        String near = Spelling.suggestion(word, List.of("true", "false", "undef", "poison"));
+        throw Mistake.at(
+            span,
+            "unknown name "
+                + word
+                + (near.isEmpty() ? "; a register starts with %, and a constant with C" : near));
+      }
+    };
+  }
+
+  private BigInteger number() {
+    Mistake.Span span = cursor.next();
+    String word = cursor.takeWord();
+    if (word.matches("[0-9]+\\.[0-9]*(e[0-9]*)?")) {
+      throw Mistake.unsupported(span, "the floating-point number " + word);
+    }
+    if (word.length() > MOST_DIGITS || !word.matches("[0-9]+|0x[0-9a-fA-F]+")) {
+      throw Mistake.at(span, "expected a number of at most " + MOST_DIGITS + " digits");
+    }
+    return word.startsWith("0x") ? new BigInteger(word.substring(2), 16) : new BigInteger(word);
+  }
+
+  private Object call(String name, Mistake.Span span) {
+    Optional<Builtin> function = function(name);
+    Optional<Predicate> predicate =
+        Arrays.stream(Predicate.values()).filter(p -> p.spelling().equals(name)).findAny();
+    if (function.isEmpty() && predicate.isEmpty()) {
+      List<String> names = new ArrayList<>(List.of("lshr"));
+      Arrays.stream(Predicate.values()).forEach(p -> names.add(p.spelling()));
+      Arrays.stream(Builtin.values())
+          .filter(f -> f.precedence() == 0)
+          .forEach(f -> names.add(f.spelling()));
+      throw Mistake.at(span, "unknown function " + name + Spelling.suggestion(name, names));
+    }
+    boolean takesValues = function.map(f -> f.isAnalysis() || f == Builtin.WIDTH).orElse(true);
+    List<Expr> arguments = new ArrayList<>();
+    do {
+      Expr argument = operand();
+      arguments.add(takesValues && argument instanceof Expr.Value ? argument : constant(argument));
+    } while (cursor.accept(","));
+    cursor.expect(")");
+    int arity = function.map(Builtin::arity).orElseGet(() -> predicate.orElseThrow().arity());
+    if (arguments.size() != arity) {
+      throw Mistake.at(
+          cursor.since(span.start()),
+          name
+              + " takes "
+              + (arity == 1 ? "1 argument" : "2 arguments")
+              + ", not "
+              + arguments.size());
+    }
+    return function.isPresent()
+        ? new Expr.Call(function.get(), arguments)
+        : new Condition.Test(predicate.orElseThrow(), arguments);
+  }
+
+  private void count() {
+    if (++parts > MOST_PARTS) {
+      throw Mistake.at(cursor.next(), "a line may have at most " + MOST_PARTS + " operands");
+    }
+  }
+
+  private static Condition condition(Object part) {
+    if (part instanceof Expr.Bool bool) {
+      return new Condition.Fixed(bool.value());
+    }
+    if (part instanceof Condition condition) {
+      return condition;
+    }
+    throw Mistake.at(part, part + " is a value, not a condition; compare it with something");
+  }
+
+  private static Expr expression(Object part) {
+    if (part instanceof Expr expr) {
+      return expr;
+    }
+    throw Mistake.at(part, part + " is a condition, not a value");
+  }
+
+  private static Expr constant(Object part) {
+    Expr expr = expression(part);
+    if (!expr.isConstant()) {
+      throw Mistake.at(
+          expr,
+          expr
+              + " is not a constant; only instructions, width and analyses such as"
+              + " MaskedValueIsZero take it");
+    }
+    return expr;
+  }
+}

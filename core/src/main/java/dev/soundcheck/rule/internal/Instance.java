@@ -1,0 +1,193 @@
+package dev.soundcheck.rule.internal;
+
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * A rule at one typing, as two functions with the same parameters: the rule's inputs, and then one
+ * for each constant operand that is not a literal. Each returns the registers that are {@link
+ * Rule#compared()}: the root alone, or else a struct of them.
+ */
+public final class Instance {
+  private final Rule rule;
+  private final Typing typing;
+  private final List<Parameter> parameters = new ArrayList<>();
+  private final List<Expr> constants = new ArrayList<>();
+  private final Map<String, Operand> operands = new HashMap<>();
+  private final Map<Instruction, Statement> origins = new HashMap<>();
+  private final int inputs;
+  private final IrFunction source;
+  private final IrFunction target;
+
+  /** Instantiates {@code rule} at one of its own typings. */
+  public Instance(Rule rule, Typing typing) {
+    this.rule = rule;
+    this.typing = typing;
+    for (String input : rule.inputs()) {
+      parameters.add(Parameter.of(input, new Type.Int(typing.width("%" + input))));
+    }
+    inputs = parameters.size();
+    parameters.forEach(parameter -> operands.put(parameter.name(), parameter.register()));
+    List<String> compared = rule.compared();
+    List<Instruction> before = statements(rule.source(), Set.of());
+    List<Operand> results = results(compared);
+    // What the target takes over from the source keeps its meaning, under another name if need be.
+    List<Instruction> kept = statements(rule.source(), Set.copyOf(compared));
+    List<Instruction> after = statements(rule.target(), Set.of());
+    after.addAll(0, needed(kept, after.stream().flatMap(i -> i.operands().stream()).toList()));
+    source = function("src", before, results);
+    target = function("tgt", after, results);
+  }
+
+  /** Returns the rule. */
+  public Rule rule() {
+    return rule;
+  }
+
+  /** Returns the typing. */
+  public Typing typing() {
+    return typing;
+  }
+
+  /** Returns the source, as {@code @src}. */
+  public IrFunction source() {
+    return source;
+  }
+
+  /** Returns the target, as {@code @tgt}. */
+  public IrFunction target() {
+    return target;
+  }
+
+  /** Returns the parameters that are inputs of the rule. */
+  public List<Parameter> inputs() {
+    return Collections.unmodifiableList(parameters.subList(0, inputs));
+  }
+
+  /** Returns the expression that each parameter after the inputs stands for. */
+  public List<Expr> constants() {
+    return Collections.unmodifiableList(constants);
+  }
+
+  /** Returns the statement that an instruction of either function was made from, if any. */
+  public Optional<Statement> origin(Instruction instruction) {
+    return Optional.ofNullable(origins.get(instruction));
+  }
+
+  /** Returns a function with the same parameters, which computes one value of the source. */
+  public IrFunction valueOf(String register) {
+    List<Operand> result = results(List.of(register));
+    return function("value", needed(source.instructions(), result), result);
+  }
+
+  private List<Operand> results(List<String> registers) {
+    List<Operand> results = new ArrayList<>();
+    for (String name : registers) {
+      Type type =
+          rule.definition(name)
+              .map(typing::type)
+              .orElseGet(() -> new Type.Int(typing.width("%" + name)));
+      results.add(new Register(name, type));
+    }
+    return results;
+  }
+
+  private List<Instruction> statements(List<Statement> statements, Set<String> renamed) {
+    List<Instruction> instructions = new ArrayList<>();
+    for (Statement statement : statements) {
+      // No register of a rule has a hyphen in its name.
+      String name = statement.name() + (renamed.contains(statement.name()) ? "-old" : "");
+      Instruction instruction =
+          typing.instruction(
+              statement, name, statement.operands().stream().map(this::operand).toList());
+      operands.put(statement.name(), instruction.result());
+      origins.put(instruction, statement);
+      instructions.add(instruction);
+    }
+    return instructions;
+  }
+
+  private Operand operand(Expr expr) {
+    if (expr instanceof Expr.Value value) {
+      return Objects.requireNonNull(operands.get(value.name()));
+    }
+    Type type = new Type.Int(typing.width(expr));
+    if (expr instanceof Expr.Literal literal) {
+      return Constant.of(type, literal.value());
+    }
+    if (expr instanceof Expr.Bool bool) {
+      return Constant.of(type, bool.value() ? 1 : 0);
+    }
+    if (!expr.isConstant()) {
+      return expr instanceof Expr.Undef ? Constant.undef(type) : Constant.poison(type);
+    }
+    int index = expr instanceof Expr.Symbol ? constants.indexOf(expr) : indexOfSame(expr);
+    if (index < 0) {
+      index = constants.size();
+      constants.add(expr);
+      parameters.add(Parameter.of("constant-" + index, type));
+    }
+    return parameters.get(inputs + index).register();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Equal expressions may differ in their types.
+  private int indexOfSame(Expr expr) {
+    return IntStream.range(0, constants.size())
+        .filter(i -> constants.get(i) == expr)
+        .findFirst()
+        .orElse(-1);
+  }
+
+  private static List<Instruction> needed(List<Instruction> instructions, List<Operand> roots) {
+    Set<Operand> live = new HashSet<>(roots);
+    List<Instruction> kept = new ArrayList<>();
+    for (int i = instructions.size() - 1; i >= 0; i--) {
+      Instruction instruction = instructions.get(i);
+      if (instruction.hasResult() && live.contains(instruction.result())) {
+        live.addAll(instruction.operands());
+        kept.add(instruction);
+      }
+    }
+    Collections.reverse(kept);
+    return kept;
+  }
+
+  private IrFunction function(String name, List<Instruction> body, List<Operand> results) {
+    List<Instruction> instructions = new ArrayList<>(body);
+    Operand result = results.get(0);
+    if (results.size() > 1) {
+      Type type = new Type.Struct(results.stream().map(Operand::type).toList());
+      result = Constant.poison(type);
+      for (int i = 0; i < results.size(); i++) {
+        Instruction insert =
+            Instruction.of(Opcode.INSERT_VALUE, "result-" + i, type, result, results.get(i))
+                .withDetail(new Detail.Indices(List.of(i)));
+        instructions.add(insert);
+        result = insert.result();
+      }
+    }
+    instructions.add(Instruction.of(Opcode.RET, "", Type.VOID, result));
+    return new IrFunction(
+        Declaration.of(name, result.type(), parameters),
+        List.of(new Block("entry-0", instructions)));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.soundcheck.rule.internal;
+
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Opcode;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What a {@link Statement} does with its operands. */
+public sealed interface Operation {
+  /** Returns the flags that it carries. */
+  default Set<Flag> flags() {
+    return Set.of();
+  }
+
+  /** Returns the flags that it may carry. */
+  default List<Flag> legalFlags() {
+    return List.of();
+  }
+
+  /** An instruction or an intrinsic other than {@code icmp} and {@code extractvalue}. */
+  record Apply(Opcode opcode, Set<Flag> flags) implements Operation {
+    public Apply {
+      flags = Collections.unmodifiableSet(new TreeSet<>(flags));
+    }
+
+    @Override
+    public List<Flag> legalFlags() {
+      return opcode.legalFlags();
+    }
+  }
+
+  /**
+   * An {@code icmp}.
+   *
+   * @param predicate a keyword such as {@code ult}, or a variable that stands for each of them.
+   *     Where none is written, the variable is the statement's register, with its {@code %}.
+   */
+  record Compare(String predicate, Set<Flag> flags) implements Operation {
+    public Compare {
+      flags = Collections.unmodifiableSet(new TreeSet<>(flags));
+    }
+
+    /** Returns the predicate, unless it is a variable. */
+    public Optional<Comparison> fixed() {
+      return Arrays.stream(Comparison.values())
+          .filter(c -> c.keyword().equals(predicate))
+          .findAny();
+    }
+
+    @Override
+    public List<Flag> legalFlags() {
+      return Opcode.ICMP.legalFlags();
+    }
+  }
+
+  /** {@code extractvalue} of the result (0) or the overflow bit (1) of an overflow intrinsic. */
+  record Extract(int index) implements Operation {}
+
+  /** {@code ZExtOrTrunc}: a {@code zext}, a {@code trunc} or a copy, as the widths require. */
+  record ZExtOrTrunc() implements Operation {}
+
+  /** Another name for the operand. */
+  record Copy() implements Operation {}
+}

@@ -1,0 +1,44 @@
+package dev.soundcheck.rule.internal;
+
+/** The named tests of a precondition. All arguments of one have the same type. */
+public enum Predicate {
+  POWER_OF_2("isPowerOf2", 1),
+  POWER_OF_2_OR_ZERO("isPowerOf2OrZero", 1),
+  SIGN_BIT("isSignBit", 1),
+  SHIFTED_MASK("isShiftedMask", 1),
+  MASKED_ZERO("MaskedValueIsZero", 2),
+  NSW_ADD("WillNotOverflowSignedAdd", 2),
+  NUW_ADD("WillNotOverflowUnsignedAdd", 2),
+  NSW_SUB("WillNotOverflowSignedSub", 2),
+  NUW_SUB("WillNotOverflowUnsignedSub", 2),
+  NSW_MUL("WillNotOverflowSignedMul", 2),
+  NUW_MUL("WillNotOverflowUnsignedMul", 2),
+  NSW_SHL("WillNotOverflowSignedShl", 2),
+  NUW_SHL("WillNotOverflowUnsignedShl", 2),
+  ONE_USE("hasOneUse", 1),
+  CONSTANT("isConstant", 1),
+  FREE_TO_INVERT("isFreeToInvert", 1);
+
+  private final String spelling;
+  private final int arity;
+
+  Predicate(String spelling, int arity) {
+    this.spelling = spelling;
+    this.arity = arity;
+  }
+
+  /** Returns the name in the rule language. */
+  public String spelling() {
+    return spelling;
+  }
+
+  /** Returns the number of arguments. */
+  public int arity() {
+    return arity;
+  }
+
+  /** Returns whether the test is about the program's text, and says nothing of any value. */
+  public boolean isSyntactic() {
+    return this == ONE_USE || this == CONSTANT || this == FREE_TO_INVERT;
+  }
+}

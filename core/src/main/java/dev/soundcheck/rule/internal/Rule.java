@@ -1,0 +1,130 @@
+package dev.soundcheck.rule.internal;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A rewrite: where the precondition holds, the target may replace the source. A rule is immutable
+ * and well formed, and {@code toString} gives text that reads back as the same rule.
+ *
+ * <p>A register in the target is the target's own once the target has defined it, and until then
+ * the source's. Preconditions and analyses always speak of the source's.
+ */
+public final class Rule {
+  private final String name;
+  private final int line;
+  private final Condition precondition;
+  private final List<Statement> source;
+  private final List<Statement> target;
+  private final Types types;
+
+  Rule(
+      String name,
+      int line,
+      Condition precondition,
+      List<Statement> source,
+      List<Statement> target) {
+    this.name = name;
+    this.line = line;
+    this.precondition = precondition;
+    this.source = List.copyOf(source);
+    this.target = List.copyOf(target);
+    Scopes.check(precondition, source, target);
+    this.types = TypeInference.infer(precondition, source, target);
+  }
+
+  /** Returns the text after {@code Name:}, or else a name made from the file's. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the line on which the rule starts. */
+  public int line() {
+    return line;
+  }
+
+  /** Returns the precondition, which is {@link Condition#always()} if none is written. */
+  public Condition precondition() {
+    return precondition;
+  }
+
+  /** Returns the statements to match. The last is the root. */
+  public List<Statement> source() {
+    return source;
+  }
+
+  /** Returns the statements that replace them. One has the root's name. */
+  public List<Statement> target() {
+    return target;
+  }
+
+  /** Returns what is known of the types. */
+  public Types types() {
+    return types;
+  }
+
+  /** Returns the name of the source's last register. */
+  public String root() {
+    return source.get(source.size() - 1).name();
+  }
+
+  /** Returns the source's statement that defines {@code register}, unless that is an input. */
+  public Optional<Statement> definition(String register) {
+    return source.stream().filter(s -> s.name().equals(register)).findFirst();
+  }
+
+  /** Returns the registers that the source reads and does not define, in order. */
+  public List<String> inputs() {
+    return source.stream()
+        .flatMap(s -> s.operands().stream())
+        .flatMap(e -> e instanceof Expr.Value value ? Stream.of(value.name()) : Stream.empty())
+        .filter(register -> definition(register).isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  /** Returns the symbolic constants, in order. */
+  public List<String> symbols() {
+    return expressions()
+        .flatMap(e -> e instanceof Expr.Symbol symbol ? Stream.of(symbol.name()) : Stream.empty())
+        .distinct()
+        .toList();
+  }
+
+  /** Returns the source's registers that the target defines anew, the root last. */
+  public List<String> compared() {
+    return source.stream()
+        .map(Statement::name)
+        .filter(register -> target.stream().anyMatch(s -> s.name().equals(register)))
+        .toList();
+  }
+
+  /** Returns every expression, nested ones too, of the source, the precondition and the target. */
+  public Stream<Expr> expressions() {
+    return Stream.of(
+            source.stream().map(Statement::operands),
+            precondition.atoms().map(Condition::arguments),
+            target.stream().map(Statement::operands))
+        .flatMap(lists -> lists.flatMap(List::stream))
+        .flatMap(Expr::all);
+  }
+
+  /** Returns the rule with other parts under the same name, unless that would be malformed. */
+  public Optional<Rule> with(Condition pre, List<Statement> from, List<Statement> to) {
+    // Reading the text anew gives each place its own expression, and so its own type.
+    List<RuleEntry> entries = RuleReader.read("rule", RulePrinter.print("", pre, from, to));
+    return entries.size() == 1 && entries.get(0) instanceof RuleEntry.Parsed parsed
+        ? Optional.of(parsed.rule().at(name, line))
+        : Optional.empty();
+  }
+
+  private Rule at(String otherName, int otherLine) {
+    return new Rule(otherName, otherLine, precondition, source, target);
+  }
+
+  @Override
+  public String toString() {
+    return RulePrinter.print(name, precondition, source, target);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.soundcheck.rule.internal;
+
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Flag;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Writes the rule language. */
+final class RulePrinter {
+  private RulePrinter() {}
+
+  static String print(String name, Condition pre, List<Statement> source, List<Statement> target) {
+    StringBuilder text = new StringBuilder(name.isEmpty() ? "" : "Name: " + name + "\n");
+    if (!pre.equals(Condition.always())) {
+      text.append("Pre: ").append(pre).append('\n');
+    }
+    source.forEach(statement -> text.append(statement).append('\n'));
+    text.append("  =>\n");
+    target.forEach(statement -> text.append(statement).append('\n'));
+    return text.toString();
+  }
+
+  static String print(Statement statement) {
+    List<String> words = new ArrayList<>();
+    List<String> operands = new ArrayList<>();
+    for (int i = 0; i < statement.operands().size(); i++) {
+      operands.add((statement.operandTypes().get(i) + " " + statement.operands().get(i)).strip());
+    }
+    Operation operation = statement.operation();
+    if (operation instanceof Operation.Apply apply) {
+      words.add(Mnemonics.of(apply.opcode()));
+    } else if (operation instanceof Operation.Compare) {
+      words.add("icmp");
+    } else if (operation instanceof Operation.ZExtOrTrunc) {
+      words.add("ZExtOrTrunc");
+    } else if (operation instanceof Operation.Extract extract) {
+      words.add("extractvalue");
+      operands.add(String.valueOf(extract.index()));
+    }
+    for (Flag flag : operation.flags()) {
+      if (Mnemonics.isArgument(flag)) {
+        operands.add("true");
+      } else {
+        words.add(flag.keyword());
+      }
+    }
+    if (operation instanceof Operation.Compare compare && !compare.predicate().startsWith("%")) {
+      words.add(compare.predicate());
+    }
+    words.add(String.join(", ", operands));
+    if (!statement.resultType().isEmpty()) {
+      words.add("to " + statement.resultType());
+    }
+    return "%" + statement.name() + " = " + String.join(" ", words);
+  }
+
+  static String print(Expr.Call call) {
+    Builtin function = call.function();
+    if (function.precedence() == 0) {
+      return call(function.spelling(), call.arguments());
+    }
+    Expr first = call.arguments().get(0);
+    if (function.arity() == 1) {
+      // -(1) and -1 differ in the widths that they fit.
+      boolean bracket =
+          isBinary(first) || (function == Builtin.NEG && first instanceof Expr.Literal);
+      return function.spelling() + bracketed(first, bracket);
+    }
+    // Readers do not agree on how shifts and bitwise operators bind, so mixed ones get brackets.
+    boolean chain = first instanceof Expr.Call inner && inner.function() == function;
+    Expr second = call.arguments().get(1);
+    String gap = function == Builtin.ADD || function == Builtin.SUB ? "" : " ";
+    return bracketed(first, isBinary(first) && !chain)
+        + gap
+        + function.spelling()
+        + gap
+        + bracketed(second, isBinary(second) || (gap.isEmpty() && startsWithMinus(second)));
+  }
+
+  static String print(Condition condition) {
+    if (condition instanceof Condition.Not not) {
+      return "!" + bracketed(not.operand(), !(not.operand() instanceof Condition.Test));
+    }
+    if (condition instanceof Condition.And and) {
+      return bracketed(and.left(), and.left() instanceof Condition.Or)
+          + " && "
+          + bracketed(and.right(), isJoined(and.right()));
+    }
+    if (condition instanceof Condition.Or or) {
+      return bracketed(or.left(), or.left() instanceof Condition.And)
+          + " || "
+          + bracketed(or.right(), isJoined(or.right()));
+    }
+    if (condition instanceof Condition.Compare compare) {
+      return compared(compare.left())
+          + " "
+          + sign(compare.comparison())
+          + " "
+          + compared(compare.right());
+    }
+    Condition.Test test = (Condition.Test) condition;
+    return call(test.predicate().spelling(), test.arguments());
+  }
+
+  static String sign(Comparison comparison) {
+    return switch (comparison) {
+      case EQ -> "==";
+      case NE -> "!=";
+      case UGT -> "u>";
+      case UGE -> "u>=";
+      case ULT -> "u<";
+      case ULE -> "u<=";
+      case SGT -> ">";
+      case SGE -> ">=";
+      case SLT -> "<";
+      case SLE -> "<=";
+    };
+  }
+
+  private static String compared(Expr side) {
+    return bracketed(
+        side,
+        isBinary(side) && ((Expr.Call) side).function().precedence() < Builtin.ADD.precedence());
+  }
+
+  private static String call(String name, List<Expr> arguments) {
+    return arguments.stream()
+        .map(Expr::toString)
+        .collect(Collectors.joining(", ", name + "(", ")"));
+  }
+
+  private static boolean startsWithMinus(Expr expr) {
+    return expr instanceof Expr.Literal literal
+        ? literal.value().signum() < 0
+        : expr instanceof Expr.Call call && call.function() == Builtin.NEG;
+  }
+
+  private static boolean isBinary(Expr expr) {
+    return expr instanceof Expr.Call call
+        && call.function().arity() == 2
+        && call.function().precedence() > 0;
+  }
+
+  private static boolean isJoined(Condition condition) {
+    return condition instanceof Condition.And || condition instanceof Condition.Or;
+  }
+
+  private static String bracketed(Object part, boolean needed) {
+    return needed ? "(" + part + ")" : part.toString();
+  }
+}

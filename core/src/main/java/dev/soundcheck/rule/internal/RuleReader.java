@@ -1,0 +1,222 @@
+package dev.soundcheck.rule.internal;
+
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.rule.internal.Mistake.Span;
+import dev.soundcheck.text.InputException;
+import dev.soundcheck.text.SourceText;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads files of rules. A fault in one rule does not keep its neighbours from being read. */
+public final class RuleReader {
+  private static final int MOST_STATEMENTS = 1000;
+
+  private final SourceText source;
+  private final String text;
+  private final Map<String, Opcode> opcodes = Mnemonics.all();
+
+  /** A line without its comment, and whether a blank line comes before it. */
+  private record Line(Span span, boolean afterBlank) {}
+
+  private RuleReader(SourceText source) {
+    this.source = source;
+    this.text = withoutComments(source.text());
+  }
+
+  /** Returns an entry for each rule in {@code source}, in order. */
+  public static List<RuleEntry> read(SourceText source) {
+    RuleReader reader = new RuleReader(source);
+    List<List<Line>> rules = reader.split(reader.lines());
+    String stem = source.name().replaceAll(".*[/\\\\]|\\.opt$", "");
+    List<RuleEntry> entries = new ArrayList<>();
+    for (List<Line> lines : rules) {
+      entries.add(
+          reader.entry(lines, rules.size() == 1 ? stem : stem + "#" + (entries.size() + 1)));
+    }
+    return entries;
+  }
+
+  /** Returns an entry for each rule in {@code text}, which errors will call {@code name}. */
+  public static List<RuleEntry> read(String name, String text) {
+    return read(SourceText.of(text, name));
+  }
+
+  /**
+   * Returns the one rule in {@code text}.
+   *
+   * @throws InputException if there are more or none, or it is malformed or not supported
+   */
+  public static Rule rule(String text) {
+    return rule(SourceText.of(text, "rule"));
+  }
+
+  /**
+   * Returns the one rule in {@code source}.
+   *
+   * @throws InputException if there are more or none, or it is malformed or not supported
+   */
+  public static Rule rule(SourceText source) {
+    List<RuleEntry> entries = read(source);
+    if (entries.size() != 1) {
+      throw new InputException(source.name(), "expected one rule, not " + entries.size());
+    }
+    if (entries.get(0) instanceof RuleEntry.Malformed malformed) {
+      throw malformed.error();
+    }
+    if (entries.get(0) instanceof RuleEntry.Unsupported unsupported) {
+      throw new InputException(source.name(), unsupported.reason());
+    }
+    return ((RuleEntry.Parsed) entries.get(0)).rule();
+  }
+
+  private static String withoutComments(String original) {
+    char[] characters = original.toCharArray();
+    boolean comment = false;
+    for (int i = 0; i < characters.length; i++) {
+      comment = characters[i] == ';' || (comment && characters[i] != '\n');
+      boolean continues = characters[i] == '\\' && original.startsWith("\n", i + 1);
+      if (!comment && continues) {
+        characters[i + 1] = ' ';
+      }
+      characters[i] = comment || continues ? ' ' : characters[i];
+    }
+    return new String(characters);
+  }
+
+  private List<Line> lines() {
+    List<Line> lines = new ArrayList<>();
+    boolean afterBlank = false;
+    for (int start = 0, end; start < text.length(); start = end + 1) {
+      end = text.indexOf('\n', start);
+      end = end < 0 ? text.length() : end;
+      String line = text.substring(start, end);
+      if (line.isBlank()) {
+        afterBlank |= source.text().substring(start, end).isBlank();
+        continue;
+      }
+      Span span =
+          new Span(end - line.stripLeading().length(), start + line.stripTrailing().length());
+      Line last = lines.isEmpty() ? null : lines.get(lines.size() - 1);
+      if (last != null && starts(last, "Pre:") && joins(last.span(), span)) {
+        span = new Span(last.span().start(), span.end());
+        lines.set(lines.size() - 1, new Line(span, last.afterBlank()));
+      } else {
+        lines.add(new Line(span, afterBlank));
+      }
+      afterBlank = false;
+    }
+    return lines;
+  }
+
+  /** Returns whether an operator carries a precondition over from one line to the next. */
+  private boolean joins(Span first, Span second) {
+    return Stream.of("&&", "||")
+        .anyMatch(
+            sign ->
+                text.startsWith(sign, second.start())
+                    || (text.startsWith(sign, first.end() - 2)
+                        && !text.startsWith("%", second.start())
+                        && !text.startsWith("Name:", second.start())));
+  }
+
+  /**
+   * A rule starts at its name or precondition, or else at the last blank line before its source.
+   */
+  private List<List<Line>> split(List<Line> lines) {
+    List<List<Line>> rules = new ArrayList<>();
+    int start = 0;
+    int arrow = -1;
+    int blank = -1;
+    for (int i = 0; i < lines.size(); i++) {
+      Line line = lines.get(i);
+      int next = -1;
+      if (starts(line, "Name:") || (starts(line, "Pre:") && arrow >= start)) {
+        next = i;
+      } else if (starts(line, "=>")) {
+        next = arrow >= start && blank > arrow + 1 ? blank : -1;
+        arrow = i;
+      } else if (line.afterBlank()) {
+        blank = i;
+      }
+      if (next > start) {
+        rules.add(lines.subList(start, next));
+        start = next;
+      }
+    }
+    if (start < lines.size()) {
+      rules.add(lines.subList(start, lines.size()));
+    }
+    return rules;
+  }
+
+  private RuleEntry entry(List<Line> lines, String otherwise) {
+    Span first = lines.get(0).span();
+    boolean named = starts(lines.get(0), "Name:");
+    String written = named ? text.substring(first.start() + 5, first.end()).strip() : "";
+    String name = written.isEmpty() ? otherwise : written;
+    int line = source.lineOf(first.start());
+    IdentityHashMap<Object, Span> spans = new IdentityHashMap<>();
+    try {
+      return new RuleEntry.Parsed(
+          parse(name, first, lines.subList(named ? 1 : 0, lines.size()), spans));
+    } catch (Mistake mistake) {
+      Span span =
+          mistake.place() instanceof Span place
+              ? place
+              : spans.getOrDefault(mistake.place(), first);
+      if (mistake.isUnsupported()) {
+        String where = " (line " + source.lineOf(span.start()) + ")";
+        return new RuleEntry.Unsupported(name, line, mistake.text() + " is not modelled" + where);
+      }
+      return new RuleEntry.Malformed(
+          name, line, source.error(span.start(), span.end() - span.start(), mistake.text()));
+    }
+  }
+
+  private Rule parse(
+      String name, Span first, List<Line> lines, IdentityHashMap<Object, Span> spans) {
+    if (lines.size() > MOST_STATEMENTS) {
+      throw Mistake.at(first, "a rule may have at most " + MOST_STATEMENTS + " lines");
+    }
+    List<Statement> from = new ArrayList<>();
+    List<Statement> to = new ArrayList<>();
+    Cursor pre = null;
+    Span arrow = null;
+    for (Line line : lines) {
+      Cursor cursor = new Cursor(text, line.span(), spans);
+      if (cursor.accept("Pre:")) {
+        if (pre != null) {
+          throw Mistake.at(line.span(), "a rule has one Pre: line; join its conditions with &&");
+        }
+        pre = cursor;
+      } else if (cursor.accept("=>")) {
+        if (arrow != null) {
+          throw Mistake.at(line.span(), "a second =>; start the next rule with Name:");
+        }
+        arrow = line.span();
+        if (!cursor.atEnd()) {
+          throw cursor.unexpected("the target on the next line");
+        }
+      } else {
+        (arrow == null ? from : to).add(new StatementParser(cursor, opcodes).statement());
+      }
+    }
+    if (arrow == null) {
+      throw Mistake.at(first, "this rule has no => between its source and its target");
+    }
+    if (from.isEmpty() || to.isEmpty()) {
+      throw Mistake.at(arrow, "this rule has no " + (from.isEmpty() ? "source" : "target"));
+    }
+    // Last, since a rule on floats has predicates of its own and is unsupported, not malformed.
+    Condition condition =
+        pre == null ? Condition.always() : new ExpressionParser(pre).precondition();
+    return new Rule(name, source.lineOf(first.start()), condition, from, to);
+  }
+
+  private boolean starts(Line line, String prefix) {
+    return text.startsWith(prefix, line.span().start());
+  }
+}

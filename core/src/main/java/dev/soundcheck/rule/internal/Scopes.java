@@ -1,0 +1,161 @@
+package dev.soundcheck.rule.internal;
+
+import dev.soundcheck.ir.Comparison;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Checks that each name in a rule is defined once, before its uses, and is used. */
+final class Scopes {
+  private final Set<String> sourceValues = new LinkedHashSet<>();
+  private final Set<String> inputs = new HashSet<>();
+  private final Set<String> symbols = new LinkedHashSet<>();
+  private final Set<String> predicates = new LinkedHashSet<>();
+  private final Set<String> pairs = new HashSet<>();
+  private final Set<String> used = new HashSet<>();
+  private final Set<String> typed = new LinkedHashSet<>();
+
+  private Scopes() {}
+
+  static void check(Condition pre, List<Statement> source, List<Statement> target) {
+    Scopes scopes = new Scopes();
+    scopes.source(source);
+    scopes.typed.addAll(scopes.sourceValues);
+    target.forEach(statement -> scopes.typed.add("%" + statement.name()));
+    source.forEach(s -> s.operands().forEach(e -> scopes.constant(e, true)));
+    for (Expr argument : pre.atoms().flatMap(atom -> atom.arguments().stream()).toList()) {
+      scopes.analysed(argument);
+      scopes.constant(argument, true);
+    }
+    scopes.target(source, target);
+  }
+
+  private void source(List<Statement> source) {
+    for (Statement statement : source) {
+      for (Expr operand : statement.operands()) {
+        if (operand instanceof Expr.Value && sourceValues.add(operand.toString())) {
+          inputs.add(operand.toString());
+        }
+      }
+      operands(statement);
+      String register = "%" + statement.name();
+      if (!sourceValues.add(register)) {
+        throw Mistake.at(
+            statement,
+            register
+                + (inputs.contains(register)
+                    ? " is used before it is defined"
+                    : " is defined twice in the source"));
+      }
+      if (statement.isPair()) {
+        pairs.add(register);
+      }
+      if (statement.operation() instanceof Operation.Compare compare) {
+        predicates.add(compare.predicate());
+      }
+    }
+  }
+
+  private void target(List<Statement> source, List<Statement> target) {
+    Set<String> visible = new LinkedHashSet<>(sourceValues);
+    Set<String> defined = new HashSet<>();
+    for (Statement statement : target) {
+      for (Expr operand : statement.operands()) {
+        if (operand instanceof Expr.Value) {
+          require(visible, operand, " is not defined");
+        }
+        constant(operand, false);
+      }
+      operands(statement);
+      predicate(statement);
+      String register = "%" + statement.name();
+      if (inputs.contains(register)) {
+        throw Mistake.at(statement, register + " is an input, so the target cannot define it");
+      }
+      if (!defined.add(register)) {
+        throw Mistake.at(statement, register + " is defined twice in the target");
+      }
+      if (!visible.add(register) && statement.isPair() != pairs.contains(register)) {
+        throw Mistake.at(statement, register + " has an overflow bit on one side only");
+      }
+      if (statement.isPair()) {
+        pairs.add(register);
+      }
+    }
+    String root = "%" + source.get(source.size() - 1).name();
+    if (!defined.contains(root)) {
+      throw Mistake.at(
+          target.get(target.size() - 1), "the target must define " + root + ", the source's root");
+    }
+    for (Statement statement : Stream.concat(source.stream(), target.stream()).toList()) {
+      String register = "%" + statement.name();
+      boolean compared = defined.contains(register) && sourceValues.contains(register);
+      if (!compared && !used.contains(register)) {
+        throw Mistake.at(statement, register + " is never used");
+      }
+    }
+  }
+
+  private void predicate(Statement statement) {
+    if (statement.operation() instanceof Operation.Compare compare
+        && compare.fixed().isEmpty()
+        && !predicates.contains(compare.predicate())) {
+      Arrays.stream(Comparison.values()).forEach(c -> predicates.add(c.keyword()));
+      throw Mistake.at(
+          statement,
+          compare.predicate().startsWith("%")
+              ? "this icmp needs a predicate, as the source leaves none open for "
+                  + compare.predicate()
+              : "the source has no predicate named "
+                  + compare.predicate()
+                  + Spelling.suggestion(compare.predicate(), predicates));
+    }
+  }
+
+  private void operands(Statement statement) {
+    boolean extracts = statement.operation() instanceof Operation.Extract;
+    for (Expr operand : statement.operands()) {
+      used.add(operand.toString());
+      if (pairs.contains(operand.toString()) != extracts) {
+        throw Mistake.at(
+            operand,
+            extracts
+                ? "extractvalue needs the result of an overflow intrinsic"
+                : operand + " has an overflow bit; take a part of it with extractvalue");
+      }
+    }
+  }
+
+  private void constant(Expr expr, boolean bindsSymbols) {
+    if (expr instanceof Expr.Symbol symbol) {
+      if (bindsSymbols) {
+        symbols.add(symbol.name());
+      }
+      require(symbols, expr, " is in neither the source nor the precondition");
+    }
+    for (Expr part : expr.parts()) {
+      if (((Expr.Call) expr).function() == Builtin.WIDTH && part instanceof Expr.Value) {
+        require(typed, part, " is not defined");
+      } else {
+        analysed(part);
+        constant(part, bindsSymbols);
+      }
+    }
+  }
+
+  private void analysed(Expr expr) {
+    if (expr instanceof Expr.Value) {
+      require(sourceValues, expr, " is not a value of the source");
+      used.add(expr.toString());
+    }
+  }
+
+  private static void require(Set<String> names, Expr expr, String otherwise) {
+    if (!names.contains(expr.toString())) {
+      throw Mistake.at(expr, expr + otherwise + Spelling.suggestion(expr.toString(), names));
+    }
+  }
+}

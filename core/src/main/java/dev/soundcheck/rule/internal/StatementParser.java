@@ -1,0 +1,226 @@
+package dev.soundcheck.rule.internal;
+
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Opcode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads one line of a source or a target. */
+final class StatementParser {
+  private static final int WIDEST = 1 << 16;
+  private static final List<String> PREDICATES =
+      Arrays.stream(Comparison.values()).map(Comparison::keyword).toList();
+
+  private final Cursor cursor;
+  private final Map<String, Opcode> opcodes;
+  private final ExpressionParser expressions;
+  private final List<Expr> operands = new ArrayList<>();
+  private final List<String> types = new ArrayList<>();
+
+  StatementParser(Cursor cursor, Map<String, Opcode> opcodes) {
+    this.cursor = cursor;
+    this.opcodes = opcodes;
+    this.expressions = new ExpressionParser(cursor);
+  }
+
+  Statement statement() {
+    int start = cursor.here();
+    rejectUnmodelled();
+    String word = cursor.word();
+    if (!word.isEmpty()) {
+      String near = Spelling.suggestion(word + ":", List.of("Name:", "Pre:"));
+      if (near.isEmpty() && cursor.peek(word.length()) == ':') {
+        throw Mistake.unsupported(cursor.next(), "the label " + word);
+      }
+      throw cursor.unexpected("Name:, Pre:, => or a statement such as %r = add %x, 1").and(near);
+    }
+    String name = cursor.register();
+    Mistake.Span register = cursor.since(start);
+    cursor.expect("=");
+    Operation operation = operation(name);
+    String resultType = "";
+    if (cursor.acceptWord("to")) {
+      rejectUnmodelledType();
+      if (cursor.word().isEmpty()) {
+        throw cursor.unexpected("a type");
+      }
+      resultType = takeType();
+    }
+    if (!cursor.atEnd()) {
+      throw cursor.unexpected("the end of the line");
+    }
+    cursor.moveTo(register.end());
+    return cursor.read(start, new Statement(name, operation, operands, types, resultType));
+  }
+
+  private Operation operation(String register) {
+    String word = cursor.word();
+    boolean isCall =
+        cursor.peek(word.length()) == '(' && ExpressionParser.function(word).isPresent();
+    rejectUnmodelled();
+    if (cursor.acceptWord("ZExtOrTrunc")) {
+      operands(1);
+      return new Operation.ZExtOrTrunc();
+    }
+    Opcode opcode = isCall ? null : opcodes.get(word);
+    if (opcode == null) {
+      return copy(word);
+    }
+    cursor.takeWord();
+    Set<Flag> flags = flags(opcode);
+    String predicate = opcode == Opcode.ICMP ? predicate(register) : "";
+    operands(Mnemonics.arity(opcode));
+    if (opcode == Opcode.EXTRACT_VALUE) {
+      cursor.expect(",");
+      return new Operation.Extract(bit() ? 1 : 0);
+    }
+    for (Flag flag : opcode.legalFlags()) {
+      if (Mnemonics.isArgument(flag) && cursor.accept(",")) {
+        cursor.acceptWord("i1");
+        if (bit()) {
+          flags.add(flag);
+        }
+      }
+    }
+    return opcode == Opcode.ICMP
+        ? new Operation.Compare(predicate, flags)
+        : new Operation.Apply(opcode, flags);
+  }
+
+  private Operation copy(String word) {
+    List<String> names = new ArrayList<>(opcodes.keySet());
+    names.add("ZExtOrTrunc");
+    Mistake.Span span = cursor.next();
+    // A copy under a named type looks like an unknown instruction, which is far more likely.
+    if (startsWithType() && !isIntegerType(word)) {
+      rejectUnmodelledType();
+      String near = Spelling.suggestion(word, names);
+      if (!near.isEmpty() || Character.isLowerCase(word.charAt(0))) {
+        throw Mistake.at(span, "unknown instruction " + word + near);
+      }
+    }
+    operands(1);
+    return new Operation.Copy();
+  }
+
+  private Set<Flag> flags(Opcode opcode) {
+    Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    List<String> keywords =
+        Arrays.stream(Flag.values())
+            .filter(f -> !Mnemonics.isArgument(f))
+            .map(Flag::keyword)
+            .toList();
+    while (keywords.contains(cursor.word())) {
+      Flag flag = Flag.valueOf(cursor.word().toUpperCase(Locale.ROOT));
+      if (!opcode.legalFlags().contains(flag)) {
+        throw Mistake.at(cursor.next(), Mnemonics.of(opcode) + " cannot be " + flag.keyword());
+      }
+      flags.add(flag);
+      cursor.takeWord();
+    }
+    // Taken for the name of a type, a misspelt flag would be dropped in silence.
+    String word = cursor.word();
+    List<String> legal = opcode.legalFlags().stream().map(Flag::keyword).toList();
+    String near = Spelling.suggestion(word, legal);
+    if (!near.isEmpty() && startsWithType() && !PREDICATES.contains(word)) {
+      throw Mistake.at(cursor.next(), "unknown flag " + word + near);
+    }
+    return flags;
+  }
+
+  private String predicate(String register) {
+    String word = cursor.word();
+    if (PREDICATES.contains(word)) {
+      return cursor.takeWord();
+    }
+    if (!startsWithType() || isIntegerType(word)) {
+      return "%" + register;
+    }
+    rejectUnmodelledType();
+    Optional<String> near = Spelling.nearest(word, PREDICATES, 1);
+    if (near.isPresent() && word.length() > 1) {
+      throw Mistake.at(
+          cursor.next(), "unknown predicate " + word + "; did you mean " + near.get() + "?");
+    }
+    return cursor.takeWord();
+  }
+
+  private void operands(int count) {
+    for (int i = 0; i < count; i++) {
+      if (i > 0) {
+        cursor.expect(",");
+      }
+      rejectUnmodelledType();
+      types.add(startsWithType() ? takeType() : "");
+      operands.add(expressions.operand());
+    }
+  }
+
+  private boolean bit() {
+    String word = cursor.word();
+    if (!word.matches("0|1|true|false")) {
+      throw cursor.unexpected("0 or 1");
+    }
+    return cursor.takeWord().matches("1|true");
+  }
+
+  /** Returns whether the next word is not itself the start of an operand, and one follows it. */
+  private boolean startsWithType() {
+    String word = cursor.word();
+    if (isIntegerType(word)) {
+      return true;
+    }
+    if (!word.matches("[A-Za-z_]\\w*")
+        || word.matches("true|false|undef|poison|null|nan|inf")
+        || ExpressionParser.isSymbol(word)
+        || ExpressionParser.function(word).isPresent()
+        || cursor.peek(word.length()) == '(') {
+      return false;
+    }
+    int start = cursor.here();
+    cursor.takeWord();
+    boolean more = !cursor.atEnd() && !cursor.sees(",");
+    cursor.moveTo(start);
+    return more;
+  }
+
+  private String takeType() {
+    Mistake.Span span = cursor.next();
+    String type = cursor.takeWord();
+    if (cursor.sees("*")) {
+      throw Mistake.unsupported(span, "the pointer type " + type + "*");
+    }
+    if (isIntegerType(type)
+        && (!type.matches("i[1-9][0-9]{0,5}") || Integer.parseInt(type.substring(1)) > WIDEST)) {
+      throw Mistake.at(span, "a width must be from 1 to " + WIDEST);
+    }
+    return type;
+  }
+
+  private void rejectUnmodelled() {
+    if (Mnemonics.isUnmodelled(cursor.word())) {
+      throw Mistake.unsupported(cursor.next(), cursor.word());
+    }
+  }
+
+  private void rejectUnmodelledType() {
+    String word = cursor.word();
+    if (word.matches("half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|ptr")) {
+      throw Mistake.unsupported(cursor.next(), "the type " + word);
+    }
+    if (cursor.sees("<") || cursor.sees("[") || cursor.sees("{") || cursor.sees("*")) {
+      throw Mistake.unsupported(cursor.next(), "a vector, aggregate or pointer type");
+    }
+  }
+
+  private static boolean isIntegerType(String word) {
+    return word.matches("i[0-9]+");
+  }
+}

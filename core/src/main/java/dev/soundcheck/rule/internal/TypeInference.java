@@ -1,0 +1,245 @@
+package dev.soundcheck.rule.internal;
+
+import dev.soundcheck.ir.Opcode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Groups the places of a rule that must have one type, and gathers what limits each group. */
+final class TypeInference {
+  /** A group of places, in a union-find forest. */
+  private static final class Group {
+    Group parent = this;
+    String label = "";
+    int fixed;
+    int least = 1;
+    int step = 1;
+    boolean inCode;
+    int index = -1;
+
+    Group find() {
+      Group root = this;
+      while (root.parent != root) {
+        root.parent = root.parent.parent;
+        root = root.parent;
+      }
+      return root;
+    }
+  }
+
+  private record Order(Group narrow, Group wide) {}
+
+  private record Place(Expr expr, Group group) {}
+
+  private final List<Group> groups = new ArrayList<>();
+  private final Map<String, Group> named = new LinkedHashMap<>();
+  private final List<Place> places = new ArrayList<>();
+  private final Map<Condition, Integer> atoms = new HashMap<>();
+  private final List<Order> orders = new ArrayList<>();
+  private final Set<String> predicates = new LinkedHashSet<>();
+
+  /**
+   * What the target compares with. Nothing in the source keeps a compiler from making {@code icmp
+   * ult %a, 2} at i1, where the bound wraps, so such a literal does not rule a width out.
+   */
+  private final Set<Expr> bounds = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private TypeInference() {}
+
+  static Types infer(Condition pre, List<Statement> source, List<Statement> target) {
+    TypeInference inference = new TypeInference();
+    source.forEach(statement -> inference.statement(statement, false));
+    target.forEach(statement -> inference.statement(statement, true));
+    pre.atoms().forEach(inference::atom);
+    return inference.types();
+  }
+
+  private void statement(Statement statement, boolean inTarget) {
+    List<Expr> operands = statement.operands();
+    List<Group> types = new ArrayList<>();
+    for (int i = 0; i < operands.size(); i++) {
+      types.add(expression(operands.get(i)));
+      types.get(i).find().inCode = true;
+      annotate(types.get(i), statement.operandTypes().get(i), operands.get(i));
+    }
+    Group result = named("%" + statement.name());
+    annotate(result, statement.resultType(), statement);
+    Group first = types.get(0);
+    Operation operation = statement.operation();
+    if (operation instanceof Operation.Compare compare) {
+      unite(first, types.get(1), operands.get(1));
+      unite(fixed(1), result, statement);
+      if (inTarget) {
+        bounds.addAll(operands);
+      }
+      if (compare.fixed().isEmpty()) {
+        predicates.add(compare.predicate());
+      }
+    } else if (operation instanceof Operation.Extract extract) {
+      unite(extract.index() == 0 ? first : fixed(1), result, statement);
+    } else if (operation instanceof Operation.Copy) {
+      unite(first, result, statement);
+    } else if (operation instanceof Operation.Apply apply) {
+      switch (apply.opcode().shape()) {
+        case EXTEND -> orders.add(new Order(first, result));
+        case TRUNCATE -> orders.add(new Order(result, first));
+        case THREE_WAY -> {
+          unite(first, types.get(1), operands.get(1));
+          result.find().least = Math.max(result.find().least, 2);
+        }
+        case SELECT -> {
+          unite(fixed(1), first, operands.get(0));
+          unite(types.get(1), types.get(2), operands.get(2));
+          unite(types.get(1), result, statement);
+        }
+        default -> {
+          for (int i = 1; i < operands.size(); i++) {
+            unite(first, types.get(i), operands.get(i));
+          }
+          unite(first, result, statement);
+        }
+      }
+      if (apply.opcode() == Opcode.BSWAP) {
+        result.find().step = 16;
+      }
+    }
+  }
+
+  /** A test that is written twice is one question to an analysis, so it has one typing. */
+  private void atom(Condition atom) {
+    int start = places.size();
+    same(atom.arguments());
+    int first = atoms.computeIfAbsent(atom, unused -> start);
+    for (int i = 0; start + i < places.size(); i++) {
+      Place place = places.get(start + i);
+      unite(places.get(first + i).group(), place.group(), place.expr());
+    }
+  }
+
+  private Group expression(Expr expr) {
+    Group group;
+    if (expr instanceof Expr.Value || expr instanceof Expr.Symbol) {
+      group = named(expr.toString());
+    } else if (expr instanceof Expr.Call call) {
+      group = call(call);
+    } else {
+      group = fixed(expr instanceof Expr.Bool ? 1 : 0);
+    }
+    places.add(new Place(expr, group));
+    return group;
+  }
+
+  private Group call(Expr.Call call) {
+    Group argument = same(call.arguments());
+    Builtin function = call.function();
+    if (function.isCount()) {
+      return fixed(0);
+    }
+    if (function != Builtin.ZEXT && function != Builtin.SEXT && function != Builtin.TRUNC) {
+      return argument;
+    }
+    Group result = fixed(0);
+    orders.add(
+        function == Builtin.TRUNC ? new Order(result, argument) : new Order(argument, result));
+    return result;
+  }
+
+  private Group same(List<Expr> expressions) {
+    Group group = fixed(0);
+    expressions.forEach(expr -> unite(group, expression(expr), expr));
+    return group;
+  }
+
+  private void annotate(Group group, String type, Object place) {
+    if (type.matches("i[0-9]+")) {
+      unite(fixed(Integer.parseInt(type.substring(1))), group, place);
+    } else if (!type.isEmpty()) {
+      unite(group, named.computeIfAbsent("type " + type, unused -> fixed(0)), place);
+    }
+  }
+
+  private Group named(String name) {
+    return named.computeIfAbsent(
+        name,
+        unused -> {
+          Group group = fixed(0);
+          group.label = name;
+          group.inCode = true;
+          return group;
+        });
+  }
+
+  private Group fixed(int width) {
+    Group group = new Group();
+    group.fixed = width;
+    groups.add(group);
+    return group;
+  }
+
+  private static void unite(Group expected, Group found, Object place) {
+    Group a = expected.find();
+    Group b = found.find();
+    if (a.fixed != 0 && b.fixed != 0 && a.fixed != b.fixed) {
+      String what = place instanceof Statement statement ? "%" + statement.name() : "" + place;
+      throw Mistake.at(
+          place,
+          what + " is i" + b.fixed + ", but must be i" + a.fixed + " here: the rule has no typing");
+    }
+    b.parent = a;
+    a.fixed = Math.max(a.fixed, b.fixed);
+    a.least = Math.max(a.least, b.least);
+    a.step = Math.max(a.step, b.step);
+    a.inCode |= b.inCode;
+    a.label = a.label.isEmpty() ? b.label : a.label;
+  }
+
+  private void fitLiterals() {
+    for (Place place : places) {
+      if (place.expr() instanceof Expr.Literal literal) {
+        Group group = place.group().find();
+        int bits = literal.bits();
+        if (group.fixed != 0 && bits > group.fixed) {
+          throw Mistake.at(
+              literal, literal + " does not fit i" + group.fixed + ": the rule has no typing");
+        }
+        group.least = Math.max(group.least, bounds.contains(literal) ? 1 : bits);
+      }
+    }
+  }
+
+  private Types types() {
+    fitLiterals();
+    List<Group> roots = groups.stream().map(Group::find).distinct().toList();
+    for (int i = 0; i < roots.size(); i++) {
+      roots.get(i).index = i;
+    }
+    List<Types.Variable> variables = new ArrayList<>();
+    for (Group root : roots) {
+      List<Integer> narrower =
+          orders.stream()
+              .filter(order -> order.wide().find() == root)
+              .map(order -> order.narrow().find().index)
+              .toList();
+      boolean bounded = orders.stream().anyMatch(order -> order.narrow().find() == root);
+      variables.add(
+          new Types.Variable(
+              root.label.isEmpty() ? "type" + root.index : root.label,
+              root.fixed,
+              root.least,
+              root.step,
+              root.fixed == 0 && !root.inCode && !bounded,
+              narrower));
+    }
+    Map<String, Integer> byName = new HashMap<>();
+    named.forEach((name, group) -> byName.put(name, group.find().index));
+    IdentityHashMap<Expr, Integer> byPlace = new IdentityHashMap<>();
+    places.forEach(place -> byPlace.put(place.expr(), place.group().find().index));
+    return new Types(variables, byName, byPlace, List.copyOf(predicates));
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * Rewrite rules in the language of Alive: their syntax, their types, and the values of their
- * constant expressions. {@link dev.soundcheck.rule.RuleReader} reads them.
- */
-@NullMarked
-package dev.soundcheck.rule;
-
-import org.jspecify.annotations.NullMarked;
