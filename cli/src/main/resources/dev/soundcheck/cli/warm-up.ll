@@ -1,4 +1,4 @@
-; One fold for each way of deciding: the simplifier, sampling, exhaustion and Z3.
+; A fold for each way of deciding: the simplifier, sampling, exhaustion, diagrams and Z3.
 declare i32 @llvm.umin.i32(i32, i32)
 declare void @use(i32)
 
@@ -49,5 +49,26 @@ define i32 @tgt_wide(i32 noundef %x, i32 %y) {
   %c = icmp ult i32 %x, 8
   %d = call i32 @llvm.usub.sat.i32(i32 %x, i32 %y)
   %r = select i1 %c, i32 0, i32 %d
+  ret i32 %r
+}
+
+define i32 @src_quotient(i32 %x, i32 %y) {
+  %p = mul nsw i32 %x, %y
+  %r = sdiv i32 %p, %y
+  ret i32 %r
+}
+define i32 @tgt_quotient(i32 %x, i32 %y) {
+  ret i32 %x
+}
+
+define i32 @src_twice(i32 %x, i32 %y) {
+  %a = shl i32 %x, %y
+  %b = lshr i32 %a, %y
+  %r = and i32 %b, %x
+  ret i32 %r
+}
+define i32 @tgt_twice(i32 %x, i32 %y) {
+  %m = lshr i32 -1, %y
+  %r = and i32 %m, %x
   ret i32 %r
 }

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value of a modelled type: a literal in a function, or what the interpreter computed.
@@ -84,5 +85,15 @@ public record Constant(Type type, List<Lane> lanes) implements Operand {
       offset = end;
     }
     return (vector ? "<" : "{ ") + String.join(", ", texts) + (vector ? ">" : " }");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Constant that && type.equals(that.type) && lanes.equals(that.lanes);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * type.hashCode() + lanes.hashCode();
   }
 }

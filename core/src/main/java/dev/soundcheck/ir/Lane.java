@@ -3,6 +3,7 @@ package dev.soundcheck.ir;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One integer of a value: particular bits, poison, or undef. */
 public sealed interface Lane {
@@ -35,6 +36,16 @@ public sealed interface Lane {
     public String text(int width) {
       return width == 1 ? String.valueOf(unsigned.signum() != 0) : signed(width).toString();
     }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Bits that && unsigned.equals(that.unsigned);
+    }
+
+    @Override
+    public int hashCode() {
+      return unsigned.hashCode();
+    }
   }
 
   /** Poison. */
@@ -42,6 +53,16 @@ public sealed interface Lane {
     @Override
     public String text(int width) {
       return "poison";
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Poison;
+    }
+
+    @Override
+    public int hashCode() {
+      return 0;
     }
   }
 

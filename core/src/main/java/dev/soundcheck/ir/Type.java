@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The type of a value. Integers, fixed vectors of them and structs of those are modelled. */
 public sealed interface Type {
@@ -51,6 +52,16 @@ public sealed interface Type {
     public String toString() {
       return "i" + width;
     }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Int that && width == that.width;
+    }
+
+    @Override
+    public int hashCode() {
+      return width;
+    }
   }
 
   /** A fixed vector of integers. */
@@ -73,6 +84,16 @@ public sealed interface Type {
     @Override
     public String toString() {
       return "<" + lanes + " x i" + width + ">";
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Vector that && lanes == that.lanes && width == that.width;
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * lanes + width;
     }
   }
 
@@ -143,6 +164,16 @@ public sealed interface Type {
     @Override
     public String toString() {
       return "void";
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof None;
+    }
+
+    @Override
+    public int hashCode() {
+      return 0;
     }
   }
 

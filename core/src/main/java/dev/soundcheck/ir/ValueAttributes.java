@@ -2,6 +2,8 @@ package dev.soundcheck.ir;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is promised of a parameter, an argument or a result.
@@ -30,5 +32,19 @@ public record ValueAttributes(
   /** Returns whether the unsigned {@code value} stays as it is, rather than becoming poison. */
   public boolean allows(BigInteger value) {
     return ranges.isEmpty() || ranges.stream().anyMatch(range -> range.contains(value));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ValueAttributes that
+        && noundef == that.noundef
+        && ranges.equals(that.ranges)
+        && returned == that.returned
+        && others.equals(that.others);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(noundef, ranges, returned, others);
   }
 }

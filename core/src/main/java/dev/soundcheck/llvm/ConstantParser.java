@@ -12,12 +12,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads constants. One that is not made of integers, undef and poison is kept as its text. */
 final class ConstantParser {
   private static final int MOST_DIGITS = Limits.WIDTH / 3;
 
-  private record Spelling(Type type, String text) {}
+  private record Spelling(Type type, String text) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Spelling that && type.equals(that.type) && text.equals(that.text);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * type.hashCode() + text.hashCode();
+    }
+  }
 
   private final Lexer lexer;
   private final TypeParser types;
