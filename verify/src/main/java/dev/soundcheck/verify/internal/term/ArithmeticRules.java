@@ -155,11 +155,23 @@ final class ArithmeticRules {
     if (least(a, signed).compareTo(greatest(b, signed)) >= 0) {
       return log.by(Simplification.SETTLED_COMPARISON, terms.bool(false));
     }
-    if (!signed && a.isZero()) {
-      return log.by(Simplification.COMPARISON_AT_EDGE, terms.ne(b, a));
+    int width = a.width();
+    if (a.isConstant()) {
+      // The comparison is not settled, so the constant is not the greatest, and has a successor.
+      Term next = terms.constant(width, a.value().add(ONE));
+      return log.by(
+          Simplification.CONSTANT_ON_THE_RIGHT,
+          terms.not(signed ? terms.slt(b, next) : terms.ult(b, next)));
     }
-    if (!signed && b.isConstant() && b.value().equals(ONE)) {
-      return log.by(Simplification.COMPARISON_AT_EDGE, terms.is(a, 0));
+    if (!b.isConstant()) {
+      return null;
+    }
+    BigInteger first = signed ? Bits.signBit(width) : BigInteger.ZERO;
+    if (b.equals(terms.constant(width, first.add(ONE)))) {
+      return log.by(Simplification.COMPARISON_AT_EDGE, terms.eq(a, terms.constant(width, first)));
+    }
+    if (b.equals(terms.constant(width, first.subtract(ONE)))) {
+      return log.by(Simplification.COMPARISON_AT_EDGE, terms.ne(a, b));
     }
     return null;
   }

@@ -36,6 +36,8 @@ public enum Simplification {
   SETTLED_COMPARISON,
   /** A comparison that one value alone passes, or fails, is an equality. */
   COMPARISON_AT_EDGE,
+  /** {@code k < a} is {@code !(a < k + 1)}, so that {@code a <= k} and {@code a < k + 1} meet. */
+  CONSTANT_ON_THE_RIGHT,
   /** Extensions of one kind from one width are compared before they are extended. */
   NARROW_COMPARISON,
   /** Terms that differ by a constant polynomial are equal or not; like differences share a term. */

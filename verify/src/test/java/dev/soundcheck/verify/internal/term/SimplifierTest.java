@@ -54,6 +54,7 @@ class SimplifierTest {
       case ONE_BIT -> List.of(t.slt(c, d), t.slt(x, y));
       case SETTLED_COMPARISON -> List.of(t.ult(small, k(4)), t.ult(small, k(3)));
       case COMPARISON_AT_EDGE -> List.of(t.ult(x, k(1)), t.slt(x, k(1)));
+      case CONSTANT_ON_THE_RIGHT -> List.of(t.slt(k(-3), x), t.slt(k(7), x));
       case NARROW_COMPARISON ->
           List.of(t.ult(t.sext(x, 6), t.sext(y, 6)), t.ult(t.sext(x, 6), t.zext(y, 6)));
       case SAME_DIFFERENCE -> List.of(t.eq(t.add(x, k(2)), x), t.eq(t.add(x, k(2)), y));
