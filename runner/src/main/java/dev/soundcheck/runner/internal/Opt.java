@@ -3,6 +3,7 @@ package dev.soundcheck.runner.internal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,27 +32,29 @@ public final class Opt {
   private final String executable;
   private final Duration time;
   private final int maxBytes;
+  private final AtomicBoolean checksFixpoint;
   private @Nullable Version version;
 
   /** Names a program, by its path or for a search of {@code PATH}. Nothing is started yet. */
   public Opt(String executable) {
-    this(executable, DEFAULT_TIME, MAX_OUTPUT_BYTES);
+    this(executable, DEFAULT_TIME, MAX_OUTPUT_BYTES, new AtomicBoolean());
   }
 
-  private Opt(String executable, Duration time, int maxBytes) {
+  private Opt(String executable, Duration time, int maxBytes, AtomicBoolean checksFixpoint) {
     this.executable = executable;
     this.time = time;
     this.maxBytes = maxBytes;
+    this.checksFixpoint = checksFixpoint;
   }
 
   /** Returns the same program with another limit on the time of one run. */
   public Opt withTime(Duration limit) {
-    return new Opt(executable, limit, maxBytes);
+    return new Opt(executable, limit, maxBytes, checksFixpoint);
   }
 
   /** Returns the same program with another limit on what one run prints on each stream. */
   public Opt withMaxOutput(int bytes) {
-    return new Opt(executable, time, bytes);
+    return new Opt(executable, time, bytes, checksFixpoint);
   }
 
   /** Returns the program as the user named it. */
@@ -82,15 +85,18 @@ public final class Opt {
 
   /** Runs {@code passes} on a module's text; the new text is {@link OptResult#out()}. */
   public OptResult transform(String module, String passes) {
-    OptResult result = run(module, List.of("-S", "-passes=" + passes));
     // Since LLVM 18 a bare instcombine aborts if a second round would change more. That check
     // serves LLVM's own tests, and says nothing about whether the first round was right.
-    if (!result.succeeded() && result.err().contains("did not reach a fixpoint")) {
-      String lenient =
-          passes.replaceAll("(?<![\\w-])instcombine(?![\\w<-])", "$0<no-verify-fixpoint>");
-      return run(module, List.of("-S", "-passes=" + lenient));
+    if (!checksFixpoint.get()) {
+      OptResult result = run(module, List.of("-S", "-passes=" + passes));
+      if (result.succeeded() || !result.err().contains("did not reach a fixpoint")) {
+        return result;
+      }
+      checksFixpoint.set(true);
     }
-    return result;
+    String lenient =
+        passes.replaceAll("(?<![\\w-])instcombine(?![\\w<-])", "$0<no-verify-fixpoint>");
+    return run(module, List.of("-S", "-passes=" + lenient));
   }
 
   /** Runs passes such as {@code print<scalar-evolution>}, which write {@link OptResult#err()}. */
