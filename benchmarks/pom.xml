@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.soundcheck</groupId>
-      <artifactId>soundcheck-runner</artifactId>
+      <artifactId>soundcheck-suites</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

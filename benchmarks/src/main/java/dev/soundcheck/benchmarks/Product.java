@@ -34,22 +34,28 @@ final class Product {
     return exit.out().strip();
   }
 
+  /** Proves the pairs in {@code files}. */
   Trial run(List<String> files) throws IOException {
-    List<String> command = new ArrayList<>(List.of(launcher, "prove", "--format=json"));
+    long start = System.nanoTime();
+    Cost.Measured run = measure("prove", files);
+    return new Trial(answers(run.exit().out()), run.cost(), (System.nanoTime() - start) / 1e9);
+  }
+
+  /** Runs a command to its end, with JSON output. */
+  Cost.Measured measure(String name, List<String> files) throws IOException {
+    List<String> command = new ArrayList<>(List.of(launcher, name, "--format=json"));
     command.add("--timeout=" + settings.timeoutSeconds());
     command.add("--jobs=" + settings.jobs());
     command.addAll(settings.flags());
     command.addAll(extra);
     command.add("--");
     command.addAll(files);
-    long start = System.nanoTime();
     Cost.Measured run = Cost.of(command, Duration.ofDays(7));
-    double wall = (System.nanoTime() - start) / 1e9;
     Subprocess.Exit exit = run.exit();
     if (exit.status() < 0 || exit.status() > 3 || exit.out().isEmpty()) {
       throw new UsageException("soundcheck ended with status " + exit.status() + "\n" + exit.err());
     }
-    return new Trial(answers(exit.out()), run.cost(), wall);
+    return run;
   }
 
   static Map<String, Answer> answers(String output) throws IOException {

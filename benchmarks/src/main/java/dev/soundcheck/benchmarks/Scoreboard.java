@@ -58,7 +58,7 @@ final class Scoreboard {
         (double) pairs.stream().filter(pair -> theirs.answer(pair) == answer).count());
   }
 
-  private static String ratio(String what, String format, double one, double other) {
+  static String ratio(String what, String format, double one, double other) {
     return line(
         what,
         String.format(Locale.ROOT, format, one),
@@ -66,7 +66,7 @@ final class Scoreboard {
         one == 0 ? "-" : String.format(Locale.ROOT, "%.2f", other / one));
   }
 
-  private static String line(String what, String one, String other, String ratio) {
+  static String line(String what, String one, String other, String ratio) {
     return String.format(Locale.ROOT, "%-28s %10s %10s %16s", what, one, other, ratio)
         .stripTrailing();
   }

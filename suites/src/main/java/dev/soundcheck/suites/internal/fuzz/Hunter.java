@@ -69,6 +69,14 @@ public final class Hunter implements AutoCloseable {
     return version.text();
   }
 
+  /** Returns the functions of one unit. */
+  public List<IrFunction> functions(long unit) {
+    long first = unit * campaign.unitSize();
+    return LongStream.range(first, first + Math.min(campaign.unitSize(), cases.count() - first))
+        .mapToObj(cases::get)
+        .toList();
+  }
+
   /**
    * Runs one unit, or as much of it as there is time for.
    *
@@ -79,12 +87,7 @@ public final class Hunter implements AutoCloseable {
     UnitReport report =
         new UnitReport(
             unit, new TreeMap<>(), new TreeMap<>(), new ArrayList<>(), new ArrayList<>());
-    long first = unit * campaign.unitSize();
-    List<IrFunction> functions =
-        LongStream.range(first, first + Math.min(campaign.unitSize(), cases.count() - first))
-            .mapToObj(cases::get)
-            .toList();
-    for (Batches.Answer answer : batches.ask(functions)) {
+    for (Batches.Answer answer : batches.ask(functions(unit))) {
       if (Instant.now().isAfter(deadline)) {
         break;
       }
