@@ -1,7 +1,7 @@
 package dev.soundcheck.cli;
 
 import dev.soundcheck.counterexamples.Entry;
-import dev.soundcheck.counterexamples.Subject;
+import dev.soundcheck.counterexamples.internal.Subject;
 import dev.soundcheck.runner.internal.ExitStatus;
 import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.OrderedExecutor;

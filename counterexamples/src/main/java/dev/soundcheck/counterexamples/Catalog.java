@@ -13,7 +13,7 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 
-/** The known miscompiles that ship with soundcheck. */
+/** The known miscompiles that ship with soundcheck. A later release may have more. */
 public final class Catalog {
   private static final String FOLDER = "catalog/";
 

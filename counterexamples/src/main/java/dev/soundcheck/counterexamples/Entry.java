@@ -8,18 +8,18 @@ import dev.soundcheck.counterexamples.internal.kinds.Kinds;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Refutation;
-import dev.soundcheck.verify.Result;
-import dev.soundcheck.verify.Verifier;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A counterexample as it is stored: a refutation, and where it came from. It is only data. */
+/**
+ * A counterexample as it is stored: a refutation, and where it came from. It is immutable, and only
+ * data. Every later release reads the {@link #text} that this one writes.
+ */
 public final class Entry {
   private static final int NAME_DIGITS = 16;
 
@@ -33,22 +33,17 @@ public final class Entry {
     this.refutation = refutation;
   }
 
-  /** Returns whether {@code refutation} is of a kind that entries hold, as all soundcheck's are. */
-  public static boolean canHold(Refutation refutation) {
-    return Kinds.of(refutation).isPresent();
-  }
-
   /**
    * Starts an entry for {@code refutation}.
    *
-   * @throws IllegalArgumentException unless an entry {@link #canHold} it
+   * @throws IllegalArgumentException if its class is not one of soundcheck's own
    */
   public static Builder builder(Refutation refutation) {
     return new Builder(refutation);
   }
 
   /**
-   * Reads an entry. Its witness is not run.
+   * Reads an entry from its text. Its witness is not run. {@link EntryFile} reads one from a file.
    *
    * @throws InputException if it is damaged, or of a newer version
    */
@@ -67,7 +62,7 @@ public final class Entry {
     return kind.name();
   }
 
-  /** Returns the claim, as the header words it. */
+  /** Returns the claim in a line, such as {@code @tgt refines @src} or {@code %i in [0,10)}. */
   public String claim() {
     return field("claim").orElse("");
   }
@@ -77,41 +72,27 @@ public final class Entry {
     return field("subject").filter(subject -> !subject.equals(Builder.NO_SUBJECT));
   }
 
-  /** Returns a field of the header, with a line break between its values if it has several. */
+  /**
+   * Returns a field of the header, such as {@code seed} or one that {@link Builder#field} set. If
+   * the key comes several times, there is a line break between its values.
+   */
   public Optional<String> field(String key) {
     return document.fields(key).stream().map(Document.Field::value).reduce((a, b) -> a + "\n" + b);
   }
 
-  /** Returns the claim and its witness. To replay them, call its methods. */
+  /** Returns the claim and its witness, which {@link Refutation#reproduce} replays. */
   public Refutation refutation() {
     return refutation;
   }
 
-  /** Returns the whole text of the entry's file. */
+  /** Returns the whole text of the entry's file, with any fields and remarks of other writers. */
   public String text() {
     return document.source().text();
   }
 
-  /** Returns the graph for Graphviz with the witness's path marked, if this kind has a graph. */
+  /** Returns a drawing in Graphviz's language, with the witness's path in red, if there is one. */
   public Optional<String> dot() {
     return Optional.of(kind.graphs(refutation)).filter(graphs -> !graphs.isEmpty()).map(Dot::of);
-  }
-
-  /**
-   * Asks whether the false claim is still made, in which case the result is refuted. An entry with
-   * a subject goes to the first of {@code subjects} that takes it, and is unknown if none does; no
-   * program that the entry names is run. Any other entry has its own claim checked afresh.
-   */
-  public Result recheck(Verifier verifier, List<Subject> subjects) {
-    for (Subject subject : subjects) {
-      Optional<Result> result = subject.recheck(this);
-      if (result.isPresent()) {
-        return result.get();
-      }
-    }
-    return subject()
-        .map(name -> Result.unknown("its subject is not available to ask: " + name))
-        .orElseGet(() -> verifier.check(refutation.claim()));
   }
 
   /** Returns a file name that depends on the subject and the failure, not on witness or seed. */
@@ -127,7 +108,7 @@ public final class Entry {
     }
   }
 
-  /** Builds an entry. */
+  /** Builds an entry. {@link Entry#builder} makes one. */
   public static final class Builder {
     private static final String NO_SUBJECT = "none";
 
@@ -147,7 +128,11 @@ public final class Entry {
                           "no kind of entry holds a " + refutation.getClass().getName()));
     }
 
-    /** Names what made the claim. Leave it out for a claim that was given as text. */
+    /**
+     * Names what made the claim, such as a pass. A store keeps one failure once for each subject.
+     * The default, {@code none}, is for a claim that was given as text, and a blank name means the
+     * same.
+     */
     public Builder subject(String value) {
       subject = value.isBlank() ? NO_SUBJECT : value;
       return this;
@@ -163,9 +148,12 @@ public final class Entry {
      * Sets a field of the caller's own, such as {@code origin}. It has no part in telling failures
      * apart.
      *
-     * @param key lower-case words, digits and hyphens, and none that the entry has already
+     * @param key up to 41 lower-case letters, digits, spaces and hyphens, starting with a letter
+     * @param value any text; each of its lines loses the white space at its ends
+     * @throws IllegalArgumentException if the key has another form, or is one that the format uses
      */
     public Builder field(String key, String value) {
+      Header.requireFree(key);
       fields.put(key, value);
       return this;
     }
@@ -175,13 +163,7 @@ public final class Entry {
       Header header = new Header().add("kind", kind.name());
       String body = kind.write(refutation, header);
       header.add("subject", subject).add("seed", String.valueOf(seed));
-      fields.forEach(
-          (key, value) -> {
-            if (!header.values(key).isEmpty()) {
-              throw new IllegalArgumentException("the entry has a field " + key + " of its own");
-            }
-            header.add(key, value);
-          });
+      fields.forEach(header::add);
       return new Entry(new Document(SourceText.of(header.text(body), "<entry>")), kind, refutation);
     }
   }

@@ -27,7 +27,7 @@ public final class EntryFile {
     this.opener = opener;
   }
 
-  /** Returns the entry file at {@code path}, which need not be in a store. */
+  /** Returns the entry file at {@code path}, which need not be in a store, and is not read yet. */
   public static EntryFile at(Path path) {
     return new EntryFile(
         String.valueOf(path.getFileName()), path.toString(), () -> Files.newInputStream(path));
@@ -55,6 +55,12 @@ public final class EntryFile {
     } catch (IOException e) {
       throw new InputException(location, "the file cannot be read: " + e);
     }
+  }
+
+  /** Returns the {@link #location}. */
+  @Override
+  public String toString() {
+    return location;
   }
 
   /** Entries have these extensions. Hidden files include those that are being written. */

@@ -1,67 +1,52 @@
 package dev.soundcheck.counterexamples;
 
 import dev.soundcheck.counterexamples.internal.kinds.Kinds;
-import dev.soundcheck.counterexamples.internal.shrink.Descent;
-import dev.soundcheck.counterexamples.internal.shrink.Edits;
-import dev.soundcheck.counterexamples.internal.shrink.FunctionPasses;
-import dev.soundcheck.counterexamples.internal.shrink.Size;
+import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Validator;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Verifier;
-import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
 
-/** Makes failures small. Shrinking is deterministic, and limited by steps rather than by time. */
+/**
+ * Makes failures small. Shrinking is deterministic, and limited by steps rather than by time. A
+ * later release may find a smaller form.
+ */
 public final class Shrinker {
-  private static final int STEPS = 5_000;
-
   private Shrinker() {}
 
   /**
-   * Shrinks a claim that no subject made, and its witness. The result shows the same failure, and
-   * the interpreter has reproduced it.
+   * Shrinks a claim together with its witness. The interpreter has reproduced the result, and the
+   * edits are chosen to keep the same mistake. If a pass or an analysis made the claim, prefer
+   * {@link #shrinkInput}, whose result is one that it really gets wrong.
+   *
+   * @param verifier the one that refuted the claim. If its options rule out undef or poison
+   *     arguments, the result has none.
+   * @return a refutation that is no larger; the same one if its class is not soundcheck's own
+   * @throws IllegalArgumentException if the witness does not break the claim
    */
   public static Refutation shrink(Refutation refutation, Verifier verifier) {
+    if (refutation.reproduce().isEmpty()) {
+      throw new IllegalArgumentException("the witness does not break its claim");
+    }
     return Kinds.of(refutation).map(kind -> kind.shrink(refutation, verifier)).orElse(refutation);
   }
 
-  /** Returns a refutation of the very same claim, with a witness that is as plain as was found. */
-  public static Refutation shrinkWitness(Refutation refutation) {
-    return Kinds.of(refutation).map(kind -> kind.shrinkWitness(refutation)).orElse(refutation);
-  }
-
   /**
-   * Shrinks the input on which a subject, such as a pass or an analysis, goes wrong. Where the
-   * subject allows, the result's names depend only on its form, so one failure has one text.
+   * Shrinks the input on which your own code, such as a pass or an analysis, goes wrong. Values,
+   * blocks and callees get plain names, unless the failure needs the old ones.
    *
-   * @param fails asks the subject again, about a valid function
+   * @param fails runs that code on a function, and returns whether it still goes wrong. It is asked
+   *     up to some thousands of times, on this thread, and only about valid functions.
+   * @return a function, no larger, that {@code fails} too; {@code input} itself if it has an
+   *     instruction that is not modelled
+   * @throws IllegalArgumentException if {@code input} is not valid, or does not fail
    */
   public static IrFunction shrinkInput(IrFunction input, Predicate<IrFunction> fails) {
-    return shrinkInput(input, 1, batch -> fails.test(batch.get(0)) ? 0 : -1);
-  }
-
-  /**
-   * As {@link #shrinkInput(IrFunction, Predicate)}, for a subject that is cheaper to ask about
-   * several functions at once.
-   *
-   * @param firstFailing is given from 1 to {@code batch} functions, all with the input's name, and
-   *     returns the position of the first on which the subject fails, or -1
-   */
-  public static IrFunction shrinkInput(
-      IrFunction input, int batch, ToIntFunction<List<IrFunction>> firstFailing) {
-    if (batch < 1) {
-      throw new IllegalArgumentException("a batch holds at least one function, not " + batch);
+    Validator.requireValid(input);
+    if (!fails.test(input)) {
+      throw new IllegalArgumentException("the input does not fail, so there is nothing to shrink");
     }
-    if (input.unmodelledForClaims().isPresent()) {
-      return input;
-    }
-    IrFunction small =
-        new Descent<>(FunctionPasses.keeping(Set.of()), Size::of, STEPS)
-            .inBatches(input, batch, firstFailing);
-    IrFunction renamed =
-        Edits.withCanonicalCallees(Edits.rename(small, Edits.canonicalNames(small)));
-    return firstFailing.applyAsInt(List.of(renamed)) == 0 ? renamed : small;
+    return InputShrinker.shrink(input, fails);
   }
 }

@@ -1,21 +1,18 @@
 package dev.soundcheck.counterexamples;
 
+import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import dev.soundcheck.text.InputException;
+import dev.soundcheck.text.SourceText;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -44,6 +41,8 @@ public final class Store {
    * entry goes beside it.
    *
    * @return the file that holds the failure
+   * @throws IOException if the file cannot be written, or if the entry's text would not replay as
+   *     its refutation does. The store is then as it was.
    */
   public Path add(Entry entry) throws IOException {
     String name = entry.fileName();
@@ -55,12 +54,19 @@ public final class Store {
       }
       file = folder.resolve(name.substring(0, dot) + "-" + copy + name.substring(dot));
     }
-    Files.createDirectories(folder);
-    write(entry.text(), file);
+    requireFaithful(entry);
+    // Two writers may race to one name. Both hold the same failure, so either may win.
+    AtomicFiles.write(file, entry.text());
     return file;
   }
 
-  /** Returns the entry files in the folder and below it, in order of their paths. */
+  /**
+   * Returns the entry files in the folder and below it, in order of their paths. Those are the
+   * files that end in {@code .ll}, {@code .opt} or {@code .txt} and are not hidden. A folder that
+   * does not exist has none.
+   *
+   * @throws IOException if a folder cannot be listed
+   */
   public List<EntryFile> files() throws IOException {
     List<Path> found = new ArrayList<>();
     Deque<Path> folders = new ArrayDeque<>(Files.exists(folder) ? List.of(folder) : List.of());
@@ -91,21 +97,16 @@ public final class Store {
     }
   }
 
-  /** Two writers may race to one name. Both hold the same failure, so either may win. */
-  private void write(String text, Path file) throws IOException {
-    Path hidden = folder.resolve("." + UUID.randomUUID() + ".tmp");
+  /** What is stored must open for good, so it is first read as a later run will read it. */
+  private static void requireFaithful(Entry entry) throws IOException {
     try {
-      try (FileChannel channel =
-          FileChannel.open(hidden, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        ByteBuffer bytes = StandardCharsets.UTF_8.encode(text);
-        while (bytes.hasRemaining()) {
-          channel.write(bytes);
-        }
-        channel.force(false);
+      byte[] bytes = entry.text().getBytes(StandardCharsets.UTF_8);
+      if (Entry.read(SourceText.decode(bytes, "entry")).refutation().reproduce().isEmpty()
+          && entry.refutation().reproduce().isPresent()) {
+        throw new IOException("as text, this counterexample would not replay");
       }
-      Files.move(hidden, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(hidden);
+    } catch (InputException e) {
+      throw new IOException("as text, this counterexample could not be read: " + e.reason(), e);
     }
   }
 }

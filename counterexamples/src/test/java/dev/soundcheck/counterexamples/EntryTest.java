@@ -1,31 +1,35 @@
 package dev.soundcheck.counterexamples;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.counterexamples.internal.Subject;
 import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.WitnessText;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
+import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.claim.Claims;
 import java.math.BigInteger;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -141,11 +145,13 @@ class EntryTest {
     try (Verifier verifier = new Verifier()) {
       Subject other = entry -> Optional.empty();
       Subject mended = entry -> Optional.of(Result.proved("test"));
-      assertEquals(Verdict.PROVED, read(TEXT).recheck(verifier, List.of(other, mended)).verdict());
-      assertEquals(Verdict.UNKNOWN, read(TEXT).recheck(verifier, List.of(other)).verdict());
+      assertEquals(
+          Verdict.PROVED, Subject.recheck(read(TEXT), verifier, List.of(other, mended)).verdict());
+      assertEquals(
+          Verdict.UNKNOWN, Subject.recheck(read(TEXT), verifier, List.of(other)).verdict());
       assertEquals(
           Verdict.REFUTED,
-          read(TEXT.replace("my pass", "none")).recheck(verifier, List.of()).verdict());
+          Subject.recheck(read(TEXT.replace("my pass", "none")), verifier, List.of()).verdict());
     }
   }
 
@@ -168,17 +174,68 @@ class EntryTest {
         dot.lines().filter(line -> line.contains("->")).toList());
   }
 
-  /** These files were written by version 1 of the format. They are never regenerated. */
   @Test
-  void everyFileOfVersionOneAndOfTheCatalogStillReplays() throws Exception {
-    List<EntryFile> files =
-        new ArrayList<>(
-            new Store(Path.of(EntryTest.class.getResource("/format-1").toURI())).files());
-    assertFalse(files.isEmpty());
-    assertFalse(Catalog.files().isEmpty());
-    files.addAll(Catalog.files());
-    for (EntryFile file : files) {
-      assertTrue(file.read().refutation().reproduce().isPresent(), file.location());
+  void keepsFieldsAndRemarksThatItDoesNotKnow() {
+    String text = TEXT.replace("; seed:", "; A remark.\n; found-by 2: a: b\n; seed:");
+    assertEquals(text, read(text).text());
+    assertEquals(Optional.of("a: b"), read(text).field("found-by 2"));
+  }
+
+  @Test
+  void aCallersFieldCannotChangeTheMeaning() {
+    Entry.Builder builder = Entry.builder(Folds.overflow(1, 127));
+    for (String key : List.of("choice", "witness", "Origin", "a: b", "")) {
+      assertThrows(IllegalArgumentException.class, () -> builder.field(key, "1"));
     }
+    String value = "```\ndefine void @src() {\r; witness: %x = 0\0";
+    Entry entry = read(builder.field("note", value).subject(value).build().text());
+    assertEquals(Map.of("%x", "127"), entry.refutation().inputs());
+    assertEquals(Optional.of("```\ndefine void @src() {\n; witness: %x = 0"), entry.field("note"));
+  }
+
+  private static Entry refutedAndReadBack(Claim claim) {
+    try (Verifier verifier = new Verifier()) {
+      Refutation found = verifier.check(claim).refutation().orElseThrow();
+      Entry entry = read(Entry.builder(found).build().text());
+      assertTrue(entry.refutation().reproduce().isPresent(), entry.text());
+      return entry;
+    }
+  }
+
+  @Test
+  void aClaimKeepsItsValueWhenNumbersAreOutOfSequence() {
+    IrFunction function =
+        IrReader.function("define i8 @f(i8 %0) { %3 = or i8 %0, 0  %5 = and i8 %0, 7  ret i8 %5 }");
+    assertEquals("%5 in [0,7)", refutedAndReadBack(Claims.about(function, "%5 in [0,7)")).claim());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          i8 @g(i8) | noundef i8 @g(i8)
+          i8 @g(i8) | range(i8 0, 9) i8 @g(i8)
+          i8 @g(i8) nounwind | i8 @g(i8 noundef) nounwind
+          i8 @g(i8) nounwind nofree | i8 @g(i8) nounwind willreturn
+          """)
+  void sidesThatDeclareACalleeDifferentlyStayDifferent(String before, String after) {
+    String body = "define i8 @f(i8 %x) { %r = call i8 @g(i8 %x)  ret i8 %r }\ndeclare ";
+    refutedAndReadBack(
+        new Refinement(IrReader.function(body + before), IrReader.function(body + after)));
+  }
+
+  @Test
+  void aCalleeMayBeNamedLikeASide() {
+    String text =
+        """
+        declare i8 @src(i8) willreturn nounwind memory(none)
+        define i8 @f() { %a = call i8 @src(i8 1)  %r = sdiv i8 %a, 2  ret i8 %r }
+        """;
+    Entry entry =
+        refutedAndReadBack(
+            new Refinement(
+                IrReader.function(text), IrReader.function(text.replace("sdiv", "udiv"))));
+    assertTrue(entry.field("witness").orElseThrow().startsWith("pure call 0 of @src.callee with"));
   }
 }

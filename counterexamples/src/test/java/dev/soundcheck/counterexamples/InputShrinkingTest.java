@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.counterexamples.internal.shrink.Descent;
+import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
 import dev.soundcheck.counterexamples.internal.shrink.Narrowing;
 import dev.soundcheck.counterexamples.internal.shrink.Pass;
 import dev.soundcheck.counterexamples.internal.shrink.Size;
@@ -65,7 +66,7 @@ class InputShrinkingTest {
     int[] questions = new int[2];
     IrFunction alone = Shrinker.shrinkInput(input, f -> ++questions[0] > 0 && fails.test(f));
     IrFunction batched =
-        Shrinker.shrinkInput(
+        InputShrinker.inBatches(
             input,
             16,
             batch -> {

@@ -1,8 +1,10 @@
 package dev.soundcheck.counterexamples;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.counterexamples.internal.kinds.Kinds;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.generators.Slips;
@@ -175,9 +177,26 @@ class PairShrinkingTest {
   }
 
   @Test
+  void anUndefArgumentDoesNotBecomePoisonWhereThatIsRuledOut() {
+    Refinement claim =
+        Folds.claim("void @f(i1 %x)", "ret void", "br i1 %x, label %a, label %a a: ret void");
+    Verifier noPoison = VERIFIER.withOptions(Options.builder().poisonInputs(false).build());
+    assertEquals(Map.of("%x", "undef"), shrunk(claim, noPoison).inputs());
+  }
+
+  @Test
+  void whatDoesNotFailIsNotShrunk() {
+    Mismatch harmless = Folds.overflow(1, 0);
+    assertThrows(IllegalArgumentException.class, () -> Shrinker.shrink(harmless, VERIFIER));
+    assertThrows(
+        IllegalArgumentException.class,
+        () -> Shrinker.shrinkInput(harmless.claim().source(), f -> false));
+  }
+
+  @Test
   void shrinksAWitnessAndLeavesTheFunctions() {
     Mismatch found = Folds.overflow(100, 127);
-    Refutation plain = Shrinker.shrinkWitness(found);
+    Refutation plain = Kinds.shrinkWitness(found);
     assertEquals(found.claim(), plain.claim());
     assertEquals(Map.of("%x", "28"), plain.inputs());
   }

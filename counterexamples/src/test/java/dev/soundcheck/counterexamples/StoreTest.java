@@ -3,8 +3,16 @@ package dev.soundcheck.counterexamples;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
+import dev.soundcheck.verify.Mismatch;
+import dev.soundcheck.verify.Refinement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,6 +68,23 @@ class StoreTest {
     assertEquals(
         List.of(store.add(entry(1)).toString()),
         store.files().stream().map(EntryFile::location).toList());
+  }
+
+  /** A call has room for its own range or for its callee's, and this target needs both. */
+  @Test
+  void anEntryThatItsTextWouldNotReplayIsRefused() throws IOException {
+    String text = "define i8 @f() { %r = call range(i8 0, 9) i8 @g()  ret i8 %r }\ndeclare i8 @g()";
+    IrFunction target = IrReader.function(text.replace("declare", "declare range(i8 0, 5)"));
+    List<Reply> replies = List.of(Reply.of(Constant.of(new Type.Int(8), 7)));
+    Inputs witness = new Inputs(List.of(), replies, List.of(), List.of(), List.of());
+    Entry entry =
+        Entry.builder(new Mismatch(new Refinement(IrReader.function(text), target), witness))
+            .build();
+
+    assertEquals(
+        "as text, this counterexample would not replay",
+        assertThrows(IOException.class, () -> new Store(folder).add(entry)).getMessage());
+    assertEquals(List.of(), new Store(folder).files());
   }
 
   @Test

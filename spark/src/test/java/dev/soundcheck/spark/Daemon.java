@@ -1,6 +1,6 @@
 package dev.soundcheck.spark;
 
-import dev.soundcheck.suites.internal.PlainFiles;
+import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.apache.spark.SecurityManager;
@@ -58,7 +58,7 @@ final class Daemon {
       Thread.sleep(10);
     }
     pages.get().stop();
-    PlainFiles.write(ready, String.valueOf(rpc.address().port()));
+    AtomicFiles.write(ready, String.valueOf(rpc.address().port()));
     rpc.awaitTermination();
   }
 }

@@ -9,7 +9,6 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
-import dev.soundcheck.runner.internal.Keeping;
 import dev.soundcheck.suites.internal.Assertion;
 import dev.soundcheck.suites.internal.Budget;
 import dev.soundcheck.suites.internal.Property;
@@ -21,7 +20,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -37,34 +35,42 @@ import java.util.stream.Stream;
  *
  * <p>A failure is shrunk by asking the pass again, so the pass must be deterministic. It is called
  * on one thread at a time. The failure is stored, and the next run tries it first.
+ *
+ * <p>Each setter changes this check and returns it. A check is not for several threads.
  */
 public final class PassCheck {
   private static final String CHANGED = "changed-by-the-pass";
 
   private final String name;
+  private final Assertion assertion;
   private final UnaryOperator<IrFunction> pass;
   private Generator<IrFunction> inputs = defaultInputs();
   private long cases = 500;
   private Options options = Options.defaults();
-  private long seed =
-      Long.getLong("soundcheck.seed", ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
-  private Optional<Path> store = Optional.of(Path.of(".soundcheck", "counterexamples"));
 
   private PassCheck(String name, UnaryOperator<IrFunction> pass) {
-    if (name.isBlank()) {
-      throw new IllegalArgumentException(
-          "a pass needs a name, under which its failures are stored");
-    }
+    this.assertion = new Assertion("pass", name);
     this.name = name;
     this.pass = pass;
   }
 
-  /** Starts a check of {@code pass}, whose failures are stored under {@code name}. */
+  /**
+   * Starts a check of {@code pass}. It must keep the types of the parameters and the result, and
+   * may return the function that it was given.
+   *
+   * @param name under which failures are reported and stored, and found again by the next run
+   * @throws IllegalArgumentException unless the name is one line with no space at either end
+   */
   public static PassCheck of(String name, UnaryOperator<IrFunction> pass) {
     return new PassCheck(name, pass);
   }
 
-  /** Starts a check of a pass that takes and returns the text of a module with one function. */
+  /**
+   * Starts a check of a pass that takes and returns the text of an LLVM module with one function.
+   *
+   * @param name under which failures are reported and stored, and found again by the next run
+   * @throws IllegalArgumentException unless the name is one line with no space at either end
+   */
   public static PassCheck ofText(String name, UnaryOperator<String> pass) {
     return new PassCheck(
         name, function -> IrReader.function(pass.apply(IrPrinter.print(function))));
@@ -76,28 +82,37 @@ public final class PassCheck {
         List.of(Functions.acyclic(profile), Functions.idioms(profile.withSize(1, 2))));
   }
 
-  /** Sets the functions; by default, loop-free ones and idioms at up to 8 bits. */
+  /**
+   * Sets the functions, which must be valid; by default, loop-free ones and idioms at up to 8 bits.
+   */
   public PassCheck inputs(Generator<IrFunction> generator) {
     inputs = generator;
     return this;
   }
 
-  /** Sets how many functions are tried; 500 by default. */
+  /**
+   * Sets how many functions are tried; 500 by default.
+   *
+   * @throws IllegalArgumentException unless the count is positive
+   */
   public PassCheck cases(long count) {
-    if (count < 1) {
-      throw new IllegalArgumentException("there must be a case, not " + count);
-    }
-    cases = count;
+    cases = Assertion.cases(count);
     return this;
   }
 
-  /** Sets the seed; by default, the system property {@code soundcheck.seed} or else a fresh one. */
+  /**
+   * Sets the seed. By default it is the system property {@code soundcheck.seed}, or else a fresh
+   * one, which a failure names.
+   */
   public PassCheck seed(long value) {
-    seed = value;
+    assertion.seed(value);
     return this;
   }
 
-  /** Sets how each pair is checked. The seed in {@code value} is not used. */
+  /**
+   * Sets how each pair is checked; {@link Options#defaults()} by default. The seed in {@code value}
+   * is not used.
+   */
   public PassCheck options(Options value) {
     options = value;
     return this;
@@ -105,13 +120,13 @@ public final class PassCheck {
 
   /** Sets where failures are kept; {@code .soundcheck/counterexamples} by default. */
   public PassCheck store(Path folder) {
-    store = Optional.of(folder);
+    assertion.store(Optional.of(folder));
     return this;
   }
 
   /** Neither keeps failures nor tries earlier ones. */
   public PassCheck withoutStore() {
-    store = Optional.empty();
+    assertion.store(Optional.empty());
     return this;
   }
 
@@ -119,18 +134,22 @@ public final class PassCheck {
    * Runs the check.
    *
    * @throws AssertionError with the shrunk counterexample, if the pass miscompiles a function,
-   *     makes an invalid one or throws; and also if it changed no function, or most pairs had no
-   *     verdict
+   *     makes an invalid one or throws; and also if it changed no function, or if half or more of
+   *     its changes had no verdict
+   * @throws java.io.UncheckedIOException if the store cannot be read
    */
   public void assertSound() {
     Property<IrFunction> property =
-        Property.overFunctions(name, inputs).expecting(CHANGED).check(this::check);
-    Assertion.holds(
-        name,
-        property,
-        Budget.ofCases(cases),
-        options.toBuilder().seed(seed).build(),
-        new Keeping(true, store));
+        Property.overFunctions(name, inputs.map(PassCheck::valid))
+            .expecting(CHANGED)
+            .judgedOn(CHANGED)
+            .check(this::check);
+    assertion.holds(property, Budget.ofCases(cases), options);
+  }
+
+  private static IrFunction valid(IrFunction input) {
+    Validator.requireValid(input);
+    return input;
   }
 
   private void check(IrFunction source, Trial trial) {

@@ -4,7 +4,6 @@ import dev.soundcheck.analysis.KnownBits;
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.analysis.TransferFunction;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.runner.internal.Keeping;
 import dev.soundcheck.suites.internal.Assertion;
 import dev.soundcheck.suites.internal.Budget;
 import dev.soundcheck.suites.internal.transfer.Domain;
@@ -16,7 +15,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /**
  * Checks a transfer function against the reference interpreter, as the suite {@code ranges} checks
@@ -34,69 +33,84 @@ import java.util.concurrent.ThreadLocalRandom;
  * <p>The function is asked about each opcode with every set of flags, and about empty operands too.
  * It must be deterministic, and is called on one thread at a time.
  *
+ * <p>Each setter changes this check and returns it. A check is not for several threads.
+ *
  * @param <D> the sets of integers that the function works on
  */
 public final class TransferCheck<D> {
-  private final String name;
+  private final Assertion assertion;
   private final Domain<D> domain;
   private final TransferFunction<D> function;
   private List<Opcode> opcodes = TransferProperties.opcodes();
   private long cases = 2000;
-  private long seed =
-      Long.getLong("soundcheck.seed", ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
-  private Optional<Path> store = Optional.of(Path.of(".soundcheck", "counterexamples"));
 
   private TransferCheck(String name, Domain<D> domain, TransferFunction<D> function) {
-    if (name.isBlank()) {
-      throw new IllegalArgumentException(
-          "a function needs a name, under which its failures are stored");
-    }
-    this.name = name;
+    this.assertion = new Assertion("transfer function", name);
     this.domain = domain;
     this.function = function;
   }
 
-  /** Starts a check of a function on ranges, whose failures are stored under {@code name}. */
+  /**
+   * Starts a check of a function on ranges.
+   *
+   * @param name under which failures are reported and stored, and found again by the next run
+   * @throws IllegalArgumentException unless the name is one line with no space at either end
+   */
   public static TransferCheck<Range> ofRanges(String name, TransferFunction<Range> function) {
     return new TransferCheck<>(name, Domain.ranges(), function);
   }
 
-  /** Starts a check of a function on known bits, whose failures are stored under {@code name}. */
+  /**
+   * Starts a check of a function on known bits.
+   *
+   * @param name under which failures are reported and stored, and found again by the next run
+   * @throws IllegalArgumentException unless the name is one line with no space at either end
+   */
   public static TransferCheck<KnownBits> ofKnownBits(
       String name, TransferFunction<KnownBits> function) {
     return new TransferCheck<>(name, Domain.knownBits(), function);
   }
 
-  /** Sets the opcodes; by default, all that compute a scalar integer from scalar integers. */
+  /**
+   * Sets the opcodes. By default they are all that compute a scalar integer from scalar integers,
+   * of which a later release may have more.
+   *
+   * @throws IllegalArgumentException if there are none, or one is of another kind
+   */
   public TransferCheck<D> opcodes(Opcode... values) {
-    opcodes = List.of(values);
+    TransferProperties.requireCovered(List.of(values));
+    opcodes = Stream.of(values).distinct().toList();
     return this;
   }
 
-  /** Sets how many wide operands are tried; 2,000 by default. */
+  /**
+   * Sets how many wide operands are tried; 2,000 by default.
+   *
+   * @throws IllegalArgumentException unless the count is positive
+   */
   public TransferCheck<D> cases(long count) {
-    if (count < 1) {
-      throw new IllegalArgumentException("there must be a case, not " + count);
-    }
-    cases = count;
+    cases = Assertion.cases(count);
     return this;
   }
 
-  /** Sets the seed; by default, the system property {@code soundcheck.seed} or else a fresh one. */
+  /**
+   * Sets the seed. By default it is the system property {@code soundcheck.seed}, or else a fresh
+   * one, which a failure names.
+   */
   public TransferCheck<D> seed(long value) {
-    seed = value;
+    assertion.seed(value);
     return this;
   }
 
   /** Sets where failures are kept; {@code .soundcheck/counterexamples} by default. */
   public TransferCheck<D> store(Path folder) {
-    store = Optional.of(folder);
+    assertion.store(Optional.of(folder));
     return this;
   }
 
   /** Neither keeps failures nor tries earlier ones. */
   public TransferCheck<D> withoutStore() {
-    store = Optional.empty();
+    assertion.store(Optional.empty());
     return this;
   }
 
@@ -107,20 +121,17 @@ public final class TransferCheck<D> {
    *     small as a sound answer can be. {@code bswap} has no width so narrow, and is left out.
    * @throws AssertionError with a witness, if an answer leaves out a result, or if the function
    *     throws
+   * @throws java.io.UncheckedIOException if the store cannot be read
    */
   public Map<Opcode, Double> assertSound() {
     TransferProperties<D> properties = new TransferProperties<>(domain, function, opcodes);
     Map<Opcode, Double> precision = Collections.synchronizedMap(new EnumMap<>(Opcode.class));
-    Options options = Options.builder().seed(seed).build();
-    Keeping keeping = new Keeping(true, store);
-    Assertion.holds(
-        name,
+    assertion.holds(
         properties.narrow(
             (opcode, best, tried) -> precision.put(opcode, (double) best / (double) tried)),
         Budget.USUAL,
-        options,
-        keeping);
-    Assertion.holds(name, properties.wide(), Budget.ofCases(cases), options, keeping);
+        Options.defaults());
+    assertion.holds(properties.wide(), Budget.ofCases(cases), Options.defaults());
     return Collections.unmodifiableMap(precision);
   }
 }

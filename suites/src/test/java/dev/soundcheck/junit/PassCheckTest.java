@@ -15,6 +15,7 @@ import dev.soundcheck.verify.Refinement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,6 +58,7 @@ class PassCheckTest {
     String message = failureOf(check(PassCheckTest::confusesFlags));
     assertTrue(message.contains("the target is poison"), message);
     Refinement stored = (Refinement) new Store(store).files().get(0).read().refutation().claim();
+    assertEquals(Optional.of("pass mine"), new Store(store).files().get(0).read().subject());
     assertEquals(2, stored.source().instructions().size());
     assertTrue(stored.source().declaration().returnType().width() <= 2);
 
@@ -69,6 +71,27 @@ class PassCheckTest {
   void aPassThatNeverFiresFails() {
     assertTrue(
         failureOf(check(text -> text)).contains("no case had the shape changed-by-the-pass"));
+  }
+
+  @Test
+  void aPassWhoseFewChangesHaveNoVerdictFails() {
+    UnaryOperator<String> pass =
+        text -> text.contains("nuw nsw") ? text.replace("entry:", "entry:\n  fence seq_cst") : text;
+    String message = failureOf(check(pass));
+    assertTrue(
+        message.matches("(?s)unknown  mine.* (\\d+) of \\1 cases had no verdict.*"), message);
+  }
+
+  @Test
+  void nonsenseIsRefused() {
+    for (String name : List.of("", " ", "mine ", "two\nlines", "no\u00a0break")) {
+      assertThrows(IllegalArgumentException.class, () -> PassCheck.of(name, f -> f));
+    }
+    PassCheck check = PassCheck.of("my own \u00e9", f -> f).withoutStore();
+    assertThrows(IllegalArgumentException.class, () -> check.cases(0));
+    check.inputs(
+        SUMS.map(f -> f.withBlocks(List.of(new Block("entry", List.of(f.entry().terminator()))))));
+    assertThrows(IllegalArgumentException.class, check::assertSound);
   }
 
   @Test

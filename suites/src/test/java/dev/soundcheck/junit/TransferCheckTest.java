@@ -83,6 +83,6 @@ class TransferCheckTest {
         failureOf(check(Opcode.ICMP, (icmp, operands) -> Range.full(7)))
             .contains("a set of i7, not i1"));
     assertThrows(
-        IllegalArgumentException.class, check(Opcode.PHI, TransferFunction.ranges())::assertSound);
+        IllegalArgumentException.class, () -> check(Opcode.PHI, TransferFunction.ranges()));
   }
 }

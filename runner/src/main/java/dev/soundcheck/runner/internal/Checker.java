@@ -3,6 +3,7 @@ package dev.soundcheck.runner.internal;
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.Shrinker;
 import dev.soundcheck.counterexamples.Store;
+import dev.soundcheck.counterexamples.internal.kinds.Kinds;
 import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
@@ -53,7 +54,7 @@ public final class Checker {
   public Item.Builder report(
       Origin origin, Result result, Function<Refutation, Entry.Builder> shrink, String subject) {
     Refutation found = result.refutation().orElse(null);
-    if (found == null || !Entry.canHold(found)) {
+    if (found == null || Kinds.of(found).isEmpty()) {
       return Item.builder(origin, result);
     }
     if (!keeping.shrink()) {
@@ -61,7 +62,7 @@ public final class Checker {
       return keep(Item.builder(origin, result), entry, List.of()).field("inputs", found.inputs());
     }
     try {
-      Refutation own = Shrinker.shrinkWitness(found);
+      Refutation own = Kinds.shrinkWitness(found);
       Entry entry = finish(shrink.apply(own), origin);
       Item.Builder item = Item.builder(origin, withWitness(result, own));
       Refutation small = entry.refutation();

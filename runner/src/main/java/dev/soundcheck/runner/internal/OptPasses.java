@@ -2,6 +2,8 @@ package dev.soundcheck.runner.internal;
 
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.Shrinker;
+import dev.soundcheck.counterexamples.internal.kinds.Kinds;
+import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrPrinter;
@@ -48,9 +50,10 @@ final class OptPasses {
   Entry.Builder shrink(Refutation found) {
     if (found instanceof Mismatch mismatch && isLike(mismatch, ask(mismatch.claim().source()))) {
       IrFunction small =
-          Shrinker.shrinkInput(mismatch.claim().source(), BATCH, all -> firstLike(mismatch, all));
+          InputShrinker.inBatches(
+              mismatch.claim().source(), BATCH, all -> firstLike(mismatch, all));
       Refutation last = ask(small).refutation().orElse(found);
-      return Entry.builder(Shrinker.shrinkWitness(last))
+      return Entry.builder(Kinds.shrinkWitness(last))
           .subject(name())
           .field("llvm", opt.version().text());
     }

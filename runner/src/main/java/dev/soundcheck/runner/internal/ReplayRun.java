@@ -4,7 +4,7 @@ import dev.soundcheck.counterexamples.Catalog;
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.EntryFile;
 import dev.soundcheck.counterexamples.Store;
-import dev.soundcheck.counterexamples.Subject;
+import dev.soundcheck.counterexamples.internal.Subject;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
@@ -91,7 +91,7 @@ public final class ReplayRun {
     if (entry.refutation().reproduce().isEmpty()) {
       return replay(origin, entry);
     }
-    Result result = entry.recheck(verifier, subjects);
+    Result result = Subject.recheck(entry, verifier, subjects);
     Item.Builder item = describe(Item.builder(origin, result), entry).field("reproduced", true);
     return switch (result.verdict()) {
       case REFUTED -> item.label("still wrong");

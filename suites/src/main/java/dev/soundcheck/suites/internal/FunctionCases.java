@@ -1,6 +1,6 @@
 package dev.soundcheck.suites.internal;
 
-import dev.soundcheck.counterexamples.Shrinker;
+import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
 import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
@@ -19,7 +19,7 @@ final class FunctionCases {
         .shapes(Feature::of)
         .printing(IrPrinter::print)
         .reading(IrReader::function)
-        .shrinking(Shrinker::shrinkInput)
+        .shrinking(InputShrinker::shrink)
         .recalling(FunctionCases::input);
   }
 

@@ -3,6 +3,7 @@ package dev.soundcheck.suites.internal;
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.EntryFile;
 import dev.soundcheck.counterexamples.Store;
+import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Refutation;
@@ -78,7 +79,7 @@ public final class Memory {
     }
     Path file =
         folder.get().resolve(PlainFiles.digest(subject) + "-" + PlainFiles.digest(text) + ".case");
-    PlainFiles.write(file, text);
+    AtomicFiles.write(file, text);
     return Optional.of(file);
   }
 }

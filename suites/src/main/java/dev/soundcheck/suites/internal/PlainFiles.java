@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
@@ -20,18 +19,6 @@ public final class PlainFiles {
         .toHexDigits(
             UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8))
                 .getLeastSignificantBits());
-  }
-
-  /** Replaces {@code file} in one step, so that a kill leaves either the old text or the new. */
-  public static void write(Path file, String text) throws IOException {
-    Path hidden = file.toAbsolutePath().resolveSibling("." + UUID.randomUUID() + ".tmp");
-    Files.createDirectories(hidden.getParent());
-    try {
-      Files.writeString(hidden, text);
-      Files.move(hidden, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(hidden);
-    }
   }
 
   /** Returns the files of {@code folder} whose names start and end so, in order. */

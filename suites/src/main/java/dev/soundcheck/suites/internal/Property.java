@@ -73,7 +73,14 @@ public final class Property<T> {
   }
 
   Trial attempt(List<T> batch, Verifier verifier) {
-    Trial trial = new Trial(verifier);
+    return attempt(batch, new Trial(verifier, false));
+  }
+
+  Trial recheck(T stored, Verifier verifier) {
+    return attempt(List.of(stored), new Trial(verifier, true));
+  }
+
+  private Trial attempt(List<T> batch, Trial trial) {
     batch.forEach(value -> data.shapes.apply(value).forEach(shape -> trial.saw(shape.toString())));
     check.accept(batch, trial);
     return trial;
@@ -99,6 +106,10 @@ public final class Property<T> {
     return data.expected;
   }
 
+  Optional<String> judgedShape() {
+    return data.judged;
+  }
+
   Shrinking<T> shrinking() {
     return data.shrinking;
   }
@@ -119,6 +130,7 @@ public final class Property<T> {
     private long usualCases = 300;
     private long quickCases = 40;
     private List<String> expected = List.of();
+    private Optional<String> judged = Optional.empty();
     private Function<T, List<?>> shapes = value -> List.of();
     private Function<T, String> printer = String::valueOf;
     private Shrinking<T> shrinking = (failing, fails) -> failing;
@@ -147,6 +159,12 @@ public final class Property<T> {
     /** Names shapes that must occur. Each should be too common for any seed to miss. */
     public Builder<T> expecting(String... shapeNames) {
       expected = List.of(shapeNames);
+      return this;
+    }
+
+    /** Says that only cases of one shape need a verdict, so that most of those must get one. */
+    public Builder<T> judgedOn(String shapeName) {
+      judged = Optional.of(shapeName);
       return this;
     }
 

@@ -1,7 +1,7 @@
 package dev.soundcheck.suites.internal;
 
 import dev.soundcheck.counterexamples.Entry;
-import dev.soundcheck.counterexamples.Shrinker;
+import dev.soundcheck.counterexamples.internal.kinds.Kinds;
 import dev.soundcheck.generators.internal.Statistics;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.runner.internal.Checker;
@@ -33,13 +33,14 @@ import org.jspecify.annotations.Nullable;
  * first failure, so what it reports does not depend on the number of threads.
  */
 public final class PropertyRun<T> {
-  /** Hears how far a run is: the fraction, or a negative number, and the cases so far. */
+  /** Hears how far a run is: the fraction, and the cases so far. */
   public interface Progress {
     /** Is told after each case. */
     void at(double fraction, long cases);
   }
 
   private final String name;
+  private final String subject;
   private final Property<T> property;
   private final Checker checker;
   private final Memory memory;
@@ -53,10 +54,16 @@ public final class PropertyRun<T> {
   /** A batch, and either its trial or what its check threw. */
   private record Attempt<T>(List<T> batch, @Nullable Trial trial, @Nullable Throwable thrown) {}
 
-  /** Prepares a run under {@code name}, with the seed of the checker's verifier. */
-  public PropertyRun(String name, Property<T> property, Checker checker, Memory memory) {
+  /**
+   * Prepares a run under {@code name}, with the seed of the checker's verifier.
+   *
+   * @param subject under which failures are stored, and found again
+   */
+  public PropertyRun(
+      String name, String subject, Property<T> property, Checker checker, Memory memory) {
     this.memory = memory;
     this.name = name;
+    this.subject = subject;
     this.property = property;
     this.checker = checker;
     this.seed = checker.verifier().options().seed();
@@ -65,8 +72,8 @@ public final class PropertyRun<T> {
   /** Checks the stored failures again, and then new cases. Call it once. */
   public Item run(Budget budget, OrderedExecutor executor, Progress progress) throws IOException {
     long start = System.nanoTime();
-    for (T stored : memory.recall(subject(name), property)) {
-      Optional<Trial.Failure> failure = failure(List.of(stored));
+    for (T stored : memory.recall(subject, property)) {
+      Optional<Trial.Failure> failure = property.recheck(stored, checker.verifier()).failure();
       if (failure.isPresent()) {
         return refuted(stored, failure.get())
             .qualifier("as in an earlier run")
@@ -158,14 +165,14 @@ public final class PropertyRun<T> {
             : found;
     Trial.Failure failure = failure(List.of(small)).orElse(first);
     Optional<Result> result =
-        failure.result().filter(r -> Entry.canHold(r.refutation().orElseThrow()));
+        failure.result().filter(r -> r.refutation().flatMap(Kinds::of).isPresent());
     return result.isPresent() ? withWitness(result.get()) : withoutWitness(small, failure);
   }
 
   private Item.Builder withWitness(Result result) {
     Refutation found = result.refutation().orElseThrow();
-    Refutation refutation = checker.keeping().shrink() ? Shrinker.shrinkWitness(found) : found;
-    Entry entry = memory.entry(subject(name), refutation, seed);
+    Refutation refutation = checker.keeping().shrink() ? Kinds.shrinkWitness(found) : found;
+    Entry entry = memory.entry(subject, refutation, seed);
     String reason = refutation.reproduce().orElse(result.reason());
     Item.Builder item = Item.builder(origin(), Result.refuted(result.engine(), reason, refutation));
     result.notes().forEach(item::note);
@@ -177,7 +184,7 @@ public final class PropertyRun<T> {
     Item.Builder item = Item.builder(origin(), Verdict.REFUTED).reason(failure.reason());
     item.details(text.lines().toList());
     try {
-      memory.keep(subject(name), text).ifPresent(file -> item.note("stored   " + file));
+      memory.keep(subject, text).ifPresent(file -> item.note("stored   " + file));
     } catch (IOException e) {
       item.note("warning  not stored: " + IoErrors.describe(e));
     }
@@ -188,10 +195,15 @@ public final class PropertyRun<T> {
   private Item.Builder summary(long limit) {
     List<String> missing =
         property.expectedShapes().stream().filter(s -> shapes.getOrDefault(s, 0L) == 0).toList();
+    long judged =
+        property.judgedShape().map(s -> shapes.getOrDefault(s, 0L)).orElse(passed + undecided);
     Item.Builder item;
-    if (passed <= undecided) {
+    if (passed == 0 || (undecided > 0 && 2 * undecided >= judged)) {
       item = Item.builder(origin(), Verdict.UNKNOWN);
-      item.reason(undecided == 0 ? "there was no case" : "most cases were undecided");
+      item.reason(
+          undecided == 0
+              ? "there was no case"
+              : undecided + " of " + count(judged) + " had no verdict");
     } else if (!missing.isEmpty()) {
       item = Item.builder(origin(), Verdict.UNKNOWN).label("failed").status(ExitStatus.REFUTED);
       item.reason("no case had the shape " + String.join(", or ", missing) + ", so run more cases");
@@ -214,13 +226,6 @@ public final class PropertyRun<T> {
       item.note("undecided " + count(undecided) + " more; the first: " + firstDoubt);
     }
     return item.field("cases", passed).field("undecided", undecided);
-  }
-
-  /**
-   * Returns the subject of the entries that the property {@code name} stores, whatever the flaw.
-   */
-  static String subject(String name) {
-    return "suite " + name;
   }
 
   private Origin origin() {

@@ -1,7 +1,7 @@
 package dev.soundcheck.suites.internal;
 
+import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.ir.Block;
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import java.util.List;
 
@@ -15,24 +15,6 @@ public final class SameCode {
   }
 
   private static List<Block> body(IrFunction function) {
-    return function.blocks().stream()
-        .map(
-            block ->
-                new Block(
-                    block.label(),
-                    block.instructions().stream().map(SameCode::withoutLine).toList()))
-        .toList();
-  }
-
-  private static Instruction withoutLine(Instruction read) {
-    return new Instruction(
-        read.opcode(),
-        read.name(),
-        read.type(),
-        read.operands(),
-        read.flags(),
-        read.detail(),
-        read.metadata(),
-        0);
+    return Edits.withoutLines(function).blocks();
   }
 }

@@ -1,7 +1,7 @@
 package dev.soundcheck.suites.internal;
 
 import dev.soundcheck.counterexamples.Entry;
-import dev.soundcheck.counterexamples.Subject;
+import dev.soundcheck.counterexamples.internal.Subject;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.OrderedExecutor;
@@ -96,7 +96,8 @@ public final class SuiteRun {
       Item item;
       try {
         item =
-            new PropertyRun<>(entry.getKey(), entry.getValue(), checker, memory)
+            new PropertyRun<>(
+                    entry.getKey(), subjectOf(entry.getKey()), entry.getValue(), checker, memory)
                 .run(share, executor, progress);
       } catch (IOException | RuntimeException e) {
         item = Item.failure(Origin.named(entry.getKey()), e);
@@ -115,18 +116,23 @@ public final class SuiteRun {
     Map<String, Property<?>> bySubject = new HashMap<>();
     for (Suite suite : suites) {
       for (Property<?> property : suite.properties(hasFlaw(suite) ? flaw : "")) {
-        bySubject.put(PropertyRun.subject(suite.name() + "/" + property.name()), property);
+        bySubject.put(subjectOf(suite.name() + "/" + property.name()), property);
       }
     }
     return entry ->
         entry.subject().map(bySubject::get).flatMap(property -> recheck(property, entry, verifier));
   }
 
+  /** Returns the subject of the entries that a property stores, whatever the flaw. */
+  private static String subjectOf(String property) {
+    return "suite " + property;
+  }
+
   private static <T> Optional<Result> recheck(
       Property<T> property, Entry entry, Verifier verifier) {
     return property
         .recall(entry.refutation())
-        .map(value -> property.attempt(List.of(value), verifier).result(entry.refutation()));
+        .map(value -> property.recheck(value, verifier).result(entry.refutation()));
   }
 
   private Map<String, Property<?>> properties(Sink sink) {

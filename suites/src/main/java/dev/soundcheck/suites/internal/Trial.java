@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What a property's check finds out about one case. A case holds unless it is told otherwise. */
 public final class Trial {
   private final Verifier verifier;
+  private final boolean recheck;
   private final Map<String, Long> shapes = new TreeMap<>();
   private @Nullable Failure failure;
   private String doubt = "";
@@ -20,8 +21,17 @@ public final class Trial {
   /** Why a case fails, with the witness if what failed was a claim. */
   record Failure(String reason, Optional<Result> result) {}
 
-  Trial(Verifier verifier) {
+  Trial(Verifier verifier, boolean recheck) {
     this.verifier = verifier;
+    this.recheck = recheck;
+  }
+
+  /**
+   * Returns whether the case is a stored failure. A check that samples must then go on to a proof,
+   * as a case that it does not fail is reported as proved.
+   */
+  public boolean isRecheck() {
+    return recheck;
   }
 
   /** Returns the run's verifier, which has both engines on unless the user said otherwise. */

@@ -33,7 +33,8 @@ class PropertyRunTest {
   private Item run(Property<?> property, Budget budget, int threads, long seed) throws IOException {
     try (Verifier verifier = new Verifier(Options.builder().seed(seed).build())) {
       Checker checker = new Checker(verifier, new Keeping(true, Optional.of(store)));
-      return new PropertyRun<>("p", property, checker, new Memory(Optional.of(store), "", w -> {}))
+      return new PropertyRun<>(
+              "p", "suite p", property, checker, new Memory(Optional.of(store), "", w -> {}))
           .run(budget, new OrderedExecutor(threads), (fraction, cases) -> {});
     }
   }

@@ -1,6 +1,7 @@
 package dev.soundcheck.counterexamples.internal.export;
 
 import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.internal.format.Linker;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
@@ -213,11 +214,6 @@ public final class Exporter {
   }
 
   private static String print(Refinement pair, String suffix) {
-    return IrPrinter.print(
-        renamed(pair.source(), "src" + suffix), renamed(pair.target(), "tgt" + suffix));
-  }
-
-  private static IrFunction renamed(IrFunction function, String name) {
-    return function.withDeclaration(function.declaration().withName(name));
+    return Linker.ofPair(pair.source(), pair.target(), suffix).text();
   }
 }

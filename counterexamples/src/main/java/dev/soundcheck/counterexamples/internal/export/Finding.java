@@ -46,12 +46,9 @@ record Finding(Rule rule, Typing typing, Optional<Witness> witness, boolean prov
         prover.share(0.3).prove(rule, Stream.of(usual)) instanceof Proof.Refuted there
             ? there
             : narrowest;
-    return of(RuleShrinker.values(new RuleRefutation(new RuleClaim(rule), refuted.witness())));
-  }
-
-  static Finding of(RuleRefutation refutation) {
-    return new Finding(
-        refutation.claim().rule(), refutation.typing(), Optional.of(refutation.witness()), false);
+    Witness witness =
+        RuleShrinker.values(new RuleRefutation(new RuleClaim(rule), refuted.witness())).witness();
+    return new Finding(rule, witness.typing(), Optional.of(witness), false);
   }
 
   /** Returns the typings to write: this one, under each predicate unless one of them fails. */

@@ -30,7 +30,7 @@ final class IrText {
               .orElse(""));
       for (String line : piece.lines().toList()) {
         Matcher name = NAME.matcher(line);
-        if (line.matches("(declare |attributes |[@!]).*") && name.find()) {
+        if (line.matches("(?s)(declare |attributes |[@!]).*") && name.find()) {
           if (!declarations.computeIfAbsent(name.group(), unused -> line).equals(line)) {
             throw new NotExported(
                 name.group() + " is declared in two ways; write a file for each with --out");

@@ -1,12 +1,12 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.counterexamples.internal.format.Linker;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
-import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.rule.internal.Condition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Statement;
@@ -89,9 +89,8 @@ final class LitTests {
    */
   static String test(String name, String comment, IrFunction function) {
     String label = "; CHECK-LABEL: @" + name + "(\n";
-    String printed =
-        IrPrinter.print(function.withDeclaration(function.declaration().withName(name)));
-    int start = printed.indexOf("define ");
+    String printed = Linker.of(function, name).text();
+    int start = ("\n" + printed).indexOf("\ndefine ");
     int open = printed.indexOf("{\n", start) + 2;
     return printed.substring(0, start)
         + "; "

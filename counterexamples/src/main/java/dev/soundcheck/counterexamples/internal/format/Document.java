@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -111,11 +110,6 @@ public final class Document {
     String rest =
         bodyLine > source.lineCount() ? "" : source.text().substring(source.offset(bodyLine, 1));
     return SourceText.of("\n".repeat(bodyLine - 1) + rest, source.name());
-  }
-
-  /** Returns the keys of the header, in the order in which they first come. */
-  public Set<String> keys() {
-    return Collections.unmodifiableSet(fields.keySet());
   }
 
   /** Returns every field with {@code key}, in order. */

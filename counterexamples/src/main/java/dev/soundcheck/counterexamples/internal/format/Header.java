@@ -3,21 +3,53 @@ package dev.soundcheck.counterexamples.internal.format;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The fields of an entry's header, in order, as they are gathered for writing. */
 public final class Header {
+  /** Every key that has a meaning in some kind of entry. Any other is free, for good. */
+  private static final Set<String> RESERVED =
+      Set.of(
+          "kind",
+          "claim",
+          "failure",
+          "witness",
+          "subject",
+          "seed",
+          "steps",
+          "typing",
+          "predicate",
+          "analysis",
+          "choice",
+          "rule",
+          "from",
+          "to");
+
   private final List<Map.Entry<String, String>> fields = new ArrayList<>();
+
+  /**
+   * Checks a key that a caller wants for a field of its own.
+   *
+   * @throws IllegalArgumentException if it is malformed, or would change what an entry means
+   */
+  public static void requireFree(String key) {
+    if (!key.matches(Document.KEY)) {
+      throw new IllegalArgumentException(
+          "'"
+              + key
+              + "' cannot be a key: use up to 41 lower-case letters, digits, spaces and hyphens, starting with a letter");
+    }
+    if (RESERVED.contains(key)) {
+      throw new IllegalArgumentException("the format has a field " + key + " of its own");
+    }
+  }
 
   /**
    * Adds a field. A key may come many times, and a value of several lines becomes one field a line,
    * so no text can escape from the comment.
-   *
-   * @param key lower-case words, digits and hyphens
    */
   public Header add(String key, String value) {
-    if (!key.matches(Document.KEY)) {
-      throw new IllegalArgumentException("'" + key + "' cannot be the key of a field");
-    }
+
     for (String line : value.split("\r\n|\r|\n", -1)) {
       fields.add(Map.entry(key, line.replace('\0', ' ').strip()));
     }

@@ -32,8 +32,10 @@ import java.util.stream.Collectors;
  * </pre>
  */
 public final class WitnessText {
+  /** The witness that has nothing to give. */
+  public static final String NONE = "no inputs";
+
   private static final String KEY = "witness";
-  private static final String NONE = "no inputs";
   private static final int LONGEST = 1 << 24;
   private static final Pattern TIMES = Pattern.compile(" \\((\\d{1,9}) times\\)$");
   private static final Pattern PURE =
@@ -131,7 +133,7 @@ public final class WitnessText {
       replies.addAll(Collections.nCopies(times, reply(fact.substring("call ".length()))));
     } else if (fact.startsWith("load ")) {
       loads.addAll(Collections.nCopies(times, value(fact.substring("load ".length()))));
-    } else if (fact.matches("choice \\d{1,20000}")) {
+    } else if (fact.matches("choice -?\\d{1,20000}")) {
       choices.addAll(
           Collections.nCopies(times, new BigInteger(fact.substring("choice ".length()))));
     } else if (pure.matches()) {

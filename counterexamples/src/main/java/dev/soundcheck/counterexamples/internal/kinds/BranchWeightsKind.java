@@ -4,17 +4,14 @@ import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.Kind;
+import dev.soundcheck.counterexamples.internal.format.Linker;
+import dev.soundcheck.counterexamples.internal.format.WitnessText;
 import dev.soundcheck.counterexamples.internal.shrink.InputPasses;
 import dev.soundcheck.interpret.Inputs;
-import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.llvm.IrPrinter;
-import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.structure.BranchWeights;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -41,8 +38,8 @@ final class BranchWeightsKind implements Kind<BranchWeights.Misweighted> {
     BranchWeights claim = wrong.claim();
     header.add("claim", "the branch weights follow the arms");
     header.add("from", Names.local(claim.from())).add("to", Names.local(claim.to()));
-    wrong.inputs().forEach((name, value) -> header.add("witness", name + " = " + value));
-    return IrPrinter.print(named(claim.before(), "src"), named(claim.after(), "tgt"));
+    WitnessText.write(claim.leaves(), Inputs.of(wrong.arguments()), header);
+    return Linker.ofPair(claim.before(), claim.after(), "").text();
   }
 
   @Override
@@ -54,17 +51,8 @@ final class BranchWeightsKind implements Kind<BranchWeights.Misweighted> {
             .field("to")
             .parse(
                 t -> new BranchWeights(sides.get(0), from, sides.get(1), value(t, sides.get(1))));
-    List<Constant> arguments = new ArrayList<>();
-    for (Parameter leaf : claim.leaves()) {
-      String start = leaf.register() + " = ";
-      Document.Field field =
-          entry.fields("witness").stream()
-              .filter(line -> line.value().startsWith(start))
-              .findFirst()
-              .orElseThrow(() -> entry.error("the witness has no value for " + leaf.register()));
-      arguments.add(field.parse(t -> IrReader.constant(t.substring(start.length()), leaf.type())));
-    }
-    return new BranchWeights.Misweighted(claim, arguments);
+    return new BranchWeights.Misweighted(
+        claim, WitnessText.read(claim.leaves(), entry).arguments());
   }
 
   @Override
@@ -85,9 +73,5 @@ final class BranchWeightsKind implements Kind<BranchWeights.Misweighted> {
 
   private static String value(String text, IrFunction function) {
     return Bodies.local(text, function.instructions().stream().map(Instruction::name));
-  }
-
-  private static IrFunction named(IrFunction function, String name) {
-    return function.withDeclaration(function.declaration().withName(name));
   }
 }

@@ -15,9 +15,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Unmodelled;
-import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrPrinter;
-import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Verifier;
@@ -30,13 +28,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A function, a false statement about one of its values or loops, and an execution. */
 final class ClaimKind implements Kind<Witness> {
@@ -65,24 +60,16 @@ final class ClaimKind implements Kind<Witness> {
 
   @Override
   public String write(Witness witness, Header header) {
-    // The printer closes gaps among numbered values, so the claim must use the names that it
-    // prints.
     IrFunction function = witness.claim().function();
-    String body = IrPrinter.print(function);
-    IrFunction printed = IrReader.function(body);
-    header.add("claim", renamed(witness.claim().statement().toString(), function));
-    WitnessText.write(printed.parameters(), witness.execution(), header);
+    header.add("claim", witness.claim().statement().toString());
+    WitnessText.write(function.parameters(), witness.execution(), header);
     header.add("steps", Long.toString(witness.maxSteps()));
-    return body;
+    return IrPrinter.print(function);
   }
 
   @Override
   public Witness read(Document entry) {
-    IrModule module = IrReader.read(entry.source());
-    if (module.definitions().size() != 1) {
-      throw entry.error("a claim's entry defines one function, not " + module.definitions().size());
-    }
-    IrFunction function = module.definitions().get(0).function();
+    IrFunction function = Bodies.functions(entry, 1).get(0);
     Optional<Unmodelled> gap = function.unmodelledForClaims();
     if (gap.isPresent()) {
       throw entry.error(gap.get().toString());
@@ -182,17 +169,5 @@ final class ClaimKind implements Kind<Witness> {
       }
     }
     return slice;
-  }
-
-  private static String renamed(String claim, IrFunction function) {
-    Map<String, String> names = new Scope(function).renumbering();
-    return Pattern.compile("%\"[^\"]*\"|%([0-9]+)")
-        .matcher(claim)
-        .replaceAll(
-            name ->
-                Matcher.quoteReplacement(
-                    name.group(1) == null
-                        ? name.group()
-                        : "%" + names.getOrDefault(name.group(1), name.group(1))));
   }
 }

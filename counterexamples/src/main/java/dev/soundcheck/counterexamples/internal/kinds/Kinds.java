@@ -2,7 +2,6 @@ package dev.soundcheck.counterexamples.internal.kinds;
 
 import dev.soundcheck.counterexamples.internal.format.Kind;
 import dev.soundcheck.verify.Refutation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,25 +9,16 @@ import java.util.Optional;
 public final class Kinds {
   private Kinds() {}
 
-  /** Returns the kinds, one a line. */
+  /** Returns the kinds. */
   public static List<Kind<?>> all() {
-    List<Kind<?>> kinds = new ArrayList<>();
-    // About functions.
-    kinds.add(new PairKind());
-
-    // About values.
-    kinds.add(new ClaimKind());
-
-    // About rules.
-    kinds.add(new RuleKind());
-
-    // About structure.
-    kinds.add(new RewriteLoopKind());
-    kinds.add(new BranchWeightsKind());
-    kinds.add(new PlacementKind());
-    kinds.add(new RegionGraphKind());
-
-    return kinds;
+    return List.of(
+        new PairKind(),
+        new ClaimKind(),
+        new RuleKind(),
+        new RewriteLoopKind(),
+        new BranchWeightsKind(),
+        new PlacementKind(),
+        new RegionGraphKind());
   }
 
   /** Returns the kind that an entry's header calls {@code name}. */
@@ -43,5 +33,10 @@ public final class Kinds {
         .filter(kind -> kind.type().isInstance(refutation))
         .map(kind -> (Kind<Refutation>) kind)
         .findFirst();
+  }
+
+  /** Returns a refutation of the very same claim, with a witness that is as plain as was found. */
+  public static Refutation shrinkWitness(Refutation refutation) {
+    return of(refutation).map(kind -> kind.shrinkWitness(refutation)).orElse(refutation);
   }
 }

@@ -4,13 +4,13 @@ import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.Kind;
+import dev.soundcheck.counterexamples.internal.format.Linker;
 import dev.soundcheck.counterexamples.internal.format.WitnessText;
 import dev.soundcheck.counterexamples.internal.pair.PairShrinker;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
-import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refinement;
@@ -22,8 +22,7 @@ import java.util.function.UnaryOperator;
 
 /** A target that does not refine its source, as {@code @src} and {@code @tgt} in one module. */
 final class PairKind implements Kind<Mismatch> {
-  private static final String SOURCE = "src";
-  private static final String TARGET = "tgt";
+
   private static final long DRAWN_STEPS = 100_000;
 
   @Override
@@ -46,15 +45,16 @@ final class PairKind implements Kind<Mismatch> {
     header.add("claim", "@tgt refines @src");
     mismatch.reproduce().ifPresent(reason -> header.add("failure", reason));
     IrFunction source = mismatch.claim().source();
-    WitnessText.write(source.parameters(), mismatch.witness(), header);
-    return module(source, mismatch.claim().target());
+    Linker module = Linker.ofPair(source, mismatch.claim().target(), "");
+    WitnessText.write(source.parameters(), module.inputs(mismatch.witness()), header);
+    return module.text();
   }
 
   @Override
   public Mismatch read(Document entry) {
     IrModule module = IrReader.read(entry.source());
-    IrFunction source = side(module, SOURCE, entry);
-    IrFunction target = side(module, TARGET, entry);
+    IrFunction source = side(module, "src", entry);
+    IrFunction target = side(module, "tgt", entry);
     Optional<String> obstacle = Pairs.obstacle(source, target);
     if (obstacle.isPresent()) {
       throw entry.error("the pair cannot be replayed: " + obstacle.get());
@@ -77,8 +77,11 @@ final class PairKind implements Kind<Mismatch> {
   @Override
   public String identity(Mismatch mismatch) {
     UnaryOperator<IrFunction> canonical = f -> Edits.rename(f, Edits.canonicalNames(f));
-    return module(
-        canonical.apply(mismatch.claim().source()), canonical.apply(mismatch.claim().target()));
+    return Linker.ofPair(
+            canonical.apply(mismatch.claim().source()),
+            canonical.apply(mismatch.claim().target()),
+            "")
+        .text();
   }
 
   @Override
@@ -94,11 +97,5 @@ final class PairKind implements Kind<Mismatch> {
     return module
         .function(name)
         .orElseThrow(() -> entry.error("the pair has no function @" + name));
-  }
-
-  private static String module(IrFunction source, IrFunction target) {
-    return IrPrinter.print(
-        source.withDeclaration(source.declaration().withName(SOURCE)),
-        target.withDeclaration(target.declaration().withName(TARGET)));
   }
 }

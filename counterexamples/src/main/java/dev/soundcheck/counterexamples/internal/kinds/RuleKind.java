@@ -4,6 +4,7 @@ import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.Kind;
+import dev.soundcheck.counterexamples.internal.format.WitnessText;
 import dev.soundcheck.counterexamples.internal.shrink.RuleShrinker;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -71,6 +72,9 @@ final class RuleKind implements Kind<RuleRefutation> {
         .comparisons()
         .forEach((name, c) -> header.add("predicate", name + EQUALS + c.keyword()));
     witness.values().forEach((name, value) -> header.add("witness", name + EQUALS + value));
+    if (witness.values().isEmpty()) {
+      header.add("witness", WitnessText.NONE);
+    }
     witness
         .answers()
         .forEach((question, answer) -> header.add("analysis", question + EQUALS + answer));
@@ -92,7 +96,9 @@ final class RuleKind implements Kind<RuleRefutation> {
     rule.inputs().forEach(input -> names.add("%" + input));
     names.addAll(rule.symbols());
     Map<String, Constant> given =
-        assignments(entry, "witness", (name, text) -> value(name, text, names, typing));
+        names.isEmpty()
+            ? Map.of()
+            : assignments(entry, "witness", (name, text) -> value(name, text, names, typing));
     Map<String, Constant> values = new LinkedHashMap<>();
     for (String name : names) {
       Constant value = given.get(name);

@@ -45,7 +45,7 @@ final class Alignment {
    * Returns the pair with its target renamed, and with no line numbers to tell instructions apart.
    */
   static Pair of(IrFunction source, IrFunction target, Inputs inputs) {
-    Pair pair = new Pair(source, target, inputs).edit(f -> Edits.map(f, Alignment::withoutLine));
+    Pair pair = new Pair(source, target, inputs).edit(Edits::withoutLines);
     Alignment alignment = new Alignment(pair.source(), pair.target());
     for (int i = 0; i < source.parameters().size(); i++) {
       alignment.match(source.parameters().get(i).name(), target.parameters().get(i).name());
@@ -55,11 +55,6 @@ final class Alignment {
     alignment.matchByName();
     alignment.matchByUse();
     return new Pair(pair.source(), Edits.rename(pair.target(), alignment.complete()), inputs);
-  }
-
-  private static Instruction withoutLine(Instruction i) {
-    return new Instruction(
-        i.opcode(), i.name(), i.type(), i.operands(), i.flags(), i.detail(), i.metadata(), 0);
   }
 
   private boolean match(String inSource, String inTarget) {

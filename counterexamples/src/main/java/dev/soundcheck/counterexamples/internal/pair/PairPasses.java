@@ -45,6 +45,7 @@ final class PairPasses {
   private static final int MOST_SIMPLER = 5;
 
   private final Pair pair;
+  private final Pruning pruning;
   private final Options options;
   private final long maxSteps;
   private final List<Supplier<Optional<Step>>> steps = new ArrayList<>();
@@ -52,6 +53,7 @@ final class PairPasses {
 
   private PairPasses(Pair pair, Options options, long maxSteps) {
     this.pair = pair;
+    this.pruning = new Pruning(pair);
     this.options = options;
     this.maxSteps = maxSteps;
   }
@@ -83,55 +85,10 @@ final class PairPasses {
 
   private void add(Risk risk, Supplier<Pair> edit) {
     steps.add(
-        () -> Optional.of(pruned(edit.get())).filter(Pair::isValid).map(p -> new Step(p, risk)));
-  }
-
-  /** Removes what is no longer read, but for an unread division that only one side had. */
-  private Pair pruned(Pair edited) {
-    IrFunction source = Edits.withoutDead(edited.source(), risky(pair.source()));
-    IrFunction target = Edits.withoutDead(edited.target(), risky(pair.target()));
-    Set<String> used = Edits.used(source);
-    used.addAll(Edits.used(target));
-    Set<String> unread = new HashSet<>();
-    source.parameters().stream()
-        .map(Parameter::name)
-        .filter(name -> !used.contains(name))
-        .forEach(unread::add);
-    // An attribute that only one side has may be the bug, though nothing reads the argument.
-    for (int i = 0; i < source.parameters().size(); i++) {
-      if (!source.parameters().get(i).equals(target.parameters().get(i))) {
-        unread.remove(source.parameters().get(i).name());
-      }
-    }
-    return withoutArguments(new Pair(source, target, edited.inputs()), unread);
-  }
-
-  private static Set<String> risky(IrFunction function) {
-    Set<String> risky = new HashSet<>();
-    for (Instruction instruction : function.instructions()) {
-      if (instruction.opcode().isDivision()
-          || instruction.resultAttributes().stream().anyMatch(ValueAttributes::noundef)) {
-        risky.add(instruction.name());
-      }
-    }
-    if (!risky.isEmpty()) {
-      risky.retainAll(Edits.dead(function, Set.of()));
-    }
-    return risky;
-  }
-
-  private static Pair withoutArguments(Pair pair, Set<String> names) {
-    if (names.isEmpty()) {
-      return pair;
-    }
-    List<Parameter> parameters = pair.source().parameters();
-    List<Constant> kept =
-        IntStream.range(0, parameters.size())
-            .filter(i -> !names.contains(parameters.get(i).name()))
-            .mapToObj(pair.inputs().arguments()::get)
-            .toList();
-    return pair.edit(f -> Edits.withoutParameters(f, names))
-        .with(pair.inputs().withArguments(kept));
+        () ->
+            Optional.of(pruning.apply(edit.get()))
+                .filter(Pair::isValid)
+                .map(p -> new Step(p, risk)));
   }
 
   private Observed observed() {
@@ -274,7 +231,7 @@ final class PairPasses {
                       v ->
                           (options.poisonInputs() || !v.hasPoison())
                               && (options.undefInputs() || !v.hasUndef()))
-                  .map(value -> pruned(cut(instruction, value)))
+                  .map(value -> pruning.apply(cut(instruction, value)))
                   .filter(Pair::isValid)
                   .map(cut -> new Step(cut, Risk.GENERALISES)));
     }
@@ -362,10 +319,7 @@ final class PairPasses {
       }
     }
     for (Instruction instruction : pair.shared()) {
-      List<Instruction> plainer = new ArrayList<>(List.of(Edits.bare(instruction)));
-      instruction.flags().forEach(flag -> plainer.add(Edits.without(instruction, flag)));
-      plainer.remove(instruction);
-      for (Instruction edited : plainer) {
+      for (Instruction edited : Edits.plainer(instruction)) {
         add(
             Risk.GENERALISES,
             () -> pair.edit(f -> Edits.map(f, i -> i.equals(instruction) ? edited : i)));

@@ -179,6 +179,30 @@ public final class Edits {
         new Detail.Call(call.callee(), ValueAttributes.NONE, none, FunctionAttributes.NONE));
   }
 
+  /** Returns {@code instruction} without its metadata and attributes, and without each flag. */
+  public static List<Instruction> plainer(Instruction instruction) {
+    List<Instruction> plainer = new ArrayList<>(List.of(bare(instruction)));
+    instruction.flags().forEach(flag -> plainer.add(without(instruction, flag)));
+    plainer.remove(instruction);
+    return plainer;
+  }
+
+  /** Returns the function with no line numbers to tell its instructions apart. */
+  public static IrFunction withoutLines(IrFunction function) {
+    return map(
+        function,
+        i ->
+            new Instruction(
+                i.opcode(),
+                i.name(),
+                i.type(),
+                i.operands(),
+                i.flags(),
+                i.detail(),
+                i.metadata(),
+                0));
+  }
+
   /**
    * Returns the declarations that lack the attributes of the function, its result or a parameter.
    */
@@ -325,7 +349,7 @@ public final class Edits {
   }
 
   /** Returns whether {@code instruction} matters even if nothing reads it. */
-  public static boolean hasEffect(Instruction instruction) {
+  private static boolean hasEffect(Instruction instruction) {
     return !instruction.hasResult()
         || instruction.opcode() == Opcode.CALL
         || instruction.opcode() == Opcode.OPAQUE;

@@ -182,10 +182,8 @@ public final class FunctionPasses {
       }
     }
     for (Instruction instruction : function.instructions()) {
-      List<Instruction> plainer = new ArrayList<>(List.of(Edits.bare(instruction)));
-      instruction.flags().forEach(flag -> plainer.add(Edits.without(instruction, flag)));
-      plainer.remove(instruction);
-      plainer.forEach(edited -> edits.add(() -> swap(function, instruction, edited)));
+      Edits.plainer(instruction)
+          .forEach(edited -> edits.add(() -> swap(function, instruction, edited)));
     }
     return edits;
   }

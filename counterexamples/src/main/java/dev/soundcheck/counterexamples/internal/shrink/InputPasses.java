@@ -24,12 +24,11 @@ public final class InputPasses {
     return new Descent<>(all(), Size::of, steps).run(inputs, breaks);
   }
 
-  /** Returns the passes, for use with {@link Size#of(Inputs)}. */
-  public static List<Pass<Inputs>> all() {
+  private static List<Pass<Inputs>> all() {
     Pass<List<Reply>> replies = entries(InputPasses::simpler, true);
     Pass<List<Inputs.PureReply>> pure = entries(InputPasses::simpler, true);
     Pass<List<Constant>> loads = entries(Simpler::than, true);
-    Pass<List<Constant>> arguments = entries(Simpler::than, false);
+    Pass<List<Constant>> arguments = entries(Simpler::thanInput, false);
     Pass<List<BigInteger>> choices = entries(InputPasses::simpler, true);
     return List.of(
         replies.within(Inputs::replies, (i, list) -> with(i, list, i.pureReplies(), i.loads())),

@@ -88,7 +88,7 @@ public final class RuleShrinker {
         .values()
         .forEach(
             (name, value) -> {
-              List<Constant> simpler = new ArrayList<>(Simpler.than(value));
+              List<Constant> simpler = new ArrayList<>(Simpler.thanInput(value));
               simpler.addAll(smallerSets(value));
               // An input that may be any value at all is not what an analysis can be checked on.
               simpler.removeIf(

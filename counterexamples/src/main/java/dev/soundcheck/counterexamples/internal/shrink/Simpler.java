@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,8 +41,18 @@ public final class Simpler {
     return List.copyOf(simpler);
   }
 
-  /** Returns simpler lanes of {@code width} bits, the simplest first. */
-  public static List<Lane> than(Lane lane, int width) {
+  /**
+   * Returns simpler values for an input of a witness. Undef does not become poison, which the claim
+   * may have been checked without, and which could show another mistake.
+   */
+  static List<Constant> thanInput(Constant input) {
+    int poison = Collections.frequency(input.lanes(), Lane.POISON);
+    return than(input).stream()
+        .filter(other -> Collections.frequency(other.lanes(), Lane.POISON) <= poison)
+        .toList();
+  }
+
+  private static List<Lane> than(Lane lane, int width) {
     List<BigInteger> values = new ArrayList<>();
     for (long small : new long[] {0, 1, -1, 2, -2}) {
       values.add(BigInteger.valueOf(small));

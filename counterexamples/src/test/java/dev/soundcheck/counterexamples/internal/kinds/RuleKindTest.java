@@ -51,7 +51,7 @@ class RuleKindTest {
       assertEquals("i1", small.typing().toString());
       assertEquals(Map.of("%x", "true", "C", "true"), small.inputs());
     }
-    Refutation own = Shrinker.shrinkWitness(refute("%r = udiv %x, C\n=>\n%r = 0", 32));
+    Refutation own = Kinds.shrinkWitness(refute("%r = udiv %x, C\n=>\n%r = 0", 32));
     assertEquals(Map.of("%x", "1", "C", "1"), own.inputs());
   }
 

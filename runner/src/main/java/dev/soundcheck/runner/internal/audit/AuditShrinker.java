@@ -1,6 +1,7 @@
 package dev.soundcheck.runner.internal.audit;
 
-import dev.soundcheck.counterexamples.Shrinker;
+import dev.soundcheck.counterexamples.internal.kinds.Kinds;
+import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
@@ -54,13 +55,13 @@ public final class AuditShrinker {
     best = found;
     // One fault makes false statements of several kinds, so the last result often serves again.
     if (earlier != null && fails(earlier.claim().function(), kind)) {
-      return (Witness) Shrinker.shrinkWitness(Objects.requireNonNull(best));
+      return (Witness) Kinds.shrinkWitness(Objects.requireNonNull(best));
     }
     questionsLeft = Math.min(MOST_QUESTIONS, WORK / Math.max(1, found.maxSteps()));
     // The descent ends on the candidate that it accepted last.
-    Shrinker.shrinkInput(
+    InputShrinker.shrink(
         found.claim().function(), candidate -> questionsLeft-- > 0 && fails(candidate, kind));
-    return (Witness) Shrinker.shrinkWitness(Objects.requireNonNull(best));
+    return (Witness) Kinds.shrinkWitness(Objects.requireNonNull(best));
   }
 
   private boolean fails(IrFunction candidate, Class<?> kind) {

@@ -2,6 +2,7 @@ package dev.soundcheck.suites.internal.fuzz;
 
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.Store;
+import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import dev.soundcheck.suites.internal.PlainFiles;
 import dev.soundcheck.text.SourceText;
 import java.io.IOException;
@@ -22,7 +23,7 @@ public record Finding(String cause, String reason, String text, boolean isEntry)
       return new Store(folder).add(entry());
     }
     Path file = folder.resolve("crash-" + PlainFiles.digest(text) + ".case");
-    PlainFiles.write(file, text);
+    AtomicFiles.write(file, text);
     return file;
   }
 

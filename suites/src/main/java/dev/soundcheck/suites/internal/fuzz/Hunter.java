@@ -1,7 +1,8 @@
 package dev.soundcheck.suites.internal.fuzz;
 
 import dev.soundcheck.counterexamples.Entry;
-import dev.soundcheck.counterexamples.Shrinker;
+import dev.soundcheck.counterexamples.internal.kinds.Kinds;
+import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
 import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
@@ -157,7 +158,7 @@ public final class Hunter implements AutoCloseable {
         };
     Batches.Answer alone = batches.askAsNamed(smallest(function, fails));
     Refutation last = Objects.requireNonNull(best.get());
-    return Shrinker.shrinkWitness(alone.claims().failLike(last, verifier).orElse(last));
+    return Kinds.shrinkWitness(alone.claims().failLike(last, verifier).orElse(last));
   }
 
   /** A hang is left as it is, since each step of shrinking it would wait for the time limit. */
@@ -179,7 +180,7 @@ public final class Hunter implements AutoCloseable {
   }
 
   private IrFunction smallest(IrFunction function, Predicate<Batches.Answer> fails) {
-    return Shrinker.shrinkInput(
+    return InputShrinker.inBatches(
         function.withDeclaration(function.declaration().withName("f")),
         CANDIDATES_AT_ONCE,
         candidates -> {

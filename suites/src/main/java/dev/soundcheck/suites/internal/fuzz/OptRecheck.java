@@ -15,7 +15,7 @@ public final class OptRecheck {
   private OptRecheck() {}
 
   /** Returns the subject that runs {@code passes}, or if that is empty, those of each entry. */
-  public static dev.soundcheck.counterexamples.Subject of(
+  public static dev.soundcheck.counterexamples.internal.Subject of(
       Opt opt, String passes, Verifier verifier) {
 
     return entry ->

@@ -1,6 +1,6 @@
 package dev.soundcheck.suites.internal.fuzz;
 
-import dev.soundcheck.suites.internal.PlainFiles;
+import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -72,7 +72,7 @@ final class Progress {
     StringWriter text = new StringWriter();
     saved.store(
         text, "An unfinished campaign of soundcheck fuzz. Delete this file to start afresh.");
-    PlainFiles.write(file, text.toString());
+    AtomicFiles.write(file, text.toString());
   }
 
   private Map<String, Map<String, Long>> tables() {

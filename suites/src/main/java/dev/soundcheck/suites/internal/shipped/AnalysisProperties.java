@@ -154,14 +154,19 @@ final class AnalysisProperties {
                     Result.refuted("sampling", witness.reproduce().orElseThrow(), witness));
               });
     }
-    if (refuted.isEmpty() && IrPrinter.print(function).hashCode() % ONE_PROVED_IN == 0) {
-      Duration limit = Collections.min(List.of(options.timeout(), LONGEST_PROOF));
+    boolean recheck = trial.isRecheck();
+    if (refuted.isEmpty()
+        && (recheck || IrPrinter.print(function).hashCode() % ONE_PROVED_IN == 0)) {
+      Duration limit =
+          recheck ? options.timeout() : Collections.min(List.of(options.timeout(), LONGEST_PROOF));
       Verifier brief = trial.verifier().withOptions(options.toBuilder().timeout(limit).build());
       List<Result> results = ValueClaim.checkAll(brief, function, statements);
       for (int i = 0; i < results.size(); i++) {
         trial.saw("fact-" + results.get(i).verdict());
         if (results.get(i).verdict() == Verdict.REFUTED) {
           refuted.put(facts.get(i), results.get(i));
+        } else if (recheck) {
+          trial.accept(results.get(i));
         }
       }
     }

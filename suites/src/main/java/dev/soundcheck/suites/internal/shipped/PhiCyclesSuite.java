@@ -44,9 +44,10 @@ final class PhiCyclesSuite implements Suite {
                 Functions.branching(profile),
                 Functions.looping(profile),
                 Functions.irreducible(profile)));
+    // A hunt for the flaw ends at its first find, and the miscompile says more than the false fact.
     return List.of(
-        AnalysisProperties.facts("facts", functions, analyzer, "phi-cycle", "assume"),
         AnalysisProperties.folds("folded-comparisons", functions, analyzer),
+        AnalysisProperties.facts("facts", functions, analyzer, "phi-cycle", "assume"),
         AnalysisProperties.facts("any-graph", graphs, analyzer, "incoming", "irreducible"));
   }
 

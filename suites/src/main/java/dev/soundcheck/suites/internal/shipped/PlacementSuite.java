@@ -1,6 +1,6 @@
 package dev.soundcheck.suites.internal.shipped;
 
-import dev.soundcheck.counterexamples.Shrinker;
+import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -111,7 +111,7 @@ final class PlacementSuite implements Suite {
           Shrinking.bySteps(PlacementSuite::simpler).shrink(best, still).instructions();
       best =
           new PlacementProblem(
-              Shrinker.shrinkInput(
+              InputShrinker.shrink(
                   best.function(), f -> still.test(new PlacementProblem(f, added))),
               added);
     }

@@ -1,7 +1,6 @@
 package dev.soundcheck.suites.internal.shipped;
 
 import dev.soundcheck.suites.internal.Suite;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The table of suites. */
@@ -10,24 +9,17 @@ public final class Suites {
 
   /** Returns every suite, in the order in which they run. */
   public static List<Suite> all() {
-    List<Suite> all = new ArrayList<>();
-    // The foundations.
-    all.add(new TextSuite());
-    all.add(new EncoderSuite());
-    all.add(new SimplifierSuite());
-    all.add(new RefinementSuite());
-    all.add(new LlvmSuite());
-
-    // Analyses.
-    all.add(new RangesSuite());
-    all.add(new PhiCyclesSuite());
-    all.add(new NoWrapSuite());
-
-    // Rewrites and graphs.
-    all.add(new RewriteSuite());
-    all.add(new PlacementSuite());
-    all.add(new RegionSuite());
-
-    return all;
+    return List.of(
+        new TextSuite(),
+        new EncoderSuite(),
+        new SimplifierSuite(),
+        new RefinementSuite(),
+        new LlvmSuite(),
+        new RangesSuite(),
+        new PhiCyclesSuite(),
+        new NoWrapSuite(),
+        new RewriteSuite(),
+        new PlacementSuite(),
+        new RegionSuite());
   }
 }

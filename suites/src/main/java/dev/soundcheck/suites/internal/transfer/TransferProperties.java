@@ -4,7 +4,6 @@ import dev.soundcheck.analysis.FunctionAnalysis;
 import dev.soundcheck.analysis.TransferFunction;
 import dev.soundcheck.generators.Values;
 import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
@@ -66,10 +65,7 @@ public final class TransferProperties<D> {
 
   /** Prepares the properties of {@code subject} on some of {@link #opcodes()}. */
   public TransferProperties(Domain<D> domain, TransferFunction<D> subject, List<Opcode> opcodes) {
-    if (opcodes.isEmpty() || !opcodes().containsAll(opcodes)) {
-      throw new IllegalArgumentException(
-          "expected one or more of " + opcodes() + ", not " + opcodes);
-    }
+    requireCovered(opcodes);
     this.domain = domain;
     this.subject = guarded(subject);
     this.opcodes = List.copyOf(opcodes);
@@ -78,6 +74,14 @@ public final class TransferProperties<D> {
   /** Returns the opcodes that compute a scalar integer from scalar integers alone. */
   public static List<Opcode> opcodes() {
     return Stream.of(Opcode.values()).filter(Operation::covers).toList();
+  }
+
+  /** Throws {@link IllegalArgumentException} unless these are some of {@link #opcodes()}. */
+  public static void requireCovered(List<Opcode> opcodes) {
+    if (opcodes.isEmpty() || !opcodes().containsAll(opcodes)) {
+      throw new IllegalArgumentException(
+          "expected one or more of " + opcodes() + ", not " + opcodes);
+    }
   }
 
   /** Returns the property for all operands of up to four bits. A case is an opcode at a width. */
@@ -173,6 +177,8 @@ public final class TransferProperties<D> {
     }
     if (!sound) {
       refute(question, trial);
+    } else if (trial.isRecheck()) {
+      trial.check(claim(question, answer));
     }
   }
 
@@ -186,14 +192,20 @@ public final class TransferProperties<D> {
           question + " gives a set of i" + domain.width(answer) + ", not " + described.type());
       return;
     }
+    trial.check(claim(question, answer));
+    trial.fail(question + " gives " + answer + ", which leaves out a result");
+  }
+
+  private ValueClaim claim(Question<D> question, D answer) {
     List<Parameter> parameters = new ArrayList<>();
     List<Instruction> prologue = new ArrayList<>();
     for (int i = 0; i < question.operands().size(); i++) {
       domain.define(Operation.name(i), question.operands().get(i), parameters, prologue);
     }
-    IrFunction function = operation.function(parameters, prologue);
-    trial.check(new ValueClaim(function, domain.statement(described.name(), answer)));
-    trial.fail(question + " gives " + answer + ", which leaves out a result");
+    Operation operation = question.operation();
+    return new ValueClaim(
+        operation.function(parameters, prologue),
+        domain.statement(operation.described().name(), answer));
   }
 
   private Stream<Question<D>> smaller(Question<D> question) {

@@ -80,7 +80,8 @@ class SuitesTest {
     Checker checker = new Checker(VERIFIER, new Keeping(false, Optional.empty()));
     try {
       Memory none = new Memory(Optional.empty(), "", warning -> {});
-      return new PropertyRun<>(suite.name() + "/" + property.name(), property, checker, none)
+      return new PropertyRun<>(
+              suite.name() + "/" + property.name(), "test", property, checker, none)
           .run(budget, new OrderedExecutor(2), (fraction, cases) -> {});
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,0 +1,145 @@
+package dev.soundcheck.counterexamples.internal.format;
+
+import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.FunctionAttributes;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.llvm.IrPrinter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Puts functions into one module under new names, without a change of meaning. They may come from
+ * modules that declare one callee in different ways, or that call something by one of the new
+ * names.
+ */
+public final class Linker {
+  private final List<IrFunction> functions;
+  private final List<String> names;
+  private final Map<String, List<Declaration>> callees = new HashMap<>();
+
+  private Linker(List<IrFunction> functions, List<String> names) {
+    this.functions = functions;
+    this.names = names;
+    functions.stream()
+        .flatMap(function -> function.instructions().stream())
+        .filter(instruction -> instruction.opcode() == Opcode.CALL)
+        .map(call -> call.call().callee())
+        .distinct()
+        .forEach(
+            callee -> callees.computeIfAbsent(callee.name(), n -> new ArrayList<>()).add(callee));
+  }
+
+  /** Links one function. */
+  public static Linker of(IrFunction function, String name) {
+    return new Linker(List.of(function), List.of(name));
+  }
+
+  /** Links a pair as {@code @src} and {@code @tgt}, each followed by {@code suffix}. */
+  public static Linker ofPair(IrFunction source, IrFunction target, String suffix) {
+    return new Linker(List.of(source, target), List.of("src" + suffix, "tgt" + suffix));
+  }
+
+  /** Returns the module. */
+  public String text() {
+    List<IrFunction> linked = new ArrayList<>();
+    for (IrFunction function : functions) {
+      linked.add(
+          Edits.map(function, i -> i.opcode() == Opcode.CALL ? i.withDetail(link(i.call())) : i)
+              .withDeclaration(function.declaration().withName(names.get(linked.size()))));
+    }
+    return IrPrinter.print(linked);
+  }
+
+  /** Returns {@code inputs} with each callee under the name that it has in the module. */
+  public Inputs inputs(Inputs inputs) {
+    List<Inputs.PureReply> pure =
+        inputs.pureReplies().stream()
+            .map(p -> new Inputs.PureReply(name(p.callee()), p.epoch(), p.arguments(), p.reply()))
+            .toList();
+    return new Inputs(inputs.arguments(), inputs.replies(), pure, inputs.loads(), inputs.choices());
+  }
+
+  private String name(String callee) {
+    String name = callee;
+    while (names.contains(name) || (!name.equals(callee) && callees.containsKey(name))) {
+      name += ".callee";
+    }
+    return name;
+  }
+
+  /**
+   * A call has the attributes of its site and of its callee alike. So where the declarations
+   * differ, what they promise moves to the site.
+   */
+  private Detail.Call link(Detail.Call call) {
+    Declaration callee = call.callee().withName(name(call.callee().name()));
+    List<Declaration> all = callees.getOrDefault(call.callee().name(), List.of());
+    if (all.size() == 1) {
+      return new Detail.Call(callee, call.result(), call.arguments(), call.attributes());
+    }
+    List<Parameter> parameters = new ArrayList<>();
+    List<ValueAttributes> arguments = new ArrayList<>(call.arguments());
+    for (Parameter parameter : callee.parameters()) {
+      int index = parameters.size();
+      arguments.set(index, atSite(arguments.get(index), parameter.attributes()));
+      parameters.add(new Parameter("", parameter.type(), declared(parameter.attributes())));
+    }
+    Set<FunctionAttribute> common = new HashSet<>(callee.attributes().modelled());
+    List<String> promises = new ArrayList<>(callee.attributes().promises());
+    for (Declaration other : all) {
+      common.retainAll(other.attributes().modelled());
+      promises.retainAll(other.attributes().promises());
+    }
+    FunctionAttributes shared = new FunctionAttributes(common, promises);
+    return new Detail.Call(
+        new Declaration(
+            callee.name(),
+            callee.returnType(),
+            declared(callee.result()),
+            parameters,
+            callee.variadic(),
+            shared),
+        atSite(call.result(), callee.result()),
+        arguments,
+        atSite(call.attributes(), callee.attributes(), shared));
+  }
+
+  /** Returns the attributes on which the two sides of a pair must agree anyway. */
+  private static ValueAttributes declared(ValueAttributes old) {
+    return new ValueAttributes(false, List.of(), old.returned(), old.others());
+  }
+
+  /** A site has room for one range, and keeps its own. */
+  private static ValueAttributes atSite(ValueAttributes site, ValueAttributes declared) {
+    return new ValueAttributes(
+        site.noundef() || declared.noundef(),
+        site.ranges().isEmpty() ? declared.ranges() : site.ranges(),
+        site.returned(),
+        site.others());
+  }
+
+  private static FunctionAttributes atSite(
+      FunctionAttributes site, FunctionAttributes declared, FunctionAttributes shared) {
+    Set<FunctionAttribute> modelled = new HashSet<>(declared.modelled());
+    modelled.removeAll(shared.modelled());
+    modelled.addAll(site.modelled());
+    // LLVM allows this one at a site only if the callee has it too.
+    modelled.remove(FunctionAttribute.SPECULATABLE);
+    Set<String> promises = new LinkedHashSet<>(declared.promises());
+    shared.promises().forEach(promises::remove);
+    promises.addAll(site.promises());
+    return new FunctionAttributes(modelled, List.copyOf(promises));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.soundcheck.counterexamples.internal.pair;
+
+import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.ValueAttributes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Removes from an edited pair the instructions and arguments that the edit has left unread. */
+final class Pruning {
+  private final Set<String> keptInSource;
+  private final Set<String> keptInTarget;
+
+  /** Prepares for edits of {@code pair}. */
+  Pruning(Pair pair) {
+    keptInSource = risky(pair.source());
+    keptInTarget = risky(pair.target());
+  }
+
+  Pair apply(Pair edited) {
+    IrFunction source = Edits.withoutDead(edited.source(), keptInSource);
+    IrFunction target = Edits.withoutDead(edited.target(), keptInTarget);
+    Set<String> used = Edits.used(source);
+    used.addAll(Edits.used(target));
+    Set<String> unread = new HashSet<>();
+    List<Constant> arguments = new ArrayList<>();
+    for (int i = 0; i < source.parameters().size(); i++) {
+      Parameter parameter = source.parameters().get(i);
+      // An attribute that only one side has may be the bug, though nothing reads the argument.
+      if (used.contains(parameter.name()) || !parameter.equals(target.parameters().get(i))) {
+        arguments.add(edited.inputs().arguments().get(i));
+      } else {
+        unread.add(parameter.name());
+      }
+    }
+    return new Pair(source, target, edited.inputs().withArguments(arguments))
+        .edit(function -> Edits.withoutParameters(function, unread));
+  }
+
+  /** Returns what is unread already and may be undefined, since that may be the bug. */
+  private static Set<String> risky(IrFunction function) {
+    Set<String> risky = new HashSet<>();
+    for (Instruction instruction : function.instructions()) {
+      if (instruction.opcode().isDivision()
+          || instruction.resultAttributes().stream().anyMatch(ValueAttributes::noundef)) {
+        risky.add(instruction.name());
+      }
+    }
+    if (!risky.isEmpty()) {
+      risky.retainAll(Edits.dead(function, Set.of()));
+    }
+    return risky;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.soundcheck.counterexamples.internal.shrink;
+
+import dev.soundcheck.ir.IrFunction;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+
+/** Shrinks the input on which a subject goes wrong, by asking the subject again. */
+public final class InputShrinker {
+  private static final int STEPS = 5_000;
+
+  private InputShrinker() {}
+
+  /**
+   * Returns a function, no larger than {@code input}, that {@code fails} too. Where the subject
+   * allows, its names depend only on its form, so one failure has one text.
+   */
+  public static IrFunction shrink(IrFunction input, Predicate<IrFunction> fails) {
+    return inBatches(input, 1, batch -> fails.test(batch.get(0)) ? 0 : -1);
+  }
+
+  /**
+   * As {@link #shrink}, for a subject that is cheaper to ask about several functions at once.
+   *
+   * @param firstFailing is given from 1 to {@code batch} functions, all with the input's name, and
+   *     returns the position of the first on which the subject fails, or -1
+   */
+  public static IrFunction inBatches(
+      IrFunction input, int batch, ToIntFunction<List<IrFunction>> firstFailing) {
+    if (input.unmodelledForClaims().isPresent()) {
+      return input;
+    }
+    IrFunction small =
+        new Descent<>(FunctionPasses.keeping(Set.of()), Size::of, STEPS)
+            .inBatches(input, batch, firstFailing);
+    IrFunction renamed =
+        Edits.withCanonicalCallees(Edits.rename(small, Edits.canonicalNames(small)));
+    return firstFailing.applyAsInt(List.of(renamed)) == 0 ? renamed : small;
+  }
+}

@@ -1,0 +1,20 @@
+; soundcheck counterexample, format 1
+; kind: claim
+; claim: %i: i8 {0,+,1}<%loop> is nsw
+; witness: %n = -112
+; steps: 434
+; subject: none
+; seed: 0
+; origin: x/keep/claims.ll:61 forms
+
+define i8 @forms(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %c = icmp ult i8 %next, %n
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i8 %i
+}
