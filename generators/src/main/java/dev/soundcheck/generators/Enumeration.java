@@ -36,10 +36,17 @@ import java.util.stream.Stream;
  * in order or a commutative operation turned round.
  */
 public final class Enumeration {
+  private static final String TOO_MANY =
+      "the profile has too many functions to count; give it fewer widths, opcodes or operations";
+
+  /** Bounds the time and the memory of counting. */
+  private static final int MOST_CHOICES = 1_000_000;
+
   private final Profile profile;
   private final List<Type> types;
   private final Map<State, Choices> choices = new HashMap<>();
   private final List<Choices> bySize = new ArrayList<>();
+  private int considered;
 
   /**
    * All that the rest of a function depends on.
@@ -59,12 +66,14 @@ public final class Enumeration {
   /**
    * Counts the functions of {@code profile}.
    *
-   * @throws IllegalArgumentException if they have more than four instructions, or are too many to
-   *     count in a {@code long}
+   * @param profile a narrow one, such as {@code Profile.small().withWidths(1, 2).withSize(1, 2)}
+   * @throws IllegalArgumentException if its size is above four, or its functions are too many to
+   *     count
    */
   public Enumeration(Profile profile) {
     if (profile.maxSize() > 4) {
-      throw new IllegalArgumentException("at most four instructions can be enumerated");
+      throw new IllegalArgumentException(
+          "at most four instructions can be enumerated, not " + profile.maxSize());
     }
     this.profile = profile;
     this.types = profile.widths().stream().<Type>map(Type.Int::new).toList();
@@ -75,7 +84,7 @@ public final class Enumeration {
         total = Math.addExact(total, bySize.get(bySize.size() - 1).count());
       }
     } catch (ArithmeticException e) {
-      throw new IllegalArgumentException("the profile has too many functions to count", e);
+      throw new IllegalArgumentException(TOO_MANY, e);
     }
   }
 
@@ -89,7 +98,11 @@ public final class Enumeration {
     return LongStream.range(0, size()).mapToObj(this::get);
   }
 
-  /** Returns the function at {@code index}, from 0. */
+  /**
+   * Returns the function at {@code index}, from 0. Any number of threads may ask.
+   *
+   * @throws IndexOutOfBoundsException unless the index is below {@link #size}
+   */
   public IrFunction get(long index) {
     long rest = Objects.checkIndex(index, size());
     int size = 0;
@@ -217,6 +230,9 @@ public final class Enumeration {
   }
 
   private void record(Choices found, Instruction bare, State state) {
+    if (++considered > MOST_CHOICES) {
+      throw new IllegalArgumentException(TOO_MANY);
+    }
     int unused = state.unused() | (1 << state.results().size());
     State after =
         new State(state.parameters(), plus(state.results(), bare.type()), unused, state.left() - 1);

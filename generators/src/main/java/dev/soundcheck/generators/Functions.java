@@ -17,6 +17,9 @@ import java.util.stream.Stream;
  * Generators of functions. Each function is named {@code f}, is valid, and has no dead instruction
  * and no unused parameter. One on which the interpreter finds no run that is free of undefined
  * behaviour and returns more than poison is drawn again, so such functions are rare.
+ *
+ * <p>If a {@link Profile} is too narrow for a kind of function, drawing one throws {@link
+ * IllegalArgumentException}.
  */
 public final class Functions {
   private static final int ATTEMPTS = 12;
@@ -107,7 +110,10 @@ public final class Functions {
         List.of(straightLine(profile), straightLine(profile), branching(profile)));
   }
 
-  /** Returns functions of every kind, half of them without a cycle. */
+  /**
+   * Returns acyclic functions for one half, and looping, irreducible and phi-cycle ones for the
+   * other.
+   */
   public static Generator<IrFunction> any(Profile profile) {
     return Generator.oneOf(
         List.of(

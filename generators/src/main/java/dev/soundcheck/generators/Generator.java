@@ -9,7 +9,8 @@ import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 
 /**
- * A source of random values. It keeps no state, so any number of threads may share one.
+ * A source of random values. It keeps no state, so any number of threads may share one. A seed
+ * gives the same values on any machine, but may give others in a later release.
  *
  * @param <T> what it makes
  */
@@ -25,8 +26,15 @@ public interface Generator<T> {
     return next(new Random(mixed));
   }
 
-  /** Returns the first {@code count} values of the sequence that {@code seed} stands for. */
+  /**
+   * Returns the first {@code count} values of the sequence that {@code seed} stands for.
+   *
+   * @throws IllegalArgumentException if the count is negative
+   */
   default List<T> samples(long seed, int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException("the count of samples is negative: " + count);
+    }
     return IntStream.range(0, count).mapToObj(index -> sample(seed, index)).toList();
   }
 
@@ -45,8 +53,15 @@ public interface Generator<T> {
     return random -> function.apply(next(random)).next(random);
   }
 
-  /** Returns a generator that draws from each of {@code choices} equally often. */
+  /**
+   * Returns a generator that draws from each of {@code choices} equally often.
+   *
+   * @throws IllegalArgumentException if there are none
+   */
   static <T> Generator<T> oneOf(List<Generator<T>> choices) {
+    if (choices.isEmpty()) {
+      throw new IllegalArgumentException("there is no generator to choose from");
+    }
     List<Generator<T>> copy = List.copyOf(choices);
     return random -> copy.get(random.nextInt(copy.size())).next(random);
   }

@@ -11,8 +11,14 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What generated functions may contain. It is immutable; each {@code with} method makes a copy. */
+/**
+ * What generated functions may contain. Start from {@link #everything()} or {@link #small()}. It is
+ * immutable: each {@code with} method makes a copy, or throws {@link IllegalArgumentException} if
+ * its argument is out of the bounds that it states.
+ */
 public final class Profile {
+  private static final int MOST_LANES = 4_096;
+
   private List<Integer> widths = Values.WIDTHS;
   private List<Opcode> opcodes =
       Arrays.stream(Opcode.values()).filter(Profile::isOptional).toList();
@@ -27,12 +33,16 @@ public final class Profile {
 
   private Profile() {}
 
-  /** Returns the profile with every modelled opcode and flag, i1 to i128, and 1 to 8 operations. */
+  /**
+   * Returns the profile with every modelled opcode and flag, widths from i1 to i128, 1 to 8
+   * operations, 3 parameters and 4 lanes at most, undef, poison and attributes. It gains the
+   * opcodes and flags that a later release models.
+   */
   public static Profile everything() {
     return new Profile();
   }
 
-  /** Returns the profile of scalars at i1 to i4, whose inputs can be exhausted. */
+  /** Returns {@link #everything()} on scalars of i1 to i4, whose inputs can be exhausted. */
   public static Profile small() {
     return everything().withWidths(1, 2, 3, 4).withMaxLanes(0);
   }
@@ -61,16 +71,18 @@ public final class Profile {
     return copy;
   }
 
-  /** Uses only these widths, and i1 for conditions. */
+  /** Uses only these widths, one or more from 1 to 65,536, and i1 for conditions. */
   public Profile withWidths(int... values) {
-    require(values.length > 0 && Arrays.stream(values).allMatch(w -> w > 0), "a positive width");
+    require(values.length > 0, "a width");
+    Arrays.stream(values).forEach(Values::requireWidth);
     return with(copy -> copy.widths = Arrays.stream(values).distinct().boxed().toList());
   }
 
   /**
-   * Uses only these opcodes. Functions with control flow have {@code phi}, {@code br} and {@code
-   * ret} anyway, and loops have the {@code add} and {@code icmp} that count their iterations.
-   * {@code load} is not in any profile unless it is named here, and then only phi cycles have it.
+   * Uses only these opcodes, one or more. Functions with control flow have {@code phi}, {@code br}
+   * and {@code ret} anyway, and loops have the {@code add} and {@code icmp} that count their
+   * iterations. {@code load} is not in any profile unless it is named here, and then only phi
+   * cycles have it.
    */
   public Profile withOpcodes(Collection<Opcode> values) {
     require(!values.isEmpty(), "an opcode");
@@ -82,7 +94,7 @@ public final class Profile {
     return withOpcodes(List.of(values));
   }
 
-  /** Leaves out these opcodes. */
+  /** Leaves out these opcodes. At least one other must remain. */
   public Profile without(Opcode... values) {
     return withOpcodes(opcodes.stream().filter(o -> !List.of(values).contains(o)).toList());
   }
@@ -92,14 +104,17 @@ public final class Profile {
     return without(Opcode.CALL, Opcode.TRAP);
   }
 
-  /** Uses only these flags. */
+  /** Uses only these flags, which may be none. */
   public Profile withFlags(Flag... values) {
     return with(copy -> copy.flags = Set.copyOf(List.of(values)));
   }
 
-  /** Aims at this many operations. Control flow, idioms and the odd cast come on top. */
+  /**
+   * Aims at {@code min} to {@code max} operations, at least 1. Control flow, idioms and the odd
+   * cast come on top.
+   */
   public Profile withSize(int min, int max) {
-    require(min >= 1 && max >= min, "a size of at least 1");
+    require(min >= 1 && max >= min, "sizes with 1 <= min <= max, not " + min + " and " + max);
     return with(
         copy -> {
           copy.minSize = min;
@@ -107,15 +122,15 @@ public final class Profile {
         });
   }
 
-  /** Gives a function at most this many parameters. */
+  /** Gives a function at most this many parameters, 0 or more. */
   public Profile withMaxParameters(int count) {
-    require(count >= 0, "a count of parameters");
+    require(count >= 0, "0 or more parameters, not " + count);
     return with(copy -> copy.maxParameters = count);
   }
 
-  /** Gives a vector at most this many lanes; 0 means no vectors. */
+  /** Gives a vector at most this many lanes, up to 4,096; 0 means no vectors. */
   public Profile withMaxLanes(int count) {
-    require(count >= 0, "a count of lanes");
+    require(count >= 0 && count <= MOST_LANES, "0 to " + MOST_LANES + " lanes, not " + count);
     return with(copy -> copy.maxLanes = count);
   }
 
@@ -129,7 +144,7 @@ public final class Profile {
     return with(copy -> copy.poison = allowed);
   }
 
-  /** Says whether parameters may be {@code noundef} or have a {@code range}. */
+  /** Says whether parameters may be {@code noundef}, and they and intrinsics have a range. */
   public Profile withAttributes(boolean allowed) {
     return with(copy -> copy.attributes = allowed);
   }

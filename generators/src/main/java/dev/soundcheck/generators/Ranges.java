@@ -11,13 +11,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Ranges and known bits: all of a narrow width, or random ones that favour the edges. */
+/**
+ * Ranges and known bits: all of a narrow width, or random ones that favour the edges. A width out
+ * of bounds, or an empty set to draw from, gets an {@link IllegalArgumentException}.
+ */
 public final class Ranges {
   private static final int WIDEST_ENUMERATED = 8;
 
   private Ranges() {}
 
-  /** Returns every range of up to 8 bits, smallest first, from the empty to the full one. */
+  /** Returns every range of a width from 1 to 8, smallest first, from the empty to the full one. */
   public static List<Range> all(int width) {
     int count = valueCount(width);
     List<Range> ranges = new ArrayList<>(List.of(Range.empty(width)));
@@ -30,7 +33,7 @@ public final class Ranges {
     return ranges;
   }
 
-  /** Returns every set of known bits of up to 8 bits, smallest first, from the empty one. */
+  /** Returns every set of known bits of a width from 1 to 8, smallest first, from the empty one. */
   public static List<KnownBits> allKnownBits(int width) {
     int count = valueCount(width);
     List<KnownBits> sets = new ArrayList<>();
@@ -48,6 +51,7 @@ public final class Ranges {
 
   /** Returns ranges that are never empty: single values, short and long ones, wrapped and full. */
   public static Generator<Range> ranges(int width) {
+    Values.requireWidth(width);
     return random -> {
       Dice dice = new Dice(random);
       BigInteger edge = Values.bits(width).next(random);
@@ -67,6 +71,7 @@ public final class Ranges {
 
   /** Returns sets of known bits that are never empty. */
   public static Generator<KnownBits> knownBits(int width) {
+    Values.requireWidth(width);
     return random -> {
       BigInteger value = Values.bits(width).next(random);
       BigInteger unknown = Values.bits(width).next(random);
@@ -76,6 +81,9 @@ public final class Ranges {
 
   /** Returns unsigned members of a range that is not empty, most of them at an edge. */
   public static Generator<BigInteger> members(Range range) {
+    if (range.isEmpty()) {
+      throw new IllegalArgumentException("the empty set has no member");
+    }
     int width = range.width();
     List<BigInteger> edges =
         Stream.of(

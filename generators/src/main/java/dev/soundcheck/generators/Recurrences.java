@@ -8,8 +8,13 @@ import dev.soundcheck.ir.IrFunction;
 public final class Recurrences {
   private Recurrences() {}
 
-  /** Returns recurrences in {@code %loop} with constant starts near the edges, and short steps. */
+  /**
+   * Returns recurrences in {@code %loop} with constant starts near the edges, and short steps.
+   *
+   * @throws IllegalArgumentException unless the width is from 1 to 65,536
+   */
   public static Generator<Recurrence> constants(int width) {
+    Values.requireWidth(width);
     return random ->
         new Recurrence(
             new Invariant.Literal(width, NearbyRecurrences.start(new Dice(random), width)),
@@ -20,7 +25,7 @@ public final class Recurrences {
   /**
    * Returns functions of one loop, in which values with one step start up to three apart. They
    * differ in their flags, in whether their poison reaches a branch, and in whether each is a phi
-   * of its own or is computed from another.
+   * of its own or is computed from another. The profile's size does not apply.
    */
   public static Generator<IrFunction> nearby(Profile profile) {
     return random -> new NearbyRecurrences(random, profile).generate();

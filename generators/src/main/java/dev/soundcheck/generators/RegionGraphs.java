@@ -28,8 +28,11 @@ public final class RegionGraphs {
   /**
    * Returns every graph of up to {@code size} nodes, smallest first and once each apart from names,
    * in which a node has at most two successors and at most three siblings.
+   *
+   * @throws IllegalArgumentException unless the size is positive
    */
   public static Stream<RegionGraph> all(int size) {
+    requireSize(size);
     List<List<List<Integer>>> levels = new ArrayList<>();
     for (int count = 1; count <= Math.min(size, MAX_LEVEL); count++) {
       addLevels(count, new ArrayList<>(), 1, levels);
@@ -40,8 +43,13 @@ public final class RegionGraphs {
         .map(contents -> RegionGraph.of(contents.nodes()));
   }
 
-  /** Returns graphs of up to {@code size} nodes, with loops, forks and regions that end others. */
+  /**
+   * Returns graphs of up to {@code size} nodes, with loops, forks and regions that end others.
+   *
+   * @throws IllegalArgumentException unless the size is positive
+   */
   public static Generator<RegionGraph> random(int size) {
+    requireSize(size);
     return random -> {
       List<Node> nodes = new ArrayList<>();
       Deque<Map.Entry<Integer, Integer>> unfilled = new ArrayDeque<>();
@@ -71,6 +79,12 @@ public final class RegionGraphs {
       }
       return RegionGraph.of(nodes);
     };
+  }
+
+  private static void requireSize(int size) {
+    if (size < 1) {
+      throw new IllegalArgumentException("a graph has at least one node, not " + size);
+    }
   }
 
   /** An edge from an earlier node and one to a later keep each node on a path through the level. */

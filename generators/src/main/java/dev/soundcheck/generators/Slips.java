@@ -11,15 +11,20 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.ir.Validator;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
-/** Makes the small mistakes that a compiler's author makes. */
+/**
+ * Makes the small mistakes that a compiler's author makes, to test a checker or to seed a fuzzer.
+ */
 public final class Slips {
   private final IrFunction function;
   private final Profile profile;
@@ -36,13 +41,20 @@ public final class Slips {
    * in one instruction: by a flag, the predicate, the opcode, a constant, an operand, or the order
    * of operands or successors. The slip need not change the meaning. A function that leaves no room
    * for one, such as {@code ret void}, comes back as it is.
+   *
+   * @throws IllegalArgumentException if the function is not valid, or is not modelled
    */
   public static Generator<IrFunction> in(IrFunction function) {
     return in(function, Profile.everything());
   }
 
-  /** Returns slips that bring in only the opcodes and flags of {@code profile}. */
+  /** As {@link #in(IrFunction)}, bringing in only the opcodes and flags of {@code profile}. */
   public static Generator<IrFunction> in(IrFunction function, Profile profile) {
+    Validator.requireValid(function);
+    Optional<Unmodelled> gap = function.unmodelledForClaims();
+    if (gap.isPresent()) {
+      throw new IllegalArgumentException("no slip can be made where " + gap.get());
+    }
     return random -> new Slips(function, profile, random).slip();
   }
 

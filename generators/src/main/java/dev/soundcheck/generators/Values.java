@@ -1,7 +1,6 @@
 package dev.soundcheck.generators;
 
 import static java.math.BigInteger.ONE;
-import static java.math.BigInteger.ZERO;
 
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
@@ -15,15 +14,25 @@ import dev.soundcheck.ir.Type;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Widths, and values that favour the edges at which arithmetic changes its behaviour. */
+/**
+ * Widths, and values that favour the edges at which arithmetic changes its behaviour. A width must
+ * be from 1 to 65,536; any other gets an {@link IllegalArgumentException}.
+ */
 public final class Values {
   static final List<Integer> WIDTHS =
       List.of(1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 16, 17, 31, 32, 33, 48, 63, 64, 65, 127, 128);
 
+  private static final int WIDEST = 65_536;
+
   private Values() {}
+
+  static void requireWidth(int width) {
+    if (width < 1 || width > WIDEST) {
+      throw new IllegalArgumentException("a width is from 1 to " + WIDEST + ", not " + width);
+    }
+  }
 
   /** Returns widths from 1 to 128 that favour i1, odd widths, and 63, 64 and 65. */
   public static Generator<Integer> widths() {
@@ -43,24 +52,9 @@ public final class Values {
     };
   }
 
-  /**
-   * Returns, unsigned and ascending, the values at and beside zero, the signed limits, the unsigned
-   * limit and the width itself, where shifts change their behaviour.
-   */
-  public static List<BigInteger> edges(int width) {
-    TreeSet<BigInteger> edges = new TreeSet<>();
-    for (BigInteger centre : List.of(ZERO, ONE.shiftLeft(width - 1), BigInteger.valueOf(width))) {
-      for (int distance = -1; distance <= 1; distance++) {
-        edges.add(Lane.of(width, centre.add(BigInteger.valueOf(distance))).unsigned());
-      }
-    }
-    edges.add(Lane.of(width, BigInteger.TWO).unsigned());
-    edges.add(Lane.of(width, BigInteger.TWO.negate()).unsigned());
-    return List.copyOf(edges);
-  }
-
   /** Returns unsigned numbers of {@code width} bits: mostly edges, powers of two and masks. */
   public static Generator<BigInteger> bits(int width) {
+    requireWidth(width);
     return random -> Lane.of(width, unwrapped(new Dice(random), width)).unsigned();
   }
 
@@ -78,13 +72,37 @@ public final class Values {
     };
   }
 
-  /** Returns constants of a modelled {@code type} with no poison or undef lane. */
+  /**
+   * Returns constants of {@code type} with no poison or undef lane.
+   *
+   * @throws IllegalArgumentException unless the type is an integer, or a vector or struct of them
+   */
   public static Generator<Constant> constants(Type type) {
     return constants(type, List.of());
   }
 
-  /** Returns constants in which about one lane in six is among {@code undefined}, if any is. */
+  /**
+   * Returns constants of {@code type} in which about one lane in six is poison or undef.
+   *
+   * @param undefined {@link Lane#POISON}, {@link Lane#UNDEF}, both or neither
+   * @throws IllegalArgumentException if it holds another lane, or unless the type is an integer, or
+   *     a vector or struct of them
+   */
   public static Generator<Constant> constants(Type type, List<Lane> undefined) {
+    if (!type.isModelled() || type.equals(Type.VOID)) {
+      throw new IllegalArgumentException("no constants are generated of the type " + type);
+    }
+    return lanes(type, checked(undefined));
+  }
+
+  private static List<Lane> checked(List<Lane> undefined) {
+    if (!List.of(Lane.POISON, Lane.UNDEF).containsAll(undefined)) {
+      throw new IllegalArgumentException("an undefined lane is Lane.POISON or Lane.UNDEF");
+    }
+    return List.copyOf(undefined);
+  }
+
+  private static Generator<Constant> lanes(Type type, List<Lane> undefined) {
     return random -> {
       Dice dice = new Dice(random);
       List<Lane> lanes = new ArrayList<>();
@@ -98,18 +116,28 @@ public final class Values {
     };
   }
 
-  /** Returns arguments, replies to calls, loads and choices, with no poison or undef among them. */
+  /**
+   * Returns inputs on which the {@link dev.soundcheck.interpret.Interpreter} can run {@code
+   * function}: arguments, replies to calls, loads and choices, with no poison or undef among them.
+   * They may well lead to undefined behaviour.
+   */
   public static Generator<Inputs> inputs(IrFunction function) {
     return inputs(function, List.of());
   }
 
-  /** Returns inputs in which about one lane in six of the arguments is among {@code undefined}. */
+  /**
+   * As {@link #inputs(IrFunction)}, with about one lane in six of the arguments poison or undef.
+   *
+   * @param undefined {@link Lane#POISON}, {@link Lane#UNDEF}, both or neither
+   * @throws IllegalArgumentException if it holds another lane
+   */
   public static Generator<Inputs> inputs(IrFunction function, List<Lane> undefined) {
+    List<Lane> holes = checked(undefined);
     return random -> {
       List<Constant> arguments = new ArrayList<>();
       for (Parameter parameter : function.parameters()) {
         Type type = parameter.type();
-        arguments.add(type.isModelled() ? constants(type, undefined).next(random) : Constant.VOID);
+        arguments.add(type.isModelled() ? lanes(type, holes).next(random) : Constant.VOID);
       }
       // One answer for each call or load, in the function's order and a few times over. Where the
       // execution takes another order, an answer of the wrong type reads as zero.
@@ -119,9 +147,9 @@ public final class Values {
       for (int round = 0; round < 3; round++) {
         for (Instruction instruction : instructions) {
           if (instruction.opcode() == Opcode.CALL && !instruction.call().isPure()) {
-            replies.add(Reply.of(constants(instruction.type()).next(random)));
+            replies.add(Reply.of(lanes(instruction.type(), List.of()).next(random)));
           } else if (instruction.opcode() == Opcode.LOAD) {
-            loads.add(constants(instruction.type()).next(random));
+            loads.add(lanes(instruction.type(), List.of()).next(random));
           }
         }
       }
