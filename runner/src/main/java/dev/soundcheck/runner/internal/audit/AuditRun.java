@@ -1,7 +1,6 @@
 package dev.soundcheck.runner.internal.audit;
 
 import dev.soundcheck.counterexamples.Entry;
-import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
@@ -16,6 +15,7 @@ import dev.soundcheck.runner.internal.OrderedExecutor;
 import dev.soundcheck.runner.internal.Origin;
 import dev.soundcheck.runner.internal.Sink;
 import dev.soundcheck.runner.internal.Task;
+import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.SoundcheckFault;
@@ -30,14 +30,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** Audits the functions in a set of files. */
 public final class AuditRun {
   /** No honest module needs more, and some make {@code opt} print gigabytes. */
   private static final int MOST_OUTPUT = 16 << 20;
-
-  private static final Pattern QUOTED_NUMBER = Pattern.compile("%\"[0-9]+\"|\"[0-9]+\":");
 
   private final Checker checker;
   private final NameFilter names;
@@ -111,24 +108,23 @@ public final class AuditRun {
   }
 
   private List<Task> tasks(IrModule module, ScevOutput output, Optional<Opt> opt) {
-    // LLVM closes the gaps among numbered values. A quoted number is a name, and stays as it is.
-    boolean renumber = !QUOTED_NUMBER.matcher(module.source().text()).find();
+    SourceText source = module.source();
+    List<IrModule.Definition> definitions = module.definitions();
     List<Task> tasks = new ArrayList<>();
-    for (IrModule.Definition definition : module.definitions()) {
-      Origin origin = new Origin(module.source().name(), definition.line(), definition.name());
+    for (int i = 0; i < definitions.size(); i++) {
+      IrModule.Definition definition = definitions.get(i);
+      Origin origin = new Origin(source.name(), definition.line(), definition.name());
+      int next = i + 1 < definitions.size() ? definitions.get(i + 1).line() : 0;
+      int start = source.offset(definition.line(), 1);
+      int end = next > definition.line() ? source.offset(next, 1) : source.text().length();
       if (names.matches(definition.name())) {
         tasks.add(
             Task.expanding(
                 origin,
                 () -> {
-                  IrFunction function = definition.function();
+                  String text = source.text().substring(start, end);
                   return audit(
-                      origin,
-                      renumber
-                          ? Edits.rename(function, new Scope(function).renumbering())
-                          : function,
-                      output,
-                      opt);
+                      origin, Numbering.asPrinted(definition.function(), text), output, opt);
                 }));
       }
     }

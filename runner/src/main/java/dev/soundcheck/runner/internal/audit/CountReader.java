@@ -130,7 +130,7 @@ final class CountReader {
     if (NATURAL.matcher(count.text).matches()) {
       expression = Expression.Literal.natural(new BigInteger(count.text));
     } else {
-      expression = notes.flagged(draft, widths.of(draft, loop), header, false);
+      expression = notes.flagged(draft, widths.ofCount(draft, loop), header, false);
     }
     Optional<String> exiting =
         Optional.ofNullable(count.exiting)
@@ -156,7 +156,8 @@ final class CountReader {
     Cursor cursor = new Cursor(compares.matches() ? compares.group(1) : line);
     if (wraps.matches()) {
       Draft draft = notes.draft(wraps.group(1));
-      if (!(draft.at(widths.of(draft, loop)) instanceof Expression.Recurrence recurrence)) {
+      if (!(draft.at(widths.ofRecurrence(draft, loop))
+          instanceof Expression.Recurrence recurrence)) {
         throw cursor.expected("a recurrence");
       }
       if (wraps.group(2).contains("nusw")) {
@@ -181,7 +182,7 @@ final class CountReader {
     cursor.accept(")"); // LLVM prints one that closes nothing.
     Draft right = reader.expression();
     cursor.expectEnd();
-    int width = right.width() == 0 ? widths.of(left, loop) : right.width();
+    int width = right.width() == 0 ? widths.ofCount(left, loop) : right.width();
     premises.add(new Premise.Compares(left.at(width), comparison, right.at(width)));
   }
 }

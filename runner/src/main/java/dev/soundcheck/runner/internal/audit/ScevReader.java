@@ -104,7 +104,9 @@ final class ScevReader {
         () -> {
           Draft draft = notes.draft(text);
           Expression expression = draft.at(width);
-          widths.saw(expression);
+          if (!onExit) {
+            widths.saw(subject, expression);
+          }
           if (!(expression instanceof Expression.Read read
               && read.register().name().equals(subject))) {
             notes.add(new Statement.Equal(subject, onExit, expression));

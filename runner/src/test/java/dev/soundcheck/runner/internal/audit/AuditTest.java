@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
@@ -11,6 +12,8 @@ import dev.soundcheck.verify.internal.statement.Statement;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AuditTest {
   private static final IrFunction FUNCTION =
@@ -68,7 +71,7 @@ class AuditTest {
             "%0 backedges == %n from %1",
             "%0 backedges <= 254",
             "%0 backedges == 253 or 0",
-            "%0 backedges == %m if i8 {0,+,1}<%0> is nusw and i8 {0,+,1}<%0> is nsw and %m sle 7",
+            "%0 backedges == %m if {%n,+,1}<%0> is nusw and {%n,+,1}<%0> is nsw and %m sle 7",
             "%0 trips multiple of 4"),
         texts(
             "Loop %0: <multiple exits> backedge-taken count is (100 umin %n)",
@@ -78,9 +81,52 @@ class AuditTest {
             "Loop %0: constant max backedge-taken count is i8 -3, actual taken count either this or zero.",
             "Loop %0: Predicated backedge-taken count is %m",
             " Predicates:",
-            "    {0,+,1}<%0> Added Flags: <nusw><nssw>",
+            "    {%n,+,1}<%0> Added Flags: <nusw><nssw>",
             "    Compare predicate: %m sle) 7",
             "Loop %0: Trip multiple is 4"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{0,+,1}<%0>|-2|''|%0 backedges == 254",
+        "(zext i4 {0,+,1}<%0> to i8)|-2|''|the width of this expression is not shown",
+        "(zext i4 {0,+,1}<%0> to i8)|-100|''|%0 backedges == 156",
+        "(zext i4 {0,+,1}<%0> to i8)|%n|{0,+,1}<%0>|%0 backedges == %n if i4 {0,+,1}<%0> is nsw",
+        "(sext i4 (trunc i8 %i to i4) to i8)|%n|{0,+,1}<%0>|%0 backedges == %n if i4 {0,+,1}<%0> is nsw",
+        "{0,+,1}<%0>|%n|{0,+,1}<%0>|%0 backedges == %n if i8 {0,+,1}<%0> is nsw",
+        "%i|%n|{0,+,1}<%0>|the width of this expression is not shown",
+        "(zext i4 {1,+,1}<%0> to i8)|%n|{0,+,1}<%0>|the width of this expression is not shown"
+      })
+  void aWidthThatIsNotPrintedComesFromWhatTheExitsCompare(
+      String compared, String count, String recurrence, String expected) {
+    List<Said> said =
+        said(
+            "  %i = phi i8 [ 0, %entry ], [ %next, %1 ]",
+            "  -->  " + compared + " U: full-set S: full-set",
+            "Loop %0: Predicated backedge-taken count is " + count,
+            " Predicates:",
+            recurrence.isEmpty() ? "" : "    " + recurrence + " Added Flags: <nssw>");
+    Said last = said.get(said.size() - 1);
+    assertEquals(expected, last.statement().isPresent() ? last.text() : last.problem());
+  }
+
+  @Test
+  void gapsAmongNumbersAreClosedAndQuotedNumbersAreNames() {
+    String text =
+        """
+        define i8 @f(i8 %4, i8 %"2", i8 %"9") {
+        6:
+          %8 = add i8 %4, %"2"
+          ret i8 %8
+        }
+        """;
+    IrFunction printed = Numbering.asPrinted(IrReader.function(text), text);
+    assertEquals(
+        List.of("0", "\"2\"", "9"), printed.parameters().stream().map(Parameter::name).toList());
+    assertEquals(
+        List.of("1", "2"), List.of(printed.entry().label(), printed.instructions().get(0).name()));
   }
 
   @Test
