@@ -6,7 +6,6 @@ import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.counterexamples.internal.shrink.LaneChoice;
 import dev.soundcheck.counterexamples.internal.shrink.Narrowing;
 import dev.soundcheck.counterexamples.internal.shrink.Pass;
-import dev.soundcheck.counterexamples.internal.shrink.Retyping;
 import dev.soundcheck.counterexamples.internal.shrink.Simpler;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Block;
@@ -21,6 +20,8 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.internal.edit.Bodies;
+import dev.soundcheck.verify.internal.edit.Retyping;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -99,7 +100,7 @@ final class PairPasses {
   }
 
   private void unused() {
-    add(Risk.NONE, () -> pair.edit(BlockEdits::withoutUnreachable));
+    add(Risk.NONE, () -> pair.edit(Bodies::withoutUnreachable));
     add(Risk.NONE, () -> pair.edit(f -> Edits.map(f, PairPasses::withoutWeights)));
     add(Risk.GENERALISES, () -> pair.edit(f -> Edits.withoutDead(f, Set.of())));
   }

@@ -2,7 +2,6 @@ package dev.soundcheck.counterexamples.internal.shrink;
 
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -10,15 +9,11 @@ import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.edit.Bodies;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 
 /** Edits of a function's control flow. Each leaves the phis matching the edges that remain. */
 public final class BlockEdits {
@@ -93,34 +88,8 @@ public final class BlockEdits {
             function.withBlocks(blocks),
             old ->
                 old.opcode() == Opcode.PHI
-                    ? withEntries(old, name -> name.equals(label) ? from : List.of(name))
+                    ? Bodies.withEntries(old, name -> name.equals(label) ? from : List.of(name))
                     : Edits.rename(old, name -> name.equals(label) ? to : name)));
-  }
-
-  /** Removes the blocks that nothing reaches, and the entries of phis for edges that are gone. */
-  public static IrFunction withoutUnreachable(IrFunction function) {
-    ControlFlow flow = new ControlFlow(function);
-    Map<List<String>, Integer> edges = new HashMap<>();
-    for (Block block : flow.reversePostOrder()) {
-      block.successors().forEach(to -> edges.merge(List.of(block.label(), to), 1, Integer::sum));
-    }
-    List<Block> blocks = new ArrayList<>();
-    for (Block block : function.blocks()) {
-      if (flow.isReachable(block.label())) {
-        List<Instruction> instructions = new ArrayList<>(block.instructions());
-        for (int i = 0; i < block.phis().size(); i++) {
-          Set<String> seen = new HashSet<>();
-          Function<String, List<String>> entries =
-              from ->
-                  Collections.nCopies(
-                      seen.add(from) ? edges.getOrDefault(List.of(from, block.label()), 0) : 0,
-                      from);
-          instructions.set(i, withEntries(instructions.get(i), entries));
-        }
-        blocks.add(new Block(block.label(), instructions));
-      }
-    }
-    return function.withBlocks(blocks);
   }
 
   private static IrFunction withTerminator(
@@ -130,20 +99,7 @@ public final class BlockEdits {
     List<Block> blocks = new ArrayList<>(function.blocks());
     blocks.replaceAll(
         block -> block.label().equals(label) ? new Block(label, instructions) : block);
-    return withoutUnreachable(function.withBlocks(blocks));
-  }
-
-  /** Gives each value of a phi to the predecessors that {@code entries} puts for its old one. */
-  private static Instruction withEntries(Instruction phi, Function<String, List<String>> entries) {
-    List<Operand> operands = new ArrayList<>();
-    List<String> labels = new ArrayList<>();
-    for (int i = 0; i < phi.labels().size(); i++) {
-      for (String label : entries.apply(phi.labels().get(i))) {
-        operands.add(phi.operand(i));
-        labels.add(label);
-      }
-    }
-    return phi.withOperands(operands).withDetail(new Detail.Labels(labels));
+    return Bodies.withoutUnreachable(function.withBlocks(blocks));
   }
 
   /** Returns the block that each edge into {@code label} leaves. */

@@ -17,6 +17,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.verify.internal.edit.Bodies;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,13 +36,7 @@ public final class Edits {
 
   /** Applies {@code edit} to every instruction. */
   public static IrFunction map(IrFunction function, UnaryOperator<Instruction> edit) {
-    List<Block> blocks = new ArrayList<>();
-    for (Block block : function.blocks()) {
-      List<Instruction> instructions = new ArrayList<>(block.instructions());
-      instructions.replaceAll(edit);
-      blocks.add(new Block(block.label(), instructions));
-    }
-    return function.withBlocks(blocks);
+    return Bodies.map(function, edit);
   }
 
   /** Applies {@code edit} to the instruction that defines {@code name}. */

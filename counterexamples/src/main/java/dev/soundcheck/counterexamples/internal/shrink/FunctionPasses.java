@@ -11,6 +11,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.verify.internal.edit.Bodies;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -82,8 +83,8 @@ public final class FunctionPasses {
 
   private List<Supplier<IrFunction>> unused(IrFunction function) {
     List<Supplier<IrFunction>> edits = new ArrayList<>();
-    edits.add(() -> Edits.withoutDead(BlockEdits.withoutUnreachable(function), kept));
-    edits.add(() -> BlockEdits.withoutUnreachable(function));
+    edits.add(() -> Edits.withoutDead(Bodies.withoutUnreachable(function), kept));
+    edits.add(() -> Bodies.withoutUnreachable(function));
     return edits;
   }
 

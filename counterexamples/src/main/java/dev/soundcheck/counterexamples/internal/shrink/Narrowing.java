@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.edit.Retyping;
 import java.math.BigInteger;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,8 +1,6 @@
 package dev.soundcheck.verify.internal.lockstep;
 
-import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -10,11 +8,11 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.edit.Bodies;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** Rewrites a pair, without changing what it does, into the form that the lockstep proof needs. */
 final class Preparation {
@@ -23,8 +21,8 @@ final class Preparation {
   private final IrFunction target;
 
   Preparation(IrFunction originalSource, IrFunction originalTarget) {
-    IrFunction ours = withoutUndefLiterals(pruned(originalSource));
-    IrFunction theirs = withoutUndefLiterals(pruned(originalTarget));
+    IrFunction ours = Bodies.map(pruned(originalSource), this::withoutUndefLiterals);
+    IrFunction theirs = Bodies.map(pruned(originalTarget), this::withoutUndefLiterals);
     source = withLiteralParameters(ours);
     target = withLiteralParameters(theirs);
   }
@@ -43,47 +41,19 @@ final class Preparation {
   }
 
   /** Drops the edges that a constant condition never takes, so that a dead loop is no loop. */
-  static IrFunction pruned(IrFunction function) {
-    IrFunction folded =
-        function.withBlocks(function.blocks().stream().map(Preparation::withBranchFolded).toList());
-    ControlFlow flow = new ControlFlow(folded);
-    List<Block> blocks = new ArrayList<>();
-    for (Block block : folded.blocks()) {
-      if (flow.isReachable(block.label())) {
-        List<String> from =
-            flow.predecessors(block.label()).stream().filter(flow::isReachable).toList();
-        blocks.add(
-            mapped(
-                block,
-                instruction ->
-                    instruction.opcode() == Opcode.PHI
-                        ? onlyFrom(instruction, from)
-                        : instruction));
-      }
-    }
-    return folded.withBlocks(blocks);
+  private static IrFunction pruned(IrFunction function) {
+    return Bodies.withoutUnreachable(Bodies.map(function, Preparation::folded));
   }
 
-  private static Block withBranchFolded(Block block) {
-    Instruction branch = block.terminator();
+  private static Instruction folded(Instruction branch) {
     if (branch.opcode() != Opcode.BR
         || branch.operands().isEmpty()
         || !(branch.operand(0) instanceof Constant condition
             && condition.lanes().get(0) instanceof Lane.Bits bit)) {
-      return block;
+      return branch;
     }
     Detail taken = new Detail.Labels(List.of(branch.labels().get(1 - bit.unsigned().intValue())));
-    return mapped(
-        block,
-        instruction ->
-            instruction.isTerminator()
-                ? branch.withOperands(List.of()).withDetail(taken)
-                : instruction);
-  }
-
-  private static Instruction onlyFrom(Instruction phi, List<String> predecessors) {
-    return phi.withOperands(predecessors.stream().map(phi::incoming).toList())
-        .withDetail(new Detail.Labels(predecessors));
+    return branch.withOperands(List.of()).withDetail(taken);
   }
 
   /**
@@ -91,13 +61,6 @@ final class Preparation {
    * anew. Literals in like places on the two sides share a parameter, so that the source follows
    * the target.
    */
-  private IrFunction withoutUndefLiterals(IrFunction function) {
-    return function.withBlocks(
-        function.blocks().stream()
-            .map(block -> mapped(block, this::withoutUndefLiterals))
-            .toList());
-  }
-
   private Instruction withoutUndefLiterals(Instruction instruction) {
     List<Operand> operands = new ArrayList<>(instruction.operands());
     int count = 0;
@@ -121,9 +84,5 @@ final class Preparation {
     List<Parameter> parameters = new ArrayList<>(function.parameters());
     parameters.addAll(literals.values());
     return function.withDeclaration(function.declaration().withParameters(parameters));
-  }
-
-  private static Block mapped(Block block, UnaryOperator<Instruction> change) {
-    return new Block(block.label(), block.instructions().stream().map(change).toList());
   }
 }

@@ -1,21 +1,13 @@
 package dev.soundcheck.verify.internal.pair;
 
-import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.Declaration;
-import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
-import dev.soundcheck.ir.LibraryFunction;
-import dev.soundcheck.ir.Operand;
-import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.Validator;
+import dev.soundcheck.verify.internal.edit.Retyping;
 import dev.soundcheck.verify.internal.term.Bits;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -49,76 +41,34 @@ final class Narrowing {
     return widths.size() == 1 ? widths.iterator().next() : 0;
   }
 
-  /** Returns the narrower function, unless some constant or attribute has no counterpart there. */
+  /** Returns the narrower function, unless some constant or range has no counterpart there. */
   Optional<IrFunction> of(IrFunction function) {
-    List<Block> blocks = new ArrayList<>();
-    for (Block block : function.blocks()) {
-      blocks.add(new Block(block.label(), block.instructions().stream().map(this::of).toList()));
-    }
-    IrFunction narrow = function.withBlocks(blocks).withDeclaration(of(function.declaration()));
-    return faithful && Validator.isValid(narrow) ? Optional.of(narrow) : Optional.empty();
+    return new Resizing(from, to, this::of)
+        .function(function)
+        .filter(narrow -> faithful && ranges(narrow) == ranges(function));
   }
 
   /**
    * Returns wide arguments that resemble the narrow ones: extended either way, or moved to the top.
    */
-  List<List<Constant>> widened(List<Constant> arguments, List<Parameter> parameters) {
+  List<List<Constant>> widened(List<Constant> arguments) {
     List<Function<Lane.Bits, BigInteger>> ways =
         List.of(
             bits -> bits.signed(to),
             Lane.Bits::unsigned,
             bits -> bits.unsigned().shiftLeft(from - to),
             bits -> fromSign(bits, to, from).orElse(bits.signed(to)));
-    List<List<Constant>> all = new ArrayList<>();
-    for (Function<Lane.Bits, BigInteger> way : ways) {
-      List<Constant> wide = new ArrayList<>();
-      for (Constant argument : arguments) {
-        wide.add(
-            mapped(
-                argument,
-                to,
-                parameters.get(wide.size()).type(),
-                bits -> Lane.of(from, way.apply(bits))));
-      }
-      all.add(wide);
-    }
-    return all;
+    return ways.stream()
+        .map(way -> new Resizing(to, from, bits -> Lane.of(from, way.apply(bits))))
+        .map(widening -> arguments.stream().map(widening::constant).toList())
+        .toList();
   }
 
-  private Declaration of(Declaration declaration) {
-    faithful &= declaration.result().ranges().isEmpty();
-    List<Parameter> parameters = new ArrayList<>();
-    for (Parameter parameter : declaration.parameters()) {
-      faithful &= parameter.attributes().ranges().isEmpty();
-      parameters.add(new Parameter(parameter.name(), of(parameter.type()), parameter.attributes()));
-    }
-    return new Declaration(
-        declaration.name(),
-        of(declaration.returnType()),
-        declaration.result(),
-        parameters,
-        declaration.variadic(),
-        declaration.attributes());
-  }
-
-  private Instruction of(Instruction instruction) {
-    faithful &=
-        instruction.resultAttributes().stream()
-            .allMatch(attributes -> attributes.ranges().isEmpty());
-    faithful &= LibraryFunction.calledBy(instruction).isEmpty();
-    List<Operand> operands = instruction.operands().stream().map(this::of).toList();
-    Instruction narrow = instruction.withType(of(instruction.type())).withOperands(operands);
-    return instruction.detail() instanceof Detail.Call call
-        ? narrow.withDetail(
-            new Detail.Call(of(call.callee()), call.result(), call.arguments(), call.attributes()))
-        : narrow;
-  }
-
-  private Operand of(Operand operand) {
-    if (operand instanceof Constant constant) {
-      return mapped(constant, from, of(constant.type()), this::of);
-    }
-    return new Register(((Register) operand).name(), of(operand.type()));
+  /** Counts the ranges in metadata, the only place where one value may have several. */
+  private static int ranges(IrFunction function) {
+    return function.instructions().stream()
+        .mapToInt(instruction -> instruction.metadata().result().ranges().size())
+        .sum();
   }
 
   /**
@@ -141,23 +91,27 @@ final class Narrowing {
         : Optional.empty();
   }
 
-  private Type of(Type type) {
-    if (type instanceof Type.Struct struct) {
-      return new Type.Struct(struct.fields().stream().map(this::of).toList());
+  /** Turns the integers of one width into those of another. */
+  private record Resizing(int old, int width, Function<Lane.Bits, Lane> move) implements Retyping {
+    @Override
+    public Type leaf(Type type) {
+      return type.width() == old ? Type.like(type, width) : type;
     }
-    return !type.equals(Type.VOID) && type.width() == from ? Type.like(type, to) : type;
-  }
 
-  private static Constant mapped(
-      Constant constant, int width, Type type, Function<Lane.Bits, Lane> change) {
-    List<Integer> widths = constant.type().laneWidths();
-    List<Lane> lanes = new ArrayList<>();
-    for (Lane lane : constant.lanes()) {
-      lanes.add(
-          lane instanceof Lane.Bits bits && widths.get(lanes.size()) == width
-              ? change.apply(bits)
-              : lane);
+    @Override
+    public List<Lane> lanes(Constant value) {
+      return value.lanes().stream()
+          .map(
+              lane ->
+                  value.type().width() == old && lane instanceof Lane.Bits bits
+                      ? move.apply(bits)
+                      : lane)
+          .toList();
     }
-    return new Constant(type, lanes);
+
+    @Override
+    public Instruction adjust(Instruction before, Instruction changed) {
+      return changed;
+    }
   }
 }

@@ -129,8 +129,7 @@ public final class Search {
       if (finding instanceof Finding.Proved) {
         proved.add("i" + narrow);
       } else if (finding instanceof Finding.Broken broken) {
-        for (List<Constant> arguments :
-            narrowing.widened(broken.inputs().arguments(), source.parameters())) {
+        for (List<Constant> arguments : narrowing.widened(broken.inputs().arguments())) {
           Optional<End> end = confirmed(broken.inputs().withArguments(arguments), broken.engine());
           if (end.isPresent()) {
             return end.get();

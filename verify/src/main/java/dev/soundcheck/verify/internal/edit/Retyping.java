@@ -1,4 +1,4 @@
-package dev.soundcheck.counterexamples.internal.shrink;
+package dev.soundcheck.verify.internal.edit;
 
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
@@ -88,7 +88,7 @@ public interface Retyping {
       }
     }
     IrFunction changed =
-        Edits.map(old, this::instruction).withDeclaration(declaration(old.declaration()));
+        Bodies.map(old, this::instruction).withDeclaration(declaration(old.declaration()));
     return Optional.of(changed).filter(Validator::isValid);
   }
 
