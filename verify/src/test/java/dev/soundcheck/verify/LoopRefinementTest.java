@@ -185,6 +185,18 @@ class LoopRefinementTest {
     assertEquals(Map.of("%a", "false", "%b", "true"), result.refutation().orElseThrow().inputs());
   }
 
+  @Test
+  void aLoopWhoseLatchIsNeverReachedStillBindsTheLoopInsideIt() {
+    String free =
+        "entry:|br i1 %a, label %outer, label %out|outer:|br label %inner|inner:|br i1 true, label %inner, label %latch"
+            + "|out:|ret i8 0|latch:|br label %outer";
+    String bound = free + ", !llvm.loop !0";
+    String signature = "i8 @f(i1 noundef %a)";
+    assertFalse(inductionProves(pair(signature, free, bound), Set.of()));
+    assertTrue(inductionProves(pair(signature, bound, bound), Set.of()));
+    assertTrue(inductionProves(pair(signature, bound, "ret i8 0"), Set.of()));
+  }
+
   /**
    * The induction is asked directly, as the search would refute most slips before it got that far.
    */

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim;
 
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.verify.Engine;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
@@ -84,7 +85,7 @@ final class Inquiry {
       guess(200, Monitor.MOST_STEPS / 100, half().deadline());
     }
     for (int index : List.copyOf(open)) {
-      close(index, Result.unknown(obstacle + "; no witness in " + hunt.coverage()));
+      giveUp(index, obstacle + "; no witness in " + hunt.coverage());
     }
     return IntStream.range(0, statements.size()).mapToObj(results::get).toList();
   }
@@ -160,7 +161,7 @@ final class Inquiry {
       guess(100, runsLong ? 20_000 : 5 * SHORT_RUN, solver.deadline().share(0.5));
     }
     if (open.contains(index)) {
-      close(index, Result.unknown(whyUnknown(prover, index)));
+      giveUp(index, whyUnknown(prover, index));
     }
     return Objects.requireNonNull(results.get(index)).verdict() == Verdict.PROVED;
   }
@@ -252,6 +253,17 @@ final class Inquiry {
     } else if (Objects.requireNonNull(results.get(index)).verdict() == Verdict.REFUTED) {
       throw new SoundcheckFault(statements.get(index) + " is both proved and refuted");
     }
+  }
+
+  private void giveUp(int index, String why) {
+    List<Unmodelled> doubts = scope.function().doubts();
+    close(
+        index,
+        doubts.isEmpty()
+            ? Result.unknown(why)
+            : Result.unsupported(
+                "it is not proved, and no witness counts, as the function may be undefined: "
+                    + doubts.get(0)));
   }
 
   private void close(int index, Result result) {

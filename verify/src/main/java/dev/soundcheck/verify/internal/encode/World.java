@@ -65,7 +65,7 @@ public final class World {
   }
 
   ValueTerms load(Instruction load, Term guard) {
-    ValueTerms value = ValueTerms.fresh(terms, load.result().toString(), load.type(), false);
+    ValueTerms value = ValueTerms.fresh(terms, load.result().toString(), load.type(), true);
     loads.add(new Loaded(guard, value));
     return value;
   }

@@ -43,12 +43,7 @@ final class Future {
     if (Progress.has(scope, FunctionAttribute.WILLRETURN)) {
       return true;
     }
-    boolean owed =
-        region.headers().size() == 1
-            ? Progress.isOwedBy(
-                scope, scope.forest().headedBy(region.headers().get(0)).orElseThrow(), true)
-            : Progress.has(scope, FunctionAttribute.MUSTPROGRESS);
-    return owed
+    return Progress.isOwedIn(scope, region.blocks(), true)
         && region.blocks().stream()
             .flatMap(label -> scope.function().block(label).instructions().stream())
             .noneMatch(Progress::isMadeBy);

@@ -1,17 +1,18 @@
 package dev.soundcheck.verify.internal.lockstep;
 
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.FunctionAttribute;
-import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.internal.LoopForest;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.houdini.Houdini;
+import dev.soundcheck.verify.internal.scope.Progress;
+import dev.soundcheck.verify.internal.scope.Scope;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -49,6 +50,8 @@ public final class Lockstep {
   private final Set<Integer> undef;
   private final Taint sourceTaint;
   private final Taint targetTaint;
+  private final boolean sourceOwesProgress;
+  private final boolean gainsProgress;
 
   /**
    * Prepares a proof. The two functions must have no {@link Pairs#obstacle}.
@@ -70,6 +73,12 @@ public final class Lockstep {
     }
     sourceTaint = new Taint(prepared.source(), this.undef);
     targetTaint = new Taint(prepared.target(), this.undef);
+    // Progress is owed by the loops as written: one whose latch was pruned still binds those in it.
+    Scope before = new Scope(source);
+    Scope after = new Scope(target);
+    sourceOwesProgress = owesProgress(before, this.source);
+    gainsProgress =
+        !this.target.labels().isEmpty() && gainsProgress(before, after, sourceOwesProgress);
   }
 
   /** Returns whether refinement was proved. */
@@ -78,7 +87,7 @@ public final class Lockstep {
         || hasUndefLane(target)
         || !sourceTaint.isForgetful()
         || !targetTaint.isLinear()
-        || gainsProgress()) {
+        || gainsProgress) {
       return false;
     }
     List<Product> products = new ArrayList<>();
@@ -142,7 +151,7 @@ public final class Lockstep {
         }
       }
     }
-    return owesProgress(source) || new Termination(terms, solver, invariants::get).holds(product);
+    return sourceOwesProgress || new Termination(terms, solver, invariants::get).holds(product);
   }
 
   private Map<Candidate, Term> failures(
@@ -212,36 +221,28 @@ public final class Lockstep {
   /**
    * A target that must make progress is undefined where it spins, so the source must be as well.
    */
-  private boolean gainsProgress() {
-    FunctionAttributes before = source.function().declaration().attributes();
-    FunctionAttributes after = target.function().declaration().attributes();
-    boolean marked =
-        target.function().instructions().stream()
-            .anyMatch(instruction -> instruction.metadata().mustProgress());
-    return !target.labels().isEmpty()
-        && ((after.has(FunctionAttribute.WILLRETURN) && !before.has(FunctionAttribute.WILLRETURN))
-            || ((marked || after.has(FunctionAttribute.MUSTPROGRESS)) && !owesProgress(source)));
+  private static boolean gainsProgress(Scope source, Scope target, boolean sourceOwes) {
+    return (Progress.has(target, FunctionAttribute.WILLRETURN)
+            && !Progress.has(source, FunctionAttribute.WILLRETURN))
+        || (Progress.mayBeOwed(target) && !sourceOwes);
   }
 
-  /** Returns whether the function is undefined wherever it runs for ever without a side effect. */
-  private static boolean owesProgress(CutPoints cuts) {
-    FunctionAttributes attributes = cuts.function().declaration().attributes();
-    LoopForest forest = new LoopForest(cuts.function());
-    return attributes.has(FunctionAttribute.MUSTPROGRESS)
-        || attributes.has(FunctionAttribute.WILLRETURN)
-        || (forest.isReducible()
-            && forest.loops().stream()
-                .filter(loop -> loop.parent().isEmpty())
-                .allMatch(
-                    loop ->
-                        loop.latches().stream()
-                            .allMatch(
-                                latch ->
-                                    cuts.function()
-                                        .block(latch)
-                                        .terminator()
-                                        .metadata()
-                                        .mustProgress())));
+  /**
+   * Returns whether the function is undefined wherever it runs for ever without a side effect.
+   *
+   * <p>Of the blocks that such a run keeps visiting, the first in order is entered by retreating
+   * edges alone. If each of those lies in a marked loop, the run never leaves the largest of them.
+   */
+  private static boolean owesProgress(Scope written, CutPoints pruned) {
+    ControlFlow flow = pruned.controlFlow();
+    for (String to : pruned.labels()) {
+      for (String from : flow.predecessors(to)) {
+        if (flow.isRetreating(from, to) && !Progress.isOwedIn(written, List.of(from, to), true)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   private static boolean hasUndefLane(CutPoints cuts) {

@@ -42,6 +42,9 @@ final class Guesser implements Oracle {
 
   /** Returns how a call may end the execution without undefined behaviour, if it may. */
   static Optional<Reply.Ending> stopping(Scope scope, Instruction instruction) {
+    if (instruction.call().has(FunctionAttribute.SPECULATABLE)) {
+      return Optional.empty();
+    }
     Predicate<FunctionAttribute> promised =
         attribute -> instruction.call().has(attribute) || Progress.has(scope, attribute);
     if (!promised.test(FunctionAttribute.WILLRETURN) && mayDiverge(scope, instruction)) {
@@ -54,11 +57,8 @@ final class Guesser implements Oracle {
 
   /** A callee without side effects that runs for ever makes no progress. */
   static boolean mayDiverge(Scope scope, Instruction call) {
-    return !call.call().isPure()
-        || !(call.call().has(FunctionAttribute.MUSTPROGRESS)
-            || Progress.has(scope, FunctionAttribute.MUSTPROGRESS)
-            || scope.forest().loops().stream()
-                .anyMatch(loop -> Progress.isOwedBy(scope, loop, false)));
+    return Permissions.mayInteract(scope.function(), call)
+        || !(call.call().has(FunctionAttribute.MUSTPROGRESS) || Progress.mayBeOwed(scope));
   }
 
   /** Stops repeating a lead's last answers, which might never let the execution end. */

@@ -46,7 +46,8 @@ final class Readings {
     if (stable.isPresent()) {
       return stable.get().lanes();
     }
-    // The same choices each time, so that a replay does not depend on what else was watched.
+    // The same choices each time, so that a replay does not depend on what else was watched. Stored
+    // witnesses rely on this very sequence, so further readings may only follow it.
     SplittableRandom random = new SplittableRandom(0);
     List<Lane> lanes = new ArrayList<>();
     for (int i = 0; i < EACH; i++) {

@@ -28,7 +28,7 @@ final class Recorder implements Oracle {
   private final List<BigInteger> choices = new ArrayList<>();
   private Reply.Ending lastEnding = Reply.Ending.RETURNS;
   private @Nullable PureCall lastNewPureCall;
-  private boolean possible = true;
+  private boolean possible;
   private long open;
 
   private record PureCall(String callee, int epoch, List<Constant> arguments) {}
@@ -41,6 +41,8 @@ final class Recorder implements Oracle {
     this.source = source;
     this.memory = memory;
     this.arguments = arguments;
+    // The interpreter runs a mistyped call like any other, though it may be undefined.
+    this.possible = function.doubts().isEmpty();
   }
 
   @Override
@@ -71,7 +73,7 @@ final class Recorder implements Oracle {
   public Constant load(Instruction load) {
     open++;
     Constant value = source.load(load);
-    possible &= Memory.isPermitted(function, load);
+    possible &= Permissions.mayAccess(function, load);
     if (Memory.isOrdinaryLoad(load)) {
       value = memory.expected(load).orElse(value);
       possible &= memory.loaded(load, value);
@@ -85,10 +87,10 @@ final class Recorder implements Oracle {
   /** Notes a store. A volatile one might have ended the execution instead. */
   void stored(Instruction store) {
     open += ((Detail.Access) store.detail()).isVolatile() ? 1 : 0;
-    possible &= Memory.isPermitted(function, store);
+    possible &= Permissions.mayAccess(function, store);
   }
 
-  /** Returns whether every load so far has yielded what memory can surely have held. */
+  /** Returns whether the execution so far can surely happen, and be free of undefined behaviour. */
   boolean isPossible() {
     return possible;
   }

@@ -70,12 +70,12 @@ final class Repetition {
     if (Progress.has(scope, FunctionAttribute.WILLRETURN)) {
       return false;
     }
-    boolean effectless =
-        Progress.has(scope, FunctionAttribute.READNONE)
-            || Progress.has(scope, FunctionAttribute.READONLY);
-    return (progressed && !effectless)
-        || !(Progress.has(scope, FunctionAttribute.MUSTPROGRESS)
-            || enclosing().stream().anyMatch(loop -> Progress.isOwedBy(scope, loop, false)));
+    // Any block outside loops will do where the cycle lies in none.
+    String innermost =
+        enclosing().stream()
+            .map(Loop::header)
+            .reduce(scope.function().entry().label(), (outer, inner) -> inner);
+    return progressed || !Progress.isOwedIn(scope, List.of(innermost), false);
   }
 
   /** Returns the loops that have taken back edges since the saved state, and not been left. */

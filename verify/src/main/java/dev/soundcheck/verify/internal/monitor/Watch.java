@@ -15,7 +15,6 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.text.internal.Names;
-import dev.soundcheck.verify.internal.scope.Progress;
 import dev.soundcheck.verify.internal.scope.Scope;
 import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.BitSet;
@@ -60,7 +59,11 @@ final class Watch implements Tracer {
   private long openAtRepeat = -1;
   private boolean hopeless;
 
-  private record Failure(String what, long step) {}
+  /**
+   * @param endless whether it lies in the execution's repeating for ever, so that no other end will
+   *     do
+   */
+  private record Failure(String what, long step, boolean endless) {}
 
   private record End(Supplier<Inputs> inputs, String text, long step) {}
 
@@ -164,7 +167,7 @@ final class Watch implements Tracer {
     if (interpreter.outcome().isPresent()) {
       return;
     }
-    if (Progress.isMadeBy(instruction)) {
+    if (Permissions.mayInteract(scope.function(), instruction)) {
       repetition.noteProgress();
     }
     if (instruction.opcode() == Opcode.CALL && failures.size() > ends.size()) {
@@ -204,7 +207,8 @@ final class Watch implements Tracer {
       for (Loop loop : repetition.endless()) {
         check(
             monitor.sites().atHeader(loop.header()),
-            bound -> judge.forEver((Statement.Backedges) bound));
+            bound -> judge.forEver((Statement.Backedges) bound),
+            true);
       }
     }
     if (failures.size() > ends.size()) {
@@ -246,7 +250,11 @@ final class Watch implements Tracer {
 
   private void finish(String text) {
     if (recorder.isPossible()) {
-      ends.values().removeIf(end -> steps <= end.step + GRACE);
+      failures.forEach(
+          (index, failure) ->
+              ends.computeIfPresent(
+                  index,
+                  (unused, end) -> failure.endless || steps > end.step + GRACE ? end : null));
       offer(new End(() -> recorder.inputs(recorder.mark()), text, steps));
     }
   }
@@ -256,11 +264,16 @@ final class Watch implements Tracer {
   }
 
   private void check(List<Integer> indices, Function<Statement, @Nullable String> test) {
+    check(indices, test, false);
+  }
+
+  private void check(
+      List<Integer> indices, Function<Statement, @Nullable String> test, boolean endless) {
     for (int index : indices) {
       String what = watched.get(index) ? test.apply(monitor.statements().get(index)) : null;
       if (what != null) {
         watched.clear(index);
-        failures.put(index, new Failure(what, steps));
+        failures.put(index, new Failure(what, steps, endless));
         if (watched.isEmpty() && source instanceof Guesser guesser) {
           guesser.improvise();
         }

@@ -5,19 +5,16 @@ import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.FunctionAttribute;
-import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Register;
-import dev.soundcheck.ir.internal.LoopForest;
 import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.scope.Progress;
+import dev.soundcheck.verify.internal.scope.Scope;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * An execution by the interpreter.
@@ -52,7 +49,8 @@ public record Run(Execution execution, boolean spins, long steps) {
       }
       List<Object> state = state(cuts, interpreter);
       if (!state.isEmpty() && state.equals(saved)) {
-        if (owesProgress(cuts.function(), cycle, isTarget)) {
+        // A loop with only some latches marked is taken in the way that makes no witness.
+        if (Progress.isOwedIn(new Scope(cuts.function()), cycle, isTarget)) {
           Outcome outcome =
               new Outcome.Undefined(instruction, "a loop that must make progress never ends");
           return new Run(new Execution(interpreter.calls(), outcome), false, steps);
@@ -65,27 +63,6 @@ public record Run(Execution execution, boolean spins, long steps) {
       }
     }
     return new Run(interpreter.run(0), false, steps);
-  }
-
-  /**
-   * Returns whether staying in {@code cycle} for ever is undefined: the function, or a loop around
-   * the whole cycle, must make progress. A loop with only some of its latches marked is taken in
-   * the way that makes no witness: as bound in a source, and as free in a target.
-   */
-  private static boolean owesProgress(IrFunction function, Set<String> cycle, boolean isTarget) {
-    FunctionAttributes attributes = function.declaration().attributes();
-    Predicate<String> marked =
-        latch -> function.block(latch).terminator().metadata().mustProgress();
-    return attributes.has(FunctionAttribute.MUSTPROGRESS)
-        || attributes.has(FunctionAttribute.WILLRETURN)
-        || new LoopForest(function)
-            .loops().stream()
-                .filter(loop -> cycle.stream().allMatch(loop::contains))
-                .anyMatch(
-                    loop ->
-                        isTarget
-                            ? loop.latches().stream().allMatch(marked)
-                            : loop.latches().stream().anyMatch(marked));
   }
 
   /**

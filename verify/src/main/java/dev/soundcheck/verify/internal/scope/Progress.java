@@ -6,7 +6,10 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.internal.Loop;
+import java.util.Collection;
+import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The rules on which executions may go on for ever, or end in a call. */
 public final class Progress {
@@ -26,21 +29,31 @@ public final class Progress {
   }
 
   /**
-   * Returns whether an execution that stays in {@code loop} has to make progress.
+   * Returns whether an execution that stays among {@code blocks} has to make progress: the function
+   * says so, or a marked loop holds them all.
    *
-   * @param surely LLVM honours a loop's metadata only if every latch has it. A proof asks for all,
-   *     and a witness keeps clear of a loop in which any has it.
+   * @param blocks at least one label
+   * @param surely LLVM honours a loop's metadata only if every latch has it. Whoever gains by the
+   *     undefined behaviour asks for all, and whoever must keep clear of it for any.
    */
-  public static boolean isOwedBy(Scope scope, Loop loop, boolean surely) {
+  public static boolean isOwedIn(Scope scope, Collection<String> blocks, boolean surely) {
     Predicate<String> marked =
         latch -> scope.function().block(latch).terminator().metadata().mustProgress();
-    for (Loop outer = loop; outer != null; outer = outer.parent().orElse(null)) {
-      if (surely
-          ? outer.latches().stream().allMatch(marked)
-          : outer.latches().stream().anyMatch(marked)) {
+    for (Loop loop = scope.forest().loopOf(blocks.iterator().next()).orElse(null);
+        loop != null;
+        loop = loop.parent().orElse(null)) {
+      Stream<String> latches = loop.latches().stream();
+      if ((surely ? latches.allMatch(marked) : latches.anyMatch(marked))
+          && blocks.stream().allMatch(loop::contains)) {
         return true;
       }
     }
-    return has(scope, FunctionAttribute.MUSTPROGRESS);
+    return has(scope, FunctionAttribute.MUSTPROGRESS) || has(scope, FunctionAttribute.WILLRETURN);
+  }
+
+  /** Returns whether some part of the function may have to make progress. */
+  public static boolean mayBeOwed(Scope scope) {
+    return scope.function().blocks().stream()
+        .anyMatch(block -> isOwedIn(scope, List.of(block.label()), false));
   }
 }

@@ -51,7 +51,11 @@ final class Sense {
       return;
     }
     statement.expressions().forEach(this::checkAtHeader);
+    require(!Sites.isOnExit(statement), "'on exit' applies to a value, not to a loop");
     if (statement instanceof Statement.Backedges backedges) {
+      require(
+          backedges.exiting().isEmpty() || backedges.relation() != Statement.Relation.AT_MOST,
+          "'from' goes with '==': a bound holds however the loop is left");
       backedges
           .exiting()
           .ifPresent(

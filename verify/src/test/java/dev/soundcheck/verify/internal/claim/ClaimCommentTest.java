@@ -70,6 +70,7 @@ class ClaimCommentTest {
         "%exit backedges <= 1|12|%exit is not the header of a loop",
         "%loop backedges <= -1|31|expected a count that is not negative, not '-1'",
         "%loop backedges <= %i|12|%i is not always computed before %loop",
+        "%loop backedges <= 3 from %loop|12|'from' goes with '==': a bound holds however the loop is left",
         "%i == %next|12|%next is not always computed before %i",
         "%i == %\"a b\"|18|this is i16, but i8 is needed",
         "%i == {0,+,%i}<%loop>|12|%i is not always computed before %loop",

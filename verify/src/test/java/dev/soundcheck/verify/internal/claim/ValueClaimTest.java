@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Type;
@@ -18,6 +19,7 @@ import dev.soundcheck.verify.internal.statement.Statement;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -78,6 +80,31 @@ class ValueClaimTest {
             new Witness(claim, Inputs.of(List.of(Constant.of(type, 4), Constant.of(type, y))), 100);
     assertEquals(Optional.of("%v is 5"), dividingBy.apply(1).reproduce());
     assertEquals(Optional.empty(), dividingBy.apply(0).reproduce());
+  }
+
+  @Test
+  void aWitnessThatGoesRoundForEverDoesNotReturn() {
+    IrFunction function =
+        IrReader.function(
+            """
+            declare i1 @more()
+            define void @f() {
+            entry:
+              br label %loop
+            loop:
+              %go = call i1 @more()
+              br i1 %go, label %loop, label %exit
+            exit:
+              ret void
+            }
+            """);
+    List<Reply> twice = Collections.nCopies(2, Reply.of(Constant.of(Type.I1, 1)));
+    Inputs inputs = new Inputs(List.of(), twice, List.of(), List.of(), List.of());
+    List<String> lines =
+        new Witness(ValueClaim.read(function, "%loop backedges <= 5"), inputs, 100).explain();
+    assertTrue(
+        lines.get(lines.size() - 1).endsWith("the execution repeats for ever from %loop"),
+        lines::toString);
   }
 
   @Test

@@ -4,6 +4,7 @@
 declare i1 @more()
 declare i1 @surely() willreturn nounwind
 declare i8 @pure(i8) memory(none) willreturn nounwind
+declare i8 @safe(i8) speculatable
 declare void @llvm.assume(i1)
 @table = external constant i8
 
@@ -387,4 +388,40 @@ write:
   br label %fine
 fine:
   ret i8 %x
+}
+
+define i8 @freezes_what_it_stored(ptr %p, i32 noundef %x) {
+  %y = mul i32 %x, 77777
+  %rare = icmp eq i32 %y, 123456789
+  %v = select i1 %rare, i8 poison, i8 0
+  store i8 %v, ptr %p
+  %a = load i8, ptr %p
+  %low = and i8 %a, 1
+  ; claim: %low in [0,2) ; proved
+  %kept = freeze i8 %low
+  ; claim: %kept in [0,2) ; open
+  ret i8 %kept
+}
+
+; A speculatable callee returns, so no execution ends in it.
+define void @calls_what_is_speculatable(i8 noundef %x) {
+  ; claim: %x in [0,10) ; proved
+  %small = icmp ult i8 %x, 10
+  br i1 %small, label %fine, label %large
+large:
+  %r = call i8 @safe(i8 %x)
+  unreachable
+fine:
+  ret void
+}
+
+define void @calls_with_another_type(i8 noundef %x) {
+  ; claim: %x in [0,10) ; unsupported
+  %small = icmp ult i8 %x, 10
+  br i1 %small, label %fine, label %large
+large:
+  %r = call i8 @more(i8 %x)
+  br label %fine
+fine:
+  ret void
 }
