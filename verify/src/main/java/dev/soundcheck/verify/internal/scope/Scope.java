@@ -11,10 +11,8 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.ir.internal.LoopForest;
 import dev.soundcheck.verify.internal.statement.Statement;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -91,23 +89,6 @@ public final class Scope {
   public boolean isSetBefore(String name, String label) {
     return !blocks.containsKey(name)
         || (!blockOf(name).equals(label) && flow().dominates(blockOf(name), label));
-  }
-
-  /** Returns the number that LLVM prints for each numbered value and block: they leave no gap. */
-  public Map<String, String> renumbering() {
-    List<String> names = new ArrayList<>();
-    function.parameters().forEach(parameter -> names.add(parameter.name()));
-    for (Block block : function.blocks()) {
-      names.add(block.label());
-      block.instructions().forEach(instruction -> names.add(instruction.name()));
-    }
-    Map<String, String> numbers = new HashMap<>();
-    for (String name : names) {
-      if (!name.isEmpty() && name.chars().allMatch(c -> c >= '0' && c <= '9')) {
-        numbers.put(name, Integer.toString(numbers.size()));
-      }
-    }
-    return numbers;
   }
 
   /** Returns why {@code statement} makes no sense in this function, if it makes none. */
