@@ -31,10 +31,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     if (end instanceof Search.Proved proved) {
       return proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());
     }
-    if (end instanceof Search.Refuted && !source.doubts().isEmpty()) {
-      return Result.unsupported(
-          "the target differs, but the source may be undefined: " + source.doubts().get(0));
-    }
+
     if (end instanceof Search.Refuted refuted) {
       Judge.Judgement judgement = refuted.judgement();
       return Result.refuted(
@@ -42,6 +39,8 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
           judgement.difference().reason(),
           new Mismatch(this, refuted.inputs(), judgement));
     }
-    return Result.unknown(((Search.Unknown) end).reason());
+    return Pairs.reservation(source)
+        .map(why -> Result.unsupported("it is not proved, and no witness counts, as " + why))
+        .orElse(Result.unknown(((Search.Unknown) end).reason()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.soundcheck.verify;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import dev.soundcheck.interpret.Inputs;
@@ -37,6 +38,9 @@ class RefinementTest {
       declare i8 @args(i8) memory(argmem: read) willreturn nounwind
       declare noundef i8 @total(i8) memory(none) speculatable
       declare void @die() noreturn
+      declare i8 @look() memory(read, inaccessiblemem: none) willreturn nounwind
+      declare void @set(i8) memory(write) willreturn nounwind
+      declare void @log(i8) memory(inaccessiblemem: readwrite) willreturn nounwind
       declare i32 @ffs(i32)
       declare i32 @isdigit(i32)
       """;
@@ -128,6 +132,10 @@ class RefinementTest {
           unsupported; ret i8 0; call void @llvm.donothing() noreturn|ret i8 0
           proved;    call void @use(i1 %c)|ret i8 0; call void @use(i1 %c)|ret i8 0
           unsupported; call void @use(i1 %c)|ret i8 0; call void @use(i1 %c)|ret i8 1
+          unsupported; call void @set(i8 1)|call void @set(i8 1)|ret i8 0; call void @set(i8 1)|ret i8 0
+          CALLS;     call void @set(i8 1)|ret i8 0; ret i8 0
+          CALLS;     call void @log(i8 1)|call void @log(i8 1)|ret i8 0; call void @log(i8 1)|ret i8 0
+          unsupported; %a = call i8 @look()|call void @log(i8 1)|%b = call i8 @look()|ret i8 %b; %a = call i8 @look()|call void @log(i8 1)|ret i8 %a
           unsupported; %p = alloca i8|ret i8 0; ret i8 0
           unsupported; call void @use(i8 0)|ret i8 0; call void @use(i8 0) nofree|ret i8 0
           """)
@@ -153,6 +161,46 @@ class RefinementTest {
           """)
   void decidesWideFolds(String expected, String type, String source, String target) {
     assertEquals(expected, outcome(pair("T @f(T %x, T %y)".replace("T", type), source, target)));
+  }
+
+  /** Each wrong fold here is right only if no callee can tell what the freeze chose. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          unknown; br i1 C, label %a, label %b|a:|call void @die()|unreachable|b:|call void @quiet(i8 0)|ret i8 0; %g; %c
+          proved;  br i1 C, label %a, label %b|a:|call void @die()|unreachable|b:|call void @quiet(i8 0)|ret i8 0; %g; %g
+          unknown; call void @use(i8 %f)|%q = udiv i8 1, C|ret i8 %q; %f; %x
+          proved;  call void @use(i8 %f)|%q = udiv i8 1, C|ret i8 %q; %f; %f
+          proved;  %q = udiv i8 1, C|call void @use(i8 C)|ret i8 %q; %f; %x
+          proved;  call void @use(i8 0)|%q = udiv i8 1, C|call void @use(i8 C)|ret i8 %q; %f; %x
+          proved;  call void @quiet(i8 C)|%q = udiv i8 1, C|ret i8 %q; %f; %x
+          unknown; call void @quiet(i8 C)|%r = call noundef i8 @peek()|%d = sub i8 C, %r|%q = udiv i8 1, %d|ret i8 %q; %f; %x
+          """)
+  void aFreezeCannotSuitItsChoiceToTheReplies(
+      String expected, String body, String from, String to) {
+    String text = "%f = freeze i8 %x|%g = freeze i1 %c|" + body;
+    Refinement claim = pair("i8 @f(i8 %x, i1 %c)", text.replace("C", from), text.replace("C", to));
+    Result result =
+        VERIFIER
+            .withOptions(VERIFIER.options().toBuilder().undefInputs(false).build())
+            .check(claim);
+    assertEquals(expected, result.verdict().toString());
+    assertFalse(result.isVacuous());
+  }
+
+  @Test
+  void noWitnessCountsThroughAMistypedCall() {
+    Function<String, Optional<String>> calling =
+        call ->
+            new Mismatch(
+                    pair("i8 @f()", call + "|ret i8 0", call + "|ret i8 1"), Inputs.of(List.of()))
+                .reproduce();
+    assertEquals(
+        Optional.of("the target returns another value than the source"),
+        calling.apply("call void @use(i8 0)"));
+    assertEquals(Optional.empty(), calling.apply("call void @use(i1 false)"));
   }
 
   @Test

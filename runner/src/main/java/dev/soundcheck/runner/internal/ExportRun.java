@@ -16,6 +16,7 @@ import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.rule.Cores;
 import java.io.IOException;
 import java.io.InputStream;
@@ -119,7 +120,7 @@ public final class ExportRun {
           Throwable thrown = piece.thrown();
           if (thrown == null) {
             pieces.add(piece);
-          } else if (thrown instanceof NotExported) {
+          } else if (thrown instanceof NotExported || thrown instanceof TooLarge) {
             report(
                 Item.builder(
                         piece.fold().origin(),

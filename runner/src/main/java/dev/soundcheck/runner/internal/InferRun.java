@@ -73,7 +73,7 @@ public final class InferRun {
               + suggestion.widths()
               + (suggestion.complete()
                   ? ""
-                  : "; wider types were not decided in time, so it leaves them out"));
+                  : "; " + suggestion.stop() + ", so it leaves out wider types"));
       suggestion
           .weakness()
           .ifPresent(weakness -> item.note("  its precondition is " + weakness.describe()));

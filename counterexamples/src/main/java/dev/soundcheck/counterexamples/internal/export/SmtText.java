@@ -41,9 +41,12 @@ final class SmtText {
     }
     List<Argument> arguments =
         RefinementQuery.arguments(terms, pair.source(), options.poisonInputs(), false);
-    RefinementQuery.Conditions conditions =
-        new RefinementQuery(terms, pair.source(), pair.target(), arguments, terms.bool(true))
-            .conditions();
+    RefinementQuery query =
+        new RefinementQuery(terms, pair.source(), pair.target(), arguments, terms.bool(true));
+    RefinementQuery.Conditions conditions = query.conditions();
+    if (!query.hasExactConditions()) {
+      throw new NotExported("a source whose choices decide its calls is not one query");
+    }
     return script(terms, conditions.fails(), conditions.choices());
   }
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One point at which the interpreter would ask its oracle to choose.
  *
  * @param variable what is chosen: a new variable, or the origin's base in a first reading
+ * @param free whether {@code variable} is a new one
  * @param guard when the interpreter gets to ask
  * @param origin the undef lane that is read, or null for frozen poison
  * @param site what the value is read for
@@ -58,6 +59,11 @@ public record Choice(
       }
       return values;
     }
+  }
+
+  /** Returns whether a freeze makes this choice, so that it holds for all later readings. */
+  public boolean isFrozen() {
+    return site.purpose() == Purpose.FREEZE;
   }
 
   /** Returns what the interpreter's oracle must answer, in order, to follow {@code model}. */

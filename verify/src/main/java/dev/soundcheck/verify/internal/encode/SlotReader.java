@@ -137,11 +137,11 @@ final class SlotReader {
               limited.attributes());
     } else if (slot instanceof Slot.Merged merged) {
       Term condition = merged.condition();
-      ValueTerms then =
-          expand(merged.then(), wanted, terms.and(guard, condition), request, context);
-      ValueTerms otherwise =
-          expand(
-              merged.otherwise(), wanted, terms.and(guard, terms.not(condition)), request, context);
+      // A shared choice may serve both arms, so neither narrows its guard.
+      Term taken = sharing ? guard : terms.and(guard, condition);
+      Term passed = sharing ? guard : terms.and(guard, terms.not(condition));
+      ValueTerms then = expand(merged.then(), wanted, taken, request, context);
+      ValueTerms otherwise = expand(merged.otherwise(), wanted, passed, request, context);
       value = then.orElse(terms, condition, otherwise);
     } else {
       Slot.Deferred deferred = (Slot.Deferred) slot;

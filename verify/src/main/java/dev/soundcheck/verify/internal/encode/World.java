@@ -5,6 +5,7 @@ import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -21,8 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What callees and loads answer, as variables. The two sides of a claim share one world: the nth
- * call with side effects gets the same reply on both, which is right since they must be the same
- * call.
+ * call with side effects gets the same reply on both, which is right where they are the same call.
  */
 public final class World {
   private record Ending(Term stops, Term unwinds) {}
@@ -37,6 +37,9 @@ public final class World {
   private final Map<String, ValueTerms> results = new HashMap<>();
   private final List<Answered> pureCalls = new ArrayList<>();
   private final List<Loaded> loads = new ArrayList<>();
+
+  /** For each variable of a reply, how many calls with side effects its callee may know of. */
+  private final Map<Term, Integer> knowledge = new HashMap<>();
 
   /** Makes a world in which callees may do anything. */
   public World(Terms terms) {
@@ -109,6 +112,19 @@ public final class World {
         Choice.answers(chooser.choices(), model));
   }
 
+  /**
+   * Returns, for each condition, how many calls with side effects can bear on the replies in it.
+   */
+  public List<Integer> callsBehind(List<Term> conditions) {
+    Map<Term, Integer> behind = new HashMap<>(knowledge);
+    for (Term term : Dag.postOrder(conditions, unused -> false)) {
+      for (Term operand : term.operands()) {
+        behind.merge(term, behind.getOrDefault(operand, 0), Math::max);
+      }
+    }
+    return conditions.stream().map(condition -> behind.getOrDefault(condition, 0)).toList();
+  }
+
   private static int epoch(CallTerms call, Model model) {
     return call.epoch().cases().entrySet().stream()
         .filter(entry -> model.holds(entry.getValue()))
@@ -130,6 +146,13 @@ public final class World {
     Ending ending = endings.computeIfAbsent(epoch, unused -> freshEnding(name));
     ValueTerms value =
         results.computeIfAbsent(name + type, unused -> ValueTerms.fresh(terms, name, type, true));
+    return knowing(epoch + 1, ending, value);
+  }
+
+  private ReplyTerms knowing(int calls, Ending ending, ValueTerms value) {
+    knowledge.put(ending.stops(), calls);
+    knowledge.put(ending.unwinds(), calls);
+    value.terms().forEach(variable -> knowledge.put(variable, calls));
     return new ReplyTerms(ending.stops(), ending.unwinds(), value);
   }
 
@@ -147,11 +170,10 @@ public final class World {
    */
   private ReplyTerms pureReply(Behaviour caller, CallTerms call) {
     String name = call.instruction().call().callee().name();
-    Ending ending = freshEnding(name);
     ReplyTerms reply =
-        new ReplyTerms(
-            ending.stops(),
-            ending.unwinds(),
+        knowing(
+            call.epoch().cases().lastKey(),
+            freshEnding(name),
             ValueTerms.fresh(terms, name, call.instruction().type(), true));
     for (int i = pureCalls.size() - 1; i >= 0; i--) {
       Answered earlier = pureCalls.get(i);

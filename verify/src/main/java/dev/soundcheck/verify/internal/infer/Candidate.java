@@ -6,6 +6,7 @@ import dev.soundcheck.rule.internal.Condition;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.rule.Proof;
 import dev.soundcheck.verify.internal.rule.RuleProver;
@@ -45,16 +46,20 @@ record Candidate(Suggestion.Kind kind, String summary, Rule rule) {
    * typings.
    */
   static boolean isLive(RuleProver prover, Rule rule) {
-    return prover
-        .typings(rule)
-        .limit(SAMPLED_TYPINGS)
-        .map(typing -> new RuleQuery(rule, typing, prover.options()))
-        .anyMatch(
-            query ->
-                prover
-                        .solver()
-                        .solve(query.terms(), query.terms().and(query.applies(), query.isLive()))
-                    instanceof Answer.Sat);
+    try {
+      return prover
+          .typings(rule)
+          .limit(SAMPLED_TYPINGS)
+          .map(typing -> new RuleQuery(rule, typing, prover.options()))
+          .anyMatch(
+              query ->
+                  prover
+                          .solver()
+                          .solve(query.terms(), query.terms().and(query.applies(), query.isLive()))
+                      instanceof Answer.Sat);
+    } catch (TooLarge e) {
+      return false;
+    }
   }
 
   /** Returns the suggestion that {@code proof} of this rule supports, if any. */
@@ -62,7 +67,7 @@ record Candidate(Suggestion.Kind kind, String summary, Rule rule) {
     if (proof instanceof Proof.Proved proved) {
       return Optional.of(
           new Suggestion(
-              kind, summary, rule, Widths.describe(proved.widths()), true, Optional.empty()));
+              kind, summary, rule, Widths.describe(proved.widths()), "", Optional.empty()));
     }
     if (!(proof instanceof Proof.Open open)) {
       return Optional.empty();
@@ -91,6 +96,11 @@ record Candidate(Suggestion.Kind kind, String summary, Rule rule) {
         .map(
             bounded ->
                 new Suggestion(
-                    kind, summary, bounded, Widths.describe(widths), false, Optional.empty()));
+                    kind,
+                    summary,
+                    bounded,
+                    Widths.describe(widths),
+                    open.stop(),
+                    Optional.empty()));
   }
 }

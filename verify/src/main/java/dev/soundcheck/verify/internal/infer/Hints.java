@@ -47,9 +47,7 @@ public final class Hints {
                 + ", and otherwise holds at "
                 + Widths.describe(open.provedWidths())
                 + "; "
-                + open.reason()
-                + " at "
-                + open.at())
+                + open.stop())
         : Optional.empty();
   }
 

@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.infer;
 import dev.soundcheck.rule.internal.Condition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.rule.Proof;
 import dev.soundcheck.verify.internal.rule.RuleProver;
@@ -41,11 +42,18 @@ public final class Inference {
 
   /** Infers what it can by the prover's deadline, given what became of the rule as it is. */
   public static Advice of(RuleProver prover, Rule rule, Proof proof) {
-    Inference inference = new Inference(prover, rule);
+    Advice none = new Advice(List.of(), Optional.empty(), false);
     if (proof instanceof Proof.Untyped) {
-      return new Advice(List.of(), Optional.empty(), false);
+      return none;
     }
-    return proof instanceof Proof.Refuted refuted ? inference.repair(refuted) : inference.improve();
+    Inference inference = new Inference(prover, rule);
+    try {
+      return proof instanceof Proof.Refuted refuted
+          ? inference.repair(refuted)
+          : inference.improve();
+    } catch (TooLarge e) {
+      return none;
+    }
   }
 
   private Advice repair(Proof.Refuted refuted) {

@@ -9,16 +9,12 @@ import java.util.Optional;
  *
  * @param summary what was changed, in a line
  * @param widths where it was proved, such as {@code i1 to i64}
- * @param complete whether that is all that was asked for. If not, the rule's precondition leaves
- *     out the wider types, so it is right as it stands.
+ * @param stop why and where the proof stopped short of the widths asked for, or nothing if it did
+ *     not. If it did, the rule's precondition leaves out the wider types, so it is right as it
+ *     stands.
  */
 public record Suggestion(
-    Kind kind,
-    String summary,
-    Rule rule,
-    String widths,
-    boolean complete,
-    Optional<Weakness> weakness) {
+    Kind kind, String summary, Rule rule, String widths, String stop, Optional<Weakness> weakness) {
   /** What a suggestion changes. */
   public enum Kind {
     /** Takes flags from the target of a wrong rule. */
@@ -44,7 +40,12 @@ public record Suggestion(
     }
   }
 
+  /** Returns whether it was proved at all the widths asked for. */
+  public boolean complete() {
+    return stop.isEmpty();
+  }
+
   Suggestion with(Weakness other) {
-    return new Suggestion(kind, summary, rule, widths, complete, Optional.of(other));
+    return new Suggestion(kind, summary, rule, widths, stop, Optional.of(other));
   }
 }

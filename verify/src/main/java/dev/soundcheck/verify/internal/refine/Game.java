@@ -299,7 +299,6 @@ final class Game {
   }
 
   private boolean isFrozen(Term variable) {
-    return choices.containsKey(variable)
-        && choice(variable).site().purpose() == Choice.Purpose.FREEZE;
+    return choices.containsKey(variable) && choice(variable).isFrozen();
   }
 }

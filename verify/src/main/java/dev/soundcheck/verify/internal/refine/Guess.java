@@ -80,13 +80,13 @@ public final class Guess {
   public Map<Term, Term> of(Set<Term> wanted, Set<Term> seen) {
     Map<Term, Term> guess = new HashMap<>();
     for (Choice choice : source) {
-      boolean frozen = choice.site().purpose() == Choice.Purpose.FREEZE;
+
       if (choice.origin() == null) {
         Term operand = frozenLane(choice).bits();
         guess.put(
             choice.variable(),
             targetValues.getOrDefault(clean.apply(operand), terms.substitute(operand, guess)));
-      } else if (frozen || wanted.contains(choice.variable())) {
+      } else if (choice.isFrozen() || wanted.contains(choice.variable())) {
         guess.put(choice.variable(), best(choice, seen));
       }
     }
@@ -144,14 +144,11 @@ public final class Guess {
 
   /** A frozen choice is made once for all readings, so it must not follow any one of them. */
   private Term best(Choice choice, Set<Term> seen) {
-    boolean frozen = choice.site().purpose() == Choice.Purpose.FREEZE;
+
     Term best = plain(choice);
     double highest = -1;
     for (Choice other : target) {
-      boolean usable =
-          frozen
-              ? other.site().purpose() == Choice.Purpose.FREEZE
-              : seen.contains(other.variable());
+      boolean usable = choice.isFrozen() ? other.isFrozen() : seen.contains(other.variable());
       if (usable
           && other.variable().width() == choice.variable().width()
           && sameOrigin(choice, other)) {

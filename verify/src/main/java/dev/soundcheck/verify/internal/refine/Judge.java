@@ -41,6 +41,7 @@ public final class Judge {
   private final CutPoints source;
   private final CutPoints target;
   private final boolean twice;
+  private final boolean reserved;
 
   /**
    * A confirmed witness.
@@ -54,6 +55,7 @@ public final class Judge {
     this.source = new CutPoints(source);
     this.target = new CutPoints(target);
     this.twice = Pairs.holdsChoices(source);
+    this.reserved = Pairs.reservation(source).isPresent();
   }
 
   /**
@@ -63,6 +65,9 @@ public final class Judge {
    * @param solver is asked for only if the source has too many choices to try them all
    */
   public Optional<Judgement> judge(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
+    if (reserved) {
+      return Optional.empty();
+    }
     Odometer choices = new Odometer(inputs.oracle());
     Run first = run(source, inputs, choices, Tracer.NONE, maxSteps);
     if (first.outcome() instanceof Outcome.Undefined

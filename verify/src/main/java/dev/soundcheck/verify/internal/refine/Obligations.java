@@ -14,11 +14,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Lists the ways in which a target can fail to refine a source that is not undefined. */
 public final class Obligations {
   private final Terms terms;
   private final Set<Term> failures = new LinkedHashSet<>();
+
+  private record Place(int epoch, String signature) {}
 
   /** The calls to one callee at one epoch, merged. At most one of them is made. */
   private record Merged(Term guard, List<Readings> arguments) {}
@@ -34,39 +38,55 @@ public final class Obligations {
   public static List<Term> of(Terms terms, Behaviour source, Behaviour target) {
     Obligations obligations = new Obligations(terms);
     target.undefinedWhen().forEach(obligations::add);
-    obligations.effects(source, target);
+    obligations
+        .effects(source, target)
+        .values()
+        .forEach(failures -> failures.forEach(obligations::add));
     obligations.pureCalls(source, target);
     obligations.add(terms.xor(source.returns(), target.returns()));
     obligations.add(terms.xor(source.traps(), target.traps()));
     obligations.add(terms.xor(source.stops(), target.stops()));
     if (source.result().isPresent() && target.result().isPresent()) {
-      obligations.values(
-          terms.and(source.returns(), target.returns()),
-          source.result().get(),
-          target.result().get());
+      obligations
+          .values(
+              terms.and(source.returns(), target.returns()),
+              source.result().get(),
+              target.result().get())
+          .forEach(obligations::add);
     }
     return new ArrayList<>(obligations.failures);
   }
 
-  private void effects(Behaviour source, Behaviour target) {
-    Map<String, Merged> ours = merge(source);
-    Map<String, Merged> theirs = merge(target);
-    ours.forEach(
-        (key, call) -> {
-          Merged other = theirs.remove(key);
-          add(other == null ? call.guard() : terms.xor(call.guard(), other.guard()));
-          for (int i = 0; other != null && i < call.arguments().size(); i++) {
-            values(
-                terms.and(call.guard(), other.guard()),
-                call.arguments().get(i),
-                other.arguments().get(i));
-          }
-        });
-    theirs.values().forEach(call -> add(call.guard()));
+  /** Returns, for each epoch, the ways in which the calls with side effects can differ there. */
+  static SortedMap<Integer, List<Term>> effects(Terms terms, Behaviour source, Behaviour target) {
+    return new Obligations(terms).effects(source, target);
   }
 
-  private Map<String, Merged> merge(Behaviour side) {
-    Map<String, Merged> merged = new LinkedHashMap<>();
+  private SortedMap<Integer, List<Term>> effects(Behaviour source, Behaviour target) {
+    SortedMap<Integer, List<Term>> byEpoch = new TreeMap<>();
+    Map<Place, Merged> ours = merge(source);
+    Map<Place, Merged> theirs = merge(target);
+    ours.forEach(
+        (place, call) -> {
+          List<Term> here = byEpoch.computeIfAbsent(place.epoch(), unused -> new ArrayList<>());
+          Merged other = theirs.remove(place);
+          here.add(other == null ? call.guard() : terms.xor(call.guard(), other.guard()));
+          for (int i = 0; other != null && i < call.arguments().size(); i++) {
+            here.addAll(
+                values(
+                    terms.and(call.guard(), other.guard()),
+                    call.arguments().get(i),
+                    other.arguments().get(i)));
+          }
+        });
+    theirs.forEach(
+        (place, call) ->
+            byEpoch.computeIfAbsent(place.epoch(), unused -> new ArrayList<>()).add(call.guard()));
+    return byEpoch;
+  }
+
+  private Map<Place, Merged> merge(Behaviour side) {
+    Map<Place, Merged> merged = new LinkedHashMap<>();
     for (CallTerms call : side.calls()) {
       if (!call.isPure()) {
         call.epoch()
@@ -74,7 +94,7 @@ public final class Obligations {
             .forEach(
                 (epoch, when) ->
                     merged.merge(
-                        epoch + " " + call.signature(),
+                        new Place(epoch, call.signature()),
                         new Merged(terms.and(call.guard(), when), call.arguments()),
                         this::either));
       }
@@ -113,7 +133,8 @@ public final class Obligations {
    * Poison and a wrong value are asked about apart, as the second may then assume the target's
    * flags.
    */
-  private void values(Term guard, Readings source, Readings target) {
+  private List<Term> values(Term guard, Readings source, Readings target) {
+    List<Term> found = new ArrayList<>();
     int readings = Math.max(source.values().size(), target.values().size());
     for (int reading = 0; reading < readings; reading++) {
       List<LaneTerms> ours = source.values().get(reading % source.values().size()).lanes();
@@ -121,13 +142,14 @@ public final class Obligations {
       for (int i = 0; i < ours.size(); i++) {
         Term matters = terms.and(guard, terms.not(ours.get(i).poison()));
         Term poison = theirs.get(i).poison();
-        add(terms.and(matters, poison));
-        add(
+        found.add(terms.and(matters, poison));
+        found.add(
             terms.and(
                 terms.and(matters, terms.not(poison)),
                 terms.ne(ours.get(i).bits(), theirs.get(i).bits())));
       }
     }
+    return found;
   }
 
   private void add(Term failure) {

@@ -1,6 +1,8 @@
 package dev.soundcheck.verify.internal.refine;
 
+import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
@@ -13,11 +15,13 @@ import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What can be told of a pair of functions from their text. */
 public final class Pairs {
@@ -34,11 +38,54 @@ public final class Pairs {
         .or(() -> promises(source, target));
   }
 
+  /**
+   * Returns why no witness counts against a target of this source, if none does. It can still be
+   * proved, since the model errs only towards asking more of the target.
+   */
+  public static Optional<String> reservation(IrFunction source) {
+    if (!source.doubts().isEmpty()) {
+      return Optional.of("the source may be undefined: " + source.doubts().get(0));
+    }
+    return hasLimitedWriter(source)
+        ? Optional.of("which memory a callee writes is not modelled")
+        : Optional.empty();
+  }
+
   /** Returns whether the function can turn undef into a value that stays the same. */
   static boolean holdsChoices(IrFunction function) {
     for (Instruction instruction : function.instructions()) {
       if (instruction.opcode() == Opcode.FREEZE
           || (isCall(instruction) && instruction.call().isPure())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Returns whether a compiler may know more of the function's calls than the model does. It may
+   * move a read past a callee that writes only elsewhere, and drop a repeat of one that only
+   * writes.
+   */
+  private static boolean hasLimitedWriter(IrFunction function) {
+    List<Detail.Call> calls =
+        function.instructions().stream().filter(Pairs::isCall).map(Instruction::call).toList();
+    boolean reads =
+        calls.stream().anyMatch(call -> call.isPure() && !call.has(FunctionAttribute.READNONE));
+    Set<String> writers = new HashSet<>();
+    for (Detail.Call call : calls) {
+      List<String> limits =
+          Stream.of(call.attributes(), call.callee().attributes())
+              .flatMap(attributes -> attributes.promises().stream())
+              .filter(promise -> promise.startsWith("memory("))
+              .toList();
+      if (call.isPure() || limits.isEmpty()) {
+        continue;
+      }
+      boolean onlyWrites = limits.stream().anyMatch(limit -> !limit.contains("read"));
+      if (reads
+          || (onlyWrites
+              && (!writers.add(call.callee().name()) || new ControlFlow(function).hasCycle()))) {
         return true;
       }
     }

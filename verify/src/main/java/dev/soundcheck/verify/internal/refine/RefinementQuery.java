@@ -149,7 +149,8 @@ public final class RefinementQuery {
             terms.not(side.behaviour().isUndefined()),
             guess,
             side.choosesPureCalls());
-    return game.play(solver, List.of(terms.bool(true))) instanceof Answer.Unsat;
+    return !side.freezesIntoEffects()
+        && game.play(solver, List.of(terms.bool(true))) instanceof Answer.Unsat;
   }
 
   /**
@@ -170,6 +171,15 @@ public final class RefinementQuery {
         defined,
         terms.and(defined, terms.any(Obligations.of(terms, ours, encoding.target().behaviour()))),
         ours.choices().stream().filter(Choice::free).map(Choice::variable).toList());
+  }
+
+  /**
+   * Returns whether the {@link #conditions} decide the claim. They fix each callee's reply before
+   * the source chooses, which gives it too much where its choices decide the calls.
+   */
+  public boolean hasExactConditions() {
+    Encoding encoding = encode(withoutUndef());
+    return !encoding.source().choosesPureCalls() && !mayEscapeFalsely(encoding);
   }
 
   private Finding checkWithUndef(Solver solver, Finding.Proved plain) {
@@ -263,6 +273,14 @@ public final class RefinementQuery {
               sat.model(),
               sat.engine());
     }
+    // That search let any undefined behaviour excuse the target, as a witness's fixed replies do.
+    if (answer instanceof Answer.Unsat
+        && cut(encoding).isZero()
+        && mayEscapeFalsely(encoding)
+        && !isSettled(solver, encoding, encoding.premise())) {
+      return new Finding.Unknown(
+          "it was shown only for callees that answer alike whatever the source's freeze chooses");
+    }
     if (answer instanceof Answer.Unsat
         && !cut(encoding).isZero()
         && !isSettled(solver.until(solver.deadline().share(0.3)), encoding, encoding.premise())) {
@@ -283,10 +301,18 @@ public final class RefinementQuery {
         new Game(
             terms,
             assumed,
-            terms.not(ours.isUndefined()),
+            terms.not(escape(encoding)),
             guess(encoding),
             encoding.source().choosesPureCalls());
     return game.play(solver, failures) instanceof Answer.Unsat;
+  }
+
+  private boolean mayEscapeFalsely(Encoding encoding) {
+    return !escape(encoding).equals(encoding.source().behaviour().isUndefined());
+  }
+
+  private Term escape(Encoding encoding) {
+    return Escape.of(terms, encoding.world(), encoding.source(), encoding.target().behaviour());
   }
 
   private Term cut(Encoding encoding) {

@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.refine;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Slot;
 import dev.soundcheck.verify.internal.encode.State;
@@ -11,9 +12,10 @@ import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * One function of a pair, encoded from its entry.
@@ -50,17 +52,28 @@ record Side(Behaviour behaviour, Term unfinished, List<ValueTerms> values, int r
 
   /** Returns whether a pure callee's arguments, or whether it is called, depend on a choice. */
   boolean choosesPureCalls() {
+    return decides(Choice::free, true);
+  }
+
+  /** Returns whether a call with side effects, or whether it is made, depends on a freeze. */
+  boolean freezesIntoEffects() {
+    return decides(Choice::isFrozen, false);
+  }
+
+  private boolean decides(Predicate<Choice> kind, boolean pure) {
+    List<Term> chosen = behaviour.choices().stream().filter(kind).map(Choice::variable).toList();
+    if (chosen.isEmpty()) {
+      return false;
+    }
     List<Term> roots = new ArrayList<>();
     for (CallTerms call : behaviour.calls()) {
-      if (call.isPure()) {
+      if (call.isPure() == pure) {
         roots.add(call.guard());
         roots.addAll(call.epoch().cases().values());
         call.arguments()
             .forEach(argument -> argument.values().forEach(value -> roots.addAll(value.terms())));
       }
     }
-    Set<Term> variables = new HashSet<>(Dag.variables(roots));
-    return behaviour.choices().stream()
-        .anyMatch(choice -> choice.free() && variables.contains(choice.variable()));
+    return !Collections.disjoint(new HashSet<>(Dag.variables(roots)), chosen);
   }
 }

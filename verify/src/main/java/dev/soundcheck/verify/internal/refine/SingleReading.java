@@ -52,7 +52,7 @@ final class SingleReading {
     for (Choice choice : encoded.choices()) {
       Origin origin = choice.origin();
       if (origin != null && origins.contains(origin)) {
-        if (!choice.free() || choice.site().purpose() == Choice.Purpose.FREEZE) {
+        if (!choice.free() || choice.isFrozen()) {
           return false;
         }
         readings.put(choice.variable(), origin);

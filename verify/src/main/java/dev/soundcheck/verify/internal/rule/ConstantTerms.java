@@ -11,7 +11,9 @@ import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +35,7 @@ final class ConstantTerms {
   private final Map<String, Term> answers = new LinkedHashMap<>();
   private final Map<Expr, Term> exponents = new HashMap<>();
   private final List<Term> facts = new ArrayList<>();
+  private final Deque<Expr.Call> asked = new ArrayDeque<>();
 
   /**
    * @param values gives values that a register of the source can have
@@ -103,8 +106,14 @@ final class ConstantTerms {
     return answers;
   }
 
-  /** Returns that none of those answers is a lie. */
+  /**
+   * Returns that none of those answers is a lie. A register's value may rest on a constant that
+   * holds an answer, so no answer is tied to its register until now.
+   */
   Term facts() {
+    while (!asked.isEmpty()) {
+      bound(asked.poll());
+    }
     return terms.all(facts);
   }
 
@@ -181,12 +190,16 @@ final class ConstantTerms {
   }
 
   private Term answer(Expr.Call call) {
-    Term known = answers.get(call.toString());
-    if (known != null) {
-      return known;
-    }
-    Term answer = terms.variable(call.toString(), typing.width(call.arguments().get(0)));
-    answers.put(call.toString(), answer);
+    return answers.computeIfAbsent(
+        call.toString(),
+        question -> {
+          asked.add(call);
+          return terms.variable(question, typing.width(call.arguments().get(0)));
+        });
+  }
+
+  private void bound(Expr.Call call) {
+    Term answer = answer(call);
     boolean counts = call.function() == Builtin.SIGN_BITS;
     if (counts) {
       facts.add(terms.not(terms.is(answer, 0)));
@@ -198,7 +211,6 @@ final class ConstantTerms {
           counts ? terms.ule(answer, exact) : terms.is(terms.and(answer, terms.not(exact)), 0);
       facts.add(terms.or(value.poison(), within));
     }
-    return answer;
   }
 
   private Term test(Condition.Test test) {

@@ -27,10 +27,15 @@ public sealed interface Proof {
    * @param provedWidths each n such that it holds at all typings whose widest free type is n bits
    */
   record Open(Typing at, String reason, List<Integer> provedWidths) implements Proof {
-    /** Returns where and why the proof stopped, and what it covered. */
+    /** Returns why and where the proof stopped. */
+    public String stop() {
+      return reason + " at " + at;
+    }
+
+    /** Returns that, and what it covered. */
     public String describe() {
       String covered = provedWidths.isEmpty() ? "" : "; proved at " + Widths.describe(provedWidths);
-      return reason + " at " + at + covered;
+      return stop() + covered;
     }
   }
 

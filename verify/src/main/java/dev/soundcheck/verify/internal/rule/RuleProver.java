@@ -14,7 +14,6 @@ import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.refine.Finding;
-import dev.soundcheck.verify.internal.refine.RefinementQuery;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -22,7 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -104,11 +103,17 @@ public final class RuleProver {
   public Optional<Proof.Refuted> sample(Rule rule, Stream<Typing> typings) {
     for (Iterator<Typing> each = typings.iterator();
         each.hasNext() && !solver.deadline().hasPassed(); ) {
-      RuleQuery query = new RuleQuery(new Terms(), rule, each.next(), options, true);
-      RefinementQuery.Conditions conditions = query.conditions();
+      RuleQuery query;
+      Term fails;
+      try {
+        query = new RuleQuery(new Terms(), rule, each.next(), options, true);
+        fails = query.conditions().fails();
+      } catch (TooLarge e) {
+        break; // The paths are as many at every typing.
+      }
       Optional<Proof.Refuted> found =
           solver
-              .sample(query.terms().and(query.applies(), conditions.fails()), SAMPLED_BATCHES)
+              .sample(query.terms().and(query.applies(), fails), SAMPLED_BATCHES)
               .flatMap(model -> confirm(rule, query.witness(model), "sampling", false));
       if (found.isPresent()) {
         return found;
@@ -119,7 +124,7 @@ public final class RuleProver {
 
   /** Returns warnings about a rule that holds, and whether it does so only by saying nothing. */
   public Remarks remarks(Rule rule) {
-    boolean neverHolds = never(rule, RuleQuery::applies);
+    boolean neverHolds = neverApplies(rule);
     boolean vacuous =
         neverHolds
             || typings(rule)
@@ -133,6 +138,17 @@ public final class RuleProver {
           neverHolds
               ? "warning: the precondition never holds"
               : "warning: the source has undefined behaviour wherever the rule applies");
+    }
+    List<String> exposed = OtherUsers.exposed(rule);
+    if (!exposed.isEmpty()
+        && OtherUsers.added(rule, exposed)
+            .filter(shared -> prove(shared) instanceof Proof.Proved)
+            .isEmpty()) {
+      warnings.add(
+          "warning: proved only where no other user sees what the freeze chose; add "
+              + exposed.stream()
+                  .map(name -> "hasOneUse(%" + name + ")")
+                  .collect(Collectors.joining(" && ")));
     }
     return new Remarks(vacuous, warnings);
   }
@@ -151,21 +167,25 @@ public final class RuleProver {
             .flatMap(Expr::all)
             .anyMatch(e -> e instanceof Expr.Call call && call.function().isDivision());
     for (Typing typing : typings(rule).limit(divides ? 8 : 0).toList()) {
-      RuleQuery query = new RuleQuery(rule, typing, options);
-      if (solver.solve(query.terms(), query.preconditionFaults()) instanceof Answer.Sat sat) {
-        return Optional.of(query.witness(sat.model()));
+      try {
+        RuleQuery query = new RuleQuery(rule, typing, options);
+        if (solver.solve(query.terms(), query.preconditionFaults()) instanceof Answer.Sat sat) {
+          return Optional.of(query.witness(sat.model()));
+        }
+      } catch (TooLarge e) {
+        break;
       }
     }
     return Optional.empty();
   }
 
-  private boolean never(Rule rule, Function<RuleQuery, Term> condition) {
+  private boolean neverApplies(Rule rule) {
     return typings(rule)
         .map(typing -> new RuleQuery(rule, typing, options))
         .allMatch(
             query ->
                 !solver.deadline().hasPassed()
-                    && solver.solve(query.terms(), condition.apply(query)) instanceof Answer.Unsat);
+                    && solver.solve(query.terms(), query.applies()) instanceof Answer.Unsat);
   }
 
   private Proof check(Rule rule, Typing typing) {

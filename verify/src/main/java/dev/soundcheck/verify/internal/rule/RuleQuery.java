@@ -213,14 +213,7 @@ public final class RuleQuery {
   }
 
   private Behaviour encode(IrFunction function) {
-    List<Slot> slots = new ArrayList<>();
-    for (Parameter parameter : function.parameters()) {
-      // Constants are bound in order, and a value of the source reads none that is yet to come.
-      slots.add(
-          slots.size() < arguments.size()
-              ? arguments.get(slots.size()).base()
-              : ValueTerms.of(terms, Constant.poison(parameter.type())));
-    }
+    List<Slot> slots = arguments.stream().<Slot>map(Argument::base).toList();
     Encoder encoder = new Encoder(terms, new CutPoints(function), new World(terms));
     encoder.run(encoder.enter(slots));
     return encoder.behaviour();

@@ -99,6 +99,7 @@ class InferenceTest {
             .orElseThrow();
     assertEquals("width(%x) <= 3", suggestion.rule().precondition().toString());
     assertFalse(suggestion.complete());
+    assertEquals("time ran out at i4", suggestion.stop());
   }
 
   @ParameterizedTest

@@ -60,6 +60,7 @@ class RuleClaimTest {
           %r = %x ; => ; %r = computeKnownOneBits(%x) ==> refuted at i1
           Pre: ComputeNumSignBits(%x) == width(%x) ; %r = ashr %x, C ; => ; %r = %x ==> proved
           Pre: ComputeNumSignBits(%x) == 1 ; %r = icmp eq i3 %x, 0 ; => ; %r = false ==> refuted at the types written
+          %a = and %x, computeKnownOneBits(%b) ; %b = and i2 C, C+1 ; %r = and %a, %b ; => ; %r = %a ==> proved
           %r = udiv C1, C2 ; => ; %r = C1 /u C2 ==> refuted at i1
           Pre: C1 %u C2 == 0 ; %r = udiv C1, C2 ; => ; %r = C1 /u C2 ==> proved
           Pre: isPowerOf2(C) ; %r = mul %x, C ; => ; %r = shl %x, log2(C) ==> proved
@@ -105,6 +106,37 @@ class RuleClaimTest {
     assertEquals(
         List.of("warning: no typing has its free types at i1 to i5; the narrowest is i9"),
         untyped.notes());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " ==> ",
+      textBlock =
+          """
+          %f = freeze i2 %x ; %r = xor %f, -1 ; => ; %n = xor %x, -1 ; %r = freeze %n ==> hasOneUse(%f)
+          Pre: hasOneUse(%f) ; %f = freeze i2 %x ; %r = xor %f, -1 ; => ; %n = xor %x, -1 ; %r = freeze %n ==> nothing
+          Pre: hasOneUse(%f) ; %f = freeze i2 %x ; %g = xor %f, 1 ; %r = xor %g, 1 ; => ; %r = freeze %x ==> hasOneUse(%g)
+          %f = freeze i2 undef ; %r = add %f, 0 ; => ; %r = add %f, 1 ==> hasOneUse(%f)
+          %f = freeze i2 %x ; %r = mul %f, 2 ; => ; %r = add %f, %f ==> nothing
+          %a = xor i2 %x, -1 ; %r = freeze %a ; => ; %f = freeze %x ; %r = xor %f, -1 ==> nothing
+          """)
+  void aFreezeThatMustHaveNoOtherUserIsWarnedOf(String lines, String needed) {
+    Result result = check(lines);
+    assertEquals(Verdict.PROVED, result.verdict());
+    String warning = "warning: proved only where no other user sees what the freeze chose; add ";
+    assertEquals(needed.equals("nothing") ? List.of() : List.of(warning + needed), result.notes());
+  }
+
+  @Test
+  void tooMuchUndefIsUnknown() {
+    StringBuilder chain =
+        new StringBuilder("Pre: 1 /u C == 1 && isPowerOf2(%a310) ; %a0 = add i2 undef, C");
+    for (int i = 0; i < 310; i++) {
+      chain.append(" ; %a").append(i + 1).append(" = add %a").append(i).append(", 1");
+    }
+    assertEquals(
+        "unknown: undef is read along too many paths at the types written",
+        check(chain + " ; %r = %a310 ; => ; %r = 0").toString());
   }
 
   @Test
