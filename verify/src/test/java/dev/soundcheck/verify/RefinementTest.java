@@ -191,6 +191,13 @@ class RefinementTest {
   }
 
   @Test
+  void aWitnessAvoidsGivingPoisonToAPureCallee() {
+    String call =
+        "%k = icmp eq i8 %x, 77|%d = select i1 %k, i8 0, i8 poison|%a = call i8 @pure(i8 %d)|";
+    assertEquals("VALUE", outcome(pair("i8 @f(i8 %x)", call + "ret i8 0", call + "ret i8 1")));
+  }
+
+  @Test
   void noWitnessCountsThroughAMistypedCall() {
     Function<String, Optional<String>> calling =
         call ->
@@ -220,6 +227,20 @@ class RefinementTest {
     assertEquals(
         "proved",
         outcome(pair("<2 x i8> @f(i1 %c)", choice + shuffled, choice + "ret <2 x i8> %s")));
+  }
+
+  @Test
+  void theFieldsOfOneResultShareAReadingOfUndef() {
+    String whole = "%p = call {i2, i1} @llvm.uadd.with.overflow.i2(i2 %x, i2 1)|";
+    String apart =
+        whole
+            + "%s = extractvalue {i2, i1} %p, 0|%o = extractvalue {i2, i1} %p, 1"
+            + "|%a = insertvalue {i2, i1} poison, i2 %s, 0|%r = insertvalue {i2, i1} %a, i1 %o, 1"
+            + "|ret {i2, i1} %r";
+    whole += "ret {i2, i1} %p";
+    assertEquals("VALUE", outcome(pair("{i2, i1} @f(i2 %x)", whole, apart)));
+    assertEquals("proved", outcome(pair("{i2, i1} @f(i2 %x)", apart, whole)));
+    assertEquals("proved", outcome(pair("{i2, i1} @f(i2 %x)", apart, apart)));
   }
 
   @Test

@@ -49,7 +49,7 @@ public final class Projection {
     Set<Term> used = new HashSet<>(order);
     BitSet hits = new BitSet();
     int keptMask = (1 << keptBits) - 1;
-    for (int start = 0; start < size(); start += batch) {
+    for (int start = 0; start < size() && hits.nextClearBit(0) <= keptMask; start += batch) {
       int offset = 0;
       for (Term variable : variables) {
         if (used.contains(variable)) {

@@ -123,7 +123,8 @@ final class Game {
       return solver.solve(terms, terms.and(premise, terms.and(defined, failure)));
     }
     Set<Term> seen = new HashSet<>(Dag.variables(failure));
-    Map<Term, Term> first = guess.of(new HashSet<>(boundIn(terms.and(defined, failure))), seen);
+    Map<Term, Term> first =
+        guess.of(new HashSet<>(boundIn(terms.and(defined, failure))), guess.readBy(failure));
     Position position = new Position(premise, defined, failure, first, seen, Map.of());
     Answer answer =
         underGuess(

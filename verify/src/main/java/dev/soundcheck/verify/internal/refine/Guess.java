@@ -6,6 +6,7 @@ import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.Origin;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Bits;
+import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
@@ -91,6 +92,22 @@ public final class Guess {
       }
     }
     return guess;
+  }
+
+  /**
+   * Returns the variables that {@code failure} rests on. A reading of a partly undef lane names
+   * every member of its set, which would hide the one that the target read for this failure.
+   */
+  Set<Term> readBy(Term failure) {
+    Map<Term, Term> bases = new HashMap<>();
+    for (Choice choice : source) {
+      Origin origin = choice.origin();
+      if (origin != null && origin.isPartial()) {
+        bases.put(choice.variable(), plain(choice));
+      }
+    }
+    return new HashSet<>(
+        Dag.variables(bases.isEmpty() ? failure : terms.substitute(failure, bases)));
   }
 
   /** Returns terms that {@code choice} might well be, the likelier first. */

@@ -255,14 +255,19 @@ public final class RefinementQuery {
     boolean once = ours.choosesPureCalls();
     Term over = terms.or(terms.not(theirs.unfinished()), theirs.behaviour().isUndefined());
     List<Term> failures = Obligations.of(terms, ours.behaviour(), theirs.behaviour());
-    Answer answer =
-        new Game(
-                terms,
-                terms.and(encoding.premise(), over),
-                terms.and(defined, terms.not(ours.unfinished())),
-                guess,
-                once)
-            .play(solver, failures);
+    Term given = terms.and(encoding.premise(), over);
+    Term finishes = terms.and(defined, terms.not(ours.unfinished()));
+    Answer answer = new Game(terms, given, finishes, guess, once).play(solver, failures);
+    // The judge accepts no witness in which the source passes poison to a pure callee.
+    if (answer instanceof Answer.Sat first) {
+      Term passes = ours.passesPoisonToPureCall(terms);
+      if (!passes.isZero() && (once || first.model().holds(passes))) {
+        Answer other =
+            new Game(terms, given, terms.and(finishes, terms.not(passes)), guess, once)
+                .play(solver, failures);
+        answer = other instanceof Answer.Sat ? other : answer;
+      }
+    }
     if (answer instanceof Answer.Sat sat) {
       return proofOnly
           ? new Finding.Unknown("the source reads undef along too many paths")

@@ -5,6 +5,7 @@ import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.Readings;
 import dev.soundcheck.verify.internal.encode.Slot;
 import dev.soundcheck.verify.internal.encode.State;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
@@ -58,6 +59,17 @@ record Side(Behaviour behaviour, Term unfinished, List<ValueTerms> values, int r
   /** Returns whether a call with side effects, or whether it is made, depends on a freeze. */
   boolean freezesIntoEffects() {
     return decides(Choice::isFrozen, false);
+  }
+
+  /** Returns when a callee without side effects is given poison. */
+  Term passesPoisonToPureCall(Terms terms) {
+    Term passes = terms.bool(false);
+    for (CallTerms call : behaviour.calls()) {
+      for (Readings argument : call.isPure() ? call.arguments() : List.<Readings>of()) {
+        passes = terms.or(passes, terms.and(call.guard(), argument.first().hasPoison(terms)));
+      }
+    }
+    return passes;
   }
 
   private boolean decides(Predicate<Choice> kind, boolean pure) {

@@ -1,11 +1,17 @@
 package dev.soundcheck.verify.internal.refine;
 
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.Origin;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.ArrayList;
@@ -60,7 +66,7 @@ final class SingleReading {
     }
     List<List<Term>> shown = new ArrayList<>();
     encoded.undefinedWhen().forEach(condition -> shown.add(List.of(condition)));
-    encoded.result().ifPresent(result -> shown.add(result.first().terms()));
+    encoded.result().ifPresent(result -> shown.addAll(parts(source, result.first())));
     encoded
         .calls()
         .forEach(call -> call.arguments().forEach(argument -> shown.add(argument.first().terms())));
@@ -70,6 +76,40 @@ final class SingleReading {
         Origin origin = readings.get(variable);
         if (origin != null && !read.add(origin)) {
           return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** Returns the terms of a result, field by field if the source reads each field apart. */
+  private static List<List<Term>> parts(IrFunction source, ValueTerms result) {
+    if (!(result.type() instanceof Type.Struct struct) || !insertsEachField(source)) {
+      return List.of(result.terms());
+    }
+    List<List<Term>> fields = new ArrayList<>();
+    int start = 0;
+    for (Type field : struct.fields()) {
+      int end = start + field.laneWidths().size();
+      fields.add(new ValueTerms(field, result.lanes().subList(start, end)).terms());
+      start = end;
+    }
+    return fields;
+  }
+
+  /** Returns whether all that it returns is built up from a literal, as a rule's results are. */
+  private static boolean insertsEachField(IrFunction source) {
+    Set<Operand> built = new HashSet<>();
+    for (Instruction instruction : source.instructions()) {
+      Opcode opcode = instruction.opcode();
+      if (opcode == Opcode.INSERT_VALUE || opcode == Opcode.RET) {
+        Operand whole = instruction.operand(0);
+        boolean apart = whole instanceof Constant || built.contains(whole);
+        if (opcode == Opcode.RET && !apart) {
+          return false;
+        }
+        if (opcode == Opcode.INSERT_VALUE && apart) {
+          built.add(instruction.result());
         }
       }
     }

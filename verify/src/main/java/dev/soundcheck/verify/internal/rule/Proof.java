@@ -29,7 +29,9 @@ public sealed interface Proof {
   record Open(Typing at, String reason, List<Integer> provedWidths) implements Proof {
     /** Returns why and where the proof stopped. */
     public String stop() {
-      return reason + " at " + at;
+      // What follows a semicolon is a remark on the cause.
+      int end = (reason + ";").indexOf(';');
+      return reason.substring(0, end) + " at " + at + reason.substring(end);
     }
 
     /** Returns that, and what it covered. */

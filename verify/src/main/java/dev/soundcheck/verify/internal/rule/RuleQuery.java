@@ -152,6 +152,9 @@ public final class RuleQuery {
   }
 
   Found check(Solver solver) {
+    if (applies.isZero()) {
+      return new Found(new Finding.Proved("simplifier"), null);
+    }
     Answer fault = solver.solve(terms, terms.and(applies, targetFault));
     if (fault instanceof Answer.Sat sat) {
       Finding broken = new Finding.Broken(Inputs.of(List.of()), sat.model(), sat.engine());
