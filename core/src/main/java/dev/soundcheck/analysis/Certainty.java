@@ -1,9 +1,8 @@
 package dev.soundcheck.analysis;
 
-import dev.soundcheck.ir.Detail;
-import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.Effects;
 import java.util.List;
 
 /**
@@ -62,7 +61,7 @@ final class Certainty {
     int[] nextBlock = new int[sites.size()];
     for (int i = sites.size() - 1; i >= 0; i--) {
       Instruction instruction = sites.get(i).instruction();
-      if (!passesOn(instruction)) {
+      if (Effects.mayStop(instruction)) {
         next[i] = NONE;
         nextBlock[i] = NONE;
       } else if (instruction.isTerminator()) {
@@ -94,18 +93,5 @@ final class Certainty {
       }
     }
     return join;
-  }
-
-  /** Returns whether control goes on after the instruction, unless it is undefined. */
-  private static boolean passesOn(Instruction instruction) {
-    return switch (instruction.opcode()) {
-      case CALL ->
-          instruction.call().has(FunctionAttribute.WILLRETURN)
-              && instruction.call().has(FunctionAttribute.NOUNWIND);
-      // A volatile access may trap.
-      case LOAD, STORE -> !((Detail.Access) instruction.detail()).isVolatile();
-      case TRAP, OPAQUE -> false;
-      default -> true;
-    };
   }
 }

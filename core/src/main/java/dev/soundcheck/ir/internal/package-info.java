@@ -1,4 +1,7 @@
-/** Views of a function that several modules share: its loops, and the lanes that it reads. */
+/**
+ * Views of a function that several modules share: its loops, its effects, and the lanes that it
+ * reads.
+ */
 @NullMarked
 package dev.soundcheck.ir.internal;
 

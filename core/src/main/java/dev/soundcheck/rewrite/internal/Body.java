@@ -6,6 +6,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.Effects;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

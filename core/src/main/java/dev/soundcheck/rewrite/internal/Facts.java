@@ -12,6 +12,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Effects;
 import dev.soundcheck.rule.internal.Analyses;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Condition;

@@ -7,6 +7,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Effects;
 import java.util.Optional;
 
 /** Recognises small shapes of IR that several rewrites speak of. */
@@ -88,7 +89,9 @@ final class Idioms {
       return false;
     }
     return switch (instruction.opcode()) {
-      case CALL, LOAD -> false;
+      // Only a returned argument brings undef out of a call.
+      case CALL -> instruction.call().returnedArgument().isPresent();
+      case LOAD -> false;
       case BITCAST, OPAQUE -> true;
       default -> {
         int chooser = instruction.opcode() == Opcode.INSERT_ELEMENT ? 2 : 0;

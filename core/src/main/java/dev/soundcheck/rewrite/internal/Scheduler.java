@@ -4,6 +4,7 @@ import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.Effects;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -92,6 +92,9 @@ class RewriterTest {
     IrFunction apart =
         function("<2 x i8>", "<2 x i1> %c, <2 x i8> %a", "%x = select <2 x i1> %c," + rest);
     assertEquals(1, Rewriter.of(rule).run(apart).applied().size());
+    String passedOn =
+        "%t = select i1 %c, <2 x i8> %a, <2 x i8> zeroinitializer; %x = call <2 x i8> @same(<2 x i8> %t); %r = or <2 x i8> %x, zeroinitializer; ret <2 x i8> %r";
+    assertUnchanged(rule, function("<2 x i8>", "i1 %c, <2 x i8> %a", passedOn));
   }
 
   @ParameterizedTest

@@ -18,7 +18,7 @@ final class Rewriting {
   /** Returns a function of {@code parameters} whose lines are separated by semicolons. */
   static IrFunction function(String type, String parameters, String body) {
     return IrReader.function(
-        "declare void @use(...)\ndefine "
+        "declare void @use(...)\ndeclare <2 x i8> @same(<2 x i8> returned)\ndefine "
             + type
             + " @f("
             + parameters

@@ -214,7 +214,8 @@ final class PlacementOracle {
   private static boolean canBeUndefined(Instruction instruction) {
     Opcode opcode = instruction.opcode();
     if (!opcode.isDivision()) {
-      return instruction.detail() instanceof Detail.Call;
+      return instruction.detail() instanceof Detail.Call
+          || instruction.metadata().result().noundef();
     }
     if (!(instruction.operand(1) instanceof Constant divisor)) {
       return true;

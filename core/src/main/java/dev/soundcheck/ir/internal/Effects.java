@@ -1,4 +1,4 @@
-package dev.soundcheck.rewrite.internal;
+package dev.soundcheck.ir.internal;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
@@ -8,11 +8,11 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 
 /** What an instruction does besides computing its result. */
-final class Effects {
+public final class Effects {
   private Effects() {}
 
   /** Returns whether the result depends on the operands alone, and nothing else is changed. */
-  static boolean isPure(Instruction instruction) {
+  public static boolean isPure(Instruction instruction) {
     return switch (instruction.opcode()) {
       case PHI, CALL, LOAD, STORE, ASSUME, TRAP, BR, SWITCH, RET, UNREACHABLE, OPAQUE -> false;
       default ->
@@ -22,7 +22,7 @@ final class Effects {
   }
 
   /** Returns whether some operands make a pure instruction undefined behaviour. */
-  static boolean canBeUndefined(Instruction instruction) {
+  public static boolean canBeUndefined(Instruction instruction) {
     if (!instruction.opcode().isDivision()) {
       return instruction.detail() instanceof Detail.Call
           || instruction.metadata().result().noundef();
@@ -39,12 +39,13 @@ final class Effects {
   }
 
   /** Returns whether an execution without undefined behaviour may end at this instruction. */
-  static boolean mayStop(Instruction instruction) {
+  public static boolean mayStop(Instruction instruction) {
     return switch (instruction.opcode()) {
       case TRAP, RET, UNREACHABLE, OPAQUE -> true;
       case CALL ->
           !(instruction.call().has(FunctionAttribute.WILLRETURN)
               && instruction.call().has(FunctionAttribute.NOUNWIND));
+      // A volatile access may trap.
       default -> instruction.detail() instanceof Detail.Access access && access.isVolatile();
     };
   }
