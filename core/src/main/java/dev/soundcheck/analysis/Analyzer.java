@@ -1,6 +1,7 @@
 package dev.soundcheck.analysis;
 
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Validator;
 
 /**
  * Finds ranges, known bits, recurrences and trip counts. It is immutable and may be shared between
@@ -36,7 +37,11 @@ public final class Analyzer {
         DEFAULT_PHI_CYCLE_LIMIT, true, PhiCycleRule.standard(), VaryingStartRule.standard());
   }
 
-  /** Returns an analyzer that takes each phi alone in a cycle of more than {@code limit} phis. */
+  /**
+   * Returns an analyzer that takes each phi alone in a cycle of more than {@code limit} phis.
+   *
+   * @throws IllegalArgumentException if the limit is negative
+   */
   public Analyzer withPhiCycleLimit(int limit) {
     if (limit < 0) {
       throw new IllegalArgumentException("the limit on a phi cycle must not be negative: " + limit);
@@ -59,8 +64,13 @@ public final class Analyzer {
     return new Analyzer(phiCycleLimit, undefArguments, phiCycleRule, rule);
   }
 
-  /** Analyses a valid function, which may hold instructions that are not modelled. */
+  /**
+   * Analyses a function, which may hold instructions that are not modelled.
+   *
+   * @throws IllegalArgumentException if it is not valid
+   */
   public FunctionAnalysis analyze(IrFunction function) {
+    Validator.requireValid(function);
     Definitions definitions = new Definitions(function);
     Certainty certainty = new Certainty(definitions);
     Definedness definedness = new Definedness(definitions, certainty, undefArguments);

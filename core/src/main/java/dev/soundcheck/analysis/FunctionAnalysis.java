@@ -5,7 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
-import dev.soundcheck.ir.internal.LoopForest;
+import dev.soundcheck.ir.Type;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,23 +26,31 @@ public final class FunctionAnalysis {
     this.knowledge = knowledge;
   }
 
-  /** Analyses a valid function with {@link Analyzer#standard()}. */
+  /**
+   * Analyses a function with {@link Analyzer#standard()}.
+   *
+   * @throws IllegalArgumentException if it is not valid
+   */
   public static FunctionAnalysis of(IrFunction function) {
     return Analyzer.standard().analyze(function);
   }
 
-  LoopForest loops() {
-    return definitions.loops();
-  }
-
-  /** Returns a range that holds each value of an integer, or each lane of a vector, but poison. */
+  /**
+   * Returns a range that holds each value of an integer, or each lane of a vector, but poison.
+   *
+   * @throws IllegalArgumentException if the operand has any other type
+   */
   public Range range(Operand operand) {
-    return knowledge.everywhere(operand).range();
+    return bounds(operand).range();
   }
 
-  /** Returns bits that each value of an integer, or each lane of a vector, has unless poison. */
+  /**
+   * Returns bits that each value of an integer, or each lane of a vector, has unless poison.
+   *
+   * @throws IllegalArgumentException if the operand has any other type
+   */
   public KnownBits knownBits(Operand operand) {
-    return knowledge.everywhere(operand).bits();
+    return bounds(operand).bits();
   }
 
   /** Returns false if all uses of one value of {@code operand} are sure to see the same bits. */
@@ -76,7 +84,7 @@ public final class FunctionAnalysis {
    */
   public List<Fact> facts() {
     List<Fact> facts = new ArrayList<>();
-    IrFunction function = loops().function();
+    IrFunction function = definitions.loops().function();
     function.parameters().forEach(parameter -> addFacts(parameter.register(), facts));
     for (Block block : function.blocks()) {
       String label = block.label();
@@ -90,6 +98,14 @@ public final class FunctionAnalysis {
       }
     }
     return facts;
+  }
+
+  private Bounds bounds(Operand operand) {
+    if (!(operand.type() instanceof Type.Int || operand.type() instanceof Type.Vector)) {
+      throw new IllegalArgumentException(
+          operand + " is " + operand.type() + ", not an integer or a vector of integers");
+    }
+    return knowledge.everywhere(operand);
   }
 
   private void addFacts(Register register, List<Fact> facts) {
@@ -127,7 +143,7 @@ public final class FunctionAnalysis {
         .filter(
             affine -> {
               String block = definitions.block(register);
-              return loops().loopOf(block).equals(Optional.of(affine.loop()))
+              return definitions.loops().loopOf(block).equals(Optional.of(affine.loop()))
                   && (!signed
                       || definitions.dominatesLatches(block, affine.loop())
                       || differencesFit(range(register)));

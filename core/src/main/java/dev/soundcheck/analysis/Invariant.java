@@ -2,7 +2,9 @@ package dev.soundcheck.analysis;
 
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Shape;
 import java.math.BigInteger;
+import java.util.EnumSet;
 import java.util.Locale;
 
 /** A wrapping expression over registers that do not change while a loop runs. */
@@ -12,8 +14,13 @@ public sealed interface Invariant {
 
   /** A number, which is wrapped to the width and held unsigned. */
   record Literal(int width, BigInteger value) implements Invariant {
+    /**
+     * Wraps the value.
+     *
+     * @throws IllegalArgumentException if the width is not positive
+     */
     public Literal {
-      value = Range.wrap(width, value);
+      value = Range.of(width, value).lower();
     }
 
     @Override
@@ -24,6 +31,18 @@ public sealed interface Invariant {
 
   /** What an integer register holds. */
   record Read(Register register) implements Invariant {
+    /**
+     * Checks the register.
+     *
+     * @throws IllegalArgumentException if it is no integer
+     */
+    public Read {
+      if (!Definitions.isInteger(register)) {
+        throw new IllegalArgumentException(
+            register + " is " + register.type() + ", not an integer");
+      }
+    }
+
     @Override
     public int width() {
       return register.type().width();
@@ -35,8 +54,24 @@ public sealed interface Invariant {
     }
   }
 
-  /** A {@code trunc}, {@code zext} or {@code sext}. */
+  /** A {@code trunc}, {@code zext} or {@code sext} of the operand to {@code width} bits. */
   record Cast(Opcode opcode, Invariant operand, int width) implements Invariant {
+    /**
+     * Checks the parts.
+     *
+     * @throws IllegalArgumentException unless the opcode is a cast that leads to the width
+     */
+    public Cast {
+      boolean fits =
+          opcode == Opcode.TRUNC
+              ? width > 0 && width < operand.width()
+              : opcode.shape() == Shape.EXTEND && width > operand.width();
+      if (!fits) {
+        throw new IllegalArgumentException(
+            opcode + " does not cast i" + operand.width() + " to i" + width);
+      }
+    }
+
     @Override
     public String toString() {
       return "("
@@ -53,6 +88,21 @@ public sealed interface Invariant {
 
   /** An {@code add}, a {@code mul}, or a signed or unsigned minimum or maximum. */
   record Binary(Opcode opcode, Invariant left, Invariant right) implements Invariant {
+    /**
+     * Checks the parts.
+     *
+     * @throws IllegalArgumentException for another opcode, or operands of two widths
+     */
+    public Binary {
+      if (!EnumSet.of(Opcode.ADD, Opcode.MUL, Opcode.SMIN, Opcode.SMAX, Opcode.UMIN, Opcode.UMAX)
+          .contains(opcode)) {
+        throw new IllegalArgumentException(opcode + " is no sum, product, minimum or maximum");
+      }
+      if (left.width() != right.width()) {
+        throw new IllegalArgumentException(left + " and " + right + " differ in width");
+      }
+    }
+
     @Override
     public int width() {
       return left.width();

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The integers of one width that have certain bits set and certain bits clear. It is immutable, and
  * equal to another with the same width and members.
+ *
+ * <p>A width that is not positive, or sets of two widths, give {@link IllegalArgumentException}.
  */
 public final class KnownBits {
   private final int width;
@@ -41,7 +43,10 @@ public final class KnownBits {
     return of(width, value.not(), value);
   }
 
-  /** Returns the values with the bits of {@code zeros} clear and those of {@code ones} set. */
+  /**
+   * Returns the values with the bits of {@code zeros} clear and those of {@code ones} set: none if
+   * the masks share a bit.
+   */
   public static KnownBits of(int width, BigInteger zeros, BigInteger ones) {
     BigInteger clear = Range.wrap(width, zeros);
     BigInteger set = Range.wrap(width, ones);
@@ -119,6 +124,7 @@ public final class KnownBits {
 
   /** Returns the members of {@code range} from the first to the last that have these bits. */
   public Range narrow(Range range) {
+    range.requireWidth(width);
     if (isUnknown()) {
       return range;
     }

@@ -6,7 +6,7 @@ import java.util.List;
 @FunctionalInterface
 public interface PhiCycleRule {
   /**
-   * Returns a range for each phi.
+   * Returns a range for each phi, in the order of {@code assumed}.
    *
    * @param entering holds every value that reaches a phi from outside the component
    * @param assumed for each phi, what the assumes that it is certain to reach say of it

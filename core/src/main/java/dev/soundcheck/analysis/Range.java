@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * Consecutive integers of one width, which may wrap round: at i8, [250,3) holds 250 to 255 and 0 to
  * 2. A range is neither signed nor unsigned, and any number given to it is first wrapped to its
  * width. It is immutable, and equal to another with the same width and members.
+ *
+ * <p>A width that is not positive, or ranges of two widths, give {@link IllegalArgumentException}.
+ * To ask for the least or greatest member of the empty range gives {@link IllegalStateException}.
  */
 public final class Range {
   private final int width;
@@ -305,7 +308,7 @@ public final class Range {
     return low.testBit(width - 1) ? low.subtract(ONE.shiftLeft(width)) : low;
   }
 
-  private void requireWidth(int expected) {
+  void requireWidth(int expected) {
     if (width != expected) {
       throw new IllegalArgumentException(this + " is a range of i" + width + ", not i" + expected);
     }

@@ -2,6 +2,7 @@ package dev.soundcheck.interpret;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.text.internal.Names;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -10,11 +11,24 @@ import java.util.stream.IntStream;
 /**
  * A call to a declared function.
  *
+ * @param instruction the call
+ * @param arguments what the callee saw of each
  * @param epoch how many calls with side effects came before, which is the position of such a call
  *     among them; always 0 for a callee that reads no memory
  */
 public record CallEvent(Instruction instruction, List<Observation> arguments, int epoch) {
+  /**
+   * Copies the list.
+   *
+   * @throws IllegalArgumentException if the instruction is no call, or the epoch is negative
+   */
   public CallEvent {
+    if (instruction.opcode() != Opcode.CALL) {
+      throw new IllegalArgumentException("expected a call, not " + instruction.opcode());
+    }
+    if (epoch < 0) {
+      throw new IllegalArgumentException("an epoch must not be negative: " + epoch);
+    }
     arguments = List.copyOf(arguments);
   }
 
@@ -39,10 +53,7 @@ public record CallEvent(Instruction instruction, List<Observation> arguments, in
         && epoch == target.epoch
         && arguments.size() == target.arguments.size()
         && IntStream.range(0, arguments.size())
-            .allMatch(
-                i ->
-                    arguments.get(i).value().type().equals(target.arguments.get(i).value().type())
-                        && arguments.get(i).isRefinedBy(target.arguments.get(i)));
+            .allMatch(i -> arguments.get(i).isRefinedBy(target.arguments.get(i)));
   }
 
   @Override

@@ -14,7 +14,7 @@ import java.util.List;
  * @param replies what each call with side effects does, in order
  * @param pureReplies what calls without side effects do
  * @param loads what each load yields, in order
- * @param choices each {@link Oracle#choose}, in order
+ * @param choices the answer to each {@link Oracle#choose}, in order, taken modulo its count
  */
 public record Inputs(
     List<Constant> arguments,
@@ -22,13 +22,22 @@ public record Inputs(
     List<PureReply> pureReplies,
     List<Constant> loads,
     List<BigInteger> choices) {
-  /** What a callee without side effects does, given these arguments at this epoch. */
+  /**
+   * What a callee without side effects does when it is called in one way.
+   *
+   * @param callee its name, without {@code @}
+   * @param epoch as in {@link CallEvent}
+   * @param arguments as {@link CallEvent#values()} gives them
+   * @param reply what it then does
+   */
   public record PureReply(String callee, int epoch, List<Constant> arguments, Reply reply) {
+    /** Copies the list. */
     public PureReply {
       arguments = List.copyOf(arguments);
     }
   }
 
+  /** Copies the lists. */
   public Inputs {
     arguments = List.copyOf(arguments);
     replies = List.copyOf(replies);

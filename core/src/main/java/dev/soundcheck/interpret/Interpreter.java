@@ -33,6 +33,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Each use of an undef may see another value, and so may each use of anything computed from one.
  * Such a result is therefore computed again, with new choices, whenever it is read. A value is
  * undef, for a branch or {@code noundef}, if two readings differ.
+ *
+ * <pre>{@code
+ * Inputs inputs = Inputs.of(List.of(Constant.of(new Type.Int(8), 100)));
+ * if (Interpreter.run(function, inputs, 10_000).outcome() instanceof Outcome.Returned returned) {
+ *   Constant result = returned.value().value();
+ * }
+ * }</pre>
+ *
+ * <p>An interpreter holds one execution, and serves one thread.
  */
 public final class Interpreter {
   private final IrFunction function;
@@ -48,7 +57,14 @@ public final class Interpreter {
   private long steps;
   private @Nullable Outcome outcome;
 
-  /** Prepares an execution, and applies the parameters' attributes. */
+  /**
+   * Prepares an execution, and applies the parameters' attributes, which may already end it.
+   *
+   * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled
+   * @param oracle such as {@link Inputs#oracle()}
+   * @param tracer such as {@link Tracer#NONE}
+   * @throws IllegalArgumentException if the arguments do not fit the parameters
+   */
   public Interpreter(IrFunction function, List<Constant> arguments, Oracle oracle, Tracer tracer) {
     this.function = function;
     this.oracle = oracle;
@@ -69,7 +85,12 @@ public final class Interpreter {
     }
   }
 
-  /** Runs {@code function} to its end, or for {@code maxSteps} instructions. */
+  /**
+   * Runs {@code function} to its end, or for {@code maxSteps} instructions. Phis are not counted.
+   *
+   * @throws IllegalArgumentException if the arguments do not fit the parameters, or the execution
+   *     comes to something that is not modelled
+   */
   public static Execution run(IrFunction function, Inputs inputs, long maxSteps) {
     return new Interpreter(function, inputs.arguments(), inputs.oracle(), Tracer.NONE)
         .run(maxSteps);
@@ -86,6 +107,8 @@ public final class Interpreter {
   /**
    * Makes the caller and callees read twice what depends on undef. That tells {@code freeze undef},
    * whose readings agree, from {@code undef}.
+   *
+   * @return this interpreter
    */
   public Interpreter observingTwice(boolean twice) {
     observeTwice = twice;
@@ -352,10 +375,10 @@ public final class Interpreter {
   }
 
   private Slot slot(Operand operand) {
-    Slot slot = operand instanceof Register register ? registers.get(register.name()) : null;
     if (operand instanceof Constant constant) {
       return new Slot.Held(constant);
     }
+    Slot slot = operand instanceof Register register ? registers.get(register.name()) : null;
     if (slot == null) {
       throw new IllegalArgumentException(operand + " has no modelled value in " + function);
     }

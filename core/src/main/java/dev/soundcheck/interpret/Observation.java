@@ -12,8 +12,22 @@ import java.util.stream.Collectors;
  *     value depends on undef and the run was asked to read such values twice.
  */
 public record Observation(List<Constant> readings) {
+  /**
+   * Copies the list.
+   *
+   * @throws IllegalArgumentException unless there are readings, of one type and free of undef
+   */
   public Observation {
     readings = List.copyOf(readings);
+    if (readings.isEmpty()) {
+      throw new IllegalArgumentException("an observation needs a reading");
+    }
+    for (Constant reading : readings) {
+      if (reading.hasUndef() || !reading.type().equals(readings.get(0).type())) {
+        throw new IllegalArgumentException(
+            "the readings must have one type and be free of undef, unlike " + readings);
+      }
+    }
   }
 
   /** Returns the first reading. */
@@ -21,14 +35,18 @@ public record Observation(List<Constant> readings) {
     return readings.get(0);
   }
 
-  /** Returns whether, at each reading, each lane is poison here or the same in {@code target}. */
+  /**
+   * Returns whether the types agree and, at each reading, each lane is poison here or the same in
+   * {@code target}.
+   */
   public boolean isRefinedBy(Observation target) {
+    if (!value().type().equals(target.value().type())) {
+      return false;
+    }
     for (int i = 0; i < Math.max(readings.size(), target.readings.size()); i++) {
       List<Lane> ours = readings.get(i % readings.size()).lanes();
       List<Lane> theirs = target.readings.get(i % target.readings.size()).lanes();
-      if (ours.size() != theirs.size()) {
-        return false;
-      }
+
       for (int lane = 0; lane < ours.size(); lane++) {
         if (!ours.get(lane).equals(Lane.POISON) && !ours.get(lane).equals(theirs.get(lane))) {
           return false;

@@ -12,9 +12,12 @@ public interface Oracle {
    */
   BigInteger choose(BigInteger count);
 
-  /** Says what a callee does. A pure callee must give the same reply to the same call. */
+  /**
+   * Says what a callee does. A result must have the call's type, and a pure callee must give the
+   * same reply to the same call.
+   */
   Reply call(CallEvent call);
 
-  /** Says what a load yields, before its metadata applies. */
+  /** Says what a load yields, as a value of its type, before its metadata applies. */
   Constant load(Instruction load);
 }

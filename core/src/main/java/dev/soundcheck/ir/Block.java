@@ -6,8 +6,10 @@ import java.util.List;
  * A basic block: phis, then other instructions, then one terminator.
  *
  * @param label the name without {@code %}; a block written without one has its number
+ * @param instructions in the order in which they run
  */
 public record Block(String label, List<Instruction> instructions) {
+  /** Copies the list. Only {@link Validator} checks the instructions. */
   public Block {
     instructions = List.copyOf(instructions);
   }
@@ -21,7 +23,7 @@ public record Block(String label, List<Instruction> instructions) {
     return instructions.subList(0, count);
   }
 
-  /** Returns the last instruction. */
+  /** Returns the last instruction. The block must not be empty. */
   public Instruction terminator() {
     return instructions.get(instructions.size() - 1);
   }

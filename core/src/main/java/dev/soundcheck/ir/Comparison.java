@@ -4,15 +4,25 @@ import java.util.Locale;
 
 /** The predicate of an {@code icmp}. */
 public enum Comparison implements Detail {
+  /** Equal. */
   EQ,
+  /** Not equal. */
   NE,
+  /** Greater, as unsigned numbers. */
   UGT,
+  /** Greater or equal, as unsigned numbers. */
   UGE,
+  /** Less, as unsigned numbers. */
   ULT,
+  /** Less or equal, as unsigned numbers. */
   ULE,
+  /** Greater, as signed numbers. */
   SGT,
+  /** Greater or equal, as signed numbers. */
   SGE,
+  /** Less, as signed numbers. */
   SLT,
+  /** Less or equal, as signed numbers. */
   SLE;
 
   /** Returns the predicate as it is written. */

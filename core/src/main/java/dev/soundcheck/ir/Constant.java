@@ -9,16 +9,42 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value of a modelled type: a literal in a function, or what the interpreter computed.
  *
+ * @param type an integer, a vector, a struct of those, or void
  * @param lanes one for each of the type's {@link Type#laneWidths()}
  */
 public record Constant(Type type, List<Lane> lanes) implements Operand {
   /** The value of an instruction without a result. */
   public static final Constant VOID = new Constant(Type.VOID, List.of());
 
+  /**
+   * Copies the list.
+   *
+   * @throws IllegalArgumentException if the type is not modelled, or the lanes do not fit it
+   */
   public Constant {
+    if (!type.isModelled()) {
+      throw new IllegalArgumentException(
+          "a constant of the type " + type + " must be an Operand.Opaque");
+    }
     lanes = List.copyOf(lanes);
-    if (lanes.size() != type.laneWidths().size()) {
+    List<Integer> widths = type.laneWidths();
+    if (lanes.size() != widths.size()) {
       throw new IllegalArgumentException(type + " does not have " + lanes.size() + " lanes");
+    }
+    for (int i = 0; i < widths.size(); i++) {
+      if (lanes.get(i) instanceof Lane.Bits bits) {
+        requireFit(bits, widths.get(i));
+      } else if (lanes.get(i) instanceof Lane.Undef undef) {
+        for (Lane.Bits member : undef.among()) {
+          requireFit(member, widths.get(i));
+        }
+      }
+    }
+  }
+
+  private static void requireFit(Lane.Bits bits, int width) {
+    if (bits.unsigned().bitLength() > width) {
+      throw new IllegalArgumentException(bits.unsigned() + " does not fit i" + width);
     }
   }
 

@@ -26,7 +26,11 @@ public final class ControlFlow {
   private final int[] treeStart;
   private final int[] treeSize;
 
-  /** Analyses {@code function}, every one of whose branches must name a block. */
+  /**
+   * Analyses {@code function}, none of whose blocks may be empty.
+   *
+   * @throws IllegalArgumentException if a reachable branch names no block
+   */
   public ControlFlow(IrFunction function) {
     for (Block block : function.blocks()) {
       for (String successor : new LinkedHashSet<>(block.successors())) {
@@ -89,7 +93,7 @@ public final class ControlFlow {
    * Returns whether an edge from a reachable block closes a cycle. Every cycle has such an edge.
    */
   public boolean isRetreating(String from, String to) {
-    return isReachable(from) && rank[number(to)] <= rank[number(from)];
+    return isReachable(from) && isReachable(to) && rank[number(to)] <= rank[number(from)];
   }
 
   /** Returns whether some reachable block can be entered twice. */

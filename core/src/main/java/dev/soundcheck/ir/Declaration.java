@@ -6,6 +6,11 @@ import java.util.List;
  * A function's name, type and attributes.
  *
  * @param name without {@code @} or quotes
+ * @param returnType {@link Type#VOID} if there is no result
+ * @param result what is promised of the result
+ * @param parameters the fixed ones, in order
+ * @param variadic whether further arguments may follow
+ * @param attributes those of the function as a whole
  */
 public record Declaration(
     String name,
@@ -14,6 +19,7 @@ public record Declaration(
     List<Parameter> parameters,
     boolean variadic,
     FunctionAttributes attributes) {
+  /** Copies the list. */
   public Declaration {
     parameters = List.copyOf(parameters);
   }

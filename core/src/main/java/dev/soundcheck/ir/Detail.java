@@ -15,14 +15,15 @@ public sealed interface Detail
         Detail.Call,
         Detail.Access,
         Detail.Verbatim {
-  /** Nothing. */
+  /** The detail of an instruction that needs none. */
   Detail NONE = new None();
 
-  /** Nothing. */
+  /** The kind of {@link #NONE}. */
   record None() implements Detail {}
 
   /** The path into a struct, or a shuffle's mask, in which -1 is a poison lane. */
   record Indices(List<Integer> values) implements Detail {
+    /** Copies the list. */
     public Indices {
       values = List.copyOf(values);
     }
@@ -30,16 +31,20 @@ public sealed interface Detail
 
   /** A terminator's successors, or the predecessor for each operand of a phi. */
   record Labels(List<String> names) implements Detail {
+    /** Copies the list. */
     public Labels {
       names = List.copyOf(names);
     }
   }
 
   /**
-   * A callee, and the attributes at the call site. An intrinsic has this detail only when it or its
-   * declaration carries attributes that the opcode does not imply.
+   * A callee, and the attributes at the call site. An intrinsic has this detail only when its
+   * result or an argument has an attribute.
    *
-   * @param arguments one for each operand
+   * @param callee as the module declares it
+   * @param result what the call site promises of the result
+   * @param arguments what it promises of each operand
+   * @param attributes those after the arguments
    */
   record Call(
       Declaration callee,
@@ -47,6 +52,7 @@ public sealed interface Detail
       List<ValueAttributes> arguments,
       FunctionAttributes attributes)
       implements Detail {
+    /** Copies the list. */
     public Call {
       arguments = List.copyOf(arguments);
     }
@@ -89,7 +95,7 @@ public sealed interface Detail
     }
 
     /** Returns the attributes that the call site and the declaration give an argument. */
-    public List<ValueAttributes> argumentAttributes(int index) {
+    List<ValueAttributes> argumentAttributes(int index) {
       return index < callee.parameters().size()
           ? List.of(arguments.get(index), callee.parameters().get(index).attributes())
           : List.of(arguments.get(index));
@@ -106,20 +112,34 @@ public sealed interface Detail
   /**
    * A load or store that is not atomic.
    *
+   * @param isVolatile whether it is marked {@code volatile}
    * @param alignment in bytes, or 0 if none is written
    */
-  record Access(boolean isVolatile, long alignment) implements Detail {}
+  record Access(boolean isVolatile, long alignment) implements Detail {
+    /**
+     * Checks the alignment.
+     *
+     * @throws IllegalArgumentException if it is negative
+     */
+    public Access {
+      if (alignment < 0) {
+        throw new IllegalArgumentException("an alignment must not be negative: " + alignment);
+      }
+    }
+  }
 
   /**
    * An instruction that is not modelled, as text with a hole for each register that it reads.
    *
    * @param construct what to call it in a message, such as {@code fadd}
    * @param pieces the text around the operands, so one more than there are of them
+   * @param terminator whether it ends its block
    * @param successors the labels that it may branch to
    */
   record Verbatim(
       String construct, List<String> pieces, boolean terminator, List<String> successors)
       implements Detail {
+    /** Copies the lists. */
     public Verbatim {
       pieces = List.copyOf(pieces);
       successors = List.copyOf(successors);

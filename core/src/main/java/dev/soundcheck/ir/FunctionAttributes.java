@@ -8,6 +8,7 @@ import java.util.Set;
 /**
  * The attributes of a function or a call, apart from those that cannot change its meaning.
  *
+ * @param modelled those that have a meaning here
  * @param promises as written, the attributes that only restrict what a callee does, such as {@code
  *     nofree} or {@code memory(argmem: write)}, and the calling convention. Dropping or keeping one
  *     is sound; a target that makes a call under a new one is not modelled.
@@ -16,6 +17,7 @@ public record FunctionAttributes(Set<FunctionAttribute> modelled, List<String> p
   /** No attribute. */
   public static final FunctionAttributes NONE = of();
 
+  /** Copies the collections. */
   public FunctionAttributes {
     EnumSet<FunctionAttribute> ordered = EnumSet.noneOf(FunctionAttribute.class);
     ordered.addAll(modelled);
@@ -25,7 +27,7 @@ public record FunctionAttributes(Set<FunctionAttribute> modelled, List<String> p
 
   /** Returns just the given attributes. */
   public static FunctionAttributes of(FunctionAttribute... attributes) {
-    return new FunctionAttributes(Set.of(attributes), List.of());
+    return new FunctionAttributes(Set.copyOf(List.of(attributes)), List.of());
   }
 
   /** Returns whether {@code attribute} is among these. */

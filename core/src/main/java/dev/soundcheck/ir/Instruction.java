@@ -1,5 +1,6 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.text.internal.Names;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -7,10 +8,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * One instruction.
+ * One instruction. It is immutable, and only {@link Validator} checks that its parts fit together.
  *
+ * @param opcode what it does
  * @param name the result's name without {@code %}, or empty if the type is void
  * @param type the result's type
+ * @param operands as the opcode's {@link Shape} lists them
+ * @param flags some of {@link Opcode#legalFlags()}
+ * @param detail of the kind that the shape asks for
+ * @param metadata what is attached to it
  * @param line where it was read, from 1, or 0 if it was made in memory
  */
 public record Instruction(
@@ -22,6 +28,7 @@ public record Instruction(
     Detail detail,
     Metadata metadata,
     int line) {
+  /** Copies the operands and the flags. */
   public Instruction {
     operands = List.copyOf(operands);
     flags = flags.isEmpty() ? Set.of() : Collections.unmodifiableSet(EnumSet.copyOf(flags));
@@ -53,19 +60,38 @@ public record Instruction(
     return flags.contains(flag);
   }
 
-  /** Returns the predicate of an {@code icmp}. */
+  /**
+   * Returns the predicate of an {@code icmp}.
+   *
+   * @throws IllegalStateException for any other instruction
+   */
   public Comparison comparison() {
-    return (Comparison) detail;
+    return detail(Comparison.class, "predicate");
   }
 
-  /** Returns the path of an {@code extractvalue} or {@code insertvalue}, or a shuffle's mask. */
+  /**
+   * Returns the path of an {@code extractvalue} or {@code insertvalue}, or a shuffle's mask.
+   *
+   * @throws IllegalStateException for any other instruction
+   */
   public List<Integer> indices() {
-    return ((Detail.Indices) detail).values();
+    return detail(Detail.Indices.class, "indices").values();
   }
 
-  /** Returns the callee and attributes of a {@code call}. */
+  /**
+   * Returns the callee and attributes of a {@code call}.
+   *
+   * @throws IllegalStateException if the detail is no {@link Detail.Call}
+   */
   public Detail.Call call() {
-    return (Detail.Call) detail;
+    return detail(Detail.Call.class, "callee");
+  }
+
+  private <D extends Detail> D detail(Class<D> kind, String what) {
+    if (!kind.isInstance(detail)) {
+      throw new IllegalStateException(TypeRules.describe(this) + " has no " + what);
+    }
+    return kind.cast(detail);
   }
 
   /** Returns a terminator's successors or a phi's predecessors, and otherwise none. */
@@ -76,9 +102,18 @@ public record Instruction(
     return detail instanceof Detail.Verbatim verbatim ? verbatim.successors() : List.of();
   }
 
-  /** Returns the operand that a phi takes from {@code predecessor}. */
+  /**
+   * Returns the operand that a phi takes from {@code predecessor}.
+   *
+   * @throws IllegalArgumentException if it has no entry for that block
+   */
   public Operand incoming(String predecessor) {
-    return operands.get(labels().indexOf(predecessor));
+    int index = opcode == Opcode.PHI ? labels().indexOf(predecessor) : -1;
+    if (index < 0) {
+      throw new IllegalArgumentException(
+          TypeRules.describe(this) + " takes nothing from " + Names.local(predecessor));
+    }
+    return operands.get(index);
   }
 
   /** Returns whether the instruction ends a block. */

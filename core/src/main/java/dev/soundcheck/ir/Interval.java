@@ -7,6 +7,18 @@ import java.math.BigInteger;
  * {@code range}. The bounds are unsigned; equal bounds mean no value.
  */
 public record Interval(BigInteger lower, BigInteger upper) {
+  /**
+   * Checks the bounds.
+   *
+   * @throws IllegalArgumentException if either is negative
+   */
+  public Interval {
+    if (lower.signum() < 0 || upper.signum() < 0) {
+      throw new IllegalArgumentException(
+          "the bounds of [" + lower + "," + upper + ") must be given as unsigned numbers");
+    }
+  }
+
   /** Returns whether the unsigned {@code value} lies in the interval. */
   public boolean contains(BigInteger value) {
     boolean above = value.compareTo(lower) >= 0;

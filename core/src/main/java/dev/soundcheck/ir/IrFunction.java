@@ -27,6 +27,8 @@ public final class IrFunction {
   /**
    * Makes a function that was read from text. It is not validated.
    *
+   * @param bigEndian as {@link #bigEndian()} gives it
+   * @param line as {@link #line()} gives it
    * @param remarks what the reader met that may change the meaning and has no place in the IR, such
    *     as an unknown attribute or an operand bundle
    */

@@ -13,8 +13,15 @@ public sealed interface Lane {
   /** The undef that may be any value. */
   Lane UNDEF = new Undef(List.of());
 
-  /** Returns {@code value} wrapped to {@code width} bits. */
+  /**
+   * Returns {@code value} wrapped to {@code width} bits.
+   *
+   * @throws IllegalArgumentException if the width is not positive
+   */
   static Bits of(int width, BigInteger value) {
+    if (width < 1) {
+      throw new IllegalArgumentException("the width must be positive, not " + width);
+    }
     boolean fits = value.signum() >= 0 && value.bitLength() <= width;
     return new Bits(
         fits ? value : value.and(BigInteger.ONE.shiftLeft(width).subtract(BigInteger.ONE)));
@@ -25,6 +32,18 @@ public sealed interface Lane {
 
   /** Particular bits, held as an unsigned number. */
   record Bits(BigInteger unsigned) implements Lane {
+    /**
+     * Checks the number. {@link Lane#of} takes a signed one.
+     *
+     * @throws IllegalArgumentException if it is negative
+     */
+    public Bits {
+      if (unsigned.signum() < 0) {
+        throw new IllegalArgumentException(
+            unsigned + " is not unsigned; Lane.of wraps it to a width");
+      }
+    }
+
     /** Returns the bits read as a two's complement number. */
     public BigInteger signed(int width) {
       return unsigned.testBit(width - 1)
@@ -73,6 +92,7 @@ public sealed interface Lane {
    *     the latter; the former stands for a partly undef expression, and only arguments have it.
    */
   record Undef(List<Bits> among) implements Lane {
+    /** Copies the list. */
     public Undef {
       among = List.copyOf(among);
     }

@@ -4,11 +4,17 @@ import java.util.Optional;
 
 /** A C library function over integers whose meaning LLVM knows, and so folds. */
 public enum LibraryFunction {
+  /** The absolute value, which is poison for the least value. */
   ABS("abs labs llabs"),
+  /** The position of the lowest set bit, from 1, or 0 if there is none. */
   FFS("ffs ffsl ffsll"),
+  /** The position of the highest set bit, from 1, or 0 if there is none. */
   FLS("fls flsl flsll"),
+  /** 1 for a value from 0 to 127, and otherwise 0. */
   ISASCII("isascii"),
+  /** 1 for the code of a decimal digit, and otherwise 0. */
   ISDIGIT("isdigit"),
+  /** The lowest seven bits. */
   TOASCII("toascii");
 
   private final String names;

@@ -13,6 +13,7 @@ public record Metadata(ValueAttributes result, List<Long> branchWeights, boolean
   /** No metadata. */
   public static final Metadata NONE = new Metadata(ValueAttributes.NONE, List.of(), false);
 
+  /** Copies the list. */
   public Metadata {
     branchWeights = List.copyOf(branchWeights);
   }

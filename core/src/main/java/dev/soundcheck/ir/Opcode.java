@@ -16,82 +16,149 @@ import java.util.List;
  * generators. A modelled intrinsic is an opcode like any other, though it is written as a call.
  */
 public enum Opcode {
+  /** The wrapping sum. */
   ADD("add", Shape.BINARY, true, NUW, NSW),
+  /** The wrapping difference. */
   SUB("sub", Shape.BINARY, false, NUW, NSW),
+  /** The wrapping product. */
   MUL("mul", Shape.BINARY, true, NUW, NSW),
+  /** The unsigned quotient. */
   UDIV("udiv", Shape.BINARY, false, EXACT),
+  /** The signed quotient, rounded towards zero. */
   SDIV("sdiv", Shape.BINARY, false, EXACT),
+  /** The unsigned remainder. */
   UREM("urem", Shape.BINARY, false),
+  /** The signed remainder, with the sign of the dividend. */
   SREM("srem", Shape.BINARY, false),
+  /** A shift left. Like every shift, it is poison if the amount is the width or more. */
   SHL("shl", Shape.BINARY, false, NUW, NSW),
+  /** A shift right that fills with zeros. */
   LSHR("lshr", Shape.BINARY, false, EXACT),
+  /** A shift right that fills with the sign. */
   ASHR("ashr", Shape.BINARY, false, EXACT),
+  /** The bits that are set in both operands. */
   AND("and", Shape.BINARY, true),
+  /** The bits that are set in either operand. */
   OR("or", Shape.BINARY, true, DISJOINT),
+  /** The bits in which the operands differ. */
   XOR("xor", Shape.BINARY, true),
+  /** Whether a {@link Comparison} holds. */
   ICMP("icmp", Shape.COMPARE, false, SAMESIGN),
+  /** The low bits. */
   TRUNC("trunc", Shape.TRUNCATE, false, NUW, NSW),
+  /** The value, widened with zeros. */
   ZEXT("zext", Shape.EXTEND, false, NNEG),
+  /** The value, widened with its sign. */
   SEXT("sext", Shape.EXTEND, false),
+  /** The same bits, in other lanes. */
   BITCAST("bitcast", Shape.BITCAST, false),
+  /** The second operand if the first is true, and otherwise the third. */
   SELECT("select", Shape.SELECT, false),
+  /** The operand, with one arbitrary value fixed for each undef or poison lane. */
   FREEZE("freeze", Shape.FREEZE, false),
+  /** One lane of a vector. */
   EXTRACT_ELEMENT("extractelement", Shape.EXTRACT_ELEMENT, false),
+  /** A vector with one lane replaced. */
   INSERT_ELEMENT("insertelement", Shape.INSERT_ELEMENT, false),
+  /** The lanes of two vectors that a mask names. */
   SHUFFLE("shufflevector", Shape.SHUFFLE, false),
+  /** One field of a struct. */
   EXTRACT_VALUE("extractvalue", Shape.EXTRACT_VALUE, false),
+  /** A struct with one field replaced. */
   INSERT_VALUE("insertvalue", Shape.INSERT_VALUE, false),
 
+  /** The signed minimum. */
   SMIN("llvm.smin", Shape.BINARY, true),
+  /** The signed maximum. */
   SMAX("llvm.smax", Shape.BINARY, true),
+  /** The unsigned minimum. */
   UMIN("llvm.umin", Shape.BINARY, true),
+  /** The unsigned maximum. */
   UMAX("llvm.umax", Shape.BINARY, true),
+  /** The wrapping absolute value. */
   ABS("llvm.abs", Shape.UNARY, false, MIN_IS_POISON),
+  /** The number of set bits. */
   CTPOP("llvm.ctpop", Shape.UNARY, false),
+  /** The number of leading zeros. */
   CTLZ("llvm.ctlz", Shape.UNARY, false, ZERO_IS_POISON),
+  /** The number of trailing zeros. */
   CTTZ("llvm.cttz", Shape.UNARY, false, ZERO_IS_POISON),
-  /** Only at widths that are a multiple of 16. */
+  /** The bytes in reverse order, at a width that is a multiple of 16. */
   BSWAP("llvm.bswap", Shape.UNARY, false),
+  /** The bits in reverse order. */
   BITREVERSE("llvm.bitreverse", Shape.UNARY, false),
+  /** The high half of two operands, joined and shifted left by the third modulo the width. */
   FSHL("llvm.fshl", Shape.TERNARY, false),
+  /** The low half of two operands, joined and shifted right by the third modulo the width. */
   FSHR("llvm.fshr", Shape.TERNARY, false),
+  /** The sum, held within the unsigned limits. */
   UADD_SAT("llvm.uadd.sat", Shape.BINARY, true),
+  /** The sum, held within the signed limits. */
   SADD_SAT("llvm.sadd.sat", Shape.BINARY, true),
+  /** The difference, held within the unsigned limits. */
   USUB_SAT("llvm.usub.sat", Shape.BINARY, false),
+  /** The difference, held within the signed limits. */
   SSUB_SAT("llvm.ssub.sat", Shape.BINARY, false),
+  /** The shift left, held within the unsigned limits. */
   USHL_SAT("llvm.ushl.sat", Shape.BINARY, false),
+  /** The shift left, held within the signed limits. */
   SSHL_SAT("llvm.sshl.sat", Shape.BINARY, false),
+  /** The wrapping sum, and whether it overflows as an unsigned number. */
   UADD_OVERFLOW("llvm.uadd.with.overflow", Shape.WITH_OVERFLOW, true),
+  /** The wrapping sum, and whether it overflows as a signed number. */
   SADD_OVERFLOW("llvm.sadd.with.overflow", Shape.WITH_OVERFLOW, true),
+  /** The wrapping difference, and whether it overflows as an unsigned number. */
   USUB_OVERFLOW("llvm.usub.with.overflow", Shape.WITH_OVERFLOW, false),
+  /** The wrapping difference, and whether it overflows as a signed number. */
   SSUB_OVERFLOW("llvm.ssub.with.overflow", Shape.WITH_OVERFLOW, false),
+  /** The wrapping product, and whether it overflows as an unsigned number. */
   UMUL_OVERFLOW("llvm.umul.with.overflow", Shape.WITH_OVERFLOW, true),
+  /** The wrapping product, and whether it overflows as a signed number. */
   SMUL_OVERFLOW("llvm.smul.with.overflow", Shape.WITH_OVERFLOW, true),
+  /** -1, 0 or 1, as the first operand is less, equal or greater as an unsigned number. */
   UCMP("llvm.ucmp", Shape.THREE_WAY, false),
+  /** -1, 0 or 1, as the first operand is less, equal or greater as a signed number. */
   SCMP("llvm.scmp", Shape.THREE_WAY, false),
+  /** The wrapping sum of the lanes. */
   REDUCE_ADD("llvm.vector.reduce.add", Shape.REDUCE, false),
+  /** The wrapping product of the lanes. */
   REDUCE_MUL("llvm.vector.reduce.mul", Shape.REDUCE, false),
+  /** The bits that are set in every lane. */
   REDUCE_AND("llvm.vector.reduce.and", Shape.REDUCE, false),
+  /** The bits that are set in some lane. */
   REDUCE_OR("llvm.vector.reduce.or", Shape.REDUCE, false),
+  /** The bits that are set in an odd number of lanes. */
   REDUCE_XOR("llvm.vector.reduce.xor", Shape.REDUCE, false),
+  /** The least lane, as a signed number. */
   REDUCE_SMIN("llvm.vector.reduce.smin", Shape.REDUCE, false),
+  /** The greatest lane, as a signed number. */
   REDUCE_SMAX("llvm.vector.reduce.smax", Shape.REDUCE, false),
+  /** The least lane, as an unsigned number. */
   REDUCE_UMIN("llvm.vector.reduce.umin", Shape.REDUCE, false),
+  /** The greatest lane, as an unsigned number. */
   REDUCE_UMAX("llvm.vector.reduce.umax", Shape.REDUCE, false),
   /** Yields its first operand; the second is only a hint. */
   EXPECT("llvm.expect", Shape.BINARY, false),
+  /** Undefined behaviour unless its operand is true. */
   ASSUME("llvm.assume", Shape.ASSUME, false),
+  /** Ends the execution, which is not undefined behaviour. */
   TRAP("llvm.trap", Shape.TRAP, false),
 
+  /** The operand for the block that control came from. */
   PHI("phi", Shape.PHI, false),
+  /** A call to a declared function. */
   CALL("call", Shape.CALL, false),
   /** Modelled for claims about values only: it yields any value that its metadata allows. */
   LOAD("load", Shape.LOAD, false),
-  /** Modelled for claims about values only. */
+  /** Modelled for claims about values only: it changes nothing that a load yields. */
   STORE("store", Shape.STORE, false),
+  /** A branch, with or without a condition. */
   BR("br", Shape.BRANCH, false),
+  /** A branch to the case that matches, or else to the default. */
   SWITCH("switch", Shape.SWITCH, false),
+  /** Returns from the function. */
   RET("ret", Shape.RETURN, false),
+  /** Undefined behaviour. */
   UNREACHABLE("unreachable", Shape.UNREACHABLE, false),
   /** Valid IR that is not modelled, kept as text. */
   OPAQUE("", Shape.OPAQUE, false);

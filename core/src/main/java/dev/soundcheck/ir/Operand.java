@@ -1,6 +1,6 @@
 package dev.soundcheck.ir;
 
-/** What an instruction reads. */
+/** What an instruction reads. Its {@code toString} is what LLVM writes after its type. */
 public sealed interface Operand permits Register, Constant, Operand.Opaque {
   /** Returns the type of the value. */
   Type type();

@@ -4,6 +4,8 @@ package dev.soundcheck.ir;
  * A function's parameter.
  *
  * @param name without {@code %}; empty in a declaration
+ * @param type any but void
+ * @param attributes what is promised of the argument
  */
 public record Parameter(String name, Type type, ValueAttributes attributes) {
   /** Returns a parameter with no attribute. */

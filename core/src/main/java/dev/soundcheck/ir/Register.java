@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A parameter or an instruction's result, by its name.
  *
  * @param name the name without {@code %} or quotes; a numbered value has its digits
+ * @param type that of its definition
  */
 public record Register(String name, Type type) implements Operand {
   @Override

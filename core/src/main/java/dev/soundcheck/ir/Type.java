@@ -34,6 +34,11 @@ public sealed interface Type {
 
   /** An integer of any positive width. */
   record Int(int width) implements Type {
+    /**
+     * Checks the width.
+     *
+     * @throws IllegalArgumentException if it is not positive
+     */
     public Int {
       requirePositive(width, "width");
     }
@@ -66,6 +71,11 @@ public sealed interface Type {
 
   /** A fixed vector of integers. */
   record Vector(int lanes, int width) implements Type {
+    /**
+     * Checks the numbers.
+     *
+     * @throws IllegalArgumentException if either is not positive
+     */
     public Vector {
       requirePositive(lanes, "lane count");
       requirePositive(width, "width");
@@ -99,8 +109,16 @@ public sealed interface Type {
 
   /** A literal, unpacked struct. It is modelled if all its fields are. */
   record Struct(List<Type> fields) implements Type {
+    /**
+     * Copies the list.
+     *
+     * @throws IllegalArgumentException if a field is void
+     */
     public Struct {
       fields = List.copyOf(fields);
+      if (fields.contains(VOID)) {
+        throw new IllegalArgumentException("a field of a struct cannot be void");
+      }
     }
 
     @Override
@@ -122,12 +140,19 @@ public sealed interface Type {
       return widths;
     }
 
-    /** Returns the position of the first lane of the field that nested {@code indices} name. */
+    /**
+     * Returns the position of the first lane of the field that nested {@code indices} name.
+     *
+     * @throws IllegalArgumentException if there is no such field
+     */
     public int laneOffset(List<Integer> indices) {
       int offset = 0;
       Type type = this;
       for (int index : indices) {
-        List<Type> siblings = ((Struct) type).fields();
+        List<Type> siblings = type instanceof Struct struct ? struct.fields() : List.of();
+        if (index < 0 || index >= siblings.size()) {
+          throw new IllegalArgumentException(this + " has no field " + indices);
+        }
         for (Type earlier : siblings.subList(0, index)) {
           offset += earlier.laneWidths().size();
         }

@@ -1,7 +1,6 @@
 package dev.soundcheck.ir;
 
 import dev.soundcheck.text.internal.Names;
-import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -82,23 +81,19 @@ final class TypeRules {
       if (type(i).equals(Type.VOID)) {
         throw Invalid.operand(i, "an operand cannot be void");
       }
-      if (operands.get(i) instanceof Constant constant) {
-        checkLiteral(constant, i);
+      if (operands.get(i) instanceof Constant constant && isPartlyUndef(constant)) {
+        throw Invalid.operand(i, "only an argument may be partly undef");
       }
     }
   }
 
-  private static void checkLiteral(Constant constant, int operand) {
-    List<Integer> widths = constant.type().laneWidths();
-    for (int i = 0; i < widths.size(); i++) {
-      Lane lane = constant.lanes().get(i);
+  private static boolean isPartlyUndef(Constant constant) {
+    for (Lane lane : constant.lanes()) {
       if (lane instanceof Lane.Undef undef && !undef.among().isEmpty()) {
-        throw Invalid.operand(operand, "only an argument may be partly undef");
-      }
-      if (lane instanceof Lane.Bits bits && !fits(bits.unsigned(), widths.get(i))) {
-        throw Invalid.operand(operand, bits.unsigned() + " does not fit i" + widths.get(i));
+        return true;
       }
     }
+    return false;
   }
 
   private Type resultType(Type returnType) {
@@ -268,16 +263,12 @@ final class TypeRules {
     }
     for (Interval range : attributes.ranges()) {
       if (!isIntegers(type)
-          || !fits(range.lower(), type.width())
-          || !fits(range.upper(), type.width())
+          || range.lower().bitLength() > type.width()
+          || range.upper().bitLength() > type.width()
           || (range.lower().equals(range.upper()) && range.lower().signum() != 0)) {
         throw new Invalid("[" + range.lower() + "," + range.upper() + ") is no range of " + type);
       }
     }
-  }
-
-  private static boolean fits(BigInteger unsigned, int width) {
-    return unsigned.signum() >= 0 && unsigned.bitLength() <= width;
   }
 
   private static boolean isIntegers(Type type) {

@@ -12,6 +12,7 @@ public final class Validator {
   /**
    * Why a function is not valid.
    *
+   * @param message what is wrong, without the place
    * @param instruction the position in {@link IrFunction#instructions()}, or -1 for the header
    * @param operand the operand at fault, or -1
    * @param label the position in {@link Instruction#labels()} of the label at fault, or -1

@@ -24,6 +24,7 @@ public record ValueAttributes(
   public static final ValueAttributes NOUNDEF =
       new ValueAttributes(true, List.of(), false, List.of());
 
+  /** Copies the lists. */
   public ValueAttributes {
     ranges = List.copyOf(ranges);
     others = List.copyOf(others);

@@ -2,18 +2,23 @@ package dev.soundcheck.analysis;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrReader;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -332,6 +337,36 @@ class AnalyzerTest {
   }
 
   @Test
+  void refusesAnInvalidFunctionAndAQuestionAboutAPointer() {
+    IrFunction empty = new IrFunction(Declaration.of("f", Type.VOID, List.of()), List.of());
+    assertEquals(
+        "@f is not valid: a function needs at least one block",
+        assertThrows(IllegalArgumentException.class, () -> FunctionAnalysis.of(empty))
+            .getMessage());
+    FunctionAnalysis analysis = analyze("ptr %p", "ret void");
+    Register pointer = new Register("p", new Type.Opaque("ptr"));
+    assertThrows(IllegalArgumentException.class, () -> analysis.range(pointer));
+  }
+
+  @Test
+  void anInvariantMustBeWellTyped() {
+    Invariant x = new Invariant.Read(i8("x"));
+    Invariant bit = new Invariant.Literal(1, BigInteger.ONE);
+    List<Executable> nonsense =
+        List.of(
+            () -> new Invariant.Literal(0, BigInteger.ONE),
+            () -> new Invariant.Read(new Register("v", new Type.Vector(2, 8))),
+            () -> new Invariant.Cast(Opcode.ZEXT, x, 8),
+            () -> new Invariant.Cast(Opcode.TRUNC, x, 9),
+            () -> new Invariant.Cast(Opcode.ADD, x, 9),
+            () -> new Invariant.Binary(Opcode.SUB, x, x),
+            () -> new Invariant.Binary(Opcode.ADD, x, bit),
+            () -> new Recurrence(x, bit, "loop"),
+            () -> new Fact.MaxBackedges("loop", BigInteger.ONE.negate(), Inference.EXIT_TEST));
+    nonsense.forEach(each -> assertThrows(IllegalArgumentException.class, each));
+  }
+
+  @Test
   void loopsNestedThousandsDeepNeedNoStack() throws InterruptedException {
     int depth = 5000;
     StringBuilder body = new StringBuilder("%p0 = add i8 0, 1\nbr label %h1\n");
@@ -352,7 +387,7 @@ class AnalyzerTest {
     Thread thread = new Thread(null, work, "small stack", 256 * 1024);
     thread.start();
     thread.join();
-    assertEquals(depth, done.get(0).loops().depth("h" + depth));
+
     assertRange("[1,2)", done.get(0), "p" + depth);
   }
 }

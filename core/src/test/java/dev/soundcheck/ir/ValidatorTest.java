@@ -2,12 +2,15 @@ package dev.soundcheck.ir;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -39,14 +42,41 @@ class ValidatorTest {
 
   @Test
   void checksLiterals() {
-    Lane.Bits tooWide = new Lane.Bits(BigInteger.valueOf(256));
+
     Lane partly = new Lane.Undef(List.of(Lane.of(8, BigInteger.ONE)));
-    assertEquals(
-        "256 does not fit i8",
-        problem(ADD.withOperands(List.of(X, new Constant(I8, List.of(tooWide)))), RET));
+
     assertEquals(
         "only an argument may be partly undef",
         problem(ADD.withOperands(List.of(X, new Constant(I8, List.of(partly)))), RET));
+  }
+
+  @Test
+  void aValueThatCouldNeverBeValidIsRefusedAsItIsMade() {
+    Lane.Bits tooWide = new Lane.Bits(BigInteger.valueOf(256));
+    Map<String, Executable> nonsense =
+        Map.of(
+            "256 does not fit i8", () -> new Constant(I8, List.of(tooWide)),
+            "256 does not fit i1",
+                () -> new Constant(Type.I1, List.of(new Lane.Undef(List.of(tooWide)))),
+            "a constant of the type ptr must be an Operand.Opaque",
+                () -> Constant.poison(new Type.Opaque("ptr")),
+            "-1 is not unsigned; Lane.of wraps it to a width",
+                () -> new Lane.Bits(BigInteger.ONE.negate()),
+            "the width must be positive, not 0", () -> Lane.of(0, BigInteger.ONE),
+            "the bounds of [-1,1) must be given as unsigned numbers",
+                () -> new Interval(BigInteger.ONE.negate(), BigInteger.ONE),
+            "a field of a struct cannot be void", () -> new Type.Struct(List.of(Type.VOID)),
+            "{ i8 } has no field [0, 0]",
+                () -> new Type.Struct(List.of(I8)).laneOffset(List.of(0, 0)),
+            "an alignment must not be negative: -1", () -> new Detail.Access(false, -1),
+            "%r = add takes nothing from %entry", () -> ADD.incoming("entry"));
+    nonsense.forEach(
+        (message, making) ->
+            assertEquals(
+                message, assertThrows(IllegalArgumentException.class, making).getMessage()));
+    assertEquals(
+        "%r = add has no predicate",
+        assertThrows(IllegalStateException.class, ADD::comparison).getMessage());
   }
 
   @Test
