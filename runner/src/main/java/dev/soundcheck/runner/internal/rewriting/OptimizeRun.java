@@ -108,7 +108,7 @@ public final class OptimizeRun {
     }
     Map<String, Integer> counts = new LinkedHashMap<>();
     run.applied().forEach(rewrite -> counts.merge(rewrite.name(), 1, Integer::sum));
-    return item.field("stop", run.stop().name().toLowerCase(Locale.ROOT).replace('_', ' '))
+    return item.field("stop", run.stop().name().toLowerCase(Locale.ROOT).replace('_', '-'))
         .field("rewrites", count)
         .field("applied", counts)
         .build();
