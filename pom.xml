@@ -233,6 +233,53 @@
       </build>
     </profile>
 
+    <!-- Mutation testing: mvn -Dquick -Pmutation -pl verify -am process-test-classes -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>
+                <class>dev.soundcheck.interpret.*</class>
+                <class>dev.soundcheck.analysis.Range*</class>
+                <class>dev.soundcheck.analysis.KnownBits</class>
+                <class>dev.soundcheck.analysis.BitTransfer</class>
+                <class>dev.soundcheck.verify.internal.encode.*</class>
+              </targetClasses>
+              <!-- A mutant that survives runs every test that covers it, so only quick ones. -->
+              <targetTests>
+                <test>dev.soundcheck.interpret.*</test>
+                <test>dev.soundcheck.analysis.RangeTest</test>
+                <test>dev.soundcheck.analysis.TransferFunctionTest</test>
+                <test>dev.soundcheck.verify.internal.encode.*</test>
+              </targetTests>
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <outputFormats>HTML,XML</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <id>benchmarks</id>
       <modules>

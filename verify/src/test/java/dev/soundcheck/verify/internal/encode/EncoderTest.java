@@ -1,0 +1,260 @@
+package dev.soundcheck.verify.internal.encode;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the provers ask of an encoding, beside its executions. */
+class EncoderTest {
+  private static final Model ZEROS = new Model(Map.of());
+
+  private static String truth(Term condition) {
+    return Encoded.models(List.of(condition)).stream()
+                .map(model -> model.holds(condition))
+                .distinct()
+                .count()
+            > 1
+        ? "maybe"
+        : ZEROS.holds(condition) ? "yes" : "no";
+  }
+
+  private static Behaviour encode(Terms terms, World world, String signature, String body) {
+    Encoder encoder =
+        new Encoder(terms, new CutPoints(Encoded.function(signature, body)), world)
+            .observingTwice(true);
+    encoder.run(encoder.enter(List.of()));
+    return encoder.behaviour();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          yes;   call void @use(i2 1);      call void @use(i2 1)
+          yes;   call void @use(i2 poison); call void @use(i2 1)
+          no;    call void @use(i2 1);      call void @use(i2 poison)
+          no;    call void @use(i2 1);      call void @use(i2 2)
+          maybe; call void @use(i2 1);      call void @use(i2 undef)
+          no;    call void @use(i2 1);      call i2 @same(i2 1)
+          no;    call void @use(i2 1);      call void @use(i2 1)|call void @use(i2 1)
+          """)
+  void aCallIsRefinedByTheSameAtTheSameEpoch(String expected, String ours, String theirs) {
+    Terms terms = new Terms();
+    World world = new World(terms);
+    List<CallTerms> target = encode(terms, world, "void @f()", theirs + "|ret void").calls();
+    CallTerms source = encode(terms, world, "void @f()", ours + "|ret void").calls().get(0);
+    assertEquals(expected, truth(source.isRefinedBy(terms, target.get(target.size() - 1))));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          no;    %r = call i1 @sure();          %r = call i1 @sure()
+          no;    %r = call i1 @pure(i1 poison); %r = call i1 @pure(i1 1)
+          maybe; %r = call i1 @pure(i1 1);      %r = call i1 @pure(i1 poison)
+          maybe; %r = call i1 @peek();          call i1 @sure()|%r = call i1 @peek()
+          """)
+  void twoSidesGetOneReplyOnlyToOneCall(String differ, String ours, String theirs) {
+    Terms terms = new Terms();
+    World world = new World(terms);
+    Readings target = encode(terms, world, "i1 @f()", theirs + "|ret i1 %r").result().orElseThrow();
+    Readings source = encode(terms, world, "i1 @f()", ours + "|ret i1 %r").result().orElseThrow();
+    assertEquals(differ, truth(terms.any(source.failures(terms, target))));
+    assertEquals(differ, truth(terms.not(source.first().isRefinedBy(terms, target.first()))));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "RETURNS, '', get0 get1 true",
+    "DIVERGES, nounwind, get0 stops",
+    "UNWINDS, nounwind, UB"
+  })
+  void aScriptGivesTheRepliesAndThenZero(Reply.Ending ending, String attribute, String expected) {
+    Terms terms = new Terms();
+    World world = new World(terms, List.of(new Reply(ending, Constant.of(Type.I1, 1))));
+    String body = "%a = call i1 @get()|%b = call i1 @get()|%r = xor i1 %a, %b|ret i1 %r";
+    assertEquals(
+        expected, Encoded.describe(encode(terms, world, "i1 @f() " + attribute, body), ZEROS));
+  }
+
+  @Test
+  void aChoiceSaysWhatItIsReadFor() {
+    Encoded encoded =
+        new Encoded(
+                "i2 @f(i2 %x)",
+                "%f = freeze i2 %x|%a = and i2 undef, 1|call void @use(i2 %a)|switch i2 %x, label %e []|e:|ret i2 0")
+            .run();
+    List<String> choices = new ArrayList<>();
+    for (Choice choice : encoded.behaviour.choices()) {
+      Origin origin = choice.origin();
+      choices.add(
+          choice.site().purpose()
+              + " "
+              + (origin == null ? "poison" : origin.isLiteral() ? "literal" : "argument")
+              + (choice.free() ? " " : " base ")
+              + choice.context().values().size());
+    }
+    assertEquals(
+        List.of(
+            "FREEZE argument 1",
+            "FREEZE poison 1",
+            "ARGUMENT literal 2",
+            "CHECK argument base 1",
+            "CHECK argument 1"),
+        choices);
+    assertEquals(1, encoded.behaviour.decisions().size());
+  }
+
+  @Test
+  void sharedChoicesServeOneReadingOnly() {
+    Encoded encoded = new Encoded("i2 @f(i2 %x)", "%r = sub i2 %x, %x|ret i2 %r");
+    encoded.encoder.sharingChoices().observingTwice(true);
+    assertEquals(2, encoded.run().behaviour.choices().size());
+    assertEquals(
+        Set.of("0", "poison"),
+        encoded.models().stream()
+            .map(model -> Encoded.describe(encoded.behaviour, model))
+            .collect(Collectors.toSet()));
+  }
+
+  @Test
+  void anArgumentWithoutUndefNeedsNoChoice() {
+    Encoded encoded = new Encoded("i2 @f(i2 %x)", "ret i2 %x");
+    encoded.arguments.replaceAll(Argument::withoutUndef);
+    assertEquals(List.of(), encoded.run().behaviour.choices());
+  }
+
+  @Test
+  void aPartlyUndefConstantShowsOnlyItsMembers() {
+    Encoded encoded = new Encoded("void @f()", "ret void");
+    Slot slot = Slot.of(encoded.terms, IrReader.constant("i2 undef(1|2)"));
+    ValueTerms value = encoded.encoder.read(slot, encoded.terms.bool(true));
+    Set<String> shown = new HashSet<>();
+    for (Model model : Encoded.models(value.terms())) {
+      shown.add(
+          value.in(model) + " is member " + Choice.answers(encoded.behaviour.choices(), model));
+    }
+    assertEquals(Set.of("1 is member [0]", "-2 is member [1]"), shown);
+  }
+
+  @Test
+  void givesUpOnUndefThatIsReadTooDeepOrTooOften() {
+    assertEquals(1, chain(299, "1").run().behaviour.choices().size());
+    assertThrows(TooLarge.class, chain(300, "1")::run);
+    assertThrows(TooLarge.class, chain(15, "SAME")::run);
+  }
+
+  private static Encoded chain(int length, String other) {
+    StringBuilder body = new StringBuilder();
+    for (int i = 0; i < length; i++) {
+      body.append(("%v" + (i + 1) + " = and i1 SAME, " + other + "|").replace("SAME", "%v" + i));
+    }
+    return new Encoded("i1 @f(i1 %v0)", body + "ret i1 %v" + length);
+  }
+
+  @Test
+  void aCutPointKeepsItsPhisAndWhatIsReadLater() {
+    String body =
+        "%early = add i2 %a, 1|br label %l|l:|%i = phi i2 [%early, %entry], [%b, %l]|%j = load i2, ptr %p"
+            + "|br i1 %c, label %l, label %e|dead:|br label %e|e:|%r = phi i2 [%j, %l], [%a, %dead]|ret i2 %r";
+    IrFunction function = Encoded.function("i2 @f(i2 %a, i2 %b, i1 %c, ptr %p)", body);
+    CutPoints cuts = new CutPoints(function);
+    assertEquals(Set.of("l"), cuts.labels());
+    assertEquals("[%i, %b, %c]", cuts.liveAt("l").toString());
+    assertTrue(cuts.controlFlow().hasCycle());
+  }
+
+  @Test
+  void aListenerHearsOfResultsAndOfEdgesThatMayBeTaken() {
+    Encoded encoded =
+        new Encoded(
+            "void @f()",
+            "%a = add i2 1, 1|br i1 true, label %b, label %c|b:|%p = phi i2 [%a, %entry]|ret void|c:|ret void");
+    List<String> told = new ArrayList<>();
+    Encoder.Listener listener =
+        new Encoder.Listener() {
+          @Override
+          public void defined(Instruction instruction, Term guard, Slot value) {
+            told.add(instruction.name() + " " + truth(guard));
+          }
+
+          @Override
+          public void branched(String from, String to, Term guard) {
+            told.add(from + " to " + to);
+          }
+        };
+    assertSame(encoded.encoder, encoded.encoder.listening(listener));
+    encoded.run();
+    assertEquals(List.of("a yes", "entry to b", "p yes"), told);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          1 no no [];       '';         %r = sub i2 %x, 0|ret void
+          poison yes no []; '';         %r = udiv i2 %x, poison|ret void
+          - no yes [];      '';         ret void
+          - no maybe [];    '';         store volatile i2 %x, ptr %p|ret void
+          - no no [];       willreturn; store volatile i2 %x, ptr %p|ret void
+          - no no [];       '';         store i2 %x, ptr %p|ret void
+          - no no [b];      '';         switch i2 %x, label %a [i2 1, label %b]|a:|ret void|b:|ret void
+          """)
+  void aStepGivesItsValueUndefinednessEndAndSuccessor(
+      String expected, String attribute, String body) {
+    Terms terms = new Terms();
+    IrFunction function = Encoded.function("void @f(i2 %x, ptr %p) " + attribute, body);
+    Step step =
+        Step.of(
+            terms,
+            function,
+            function.instructions().get(0),
+            i -> ValueTerms.of(terms.constant(2, 1), terms.bool(false)));
+    List<String> taken =
+        step.successors().keySet().stream()
+            .filter(to -> ZEROS.holds(step.successors().get(to)))
+            .toList();
+    assertEquals(
+        expected,
+        (step.value() == null ? "-" : step.value().in(ZEROS))
+            + " "
+            + truth(step.undefined())
+            + " "
+            + truth(step.ends())
+            + " "
+            + taken);
+  }
+
+  @Test
+  void aBindingAppliesTheAttributesOfItsParameter() {
+    Terms terms = new Terms();
+    IrFunction function = Encoded.function("void @f(i2 noundef range(i2 0, 1) %x)", "ret void");
+    ValueTerms one = ValueTerms.of(terms.constant(2, 1), terms.bool(false));
+    assertEquals(
+        "yes", truth(Step.binding(terms, function, function.parameters().get(0), one).undefined()));
+  }
+}
