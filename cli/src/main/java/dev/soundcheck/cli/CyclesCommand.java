@@ -23,12 +23,12 @@ import picocli.CommandLine.Parameters;
 final class CyclesCommand extends Subcommand {
   @Parameters(
       arity = "1..*",
-      paramLabel = "FILE.opt",
-      description = "A file, a folder to search, or - for standard input.")
+      paramLabel = "PATH",
+      description = "A file of rules, a folder to search, or - for standard input.")
   List<String> paths = new ArrayList<>();
 
   @Mixin NameOption names = new NameOption();
-  @Mixin CheckOptions checking = new CheckOptions();
+  @Mixin EffortOptions checking = new EffortOptions();
   @Mixin StoreOptions storing = new StoreOptions();
   @Mixin OutputOptions output = new OutputOptions();
 

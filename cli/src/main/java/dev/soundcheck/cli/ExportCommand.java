@@ -44,7 +44,7 @@ final class ExportCommand extends Subcommand {
   @Nullable Format to;
 
   @Option(
-      names = "--out",
+      names = {"-o", "--output"},
       paramLabel = "DIR",
       description = "Write a file for each into DIR. Default: one document on standard output.")
   @Nullable Path folder;

@@ -75,7 +75,7 @@ final class FuzzCommand extends Subcommand {
         new CampaignRun(
             campaign(keeping, terminal),
             check.seed != null,
-            Optional.ofNullable(seconds).map(limit -> CheckOptions.duration("--seconds", limit)),
+            Optional.ofNullable(seconds).map(limit -> EffortOptions.duration("--seconds", limit)),
             shard.shard(),
             keeping.store().orElseThrow());
     OrderedExecutor executor = check.executor();
@@ -96,7 +96,7 @@ final class FuzzCommand extends Subcommand {
     Campaign.Source random = corpus.isEmpty() ? Campaign.Source.RANDOM : Campaign.Source.CORPUS;
     Optional<Duration> optTime =
         Optional.ofNullable(opt.timeout)
-            .map(limit -> CheckOptions.duration("--opt-timeout", limit));
+            .map(limit -> EffortOptions.duration("--opt-timeout", limit));
     return new Campaign(
         opt.required().executable(),
         passes.strip(),

@@ -23,7 +23,7 @@ final class OptOptions {
     }
     Opt opt = new Opt(executable);
     return Optional.of(
-        timeout == null ? opt : opt.withTime(CheckOptions.duration("--opt-timeout", timeout)));
+        timeout == null ? opt : opt.withTime(EffortOptions.duration("--opt-timeout", timeout)));
   }
 
   Opt required() {

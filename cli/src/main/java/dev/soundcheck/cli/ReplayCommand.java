@@ -56,7 +56,8 @@ final class ReplayCommand extends Subcommand {
   @Option(
       names = "--store",
       paramLabel = "DIR",
-      description = "Default: " + StoreOptions.DEFAULT_STORE + ".")
+      description =
+          "The store in which names are looked up. Default: " + StoreOptions.DEFAULT_STORE + ".")
   @Nullable Path store;
 
   @Option(

@@ -79,7 +79,7 @@ final class SuiteCommand extends Subcommand {
       throw new UsageException("--cases must be at least 1");
     }
     Budget budget = Budget.ofCases(cases == null ? Long.MAX_VALUE : cases);
-    return seconds == null ? budget : budget.within(CheckOptions.duration("--seconds", seconds));
+    return seconds == null ? budget : budget.within(EffortOptions.duration("--seconds", seconds));
   }
 
   private void list(Suite suite, Terminal terminal) {

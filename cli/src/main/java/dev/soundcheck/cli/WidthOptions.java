@@ -1,5 +1,6 @@
 package dev.soundcheck.cli;
 
+import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.runner.internal.UsageException;
 import dev.soundcheck.verify.Options;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,8 @@ final class WidthOptions {
     if (widest == null) {
       return options;
     }
-    if (widest < 1) {
-      throw new UsageException("a width must be at least 1");
+    if (widest < 1 || widest > RuleReader.WIDEST) {
+      throw new UsageException("a width must be from 1 to " + RuleReader.WIDEST);
     }
     return options.widths(width != null ? widest : 1, widest);
   }

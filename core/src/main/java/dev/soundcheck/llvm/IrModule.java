@@ -16,6 +16,7 @@ public final class IrModule {
   /**
    * A comment that starts with a semicolon.
    *
+   * @param line from 1
    * @param column where {@code text} starts, from 1
    * @param text what follows the semicolon
    */
@@ -84,7 +85,8 @@ public final class IrModule {
             int lineEnd = text.indexOf('\n', i);
             lineEnd = lineEnd < 0 ? text.length() : lineEnd;
             String comment = text.substring(i + 1, lineEnd);
-            comments.add(new Comment(source.lineOf(i), source.columnOf(i) + 1, comment));
+            int line = source.lineOf(i);
+            comments.add(new Comment(line, i - source.offset(line, 1) + 2, comment));
             i = lineEnd;
           } else if (text.startsWith("/*", i)) {
             i = text.indexOf("*/", i + 2) + 1;

@@ -1,17 +1,11 @@
 package dev.soundcheck.llvm;
 
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import java.util.List;
 
 /** Prints IR as text that LLVM and {@link IrReader} accept. */
 public final class IrPrinter {
   private IrPrinter() {}
-
-  /** Returns one instruction on one line, without indentation or loop metadata. */
-  public static String print(Instruction instruction) {
-    return instruction.toString();
-  }
 
   /** Returns a module of the given functions: see {@link #print(List)}. */
   public static String print(IrFunction... functions) {

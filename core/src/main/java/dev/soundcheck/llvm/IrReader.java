@@ -24,7 +24,7 @@ public final class IrReader {
 
   private IrReader() {}
 
-  /** Reads a module. */
+  /** Reads a module, whose errors will name the file {@code <text>}. */
   public static IrModule read(String text) {
     return read(text, UNNAMED);
   }
@@ -39,7 +39,7 @@ public final class IrReader {
     return read(SourceText.read(file));
   }
 
-  /** Reads a module. */
+  /** Reads a module from a text that is already decoded, such as standard input. */
   public static IrModule read(SourceText source) {
     return new IrModule(source, new ModuleParser(source).definitions());
   }

@@ -2,11 +2,7 @@ package dev.soundcheck.llvm;
 
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
+import dev.soundcheck.text.internal.Names;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -109,7 +105,9 @@ final class Lexer {
   String name() {
     int from = kind == Kind.LABEL || kind == Kind.STRING ? start : start + 1;
     int to = kind == Kind.LABEL ? end - 1 : end;
-    return isQuoted() ? unescape(text.substring(from + 1, to - 1)) : text.substring(from, to);
+    return isQuoted()
+        ? Names.unescaped(text.substring(from + 1, to - 1))
+        : text.substring(from, to);
   }
 
   boolean isQuoted() {
@@ -411,33 +409,5 @@ final class Lexer {
 
   private static boolean isNamePart(char c) {
     return isWordPart(c) || c == '.' || c == '-' || c == '$';
-  }
-
-  /** Escapes stand for bytes. One that is no part of a UTF-8 character becomes a lone surrogate. */
-  private static String unescape(String escaped) {
-    if (escaped.indexOf('\\') < 0) {
-      return escaped;
-    }
-    byte[] raw = escaped.getBytes(StandardCharsets.UTF_8);
-    ByteBuffer bytes = ByteBuffer.allocate(raw.length);
-    for (int i = 0; i < raw.length; i++) {
-      if (raw[i] == '\\'
-          && i + 2 < raw.length
-          && HexFormat.isHexDigit(raw[i + 1])
-          && HexFormat.isHexDigit(raw[i + 2])) {
-        bytes.put(
-            (byte) (HexFormat.fromHexDigit(raw[++i]) * 16 + HexFormat.fromHexDigit(raw[++i])));
-      } else {
-        bytes.put(raw[i]);
-        i += raw[i] == '\\' && i + 1 < raw.length && raw[i + 1] == '\\' ? 1 : 0;
-      }
-    }
-    bytes.flip();
-    CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-    CharBuffer name = CharBuffer.allocate(raw.length);
-    while (decoder.decode(bytes, name, true).isError()) {
-      name.put((char) (0xdc00 + (bytes.get() & 0xff)));
-    }
-    return name.flip().toString();
   }
 }

@@ -26,7 +26,7 @@ public final class InputException extends RuntimeException {
    * @param length how many characters to underline
    * @param sourceLine the text of that line, or empty if it is not at hand
    */
-  public InputException(
+  InputException(
       String file, int line, int column, int length, String reason, CharSequence sourceLine) {
     // A file may hold very many of these, and their stack says nothing about the input.
     super(null, null, false, false);

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  */
 public final class SourceText {
   /** The largest file that is read, in bytes. */
-  public static final int MAX_BYTES = 64 << 20;
+  static final int MAX_BYTES = 64 << 20;
 
   private static final int MAX_LINES = 16_000_000;
 
@@ -43,7 +43,11 @@ public final class SourceText {
     }
   }
 
-  /** Returns {@code text}, cleaned, under the {@code name} that errors will show. */
+  /**
+   * Returns {@code text}, cleaned, under the {@code name} that errors will show.
+   *
+   * @throws InputException if it is too large
+   */
   public static SourceText of(String text, String name) {
     if (text.length() > MAX_BYTES) {
       throw tooLarge(name);
@@ -52,7 +56,8 @@ public final class SourceText {
   }
 
   /**
-   * Reads a file.
+   * Reads a file: UTF-16 if it has that byte-order mark, and otherwise UTF-8 with any stray byte as
+   * Latin-1.
    *
    * @throws InputException if it is too large or is not text
    */
@@ -66,7 +71,7 @@ public final class SourceText {
   }
 
   /**
-   * Reads a stream, such as standard input, and leaves it open.
+   * Reads a stream as {@link #read(Path)} does a file, and leaves it open.
    *
    * @throws InputException if it is too large or is not text
    */
@@ -74,12 +79,7 @@ public final class SourceText {
     return decode(in.readNBytes(MAX_BYTES + 1), name);
   }
 
-  /**
-   * Decodes UTF-16 that has a byte-order mark, and otherwise UTF-8 with any stray byte as Latin-1.
-   *
-   * @throws InputException if the bytes are too many or are not text
-   */
-  public static SourceText decode(byte[] bytes, String name) {
+  static SourceText decode(byte[] bytes, String name) {
     if (bytes.length > MAX_BYTES) {
       throw tooLarge(name);
     }
@@ -121,11 +121,6 @@ public final class SourceText {
     return found >= 0 ? found + 1 : -found - 1;
   }
 
-  /** Returns the column, from 1, of the character at {@code offset}. */
-  public int columnOf(int offset) {
-    return offset - lineStarts[lineOf(offset) - 1] + 1;
-  }
-
   /** Returns the offset in the text of a line and column, both from 1. */
   public int offset(int line, int column) {
     return lineStarts[line - 1] + column - 1;
@@ -135,7 +130,7 @@ public final class SourceText {
   public InputException error(int offset, int length, String reason) {
     int line = lineOf(offset);
     CharSequence view = CharBuffer.wrap(text, offset(line, 1), lineEnd(line));
-    return new InputException(name, line, columnOf(offset), length, reason, view);
+    return new InputException(name, line, offset - offset(line, 1) + 1, length, reason, view);
   }
 
   private int lineEnd(int line) {

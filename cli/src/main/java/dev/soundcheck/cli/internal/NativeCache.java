@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.jar.JarEntry;
@@ -51,17 +52,20 @@ public final class NativeCache {
         (system.startsWith("mac") ? "osx" : system.startsWith("windows") ? "windows" : system)
             + "/"
             + processor;
-    String home = System.getenv("XDG_CACHE_HOME");
-    Path cache =
-        home == null || home.isEmpty()
-            ? Path.of(System.getProperty("user.home", ""), ".cache")
-            : Path.of(home);
+    Path cache = userCache(System.getenv());
     try {
       new NativeCache(prefix + "/" + platform + "/")
           .load(cache.resolve("soundcheck").resolve("natives"));
     } catch (IOException e) {
       throw new UncheckedIOException("cannot unpack Z3 for " + platform + ": " + e.getMessage(), e);
     }
+  }
+
+  /** Returns the user's cache folder, which is the one that the Unix launcher uses. */
+  static Path userCache(Map<String, String> environment) {
+    Path chosen = Path.of(environment.getOrDefault("XDG_CACHE_HOME", ""));
+    String home = environment.getOrDefault("HOME", System.getProperty("user.home", ""));
+    return chosen.isAbsolute() ? chosen : Path.of(home, ".cache");
   }
 
   private void load(Path root) throws IOException {

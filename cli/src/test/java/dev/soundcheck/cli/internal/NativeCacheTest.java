@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -41,6 +42,14 @@ class NativeCacheTest {
       assertEquals(List.copyOf(folders), left.toList());
     }
     assertEquals("rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(root)));
+  }
+
+  @Test
+  void theCacheIsWhereTheLauncherPutsIt() {
+    assertEquals(
+        Path.of("/c"), NativeCache.userCache(Map.of("HOME", "/h", "XDG_CACHE_HOME", "/c")));
+    assertEquals(
+        Path.of("/h/.cache"), NativeCache.userCache(Map.of("HOME", "/h", "XDG_CACHE_HOME", "c")));
   }
 
   @Test

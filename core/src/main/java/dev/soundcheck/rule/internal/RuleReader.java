@@ -12,6 +12,12 @@ import java.util.stream.Stream;
 
 /** Reads files of rules. A fault in one rule does not keep its neighbours from being read. */
 public final class RuleReader {
+  /** The widest integer at which a rule is checked. */
+  public static final int WIDEST = 1 << 16;
+
+  /** Every rule of a file is held at once, in up to 75 bytes for each of its characters. */
+  private static final int MOST_CHARACTERS = 4 << 20;
+
   private static final int MOST_STATEMENTS = 1000;
 
   private final SourceText source;
@@ -26,8 +32,16 @@ public final class RuleReader {
     this.text = withoutComments(source.text());
   }
 
-  /** Returns an entry for each rule in {@code source}, in order. */
+  /**
+   * Returns an entry for each rule in {@code source}, in order.
+   *
+   * @throws InputException if the text is too large
+   */
   public static List<RuleEntry> read(SourceText source) {
+    if (source.text().length() > MOST_CHARACTERS) {
+      throw new InputException(
+          source.name(), "a file of rules is over the limit of 4 MiB; split it");
+    }
     RuleReader reader = new RuleReader(source);
     List<List<Line>> rules = reader.split(reader.lines());
     String stem = source.name().replaceAll(".*[/\\\\]|\\.opt$", "");

@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** Reads one line of a source or a target. */
 final class StatementParser {
-  private static final int WIDEST = 1 << 16;
+
   private static final List<String> PREDICATES =
       Arrays.stream(Comparison.values()).map(Comparison::keyword).toList();
 
@@ -198,8 +198,9 @@ final class StatementParser {
       throw Mistake.unsupported(span, "the pointer type " + type + "*");
     }
     if (isIntegerType(type)
-        && (!type.matches("i[1-9][0-9]{0,5}") || Integer.parseInt(type.substring(1)) > WIDEST)) {
-      throw Mistake.at(span, "a width must be from 1 to " + WIDEST);
+        && (!type.matches("i[1-9][0-9]{0,5}")
+            || Integer.parseInt(type.substring(1)) > RuleReader.WIDEST)) {
+      throw Mistake.at(span, "a width must be from 1 to " + RuleReader.WIDEST);
     }
     return type;
   }

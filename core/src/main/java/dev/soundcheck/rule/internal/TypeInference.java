@@ -13,6 +13,9 @@ import java.util.Set;
 
 /** Groups the places of a rule that must have one type, and gathers what limits each group. */
 final class TypeInference {
+  /** Bounds the work for each typing, and the recursion that finds the next. */
+  private static final int MOST_TYPES = 1000;
+
   /** A group of places, in a union-find forest. */
   private static final class Group {
     Group parent = this;
@@ -57,7 +60,7 @@ final class TypeInference {
     source.forEach(statement -> inference.statement(statement, false));
     target.forEach(statement -> inference.statement(statement, true));
     pre.atoms().forEach(inference::atom);
-    return inference.types();
+    return inference.types(source.get(source.size() - 1));
   }
 
   private void statement(Statement statement, boolean inTarget) {
@@ -213,9 +216,12 @@ final class TypeInference {
     }
   }
 
-  private Types types() {
+  private Types types(Statement last) {
     fitLiterals();
     List<Group> roots = groups.stream().map(Group::find).distinct().toList();
+    if (roots.size() > MOST_TYPES) {
+      throw Mistake.at(last, "a rule may have at most " + MOST_TYPES + " types");
+    }
     for (int i = 0; i < roots.size(); i++) {
       roots.get(i).index = i;
     }

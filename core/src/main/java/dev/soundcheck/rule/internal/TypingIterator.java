@@ -11,6 +11,9 @@ import java.util.NoSuchElementException;
 /**
  * Counts through typings like an odometer. For each width in turn, it yields those in which that is
  * the widest free type.
+ *
+ * <p>The bounds on each width take every constraint into account, so whatever fits the variables so
+ * far can be completed. A dead end would cost time exponential in the number of types.
  */
 final class TypingIterator implements Iterator<Typing> {
   private static final int ROOMY = 64;
@@ -28,9 +31,13 @@ final class TypingIterator implements Iterator<Typing> {
   private final int[] upper;
   private final int[] widths;
   private final int[] comparisons;
-  private final int lastFree;
+  private final boolean hasFree;
   private int[] ceiling = new int[0];
   private int level;
+
+  /** The last free variable that can be as wide as the level, and so must be if none before is. */
+  private int lastChance;
+
   private boolean more;
 
   TypingIterator(
@@ -44,7 +51,7 @@ final class TypingIterator implements Iterator<Typing> {
     widths = new int[count];
     comparisons = new int[types.predicates().size()];
     sort();
-    int last = -1;
+    hasFree = variables.stream().anyMatch(Types.Variable::isFree);
     level = min;
     for (int v : order) {
       Types.Variable variable = variables.get(v);
@@ -55,22 +62,25 @@ final class TypingIterator implements Iterator<Typing> {
       for (int narrower : variable.narrower()) {
         lower[v] = Math.max(lower[v], lower[narrower] + 1);
       }
+      lower[v] = Math.max(lower[v], variable.roomy() ? ROOMY : 1);
+      lower[v] += Math.floorMod(-lower[v], variable.step());
       if (variable.isFree()) {
-        last = v;
         level = Math.max(level, lower[v]);
       }
     }
-    lastFree = last;
-    this.max = last < 0 ? level : max;
+    this.max = hasFree ? max : level;
     boolean possible = order.size() == count && order.stream().allMatch(v -> lower[v] <= upper[v]);
     more = possible && firstFromLevel();
   }
 
   /** Leaves out the variables on a cycle, which would each be narrower than itself. */
   private void sort() {
-    for (int round = 0; round < variables.size(); round++) {
+    boolean[] placed = new boolean[variables.size()];
+    for (int before = -1; before < order.size(); ) {
+      before = order.size();
       for (int v = 0; v < variables.size(); v++) {
-        if (!order.contains(v) && order.containsAll(variables.get(v).narrower())) {
+        if (!placed[v] && variables.get(v).narrower().stream().allMatch(n -> placed[n])) {
+          placed[v] = true;
           order.add(v);
         }
       }
@@ -122,18 +132,22 @@ final class TypingIterator implements Iterator<Typing> {
   private boolean firstFromLevel() {
     for (; level <= max; level++) {
       ceiling = upper.clone();
-      boolean reachable = lastFree < 0;
+      lastChance = -1;
+      boolean fits = true;
       for (int position = order.size() - 1; position >= 0; position--) {
         int v = order.get(position);
-        if (variables.get(v).isFree()) {
-          ceiling[v] = Math.min(ceiling[v], level);
-          reachable |= ceiling[v] == level;
+        boolean free = variables.get(v).isFree();
+        ceiling[v] = free ? Math.min(ceiling[v], level) : ceiling[v];
+        ceiling[v] -= Math.floorMod(ceiling[v], variables.get(v).step());
+        fits &= lower[v] <= ceiling[v];
+        if (free && ceiling[v] == level && lastChance < 0) {
+          lastChance = v;
         }
         for (int narrower : variables.get(v).narrower()) {
           ceiling[narrower] = Math.min(ceiling[narrower], ceiling[v] - 1);
         }
       }
-      if (reachable && assign(0, 1)) {
+      if (fits && (lastChance >= 0 || !hasFree) && assign(0, 1)) {
         return true;
       }
     }
@@ -155,9 +169,8 @@ final class TypingIterator implements Iterator<Typing> {
     }
     int most = ceiling[v];
     if (variable.roomy()) {
-      least = Math.max(least, ROOMY);
       most = Math.min(most, least);
-    } else if (v == lastFree && !levelReachedBefore(position)) {
+    } else if (v == lastChance && !levelReachedBefore(position)) {
       least = Math.max(least, level);
     }
     for (int width = Math.max(least, from); width <= most; width++) {

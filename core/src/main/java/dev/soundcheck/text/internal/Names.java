@@ -1,9 +1,13 @@
 package dev.soundcheck.text.internal;
 
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 
-/** Spells names as LLVM does, in quotes where they need them. */
+/** Spells and reads names as LLVM does, in quotes where they need them. */
 public final class Names {
   private static final Pattern PLAIN = Pattern.compile("[-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+");
 
@@ -34,6 +38,37 @@ public final class Names {
       }
     }
     return text.append('"').toString();
+  }
+
+  /**
+   * Returns the name that is written between quotes as {@code escaped}. An escape stands for a
+   * byte.
+   */
+  public static String unescaped(String escaped) {
+    if (escaped.indexOf('\\') < 0) {
+      return escaped;
+    }
+    byte[] raw = escaped.getBytes(StandardCharsets.UTF_8);
+    ByteBuffer bytes = ByteBuffer.allocate(raw.length);
+    for (int i = 0; i < raw.length; i++) {
+      if (raw[i] == '\\'
+          && i + 2 < raw.length
+          && HexFormat.isHexDigit(raw[i + 1])
+          && HexFormat.isHexDigit(raw[i + 2])) {
+        bytes.put(
+            (byte) (HexFormat.fromHexDigit(raw[++i]) * 16 + HexFormat.fromHexDigit(raw[++i])));
+      } else {
+        bytes.put(raw[i]);
+        i += raw[i] == '\\' && i + 1 < raw.length && raw[i + 1] == '\\' ? 1 : 0;
+      }
+    }
+    bytes.flip();
+    CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+    CharBuffer name = CharBuffer.allocate(raw.length);
+    while (decoder.decode(bytes, name, true).isError()) {
+      name.put((char) (0xdc00 + (bytes.get() & 0xff)));
+    }
+    return name.flip().toString();
   }
 
   /** A byte of a name that is not UTF-8 is held as an unpaired surrogate, U+DC00 plus the byte. */

@@ -147,6 +147,20 @@ class RuleReaderTest {
   }
 
   @Test
+  void tooManyTypesOrTooLargeAFileIsRefused() {
+    String line = "Pre: " + "zext(".repeat(390) + "C" + ")".repeat(390) + " == 0\n";
+    String operand = line.substring(5, line.indexOf(" =="));
+    String text = line + "%r = add %x, " + operand + "\n=>\n%r = " + operand;
+    assertEquals(
+        "a rule may have at most 1000 types",
+        assertThrows(InputException.class, () -> RuleReader.rule(text)).reason());
+    assertEquals(
+        "a file of rules is over the limit of 4 MiB; split it",
+        assertThrows(InputException.class, () -> RuleReader.rule(";".repeat((4 << 20) + 1)))
+            .reason());
+  }
+
+  @Test
   void damagedTextIsReadOrRefusedAndWhatIsReadPrintsBack() {
     String valid =
         "Name: n\nPre: !isPowerOf2(C1) || C2 u< width(%x)\n%c = icmp Ty %x, C1\n%r = select i1 %c, %x, C2\n=>\n%t = trunc %x to i3\n%r = zext %t\n";

@@ -61,6 +61,17 @@ class TypesTest {
     assertEquals(6 * 15 * 10, seen.size());
   }
 
+  @ParameterizedTest
+  @CsvSource({"16, false", "17, true"})
+  void manyTypesBeforeATightOneAreNotTriedInTurn(int width, boolean typed) {
+    StringBuilder lines = new StringBuilder();
+    for (int i = 0; i < 40; i++) {
+      lines.append("%v" + (i + 1) + " = ZExtOrTrunc %v" + i + " / ");
+    }
+    Rule rule = rule(lines + "%b = bswap %v40 / %r = zext %b to i" + width + " / => / %r = 0");
+    assertEquals(typed, rule.types().typings(1, 64).iterator().hasNext());
+  }
+
   @Test
   void aTypeOfConstantsAloneIsWideEnough() {
     Rule rule = rule("Pre: zext(C) < width(C) / %r = C / => / %r = C");

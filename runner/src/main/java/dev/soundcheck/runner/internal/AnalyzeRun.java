@@ -87,7 +87,7 @@ public final class AnalyzeRun {
       try {
         listings.add(
             new Listing(origin, findings(origin, definition.function()), Optional.empty()));
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | StackOverflowError e) {
         listings.add(Listing.of(Item.failure(origin, e)));
       }
     }

@@ -11,7 +11,6 @@ import dev.soundcheck.llvm.IrModule.Definition;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.rule.internal.RuleEntry;
 import dev.soundcheck.rule.internal.RuleReader;
-import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
@@ -20,7 +19,6 @@ import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.rule.Cores;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +94,8 @@ public final class ExportRun {
     for (Piece piece : write(exporter, executor)) {
       Path file = Files.createDirectories(folder).resolve(format.fileName(piece.fold().id()));
       if (isInput(file, files)) {
-        report(Item.error(piece.fold().origin(), file + " is an input; give --out another folder"));
+        report(
+            Item.error(piece.fold().origin(), file + " is an input; give --output another folder"));
       } else {
         Files.writeString(file, exporter.document(piece.fold().id(), List.of(piece.text())));
         written.accept(file);
@@ -146,7 +145,7 @@ public final class ExportRun {
       } else if (file.named() || file.name().endsWith(".ll")) {
         pairs(file, IrReader.read(text));
       }
-    } catch (InputException | UsageException | UncheckedIOException e) {
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
       report(Item.failure(file.origin(), e));
     }
   }

@@ -70,9 +70,7 @@ public record InputFile(String name, boolean named) {
       if (isStandardInput()) {
         return SourceText.read(standardInput, name);
       }
-      if (Files.isRegularFile(path()) && Files.size(path()) > SourceText.MAX_BYTES) {
-        return SourceText.read(path()); // Refuses it unread.
-      }
+
       try (InputStream in = Files.newInputStream(path())) {
         return SourceText.read(in, name);
       }

@@ -14,7 +14,6 @@ import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -109,7 +108,7 @@ public final class Interpretation {
     fields.put("file", origin.file());
     fields.put("line", origin.line());
     fields.put("name", origin.name());
-    fields.put("outcome", outcome.getClass().getSimpleName().toLowerCase(Locale.ROOT));
+    fields.put("outcome", keyword());
     if (outcome instanceof Outcome.Returned returned) {
       fields.put("value", returned.value().toString());
     } else {
@@ -124,6 +123,16 @@ public final class Interpretation {
 
   static String text(Instruction instruction) {
     return instruction.toString().strip().replaceAll("\\s*\\n\\s*", " ");
+  }
+
+  private String keyword() {
+    if (outcome instanceof Outcome.Returned) {
+      return "returned";
+    }
+    if (outcome instanceof Outcome.Undefined) {
+      return "undefined";
+    }
+    return outcome instanceof Outcome.Stopped ? "stopped" : "unfinished";
   }
 
   private boolean hasEndedWell() {

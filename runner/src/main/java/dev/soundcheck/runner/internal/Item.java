@@ -71,7 +71,7 @@ public final class Item {
   public static Item failure(Origin origin, Throwable thrown) {
     if (thrown instanceof OutOfMemoryError) {
       return builder(origin, Verdict.UNKNOWN)
-          .reason("out of memory; to allow more, set SOUNDCHECK_JAVA_OPTS=-Xmx4g")
+          .reason("out of memory; for a larger heap, give Java's -Xmx in SOUNDCHECK_JAVA_OPTS")
           .build();
     }
     if (thrown instanceof InputException e) {

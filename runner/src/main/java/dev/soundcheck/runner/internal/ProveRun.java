@@ -89,7 +89,7 @@ public final class ProveRun {
 
   private List<Task> functions(IrModule module) {
     List<Task> tasks = new ArrayList<>(pairs.within(module));
-    tasks.addAll(Claims.within(module, checker, names));
+    tasks.addAll(ClaimTasks.within(module, checker, names));
     tasks.sort(Comparator.comparingInt(task -> task.origin().line()));
     return tasks;
   }

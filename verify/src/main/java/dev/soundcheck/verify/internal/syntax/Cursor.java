@@ -1,10 +1,7 @@
 package dev.soundcheck.verify.internal.syntax;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
+import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -111,22 +108,7 @@ public final class Cursor {
     if (!spelling.startsWith("\"") || spelling.length() < 2) {
       return spelling;
     }
-    byte[] bytes = spelling.substring(1, spelling.length() - 1).getBytes(UTF_8);
-    ByteArrayOutputStream name = new ByteArrayOutputStream();
-    for (int i = 0; i < bytes.length; i++) {
-      if (bytes[i] == '\\'
-          && i + 2 < bytes.length
-          && HexFormat.isHexDigit(bytes[i + 1])
-          && HexFormat.isHexDigit(bytes[i + 2])) {
-        name.write(
-            HexFormat.fromHexDigit(bytes[i + 1]) * 16 + HexFormat.fromHexDigit(bytes[i + 2]));
-        i += 2;
-      } else {
-        name.write(bytes[i]);
-        i += bytes[i] == '\\' && i + 1 < bytes.length && bytes[i + 1] == '\\' ? 1 : 0;
-      }
-    }
-    return name.toString(UTF_8);
+    return Names.unescaped(spelling.substring(1, spelling.length() - 1));
   }
 
   /** Returns an error at the next token. */

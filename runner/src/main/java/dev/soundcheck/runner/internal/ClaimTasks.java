@@ -1,21 +1,31 @@
 package dev.soundcheck.runner.internal;
 
+import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.internal.claim.ClaimComment;
 import dev.soundcheck.verify.internal.claim.ValueClaim;
 import dev.soundcheck.verify.internal.statement.Statement;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Makes tasks of the {@code ; claim:} comments in a module. */
-final class Claims {
-  private Claims() {}
+final class ClaimTasks {
+  private static final Pattern OWN_LINE =
+      Pattern.compile("(?md)^[ \\t]*+(;++[ \\t]*+claim[ \\t]*+:)[ \\t]*+%");
+
+  private ClaimTasks() {}
 
   /** Returns a task for each valid function that has claims, since they are checked together. */
   static List<Task> within(IrModule module, Checker checker, NameFilter names) {
-    List<Task> tasks = new ArrayList<>();
+    if (!module.source().text().contains("claim")) {
+      return List.of();
+    }
+    List<Task> tasks = new ArrayList<>(names.isEmpty() ? strays(module) : List.of());
     for (IrModule.Definition definition : module.definitions()) {
       if (names.matches(definition.name())
           && definition.error().isEmpty()
@@ -25,6 +35,28 @@ final class Claims {
       }
     }
     return tasks;
+  }
+
+  /** A claim outside every function would be passed over, as if it had been proved. */
+  private static List<Task> strays(IrModule module) {
+    SourceText source = module.source();
+    if (source.text().stripLeading().startsWith(Document.MAGIC)) {
+      return List.of(); // A stored entry has a header field of that name.
+    }
+    BitSet inside = new BitSet();
+    module.definitions().forEach(d -> d.comments().forEach(comment -> inside.set(comment.line())));
+    return OWN_LINE
+        .matcher(source.text())
+        .results()
+        .filter(mark -> !inside.get(source.lineOf(mark.start())))
+        .map(
+            mark ->
+                source.error(
+                    mark.start(1),
+                    mark.group(1).length(),
+                    "this claim is in no function; move it between a function's braces"))
+        .map(error -> Task.done(Item.error("", error)))
+        .toList();
   }
 
   private static List<Task> check(
