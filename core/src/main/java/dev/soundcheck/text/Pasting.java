@@ -1,5 +1,6 @@
 package dev.soundcheck.text;
 
+import java.util.BitSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,29 +14,36 @@ final class Pasting {
 
   private Pasting() {}
 
-  static String undo(String text) {
-    String lines = plainSpaces(text.replace("\r\n", "\n").replace('\r', '\n'));
-    return lines.contains("```") || lines.contains("~~~") ? withoutFences(lines) : lines;
+  /** Works in place, since the heap may have no room for further copies of a large text. */
+  static String undo(StringBuilder text) {
+    plainLinesAndSpaces(text);
+    if (text.indexOf("```") >= 0 || text.indexOf("~~~") >= 0) {
+      blank(text, fencesAndProse(text));
+    }
+    return text.toString();
   }
 
-  private static String plainSpaces(String text) {
-    int start = text.startsWith("\ufeff") ? 1 : 0;
-    StringBuilder plain = null;
-    int copied = start;
+  private static void plainLinesAndSpaces(StringBuilder text) {
+    int kept = 0;
     boolean quoted = false;
-    for (int i = start; i < text.length(); i++) {
+    boolean afterReturn = false;
+    for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (c == '"' || c == '\n') {
-        quoted = c == '"' && !quoted;
+      boolean dropped = (c == '\n' && afterReturn) || (c == '\ufeff' && i == 0);
+      afterReturn = c == '\r';
+      if (c == '"') {
+        quoted = !quoted;
+      } else if (c == '\n' || c == '\r') {
+        quoted = false;
+        c = '\n';
       } else if (c > 0x7f && !quoted && isSpace(c)) {
-        plain = plain == null ? new StringBuilder(text.length()) : plain;
-        plain.append(text, copied, i).append(' ');
-        copied = i + 1;
+        c = ' ';
+      }
+      if (!dropped) {
+        text.setCharAt(kept++, c);
       }
     }
-    return plain == null
-        ? text.substring(start)
-        : plain.append(text, copied, text.length()).toString();
+    text.setLength(kept);
   }
 
   private static boolean isSpace(char c) {
@@ -43,30 +51,37 @@ final class Pasting {
   }
 
   /**
-   * Blanks the fences. What lies outside them is blanked as prose only if the fences pair up and no
+   * Finds the fences. What lies outside them is taken for prose only if the fences pair up and no
    * line of it looks like code, so nothing that should be checked is skipped in silence.
    */
-  private static String withoutFences(String text) {
-    StringBuilder all = new StringBuilder();
-    StringBuilder fenced = new StringBuilder();
-    Matcher fence = FENCE.matcher(text);
+  private static BitSet fencesAndProse(CharSequence text) {
+    BitSet fences = new BitSet();
+    BitSet withProse = new BitSet();
+    Matcher code = CODE.matcher(text);
     boolean inside = false;
     boolean codeOutside = false;
     int from = 0;
-    while (true) {
-      boolean found = fence.find();
-      if (!found && from == 0) {
-        return text;
-      }
-      String part = text.substring(from, found ? fence.start() : text.length());
-      all.append(part);
-      fenced.append(inside ? part : "\n".repeat((int) part.chars().filter(c -> c == '\n').count()));
-      codeOutside |= !inside && CODE.matcher(part).find();
-      if (!found) {
-        return (inside || codeOutside ? all : fenced).toString();
-      }
-      inside = !inside;
+    for (Matcher fence = FENCE.matcher(text); fence.find(); inside = !inside) {
+      codeOutside |= !inside && code.region(from, fence.start()).find();
+      fences.set(fence.start(), fence.end());
+      withProse.set(inside ? fence.start() : from, fence.end());
       from = fence.end();
     }
+    if (fences.isEmpty() || inside || codeOutside || code.region(from, text.length()).find()) {
+      return fences;
+    }
+    withProse.set(from, text.length());
+    return withProse;
+  }
+
+  /** Removes the marked characters, but for line breaks. */
+  private static void blank(StringBuilder text, BitSet marked) {
+    int kept = 0;
+    for (int i = 0; i < text.length(); i++) {
+      if (!marked.get(i) || text.charAt(i) == '\n') {
+        text.setCharAt(kept++, text.charAt(i));
+      }
+    }
+    text.setLength(kept);
   }
 }

@@ -52,7 +52,7 @@ public final class SourceText {
     if (text.length() > MAX_BYTES) {
       throw tooLarge(name);
     }
-    return new SourceText(name, Pasting.undo(text));
+    return new SourceText(name, Pasting.undo(new StringBuilder(text)));
   }
 
   /**
@@ -87,12 +87,13 @@ public final class SourceText {
       throw new InputException(name, "this is LLVM bitcode; turn it into text with llvm-dis");
     }
     boolean utf16 = startsWith(bytes, 0xff, 0xfe) || startsWith(bytes, 0xfe, 0xff);
-    String text = utf16 ? new String(bytes, StandardCharsets.UTF_16) : utf8(bytes);
-    if (text.lastIndexOf('\0', 64) >= 0) {
+    StringBuilder text =
+        utf16 ? new StringBuilder(new String(bytes, StandardCharsets.UTF_16)) : utf8(bytes);
+    if (text.lastIndexOf("\0", 64) >= 0) {
       throw new InputException(
           name, "this is binary, or text in an encoding that is not read; save it as UTF-8 text");
     }
-    return of(text, name);
+    return new SourceText(name, Pasting.undo(text));
   }
 
   /** Returns the name that errors show. */
@@ -137,7 +138,7 @@ public final class SourceText {
     return line < lineStarts.length ? lineStarts[line] - 1 : text.length();
   }
 
-  private static String utf8(byte[] bytes) {
+  private static StringBuilder utf8(byte[] bytes) {
     // One replacement character for every stray byte would make different names equal.
     CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
     ByteBuffer in = ByteBuffer.wrap(bytes);
@@ -150,7 +151,7 @@ public final class SourceText {
         text.append((char) (in.get() & 0xff));
       }
     }
-    return text.toString();
+    return text;
   }
 
   private static boolean startsWith(byte[] bytes, int... prefix) {

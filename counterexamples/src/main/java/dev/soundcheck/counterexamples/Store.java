@@ -3,6 +3,7 @@ package dev.soundcheck.counterexamples;
 import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -101,7 +102,10 @@ public final class Store {
   private static void requireFaithful(Entry entry) throws IOException {
     try {
       byte[] bytes = entry.text().getBytes(StandardCharsets.UTF_8);
-      if (Entry.read(SourceText.decode(bytes, "entry")).refutation().reproduce().isEmpty()
+      if (Entry.read(SourceText.read(new ByteArrayInputStream(bytes), "entry"))
+              .refutation()
+              .reproduce()
+              .isEmpty()
           && entry.refutation().reproduce().isPresent()) {
         throw new IOException("as text, this counterexample would not replay");
       }

@@ -72,6 +72,10 @@ final class Cursor {
   /** Reads {@code %name}, and returns the name. */
   String register() {
     String name = sees("%") ? wordAt(position + 1) : "";
+    char after = peek(name.length() + 1);
+    if (sees("%") && (after == '"' || Character.isLetterOrDigit(after))) {
+      throw Mistake.at(next(), "name a rule's registers with ASCII letters, digits, . and _");
+    }
     if (name.isEmpty()) {
       throw unexpected("a register such as %r");
     }

@@ -87,6 +87,7 @@ class RuleReaderTest {
           Pre: C & 1 / %r = C / => / %r = C ==> 1:6: C & 1 is a value, not a condition; compare it with something
           Pre: C = 1 / %r = C / => / %r = C ==> 1:8: expected ==, not =
           Name: n / %r = add %x, 0 ==> 1:1: this rule has no => between its source and its target
+          %größe = add %x, 0 ==> 1:1: name a rule's registers with ASCII letters, digits, . and _
           %r = add %x, 0 / => ==> 2:1: this rule has no target
           """)
   void aMistakeIsPointedAt(String lines, String expected) {

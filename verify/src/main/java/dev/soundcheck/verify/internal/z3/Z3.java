@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.LongSupplier;
 
 /**
  * A pool of Z3 contexts, each used by one thread at a time. The library is loaded by the first
@@ -16,8 +17,9 @@ import java.util.concurrent.ConcurrentLinkedDeque;
  * when the collector next runs.
  */
 public final class Z3 implements AutoCloseable {
-  /** The memory that all of a process's queries may hold at once, in MiB. */
-  public static final int MEMORY_LIMIT = 2048;
+
+  /** A query that was stopped for another's use of memory is started again, this often at most. */
+  private static final int RESTARTS = 3;
 
   /** A context keeps some memory from each query, so it is replaced after this many. */
   private static final int QUERIES_PER_CONTEXT = 200;
@@ -39,6 +41,8 @@ public final class Z3 implements AutoCloseable {
    */
   public record Response(Status status, Map<String, BigInteger> values, String reason) {}
 
+  private record Attempt(Response response, boolean crowdedOut) {}
+
   private record Session(long context, Object owner, int queries) {}
 
   /**
@@ -49,23 +53,12 @@ public final class Z3 implements AutoCloseable {
    *     not depend on what else is being checked.
    */
   public Response check(String logic, String assertions, long millis, Object owner) {
-    Session session = take(owner);
-    boolean reusable = false;
-    try {
-      Response response = check(session.context(), logic, assertions, millis);
-      reusable = response.status() != Status.UNKNOWN && session.queries() < QUERIES_PER_CONTEXT;
-      return response;
-    } catch (Z3Exception e) {
-      String message = String.valueOf(e.getMessage());
-      if (message.contains("memory") || message.contains("canceled")) {
-        return new Response(Status.UNKNOWN, Map.of(), message);
-      }
-      throw e;
-    } finally {
-      if (reusable) {
-        idle.push(new Session(session.context(), owner, session.queries() + 1));
-      } else {
-        Native.delContext(session.context());
+    long start = System.nanoTime();
+    LongSupplier left = () -> millis - (System.nanoTime() - start) / 1_000_000;
+    for (int restarts = 0; ; restarts++) {
+      Attempt attempt = attempt(logic, assertions, left.getAsLong(), owner);
+      if (!attempt.crowdedOut() || restarts == RESTARTS || !Memory.awaitRoom(left)) {
+        return attempt.response();
       }
     }
   }
@@ -75,6 +68,43 @@ public final class Z3 implements AutoCloseable {
     for (Session session = idle.poll(); session != null; session = idle.poll()) {
       Native.delContext(session.context());
     }
+  }
+
+  private Attempt attempt(String logic, String assertions, long millis, Object owner) {
+    Session session = take(owner);
+    long context = session.context();
+    long solver =
+        logic.isEmpty()
+            ? Native.mkSimpleSolver(context)
+            : Native.mkSolverForLogic(context, Native.mkStringSymbol(context, logic));
+    Native.solverIncRef(context, solver);
+    Runnable discard =
+        () -> {
+          Native.solverDecRef(context, solver);
+          Native.delContext(context);
+        };
+    Response response;
+    try {
+      response = solve(context, solver, assertions, millis);
+    } catch (Z3Exception e) {
+      String message = String.valueOf(e.getMessage());
+      if (!message.contains("memory") && !message.contains("canceled")) {
+        discard.run();
+        throw e;
+      }
+      response = new Response(Status.UNKNOWN, Map.of(), message);
+    }
+    if (response.reason().contains("memory")) {
+      close();
+      return new Attempt(response, !Memory.isToBlame(response.reason(), discard));
+    }
+    if (response.status() == Status.UNKNOWN || session.queries() >= QUERIES_PER_CONTEXT) {
+      discard.run();
+    } else {
+      Native.solverDecRef(context, solver);
+      idle.push(new Session(context, owner, session.queries() + 1));
+    }
+    return new Attempt(response, false);
   }
 
   private Session take(Object owner) {
@@ -93,39 +123,29 @@ public final class Z3 implements AutoCloseable {
 
   /** Z3 requires that contexts be made one at a time. */
   private static synchronized long open() {
-    Native.globalParamSet("memory_max_size", String.valueOf(MEMORY_LIMIT));
+    Memory.limit();
     long context = Native.mkContextRc(0);
     Native.setInternalErrorHandler(context);
     return context;
   }
 
-  private static Response check(long context, String logic, String assertions, long millis) {
-    long solver =
-        logic.isEmpty()
-            ? Native.mkSimpleSolver(context)
-            : Native.mkSolverForLogic(context, Native.mkStringSymbol(context, logic));
-    Native.solverIncRef(context, solver);
-    try {
-      long parameters = Native.mkParams(context);
-      Native.paramsIncRef(context, parameters);
-      int timeout = (int) Math.max(1, Math.min(millis, Integer.MAX_VALUE));
-      Native.paramsSetUint(context, parameters, Native.mkStringSymbol(context, "timeout"), timeout);
-      // Z3 would otherwise take Ctrl-C for itself, and only give up the query.
-      Native.paramsSetBool(context, parameters, Native.mkStringSymbol(context, "ctrl_c"), false);
-      Native.solverSetParams(context, solver, parameters);
-      Native.paramsDecRef(context, parameters);
-      Native.solverFromString(context, solver, assertions);
-      int status = Native.solverCheck(context, solver);
-      if (status == 0) {
-        return new Response(
-            Status.UNKNOWN, Map.of(), Native.solverGetReasonUnknown(context, solver));
-      }
-      return status < 0
-          ? new Response(Status.UNSAT, Map.of(), "")
-          : new Response(Status.SAT, values(context, solver), "");
-    } finally {
-      Native.solverDecRef(context, solver);
+  private static Response solve(long context, long solver, String assertions, long millis) {
+    long parameters = Native.mkParams(context);
+    Native.paramsIncRef(context, parameters);
+    int timeout = (int) Math.max(1, Math.min(millis, Integer.MAX_VALUE));
+    Native.paramsSetUint(context, parameters, Native.mkStringSymbol(context, "timeout"), timeout);
+    // Z3 would otherwise take Ctrl-C for itself, and only give up the query.
+    Native.paramsSetBool(context, parameters, Native.mkStringSymbol(context, "ctrl_c"), false);
+    Native.solverSetParams(context, solver, parameters);
+    Native.paramsDecRef(context, parameters);
+    Native.solverFromString(context, solver, assertions);
+    int status = Native.solverCheck(context, solver);
+    if (status == 0) {
+      return new Response(Status.UNKNOWN, Map.of(), Native.solverGetReasonUnknown(context, solver));
     }
+    return status < 0
+        ? new Response(Status.UNSAT, Map.of(), "")
+        : new Response(Status.SAT, values(context, solver), "");
   }
 
   private static Map<String, BigInteger> values(long context, long solver) {
