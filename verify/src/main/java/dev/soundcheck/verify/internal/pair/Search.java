@@ -2,8 +2,8 @@ package dev.soundcheck.verify.internal.pair;
 
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.engine.Deadline;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.lockstep.Lockstep;
@@ -25,8 +25,8 @@ public final class Search {
   private static final List<Integer> NARROW_WIDTHS = List.of(4, 6, 8, 12, 16);
   private static final int MOST_ROUNDS = 1 << 17;
 
-  private final IrFunction source;
-  private final IrFunction target;
+  private final CutPoints source;
+  private final CutPoints target;
   private final boolean poison;
   private final boolean undef;
   private final Solver solver;
@@ -47,15 +47,15 @@ public final class Search {
   /** The two functions must have no {@link Pairs#obstacle}. */
   public Search(
       IrFunction source, IrFunction target, boolean poison, boolean undef, Solver solver) {
-    this.source = source;
-    this.target = target;
+    this.source = new CutPoints(source);
+    this.target = new CutPoints(target);
     this.poison = poison;
     this.undef = undef;
     this.solver = solver;
   }
 
   public End run() {
-    if (new ControlFlow(source).hasCycle() || new ControlFlow(target).hasCycle()) {
+    if (!source.labels().isEmpty() || !target.labels().isEmpty()) {
       return withLoops();
     }
     End end = unrolled(1, undef, share(0.9));
@@ -68,13 +68,13 @@ public final class Search {
     if (!(end instanceof Unknown)) {
       return end;
     }
-    Runs runs = new Runs(source, target, new Judge(source, target), solver);
+    Runs runs = new Runs(source.function(), target.function(), new Judge(source, target), solver);
     Optional<Refuted> found = runs.search(1_000, 10_000);
     if (found.isPresent()) {
       return found.get();
     }
     Set<Integer> open = query(source, target, undef).unrolling(2).unsettledUndefs(share(0.15));
-    if (new Lockstep(source, target, poison, open).prove(share(0.5))) {
+    if (new Lockstep(source.function(), target.function(), poison, open).prove(share(0.5))) {
       return new Proved("induction", false);
     }
     long steps = 10_000;
@@ -116,16 +116,19 @@ public final class Search {
   }
 
   private End atNarrowWidths(Unknown unknown) {
-    int width = Narrowing.soleWidth(source, target);
+    int width = Narrowing.soleWidth(source.function(), target.function());
     List<String> proved = new ArrayList<>();
     for (int narrow : NARROW_WIDTHS) {
       Narrowing narrowing = new Narrowing(width, narrow);
-      Optional<IrFunction> ours = 2 * narrow <= width ? narrowing.of(source) : Optional.empty();
-      Optional<IrFunction> theirs = ours.isPresent() ? narrowing.of(target) : Optional.empty();
+      Optional<IrFunction> ours =
+          2 * narrow <= width ? narrowing.of(source.function()) : Optional.empty();
+      Optional<IrFunction> theirs =
+          ours.isPresent() ? narrowing.of(target.function()) : Optional.empty();
       if (ours.isEmpty() || theirs.isEmpty() || solver.deadline().hasPassed()) {
         continue;
       }
-      Finding finding = query(ours.get(), theirs.get(), undef).check(solver);
+      Finding finding =
+          query(new CutPoints(ours.get()), new CutPoints(theirs.get()), undef).check(solver);
       if (finding instanceof Finding.Proved) {
         proved.add("i" + narrow);
       } else if (finding instanceof Finding.Broken broken) {
@@ -143,13 +146,13 @@ public final class Search {
             unknown.reason() + "; the same fold is proved at " + String.join(", ", proved));
   }
 
-  private RefinementQuery query(IrFunction ours, IrFunction theirs, boolean withUndef) {
+  private RefinementQuery query(CutPoints ours, CutPoints theirs, boolean withUndef) {
     Terms terms = new Terms();
     return new RefinementQuery(
         terms,
         ours,
         theirs,
-        RefinementQuery.arguments(terms, ours, poison, withUndef),
+        RefinementQuery.arguments(terms, ours.function(), poison, withUndef),
         terms.bool(true));
   }
 

@@ -52,10 +52,15 @@ public final class Judge {
 
   /** The two functions must have no {@link Pairs#obstacle}. */
   public Judge(IrFunction source, IrFunction target) {
-    this.source = new CutPoints(source);
-    this.target = new CutPoints(target);
-    this.twice = Pairs.holdsChoices(source);
-    this.reserved = Pairs.reservation(source).isPresent();
+    this(new CutPoints(source), new CutPoints(target));
+  }
+
+  /** Makes a judge of two functions that are cut already, each by itself. */
+  public Judge(CutPoints source, CutPoints target) {
+    this.source = source;
+    this.target = target;
+    this.twice = Pairs.holdsChoices(source.function());
+    this.reserved = Pairs.reservation(source.function()).isPresent();
   }
 
   /**

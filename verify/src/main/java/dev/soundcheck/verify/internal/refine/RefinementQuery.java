@@ -53,12 +53,18 @@ public final class RefinementQuery {
    */
   public RefinementQuery(
       Terms terms, IrFunction source, IrFunction target, List<Argument> arguments, Term premise) {
+    this(terms, new CutPoints(source), new CutPoints(target), arguments, premise);
+  }
+
+  /** Makes a query about two functions that are cut already. */
+  public RefinementQuery(
+      Terms terms, CutPoints source, CutPoints target, List<Argument> arguments, Term premise) {
     this.terms = terms;
-    this.source = new CutPoints(source);
-    this.target = new CutPoints(target);
+    this.source = source;
+    this.target = target;
     this.arguments = List.copyOf(arguments);
     this.premise = premise;
-    this.twice = Pairs.holdsChoices(source);
+    this.twice = Pairs.holdsChoices(source.function());
   }
 
   /**
