@@ -161,6 +161,23 @@ class LoopRefinementTest {
   }
 
   @Test
+  void aFreezeFollowsTheRepliesBeforeItAndNotThoseAfter() {
+    String call = "|%r = call noundef i8 @echo(i8 %f) willreturn nounwind|";
+    String source =
+        "%f = freeze i8 poison"
+            + call
+            + "%ne = icmp ne i8 %f, %r|call void @llvm.assume(i1 %ne)|ret i8 0";
+    String target =
+        "%t = freeze i1 poison|%f = select i1 %t, i8 poison, i8 0"
+            + call
+            + "%v = select i1 %t, i8 %r, i8 0|ret i8 0";
+    assertFalse(inductionProves(pair("i8 @f()", source, target), Set.of()));
+    String between =
+        "%r = call i8 @get()|%s = add nsw i8 %r, 1|%f = freeze i8 %s|call void @use(i8 %f)|ret i8 0";
+    assertTrue(inductionProves(pair("i8 @f()", between, between), Set.of()));
+  }
+
+  @Test
   void aBranchOnUndefIsUndefinedEvenIfItsEdgesMeet() {
     String body = "%more = icmp ult i32 %i, 5";
     Refinement claim =

@@ -29,6 +29,7 @@ class RefinementTest {
       declare void @quiet(i8) willreturn nounwind
       declare i8 @get()
       declare i4 @nibble()
+      declare i8 @echo(i8)
       declare i8 @pure(i8) memory(none) willreturn nounwind
       declare i8 @partial(i8) memory(none) nounwind
       declare i8 @safe(i8) memory(none) willreturn nounwind speculatable

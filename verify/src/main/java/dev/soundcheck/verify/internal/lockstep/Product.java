@@ -116,8 +116,9 @@ final class Product {
     Encoder theirs = new Encoder(terms, target, world).listening(recording(values));
     List<State> theirArrivals = theirs.run(node.target().state(terms));
     Encoder ours = new Encoder(terms, source, world);
-    List<State> ourArrivals = ours.run(node.source().state(terms));
-    Substitution chosen = choose(ours.behaviour(), theirs.behaviour(), values);
+    Freezes freezes = new Freezes(terms, world, ours.behaviour());
+    List<State> ourArrivals = ours.listening(freezes).run(node.source().state(terms));
+    Substitution chosen = freezes.fixedTo(guess(ours.behaviour(), theirs.behaviour(), values));
 
     Term waits =
         terms.any(
@@ -152,12 +153,9 @@ final class Product {
     }
   }
 
-  /** Fixes the source's choices, which only freezes make here, to one guess. */
-  private Substitution choose(Behaviour ours, Behaviour theirs, List<ValueTerms> values) {
-    return new Substitution(
-        terms,
-        new Guess(terms, arguments, ours.choices(), theirs.choices(), values)
-            .of(Set.of(), Set.of()));
+  private Map<Term, Term> guess(Behaviour ours, Behaviour theirs, List<ValueTerms> values) {
+    return new Guess(terms, arguments, ours.choices(), theirs.choices(), values)
+        .of(Set.of(), Set.of());
   }
 
   private void connect(Node from, State ours, State theirs, Term defined, Substitution chosen) {
