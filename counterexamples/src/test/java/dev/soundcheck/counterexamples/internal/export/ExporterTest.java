@@ -2,6 +2,7 @@ package dev.soundcheck.counterexamples.internal.export;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.abort;
 
@@ -189,6 +190,25 @@ class ExporterTest {
     assertEquals(List.of(), module.errors(), text);
     assertFalse(module.functions().isEmpty());
     return module.functions();
+  }
+
+  @Test
+  void aSourceThatMayEscapeByItsChoiceOfCallsIsNoQuery() {
+    String text =
+        """
+        declare void @use(i8)
+        define i8 @f(i8 %x) {
+          %f = freeze i8 %x
+          call void @use(i8 PASSED)
+          %q = udiv i8 1, %f
+          ret i8 %q
+        }
+        """;
+    Exporter exporter = new Exporter(Format.SMT2, VERIFIER, new Cores(1), true);
+    IrFunction plain = IrReader.function(text.replace("PASSED", "0"));
+    assertTrue(exporter.pair(new Refinement(plain, plain), "a").endsWith("(check-sat)\n"));
+    IrFunction chosen = IrReader.function(text.replace("PASSED", "%f"));
+    assertThrows(NotExported.class, () -> exporter.pair(new Refinement(chosen, chosen), "b"));
   }
 
   private static String export(Format format, Rule rule) {

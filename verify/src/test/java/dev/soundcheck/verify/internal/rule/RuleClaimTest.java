@@ -130,13 +130,13 @@ class RuleClaimTest {
   @Test
   void tooMuchUndefIsUnknown() {
     StringBuilder chain =
-        new StringBuilder("Pre: 1 /u C == 1 && isPowerOf2(%a310) ; %a0 = add i2 undef, C");
+        new StringBuilder("Pre: 1 /u C == 1 && isPowerOf2(%v310) ; %v0 = add i2 undef, C");
     for (int i = 0; i < 310; i++) {
-      chain.append(" ; %a").append(i + 1).append(" = add %a").append(i).append(", 1");
+      chain.append(" ; %v").append(i + 1).append(" = add %v").append(i).append(", 1");
     }
     assertEquals(
         "unknown: undef is read along too many paths at the types written",
-        check(chain + " ; %r = %a310 ; => ; %r = 0").toString());
+        check(chain + " ; %r = %v310 ; => ; %r = 0").toString());
   }
 
   @Test
