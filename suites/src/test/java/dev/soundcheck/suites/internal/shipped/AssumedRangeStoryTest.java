@@ -1,4 +1,6 @@
 package dev.soundcheck.suites.internal.shipped;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.counterexamples.Shrinker;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -25,7 +27,7 @@ class AssumedRangeStoryTest {
   private static final String FLAW = PhiCyclesSuite.SHARES_ASSUMED_RANGE;
 
   @Test
-  void theFalseRangeFoldsAComparisonOnTheSideExit() throws IOException {
+  void theFalseRangeFoldsTheTestOfTheSideExitAndNothingSmallerDoes() throws IOException {
     Entry entry =
         Catalog.files().stream()
             .filter(f -> f.name().equals(FLAW))
@@ -34,15 +36,15 @@ class AssumedRangeStoryTest {
             .read();
     Refinement pair = (Refinement) entry.refutation().claim();
     IrFunction source = pair.source();
-    Register a = new Register("a", new Type.Int(2));
+    Register phi = new Register("v0", Type.I1);
     FunctionAnalysis flawed = PhiCyclesSuite.analyzer(FLAW).analyze(source);
-    assertEquals(Range.nonNegative(2), flawed.range(a));
-    assertEquals(Range.full(2), FunctionAnalysis.of(source).range(a));
-    assertTrue(entry.field("range").orElseThrow().startsWith("%a in " + flawed.range(a)));
+    assertEquals(Range.of(1, 1), flawed.range(phi));
+    assertEquals(Range.full(1), FunctionAnalysis.of(source).range(phi));
+    assertTrue(entry.field("range").orElseThrow().startsWith("%v0 in " + flawed.range(phi)));
 
     Fact.InRange decided =
         AnalysisProperties.decided(source, flawed.facts()).stream()
-            .filter(fact -> fact.subject().equals("negative"))
+            .filter(fact -> fact.subject().equals("v1"))
             .findFirst()
             .orElseThrow();
     assertEquals(
@@ -52,10 +54,12 @@ class AssumedRangeStoryTest {
 
     try (Verifier verifier = new Verifier()) {
       assertEquals(
-          Verdict.REFUTED, verifier.check(ValueClaim.read(source, "%a in [0,-2)")).verdict());
+          Verdict.REFUTED, verifier.check(ValueClaim.read(source, "%v0 in [-1,0)")).verdict());
       assertEquals(
-          Verdict.PROVED, verifier.check(ValueClaim.read(source, "%b in [0,-2)")).verdict());
-      assertTrue(folds(FLAW, source).failureOn(source, verifier).isPresent());
+          Verdict.PROVED, verifier.check(ValueClaim.read(source, "%v2 in [-1,0)")).verdict());
+      Property<IrFunction> property = folds(FLAW, source);
+      IrFunction shrunk = Shrinker.shrinkInput(source, f -> property.failureOn(f, verifier).isPresent());
+      assertEquals(IrPrinter.print(source), IrPrinter.print(shrunk));
       assertEquals(Optional.empty(), folds("", source).failureOn(source, verifier));
     }
   }
