@@ -26,6 +26,10 @@ public final class Range {
   private final BigInteger lower;
   private final BigInteger size;
 
+  // Nearly every operation starts from these. Threads that race compute equal, immutable lists.
+  private @Nullable List<Span> unsignedPieces;
+  private @Nullable List<Span> signedPieces;
+
   private Range(int width, BigInteger lower, BigInteger size) {
     if (width < 1) {
       throw new IllegalArgumentException("the width must be positive, not " + width);
@@ -270,6 +274,19 @@ public final class Range {
 
   /** Returns the members as unbounded integers in ascending order: no, one or two runs. */
   List<Span> pieces(boolean signed) {
+    List<Span> pieces = signed ? signedPieces : unsignedPieces;
+    if (pieces == null) {
+      pieces = cut(signed);
+      if (signed) {
+        signedPieces = pieces;
+      } else {
+        unsignedPieces = pieces;
+      }
+    }
+    return pieces;
+  }
+
+  private List<Span> cut(boolean signed) {
     if (isEmpty()) {
       return List.of();
     }
@@ -297,6 +314,9 @@ public final class Range {
 
   /** Returns the low {@code width} bits of {@code value} as an unsigned number. */
   static BigInteger wrap(int width, BigInteger value) {
+    if (width < Long.SIZE) {
+      return BigInteger.valueOf(value.longValue() & ~(-1L << width));
+    }
     return value.signum() >= 0 && value.bitLength() <= width
         ? value
         : value.subtract(value.shiftRight(width).shiftLeft(width));

@@ -9,6 +9,10 @@ import java.util.function.BinaryOperator;
 record Span(BigInteger min, BigInteger max) {
   /** Returns what {@code width} bits can hold. */
   static Span all(int width, boolean signed) {
+    if (width < Long.SIZE) {
+      long least = signed ? -1L << (width - 1) : 0;
+      return new Span(BigInteger.valueOf(least), BigInteger.valueOf(least + ~(-1L << width)));
+    }
     BigInteger min = signed ? ONE.shiftLeft(width - 1).negate() : BigInteger.ZERO;
     return new Span(min, min.add(ONE.shiftLeft(width)).subtract(ONE));
   }
