@@ -25,6 +25,7 @@ public final class Functions {
   private static final int ATTEMPTS = 12;
   private static final int TRIAL_RUNS = 8;
   private static final int TRIAL_STEPS = 400;
+  private static final int TRIAL_RESULTS = 2 * TRIAL_STEPS;
 
   private Functions() {}
 
@@ -148,12 +149,28 @@ public final class Functions {
   private static boolean hasDefinedRun(IrFunction function, Random random) {
     Generator<Inputs> inputs = Values.inputs(function);
     for (int run = 0; run < TRIAL_RUNS; run++) {
-      if (Interpreter.run(function, inputs.next(random), TRIAL_STEPS).outcome()
-              instanceof Outcome.Returned returned
+      if (trial(function, inputs.next(random)) instanceof Outcome.Returned returned
           && !returned.value().value().lanes().stream().allMatch(Lane.POISON::equals)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** What depends on undef is computed anew at each use, so steps alone do not bound the work. */
+  private static Outcome trial(IrFunction function, Inputs inputs) {
+    int[] results = {0};
+    Interpreter interpreter =
+        new Interpreter(
+            function,
+            inputs.arguments(),
+            inputs.oracle(),
+            (instruction, value, note) -> results[0]++);
+    int steps = 0;
+    while (interpreter.outcome().isEmpty() && steps < TRIAL_STEPS && results[0] < TRIAL_RESULTS) {
+      interpreter.step();
+      steps++;
+    }
+    return interpreter.outcome().orElse(new Outcome.Unfinished(steps));
   }
 }

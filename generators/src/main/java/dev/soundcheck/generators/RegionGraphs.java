@@ -23,6 +23,13 @@ public final class RegionGraphs {
   /** The nodes inside one region, nested ones too, with its entry first. */
   private record Contents(List<Node> nodes, String exit) {}
 
+  /**
+   * The ways to join the members of one level, as each member's successors, fewest members first.
+   *
+   * @param closed those that have one exit, as a region's must
+   */
+  private record Levels(List<List<List<Integer>>> all, List<List<List<Integer>>> closed) {}
+
   private RegionGraphs() {}
 
   /**
@@ -37,9 +44,10 @@ public final class RegionGraphs {
     for (int count = 1; count <= Math.min(size, MAX_LEVEL); count++) {
       addLevels(count, new ArrayList<>(), 1, levels);
     }
+    Levels both = new Levels(levels, levels.stream().filter(RegionGraphs::hasOneExit).toList());
     return IntStream.rangeClosed(1, size)
         .boxed()
-        .flatMap(exactly -> contents("", exactly, levels))
+        .flatMap(exactly -> contents("", exactly, both))
         .map(contents -> RegionGraph.of(contents.nodes()));
   }
 
@@ -130,23 +138,19 @@ public final class RegionGraphs {
     }
   }
 
-  private static Stream<Contents> contents(
-      String parent, int size, List<List<List<Integer>>> levels) {
-    return levels.stream()
-        .filter(level -> level.size() <= size && (parent.isEmpty() || hasOneExit(level)))
-        .flatMap(
-            level ->
-                members(parent, level, 0, size - level.size(), levels)
-                    .map(nodes -> new Contents(nodes, name(parent, level.indexOf(List.of())))));
+  private static Stream<Contents> contents(String parent, int size, Levels levels) {
+    return (parent.isEmpty() ? levels.all() : levels.closed())
+        .stream()
+            .takeWhile(level -> level.size() <= size)
+            .flatMap(
+                level ->
+                    members(parent, level, 0, size - level.size(), levels)
+                        .map(nodes -> new Contents(nodes, name(parent, level.indexOf(List.of())))));
   }
 
   /** Lists the members from {@code index} on, with {@code spare} further nodes inside them. */
   private static Stream<List<Node>> members(
-      String parent,
-      List<List<Integer>> level,
-      int index,
-      int spare,
-      List<List<List<Integer>>> levels) {
+      String parent, List<List<Integer>> level, int index, int spare, Levels levels) {
     if (index == level.size()) {
       return spare == 0 ? Stream.of(List.of()) : Stream.empty();
     }

@@ -26,6 +26,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One instruction on scalar integers, named %r, that reads %a, %b and %c. */
@@ -122,21 +123,25 @@ record Operation(Instruction instruction) {
         Declaration.of("f", result.type(), parameters), List.of(new Block("entry", body)));
   }
 
-  /** Returns what the interpreter makes of the operands, unless it is poison or undefined. */
-  Optional<BigInteger> run(List<BigInteger> operands) {
+  /** Returns what the interpreter makes of operands, unless it is poison or undefined. */
+  Function<List<BigInteger>, Optional<BigInteger>> interpreter() {
     List<Parameter> parameters = new ArrayList<>();
-    List<Constant> arguments = new ArrayList<>();
-    for (int i = 0; i < operands.size(); i++) {
-      Type type = instruction.operand(i).type();
-      parameters.add(Parameter.of(name(i), type));
-      arguments.add(Constant.of(type, operands.get(i)));
+    for (Operand operand : instruction.operands()) {
+      parameters.add(Parameter.of(name(parameters.size()), operand.type()));
     }
-    Interpreter interpreter =
-        new Interpreter(
-            function(parameters, List.of()), arguments, Inputs.of(arguments).oracle(), Tracer.NONE);
-    interpreter.run(Long.MAX_VALUE);
-    return interpreter
-        .value(described().name())
-        .map(value -> value.lanes().get(0) instanceof Lane.Bits bits ? bits.unsigned() : null);
+    IrFunction function = function(parameters, List.of());
+    String result = described().name();
+    return operands -> {
+      List<Constant> arguments = new ArrayList<>();
+      for (BigInteger operand : operands) {
+        arguments.add(Constant.of(parameters.get(arguments.size()).type(), operand));
+      }
+      Interpreter interpreter =
+          new Interpreter(function, arguments, Inputs.of(arguments).oracle(), Tracer.NONE);
+      interpreter.run(Long.MAX_VALUE);
+      return interpreter
+          .value(result)
+          .map(value -> value.lanes().get(0) instanceof Lane.Bits bits ? bits.unsigned() : null);
+    };
   }
 }

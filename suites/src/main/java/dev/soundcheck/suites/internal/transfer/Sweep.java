@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Tries a transfer function on every choice of operand sets of up to four bits. A set of results is
@@ -56,6 +57,7 @@ final class Sweep<D> {
     List<Integer> widths = operation.operandWidths();
     int bits = widths.stream().mapToInt(Integer::intValue).sum();
     int[] table = new int[1 << bits];
+    Function<List<BigInteger>, Optional<BigInteger>> interpreter = operation.interpreter();
     for (int index = 0; index < table.length; index++) {
       List<BigInteger> operands = new ArrayList<>();
       int below = bits;
@@ -63,7 +65,7 @@ final class Sweep<D> {
         below -= width;
         operands.add(BigInteger.valueOf((index >> below) & ((1 << width) - 1)));
       }
-      table[index] = operation.run(operands).map(result -> 1 << result.intValue()).orElse(0);
+      table[index] = interpreter.apply(operands).map(result -> 1 << result.intValue()).orElse(0);
     }
     return table;
   }

@@ -2,6 +2,7 @@ package dev.soundcheck.suites.internal.transfer;
 
 import dev.soundcheck.analysis.FunctionAnalysis;
 import dev.soundcheck.analysis.TransferFunction;
+import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Values;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -168,10 +170,12 @@ public final class TransferProperties<D> {
     D answer = subject.apply(operation.instruction(), question.operands());
     boolean sound = domain.width(answer) == operation.described().type().width();
     Random random = new Random(question.operands().hashCode());
+    Function<List<BigInteger>, Optional<BigInteger>> interpreter = operation.interpreter();
+    List<Generator<BigInteger>> sets = question.operands().stream().map(domain::members).toList();
     for (int i = 0; i < MEMBERS_TRIED && sound; i++) {
       List<BigInteger> members = new ArrayList<>();
-      question.operands().forEach(set -> members.add(domain.members(set).next(random)));
-      Optional<BigInteger> result = operation.run(members);
+      sets.forEach(set -> members.add(set.next(random)));
+      Optional<BigInteger> result = interpreter.apply(members);
       trial.saw(result.isPresent() ? "result" : "poison-or-undefined");
       sound = result.map(value -> domain.contains(answer, value)).orElse(true);
     }

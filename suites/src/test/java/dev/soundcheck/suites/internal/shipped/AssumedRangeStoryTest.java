@@ -1,6 +1,4 @@
 package dev.soundcheck.suites.internal.shipped;
-import dev.soundcheck.llvm.IrPrinter;
-import dev.soundcheck.counterexamples.Shrinker;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -10,9 +8,11 @@ import dev.soundcheck.analysis.FunctionAnalysis;
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.counterexamples.Catalog;
 import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.Shrinker;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verdict;
@@ -58,7 +58,8 @@ class AssumedRangeStoryTest {
       assertEquals(
           Verdict.PROVED, verifier.check(ValueClaim.read(source, "%v2 in [-1,0)")).verdict());
       Property<IrFunction> property = folds(FLAW, source);
-      IrFunction shrunk = Shrinker.shrinkInput(source, f -> property.failureOn(f, verifier).isPresent());
+      IrFunction shrunk =
+          Shrinker.shrinkInput(source, f -> property.failureOn(f, verifier).isPresent());
       assertEquals(IrPrinter.print(source), IrPrinter.print(shrunk));
       assertEquals(Optional.empty(), folds("", source).failureOn(source, verifier));
     }

@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.soundcheck.counterexamples.Catalog;
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.internal.Subject;
 import dev.soundcheck.runner.internal.Checker;
 import dev.soundcheck.runner.internal.Item;
 import dev.soundcheck.runner.internal.Keeping;
@@ -14,6 +17,7 @@ import dev.soundcheck.suites.internal.Memory;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.PropertyRun;
 import dev.soundcheck.suites.internal.Suite;
+import dev.soundcheck.suites.internal.SuiteRun;
 import dev.soundcheck.verify.Engine;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verdict;
@@ -52,6 +56,33 @@ class SuitesTest {
                       Verdict.PASSED,
                       item.verdict(),
                       item + "\n" + String.join("\n", item.details()));
+                }));
+      }
+    }
+    return tests;
+  }
+
+  /** Otherwise a recheck could call a subject that is still wrong fixed, or a sound one wrong. */
+  @TestFactory
+  List<DynamicTest> eachFlawsEntryIsStillWrongWithTheFlawAndProvedWithoutIt() {
+    List<Suite> all = Suites.all();
+    Subject sound = new SuiteRun(all, List.of(), "").subject(VERIFIER);
+    List<DynamicTest> tests = new ArrayList<>();
+    for (Suite suite : all) {
+      for (Suite.Flaw flaw : suite.flaws()) {
+        tests.add(
+            dynamicTest(
+                flaw.name(),
+                () -> {
+                  Entry entry =
+                      Catalog.files().stream()
+                          .filter(f -> f.name().equals(flaw.name()))
+                          .findFirst()
+                          .orElseThrow()
+                          .read();
+                  Subject flawed = new SuiteRun(all, List.of(), flaw.name()).subject(VERIFIER);
+                  assertEquals(Verdict.REFUTED, flawed.recheck(entry).orElseThrow().verdict());
+                  assertEquals(Verdict.PROVED, sound.recheck(entry).orElseThrow().verdict());
                 }));
       }
     }
