@@ -245,6 +245,24 @@ class RefinementTest {
   }
 
   @Test
+  void undefAloneBreaksANoundefParameter() {
+    Verifier verifier =
+        VERIFIER.withOptions(VERIFIER.options().toBuilder().poisonInputs(false).build());
+    IrFunction free = function("i8 @f(i8 %x)", "ret i8 0");
+    IrFunction bound = function("i8 @f(i8 noundef %x)", "ret i8 0");
+    assertEquals(
+        Map.of("%x", "undef"),
+        verifier.check(new Refinement(free, bound)).refutation().orElseThrow().inputs());
+    assertEquals(Verdict.PROVED, verifier.check(new Refinement(bound, free)).verdict());
+  }
+
+  @Test
+  void manyShallowReadingsOfUndefAreNotTooDeep() {
+    String body = "freeze i8 undef|".repeat(320) + "ret i8 0";
+    assertEquals("proved", outcome(pair("i8 @f()", "ret i8 0", body)));
+  }
+
+  @Test
   void theCallingConventionIsPartOfTheSignature() {
     assertEquals(
         "unsupported",
