@@ -5,12 +5,14 @@ import java.util.List;
 /**
  * A block or a region of a {@link RegionGraph}. Nodes refer to each other by name.
  *
+ * @param name of ASCII letters, digits and {@code _.$}, and unique in its graph
  * @param parent the region that holds this node, or empty at the top level
  * @param entry the member at which a region starts, or empty for a block
  * @param exit the member at which a region ends, or empty for a block
  * @param successors nodes with the same parent, in the order that a traversal tries them
  */
 public record Node(String name, String parent, String entry, String exit, List<String> successors) {
+  /** Copies the list. Only {@link RegionGraph#of} checks the names. */
   public Node {
     successors = List.copyOf(successors);
   }

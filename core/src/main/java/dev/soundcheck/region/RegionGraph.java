@@ -109,9 +109,11 @@ public final class RegionGraph {
   /**
    * Returns where control goes when it leaves {@code node}: to its own successors, or for an exit,
    * to those of the nearest enclosing region that has any.
+   *
+   * @throws IllegalArgumentException if the graph has no node of that name
    */
   public List<String> onward(Node node) {
-    return Objects.requireNonNull(onward.get(node.name()));
+    return Objects.requireNonNull(onward.get(node(node.name()).name()));
   }
 
   private void checkLinks(Node node) {

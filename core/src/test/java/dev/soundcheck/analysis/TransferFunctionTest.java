@@ -1,6 +1,8 @@
 package dev.soundcheck.analysis;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
@@ -23,6 +25,7 @@ import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -101,6 +104,7 @@ class TransferFunctionTest {
           call i4 @llvm.ctpop(i4 %a)                             | 0    | 12
           call i4 @llvm.ctlz(i4 %a, i1 true)                     | 0    | 21
           call i4 @llvm.cttz(i4 %a, i1 false)                    | 0    | 109
+          call i4 @llvm.cttz(i4 %a, i1 true)                     | 0    | 100
           call i4 @llvm.bitreverse(i4 %a)                        | 534  | 0
           call i2 @llvm.fshl(i2 %a, i2 %b, i2 %c)                | 766  | 0
           call i2 @llvm.fshr(i2 %a, i2 %b, i2 %c)                | 784  | 0
@@ -144,6 +148,13 @@ class TransferFunctionTest {
     assertEquals(
         expected,
         BITS.transfer().apply(function(operation).instructions().get(0), bits).toString());
+  }
+
+  @Test
+  void aSumNeverOverflowsOnlyIfItsGreatestFits() {
+    Range upTo100 = Range.between(8, 0, 100);
+    assertTrue(RangeArithmetic.neverOverflows(Opcode.ADD, true, upTo100, Range.of(8, 27)));
+    assertFalse(RangeArithmetic.neverOverflows(Opcode.ADD, true, upTo100, Range.of(8, 28)));
   }
 
   @ParameterizedTest

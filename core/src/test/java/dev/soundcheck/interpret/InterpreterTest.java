@@ -111,7 +111,7 @@ class InterpreterTest {
           3;      @get() poison; %r = call range(i8 1, 9) i8 @get()|ret i8 %r
           3;      @use(3) UB: a noreturn call returns; call void @use(i8 %x) noreturn|ret i8 0
           undef;  @same(0, 1) -1; %s = call i8 @same(i8 0, i8 %x)|%r = sub i8 %s, %s|ret i8 %r
-          3;      @recast(<i2 1, i2 0, i2 0, i2 1>) 65; %v = call <2 x i4> @recast(<4 x i2> <i2 1, i2 0, i2 0, i2 1>)|%r = bitcast <2 x i4> %v to i8|ret i8 %r
+          3;      @recast(<i2 1, i2 0, i2 0, i2 1>) 4; %v = call <2 x i4> @recast(<4 x i2> <i2 1, i2 0, i2 0, i2 1>)|%e = extractelement <2 x i4> %v, i8 1|%r = zext i4 %e to i8|ret i8 %r
           """)
   void runs(String argument, String expected, String body) {
     assertEquals(expected, run("i8 @f(i8 %x)", body, counting(IrReader.constant(argument, I8))));
@@ -240,11 +240,11 @@ class InterpreterTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"400, 0", "401, runs on after 402"})
-  void givesUpOnAValueTooFarFromItsUndef(int depth, String expected) {
+  @CsvSource({"400, 0, 0", "401, 0, runs on after 402", "21, SAME, runs on after 22"})
+  void givesUpOnUndefThatIsReadTooDeepOrTooOften(int depth, String other, String expected) {
     StringBuilder body = new StringBuilder();
     for (int i = 0; i < depth; i++) {
-      body.append("%v" + (i + 1) + " = and i8 %v" + i + ", 0|");
+      body.append(("%v" + (i + 1) + " = and i8 SAME, " + other + "|").replace("SAME", "%v" + i));
     }
     IrFunction function = function("i8 @f(i8 %v0)", body + "ret i8 %v" + depth);
     assertEquals(expected, describe(Interpreter.run(function, counting(Constant.undef(I8)), 999)));

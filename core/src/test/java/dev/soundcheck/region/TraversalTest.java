@@ -27,6 +27,12 @@ class TraversalTest {
   }
 
   @Test
+  void aNodeOfAnotherGraphIsRefused() {
+    RegionGraph graph = RegionGraph.parse("block a");
+    assertThrows(IllegalArgumentException.class, () -> graph.onward(Node.block("b")));
+  }
+
+  @Test
   void diamondOfBlocks() {
     assertOrders("block a -> b c\nblock b -> d\nblock c -> d\nblock d\n", "a b d c", "d b c a");
   }

@@ -64,6 +64,7 @@ final class Encoded {
   List<Model> models() {
     List<Term> shown =
         new ArrayList<>(List.of(behaviour.isUndefined(), behaviour.returns(), behaviour.stops()));
+    arguments.forEach(argument -> argument.origins().forEach(o -> shown.add(o.isUndef())));
     List<Readings> seen = new ArrayList<>(behaviour.result().stream().toList());
     for (CallTerms call : behaviour.calls()) {
       shown.add(call.guard());

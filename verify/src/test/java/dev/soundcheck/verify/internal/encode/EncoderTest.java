@@ -9,6 +9,7 @@ import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.internal.term.Model;
@@ -165,6 +166,32 @@ class EncoderTest {
     assertEquals(1, chain(299, "1").run().behaviour.choices().size());
     assertThrows(TooLarge.class, chain(300, "1")::run);
     assertThrows(TooLarge.class, chain(15, "SAME")::run);
+  }
+
+  @Test
+  void theLimitOnDepthIsNoLimitOnReadings() {
+    Encoded encoded = new Encoded("void @f()", "freeze i1 undef|".repeat(400) + "ret void");
+    assertEquals(400, encoded.run().behaviour.choices().size());
+  }
+
+  @Test
+  void oneAdvanceGoesThroughLoopsInARowAndOnceRoundEach() {
+    String body =
+        "br label %a|a:|br i1 false, label %a, label %b|b:|call void @use(i2 0)|br label %b";
+    Encoder encoder = new Encoded("void @f()", body).encoder;
+    List<State> left = encoder.advance(encoder.run(encoder.enter(List.of())));
+    assertEquals(List.of("b"), left.stream().map(State::label).toList());
+    assertEquals(1, encoder.behaviour().calls().size());
+  }
+
+  @Test
+  void aSumOverflowsByOneTermInEitherOrder() {
+    Terms terms = new Terms();
+    LaneEncoder lanes = new LaneEncoder(terms, Set.of());
+    Term x = terms.variable("x", 8);
+    for (Term y : List.of(terms.variable("y", 8), terms.constant(8, 5))) {
+      assertSame(lanes.overflows(Opcode.ADD, true, x, y), lanes.overflows(Opcode.ADD, true, y, x));
+    }
   }
 
   private static Encoded chain(int length, String other) {
