@@ -143,7 +143,14 @@ final class FunctionParser {
   private void checkSize(Type type) {
     if (TypeParser.isOversized(type)) {
       notModelled(
-          type + ", over the limit of " + Limits.WIDTH + " bits or " + Limits.LANES + " lanes,");
+          type
+              + ", over the limit of "
+              + Limits.WIDTH
+              + " bits, or for a vector "
+              + Limits.LANES
+              + " lanes and "
+              + Limits.VECTOR_BITS
+              + " bits,");
     }
   }
 

@@ -11,6 +11,11 @@ final class Limits {
   /** A vector or struct with more parts is not modelled. */
   static final int LANES = 4_096;
 
+  /**
+   * A vector with more bits in all is not modelled: one operation on it could outlast a time-out.
+   */
+  static final int VECTOR_BITS = 262_144;
+
   /** Types nested deeper are refused, which bounds every recursion over a type or a constant. */
   static final int NESTING = 128;
 

@@ -184,7 +184,10 @@ final class TypeParser {
     if (lanes == 0 || !(element instanceof Type.Int || element instanceof Type.Opaque)) {
       throw lexer.errorSince(start, "a vector has one or more integers, floats or pointers");
     }
-    if (element instanceof Type.Int && !scalable && lanes <= Limits.LANES) {
+    if (element instanceof Type.Int
+        && !scalable
+        && lanes <= Limits.LANES
+        && lanes * element.width() <= Limits.VECTOR_BITS) {
       return interned.computeIfAbsent(new Type.Vector((int) lanes, element.width()), t -> t);
     }
     return new Type.Opaque((scalable ? "<vscale x " : "<") + lanes + " x " + brief(element) + ">");

@@ -60,8 +60,9 @@ class UnmodelledTest {
           %r = call i8 @llvm.smul.fix.i8(i8 %x, i8 %x, i32 1) | the intrinsic @llvm.smul.fix.i8
           %r = call i8 @llvm.ctpop.i8(i8 %x) noreturn | noreturn on llvm.ctpop
           call void @llvm.assume(i1 true) [ "noundef"(i8 %x) ] | an operand bundle
-          %r = add i65537 1, 1 | i65537, over the limit of 65536 bits or 4096 lanes,
-          %r = freeze <4097 x i8> undef | <4097 x i8>, over the limit of 65536 bits or 4096 lanes,
+          %r = add i65537 1, 1 | i65537, over the limit of 65536 bits, or for a vector 4096 lanes and 262144 bits,
+          %r = freeze <5 x i65536> undef | <5 x i65536>, over the limit of 65536 bits, or for a vector 4096 lanes and 262144 bits,
+          %r = freeze <4097 x i8> undef | <4097 x i8>, over the limit of 65536 bits, or for a vector 4096 lanes and 262144 bits,
           """)
   void namesTheConstructAndItsLine(String statement, String construct) {
     IrModule module =
