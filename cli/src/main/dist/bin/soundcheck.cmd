@@ -4,7 +4,7 @@ setlocal
 rem A bare name would find a java.exe in the current folder first.
 for %%j in (java.exe) do set "SOUNDCHECK_JAVA=%%~$PATH:j"
 if defined JAVA_HOME set "SOUNDCHECK_JAVA=%JAVA_HOME%\bin\java.exe"
-if exist "%SOUNDCHECK_JAVA%" goto run
+if defined SOUNDCHECK_JAVA if exist "%SOUNDCHECK_JAVA%" goto run
 echo soundcheck: error: found no Java; install 17 or later, or correct JAVA_HOME 1>&2
 exit /b 2
 

@@ -3,6 +3,7 @@ package dev.soundcheck.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -67,6 +68,7 @@ class MainTest {
     for (String command : commands()) {
       assertTrue(out.toString(UTF_8).contains("_picocli_soundcheck_" + command + "()"), command);
     }
+    assertTrue(out.toString(UTF_8).contains("\"auto\" \"z3\""));
   }
 
   @Test
@@ -101,6 +103,14 @@ class MainTest {
     assertEquals(
         "soundcheck: error: cannot write the output: No space left on device\n",
         err.toString(UTF_8));
+  }
+
+  @Test
+  void aFileWhoseNameWasNotDecodedSaysSo() {
+    assumeTrue("UTF-8".equals(System.getProperty("sun.jnu.encoding")));
+    assertEquals(2, run(out, false, "prove", "caf\ufffd.ll"));
+    assertEquals(
+        "caf\ufffd.ll: error: this file's name is not UTF-8; rename it\n", err.toString(UTF_8));
   }
 
   @Test

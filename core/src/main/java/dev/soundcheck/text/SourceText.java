@@ -131,7 +131,11 @@ public final class SourceText {
   public InputException error(int offset, int length, String reason) {
     int line = lineOf(offset);
     CharSequence view = CharBuffer.wrap(text, offset(line, 1), lineEnd(line));
-    return new InputException(name, line, offset - offset(line, 1) + 1, length, reason, view);
+    String cause =
+        text.startsWith("\033[", offset)
+            ? "this is a terminal's colour code; save the text without colour"
+            : reason;
+    return new InputException(name, line, offset - offset(line, 1) + 1, length, cause, view);
   }
 
   private int lineEnd(int line) {

@@ -78,6 +78,13 @@ class SourceTextTest {
   }
 
   @Test
+  void namesAColourCodeAsTheCause() {
+    assertEquals(
+        "this is a terminal's colour code; save the text without colour",
+        SourceText.of("\033[32mdefine", "f").error(0, 1, "no").reason());
+  }
+
+  @Test
   void showsOnlyThePartOfALongLineThatMatters() {
     String line = "a".repeat(500) + "!" + "b".repeat(500);
     assertEquals(

@@ -10,6 +10,7 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -75,7 +76,10 @@ public record InputFile(String name, boolean named) {
         return SourceText.read(in, name);
       }
     } catch (IOException e) {
-      throw new InputException(name, IoErrors.cause(e));
+      // Java cannot name a file again once it has replaced a byte of its name.
+      boolean misnamed = e instanceof NoSuchFileException && name.contains("\ufffd");
+      throw new InputException(
+          name, misnamed ? "this file's name is not UTF-8; rename it" : IoErrors.cause(e));
     }
   }
 
