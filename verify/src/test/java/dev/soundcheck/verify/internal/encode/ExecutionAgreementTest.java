@@ -58,6 +58,7 @@ class ExecutionAgreementTest {
           0, UB;            i2 @f(i2 noundef %x); %r = sub i2 %x, %x|ret i2 %r
           0;                i2 @f(i2 %x); %f = freeze i2 %x|%r = sub i2 %f, %f|ret i2 %r
           false, true;      i1 @f(); %f = freeze i1 poison|ret i1 %f
+          false, poison, true; i1 @f(<2 x i1> %v); %r = extractelement <2 x i1> %v, i1 1|ret i1 %r
           0, 1, poison;     i2 @f(i2 range(i2 0, 2) %x); ret i2 %x
           -1, 0, UB;        noundef range(i2 -1, 1) i2 @f(i2 %x); ret i2 %x
           UB;               void @f() noreturn; ret void
