@@ -51,6 +51,18 @@ class RefinementTest {
     VERIFIER.close();
   }
 
+  /** The two sides are one term, so only a look at the clock while encoding can give up. */
+  @Test
+  void encodingAHugePairStopsWhenTimeHasRunOut() {
+    StringBuilder body = new StringBuilder("%v0 = xor i8 %x, %y|");
+    for (int i = 1; i <= 20_000; i++) {
+      body.append("%v" + i + " = " + (i % 2 == 0 ? "lshr" : "ashr") + " i8 %v" + (i - 1) + ", %y|");
+    }
+    IrFunction huge = function("i8 @f(i8 noundef %x, i8 noundef %y)", body + "ret i8 %v20000");
+    Verifier hasty = VERIFIER.withOptions(Options.builder().timeout(Duration.ofNanos(1)).build());
+    assertEquals("time ran out", hasty.check(new Refinement(huge, huge)).reason());
+  }
+
   static Refinement pair(String signature, String source, String target) {
     return new Refinement(function(signature, source), function(signature, target));
   }

@@ -10,6 +10,7 @@ import dev.soundcheck.verify.internal.lockstep.Lockstep;
 import dev.soundcheck.verify.internal.refine.Finding;
 import dev.soundcheck.verify.internal.refine.Judge;
 import dev.soundcheck.verify.internal.refine.RefinementQuery;
+import dev.soundcheck.verify.internal.term.Abandoned;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -59,7 +60,11 @@ public final class Search {
       return withLoops();
     }
     End end = unrolled(1, undef, share(0.9));
-    return end instanceof Unknown unknown ? atNarrowWidths(unknown) : end;
+    try {
+      return end instanceof Unknown unknown ? atNarrowWidths(unknown) : end;
+    } catch (Abandoned e) {
+      return end;
+    }
   }
 
   /** The cheap refutations come first, then the proof, and then ever longer executions. */
@@ -73,7 +78,12 @@ public final class Search {
     if (found.isPresent()) {
       return found.get();
     }
-    Set<Integer> open = query(source, target, undef).unrolling(2).unsettledUndefs(share(0.15));
+    Set<Integer> open;
+    try {
+      open = query(source, target, undef).unrolling(2).unsettledUndefs(share(0.15));
+    } catch (Abandoned e) {
+      return new Unknown("time ran out; covered: " + runs.coverage());
+    }
     if (new Lockstep(source.function(), target.function(), poison, open).prove(share(0.5))) {
       return new Proved("induction", false);
     }
@@ -102,10 +112,15 @@ public final class Search {
 
   private End unrolled(int rounds, boolean withUndef, Solver limited) {
     RefinementQuery query = query(source, target, withUndef).unrolling(rounds);
-    Finding finding = query.check(limited);
-    if (finding instanceof Finding.Proved proved) {
-      return new Proved(
-          proved.engine(), query.isVacuous(solver.until(solver.deadline().atMost(50))));
+    Finding finding;
+    try {
+      finding = query.check(limited);
+      if (finding instanceof Finding.Proved proved) {
+        return new Proved(
+            proved.engine(), query.isVacuous(solver.until(solver.deadline().atMost(50))));
+      }
+    } catch (Abandoned e) {
+      return new Unknown("time ran out");
     }
     if (finding instanceof Finding.Broken broken) {
       return confirmed(broken.inputs(), broken.engine())
@@ -147,7 +162,7 @@ public final class Search {
   }
 
   private RefinementQuery query(CutPoints ours, CutPoints theirs, boolean withUndef) {
-    Terms terms = new Terms();
+    Terms terms = new Terms().until(solver.deadline()::hasPassed);
     return new RefinementQuery(
         terms,
         ours,

@@ -4,16 +4,24 @@ import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** Holds one copy of each term. */
 final class TermTable {
+  private static final int NODES_PER_CHECK = 1 << 14;
+
   private final Map<Node, Term> nodes = new HashMap<>();
   private final Map<BigInteger, Term> constants = new HashMap<>();
   private final List<Term> bools;
   private int size;
+  private BooleanSupplier late = () -> false;
 
   TermTable() {
     bools = List.of(constant(1, BigInteger.ZERO), constant(1, BigInteger.ONE));
+  }
+
+  void until(BooleanSupplier isLate) {
+    late = isLate;
   }
 
   int size() {
@@ -45,6 +53,9 @@ final class TermTable {
       Known known = Known.of(node.op(), node.width(), node.low(), node.operands());
       term = new Term(size++, node.op(), node.width(), node.low(), node.operands(), "", known);
       nodes.put(node, term);
+      if (nodes.size() % NODES_PER_CHECK == 0 && late.getAsBoolean()) {
+        throw new Abandoned();
+      }
     }
     return term;
   }

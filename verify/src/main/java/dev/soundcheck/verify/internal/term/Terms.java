@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,15 @@ public final class Terms {
   /** Returns a view that makes exactly the terms asked for. They may be mixed with this one's. */
   public Terms verbatim() {
     return new Terms(table);
+  }
+
+  /**
+   * Makes this factory ask {@code isLate} after every few thousand new terms, and throw {@link
+   * Abandoned} if it is. The factory must not be used after that.
+   */
+  public Terms until(BooleanSupplier isLate) {
+    table.until(isLate);
+    return this;
   }
 
   /** Returns how many terms have been made. */
