@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Decides refinement of small loop-free functions by running every input with every choice. */
 final class BruteForce {
-  private static final int MOST_RUNS = 40_000;
+  private static final int MOST_RUNS = Integer.getInteger("runs", 40_000);
 
   private final IrFunction source;
   private final IrFunction target;

@@ -20,11 +20,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Every shortcut, and plain Z3, against brute force. {@code -Dpairs=N} tries N pairs for each row.
+ * Every shortcut, and plain Z3, against brute force. {@code -Dpairs=N} tries N pairs for each row,
+ * from number {@code -Dfirst} on, and {@code -Druns} is the most that brute force spends on one.
  */
 class BruteForceAgreementTest {
   private static final int PAIRS = Integer.getInteger("pairs", 150);
@@ -32,14 +34,27 @@ class BruteForceAgreementTest {
 
   @ParameterizedTest
   @CsvSource({"true, true, 0", "false, true, 1", "true, false, 2"})
-  void verdictsAreThoseOfBruteForce(boolean poison, boolean undef, long seed) {
+  void narrowVerdictsAreThoseOfBruteForce(boolean poison, boolean undef, long seed) {
+    Profile profile =
+        Profile.small().withWidths(1, 2, 3).withMaxLanes(2).withMaxParameters(2).withSize(1, 4);
+    compare(profile, poison, undef, seed, PAIRS);
+  }
+
+  /** At these widths the diagrams and the laws of products take over from exhaustive evaluation. */
+  @Test
+  void widerVerdictsAreThoseOfBruteForce() {
     Profile profile =
         Profile.small()
-            .withWidths(1, 2, 3)
-            .withMaxLanes(2)
+            .withWidths(7, 13)
+            .withMaxLanes(0)
             .withMaxParameters(2)
-            .withSize(1, 4)
-            .withoutCalls();
+            .withSize(2, 5)
+            .withUndef(false);
+    compare(profile, true, false, 0, PAIRS / 8);
+  }
+
+  private static void compare(Profile given, boolean poison, boolean undef, long seed, int pairs) {
+    Profile profile = given.withoutCalls();
     Options options =
         Options.builder()
             .poisonInputs(poison)
@@ -49,7 +64,7 @@ class BruteForceAgreementTest {
     Map<String, Integer> tally = new TreeMap<>();
     try (Verifier fast = new Verifier(options)) {
       Verifier z3 = fast.withOptions(options.toBuilder().engine(Engine.Z3).build());
-      for (int i = FIRST; i < FIRST + PAIRS; i++) {
+      for (int i = FIRST; i < FIRST + pairs; i++) {
         Random random = new Random((3L * i + seed) * 0x9E3779B97F4A7C15L);
         IrFunction original = Functions.acyclic(profile).next(random);
         IrFunction source = random.nextBoolean() ? Disguises.of(original, random) : original;
@@ -73,7 +88,7 @@ class BruteForceAgreementTest {
     }
     System.out.println("verdicts, two for each pair: " + tally);
     assertTrue(
-        tally.get("proved") > PAIRS / 3 && tally.get("refuted") > PAIRS / 3, tally::toString);
-    assertTrue(tally.getOrDefault("unknown", 0) <= PAIRS / 25, tally::toString);
+        tally.get("proved") > pairs / 3 && tally.get("refuted") > pairs / 3, tally::toString);
+    assertTrue(tally.getOrDefault("unknown", 0) <= pairs / 25, tally::toString);
   }
 }
