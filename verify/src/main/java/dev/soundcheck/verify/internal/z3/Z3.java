@@ -24,6 +24,10 @@ public final class Z3 implements AutoCloseable {
   /** A context keeps some memory from each query, so it is replaced after this many. */
   private static final int QUERIES_PER_CONTEXT = 200;
 
+  /** How long a query may outlast its limit. The first also unpacks and loads the library. */
+  private static final long GRACE_MILLIS = 5000;
+
+  private final Watchdog watchdog = new Watchdog();
   private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
 
   /** What Z3 said. */
@@ -53,6 +57,14 @@ public final class Z3 implements AutoCloseable {
    *     not depend on what else is being checked.
    */
   public Response check(String logic, String assertions, long millis, Object owner) {
+    return watchdog
+        .within(
+            Math.min(millis, Integer.MAX_VALUE) + GRACE_MILLIS,
+            () -> checkWithRestarts(logic, assertions, millis, owner))
+        .orElse(new Response(Status.UNKNOWN, Map.of(), "timeout"));
+  }
+
+  private Response checkWithRestarts(String logic, String assertions, long millis, Object owner) {
     long start = System.nanoTime();
     LongSupplier left = () -> millis - (System.nanoTime() - start) / 1_000_000;
     for (int restarts = 0; ; restarts++) {
