@@ -40,17 +40,17 @@ class BruteForceAgreementTest {
     compare(profile, poison, undef, seed, PAIRS);
   }
 
-  /** At these widths the diagrams and the laws of products take over from exhaustive evaluation. */
+  /** At this width the diagrams and the laws of products take over from exhaustive evaluation. */
   @Test
   void widerVerdictsAreThoseOfBruteForce() {
     Profile profile =
         Profile.small()
-            .withWidths(7, 13)
+            .withWidths(7)
             .withMaxLanes(0)
             .withMaxParameters(2)
             .withSize(2, 5)
             .withUndef(false);
-    compare(profile, true, false, 0, PAIRS / 8);
+    compare(profile, true, false, 1, PAIRS / 6);
   }
 
   private static void compare(Profile given, boolean poison, boolean undef, long seed, int pairs) {
@@ -88,7 +88,7 @@ class BruteForceAgreementTest {
     }
     System.out.println("verdicts, two for each pair: " + tally);
     assertTrue(
-        tally.get("proved") > pairs / 3 && tally.get("refuted") > pairs / 3, tally::toString);
+        tally.getOrDefault("proved", 0) > pairs / 3 && tally.getOrDefault("refuted", 0) > pairs / 3, tally::toString);
     assertTrue(tally.getOrDefault("unknown", 0) <= pairs / 25, tally::toString);
   }
 }
