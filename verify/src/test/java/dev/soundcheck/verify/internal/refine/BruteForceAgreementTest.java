@@ -88,7 +88,8 @@ class BruteForceAgreementTest {
     }
     System.out.println("verdicts, two for each pair: " + tally);
     assertTrue(
-        tally.getOrDefault("proved", 0) > pairs / 3 && tally.getOrDefault("refuted", 0) > pairs / 3, tally::toString);
+        tally.getOrDefault("proved", 0) > pairs / 3 && tally.getOrDefault("refuted", 0) > pairs / 3,
+        tally::toString);
     assertTrue(tally.getOrDefault("unknown", 0) <= pairs / 25, tally::toString);
   }
 }
