@@ -62,11 +62,6 @@ final class Sampler {
     return null;
   }
 
-  /** Returns how many inputs have been tried. */
-  int tried() {
-    return batches * (columns != null ? BATCH : WIDE_BATCH);
-  }
-
   private @Nullable Model narrowBatch(Columns batch) {
     List<long[]> earlier = new ArrayList<>();
     for (Term variable : variables) {

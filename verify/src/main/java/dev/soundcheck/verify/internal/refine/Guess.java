@@ -81,7 +81,6 @@ public final class Guess {
   public Map<Term, Term> of(Set<Term> wanted, Set<Term> seen) {
     Map<Term, Term> guess = new HashMap<>();
     for (Choice choice : source) {
-
       if (choice.origin() == null) {
         Term operand = frozenLane(choice).bits();
         guess.put(
@@ -161,7 +160,6 @@ public final class Guess {
 
   /** A frozen choice is made once for all readings, so it must not follow any one of them. */
   private Term best(Choice choice, Set<Term> seen) {
-
     Term best = plain(choice);
     double highest = -1;
     for (Choice other : target) {
