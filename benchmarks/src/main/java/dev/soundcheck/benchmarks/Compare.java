@@ -1,9 +1,9 @@
 package dev.soundcheck.benchmarks;
 
-import dev.soundcheck.runner.internal.InputFile;
-import dev.soundcheck.runner.internal.ProveRun;
-import dev.soundcheck.runner.internal.Shard;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.command.ProveRun;
+import dev.soundcheck.runner.internal.input.InputFile;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.Shard;
 import dev.soundcheck.text.InputException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -78,8 +78,8 @@ final class Compare implements Callable<Integer> {
     }
     List<String> files = new Shard(1, every).of(pairFiles());
     Settings settings = new Settings(timeout, jobs, disableUndef, disablePoison);
-    Product product =
-        new Product(launcher, settings, noShrink ? List.of("--no-shrink") : List.of());
+    SoundcheckTool product =
+        new SoundcheckTool(launcher, settings, noShrink ? List.of("--no-shrink") : List.of());
     Peer peer = new Peer(Objects.requireNonNull(peerPath), settings);
     System.out.println(product.version() + " against alive-tv " + peer.version());
     System.out.printf(

@@ -1,6 +1,6 @@
 package dev.soundcheck.benchmarks;
 
-import dev.soundcheck.runner.internal.Subprocess;
+import dev.soundcheck.runner.internal.opt.Subprocess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

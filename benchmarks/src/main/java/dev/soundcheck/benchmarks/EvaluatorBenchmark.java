@@ -1,8 +1,8 @@
 package dev.soundcheck.benchmarks;
 
-import dev.soundcheck.verify.internal.engine.Answer;
-import dev.soundcheck.verify.internal.engine.Deadline;
-import dev.soundcheck.verify.internal.engine.Exhaustive;
+import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.time.Duration;

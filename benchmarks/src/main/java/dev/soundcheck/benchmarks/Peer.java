@@ -1,8 +1,8 @@
 package dev.soundcheck.benchmarks;
 
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.Subprocess;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.opt.Subprocess;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -29,7 +29,7 @@ final class Peer {
 
   private static final int START_UP_RUNS = 10;
 
-  private record FileResult(Map<String, Answer> answers, Cost cost) {}
+  private record FileResult(Map<String, PairVerdict> answers, Cost cost) {}
 
   private final String executable;
   private final Settings settings;
@@ -66,7 +66,7 @@ final class Peer {
   }
 
   /** Runs one process for each file, as many at once as there are jobs. */
-  Trial run(List<String> files) {
+  ToolRun run(List<String> files) {
     List<Optional<FileResult>> results = new ArrayList<>();
     List<Throwable> failures = Collections.synchronizedList(new ArrayList<>());
     long start = System.nanoTime();
@@ -83,13 +83,13 @@ final class Peer {
     if (!failures.isEmpty()) {
       throw new IllegalStateException("cannot run " + executable, failures.get(0));
     }
-    Map<String, Answer> answers = new LinkedHashMap<>();
+    Map<String, PairVerdict> answers = new LinkedHashMap<>();
     Cost cost = Cost.NOTHING;
     for (Optional<FileResult> result : results) {
       answers.putAll(result.orElseThrow().answers());
       cost = cost.plus(result.orElseThrow().cost());
     }
-    return new Trial(answers, cost, wall);
+    return new ToolRun(answers, cost, wall);
   }
 
   private FileResult check(String file) {
@@ -115,24 +115,24 @@ final class Peer {
   }
 
   /** Reads the output, in which a line of dashes comes before each pair and its verdict. */
-  static Map<String, Answer> answers(String file, String output) {
-    Map<String, Answer> answers = new LinkedHashMap<>();
+  static Map<String, PairVerdict> answers(String file, String output) {
+    Map<String, PairVerdict> answers = new LinkedHashMap<>();
     for (String part : output.split("(?m)^-{20,}$", -1)) {
       Matcher name = NAME.matcher(part);
       if (name.find()) {
-        answers.put(Trial.key(file, name.group(name.group(1) != null ? 1 : 2)), answer(part));
+        answers.put(ToolRun.key(file, name.group(name.group(1) != null ? 1 : 2)), answer(part));
       }
     }
     return answers;
   }
 
-  private static Answer answer(String part) {
+  private static PairVerdict answer(String part) {
     if (part.contains("Transformation seems to be correct")) {
-      return Answer.PROVED;
+      return PairVerdict.PROVED;
     }
     if (part.contains("Transformation doesn't verify") && !part.contains("doesn't type check")) {
-      return Answer.REFUTED;
+      return PairVerdict.REFUTED;
     }
-    return part.contains("ERROR: Timeout") ? Answer.TIMED_OUT : Answer.OTHER;
+    return part.contains("ERROR: Timeout") ? PairVerdict.TIMED_OUT : PairVerdict.OTHER;
   }
 }

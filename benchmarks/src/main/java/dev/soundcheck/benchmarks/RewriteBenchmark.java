@@ -10,12 +10,12 @@ import dev.soundcheck.region.Node;
 import dev.soundcheck.region.RegionGraph;
 import dev.soundcheck.region.Traversal;
 import dev.soundcheck.region.WholeRegions;
-import dev.soundcheck.rewrite.internal.Placement;
-import dev.soundcheck.rewrite.internal.Placer;
-import dev.soundcheck.rewrite.internal.Point;
 import dev.soundcheck.rewrite.internal.Rewriter;
 import dev.soundcheck.rewrite.internal.ShippedRewrites;
-import dev.soundcheck.rewrite.internal.Use;
+import dev.soundcheck.rewrite.internal.place.InsertionPoint;
+import dev.soundcheck.rewrite.internal.place.Placement;
+import dev.soundcheck.rewrite.internal.place.Placer;
+import dev.soundcheck.rewrite.internal.place.Use;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -117,7 +117,7 @@ public class RewriteBenchmark {
         List<Use> uses =
             random
                 .ints(2, i, blocks)
-                .mapToObj(b -> new Use("new", new Point("b" + b, 0), 0))
+                .mapToObj(b -> new Use("new", new InsertionPoint("b" + b, 0), 0))
                 .toList();
         found += placer.place(List.of(made), uses) instanceof Placement.Found ? 1 : 0;
       }

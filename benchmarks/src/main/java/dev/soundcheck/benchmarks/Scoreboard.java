@@ -7,11 +7,11 @@ import java.util.Set;
 
 /** Two trials side by side. A pair of which one tool says nothing counts there as undecided. */
 final class Scoreboard {
-  private final Trial ours;
-  private final Trial theirs;
+  private final ToolRun ours;
+  private final ToolRun theirs;
   private final Set<String> pairs = new LinkedHashSet<>();
 
-  Scoreboard(Trial ours, Trial theirs) {
+  Scoreboard(ToolRun ours, ToolRun theirs) {
     this.ours = ours;
     this.theirs = theirs;
     pairs.addAll(ours.answers().keySet());
@@ -28,10 +28,10 @@ final class Scoreboard {
         ratio("  less the peer's start-ups", "%.2f", cpu, Math.max(0, peerCpu - peerStartUp)),
         ratio("wall seconds", "%.2f", ours.wallSeconds(), theirs.wallSeconds()),
         ratio("peak MiB of one process", "%.0f", mib(ours), mib(theirs)),
-        count("proved", Answer.PROVED),
-        count("refuted", Answer.REFUTED),
-        count("unknown, or timed out", Answer.TIMED_OUT),
-        count("undecided otherwise", Answer.OTHER),
+        count("proved", PairVerdict.PROVED),
+        count("refuted", PairVerdict.REFUTED),
+        count("unknown, or timed out", PairVerdict.TIMED_OUT),
+        count("undecided otherwise", PairVerdict.OTHER),
         line("disagreements", String.valueOf(disagreements().size()), "", ""));
   }
 
@@ -42,15 +42,15 @@ final class Scoreboard {
         .toList();
   }
 
-  private static String word(Trial trial, String pair) {
+  private static String word(ToolRun trial, String pair) {
     return trial.answer(pair).name().toLowerCase(Locale.ROOT);
   }
 
-  private static double mib(Trial trial) {
+  private static double mib(ToolRun trial) {
     return trial.cost().peakKib() / 1024.0;
   }
 
-  private String count(String what, Answer answer) {
+  private String count(String what, PairVerdict answer) {
     return ratio(
         what,
         "%.0f",

@@ -32,8 +32,8 @@ class ScoreboardTest {
   void countsAnswersAndListsOnlyContradictions() throws IOException {
     Scoreboard board =
         new Scoreboard(
-            new Trial(Product.answers(OURS), new Cost(2, 204_800), 1),
-            new Trial(Peer.answers("a.ll", THEIRS), new Cost(30, 102_400), 16));
+            new ToolRun(SoundcheckTool.answers(OURS), new Cost(2, 204_800), 1),
+            new ToolRun(Peer.answers("a.ll", THEIRS), new Cost(30, 102_400), 16));
     assertEquals(
         """
         4 pairs soundcheck peer peer/soundcheck

@@ -1,14 +1,14 @@
 package dev.soundcheck.cli;
 
 import dev.soundcheck.analysis.Analyzer;
-import dev.soundcheck.runner.internal.AnalyzeRun;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.InputFile;
-import dev.soundcheck.runner.internal.JsonLines;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.Sink;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.command.AnalyzeRun;
+import dev.soundcheck.runner.internal.input.InputFile;
+import dev.soundcheck.runner.internal.report.JsonLines;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;

@@ -1,12 +1,12 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.InputFile;
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.UsageException;
 import dev.soundcheck.runner.internal.audit.AuditRun;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.input.InputFile;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
 import java.util.ArrayList;

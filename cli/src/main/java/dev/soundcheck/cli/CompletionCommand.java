@@ -1,6 +1,6 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.result.ExitStatus;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 

@@ -1,10 +1,10 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.InputFile;
-import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.input.InputFile;
+import dev.soundcheck.runner.internal.result.ExitStatus;
 import dev.soundcheck.runner.internal.rewriting.CyclesRun;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
 import java.util.ArrayList;

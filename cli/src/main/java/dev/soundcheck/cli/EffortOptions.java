@@ -1,7 +1,7 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Options;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.JsonLines;
-import dev.soundcheck.runner.internal.Sink;
+import dev.soundcheck.runner.internal.report.JsonLines;
+import dev.soundcheck.runner.internal.result.Sink;
 import java.util.Locale;
 import picocli.CommandLine.Option;
 

@@ -1,9 +1,9 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.Keeping;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.check.StorePolicy;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.suites.internal.fuzz.Campaign;
 import dev.soundcheck.suites.internal.fuzz.CampaignRun;
 import dev.soundcheck.suites.internal.fuzz.Corpus;
@@ -70,7 +70,7 @@ final class FuzzCommand extends Subcommand {
 
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
-    Keeping keeping = store.keepingByDefault();
+    StorePolicy keeping = store.keepingByDefault();
     CampaignRun run =
         new CampaignRun(
             campaign(keeping, terminal),
@@ -84,7 +84,7 @@ final class FuzzCommand extends Subcommand {
     }
   }
 
-  private Campaign campaign(Keeping keeping, Terminal terminal) {
+  private Campaign campaign(StorePolicy keeping, Terminal terminal) {
     require(
         audit == passes.isBlank(), "give either --passes, as in --passes instcombine, or --audit");
     require(!enumerate || corpus.isEmpty(), "give either --enumerate or --corpus");

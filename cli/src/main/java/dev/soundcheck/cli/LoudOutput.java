@@ -1,6 +1,6 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.IoErrors;
+import dev.soundcheck.runner.internal.result.IoErrors;
 import java.io.IOException;
 import java.io.OutputStream;
 

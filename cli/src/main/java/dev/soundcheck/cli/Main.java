@@ -1,8 +1,8 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;

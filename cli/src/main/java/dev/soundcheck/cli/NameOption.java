@@ -1,6 +1,6 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.NameFilter;
+import dev.soundcheck.runner.internal.input.NameFilter;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;

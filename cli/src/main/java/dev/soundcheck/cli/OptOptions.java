@@ -1,7 +1,7 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.result.UsageException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,12 +1,12 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.IoErrors;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.ShutdownHook;
-import dev.soundcheck.runner.internal.Sink;
-import dev.soundcheck.runner.internal.Totals;
 import dev.soundcheck.runner.internal.report.Reports;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.IoErrors;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.result.Totals;
+import dev.soundcheck.runner.internal.schedule.ShutdownHook;
 import dev.soundcheck.verify.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;

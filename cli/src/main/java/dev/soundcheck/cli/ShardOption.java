@@ -1,7 +1,7 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.Shard;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.Shard;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

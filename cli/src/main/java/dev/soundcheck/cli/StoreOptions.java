@@ -1,6 +1,6 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.Keeping;
+import dev.soundcheck.runner.internal.check.StorePolicy;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +17,12 @@ final class StoreOptions {
   boolean noShrink;
 
   /** For a command that stores nothing unless it is asked to. */
-  Keeping keeping() {
-    return new Keeping(!noShrink, Optional.ofNullable(store));
+  StorePolicy keeping() {
+    return new StorePolicy(!noShrink, Optional.ofNullable(store));
   }
 
   /** For a command that always stores. */
-  Keeping keepingByDefault() {
-    return new Keeping(!noShrink, Optional.of(store == null ? Path.of(DEFAULT_STORE) : store));
+  StorePolicy keepingByDefault() {
+    return new StorePolicy(!noShrink, Optional.of(store == null ? Path.of(DEFAULT_STORE) : store));
   }
 }

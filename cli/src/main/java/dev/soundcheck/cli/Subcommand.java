@@ -1,13 +1,13 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.ExitStatus;
+import dev.soundcheck.runner.internal.result.ExitStatus;
 import java.io.IOException;
 import picocli.CommandLine.Option;
 
 /**
  * One command. It declares its options and hands them to the runner; {@link Commands} lists it. A
- * {@link dev.soundcheck.runner.internal.UsageException} or an {@link IOException} that it throws is
- * printed as an error, and anything else as a fault in soundcheck.
+ * {@link dev.soundcheck.runner.internal.result.UsageException} or an {@link IOException} that it
+ * throws is printed as an error, and anything else as a fault in soundcheck.
  */
 abstract class Subcommand {
   @Option(

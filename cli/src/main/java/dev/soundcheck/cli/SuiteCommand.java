@@ -1,10 +1,10 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.JsonLines;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.report.JsonLines;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.suites.internal.Budget;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Suite;

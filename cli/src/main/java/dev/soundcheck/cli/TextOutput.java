@@ -1,10 +1,10 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.Evidence;
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Origin;
-import dev.soundcheck.runner.internal.Sink;
+import dev.soundcheck.runner.internal.result.Evidence;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.Sink;
 import dev.soundcheck.verify.Verdict;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package dev.soundcheck.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.soundcheck.runner.internal.Subprocess;
+import dev.soundcheck.runner.internal.opt.Subprocess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -72,14 +72,14 @@ public final class Analyzer {
   public FunctionAnalysis analyze(IrFunction function) {
     Validator.requireValid(function);
     Definitions definitions = new Definitions(function);
-    Certainty certainty = new Certainty(definitions);
+    MustExecute certainty = new MustExecute(definitions);
     Definedness definedness = new Definedness(definitions, certainty, undefArguments);
-    Knowledge knowledge = new Knowledge(definitions);
-    PhiCycles cycles = new PhiCycles(definitions, knowledge, phiCycleLimit, phiCycleRule);
-    Neighbours neighbours = new Neighbours(definedness, knowledge, varyingStartRule);
-    Recurrences recurrences = new Recurrences(definitions, knowledge, neighbours);
+    FunctionFacts knowledge = new FunctionFacts(definitions);
+    PhiCycleRanges cycles = new PhiCycleRanges(definitions, knowledge, phiCycleLimit, phiCycleRule);
+    VaryingStartProof neighbours = new VaryingStartProof(definedness, knowledge, varyingStartRule);
+    RecurrenceAnalysis recurrences = new RecurrenceAnalysis(definitions, knowledge, neighbours);
     TripCounts trips = new TripCounts(definitions, definedness, knowledge);
-    new Propagation(definitions, certainty, definedness, knowledge, cycles, recurrences, trips)
+    new FactPropagation(definitions, certainty, definedness, knowledge, cycles, recurrences, trips)
         .run();
     return new FunctionAnalysis(definitions, definedness, knowledge);
   }

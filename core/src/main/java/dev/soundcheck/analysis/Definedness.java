@@ -26,13 +26,13 @@ final class Definedness {
   private static final int MOST_SEARCHED = 32;
 
   private final Definitions definitions;
-  private final Certainty certainty;
+  private final MustExecute certainty;
   private final Map<String, List<Instruction>> users = new HashMap<>();
   private final Set<String> mustNotBePoison = new HashSet<>();
   private final Set<String> undef;
   private final Set<String> poison;
 
-  Definedness(Definitions definitions, Certainty certainty, boolean undefArguments) {
+  Definedness(Definitions definitions, MustExecute certainty, boolean undefArguments) {
     this.definitions = definitions;
     this.certainty = certainty;
     List<Definitions.Site> sites = definitions.sites();

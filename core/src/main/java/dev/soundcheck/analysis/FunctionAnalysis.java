@@ -18,9 +18,9 @@ import java.util.Optional;
 public final class FunctionAnalysis {
   private final Definitions definitions;
   private final Definedness definedness;
-  private final Knowledge knowledge;
+  private final FunctionFacts knowledge;
 
-  FunctionAnalysis(Definitions definitions, Definedness definedness, Knowledge knowledge) {
+  FunctionAnalysis(Definitions definitions, Definedness definedness, FunctionFacts knowledge) {
     this.definitions = definitions;
     this.definedness = definedness;
     this.knowledge = knowledge;
@@ -60,7 +60,7 @@ public final class FunctionAnalysis {
 
   /** Returns the recurrence that a register follows. One that may be undef follows none. */
   public Optional<Recurrence> recurrence(Register register) {
-    return stableAffine(register).map(Affine::recurrence);
+    return stableAffine(register).map(AddRecFacts::recurrence);
   }
 
   /** Returns whether a register is known not to wrap, in the sense of {@link Fact.NoWrap}. */
@@ -130,7 +130,7 @@ public final class FunctionAnalysis {
     }
   }
 
-  private Optional<Affine> stableAffine(Register register) {
+  private Optional<AddRecFacts> stableAffine(Register register) {
     return knowledge.affine(register).filter(affine -> !mayBeUndef(register));
   }
 

@@ -23,17 +23,17 @@ import java.util.function.Consumer;
 final class TripCounts {
   private final Definitions definitions;
   private final Definedness definedness;
-  private final Knowledge knowledge;
+  private final FunctionFacts knowledge;
   private final Map<String, Integer> exitCounts = new HashMap<>();
 
-  TripCounts(Definitions definitions, Definedness definedness, Knowledge knowledge) {
+  TripCounts(Definitions definitions, Definedness definedness, FunctionFacts knowledge) {
     this.definitions = definitions;
     this.definedness = definedness;
     this.knowledge = knowledge;
     countExits();
   }
 
-  void visit(Block block, Map<String, List<Condition>> edges, Context context) {
+  void visit(Block block, Map<String, List<KnownComparison>> edges, DominatingConditions context) {
     Loop loop = definitions.loops().loopOf(block.label()).orElse(null);
     if (loop == null || !definitions.dominatesLatches(block.label(), loop)) {
       return;
@@ -42,7 +42,7 @@ final class TripCounts {
     if (inside.size() != 1) {
       return;
     }
-    List<Condition> conditions = edges.getOrDefault(inside.get(0), List.of());
+    List<KnownComparison> conditions = edges.getOrDefault(inside.get(0), List.of());
     // A branch on a lone comparison gives two conditions: its truth, and the comparison.
     boolean decisive =
         exitCounts.getOrDefault(loop.header(), 0) == 1
@@ -51,8 +51,8 @@ final class TripCounts {
             && definitions.operation(conditions.get(0).left()).orElseThrow().opcode()
                 == Opcode.ICMP;
     for (int i = 0; i < conditions.size(); i++) {
-      for (Condition side : List.of(conditions.get(i), conditions.get(i).swapped())) {
-        Affine counter = knowledge.affine(side.left()).orElse(null);
+      for (KnownComparison side : List.of(conditions.get(i), conditions.get(i).swapped())) {
+        AddRecFacts counter = knowledge.affine(side.left()).orElse(null);
         Range limit = context.of(side.right()).range();
         if (counter == null || !counter.loop().equals(loop) || limit.isEmpty()) {
           continue;
@@ -92,7 +92,7 @@ final class TripCounts {
     }
   }
 
-  private void bound(Affine counter, Condition condition, Range limit, Range values) {
+  private void bound(AddRecFacts counter, KnownComparison condition, Range limit, Range values) {
     Loop loop = counter.loop();
     Consumer<BigInteger> atMost = count -> knowledge.limitBackedges(loop, count);
     Range start = counter.start().range();
@@ -125,7 +125,7 @@ final class TripCounts {
   }
 
   /** Returns the first iteration in which the loop's only exit test fails. */
-  private Optional<Invariant> exact(Affine counter, Condition condition, Range limits) {
+  private Optional<Invariant> exact(AddRecFacts counter, KnownComparison condition, Range limits) {
     Invariant limit = Invariants.of(condition.right()).orElse(null);
     if (limit == null
         || !definitions.isInvariant(condition.right(), counter.loop())

@@ -47,8 +47,8 @@ public final class Interpreter {
   private final IrFunction function;
   private final Oracle oracle;
   private final Tracer tracer;
-  private final Reader reader;
-  private final Map<String, Slot> registers = new HashMap<>();
+  private final UseResolver reader;
+  private final Map<String, RegisterValue> registers = new HashMap<>();
   private final List<CallEvent> calls = new ArrayList<>();
   private boolean observeTwice;
   private Block block;
@@ -69,7 +69,7 @@ public final class Interpreter {
     this.function = function;
     this.oracle = oracle;
     this.tracer = tracer;
-    this.reader = new Reader(oracle::choose, tracer, function.bigEndian());
+    this.reader = new UseResolver(oracle::choose, tracer, function.bigEndian());
     this.block = function.entry();
     List<Parameter> parameters = function.parameters();
     if (arguments.size() != parameters.size()) {
@@ -127,7 +127,7 @@ public final class Interpreter {
       execute(instruction);
     } catch (UndefinedBehaviour e) {
       outcome = new Outcome.Undefined(instruction, e.reason());
-    } catch (Reader.Exhausted e) {
+    } catch (UseResolver.Exhausted e) {
       outcome = new Outcome.Unfinished(steps);
     }
   }
@@ -154,7 +154,7 @@ public final class Interpreter {
 
   /** Returns what a register holds, unless it has not been computed or depends on undef. */
   public Optional<Constant> value(String name) {
-    return registers.get(name) instanceof Slot.Held held && held.isStable()
+    return registers.get(name) instanceof RegisterValue.Held held && held.isStable()
         ? Optional.of(held.value())
         : Optional.empty();
   }
@@ -173,8 +173,8 @@ public final class Interpreter {
   public Optional<Constant> read(String name, UnaryOperator<BigInteger> choices) {
     try {
       return Optional.ofNullable(registers.get(name))
-          .map(new Reader(choices, Tracer.NONE, function.bigEndian())::read);
-    } catch (UndefinedBehaviour | Reader.Exhausted e) {
+          .map(new UseResolver(choices, Tracer.NONE, function.bigEndian())::read);
+    } catch (UndefinedBehaviour | UseResolver.Exhausted e) {
       return Optional.empty();
     }
   }
@@ -191,7 +191,7 @@ public final class Interpreter {
     if (parameter.attributes().noundef() && argument.hasUndef()) {
       throw new UndefinedBehaviour(what + " is undef");
     }
-    Slot slot = new Slot.Held(argument);
+    RegisterValue slot = new RegisterValue.Held(argument);
     registers.put(
         parameter.name(),
         reader.constrain(slot, parameter.type(), List.of(parameter.attributes()), what));
@@ -200,7 +200,7 @@ public final class Interpreter {
   private void execute(Instruction instruction) {
     switch (instruction.opcode().shape()) {
       case FREEZE ->
-          define(instruction, new Slot.Held(reader.freeze(slot(instruction.operand(0)))));
+          define(instruction, new RegisterValue.Held(reader.freeze(slot(instruction.operand(0)))));
       case ASSUME -> assume(instruction);
       case TRAP -> stop(instruction, false);
       case CALL -> {
@@ -211,7 +211,8 @@ public final class Interpreter {
         }
       }
       case LOAD ->
-          define(instruction, result(instruction, new Slot.Held(oracle.load(instruction))));
+          define(
+              instruction, result(instruction, new RegisterValue.Held(oracle.load(instruction))));
       case STORE -> tracer.computed(instruction, Constant.VOID, "");
       case BRANCH, SWITCH -> branch(successor(instruction));
       case RETURN -> leave(instruction);
@@ -238,21 +239,21 @@ public final class Interpreter {
   }
 
   private void compute(Instruction instruction) {
-    List<Slot> operands = operands(instruction);
+    List<RegisterValue> operands = operands(instruction);
     boolean stable = true;
-    for (Slot operand : operands) {
+    for (RegisterValue operand : operands) {
       stable &= operand.isStable();
     }
-    Slot result =
+    RegisterValue result =
         stable
-            ? new Slot.Held(reader.compute(instruction, operands, Reads.ALL))
-            : new Slot.Deferred(instruction, operands);
+            ? new RegisterValue.Held(reader.compute(instruction, operands, Reads.ALL))
+            : new RegisterValue.Deferred(instruction, operands);
     if (!stable && instruction.opcode().isDivision()) {
       reader.read(result); // Undefined here even if the result is never used.
     }
     for (ValueAttributes attributes : instruction.resultAttributes()) {
       if (attributes.noundef()) {
-        result = new Slot.Held(reader.readDefined(result, "the noundef result"));
+        result = new RegisterValue.Held(reader.readDefined(result, "the noundef result"));
         break;
       }
     }
@@ -269,7 +270,7 @@ public final class Interpreter {
 
   private void call(Instruction instruction) {
     Detail.Call call = instruction.call();
-    List<Slot> operands = operands(instruction);
+    List<RegisterValue> operands = operands(instruction);
     List<Observation> arguments = operands.stream().map(this::observe).toList();
     CallEvent event =
         new CallEvent(instruction, arguments, call.has(FunctionAttribute.READNONE) ? 0 : epoch);
@@ -290,10 +291,10 @@ public final class Interpreter {
       throw new UndefinedBehaviour("a noreturn call returns");
     }
     OptionalInt returned = call.returnedArgument();
-    Slot value =
+    RegisterValue value =
         returned.isPresent()
             ? reader.convert(operands.get(returned.getAsInt()), instruction.type(), List.of())
-            : new Slot.Held(reply.value());
+            : new RegisterValue.Held(reply.value());
     define(instruction, result(instruction, value));
   }
 
@@ -321,7 +322,7 @@ public final class Interpreter {
     Block to = function.block(label);
     tracer.branched(block, to);
     List<Instruction> phis = to.phis();
-    List<Slot> incoming = new ArrayList<>(phis.size());
+    List<RegisterValue> incoming = new ArrayList<>(phis.size());
     for (Instruction phi : phis) {
       incoming.add(slot(phi.incoming(block.label())));
     }
@@ -337,21 +338,22 @@ public final class Interpreter {
       throw new UndefinedBehaviour("a noreturn function returns");
     }
     Declaration declaration = function.declaration();
-    Slot value = slot(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
+    RegisterValue value =
+        slot(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
     value =
         reader.constrain(
             value, declaration.returnType(), List.of(declaration.result()), "the noundef result");
     outcome = new Outcome.Returned(observe(value));
   }
 
-  private Observation observe(Slot slot) {
+  private Observation observe(RegisterValue slot) {
     Constant first = reader.read(slot);
     return new Observation(
         observeTwice && !slot.isStable() ? List.of(first, reader.read(slot)) : List.of(first));
   }
 
-  private List<Slot> operands(Instruction instruction) {
-    List<Slot> operands = new ArrayList<>(instruction.operands().size());
+  private List<RegisterValue> operands(Instruction instruction) {
+    List<RegisterValue> operands = new ArrayList<>(instruction.operands().size());
     for (Operand operand : instruction.operands()) {
       List<ValueAttributes> attributes = instruction.operandAttributes(operands.size());
       operands.add(
@@ -362,23 +364,24 @@ public final class Interpreter {
     return operands;
   }
 
-  private Slot result(Instruction instruction, Slot value) {
+  private RegisterValue result(Instruction instruction, RegisterValue value) {
     return reader.constrain(
         value, instruction.type(), instruction.resultAttributes(), "the noundef result");
   }
 
-  private void define(Instruction instruction, Slot slot) {
+  private void define(Instruction instruction, RegisterValue slot) {
     registers.put(instruction.name(), slot);
-    if (slot instanceof Slot.Held held && held.isStable()) {
+    if (slot instanceof RegisterValue.Held held && held.isStable()) {
       tracer.computed(instruction, held.value(), "");
     }
   }
 
-  private Slot slot(Operand operand) {
+  private RegisterValue slot(Operand operand) {
     if (operand instanceof Constant constant) {
-      return new Slot.Held(constant);
+      return new RegisterValue.Held(constant);
     }
-    Slot slot = operand instanceof Register register ? registers.get(register.name()) : null;
+    RegisterValue slot =
+        operand instanceof Register register ? registers.get(register.name()) : null;
     if (slot == null) {
       throw new IllegalArgumentException(operand + " has no modelled value in " + function);
     }

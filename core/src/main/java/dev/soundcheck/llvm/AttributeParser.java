@@ -60,7 +60,7 @@ final class AttributeParser {
   private final TypeParser types;
   private final ConstantParser constants;
   private final Map<String, Integer> groupOffsets;
-  private final Once<String, Gathered> groups = new Once<>();
+  private final Memoizer<String, Gathered> groups = new Memoizer<>();
   private final Map<String, FunctionAttribute> modelled = new HashMap<>();
 
   AttributeParser(

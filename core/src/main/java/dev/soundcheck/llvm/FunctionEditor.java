@@ -8,9 +8,9 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.llvm.Layout.Place;
-import dev.soundcheck.llvm.Layout.Span;
 import dev.soundcheck.llvm.Lexer.Kind;
+import dev.soundcheck.llvm.SourceSpans.Place;
+import dev.soundcheck.llvm.SourceSpans.Span;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -40,7 +40,7 @@ final class FunctionEditor {
   private final String source;
 
   private final IrFunction function;
-  private final Layout layout;
+  private final SourceSpans layout;
   private final List<Instruction> originals;
   private final Map<Key, Deque<Integer>> unused = new HashMap<>();
   private final Map<Integer, Integer> byLine = new HashMap<>();
@@ -50,7 +50,7 @@ final class FunctionEditor {
   private final Map<String, Type> types;
   private final StringBuilder text = new StringBuilder();
 
-  FunctionEditor(ModuleEditor module, IrFunction old, Layout layout, IrFunction function) {
+  FunctionEditor(ModuleEditor module, IrFunction old, SourceSpans layout, IrFunction function) {
     this.module = module;
     this.lexer = module.parser().lexer;
     this.source = lexer.source().text();

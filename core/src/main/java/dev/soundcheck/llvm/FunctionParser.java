@@ -31,12 +31,12 @@ final class FunctionParser {
   /** The library functions that calls do not mean here, with "" for all. */
   Set<String> notBuiltin = Set.of();
 
-  private final @Nullable Layout layout;
+  private final @Nullable SourceSpans layout;
   private @Nullable Unmodelled remark;
   private final Map<String, Unmodelled> doubts = new LinkedHashMap<>();
   private int line;
 
-  private FunctionParser(ModuleParser module, boolean apart, @Nullable Layout layout) {
+  private FunctionParser(ModuleParser module, boolean apart, @Nullable SourceSpans layout) {
     this.module = module;
     this.lexer = module.lexer;
     this.names = new LocalNames(lexer, apart);
@@ -47,7 +47,7 @@ final class FunctionParser {
   }
 
   /** Reads {@code entity}, fills {@code layout} if there is one, and stops after the last brace. */
-  static IrFunction read(ModuleParser module, Outline.Entity entity, @Nullable Layout layout) {
+  static IrFunction read(ModuleParser module, Outline.Entity entity, @Nullable SourceSpans layout) {
     FunctionParser parser = new FunctionParser(module, false, layout);
     IrFunction function = parser.function(entity);
     boolean apart = parser.names.clash();
@@ -56,18 +56,18 @@ final class FunctionParser {
     }
     Optional<Validator.Problem> problem = Validator.check(function);
     if (problem.isPresent()) {
-      Layout places = new Layout();
+      SourceSpans places = new SourceSpans();
       new FunctionParser(module, apart, places).function(entity);
       throw locate(problem.get(), places, module.lexer);
     }
     return function;
   }
 
-  private static InputException locate(Validator.Problem problem, Layout layout, Lexer lexer) {
-    Layout.Span span = layout.header;
+  private static InputException locate(Validator.Problem problem, SourceSpans layout, Lexer lexer) {
+    SourceSpans.Span span = layout.header;
     if (problem.instruction() >= 0 && problem.instruction() < layout.places.size()) {
-      Layout.Place place = layout.places.get(problem.instruction());
-      span = new Layout.Span(place.head.start(), place.operation.end());
+      SourceSpans.Place place = layout.places.get(problem.instruction());
+      span = new SourceSpans.Span(place.head.start(), place.operation.end());
       if (problem.operand() >= 0) {
         span = place.operands.get(problem.operand());
       } else if (problem.label() >= 0) {
@@ -111,7 +111,7 @@ final class FunctionParser {
       operand = module.constants.read(type);
     }
     if (layout != null) {
-      layout.current.operands.add(new Layout.Span(start, lexer.previousEnd()));
+      layout.current.operands.add(new SourceSpans.Span(start, lexer.previousEnd()));
       if (operand instanceof Constant
           && type instanceof Type.Struct
           && operand.toString().startsWith("{")) {
@@ -126,7 +126,7 @@ final class FunctionParser {
     int start = lexer.start();
     String label = names.label();
     if (layout != null) {
-      layout.current.labels.add(new Layout.Span(start, lexer.previousEnd()));
+      layout.current.labels.add(new SourceSpans.Span(start, lexer.previousEnd()));
     }
     return label;
   }
@@ -166,7 +166,7 @@ final class FunctionParser {
     notBuiltin = header.attributes().notBuiltin;
     if (layout != null) {
       layout.places.clear();
-      layout.header = new Layout.Span(entity.start(), lexer.previousEnd());
+      layout.header = new SourceSpans.Span(entity.start(), lexer.previousEnd());
     }
     if (!lexer.accept('{')) {
       throw lexer.expected("an attribute or '{'");
@@ -193,7 +193,7 @@ final class FunctionParser {
     module.count();
     String label = names.define(lexer.is(Kind.LABEL));
     List<Instruction> instructions = new ArrayList<>();
-    List<Layout.Span> dropped = new ArrayList<>();
+    List<SourceSpans.Span> dropped = new ArrayList<>();
     while (true) {
       if (lexer.start() >= entity.end()) {
         throw lexer.expected("'}' to close " + Names.global(entity.name()));
@@ -206,7 +206,7 @@ final class FunctionParser {
       Instruction instruction = statement(parser);
       if (instruction == null) {
         if (layout != null) {
-          dropped.add(new Layout.Span(start, lexer.previousEnd()));
+          dropped.add(new SourceSpans.Span(start, lexer.previousEnd()));
         }
         continue;
       }
@@ -244,12 +244,12 @@ final class FunctionParser {
     }
     int keyword = lexer.start();
     if (layout != null) {
-      layout.current = new Layout.Place();
-      layout.current.head = new Layout.Span(start, headEnd);
+      layout.current = new SourceSpans.Place();
+      layout.current.head = new SourceSpans.Span(start, headEnd);
     }
     Instruction read = parser.read();
     if (layout != null) {
-      layout.current.operation = new Layout.Span(keyword, lexer.previousEnd());
+      layout.current.operation = new SourceSpans.Span(keyword, lexer.previousEnd());
     }
     Type type = read == null ? Type.VOID : read.type();
     if (type.equals(Type.VOID) && !name.isEmpty()) {

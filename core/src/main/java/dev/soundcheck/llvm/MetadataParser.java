@@ -25,9 +25,9 @@ final class MetadataParser {
   private final Map<String, Integer> nodes;
 
   // Many instructions may share one long node, so each is read once.
-  private final Once<Integer, Ranges> ranges = new Once<>();
-  private final Once<Integer, List<Long>> weights = new Once<>();
-  private final Once<Integer, Boolean> loops = new Once<>();
+  private final Memoizer<Integer, Ranges> ranges = new Memoizer<>();
+  private final Memoizer<Integer, List<Long>> weights = new Memoizer<>();
+  private final Memoizer<Integer, Boolean> loops = new Memoizer<>();
 
   MetadataParser(
       Lexer lexer, TypeParser types, ConstantParser constants, Map<String, Integer> nodes) {
@@ -108,7 +108,7 @@ final class MetadataParser {
   }
 
   /** Reads the elements of the node that is named or written here, and stays put. */
-  private <T> T node(Once<Integer, T> known, Supplier<T> elements) {
+  private <T> T node(Memoizer<Integer, T> known, Supplier<T> elements) {
     if (!isDefined()) {
       throw lexer.error("the metadata " + lexer.spelling() + " is not defined");
     }

@@ -45,7 +45,7 @@ final class ModuleEditor {
     for (Outline.Entity entity : parser.outline.functions) {
       IrFunction function = entity.defined() ? changed.get(entity.name()) : null;
       if (function != null) {
-        Layout layout = new Layout();
+        SourceSpans layout = new SourceSpans();
         IrFunction old = FunctionParser.read(parser, entity, layout);
         text.append(source, copied, entity.start());
         copied = parser.lexer.previousEnd();

@@ -24,7 +24,7 @@ final class TypeParser {
 
   private final Lexer lexer;
   private final Map<String, Integer> definitions;
-  private final Once<String, Type> named = new Once<>();
+  private final Memoizer<String, Type> named = new Memoizer<>();
   private final Set<String> beingRead = new HashSet<>();
   private final Map<String, Type> integers = new HashMap<>();
   private final Map<Type, Type> interned = new HashMap<>();

@@ -21,12 +21,12 @@ public interface Traversal {
 
   /** Returns the nodes as a depth-first search first meets them. */
   default List<Node> depthFirst(RegionGraph graph) {
-    return new Search(graph, graph.entry(), this).met();
+    return new DepthFirstSearch(graph, graph.entry(), this).met();
   }
 
   /** Returns the nodes as a depth-first search finishes them. */
   default List<Node> postOrder(RegionGraph graph) {
-    return new Search(graph, graph.entry(), this).finished();
+    return new DepthFirstSearch(graph, graph.entry(), this).finished();
   }
 
   /**

@@ -88,6 +88,8 @@ public final class WholeRegions {
   }
 
   private static void pushLevel(RegionGraph graph, Node entry, Deque<Node> pending) {
-    new Search(graph, entry, (unused, node) -> node.successors()).finished().forEach(pending::push);
+    new DepthFirstSearch(graph, entry, (unused, node) -> node.successors())
+        .finished()
+        .forEach(pending::push);
   }
 }

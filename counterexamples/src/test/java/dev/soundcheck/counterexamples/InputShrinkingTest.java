@@ -3,11 +3,11 @@ package dev.soundcheck.counterexamples;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.soundcheck.counterexamples.internal.shrink.Descent;
+import dev.soundcheck.counterexamples.internal.shrink.GreedyReducer;
 import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
-import dev.soundcheck.counterexamples.internal.shrink.Narrowing;
 import dev.soundcheck.counterexamples.internal.shrink.Pass;
 import dev.soundcheck.counterexamples.internal.shrink.Size;
+import dev.soundcheck.counterexamples.internal.shrink.WidthReduction;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.Constant;
@@ -84,8 +84,9 @@ class InputShrinkingTest {
   @Test
   void stopsWhenItsStepsAreSpent() {
     Pass<Long> decrement = Pass.of(n -> List.of(n + 1, n - 1));
-    assertEquals(990L, new Descent<>(List.of(decrement), Size::of, 11).run(1000L, n -> true));
-    assertEquals(42L, new Descent<>(List.of(decrement), Size::of, 9999).run(1000L, n -> n >= 42));
+    assertEquals(990L, new GreedyReducer<>(List.of(decrement), Size::of, 11).run(1000L, n -> true));
+    assertEquals(
+        42L, new GreedyReducer<>(List.of(decrement), Size::of, 9999).run(1000L, n -> n >= 42));
   }
 
   @ParameterizedTest
@@ -99,7 +100,7 @@ class InputShrinkingTest {
     "true, 31, 7"
   })
   void movesAConstantToOneThatPlaysTheSamePart(boolean scaled, long wide, long narrow) {
-    Narrowing narrowing = new Narrowing(new TreeMap<>(Map.of(32, 8)), scaled);
+    WidthReduction narrowing = new WidthReduction(new TreeMap<>(Map.of(32, 8)), scaled);
     assertEquals(
         Constant.of(new Type.Int(8), narrow),
         narrowing.constant(Constant.of(new Type.Int(32), wide)));

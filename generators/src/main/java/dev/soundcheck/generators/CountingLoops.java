@@ -1,6 +1,6 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.generators.Draft.Place;
+import dev.soundcheck.generators.FunctionBuilder.Place;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -40,7 +40,7 @@ final class CountingLoops {
 
   private final Expressions values;
   private final Dice dice;
-  private final Draft draft;
+  private final FunctionBuilder draft;
   private final Type type;
 
   CountingLoops(Random random, Profile profile) {

@@ -109,7 +109,7 @@ public final class Enumeration {
     while (rest >= bySize.get(size).count()) {
       rest -= bySize.get(size++).count();
     }
-    Draft draft = new Draft();
+    FunctionBuilder draft = new FunctionBuilder();
     for (Choices at = bySize.get(size); ; ) {
       int found = Collections.binarySearch(at.starts(), rest);
       int chosen = found >= 0 ? found : -found - 2;

@@ -26,7 +26,7 @@ final class Expressions {
   final Dice dice;
   final Profile profile;
   final Palette palette;
-  final Draft draft = new Draft();
+  final FunctionBuilder draft = new FunctionBuilder();
   final Recipes recipes;
   private final List<Opcode> menu = new ArrayList<>();
   private Function<Type, Optional<Operand>> merges = type -> Optional.empty();

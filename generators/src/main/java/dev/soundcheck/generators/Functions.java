@@ -45,7 +45,7 @@ public final class Functions {
     return meaningful(
         random -> {
           Expressions values = new Expressions(random, profile);
-          values.composeWith(new Idioms(values)::offer);
+          values.composeWith(new IdiomWriter(values)::offer);
           return block(values);
         });
   }

@@ -1,6 +1,6 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.generators.Draft.Place;
+import dev.soundcheck.generators.FunctionBuilder.Place;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -38,7 +38,7 @@ final class Graphs {
 
   private final Expressions values;
   private final Dice dice;
-  private final Draft draft;
+  private final FunctionBuilder draft;
   private final List<List<Integer>> successors = new ArrayList<>();
   private final List<Place> places = new ArrayList<>();
   private final Deque<Runnable> unfilledPhis = new ArrayDeque<>();

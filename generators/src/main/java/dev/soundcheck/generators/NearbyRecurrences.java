@@ -1,6 +1,6 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.generators.Draft.Place;
+import dev.soundcheck.generators.FunctionBuilder.Place;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Flag;
@@ -21,7 +21,7 @@ import java.util.Set;
 final class NearbyRecurrences {
   private final Expressions values;
   private final Dice dice;
-  private final Draft draft;
+  private final FunctionBuilder draft;
   private final Type type;
   private final List<Operand> followers = new ArrayList<>();
 

@@ -1,7 +1,7 @@
 package dev.soundcheck.spark;
 
 import dev.soundcheck.suites.internal.fuzz.Campaign;
-import dev.soundcheck.suites.internal.fuzz.Hunter;
+import dev.soundcheck.suites.internal.fuzz.Fuzzer;
 import dev.soundcheck.suites.internal.fuzz.UnitReport;
 import dev.soundcheck.suites.internal.fuzz.Workers;
 import java.io.File;
@@ -72,7 +72,7 @@ public final class SparkCluster implements Workers.Cluster {
   }
 
   private static UnitReport hunt(Campaign campaign, long unit, Instant deadline) {
-    try (Hunter hunter = new Hunter(campaign)) {
+    try (Fuzzer hunter = new Fuzzer(campaign)) {
       return hunter.run(unit, deadline, finding -> {});
     }
   }

@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.soundcheck.counterexamples.EntryFile;
 import dev.soundcheck.counterexamples.Store;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.Shard;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.runner.internal.schedule.Shard;
 import dev.soundcheck.suites.internal.fuzz.Campaign;
 import dev.soundcheck.suites.internal.fuzz.CampaignRun;
 import dev.soundcheck.suites.internal.fuzz.Workers;

@@ -3,10 +3,10 @@ package dev.soundcheck.verify;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
+import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
+import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
-import dev.soundcheck.verify.internal.refine.Explanation;
-import dev.soundcheck.verify.internal.refine.Judge;
-import dev.soundcheck.verify.internal.refine.Pairs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ public final class Mismatch implements Refutation {
   private final Refinement claim;
   private final Inputs witness;
   private final long maxSteps;
-  private volatile Judge.@Nullable Judgement judgement;
+  private volatile WitnessChecker.@Nullable Judgement judgement;
 
   /**
    * Makes a mismatch that has not been confirmed.
@@ -47,7 +47,7 @@ public final class Mismatch implements Refutation {
    * @param witness whose choices are the target's
    */
   public Mismatch(Refinement claim, Inputs witness) {
-    this(claim, witness, Judge.MOST_STEPS);
+    this(claim, witness, WitnessChecker.MOST_STEPS);
   }
 
   /** Makes a mismatch that counts as confirmed only if each side needs at most {@code maxSteps}. */
@@ -57,7 +57,7 @@ public final class Mismatch implements Refutation {
     this.maxSteps = maxSteps;
   }
 
-  Mismatch(Refinement claim, Inputs witness, Judge.Judgement judgement) {
+  Mismatch(Refinement claim, Inputs witness, WitnessChecker.Judgement judgement) {
     this(claim, witness);
     this.judgement = judgement;
   }
@@ -89,7 +89,7 @@ public final class Mismatch implements Refutation {
 
   @Override
   public Map<String, String> inputs() {
-    return Explanation.inputs(claim.source(), witness);
+    return PairExplanation.inputs(claim.source(), witness);
   }
 
   @Override
@@ -107,29 +107,29 @@ public final class Mismatch implements Refutation {
     if (!isRunnable()) {
       return List.of();
     }
-    String choices = judgement().map(Judge.Judgement::choices).orElse("");
-    return Explanation.lines(
+    String choices = judgement().map(WitnessChecker.Judgement::choices).orElse("");
+    return PairExplanation.lines(
         claim.source(),
-        new Judge(claim.source(), claim.target()),
+        new WitnessChecker(claim.source(), claim.target()),
         witness,
         choices,
         Math.max(steps(), 10_000));
   }
 
   private boolean isRunnable() {
-    return Pairs.obstacle(claim.source(), claim.target()).isEmpty()
+    return PairCompatibility.obstacle(claim.source(), claim.target()).isEmpty()
         && witness.arguments().stream()
             .map(Constant::type)
             .toList()
             .equals(claim.source().parameters().stream().map(Parameter::type).toList());
   }
 
-  private Optional<Judge.Judgement> judgement() {
+  private Optional<WitnessChecker.Judgement> judgement() {
     if (judgement == null && isRunnable()) {
       // Z3 is loaded only if the source has more choices than the other engines can settle.
       try (Verifier verifier = new Verifier(Options.builder().timeout(SOLVER_TIME).build())) {
         judgement =
-            new Judge(claim.source(), claim.target())
+            new WitnessChecker(claim.source(), claim.target())
                 .judge(witness, maxSteps, () -> Solver.of(verifier))
                 .orElse(null);
       }

@@ -2,10 +2,10 @@ package dev.soundcheck.verify;
 
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
+import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
-import dev.soundcheck.verify.internal.pair.Search;
-import dev.soundcheck.verify.internal.refine.Judge;
-import dev.soundcheck.verify.internal.refine.Pairs;
 import java.util.Optional;
 
 /**
@@ -19,28 +19,28 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
   public Result checkWith(Verifier verifier) {
     Validator.requireValid(source);
     Validator.requireValid(target);
-    Optional<String> obstacle = Pairs.obstacle(source, target);
+    Optional<String> obstacle = PairCompatibility.obstacle(source, target);
     if (obstacle.isPresent()) {
       return Result.unsupported(obstacle.get());
     }
     Options options = verifier.options();
-    Search.End end =
-        new Search(
+    PairSearch.End end =
+        new PairSearch(
                 source, target, options.poisonInputs(), options.undefInputs(), Solver.of(verifier))
             .run();
-    if (end instanceof Search.Proved proved) {
+    if (end instanceof PairSearch.Proved proved) {
       return proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());
     }
 
-    if (end instanceof Search.Refuted refuted) {
-      Judge.Judgement judgement = refuted.judgement();
+    if (end instanceof PairSearch.Refuted refuted) {
+      WitnessChecker.Judgement judgement = refuted.judgement();
       return Result.refuted(
           refuted.engine(),
           judgement.difference().reason(),
           new Mismatch(this, refuted.inputs(), judgement));
     }
-    return Pairs.reservation(source)
+    return PairCompatibility.reservation(source)
         .map(why -> Result.unsupported("it is not proved, and no witness counts, as " + why))
-        .orElse(Result.unknown(((Search.Unknown) end).reason()));
+        .orElse(Result.unknown(((PairSearch.Unknown) end).reason()));
   }
 }

@@ -1,10 +1,10 @@
 package dev.soundcheck.verify;
 
-import dev.soundcheck.verify.internal.engine.Deadline;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.SolverOwner;
 import dev.soundcheck.verify.internal.engine.Strategy;
-import dev.soundcheck.verify.internal.z3.Z3;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import dev.soundcheck.verify.internal.engine.z3.Z3;
 
 /**
  * Checks claims. One verifier may serve many threads. Z3 is loaded when a claim first needs it, and

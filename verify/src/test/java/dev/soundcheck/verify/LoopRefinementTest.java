@@ -13,10 +13,10 @@ import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.llvm.IrPrinter;
-import dev.soundcheck.verify.internal.engine.Deadline;
+import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.engine.Solver;
-import dev.soundcheck.verify.internal.lockstep.Lockstep;
-import dev.soundcheck.verify.internal.refine.Pairs;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +122,8 @@ class LoopRefinementTest {
     String source = loop("", "%even = shl i32 %i, 1|%more = icmp ne i32 %even, %n", "ret i32 0");
     Refinement claim = pair("i32 @f(i32 %n)", source, "ret i32 0");
     assertFalse(
-        new Lockstep(claim.source(), claim.target(), true, Set.of()).prove(Solver.of(VERIFIER)));
+        new ProductProver(claim.source(), claim.target(), true, Set.of())
+            .prove(Solver.of(VERIFIER)));
   }
 
   @Test
@@ -135,15 +136,19 @@ class LoopRefinementTest {
             loop("", "%d = shl i32 %n, 1" + tail, "ret i32 0"),
             loop("", "%d = add i32 %n, %n" + tail, "ret i32 0"));
     assertTrue(
-        new Lockstep(claim.source(), claim.target(), true, Set.of()).prove(Solver.of(VERIFIER)));
+        new ProductProver(claim.source(), claim.target(), true, Set.of())
+            .prove(Solver.of(VERIFIER)));
     assertFalse(
-        new Lockstep(claim.source(), claim.target(), true, Set.of(0)).prove(Solver.of(VERIFIER)));
+        new ProductProver(claim.source(), claim.target(), true, Set.of(0))
+            .prove(Solver.of(VERIFIER)));
     assertTrue(
-        new Lockstep(claim.target(), claim.source(), true, Set.of(0)).prove(Solver.of(VERIFIER)));
+        new ProductProver(claim.target(), claim.source(), true, Set.of(0))
+            .prove(Solver.of(VERIFIER)));
   }
 
   private static boolean inductionProves(Refinement claim, Set<Integer> undef) {
-    return new Lockstep(claim.source(), claim.target(), true, undef).prove(Solver.of(VERIFIER));
+    return new ProductProver(claim.source(), claim.target(), true, undef)
+        .prove(Solver.of(VERIFIER));
   }
 
   @Test
@@ -231,8 +236,8 @@ class LoopRefinementTest {
               ? IntStream.range(0, source.parameters().size()).boxed().collect(Collectors.toSet())
               : Set.of();
       Solver solver = Solver.of(VERIFIER).until(Deadline.after(Duration.ofSeconds(5)));
-      if (Pairs.obstacle(source, target).isEmpty()
-          && new Lockstep(source, target, true, undef).prove(solver)) {
+      if (PairCompatibility.obstacle(source, target).isEmpty()
+          && new ProductProver(source, target, true, undef).prove(solver)) {
         proved++;
         List<Lane> lanes =
             undef.isEmpty() ? List.of(Lane.POISON) : List.of(Lane.POISON, Lane.UNDEF);

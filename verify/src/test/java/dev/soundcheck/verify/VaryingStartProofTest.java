@@ -5,11 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.analysis.VaryingStartRule;
-import dev.soundcheck.verify.internal.engine.Answer;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.engine.z3.Z3;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
-import dev.soundcheck.verify.internal.z3.Z3;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;

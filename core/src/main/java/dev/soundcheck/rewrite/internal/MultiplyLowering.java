@@ -6,6 +6,9 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.rewrite.internal.edit.Edit;
+import dev.soundcheck.rewrite.internal.edit.RewriteContext;
+import dev.soundcheck.rewrite.internal.match.PatternMatch;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,11 +45,11 @@ final class MultiplyLowering implements Rewrite {
   }
 
   @Override
-  public Optional<Edit> at(Instruction root, Context context) {
+  public Optional<Edit> at(Instruction root, RewriteContext context) {
     return product(root).map(product -> lower(product.factor(), context));
   }
 
-  private static Edit lower(Register factor, Context context) {
+  private static Edit lower(Register factor, RewriteContext context) {
     Map<Register, List<Term>> products = new LinkedHashMap<>();
     for (Instruction user : context.users(factor)) {
       if (user.hasResult() && context.useCount(user.result()) > 0) {
@@ -56,7 +59,7 @@ final class MultiplyLowering implements Rewrite {
     Multiples multiples = new Multiples(factor, context);
     Operand shifted = factor;
     if (products.values().stream().anyMatch(terms -> terms.size() > 1)
-        && Idioms.mayBeUndef(factor, context)) {
+        && PatternMatch.mayBeUndef(factor, context)) {
       shifted = multiples.emit(Opcode.FREEZE, "frozen", factor);
     }
     Set<Integer> shifts = new TreeSet<>();
@@ -80,7 +83,7 @@ final class MultiplyLowering implements Rewrite {
     for (int i = 0; i < 2 && instruction.opcode() == Opcode.MUL; i++) {
       if (instruction.operand(i) instanceof Register factor
           && instruction.operand(1 - i) instanceof Constant constant) {
-        return Idioms.filled(constant)
+        return PatternMatch.filled(constant)
             .filter(c -> c.lanes().stream().distinct().count() == 1)
             .map(c -> terms(((Lane.Bits) c.lanes().get(0)).unsigned(), c.type().width()))
             .filter(terms -> !terms.isEmpty() && terms.size() <= MAX_TERMS)
@@ -117,9 +120,9 @@ final class MultiplyLowering implements Rewrite {
 
     private final Map<Key, Instruction> made = new LinkedHashMap<>();
     private final Register factor;
-    private final Context context;
+    private final RewriteContext context;
 
-    Multiples(Register factor, Context context) {
+    Multiples(Register factor, RewriteContext context) {
       this.factor = factor;
       this.context = context;
     }

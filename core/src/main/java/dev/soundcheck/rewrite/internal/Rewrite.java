@@ -1,6 +1,8 @@
 package dev.soundcheck.rewrite.internal;
 
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.rewrite.internal.edit.Edit;
+import dev.soundcheck.rewrite.internal.edit.RewriteContext;
 import dev.soundcheck.rule.internal.Rule;
 import java.util.Optional;
 
@@ -26,5 +28,5 @@ public interface Rewrite {
   String name();
 
   /** Returns what to do at {@code root}, a pure instruction that is reachable and used. */
-  Optional<Edit> at(Instruction root, Context context);
+  Optional<Edit> at(Instruction root, RewriteContext context);
 }

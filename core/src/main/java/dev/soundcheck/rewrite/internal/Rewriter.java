@@ -1,6 +1,9 @@
 package dev.soundcheck.rewrite.internal;
 
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.rewrite.internal.edit.Edit;
+import dev.soundcheck.rewrite.internal.edit.InstructionNode;
+import dev.soundcheck.rewrite.internal.edit.MutableFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,24 +48,24 @@ public final class Rewriter {
   }
 
   /** Rewrites a valid function, and shows each step to {@code observer}, at a copy's cost each. */
-  public Rewritten run(IrFunction function, Consumer<Step> observer) {
+  public Rewritten run(IrFunction function, Consumer<RewriteStep> observer) {
     return new Worklist(function, rewrites, observer).run(stepLimit);
   }
 
   /** Returns every first step that some order of instructions and rewrites would take. */
-  public List<Step> possibleSteps(IrFunction function) {
-    List<Step> steps = new ArrayList<>();
-    Body body = new Body(function);
-    for (Cell cell : body.reachableCells()) {
-      if (!Editor.isCandidate(body, cell)) {
+  public List<RewriteStep> possibleSteps(IrFunction function) {
+    List<RewriteStep> steps = new ArrayList<>();
+    MutableFunction body = new MutableFunction(function);
+    for (InstructionNode cell : body.reachableCells()) {
+      if (!EditApplier.isCandidate(body, cell)) {
         continue;
       }
       for (Rewrite rewrite : rewrites) {
         Optional<Edit> edit = rewrite.at(cell.instruction(), body);
         if (edit.isPresent()) {
-          Body copy = new Body(function);
-          if (new Editor(copy, touched -> {}).apply(rewrite, edit.get(), cell.instruction())) {
-            steps.add(new Step(rewrite, cell.instruction(), function, copy.function()));
+          MutableFunction copy = new MutableFunction(function);
+          if (new EditApplier(copy, touched -> {}).apply(rewrite, edit.get(), cell.instruction())) {
+            steps.add(new RewriteStep(rewrite, cell.instruction(), function, copy.function()));
           }
         }
       }

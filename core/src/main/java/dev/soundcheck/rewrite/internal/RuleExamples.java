@@ -13,12 +13,12 @@ import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Analyses;
 import dev.soundcheck.rule.internal.Builtin;
-import dev.soundcheck.rule.internal.Condition;
-import dev.soundcheck.rule.internal.Evaluator;
+import dev.soundcheck.rule.internal.ConstantEvaluator;
 import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Predicate;
 import dev.soundcheck.rule.internal.Rule;
-import dev.soundcheck.rule.internal.Statement;
+import dev.soundcheck.rule.internal.RuleStatement;
 import dev.soundcheck.rule.internal.Typing;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ public final class RuleExamples {
   private static final Analyses HOPEFUL =
       new Analyses() {
         @Override
-        public boolean holds(Condition.Test test, Evaluator evaluator) {
+        public boolean holds(Precondition.Test test, ConstantEvaluator evaluator) {
           return test.predicate() != Predicate.FREE_TO_INVERT;
         }
 
@@ -84,7 +84,7 @@ public final class RuleExamples {
       return Optional.empty();
     }
     Typing typing = typings.get(random.nextInt(typings.size()));
-    Evaluator constants = constants(typing, random);
+    ConstantEvaluator constants = constants(typing, random);
     Map<String, Operand> values = new LinkedHashMap<>();
     List<Parameter> parameters = new ArrayList<>();
     List<Instruction> body = new ArrayList<>();
@@ -105,7 +105,7 @@ public final class RuleExamples {
         values.put(input, body.get(body.size() - 1).result());
       }
     }
-    for (Statement statement : rule.source()) {
+    for (RuleStatement statement : rule.source()) {
       List<Operand> operands =
           statement.operands().stream().map(e -> operand(e, values, constants)).toList();
       Instruction instruction = typing.instruction(statement, name(statement.name()), operands);
@@ -135,14 +135,14 @@ public final class RuleExamples {
         first ? input : constant);
   }
 
-  private Evaluator constants(Typing typing, Random random) {
+  private ConstantEvaluator constants(Typing typing, Random random) {
     Map<String, BigInteger> symbols = new LinkedHashMap<>();
-    Evaluator evaluator = new Evaluator(typing, symbols, HOPEFUL);
+    ConstantEvaluator evaluator = new ConstantEvaluator(typing, symbols, HOPEFUL);
     List<String> names = rule.symbols();
-    List<Condition> aboutConstants =
+    List<Precondition> aboutConstants =
         rule.precondition().clauses().stream()
             .filter(
-                c -> c.atoms().noneMatch(a -> a instanceof Condition.Test t && t.asksAnalysis()))
+                c -> c.atoms().noneMatch(a -> a instanceof Precondition.Test t && t.asksAnalysis()))
             .toList();
     for (int i = 0; i < TRIES; i++) {
       symbols.clear();
@@ -177,7 +177,8 @@ public final class RuleExamples {
     return Lane.of(width, value).unsigned();
   }
 
-  private static Operand operand(Expr expr, Map<String, Operand> values, Evaluator constants) {
+  private static Operand operand(
+      Expr expr, Map<String, Operand> values, ConstantEvaluator constants) {
     if (expr instanceof Expr.Value value) {
       return Objects.requireNonNull(values.get(value.name()));
     }

@@ -6,10 +6,17 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.rule.internal.Condition;
-import dev.soundcheck.rule.internal.Evaluator;
+import dev.soundcheck.rewrite.internal.edit.Edit;
+import dev.soundcheck.rewrite.internal.edit.RewriteContext;
+import dev.soundcheck.rewrite.internal.match.Match;
+import dev.soundcheck.rewrite.internal.match.Matcher;
+import dev.soundcheck.rewrite.internal.match.PatternMatch;
+import dev.soundcheck.rewrite.internal.match.PreconditionQueries;
+import dev.soundcheck.rewrite.internal.match.SourcePattern;
+import dev.soundcheck.rule.internal.ConstantEvaluator;
+import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
-import dev.soundcheck.rule.internal.Statement;
+import dev.soundcheck.rule.internal.RuleStatement;
 import dev.soundcheck.rule.internal.Typing;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -26,7 +33,7 @@ final class RuleRewrite implements Rewrite {
   private final Rule rule;
   private final SourcePattern pattern;
   private final List<String> inputs;
-  private final Set<Condition> negated = new HashSet<>();
+  private final Set<Precondition> negated = new HashSet<>();
   private final int minWidth;
   private final int maxWidth;
 
@@ -45,7 +52,7 @@ final class RuleRewrite implements Rewrite {
   }
 
   @Override
-  public Optional<Edit> at(Instruction root, Context context) {
+  public Optional<Edit> at(Instruction root, RewriteContext context) {
     if (!pattern.mayMatch(root, context)) {
       return Optional.empty();
     }
@@ -60,7 +67,7 @@ final class RuleRewrite implements Rewrite {
   }
 
   /** A rule that adds a flag or trims a constant matches its own result, and is done with it. */
-  private static boolean changesNothing(Edit edit, Context context) {
+  private static boolean changesNothing(Edit edit, RewriteContext context) {
     Map<Operand, Operand> old = new HashMap<>();
     edit.replacements().forEach((root, value) -> old.put(value, root));
     for (int i = edit.added().size() - 1; i >= 0; i--) {
@@ -86,15 +93,15 @@ final class RuleRewrite implements Rewrite {
     return !edit.added().isEmpty();
   }
 
-  private Optional<Edit> edit(Match match, Instruction root, Context context) {
+  private Optional<Edit> edit(Match match, Instruction root, RewriteContext context) {
     Type shape = scalarOrVector(root.type());
     Typing typing = typing(match, shape);
     if (typing == null || !isSafe(match, root, context)) {
       return Optional.empty();
     }
-    List<Evaluator> lanes = new ArrayList<>();
+    List<ConstantEvaluator> lanes = new ArrayList<>();
     for (int lane = 0; lane < shape.laneWidths().size(); lane++) {
-      Evaluator evaluator = evaluator(match, context, typing, lane, Set.of());
+      ConstantEvaluator evaluator = evaluator(match, context, typing, lane, Set.of());
       // An analysis that says no has only failed to say yes, so a negated test must also pass
       // when each that is not known to be false is taken to be true.
       if (!meetsDemands(match, evaluator, lane)
@@ -113,10 +120,10 @@ final class RuleRewrite implements Rewrite {
     Map<String, Integer> widths = new HashMap<>();
     List<Type> types = new ArrayList<>();
     for (Map.Entry<String, Operand> value : match.values.entrySet()) {
-      Statement statement = pattern.statement(value.getKey());
+      RuleStatement statement = pattern.statement(value.getKey());
       Type type = value.getValue().type();
       type = statement != null && statement.isPair() ? scalarOrVector(type) : type;
-      if (!Idioms.isInteger(type)) {
+      if (!PatternMatch.isInteger(type)) {
         return null;
       }
       types.add(type);
@@ -137,7 +144,7 @@ final class RuleRewrite implements Rewrite {
   }
 
   /** Checks what a proof on scalars, with the source in isolation, does not cover. */
-  private boolean isSafe(Match match, Instruction root, Context context) {
+  private boolean isSafe(Match match, Instruction root, RewriteContext context) {
     // The proof lets the source's freeze choose whatever suits the target. That needs a freeze
     // which nothing else sees, and which runs again whenever the root does.
     for (String name : pattern.frozen()) {
@@ -149,22 +156,22 @@ final class RuleRewrite implements Rewrite {
     }
     // Each lane of the source may need another of the target's draws, so lanes must draw apart.
     for (String input : pattern.repeatedInputs()) {
-      if (Idioms.mayTieLanes(match.value(input), context)) {
+      if (PatternMatch.mayTieLanes(match.value(input), context)) {
         return false;
       }
     }
     return inputs.stream().noneMatch(input -> match.value(input).equals(root.result()));
   }
 
-  private Evaluator evaluator(
-      Match match, Context context, Typing typing, int lane, Set<Condition> assumed) {
+  private ConstantEvaluator evaluator(
+      Match match, RewriteContext context, Typing typing, int lane, Set<Precondition> assumed) {
     Map<String, BigInteger> symbols = new HashMap<>();
     match.symbols.forEach((name, value) -> symbols.put(name, bits(value, lane)));
-    return new Evaluator(
-        typing, symbols, new Facts(pattern, match, context, typing, lane, assumed));
+    return new ConstantEvaluator(
+        typing, symbols, new PreconditionQueries(pattern, match, context, typing, lane, assumed));
   }
 
-  private static boolean meetsDemands(Match match, Evaluator evaluator, int lane) {
+  private static boolean meetsDemands(Match match, ConstantEvaluator evaluator, int lane) {
     return match.demands.stream()
         .filter(demand -> demand.expr().isConstant())
         .allMatch(d -> evaluator.value(d.expr()).equals(Optional.of(bits(d.value(), lane))));
@@ -180,17 +187,17 @@ final class RuleRewrite implements Rewrite {
         : type;
   }
 
-  private void collectNegated(Condition condition, boolean negative) {
-    if (condition instanceof Condition.Not not) {
+  private void collectNegated(Precondition condition, boolean negative) {
+    if (condition instanceof Precondition.Not not) {
       collectNegated(not.operand(), !negative);
-    } else if (condition instanceof Condition.And and) {
+    } else if (condition instanceof Precondition.And and) {
       collectNegated(and.left(), negative);
       collectNegated(and.right(), negative);
-    } else if (condition instanceof Condition.Or or) {
+    } else if (condition instanceof Precondition.Or or) {
       collectNegated(or.left(), negative);
       collectNegated(or.right(), negative);
     } else if (negative
-        && condition instanceof Condition.Test test
+        && condition instanceof Precondition.Test test
         && !test.predicate().isSyntactic()) {
       negated.add(test);
     }

@@ -12,10 +12,13 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.rule.internal.Evaluator;
+import dev.soundcheck.rewrite.internal.edit.Edit;
+import dev.soundcheck.rewrite.internal.edit.RewriteContext;
+import dev.soundcheck.rewrite.internal.match.Match;
+import dev.soundcheck.rule.internal.ConstantEvaluator;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Rule;
-import dev.soundcheck.rule.internal.Statement;
+import dev.soundcheck.rule.internal.RuleStatement;
 import dev.soundcheck.rule.internal.Typing;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,14 +39,15 @@ import java.util.Set;
 final class TargetBuilder {
   private final Rule rule;
   private final Match match;
-  private final Context context;
+  private final RewriteContext context;
   private final Type shape;
-  private final List<Evaluator> lanes;
+  private final List<ConstantEvaluator> lanes;
   private final Typing typing;
   private final Map<String, Operand> scope = new HashMap<>();
   private final List<Instruction> built = new ArrayList<>();
 
-  TargetBuilder(Rule rule, Match match, Context context, Type shape, List<Evaluator> lanes) {
+  TargetBuilder(
+      Rule rule, Match match, RewriteContext context, Type shape, List<ConstantEvaluator> lanes) {
     this.rule = rule;
     this.match = match;
     this.context = context;
@@ -55,14 +59,14 @@ final class TargetBuilder {
   /** Returns the edit, unless a constant expression divides by zero. */
   Optional<Edit> build(Instruction root) {
     scope.putAll(match.values);
-    List<Statement> statements = new ArrayList<>();
-    for (Statement statement : rule.source()) {
+    List<RuleStatement> statements = new ArrayList<>();
+    for (RuleStatement statement : rule.source()) {
       if (!match.isExact(statement.name()) || match.value(statement.name()).equals(root.result())) {
         statements.add(statement);
       }
     }
     statements.addAll(rule.target());
-    for (Statement statement : statements) {
+    for (RuleStatement statement : statements) {
       List<Operand> operands = new ArrayList<>();
       statement.operands().forEach(expr -> operand(expr).ifPresent(operands::add));
       if (operands.size() < statement.operands().size()) {
@@ -94,7 +98,7 @@ final class TargetBuilder {
         : Optional.of(new Constant(type, values));
   }
 
-  private Operand emit(Statement statement, List<Operand> operands) {
+  private Operand emit(RuleStatement statement, List<Operand> operands) {
     List<Operand> scalars =
         operands.stream()
             .map(

@@ -9,6 +9,8 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.rewrite.internal.edit.RewriteContext;
+import dev.soundcheck.rewrite.internal.match.PatternMatch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,15 +32,15 @@ final class WeightTransfer {
     }
   }
 
-  private final Context context;
+  private final RewriteContext context;
   private final Map<Operand, Instruction> added = new HashMap<>();
 
-  private WeightTransfer(Context context) {
+  private WeightTransfer(RewriteContext context) {
     this.context = context;
   }
 
   static List<Instruction> apply(
-      List<Instruction> matched, List<Instruction> added, Context context) {
+      List<Instruction> matched, List<Instruction> added, RewriteContext context) {
     List<Instruction> weighted =
         matched.stream()
             .filter(i -> i.opcode() == Opcode.SELECT && i.metadata().branchWeights().size() == 2)
@@ -101,9 +103,9 @@ final class WeightTransfer {
   /** Weights are on scalar conditions only. A constant counts as the not of its inverse if odd. */
   private Signed strip(Operand operand) {
     Signed value = new Signed(operand, false);
-    for (int depth = 0; depth < 4 * Idioms.DEPTH; depth++) {
+    for (int depth = 0; depth < 4 * PatternMatch.DEPTH; depth++) {
       Instruction definition = definition(value.base());
-      Optional<Operand> inner = Optional.ofNullable(definition).flatMap(Idioms::inverted);
+      Optional<Operand> inner = Optional.ofNullable(definition).flatMap(PatternMatch::inverted);
       if (inner.isEmpty()) {
         break;
       }

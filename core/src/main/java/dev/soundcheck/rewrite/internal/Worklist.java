@@ -3,6 +3,9 @@ package dev.soundcheck.rewrite.internal;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.rewrite.internal.edit.Edit;
+import dev.soundcheck.rewrite.internal.edit.InstructionNode;
+import dev.soundcheck.rewrite.internal.edit.MutableFunction;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,20 +24,20 @@ final class Worklist {
   private static final int LONGEST_LOOP = 64;
 
   private final IrFunction input;
-  private final Body body;
+  private final MutableFunction body;
   private final List<Rewrite> rewrites;
-  private final @Nullable Consumer<Step> observer;
-  private final Deque<Cell> pending = new ArrayDeque<>();
+  private final @Nullable Consumer<RewriteStep> observer;
+  private final Deque<InstructionNode> pending = new ArrayDeque<>();
   private final List<Rewrite> applied = new ArrayList<>();
-  private final Editor editor;
+  private final EditApplier editor;
   private IrFunction observed;
 
-  Worklist(IrFunction input, List<Rewrite> rewrites, @Nullable Consumer<Step> observer) {
+  Worklist(IrFunction input, List<Rewrite> rewrites, @Nullable Consumer<RewriteStep> observer) {
     this.input = input;
-    this.body = new Body(input);
+    this.body = new MutableFunction(input);
     this.rewrites = rewrites;
     this.observer = observer;
-    this.editor = new Editor(body, this::push);
+    this.editor = new EditApplier(body, this::push);
     this.observed = input;
   }
 
@@ -50,13 +53,13 @@ final class Worklist {
       if (pending.isEmpty()) {
         // A pattern may reach further than an edit reports, so only an idle sweep ends the run.
         sweptAt = applied.size();
-        List<Cell> cells = body.reachableCells();
+        List<InstructionNode> cells = body.reachableCells();
         Collections.reverse(cells);
         cells.forEach(this::push);
       }
-      Cell cell = pending.pop();
+      InstructionNode cell = pending.pop();
       cell.queued = false;
-      if (!Editor.isCandidate(body, cell)) {
+      if (!EditApplier.isCandidate(body, cell)) {
         continue;
       }
       if (applied.size() >= limit) {
@@ -86,7 +89,7 @@ final class Worklist {
         if (observer != null) {
           IrFunction before = observed;
           observed = body.function();
-          observer.accept(new Step(rewrite, root, before, observed));
+          observer.accept(new RewriteStep(rewrite, root, before, observed));
         }
         return true;
       }
@@ -94,7 +97,7 @@ final class Worklist {
     return false;
   }
 
-  private void push(Cell cell) {
+  private void push(InstructionNode cell) {
     if (!cell.queued) {
       cell.queued = true;
       pending.push(cell);
@@ -110,11 +113,11 @@ final class Worklist {
    * instructions, the order in which each one's users are visited, and the worklist.
    */
   private List<Object> state() {
-    List<Cell> cells = body.reachableCells();
-    Map<Cell, Integer> positions = new HashMap<>();
+    List<InstructionNode> cells = body.reachableCells();
+    Map<InstructionNode, Integer> positions = new HashMap<>();
     cells.forEach(cell -> positions.put(cell, positions.size()));
     List<Object> state = new ArrayList<>();
-    for (Cell cell : cells) {
+    for (InstructionNode cell : cells) {
       Instruction instruction = cell.instruction();
       state.add(instruction.opcode());
       state.add(instruction.type());

@@ -2,15 +2,15 @@ package dev.soundcheck.rule.internal;
 
 import java.math.BigInteger;
 
-/** Answers what a rule asks about run-time values, for an {@link Evaluator}. */
+/** Answers what a rule asks about run-time values, for an {@link ConstantEvaluator}. */
 public interface Analyses {
   /**
-   * Answers a test that {@link Condition.Test#asksAnalysis()}. True promises that some argument is
-   * poison or that the property holds; false promises nothing.
+   * Answers a test that {@link Precondition.Test#asksAnalysis()}. True promises that some argument
+   * is poison or that the property holds; false promises nothing.
    *
    * @param evaluator gives the arguments that are constant, none of which divides by zero
    */
-  boolean holds(Condition.Test test, Evaluator evaluator);
+  boolean holds(Precondition.Test test, ConstantEvaluator evaluator);
 
   /**
    * Answers a function that {@link Expr.Call#asksAnalysis()}, with at most as many bits as are

@@ -20,10 +20,10 @@ final class ExpressionParser {
           .sorted(Comparator.comparingInt(c -> -RulePrinter.sign(c).length()))
           .toList();
 
-  private final Cursor cursor;
+  private final RuleCursor cursor;
   private int parts;
 
-  ExpressionParser(Cursor cursor) {
+  ExpressionParser(RuleCursor cursor) {
     this.cursor = cursor;
   }
 
@@ -40,7 +40,7 @@ final class ExpressionParser {
             .findAny();
   }
 
-  Condition precondition() {
+  Precondition precondition() {
     Object whole = disjunction();
     if (!cursor.atEnd()) {
       throw cursor.unexpected(cursor.sees("=") ? "==" : "an operator");
@@ -58,7 +58,7 @@ final class ExpressionParser {
     int start = cursor.here();
     Object left = conjunction();
     while (cursor.accept("||")) {
-      left = cursor.read(start, new Condition.Or(condition(left), condition(conjunction())));
+      left = cursor.read(start, new Precondition.Or(condition(left), condition(conjunction())));
     }
     return left;
   }
@@ -67,7 +67,7 @@ final class ExpressionParser {
     int start = cursor.here();
     Object left = negation();
     while (cursor.accept("&&")) {
-      left = cursor.read(start, new Condition.And(condition(left), condition(negation())));
+      left = cursor.read(start, new Precondition.And(condition(left), condition(negation())));
     }
     return left;
   }
@@ -76,13 +76,13 @@ final class ExpressionParser {
     int start = cursor.here();
     if (cursor.accept("!")) {
       count();
-      return cursor.read(start, new Condition.Not(condition(negation())));
+      return cursor.read(start, new Precondition.Not(condition(negation())));
     }
     Object left = binary(1);
     for (Comparison comparison : LONGEST_SIGN_FIRST) {
       if (cursor.accept(RulePrinter.sign(comparison))) {
         return cursor.read(
-            start, new Condition.Compare(comparison, constant(left), constant(binary(1))));
+            start, new Precondition.Compare(comparison, constant(left), constant(binary(1))));
       }
     }
     return left;
@@ -144,7 +144,7 @@ final class ExpressionParser {
     if (Character.isDigit(cursor.peek(0))) {
       return new Expr.Literal(number());
     }
-    Mistake.Span span = cursor.next();
+    RuleError.Span span = cursor.next();
     if (cursor.word().isEmpty()) {
       throw cursor.unexpected("an operand");
     }
@@ -159,10 +159,10 @@ final class ExpressionParser {
       case "true", "false" -> new Expr.Bool(word.equals("true"));
       case "undef" -> new Expr.Undef();
       case "poison" -> new Expr.Poison();
-      case "null", "nan", "inf" -> throw Mistake.unsupported(span, word);
+      case "null", "nan", "inf" -> throw RuleError.unsupported(span, word);
       default -> {
         String near = Spelling.suggestion(word, List.of("true", "false", "undef", "poison"));
-        throw Mistake.at(
+        throw RuleError.at(
             span,
             "unknown name "
                 + word
@@ -172,18 +172,18 @@ final class ExpressionParser {
   }
 
   private BigInteger number() {
-    Mistake.Span span = cursor.next();
+    RuleError.Span span = cursor.next();
     String word = cursor.takeWord();
     if (word.matches("[0-9]+\\.[0-9]*(e[0-9]*)?")) {
-      throw Mistake.unsupported(span, "the floating-point number " + word);
+      throw RuleError.unsupported(span, "the floating-point number " + word);
     }
     if (word.length() > MOST_DIGITS || !word.matches("[0-9]+|0x[0-9a-fA-F]+")) {
-      throw Mistake.at(span, "expected a number of at most " + MOST_DIGITS + " digits");
+      throw RuleError.at(span, "expected a number of at most " + MOST_DIGITS + " digits");
     }
     return word.startsWith("0x") ? new BigInteger(word.substring(2), 16) : new BigInteger(word);
   }
 
-  private Object call(String name, Mistake.Span span) {
+  private Object call(String name, RuleError.Span span) {
     Optional<Builtin> function = function(name);
     Optional<Predicate> predicate =
         Arrays.stream(Predicate.values()).filter(p -> p.spelling().equals(name)).findAny();
@@ -193,7 +193,7 @@ final class ExpressionParser {
       Arrays.stream(Builtin.values())
           .filter(f -> f.precedence() == 0)
           .forEach(f -> names.add(f.spelling()));
-      throw Mistake.at(span, "unknown function " + name + Spelling.suggestion(name, names));
+      throw RuleError.at(span, "unknown function " + name + Spelling.suggestion(name, names));
     }
     boolean takesValues = function.map(f -> f.isAnalysis() || f == Builtin.WIDTH).orElse(true);
     List<Expr> arguments = new ArrayList<>();
@@ -204,7 +204,7 @@ final class ExpressionParser {
     cursor.expect(")");
     int arity = function.map(Builtin::arity).orElseGet(() -> predicate.orElseThrow().arity());
     if (arguments.size() != arity) {
-      throw Mistake.at(
+      throw RuleError.at(
           cursor.since(span.start()),
           name
               + " takes "
@@ -214,36 +214,36 @@ final class ExpressionParser {
     }
     return function.isPresent()
         ? new Expr.Call(function.get(), arguments)
-        : new Condition.Test(predicate.orElseThrow(), arguments);
+        : new Precondition.Test(predicate.orElseThrow(), arguments);
   }
 
   private void count() {
     if (++parts > MOST_PARTS) {
-      throw Mistake.at(cursor.next(), "a line may have at most " + MOST_PARTS + " operands");
+      throw RuleError.at(cursor.next(), "a line may have at most " + MOST_PARTS + " operands");
     }
   }
 
-  private static Condition condition(Object part) {
+  private static Precondition condition(Object part) {
     if (part instanceof Expr.Bool bool) {
-      return new Condition.Fixed(bool.value());
+      return new Precondition.Fixed(bool.value());
     }
-    if (part instanceof Condition condition) {
+    if (part instanceof Precondition condition) {
       return condition;
     }
-    throw Mistake.at(part, part + " is a value, not a condition; compare it with something");
+    throw RuleError.at(part, part + " is a value, not a condition; compare it with something");
   }
 
   private static Expr expression(Object part) {
     if (part instanceof Expr expr) {
       return expr;
     }
-    throw Mistake.at(part, part + " is a condition, not a value");
+    throw RuleError.at(part, part + " is a condition, not a value");
   }
 
   private static Expr constant(Object part) {
     Expr expr = expression(part);
     if (!expr.isConstant()) {
-      throw Mistake.at(
+      throw RuleError.at(
           expr,
           expr
               + " is not a constant; only instructions, width and analyses such as"

@@ -33,7 +33,7 @@ public final class Instance {
   private final List<Parameter> parameters = new ArrayList<>();
   private final List<Expr> constants = new ArrayList<>();
   private final Map<String, Operand> operands = new HashMap<>();
-  private final Map<Instruction, Statement> origins = new HashMap<>();
+  private final Map<Instruction, RuleStatement> origins = new HashMap<>();
   private final int inputs;
   private final IrFunction source;
   private final IrFunction target;
@@ -89,7 +89,7 @@ public final class Instance {
   }
 
   /** Returns the statement that an instruction of either function was made from, if any. */
-  public Optional<Statement> origin(Instruction instruction) {
+  public Optional<RuleStatement> origin(Instruction instruction) {
     return Optional.ofNullable(origins.get(instruction));
   }
 
@@ -111,9 +111,9 @@ public final class Instance {
     return results;
   }
 
-  private List<Instruction> statements(List<Statement> statements, Set<String> renamed) {
+  private List<Instruction> statements(List<RuleStatement> statements, Set<String> renamed) {
     List<Instruction> instructions = new ArrayList<>();
-    for (Statement statement : statements) {
+    for (RuleStatement statement : statements) {
       // No register of a rule has a hyphen in its name.
       String name = statement.name() + (renamed.contains(statement.name()) ? "-old" : "");
       Instruction instruction =

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** What a {@link Statement} does with its operands. */
+/** What a {@link RuleStatement} does with its operands. */
 public sealed interface Operation {
   /** Returns the flags that it carries. */
   default Set<Flag> flags() {

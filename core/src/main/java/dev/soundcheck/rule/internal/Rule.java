@@ -14,17 +14,17 @@ import java.util.stream.Stream;
 public final class Rule {
   private final String name;
   private final int line;
-  private final Condition precondition;
-  private final List<Statement> source;
-  private final List<Statement> target;
+  private final Precondition precondition;
+  private final List<RuleStatement> source;
+  private final List<RuleStatement> target;
   private final Types types;
 
   Rule(
       String name,
       int line,
-      Condition precondition,
-      List<Statement> source,
-      List<Statement> target) {
+      Precondition precondition,
+      List<RuleStatement> source,
+      List<RuleStatement> target) {
     this.name = name;
     this.line = line;
     this.precondition = precondition;
@@ -44,18 +44,18 @@ public final class Rule {
     return line;
   }
 
-  /** Returns the precondition, which is {@link Condition#always()} if none is written. */
-  public Condition precondition() {
+  /** Returns the precondition, which is {@link Precondition#always()} if none is written. */
+  public Precondition precondition() {
     return precondition;
   }
 
   /** Returns the statements to match. The last is the root. */
-  public List<Statement> source() {
+  public List<RuleStatement> source() {
     return source;
   }
 
   /** Returns the statements that replace them. One has the root's name. */
-  public List<Statement> target() {
+  public List<RuleStatement> target() {
     return target;
   }
 
@@ -70,7 +70,7 @@ public final class Rule {
   }
 
   /** Returns the source's statement that defines {@code register}, unless that is an input. */
-  public Optional<Statement> definition(String register) {
+  public Optional<RuleStatement> definition(String register) {
     return source.stream().filter(s -> s.name().equals(register)).findFirst();
   }
 
@@ -95,7 +95,7 @@ public final class Rule {
   /** Returns the source's registers that the target defines anew, the root last. */
   public List<String> compared() {
     return source.stream()
-        .map(Statement::name)
+        .map(RuleStatement::name)
         .filter(register -> target.stream().anyMatch(s -> s.name().equals(register)))
         .toList();
   }
@@ -103,15 +103,15 @@ public final class Rule {
   /** Returns every expression, nested ones too, of the source, the precondition and the target. */
   public Stream<Expr> expressions() {
     return Stream.of(
-            source.stream().map(Statement::operands),
-            precondition.atoms().map(Condition::arguments),
-            target.stream().map(Statement::operands))
+            source.stream().map(RuleStatement::operands),
+            precondition.atoms().map(Precondition::arguments),
+            target.stream().map(RuleStatement::operands))
         .flatMap(lists -> lists.flatMap(List::stream))
         .flatMap(Expr::all);
   }
 
   /** Returns the rule with other parts under the same name, unless that would be malformed. */
-  public Optional<Rule> with(Condition pre, List<Statement> from, List<Statement> to) {
+  public Optional<Rule> with(Precondition pre, List<RuleStatement> from, List<RuleStatement> to) {
     // Reading the text anew gives each place its own expression, and so its own type.
     List<RuleEntry> entries = RuleReader.read("rule", RulePrinter.print("", pre, from, to));
     return entries.size() == 1 && entries.get(0) instanceof RuleEntry.Parsed parsed

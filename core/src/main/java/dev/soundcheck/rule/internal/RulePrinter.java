@@ -10,9 +10,10 @@ import java.util.stream.Collectors;
 final class RulePrinter {
   private RulePrinter() {}
 
-  static String print(String name, Condition pre, List<Statement> source, List<Statement> target) {
+  static String print(
+      String name, Precondition pre, List<RuleStatement> source, List<RuleStatement> target) {
     StringBuilder text = new StringBuilder(name.isEmpty() ? "" : "Name: " + name + "\n");
-    if (!pre.equals(Condition.always())) {
+    if (!pre.equals(Precondition.always())) {
       text.append("Pre: ").append(pre).append('\n');
     }
     source.forEach(statement -> text.append(statement).append('\n'));
@@ -21,7 +22,7 @@ final class RulePrinter {
     return text.toString();
   }
 
-  static String print(Statement statement) {
+  static String print(RuleStatement statement) {
     List<String> words = new ArrayList<>();
     List<String> operands = new ArrayList<>();
     for (int i = 0; i < statement.operands().size(); i++) {
@@ -78,28 +79,28 @@ final class RulePrinter {
         + bracketed(second, isBinary(second) || (gap.isEmpty() && startsWithMinus(second)));
   }
 
-  static String print(Condition condition) {
-    if (condition instanceof Condition.Not not) {
-      return "!" + bracketed(not.operand(), !(not.operand() instanceof Condition.Test));
+  static String print(Precondition condition) {
+    if (condition instanceof Precondition.Not not) {
+      return "!" + bracketed(not.operand(), !(not.operand() instanceof Precondition.Test));
     }
-    if (condition instanceof Condition.And and) {
-      return bracketed(and.left(), and.left() instanceof Condition.Or)
+    if (condition instanceof Precondition.And and) {
+      return bracketed(and.left(), and.left() instanceof Precondition.Or)
           + " && "
           + bracketed(and.right(), isJoined(and.right()));
     }
-    if (condition instanceof Condition.Or or) {
-      return bracketed(or.left(), or.left() instanceof Condition.And)
+    if (condition instanceof Precondition.Or or) {
+      return bracketed(or.left(), or.left() instanceof Precondition.And)
           + " || "
           + bracketed(or.right(), isJoined(or.right()));
     }
-    if (condition instanceof Condition.Compare compare) {
+    if (condition instanceof Precondition.Compare compare) {
       return compared(compare.left())
           + " "
           + sign(compare.comparison())
           + " "
           + compared(compare.right());
     }
-    Condition.Test test = (Condition.Test) condition;
+    Precondition.Test test = (Precondition.Test) condition;
     return call(test.predicate().spelling(), test.arguments());
   }
 
@@ -142,8 +143,8 @@ final class RulePrinter {
         && call.function().precedence() > 0;
   }
 
-  private static boolean isJoined(Condition condition) {
-    return condition instanceof Condition.And || condition instanceof Condition.Or;
+  private static boolean isJoined(Precondition condition) {
+    return condition instanceof Precondition.And || condition instanceof Precondition.Or;
   }
 
   private static String bracketed(Object part, boolean needed) {

@@ -1,7 +1,7 @@
 package dev.soundcheck.rule.internal;
 
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.rule.internal.Mistake.Span;
+import dev.soundcheck.rule.internal.RuleError.Span;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import java.util.ArrayList;
@@ -176,7 +176,7 @@ public final class RuleReader {
     try {
       return new RuleEntry.Parsed(
           parse(name, first, lines.subList(named ? 1 : 0, lines.size()), spans));
-    } catch (Mistake mistake) {
+    } catch (RuleError mistake) {
       Span span =
           mistake.place() instanceof Span place
               ? place
@@ -193,22 +193,22 @@ public final class RuleReader {
   private Rule parse(
       String name, Span first, List<Line> lines, IdentityHashMap<Object, Span> spans) {
     if (lines.size() > MOST_STATEMENTS) {
-      throw Mistake.at(first, "a rule may have at most " + MOST_STATEMENTS + " lines");
+      throw RuleError.at(first, "a rule may have at most " + MOST_STATEMENTS + " lines");
     }
-    List<Statement> from = new ArrayList<>();
-    List<Statement> to = new ArrayList<>();
-    Cursor pre = null;
+    List<RuleStatement> from = new ArrayList<>();
+    List<RuleStatement> to = new ArrayList<>();
+    RuleCursor pre = null;
     Span arrow = null;
     for (Line line : lines) {
-      Cursor cursor = new Cursor(text, line.span(), spans);
+      RuleCursor cursor = new RuleCursor(text, line.span(), spans);
       if (cursor.accept("Pre:")) {
         if (pre != null) {
-          throw Mistake.at(line.span(), "a rule has one Pre: line; join its conditions with &&");
+          throw RuleError.at(line.span(), "a rule has one Pre: line; join its conditions with &&");
         }
         pre = cursor;
       } else if (cursor.accept("=>")) {
         if (arrow != null) {
-          throw Mistake.at(line.span(), "a second =>; start the next rule with Name:");
+          throw RuleError.at(line.span(), "a second =>; start the next rule with Name:");
         }
         arrow = line.span();
         if (!cursor.atEnd()) {
@@ -219,14 +219,14 @@ public final class RuleReader {
       }
     }
     if (arrow == null) {
-      throw Mistake.at(first, "this rule has no => between its source and its target");
+      throw RuleError.at(first, "this rule has no => between its source and its target");
     }
     if (from.isEmpty() || to.isEmpty()) {
-      throw Mistake.at(arrow, "this rule has no " + (from.isEmpty() ? "source" : "target"));
+      throw RuleError.at(arrow, "this rule has no " + (from.isEmpty() ? "source" : "target"));
     }
     // Last, since a rule on floats has predicates of its own and is unsupported, not malformed.
-    Condition condition =
-        pre == null ? Condition.always() : new ExpressionParser(pre).precondition();
+    Precondition condition =
+        pre == null ? Precondition.always() : new ExpressionParser(pre).precondition();
     return new Rule(name, source.lineOf(first.start()), condition, from, to);
   }
 

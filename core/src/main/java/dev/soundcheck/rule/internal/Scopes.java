@@ -20,7 +20,7 @@ final class Scopes {
 
   private Scopes() {}
 
-  static void check(Condition pre, List<Statement> source, List<Statement> target) {
+  static void check(Precondition pre, List<RuleStatement> source, List<RuleStatement> target) {
     Scopes scopes = new Scopes();
     scopes.source(source);
     scopes.typed.addAll(scopes.sourceValues);
@@ -33,8 +33,8 @@ final class Scopes {
     scopes.target(source, target);
   }
 
-  private void source(List<Statement> source) {
-    for (Statement statement : source) {
+  private void source(List<RuleStatement> source) {
+    for (RuleStatement statement : source) {
       for (Expr operand : statement.operands()) {
         if (operand instanceof Expr.Value && sourceValues.add(operand.toString())) {
           inputs.add(operand.toString());
@@ -43,7 +43,7 @@ final class Scopes {
       operands(statement);
       String register = "%" + statement.name();
       if (!sourceValues.add(register)) {
-        throw Mistake.at(
+        throw RuleError.at(
             statement,
             register
                 + (inputs.contains(register)
@@ -59,10 +59,10 @@ final class Scopes {
     }
   }
 
-  private void target(List<Statement> source, List<Statement> target) {
+  private void target(List<RuleStatement> source, List<RuleStatement> target) {
     Set<String> visible = new LinkedHashSet<>(sourceValues);
     Set<String> defined = new HashSet<>();
-    for (Statement statement : target) {
+    for (RuleStatement statement : target) {
       for (Expr operand : statement.operands()) {
         if (operand instanceof Expr.Value) {
           require(visible, operand, " is not defined");
@@ -73,13 +73,13 @@ final class Scopes {
       predicate(statement);
       String register = "%" + statement.name();
       if (inputs.contains(register)) {
-        throw Mistake.at(statement, register + " is an input, so the target cannot define it");
+        throw RuleError.at(statement, register + " is an input, so the target cannot define it");
       }
       if (!defined.add(register)) {
-        throw Mistake.at(statement, register + " is defined twice in the target");
+        throw RuleError.at(statement, register + " is defined twice in the target");
       }
       if (!visible.add(register) && statement.isPair() != pairs.contains(register)) {
-        throw Mistake.at(statement, register + " has an overflow bit on one side only");
+        throw RuleError.at(statement, register + " has an overflow bit on one side only");
       }
       if (statement.isPair()) {
         pairs.add(register);
@@ -87,24 +87,24 @@ final class Scopes {
     }
     String root = "%" + source.get(source.size() - 1).name();
     if (!defined.contains(root)) {
-      throw Mistake.at(
+      throw RuleError.at(
           target.get(target.size() - 1), "the target must define " + root + ", the source's root");
     }
-    for (Statement statement : Stream.concat(source.stream(), target.stream()).toList()) {
+    for (RuleStatement statement : Stream.concat(source.stream(), target.stream()).toList()) {
       String register = "%" + statement.name();
       boolean compared = defined.contains(register) && sourceValues.contains(register);
       if (!compared && !used.contains(register)) {
-        throw Mistake.at(statement, register + " is never used");
+        throw RuleError.at(statement, register + " is never used");
       }
     }
   }
 
-  private void predicate(Statement statement) {
+  private void predicate(RuleStatement statement) {
     if (statement.operation() instanceof Operation.Compare compare
         && compare.fixed().isEmpty()
         && !predicates.contains(compare.predicate())) {
       Arrays.stream(Comparison.values()).forEach(c -> predicates.add(c.keyword()));
-      throw Mistake.at(
+      throw RuleError.at(
           statement,
           compare.predicate().startsWith("%")
               ? "this icmp needs a predicate, as the source leaves none open for "
@@ -115,12 +115,12 @@ final class Scopes {
     }
   }
 
-  private void operands(Statement statement) {
+  private void operands(RuleStatement statement) {
     boolean extracts = statement.operation() instanceof Operation.Extract;
     for (Expr operand : statement.operands()) {
       used.add(operand.toString());
       if (pairs.contains(operand.toString()) != extracts) {
-        throw Mistake.at(
+        throw RuleError.at(
             operand,
             extracts
                 ? "extractvalue needs the result of an overflow intrinsic"
@@ -155,7 +155,7 @@ final class Scopes {
 
   private static void require(Set<String> names, Expr expr, String otherwise) {
     if (!names.contains(expr.toString())) {
-      throw Mistake.at(expr, expr + otherwise + Spelling.suggestion(expr.toString(), names));
+      throw RuleError.at(expr, expr + otherwise + Spelling.suggestion(expr.toString(), names));
     }
   }
 }

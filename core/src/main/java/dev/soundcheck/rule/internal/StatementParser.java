@@ -18,31 +18,31 @@ final class StatementParser {
   private static final List<String> PREDICATES =
       Arrays.stream(Comparison.values()).map(Comparison::keyword).toList();
 
-  private final Cursor cursor;
+  private final RuleCursor cursor;
   private final Map<String, Opcode> opcodes;
   private final ExpressionParser expressions;
   private final List<Expr> operands = new ArrayList<>();
   private final List<String> types = new ArrayList<>();
 
-  StatementParser(Cursor cursor, Map<String, Opcode> opcodes) {
+  StatementParser(RuleCursor cursor, Map<String, Opcode> opcodes) {
     this.cursor = cursor;
     this.opcodes = opcodes;
     this.expressions = new ExpressionParser(cursor);
   }
 
-  Statement statement() {
+  RuleStatement statement() {
     int start = cursor.here();
     rejectUnmodelled();
     String word = cursor.word();
     if (!word.isEmpty()) {
       String near = Spelling.suggestion(word + ":", List.of("Name:", "Pre:"));
       if (near.isEmpty() && cursor.peek(word.length()) == ':') {
-        throw Mistake.unsupported(cursor.next(), "the label " + word);
+        throw RuleError.unsupported(cursor.next(), "the label " + word);
       }
       throw cursor.unexpected("Name:, Pre:, => or a statement such as %r = add %x, 1").and(near);
     }
     String name = cursor.register();
-    Mistake.Span register = cursor.since(start);
+    RuleError.Span register = cursor.since(start);
     cursor.expect("=");
     Operation operation = operation(name);
     String resultType = "";
@@ -57,7 +57,7 @@ final class StatementParser {
       throw cursor.unexpected("the end of the line");
     }
     cursor.moveTo(register.end());
-    return cursor.read(start, new Statement(name, operation, operands, types, resultType));
+    return cursor.read(start, new RuleStatement(name, operation, operands, types, resultType));
   }
 
   private Operation operation(String register) {
@@ -97,13 +97,13 @@ final class StatementParser {
   private Operation copy(String word) {
     List<String> names = new ArrayList<>(opcodes.keySet());
     names.add("ZExtOrTrunc");
-    Mistake.Span span = cursor.next();
+    RuleError.Span span = cursor.next();
     // A copy under a named type looks like an unknown instruction, which is far more likely.
     if (startsWithType() && !isIntegerType(word)) {
       rejectUnmodelledType();
       String near = Spelling.suggestion(word, names);
       if (!near.isEmpty() || Character.isLowerCase(word.charAt(0))) {
-        throw Mistake.at(span, "unknown instruction " + word + near);
+        throw RuleError.at(span, "unknown instruction " + word + near);
       }
     }
     operands(1);
@@ -120,7 +120,7 @@ final class StatementParser {
     while (keywords.contains(cursor.word())) {
       Flag flag = Flag.valueOf(cursor.word().toUpperCase(Locale.ROOT));
       if (!opcode.legalFlags().contains(flag)) {
-        throw Mistake.at(cursor.next(), Mnemonics.of(opcode) + " cannot be " + flag.keyword());
+        throw RuleError.at(cursor.next(), Mnemonics.of(opcode) + " cannot be " + flag.keyword());
       }
       flags.add(flag);
       cursor.takeWord();
@@ -130,7 +130,7 @@ final class StatementParser {
     List<String> legal = opcode.legalFlags().stream().map(Flag::keyword).toList();
     String near = Spelling.suggestion(word, legal);
     if (!near.isEmpty() && startsWithType() && !PREDICATES.contains(word)) {
-      throw Mistake.at(cursor.next(), "unknown flag " + word + near);
+      throw RuleError.at(cursor.next(), "unknown flag " + word + near);
     }
     return flags;
   }
@@ -146,7 +146,7 @@ final class StatementParser {
     rejectUnmodelledType();
     Optional<String> near = Spelling.nearest(word, PREDICATES, 1);
     if (near.isPresent() && word.length() > 1) {
-      throw Mistake.at(
+      throw RuleError.at(
           cursor.next(), "unknown predicate " + word + "; did you mean " + near.get() + "?");
     }
     return cursor.takeWord();
@@ -192,32 +192,32 @@ final class StatementParser {
   }
 
   private String takeType() {
-    Mistake.Span span = cursor.next();
+    RuleError.Span span = cursor.next();
     String type = cursor.takeWord();
     if (cursor.sees("*")) {
-      throw Mistake.unsupported(span, "the pointer type " + type + "*");
+      throw RuleError.unsupported(span, "the pointer type " + type + "*");
     }
     if (isIntegerType(type)
         && (!type.matches("i[1-9][0-9]{0,5}")
             || Integer.parseInt(type.substring(1)) > RuleReader.WIDEST)) {
-      throw Mistake.at(span, "a width must be from 1 to " + RuleReader.WIDEST);
+      throw RuleError.at(span, "a width must be from 1 to " + RuleReader.WIDEST);
     }
     return type;
   }
 
   private void rejectUnmodelled() {
     if (Mnemonics.isUnmodelled(cursor.word())) {
-      throw Mistake.unsupported(cursor.next(), cursor.word());
+      throw RuleError.unsupported(cursor.next(), cursor.word());
     }
   }
 
   private void rejectUnmodelledType() {
     String word = cursor.word();
     if (word.matches("half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|ptr")) {
-      throw Mistake.unsupported(cursor.next(), "the type " + word);
+      throw RuleError.unsupported(cursor.next(), "the type " + word);
     }
     if (cursor.sees("<") || cursor.sees("[") || cursor.sees("{") || cursor.sees("*")) {
-      throw Mistake.unsupported(cursor.next(), "a vector, aggregate or pointer type");
+      throw RuleError.unsupported(cursor.next(), "a vector, aggregate or pointer type");
     }
   }
 

@@ -43,7 +43,7 @@ final class TypeInference {
   private final List<Group> groups = new ArrayList<>();
   private final Map<String, Group> named = new LinkedHashMap<>();
   private final List<Place> places = new ArrayList<>();
-  private final Map<Condition, Integer> atoms = new HashMap<>();
+  private final Map<Precondition, Integer> atoms = new HashMap<>();
   private final List<Order> orders = new ArrayList<>();
   private final Set<String> predicates = new LinkedHashSet<>();
 
@@ -55,7 +55,7 @@ final class TypeInference {
 
   private TypeInference() {}
 
-  static Types infer(Condition pre, List<Statement> source, List<Statement> target) {
+  static Types infer(Precondition pre, List<RuleStatement> source, List<RuleStatement> target) {
     TypeInference inference = new TypeInference();
     source.forEach(statement -> inference.statement(statement, false));
     target.forEach(statement -> inference.statement(statement, true));
@@ -63,7 +63,7 @@ final class TypeInference {
     return inference.types(source.get(source.size() - 1));
   }
 
-  private void statement(Statement statement, boolean inTarget) {
+  private void statement(RuleStatement statement, boolean inTarget) {
     List<Expr> operands = statement.operands();
     List<Group> types = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
@@ -115,7 +115,7 @@ final class TypeInference {
   }
 
   /** A test that is written twice is one question to an analysis, so it has one typing. */
-  private void atom(Condition atom) {
+  private void atom(Precondition atom) {
     int start = places.size();
     same(atom.arguments());
     int first = atoms.computeIfAbsent(atom, unused -> start);
@@ -189,8 +189,8 @@ final class TypeInference {
     Group a = expected.find();
     Group b = found.find();
     if (a.fixed != 0 && b.fixed != 0 && a.fixed != b.fixed) {
-      String what = place instanceof Statement statement ? "%" + statement.name() : "" + place;
-      throw Mistake.at(
+      String what = place instanceof RuleStatement statement ? "%" + statement.name() : "" + place;
+      throw RuleError.at(
           place,
           what + " is i" + b.fixed + ", but must be i" + a.fixed + " here: the rule has no typing");
     }
@@ -208,7 +208,7 @@ final class TypeInference {
         Group group = place.group().find();
         int bits = literal.bits();
         if (group.fixed != 0 && bits > group.fixed) {
-          throw Mistake.at(
+          throw RuleError.at(
               literal, literal + " does not fit i" + group.fixed + ": the rule has no typing");
         }
         group.least = Math.max(group.least, bounds.contains(literal) ? 1 : bits);
@@ -216,11 +216,11 @@ final class TypeInference {
     }
   }
 
-  private Types types(Statement last) {
+  private Types types(RuleStatement last) {
     fitLiterals();
     List<Group> roots = groups.stream().map(Group::find).distinct().toList();
     if (roots.size() > MOST_TYPES) {
-      throw Mistake.at(last, "a rule may have at most " + MOST_TYPES + " types");
+      throw RuleError.at(last, "a rule may have at most " + MOST_TYPES + " types");
     }
     for (int i = 0; i < roots.size(); i++) {
       roots.get(i).index = i;

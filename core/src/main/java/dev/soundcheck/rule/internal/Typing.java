@@ -36,7 +36,7 @@ public final class Typing {
   }
 
   /** Returns the type of a statement's result. */
-  public Type type(Statement statement) {
+  public Type type(RuleStatement statement) {
     Type type = new Type.Int(width("%" + statement.name()));
     return statement.isPair() ? new Type.Struct(List.of(type, Type.I1)) : type;
   }
@@ -77,7 +77,7 @@ public final class Typing {
    *
    * @param operands one for each of the statement's, of the types that this typing gives them
    */
-  public Instruction instruction(Statement statement, String name, List<Operand> operands) {
+  public Instruction instruction(RuleStatement statement, String name, List<Operand> operands) {
     Operation operation = statement.operation();
     Type type = type(statement);
     Opcode opcode = Opcode.BITCAST;

@@ -16,6 +16,8 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.rewrite.internal.edit.InstructionNode;
+import dev.soundcheck.rewrite.internal.edit.MutableFunction;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -218,15 +220,16 @@ class RewriterTest {
 
   @Test
   void orderSurvivesManyInsertionsAtOnePoint() {
-    Body body =
-        new Body(function("i8", "i8 %x", "%a = add i8 %x, 1; %b = add i8 %a, 1; ret i8 %b"));
-    Cell last = body.cells(body.entry()).get(1);
-    Cell newest = last;
+    MutableFunction body =
+        new MutableFunction(
+            function("i8", "i8 %x", "%a = add i8 %x, 1; %b = add i8 %a, 1; ret i8 %b"));
+    InstructionNode last = body.cells(body.entry()).get(1);
+    InstructionNode newest = last;
     for (int i = 0; i < 3000; i++) {
       Instruction filler = Instruction.of(Opcode.FREEZE, "f" + i, Type.I1, Constant.of(Type.I1, 0));
       newest = body.insert(filler, i % 3 == 0 ? last : newest);
     }
-    List<Cell> cells = body.cells(body.entry());
+    List<InstructionNode> cells = body.cells(body.entry());
     for (int i = 1; i < cells.size(); i++) {
       assertTrue(cells.get(i - 1).precedes(cells.get(i)), "at " + i);
     }

@@ -12,11 +12,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Runs the rewriter on functions given as text. */
-final class Rewriting {
+public final class Rewriting {
   private Rewriting() {}
 
   /** Returns a function of {@code parameters} whose lines are separated by semicolons. */
-  static IrFunction function(String type, String parameters, String body) {
+  public static IrFunction function(String type, String parameters, String body) {
     return IrReader.function(
         "declare void @use(...)\ndeclare <2 x i8> @same(<2 x i8> returned)\ndefine "
             + type

@@ -1,10 +1,10 @@
 package dev.soundcheck.suites.internal;
 
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.Evidence;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Keeping;
-import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.check.StorePolicy;
+import dev.soundcheck.runner.internal.result.Evidence;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
@@ -81,10 +81,14 @@ public final class Assertion {
     Item item;
     List<String> warnings = new ArrayList<>();
     try (Verifier verifier = new Verifier(options.toBuilder().seed(seed).build())) {
-      Memory memory = new Memory(store, "", warnings::add);
+      StoredFailures memory = new StoredFailures(store, "", warnings::add);
       item =
           new PropertyRun<>(
-                  name, subject, property, new Checker(verifier, new Keeping(true, store)), memory)
+                  name,
+                  subject,
+                  property,
+                  new Checker(verifier, new StorePolicy(true, store)),
+                  memory)
               .run(budget, new OrderedExecutor(1), (fraction, cases) -> {});
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -7,7 +7,7 @@ import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
-import dev.soundcheck.verify.internal.claim.ValueClaim;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import java.util.Optional;
 
 /** How a property whose cases are functions counts, prints, shrinks and recalls them. */

@@ -4,13 +4,13 @@ import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.internal.kinds.Kinds;
 import dev.soundcheck.generators.internal.Statistics;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.Evidence;
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.IoErrors;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.result.Evidence;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.IoErrors;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
@@ -43,7 +43,7 @@ public final class PropertyRun<T> {
   private final String subject;
   private final Property<T> property;
   private final Checker checker;
-  private final Memory memory;
+  private final StoredFailures memory;
   private final long seed;
   private final Map<String, Long> shapes = new TreeMap<>();
   private long passed;
@@ -60,7 +60,7 @@ public final class PropertyRun<T> {
    * @param subject under which failures are stored, and found again
    */
   public PropertyRun(
-      String name, String subject, Property<T> property, Checker checker, Memory memory) {
+      String name, String subject, Property<T> property, Checker checker, StoredFailures memory) {
     this.memory = memory;
     this.name = name;
     this.subject = subject;

@@ -2,12 +2,12 @@ package dev.soundcheck.suites.internal;
 
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.internal.Subject;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.Origin;
-import dev.soundcheck.runner.internal.Sink;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
@@ -79,7 +79,7 @@ public final class SuiteRun {
     long seed = checker.verifier().options().seed();
     sink.remark("seed " + seed + "; repeat this run with --seed " + seed);
     Map<String, Property<?>> properties = properties(sink);
-    Memory memory = new Memory(checker.keeping().store(), flaw, sink::remark);
+    StoredFailures memory = new StoredFailures(checker.keeping().store(), flaw, sink::remark);
     long start = System.nanoTime();
     int done = 0;
     for (Map.Entry<String, Property<?>> entry : properties.entrySet()) {

@@ -4,11 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import dev.soundcheck.generators.Generator;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Keeping;
-import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.check.StorePolicy;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.SoundcheckFault;
@@ -32,9 +32,13 @@ class PropertyRunTest {
 
   private Item run(Property<?> property, Budget budget, int threads, long seed) throws IOException {
     try (Verifier verifier = new Verifier(Options.builder().seed(seed).build())) {
-      Checker checker = new Checker(verifier, new Keeping(true, Optional.of(store)));
+      Checker checker = new Checker(verifier, new StorePolicy(true, Optional.of(store)));
       return new PropertyRun<>(
-              "p", "suite p", property, checker, new Memory(Optional.of(store), "", w -> {}))
+              "p",
+              "suite p",
+              property,
+              checker,
+              new StoredFailures(Optional.of(store), "", w -> {}))
           .run(budget, new OrderedExecutor(threads), (fraction, cases) -> {});
     }
   }

@@ -10,9 +10,9 @@ import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.ValueClaim;
-import dev.soundcheck.verify.internal.rule.RuleClaim;
-import dev.soundcheck.verify.internal.statement.Statements;
+import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
+import dev.soundcheck.verify.internal.claim.value.statement.Statements;
 import java.util.List;
 
 /** Makes the claims that are not about a pair of functions. Give them to a {@link Verifier}. */

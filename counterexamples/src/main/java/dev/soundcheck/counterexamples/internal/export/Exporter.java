@@ -14,11 +14,11 @@ import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.refine.Pairs;
-import dev.soundcheck.verify.internal.rule.Cores;
-import dev.soundcheck.verify.internal.rule.RuleProver;
-import dev.soundcheck.verify.internal.rule.RuleRefutation;
-import dev.soundcheck.verify.internal.rule.Witness;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
+import dev.soundcheck.verify.internal.claim.rule.Cores;
+import dev.soundcheck.verify.internal.claim.rule.RuleProver;
+import dev.soundcheck.verify.internal.claim.rule.RuleRefutation;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -80,7 +80,7 @@ public final class Exporter {
 
   /** Returns the piece for a pair of functions. */
   public String pair(Refinement pair, String id) {
-    Optional<String> obstacle = Pairs.obstacle(pair.source(), pair.target());
+    Optional<String> obstacle = PairCompatibility.obstacle(pair.source(), pair.target());
     if (obstacle.isPresent()) {
       throw new NotExported(obstacle.get());
     }
@@ -137,8 +137,8 @@ public final class Exporter {
   }
 
   private String rule(RuleProver prover, Rule rule, String id) {
-    Finding finding = Finding.of(prover, rule);
-    Optional<Witness> witness = finding.witness();
+    RuleStatus finding = RuleStatus.of(prover, rule);
+    Optional<RuleWitness> witness = finding.witness();
     return switch (format) {
       case LIT ->
           heading(rule)
@@ -155,7 +155,7 @@ public final class Exporter {
                   : finding.proved() ? Verdict.PROVED : Verdict.UNKNOWN,
               verifier.options());
       case SMT2 ->
-          witness.filter(Witness::hasUndef).isPresent()
+          witness.filter(RuleWitness::hasUndef).isPresent()
               ? heading(rule)
                   + SmtText.pair(RulePairs.particular(rule, witness.get()), verifier.options())
               : finding.typings().stream()
@@ -168,7 +168,7 @@ public final class Exporter {
     };
   }
 
-  private String proofs(Finding finding, String id) {
+  private String proofs(RuleStatus finding, String id) {
     StringBuilder text = new StringBuilder();
     List<Typing> typings = finding.typings();
     for (Typing typing : typings) {

@@ -9,13 +9,13 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.rule.internal.Condition;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Instance;
+import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Predicate;
 import dev.soundcheck.rule.internal.Rule;
-import dev.soundcheck.verify.internal.rule.Replay;
-import dev.soundcheck.verify.internal.rule.Witness;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,20 +32,20 @@ import java.util.function.UnaryOperator;
 /** Writes a rule's source with particular constants, so that LLVM can see its precondition hold. */
 final class LitFunction {
   private final Rule rule;
-  private final List<Witness> lanes;
+  private final List<RuleWitness> lanes;
   private final Instance instance;
-  private final Body body;
+  private final StraightLineBuilder body;
   private final Map<String, Operand> values = new HashMap<>();
   private final Set<String> shaped = new HashSet<>();
 
   /**
    * @param lanes the constants of each lane; just one for a test on integers
    */
-  LitFunction(Rule rule, List<Witness> lanes) {
+  LitFunction(Rule rule, List<RuleWitness> lanes) {
     this.rule = rule;
     this.lanes = lanes;
     this.instance = new Instance(rule, lanes.get(0).typing());
-    this.body = new Body(lanes.size() == 1 ? 0 : lanes.size());
+    this.body = new StraightLineBuilder(lanes.size() == 1 ? 0 : lanes.size());
   }
 
   /**
@@ -60,10 +60,10 @@ final class LitFunction {
           input.name(), body.parameter(input.name(), input.type().width(), ValueAttributes.NONE));
     }
     Set<String> shared = new LinkedHashSet<>(used);
-    List<Condition.Test> tests = new ArrayList<>();
-    for (Condition atom : rule.precondition().atoms().distinct().toList()) {
-      if (atom instanceof Condition.Test test && test.asksAnalysis()) {
-        boolean holds = Replay.evaluator(lanes.get(0)).holds(test);
+    List<Precondition.Test> tests = new ArrayList<>();
+    for (Precondition atom : rule.precondition().atoms().distinct().toList()) {
+      if (atom instanceof Precondition.Test test && test.asksAnalysis()) {
+        boolean holds = RuleWitnessChecker.evaluator(lanes.get(0)).holds(test);
         if (holds && !shape(test) && !test.predicate().isSyntactic()) {
           tests.add(test);
         } else if (!holds
@@ -92,7 +92,7 @@ final class LitFunction {
   }
 
   /** Makes an input that plainly has a property, and returns whether it could. */
-  private boolean shape(Condition.Test test) {
+  private boolean shape(Precondition.Test test) {
     Expr last = test.arguments().get(test.arguments().size() - 1);
     Expr subject = test.arguments().get(0);
     return switch (test.predicate()) {
@@ -150,7 +150,7 @@ final class LitFunction {
   private Constant constant(Expr expr) {
     return perLane(
         instance.typing().width(expr),
-        witness -> Replay.evaluator(witness).value(expr).orElse(BigInteger.ZERO));
+        witness -> RuleWitnessChecker.evaluator(witness).value(expr).orElse(BigInteger.ZERO));
   }
 
   private Constant answer(Expr.Call analysis) {
@@ -159,7 +159,7 @@ final class LitFunction {
         witness -> witness.answers().getOrDefault(analysis.toString(), BigInteger.ZERO));
   }
 
-  private Constant perLane(int width, Function<Witness, BigInteger> value) {
+  private Constant perLane(int width, Function<RuleWitness, BigInteger> value) {
     return new Constant(
         body.type(width),
         lanes.stream().<Lane>map(witness -> Lane.of(width, value.apply(witness))).toList());

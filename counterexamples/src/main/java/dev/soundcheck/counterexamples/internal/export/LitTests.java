@@ -7,13 +7,13 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
-import dev.soundcheck.rule.internal.Condition;
+import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
-import dev.soundcheck.rule.internal.Statement;
+import dev.soundcheck.rule.internal.RuleStatement;
 import dev.soundcheck.rule.internal.Typing;
-import dev.soundcheck.verify.internal.rule.Replay;
-import dev.soundcheck.verify.internal.rule.RuleProver;
-import dev.soundcheck.verify.internal.rule.Witness;
+import dev.soundcheck.verify.internal.claim.rule.RuleProver;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,18 +42,18 @@ final class LitTests {
   /** Returns the tests of a rule, at {@code typing} where they can be. */
   static String of(RuleProver prover, Rule rule, Typing typing, String id) {
     LitTests tests = new LitTests(prover, rule, id);
-    Witness basic =
+    RuleWitness basic =
         tests
-            .find(typing, Sample::applying)
+            .find(typing, TestConstants::applying)
             .orElseThrow(
                 () ->
                     new NotExported(
                         "no constants were found at which the rule applies, so there is nothing to test"));
     tests.positive(basic);
-    List<Condition> clauses = rule.precondition().clauses();
+    List<Precondition> clauses = rule.precondition().clauses();
     for (int i = 0; i < clauses.size(); i++) {
-      Condition clause = clauses.get(i);
-      Optional<Witness> broken = tests.find(basic.typing(), sample -> sample.breaking(clause));
+      Precondition clause = clauses.get(i);
+      Optional<RuleWitness> broken = tests.find(basic.typing(), sample -> sample.breaking(clause));
       if (broken.isPresent()) {
         tests.add(
             "negative_" + (i + 1),
@@ -72,9 +72,9 @@ final class LitTests {
   }
 
   /** Returns the negative test that a witness against the rule makes. */
-  static String against(Rule rule, Witness witness, String id) {
+  static String against(Rule rule, RuleWitness witness, String id) {
     IrFunction source = RulePairs.particular(rule, witness).source();
-    if (new Replay(rule, witness).targetFault().isPresent()) {
+    if (new RuleWitnessChecker(rule, witness).targetFault().isPresent()) {
       source =
           new LitFunction(rule, List.of(witness)).build(id, Set.of(), instruction -> instruction);
     }
@@ -102,18 +102,19 @@ final class LitTests {
         + "\n";
   }
 
-  private Optional<Witness> find(Typing first, Function<Sample, Optional<Witness>> search) {
+  private Optional<RuleWitness> find(
+      Typing first, Function<TestConstants, Optional<RuleWitness>> search) {
     return Stream.concat(Stream.of(first), prover.typings(rule).limit(MOST_TYPINGS))
-        .map(typing -> search.apply(new Sample(prover, rule, typing)))
+        .map(typing -> search.apply(new TestConstants(prover, rule, typing)))
         .filter(Optional::isPresent)
         .findFirst()
         .flatMap(found -> found);
   }
 
-  private void positive(Witness basic) {
-    List<Witness> scalar = List.of(basic);
+  private void positive(RuleWitness basic) {
+    List<RuleWitness> scalar = List.of(basic);
     add("basic", "The fold.", scalar, instruction -> instruction);
-    for (Statement statement : rule.source()) {
+    for (RuleStatement statement : rule.source()) {
       vary(
           "commuted_" + (rule.source().indexOf(statement) + 1),
           "The operands of %" + statement.name() + " commuted.",
@@ -123,7 +124,7 @@ final class LitTests {
     }
     List<String> inner =
         rule.source().stream()
-            .map(Statement::name)
+            .map(RuleStatement::name)
             .filter(name -> !name.equals(rule.root()))
             .toList();
     List<String> shared = inner.isEmpty() ? rule.inputs() : inner;
@@ -137,10 +138,10 @@ final class LitTests {
               "An extra use of %" + register + ". The fold should not add instructions.",
               function));
     }
-    List<Witness> splat = List.of(basic, basic);
+    List<RuleWitness> splat = List.of(basic, basic);
     add("splat", "Vectors, with splat constants.", splat, instruction -> instruction);
     vary("splat_poison", "Splat constants with a poison lane.", splat, LitTests::withPoisonLane);
-    Optional<Witness> other = new Sample(prover, rule, basic.typing()).beside(basic);
+    Optional<RuleWitness> other = new TestConstants(prover, rule, basic.typing()).beside(basic);
     if (other.isPresent()) {
       add(
           "non_splat",
@@ -208,7 +209,7 @@ final class LitTests {
 
   /** Adds a test, unless the edit changes nothing. */
   private void vary(
-      String suffix, String comment, List<Witness> lanes, UnaryOperator<Instruction> edit) {
+      String suffix, String comment, List<RuleWitness> lanes, UnaryOperator<Instruction> edit) {
     if (!function(lanes, edit)
         .blocks()
         .equals(function(lanes, instruction -> instruction).blocks())) {
@@ -217,11 +218,11 @@ final class LitTests {
   }
 
   private void add(
-      String suffix, String comment, List<Witness> lanes, UnaryOperator<Instruction> edit) {
+      String suffix, String comment, List<RuleWitness> lanes, UnaryOperator<Instruction> edit) {
     text.append(test(id + "_" + suffix, comment, function(lanes, edit)));
   }
 
-  private IrFunction function(List<Witness> lanes, UnaryOperator<Instruction> edit) {
+  private IrFunction function(List<RuleWitness> lanes, UnaryOperator<Instruction> edit) {
     return new LitFunction(rule, lanes).build(id, Set.of(), edit);
   }
 }

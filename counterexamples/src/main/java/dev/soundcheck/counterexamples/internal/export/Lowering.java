@@ -8,8 +8,8 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Builtin;
-import dev.soundcheck.rule.internal.Condition;
 import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Typing;
 import java.math.BigInteger;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Turns constant expressions and conditions into instructions that are never poison by themselves.
  */
 final class Lowering {
-  private final Body body;
+  private final StraightLineBuilder body;
   private final Typing typing;
   private final Function<Expr, Optional<Operand>> known;
 
@@ -31,7 +31,7 @@ final class Lowering {
   /**
    * @param known gives registers, symbols, literals and the answers of analyses, and may give more
    */
-  Lowering(Body body, Typing typing, Function<Expr, Optional<Operand>> known) {
+  Lowering(StraightLineBuilder body, Typing typing, Function<Expr, Optional<Operand>> known) {
     this.body = body;
     this.typing = typing;
     this.known = known;
@@ -42,23 +42,23 @@ final class Lowering {
    *
    * @param answers gives what an analysis says to a test, on top of the property itself
    */
-  Operand condition(Condition condition, Function<Condition.Test, Operand> answers) {
-    if (condition instanceof Condition.Fixed fixed) {
+  Operand condition(Precondition condition, Function<Precondition.Test, Operand> answers) {
+    if (condition instanceof Precondition.Fixed fixed) {
       return Constant.of(body.type(1), fixed.value() ? 1 : 0);
     }
-    if (condition instanceof Condition.Not not) {
+    if (condition instanceof Precondition.Not not) {
       return body.not(condition(not.operand(), answers));
     }
-    if (condition instanceof Condition.And and) {
+    if (condition instanceof Precondition.And and) {
       return join(Opcode.AND, and.left(), and.right(), answers);
     }
-    if (condition instanceof Condition.Or or) {
+    if (condition instanceof Precondition.Or or) {
       return join(Opcode.OR, or.left(), or.right(), answers);
     }
-    if (condition instanceof Condition.Compare compare) {
+    if (condition instanceof Precondition.Compare compare) {
       return body.compare(compare.comparison(), value(compare.left()), value(compare.right()));
     }
-    Condition.Test test = (Condition.Test) condition;
+    Precondition.Test test = (Precondition.Test) condition;
     if (!test.asksAnalysis()) {
       return property(test);
     }
@@ -67,7 +67,7 @@ final class Lowering {
   }
 
   /** Returns whether the arguments of a test have its property. */
-  Operand property(Condition.Test test) {
+  Operand property(Precondition.Test test) {
     Operand a = value(test.arguments().get(0));
     Operand b = test.arguments().size() == 1 ? a : value(test.arguments().get(1));
     Constant one = Constant.of(a.type(), 1);
@@ -124,7 +124,10 @@ final class Lowering {
   }
 
   private Operand join(
-      Opcode opcode, Condition left, Condition right, Function<Condition.Test, Operand> answers) {
+      Opcode opcode,
+      Precondition left,
+      Precondition right,
+      Function<Precondition.Test, Operand> answers) {
     Operand first = condition(left, answers);
     Operand outer = reached;
     boolean divides =

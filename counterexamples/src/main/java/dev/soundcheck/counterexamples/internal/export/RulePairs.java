@@ -10,14 +10,14 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.rule.internal.Builtin;
-import dev.soundcheck.rule.internal.Condition;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Instance;
+import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Refinement;
-import dev.soundcheck.verify.internal.rule.Replay;
-import dev.soundcheck.verify.internal.rule.Witness;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +33,7 @@ final class RulePairs {
   private final Instance instance;
   private final Rule rule;
   private final Typing typing;
-  private final Body body = new Body(0);
+  private final StraightLineBuilder body = new StraightLineBuilder(0);
 
   /** By the text of a register, a symbol or a question to an analysis. */
   private final Map<String, Operand> named = new HashMap<>();
@@ -60,8 +60,8 @@ final class RulePairs {
    * Returns the pair that a witness breaks, with its constants filled in. So are the inputs that an
    * argument cannot stand for: those that are partly undef, or that an analysis has promised for.
    */
-  static Refinement particular(Rule rule, Witness witness) {
-    Replay replay = new Replay(rule, witness);
+  static Refinement particular(Rule rule, RuleWitness witness) {
+    RuleWitnessChecker replay = new RuleWitnessChecker(rule, witness);
     return new Refinement(
         new RulePairs(replay.instance()).particularSide(replay, witness, false),
         new RulePairs(replay.instance()).particularSide(replay, witness, true));
@@ -77,7 +77,7 @@ final class RulePairs {
                 .atoms()
                 .filter(
                     atom ->
-                        !(atom instanceof Condition.Test test && test.predicate().isSyntactic()))
+                        !(atom instanceof Precondition.Test test && test.predicate().isSyntactic()))
                 .flatMap(atom -> atom.arguments().stream()),
             analyses().stream().flatMap(call -> call.arguments().stream()));
     boolean early = asked.noneMatch(expr -> temporaries.contains(expr.toString()));
@@ -97,7 +97,8 @@ final class RulePairs {
     return finish(true, this::argument);
   }
 
-  private IrFunction particularSide(Replay replay, Witness witness, boolean isTarget) {
+  private IrFunction particularSide(
+      RuleWitnessChecker replay, RuleWitness witness, boolean isTarget) {
     for (Parameter input : instance.inputs()) {
       Constant value = Objects.requireNonNull(witness.values().get("%" + input.name()));
       boolean fixed = value.hasUndef() || !witness.answers().isEmpty();
@@ -151,13 +152,13 @@ final class RulePairs {
     rule.symbols().forEach(symbol -> declare(symbol, typing.width(symbol)));
     analyses().forEach(call -> declare(call.toString(), typing.width(call.arguments().get(0))));
     // A test that is a clause of its own must say yes. Elsewhere its answer is open.
-    for (Condition clause : rule.precondition().clauses()) {
+    for (Precondition clause : rule.precondition().clauses()) {
       clause
           .atoms()
           .filter(
               atom ->
                   !atom.equals(clause)
-                      && atom instanceof Condition.Test test
+                      && atom instanceof Precondition.Test test
                       && test.asksAnalysis())
           .forEach(test -> declare(test.toString(), 1));
     }
@@ -169,8 +170,8 @@ final class RulePairs {
 
   private void assume() {
     analyses().forEach(call -> body.assume(lowering.allows(call, lookUp(call))));
-    for (Condition clause : rule.precondition().clauses()) {
-      if (!(clause instanceof Condition.Test test) || named.containsKey(clause.toString())) {
+    for (Precondition clause : rule.precondition().clauses()) {
+      if (!(clause instanceof Precondition.Test test) || named.containsKey(clause.toString())) {
         body.assume(lowering.condition(clause, this::lookUp));
       } else if (!test.predicate().isSyntactic()) {
         body.assume(lowering.property(test));
@@ -206,7 +207,7 @@ final class RulePairs {
     if (!isGround(expr)) {
       return Optional.ofNullable(named.get(expr.toString()));
     }
-    return Replay.evaluator(new Witness(typing, Map.of(), Map.of(), List.of()))
+    return RuleWitnessChecker.evaluator(new RuleWitness(typing, Map.of(), Map.of(), List.of()))
         .value(expr)
         .map(value -> Constant.of(body.type(typing.width(expr)), value));
   }

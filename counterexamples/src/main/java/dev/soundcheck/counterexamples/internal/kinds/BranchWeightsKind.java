@@ -11,7 +11,7 @@ import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.text.internal.Names;
-import dev.soundcheck.verify.internal.structure.BranchWeights;
+import dev.soundcheck.verify.internal.claim.structure.BranchWeights;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -44,7 +44,7 @@ final class BranchWeightsKind implements Kind<BranchWeights.Misweighted> {
 
   @Override
   public BranchWeights.Misweighted read(Document entry) {
-    List<IrFunction> sides = Bodies.functions(entry, 2);
+    List<IrFunction> sides = EntryIr.functions(entry, 2);
     String from = entry.field("from").parse(text -> value(text, sides.get(0)));
     BranchWeights claim =
         entry
@@ -72,6 +72,6 @@ final class BranchWeightsKind implements Kind<BranchWeights.Misweighted> {
   }
 
   private static String value(String text, IrFunction function) {
-    return Bodies.local(text, function.instructions().stream().map(Instruction::name));
+    return EntryIr.local(text, function.instructions().stream().map(Instruction::name));
   }
 }

@@ -5,8 +5,8 @@ import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.Kind;
 import dev.soundcheck.counterexamples.internal.format.WitnessText;
-import dev.soundcheck.counterexamples.internal.shrink.Descent;
 import dev.soundcheck.counterexamples.internal.shrink.FunctionPasses;
+import dev.soundcheck.counterexamples.internal.shrink.GreedyReducer;
 import dev.soundcheck.counterexamples.internal.shrink.InputPasses;
 import dev.soundcheck.counterexamples.internal.shrink.Size;
 import dev.soundcheck.interpret.Inputs;
@@ -19,11 +19,11 @@ import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.ValueClaim;
-import dev.soundcheck.verify.internal.claim.Witness;
-import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.internal.scope.Sites;
-import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
+import dev.soundcheck.verify.internal.claim.value.ValueWitness;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.scope.Sites;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -34,7 +34,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** A function, a false statement about one of its values or loops, and an execution. */
-final class ClaimKind implements Kind<Witness> {
+final class ClaimKind implements Kind<ValueWitness> {
   /** How many instructions one descent may interpret. */
   private static final long WORK = 1_000_000;
 
@@ -49,8 +49,8 @@ final class ClaimKind implements Kind<Witness> {
   }
 
   @Override
-  public Class<Witness> type() {
-    return Witness.class;
+  public Class<ValueWitness> type() {
+    return ValueWitness.class;
   }
 
   @Override
@@ -59,7 +59,7 @@ final class ClaimKind implements Kind<Witness> {
   }
 
   @Override
-  public String write(Witness witness, Header header) {
+  public String write(ValueWitness witness, Header header) {
     IrFunction function = witness.claim().function();
     header.add("claim", witness.claim().statement().toString());
     WitnessText.write(function.parameters(), witness.execution(), header);
@@ -68,8 +68,8 @@ final class ClaimKind implements Kind<Witness> {
   }
 
   @Override
-  public Witness read(Document entry) {
-    IrFunction function = Bodies.functions(entry, 1).get(0);
+  public ValueWitness read(Document entry) {
+    IrFunction function = EntryIr.functions(entry, 1).get(0);
     Optional<Unmodelled> gap = function.unmodelledForClaims();
     if (gap.isPresent()) {
       throw entry.error(gap.get().toString());
@@ -85,14 +85,14 @@ final class ClaimKind implements Kind<Witness> {
     if (!steps.value().matches("[0-9]{1,18}")) {
       throw steps.error("expected a number of instructions");
     }
-    return new Witness(
+    return new ValueWitness(
         claim, WitnessText.read(function.parameters(), entry), Long.parseLong(steps.value()));
   }
 
   @Override
-  public Witness shrinkWitness(Witness witness) {
-    Function<Inputs, Witness> with =
-        inputs -> new Witness(witness.claim(), inputs, witness.maxSteps() + SLACK);
+  public ValueWitness shrinkWitness(ValueWitness witness) {
+    Function<Inputs, ValueWitness> with =
+        inputs -> new ValueWitness(witness.claim(), inputs, witness.maxSteps() + SLACK);
     return with.apply(
             InputPasses.shrink(
                 witness.execution(),
@@ -106,16 +106,16 @@ final class ClaimKind implements Kind<Witness> {
    * from stays as it is, and the failure must stay the very same.
    */
   @Override
-  public Witness shrink(Witness found, Verifier verifier) {
-    Witness witness = shrinkWitness(found);
+  public ValueWitness shrink(ValueWitness found, Verifier verifier) {
+    ValueWitness witness = shrinkWitness(found);
     IrFunction function = witness.claim().function();
     Statement statement = witness.claim().statement();
     Set<String> named = Sites.registers(statement);
     Set<Instruction> slice = slice(function, named);
     Optional<String> failure = witness.reproduce();
-    Function<IrFunction, Witness> with =
+    Function<IrFunction, ValueWitness> with =
         other ->
-            new Witness(
+            new ValueWitness(
                 new ValueClaim(other, statement),
                 witness.execution().withArguments(witness.argumentsFor(other)),
                 witness.maxSteps());
@@ -125,7 +125,7 @@ final class ClaimKind implements Kind<Witness> {
                 && new ValueClaim(other, statement).problem().isEmpty()
                 && with.apply(other).reproduce().equals(failure);
     IrFunction small =
-        new Descent<>(FunctionPasses.keepingTypes(named), Size::of, candidates(witness))
+        new GreedyReducer<>(FunctionPasses.keepingTypes(named), Size::of, candidates(witness))
             .run(function, fails);
     return small.instructions().size() < function.instructions().size()
         ? shrinkWitness(with.apply(small))
@@ -133,15 +133,15 @@ final class ClaimKind implements Kind<Witness> {
   }
 
   @Override
-  public List<Graph> graphs(Witness witness) {
+  public List<Graph> graphs(ValueWitness witness) {
     IrFunction function = witness.claim().function();
-    Witness replayed = witness.asReplayed();
+    ValueWitness replayed = witness.asReplayed();
     return List.of(
         Graph.of(
             Names.global(function.name()), function, replayed.execution(), replayed.maxSteps()));
   }
 
-  private static int candidates(Witness witness) {
+  private static int candidates(ValueWitness witness) {
     return (int) Math.min(MOST_CANDIDATES, WORK / Math.max(1, witness.maxSteps()));
   }
 

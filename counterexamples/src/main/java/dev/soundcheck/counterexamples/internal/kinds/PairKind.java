@@ -15,7 +15,7 @@ import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.refine.Pairs;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -55,7 +55,7 @@ final class PairKind implements Kind<Mismatch> {
     IrModule module = IrReader.read(entry.source());
     IrFunction source = side(module, "src", entry);
     IrFunction target = side(module, "tgt", entry);
-    Optional<String> obstacle = Pairs.obstacle(source, target);
+    Optional<String> obstacle = PairCompatibility.obstacle(source, target);
     if (obstacle.isPresent()) {
       throw entry.error("the pair cannot be replayed: " + obstacle.get());
     }

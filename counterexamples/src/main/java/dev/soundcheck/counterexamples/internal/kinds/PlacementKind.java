@@ -7,10 +7,10 @@ import dev.soundcheck.counterexamples.internal.format.Kind;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.rewrite.internal.Placement;
-import dev.soundcheck.rewrite.internal.PlacementProblem;
-import dev.soundcheck.rewrite.internal.Point;
-import dev.soundcheck.verify.internal.structure.BestPlacement;
+import dev.soundcheck.rewrite.internal.place.InsertionPoint;
+import dev.soundcheck.rewrite.internal.place.Placement;
+import dev.soundcheck.rewrite.internal.place.PlacementProblem;
+import dev.soundcheck.verify.internal.claim.structure.BestPlacement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,7 +50,7 @@ final class PlacementKind implements Kind<BestPlacement.Misplacement> {
 
   @Override
   public BestPlacement.Misplacement read(Document entry) {
-    List<IrFunction> functions = Bodies.functions(entry, 2);
+    List<IrFunction> functions = EntryIr.functions(entry, 2);
     List<Instruction> added = functions.get(1).entry().instructions();
     PlacementProblem problem =
         new PlacementProblem(functions.get(0), added.subList(0, added.size() - 1));
@@ -63,24 +63,24 @@ final class PlacementKind implements Kind<BestPlacement.Misplacement> {
       return new BestPlacement.Misplacement(
           new BestPlacement(problem, new Placement.Impossible(reason)));
     }
-    Map<String, Point> points = new LinkedHashMap<>();
+    Map<String, InsertionPoint> points = new LinkedHashMap<>();
     for (Document.Field field : entry.fields("witness")) {
-      Map.Entry<String, Point> place = field.parse(text -> place(text, problem));
+      Map.Entry<String, InsertionPoint> place = field.parse(text -> place(text, problem));
       points.put(place.getKey(), place.getValue());
     }
     return new BestPlacement.Misplacement(new BestPlacement(problem, new Placement.Found(points)));
   }
 
-  private static Map.Entry<String, Point> place(String text, PlacementProblem problem) {
+  private static Map.Entry<String, InsertionPoint> place(String text, PlacementProblem problem) {
     Matcher place = PLACE.matcher(text);
     if (!place.matches()) {
       throw new IllegalArgumentException("expected '%value at %block:index' or 'no place: why'");
     }
     String block =
-        Bodies.local(place.group(2), problem.function().blocks().stream().map(Block::label));
+        EntryIr.local(place.group(2), problem.function().blocks().stream().map(Block::label));
     return Map.entry(
-        Bodies.local(place.group(1), problem.instructions().stream().map(Instruction::name)),
-        new Point(block, Integer.parseInt(place.group(3))));
+        EntryIr.local(place.group(1), problem.instructions().stream().map(Instruction::name)),
+        new InsertionPoint(block, Integer.parseInt(place.group(3))));
   }
 
   @Override

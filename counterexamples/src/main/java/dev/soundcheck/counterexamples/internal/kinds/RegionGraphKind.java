@@ -8,7 +8,7 @@ import dev.soundcheck.region.Node;
 import dev.soundcheck.region.RegionGraph;
 import dev.soundcheck.region.Traversal;
 import dev.soundcheck.region.WholeRegions;
-import dev.soundcheck.verify.internal.structure.RegionOrder;
+import dev.soundcheck.verify.internal.claim.structure.RegionOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,8 +4,8 @@ import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.Kind;
-import dev.soundcheck.counterexamples.internal.shrink.Descent;
 import dev.soundcheck.counterexamples.internal.shrink.FunctionPasses;
+import dev.soundcheck.counterexamples.internal.shrink.GreedyReducer;
 import dev.soundcheck.counterexamples.internal.shrink.Size;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
@@ -14,7 +14,7 @@ import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleEntry;
 import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.structure.Termination;
+import dev.soundcheck.verify.internal.claim.structure.RewriteTermination;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,15 +23,15 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** An input on which rules rewrite for ever. The rules are in the header, so the body is IR. */
-final class RewriteLoopKind implements Kind<Termination.Loop> {
+final class RewriteLoopKind implements Kind<RewriteTermination.Loop> {
   @Override
   public String name() {
     return "rewrite loop";
   }
 
   @Override
-  public Class<Termination.Loop> type() {
-    return Termination.Loop.class;
+  public Class<RewriteTermination.Loop> type() {
+    return RewriteTermination.Loop.class;
   }
 
   @Override
@@ -40,7 +40,7 @@ final class RewriteLoopKind implements Kind<Termination.Loop> {
   }
 
   @Override
-  public String write(Termination.Loop loop, Header header) {
+  public String write(RewriteTermination.Loop loop, Header header) {
     header.add("claim", "rewriting with these rules comes to an end");
     loop.claim().rules().forEach(rule -> header.add("rule", rule.toString().strip()));
     loop.round().forEach(name -> header.add("witness", name));
@@ -48,7 +48,7 @@ final class RewriteLoopKind implements Kind<Termination.Loop> {
   }
 
   @Override
-  public Termination.Loop read(Document entry) {
+  public RewriteTermination.Loop read(Document entry) {
     List<Document.Field> lines = entry.fields("rule");
     String text = lines.stream().map(Document.Field::value).collect(Collectors.joining("\n"));
     List<Rule> rules = new ArrayList<>();
@@ -67,22 +67,23 @@ final class RewriteLoopKind implements Kind<Termination.Loop> {
     if (rules.isEmpty() || round.isEmpty()) {
       throw entry.error("the header needs lines '; rule: ...' and '; witness: ...'");
     }
-    return new Termination.Loop(new Termination(rules, Bodies.functions(entry, 1).get(0)), round);
+    return new RewriteTermination.Loop(
+        new RewriteTermination(rules, EntryIr.functions(entry, 1).get(0)), round);
   }
 
   @Override
-  public Termination.Loop shrink(Termination.Loop loop, Verifier verifier) {
+  public RewriteTermination.Loop shrink(RewriteTermination.Loop loop, Verifier verifier) {
     List<Rule> rules = loop.claim().rules();
-    Function<IrFunction, Termination.Loop> on =
-        input -> new Termination.Loop(new Termination(rules, input), loop.round());
+    Function<IrFunction, RewriteTermination.Loop> on =
+        input -> new RewriteTermination.Loop(new RewriteTermination(rules, input), loop.round());
     // The rewriter is the whole check, and narrow types make rules match that are about wide ones.
     return on.apply(
-        new Descent<>(FunctionPasses.keepingTypes(Set.of()), Size::of, 500)
+        new GreedyReducer<>(FunctionPasses.keepingTypes(Set.of()), Size::of, 500)
             .run(loop.claim().input(), input -> on.apply(input).reproduce().isPresent()));
   }
 
   @Override
-  public List<Graph> graphs(Termination.Loop loop) {
+  public List<Graph> graphs(RewriteTermination.Loop loop) {
     List<Graph.Node> nodes = new ArrayList<>();
     List<Graph.Edge> edges = new ArrayList<>();
     int count = loop.round().size();

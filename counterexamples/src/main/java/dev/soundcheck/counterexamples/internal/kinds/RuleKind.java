@@ -15,10 +15,10 @@ import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.rule.Replay;
-import dev.soundcheck.verify.internal.rule.RuleClaim;
-import dev.soundcheck.verify.internal.rule.RuleRefutation;
-import dev.soundcheck.verify.internal.rule.Witness;
+import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
+import dev.soundcheck.verify.internal.claim.rule.RuleRefutation;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,7 +61,7 @@ final class RuleKind implements Kind<RuleRefutation> {
 
   @Override
   public String write(RuleRefutation refutation, Header header) {
-    Witness witness = refutation.witness();
+    RuleWitness witness = refutation.witness();
     header.add("claim", "the rule is right");
     witness
         .typing()
@@ -110,7 +110,8 @@ final class RuleKind implements Kind<RuleRefutation> {
     Map<String, BigInteger> answers = assignments(entry, "analysis", (name, text) -> natural(text));
     List<BigInteger> choices =
         entry.fields("choice").stream().map(field -> field.parse(RuleKind::natural)).toList();
-    return new RuleRefutation(new RuleClaim(rule), new Witness(typing, values, answers, choices));
+    return new RuleRefutation(
+        new RuleClaim(rule), new RuleWitness(typing, values, answers, choices));
   }
 
   @Override
@@ -132,7 +133,8 @@ final class RuleKind implements Kind<RuleRefutation> {
 
   @Override
   public List<Graph> graphs(RuleRefutation refutation) {
-    Replay replay = new Replay(refutation.claim().rule(), refutation.witness());
+    RuleWitnessChecker replay =
+        new RuleWitnessChecker(refutation.claim().rule(), refutation.witness());
     return List.of(
         Graph.of(
             "source",

@@ -1,12 +1,12 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
-import dev.soundcheck.counterexamples.internal.pair.Step.Risk;
+import dev.soundcheck.counterexamples.internal.pair.ShrinkStep.Risk;
 import dev.soundcheck.counterexamples.internal.shrink.BlockEdits;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.counterexamples.internal.shrink.LaneChoice;
-import dev.soundcheck.counterexamples.internal.shrink.Narrowing;
 import dev.soundcheck.counterexamples.internal.shrink.Pass;
 import dev.soundcheck.counterexamples.internal.shrink.Simpler;
+import dev.soundcheck.counterexamples.internal.shrink.WidthReduction;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
@@ -19,9 +19,9 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.rewrite.internal.edit.BlockRebuilder;
+import dev.soundcheck.rewrite.internal.edit.Retyping;
 import dev.soundcheck.verify.Options;
-import dev.soundcheck.verify.internal.edit.Bodies;
-import dev.soundcheck.verify.internal.edit.Retyping;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -49,7 +49,7 @@ final class PairPasses {
   private final Pruning pruning;
   private final Options options;
   private final long maxSteps;
-  private final List<Supplier<Optional<Step>>> steps = new ArrayList<>();
+  private final List<Supplier<Optional<ShrinkStep>>> steps = new ArrayList<>();
   private @Nullable Observed observed;
 
   private PairPasses(Pair pair, Options options, long maxSteps) {
@@ -60,7 +60,7 @@ final class PairPasses {
   }
 
   /** Returns the passes. The {@code options} say whether a new argument may be poison or undef. */
-  static List<Pass<Step>> all(Options options, long maxSteps) {
+  static List<Pass<ShrinkStep>> all(Options options, long maxSteps) {
     return Stream.<Consumer<PairPasses>>of(
             PairPasses::unused,
             PairPasses::results,
@@ -74,7 +74,7 @@ final class PairPasses {
             PairPasses::promises,
             PairPasses::arguments,
             PairPasses::constants)
-        .<Pass<Step>>map(
+        .<Pass<ShrinkStep>>map(
             pass ->
                 step -> {
                   PairPasses passes = new PairPasses(step.pair(), options, maxSteps);
@@ -89,7 +89,7 @@ final class PairPasses {
         () ->
             Optional.of(pruning.apply(edit.get()))
                 .filter(Pair::isValid)
-                .map(p -> new Step(p, risk)));
+                .map(p -> new ShrinkStep(p, risk)));
   }
 
   private Observed observed() {
@@ -100,7 +100,7 @@ final class PairPasses {
   }
 
   private void unused() {
-    add(Risk.NONE, () -> pair.edit(Bodies::withoutUnreachable));
+    add(Risk.NONE, () -> pair.edit(BlockRebuilder::withoutUnreachable));
     add(Risk.NONE, () -> pair.edit(f -> Edits.map(f, PairPasses::withoutWeights)));
     add(Risk.GENERALISES, () -> pair.edit(f -> Edits.withoutDead(f, Set.of())));
   }
@@ -234,7 +234,7 @@ final class PairPasses {
                               && (options.undefInputs() || !v.hasUndef()))
                   .map(value -> pruning.apply(cut(instruction, value)))
                   .filter(Pair::isValid)
-                  .map(cut -> new Step(cut, Risk.GENERALISES)));
+                  .map(cut -> new ShrinkStep(cut, Risk.GENERALISES)));
     }
   }
 
@@ -257,20 +257,20 @@ final class PairPasses {
 
   private void lanes() {
     LaneChoice.of(pair.source(), pair.target())
-        .forEach(choice -> steps.add(() -> retyped(choice).map(p -> new Step(p, Risk.NONE))));
+        .forEach(choice -> steps.add(() -> retyped(choice).map(p -> new ShrinkStep(p, Risk.NONE))));
   }
 
   /** At i1, 1 is -1 and both extremes, so a fold there says little of the one that it came from. */
   private void widths() {
     Set<List<?>> seen = new HashSet<>();
-    for (Narrowing plan : Narrowing.of(LEAST_WIDTH, pair.source(), pair.target())) {
+    for (WidthReduction plan : WidthReduction.of(LEAST_WIDTH, pair.source(), pair.target())) {
       steps.add(
           () ->
               retyped(plan)
                   .filter(p -> seen.add(List.of(p.source().blocks(), p.target().blocks())))
                   .map(
                       p ->
-                          new Step(
+                          new ShrinkStep(
                               p,
                               plan.isFaithful(pair.source()) && plan.isFaithful(pair.target())
                                   ? Risk.NARROWS

@@ -1,15 +1,15 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
-import dev.soundcheck.counterexamples.internal.pair.Step.Risk;
-import dev.soundcheck.counterexamples.internal.shrink.Descent;
+import dev.soundcheck.counterexamples.internal.pair.ShrinkStep.Risk;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.counterexamples.internal.shrink.GreedyReducer;
 import dev.soundcheck.counterexamples.internal.shrink.InputPasses;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
-import dev.soundcheck.verify.internal.refine.Difference;
+import dev.soundcheck.verify.internal.claim.refinement.witness.Difference;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -27,7 +27,7 @@ public final class PairShrinker {
   /** A pair that the guard leaves larger than this is of more use small than sure. */
   private static final int TOO_LARGE = 12;
 
-  private final Work work = new Work();
+  private final StepBudget work = new StepBudget();
   private final long maxSteps;
   private Difference.Kind kind;
 
@@ -78,13 +78,13 @@ public final class PairShrinker {
   }
 
   private Pair descend(Pair pair, boolean lenient, Options options) {
-    Guard guard = new Guard(pair, lenient, maxSteps, work);
-    return new Descent<>(PairPasses.all(options, maxSteps), step -> step.pair().size(), STEPS)
-        .adapting(new Step(pair, Risk.NONE), step -> judge(step, guard, lenient))
+    SameBugGuard guard = new SameBugGuard(pair, lenient, maxSteps, work);
+    return new GreedyReducer<>(PairPasses.all(options, maxSteps), step -> step.pair().size(), STEPS)
+        .adapting(new ShrinkStep(pair, Risk.NONE), step -> judge(step, guard, lenient))
         .pair();
   }
 
-  private Optional<Step> judge(Step step, Guard guard, boolean lenient) {
+  private Optional<ShrinkStep> judge(ShrinkStep step, SameBugGuard guard, boolean lenient) {
     Pair pair = step.pair();
     if (work.isSpent() || !guard.considers(step.risk()) || !Probe.canRun(pair)) {
       return Optional.empty();
@@ -105,7 +105,7 @@ public final class PairShrinker {
     if (tries > 0) {
       for (Inputs inputs : new Samples(pair, tries, false)) {
         if (!work.isSpent() && shows(probe, inputs)) {
-          return Optional.of(new Step(pair.with(inputs), step.risk())).filter(guard::admits);
+          return Optional.of(new ShrinkStep(pair.with(inputs), step.risk())).filter(guard::admits);
         }
       }
     }

@@ -2,9 +2,9 @@ package dev.soundcheck.counterexamples.internal.pair;
 
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.ControlFlow;
-import dev.soundcheck.verify.internal.refine.Difference;
-import dev.soundcheck.verify.internal.refine.Judge;
-import dev.soundcheck.verify.internal.refine.Pairs;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
+import dev.soundcheck.verify.internal.claim.refinement.witness.Difference;
+import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,22 +22,22 @@ final class Probe {
   }
 
   private final long cost;
-  private final Judge judge;
+  private final WitnessChecker judge;
   private final long maxSteps;
-  private final Work work;
+  private final StepBudget work;
 
-  Probe(Pair pair, long maxSteps, Work work) {
+  Probe(Pair pair, long maxSteps, StepBudget work) {
     boolean loops =
         Stream.of(pair.source(), pair.target())
             .anyMatch(f -> f.blocks().size() > 1 && new ControlFlow(f).hasCycle());
     this.cost = loops ? maxSteps / 4 : pair.instructions();
-    this.judge = new Judge(pair.source(), pair.target());
+    this.judge = new WitnessChecker(pair.source(), pair.target());
     this.maxSteps = maxSteps;
     this.work = work;
   }
 
   static boolean canRun(Pair pair) {
-    return Pairs.obstacle(pair.source(), pair.target()).isEmpty();
+    return PairCompatibility.obstacle(pair.source(), pair.target()).isEmpty();
   }
 
   /** Returns how the target fails on {@code inputs}, if the interpreter shows that it does. */

@@ -9,7 +9,7 @@ import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.verify.internal.edit.Bodies;
+import dev.soundcheck.rewrite.internal.edit.BlockRebuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +88,8 @@ public final class BlockEdits {
             function.withBlocks(blocks),
             old ->
                 old.opcode() == Opcode.PHI
-                    ? Bodies.withEntries(old, name -> name.equals(label) ? from : List.of(name))
+                    ? BlockRebuilder.withEntries(
+                        old, name -> name.equals(label) ? from : List.of(name))
                     : Edits.rename(old, name -> name.equals(label) ? to : name)));
   }
 
@@ -99,7 +100,7 @@ public final class BlockEdits {
     List<Block> blocks = new ArrayList<>(function.blocks());
     blocks.replaceAll(
         block -> block.label().equals(label) ? new Block(label, instructions) : block);
-    return Bodies.withoutUnreachable(function.withBlocks(blocks));
+    return BlockRebuilder.withoutUnreachable(function.withBlocks(blocks));
   }
 
   /** Returns the block that each edge into {@code label} leaves. */

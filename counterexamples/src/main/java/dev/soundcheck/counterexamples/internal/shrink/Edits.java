@@ -17,7 +17,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.verify.internal.edit.Bodies;
+import dev.soundcheck.rewrite.internal.edit.BlockRebuilder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,7 +36,7 @@ public final class Edits {
 
   /** Applies {@code edit} to every instruction. */
   public static IrFunction map(IrFunction function, UnaryOperator<Instruction> edit) {
-    return Bodies.map(function, edit);
+    return BlockRebuilder.map(function, edit);
   }
 
   /** Applies {@code edit} to the instruction that defines {@code name}. */

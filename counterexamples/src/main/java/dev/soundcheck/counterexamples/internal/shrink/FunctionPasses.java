@@ -11,7 +11,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
-import dev.soundcheck.verify.internal.edit.Bodies;
+import dev.soundcheck.rewrite.internal.edit.BlockRebuilder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,7 +43,7 @@ public final class FunctionPasses {
   public static List<Pass<IrFunction>> keeping(Set<String> kept) {
     List<Pass<IrFunction>> all = new ArrayList<>(keepingTypes(kept));
     all.add(function -> Pass.over(LaneChoice.of(function), choice -> choice.function(function)));
-    all.add(function -> Pass.over(Narrowing.of(1, function), plan -> plan.function(function)));
+    all.add(function -> Pass.over(WidthReduction.of(1, function), plan -> plan.function(function)));
     return all;
   }
 
@@ -83,8 +83,8 @@ public final class FunctionPasses {
 
   private List<Supplier<IrFunction>> unused(IrFunction function) {
     List<Supplier<IrFunction>> edits = new ArrayList<>();
-    edits.add(() -> Edits.withoutDead(Bodies.withoutUnreachable(function), kept));
-    edits.add(() -> Bodies.withoutUnreachable(function));
+    edits.add(() -> Edits.withoutDead(BlockRebuilder.withoutUnreachable(function), kept));
+    edits.add(() -> BlockRebuilder.withoutUnreachable(function));
     return edits;
   }
 

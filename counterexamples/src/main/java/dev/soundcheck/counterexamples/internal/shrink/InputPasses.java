@@ -21,7 +21,7 @@ public final class InputPasses {
 
   /** Returns inputs, no more complex, that break the claim too, in at most {@code steps}. */
   public static Inputs shrink(Inputs inputs, Predicate<Inputs> breaks, int steps) {
-    return new Descent<>(all(), Size::of, steps).run(inputs, breaks);
+    return new GreedyReducer<>(all(), Size::of, steps).run(inputs, breaks);
   }
 
   private static List<Pass<Inputs>> all() {

@@ -32,7 +32,7 @@ public final class InputShrinker {
       return input;
     }
     IrFunction small =
-        new Descent<>(FunctionPasses.keeping(Set.of()), Size::of, STEPS)
+        new GreedyReducer<>(FunctionPasses.keeping(Set.of()), Size::of, STEPS)
             .inBatches(input, batch, firstFailing);
     IrFunction renamed =
         Edits.withCanonicalCallees(Edits.rename(small, Edits.canonicalNames(small)));

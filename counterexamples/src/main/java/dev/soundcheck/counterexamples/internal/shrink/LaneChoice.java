@@ -9,7 +9,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.verify.internal.edit.Retyping;
+import dev.soundcheck.rewrite.internal.edit.Retyping;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

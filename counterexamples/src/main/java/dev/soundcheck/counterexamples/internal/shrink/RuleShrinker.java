@@ -7,13 +7,13 @@ import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.rule.Cores;
-import dev.soundcheck.verify.internal.rule.Proof;
-import dev.soundcheck.verify.internal.rule.Replay;
-import dev.soundcheck.verify.internal.rule.RuleClaim;
-import dev.soundcheck.verify.internal.rule.RuleProver;
-import dev.soundcheck.verify.internal.rule.RuleRefutation;
-import dev.soundcheck.verify.internal.rule.Witness;
+import dev.soundcheck.verify.internal.claim.rule.Cores;
+import dev.soundcheck.verify.internal.claim.rule.Proof;
+import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
+import dev.soundcheck.verify.internal.claim.rule.RuleProver;
+import dev.soundcheck.verify.internal.claim.rule.RuleRefutation;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -63,16 +63,16 @@ public final class RuleShrinker {
       return refutation;
     }
     RuleClaim claim = refutation.claim();
-    List<Pass<Witness>> passes =
+    List<Pass<RuleWitness>> passes =
         List.of(Pass.of(RuleShrinker::simplerValues), Pass.of(RuleShrinker::fewerAnswers));
-    Witness small =
-        new Descent<>(passes, RuleShrinker::size, STEPS)
+    RuleWitness small =
+        new GreedyReducer<>(passes, RuleShrinker::size, STEPS)
             .adapting(
                 refutation.witness(),
                 candidate ->
                     Stream.concat(
                             Stream.of(candidate),
-                            new Replay(claim.rule(), candidate)
+                            new RuleWitnessChecker(claim.rule(), candidate)
                                 .underOtherChoices(MOST_CHOICES).stream())
                         .distinct()
                         .filter(
@@ -82,8 +82,8 @@ public final class RuleShrinker {
     return new RuleRefutation(claim, small);
   }
 
-  private static List<Witness> simplerValues(Witness witness) {
-    List<Witness> candidates = new ArrayList<>();
+  private static List<RuleWitness> simplerValues(RuleWitness witness) {
+    List<RuleWitness> candidates = new ArrayList<>();
     witness
         .values()
         .forEach(
@@ -110,8 +110,8 @@ public final class RuleShrinker {
     return sets;
   }
 
-  private static List<Witness> fewerAnswers(Witness witness) {
-    List<Witness> candidates = new ArrayList<>();
+  private static List<RuleWitness> fewerAnswers(RuleWitness witness) {
+    List<RuleWitness> candidates = new ArrayList<>();
     witness
         .answers()
         .forEach(
@@ -121,13 +121,14 @@ public final class RuleShrinker {
                 Map<String, BigInteger> answers = new LinkedHashMap<>(witness.answers());
                 answers.put(question, less);
                 candidates.add(
-                    new Witness(witness.typing(), witness.values(), answers, witness.choices()));
+                    new RuleWitness(
+                        witness.typing(), witness.values(), answers, witness.choices()));
               }
             });
     return candidates;
   }
 
-  private static Size size(Witness witness) {
+  private static Size size(RuleWitness witness) {
     return new Size(
         List.of(
             witness.values().values().stream()

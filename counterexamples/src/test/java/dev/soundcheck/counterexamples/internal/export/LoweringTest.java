@@ -9,15 +9,15 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.rule.internal.Builtin;
-import dev.soundcheck.rule.internal.Condition;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Instance;
+import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Predicate;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.rule.internal.Typing;
-import dev.soundcheck.verify.internal.rule.Replay;
-import dev.soundcheck.verify.internal.rule.Witness;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +35,7 @@ class LoweringTest {
                 .map(f -> "(" + new Expr.Call(f, symbols.subList(0, f.arity())) + ") == C3"),
             Arrays.stream(Predicate.values())
                 .filter(p -> p != Predicate.ONE_USE)
-                .map(p -> new Condition.Test(p, symbols.subList(0, p.arity())).toString()),
+                .map(p -> new Precondition.Test(p, symbols.subList(0, p.arity())).toString()),
             Stream.of("!(C1 < 0 && C1 / C2 == 1)", "C2 == 0 || (C1 < 0 && 1 /u C2 == C1 %u C3)"))
         .flatMap(conditions -> conditions);
   }
@@ -61,7 +61,7 @@ class LoweringTest {
         Outcome outcome =
             Interpreter.run(source, Inputs.of(List.copyOf(values.values())), 1000).outcome();
         boolean holds =
-            Replay.evaluator(new Witness(typing, values, Map.of(), List.of()))
+            RuleWitnessChecker.evaluator(new RuleWitness(typing, values, Map.of(), List.of()))
                 .holds(rule.precondition());
         assertEquals(holds, outcome instanceof Outcome.Returned, values + " at " + typing);
       }

@@ -3,15 +3,15 @@ package dev.soundcheck.runner.internal.audit;
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.OptResult;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptResult;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.ValueClaim;
-import dev.soundcheck.verify.internal.claim.Witness;
-import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
+import dev.soundcheck.verify.internal.claim.value.ValueWitness;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -29,21 +29,23 @@ public final class Audit {
   public static final String SUBJECT = "opt " + ScevOutput.PASS;
 
   /** One statement, and the verdict on it. */
-  public record Finding(Said said, Result result) {}
+  public record Finding(ScevStatement said, Result result) {}
 
   private Audit() {}
 
   /** Returns a finding for each of {@code said}, in order. */
-  public static List<Finding> check(Verifier verifier, IrFunction function, List<Said> said) {
+  public static List<Finding> check(
+      Verifier verifier, IrFunction function, List<ScevStatement> said) {
     List<Statement> statements = said.stream().flatMap(each -> each.statement().stream()).toList();
     Iterator<Result> results =
         ValueClaim.checkAll(verifier.withOptions(options(verifier)), function, statements)
             .iterator();
     List<Finding> findings = new ArrayList<>();
-    for (Said each : said) {
+    for (ScevStatement each : said) {
       Result result =
           each.statement().isPresent() ? results.next() : Result.unsupported(each.problem());
-      if (result.refutation().orElse(null) instanceof Witness witness && witness.readsUndef()) {
+      if (result.refutation().orElse(null) instanceof ValueWitness witness
+          && witness.readsUndef()) {
         result =
             Result.unknown("it is false for some readings of undef, among which LLVM may choose");
       }
@@ -59,18 +61,18 @@ public final class Audit {
    */
   public static Optional<Result> recheck(Opt opt, Verifier verifier, Entry entry) {
     if (!entry.subject().equals(Optional.of(SUBJECT))
-        || !(entry.refutation() instanceof Witness witness)) {
+        || !(entry.refutation() instanceof ValueWitness witness)) {
       return Optional.empty();
     }
     IrFunction function = witness.claim().function();
     OptResult printed = opt.print(IrPrinter.print(function), ScevOutput.PASS);
-    List<Said> said = new ScevOutput(printed.err()).about(function).orElse(null);
+    List<ScevStatement> said = new ScevOutput(printed.err()).about(function).orElse(null);
     if (!printed.succeeded() || said == null) {
       return Optional.of(
           Result.unknown(
               printed.succeeded() ? opt + " said nothing of the function" : printed.problem()));
     }
-    if (said.contains(Said.of(witness.claim().statement()))) {
+    if (said.contains(ScevStatement.of(witness.claim().statement()))) {
       Optional<String> failure = witness.reproduce();
       if (failure.isPresent()) {
         return Optional.of(Result.refuted("replay", failure.get(), witness));

@@ -5,25 +5,25 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.InputFile;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.NameFilter;
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.OptResult;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.Origin;
-import dev.soundcheck.runner.internal.Sink;
-import dev.soundcheck.runner.internal.Task;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.input.InputFile;
+import dev.soundcheck.runner.internal.input.NameFilter;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptResult;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.ValueClaim;
-import dev.soundcheck.verify.internal.claim.Witness;
-import dev.soundcheck.verify.internal.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
+import dev.soundcheck.verify.internal.claim.value.ValueWitness;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -133,7 +133,7 @@ public final class AuditRun {
 
   private List<Task> audit(
       Origin whole, IrFunction function, ScevOutput output, Optional<Opt> opt) {
-    List<Said> said = output.about(function).orElse(null);
+    List<ScevStatement> said = output.about(function).orElse(null);
     if (said == null) {
       Result result = Result.unknown("the output of opt does not mention " + function);
       return List.of(Task.done(Item.builder(whole, result).build()));
@@ -147,7 +147,9 @@ public final class AuditRun {
     Function<Refutation, Entry.Builder> shrink =
         found ->
             Entry.builder(
-                    shrinker.<Refutation>map(each -> each.shrink((Witness) found)).orElse(found))
+                    shrinker
+                        .<Refutation>map(each -> each.shrink((ValueWitness) found))
+                        .orElse(found))
                 .subject(Audit.SUBJECT);
     List<Task> tasks = new ArrayList<>();
     for (Audit.Finding finding : findings) {
@@ -169,7 +171,7 @@ public final class AuditRun {
   }
 
   /** Lists our tighter ranges, apart from those that could not be checked. */
-  private List<Task> tighter(Origin whole, Scope scope, List<Said> said) {
+  private List<Task> tighter(Origin whole, Scope scope, List<ScevStatement> said) {
     List<Precision.Tighter> ranges = Precision.of(scope.function(), said);
     Verifier verifier = checker.verifier().withOptions(Audit.options(checker.verifier()));
     Iterator<Result> results =

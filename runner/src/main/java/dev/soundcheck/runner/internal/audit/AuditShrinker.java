@@ -5,12 +5,12 @@ import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.OptResult;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptResult;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.Witness;
-import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.ValueWitness;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -33,8 +33,8 @@ public final class AuditShrinker {
   private final Opt opt;
   private final Options options;
   private final Map<String, Optional<Answered>> answers = new HashMap<>();
-  private final Map<Class<?>, Witness> byKind = new HashMap<>();
-  private @Nullable Witness best;
+  private final Map<Class<?>, ValueWitness> byKind = new HashMap<>();
+  private @Nullable ValueWitness best;
   private long questionsLeft;
 
   private record Answered(IrFunction function, List<Statement> statements) {}
@@ -45,23 +45,23 @@ public final class AuditShrinker {
   }
 
   /** Returns a witness against a statement of the same kind that {@code opt} makes. */
-  public synchronized Witness shrink(Witness found) {
+  public synchronized ValueWitness shrink(ValueWitness found) {
     return byKind.computeIfAbsent(
         found.claim().statement().getClass(), kind -> descend(found, kind));
   }
 
-  private Witness descend(Witness found, Class<?> kind) {
-    Witness earlier = best;
+  private ValueWitness descend(ValueWitness found, Class<?> kind) {
+    ValueWitness earlier = best;
     best = found;
     // One fault makes false statements of several kinds, so the last result often serves again.
     if (earlier != null && fails(earlier.claim().function(), kind)) {
-      return (Witness) Kinds.shrinkWitness(Objects.requireNonNull(best));
+      return (ValueWitness) Kinds.shrinkWitness(Objects.requireNonNull(best));
     }
     questionsLeft = Math.min(MOST_QUESTIONS, WORK / Math.max(1, found.maxSteps()));
     // The descent ends on the candidate that it accepted last.
     InputShrinker.shrink(
         found.claim().function(), candidate -> questionsLeft-- > 0 && fails(candidate, kind));
-    return (Witness) Kinds.shrinkWitness(Objects.requireNonNull(best));
+    return (ValueWitness) Kinds.shrinkWitness(Objects.requireNonNull(best));
   }
 
   private boolean fails(IrFunction candidate, Class<?> kind) {
@@ -70,7 +70,7 @@ public final class AuditShrinker {
       return false;
     }
     List<Statement> alike = answer.statements.stream().filter(kind::isInstance).toList();
-    Optional<Witness> witness =
+    Optional<ValueWitness> witness =
         Objects.requireNonNull(best)
             .adaptedTo(answer.function, alike, options)
             .filter(each -> !each.readsUndef());

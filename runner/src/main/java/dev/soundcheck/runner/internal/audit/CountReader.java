@@ -3,14 +3,14 @@ package dev.soundcheck.runner.internal.audit;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.internal.Loop;
-import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.internal.statement.Expression;
-import dev.soundcheck.verify.internal.statement.Premise;
-import dev.soundcheck.verify.internal.statement.Statement;
-import dev.soundcheck.verify.internal.statement.Wrap;
-import dev.soundcheck.verify.internal.syntax.Cursor;
-import dev.soundcheck.verify.internal.syntax.Draft;
-import dev.soundcheck.verify.internal.syntax.ExpressionReader;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Expression;
+import dev.soundcheck.verify.internal.claim.value.statement.Premise;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
+import dev.soundcheck.verify.internal.claim.value.syntax.ExpressionReader;
+import dev.soundcheck.verify.internal.claim.value.syntax.LineCursor;
+import dev.soundcheck.verify.internal.claim.value.syntax.UntypedExpression;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,8 +38,8 @@ final class CountReader {
   private static final Pattern NATURAL = Pattern.compile("[0-9]{1,2000}");
 
   private final Scope scope;
-  private final Notes notes;
-  private final Widths widths;
+  private final ScevStatements notes;
+  private final WidthInference widths;
   private final List<String> predicates = new ArrayList<>();
   private String header = "";
   private int exitsSeen;
@@ -49,7 +49,7 @@ final class CountReader {
   private record Count(
       String words, String text, Statement.Relation relation, @Nullable String exiting) {}
 
-  CountReader(Scope scope, Notes notes, Widths widths) {
+  CountReader(Scope scope, ScevStatements notes, WidthInference widths) {
     this.scope = scope;
     this.notes = notes;
     this.widths = widths;
@@ -61,7 +61,7 @@ final class CountReader {
     Matcher exit = EXIT.matcher(line);
     if (loop.matches()) {
       finish();
-      header = Cursor.unquoted(loop.group(1));
+      header = LineCursor.unquoted(loop.group(1));
       exitsSeen = 0;
       ofLoop(loop.group(2));
     } else if (exit.matches() && !header.isEmpty()) {
@@ -125,7 +125,7 @@ final class CountReader {
     }
     List<Premise> premises = new ArrayList<>();
     predicates.forEach(line -> premises(line, loop, premises));
-    Draft draft = notes.draft(count.text);
+    UntypedExpression draft = notes.draft(count.text);
     Expression expression;
     if (NATURAL.matcher(count.text).matches()) {
       expression = Expression.Literal.natural(new BigInteger(count.text));
@@ -153,9 +153,9 @@ final class CountReader {
   private void premises(String line, Loop loop, List<Premise> premises) {
     Matcher wraps = WRAPS.matcher(line);
     Matcher compares = COMPARES.matcher(line);
-    Cursor cursor = new Cursor(compares.matches() ? compares.group(1) : line);
+    LineCursor cursor = new LineCursor(compares.matches() ? compares.group(1) : line);
     if (wraps.matches()) {
-      Draft draft = notes.draft(wraps.group(1));
+      UntypedExpression draft = notes.draft(wraps.group(1));
       if (!(draft.at(widths.ofRecurrence(draft, loop))
           instanceof Expression.Recurrence recurrence)) {
         throw cursor.expected("a recurrence");
@@ -172,7 +172,7 @@ final class CountReader {
       throw cursor.expected("a predicate");
     }
     ExpressionReader reader = new ExpressionReader(cursor, scope);
-    Draft left = reader.expression();
+    UntypedExpression left = reader.expression();
     Comparison comparison =
         cursor.accept("==")
             ? Comparison.EQ
@@ -180,7 +180,7 @@ final class CountReader {
                 .accept(Comparison.values(), Comparison::keyword)
                 .orElseThrow(() -> cursor.expected("a comparison"));
     cursor.accept(")"); // LLVM prints one that closes nothing.
-    Draft right = reader.expression();
+    UntypedExpression right = reader.expression();
     cursor.expectEnd();
     int width = right.width() == 0 ? widths.ofCount(left, loop) : right.width();
     premises.add(new Premise.Compares(left.at(width), comparison, right.at(width)));

@@ -7,8 +7,8 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,12 +21,12 @@ final class Precision {
 
   private Precision() {}
 
-  static List<Tighter> of(IrFunction function, List<Said> said) {
+  static List<Tighter> of(IrFunction function, List<ScevStatement> said) {
     if (function.unmodelledForClaims().isPresent()) {
       return List.of();
     }
     Map<String, Range> theirs = new HashMap<>();
-    for (Said each : said) {
+    for (ScevStatement each : said) {
       if (each.statement().orElse(null) instanceof Statement.InRange inRange) {
         theirs.merge(inRange.subject(), inRange.range(), Range::intersect);
       }

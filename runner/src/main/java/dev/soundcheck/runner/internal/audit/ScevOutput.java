@@ -1,8 +1,8 @@
 package dev.soundcheck.runner.internal.audit;
 
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.internal.syntax.Cursor;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.syntax.LineCursor;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class ScevOutput {
       if (heading.matches()) {
         current =
             functions.computeIfAbsent(
-                Cursor.unquoted(heading.group(1).strip()), name -> new ArrayList<>());
+                LineCursor.unquoted(heading.group(1).strip()), name -> new ArrayList<>());
       } else if (!line.isBlank() && !line.startsWith("Printing analysis")) {
         current.add(line);
       }
@@ -42,7 +42,7 @@ public final class ScevOutput {
   }
 
   /** Returns what is said of a valid function, or nothing if it is not mentioned. */
-  public Optional<List<Said>> about(IrFunction function) {
+  public Optional<List<ScevStatement>> about(IrFunction function) {
     return Optional.ofNullable(functions.get(function.name()))
         .map(lines -> new ScevReader(new Scope(function)).read(lines));
   }

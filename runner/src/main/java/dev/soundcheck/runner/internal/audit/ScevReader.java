@@ -4,12 +4,12 @@ import dev.soundcheck.analysis.Range;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.text.internal.Names;
-import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.internal.statement.Expression;
-import dev.soundcheck.verify.internal.statement.Statement;
-import dev.soundcheck.verify.internal.syntax.Cursor;
-import dev.soundcheck.verify.internal.syntax.Draft;
-import dev.soundcheck.verify.internal.syntax.ExpressionReader;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Expression;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.syntax.ExpressionReader;
+import dev.soundcheck.verify.internal.claim.value.syntax.LineCursor;
+import dev.soundcheck.verify.internal.claim.value.syntax.UntypedExpression;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -25,23 +25,23 @@ final class ScevReader {
   private static final Pattern REST = Pattern.compile("(\\s+LoopDispositions: .*)?\\s*");
 
   private final Scope scope;
-  private final Notes notes;
-  private final Widths widths;
+  private final ScevStatements notes;
+  private final WidthInference widths;
 
   ScevReader(Scope scope) {
     this.scope = scope;
-    this.notes = new Notes(scope);
-    this.widths = new Widths(scope);
+    this.notes = new ScevStatements(scope);
+    this.widths = new WidthInference(scope);
   }
 
-  List<Said> read(List<String> lines) {
+  List<ScevStatement> read(List<String> lines) {
     CountReader counts = new CountReader(scope, notes, widths);
     String subject = null;
     for (String printed : lines) {
       String line = QUOTED_NUMBER.matcher(printed).replaceAll(this::spelling);
       Matcher definition = DEFINITION.matcher(line);
       if (definition.matches()) {
-        subject = Cursor.unquoted(definition.group(1));
+        subject = LineCursor.unquoted(definition.group(1));
       } else if (subject != null && line.stripLeading().startsWith("-->")) {
         value(subject, line);
         subject = null;
@@ -102,7 +102,7 @@ final class ScevReader {
         subject,
         (onExit ? "on exit == " : "== ") + text,
         () -> {
-          Draft draft = notes.draft(text);
+          UntypedExpression draft = notes.draft(text);
           Expression expression = draft.at(width);
           if (!onExit) {
             widths.saw(subject, expression);
@@ -120,7 +120,7 @@ final class ScevReader {
         subject,
         "in " + text,
         () -> {
-          Cursor cursor = new Cursor(text);
+          LineCursor cursor = new LineCursor(text);
           Range range = new ExpressionReader(cursor, scope).range(width);
           cursor.expectEnd();
           if (!range.isFull()) {

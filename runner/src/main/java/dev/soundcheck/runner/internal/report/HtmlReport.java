@@ -4,9 +4,9 @@ import static dev.soundcheck.runner.internal.report.Markup.escape;
 
 import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.kinds.Kinds;
-import dev.soundcheck.runner.internal.Evidence;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Totals;
+import dev.soundcheck.runner.internal.result.Evidence;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Totals;
 import dev.soundcheck.verify.Refutation;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,9 +2,9 @@ package dev.soundcheck.runner.internal.report;
 
 import static dev.soundcheck.runner.internal.report.Markup.escape;
 
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Origin;
-import dev.soundcheck.runner.internal.Totals;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.Totals;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

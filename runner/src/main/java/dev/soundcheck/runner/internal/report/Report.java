@@ -1,7 +1,7 @@
 package dev.soundcheck.runner.internal.report;
 
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Totals;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Totals;
 
 /** A document that is made from a run's results. */
 interface Report {

@@ -1,9 +1,9 @@
 package dev.soundcheck.runner.internal.report;
 
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Sink;
-import dev.soundcheck.runner.internal.Totals;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.result.Totals;
+import dev.soundcheck.runner.internal.result.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

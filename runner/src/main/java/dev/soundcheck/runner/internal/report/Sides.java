@@ -3,7 +3,7 @@ package dev.soundcheck.runner.internal.report;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Refinement;
-import dev.soundcheck.verify.internal.rule.RuleClaim;
+import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -2,12 +2,12 @@ package dev.soundcheck.runner.internal.rewriting;
 
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.rewrite.internal.Forms;
+import dev.soundcheck.rewrite.internal.AlphaEquivalence;
 import dev.soundcheck.rewrite.internal.Rewrite;
+import dev.soundcheck.rewrite.internal.RewriteStep;
 import dev.soundcheck.rewrite.internal.Rewriter;
 import dev.soundcheck.rewrite.internal.Rewritten;
 import dev.soundcheck.rewrite.internal.RuleExamples;
-import dev.soundcheck.rewrite.internal.Step;
 import dev.soundcheck.rule.internal.Rule;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -62,7 +62,7 @@ final class CycleSearch {
   }
 
   private void tryInput(IrFunction input) {
-    if (seen.contains(Forms.of(input))) {
+    if (seen.contains(AlphaEquivalence.of(input))) {
       return;
     }
     states = 0;
@@ -85,13 +85,13 @@ final class CycleSearch {
   }
 
   private void explore(IrFunction function, List<List<Instruction>> path, List<Rewrite> taken) {
-    List<Instruction> form = Forms.of(function);
+    List<Instruction> form = AlphaEquivalence.of(function);
     int earlier = path.indexOf(form);
     if (earlier >= 0) {
       confirm(taken.subList(earlier, taken.size()), function);
     } else if (path.size() < MAX_DEPTH && states++ < MAX_STATES && seen.add(form)) {
       path.add(form);
-      for (Step step : rewriter.possibleSteps(function)) {
+      for (RewriteStep step : rewriter.possibleSteps(function)) {
         taken.add(step.rewrite());
         explore(step.after(), path, taken);
         taken.remove(taken.size() - 1);

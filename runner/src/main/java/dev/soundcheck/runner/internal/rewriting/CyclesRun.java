@@ -3,18 +3,18 @@ package dev.soundcheck.runner.internal.rewriting;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.rewrite.internal.Rewrite;
 import dev.soundcheck.rule.internal.Rule;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.InputFile;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.NameFilter;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.Origin;
-import dev.soundcheck.runner.internal.Sink;
-import dev.soundcheck.runner.internal.Task;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.input.InputFile;
+import dev.soundcheck.runner.internal.input.NameFilter;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
-import dev.soundcheck.verify.internal.structure.Termination;
+import dev.soundcheck.verify.internal.claim.structure.RewriteTermination;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -110,7 +110,7 @@ public final class CyclesRun {
     return Task.of(
         origin,
         () -> {
-          Result result = checker.verifier().check(new Termination(involved, cycle.input()));
+          Result result = checker.verifier().check(new RewriteTermination(involved, cycle.input()));
           Item.Builder item = checker.report(origin, result).field("rules", ruleNames);
           if (result.verdict() != Verdict.REFUTED) {
             String input = IrPrinter.print(cycle.input());

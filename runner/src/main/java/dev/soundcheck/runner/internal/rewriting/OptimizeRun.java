@@ -9,18 +9,18 @@ import dev.soundcheck.rewrite.internal.Rewriter;
 import dev.soundcheck.rewrite.internal.Rewritten;
 import dev.soundcheck.rewrite.internal.ShippedRewrites;
 import dev.soundcheck.rule.internal.Rule;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.InputFile;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.NameFilter;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.Origin;
-import dev.soundcheck.runner.internal.Sink;
-import dev.soundcheck.runner.internal.Task;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.input.InputFile;
+import dev.soundcheck.runner.internal.input.NameFilter;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
-import dev.soundcheck.verify.internal.structure.Termination;
+import dev.soundcheck.verify.internal.claim.structure.RewriteTermination;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -118,7 +118,7 @@ public final class OptimizeRun {
     List<Rule> looping =
         run.loop().stream().distinct().filter(rules::containsKey).map(rules::get).toList();
     if (!looping.isEmpty() && function.unmodelled().isEmpty()) {
-      Result result = checker.verifier().check(new Termination(looping, function));
+      Result result = checker.verifier().check(new RewriteTermination(looping, function));
       if (result.verdict() == Verdict.REFUTED) {
         return checker.report(origin, result);
       }

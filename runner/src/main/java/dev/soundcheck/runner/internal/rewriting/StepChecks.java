@@ -1,20 +1,20 @@
 package dev.soundcheck.runner.internal.rewriting;
 
 import dev.soundcheck.ir.Validator;
-import dev.soundcheck.rewrite.internal.Step;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Origin;
+import dev.soundcheck.rewrite.internal.RewriteStep;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.structure.BranchWeights;
+import dev.soundcheck.verify.internal.claim.structure.BranchWeights;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Checks the steps of one function as they come, and keeps the first of the worst. */
-final class StepChecks implements Consumer<Step> {
+final class StepChecks implements Consumer<RewriteStep> {
   private static final List<Verdict> BEST_FIRST =
       List.of(Verdict.PROVED, Verdict.UNSUPPORTED, Verdict.UNKNOWN, Verdict.REFUTED);
 
@@ -30,7 +30,7 @@ final class StepChecks implements Consumer<Step> {
   }
 
   @Override
-  public void accept(Step step) {
+  public void accept(RewriteStep step) {
     Validator.requireValid(step.after());
     Result result = verifier.check(new Refinement(step.before(), step.after()));
     if (result.verdict() != Verdict.REFUTED) {

@@ -8,7 +8,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -101,14 +101,14 @@ class AuditTest {
       })
   void aWidthThatIsNotPrintedComesFromWhatTheExitsCompare(
       String compared, String count, String recurrence, String expected) {
-    List<Said> said =
+    List<ScevStatement> said =
         said(
             "  %i = phi i8 [ 0, %entry ], [ %next, %1 ]",
             "  -->  " + compared + " U: full-set S: full-set",
             "Loop %0: Predicated backedge-taken count is " + count,
             " Predicates:",
             recurrence.isEmpty() ? "" : "    " + recurrence + " Added Flags: <nssw>");
-    Said last = said.get(said.size() - 1);
+    ScevStatement last = said.get(said.size() - 1);
     assertEquals(expected, last.statement().isPresent() ? last.text() : last.problem());
   }
 
@@ -166,16 +166,16 @@ class AuditTest {
     IrFunction function =
         IrReader.function(
             "define i8 @f(i8 %x) {\n %a = and i8 %x, 3\n %b = and i8 %x, 7\n ret i8 %a\n}");
-    List<Said> said =
+    List<ScevStatement> said =
         List.of(
-            Said.of(new Statement.InRange("a", Range.between(8, 0, 3))),
-            Said.of(new Statement.InRange("b", Range.between(8, 0, 8))));
+            ScevStatement.of(new Statement.InRange("a", Range.between(8, 0, 3))),
+            ScevStatement.of(new Statement.InRange("b", Range.between(8, 0, 8))));
     assertEquals(
         List.of("%b in [0,8)"),
         Precision.of(function, said).stream().map(tighter -> tighter.ours().toString()).toList());
   }
 
-  private static List<Said> said(String... lines) {
+  private static List<ScevStatement> said(String... lines) {
     return new ScevOutput("Classifying expressions for: @f\n" + String.join("\n", lines))
         .about(FUNCTION)
         .orElseThrow();

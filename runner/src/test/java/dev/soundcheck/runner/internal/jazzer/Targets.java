@@ -14,8 +14,8 @@ import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleEntry;
 import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.rule.internal.Typing;
-import dev.soundcheck.runner.internal.audit.Said;
 import dev.soundcheck.runner.internal.audit.ScevOutput;
+import dev.soundcheck.runner.internal.audit.ScevStatement;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.claim.Claims;
@@ -119,7 +119,7 @@ public final class Targets {
       ScevOutput output = new ScevOutput(text.substring(cut));
       Optional<IrModule> module = read(text.substring(0, cut).getBytes(UTF_8), IrReader::read);
       for (IrFunction function : module.map(IrModule::functions).orElse(List.of())) {
-        for (Said said : output.about(function).orElse(List.of())) {
+        for (ScevStatement said : output.about(function).orElse(List.of())) {
           if (said.statement().isPresent()) {
             assertEquals(said.text(), Claims.about(function, said.text()).toString());
           }

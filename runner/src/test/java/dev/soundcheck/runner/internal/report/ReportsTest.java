@@ -8,16 +8,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.rule.internal.RuleReader;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.Evidence;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Keeping;
-import dev.soundcheck.runner.internal.Origin;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.check.StorePolicy;
+import dev.soundcheck.runner.internal.result.Evidence;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.rule.RuleClaim;
+import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -107,7 +107,7 @@ class ReportsTest {
     List<IrFunction> pair = IrReader.read(PAIR).functions();
     String page;
     try (Verifier verifier = new Verifier()) {
-      Checker checker = new Checker(verifier, new Keeping(false, Optional.empty()));
+      Checker checker = new Checker(verifier, new StorePolicy(false, Optional.empty()));
       page =
           page(
               List.of(
@@ -130,7 +130,7 @@ class ReportsTest {
   void aRuleIsShownSideBySide() throws IOException {
     RuleClaim claim = new RuleClaim(RuleReader.rule("%r = add %x, 1\n=>\n%r = sub %x, 1"));
     try (Verifier verifier = new Verifier()) {
-      Checker checker = new Checker(verifier, new Keeping(false, Optional.empty()));
+      Checker checker = new Checker(verifier, new StorePolicy(false, Optional.empty()));
       String page = page(List.of(checker.check(Origin.named("r"), claim).build()));
       assertTrue(page.contains("<h4>Target</h4>\n<pre>%r = sub %x, 1</pre>"), page);
     }

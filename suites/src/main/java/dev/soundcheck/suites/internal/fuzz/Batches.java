@@ -4,9 +4,9 @@ import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.OptResult;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptResult;
+import dev.soundcheck.runner.internal.result.UsageException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,16 +22,16 @@ final class Batches {
   private static final Duration PER_FUNCTION = Duration.ofMillis(10);
 
   private final Opt opt;
-  private final Subject subject;
+  private final FuzzTarget subject;
   private final Duration time;
 
   /** What became of one function: the claims about it, or else the run that it alone broke. */
-  record Answer(IrFunction function, Subject.Claims claims, Optional<OptResult> breakdown) {}
+  record Answer(IrFunction function, FuzzTarget.Claims claims, Optional<OptResult> breakdown) {}
 
   /**
    * Gives each run of {@code opt} that {@code time}, or if it is zero, one that suits the batch.
    */
-  Batches(Opt opt, Subject subject, Duration time) {
+  Batches(Opt opt, FuzzTarget subject, Duration time) {
     this.time = time;
     this.opt = opt;
     this.subject = subject;
@@ -107,7 +107,7 @@ final class Batches {
       case INTERRUPTED -> throw new CancellationException(result.problem());
       case MISSING -> throw new UsageException(result.problem());
       case FINISHED -> {
-        Iterator<Subject.Claims> claims = subject.read(functions, result).iterator();
+        Iterator<FuzzTarget.Claims> claims = subject.read(functions, result).iterator();
         functions.forEach(
             function -> answers.add(new Answer(function, claims.next(), Optional.empty())));
       }

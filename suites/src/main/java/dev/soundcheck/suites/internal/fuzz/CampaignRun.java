@@ -1,14 +1,14 @@
 package dev.soundcheck.suites.internal.fuzz;
 
 import dev.soundcheck.counterexamples.Entry;
-import dev.soundcheck.runner.internal.Evidence;
-import dev.soundcheck.runner.internal.ExitStatus;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.Origin;
-import dev.soundcheck.runner.internal.Shard;
-import dev.soundcheck.runner.internal.Sink;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.result.Evidence;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.runner.internal.schedule.Shard;
 import dev.soundcheck.suites.internal.PlainFiles;
 import dev.soundcheck.suites.internal.Shapes;
 import dev.soundcheck.verify.Verdict;
@@ -60,10 +60,10 @@ public final class CampaignRun {
     String key =
         PlainFiles.digest(
             new Opt(asked.opt()).version() + " " + asked.withSeed(0).withCases(0) + " " + shard);
-    Progress progress = resumed(key, sink).orElse(new Progress(asked.seed()));
+    Checkpoint progress = resumed(key, sink).orElse(new Checkpoint(asked.seed()));
     Path checkpoint =
         store.resolve(".campaigns").resolve(key + "-" + progress.seed + ".properties");
-    try (Hunter hunter = new Hunter(asked.withSeed(progress.seed))) {
+    try (Fuzzer hunter = new Fuzzer(asked.withSeed(progress.seed))) {
       Campaign campaign = hunter.campaign();
       sink.remark("seed " + progress.seed + "; repeat this run with --seed " + progress.seed);
       progress.save(checkpoint);
@@ -98,9 +98,9 @@ public final class CampaignRun {
     }
   }
 
-  private Optional<Progress> resumed(String key, Sink sink) throws IOException {
+  private Optional<Checkpoint> resumed(String key, Sink sink) throws IOException {
     for (Path file : PlainFiles.list(store.resolve(".campaigns"), key, ".properties")) {
-      Optional<Progress> saved = Progress.load(file);
+      Optional<Checkpoint> saved = Checkpoint.load(file);
       if (saved.isEmpty()) {
         sink.remark("skipped " + file + ", which is damaged");
       } else if (!seedGiven || saved.get().seed == asked.seed()) {
@@ -112,7 +112,7 @@ public final class CampaignRun {
     return Optional.empty();
   }
 
-  private void take(UnitReport report, Progress progress, Path checkpoint, Sink sink) {
+  private void take(UnitReport report, Checkpoint progress, Path checkpoint, Sink sink) {
     report.counts().forEach((what, count) -> progress.counts.merge(what, count, Long::sum));
     report.shapes().forEach((shape, count) -> progress.shapes.merge(shape, count, Long::sum));
     for (String fault : report.faults()) {
@@ -128,7 +128,7 @@ public final class CampaignRun {
       }
     }
     try {
-      for (Finding finding : report.findings()) {
+      for (OptFailure finding : report.findings()) {
         String file = finding.keep(store).toString();
         if (progress.causes.merge(finding.cause(), 1L, Long::sum) == 1) {
           progress.examples.put(finding.cause(), file);
@@ -143,7 +143,7 @@ public final class CampaignRun {
     }
   }
 
-  private static Item.Builder item(Finding finding, String file) {
+  private static Item.Builder item(OptFailure finding, String file) {
     Origin origin = Origin.named(finding.cause());
     if (!finding.isEntry()) {
       return Item.builder(origin, Verdict.UNKNOWN)
@@ -165,7 +165,7 @@ public final class CampaignRun {
     return item;
   }
 
-  private double fraction(Campaign campaign, Progress progress) {
+  private double fraction(Campaign campaign, Checkpoint progress) {
     if (time.isEmpty() && campaign.cases() == Long.MAX_VALUE) {
       return -1;
     }
@@ -175,7 +175,7 @@ public final class CampaignRun {
     return Math.min(1, Math.max(ofTime, (double) progress.nextUnit / (double) campaign.units()));
   }
 
-  private static String status(Progress progress) {
+  private static String status(Checkpoint progress) {
     return String.format(
         Locale.ROOT,
         "%,d functions, %d causes",
@@ -184,7 +184,7 @@ public final class CampaignRun {
   }
 
   /** A campaign samples, so it passes at best; and it does not pass if it checked nothing. */
-  private Item summary(Progress progress, String version) {
+  private Item summary(Checkpoint progress, String version) {
     Origin origin = Origin.named(asked.isAudit() ? "scalar-evolution" : asked.passes());
     Item.Builder item;
     if (!progress.causes.isEmpty()) {

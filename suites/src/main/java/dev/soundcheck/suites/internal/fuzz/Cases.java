@@ -8,7 +8,7 @@ import dev.soundcheck.generators.Slips;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.llvm.IrReader;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.result.UsageException;
 import java.util.List;
 import java.util.function.LongFunction;
 

@@ -3,7 +3,7 @@ package dev.soundcheck.suites.internal.fuzz;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
-import dev.soundcheck.runner.internal.InputFile;
+import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.text.InputException;
 import java.io.InputStream;
 import java.util.LinkedHashSet;

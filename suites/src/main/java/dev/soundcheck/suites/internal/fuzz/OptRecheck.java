@@ -1,7 +1,7 @@
 package dev.soundcheck.suites.internal.fuzz;
 
 import dev.soundcheck.counterexamples.Entry;
-import dev.soundcheck.runner.internal.Opt;
+import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;

@@ -3,8 +3,8 @@ package dev.soundcheck.suites.internal.fuzz;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.OptResult;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptResult;
 import dev.soundcheck.suites.internal.SameCode;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A pipeline, which claims that what it makes of a function refines that function. */
-record Passes(String passes) implements Subject {
+record Passes(String passes) implements FuzzTarget {
   private static final String PREFIX = "opt --passes ";
 
   /** Returns the passes in a stored entry's subject, if that is a pipeline. */

@@ -1,20 +1,20 @@
 package dev.soundcheck.suites.internal.fuzz;
 
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.runner.internal.Opt;
-import dev.soundcheck.runner.internal.OptResult;
 import dev.soundcheck.runner.internal.audit.Audit;
 import dev.soundcheck.runner.internal.audit.ScevOutput;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptResult;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.Witness;
-import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.ValueWitness;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.List;
 import java.util.Optional;
 
 /** LLVM's analysis of recurrences, each of whose printed statements is a claim. */
-final class ScalarEvolution implements Subject {
+final class ScalarEvolution implements FuzzTarget {
   @Override
   public String name() {
     return Audit.SUBJECT;
@@ -49,7 +49,7 @@ final class ScalarEvolution implements Subject {
      */
     @Override
     public Optional<Refutation> failLike(Refutation known, Verifier verifier) {
-      Witness witness = (Witness) known;
+      ValueWitness witness = (ValueWitness) known;
       List<Statement> alike =
           output.about(function).orElse(List.of()).stream()
               .flatMap(said -> said.statement().stream())

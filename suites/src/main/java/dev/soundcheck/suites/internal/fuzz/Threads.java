@@ -1,7 +1,7 @@
 package dev.soundcheck.suites.internal.fuzz;
 
-import dev.soundcheck.runner.internal.OrderedExecutor;
-import dev.soundcheck.runner.internal.UsageException;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Runs units in this process, and stores each finding the moment that it is made. */
-record Threads(Hunter hunter, OrderedExecutor executor, Path store) implements Workers {
+record Threads(Fuzzer hunter, OrderedExecutor executor, Path store) implements Workers {
   @Override
   public void run(
       Campaign campaign, Iterator<Long> units, Instant deadline, Consumer<UnitReport> reports) {
@@ -35,7 +35,7 @@ record Threads(Hunter hunter, OrderedExecutor executor, Path store) implements W
         });
   }
 
-  private void keep(Finding finding) {
+  private void keep(OptFailure finding) {
     try {
       finding.keep(store);
     } catch (IOException e) {

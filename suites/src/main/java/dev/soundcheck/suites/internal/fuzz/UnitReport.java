@@ -15,6 +15,6 @@ public record UnitReport(
     long unit,
     Map<String, Long> counts,
     Map<String, Long> shapes,
-    List<Finding> findings,
+    List<OptFailure> findings,
     List<String> faults)
     implements Serializable {}

@@ -19,13 +19,13 @@ import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.ValueClaim;
-import dev.soundcheck.verify.internal.claim.Witness;
-import dev.soundcheck.verify.internal.monitor.Hunt;
-import dev.soundcheck.verify.internal.monitor.Run;
-import dev.soundcheck.verify.internal.scope.Scope;
-import dev.soundcheck.verify.internal.statement.Statement;
-import dev.soundcheck.verify.internal.statement.Statements;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
+import dev.soundcheck.verify.internal.claim.value.ValueWitness;
+import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
+import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.statement.Statements;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -137,18 +137,19 @@ final class AnalysisProperties {
     }
     List<Statement> statements = facts.stream().map(Statements::of).toList();
     Options options = trial.verifier().options();
-    Hunt hunt = new Hunt(new Scope(function), statements, options);
+    ViolationSearch hunt = new ViolationSearch(new Scope(function), statements, options);
     Set<Integer> all = IntStream.range(0, facts.size()).boxed().collect(Collectors.toSet());
     boolean complete = false;
     for (int i = 0; i < RUNS && refuted.isEmpty() && !complete; i++) {
-      Run run = hunt.guess(all, STEPS, () -> false);
+      MonitorResult run = hunt.guess(all, STEPS, () -> false);
       complete = hunt.isExhaustive(run);
       trial.saw("run-free-of-ub", run.defined() ? 1 : 0);
       run.breaches()
           .forEach(
               (index, breach) -> {
                 ValueClaim claim = new ValueClaim(function, statements.get(index));
-                Witness witness = new Witness(claim, breach.inputs(), breach.lastStep() + 1);
+                ValueWitness witness =
+                    new ValueWitness(claim, breach.inputs(), breach.lastStep() + 1);
                 refuted.put(
                     facts.get(index),
                     Result.refuted("sampling", witness.reproduce().orElseThrow(), witness));

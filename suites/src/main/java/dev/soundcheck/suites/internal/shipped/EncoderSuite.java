@@ -13,8 +13,8 @@ import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Suite;
 import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.verify.internal.encode.Argument;
-import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.term.Model;
@@ -93,7 +93,7 @@ final class EncoderSuite implements Suite {
   }
 
   private static void compare(IrFunction function, Encoding encoding, Model model, Trial trial) {
-    Behaviour behaviour = encoding.behaviour;
+    FunctionSummary behaviour = encoding.behaviour;
     boolean undefined = model.holds(behaviour.isUndefined());
     if (!undefined && model.holds(encoding.unfinished)) {
       return;
@@ -129,7 +129,7 @@ final class EncoderSuite implements Suite {
                 other -> other.opcode().isDivision() && !other.equals(undefined.instruction()));
   }
 
-  private static String describe(Behaviour behaviour, Model model) {
+  private static String describe(FunctionSummary behaviour, Model model) {
     List<String> calls = new ArrayList<>();
     for (CallTerms call : behaviour.calls()) {
       if (model.holds(call.guard())) {

@@ -5,12 +5,12 @@ import dev.soundcheck.generators.Values;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.verify.internal.encode.Argument;
-import dev.soundcheck.verify.internal.encode.Behaviour;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.Environment;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.State;
-import dev.soundcheck.verify.internal.encode.World;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
@@ -26,8 +26,8 @@ final class Encoding {
   private static final int ITERATIONS = 4;
 
   final List<Argument> arguments = new ArrayList<>();
-  final World world;
-  final Behaviour behaviour;
+  final Environment world;
+  final FunctionSummary behaviour;
 
   /** When the execution goes on past what was unrolled. */
   final Term unfinished;
@@ -36,7 +36,7 @@ final class Encoding {
     for (Parameter parameter : function.parameters()) {
       arguments.add(Argument.fresh(terms, parameter, true, Argument.Undef.WHOLLY));
     }
-    world = new World(terms);
+    world = new Environment(terms);
     Encoder encoder = new Encoder(terms, new CutPoints(function), world);
     List<State> states =
         encoder.run(encoder.enter(arguments.stream().map(Argument::slot).toList()));

@@ -12,7 +12,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.rewrite.internal.PlacementProblem;
+import dev.soundcheck.rewrite.internal.place.PlacementProblem;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -4,10 +4,10 @@ import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
-import dev.soundcheck.rewrite.internal.Context;
-import dev.soundcheck.rewrite.internal.Edit;
 import dev.soundcheck.rewrite.internal.Rewrite;
 import dev.soundcheck.rewrite.internal.ShippedRewrites;
+import dev.soundcheck.rewrite.internal.edit.Edit;
+import dev.soundcheck.rewrite.internal.edit.RewriteContext;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleReader;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ final class RewriteFlaws {
   static final String WITHOUT_FREEZE = "mul-lowering-without-freeze";
 
   private interface Slip {
-    Edit apply(Edit sound, Instruction root, Context context);
+    Edit apply(Edit sound, Instruction root, RewriteContext context);
   }
 
   /** A rewrite that applies where the sound one does, and then slips. */
@@ -36,7 +36,7 @@ final class RewriteFlaws {
     }
 
     @Override
-    public Optional<Edit> at(Instruction root, Context context) {
+    public Optional<Edit> at(Instruction root, RewriteContext context) {
       return sound.at(root, context).map(edit -> slip.apply(edit, root, context));
     }
   }
@@ -89,20 +89,20 @@ final class RewriteFlaws {
     };
   }
 
-  private static Edit copyWeights(Edit sound, Instruction root, Context context) {
+  private static Edit copyWeights(Edit sound, Instruction root, RewriteContext context) {
     return root.opcode() != Opcode.SELECT
         ? sound
         : map(sound, i -> i.opcode() == Opcode.SELECT ? i.withMetadata(root.metadata()) : i);
   }
 
-  private static Edit keepFlags(Edit sound, Instruction root, Context context) {
+  private static Edit keepFlags(Edit sound, Instruction root, RewriteContext context) {
     boolean all =
         sound.replacements().keySet().stream()
             .allMatch(multiply -> context.definition(multiply).orElse(root).has(Flag.NSW));
     return map(sound, i -> all && i.opcode() != Opcode.FREEZE ? i.withFlags(Set.of(Flag.NSW)) : i);
   }
 
-  private static Edit dropFreeze(Edit sound, Instruction root, Context context) {
+  private static Edit dropFreeze(Edit sound, Instruction root, RewriteContext context) {
     Instruction freeze = sound.added().get(0);
     if (freeze.opcode() != Opcode.FREEZE) {
       return sound;
@@ -116,7 +116,7 @@ final class RewriteFlaws {
         sound.replacements());
   }
 
-  private static boolean isXor(Operand operand, Context context) {
+  private static boolean isXor(Operand operand, RewriteContext context) {
     return context.definition(operand).filter(i -> i.opcode() == Opcode.XOR).isPresent();
   }
 

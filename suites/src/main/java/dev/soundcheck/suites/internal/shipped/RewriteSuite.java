@@ -8,17 +8,17 @@ import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.rewrite.internal.Rewrite;
+import dev.soundcheck.rewrite.internal.RewriteStep;
 import dev.soundcheck.rewrite.internal.Rewriter;
 import dev.soundcheck.rewrite.internal.Rewritten;
 import dev.soundcheck.rewrite.internal.ShippedRewrites;
-import dev.soundcheck.rewrite.internal.Step;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Suite;
 import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.verify.Refinement;
-import dev.soundcheck.verify.internal.structure.BranchWeights;
-import dev.soundcheck.verify.internal.structure.Termination;
+import dev.soundcheck.verify.internal.claim.structure.BranchWeights;
+import dev.soundcheck.verify.internal.claim.structure.RewriteTermination;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +77,10 @@ final class RewriteSuite implements Suite {
             .cases(1500, 400)
             .expecting("rewritten", "near miss")
             .recalling(
-                r -> r.claim() instanceof Termination c ? Optional.of(c.input()) : Optional.empty())
+                r ->
+                    r.claim() instanceof RewriteTermination c
+                        ? Optional.of(c.input())
+                        : Optional.empty())
             .check((function, trial) -> ends(rewriter, rules, function, trial));
     Property<?> multiplies =
         Property.overFunctions("multiplies", RewriteInputs.multiplies())
@@ -99,7 +102,7 @@ final class RewriteSuite implements Suite {
   }
 
   private static void refines(Rewriter rewriter, IrFunction function, Trial trial) {
-    for (Step step : steps(rewriter, function, trial)) {
+    for (RewriteStep step : steps(rewriter, function, trial)) {
       if (!Validator.isValid(step.after())) {
         trial.fail(step.rewrite().name() + " makes invalid IR:\n" + IrPrinter.print(step.after()));
         return;
@@ -109,7 +112,7 @@ final class RewriteSuite implements Suite {
   }
 
   private static void keepsWeights(Rewriter rewriter, IrFunction function, Trial trial) {
-    for (Step step : steps(rewriter, function, trial)) {
+    for (RewriteStep step : steps(rewriter, function, trial)) {
       trial.accept(BranchWeights.check(step, trial.verifier()));
       List<List<Long>> before = weights(step.before());
       List<List<Long>> after = weights(step.after());
@@ -132,12 +135,13 @@ final class RewriteSuite implements Suite {
     }
     Set<String> looping = run.loop().stream().map(Rewrite::name).collect(Collectors.toSet());
     trial.check(
-        new Termination(rules.stream().filter(r -> looping.contains(r.name())).toList(), function));
+        new RewriteTermination(
+            rules.stream().filter(r -> looping.contains(r.name())).toList(), function));
     trial.fail(run.toString());
   }
 
-  private static List<Step> steps(Rewriter rewriter, IrFunction function, Trial trial) {
-    List<Step> steps = new ArrayList<>();
+  private static List<RewriteStep> steps(Rewriter rewriter, IrFunction function, Trial trial) {
+    List<RewriteStep> steps = new ArrayList<>();
     count(rewriter.run(function, steps::add), trial);
     return steps;
   }

@@ -13,7 +13,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.verify.internal.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.math.BigInteger;
 import java.util.List;
 

@@ -13,7 +13,7 @@ import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Shrinking;
 import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.verify.Refutation;
-import dev.soundcheck.verify.internal.claim.ValueClaim;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class TransferProperties<D> {
 
   private record Family(Opcode opcode, int width) {}
 
-  private record Question<D>(Operation operation, List<D> operands) {
+  private record Question<D>(ScalarOperation operation, List<D> operands) {
     @Override
     public String toString() {
       return operation.instruction() + " on " + operands;
@@ -75,7 +75,7 @@ public final class TransferProperties<D> {
 
   /** Returns the opcodes that compute a scalar integer from scalar integers alone. */
   public static List<Opcode> opcodes() {
-    return Stream.of(Opcode.values()).filter(Operation::covers).toList();
+    return Stream.of(Opcode.values()).filter(ScalarOperation::covers).toList();
   }
 
   /** Throws {@link IllegalArgumentException} unless these are some of {@link #opcodes()}. */
@@ -135,8 +135,8 @@ public final class TransferProperties<D> {
     List<Integer> narrower = IntStream.range(1, family.width()).boxed().toList();
     long tried = 0;
     long best = 0;
-    for (Operation operation : Operation.variants(opcode, family.width(), narrower)) {
-      Sweep<D> sweep = new Sweep<>(domain, subject, operation);
+    for (ScalarOperation operation : ScalarOperation.variants(opcode, family.width(), narrower)) {
+      ExhaustiveTransferCheck<D> sweep = new ExhaustiveTransferCheck<>(domain, subject, operation);
       Optional<List<D>> wrong = sweep.run();
       if (wrong.isPresent()) {
         refute(new Question<>(operation, wrong.get()), trial);
@@ -158,15 +158,16 @@ public final class TransferProperties<D> {
     while (width < 8 || (opcode == Opcode.BSWAP && width % 16 != 0)) {
       width = Values.widths().next(random);
     }
-    List<Operation> variants = Operation.variants(opcode, width, List.of(random.nextInt(1, width)));
-    Operation operation = variants.get(random.nextInt(variants.size()));
+    List<ScalarOperation> variants =
+        ScalarOperation.variants(opcode, width, List.of(random.nextInt(1, width)));
+    ScalarOperation operation = variants.get(random.nextInt(variants.size()));
     List<D> operands = new ArrayList<>();
     operation.operandWidths().forEach(each -> operands.add(domain.sets(each).next(random)));
     return new Question<>(operation, operands);
   }
 
   private void sample(Question<D> question, Trial trial) {
-    Operation operation = question.operation();
+    ScalarOperation operation = question.operation();
     D answer = subject.apply(operation.instruction(), question.operands());
     boolean sound = domain.width(answer) == operation.described().type().width();
     Random random = new Random(question.operands().hashCode());
@@ -188,7 +189,7 @@ public final class TransferProperties<D> {
 
   /** Puts a wrong answer as a claim, so that it gets a witness that can be stored and replayed. */
   private void refute(Question<D> question, Trial trial) {
-    Operation operation = question.operation();
+    ScalarOperation operation = question.operation();
     D answer = subject.apply(operation.instruction(), question.operands());
     Register described = operation.described();
     if (domain.width(answer) != described.type().width()) {
@@ -204,9 +205,9 @@ public final class TransferProperties<D> {
     List<Parameter> parameters = new ArrayList<>();
     List<Instruction> prologue = new ArrayList<>();
     for (int i = 0; i < question.operands().size(); i++) {
-      domain.define(Operation.name(i), question.operands().get(i), parameters, prologue);
+      domain.define(ScalarOperation.name(i), question.operands().get(i), parameters, prologue);
     }
-    Operation operation = question.operation();
+    ScalarOperation operation = question.operation();
     return new ValueClaim(
         operation.function(parameters, prologue),
         domain.statement(operation.described().name(), answer));
@@ -236,7 +237,7 @@ public final class TransferProperties<D> {
         .map(
             instruction ->
                 new Question<>(
-                    new Operation(instruction),
+                    new ScalarOperation(instruction),
                     instruction.operands().stream()
                         .map(o -> domain.recover(analysis, o))
                         .toList()));

@@ -7,7 +7,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
-import dev.soundcheck.runner.internal.Opt;
+import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.verify.Options;
 import java.time.Duration;
 import java.util.ArrayList;

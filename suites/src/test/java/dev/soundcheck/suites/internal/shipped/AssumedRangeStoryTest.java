@@ -17,7 +17,7 @@ import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.ValueClaim;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import java.io.IOException;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

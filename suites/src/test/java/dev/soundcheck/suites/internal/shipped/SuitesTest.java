@@ -8,14 +8,14 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.soundcheck.counterexamples.Catalog;
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.internal.Subject;
-import dev.soundcheck.runner.internal.Checker;
-import dev.soundcheck.runner.internal.Item;
-import dev.soundcheck.runner.internal.Keeping;
-import dev.soundcheck.runner.internal.OrderedExecutor;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.check.StorePolicy;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.suites.internal.Budget;
-import dev.soundcheck.suites.internal.Memory;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.PropertyRun;
+import dev.soundcheck.suites.internal.StoredFailures;
 import dev.soundcheck.suites.internal.Suite;
 import dev.soundcheck.suites.internal.SuiteRun;
 import dev.soundcheck.verify.Engine;
@@ -108,9 +108,9 @@ class SuitesTest {
   }
 
   private static Item run(Suite suite, Property<?> property, Budget budget) {
-    Checker checker = new Checker(VERIFIER, new Keeping(false, Optional.empty()));
+    Checker checker = new Checker(VERIFIER, new StorePolicy(false, Optional.empty()));
     try {
-      Memory none = new Memory(Optional.empty(), "", warning -> {});
+      StoredFailures none = new StoredFailures(Optional.empty(), "", warning -> {});
       return new PropertyRun<>(
               suite.name() + "/" + property.name(), "test", property, checker, none)
           .run(budget, new OrderedExecutor(2), (fraction, cases) -> {});

@@ -26,7 +26,7 @@ public final class Argument {
 
   private final ValueTerms base;
   private final Undef undef;
-  private final Map<Integer, Origin> origins = new TreeMap<>();
+  private final Map<Integer, UndefSource> origins = new TreeMap<>();
 
   private Argument(ValueTerms base, Undef undef) {
     this.base = base;
@@ -46,7 +46,7 @@ public final class Argument {
     List<LaneTerms> lanes = argument.base.lanes();
     for (int i = 0; undef != Undef.NEVER && i < lanes.size(); i++) {
       Term flag = terms.variable(lanes.get(i).bits().name() + ".undef", 1);
-      argument.origins.put(i, new Origin(lanes.get(i), flag, i, undef == Undef.PARTLY));
+      argument.origins.put(i, new UndefSource(lanes.get(i), flag, i, undef == Undef.PARTLY));
     }
     return argument;
   }
@@ -57,7 +57,7 @@ public final class Argument {
   }
 
   /** Returns the lanes that may be undef. */
-  public Collection<Origin> origins() {
+  public Collection<UndefSource> origins() {
     return origins.values();
   }
 
@@ -66,8 +66,8 @@ public final class Argument {
     return of(base);
   }
 
-  public Slot slot() {
-    return undef == Undef.NEVER ? base : new Slot.Open(base, origins);
+  public SymbolicValue slot() {
+    return undef == Undef.NEVER ? base : new SymbolicValue.Open(base, origins);
   }
 
   /** Returns the argument that {@code model} gives. */
@@ -76,7 +76,7 @@ public final class Argument {
       return Constant.VOID;
     }
     List<Lane> lanes = new ArrayList<>(base.in(model).lanes());
-    for (Origin origin : origins.values()) {
+    for (UndefSource origin : origins.values()) {
       if (model.holds(origin.isUndef()) && !model.holds(origin.base().poison())) {
         lanes.set(
             origin.lane(),
@@ -87,7 +87,7 @@ public final class Argument {
   }
 
   /** Returns the distinct values of a partly undef lane, in the order that a witness lists them. */
-  static List<BigInteger> members(Origin origin, Model model) {
+  static List<BigInteger> members(UndefSource origin, Model model) {
     return origin.members().stream().map(model::value).distinct().toList();
   }
 }

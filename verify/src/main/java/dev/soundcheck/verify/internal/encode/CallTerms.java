@@ -14,7 +14,7 @@ import java.util.List;
  * @param epoch as in {@link CallEvent}
  */
 public record CallTerms(
-    Instruction instruction, Term guard, Epoch epoch, List<Readings> arguments) {
+    Instruction instruction, Term guard, Epoch epoch, List<ObservedTerms> arguments) {
   /** Returns what two calls must share to be the same call: the callee and the types. */
   public String signature() {
     StringBuilder text =

@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param context the values being computed from it, innermost first; for frozen poison, the operand
  */
 public record Choice(
-    Term variable, boolean free, Term guard, @Nullable Origin origin, Site site, Context context) {
+    Term variable,
+    boolean free,
+    Term guard,
+    @Nullable UndefSource origin,
+    Site site,
+    Context context) {
   /**
    * Why a value is read.
    *
@@ -74,7 +79,7 @@ public record Choice(
         continue;
       }
       BigInteger value = model.value(choice.variable);
-      Origin origin = choice.origin;
+      UndefSource origin = choice.origin;
       answers.add(
           origin != null && origin.isPartial()
               ? BigInteger.valueOf(Math.max(0, Argument.members(origin, model).indexOf(value)))

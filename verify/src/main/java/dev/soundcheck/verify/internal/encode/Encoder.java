@@ -17,14 +17,14 @@ import java.util.TreeMap;
 
 /**
  * Runs a function symbolically, one loop-free stretch at a time, and adds what each does to one
- * {@link Behaviour}. The function must be valid, with nothing {@link
+ * {@link FunctionSummary}. The function must be valid, with nothing {@link
  * IrFunction#unmodelledForClaims()}. Any method may throw {@link TooLarge}.
  */
 public final class Encoder {
   /** Watches the encoding, which visits the blocks of a stretch in reverse post-order. */
   public interface Listener {
     /** Tells of a result, phis included, and of when the instruction has been executed. */
-    default void defined(Instruction instruction, Term guard, Slot value) {}
+    default void defined(Instruction instruction, Term guard, SymbolicValue value) {}
 
     /** Tells of an edge, and of when it is taken, before the phis of {@code to} are told of. */
     default void branched(String from, String to, Term guard) {}
@@ -35,15 +35,15 @@ public final class Encoder {
   private final Terms terms;
   private final CutPoints cuts;
   private final IrFunction function;
-  private final Behaviour behaviour;
+  private final FunctionSummary behaviour;
   private final InstructionEncoder instructions;
   private Listener listener = new Listener() {};
 
-  public Encoder(Terms terms, CutPoints cuts, World world) {
+  public Encoder(Terms terms, CutPoints cuts, Environment world) {
     this.terms = terms;
     this.cuts = cuts;
     this.function = cuts.function();
-    this.behaviour = new Behaviour(terms);
+    this.behaviour = new FunctionSummary(terms);
     this.instructions = new InstructionEncoder(terms, function, world, behaviour);
   }
 
@@ -67,13 +67,13 @@ public final class Encoder {
     return this;
   }
 
-  public Behaviour behaviour() {
+  public FunctionSummary behaviour() {
     return behaviour;
   }
 
   /** Returns the state at the entry, having applied the parameters' attributes. */
-  public State enter(List<Slot> arguments) {
-    Map<String, Slot> registers = new LinkedHashMap<>();
+  public State enter(List<SymbolicValue> arguments) {
+    Map<String, SymbolicValue> registers = new LinkedHashMap<>();
     for (int i = 0; i < arguments.size(); i++) {
       Parameter parameter = function.parameters().get(i);
       if (parameter.type().isModelled()) {
@@ -84,7 +84,7 @@ public final class Encoder {
   }
 
   /** Returns one of the values that {@code slot} may show, adding the choices that this makes. */
-  public ValueTerms read(Slot slot, Term guard) {
+  public ValueTerms read(SymbolicValue slot, Term guard) {
     return instructions.reader().read(slot, guard, new Choice.Site(Choice.Purpose.RESULT, 0, 0));
   }
 
@@ -99,7 +99,7 @@ public final class Encoder {
    *     anything.
    */
   public List<State> run(State start) {
-    Map<String, Slot> registers = new LinkedHashMap<>(start.registers());
+    Map<String, SymbolicValue> registers = new LinkedHashMap<>(start.registers());
     Comparator<String> order = Comparator.comparingInt(cuts::rank);
     TreeMap<String, List<Edge>> pending = new TreeMap<>(order);
     TreeMap<String, List<Edge>> arrivals = new TreeMap<>(order);
@@ -109,7 +109,7 @@ public final class Encoder {
       instructions.start(registers, state.guard(), state.epoch());
       for (Instruction instruction :
           block.instructions().subList(block.phis().size(), block.instructions().size())) {
-        Slot value = instructions.execute(instruction);
+        SymbolicValue value = instructions.execute(instruction);
         if (value != null && instruction.hasResult()) {
           registers.put(instruction.name(), value);
           listener.defined(instruction, instructions.guard(), value);
@@ -150,7 +150,7 @@ public final class Encoder {
         next != null;
         next = now.pollFirstEntry()) {
       for (State reached : run(next.getValue())) {
-        Map<String, Slot> live = new LinkedHashMap<>();
+        Map<String, SymbolicValue> live = new LinkedHashMap<>();
         for (Register register : cuts.liveAt(reached.label())) {
           live.put(
               register.name(), Objects.requireNonNull(reached.registers().get(register.name())));
@@ -166,7 +166,7 @@ public final class Encoder {
   }
 
   /** Enters a block along any of {@code edges}, and puts its phis in {@code registers}. */
-  private State join(String label, List<Edge> edges, Map<String, Slot> registers) {
+  private State join(String label, List<Edge> edges, Map<String, SymbolicValue> registers) {
     Edge last = edges.get(edges.size() - 1);
     List<Edge> others = edges.subList(0, edges.size() - 1);
     Term guard = last.guard();
@@ -176,12 +176,12 @@ public final class Encoder {
       epoch = edge.epoch().orElse(terms, edge.guard(), epoch);
     }
     List<Instruction> phis = function.block(label).phis();
-    List<Slot> values = new ArrayList<>();
+    List<SymbolicValue> values = new ArrayList<>();
     for (Instruction phi : phis) {
-      Slot value = instructions.slot(phi.incoming(last.from()), registers);
+      SymbolicValue value = instructions.slot(phi.incoming(last.from()), registers);
       for (Edge edge : others) {
         value =
-            Slot.merge(
+            SymbolicValue.merge(
                 terms,
                 edge.guard(),
                 instructions.slot(phi.incoming(edge.from()), registers),

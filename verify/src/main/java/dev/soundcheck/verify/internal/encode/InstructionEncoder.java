@@ -2,8 +2,6 @@ package dev.soundcheck.verify.internal.encode;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
-import dev.soundcheck.ir.Detail;
-import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
@@ -20,37 +18,37 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes the instructions of a block in turn: their effects, and their undefined behaviour. */
 final class InstructionEncoder {
   private final Terms terms;
   private final Declaration declaration;
-  private final World world;
-  private final Behaviour behaviour;
-  private final SlotReader reader;
-  private boolean twice;
-  private Map<String, Slot> registers = Map.of();
+  private final Environment world;
+  private final FunctionSummary behaviour;
+  private final UndefExpander reader;
+  private final CallEncoder calls;
+  private Map<String, SymbolicValue> registers = Map.of();
   private Term guard;
   private Epoch epoch;
 
-  InstructionEncoder(Terms terms, IrFunction function, World world, Behaviour behaviour) {
+  InstructionEncoder(
+      Terms terms, IrFunction function, Environment world, FunctionSummary behaviour) {
     this.terms = terms;
     this.declaration = function.declaration();
     this.world = world;
     this.behaviour = behaviour;
-    this.reader = new SlotReader(terms, function.bigEndian(), behaviour);
+    this.reader = new UndefExpander(terms, function.bigEndian(), behaviour);
+    this.calls = new CallEncoder(terms, declaration, world, behaviour, this);
     this.guard = terms.bool(true);
     this.epoch = Epoch.of(terms, 0);
   }
 
   void observeTwice(boolean value) {
-    twice = value;
+    calls.observeTwice(value);
   }
 
-  SlotReader reader() {
+  UndefExpander reader() {
     return reader;
   }
 
@@ -63,18 +61,32 @@ final class InstructionEncoder {
     return epoch;
   }
 
-  void start(Map<String, Slot> known, Term reached, Epoch calls) {
-    registers = known;
-    guard = reached;
-    epoch = calls;
+  /** Counts a call with side effects. */
+  void nextEpoch() {
+    epoch = epoch.next();
   }
 
-  Slot bind(Parameter parameter, Slot argument) {
+  /** Narrows the guard to the executions in which {@code condition} holds. */
+  void continueIf(Term condition) {
+    guard = terms.and(guard, condition);
+  }
+
+  SymbolicValue valueOf(Operand operand) {
+    return slot(operand, registers);
+  }
+
+  void start(Map<String, SymbolicValue> known, Term reached, Epoch sideEffects) {
+    registers = known;
+    guard = reached;
+    epoch = sideEffects;
+  }
+
+  SymbolicValue bind(Parameter parameter, SymbolicValue argument) {
     guard = terms.bool(true);
-    Slot value = argument;
-    if (parameter.attributes().noundef() && argument instanceof Slot.Open open) {
+    SymbolicValue value = argument;
+    if (parameter.attributes().noundef() && argument instanceof SymbolicValue.Open open) {
       for (int lane = 0; lane < open.base().lanes().size(); lane++) {
-        Origin origin = open.origins().get(lane);
+        UndefSource origin = open.origins().get(lane);
         undefinedIf(origin == null ? terms.bool(false) : origin.isUndef());
       }
       value = open.base();
@@ -83,7 +95,7 @@ final class InstructionEncoder {
   }
 
   /** Returns the instruction's result, if it has one. Branching is left to {@link #edges}. */
-  @Nullable Slot execute(Instruction instruction) {
+  @Nullable SymbolicValue execute(Instruction instruction) {
     switch (instruction.opcode().shape()) {
       case FREEZE -> {
         return reader.freeze(slot(instruction.operand(0), registers), guard);
@@ -91,7 +103,7 @@ final class InstructionEncoder {
       case CALL -> {
         return LibraryFunction.calledBy(instruction).isPresent()
             ? compute(instruction)
-            : call(instruction);
+            : calls.call(instruction);
       }
       case LOAD -> {
         return constrain(
@@ -121,8 +133,8 @@ final class InstructionEncoder {
                 operands(instruction).get(0), guard, new Choice.Site(Choice.Purpose.CHECK, 0, 0));
         undefinedIf(terms.or(condition.hasPoison(terms), terms.not(condition.bits())));
       }
-      case TRAP -> stop(instruction, terms.bool(true), terms.bool(false));
-      case RETURN -> leave(instruction);
+      case TRAP -> calls.stop(instruction, terms.bool(true), terms.bool(false));
+      case RETURN -> calls.leave(instruction);
       case UNREACHABLE -> undefinedIf(terms.bool(true));
       case STORE, BRANCH, SWITCH -> {}
       case PHI, OPAQUE -> throw new IllegalArgumentException("cannot encode " + instruction);
@@ -154,11 +166,11 @@ final class InstructionEncoder {
     return edges;
   }
 
-  Slot slot(Operand operand, Map<String, Slot> known) {
+  SymbolicValue slot(Operand operand, Map<String, SymbolicValue> known) {
     if (operand instanceof Constant constant) {
-      return Slot.of(terms, constant);
+      return SymbolicValue.of(terms, constant);
     }
-    Slot slot = operand instanceof Register register ? known.get(register.name()) : null;
+    SymbolicValue slot = operand instanceof Register register ? known.get(register.name()) : null;
     if (slot == null) {
       throw new IllegalArgumentException(
           operand + " has no modelled value in " + Names.global(declaration.name()));
@@ -166,13 +178,14 @@ final class InstructionEncoder {
     return slot;
   }
 
-  private Slot compute(Instruction instruction) {
-    Slot.Deferred deferred = new Slot.Deferred(instruction, operands(instruction));
+  private SymbolicValue compute(Instruction instruction) {
+    SymbolicValue.Deferred deferred =
+        new SymbolicValue.Deferred(instruction, operands(instruction));
     boolean stable = true;
-    for (Slot operand : deferred.operands()) {
+    for (SymbolicValue operand : deferred.operands()) {
       stable &= operand instanceof ValueTerms;
     }
-    Slot result = deferred;
+    SymbolicValue result = deferred;
     if (stable || instruction.opcode().isDivision()) {
       ValueTerms value = reader.execute(deferred, guard, this::undefinedIf);
       result = stable ? value : deferred;
@@ -180,67 +193,8 @@ final class InstructionEncoder {
     return checkDefined(result, instruction.resultAttributes());
   }
 
-  private Slot call(Instruction instruction) {
-    Detail.Call site = instruction.call();
-    List<Slot> operands = operands(instruction);
-    List<Readings> arguments = new ArrayList<>();
-    for (Slot operand : operands) {
-      arguments.add(observe(operand, Choice.Purpose.ARGUMENT, arguments.size()));
-    }
-    CallTerms call =
-        new CallTerms(
-            instruction,
-            guard,
-            site.has(FunctionAttribute.READNONE) ? Epoch.of(terms, 0) : epoch,
-            arguments);
-    behaviour.called(call);
-    epoch = site.isPure() ? epoch : epoch.next();
-    ReplyTerms reply = world.reply(behaviour, call);
-    Term stops = site.has(FunctionAttribute.SPECULATABLE) ? terms.bool(false) : reply.stops();
-    Term forbidden = forbids(site::has, reply.unwinds());
-    undefinedIf(terms.and(stops, forbidden));
-    stop(instruction, terms.and(stops, terms.not(forbidden)), reply.unwinds());
-    undefinedIf(terms.bool(site.has(FunctionAttribute.NORETURN)));
-    OptionalInt returned = site.returnedArgument();
-    Slot value =
-        returned.isPresent()
-            ? reader.convert(operands.get(returned.getAsInt()), instruction.type(), List.of())
-            : reply.value();
-    return constrain(value, instruction.type(), instruction.resultAttributes());
-  }
-
-  private void stop(Instruction instruction, Term condition, Term unwinds) {
-    undefinedIf(terms.and(condition, forbids(declaration.attributes()::has, unwinds)));
-    behaviour.stopped(terms.and(guard, condition), instruction);
-    guard = terms.and(guard, terms.not(condition));
-  }
-
-  /** Returns whether attributes rule out this way of not returning. */
-  private Term forbids(Function<FunctionAttribute, Boolean> has, Term unwinds) {
-    return terms.ite(
-        unwinds,
-        terms.bool(has.apply(FunctionAttribute.NOUNWIND)),
-        terms.bool(has.apply(FunctionAttribute.WILLRETURN)));
-  }
-
-  private void leave(Instruction instruction) {
-    undefinedIf(terms.bool(declaration.attributes().has(FunctionAttribute.NORETURN)));
-    Slot value =
-        slot(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0), registers);
-    value = constrain(value, declaration.returnType(), List.of(declaration.result()));
-    behaviour.returned(guard, observe(value, Choice.Purpose.RESULT, 0));
-  }
-
-  private Readings observe(Slot slot, Choice.Purpose purpose, int index) {
-    ValueTerms first = reader.read(slot, guard, new Choice.Site(purpose, index, 0));
-    return new Readings(
-        twice && !(slot instanceof ValueTerms)
-            ? List.of(first, reader.read(slot, guard, new Choice.Site(purpose, index, 1)))
-            : List.of(first));
-  }
-
-  private List<Slot> operands(Instruction instruction) {
-    List<Slot> operands = new ArrayList<>();
+  List<SymbolicValue> operands(Instruction instruction) {
+    List<SymbolicValue> operands = new ArrayList<>();
     for (Operand operand : instruction.operands()) {
       operands.add(
           constrain(
@@ -251,7 +205,7 @@ final class InstructionEncoder {
     return operands;
   }
 
-  private Slot constrain(Slot slot, Type type, List<ValueAttributes> attributes) {
+  SymbolicValue constrain(SymbolicValue slot, Type type, List<ValueAttributes> attributes) {
     boolean limited = false;
     for (ValueAttributes each : attributes) {
       limited |= !each.ranges().isEmpty();
@@ -259,7 +213,7 @@ final class InstructionEncoder {
     return checkDefined(limited ? reader.convert(slot, type, attributes) : slot, attributes);
   }
 
-  private Slot checkDefined(Slot slot, List<ValueAttributes> attributes) {
+  private SymbolicValue checkDefined(SymbolicValue slot, List<ValueAttributes> attributes) {
     for (ValueAttributes each : attributes) {
       if (each.noundef()) {
         ValueTerms value = reader.readDefined(slot, guard, this::undefinedIf);
@@ -274,7 +228,7 @@ final class InstructionEncoder {
     return slot;
   }
 
-  private void undefinedIf(Term condition) {
+  void undefinedIf(Term condition) {
     behaviour.undefined(terms.and(guard, condition));
   }
 }

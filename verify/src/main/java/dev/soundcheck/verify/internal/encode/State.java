@@ -11,17 +11,17 @@ import java.util.Map;
  * @param guard when the execution gets here, if it has not been undefined before
  * @param registers at least those that are live
  */
-public record State(String label, Term guard, Map<String, Slot> registers, Epoch epoch) {
+public record State(String label, Term guard, Map<String, SymbolicValue> registers, Epoch epoch) {
   /**
    * Returns the state that is this or {@code other}, which is at the same block and excludes it.
    */
   public State or(Terms terms, State other) {
-    Map<String, Slot> merged = new LinkedHashMap<>();
+    Map<String, SymbolicValue> merged = new LinkedHashMap<>();
     registers.forEach(
         (name, slot) -> {
-          Slot theirs = other.registers.get(name);
+          SymbolicValue theirs = other.registers.get(name);
           if (theirs != null) {
-            merged.put(name, Slot.merge(terms, guard, slot, theirs));
+            merged.put(name, SymbolicValue.merge(terms, guard, slot, theirs));
           }
         });
     return new State(

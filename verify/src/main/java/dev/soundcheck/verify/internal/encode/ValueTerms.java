@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A value that is free of undef, lane by lane. As a slot, it shows the same at every use. */
-public record ValueTerms(Type type, List<LaneTerms> lanes) implements Slot {
+public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicValue {
   public ValueTerms {
     lanes = List.copyOf(lanes);
   }

@@ -1,9 +1,16 @@
 package dev.soundcheck.verify.internal.engine;
 
-import dev.soundcheck.verify.internal.bdd.Bdd;
+import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
+import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
+import dev.soundcheck.verify.internal.engine.eval.Sampler;
+import dev.soundcheck.verify.internal.engine.preprocess.ConjunctPropagation;
+import dev.soundcheck.verify.internal.engine.preprocess.NonlinearAbstraction;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import dev.soundcheck.verify.internal.engine.z3.Z3Engine;
 import dev.soundcheck.verify.internal.term.Bits;
-import dev.soundcheck.verify.internal.term.Components;
 import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.IndependentGroups;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -19,8 +26,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides a condition with the cheapest engine that can. */
-final class Portfolio {
-  /** The work, in {@link Exhaustive#cost()}, that is less than building a diagram. */
+public final class Portfolio {
+  /**
+   * The work, in {@link dev.soundcheck.verify.internal.engine.eval.Exhaustive#cost()}, that is less
+   * than building a diagram.
+   */
   private static final double TRIVIAL = 1e5;
 
   /** The work that is less than a typical query to Z3. */
@@ -62,13 +72,13 @@ final class Portfolio {
     if (deadline.hasPassed()) {
       return Z3Engine.OUT_OF_TIME;
     }
-    Propagation propagation = new Propagation(terms, condition);
+    ConjunctPropagation propagation = new ConjunctPropagation(terms, condition);
     if (propagation.isFalse()) {
       return new Answer.Unsat("simplifier");
     }
     Map<Term, BigInteger> values = new HashMap<>();
     List<Term> open = new ArrayList<>();
-    for (List<Term> group : Components.of(propagation.conjuncts(), variable -> true)) {
+    for (List<Term> group : IndependentGroups.of(propagation.conjuncts(), variable -> true)) {
       Term part = terms.all(group);
       Model model = new Sampler(part, seed).search(1);
       if (model == null) {
@@ -139,8 +149,8 @@ final class Portfolio {
   private Answer decide(Term condition) {
     Exhaustive exhaustive = new Exhaustive(condition);
     double cost = exhaustive.cost();
-    boolean nonlinear = Abstraction.isWorthwhile(condition);
-    Term swept = nonlinear && cost > TRIVIAL ? Sweep.of(terms, condition, seed) : condition;
+    boolean nonlinear = NonlinearAbstraction.isWorthwhile(condition);
+    Term swept = nonlinear && cost > TRIVIAL ? SatSweeper.of(terms, condition, seed) : condition;
     if (!swept.equals(condition) && Dag.postOrder(swept).size() < Dag.postOrder(condition).size()) {
       return solve(swept);
     }
@@ -255,8 +265,8 @@ final class Portfolio {
     return model == null ? UNTRIED : new Answer.Sat(model, Sampler.NAME);
   }
 
-  static Answer diagram(Terms terms, Term condition, List<Term> bound, long budget) {
-    Optional<Bdd.Decision> decision = Bdd.decide(terms, condition, bound, budget);
+  public static Answer diagram(Terms terms, Term condition, List<Term> bound, long budget) {
+    Optional<BddEngine.Decision> decision = BddEngine.decide(terms, condition, bound, budget);
     if (decision.isEmpty()) {
       return new Answer.Unknown("the diagram is too large");
     }

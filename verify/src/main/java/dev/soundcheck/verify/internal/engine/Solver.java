@@ -1,9 +1,14 @@
 package dev.soundcheck.verify.internal.engine;
 
+import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
+import dev.soundcheck.verify.internal.engine.eval.Sampler;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import dev.soundcheck.verify.internal.engine.z3.Z3;
+import dev.soundcheck.verify.internal.engine.z3.Z3Engine;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
-import dev.soundcheck.verify.internal.z3.Z3;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -15,7 +15,7 @@ final class ArithmeticRules {
     this.log = log;
   }
 
-  @Nullable Term apply(Node node) {
+  @Nullable Term apply(TermRequest node) {
     if (node.operands().size() < 2) {
       return null;
     }

@@ -12,7 +12,7 @@ final class LogicRules {
     this.log = log;
   }
 
-  @Nullable Term apply(Node node) {
+  @Nullable Term apply(TermRequest node) {
     return switch (node.op()) {
       case NOT ->
           node.a().op() == Op.NOT ? log.by(Simplification.DOUBLE_NOT, node.a().operand(0)) : null;

@@ -109,7 +109,7 @@ final class Polynomials {
     Term one = terms.constant(exponent.width(), 1);
     return exponent.isConstant()
         ? terms.binary(Op.SHL, one, exponent)
-        : table.node(new Node(Op.SHL, one.width(), 0, List.of(one, exponent)));
+        : table.node(new TermRequest(Op.SHL, one.width(), 0, List.of(one, exponent)));
   }
 
   private Polynomial of(Term term) {

@@ -13,7 +13,7 @@ final class Simplifier {
   private final Terms terms;
   private final TermTable table;
   private final Consumer<Simplification> listener;
-  private final Map<Node, Term> answers = new HashMap<>();
+  private final Map<TermRequest, Term> answers = new HashMap<>();
   private final LogicRules logic;
   private final ArithmeticRules arithmetic;
   private final WidthRules widths;
@@ -40,8 +40,9 @@ final class Simplifier {
       }
     }
     boolean swap = op.isCommutative() && comesAfter(operands.get(0), operands.get(1));
-    Node node =
-        new Node(op, width, low, swap ? List.of(operands.get(1), operands.get(0)) : operands);
+    TermRequest node =
+        new TermRequest(
+            op, width, low, swap ? List.of(operands.get(1), operands.get(0)) : operands);
     Term answer = answers.get(node);
     if (answer == null) {
       answer = simplify(node);
@@ -61,7 +62,7 @@ final class Simplifier {
     return a.isConstant() != b.isConstant() ? a.isConstant() : a.id() > b.id();
   }
 
-  private Term simplify(Node node) {
+  private Term simplify(TermRequest node) {
     Term result = fold(node);
     if (result == null) {
       result =
@@ -80,7 +81,7 @@ final class Simplifier {
         : polynomials.representative(term);
   }
 
-  private @Nullable Term fold(Node node) {
+  private @Nullable Term fold(TermRequest node) {
     List<Term> operands = node.operands();
     int open = -1;
     for (int i = 0; i < operands.size(); i++) {

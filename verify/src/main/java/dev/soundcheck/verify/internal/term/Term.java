@@ -21,9 +21,9 @@ public final class Term {
   private final int low;
   private final List<Term> operands;
   private final String name;
-  private final Known known;
+  private final TermBits known;
 
-  Term(int id, Op op, int width, int low, List<Term> operands, String name, Known known) {
+  Term(int id, Op op, int width, int low, List<Term> operands, String name, TermBits known) {
     this.id = id;
     this.op = op;
     this.width = width;
@@ -70,7 +70,7 @@ public final class Term {
   }
 
   /** Returns the bits that have one value whatever the variables are. */
-  public Known known() {
+  public TermBits known() {
     return known;
   }
 

@@ -10,7 +10,7 @@ import java.util.function.BooleanSupplier;
 final class TermTable {
   private static final int NODES_PER_CHECK = 1 << 14;
 
-  private final Map<Node, Term> nodes = new HashMap<>();
+  private final Map<TermRequest, Term> nodes = new HashMap<>();
   private final Map<BigInteger, Term> constants = new HashMap<>();
   private final List<Term> bools;
   private int size;
@@ -33,7 +33,7 @@ final class TermTable {
   }
 
   Term variable(String name, int width) {
-    return new Term(size++, Op.VARIABLE, width, 0, List.of(), name, Known.NOTHING);
+    return new Term(size++, Op.VARIABLE, width, 0, List.of(), name, TermBits.NOTHING);
   }
 
   Term constant(int width, BigInteger bits) {
@@ -41,16 +41,16 @@ final class TermTable {
     BigInteger key = bits.setBit(width);
     Term term = constants.get(key);
     if (term == null) {
-      term = new Term(size++, Op.CONSTANT, width, 0, List.of(), "", Known.exactly(bits, width));
+      term = new Term(size++, Op.CONSTANT, width, 0, List.of(), "", TermBits.exactly(bits, width));
       constants.put(key, term);
     }
     return term;
   }
 
-  Term node(Node node) {
+  Term node(TermRequest node) {
     Term term = nodes.get(node);
     if (term == null) {
-      Known known = Known.of(node.op(), node.width(), node.low(), node.operands());
+      TermBits known = TermBits.of(node.op(), node.width(), node.low(), node.operands());
       term = new Term(size++, node.op(), node.width(), node.low(), node.operands(), "", known);
       nodes.put(node, term);
       if (nodes.size() % NODES_PER_CHECK == 0 && late.getAsBoolean()) {

@@ -222,7 +222,7 @@ public final class Terms {
 
   Term make(Op op, int width, int low, List<Term> operands) {
     return simplifier == null
-        ? table.node(new Node(op, width, low, operands))
+        ? table.node(new TermRequest(op, width, low, operands))
         : simplifier.make(op, width, low, operands);
   }
 

@@ -12,7 +12,7 @@ final class WidthRules {
     this.log = log;
   }
 
-  @Nullable Term apply(Node node) {
+  @Nullable Term apply(TermRequest node) {
     return switch (node.op()) {
       case EXTRACT -> extract(node.a(), node.low(), node.width());
       case CONCAT -> concat(node.a(), node.b());

@@ -31,9 +31,9 @@ final class Encoded {
   final Terms terms = new Terms();
   final IrFunction function;
   final List<Argument> arguments = new ArrayList<>();
-  final World world = new World(terms);
+  final Environment world = new Environment(terms);
   final Encoder encoder;
-  final Behaviour behaviour;
+  final FunctionSummary behaviour;
 
   Encoded(String signature, String body) {
     function = function(signature, body);
@@ -65,7 +65,7 @@ final class Encoded {
     List<Term> shown =
         new ArrayList<>(List.of(behaviour.isUndefined(), behaviour.returns(), behaviour.stops()));
     arguments.forEach(argument -> argument.origins().forEach(o -> shown.add(o.isUndef())));
-    List<Readings> seen = new ArrayList<>(behaviour.result().stream().toList());
+    List<ObservedTerms> seen = new ArrayList<>(behaviour.result().stream().toList());
     for (CallTerms call : behaviour.calls()) {
       shown.add(call.guard());
       seen.addAll(call.arguments());
@@ -92,7 +92,7 @@ final class Encoded {
   }
 
   /** Returns the calls and the ending, each call with its epoch, or just that it is undefined. */
-  static String describe(Behaviour behaviour, Model model) {
+  static String describe(FunctionSummary behaviour, Model model) {
     if (behaviour.undefinedWhen().stream().anyMatch(model::holds)) {
       return "UB";
     }
@@ -116,7 +116,7 @@ final class Encoded {
     return String.join(" ", words);
   }
 
-  private static String describe(Readings readings, Model model) {
+  private static String describe(ObservedTerms readings, Model model) {
     return readings.values().stream()
         .map(value -> value.in(model).toString())
         .distinct()

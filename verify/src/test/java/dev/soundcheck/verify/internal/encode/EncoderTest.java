@@ -39,7 +39,8 @@ class EncoderTest {
         : ZEROS.holds(condition) ? "yes" : "no";
   }
 
-  private static Behaviour encode(Terms terms, World world, String signature, String body) {
+  private static FunctionSummary encode(
+      Terms terms, Environment world, String signature, String body) {
     Encoder encoder =
         new Encoder(terms, new CutPoints(Encoded.function(signature, body)), world)
             .observingTwice(true);
@@ -62,7 +63,7 @@ class EncoderTest {
           """)
   void aCallIsRefinedByTheSameAtTheSameEpoch(String expected, String ours, String theirs) {
     Terms terms = new Terms();
-    World world = new World(terms);
+    Environment world = new Environment(terms);
     List<CallTerms> target = encode(terms, world, "void @f()", theirs + "|ret void").calls();
     CallTerms source = encode(terms, world, "void @f()", ours + "|ret void").calls().get(0);
     assertEquals(expected, truth(source.isRefinedBy(terms, target.get(target.size() - 1))));
@@ -80,9 +81,11 @@ class EncoderTest {
           """)
   void twoSidesGetOneReplyOnlyToOneCall(String differ, String ours, String theirs) {
     Terms terms = new Terms();
-    World world = new World(terms);
-    Readings target = encode(terms, world, "i1 @f()", theirs + "|ret i1 %r").result().orElseThrow();
-    Readings source = encode(terms, world, "i1 @f()", ours + "|ret i1 %r").result().orElseThrow();
+    Environment world = new Environment(terms);
+    ObservedTerms target =
+        encode(terms, world, "i1 @f()", theirs + "|ret i1 %r").result().orElseThrow();
+    ObservedTerms source =
+        encode(terms, world, "i1 @f()", ours + "|ret i1 %r").result().orElseThrow();
     assertEquals(differ, truth(terms.any(source.failures(terms, target))));
     assertEquals(differ, truth(terms.not(source.first().isRefinedBy(terms, target.first()))));
   }
@@ -95,7 +98,7 @@ class EncoderTest {
   })
   void aScriptGivesTheRepliesAndThenZero(Reply.Ending ending, String attribute, String expected) {
     Terms terms = new Terms();
-    World world = new World(terms, List.of(new Reply(ending, Constant.of(Type.I1, 1))));
+    Environment world = new Environment(terms, List.of(new Reply(ending, Constant.of(Type.I1, 1))));
     String body = "%a = call i1 @get()|%b = call i1 @get()|%r = xor i1 %a, %b|ret i1 %r";
     assertEquals(
         expected, Encoded.describe(encode(terms, world, "i1 @f() " + attribute, body), ZEROS));
@@ -110,7 +113,7 @@ class EncoderTest {
             .run();
     List<String> choices = new ArrayList<>();
     for (Choice choice : encoded.behaviour.choices()) {
-      Origin origin = choice.origin();
+      UndefSource origin = choice.origin();
       choices.add(
           choice.site().purpose()
               + " "
@@ -151,7 +154,7 @@ class EncoderTest {
   @Test
   void aPartlyUndefConstantShowsOnlyItsMembers() {
     Encoded encoded = new Encoded("void @f()", "ret void");
-    Slot slot = Slot.of(encoded.terms, IrReader.constant("i2 undef(1|2)"));
+    SymbolicValue slot = SymbolicValue.of(encoded.terms, IrReader.constant("i2 undef(1|2)"));
     ValueTerms value = encoded.encoder.read(slot, encoded.terms.bool(true));
     Set<String> shown = new HashSet<>();
     for (Model model : Encoded.models(value.terms())) {
@@ -224,7 +227,7 @@ class EncoderTest {
     Encoder.Listener listener =
         new Encoder.Listener() {
           @Override
-          public void defined(Instruction instruction, Term guard, Slot value) {
+          public void defined(Instruction instruction, Term guard, SymbolicValue value) {
             told.add(instruction.name() + " " + truth(guard));
           }
 
@@ -255,8 +258,8 @@ class EncoderTest {
       String expected, String attribute, String body) {
     Terms terms = new Terms();
     IrFunction function = Encoded.function("void @f(i2 %x, ptr %p) " + attribute, body);
-    Step step =
-        Step.of(
+    InstructionSummary step =
+        InstructionSummary.of(
             terms,
             function,
             function.instructions().get(0),
@@ -282,6 +285,9 @@ class EncoderTest {
     IrFunction function = Encoded.function("void @f(i2 noundef range(i2 0, 1) %x)", "ret void");
     ValueTerms one = ValueTerms.of(terms.constant(2, 1), terms.bool(false));
     assertEquals(
-        "yes", truth(Step.binding(terms, function, function.parameters().get(0), one).undefined()));
+        "yes",
+        truth(
+            InstructionSummary.binding(terms, function, function.parameters().get(0), one)
+                .undefined()));
   }
 }

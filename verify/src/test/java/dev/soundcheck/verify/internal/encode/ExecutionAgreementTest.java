@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExecutionAgreementTest {
   private static String behaviours(Encoded encoded, boolean twice) {
     encoded.encoder.observingTwice(twice);
-    Behaviour behaviour = encoded.run().behaviour;
+    FunctionSummary behaviour = encoded.run().behaviour;
     Set<String> all = new TreeSet<>();
     for (Model model : encoded.models()) {
       Inputs inputs = encoded.world.inputs(model, encoded.arguments, behaviour, behaviour);
@@ -40,7 +40,7 @@ class ExecutionAgreementTest {
               .run(99);
       String described = Encoded.describe(behaviour, model);
       assertEquals(
-          Encoded.describe(Behaviour.of(encoded.terms, execution), model),
+          Encoded.describe(FunctionSummary.of(encoded.terms, execution), model),
           described,
           inputs::toString);
       assertEquals(described.equals("UB"), model.holds(behaviour.isUndefined()));
@@ -117,7 +117,7 @@ class ExecutionAgreementTest {
         Argument.fresh(
             encoded.terms, encoded.function.parameters().get(0), false, Argument.Undef.PARTLY);
     encoded.arguments.set(0, partial);
-    Origin origin = partial.origins().iterator().next();
+    UndefSource origin = partial.origins().iterator().next();
     Term base = origin.base().bits();
     origin.close(List.of(base, encoded.terms.add(base, encoded.terms.constant(2, 1))));
     assertEquals("-1, 0, 1", behaviours(encoded, false));
@@ -133,8 +133,8 @@ class ExecutionAgreementTest {
     for (int x : new int[] {0, 1, 40, 47, 48, 57, 58, 127, 128, -1, Integer.MIN_VALUE}) {
       Terms terms = new Terms();
       Constant argument = Constant.of(new Type.Int(32), x);
-      Step step =
-          Step.of(
+      InstructionSummary step =
+          InstructionSummary.of(
               terms, function, function.instructions().get(0), i -> ValueTerms.of(terms, argument));
       assertEquals(
           ((Outcome.Returned) Interpreter.run(function, Inputs.of(List.of(argument)), 2).outcome())

@@ -160,7 +160,7 @@ class OperationAgreementTest {
     Terms terms = new Terms();
     List<Argument> arguments =
         parameters.stream().map(p -> Argument.fresh(terms, p, true, Argument.Undef.NEVER)).toList();
-    Encoder encoder = new Encoder(terms, new CutPoints(function), new World(terms));
+    Encoder encoder = new Encoder(terms, new CutPoints(function), new Environment(terms));
     encoder.run(encoder.enter(arguments.stream().map(Argument::slot).toList()));
     Term undefined = encoder.behaviour().isUndefined();
     List<LaneTerms> lanes =

@@ -5,13 +5,19 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
+import dev.soundcheck.verify.internal.engine.preprocess.NonlinearAbstraction;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import dev.soundcheck.verify.internal.engine.z3.IntBlaster;
+import dev.soundcheck.verify.internal.engine.z3.Z3;
+import dev.soundcheck.verify.internal.engine.z3.Z3Engine;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.RandomTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
-import dev.soundcheck.verify.internal.z3.Z3;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.Arrays;
@@ -74,7 +80,7 @@ class EnginesTest {
           for (boolean signed : new boolean[] {false, true}) {
             assertEquals(
                 Z3.Status.SAT,
-                SHARED.check("", Integers.assertion(terms, right, signed), 60_000, this).status(),
+                SHARED.check("", IntBlaster.assertion(terms, right, signed), 60_000, this).status(),
                 what);
           }
         }
@@ -137,7 +143,7 @@ class EnginesTest {
                 terms.verbatim().binary(first, x, y),
                 terms.verbatim().binary(second, other.get(0), other.get(1)));
         Term both = terms.verbatim().concat(real.get(0), real.get(1));
-        Term weaker = Abstraction.of(terms, terms.verbatim().eq(both, both));
+        Term weaker = NonlinearAbstraction.of(terms, terms.verbatim().eq(both, both));
         List<Term> results =
             Dag.variables(weaker).stream().filter(v -> !v.equals(x) && !v.equals(y)).toList();
         Map<Term, Term> actual = new HashMap<>();

@@ -1,0 +1,181 @@
+package dev.soundcheck.analysis;
+
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Bounds the phis of a strongly connected component by what enters it. */
+final class PhiCycleRanges {
+  /** A component, and what was found for its phis in the present walk. */
+  private static final class Cycle {
+    final List<Instruction> members;
+    final Set<Operand> results = new HashSet<>();
+    final Map<String, Bounds> found = new HashMap<>();
+
+    Cycle(List<Instruction> members) {
+      this.members = members;
+      members.forEach(member -> results.add(member.result()));
+    }
+
+    int width() {
+      return members.get(0).type().width();
+    }
+  }
+
+  private final Definitions definitions;
+  private final FunctionFacts knowledge;
+  private final int limit;
+  private final PhiCycleRule rule;
+  private final Map<String, Cycle> ofPhis;
+  private final Map<String, Cycle> withSteps;
+
+  PhiCycleRanges(Definitions definitions, FunctionFacts knowledge, int limit, PhiCycleRule rule) {
+    this.definitions = definitions;
+    this.knowledge = knowledge;
+    this.limit = limit;
+    this.rule = rule;
+    ofPhis = find(EnumSet.of(Opcode.PHI));
+    withSteps = find(EnumSet.of(Opcode.PHI, Opcode.SELECT, Opcode.ADD, Opcode.SUB));
+  }
+
+  void startWalk() {
+    ofPhis.values().forEach(cycle -> cycle.found.clear());
+    withSteps.values().forEach(cycle -> cycle.found.clear());
+  }
+
+  /** Narrows a phi in a cycle of nothing but phis. */
+  void applyUnion(Instruction phi) {
+    apply(ofPhis.get(phi.name()), phi, this::union, Inference.PHI_CYCLE);
+  }
+
+  /** Narrows a phi in a cycle of phis, selects and steps. */
+  void applyMonotone(Instruction phi) {
+    apply(withSteps.get(phi.name()), phi, this::monotone, Inference.MONOTONE_CYCLE);
+  }
+
+  private void apply(
+      @Nullable Cycle cycle, Instruction phi, Consumer<Cycle> solve, Inference name) {
+    if (cycle != null) {
+      if (cycle.found.isEmpty()) {
+        solve.accept(cycle);
+      }
+      knowledge.narrow(phi.result(), Objects.requireNonNull(cycle.found.get(phi.name())), name);
+    }
+  }
+
+  private void union(Cycle cycle) {
+    Bounds entering = entering(cycle);
+    List<Range> assumed = cycle.members.stream().map(p -> knowledge.assumed(p.result())).toList();
+    List<Range> ranges = rule.ranges(entering.range(), assumed);
+    for (int i = 0; i < cycle.members.size(); i++) {
+      cycle.found.put(cycle.members.get(i).name(), Bounds.of(ranges.get(i), entering.bits()));
+    }
+  }
+
+  /**
+   * By induction on the execution, no member is less than the least value that entered: phis and
+   * selects pass values on, and a step up that does not wrap gives no less than it took. The same
+   * holds downwards, and for either reading of the sign.
+   */
+  private void monotone(Cycle cycle) {
+    int width = cycle.width();
+    Range entering = entering(cycle).range();
+    Range range = Range.full(width);
+    for (Comparison way : List.of(Comparison.SGE, Comparison.SLE, Comparison.UGE, Comparison.ULE)) {
+      if (cycle.members.stream().allMatch(m -> !isStep(m) || moves(cycle, m, way))) {
+        range = range.intersect(Range.allowedBy(way, entering));
+      }
+    }
+    Bounds bounds = Bounds.of(range);
+    cycle.members.forEach(member -> cycle.found.put(member.name(), bounds));
+  }
+
+  /** Returns whether a step's result always compares in that way with its operand in the cycle. */
+  private boolean moves(Cycle cycle, Instruction step, Comparison way) {
+    int inside = cycle.results.contains(step.operand(0)) ? 0 : 1;
+    boolean adds = step.opcode() == Opcode.ADD;
+    if (inside == 1 && !adds) {
+      return false;
+    }
+    boolean signed = way.isSigned();
+    boolean up = way == Comparison.SGE || way == Comparison.UGE;
+    Range value = knowledge.operand(step, inside).range();
+    Range amount = knowledge.operand(step, 1 - inside).range();
+    if (step.has(signed ? Flag.NSW : Flag.NUW)) {
+      int sign = adds == up ? 1 : -1;
+      if (amount.pieces(signed).stream()
+          .allMatch(s -> s.min().signum() != -sign && s.max().signum() != -sign)) {
+        return true;
+      }
+    }
+    // Without a flag, any step is one in the wanted direction, which the ranges may keep in bounds.
+    Range distance = adds == up ? amount : amount.negate();
+    return (!signed || distance.isNonNegative())
+        && RangeArithmetic.neverOverflows(up ? Opcode.ADD : Opcode.SUB, signed, value, distance);
+  }
+
+  private Bounds entering(Cycle cycle) {
+    List<Bounds> entering = new ArrayList<>();
+    for (Instruction member : cycle.members) {
+      for (int i = firstInput(member); !isStep(member) && i < member.operands().size(); i++) {
+        if (!cycle.results.contains(member.operand(i))) {
+          entering.add(knowledge.operand(member, i));
+        }
+      }
+    }
+    return Bounds.union(cycle.width(), entering);
+  }
+
+  /** Returns, by phi, the cycles of these opcodes that have no more phis than the limit. */
+  private Map<String, Cycle> find(Set<Opcode> opcodes) {
+    List<Instruction> nodes = new ArrayList<>();
+    Map<Operand, Integer> numbers = new HashMap<>();
+    for (Definitions.Site site : definitions.sites()) {
+      Instruction instruction = site.instruction();
+      if (opcodes.contains(instruction.opcode()) && Definitions.isInteger(instruction.result())) {
+        numbers.put(instruction.result(), nodes.size());
+        nodes.add(instruction);
+      }
+    }
+    int[][] successors = new int[nodes.size()][];
+    for (int v = 0; v < nodes.size(); v++) {
+      successors[v] =
+          nodes.get(v).operands().stream()
+              .skip(firstInput(nodes.get(v)))
+              .mapToInt(operand -> numbers.getOrDefault(operand, -1))
+              .filter(w -> w >= 0)
+              .toArray();
+    }
+    Map<String, Cycle> cycles = new HashMap<>();
+    for (int[] component : Components.cyclic(successors)) {
+      Cycle cycle = new Cycle(Arrays.stream(component).sorted().mapToObj(nodes::get).toList());
+      List<Instruction> phis =
+          cycle.members.stream().filter(m -> m.opcode() == Opcode.PHI).toList();
+      if (phis.size() <= limit) {
+        phis.forEach(phi -> cycles.put(phi.name(), cycle));
+      }
+    }
+    return cycles;
+  }
+
+  private static boolean isStep(Instruction member) {
+    return member.opcode() == Opcode.ADD || member.opcode() == Opcode.SUB;
+  }
+
+  private static int firstInput(Instruction member) {
+    return member.opcode() == Opcode.SELECT ? 1 : 0;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.soundcheck.interpret;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.ValueAttributes;
+import java.util.List;
+
+/** What a register holds. */
+sealed interface RegisterValue {
+  /** A value, each undef lane of which is chosen anew at each use. */
+  record Held(Constant value) implements RegisterValue {}
+
+  /** A result that depends on undef, and so is computed anew at each use. */
+  record Deferred(Instruction instruction, List<RegisterValue> operands) implements RegisterValue {}
+
+  /** Another slot's value, bitcast to {@code type} and made poison outside the ranges given. */
+  record Limited(RegisterValue value, Type type, List<ValueAttributes> attributes)
+      implements RegisterValue {}
+
+  /** Returns whether every use is sure to see the same value. */
+  default boolean isStable() {
+    return this instanceof Held held && !held.value().hasUndef();
+  }
+}

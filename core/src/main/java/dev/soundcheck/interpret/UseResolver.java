@@ -1,0 +1,156 @@
+package dev.soundcheck.interpret;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Reads;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Reads slots, making a choice for each undef lane on the way. */
+final class UseResolver {
+  /** How many results one execution may compute anew, as their number can double with each use. */
+  private static final int MOST_RECOMPUTED = 1 << 20;
+
+  private static final int DEEPEST = 400;
+
+  private final UnaryOperator<BigInteger> choices;
+  private final Tracer tracer;
+  private final boolean bigEndian;
+  private int recomputed;
+  private int depth;
+  private String note = "";
+
+  /** Ends an execution that spends too much on undef. */
+  static final class Exhausted extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Exhausted() {
+      super(null, null, false, false);
+    }
+  }
+
+  UseResolver(UnaryOperator<BigInteger> choices, Tracer tracer, boolean bigEndian) {
+    this.choices = choices;
+    this.tracer = tracer;
+    this.bigEndian = bigEndian;
+  }
+
+  /** Returns one of the values that {@code slot} may show. */
+  Constant read(RegisterValue slot) {
+    return read(slot, Reads.ALL);
+  }
+
+  /** Makes choices only for what the {@code wanted} lanes depend on. */
+  private Constant read(RegisterValue slot, BigInteger wanted) {
+    if (slot instanceof RegisterValue.Held held) {
+      return held.value().hasUndef()
+          ? choose(held.value(), Lane.Undef.class, wanted)
+          : held.value();
+    }
+    if (++recomputed > MOST_RECOMPUTED || ++depth > DEEPEST) {
+      throw new Exhausted();
+    }
+    Constant value;
+    if (slot instanceof RegisterValue.Limited limited) {
+      value = limit(read(limited.value()), limited.type(), limited.attributes());
+    } else {
+      RegisterValue.Deferred deferred = (RegisterValue.Deferred) slot;
+      value = compute(deferred.instruction(), deferred.operands(), wanted);
+    }
+    depth--;
+    return value;
+  }
+
+  /** Reads a slot that must be neither poison nor undef: two readings must agree. */
+  Constant readDefined(RegisterValue slot, String what) {
+    Constant value = read(slot);
+    Constant again = slot.isStable() ? value : read(slot);
+    if (value.hasPoison() || again.hasPoison()) {
+      throw new UndefinedBehaviour(what + " is poison");
+    }
+    if (!value.equals(again)) {
+      throw new UndefinedBehaviour(what + " is undef: it reads as " + value + ", then " + again);
+    }
+    return value;
+  }
+
+  Constant freeze(RegisterValue slot) {
+    return choose(read(slot), Lane.Poison.class, Reads.ALL);
+  }
+
+  /** Reads the operands, applies the instruction and tells the tracer. */
+  Constant compute(Instruction instruction, List<RegisterValue> operands, BigInteger wanted) {
+    List<Constant> values = new ArrayList<>(operands.size());
+    for (Reads.Read read : Reads.of(instruction, wanted)) {
+      values.add(
+          read.lanes().signum() == 0
+              ? Constant.poison(instruction.operand(read.operand()).type())
+              : read(operands.get(read.operand()), read.lanes()));
+    }
+    note = "";
+    Constant value = Operations.apply(instruction, values, bigEndian, why -> note = why);
+    value = limit(value, value.type(), instruction.resultAttributes());
+    tracer.computed(instruction, value, note);
+    return value;
+  }
+
+  /** Returns the slot as attributes leave it, having checked {@code noundef}. */
+  RegisterValue constrain(
+      RegisterValue slot, Type type, List<ValueAttributes> attributes, String what) {
+    RegisterValue result = slot;
+    if (attributes.stream().anyMatch(a -> !a.ranges().isEmpty())) {
+      result = convert(slot, type, attributes);
+    }
+    if (attributes.stream().anyMatch(ValueAttributes::noundef)) {
+      return new RegisterValue.Held(readDefined(result, what));
+    }
+    return result;
+  }
+
+  RegisterValue convert(RegisterValue slot, Type type, List<ValueAttributes> attributes) {
+    return slot.isStable()
+        ? new RegisterValue.Held(limit(read(slot), type, attributes))
+        : new RegisterValue.Limited(slot, type, attributes);
+  }
+
+  private Constant limit(Constant value, Type type, List<ValueAttributes> attributes) {
+    boolean sameType = value.type().equals(type);
+    if (sameType && attributes.isEmpty()) {
+      return value;
+    }
+    List<Lane> lanes = new ArrayList<>();
+    for (Lane lane : sameType ? value.lanes() : Operations.bitcast(value, type, bigEndian)) {
+      boolean outside =
+          lane instanceof Lane.Bits bits
+              && attributes.stream().anyMatch(a -> !a.allows(bits.unsigned()));
+      if (outside) {
+        note = lane.text(type.width()) + " is outside the range";
+      }
+      lanes.add(outside ? Lane.POISON : lane);
+    }
+    return new Constant(type, lanes);
+  }
+
+  private Constant choose(Constant value, Class<? extends Lane> kind, BigInteger wanted) {
+    List<Integer> widths = value.type().laneWidths();
+    List<Lane> lanes = new ArrayList<>(value.lanes());
+    for (int i = 0; i < lanes.size(); i++) {
+      if (!kind.isInstance(lanes.get(i))) {
+        continue;
+      }
+      List<Lane.Bits> among = lanes.get(i) instanceof Lane.Undef undef ? undef.among() : List.of();
+      BigInteger count =
+          among.isEmpty()
+              ? BigInteger.ONE.shiftLeft(widths.get(i))
+              : BigInteger.valueOf(among.size());
+      BigInteger choice = wanted.testBit(i) ? choices.apply(count) : BigInteger.ZERO;
+      lanes.set(i, among.isEmpty() ? new Lane.Bits(choice) : among.get(choice.intValue()));
+    }
+    return new Constant(value.type(), lanes);
+  }
+}

@@ -1,0 +1,210 @@
+package dev.soundcheck.rule.internal;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Lane;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Evaluates the constant expressions and the precondition of a rule. Values are unsigned. */
+public final class ConstantEvaluator {
+  /** What a condition comes to. */
+  public enum Truth {
+    TRUE,
+    FALSE,
+    /** Evaluation met a division by zero, so the rule does not apply. */
+    DIVIDES_BY_ZERO;
+
+    static Truth of(boolean value) {
+      return value ? TRUE : FALSE;
+    }
+  }
+
+  private final Typing typing;
+  private final Map<String, BigInteger> symbols;
+  private final Analyses analyses;
+
+  /** Makes an evaluator that takes each symbolic constant from {@code symbols}, by name. */
+  public ConstantEvaluator(Typing typing, Map<String, BigInteger> symbols, Analyses analyses) {
+    this.typing = typing;
+    this.symbols = symbols;
+    this.analyses = analyses;
+  }
+
+  /** Returns the typing. */
+  public Typing typing() {
+    return typing;
+  }
+
+  /** Returns whether the rule applies: the condition is true, and did not divide by zero. */
+  public boolean holds(Precondition condition) {
+    return test(condition) == Truth.TRUE;
+  }
+
+  /** Evaluates a condition from left to right, as far as its value is open. */
+  public Truth test(Precondition condition) {
+    if (condition instanceof Precondition.Fixed fixed) {
+      return Truth.of(fixed.value());
+    }
+    if (condition instanceof Precondition.Not not) {
+      Truth operand = test(not.operand());
+      return operand == Truth.DIVIDES_BY_ZERO ? operand : Truth.of(operand == Truth.FALSE);
+    }
+    if (condition instanceof Precondition.And and) {
+      Truth left = test(and.left());
+      return left == Truth.TRUE ? test(and.right()) : left;
+    }
+    if (condition instanceof Precondition.Or or) {
+      Truth left = test(or.left());
+      return left == Truth.FALSE ? test(or.right()) : left;
+    }
+    return values(condition.arguments().stream().filter(Expr::isConstant).toList())
+        .map(values -> Truth.of(atom(condition, values)))
+        .orElse(Truth.DIVIDES_BY_ZERO);
+  }
+
+  /**
+   * Returns the value of a constant expression, or nothing if it divides by zero.
+   *
+   * @throws IllegalArgumentException if it is not constant, or has a symbol without a value
+   */
+  public Optional<BigInteger> value(Expr expr) {
+    int width = typing.width(expr);
+    return unwrapped(expr).map(value -> Lane.of(width, value).unsigned());
+  }
+
+  /** Returns whether {@code values} have the property. A syntactic predicate holds of any. */
+  public static boolean holds(Predicate predicate, int width, List<BigInteger> values) {
+    BigInteger a = values.get(0);
+    BigInteger b = values.get(values.size() - 1);
+    BigInteger sa = signed(a, width);
+    BigInteger sb = signed(b, width);
+    int shift = shift(b, width);
+    return switch (predicate) {
+      case POWER_OF_2 -> a.bitCount() == 1;
+      case POWER_OF_2_OR_ZERO -> a.bitCount() <= 1;
+      case SIGN_BIT -> a.equals(ONE.shiftLeft(width - 1));
+      case SHIFTED_MASK -> a.signum() != 0 && a.bitLength() - a.getLowestSetBit() == a.bitCount();
+      case MASKED_ZERO -> a.and(b).signum() == 0;
+      case NSW_ADD -> sa.add(sb).bitLength() < width;
+      case NUW_ADD -> a.add(b).bitLength() <= width;
+      case NSW_SUB -> sa.subtract(sb).bitLength() < width;
+      case NUW_SUB -> a.compareTo(b) >= 0;
+      case NSW_MUL -> sa.multiply(sb).bitLength() < width;
+      case NUW_MUL -> a.multiply(b).bitLength() <= width;
+      case NSW_SHL -> shift < width && sa.shiftLeft(shift).bitLength() < width;
+      case NUW_SHL -> shift < width && a.shiftLeft(shift).bitLength() <= width;
+      case ONE_USE, CONSTANT, FREE_TO_INVERT -> true;
+    };
+  }
+
+  /**
+   * Returns whether an analysis may give {@code answer} about a value that can be {@code value}.
+   */
+  public static boolean allows(Builtin analysis, int width, BigInteger value, BigInteger answer) {
+    BigInteger exact = Lane.of(width, apply(analysis, width, value, value)).unsigned();
+    return analysis == Builtin.SIGN_BITS
+        ? answer.signum() > 0 && answer.compareTo(exact) <= 0
+        : answer.andNot(exact).signum() == 0;
+  }
+
+  private boolean atom(Precondition condition, List<BigInteger> values) {
+    int width = typing.width(condition.arguments().get(0));
+    if (condition instanceof Precondition.Test test) {
+      return test.asksAnalysis()
+          ? analyses.holds(test, this)
+          : holds(test.predicate(), width, values);
+    }
+    Comparison comparison = ((Precondition.Compare) condition).comparison();
+    int order =
+        comparison.isSigned()
+            ? signed(values.get(0), width).compareTo(signed(values.get(1), width))
+            : values.get(0).compareTo(values.get(1));
+    return switch (comparison) {
+      case EQ -> order == 0;
+      case NE -> order != 0;
+      case UGT, SGT -> order > 0;
+      case UGE, SGE -> order >= 0;
+      case ULT, SLT -> order < 0;
+      case ULE, SLE -> order <= 0;
+    };
+  }
+
+  private Optional<List<BigInteger>> values(List<Expr> expressions) {
+    List<BigInteger> values = new ArrayList<>();
+    expressions.forEach(expr -> value(expr).ifPresent(values::add));
+    return values.size() == expressions.size() ? Optional.of(values) : Optional.empty();
+  }
+
+  private Optional<BigInteger> unwrapped(Expr expr) {
+    if (expr instanceof Expr.Literal literal) {
+      return Optional.of(literal.value());
+    }
+    if (expr instanceof Expr.Bool bool) {
+      return Optional.of(bool.value() ? ONE : ZERO);
+    }
+    if (expr instanceof Expr.Symbol symbol && symbols.containsKey(symbol.name())) {
+      return Optional.of(symbols.get(symbol.name()));
+    }
+    if (!(expr instanceof Expr.Call call)) {
+      throw new IllegalArgumentException(expr + " has no constant value");
+    }
+    int width = typing.width(call.arguments().get(0));
+    if (call.function() == Builtin.WIDTH) {
+      return Optional.of(BigInteger.valueOf(width));
+    }
+    if (call.asksAnalysis()) {
+      return Optional.of(analyses.answer(call));
+    }
+    return values(call.arguments())
+        .filter(values -> !call.function().isDivision() || values.get(1).signum() != 0)
+        .map(values -> apply(call.function(), width, values.get(0), values.get(values.size() - 1)));
+  }
+
+  private static BigInteger apply(Builtin function, int width, BigInteger a, BigInteger b) {
+    BigInteger sa = signed(a, width);
+    BigInteger sb = signed(b, width);
+    return switch (function) {
+      case OR -> a.or(b);
+      case XOR -> a.xor(b);
+      case AND -> a.and(b);
+      case SHL -> a.shiftLeft(shift(b, width));
+      case ASHR -> sa.shiftRight(shift(b, width));
+      case LSHR -> a.shiftRight(shift(b, width));
+      case ADD -> a.add(b);
+      case SUB -> a.subtract(b);
+      case MUL -> a.multiply(b);
+      case UDIV -> a.divide(b);
+      case SDIV -> sa.divide(sb);
+      case UREM -> a.remainder(b);
+      case SREM -> sa.remainder(sb);
+      case NOT, KNOWN_ZEROS -> a.not();
+      case NEG -> a.negate();
+      case ABS -> sa.abs();
+      case SMIN -> sa.min(sb);
+      case SMAX -> sa.max(sb);
+      case UMIN -> a.min(b);
+      case UMAX -> a.max(b);
+      case LOG2 -> BigInteger.valueOf(Math.max(a.bitLength() - 1, 0));
+      case LEADING_ZEROS -> BigInteger.valueOf((long) width - a.bitLength());
+      case TRAILING_ZEROS -> BigInteger.valueOf(a.signum() == 0 ? width : a.getLowestSetBit());
+      case WIDTH -> BigInteger.valueOf(width);
+      case ZEXT, TRUNC, KNOWN_ONES -> a;
+      case SEXT -> sa;
+      case SIGN_BITS -> BigInteger.valueOf((long) width - sa.bitLength());
+    };
+  }
+
+  private static int shift(BigInteger amount, int width) {
+    return amount.min(BigInteger.valueOf(width)).intValue();
+  }
+
+  private static BigInteger signed(BigInteger value, int width) {
+    return new Lane.Bits(value).signed(width);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.soundcheck.counterexamples.internal.export;
+
+import dev.soundcheck.counterexamples.internal.shrink.RuleShrinker;
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.internal.claim.rule.Proof;
+import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
+import dev.soundcheck.verify.internal.claim.rule.RuleProver;
+import dev.soundcheck.verify.internal.claim.rule.RuleRefutation;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What is known of a rule, and the typing at which to show it.
+ *
+ * @param witness against the rule at that typing, if it is wrong
+ */
+record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boolean proved) {
+  private static final int MOST_TYPINGS = 50_000;
+  private static final List<Integer> USUAL_WIDTHS = List.of(8, 16, 32, 64);
+
+  /**
+   * Decides a rule, and picks widths that LLVM's tests are fond of, unless it fails only at others.
+   */
+  static RuleStatus of(RuleProver prover, Rule rule) {
+    Typing usual =
+        prover
+            .typings(rule)
+            .limit(MOST_TYPINGS)
+            .filter(t -> USUAL_WIDTHS.containsAll(t.widths().values()))
+            .findFirst()
+            .or(() -> prover.typings(rule).limit(MOST_TYPINGS).reduce((narrower, wider) -> wider))
+            .orElseThrow(() -> new NotExported("the rule has no typing at these widths"));
+    Proof proof = prover.share(0.6).prove(rule);
+    if (!(proof instanceof Proof.Refuted narrowest)) {
+      return new RuleStatus(rule, usual, Optional.empty(), proof instanceof Proof.Proved);
+    }
+    Proof.Refuted refuted =
+        prover.share(0.3).prove(rule, Stream.of(usual)) instanceof Proof.Refuted there
+            ? there
+            : narrowest;
+    RuleWitness witness =
+        RuleShrinker.values(new RuleRefutation(new RuleClaim(rule), refuted.witness())).witness();
+    return new RuleStatus(rule, witness.typing(), Optional.of(witness), false);
+  }
+
+  /** Returns the typings to write: this one, under each predicate unless one of them fails. */
+  List<Typing> typings() {
+    List<Map<String, Comparison>> choices = List.of(typing.comparisons());
+    for (String variable : witness.isPresent() ? Set.<String>of() : typing.comparisons().keySet()) {
+      List<Map<String, Comparison>> more = new ArrayList<>();
+      for (Map<String, Comparison> earlier : choices) {
+        for (Comparison comparison : Comparison.values()) {
+          more.add(new HashMap<>(earlier));
+          more.get(more.size() - 1).put(variable, comparison);
+        }
+      }
+      if (more.size() > 1000) {
+        throw new NotExported("the rule leaves too many predicates open to write each case");
+      }
+      choices = more;
+    }
+    return choices.stream()
+        .map(chosen -> rule.types().solve(typing.widths(), chosen).orElseThrow())
+        .toList();
+  }
+}

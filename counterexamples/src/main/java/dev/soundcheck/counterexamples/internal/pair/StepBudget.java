@@ -1,0 +1,17 @@
+package dev.soundcheck.counterexamples.internal.pair;
+
+/**
+ * Counts the instructions that shrinking one pair may interpret, which bounds it without a clock.
+ */
+final class StepBudget {
+  private long left = 10_000_000;
+
+  /** Charges for a judgement that may run {@code instructions} on each side. */
+  void spend(long instructions) {
+    left -= 2 * instructions;
+  }
+
+  boolean isSpent() {
+    return left <= 0;
+  }
+}

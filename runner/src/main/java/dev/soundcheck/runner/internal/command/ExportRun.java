@@ -1,0 +1,209 @@
+package dev.soundcheck.runner.internal.command;
+
+import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.EntryFile;
+import dev.soundcheck.counterexamples.internal.export.Exporter;
+import dev.soundcheck.counterexamples.internal.export.Format;
+import dev.soundcheck.counterexamples.internal.export.NotExported;
+import dev.soundcheck.counterexamples.internal.format.Document;
+import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.llvm.IrModule.Definition;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.rule.internal.RuleEntry;
+import dev.soundcheck.rule.internal.RuleReader;
+import dev.soundcheck.runner.internal.check.RuleTasks;
+import dev.soundcheck.runner.internal.input.InputFile;
+import dev.soundcheck.runner.internal.input.NameFilter;
+import dev.soundcheck.runner.internal.result.ExitStatus;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.text.SourceText;
+import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.rule.Cores;
+import dev.soundcheck.verify.internal.encode.TooLarge;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the rules, pairs and counterexamples in a set of files for another tool. */
+public final class ExportRun {
+  private final Format format;
+  private final Verifier verifier;
+  private final NameFilter names;
+  private final InputStream standardInput;
+  private final Consumer<Item> problems;
+  private final List<Fold> folds = new ArrayList<>();
+  private final Set<String> ids = new HashSet<>();
+  private ExitStatus status = ExitStatus.SUCCESS;
+
+  private record Fold(Origin origin, String id, BiFunction<Exporter, String, String> write) {}
+
+  private record Piece(Fold fold, String text, @Nullable Throwable thrown) {}
+
+  /**
+   * Prepares one run.
+   *
+   * @param problems is told of each thing that is left out, and why
+   */
+  public ExportRun(
+      Format format,
+      Verifier verifier,
+      NameFilter names,
+      InputStream standardInput,
+      Consumer<Item> problems) {
+    this.format = format;
+    this.verifier = verifier;
+    this.names = names;
+    this.standardInput = standardInput;
+    this.problems = problems;
+  }
+
+  /** Writes one document that holds everything to {@code out}. */
+  public ExitStatus toStream(List<InputFile> files, OrderedExecutor executor, Writer out)
+      throws IOException {
+    files.forEach(this::read);
+    Exporter exporter =
+        new Exporter(format, verifier, new Cores(executor.threads()), folds.size() == 1);
+    List<Piece> pieces = write(exporter, executor);
+    try {
+      if (!pieces.isEmpty()) {
+        String id = folds.size() == 1 ? folds.get(0).id() : "exported";
+        out.write(exporter.document(id, pieces.stream().map(Piece::text).toList()));
+      }
+    } catch (NotExported e) {
+      throw new UsageException(String.valueOf(e.getMessage()));
+    }
+    return status;
+  }
+
+  /**
+   * Writes a file for each into {@code folder}, and tells {@code written} of it. No input is
+   * overwritten.
+   */
+  public ExitStatus toFolder(
+      List<InputFile> files, OrderedExecutor executor, Path folder, Consumer<Path> written)
+      throws IOException {
+    files.forEach(this::read);
+    Exporter exporter = new Exporter(format, verifier, new Cores(executor.threads()), true);
+    for (Piece piece : write(exporter, executor)) {
+      Path file = Files.createDirectories(folder).resolve(format.fileName(piece.fold().id()));
+      if (isInput(file, files)) {
+        report(
+            Item.error(piece.fold().origin(), file + " is an input; give --output another folder"));
+      } else {
+        Files.writeString(file, exporter.document(piece.fold().id(), List.of(piece.text())));
+        written.accept(file);
+      }
+    }
+    return status;
+  }
+
+  private List<Piece> write(Exporter exporter, OrderedExecutor executor) {
+    if (folds.isEmpty() && status == ExitStatus.SUCCESS) {
+      throw new UsageException(
+          "there is no rule, @src and @tgt pair, or counterexample"
+              + (names.isEmpty() ? "" : " named " + names));
+    }
+    List<Piece> pieces = new ArrayList<>();
+    executor.map(
+        folds.iterator(),
+        fold -> new Piece(fold, fold.write().apply(exporter, fold.id()), null),
+        (fold, thrown) -> new Piece(fold, "", thrown),
+        piece -> {
+          Throwable thrown = piece.thrown();
+          if (thrown == null) {
+            pieces.add(piece);
+          } else if (thrown instanceof NotExported || thrown instanceof TooLarge) {
+            report(
+                Item.builder(
+                        piece.fold().origin(),
+                        Result.unsupported(String.valueOf(thrown.getMessage())))
+                    .build());
+          } else {
+            report(Item.failure(piece.fold().origin(), thrown));
+          }
+          return true;
+        });
+    return pieces;
+  }
+
+  private void read(InputFile file) {
+    try {
+      SourceText text = file.read(standardInput);
+      if (text.text().stripLeading().startsWith(Document.MAGIC)) {
+        Entry entry = Entry.read(text);
+        String name = file.isStandardInput() ? entry.kind() : EntryFile.at(file.path()).name();
+        add(new Origin(text.name(), 1, name), name, (exporter, id) -> exporter.entry(entry, id));
+      } else if (ProveRun.holdsRules(file, text)) {
+        rules(text);
+      } else if (file.named() || file.name().endsWith(".ll")) {
+        pairs(file, IrReader.read(text));
+      }
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+      report(Item.failure(file.origin(), e));
+    }
+  }
+
+  private void rules(SourceText text) {
+    for (RuleEntry entry : RuleReader.read(text)) {
+      Origin origin = new Origin(text.name(), entry.line(), entry.name());
+      if (entry instanceof RuleEntry.Parsed parsed) {
+        add(origin, entry.name(), (exporter, id) -> exporter.rule(parsed.rule(), id));
+      } else if (names.matches(entry.name())) {
+        report(RuleTasks.unread(origin, entry));
+      }
+    }
+  }
+
+  private void pairs(InputFile file, IrModule module) {
+    String stem = file.isStandardInput() ? "fold" : EntryFile.at(file.path()).name();
+    for (Definition source : module.definitions()) {
+      String suffix = source.name().replaceFirst("^src", "");
+      Optional<Definition> target = module.definition("tgt" + suffix);
+      if (source.name().startsWith("src") && target.isPresent()) {
+        add(
+            new Origin(module.source().name(), source.line(), source.name()),
+            stem + suffix,
+            (exporter, id) ->
+                exporter.pair(new Refinement(source.function(), target.get().function()), id));
+      }
+    }
+  }
+
+  private void add(Origin origin, String title, BiFunction<Exporter, String, String> write) {
+    if (names.matches(origin.name())) {
+      folds.add(new Fold(origin, Exporter.id(title, ids), write));
+    }
+  }
+
+  private void report(Item problem) {
+    status = status.and(problem.status());
+    problems.accept(problem);
+  }
+
+  private static boolean isInput(Path path, List<InputFile> files) throws IOException {
+    for (InputFile file : files) {
+      if (!file.isStandardInput()
+          && Files.exists(path)
+          && Files.exists(file.path())
+          && Files.isSameFile(path, file.path())) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

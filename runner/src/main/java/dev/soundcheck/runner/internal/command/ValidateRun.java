@@ -1,0 +1,95 @@
+package dev.soundcheck.runner.internal.command;
+
+import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.check.PairTasks;
+import dev.soundcheck.runner.internal.input.InputFile;
+import dev.soundcheck.runner.internal.input.NameFilter;
+import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptPasses;
+import dev.soundcheck.runner.internal.opt.OptResult;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.result.Remarks;
+import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.runner.internal.schedule.Task;
+import dev.soundcheck.text.SourceText;
+import dev.soundcheck.verify.Claim;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** Checks that each function after a transformation refines the one of its name before. */
+public final class ValidateRun {
+  static final String NO_FUNCTION = "no function is defined; a definition starts with 'define'";
+
+  private final NameFilter names;
+  private final InputStream standardInput;
+  private final Checker checker;
+  private final Remarks remarks = new Remarks();
+
+  /** Prepares one run. */
+  public ValidateRun(Checker checker, NameFilter names, InputStream standardInput) {
+    this.names = names;
+    this.standardInput = standardInput;
+    this.checker = checker;
+  }
+
+  /** Compares two files. */
+  public void compare(InputFile before, InputFile after, OrderedExecutor executor, Sink sink) {
+    Task task = Task.expanding(before.origin(), () -> tasksOf(before, after));
+    executor.run(List.of(task), sink);
+    remarks.tell(sink);
+  }
+
+  /** Compares each file with what {@code opt} makes of it. */
+  public void transform(
+      List<InputFile> files, Opt opt, String passes, OrderedExecutor executor, Sink sink) {
+    List<Task> tasks = new ArrayList<>();
+    for (InputFile file : files) {
+      tasks.add(Task.expanding(file.origin(), () -> tasksOf(file, opt, passes)));
+    }
+    executor.run(tasks, sink);
+    remarks.tell(sink);
+  }
+
+  private List<Task> tasksOf(InputFile before, InputFile after) {
+    IrModule source = IrReader.read(before.read(standardInput));
+    IrModule target = before.equals(after) ? source : IrReader.read(after.read(standardInput));
+    if (source.definitions().isEmpty() || target.definitions().isEmpty()) {
+      return (source.definitions().isEmpty() ? before : after)
+          .nothingToCheck(NO_FUNCTION, names, remarks);
+    }
+    if (source.definitions().stream().allMatch(d -> target.definition(d.name()).isEmpty())) {
+      String reason = "no function has the same name as one in " + after.name();
+      return before.nothingToCheck(reason + "; give both the same name", names, remarks);
+    }
+    return new PairTasks(checker::check, names).across(source, target, remarks);
+  }
+
+  private List<Task> tasksOf(InputFile file, Opt opt, String passes) {
+    IrModule source = IrReader.read(file.read(standardInput));
+    if (source.definitions().stream().noneMatch(definition -> names.matches(definition.name()))) {
+      return file.nothingToCheck(NO_FUNCTION, names, remarks);
+    }
+    OptPasses pipeline = new OptPasses(opt, passes, checker.verifier());
+    OptResult result = pipeline.run(source.source().text());
+    if (result.succeeded()) {
+      SourceText target = SourceText.of(result.out(), file.name() + " after " + opt);
+      BiFunction<Origin, Claim, Item.Builder> check =
+          (origin, claim) ->
+              checker.report(
+                  origin, checker.verifier().check(claim), pipeline::shrink, pipeline.name());
+      return new PairTasks(check, names).across(source, IrReader.read(target), remarks);
+    }
+    List<Task> tasks = new ArrayList<>();
+    for (IrModule.Definition definition : source.definitions()) {
+      definition.error().ifPresent(e -> tasks.add(Task.done(Item.error(definition.name(), e))));
+    }
+    tasks.add(Task.done(result.failure(file.origin())));
+    return tasks;
+  }
+}

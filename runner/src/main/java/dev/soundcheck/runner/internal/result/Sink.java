@@ -1,0 +1,18 @@
+package dev.soundcheck.runner.internal.result;
+
+/** Takes the results of a run, in input order. Its methods are called by one thread at a time. */
+public interface Sink {
+  /** Takes the next result. */
+  void accept(Item item);
+
+  /**
+   * Tells how far the run is. It is cheap to call often.
+   *
+   * @param fraction from 0 to 1, or negative if the end is not known
+   * @param status a few words, such as a count of cases; empty for the totals so far
+   */
+  default void progress(double fraction, String status) {}
+
+  /** Tells the user something that is no result, such as the seed. It goes to standard error. */
+  default void remark(String line) {}
+}

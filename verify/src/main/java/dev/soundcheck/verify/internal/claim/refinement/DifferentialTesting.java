@@ -1,0 +1,168 @@
+package dev.soundcheck.verify.internal.claim.refinement;
+
+import dev.soundcheck.interpret.CallEvent;
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Oracle;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.claim.refinement.witness.ConcreteRun;
+import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.term.Bits;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Looks for a witness by running both functions, far, on values near the constants that they hold.
+ */
+final class DifferentialTesting {
+  private final IrFunction source;
+  private final WitnessChecker judge;
+  private final Solver solver;
+  private final Random random;
+  private final List<BigInteger> constants = new ArrayList<>(List.of(BigInteger.ZERO));
+  private int finished;
+  private long longest;
+
+  DifferentialTesting(IrFunction source, IrFunction target, WitnessChecker judge, Solver solver) {
+    this.source = source;
+    this.judge = judge;
+    this.solver = solver;
+    this.random = new Random(solver.seed());
+    Stream.concat(source.instructions().stream(), target.instructions().stream())
+        .flatMap(instruction -> instruction.operands().stream())
+        .filter(operand -> operand instanceof Constant && operand.type() instanceof Type.Int)
+        .forEach(
+            operand -> {
+              if (((Constant) operand).lanes().get(0) instanceof Lane.Bits bits) {
+                constants.add(bits.signed(operand.type().width()));
+              }
+            });
+  }
+
+  /**
+   * Tries inputs on which the source ends within {@code maxSteps}, until about {@code work} steps
+   * have run.
+   */
+  Optional<PairSearch.Refuted> search(long maxSteps, long work) {
+    Set<List<Constant>> tried = new HashSet<>();
+    for (long done = 0; done < work && !solver.deadline().hasPassed(); done += 200) {
+      List<Constant> arguments =
+          source.parameters().stream().map(parameter -> pick(parameter.type(), maxSteps)).toList();
+      Callees callees = new Callees(maxSteps);
+      if (!tried.add(arguments)
+          && source.instructions().stream()
+              .noneMatch(instruction -> instruction.opcode() == Opcode.CALL)) {
+        done += maxSteps / 64;
+        continue;
+      }
+      ConcreteRun run = judge.runSource(arguments, callees, maxSteps);
+      done += run.steps();
+      if (run.isCutShort() || run.outcome() instanceof Outcome.Undefined) {
+        continue;
+      }
+      finished++;
+      longest = Math.max(longest, run.steps());
+      Inputs inputs = new Inputs(arguments, callees.replies, List.of(), List.of(), List.of());
+      Optional<WitnessChecker.Judgement> judgement =
+          judge.judge(inputs, Math.max(4 * run.steps(), maxSteps), () -> solver);
+      if (judgement.isPresent()) {
+        return Optional.of(new PairSearch.Refuted("interpreter", inputs, judgement.get()));
+      }
+      done += 2 * run.steps();
+    }
+    return Optional.empty();
+  }
+
+  /** Returns what was covered. */
+  String coverage() {
+    return String.format(Locale.ROOT, "%,d runs of up to %,d steps", finished, longest);
+  }
+
+  private Constant pick(Type type, long maxSteps) {
+    List<Lane> lanes = new ArrayList<>();
+    for (int width : type.laneWidths()) {
+      BigInteger constant = constants.get(random.nextInt(constants.size()));
+      BigInteger centre =
+          switch (random.nextInt(8)) {
+            case 0, 1, 2 -> constant;
+            case 3 -> Bits.signBit(width);
+            case 4 -> BigInteger.ONE.shiftLeft(random.nextInt(width));
+            case 5 -> new BigInteger(width, random);
+            default -> BigInteger.valueOf(random.nextLong(maxSteps / 8 + 1));
+          };
+      lanes.add(Lane.of(width, centre.add(BigInteger.valueOf(random.nextInt(7) - 3))));
+    }
+    return new Constant(type, lanes);
+  }
+
+  /**
+   * Each callee mostly gives one answer, so that a loop on it runs long. Some call then ends the
+   * run.
+   */
+  private final class Callees implements Oracle {
+    private final List<Reply> replies = new ArrayList<>();
+    private final Map<String, Constant> usual = new HashMap<>();
+    private final long maxSteps;
+    private final long last;
+    private final int period = 1 << random.nextInt(20);
+
+    Callees(long maxSteps) {
+      this.maxSteps = maxSteps;
+      this.last = random.nextLong(maxSteps / 8 + 1);
+    }
+
+    @Override
+    public BigInteger choose(BigInteger count) {
+      return BigInteger.ZERO;
+    }
+
+    @Override
+    public Reply call(CallEvent call) {
+      Instruction instruction = call.instruction();
+      if (call.isPure()) {
+        return Reply.of(Constant.of(instruction.type(), 0));
+      }
+      Constant value =
+          usual.computeIfAbsent(
+              call.callee() + instruction.type(), unused -> pick(instruction.type(), maxSteps));
+      Reply.Ending ending = Reply.Ending.RETURNS;
+      if (replies.size() >= last || instruction.call().has(FunctionAttribute.NORETURN)) {
+        ending =
+            may(instruction, FunctionAttribute.WILLRETURN)
+                ? Reply.Ending.DIVERGES
+                : may(instruction, FunctionAttribute.NOUNWIND) ? Reply.Ending.UNWINDS : ending;
+      }
+      Reply reply =
+          new Reply(
+              ending, random.nextInt(period) == 0 ? pick(instruction.type(), maxSteps) : value);
+      replies.add(reply);
+      return reply;
+    }
+
+    private boolean may(Instruction call, FunctionAttribute forbidding) {
+      return !call.call().has(forbidding) && !source.declaration().attributes().has(forbidding);
+    }
+
+    @Override
+    public Constant load(Instruction load) {
+      throw new IllegalArgumentException("loads are not modelled in a pair");
+    }
+  }
+}

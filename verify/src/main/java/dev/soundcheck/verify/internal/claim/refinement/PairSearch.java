@@ -1,0 +1,190 @@
+package dev.soundcheck.verify.internal.claim.refinement;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
+import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
+import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
+import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
+import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import dev.soundcheck.verify.internal.term.Abandoned;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The whole search for a verdict on a pair. Whatever it calls refuted, the interpreter has
+ * confirmed.
+ */
+public final class PairSearch {
+  private static final List<Integer> NARROW_WIDTHS = List.of(4, 6, 8, 12, 16);
+  private static final int MOST_ROUNDS = 1 << 17;
+
+  private final CutPoints source;
+  private final CutPoints target;
+  private final boolean poison;
+  private final boolean undef;
+  private final Solver solver;
+  private int covered;
+
+  /** How a search ended. */
+  public sealed interface End {}
+
+  /** The target refines the source. */
+  public record Proved(String engine, boolean vacuous) implements End {}
+
+  /** It does not. */
+  public record Refuted(String engine, Inputs inputs, WitnessChecker.Judgement judgement)
+      implements End {}
+
+  /** Neither is known. */
+  public record Unknown(String reason) implements End {}
+
+  /** The two functions must have no {@link Pairs#obstacle}. */
+  public PairSearch(
+      IrFunction source, IrFunction target, boolean poison, boolean undef, Solver solver) {
+    this.source = new CutPoints(source);
+    this.target = new CutPoints(target);
+    this.poison = poison;
+    this.undef = undef;
+    this.solver = solver;
+  }
+
+  public End run() {
+    if (!source.labels().isEmpty() || !target.labels().isEmpty()) {
+      return withLoops();
+    }
+    End end = unrolled(1, undef, share(0.9));
+    try {
+      return end instanceof Unknown unknown ? atNarrowWidths(unknown) : end;
+    } catch (Abandoned e) {
+      return end;
+    }
+  }
+
+  /** The cheap refutations come first, then the proof, and then ever longer executions. */
+  private End withLoops() {
+    End end = unrolled(2, undef, share(0.15));
+    if (!(end instanceof Unknown)) {
+      return end;
+    }
+    DifferentialTesting runs =
+        new DifferentialTesting(
+            source.function(), target.function(), new WitnessChecker(source, target), solver);
+    Optional<Refuted> found = runs.search(1_000, 10_000);
+    if (found.isPresent()) {
+      return found.get();
+    }
+    Set<Integer> open;
+    try {
+      open = query(source, target, undef).unrolling(2).unsettledUndefs(share(0.15));
+    } catch (Abandoned e) {
+      return new Unknown("time ran out; covered: " + runs.coverage());
+    }
+    if (new ProductProver(source.function(), target.function(), poison, open).prove(share(0.5))) {
+      return new Proved("induction", false);
+    }
+    long steps = 10_000;
+    boolean deepen = true;
+    for (int rounds = 8;
+        !solver.deadline().hasPassed() && (deepen || steps <= WitnessChecker.MOST_STEPS);
+        rounds *= 4, steps *= 8) {
+      if (deepen) {
+        // Undef arguments multiply the terms with each round, so they are left out where that is
+        // settled.
+        end = unrolled(rounds, !open.isEmpty(), share(0.4));
+        if (!(end instanceof Unknown)) {
+          return end;
+        }
+        deepen = covered == rounds && rounds < MOST_ROUNDS;
+      }
+      found = runs.search(Math.min(steps, WitnessChecker.MOST_STEPS / 4), 8 * steps);
+      if (found.isPresent()) {
+        return found.get();
+      }
+    }
+    String bounded = covered > 0 ? "all executions of up to " + covered + " iterations; " : "";
+    return new Unknown("no invariant proves the loops; covered: " + bounded + runs.coverage());
+  }
+
+  private End unrolled(int rounds, boolean withUndef, Solver limited) {
+    RefinementQuery query = query(source, target, withUndef).unrolling(rounds);
+    QueryResult finding;
+    try {
+      finding = query.check(limited);
+      if (finding instanceof QueryResult.Proved proved) {
+        return new Proved(
+            proved.engine(), query.isVacuous(solver.until(solver.deadline().atMost(50))));
+      }
+    } catch (Abandoned e) {
+      return new Unknown("time ran out");
+    }
+    if (finding instanceof QueryResult.Broken broken) {
+      return confirmed(broken.inputs(), broken.engine())
+          .orElse(new Unknown("the interpreter could not confirm the witness that was found"));
+    }
+    covered = Math.max(covered, query.roundsCovered());
+    return new Unknown(((QueryResult.Unknown) finding).reason());
+  }
+
+  private End atNarrowWidths(Unknown unknown) {
+    int width = NarrowedPair.soleWidth(source.function(), target.function());
+    List<String> proved = new ArrayList<>();
+    for (int narrow : NARROW_WIDTHS) {
+      NarrowedPair narrowing = new NarrowedPair(width, narrow);
+      Optional<IrFunction> ours =
+          2 * narrow <= width ? narrowing.of(source.function()) : Optional.empty();
+      Optional<IrFunction> theirs =
+          ours.isPresent() ? narrowing.of(target.function()) : Optional.empty();
+      if (ours.isEmpty() || theirs.isEmpty() || solver.deadline().hasPassed()) {
+        continue;
+      }
+      QueryResult finding =
+          query(new CutPoints(ours.get()), new CutPoints(theirs.get()), undef).check(solver);
+      if (finding instanceof QueryResult.Proved) {
+        proved.add("i" + narrow);
+      } else if (finding instanceof QueryResult.Broken broken) {
+        for (List<Constant> arguments : narrowing.widened(broken.inputs().arguments())) {
+          Optional<End> end = confirmed(broken.inputs().withArguments(arguments), broken.engine());
+          if (end.isPresent()) {
+            return end.get();
+          }
+        }
+      }
+    }
+    return proved.isEmpty()
+        ? unknown
+        : new Unknown(
+            unknown.reason() + "; the same fold is proved at " + String.join(", ", proved));
+  }
+
+  private RefinementQuery query(CutPoints ours, CutPoints theirs, boolean withUndef) {
+    Terms terms = new Terms().until(solver.deadline()::hasPassed);
+    return new RefinementQuery(
+        terms,
+        ours,
+        theirs,
+        RefinementQuery.arguments(terms, ours.function(), poison, withUndef),
+        terms.bool(true));
+  }
+
+  /** A witness that is found as time runs out is still worth a moment to confirm. */
+  private Optional<End> confirmed(Inputs inputs, String engine) {
+    Solver patient =
+        solver.until(
+            Deadline.after(Duration.ofMillis(Math.max(500, solver.deadline().millisLeft()))));
+    return new WitnessChecker(source, target)
+        .judge(inputs, WitnessChecker.MOST_STEPS, () -> patient)
+        .map(judgement -> new Refuted(engine, inputs, judgement));
+  }
+
+  private Solver share(double share) {
+    return solver.until(solver.deadline().share(share));
+  }
+}

@@ -1,0 +1,198 @@
+package dev.soundcheck.verify.internal.claim.refinement.product;
+
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
+import dev.soundcheck.verify.internal.claim.refinement.query.SkolemCandidates;
+import dev.soundcheck.verify.internal.encode.Argument;
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.Environment;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.encode.State;
+import dev.soundcheck.verify.internal.encode.SymbolicValue;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Substitution;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Both functions as one system. In a step the source runs to its next cut point, or ends. So does
+ * the target, unless the source has come to a loop that the target lacks; then the target waits,
+ * and runs its stretch along with the step in which the source leaves such loops.
+ */
+final class ProductProgram {
+  private static final int MOST_NODES = 40;
+
+  private final Terms terms;
+  private final CutPoints source;
+  private final CutPoints target;
+  private final Set<String> removed;
+  private final List<Argument> arguments;
+  private final State sourceEntry;
+  private final State targetEntry;
+  private final Map<List<String>, ProductNode> byLabels = new HashMap<>();
+  private final List<ProductNode> nodes = new ArrayList<>();
+  private final Term premise;
+
+  /**
+   * @param removed the source's cut points at which the target waits
+   * @param arguments none of which is undef
+   */
+  ProductProgram(
+      Terms terms,
+      CutPoints source,
+      CutPoints target,
+      Set<String> removed,
+      List<Argument> arguments) {
+    this.terms = terms;
+    this.source = source;
+    this.target = target;
+    this.removed = removed;
+    this.arguments = arguments;
+    List<SymbolicValue> slots = arguments.stream().map(Argument::slot).toList();
+    Encoder ours = new Encoder(terms, source, new Environment(terms));
+    Encoder theirs = new Encoder(terms, target, new Environment(terms));
+    sourceEntry = ours.enter(slots);
+    targetEntry = theirs.enter(slots);
+    premise = terms.not(ours.behaviour().isUndefined());
+    ProductNode entry =
+        new ProductNode(CutPointState.atEntry(sourceEntry), CutPointState.atEntry(targetEntry));
+    entry.failures().add(theirs.behaviour().isUndefined());
+    nodes.add(entry);
+    for (int i = 0; i < nodes.size() && isComplete(); i++) {
+      step(nodes.get(i));
+    }
+  }
+
+  /** Returns whether every node's step was encoded. */
+  boolean isComplete() {
+    return nodes.size() <= MOST_NODES;
+  }
+
+  /** Returns the nodes, the entry first. Nothing leads back to the entry. */
+  List<ProductNode> nodes() {
+    return nodes;
+  }
+
+  List<Argument> arguments() {
+    return arguments;
+  }
+
+  /** Returns what the source's parameter attributes say of the arguments. */
+  Term premise() {
+    return premise;
+  }
+
+  /**
+   * Returns whether a term speaks only of a node's state and the arguments. Any other variable,
+   * such as a callee's reply, stands for another value in each step, so nothing about it carries
+   * over.
+   */
+  boolean isAboutState(ProductNode node, Term term) {
+    Set<Term> state = new HashSet<>();
+    arguments.forEach(argument -> state.addAll(argument.base().terms()));
+    node.lanes().forEach(lane -> state.addAll(List.of(lane.bits(), lane.poison())));
+    return state.containsAll(Dag.variables(term));
+  }
+
+  CutPoints source() {
+    return source;
+  }
+
+  CutPoints target() {
+    return target;
+  }
+
+  private void step(ProductNode node) {
+    Environment world = new Environment(terms);
+    List<ValueTerms> values = new ArrayList<>();
+    Encoder theirs = new Encoder(terms, target, world).listening(recording(values));
+    List<State> theirArrivals = theirs.run(node.target().state(terms));
+    Encoder ours = new Encoder(terms, source, world);
+    FreezeSkolemization freezes = new FreezeSkolemization(terms, world, ours.behaviour());
+    List<State> ourArrivals = ours.listening(freezes).run(node.source().state(terms));
+    Substitution chosen = freezes.fixedTo(guess(ours.behaviour(), theirs.behaviour(), values));
+
+    Term waits =
+        terms.any(
+            ourArrivals.stream()
+                .filter(state -> removed.contains(state.label()))
+                .map(State::guard)
+                .toList());
+    for (Term failure : Obligations.of(terms, ours.behaviour(), theirs.behaviour())) {
+      node.failures().add(chosen.apply(terms.and(terms.not(waits), failure)));
+    }
+    for (CallTerms call : ours.behaviour().calls()) {
+      node.failures()
+          .add(chosen.apply(call.isPure() ? terms.bool(false) : terms.and(waits, call.guard())));
+    }
+    ours.behaviour()
+        .undefinedWhen()
+        .forEach(condition -> node.undefined().add(chosen.apply(condition)));
+    node.sourcePath().addAll(ours.behaviour().decisions());
+    for (FunctionSummary.Decision decision : theirs.behaviour().decisions()) {
+      node.targetPath()
+          .add(
+              new FunctionSummary.Decision(
+                  terms.and(terms.not(waits), decision.guard()), decision.value()));
+    }
+    Term defined = terms.not(ours.behaviour().isUndefined());
+    for (State arrival : ourArrivals) {
+      if (removed.contains(arrival.label())) {
+        connect(node, arrival, node.target().state(terms), defined, chosen);
+      } else {
+        theirArrivals.forEach(other -> connect(node, arrival, other, defined, chosen));
+      }
+    }
+  }
+
+  private Map<Term, Term> guess(
+      FunctionSummary ours, FunctionSummary theirs, List<ValueTerms> values) {
+    return new SkolemCandidates(terms, arguments, ours.choices(), theirs.choices(), values)
+        .of(Set.of(), Set.of());
+  }
+
+  private void connect(
+      ProductNode from, State ours, State theirs, Term defined, Substitution chosen) {
+    Term guard = chosen.apply(terms.and(defined, terms.and(ours.guard(), theirs.guard())));
+    Set<Term> parts = new HashSet<>(Dag.conjuncts(terms, guard));
+    if (guard.isZero() || parts.stream().anyMatch(part -> parts.contains(terms.not(part)))) {
+      return;
+    }
+    ProductNode to =
+        byLabels.computeIfAbsent(
+            List.of(ours.label(), theirs.label()),
+            labels -> {
+              CutPointState other =
+                  theirs.label().equals(targetEntry.label())
+                      ? CutPointState.atEntry(targetEntry)
+                      : CutPointState.at(terms, target, theirs.label(), targetEntry);
+              nodes.add(
+                  new ProductNode(
+                      CutPointState.at(terms, source, ours.label(), sourceEntry), other));
+              return nodes.get(nodes.size() - 1);
+            });
+    Map<Term, Term> next = new HashMap<>();
+    to.source().bind(ours.registers(), next);
+    to.target().bind(theirs.registers(), next);
+    next.replaceAll((variable, value) -> chosen.apply(value));
+    from.edges().add(new ProductNode.Edge(from, to, guard, next, removed.contains(ours.label())));
+  }
+
+  private static Encoder.Listener recording(List<ValueTerms> values) {
+    return new Encoder.Listener() {
+      @Override
+      public void defined(Instruction instruction, Term guard, SymbolicValue value) {
+        values.add((ValueTerms) value);
+      }
+    };
+  }
+}

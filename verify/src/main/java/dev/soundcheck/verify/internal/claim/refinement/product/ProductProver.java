@@ -1,0 +1,262 @@
+package dev.soundcheck.verify.internal.claim.refinement.product;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.ControlFlow;
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.encode.Argument;
+import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.engine.Houdini;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.term.Substitution;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Proves that a target refines a source for all iterations.
+ *
+ * <p>Each node of the {@link ProductProgram} gets an inductive invariant under which its step
+ * cannot fail. So while the source is not undefined, the target makes the same calls and ends when
+ * it does. The target takes a step for every finitely many of the source's, so neither runs for
+ * ever alone.
+ *
+ * <p>That proof is for arguments that are not undef. Where some may be, fix each at any one value.
+ * A defined source takes one path on all such concretisations. If the target then does too, and
+ * reads each such argument at most once for each thing that it shows or checks, that thing is what
+ * it gives on some concretisation, where the proof applies.
+ */
+public final class ProductProver {
+  private final Terms terms = new Terms();
+  private final CutPoints source;
+  private final CutPoints target;
+  private final List<Argument> arguments = new ArrayList<>();
+  private final Set<Integer> undef;
+  private final UndefUseCounts sourceTaint;
+  private final UndefUseCounts targetTaint;
+  private final boolean sourceOwesProgress;
+  private final boolean gainsProgress;
+
+  /**
+   * Prepares a proof. The two functions must have no {@link Pairs#obstacle}.
+   *
+   * @param poison whether arguments may be poison
+   * @param undef the positions of the arguments that may be undef
+   */
+  public ProductProver(IrFunction source, IrFunction target, boolean poison, Set<Integer> undef) {
+    PairNormalization prepared = new PairNormalization(source, target);
+    this.source = new CutPoints(prepared.source());
+    this.target = new CutPoints(prepared.target());
+    this.undef = new TreeSet<>(undef);
+    int original = source.parameters().size();
+    IntStream.range(original, original + prepared.addedParameters()).forEach(this.undef::add);
+    for (Parameter parameter : prepared.source().parameters()) {
+      boolean mayBePoison =
+          poison && arguments.size() < original && !parameter.attributes().noundef();
+      arguments.add(Argument.fresh(terms, parameter, mayBePoison, Argument.Undef.NEVER));
+    }
+    sourceTaint = new UndefUseCounts(prepared.source(), this.undef);
+    targetTaint = new UndefUseCounts(prepared.target(), this.undef);
+    // Progress is owed by the loops as written: one whose latch was pruned still binds those in it.
+    Scope before = new Scope(source);
+    Scope after = new Scope(target);
+    sourceOwesProgress = owesProgress(before, this.source);
+    gainsProgress =
+        !this.target.labels().isEmpty() && gainsProgress(before, after, sourceOwesProgress);
+  }
+
+  /** Returns whether refinement was proved. */
+  public boolean prove(Solver solver) {
+    if (hasUndefLane(source)
+        || hasUndefLane(target)
+        || !sourceTaint.isForgetful()
+        || !targetTaint.isLinear()
+        || gainsProgress) {
+      return false;
+    }
+    List<ProductProgram> products = new ArrayList<>();
+    for (Set<String> removed : removals()) {
+      products.add(new ProductProgram(terms, source, target, removed, arguments));
+    }
+    products.removeIf(product -> !product.isComplete());
+    for (Function<InvariantTemplates, Set<Term>> kind :
+        List.<Function<InvariantTemplates, Set<Term>>>of(
+            InvariantTemplates::equalities, InvariantTemplates::all)) {
+      for (ProductProgram product : products) {
+        if (!solver.deadline().hasPassed() && prove(solver, product, kind)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Returns guesses at which of the source's loops the target lacks. */
+  private Set<Set<String>> removals() {
+    Set<Set<String>> removals = new LinkedHashSet<>();
+    int lost = source.labels().size() - target.labels().size();
+    Set<String> byName = new HashSet<>(source.labels());
+    byName.removeAll(target.labels());
+    if (lost <= 0) {
+      removals.add(Set.of());
+    } else if (byName.size() == lost) {
+      removals.add(byName);
+    } else if (lost == 1) {
+      source.labels().forEach(label -> removals.add(Set.of(label)));
+    } else {
+      removals.add(byName);
+    }
+    return removals;
+  }
+
+  private boolean prove(
+      Solver solver, ProductProgram product, Function<InvariantTemplates, Set<Term>> kind) {
+    Set<CandidateInvariant> candidates = new LinkedHashSet<>();
+    for (ProductNode node : product.nodes().subList(1, product.nodes().size())) {
+      kind.apply(new InvariantTemplates(terms, product, node))
+          .forEach(condition -> candidates.add(new CandidateInvariant(node, condition)));
+    }
+    RandomTesting.discardFalse(product, candidates, solver.seed());
+    candidates.removeIf(
+        candidate -> !product.isAboutState(candidate.node(), candidate.condition()));
+    IdentityHashMap<ProductNode.Edge, Substitution> moves = new IdentityHashMap<>();
+    Set<CandidateInvariant> inductive =
+        new Houdini<CandidateInvariant>(
+                terms, solver, Math.max(200, solver.deadline().millisLeft() / 8))
+            .solve(candidates, assumed -> failures(product, assumed, moves), live -> true);
+    Map<ProductNode, Term> invariants = invariants(product, inductive);
+    for (ProductNode node : product.nodes()) {
+      Term given =
+          terms.and(
+              Objects.requireNonNull(invariants.get(node)), terms.not(terms.any(node.undefined())));
+      List<Term> failures = new ArrayList<>(node.failures());
+      failures.add(pathDependsOnUndef(node, given));
+      for (Term failure : failures) {
+        if (!(solver.until(solver.deadline().share(0.6)).solve(terms, terms.and(given, failure))
+            instanceof Answer.Unsat)) {
+          return false;
+        }
+      }
+    }
+    return sourceOwesProgress
+        || new RankingFunctions(terms, solver, invariants::get).holds(product);
+  }
+
+  private Map<CandidateInvariant, Term> failures(
+      ProductProgram product,
+      Set<CandidateInvariant> assumed,
+      IdentityHashMap<ProductNode.Edge, Substitution> moves) {
+    Map<ProductNode, Term> invariants = invariants(product, assumed);
+    Map<CandidateInvariant, Term> failures = new LinkedHashMap<>();
+    assumed.forEach(candidate -> failures.put(candidate, terms.bool(false)));
+    for (ProductNode node : product.nodes()) {
+      for (ProductNode.Edge edge : node.edges()) {
+        Term taken = terms.and(Objects.requireNonNull(invariants.get(node)), edge.guard());
+        Substitution move =
+            moves.computeIfAbsent(edge, unused -> new Substitution(terms, edge.next()));
+        failures.replaceAll(
+            (candidate, sofar) ->
+                candidate.node().equals(edge.to())
+                    ? terms.or(
+                        sofar, terms.and(taken, terms.not(move.apply(candidate.condition()))))
+                    : sofar);
+      }
+    }
+    return failures;
+  }
+
+  private Map<ProductNode, Term> invariants(
+      ProductProgram product, Set<CandidateInvariant> assumed) {
+    Map<ProductNode, Term> invariants = new HashMap<>();
+    product.nodes().forEach(node -> invariants.put(node, product.premise()));
+    assumed.forEach(
+        candidate -> invariants.merge(candidate.node(), candidate.condition(), terms::and));
+    return invariants;
+  }
+
+  /**
+   * Returns that on a second concretisation every condition of the source is the same, and one of
+   * the target is not.
+   */
+  private Term pathDependsOnUndef(ProductNode node, Term given) {
+    List<Term> varying = new ArrayList<>();
+    undef.forEach(
+        position ->
+            arguments.get(position).base().lanes().forEach(lane -> varying.add(lane.bits())));
+    node.source()
+        .held()
+        .forEach(
+            (name, value) -> varying.addAll(sourceTaint.reaches(name) ? value.terms() : List.of()));
+    node.target()
+        .held()
+        .forEach(
+            (name, value) -> varying.addAll(targetTaint.reaches(name) ? value.terms() : List.of()));
+    Map<Term, Term> copies = new HashMap<>();
+    varying.forEach(
+        variable -> copies.put(variable, terms.variable(variable.name() + "'", variable.width())));
+    Substitution second = new Substitution(terms, copies);
+    Function<List<FunctionSummary.Decision>, Term> differs =
+        path ->
+            terms.any(
+                path.stream()
+                    .map(
+                        at -> terms.and(at.guard(), terms.ne(at.value(), second.apply(at.value()))))
+                    .toList());
+    return terms.all(
+        List.of(
+            differs.apply(node.targetPath()),
+            terms.not(differs.apply(node.sourcePath())),
+            second.apply(given)));
+  }
+
+  /**
+   * A target that must make progress is undefined where it spins, so the source must be as well.
+   */
+  private static boolean gainsProgress(Scope source, Scope target, boolean sourceOwes) {
+    return (ForwardProgress.has(target, FunctionAttribute.WILLRETURN)
+            && !ForwardProgress.has(source, FunctionAttribute.WILLRETURN))
+        || (ForwardProgress.mayBeOwed(target) && !sourceOwes);
+  }
+
+  /**
+   * Returns whether the function is undefined wherever it runs for ever without a side effect.
+   *
+   * <p>Of the blocks that such a run keeps visiting, the first in order is entered by retreating
+   * edges alone. If each of those lies in a marked loop, the run never leaves the largest of them.
+   */
+  private static boolean owesProgress(Scope written, CutPoints pruned) {
+    ControlFlow flow = pruned.controlFlow();
+    for (String to : pruned.labels()) {
+      for (String from : flow.predecessors(to)) {
+        if (flow.isRetreating(from, to)
+            && !ForwardProgress.isOwedIn(written, List.of(from, to), true)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static boolean hasUndefLane(CutPoints cuts) {
+    return cuts.function().instructions().stream()
+        .flatMap(instruction -> instruction.operands().stream())
+        .anyMatch(operand -> operand instanceof Constant constant && constant.hasUndef());
+  }
+}

@@ -1,0 +1,120 @@
+package dev.soundcheck.verify.internal.claim.refinement.product;
+
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows that the target does not wait for ever, that is, that the loops it lacks end.
+ *
+ * <p>Take the waiting edges that lie on cycles. If some unsigned measure rises on none of those in
+ * one strongly connected part, then those on which it falls are taken only finitely often, and can
+ * be left out. When no cycle remains, every wait is finite.
+ */
+final class RankingFunctions {
+  private final Terms terms;
+  private final Solver solver;
+  private final Function<ProductNode, Term> invariant;
+
+  RankingFunctions(Terms terms, Solver solver, Function<ProductNode, Term> invariant) {
+    this.terms = terms;
+    this.solver = solver;
+    this.invariant = invariant;
+  }
+
+  boolean holds(ProductProgram product) {
+    List<ProductNode.Edge> edges = new ArrayList<>();
+    product
+        .nodes()
+        .forEach(
+            node ->
+                node.edges().stream()
+                    .filter(edge -> edge.waits() && !never(edge, terms.bool(true)))
+                    .forEach(edges::add));
+    while (true) {
+      List<ProductNode.Edge> all = List.copyOf(edges);
+      edges.removeIf(edge -> !reachable(edge.to(), all).contains(edge.from()));
+      if (edges.isEmpty()) {
+        return true;
+      }
+      // The first node of a part is its outermost loop, whose counters the inner ones hold too.
+      ProductNode head = edges.get(0).from();
+      Set<ProductNode> part = reachable(head, edges);
+      List<ProductNode.Edge> inside =
+          edges.stream().filter(edge -> part.contains(edge.from())).toList();
+      Optional<List<ProductNode.Edge>> falling =
+          new InvariantTemplates(terms, product, head)
+              .measures().stream()
+                  .filter(measure -> product.isAboutState(head, measure))
+                  .map(measure -> falling(head, measure, inside))
+                  .filter(found -> !found.isEmpty())
+                  .findFirst();
+      if (falling.isEmpty()) {
+        return false;
+      }
+      edges.removeAll(falling.get());
+    }
+  }
+
+  /** Returns the edges on which the measure falls, or none if it may rise on any. */
+  private List<ProductNode.Edge> falling(
+      ProductNode head, Term measure, List<ProductNode.Edge> edges) {
+    List<ProductNode.Edge> falling = new ArrayList<>();
+    for (ProductNode.Edge edge : edges) {
+      Term before = at(head, measure, edge.from());
+      Term there = at(head, measure, edge.to());
+      if (before == null || there == null) {
+        return List.of();
+      }
+      Term after = terms.substitute(there, edge.next());
+      if (never(edge, terms.ule(before, after))) {
+        falling.add(edge);
+      } else if (edges.size() == 1 || !never(edge, terms.ult(before, after))) {
+        return List.of();
+      }
+    }
+    return falling;
+  }
+
+  /**
+   * Returns the measure in terms of another node's state, unless that lacks a register it needs.
+   */
+  private @Nullable Term at(ProductNode head, Term measure, ProductNode node) {
+    Map<Term, Term> renamed = new HashMap<>();
+    for (Function<ProductNode, CutPointState> side :
+        List.<Function<ProductNode, CutPointState>>of(ProductNode::source, ProductNode::target)) {
+      if (!side.apply(node).held().keySet().containsAll(side.apply(head).held().keySet())) {
+        return null;
+      }
+      side.apply(head).bind(side.apply(node).registers(), renamed);
+    }
+    return terms.substitute(measure, renamed);
+  }
+
+  private boolean never(ProductNode.Edge edge, Term condition) {
+    Term query = terms.all(List.of(invariant.apply(edge.from()), edge.guard(), condition));
+    return !solver.deadline().hasPassed()
+        && solver.until(solver.deadline().share(0.25)).solve(terms, query) instanceof Answer.Unsat;
+  }
+
+  private static Set<ProductNode> reachable(ProductNode start, List<ProductNode.Edge> edges) {
+    Set<ProductNode> seen = new HashSet<>(List.of(start));
+    for (boolean grew = true; grew; ) {
+      grew = false;
+      for (ProductNode.Edge edge : edges) {
+        grew |= seen.contains(edge.from()) && seen.add(edge.to());
+      }
+    }
+    return seen;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.soundcheck.verify.internal.claim.refinement.product;
+
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.ValueAttributes;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** How many times each register reads each argument that may be undef: never, once, or more. */
+final class UndefUseCounts {
+  private final IrFunction function;
+  private final Map<String, Map<String, Integer>> reads = new HashMap<>();
+
+  /**
+   * @param undef the positions of the parameters that may be undef
+   */
+  UndefUseCounts(IrFunction function, Set<Integer> undef) {
+    this.function = function;
+    for (int position : undef) {
+      String name = function.parameters().get(position).name();
+      reads.put(name, Map.of(name, 1));
+    }
+    for (boolean changed = !undef.isEmpty(); changed; ) {
+      changed = false;
+      for (Instruction instruction : function.instructions()) {
+        Map<String, Integer> counts = instruction.hasResult() ? counts(instruction) : Map.of();
+        changed |= !counts.isEmpty() && !counts.equals(reads.put(instruction.name(), counts));
+      }
+    }
+  }
+
+  boolean reaches(String register) {
+    return reads.containsKey(register);
+  }
+
+  /** Returns whether no choice outlives a use: as a source, the function then takes one path. */
+  boolean isForgetful() {
+    return reads.isEmpty()
+        || function.instructions().stream()
+            .noneMatch(
+                instruction ->
+                    instruction.opcode() == Opcode.FREEZE || isPureCallOnUndef(instruction));
+  }
+
+  /**
+   * Returns whether all that the function shows or checks is what it gives for one fixed value of
+   * each argument, and it requires no such value to be noundef.
+   */
+  boolean isLinear() {
+    for (int i = 0; i < function.parameters().size(); i++) {
+      if (function.parameters().get(i).attributes().noundef()
+          && reaches(function.parameters().get(i).name())) {
+        return false;
+      }
+    }
+    for (Instruction instruction : function.instructions()) {
+      boolean checked =
+          instruction.isTerminator()
+              || instruction.opcode() == Opcode.ASSUME
+              || instruction.opcode() == Opcode.CALL;
+      boolean strict =
+          instruction.opcode() == Opcode.RET && function.declaration().result().noundef();
+      for (int i = 0; i < instruction.operands().size(); i++) {
+        Map<String, Integer> counts = of(instruction.operand(i));
+        boolean noundef =
+            strict || instruction.operandAttributes(i).stream().anyMatch(ValueAttributes::noundef);
+        if ((checked && counts.containsValue(2)) || (noundef && !counts.isEmpty())) {
+          return false;
+        }
+      }
+      Map<String, Integer> result = instruction.hasResult() ? of(instruction.result()) : Map.of();
+      if ((instruction.opcode().isDivision() && result.containsValue(2))
+          || (!result.isEmpty()
+              && instruction.resultAttributes().stream().anyMatch(ValueAttributes::noundef))
+          || isPureCallOnUndef(instruction)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isPureCallOnUndef(Instruction instruction) {
+    return instruction.opcode() == Opcode.CALL
+        && instruction.call().isPure()
+        && instruction.operands().stream().anyMatch(operand -> !of(operand).isEmpty());
+  }
+
+  /** A phi reads one operand, a shuffle each many times, and a callee's result is never undef. */
+  private Map<String, Integer> counts(Instruction instruction) {
+    if (instruction.opcode() == Opcode.CALL && LibraryFunction.calledBy(instruction).isEmpty()) {
+      OptionalInt returned = instruction.call().returnedArgument();
+      return returned.isPresent() ? of(instruction.operand(returned.getAsInt())) : Map.of();
+    }
+    Map<String, Integer> counts = new HashMap<>();
+    for (Operand operand : instruction.operands()) {
+      of(operand)
+          .forEach(
+              (origin, count) ->
+                  counts.merge(
+                      origin,
+                      instruction.opcode() == Opcode.SHUFFLE ? 2 : count,
+                      instruction.opcode() == Opcode.PHI ? Math::max : (a, b) -> 2));
+    }
+    return counts;
+  }
+
+  private Map<String, Integer> of(Operand operand) {
+    return operand instanceof Register register
+        ? reads.getOrDefault(register.name(), Map.of())
+        : Map.of();
+  }
+}

@@ -1,0 +1,161 @@
+package dev.soundcheck.verify.internal.claim.refinement.query;
+
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.ObservedTerms;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Lists the ways in which a target can fail to refine a source that is not undefined. */
+public final class Obligations {
+  private final Terms terms;
+  private final Set<Term> failures = new LinkedHashSet<>();
+
+  private record Place(int epoch, String signature) {}
+
+  /** The calls to one callee at one epoch, merged. At most one of them is made. */
+  private record Merged(Term guard, List<ObservedTerms> arguments) {}
+
+  private Obligations(Terms terms) {
+    this.terms = terms;
+  }
+
+  /**
+   * Returns conditions, one of which holds exactly when the target fails. A side that ends in a
+   * call needs none of its own: both sides get the same replies, and must make the same calls.
+   */
+  public static List<Term> of(Terms terms, FunctionSummary source, FunctionSummary target) {
+    Obligations obligations = new Obligations(terms);
+    target.undefinedWhen().forEach(obligations::add);
+    obligations
+        .effects(source, target)
+        .values()
+        .forEach(failures -> failures.forEach(obligations::add));
+    obligations.pureCalls(source, target);
+    obligations.add(terms.xor(source.returns(), target.returns()));
+    obligations.add(terms.xor(source.traps(), target.traps()));
+    obligations.add(terms.xor(source.stops(), target.stops()));
+    if (source.result().isPresent() && target.result().isPresent()) {
+      obligations
+          .values(
+              terms.and(source.returns(), target.returns()),
+              source.result().get(),
+              target.result().get())
+          .forEach(obligations::add);
+    }
+    return new ArrayList<>(obligations.failures);
+  }
+
+  /** Returns, for each epoch, the ways in which the calls with side effects can differ there. */
+  static SortedMap<Integer, List<Term>> effects(
+      Terms terms, FunctionSummary source, FunctionSummary target) {
+    return new Obligations(terms).effects(source, target);
+  }
+
+  private SortedMap<Integer, List<Term>> effects(FunctionSummary source, FunctionSummary target) {
+    SortedMap<Integer, List<Term>> byEpoch = new TreeMap<>();
+    Map<Place, Merged> ours = merge(source);
+    Map<Place, Merged> theirs = merge(target);
+    ours.forEach(
+        (place, call) -> {
+          List<Term> here = byEpoch.computeIfAbsent(place.epoch(), unused -> new ArrayList<>());
+          Merged other = theirs.remove(place);
+          here.add(other == null ? call.guard() : terms.xor(call.guard(), other.guard()));
+          for (int i = 0; other != null && i < call.arguments().size(); i++) {
+            here.addAll(
+                values(
+                    terms.and(call.guard(), other.guard()),
+                    call.arguments().get(i),
+                    other.arguments().get(i)));
+          }
+        });
+    theirs.forEach(
+        (place, call) ->
+            byEpoch.computeIfAbsent(place.epoch(), unused -> new ArrayList<>()).add(call.guard()));
+    return byEpoch;
+  }
+
+  private Map<Place, Merged> merge(FunctionSummary side) {
+    Map<Place, Merged> merged = new LinkedHashMap<>();
+    for (CallTerms call : side.calls()) {
+      if (!call.isPure()) {
+        call.epoch()
+            .cases()
+            .forEach(
+                (epoch, when) ->
+                    merged.merge(
+                        new Place(epoch, call.signature()),
+                        new Merged(terms.and(call.guard(), when), call.arguments()),
+                        this::either));
+      }
+    }
+    return merged;
+  }
+
+  private Merged either(Merged a, Merged b) {
+    List<ObservedTerms> arguments = new ArrayList<>();
+    for (int i = 0; i < a.arguments().size(); i++) {
+      arguments.add(a.arguments().get(i).orElse(terms, a.guard(), b.arguments().get(i)));
+    }
+    return new Merged(terms.or(a.guard(), b.guard()), arguments);
+  }
+
+  /** A pure callee may still be undefined for some arguments, so the target may not add a call. */
+  private void pureCalls(FunctionSummary source, FunctionSummary target) {
+    for (CallTerms call : target.calls()) {
+      if (call.isPure() && !isHarmless(call.instruction())) {
+        Term alone = call.guard();
+        for (CallTerms other : source.calls()) {
+          alone =
+              terms.and(alone, terms.not(terms.and(other.guard(), other.isRefinedBy(terms, call))));
+        }
+        add(alone);
+      }
+    }
+  }
+
+  /** Returns whether a pure call may be made where the source makes none. */
+  public static boolean isHarmless(Instruction call) {
+    return call.call().has(FunctionAttribute.SPECULATABLE);
+  }
+
+  /**
+   * Poison and a wrong value are asked about apart, as the second may then assume the target's
+   * flags.
+   */
+  private List<Term> values(Term guard, ObservedTerms source, ObservedTerms target) {
+    List<Term> found = new ArrayList<>();
+    int readings = Math.max(source.values().size(), target.values().size());
+    for (int reading = 0; reading < readings; reading++) {
+      List<LaneTerms> ours = source.values().get(reading % source.values().size()).lanes();
+      List<LaneTerms> theirs = target.values().get(reading % target.values().size()).lanes();
+      for (int i = 0; i < ours.size(); i++) {
+        Term matters = terms.and(guard, terms.not(ours.get(i).poison()));
+        Term poison = theirs.get(i).poison();
+        found.add(terms.and(matters, poison));
+        found.add(
+            terms.and(
+                terms.and(matters, terms.not(poison)),
+                terms.ne(ours.get(i).bits(), theirs.get(i).bits())));
+      }
+    }
+    return found;
+  }
+
+  private void add(Term failure) {
+    if (!failure.isZero()) {
+      failures.add(failure);
+    }
+  }
+}

@@ -1,0 +1,368 @@
+package dev.soundcheck.verify.internal.claim.refinement.query;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.encode.Argument;
+import dev.soundcheck.verify.internal.encode.Choice;
+import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.Environment;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.encode.SymbolicValue;
+import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.encode.UndefSource;
+import dev.soundcheck.verify.internal.engine.Engines;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Searches for inputs on which a target fails to refine a source. The two must have no {@link
+ * PairCompatibility#obstacle}. A query is used once, on one thread.
+ */
+public final class RefinementQuery {
+  /** How many ways of picking from partly undef arguments the premise is assumed for. */
+  private static final int MOST_PICKS = 256;
+
+  private final Terms terms;
+  private final CutPoints source;
+  private final CutPoints target;
+  private final List<Argument> arguments;
+  private final Term premise;
+  private final boolean twice;
+  private int rounds = 1;
+  private int covered;
+
+  /** Both sides, encoded in one world. */
+  private record Encoding(
+      List<Argument> arguments,
+      Environment world,
+      EncodedFunction source,
+      EncodedFunction target,
+      Term premise) {}
+
+  /**
+   * @param premise a condition on the arguments' base values. It is assumed of every value in a
+   *     partly undef argument's set, up to a few hundred combinations; the caller confirms it of a
+   *     witness.
+   */
+  public RefinementQuery(
+      Terms terms, IrFunction source, IrFunction target, List<Argument> arguments, Term premise) {
+    this(terms, new CutPoints(source), new CutPoints(target), arguments, premise);
+  }
+
+  /** Makes a query about two functions that are cut already. */
+  public RefinementQuery(
+      Terms terms, CutPoints source, CutPoints target, List<Argument> arguments, Term premise) {
+    this.terms = terms;
+    this.source = source;
+    this.target = target;
+    this.arguments = List.copyOf(arguments);
+    this.premise = premise;
+    this.twice = PairCompatibility.holdsChoices(source.function());
+  }
+
+  /**
+   * Returns new arguments for {@code source}. A noundef one is neither, or the source is undefined.
+   */
+  public static List<Argument> arguments(
+      Terms terms, IrFunction source, boolean poison, boolean undef) {
+    List<Argument> arguments = new ArrayList<>();
+    for (Parameter parameter : source.parameters()) {
+      boolean free = !parameter.attributes().noundef();
+      arguments.add(
+          Argument.fresh(
+              terms,
+              parameter,
+              poison && free,
+              undef && free ? Argument.Undef.WHOLLY : Argument.Undef.NEVER));
+    }
+    return arguments;
+  }
+
+  /** Encodes this many passes through each loop. Longer executions are never taken to be right. */
+  public RefinementQuery unrolling(int passes) {
+    rounds = passes;
+    return this;
+  }
+
+  /** Returns the passes within which a search that proved nothing found no failure, or 0. */
+  public int roundsCovered() {
+    return covered;
+  }
+
+  /** Searches first with no argument undef, which is cheaper and gives plainer witnesses. */
+  public QueryResult check(Solver solver) {
+    try {
+      QueryResult plain = search(solver, encode(withoutUndef()), false);
+      if (!(plain instanceof QueryResult.Proved proved)
+          || arguments.stream().allMatch(argument -> argument.origins().isEmpty())) {
+        return plain;
+      }
+      QueryResult finding = checkWithUndef(solver, proved);
+      if (finding instanceof QueryResult.Unknown unknown) {
+        return new QueryResult.Unknown(unknown.reason() + "; it holds when no argument is undef");
+      }
+      return finding instanceof QueryResult.Proved again
+          ? new QueryResult.Proved(Engines.heavier(proved.engine(), again.engine()))
+          : finding;
+    } catch (TooLarge e) {
+      return new QueryResult.Unknown("undef is read along too many paths");
+    }
+  }
+
+  /**
+   * Returns the positions of the arguments whose being undef this query does not settle. It settles
+   * those that end every execution early, as most do that a loop branches on.
+   */
+  public Set<Integer> unsettledUndefs(Solver solver) {
+    Set<Integer> open = new TreeSet<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      if (!arguments.get(i).origins().isEmpty()) {
+        open.add(i);
+      }
+    }
+    try {
+      Encoding encoding = encode(arguments);
+      open.removeIf(
+          i -> {
+            Term undef =
+                terms.any(arguments.get(i).origins().stream().map(UndefSource::isUndef).toList());
+            return isSettled(
+                solver.until(solver.deadline().share(0.5)), encoding, terms.and(premise, undef));
+          });
+    } catch (TooLarge e) {
+      return open;
+    }
+    return open;
+  }
+
+  /** Returns whether the premise and a defined source are known never to go together. */
+  public boolean isVacuous(Solver solver) {
+    List<Argument> plain = withoutUndef();
+    EncodedFunction side =
+        EncodedFunction.encode(
+            terms, new Encoder(terms, source, new Environment(terms)), slots(plain), rounds);
+    SkolemCandidates guess =
+        new SkolemCandidates(terms, plain, side.behaviour().choices(), List.of(), List.of());
+    Cegqi game =
+        new Cegqi(
+            terms,
+            premise,
+            terms.not(side.behaviour().isUndefined()),
+            guess,
+            side.choosesPureCalls());
+    return !side.freezesIntoEffects()
+        && game.play(solver, List.of(terms.bool(true))) instanceof Answer.Unsat;
+  }
+
+  /**
+   * The claim without undef arguments, as conditions.
+   *
+   * @param defined that the source has no undefined behaviour
+   * @param fails that it has none, and the target does not refine it
+   * @param choices the source's: a witness must satisfy {@code fails} for all their values
+   */
+  public record Conditions(Term defined, Term fails, List<Term> choices) {}
+
+  /** Returns the claim about loop-free functions, without undef arguments or the premise. */
+  public Conditions conditions() {
+    Encoding encoding = encode(withoutUndef());
+    FunctionSummary ours = encoding.source().behaviour();
+    Term defined = terms.not(ours.isUndefined());
+    return new Conditions(
+        defined,
+        terms.and(defined, terms.any(Obligations.of(terms, ours, encoding.target().behaviour()))),
+        ours.choices().stream().filter(Choice::free).map(Choice::variable).toList());
+  }
+
+  /**
+   * Returns whether the {@link #conditions} decide the claim. They fix each callee's reply before
+   * the source chooses, which gives it too much where its choices decide the calls.
+   */
+  public boolean hasExactConditions() {
+    Encoding encoding = encode(withoutUndef());
+    return !encoding.source().choosesPureCalls() && !mayEscapeFalsely(encoding);
+  }
+
+  private QueryResult checkWithUndef(Solver solver, QueryResult.Proved plain) {
+    Environment world = new Environment(terms);
+    EncodedFunction theirs;
+    try {
+      theirs = side(new Encoder(terms, target, world), arguments);
+    } catch (TooLarge e) {
+      return new QueryResult.Unknown("the target reads undef along too many paths");
+    }
+    if (theirs.unfinished().isZero()
+        && SingleUseShortcut.applies(
+            source.function(), target.function(), arguments, theirs.behaviour())) {
+      return plain;
+    }
+    Term assumed = closePartialArguments(theirs.behaviour());
+    try {
+      return search(
+          solver,
+          new Encoding(
+              arguments,
+              world,
+              side(new Encoder(terms, source, world), arguments),
+              theirs,
+              assumed),
+          false);
+    } catch (TooLarge e) {
+      EncodedFunction fewer = side(new Encoder(terms, source, world).sharingChoices(), arguments);
+      return search(solver, new Encoding(arguments, world, fewer, theirs, assumed), true);
+    }
+  }
+
+  /**
+   * Limits each partly undef lane to its base and what the target read, and returns the premise for
+   * those sets. A larger set would only give the source more choices and the premise more to cover.
+   */
+  private Term closePartialArguments(FunctionSummary theirs) {
+    Set<Term> constrained = new HashSet<>(Dag.variables(premise));
+    List<Map<Term, Term>> picks = new ArrayList<>(List.of(Map.of()));
+    for (Argument argument : arguments) {
+      for (UndefSource origin : argument.origins()) {
+        if (!origin.isPartial()) {
+          continue;
+        }
+        Term base = origin.base().bits();
+        List<Term> members = new ArrayList<>(List.of(base));
+        theirs.choices().stream()
+            .filter(c -> c.free() && origin.equals(c.origin()))
+            .forEach(c -> members.add(c.variable()));
+        origin.close(members);
+        int earlier = picks.size() * members.size() <= MOST_PICKS ? picks.size() : 1;
+        for (int i = 0; constrained.contains(base) && i < earlier; i++) {
+          for (Term member : members.subList(1, members.size())) {
+            Map<Term, Term> pick = new HashMap<>(picks.get(i));
+            pick.put(base, terms.ite(origin.isUndef(), member, base));
+            picks.add(pick);
+          }
+        }
+      }
+    }
+    return terms.all(picks.stream().map(pick -> terms.substitute(premise, pick)).toList());
+  }
+
+  /**
+   * @param proofOnly whether the source was encoded with only some of its choices
+   */
+  private QueryResult search(Solver solver, Encoding encoding, boolean proofOnly) {
+    EncodedFunction ours = encoding.source();
+    EncodedFunction theirs = encoding.target();
+    Term defined = terms.not(ours.behaviour().isUndefined());
+    SkolemCandidates guess = guess(encoding);
+    // A pure callee's reply is one variable, which cannot stand for its reply to several arguments.
+    boolean once = ours.choosesPureCalls();
+    Term over = terms.or(terms.not(theirs.unfinished()), theirs.behaviour().isUndefined());
+    List<Term> failures = Obligations.of(terms, ours.behaviour(), theirs.behaviour());
+    Term given = terms.and(encoding.premise(), over);
+    Term finishes = terms.and(defined, terms.not(ours.unfinished()));
+    Answer answer = new Cegqi(terms, given, finishes, guess, once).play(solver, failures);
+    // The judge accepts no witness in which the source passes poison to a pure callee.
+    if (answer instanceof Answer.Sat first) {
+      Term passes = ours.passesPoisonToPureCall(terms);
+      if (!passes.isZero() && (once || first.model().holds(passes))) {
+        Answer other =
+            new Cegqi(terms, given, terms.and(finishes, terms.not(passes)), guess, once)
+                .play(solver, failures);
+        answer = other instanceof Answer.Sat ? other : answer;
+      }
+    }
+    if (answer instanceof Answer.Sat sat) {
+      return proofOnly
+          ? new QueryResult.Unknown("the source reads undef along too many paths")
+          : new QueryResult.Broken(
+              encoding
+                  .world()
+                  .inputs(sat.model(), encoding.arguments(), theirs.behaviour(), ours.behaviour()),
+              sat.model(),
+              sat.engine());
+    }
+    // That search let any undefined behaviour excuse the target, as a witness's fixed replies do.
+    if (answer instanceof Answer.Unsat
+        && cut(encoding).isZero()
+        && mayEscapeFalsely(encoding)
+        && !isSettled(solver, encoding, encoding.premise())) {
+      return new QueryResult.Unknown(
+          "it was shown only for callees that answer alike whatever the source's freeze chooses");
+    }
+    if (answer instanceof Answer.Unsat
+        && !cut(encoding).isZero()
+        && !isSettled(solver.until(solver.deadline().share(0.3)), encoding, encoding.premise())) {
+      covered = Math.min(ours.rounds(), theirs.rounds());
+      return new QueryResult.Unknown("some executions are longer than those covered");
+    }
+    return answer instanceof Answer.Unsat unsat
+        ? new QueryResult.Proved(unsat.engine())
+        : new QueryResult.Unknown(((Answer.Unknown) answer).reason());
+  }
+
+  /** Returns whether, given {@code assumed}, the source can always follow the target to its end. */
+  private boolean isSettled(Solver solver, Encoding encoding, Term assumed) {
+    FunctionSummary ours = encoding.source().behaviour();
+    List<Term> failures = new ArrayList<>(List.of(cut(encoding)));
+    failures.addAll(Obligations.of(terms, ours, encoding.target().behaviour()));
+    Cegqi game =
+        new Cegqi(
+            terms,
+            assumed,
+            terms.not(escape(encoding)),
+            guess(encoding),
+            encoding.source().choosesPureCalls());
+    return game.play(solver, failures) instanceof Answer.Unsat;
+  }
+
+  private boolean mayEscapeFalsely(Encoding encoding) {
+    return !escape(encoding).equals(encoding.source().behaviour().isUndefined());
+  }
+
+  private Term escape(Encoding encoding) {
+    return SourceUbExcuse.of(
+        terms, encoding.world(), encoding.source(), encoding.target().behaviour());
+  }
+
+  private Term cut(Encoding encoding) {
+    return terms.or(encoding.source().unfinished(), encoding.target().unfinished());
+  }
+
+  private SkolemCandidates guess(Encoding encoding) {
+    EncodedFunction theirs = encoding.target();
+    return new SkolemCandidates(
+        terms,
+        encoding.arguments(),
+        encoding.source().behaviour().choices(),
+        theirs.behaviour().choices(),
+        theirs.values());
+  }
+
+  private Encoding encode(List<Argument> given) {
+    Environment world = new Environment(terms);
+    EncodedFunction theirs = side(new Encoder(terms, target, world), given);
+    return new Encoding(
+        given, world, side(new Encoder(terms, source, world), given), theirs, premise);
+  }
+
+  private EncodedFunction side(Encoder encoder, List<Argument> given) {
+    return EncodedFunction.encode(terms, encoder.observingTwice(twice), slots(given), rounds);
+  }
+
+  private List<Argument> withoutUndef() {
+    return arguments.stream().map(Argument::withoutUndef).toList();
+  }
+
+  private static List<SymbolicValue> slots(List<Argument> given) {
+    return given.stream().map(Argument::slot).toList();
+  }
+}

@@ -1,0 +1,243 @@
+package dev.soundcheck.verify.internal.claim.refinement.query;
+
+import dev.soundcheck.verify.internal.encode.Argument;
+import dev.soundcheck.verify.internal.encode.Choice;
+import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.UndefSource;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.term.Bits;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.verify.internal.term.Substitution;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Guesses the choices with which the source can follow the target. A poor guess costs only time:
+ * any choice is one that the source may make, so a proof under a guess is a proof.
+ */
+public final class SkolemCandidates {
+  private static final int MOST_COMPARISONS = 200_000;
+
+  private final Terms terms;
+  private final List<Choice> source;
+  private final List<Choice> target;
+  private final Substitution clean;
+  private final Map<Term, Term> targetValues = new HashMap<>();
+  private final Map<Term, Set<Term>> paths = new HashMap<>();
+
+  /**
+   * @param values the target's results that do not depend on undef
+   */
+  public SkolemCandidates(
+      Terms terms,
+      List<Argument> arguments,
+      List<Choice> source,
+      List<Choice> target,
+      List<ValueTerms> values) {
+    this.terms = terms;
+    this.source = source.stream().filter(Choice::free).toList();
+    this.target = target.stream().filter(Choice::free).toList();
+    // Two terms play the same part if they are the same once nothing is undef or poison.
+    Map<Term, Term> defined = new HashMap<>();
+    for (Argument argument : arguments) {
+      argument.origins().forEach(origin -> defined.put(origin.isUndef(), terms.bool(false)));
+      for (LaneTerms lane : argument.base().lanes()) {
+        if (lane.poison().op() == Op.VARIABLE) {
+          defined.put(lane.poison(), terms.bool(false));
+        }
+      }
+    }
+    Stream.concat(this.source.stream(), this.target.stream())
+        .forEach(choice -> defined.put(choice.variable(), plain(choice)));
+    clean = new Substitution(terms, defined);
+    if (this.source.stream().anyMatch(choice -> choice.origin() == null)) {
+      indexTarget(values);
+    }
+  }
+
+  /** Returns the source's free choices. */
+  List<Choice> choices() {
+    return source;
+  }
+
+  /** Returns the target's free choices. */
+  List<Choice> targetChoices() {
+    return target;
+  }
+
+  /**
+   * Returns a term for each of the {@code wanted} choices, from the target's that are {@code seen}.
+   */
+  public Map<Term, Term> of(Set<Term> wanted, Set<Term> seen) {
+    Map<Term, Term> guess = new HashMap<>();
+    for (Choice choice : source) {
+      if (choice.origin() == null) {
+        Term operand = frozenLane(choice).bits();
+        guess.put(
+            choice.variable(),
+            targetValues.getOrDefault(clean.apply(operand), terms.substitute(operand, guess)));
+      } else if (choice.isFrozen() || wanted.contains(choice.variable())) {
+        guess.put(choice.variable(), best(choice, seen));
+      }
+    }
+    return guess;
+  }
+
+  /**
+   * Returns the variables that {@code failure} rests on. A reading of a partly undef lane names
+   * every member of its set, which would hide the one that the target read for this failure.
+   */
+  Set<Term> readBy(Term failure) {
+    Map<Term, Term> bases = new HashMap<>();
+    for (Choice choice : source) {
+      UndefSource origin = choice.origin();
+      if (origin != null && origin.isPartial()) {
+        bases.put(choice.variable(), plain(choice));
+      }
+    }
+    return new HashSet<>(
+        Dag.variables(bases.isEmpty() ? failure : terms.substitute(failure, bases)));
+  }
+
+  /** Returns terms that {@code choice} might well be, the likelier first. */
+  List<Term> alternatives(Choice choice, Set<Term> seen) {
+    int width = choice.variable().width();
+    Set<Term> found = new LinkedHashSet<>();
+    for (Choice other : target) {
+      if (seen.contains(other.variable())
+          && other.variable().width() == width
+          && sameOrigin(choice, other)) {
+        found.add(other.variable());
+      }
+    }
+    found.add(plain(choice));
+    UndefSource origin = choice.origin();
+    if (origin != null) {
+      found.addAll(origin.members());
+    }
+    BigInteger sign = Bits.signBit(width);
+    for (BigInteger edge :
+        List.of(
+            BigInteger.ZERO,
+            Bits.mask(width),
+            BigInteger.ONE,
+            sign,
+            sign.subtract(BigInteger.ONE))) {
+      found.add(terms.constant(width, edge));
+    }
+    return new ArrayList<>(found);
+  }
+
+  private void indexTarget(List<ValueTerms> values) {
+    for (ValueTerms value : values) {
+      for (LaneTerms lane : value.lanes()) {
+        targetValues.put(clean.apply(lane.bits()), lane.bits());
+      }
+    }
+    for (Choice choice : target) {
+      if (choice.origin() == null) {
+        LaneTerms operand = frozenLane(choice);
+        targetValues.put(
+            clean.apply(operand.bits()),
+            terms.ite(operand.poison(), choice.variable(), operand.bits()));
+      }
+    }
+  }
+
+  private static LaneTerms frozenLane(Choice choice) {
+    return choice.context().values().get(0).lanes().get(0);
+  }
+
+  /** A frozen choice is made once for all readings, so it must not follow any one of them. */
+  private Term best(Choice choice, Set<Term> seen) {
+    Term best = plain(choice);
+    double highest = -1;
+    for (Choice other : target) {
+      boolean usable = choice.isFrozen() ? other.isFrozen() : seen.contains(other.variable());
+      if (usable
+          && other.variable().width() == choice.variable().width()
+          && sameOrigin(choice, other)) {
+        if ((long) source.size() * target.size() > MOST_COMPARISONS) {
+          return other.variable();
+        }
+        double score = likeness(choice, other);
+        if (score > highest) {
+          highest = score;
+          best = other.variable();
+        }
+      }
+    }
+    return best;
+  }
+
+  private double likeness(Choice ours, Choice theirs) {
+    Set<Term> a = path(ours);
+    Set<Term> b = path(theirs);
+    double shared = a.stream().filter(b::contains).count();
+    double score = shared / (a.size() + b.size() - shared + 1);
+    if (ours.origin() != null
+        && theirs.origin() != null
+        && ours.origin().lane() == theirs.origin().lane()) {
+      score += 2;
+    }
+    return score
+        + (ours.site().equals(theirs.site()) ? 4 : 0)
+        - 1e-6 * Math.abs(ordinal(source, ours) - ordinal(target, theirs))
+        + 1;
+  }
+
+  /** Returns how many choices of the same lane were made before this one for the same reading. */
+  private static int ordinal(List<Choice> side, Choice choice) {
+    int count = 0;
+    for (int i = 0;
+        i < side.size() && i < 200 && !side.get(i).variable().equals(choice.variable());
+        i++) {
+      count += side.get(i).site().equals(choice.site()) && sameOrigin(side.get(i), choice) ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** Returns what is computed from a choice. */
+  private Set<Term> path(Choice choice) {
+    return paths.computeIfAbsent(
+        choice.variable(),
+        variable -> {
+          Set<Term> path = new HashSet<>();
+          int lane = choice.origin() == null ? 0 : choice.origin().lane();
+          for (ValueTerms value : choice.context().values()) {
+            if (!value.lanes().isEmpty()) {
+              Term bits = clean.apply(value.lanes().get(lane % value.lanes().size()).bits());
+              path.add(bits.op() == Op.NOT ? bits.operand(0) : bits);
+              // Reads that feed a comparison are alike, however differently the two sides spell it.
+              if (bits.width() == 1 && variable.width() > 1) {
+                path.add(terms.bool(true));
+              }
+            }
+          }
+          return path;
+        });
+  }
+
+  private static boolean sameOrigin(Choice a, Choice b) {
+    UndefSource ours = a.origin();
+    UndefSource theirs = b.origin();
+    return (ours == null || ours.isLiteral())
+        ? (theirs == null || theirs.isLiteral())
+        : ours.equals(theirs);
+  }
+
+  private Term plain(Choice choice) {
+    UndefSource origin = choice.origin();
+    return origin == null ? terms.constant(choice.variable().width(), 0) : origin.base().bits();
+  }
+}

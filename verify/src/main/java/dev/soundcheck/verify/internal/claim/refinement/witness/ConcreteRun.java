@@ -1,0 +1,97 @@
+package dev.soundcheck.verify.internal.claim.refinement.witness;
+
+import dev.soundcheck.interpret.CallEvent;
+import dev.soundcheck.interpret.Execution;
+import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.encode.CutPoints;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * An execution by the interpreter.
+ *
+ * @param spins whether it came back to a state without a side effect between, and so never ends
+ * @param steps how many instructions it ran
+ */
+public record ConcreteRun(Execution execution, boolean spins, long steps) {
+  /** Runs a function to its end, to a repeated state, or past a limit on its steps or calls. */
+  static ConcreteRun of(
+      CutPoints cuts, boolean isTarget, Interpreter interpreter, long maxSteps, int maxCalls) {
+    // Brent's method: compare each state with one saved at ever longer intervals.
+    List<Object> saved = List.of();
+    long visits = 0;
+    Set<String> cycle = new HashSet<>();
+    long steps = 0;
+    while (interpreter.outcome().isEmpty()
+        && steps < maxSteps
+        && interpreter.calls().size() <= maxCalls) {
+      Instruction instruction = interpreter.next();
+      interpreter.step();
+      steps++;
+
+      String label = interpreter.block().label();
+      if (instruction.isTerminator()) {
+        cycle.add(label);
+      }
+      if (!instruction.isTerminator()
+          || !cuts.labels().contains(label)
+          || interpreter.outcome().isPresent()) {
+        continue;
+      }
+      List<Object> state = state(cuts, interpreter);
+      if (!state.isEmpty() && state.equals(saved)) {
+        // A loop with only some latches marked is taken in the way that makes no witness.
+        if (ForwardProgress.isOwedIn(new Scope(cuts.function()), cycle, isTarget)) {
+          Outcome outcome =
+              new Outcome.Undefined(instruction, "a loop that must make progress never ends");
+          return new ConcreteRun(new Execution(interpreter.calls(), outcome), false, steps);
+        }
+        return new ConcreteRun(interpreter.run(0), true, steps);
+      }
+      if (Long.bitCount(++visits) == 1) {
+        saved = state;
+        cycle.clear();
+      }
+    }
+    return new ConcreteRun(interpreter.run(0), false, steps);
+  }
+
+  /**
+   * Returns all that the rest of the execution depends on, or nothing if some of it may be undef.
+   */
+  private static List<Object> state(CutPoints cuts, Interpreter interpreter) {
+    String label = interpreter.block().label();
+    List<CallEvent> calls = interpreter.calls();
+    int effects = calls.size();
+    while (effects > 0 && calls.size() - effects < 64 && calls.get(effects - 1).isPure()) {
+      effects--;
+    }
+    List<Object> state = new ArrayList<>(List.of(label, effects));
+    for (Register register : cuts.liveAt(label)) {
+      Optional<Constant> value = interpreter.value(register.name());
+      if (value.isEmpty()) {
+        return List.of();
+      }
+      state.add(value.get());
+    }
+    return state;
+  }
+
+  public Outcome outcome() {
+    return execution.outcome();
+  }
+
+  /** Returns whether the execution was stopped before anything was known of its end. */
+  public boolean isCutShort() {
+    return outcome() instanceof Outcome.Unfinished && !spins;
+  }
+}

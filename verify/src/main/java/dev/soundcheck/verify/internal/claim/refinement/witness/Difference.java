@@ -1,0 +1,115 @@
+package dev.soundcheck.verify.internal.claim.refinement.witness;
+
+import dev.soundcheck.interpret.CallEvent;
+import dev.soundcheck.interpret.Observation;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** How an execution of the target fails to refine one of the source. */
+public record Difference(Kind kind, String reason) {
+  /** The kinds of failure. */
+  public enum Kind {
+    UNDEFINED,
+    CALLS,
+    ENDING,
+    POISON,
+    UNDEF,
+    VALUE
+  }
+
+  /** Returns the difference, or nothing if there is none or the runs do not show one. */
+  public static Optional<Difference> between(ConcreteRun source, ConcreteRun target) {
+    if (source.outcome() instanceof Outcome.Undefined || source.isCutShort()) {
+      return Optional.empty();
+    }
+    if (target.outcome() instanceof Outcome.Undefined) {
+      return of(Kind.UNDEFINED, "the target has undefined behaviour where the source has none");
+    }
+    return effects(source, target)
+        .or(() -> pureCalls(source, target))
+        .or(() -> endings(source, target));
+  }
+
+  private static Optional<Difference> effects(ConcreteRun source, ConcreteRun target) {
+    List<CallEvent> ours =
+        source.execution().calls().stream().filter(call -> !call.isPure()).toList();
+    List<CallEvent> theirs =
+        target.execution().calls().stream().filter(call -> !call.isPure()).toList();
+    for (int i = 0; i < theirs.size(); i++) {
+      CallEvent call = theirs.get(i);
+      if (i == ours.size()) {
+        return of(Kind.CALLS, "the target calls " + call + ", and the source does not");
+      }
+      if (!ours.get(i).isRefinedBy(call)) {
+        return of(
+            Kind.CALLS, "the target calls " + call + " where the source calls " + ours.get(i));
+      }
+    }
+    return ours.size() > theirs.size() && !target.isCutShort()
+        ? of(
+            Kind.CALLS, "the source calls " + ours.get(theirs.size()) + ", and the target does not")
+        : Optional.empty();
+  }
+
+  private static Optional<Difference> pureCalls(ConcreteRun source, ConcreteRun target) {
+    return target.execution().calls().stream()
+        .filter(
+            call -> call.isPure() && !Obligations.isHarmless(call.instruction()) && !source.spins())
+        .filter(
+            call -> source.execution().calls().stream().noneMatch(other -> other.isRefinedBy(call)))
+        .findFirst()
+        .flatMap(
+            call ->
+                of(
+                    Kind.CALLS,
+                    "the target calls "
+                        + call
+                        + ", which is not speculatable, and the source does not"));
+  }
+
+  private static Optional<Difference> endings(ConcreteRun source, ConcreteRun target) {
+    if (target.isCutShort()) {
+      return Optional.empty();
+    }
+    if (source.outcome() instanceof Outcome.Returned ours
+        && target.outcome() instanceof Outcome.Returned theirs) {
+      return ours.value().isRefinedBy(theirs.value())
+          ? Optional.empty()
+          : values(ours.value(), theirs.value());
+    }
+    return ending(source).equals(ending(target))
+        ? Optional.empty()
+        : of(Kind.ENDING, "the target " + ending(target) + " where the source " + ending(source));
+  }
+
+  private static String ending(ConcreteRun run) {
+    if (run.outcome() instanceof Outcome.Stopped stopped) {
+      return stopped.instruction().opcode() == Opcode.TRAP ? "traps" : "ends in a call";
+    }
+    return run.spins() ? "loops for ever" : "returns";
+  }
+
+  private static Optional<Difference> values(Observation source, Observation target) {
+    List<Lane> ours = source.value().lanes();
+    for (Constant reading : target.readings()) {
+      for (int i = 0; i < ours.size(); i++) {
+        if (reading.lanes().get(i).equals(Lane.POISON) && !ours.get(i).equals(Lane.POISON)) {
+          return of(Kind.POISON, "the target is poison where the source is not");
+        }
+      }
+    }
+    return Set.copyOf(target.readings()).size() > 1
+        ? of(Kind.UNDEF, "the target is undef where the source is one fixed value")
+        : of(Kind.VALUE, "the target returns another value than the source");
+  }
+
+  private static Optional<Difference> of(Kind kind, String reason) {
+    return Optional.of(new Difference(kind, reason));
+  }
+}

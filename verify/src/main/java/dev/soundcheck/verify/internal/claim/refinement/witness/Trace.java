@@ -1,0 +1,86 @@
+package dev.soundcheck.verify.internal.claim.refinement.witness;
+
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.text.internal.Names;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+
+/**
+ * Collects an execution as lines of an instruction and its value, keeping the start and the end.
+ */
+public final class Trace implements Tracer {
+  private static final int FIRST = 12;
+  private static final int LAST = 16;
+
+  /** An instruction, and what it gave. */
+  public record Step(String instruction, String result) {}
+
+  /** Printing is put off, as a long execution keeps few of its steps. */
+  private record Event(Instruction instruction, Supplier<String> result) {}
+
+  private final List<Event> first = new ArrayList<>();
+  private final Deque<Event> last = new ArrayDeque<>();
+  private long skipped;
+
+  @Override
+  public void computed(Instruction instruction, Constant value, String note) {
+    add(
+        instruction,
+        () -> value.lanes().isEmpty() ? "" : value + (note.isEmpty() ? "" : ": " + note));
+  }
+
+  @Override
+  public void branched(Block from, Block to) {
+    if (from.successors().size() > 1) {
+      add(from.terminator(), () -> "to " + Names.local(to.label()));
+    }
+  }
+
+  /** Returns the steps, the last of which says how {@code run} ended. */
+  public List<Step> steps(ConcreteRun run) {
+    List<Step> steps = new ArrayList<>();
+    first.forEach(event -> steps.add(step(event)));
+    if (skipped > 0) {
+      steps.add(new Step(String.format(Locale.ROOT, "... %,d steps ...", skipped), ""));
+    }
+    last.forEach(event -> steps.add(step(event)));
+    Outcome outcome = run.outcome();
+    if (outcome instanceof Outcome.Returned returned) {
+      steps.add(
+          new Step(
+              "returns",
+              returned.value().value().lanes().isEmpty() ? "" : returned.value().toString()));
+    } else if (outcome instanceof Outcome.Undefined undefined) {
+      steps.add(new Step(text(undefined.instruction()), "undefined: " + undefined.reason()));
+    } else if (outcome instanceof Outcome.Stopped stopped) {
+      steps.add(new Step(text(stopped.instruction()), "does not return"));
+    } else {
+      steps.add(new Step(run.spins() ? "comes back to the same state, for ever" : "goes on", ""));
+    }
+    return steps;
+  }
+
+  private void add(Instruction instruction, Supplier<String> result) {
+    (first.size() < FIRST ? first : last).add(new Event(instruction, result));
+    if (last.size() > LAST) {
+      last.removeFirst();
+      skipped++;
+    }
+  }
+
+  private static Step step(Event event) {
+    return new Step(text(event.instruction()), event.result().get());
+  }
+
+  private static String text(Instruction instruction) {
+    return instruction.toString().replaceAll("\\s*\\n\\s*", " ");
+  }
+}

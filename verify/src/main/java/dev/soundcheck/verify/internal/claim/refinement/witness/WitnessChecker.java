@@ -1,0 +1,210 @@
+package dev.soundcheck.verify.internal.claim.refinement.witness;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.Oracle;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
+import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.Environment;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.encode.SymbolicValue;
+import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Says whether inputs are a witness, by running both functions in the reference interpreter. */
+public final class WitnessChecker {
+  /** The steps after which an execution is given up. */
+  public static final long MOST_STEPS = 30_000_000;
+
+  private static final int MOST_ENUMERATED = 1024;
+
+  /** Each call is kept, so their number bounds an execution's memory. */
+  private static final int MOST_CALLS = 500_000;
+
+  private static final int SPARE_CALLS = 100;
+  private static final int MOST_ROUNDS = 2000;
+
+  private final CutPoints source;
+  private final CutPoints target;
+  private final boolean twice;
+  private final boolean reserved;
+
+  /**
+   * A confirmed witness.
+   *
+   * @param choices how it was shown that no choice of the source helps; empty if it has none
+   */
+  public record Judgement(
+      Difference difference, ConcreteRun source, ConcreteRun target, String choices) {}
+
+  /**
+   * The two functions must have no {@link
+   * dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility#obstacle}.
+   */
+  public WitnessChecker(IrFunction source, IrFunction target) {
+    this(new CutPoints(source), new CutPoints(target));
+  }
+
+  /** Makes a judge of two functions that are cut already, each by itself. */
+  public WitnessChecker(CutPoints source, CutPoints target) {
+    this.source = source;
+    this.target = target;
+    this.twice = PairCompatibility.holdsChoices(source.function());
+    this.reserved = PairCompatibility.reservation(source.function()).isPresent();
+  }
+
+  /**
+   * Returns the judgement, or nothing unless the inputs are surely a witness.
+   *
+   * @param inputs whose choices are the target's
+   * @param solver is asked for only if the source has too many choices to try them all
+   */
+  public Optional<Judgement> judge(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
+    if (reserved) {
+      return Optional.empty();
+    }
+    ChoiceEnumerator choices = new ChoiceEnumerator(inputs.oracle());
+    ConcreteRun first = run(source, inputs, choices, Tracer.NONE, maxSteps);
+    if (first.outcome() instanceof Outcome.Undefined
+        || first.isCutShort()
+        || guessesAtPoison(first)) {
+      return Optional.empty();
+    }
+    // A target that calls for ever has shown its failure soon after the source's last call.
+    int calls = 2 * first.execution().calls().size() + SPARE_CALLS;
+    ConcreteRun theirs =
+        ConcreteRun.of(
+            target,
+            true,
+            interpreter(target, inputs, inputs.oracle(), Tracer.NONE),
+            maxSteps,
+            calls);
+    Optional<Difference> difference = Difference.between(first, theirs);
+    if (blamesCallee(inputs, theirs)) {
+      return Optional.empty();
+    }
+    if (difference.isEmpty() || choices.combinations().equals(BigInteger.ONE)) {
+      return difference.map(found -> new Judgement(found, first, theirs, ""));
+    }
+    int tried = 1;
+    boolean few = choices.combinations().compareTo(BigInteger.valueOf(MOST_ENUMERATED)) <= 0;
+    for (; few && tried <= MOST_ENUMERATED; tried++) {
+      if (!choices.advance(inputs.oracle())) {
+        return Optional.of(
+            new Judgement(
+                difference.get(),
+                first,
+                theirs,
+                "the interpreter tried all " + tried + " of them"));
+      }
+      ConcreteRun other =
+          run(source, inputs, choices, Tracer.NONE, maxSteps / MOST_ENUMERATED + 2 * first.steps());
+      if (guessesAtPoison(other) || Difference.between(other, theirs).isEmpty()) {
+        return Optional.empty();
+      }
+    }
+    return noChoiceHelps(inputs, theirs, solver)
+        ? Optional.of(
+            new Judgement(
+                difference.get(), first, theirs, "a solver settled them all, on these inputs"))
+        : Optional.empty();
+  }
+
+  /** Runs the source once, on an oracle of the caller's. */
+  public ConcreteRun runSource(List<Constant> arguments, Oracle oracle, long maxSteps) {
+    return run(source, Inputs.of(arguments), oracle, Tracer.NONE, maxSteps);
+  }
+
+  /**
+   * Runs the source with every choice zero, or the target with the inputs' choices, for a tracer.
+   */
+  public ConcreteRun trace(boolean ofTarget, Inputs inputs, Tracer tracer, long maxSteps) {
+    Oracle oracle = (ofTarget ? inputs : inputs.withChoices(List.of())).oracle();
+    return run(ofTarget ? target : source, inputs, oracle, tracer, maxSteps);
+  }
+
+  private ConcreteRun run(
+      CutPoints function, Inputs inputs, Oracle oracle, Tracer tracer, long maxSteps) {
+    return ConcreteRun.of(
+        function,
+        function.equals(target),
+        interpreter(function, inputs, oracle, tracer),
+        maxSteps,
+        MOST_CALLS);
+  }
+
+  private Interpreter interpreter(CutPoints function, Inputs inputs, Oracle oracle, Tracer tracer) {
+    return new Interpreter(function.function(), inputs.arguments(), oracle, tracer)
+        .observingTwice(twice);
+  }
+
+  /**
+   * What a pure callee does with poison is tied to what it does with every value, which no table
+   * shows.
+   */
+  private static boolean guessesAtPoison(ConcreteRun run) {
+    return run.execution().calls().stream()
+        .anyMatch(call -> call.isPure() && call.values().stream().anyMatch(Constant::hasPoison));
+  }
+
+  /**
+   * Returns whether the failure may come from a callee that no real one resembles: a speculatable
+   * one that breaks its own declaration, or a C function that is given undef, for which C has no
+   * meaning.
+   */
+  private boolean blamesCallee(Inputs inputs, ConcreteRun theirs) {
+    if (theirs.outcome() instanceof Outcome.Undefined undefined
+        && undefined.instruction().opcode() == Opcode.CALL
+        && Obligations.isHarmless(undefined.instruction())
+        && undefined.instruction().call().callee().result().noundef()) {
+      return true;
+    }
+    return inputs.arguments().stream().anyMatch(Constant::hasUndef)
+        && source.function().instructions().stream()
+            .anyMatch(instruction -> LibraryFunction.calledBy(instruction).isPresent());
+  }
+
+  /** Encodes the source on these very inputs, so that its choices are the only variables. */
+  private boolean noChoiceHelps(Inputs inputs, ConcreteRun theirs, Supplier<Solver> solver) {
+    if (theirs.isCutShort()) {
+      return false;
+    }
+    Terms terms = new Terms();
+    Encoder encoder =
+        new Encoder(terms, source, new Environment(terms, inputs.replies())).observingTwice(twice);
+    List<SymbolicValue> arguments =
+        inputs.arguments().stream().map(argument -> SymbolicValue.of(terms, argument)).toList();
+    try {
+      EncodedFunction ours = EncodedFunction.encode(terms, encoder, arguments, MOST_ROUNDS);
+      if (ours.behaviour().calls().stream().anyMatch(CallTerms::isPure)) {
+        return false;
+      }
+      Term fails =
+          terms.any(
+              Obligations.of(
+                  terms, ours.behaviour(), FunctionSummary.of(terms, theirs.execution())));
+      Term helps =
+          terms.any(List.of(ours.behaviour().isUndefined(), ours.unfinished(), terms.not(fails)));
+      return solver.get().solve(terms, helps) instanceof Answer.Unsat;
+    } catch (TooLarge e) {
+      return false;
+    }
+  }
+}

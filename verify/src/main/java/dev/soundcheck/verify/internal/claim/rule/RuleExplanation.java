@@ -1,0 +1,140 @@
+package dev.soundcheck.verify.internal.claim.rule;
+
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Instance;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.RuleStatement;
+import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Shows a witness in the rule's own words. */
+public final class RuleExplanation {
+  private static final String GAP = "   ";
+
+  private record Row(String heading, String code, String value) {}
+
+  private RuleExplanation() {}
+
+  /** Returns the inputs, the constants and the answers of the analyses, as text. */
+  public static Map<String, String> inputs(RuleWitness witness) {
+    Map<String, String> inputs = new LinkedHashMap<>();
+    witness.values().forEach((name, value) -> inputs.put(name, value.toString()));
+    witness.answers().forEach((question, answer) -> inputs.put(question, answer.toString()));
+    return inputs;
+  }
+
+  /** Returns lines that show the inputs, and then each side with its values. */
+  public static List<String> lines(Rule rule, RuleWitness witness) {
+    RuleWitnessChecker replay = new RuleWitnessChecker(rule, witness);
+    Instance instance = replay.instance();
+    List<String> given = new ArrayList<>();
+    witness.values().forEach((name, value) -> given.add(name + " = " + value));
+    List<String> lines = new ArrayList<>();
+    add(lines, "inputs", given);
+    add(lines, "analyses", answers(rule, witness));
+    add(lines, "where", constants(replay));
+    List<Row> rows = side("source", false, replay);
+    if (replay.targetFault().isEmpty()) {
+      rows.addAll(side("target", true, replay));
+    } else {
+      instance.rule().target().forEach(s -> rows.add(new Row("target", s.toString(), "")));
+    }
+    int column = rows.stream().mapToInt(row -> row.code().length()).max().orElse(0);
+    String last = "";
+    for (Row row : rows) {
+      String code = row.code() + " ".repeat(column - row.code().length());
+      add(lines, row.heading().equals(last) ? "" : row.heading(), List.of(code, row.value()));
+      last = row.heading();
+    }
+    return lines;
+  }
+
+  private static List<String> answers(Rule rule, RuleWitness witness) {
+    Set<String> tests =
+        rule.precondition().atoms().map(Object::toString).collect(Collectors.toSet());
+    List<String> answers = new ArrayList<>();
+    witness
+        .answers()
+        .forEach(
+            (question, answer) ->
+                answers.add(
+                    question
+                        + " = "
+                        + (tests.contains(question)
+                            ? String.valueOf(answer.signum() != 0)
+                            : answer)));
+    return answers;
+  }
+
+  private static List<String> constants(RuleWitnessChecker replay) {
+    Instance instance = replay.instance();
+    Set<String> shown = new LinkedHashSet<>();
+    for (int i = 0; i < instance.constants().size(); i++) {
+      Expr expr = instance.constants().get(i);
+      Constant value = replay.inputs().arguments().get(instance.inputs().size() + i);
+      if (expr instanceof Expr.Call call && !call.asksAnalysis()) {
+        shown.add(expr + (value.hasPoison() ? " divides by zero" : " = " + value));
+      }
+    }
+    for (Expr expr : instance.rule().expressions().toList()) {
+      Type type = new Type.Int(instance.typing().width(expr));
+      if (expr instanceof Expr.Literal literal && literal.bits() > type.width()) {
+        shown.add(
+            literal
+                + " does not fit "
+                + type
+                + ", and wraps to "
+                + Constant.of(type, literal.value()));
+      }
+    }
+    return List.copyOf(shown);
+  }
+
+  private static List<Row> side(String heading, boolean isTarget, RuleWitnessChecker replay) {
+    Instance instance = replay.instance();
+    Map<String, List<String>> seen = new HashMap<>();
+    Tracer tracer =
+        (instruction, value, note) ->
+            seen.computeIfAbsent(instruction.name(), unused -> new ArrayList<>())
+                .add(value + (note.isEmpty() ? "" : ": " + note));
+    Outcome outcome =
+        new WitnessChecker(instance.source(), instance.target())
+            .trace(isTarget, replay.inputs(), tracer, WitnessChecker.MOST_STEPS)
+            .outcome();
+    if (outcome instanceof Outcome.Undefined undefined) {
+      seen.put(
+          undefined.instruction().name(), List.of("undefined behaviour: " + undefined.reason()));
+    }
+    List<Row> rows = new ArrayList<>();
+    for (Instruction instruction :
+        (isTarget ? instance.target() : instance.source()).instructions()) {
+      Optional<RuleStatement> statement = instance.origin(instruction);
+      if (statement.isPresent()) {
+        List<String> values = seen.getOrDefault(instruction.name(), List.of());
+        String text = values.stream().distinct().limit(4).collect(Collectors.joining(", then "));
+        rows.add(new Row(heading, statement.get().toString(), text));
+      }
+    }
+    return rows;
+  }
+
+  private static void add(List<String> lines, String heading, List<String> parts) {
+    if (!parts.isEmpty()) {
+      lines.add(
+          (heading + " ".repeat(9 - heading.length()) + String.join(GAP, parts)).stripTrailing());
+    }
+  }
+}

@@ -1,0 +1,239 @@
+package dev.soundcheck.verify.internal.claim.rule;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Instance;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.SoundcheckFault;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
+import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/** Decides rules under one set of options, until one deadline. */
+public final class RuleProver {
+  /** The rest of the time goes to sampling the typings that the proof did not reach. */
+  private static final double PROOF_SHARE = 0.96;
+
+  private static final int SAMPLED_BATCHES = 2;
+
+  private final Verifier verifier;
+  private final Options options;
+  private final Solver solver;
+  private final Cores cores;
+
+  /** Starts the verifier's time-out. */
+  public RuleProver(Verifier verifier, Cores cores) {
+    this(verifier, verifier.options(), Solver.of(verifier), cores);
+  }
+
+  private RuleProver(Verifier verifier, Options options, Solver solver, Cores cores) {
+    this.verifier = verifier;
+    this.options = options;
+    this.solver = solver;
+    this.cores = cores;
+  }
+
+  public Options options() {
+    return options;
+  }
+
+  public Solver solver() {
+    return solver;
+  }
+
+  /** Returns a prover that stops when {@code share} of the remaining time has gone. */
+  public RuleProver share(double share) {
+    return new RuleProver(verifier, options, solver.until(solver.deadline().share(share)), cores);
+  }
+
+  /** Returns a prover that stops after {@code millis}, if that is sooner. */
+  public RuleProver atMost(long millis) {
+    return new RuleProver(verifier, options, solver.until(solver.deadline().atMost(millis)), cores);
+  }
+
+  /** Returns a prover with a little time of its own, for a small question after a long proof. */
+  public RuleProver afresh() {
+    return new RuleProver(verifier, options, Solver.of(verifier), cores).share(0.05);
+  }
+
+  /** Returns a prover with the same deadline, for other inputs or widths. */
+  public RuleProver with(Options.Builder others) {
+    return new RuleProver(verifier, others.build(), solver, cores);
+  }
+
+  /** Returns the typings that the options ask for, narrowest first. */
+  public Stream<Typing> typings(Rule rule) {
+    return StreamSupport.stream(
+        rule.types().typings(options.minWidth(), options.maxWidth()).spliterator(), false);
+  }
+
+  /** Decides {@code rule} at every typing. */
+  public Proof prove(Rule rule) {
+    Proof proof = share(PROOF_SHARE).prove(rule, typings(rule));
+    if (proof instanceof Proof.Open open) {
+      Stream<Typing> rest = typings(rule).filter(t -> t.widest() >= open.at().widest());
+      return sample(rule, rest).<Proof>map(found -> found).orElse(proof);
+    }
+    return proof;
+  }
+
+  /** Decides {@code rule} at some of its typings. */
+  public Proof prove(Rule rule, Stream<Typing> typings) {
+    return new TypingSearch(
+            typings.iterator(), typing -> check(rule, typing), solver.deadline(), cores)
+        .run();
+  }
+
+  /** Looks for a witness by sampling alone. */
+  public Optional<Proof.Refuted> sample(Rule rule, Stream<Typing> typings) {
+    for (Iterator<Typing> each = typings.iterator();
+        each.hasNext() && !solver.deadline().hasPassed(); ) {
+      RuleQuery query;
+      Term fails;
+      try {
+        query = new RuleQuery(new Terms(), rule, each.next(), options, true);
+        fails = query.conditions().fails();
+      } catch (TooLarge e) {
+        break; // The paths are as many at every typing.
+      }
+      Optional<Proof.Refuted> found =
+          solver
+              .sample(query.terms().and(query.applies(), fails), SAMPLED_BATCHES)
+              .flatMap(model -> confirm(rule, query.witness(model), "sampling", false));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns warnings about a rule that holds, and whether it does so only by saying nothing. */
+  public Remarks remarks(Rule rule) {
+    boolean neverHolds = neverApplies(rule);
+    boolean vacuous =
+        neverHolds
+            || typings(rule)
+                .allMatch(
+                    typing ->
+                        !solver.deadline().hasPassed()
+                            && new RuleQuery(rule, typing, options).refinement().isVacuous(solver));
+    List<String> warnings = new ArrayList<>();
+    if (vacuous) {
+      warnings.add(
+          neverHolds
+              ? "warning: the precondition never holds"
+              : "warning: the source has undefined behaviour wherever the rule applies");
+    }
+    List<String> exposed = OtherUsers.exposed(rule);
+    if (!exposed.isEmpty()
+        && OtherUsers.added(rule, exposed)
+            .filter(shared -> prove(shared) instanceof Proof.Proved)
+            .isEmpty()) {
+      warnings.add(
+          "warning: proved only where no other user sees what the freeze chose; add "
+              + exposed.stream()
+                  .map(name -> "hasOneUse(%" + name + ")")
+                  .collect(Collectors.joining(" && ")));
+    }
+    return new Remarks(vacuous, warnings);
+  }
+
+  /** What there is to say of a rule that holds. */
+  public record Remarks(boolean vacuous, List<String> warnings) {}
+
+  /**
+   * Returns constants on which the precondition divides by zero, if the narrow typings have any.
+   */
+  public Optional<RuleWitness> faultInPrecondition(Rule rule) {
+    boolean divides =
+        rule.precondition()
+            .atoms()
+            .flatMap(atom -> atom.arguments().stream())
+            .flatMap(Expr::all)
+            .anyMatch(e -> e instanceof Expr.Call call && call.function().isDivision());
+    for (Typing typing : typings(rule).limit(divides ? 8 : 0).toList()) {
+      try {
+        RuleQuery query = new RuleQuery(rule, typing, options);
+        if (solver.solve(query.terms(), query.preconditionFaults()) instanceof Answer.Sat sat) {
+          return Optional.of(query.witness(sat.model()));
+        }
+      } catch (TooLarge e) {
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean neverApplies(Rule rule) {
+    return typings(rule)
+        .map(typing -> new RuleQuery(rule, typing, options))
+        .allMatch(
+            query ->
+                !solver.deadline().hasPassed()
+                    && solver.solve(query.terms(), query.applies()) instanceof Answer.Unsat);
+  }
+
+  private Proof check(Rule rule, Typing typing) {
+    RuleQuery.Found found;
+    try {
+      found = new RuleQuery(new Terms(), rule, typing, options, true).check(solver);
+    } catch (TooLarge e) {
+      return new Proof.Open(typing, "undef is read along too many paths", List.of());
+    }
+    if (found.finding() instanceof QueryResult.Proved proved) {
+      return new Proof.Proved(proved.engine(), List.of(typing.widest()));
+    }
+    if (found.finding() instanceof QueryResult.Broken broken) {
+      return confirm(rule, Objects.requireNonNull(found.witness()), broken.engine(), true)
+          .<Proof>map(refuted -> refuted)
+          .orElseGet(() -> unconfirmed(rule, typing, Objects.requireNonNull(found.witness())));
+    }
+    return new Proof.Open(typing, ((QueryResult.Unknown) found.finding()).reason(), List.of());
+  }
+
+  /** Only where there are choices can the terms and the interpreter differ in good faith. */
+  private static Proof unconfirmed(Rule rule, Typing typing, RuleWitness witness) {
+    IrFunction source = new Instance(rule, typing).source();
+    boolean chooses =
+        witness.hasUndef()
+            || source.instructions().stream()
+                .anyMatch(
+                    i ->
+                        i.opcode() == Opcode.FREEZE
+                            || i.operands().stream()
+                                .anyMatch(o -> o instanceof Constant c && c.hasUndef()));
+    if (!chooses) {
+      throw new SoundcheckFault(
+          "the interpreter does not confirm "
+              + RuleExplanation.inputs(witness)
+              + " at "
+              + typing
+              + " against "
+              + rule.name());
+    }
+    return new Proof.Open(typing, "the interpreter could not confirm a witness", List.of());
+  }
+
+  private Optional<Proof.Refuted> confirm(
+      Rule rule, RuleWitness witness, String engine, boolean narrowest) {
+    return new RuleWitnessChecker(rule, witness)
+        .failure(() -> Solver.of(verifier))
+        .map(failure -> new Proof.Refuted(witness, failure, engine, narrowest));
+  }
+}

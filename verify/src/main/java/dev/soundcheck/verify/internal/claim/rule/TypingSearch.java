@@ -1,0 +1,149 @@
+package dev.soundcheck.verify.internal.claim.rule;
+
+import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.internal.engine.Engines;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks typings in order, on as many threads as can be borrowed. Typings are handed out in order
+ * and every one that is started is finished, so the first that fails does not depend on the
+ * threads.
+ */
+final class TypingSearch {
+  /** A rule that is done sooner than this is not worth a thread. */
+  private static final long PATIENCE_NANOS = 20_000_000;
+
+  private static final long STACK_BYTES = 64 << 20;
+
+  private final Iterator<Typing> typings;
+  private final Function<Typing, Proof> check;
+  private final Deadline deadline;
+  private final Cores cores;
+  private final TreeMap<Long, Proof.Refuted> refuted = new TreeMap<>();
+  private final TreeMap<Long, Proof.Open> open = new TreeMap<>();
+  private final TreeSet<Integer> widths = new TreeSet<>();
+  private @Nullable Throwable thrown;
+  private String engine = "";
+  private long started;
+
+  private record Turn(long index, Typing typing) {}
+
+  /**
+   * @param check decides one typing
+   */
+  TypingSearch(
+      Iterator<Typing> typings, Function<Typing, Proof> check, Deadline deadline, Cores cores) {
+    this.typings = typings;
+    this.check = check;
+    this.deadline = deadline;
+    this.cores = cores;
+  }
+
+  Proof run() {
+    List<Thread> threads = new ArrayList<>();
+    long start = System.nanoTime();
+    while (step()) {
+      if (System.nanoTime() - start > PATIENCE_NANOS && cores.borrow()) {
+        Thread thread = new Thread(null, this::help, "typings", STACK_BYTES);
+        thread.setDaemon(true);
+        threads.removeIf(other -> !other.isAlive());
+        threads.add(thread);
+        thread.start();
+      }
+    }
+    threads.forEach(TypingSearch::await);
+    return outcome();
+  }
+
+  private void help() {
+    try {
+      boolean more = true;
+      while (more && !cores.areShort()) {
+        more = step();
+      }
+    } finally {
+      cores.giveBack();
+    }
+  }
+
+  private boolean step() {
+    Turn turn = take();
+    if (turn == null) {
+      return false;
+    }
+    try {
+      record(turn, check.apply(turn.typing()));
+    } catch (RuntimeException | Error e) {
+      fail(e);
+    }
+    return true;
+  }
+
+  private synchronized @Nullable Turn take() {
+    if (!refuted.isEmpty() || thrown != null || !typings.hasNext() || deadline.hasPassed()) {
+      return null;
+    }
+    return new Turn(started++, typings.next());
+  }
+
+  private synchronized void record(Turn turn, Proof proof) {
+    widths.add(turn.typing().widest());
+    if (proof instanceof Proof.Proved proved) {
+      engine = engine.isEmpty() ? proved.engine() : Engines.heavier(engine, proved.engine());
+    } else if (proof instanceof Proof.Refuted failure) {
+      refuted.put(turn.index(), failure);
+    } else {
+      open.put(turn.index(), (Proof.Open) proof);
+    }
+  }
+
+  private synchronized void fail(Throwable e) {
+    thrown = thrown == null ? e : thrown;
+  }
+
+  private synchronized Proof outcome() {
+    if (thrown instanceof RuntimeException e) {
+      throw e;
+    }
+    if (thrown instanceof Error e) {
+      throw e;
+    }
+    if (!refuted.isEmpty()) {
+      Proof.Refuted first = refuted.firstEntry().getValue();
+      boolean narrowest = open.headMap(refuted.firstKey()).isEmpty();
+      return new Proof.Refuted(first.witness(), first.failure(), first.engine(), narrowest);
+    }
+    if (typings.hasNext()) {
+      open.put(started, new Proof.Open(typings.next(), "time ran out", List.of()));
+    }
+    if (open.isEmpty()) {
+      return started == 0 ? new Proof.Untyped() : new Proof.Proved(engine, List.copyOf(widths));
+    }
+    open.values().forEach(gap -> widths.remove(gap.at().widest()));
+    Proof.Open first = open.firstEntry().getValue();
+    return new Proof.Open(first.at(), first.reason(), List.copyOf(widths));
+  }
+
+  /** The thread ends by the deadline, and must not outlive the solvers that it uses. */
+  private static void await(Thread thread) {
+    boolean interrupted = false;
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
+        thread.interrupt();
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,223 @@
+package dev.soundcheck.verify.internal.claim.rule.infer;
+
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.rule.internal.Builtin;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Predicate;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Lists the atoms up to a cost, keeping the cheapest of those that agree on some examples. */
+final class Atoms {
+  private static final int MOST = 60_000;
+  private static final List<Predicate> OF_ONE =
+      List.of(Predicate.SIGN_BIT, Predicate.POWER_OF_2, Predicate.POWER_OF_2_OR_ZERO);
+  private static final List<Predicate> OF_TWO =
+      Arrays.stream(Predicate.values())
+          .filter(p -> p.arity() == 2 && p != Predicate.MASKED_ZERO)
+          .toList();
+
+  /** An atom, and a bit for each example that it holds of. */
+  record Row(Atom atom, int cost, BitSet holds) {}
+
+  private record Column(Quantity quantity, LongBuffer values) {}
+
+  private final List<Example> examples;
+  private final Map<BitSet, Row> rows = new LinkedHashMap<>();
+  private final List<Column> columns = new ArrayList<>();
+
+  private Atoms(List<Example> examples) {
+    this.examples = examples;
+  }
+
+  static List<Row> list(Vocabulary vocabulary, List<Example> examples, int mostCost) {
+    Atoms atoms = new Atoms(examples);
+    Set<List<Object>> seen = new HashSet<>();
+    for (Quantity quantity : vocabulary.quantities()) {
+      if (quantity.cost() + 2 <= mostCost) {
+        LongBuffer values =
+            LongBuffer.wrap(examples.stream().mapToLong(quantity::aligned).toArray());
+        boolean isNew = seen.add(List.of(quantity.type(), values));
+        if (isNew || quantity.cost() == 1) {
+          atoms.columns.add(new Column(quantity, values));
+        }
+      }
+    }
+    for (int cost = 2; cost <= mostCost; cost++) {
+      atoms.tests(cost);
+      atoms.comparisons(cost);
+      atoms.subsets(cost);
+    }
+    vocabulary.inputs().forEach(input -> atoms.analyses(input, vocabulary.inputs()));
+    return List.copyOf(atoms.rows.values());
+  }
+
+  private void comparisons(int cost) {
+    for (int i = 0; i < columns.size() && rows.size() < MOST; i++) {
+      Quantity first = columns.get(i).quantity();
+      for (int j = 0; j < i; j++) {
+        Quantity second = columns.get(j).quantity();
+        if (first.cost() + second.cost() + 1 > cost) {
+          break;
+        }
+        if (first.type() == second.type() && first.cost() + second.cost() + 1 == cost) {
+          boolean swap = second.anchored() && (!first.anchored() || first.cost() <= 2);
+          compare(columns.get(swap ? j : i), columns.get(swap ? i : j));
+        }
+      }
+    }
+  }
+
+  /** Adds {@code (a & b) == b}, in which the second b is little more to read. */
+  private void subsets(int cost) {
+    List<Quantity> masks =
+        columns.stream().map(Column::quantity).filter(q -> q.anchored() && q.cost() <= 2).toList();
+    for (Quantity a : masks) {
+      for (Quantity b : masks) {
+        if (a.type() == b.type()
+            && a.cost() + b.cost() + 3 == cost
+            && Math.min(a.cost(), b.cost()) == 1) {
+          Quantity both = a.apply(Builtin.AND, b).costing(a.cost() + 2);
+          add(
+              new Atom.Compare(Comparison.NE, both, b),
+              not(add(new Atom.Compare(Comparison.EQ, both, b))));
+        }
+      }
+    }
+  }
+
+  private void compare(Column left, Column right) {
+    // With no constant to fix their type, both sides are i64, and agree with us only as counts.
+    boolean anchored = left.quantity().anchored() || right.quantity().anchored();
+    if (!anchored && !(isCount(left.quantity()) && isCount(right.quantity()))) {
+      return;
+    }
+    long[] lefts = left.values().array();
+    long[] rights = right.values().array();
+    int words = (examples.size() + 63) / 64;
+    long[][] less = new long[4][words];
+    for (int i = 0; i < examples.size(); i++) {
+      long a = lefts[i];
+      long b = rights[i];
+      long signsDiffer = (a ^ b) >>> 63;
+      long below = a < b ? 1 : 0;
+      long above = a > b ? 1 : 0;
+      less[0][i >> 6] |= (below | above) << i;
+      less[1][i >> 6] |= (below ^ signsDiffer) << i;
+      less[2][i >> 6] |= below << i;
+    }
+    for (int word = 0; word < words; word++) {
+      less[3][word] = less[0][word] & ~less[2][word];
+    }
+    BitSet differ = BitSet.valueOf(less[0]);
+    BitSet unsignedAbove = (BitSet) differ.clone();
+    unsignedAbove.andNot(BitSet.valueOf(less[1]));
+    both(Comparison.NE, left, right, differ);
+    if (anchored) {
+      both(Comparison.SLT, left, right, BitSet.valueOf(less[2]));
+      both(Comparison.SGT, left, right, BitSet.valueOf(less[3]));
+    }
+    both(Comparison.ULT, left, right, BitSet.valueOf(less[1]));
+    both(Comparison.UGT, left, right, unsignedAbove);
+  }
+
+  private void both(Comparison comparison, Column left, Column right, BitSet holds) {
+    add(new Atom.Compare(comparison, left.quantity(), right.quantity()), holds);
+    add(new Atom.Compare(comparison.inverse(), left.quantity(), right.quantity()), not(holds));
+  }
+
+  private void tests(int cost) {
+    List<Quantity> anchored =
+        columns.stream().map(Column::quantity).filter(Quantity::anchored).toList();
+    for (Quantity first : anchored) {
+      for (Predicate predicate : OF_ONE) {
+        test(predicate, List.of(first), cost);
+      }
+      if (first.cost() == 1) {
+        test(Predicate.SHIFTED_MASK, List.of(first), cost);
+      }
+      for (Quantity second : first.cost() == 1 ? anchored : List.<Quantity>of()) {
+        if (second.type() == first.type() && second.cost() <= 2 && !second.equals(first)) {
+          OF_TWO.forEach(predicate -> test(predicate, List.of(first, second), cost));
+        }
+      }
+    }
+  }
+
+  private void test(Predicate predicate, List<Quantity> arguments, int cost) {
+    Atom atom = new Atom.Test(predicate, arguments, false);
+    if (atom.cost() == cost) {
+      BitSet holds = add(atom);
+      add(new Atom.Test(predicate, arguments, true), not(holds));
+    }
+  }
+
+  /** An analysis that says no says nothing, so these atoms are never negated. */
+  private void analyses(Quantity input, List<Quantity> inputs) {
+    add(new Atom.Test(Predicate.POWER_OF_2, List.of(input), false));
+    add(new Atom.Test(Predicate.POWER_OF_2_OR_ZERO, List.of(input), false));
+    Quantity zeros = input.apply(Builtin.KNOWN_ZEROS);
+    Quantity none = Quantity.literal(input.type(), 0);
+    add(new Atom.Compare(Comparison.NE, input.apply(Builtin.KNOWN_ONES), none));
+    add(new Atom.Compare(Comparison.NE, zeros, none));
+    for (Column column : columns) {
+      Quantity constant = column.quantity();
+      if (constant.type() == input.type() && constant.cost() <= 3) {
+        add(new Atom.Test(Predicate.MASKED_ZERO, List.of(input, constant), false));
+      }
+      if (constant.type() == input.type() && constant.cost() == 1) {
+        overflows(input, constant);
+        overflows(constant, input);
+      }
+    }
+    for (Quantity other : inputs) {
+      if (other.type() == input.type()) {
+        overflows(input, other);
+        Quantity either = zeros.apply(Builtin.OR, other.apply(Builtin.KNOWN_ZEROS)).costing(3);
+        add(new Atom.Compare(Comparison.EQ, either, Quantity.literal(input.type(), -1)));
+      }
+    }
+  }
+
+  private void overflows(Quantity first, Quantity second) {
+    OF_TWO.forEach(predicate -> add(new Atom.Test(predicate, List.of(first, second), false)));
+  }
+
+  private BitSet add(Atom atom) {
+    BitSet holds = new BitSet();
+    for (int i = 0; i < examples.size(); i++) {
+      holds.set(i, atom.holds(examples.get(i)));
+    }
+    add(atom, holds);
+    return holds;
+  }
+
+  private void add(Atom atom, BitSet holds) {
+    rows.putIfAbsent(holds, new Row(atom, atom.cost(), holds));
+  }
+
+  private BitSet not(BitSet holds) {
+    BitSet others = (BitSet) holds.clone();
+    others.flip(0, examples.size());
+    return others;
+  }
+
+  private static boolean isCount(Quantity quantity) {
+    if (quantity.expr() instanceof Expr.Literal literal) {
+      return literal.value().signum() >= 0;
+    }
+    return quantity.expr() instanceof Expr.Call call
+        && switch (call.function()) {
+          case LOG2, LEADING_ZEROS, TRAILING_ZEROS -> true;
+          case WIDTH -> quantity.cost() == 1;
+          default -> false;
+        };
+  }
+}

@@ -1,0 +1,160 @@
+package dev.soundcheck.verify.internal.claim.rule.infer;
+
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.RuleStatement;
+import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.internal.claim.rule.RuleProver;
+import dev.soundcheck.verify.internal.claim.rule.RuleQuery;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+
+/** Choices of the unknowns at which a rule is known to be right, and to be wrong. */
+final class Examples {
+  private static final int MOST_TYPINGS = 40;
+  private static final long MOST_WORK = 1 << 22;
+  private static final int LABELLED_BY_SOLVER = 300;
+
+  private final Vocabulary vocabulary;
+  private final List<Example> good = new ArrayList<>();
+  private final List<Example> bad = new ArrayList<>();
+
+  /** Gathers examples where the precondition of {@code rule} holds, narrowest first. */
+  Examples(RuleProver prover, Rule rule, boolean runTime) {
+    // Written types are often too wide to tabulate, and what holds at them mostly holds at any.
+    Rule model = withFreeTypes(rule);
+    // Poison passes every analysis, so values of an input are all bad where its poison fails.
+    Options options = prover.options();
+    List<Typing> typings =
+        prover
+            .with(options.toBuilder().widths(1, Long.SIZE))
+            .typings(model)
+            .limit(MOST_TYPINGS)
+            .toList();
+    vocabulary = new Vocabulary(model, typings, runTime);
+    long work = 0;
+    for (Typing typing : typings) {
+      if (work > MOST_WORK || prover.solver().deadline().hasPassed()) {
+        break;
+      }
+      RuleQuery query = new RuleQuery(model, typing, options);
+      Optional<List<Integer>> widths = vocabulary.widths(typing);
+      Optional<TruthTable> table =
+          widths.flatMap(w -> TruthTable.of(query, query.applies(), vocabulary.unknowns()));
+      if (table.isPresent()) {
+        table.get().good().stream()
+            .forEach(i -> good.add(new Example(widths.get(), table.get().values(i))));
+        table.get().bad().stream()
+            .forEach(i -> bad.add(new Example(widths.get(), table.get().values(i))));
+        work += table.get().work();
+      }
+    }
+    if (work == 0 || prover.options().minWidth() > 1) {
+      prover
+          .typings(rule)
+          .findFirst()
+          .ifPresent(
+              typing -> label(prover.share(0.3), new RuleQuery(rule, typing, options), typing));
+    }
+  }
+
+  Vocabulary vocabulary() {
+    return vocabulary;
+  }
+
+  List<Example> good() {
+    return good;
+  }
+
+  List<Example> bad() {
+    return bad;
+  }
+
+  /** Adds a witness as a bad example, and returns it, unless it cannot be one. */
+  Optional<Example> refute(RuleWitness witness) {
+    List<Long> values = new ArrayList<>();
+    for (String name : vocabulary.unknowns()) {
+      if (!(Objects.requireNonNull(witness.values().get(name)).lanes().get(0)
+          instanceof Lane.Bits bits)) {
+        return Optional.empty();
+      }
+      values.add(bits.unsigned().longValue());
+    }
+    Optional<Example> example =
+        vocabulary.widths(witness.typing()).map(w -> new Example(w, values));
+    example.ifPresent(bad::add);
+    example.ifPresent(good::remove);
+    return example;
+  }
+
+  /** Asks the solver about values that tend to matter, at a typing too wide for a table. */
+  private void label(RuleProver prover, RuleQuery query, Typing typing) {
+    Optional<List<Integer>> widths = vocabulary.widths(typing);
+    Terms terms = query.terms();
+    Term fails = terms.and(query.applies(), TruthTable.fails(query));
+    Term live = terms.and(query.applies(), query.isLive());
+    Random random = new Random(prover.options().seed());
+    for (int i = 0;
+        i < LABELLED_BY_SOLVER && widths.isPresent() && !prover.solver().deadline().hasPassed();
+        i++) {
+      List<Long> values = new ArrayList<>();
+      Map<Term, Term> fixed = new HashMap<>();
+      for (String name : vocabulary.unknowns()) {
+        Term unknown = query.variable(name);
+        values.add(notable(random, unknown.width(), values) & (-1L >>> -unknown.width()));
+        fixed.put(unknown, terms.constant(unknown.width(), values.get(values.size() - 1)));
+      }
+      Answer answer = prover.solver().solve(terms, terms.substitute(fails, fixed));
+      if (answer instanceof Answer.Sat) {
+        bad.add(new Example(widths.get(), values));
+      } else if (answer instanceof Answer.Unsat
+          && prover.solver().solve(terms, terms.substitute(live, fixed)) instanceof Answer.Sat) {
+        good.add(new Example(widths.get(), values));
+      }
+    }
+  }
+
+  private static long notable(Random random, int width, List<Long> earlier) {
+    long base =
+        switch (random.nextInt(5)) {
+          case 0 -> 0;
+          case 1 -> 1L << random.nextInt(width);
+          case 2 -> random.nextInt(width);
+          case 3 ->
+              earlier.isEmpty() ? 1L << (width - 1) : earlier.get(random.nextInt(earlier.size()));
+          default -> random.nextLong();
+        };
+    return (random.nextInt(4) == 0 ? -base : base)
+        + (random.nextBoolean() ? 0 : random.nextInt(3) - 1);
+  }
+
+  private static Rule withFreeTypes(Rule rule) {
+    UnaryOperator<String> free =
+        type -> type.matches("i[0-9]+") && !type.equals("i1") ? "Free_" + type : type;
+    UnaryOperator<List<RuleStatement>> side =
+        statements ->
+            statements.stream()
+                .map(
+                    s ->
+                        new RuleStatement(
+                            s.name(),
+                            s.operation(),
+                            s.operands(),
+                            s.operandTypes().stream().map(free).toList(),
+                            free.apply(s.resultType())))
+                .toList();
+    return rule.with(rule.precondition(), side.apply(rule.source()), side.apply(rule.target()))
+        .orElse(rule);
+  }
+}

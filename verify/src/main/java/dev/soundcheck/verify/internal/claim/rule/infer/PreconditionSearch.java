@@ -1,0 +1,132 @@
+package dev.soundcheck.verify.internal.claim.rule.infer;
+
+import dev.soundcheck.rule.internal.Precondition;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.verify.internal.claim.rule.Proof;
+import dev.soundcheck.verify.internal.claim.rule.RuleProver;
+import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Learns what must be added to a rule's precondition. It learns from a sample of the examples, and
+ * enlarges the sample with those that a guess gets wrong and with the prover's witnesses.
+ */
+final class PreconditionSearch {
+  private static final int[] ATOM_COSTS = {5, 6, 7};
+  private static final int MOST_ALTERNATIVES = 3;
+  private static final int MOST_ROUNDS = 12;
+  private static final int FIRST_SAMPLE = 512;
+  private static final int ADDED_EACH_ROUND = 64;
+
+  private final Rule rule;
+  private final int alternatives;
+  private final Examples examples;
+  private final Random random;
+  private final List<Example> good;
+  private final List<Example> bad;
+
+  /**
+   * A rule with a precondition that has passed a screening.
+   *
+   * @param share how many of the good examples it accepts, from 0 to 1
+   */
+  record Guess(Rule rule, double share, int cost) {
+    double worth() {
+      return share + (share == 1 ? 0.1 : 0) - 0.004 * cost;
+    }
+  }
+
+  /**
+   * @param runTime whether the precondition may ask analyses about the inputs
+   */
+  PreconditionSearch(RuleProver prover, Rule rule, boolean runTime) {
+    this.rule = rule;
+    // Exact values let many analyses be patched together into something that no compiler could use.
+    this.alternatives = runTime ? 1 : MOST_ALTERNATIVES;
+    this.examples = new Examples(prover, rule, runTime);
+    this.random = new Random(prover.options().seed());
+    this.good = some(examples.good(), FIRST_SAMPLE);
+    this.bad = some(examples.bad(), FIRST_SAMPLE);
+  }
+
+  /** Returns the share of the examples that are good. */
+  double goodShare() {
+    return (double) examples.good().size()
+        / Math.max(1, examples.good().size() + examples.bad().size());
+  }
+
+  /** Takes a witness against a guess into account, and returns whether it could. */
+  boolean refute(RuleWitness witness) {
+    Optional<Example> example = examples.refute(witness);
+    example.ifPresent(found -> good.removeIf(found::equals));
+    example.ifPresent(bad::add);
+    return example.isPresent();
+  }
+
+  /** Returns the best guess, trying longer atoms only while none accepts every good example. */
+  Optional<Guess> guess(RuleProver prover) {
+    Guess best = null;
+    for (int cost : ATOM_COSTS) {
+      Guess next = best != null && best.share() == 1 ? null : guess(prover, cost);
+      best = next != null && (best == null || next.worth() > best.worth()) ? next : best;
+    }
+    return Optional.ofNullable(best);
+  }
+
+  private @Nullable Guess guess(RuleProver prover, int cost) {
+    Guess best = null;
+    Deadline deadline = prover.solver().deadline();
+    for (int round = 0; round < MOST_ROUNDS && !good.isEmpty() && !deadline.hasPassed(); round++) {
+      List<Example> sample = Stream.concat(good.stream(), bad.stream()).toList();
+      List<Atoms.Row> rows = Atoms.list(examples.vocabulary(), sample, cost);
+      Formula formula =
+          new Learner(rows, good.size(), bad.size(), deadline).learn(alternatives).orElse(null);
+      if (formula == null) {
+        break;
+      }
+      List<Example> admitted = examples.bad().stream().filter(formula::holds).toList();
+      if (!admitted.isEmpty()) {
+        bad.addAll(some(admitted, ADDED_EACH_ROUND));
+        continue;
+      }
+      Precondition both = Precondition.all(List.of(rule.precondition(), formula.condition()));
+      Rule guessed = rule.with(both, rule.source(), rule.target()).orElse(null);
+      if (guessed == null) {
+        break;
+      }
+      Optional<Proof.Refuted> refuted = CandidateRule.screen(prover, guessed);
+      if (refuted.isPresent()) {
+        if (refute(refuted.get().witness())) {
+          continue;
+        }
+        break;
+      }
+      List<Example> missed = examples.good().stream().filter(e -> !formula.holds(e)).toList();
+      Guess next =
+          new Guess(guessed, 1 - (double) missed.size() / examples.good().size(), formula.cost());
+      best = best == null || next.worth() > best.worth() ? next : best;
+      if (missed.isEmpty() || !good.stream().allMatch(formula::holds)) {
+        break;
+      }
+      good.addAll(some(missed, ADDED_EACH_ROUND));
+    }
+    return best;
+  }
+
+  /** Returns the narrowest few, where the odd cases are, and others at random. */
+  private List<Example> some(List<Example> all, int count) {
+    List<Example> chosen = new ArrayList<>(all);
+    if (all.size() > count) {
+      Collections.shuffle(chosen.subList(count / 8, all.size()), random);
+      chosen.subList(count, all.size()).clear();
+    }
+    return chosen;
+  }
+}

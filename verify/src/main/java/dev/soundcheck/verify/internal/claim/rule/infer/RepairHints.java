@@ -1,0 +1,78 @@
+package dev.soundcheck.verify.internal.claim.rule.infer;
+
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.internal.claim.rule.Proof;
+import dev.soundcheck.verify.internal.claim.rule.RuleProver;
+import dev.soundcheck.verify.internal.claim.rule.WidthsText;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What can cheaply be said of a wrong rule beside its witness. Each hint has been proved. */
+public final class RepairHints {
+  private RepairHints() {}
+
+  /**
+   * Returns whether the rule fails only at the witness's width, in words, as far as time allows.
+   */
+  public static Optional<String> extent(RuleProver prover, Rule rule, Proof.Refuted refuted) {
+    Typing typing = refuted.witness().typing();
+    if (!refuted.narrowest() || typing.widths().isEmpty()) {
+      return Optional.empty();
+    }
+    boolean single = typing.widths().size() == 1;
+    boolean atBit = typing.widths().containsValue(1);
+    Proof rest =
+        prover.prove(
+            rule,
+            prover
+                .typings(rule)
+                .filter(t -> atBit ? !t.widths().containsValue(1) : t.widest() > typing.widest()));
+    String there =
+        single
+            ? "at i" + typing.widest()
+            : atBit ? "where a type is i1" : "where the widest type is i" + typing.widest();
+    if (rest instanceof Proof.Proved) {
+      return Optional.of(
+          "fails only "
+              + there
+              + ", and holds at every other width up to i"
+              + prover.options().maxWidth());
+    }
+    return rest instanceof Proof.Open open && !open.provedWidths().isEmpty()
+        ? Optional.of(
+            "fails "
+                + there
+                + ", and otherwise holds at "
+                + WidthsText.describe(open.provedWidths())
+                + "; "
+                + open.stop())
+        : Optional.empty();
+  }
+
+  /** Returns the first change of flags, or freeze, that makes the rule right. */
+  public static Optional<String> repair(RuleProver prover, Rule rule, Proof.Refuted refuted) {
+    for (Supplier<Optional<CandidateRule>> search : repairs(prover, rule, refuted)) {
+      Optional<Suggestion> found =
+          search.get().flatMap(c -> c.supportedBy(prover, prover.prove(c.rule())));
+      if (found.isPresent()) {
+        return found.map(
+            s -> s.summary() + (s.complete() ? "" : " (proved at " + s.widths() + ")"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  static List<Supplier<Optional<CandidateRule>>> repairs(
+      RuleProver prover, Rule rule, Proof.Refuted refuted) {
+    FlagSearch flags = new FlagSearch(prover);
+    boolean defined =
+        refuted.witness().values().values().stream()
+            .noneMatch(value -> value.hasUndef() || value.hasPoison());
+    return List.of(
+        () -> flags.dropFromTarget(rule),
+        () -> flags.requireOfSource(rule),
+        () -> defined ? Optional.empty() : Freezing.repair(prover, rule));
+  }
+}

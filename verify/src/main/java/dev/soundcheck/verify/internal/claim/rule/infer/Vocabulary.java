@@ -1,0 +1,170 @@
+package dev.soundcheck.verify.internal.claim.rule.infer;
+
+import dev.soundcheck.rule.internal.Builtin;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.Typing;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The unknowns that a precondition may speak of, and the expressions to try over them. */
+final class Vocabulary {
+  private static final List<Builtin> COUNTS =
+      List.of(Builtin.LOG2, Builtin.TRAILING_ZEROS, Builtin.LEADING_ZEROS);
+  private static final List<Builtin> COMMUTATIVE =
+      List.of(Builtin.AND, Builtin.OR, Builtin.XOR, Builtin.ADD, Builtin.MUL);
+  private static final List<Builtin> ORDERED =
+      List.of(Builtin.SUB, Builtin.SHL, Builtin.LSHR, Builtin.ASHR, Builtin.UREM, Builtin.SREM);
+
+  private final List<String> unknowns = new ArrayList<>();
+
+  /** For each type, the name of a value that has it. */
+  private final List<String> types = new ArrayList<>();
+
+  private final List<Quantity> symbols = new ArrayList<>();
+  private final List<Quantity> inputs = new ArrayList<>();
+  private final List<Quantity> quantities = new ArrayList<>();
+
+  /**
+   * @param typings some of the rule's, which show the types that are always narrower than others
+   * @param runTime whether the rule's inputs are unknowns too, for analyses to speak of
+   */
+  Vocabulary(Rule rule, List<Typing> typings, boolean runTime) {
+    unknowns.addAll(rule.symbols());
+    rule.inputs().forEach(input -> unknowns.add("%" + input));
+    Stream.concat(unknowns.stream(), rule.source().stream().map(s -> "%" + s.name()))
+        .filter(name -> types.stream().noneMatch(type -> rule.types().same(type, name)))
+        .forEachOrdered(types::add);
+    unknowns.removeIf(name -> !runTime && name.startsWith("%"));
+    for (String name : unknowns) {
+      int index = unknowns.indexOf(name);
+      int type =
+          types.indexOf(
+              types.stream().filter(t -> rule.types().same(t, name)).findFirst().orElseThrow());
+      (name.startsWith("%") ? inputs : symbols)
+          .add(new Quantity(named(name), type, 1, true, e -> e.values().get(index)));
+    }
+    for (int type = 0; type < types.size(); type++) {
+      addType(type, typings);
+    }
+    quantities.sort(Comparator.comparingInt(Quantity::cost));
+  }
+
+  /** Returns the names, as written, whose values an example holds. */
+  List<String> unknowns() {
+    return unknowns;
+  }
+
+  /** Returns the inputs that are unknowns. */
+  List<Quantity> inputs() {
+    return inputs;
+  }
+
+  /** Returns the constant expressions, cheapest first. */
+  List<Quantity> quantities() {
+    return quantities;
+  }
+
+  /** Returns the widths of an example at {@code typing}, unless one is more than a long holds. */
+  Optional<List<Integer>> widths(Typing typing) {
+    List<Integer> widths = types.stream().map(typing::width).toList();
+    return Collections.max(widths) <= Long.SIZE ? Optional.of(widths) : Optional.empty();
+  }
+
+  private void addType(int type, List<Typing> typings) {
+    List<Quantity> own = symbols.stream().filter(s -> s.type() == type).toList();
+    Quantity one = Quantity.literal(type, 1);
+    Quantity ones = Quantity.literal(type, -1);
+    Quantity width = width(type, type);
+    Quantity top = width.apply(Builtin.SUB, one).costing(2);
+    Quantity signBit = one.apply(Builtin.SHL, top).costing(2);
+    quantities.addAll(own);
+    quantities.addAll(List.of(Quantity.literal(type, 0), one, ones, width, top, signBit));
+    quantities.add(ones.apply(Builtin.LSHR, one).costing(2));
+    List<Quantity> unary = new ArrayList<>();
+    for (Quantity symbol : own) {
+      unary.addAll(unary(symbol));
+      COUNTS.forEach(count -> unary.add(symbol.as(count, type)));
+      quantities.add(width.apply(Builtin.SUB, symbol));
+      quantities.add(symbol.apply(Builtin.NEG).apply(Builtin.AND, symbol).costing(3));
+    }
+    for (int other = 0; other < types.size(); other++) {
+      if (other != type && !own.isEmpty()) {
+        unary.addAll(from(other, type, typings));
+      }
+    }
+    quantities.addAll(unary);
+    for (int i = 0; i < own.size(); i++) {
+      Quantity left = own.get(i);
+      for (int j = 0; j < own.size(); j++) {
+        for (Builtin operator : i < j ? COMMUTATIVE : List.<Builtin>of()) {
+          quantities.add(left.apply(operator, own.get(j)));
+        }
+        for (Builtin operator : i != j ? ORDERED : List.<Builtin>of()) {
+          quantities.add(left.apply(operator, own.get(j)));
+        }
+      }
+      for (Quantity right : unary) {
+        for (Builtin operator : List.of(Builtin.AND, Builtin.OR, Builtin.UREM, Builtin.SREM)) {
+          quantities.add(left.apply(operator, right));
+        }
+      }
+    }
+  }
+
+  private static List<Quantity> unary(Quantity symbol) {
+    Quantity one = Quantity.literal(symbol.type(), 1);
+    Quantity ones = Quantity.literal(symbol.type(), -1);
+    return Stream.of(
+            symbol.apply(Builtin.NOT),
+            symbol.apply(Builtin.NEG),
+            symbol.apply(Builtin.ADD, one),
+            symbol.apply(Builtin.SUB, one),
+            one.apply(Builtin.SHL, symbol),
+            ones.apply(Builtin.SHL, symbol),
+            ones.apply(Builtin.LSHR, symbol),
+            symbol.apply(Builtin.ABS))
+        .map(quantity -> quantity.costing(2))
+        .toList();
+  }
+
+  /** Returns what brings the width and the symbols of {@code other} to {@code type}. */
+  private List<Quantity> from(int other, int type, List<Typing> typings) {
+    Set<Integer> orders = new HashSet<>();
+    for (Typing typing : typings) {
+      orders.add(Integer.signum(typing.width(types.get(other)) - typing.width(types.get(type))));
+    }
+    List<Quantity> brought = new ArrayList<>();
+    Quantity width = width(other, type);
+    Quantity ones = Quantity.literal(type, -1);
+    brought.add(width.costing(2));
+    brought.add(ones.apply(Builtin.SHL, width).costing(2));
+    brought.add(ones.apply(Builtin.SHL, width).apply(Builtin.NOT).costing(3));
+    brought.add(width(type, type).apply(Builtin.SUB, width));
+    List<Builtin> casts =
+        orders.equals(Set.of(-1))
+            ? List.of(Builtin.ZEXT, Builtin.SEXT)
+            : orders.equals(Set.of(1)) ? List.of(Builtin.TRUNC) : List.of();
+    for (Quantity symbol : symbols) {
+      for (Builtin cast : symbol.type() == other ? casts : List.<Builtin>of()) {
+        brought.add(symbol.as(cast, type));
+        unary(symbol).subList(0, 4).forEach(near -> quantities.add(near.as(cast, type)));
+      }
+    }
+    return brought;
+  }
+
+  private Quantity width(int of, int type) {
+    return new Quantity(named(types.get(of)), of, 0, true, e -> 0).as(Builtin.WIDTH, type);
+  }
+
+  static Expr named(String name) {
+    return name.startsWith("%") ? new Expr.Value(name.substring(1)) : new Expr.Symbol(name);
+  }
+}

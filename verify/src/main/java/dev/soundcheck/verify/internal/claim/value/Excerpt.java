@@ -1,0 +1,116 @@
+package dev.soundcheck.verify.internal.claim.value;
+
+import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.value.monitor.Violation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Shows the start of an execution, the place where it breaks a claim, and its end. */
+final class Excerpt implements Tracer {
+  private static final int AT_START = 4;
+  private static final int BEFORE_BREACH = 7;
+  private static final int AT_END = 4;
+
+  private final Violation breach;
+  private final List<String[]> rows = new ArrayList<>();
+  private String label;
+  private long step;
+  private long lastShown;
+
+  private Excerpt(Violation breach, String entry) {
+    this.breach = breach;
+    this.label = Names.quoted(entry) + ":";
+  }
+
+  static List<String> of(IrFunction function, Map<String, String> arguments, Violation breach) {
+    Excerpt excerpt = new Excerpt(breach, function.entry().label());
+    excerpt.run(function);
+    int labels = excerpt.widest(0, 8);
+    int texts = excerpt.widest(1, 0);
+    List<String> lines = new ArrayList<>();
+    if (!arguments.isEmpty()) {
+      lines.add(
+          pad("inputs", labels)
+              + arguments.entrySet().stream()
+                  .map(each -> each.getKey() + " = " + each.getValue())
+                  .collect(Collectors.joining("   ")));
+    }
+    for (String[] row : excerpt.rows) {
+      lines.add((pad(row[0], labels) + pad(row[1], texts) + row[2]).stripTrailing());
+    }
+    lines.add(pad("then", labels) + "the execution " + breach.ending());
+    return lines;
+  }
+
+  @Override
+  public void computed(Instruction instruction, Constant value, String note) {
+    if (isShown()) {
+      add(
+          instruction.toString(),
+          value.lanes().isEmpty() ? "" : value + (note.isEmpty() ? "" : ": " + note));
+    }
+  }
+
+  @Override
+  public void branched(Block from, Block to) {
+    if (isShown() && !label.isEmpty()) {
+      add(from.terminator().toString().lines().findFirst().orElse(""), "");
+    }
+    label = Names.quoted(to.label()) + ":";
+  }
+
+  private void run(IrFunction function) {
+    Interpreter interpreter =
+        new Interpreter(function, breach.inputs().arguments(), breach.inputs().oracle(), this);
+    while (true) {
+      if (step == breach.step()) {
+        rows.add(new String[] {"", "^ here " + breach.what(), ""});
+      }
+      if (step >= breach.lastStep() || interpreter.outcome().isPresent()) {
+        return;
+      }
+      step++;
+      interpreter.step();
+      lastShown = isShown() && lastShown == step - 1 ? step : lastShown;
+    }
+  }
+
+  private boolean isShown() {
+    return step <= AT_START
+        || (step > breach.step() - BEFORE_BREACH && step <= breach.step())
+        || step > breach.lastStep() - AT_END;
+  }
+
+  private void add(String text, String value) {
+    if (step > lastShown + 1) {
+      rows.add(
+          new String[] {
+            "", String.format(Locale.ROOT, "... %,d instructions later", step - lastShown - 1), ""
+          });
+    }
+    lastShown = step;
+    rows.add(new String[] {label, text, value});
+    label = "";
+  }
+
+  private int widest(int column, int least) {
+    return 1
+        + rows.stream()
+            .filter(row -> column == 0 || !row[2].isEmpty())
+            .mapToInt(row -> row[column].length() + column)
+            .reduce(least, Math::max);
+  }
+
+  private static String pad(String text, int width) {
+    return text + " ".repeat(Math.max(1, width - text.length()));
+  }
+}

@@ -1,0 +1,314 @@
+package dev.soundcheck.verify.internal.claim.value;
+
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.verify.Engine;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.SoundcheckFault;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.value.induction.Effort;
+import dev.soundcheck.verify.internal.claim.value.induction.InductionProver;
+import dev.soundcheck.verify.internal.claim.value.induction.TooLong;
+import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
+import dev.soundcheck.verify.internal.claim.value.monitor.Monitor;
+import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
+import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Expression;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Settles the statements of one function, cheapest step first. The steps that serve all statements
+ * share half of a time-out for every twenty, and each statement that is left then gets the other
+ * half to itself.
+ */
+final class StatementSearch {
+  private static final long SHORT_RUN = 400;
+
+  /** How many statements share one half of a time-out. */
+  private static final int SHARING = 20;
+
+  private final Verifier verifier;
+  private final Options options;
+  private final Scope scope;
+  private final List<Statement> statements;
+  private final ViolationSearch hunt;
+  private final Set<Integer> open = new TreeSet<>();
+  private final Set<Integer> unfinished = new HashSet<>();
+  private final Map<Integer, Result> results = new HashMap<>();
+  private final long patience;
+  private boolean defined;
+  private boolean runsLong;
+
+  StatementSearch(Verifier verifier, Scope scope, List<Statement> statements) {
+    this.verifier = verifier;
+    this.options = verifier.options();
+    this.scope = scope;
+    this.statements = statements;
+    this.hunt = new ViolationSearch(scope, statements, options);
+    this.patience = Math.max(1, Deadline.after(options.timeout()).millisLeft() / 20);
+    IntStream.range(0, statements.size()).forEach(open::add);
+  }
+
+  List<Result> results() {
+    Solver shared = shared();
+    guess(6, SHORT_RUN, shared.deadline());
+    String obstacle = "time ran out";
+    try {
+      for (InductionProver.Share share :
+          open.isEmpty()
+              ? List.<InductionProver.Share>of()
+              : InductionProver.shareOut(scope, statements, options)) {
+        if (!openAmong(share.statements()).isEmpty()) {
+          settle(
+              share.prover().get(),
+              share.statements(),
+              shared.deadline().hasPassed() ? shared() : shared);
+        }
+      }
+    } catch (TooLong | TooLarge e) {
+      obstacle = String.valueOf(e.getMessage());
+      guess(200, Monitor.MOST_STEPS / 100, half().deadline());
+    }
+    for (int index : List.copyOf(open)) {
+      giveUp(index, obstacle + "; no witness in " + hunt.coverage());
+    }
+    return IntStream.range(0, statements.size()).mapToObj(results::get).toList();
+  }
+
+  private void settle(InductionProver prover, Set<Integer> share, Solver solver) {
+    together(prover, share, solver);
+    // A count says how far a loop goes, which most other statements about it rest on.
+    boolean learnt = false;
+    for (int index : share) {
+      if (open.contains(index) && statements.get(index) instanceof Statement.Backedges) {
+        learnt |= alone(prover, index);
+      }
+    }
+    if (learnt) {
+      prove(prover, easyAmong(share), Effort.WIDE, shared(), patience);
+    }
+    for (int index : share) {
+      if (open.contains(index)) {
+        alone(prover, index);
+      }
+    }
+    boolean anyProved =
+        share.stream().map(results::get).anyMatch(result -> result.verdict() == Verdict.PROVED);
+    if (anyProved && !defined && prover.isAlwaysUndefined(part(half(), 0.1))) {
+      share.forEach(
+          index ->
+              results.computeIfPresent(
+                  index,
+                  (unused, result) ->
+                      result.verdict() == Verdict.PROVED
+                          ? Result.vacuous(result.engine())
+                          : result));
+    }
+  }
+
+  private void together(InductionProver prover, Set<Integer> share, Solver solver) {
+    prover.evident(openAmong(share)).forEach(index -> proved(index, "simplifier"));
+    prove(prover, easyAmong(share), Effort.QUICK, part(solver, 0.4), patience);
+    if (openAmong(share).isEmpty()) {
+      return;
+    }
+    // Without arguments there may be just one execution, and running it settles everything.
+    guess(hunt.readsArguments() ? 0 : 1, 300_000, solver.deadline().share(0.5));
+    guess(30, 5 * SHORT_RUN, solver.deadline().share(0.1));
+    unroll(prover, easyAmong(share), InductionProver.SHALLOW, part(solver, 0.15));
+    if (!openAmong(share).isEmpty() && scope.flow().hasCycle()) {
+      // Even with no easy statement left, the invariants that this finds serve the hard ones.
+      prover
+          .prove(easyAmong(share), Effort.WIDE, part(solver, 0.7), patience)
+          .forEach(this::proved);
+    }
+    if (runsLong && !openAmong(share).isEmpty()) {
+      guess(
+          hunt.readsArguments() ? 3 : 1,
+          hunt.readsArguments() ? 100_000 : Monitor.MOST_STEPS,
+          solver.deadline());
+    }
+  }
+
+  /** Spends a statement's own time on it, and returns whether it is proved. */
+  private boolean alone(InductionProver prover, int index) {
+    Solver solver = half();
+    Set<Integer> one = Set.of(index);
+    prove(prover, one, Effort.FOCUSED, part(solver, 0.4), Long.MAX_VALUE);
+    if (scope.flow().hasCycle()) {
+      suggest(prover, index, 1 << 10, part(solver, 0.15));
+      prove(prover, one, Effort.DEEP, part(solver, 0.5), Long.MAX_VALUE);
+      unroll(prover, one, 18, part(solver, 0.2));
+      suggest(prover, index, 1 << 20, part(solver, 0.8));
+    }
+    unroll(prover, one, 70, part(solver, 0.7));
+    if (open.contains(index)) {
+      guess(100, runsLong ? 20_000 : 5 * SHORT_RUN, solver.deadline().share(0.5));
+    }
+    if (open.contains(index)) {
+      giveUp(index, whyUnknown(prover, index));
+    }
+    return Objects.requireNonNull(results.get(index)).verdict() == Verdict.PROVED;
+  }
+
+  private String whyUnknown(InductionProver prover, int index) {
+    String why =
+        prover.wasTooHard(index)
+            ? "the solver ran out of time"
+            : "no inductive invariant was found";
+    if (unfinished.contains(index)) {
+      why = "it is false in a run that came to no end free of undefined behaviour";
+    } else if (scope.function().instructions().stream()
+        .anyMatch(
+            each ->
+                each.opcode() == Opcode.LOAD && !((Detail.Access) each.detail()).isVolatile())) {
+      why += ", and a witness may not rely on what memory holds";
+    }
+    int iterations = prover.iterationsCovered(index);
+    return why
+        + "; no witness in "
+        + (iterations == 0 ? "" : "the first " + iterations + " iterations, nor in ")
+        + hunt.coverage();
+  }
+
+  private void prove(
+      InductionProver prover, Set<Integer> wanted, Effort effort, Solver solver, long millis) {
+    if (!openAmong(wanted).isEmpty()) {
+      prover.prove(openAmong(wanted), effort, solver, millis).forEach(this::proved);
+    }
+  }
+
+  private void unroll(InductionProver prover, Set<Integer> wanted, int iterations, Solver solver) {
+    if (!openAmong(wanted).isEmpty() && !solver.deadline().hasPassed()) {
+      prover
+          .unroll(
+              openAmong(wanted),
+              iterations,
+              solver,
+              lead -> follow(lead, 50_000, solver.deadline()))
+          .forEach(index -> proved(index, "unrolling"));
+    }
+  }
+
+  private void suggest(InductionProver prover, int index, long mostIterations, Solver solver) {
+    long maxSteps =
+        Math.min(Monitor.MOST_STEPS, 4 * mostIterations * scope.function().instructions().size());
+    for (boolean ending : List.of(true, false)) {
+      if (open.contains(index) && !solver.deadline().hasPassed()) {
+        prover
+            .suggest(index, mostIterations, ending, part(solver, 0.3))
+            .ifPresent(lead -> follow(lead, maxSteps, solver.deadline()));
+      }
+    }
+  }
+
+  private void guess(int runs, long maxSteps, Deadline deadline) {
+    for (int i = 0; i < runs && !open.isEmpty() && (i == 0 || !deadline.hasPassed()); i++) {
+      learn(hunt.guess(open, maxSteps, deadline::hasPassed), "sampling");
+    }
+  }
+
+  private Set<Integer> follow(Lead lead, long maxSteps, Deadline deadline) {
+    MonitorResult run = hunt.follow(lead, open, maxSteps, deadline::hasPassed);
+    learn(run, "search");
+    return run.breaches().keySet();
+  }
+
+  private void learn(MonitorResult run, String engine) {
+    defined |= run.defined();
+    runsLong |= run.cut();
+    unfinished.addAll(run.unfinished());
+    run.breaches()
+        .forEach(
+            (index, breach) -> {
+              ValueClaim claim = new ValueClaim(scope.function(), statements.get(index));
+              ValueWitness witness = ValueWitness.confirmed(claim, scope, breach);
+              close(index, Result.refuted(engine, breach.what(), witness));
+            });
+    if (hunt.isExhaustive(run) && run.defined() && options.engine() != Engine.Z3) {
+      openAmong(open).stream()
+          .filter(index -> !run.unfinished().contains(index))
+          .forEach(index -> proved(index, "exhaustive"));
+    }
+  }
+
+  private void proved(int index, String engine) {
+    if (open.contains(index)) {
+      close(index, Result.proved(engine));
+    } else if (Objects.requireNonNull(results.get(index)).verdict() == Verdict.REFUTED) {
+      throw new SoundcheckFault(statements.get(index) + " is both proved and refuted");
+    }
+  }
+
+  private void giveUp(int index, String why) {
+    List<Unmodelled> doubts = scope.function().doubts();
+    close(
+        index,
+        doubts.isEmpty()
+            ? Result.unknown(why)
+            : Result.unsupported(
+                "it is not proved, and no witness counts, as the function may be undefined: "
+                    + doubts.get(0)));
+  }
+
+  private void close(int index, Result result) {
+    open.remove(index);
+    results.put(index, result);
+  }
+
+  private Set<Integer> openAmong(Set<Integer> indices) {
+    return indices.stream().filter(open::contains).collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** A division or a polynomial makes every query slow, so its statement waits for its own turn. */
+  private Set<Integer> easyAmong(Set<Integer> indices) {
+    Set<Integer> easy = openAmong(indices);
+    easy.removeIf(
+        index ->
+            statements.get(index).expressions().stream()
+                .flatMap(each -> each.parts().stream())
+                .anyMatch(StatementSearch::isHard));
+    return easy;
+  }
+
+  private static boolean isHard(Expression part) {
+    if (part instanceof Expression.Recurrence recurrence) {
+      return !recurrence.isAffine();
+    }
+    return part instanceof Expression.Operation operation
+        && operation.operator() == Expression.Operator.UDIV
+        && !(operation.operands().get(1) instanceof Expression.Literal divisor
+            && divisor.value().bitCount() == 1);
+  }
+
+  private Solver shared() {
+    Solver solver = half();
+    long millis = solver.deadline().millisLeft() * (1 + open.size() / SHARING);
+    return solver.until(Deadline.after(Duration.ofMillis(millis)));
+  }
+
+  private Solver half() {
+    return part(Solver.of(verifier), 0.5);
+  }
+
+  private static Solver part(Solver solver, double share) {
+    return solver.until(solver.deadline().share(share));
+  }
+}

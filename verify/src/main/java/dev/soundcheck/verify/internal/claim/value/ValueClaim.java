@@ -1,0 +1,88 @@
+package dev.soundcheck.verify.internal.claim.value;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.text.SourceText;
+import dev.soundcheck.verify.Claim;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.syntax.StatementReader;
+import dev.soundcheck.verify.internal.claim.value.syntax.SyntaxError;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * The claim that a statement holds in every execution of a function that is free of undefined
+ * behaviour.
+ *
+ * @param function a valid function
+ * @param statement one that makes sense in it: see {@link #problem()}
+ */
+public record ValueClaim(IrFunction function, Statement statement) implements Claim {
+  /**
+   * Checks several statements about one function, which is much faster than one by one: they share
+   * runs and invariants, and each that is proved helps to prove the others.
+   *
+   * @return a result for each statement, in order
+   * @throws IllegalArgumentException if one has a {@link #problem()}
+   */
+  public static List<Result> checkAll(
+      Verifier verifier, IrFunction function, List<? extends Statement> statements) {
+    Optional<Unmodelled> gap = function.unmodelledForClaims();
+    if (gap.isPresent()) {
+      return Collections.nCopies(statements.size(), Result.unsupported(gap.get().toString()));
+    }
+    Scope scope = new Scope(function);
+    for (Statement statement : statements) {
+      scope
+          .problem(statement)
+          .ifPresent(
+              problem -> {
+                throw new IllegalArgumentException(statement + ": " + problem);
+              });
+    }
+    List<Statement> distinct = List.copyOf(new LinkedHashSet<>(statements));
+    Map<Statement, Result> results = new HashMap<>();
+    for (Result result : new StatementSearch(verifier, scope, distinct).results()) {
+      results.put(distinct.get(results.size()), result);
+    }
+    return statements.stream()
+        .map(statement -> Objects.requireNonNull(results.get(statement)))
+        .toList();
+  }
+
+  /**
+   * Reads a claim from the text that would follow {@code ; claim:}, such as {@code %i in [0,10)}.
+   *
+   * @throws InputException if the text is no statement about this function
+   */
+  public static ValueClaim read(IrFunction function, String text) {
+    try {
+      return new ValueClaim(function, StatementReader.read(text, new Scope(function)));
+    } catch (SyntaxError e) {
+      throw SourceText.of(text, "claim").error(e.offset(), e.length(), e.reason());
+    }
+  }
+
+  /** Returns why the statement makes no sense in the function, such as a name that it lacks. */
+  public Optional<String> problem() {
+    return new Scope(function).problem(statement);
+  }
+
+  @Override
+  public Result checkWith(Verifier verifier) {
+    return checkAll(verifier, function, List.of(statement)).get(0);
+  }
+
+  @Override
+  public String toString() {
+    return statement.toString();
+  }
+}

@@ -1,0 +1,178 @@
+package dev.soundcheck.verify.internal.claim.value;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.SoundcheckFault;
+import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
+import dev.soundcheck.verify.internal.claim.value.monitor.Monitor;
+import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
+import dev.soundcheck.verify.internal.claim.value.monitor.Violation;
+import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A claim, and the inputs of an execution that breaks it. */
+public final class ValueWitness implements Refutation {
+  private static final int GUESSES = 12;
+
+  private final ValueClaim claim;
+  private final Inputs execution;
+  private final long maxSteps;
+
+  /**
+   * Makes a witness, which is not run yet.
+   *
+   * @param claim one with no {@link ValueClaim#problem()}, about a function that is modelled
+   * @param execution what decides the execution
+   * @param maxSteps within how many instructions it comes to an end
+   */
+  public ValueWitness(ValueClaim claim, Inputs execution, long maxSteps) {
+    this.claim = claim;
+    this.execution = execution;
+    this.maxSteps = Math.min(maxSteps, Monitor.MOST_STEPS);
+  }
+
+  /** Returns the witness for a breach, having replayed it from its inputs alone. */
+  static ValueWitness confirmed(ValueClaim claim, Scope scope, Violation breach) {
+    long maxSteps = breach.lastStep();
+    if (Monitor.replay(scope, claim.statement(), breach.inputs(), maxSteps).isEmpty()) {
+      throw new SoundcheckFault("the witness against " + claim + " does not replay");
+    }
+    return new ValueWitness(claim, breach.inputs(), maxSteps);
+  }
+
+  /**
+   * Looks for a witness against any of {@code statements} about a similar function, as a shrinker
+   * needs: with these arguments, and then a few others. It asks no solver and no clock, so finding
+   * none means little, and the answer is always the same.
+   */
+  public Optional<ValueWitness> adaptedTo(
+      IrFunction function, List<Statement> statements, Options options) {
+    if (statements.isEmpty() || function.unmodelledForClaims().isPresent()) {
+      return Optional.empty();
+    }
+    Scope scope = new Scope(function);
+    ViolationSearch hunt = new ViolationSearch(scope, statements, options);
+    Set<Integer> all = IntStream.range(0, statements.size()).boxed().collect(Collectors.toSet());
+    Lead lead = new Lead(argumentsFor(function), Map.of());
+    for (int i = 0; i < GUESSES; i++) {
+      MonitorResult run =
+          i < 3
+              ? hunt.follow(lead, all, i == 0 ? maxSteps + 300 : 1000, () -> false)
+              : hunt.guess(all, 1000, () -> false);
+      if (!run.breaches().isEmpty()) {
+        Map.Entry<Integer, Violation> first = run.breaches().entrySet().iterator().next();
+        return Optional.of(
+            confirmed(
+                new ValueClaim(function, statements.get(first.getKey())), scope, first.getValue()));
+      }
+      if (hunt.isExhaustive(run)) {
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns these arguments for another function's parameters, by name, and otherwise zeros. */
+  public List<Constant> argumentsFor(IrFunction function) {
+    Map<String, Constant> byName = new HashMap<>();
+    claim
+        .function()
+        .parameters()
+        .forEach(
+            parameter -> byName.put(parameter.name(), execution.arguments().get(byName.size())));
+    List<Constant> arguments = new ArrayList<>();
+    for (Parameter parameter : function.parameters()) {
+      Type type = parameter.type();
+      Constant old = byName.getOrDefault(parameter.name(), Constant.VOID);
+      if (!type.isModelled() || old.type().equals(type)) {
+        arguments.add(type.isModelled() ? old : Constant.VOID);
+      } else {
+        boolean known = !old.lanes().isEmpty() && old.lanes().get(0) instanceof Lane.Bits;
+        arguments.add(
+            Constant.of(
+                type, known ? ((Lane.Bits) old.lanes().get(0)).unsigned() : BigInteger.ZERO));
+      }
+    }
+    return arguments;
+  }
+
+  @Override
+  public ValueClaim claim() {
+    return claim;
+  }
+
+  /** Returns what decides the execution. */
+  public Inputs execution() {
+    return execution;
+  }
+
+  /** Returns within how many instructions the execution comes to an end. */
+  public long maxSteps() {
+    return maxSteps;
+  }
+
+  @Override
+  public Map<String, String> inputs() {
+    Map<String, String> named = new LinkedHashMap<>();
+    List<Parameter> parameters = claim.function().parameters();
+    for (int i = 0; i < parameters.size(); i++) {
+      if (parameters.get(i).type().isModelled()) {
+        named.put(parameters.get(i).register().toString(), execution.arguments().get(i).toString());
+      }
+    }
+    return named;
+  }
+
+  @Override
+  public int instructions() {
+    return claim.function().instructions().size();
+  }
+
+  @Override
+  public Optional<String> reproduce() {
+    return replay().map(Violation::what);
+  }
+
+  @Override
+  public List<String> explain() {
+    return replay()
+        .map(breach -> Excerpt.of(claim.function(), inputs(), breach))
+        .orElse(List.of("the witness does not break the claim"));
+  }
+
+  /**
+   * Returns the witness that spells out the replayed execution: every answer up to its end, the
+   * call that it ends in, and its exact length. One that does not break the claim stays as it is.
+   */
+  public ValueWitness asReplayed() {
+    return replay()
+        .map(breach -> new ValueWitness(claim, breach.inputs(), breach.lastStep()))
+        .orElse(this);
+  }
+
+  /** Returns whether the witness breaks the claim, with a value that depends on undef. */
+  public boolean readsUndef() {
+    return replay().filter(Violation::readsUndef).isPresent();
+  }
+
+  private Optional<Violation> replay() {
+    return Monitor.replay(new Scope(claim.function()), claim.statement(), execution, maxSteps);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.soundcheck.verify.internal.claim.value.induction;
+
+import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+
+/** The registers and ghosts at some point. */
+interface Frame {
+  /** Returns a value that is set there. */
+  ValueTerms get(Key key);
+
+  default ValueTerms get(String register) {
+    return get(new Key.Named(register));
+  }
+
+  /** Returns an integer's bits and poison. */
+  default LaneTerms lane(Key key) {
+    return get(key).lanes().get(0);
+  }
+}

@@ -1,0 +1,219 @@
+package dev.soundcheck.verify.internal.claim.value.induction;
+
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Expression;
+import dev.soundcheck.verify.internal.claim.value.statement.Premise;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
+import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The ghosts that some statements need. All but {@link Key.Previous} behave as phis of a loop's
+ * header, and whether they are poison never changes in the loop.
+ */
+final class Ghosts {
+  private final Terms terms;
+  private final ClaimEncoder meaning;
+  private final Map<String, Set<Key>> byHeader = new HashMap<>();
+  private final Map<String, Integer> counterWidths = new HashMap<>();
+  private final Map<String, Set<BigInteger>> landmarks = new HashMap<>();
+  private final Map<Key.Previous, Loop> remembered = new LinkedHashMap<>();
+
+  Ghosts(Terms terms, ClaimEncoder meaning, Scope scope, List<Statement> statements) {
+    this.terms = terms;
+    this.meaning = meaning;
+    for (Loop loop : scope.forest().loops()) {
+      add(loop.header(), new Key.Count(loop.header()), 2);
+      add(loop.header(), new Key.Overflowed(loop.header()), 2);
+      for (Instruction phi : scope.function().block(loop.header()).phis()) {
+        if (phi.type() instanceof Type.Int type && isComputed(scope, phi, loop)) {
+          widen(loop.header(), type.width());
+        }
+      }
+    }
+    for (Statement statement : statements) {
+      require(scope, statement);
+    }
+  }
+
+  /** Returns the ghosts that a block has as the header of a natural loop. */
+  Set<Key> of(String label) {
+    return byHeader.getOrDefault(label, Set.of());
+  }
+
+  /** Returns the remembered values that are carried into a block, with the loop of each. */
+  Map<Key.Previous, Loop> carriedInto(String label) {
+    Map<Key.Previous, Loop> carried = new LinkedHashMap<>(remembered);
+    carried.values().removeIf(loop -> !loop.contains(label));
+    return carried;
+  }
+
+  boolean remembers(String register) {
+    return remembered.containsKey(new Key.Previous(register));
+  }
+
+  /** Returns a ghost's value when its loop is entered. */
+  ValueTerms initial(Key ghost, Frame frame) {
+    if (ghost instanceof Key.Chain chain) {
+      return of(chain.recurrence(), meaning.value(chain.recurrence().start(), frame).bits(), frame);
+    }
+    if (ghost instanceof Key.Wrapped wrapped) {
+      return of(wrapped.recurrence(), terms.bool(false), frame);
+    }
+    if (ghost instanceof Key.Distance distance) {
+      return of(distance.recurrence(), terms.constant(distance.recurrence().width(), 0), frame);
+    }
+    int width =
+        ghost instanceof Key.Count count ? counterWidths.getOrDefault(count.header(), 1) : 1;
+    return ValueTerms.of(terms.constant(width, 0), terms.bool(false));
+  }
+
+  /** Returns a ghost's value after one more back edge. */
+  ValueTerms next(Key ghost, Frame frame) {
+    LaneTerms now = frame.lane(ghost);
+    Term bits = now.bits();
+    if (ghost instanceof Key.Chain chain) {
+      bits = terms.add(bits, step(chain.recurrence(), frame));
+    } else if (ghost instanceof Key.Distance distance) {
+      bits = terms.add(bits, magnitude(step(distance.recurrence(), frame)));
+    } else if (ghost instanceof Key.Wrapped wrapped) {
+      bits = terms.or(bits, wrapsNext(wrapped.recurrence(), wrapped.wrap(), frame));
+    } else if (ghost instanceof Key.Overflowed overflowed) {
+      bits = terms.or(bits, terms.is(frame.get(new Key.Count(overflowed.header())).bits(), -1));
+    } else {
+      bits = terms.add(bits, terms.constant(bits.width(), 1));
+    }
+    return ValueTerms.of(bits, now.poison());
+  }
+
+  /**
+   * Returns what the chains of a loop are worth in the iterations that a statement names by number.
+   * After k steps, the operand at position i has been added in k-choose-i times.
+   */
+  Term atLandmarks(String header, Frame frame) {
+    List<Term> facts = new ArrayList<>();
+    Term count = frame.get(new Key.Count(header)).bits();
+    for (BigInteger steps : landmarks.getOrDefault(header, Set.of())) {
+      Term there =
+          terms.and(
+              terms.eq(count, terms.constant(count.width(), steps)),
+              terms.not(frame.get(new Key.Overflowed(header)).bits()));
+      for (Key ghost : of(header)) {
+        if (ghost instanceof Key.Chain chain) {
+          LaneTerms value = frame.lane(chain);
+          Term sum = terms.constant(value.bits().width(), 0);
+          BigInteger times = BigInteger.ONE;
+          BigInteger i = BigInteger.ZERO;
+          for (LaneTerms operand : meaning.values(chain.recurrence().operands(), frame)) {
+            sum = terms.add(sum, terms.mul(terms.constant(sum.width(), times), operand.bits()));
+            times = times.multiply(steps.subtract(i)).divide(i.add(BigInteger.ONE));
+            i = i.add(BigInteger.ONE);
+          }
+          facts.add(terms.implies(meaning.unless(value, there), terms.eq(value.bits(), sum)));
+        }
+      }
+    }
+    return terms.all(facts);
+  }
+
+  private Term wrapsNext(Expression.Recurrence recurrence, Wrap wrap, Frame frame) {
+    Term step = step(recurrence, frame);
+    return wrap == Wrap.NW
+        ? meaning.addWraps(frame.get(new Key.Distance(recurrence)).bits(), magnitude(step), wrap)
+        : meaning.addWraps(meaning.value(recurrence, frame).bits(), step, wrap);
+  }
+
+  private Term step(Expression.Recurrence recurrence, Frame frame) {
+    return meaning.value(recurrence.step(), frame).bits();
+  }
+
+  private Term magnitude(Term step) {
+    return terms.ite(terms.isNegative(step), terms.neg(step), step);
+  }
+
+  private ValueTerms of(Expression.Recurrence recurrence, Term bits, Frame frame) {
+    return ValueTerms.of(bits, meaning.anyPoison(meaning.values(recurrence.operands(), frame)));
+  }
+
+  /** A phi that only passes values on has no closed form, and needs no wide counter. */
+  private static boolean isComputed(Scope scope, Instruction phi, Loop loop) {
+    return loop.latches().stream()
+        .anyMatch(
+            latch ->
+                phi.incoming(latch) instanceof Register register
+                    && !scope
+                        .function()
+                        .block(loop.header())
+                        .phis()
+                        .contains(scope.definition(register.name()).orElse(phi)));
+  }
+
+  private void require(Scope scope, Statement statement) {
+    for (Expression expression : statement.expressions()) {
+      for (Expression part : expression.parts()) {
+        while (part instanceof Expression.Recurrence recurrence) {
+          widen(recurrence.loop(), recurrence.width());
+          if (recurrence.isAffine()) {
+            break;
+          }
+          add(recurrence.loop(), new Key.Chain(recurrence), 1);
+          part = recurrence.step();
+        }
+      }
+    }
+    if (statement instanceof Statement.NoWrap) {
+      remembered.put(
+          new Key.Previous(statement.subject()), scope.loopOf(statement.subject()).orElseThrow());
+    } else if (statement instanceof Statement.TripMultiple multiple) {
+      widen(statement.subject(), multiple.factor().bitLength());
+    } else if (statement instanceof Statement.Flagged flagged
+        && flagged.expression() instanceof Expression.Recurrence recurrence) {
+      requireFlag(recurrence, flagged.wrap());
+    } else if (statement instanceof Statement.Backedges backedges) {
+      widen(statement.subject(), backedges.count().width());
+      if (backedges.relation() == Statement.Relation.EXACTLY
+          && backedges.count() instanceof Expression.Literal count) {
+        landmarks
+            .computeIfAbsent(statement.subject(), unused -> new TreeSet<>())
+            .add(count.value());
+      }
+      for (Premise premise : backedges.premises()) {
+        if (premise instanceof Premise.NoWrap noWrap) {
+          requireFlag(noWrap.recurrence(), noWrap.wrap());
+        }
+      }
+    }
+  }
+
+  private void requireFlag(Expression.Recurrence recurrence, Wrap wrap) {
+    add(recurrence.loop(), new Key.Wrapped(recurrence, wrap), 1);
+    if (wrap == Wrap.NW) {
+      add(recurrence.loop(), new Key.Distance(recurrence), 1);
+    }
+  }
+
+  private void add(String header, Key ghost, int counterWidth) {
+    byHeader.computeIfAbsent(header, unused -> new LinkedHashSet<>()).add(ghost);
+    widen(header, counterWidth);
+  }
+
+  private void widen(String header, int width) {
+    counterWidths.merge(header, width, Math::max);
+  }
+}

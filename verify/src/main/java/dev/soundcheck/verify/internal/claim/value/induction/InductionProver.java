@@ -1,0 +1,339 @@
+package dev.soundcheck.verify.internal.claim.value.induction;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.engine.Houdini;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.verify.internal.term.Substitution;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Proves statements about one function, and suggests executions against the rest. What it has
+ * proved stays with it and helps later attempts. Statements are named by their index.
+ */
+public final class InductionProver {
+  /** The most iterations that count as a quick look. */
+  public static final int SHALLOW = 4;
+
+  private final VcContext context;
+  private final Terms terms;
+  private final VcGenerator main;
+  private final ConeOfInfluence relevance;
+  private final Set<Goal> proved = new HashSet<>();
+  private final Map<Term, Term> products = new HashMap<>();
+  private final Map<Integer, Unrolling> unrollings = new HashMap<>();
+  private final Set<Integer> undecided = new HashSet<>();
+  private final Map<Integer, Integer> covered = new HashMap<>();
+
+  private InductionProver(VcContext context) {
+    this.context = context;
+    this.terms = context.terms;
+    this.main = new VcGenerator(context, Map.of(), HavockedIteration.policy(0), true);
+    main.fromEntry();
+    this.relevance = new ConeOfInfluence(main);
+  }
+
+  /** A prover, and the indices of the statements that it may be asked about. */
+  public record Share(Set<Integer> statements, Supplier<InductionProver> prover) {}
+
+  /**
+   * Shares out statements. Those whose subject reads an undef along several paths need a coarser
+   * encoding, which should not burden the others.
+   *
+   * @throws TooLong from this or any other method, if the function is too large, or out of reach
+   */
+  public static List<Share> shareOut(Scope scope, List<Statement> statements, Options options) {
+    Region whole = Region.of(scope);
+    Rereads few = new Rereads(scope, whole, options.undefInputs());
+    Rereads many = new Rereads(scope, whole, options.undefInputs());
+    if (few.reloadsUndef()) {
+      throw new TooLong("a load may give back an undef that the function stored");
+    }
+    Set<Integer> linear = new TreeSet<>();
+    Set<Integer> others = new TreeSet<>();
+    for (int i = 0; i < statements.size(); i++) {
+      if (few.isLinear(statements.get(i))) {
+        linear.add(i);
+      } else {
+        others.add(i);
+        many.cover(statements.get(i));
+      }
+    }
+    Function<Rereads, InductionProver> make =
+        rereads ->
+            new InductionProver(
+                new VcContext(scope, whole, statements, rereads, options.poisonInputs()));
+    return List.of(
+        new Share(linear, () -> make.apply(few)), new Share(others, () -> make.apply(many)));
+  }
+
+  /** Returns the statements that the closed forms settle with no solver. */
+  public Set<Integer> evident(Set<Integer> wanted) {
+    View view = new View(context, Effort.QUICK, goal -> false, key -> false, 0);
+    Set<Integer> evident = new TreeSet<>(wanted);
+    for (AssertionPoint point : main.points) {
+      for (Goal goal : point.goals()) {
+        if (evident.contains(goal.statement()) && !view.apply(point.broken(goal)).isZero()) {
+          evident.remove(goal.statement());
+        }
+      }
+    }
+    return evident;
+  }
+
+  /**
+   * Tries induction, and returns what it proves with the name of the engine.
+   *
+   * @param patience the milliseconds that one query may take
+   */
+  public Map<Integer, String> prove(
+      Set<Integer> wanted, Effort effort, Solver solver, long patience) {
+    Set<Goal> candidates = new LinkedHashSet<>();
+    wanted.forEach(index -> candidates.add(context.claims.get(index)));
+    candidates.addAll(
+        effort == Effort.WIDE
+            ? context.guesses.all()
+            : effort == Effort.FOCUSED ? List.of() : context.guesses.plain());
+    candidates.removeAll(proved);
+    undecided.removeAll(wanted);
+    Map<Integer, String> engines = new TreeMap<>();
+    List<Stage> stages =
+        Stage.of(main, candidates, effort == Effort.FOCUSED || effort == Effort.DEEP);
+    for (int i = 0; i < stages.size(); i++) {
+      Stage stage = stages.get(i);
+      Deadline deadline = solver.deadline().share(i == stages.size() - 1 ? 1 : 0.7);
+      Houdini<Goal> houdini = new Houdini<>(terms, solver.until(deadline), patience);
+      Continuation future = new Continuation(main, this::mustEnd, effort.looksFar());
+      Set<Goal> found =
+          stage.mutual()
+              ? houdini.solve(
+                  stage.goals(),
+                  live -> failures(live, true, effort, future),
+                  live -> effort != Effort.DEEP || live.stream().anyMatch(Goal::isStatement))
+              : houdini.sift(failures(new LinkedHashSet<>(stage.goals()), false, effort, future));
+      proved.addAll(found);
+      (deadline.hasPassed() ? stage.goals() : houdini.undecided())
+          .forEach(goal -> undecided.add(goal.statement()));
+      String engine =
+          context.scope.flow().hasCycle()
+              ? "induction"
+              : houdini.engines().stream().reduce((a, b) -> b).orElse("simplifier");
+      found.stream()
+          .filter(Goal::isStatement)
+          .forEach(goal -> engines.put(goal.statement(), engine));
+    }
+    return engines;
+  }
+
+  /** Returns whether the last attempt at a statement failed only because the solver gave up. */
+  public boolean wasTooHard(int statement) {
+    return undecided.contains(statement);
+  }
+
+  /** Returns in how many first iterations of each loop a statement is known not to break. */
+  public int iterationsCovered(int statement) {
+    return covered.getOrDefault(statement, 0);
+  }
+
+  /** Returns whether every execution is undefined, as far as is quickly seen. */
+  public boolean isAlwaysUndefined(Solver solver) {
+    Term goesOn = new Continuation(main, this::mustEnd, false).fromEntry();
+    return solver.solve(
+            terms, new View(context, Effort.QUICK, proved::contains, key -> true, 0).apply(goesOn))
+        instanceof Answer.Unsat;
+  }
+
+  /**
+   * Unrolls every loop. That is a proof only if no execution goes on past the unrolled part.
+   *
+   * @param follow tries a lead, and returns the statements that it broke
+   * @return the statements that are proved
+   */
+  public Set<Integer> unroll(
+      Set<Integer> wanted, int iterations, Solver solver, Function<Lead, Set<Integer>> follow) {
+    Unrolling unrolling =
+        unrollings.computeIfAbsent(iterations, count -> new Unrolling(context, count));
+    Term goesOn = terms.or(unrolling.walker().ends(), unrolling.beyond());
+    Map<Integer, Term> open = new TreeMap<>();
+    wanted.forEach(index -> open.put(index, unrolling.broken(context.claims.get(index))));
+    // An execution that ends makes a witness for certain, so those are looked for first.
+    Set<Integer> doubted = new HashSet<>();
+    for (Term ending : new LinkedHashSet<>(List.of(unrolling.walker().ends(), goesOn))) {
+      while (!open.isEmpty()) {
+        Answer answer = solver.solve(terms, terms.and(terms.any(open.values()), ending));
+        if (answer instanceof Answer.Unknown) {
+          return Set.of();
+        }
+        if (!(answer instanceof Answer.Sat sat)) {
+          break;
+        }
+        open.keySet().stream()
+            .filter(index -> sat.model().holds(Objects.requireNonNull(open.get(index))))
+            .forEach(doubted::add);
+        open.keySet().removeAll(doubted);
+        open.keySet()
+            .removeAll(follow.apply(lead(sat.model(), unrolling.walker().inputs, term -> term)));
+      }
+    }
+    if (!unrolling.isCramped()) {
+      open.keySet().forEach(index -> covered.merge(index, iterations, Math::max));
+    }
+    if (open.isEmpty() || !(solver.solve(terms, unrolling.beyond()) instanceof Answer.Unsat)) {
+      return Set.of();
+    }
+    open.keySet().forEach(index -> proved.add(context.claims.get(index)));
+    return open.keySet();
+  }
+
+  /**
+   * Suggests an execution from the closed forms, however late in it the statement breaks.
+   *
+   * @param mostIterations the limit on every loop
+   * @param ending whether to ask that every loop also ends within that limit
+   */
+  public Optional<Lead> suggest(int statement, long mostIterations, boolean ending, Solver solver) {
+    Goal goal = context.claims.get(statement);
+    View view = new View(context, Effort.DEEP, proved::contains, key -> true, mostIterations);
+    Continuation future = new Continuation(main, region -> ending || mustEnd(region), true);
+    Term failure = Objects.requireNonNull(failures(Set.of(goal), view, view, future).get(goal));
+    if (!(solver.solve(terms, failure) instanceof Answer.Sat sat)) {
+      return Optional.empty();
+    }
+    // The iteration before took a back edge, so its answers are the ones to keep a loop going.
+    Map<String, VcGenerator.Input> answers = new LinkedHashMap<>();
+    Stream.concat(
+            main.visits.stream().flatMap(visit -> visit.previousInputs().stream()),
+            main.inputs.stream())
+        .filter(input -> sat.model().holds(view.apply(input.reach())))
+        .forEach(input -> answers.putIfAbsent(input.name(), input));
+    return Optional.of(lead(sat.model(), answers.values(), view::apply));
+  }
+
+  private Map<Goal, Term> failures(
+      Set<Goal> live, boolean mutual, Effort effort, Continuation future) {
+    Predicate<Key> included = effort == Effort.DEEP ? key -> true : relevance.of(live)::contains;
+    Predicate<Goal> known =
+        goal -> proved.contains(goal) && relevance.reads(goal).stream().allMatch(included);
+    View settled = new View(context, effort, known, included, 0);
+    return failures(
+        live,
+        mutual ? new View(context, effort, known.or(live::contains), included, 0) : settled,
+        settled,
+        future);
+  }
+
+  /**
+   * The past of a point may assume every live goal. The point itself and its future come no earlier
+   * than the failure, and so may assume only what is proved already.
+   */
+  private Map<Goal, Term> failures(Set<Goal> live, View past, View settled, Continuation future) {
+    Map<Goal, Term> failures = new LinkedHashMap<>();
+    live.forEach(goal -> failures.put(goal, terms.bool(false)));
+    for (AssertionPoint point : main.points) {
+      List<Goal> here = point.goals().stream().filter(live::contains).toList();
+      if (here.isEmpty()) {
+        continue;
+      }
+      Term possible = terms.and(past.apply(point.reach()), settled.apply(settled.assumedAt(point)));
+      if (settled.effort().looksAhead()) {
+        possible = terms.and(possible, settled.apply(future.after(point)));
+      }
+      for (Goal goal : here) {
+        failures.merge(goal, terms.and(possible, settled.apply(point.broken(goal))), terms::or);
+      }
+    }
+    if (settled.effort().hidesProducts()) {
+      hideProducts(failures);
+    }
+    return failures;
+  }
+
+  /** Putting a new variable for a term only adds ways to fail. */
+  private void hideProducts(Map<Goal, Term> failures) {
+    for (Term term : Dag.postOrder(failures.values(), unused -> false)) {
+      if (term.op() == Op.MUL
+          && term.operands().stream().noneMatch(Term::isConstant)
+          && term.operands().stream().anyMatch(this::isCounter)) {
+        products.computeIfAbsent(term, product -> terms.variable("product", product.width()));
+      }
+    }
+    if (!products.isEmpty()) {
+      Substitution hiding = new Substitution(terms, products);
+      failures.replaceAll((goal, failure) -> hiding.apply(failure));
+    }
+  }
+
+  private boolean isCounter(Term term) {
+    return context.counters.contains(term.op() == Op.EXTRACT ? term.operand(0) : term);
+  }
+
+  private boolean mustEnd(Region region) {
+    boolean counted =
+        region.headers().size() == 1
+            && context
+                .guesses
+                .counterFits(region.headers().get(0))
+                .filter(proved::contains)
+                .isPresent();
+    return counted || Continuation.mayNotSpin(context.scope, region);
+  }
+
+  private Lead lead(Model model, Collection<VcGenerator.Input> inputs, UnaryOperator<Term> view) {
+    List<Constant> arguments = new ArrayList<>();
+    for (Parameter parameter : context.scope.function().parameters()) {
+      ValueTerms argument = context.arguments.get(parameter.name());
+      List<Lane> lanes = new ArrayList<>(argument == null ? List.of() : argument.in(model).lanes());
+      List<Term> flags = context.undefs.flags(parameter.name());
+      for (int i = 0; i < flags.size(); i++) {
+        if (model.holds(flags.get(i))) {
+          lanes.set(i, Lane.UNDEF);
+        }
+      }
+      arguments.add(argument == null ? Constant.VOID : new Constant(parameter.type(), lanes));
+    }
+    Map<String, List<Constant>> answers = new HashMap<>();
+    for (VcGenerator.Input input : inputs) {
+      if (model.holds(view.apply(input.reach()))) {
+        List<LaneTerms> lanes =
+            input.value().lanes().stream()
+                .map(lane -> new LaneTerms(view.apply(lane.bits()), view.apply(lane.poison())))
+                .toList();
+        answers
+            .computeIfAbsent(input.name(), unused -> new ArrayList<>())
+            .add(new ValueTerms(input.value().type(), lanes).in(model));
+      }
+    }
+    return new Lead(arguments, answers);
+  }
+}

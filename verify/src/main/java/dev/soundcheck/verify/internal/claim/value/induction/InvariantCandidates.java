@@ -1,0 +1,273 @@
+package dev.soundcheck.verify.internal.claim.value.induction;
+
+import dev.soundcheck.analysis.KnownBits;
+import dev.soundcheck.analysis.Range;
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Expression;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
+import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.term.Bits;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Guesses at the invariants of each header. They need not be true: induction sorts them out. */
+final class InvariantCandidates {
+  /** The most guesses for one header, beyond the plain ones. */
+  private static final int MOST = 400;
+
+  private static final List<Comparison> ORDERS =
+      List.of(Comparison.ULE, Comparison.UGE, Comparison.SLE, Comparison.SGE);
+
+  private final Terms terms;
+  private final ClaimEncoder meaning;
+  private final Scope scope;
+  private final Ghosts ghosts;
+  private final List<Statement> statements;
+  private final Map<String, Region> regions = new LinkedHashMap<>();
+  private final Map<String, List<Goal>> byHeader = new LinkedHashMap<>();
+  private final Map<String, Goal> counterFits = new HashMap<>();
+  private final List<Goal> plain = new ArrayList<>();
+  private boolean widened;
+
+  InvariantCandidates(
+      Terms terms,
+      ClaimEncoder meaning,
+      Scope scope,
+      Region whole,
+      Ghosts ghosts,
+      List<Statement> statements) {
+    this.terms = terms;
+    this.meaning = meaning;
+    this.scope = scope;
+    this.ghosts = ghosts;
+    this.statements = statements;
+    for (Region region : whole.descendants()) {
+      for (String header : region.headers()) {
+        regions.put(header, region);
+        byHeader.put(header, new ArrayList<>());
+        addPlain(header);
+        plain.addAll(at(header));
+      }
+    }
+  }
+
+  /** Returns the guesses for a block. The list grows when {@link #all} is first called. */
+  List<Goal> at(String label) {
+    return byHeader.getOrDefault(label, List.of());
+  }
+
+  /** Returns the guesses that nothing is poison, and that nothing wraps. */
+  List<Goal> plain() {
+    return plain;
+  }
+
+  /** Returns every guess. */
+  List<Goal> all() {
+    if (!widened) {
+      widened = true;
+      RangeHints hints = new RangeHints(scope, statements);
+      regions.forEach((header, region) -> addWide(header, region, hints));
+    }
+    return byHeader.values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Returns the guess that a natural loop's counter never overflows, so that the loop ends. */
+  Optional<Goal> counterFits(String header) {
+    return Optional.ofNullable(counterFits.get(header));
+  }
+
+  private void addPlain(String header) {
+    for (Instruction phi : scope.function().block(header).phis()) {
+      at(header)
+          .add(
+              Goal.guess(
+                  () -> phi.result() + " is not poison",
+                  frame -> frame.get(phi.name()).hasPoison(terms)));
+    }
+    for (Key ghost : ghosts.of(header)) {
+      if (ghost instanceof Key.Wrapped || ghost instanceof Key.Overflowed) {
+        Goal goal = Goal.guess(() -> "not " + ghost, frame -> isSet(ghost, frame));
+        at(header).add(goal);
+        if (ghost instanceof Key.Overflowed) {
+          counterFits.put(header, goal);
+        }
+      }
+    }
+  }
+
+  private void addWide(String header, Region region, RangeHints hints) {
+    List<Goal> goals = new ArrayList<>();
+    List<Instruction> phis =
+        scope.function().block(header).phis().stream()
+            .filter(phi -> phi.type() instanceof Type.Int)
+            .toList();
+    for (Instruction phi : phis) {
+      Key key = new Key.Named(phi.name());
+      for (Range range : hints.ranges(phi, region.blocks())) {
+        goals.add(about(key, () -> " in " + range, bits -> meaning.outside(bits, range)));
+      }
+      for (KnownBits known : hints.bits(phi)) {
+        goals.add(about(key, () -> " has bits " + known, bits -> meaning.lacks(bits, known)));
+      }
+      for (Key ghost : ghosts.of(header)) {
+        if (ghost instanceof Key.Wrapped || ghost instanceof Key.Overflowed) {
+          goals.add(
+              Goal.guess(
+                  () -> ghost + " poisons " + phi.result(),
+                  frame -> meaning.unless(frame.lane(key), isSet(ghost, frame))));
+        }
+      }
+      for (Operand other : related(phi, header, region)) {
+        ORDERS.forEach(order -> goals.add(relation(key, order, other)));
+        if (other instanceof Register register && phi.operands().contains(other)) {
+          goals.add(
+              Goal.guess(
+                  () -> phi.result() + " is poison only if " + other + " is",
+                  frame ->
+                      meaning.unless(
+                          frame.lane(new Key.Named(register.name())), frame.lane(key).poison())));
+          goals.add(
+              Goal.guess(
+                  () -> phi.result() + " is poison if " + other + " is",
+                  frame ->
+                      meaning.unless(
+                          frame.lane(key), frame.get(register.name()).hasPoison(terms))));
+        }
+      }
+    }
+    for (Instruction phi : phis) {
+      Key key = new Key.Named(phi.name());
+      for (Key.Previous previous : ghosts.carriedInto(header).keySet()) {
+        if (!scope.blockOf(previous.name()).equals(header)
+            && scope.register(previous.name()).orElseThrow().type().equals(phi.type())) {
+          ORDERS.forEach(order -> goals.add(relation(previous, order, key)));
+        }
+      }
+      for (Instruction other : phis.subList(0, phis.indexOf(phi))) {
+        if (other.type().equals(phi.type()) && goals.size() < MOST) {
+          ORDERS.forEach(order -> goals.add(relation(key, order, new Key.Named(other.name()))));
+        }
+      }
+    }
+    for (Key ghost : ghosts.of(header)) {
+      if (ghost instanceof Key.Wrapped wrapped
+          && wrapped.recurrence().step() instanceof Expression.Literal step
+          && step.value().signum() != 0) {
+        goals.add(
+            Goal.guess(
+                () -> "unless " + ghost + ", it has moved one way",
+                frame -> hasTurned(wrapped, step, frame)));
+      }
+    }
+    if (counterFits.containsKey(header)) {
+      hints
+          .maxBackedges(header)
+          .ifPresent(
+              most ->
+                  goals.add(
+                      about(
+                          new Key.Count(header),
+                          () -> " <= " + most,
+                          bits ->
+                              most.bitLength() > bits.width()
+                                  ? terms.bool(false)
+                                  : terms.ult(terms.constant(bits.width(), most), bits))));
+    }
+    at(header).addAll(goals.subList(0, Math.min(MOST, goals.size())));
+  }
+
+  /** Returns that a recurrence has not wrapped, though it went too far or lies behind its start. */
+  private Term hasTurned(Key.Wrapped flag, Expression.Literal step, Frame frame) {
+    Expression.Recurrence recurrence = flag.recurrence();
+    BigInteger by =
+        flag.wrap() == Wrap.NUW ? step.value() : Bits.signed(step.value(), step.width());
+    Term count = frame.get(new Key.Count(recurrence.loop())).bits();
+    Term most = terms.constant(count.width(), Bits.mask(step.width()).divide(by.abs()));
+    Term turned =
+        terms.or(frame.get(new Key.Overflowed(recurrence.loop())).bits(), terms.ult(most, count));
+    if (flag.wrap() != Wrap.NW) {
+      Comparison behind = flag.wrap() == Wrap.NSW ? Comparison.SLT : Comparison.ULT;
+      Term start = meaning.value(recurrence.start(), frame).bits();
+      turned =
+          terms.or(
+              turned,
+              meaning.compare(
+                  meaning.value(recurrence, frame).bits(),
+                  by.signum() > 0 ? behind : behind.swapped(),
+                  start));
+    }
+    return meaning.unless(frame.lane(flag), terms.and(terms.not(frame.get(flag).bits()), turned));
+  }
+
+  /** Returns the phi's starts, and what the region compares, as far as it is fixed beforehand. */
+  private Set<Operand> related(Instruction phi, String header, Region region) {
+    Set<Operand> operands = new LinkedHashSet<>(phi.operands());
+    for (String label : region.blocks()) {
+      for (Instruction instruction : scope.function().block(label).instructions()) {
+        if (instruction.opcode() == Opcode.ICMP) {
+          operands.addAll(instruction.operands());
+        }
+      }
+    }
+    operands.removeIf(
+        operand ->
+            !operand.type().equals(phi.type())
+                || (operand instanceof Register register
+                    ? !scope.isSetBefore(register.name(), header)
+                    : !(((Constant) operand).lanes().get(0) instanceof Lane.Bits)));
+    return operands;
+  }
+
+  private Goal relation(Key key, Comparison order, Operand other) {
+    if (other instanceof Register register) {
+      return relation(key, order, new Key.Named(register.name()));
+    }
+    Term number = ValueTerms.of(terms, (Constant) other).bits();
+    return about(
+        key,
+        () -> " " + order.keyword() + " " + other,
+        bits -> meaning.compare(bits, order.inverse(), number));
+  }
+
+  private Goal relation(Key left, Comparison order, Key right) {
+    return Goal.guess(
+        () -> left + " " + order.keyword() + " " + right,
+        frame -> {
+          LaneTerms a = frame.lane(left);
+          LaneTerms b = frame.lane(right);
+          return meaning.unless(
+              a, meaning.unless(b, meaning.compare(a.bits(), order.inverse(), b.bits())));
+        });
+  }
+
+  private Goal about(Key key, Supplier<String> text, UnaryOperator<Term> broken) {
+    return Goal.guess(
+        () -> key + text.get(),
+        frame -> meaning.unless(frame.lane(key), broken.apply(frame.lane(key).bits())));
+  }
+
+  private Term isSet(Key flag, Frame frame) {
+    return meaning.unless(frame.lane(flag), frame.get(flag).bits());
+  }
+}

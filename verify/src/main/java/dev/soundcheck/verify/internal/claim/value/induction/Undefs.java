@@ -1,0 +1,235 @@
+package dev.soundcheck.verify.internal.claim.value.induction;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.encode.InstructionSummary;
+import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Makes further readings of values that depend on undef. See {@link Rereads}. */
+final class Undefs {
+  /** How many instructions one reading may compute again. */
+  private static final int MOST = 60;
+
+  private final Terms terms;
+  private final Scope scope;
+  private final Rereads rereads;
+  private final Map<String, List<Term>> flags = new LinkedHashMap<>();
+  private int budget;
+
+  Undefs(Terms terms, Scope scope, Rereads rereads) {
+    this.terms = terms;
+    this.scope = scope;
+    this.rereads = rereads;
+    for (Parameter parameter : scope.function().parameters()) {
+      if (rereads.isTainted(parameter.register())) {
+        flags.put(
+            parameter.name(),
+            parameter.type().laneWidths().stream()
+                .map(width -> terms.variable(parameter.name() + ".undef", 1))
+                .toList());
+      }
+    }
+  }
+
+  /** Returns, for each lane of an argument, whether it is undef; none if it cannot be. */
+  List<Term> flags(String parameter) {
+    return flags.getOrDefault(parameter, List.of());
+  }
+
+  /** Returns an instruction's operand as that use reads it. */
+  ValueTerms use(Instruction user, int index, Frame frame) {
+    Operand operand = user.operand(index);
+    if (operand instanceof Constant constant) {
+      return literal(constant);
+    }
+    budget = MOST;
+    return rereads.isReread(user, index)
+        ? again((Register) operand, frame)
+        : frame.get(((Register) operand).name());
+  }
+
+  /** Returns an instruction's result, given what the encoder made of single readings. */
+  ValueTerms result(Instruction instruction, ValueTerms value) {
+    return rereads.isScrambled(instruction) ? unknown(instruction.result(), value) : value;
+  }
+
+  /**
+   * Returns a condition that holds wherever all readings of a condition agree. It compares a few in
+   * which one argument, if undef, is a number at which comparisons turn.
+   */
+  Term agreement(Instruction instruction, Frame frame) {
+    Term agree = terms.bool(true);
+    boolean steers = instruction.opcode() == Opcode.ASSUME || !instruction.labels().isEmpty();
+    for (Operand operand :
+        steers && rereads.hasAny() ? instruction.operands() : List.<Operand>of()) {
+      if (!rereads.isTainted(operand)) {
+        continue;
+      }
+      Register register = (Register) operand;
+      ValueTerms value = frame.get(register.name());
+      Set<String> cone = cone(register, false);
+      for (Parameter parameter : scope.function().parameters()) {
+        if (cone.contains(parameter.name())
+            && parameter.type() instanceof Type.Int
+            && parameter.attributes().ranges().isEmpty()) {
+          for (BigInteger number : probes(cone, parameter.type().width())) {
+            budget = MOST;
+            Term same = value.isRefinedBy(terms, probe(register, parameter, number, frame));
+            agree = terms.and(agree, terms.implies(flags(parameter.name()).get(0), same));
+          }
+        }
+      }
+    }
+    return agree;
+  }
+
+  private Set<BigInteger> probes(Set<String> cone, int width) {
+    BigInteger least = BigInteger.ONE.shiftLeft(width - 1);
+    Set<BigInteger> numbers =
+        new LinkedHashSet<>(
+            List.of(
+                BigInteger.ZERO, BigInteger.ONE.negate(), least, least.subtract(BigInteger.ONE)));
+    for (String name : cone) {
+      scope
+          .definition(name)
+          .filter(each -> each.opcode() == Opcode.ICMP && numbers.size() < 7)
+          .ifPresent(
+              compare -> {
+                if (compare.operand(1) instanceof Constant constant
+                    && constant.lanes().get(0) instanceof Lane.Bits bits) {
+                  numbers.add(bits.unsigned());
+                }
+              });
+    }
+    return numbers;
+  }
+
+  /** Returns a true reading: what is not computed again keeps the reading that it has. */
+  private ValueTerms probe(Register register, Parameter parameter, BigInteger number, Frame frame) {
+    if (register.name().equals(parameter.name())) {
+      return ValueTerms.of(terms.constant(parameter.type().width(), number), terms.bool(false));
+    }
+    return recomputed(register, operand -> probe(operand, parameter, number, frame))
+        .orElseGet(() -> frame.get(register.name()));
+  }
+
+  /** Returns a term that can be any reading, and perhaps more. */
+  private ValueTerms again(Register register, Frame frame) {
+    ValueTerms value = frame.get(register.name());
+    if (!rereads.isTainted(register)) {
+      return value;
+    }
+    Parameter parameter =
+        scope.function().parameters().stream()
+            .filter(each -> each.name().equals(register.name()))
+            .findFirst()
+            .orElse(null);
+    if (parameter == null) {
+      return recomputed(register, operand -> again(operand, frame))
+          .orElseGet(() -> unknown(register, value));
+    }
+    ValueTerms other =
+        Objects.requireNonNull(
+            InstructionSummary.binding(
+                    terms,
+                    scope.function(),
+                    parameter,
+                    ValueTerms.fresh(terms, register + "'", register.type(), false))
+                .value());
+    List<LaneTerms> lanes = new ArrayList<>();
+    for (Term flag : flags(register.name())) {
+      LaneTerms a = other.lanes().get(lanes.size());
+      LaneTerms b = value.lanes().get(lanes.size());
+      lanes.add(
+          new LaneTerms(
+              terms.ite(flag, a.bits(), b.bits()), terms.ite(flag, a.poison(), b.poison())));
+    }
+    return new ValueTerms(register.type(), lanes);
+  }
+
+  private Optional<ValueTerms> recomputed(
+      Register register, Function<Register, ValueTerms> operands) {
+    return scope
+        .definition(register.name())
+        .filter(
+            each ->
+                rereads.isTainted(register)
+                    && each.opcode() != Opcode.PHI
+                    && !Rereads.isExternal(each)
+                    && !rereads.isScrambled(each)
+                    && budget-- > 0)
+        .map(
+            each ->
+                InstructionSummary.of(
+                        terms,
+                        scope.function(),
+                        each,
+                        i -> operands.apply((Register) each.operand(i)))
+                    .value());
+  }
+
+  /** Returns anything at all if some origin of the register is undef, and otherwise its value. */
+  private ValueTerms unknown(Register register, ValueTerms value) {
+    Term undef = terms.bool(false);
+    for (String name : cone(register, true)) {
+      boolean literal =
+          scope.definition(name).stream()
+              .flatMap(each -> each.operands().stream())
+              .anyMatch(operand -> operand instanceof Constant constant && constant.hasUndef());
+      undef = terms.or(undef, terms.or(terms.bool(literal), terms.any(flags(name))));
+    }
+    return ValueTerms.fresh(terms, register + "'", register.type(), true)
+        .orElse(terms, undef, value);
+  }
+
+  /** Returns the tainted registers that one is computed from, itself included. */
+  private Set<String> cone(Register root, boolean throughPhis) {
+    Set<String> names = new LinkedHashSet<>();
+    Deque<Operand> work = new ArrayDeque<>(List.of(root));
+    while (!work.isEmpty()) {
+      if (work.pop() instanceof Register register
+          && rereads.isTainted(register)
+          && names.add(register.name())) {
+        scope
+            .definition(register.name())
+            .filter(each -> throughPhis || each.opcode() != Opcode.PHI)
+            .ifPresent(each -> work.addAll(each.operands()));
+      }
+    }
+    return names;
+  }
+
+  private ValueTerms literal(Constant constant) {
+    List<LaneTerms> lanes = new ArrayList<>(ValueTerms.of(terms, constant).lanes());
+    for (int i = 0; i < lanes.size(); i++) {
+      if (constant.lanes().get(i) instanceof Lane.Undef) {
+        lanes.set(
+            i,
+            new LaneTerms(terms.variable("undef", lanes.get(i).bits().width()), terms.bool(false)));
+      }
+    }
+    return new ValueTerms(constant.type(), lanes);
+  }
+}

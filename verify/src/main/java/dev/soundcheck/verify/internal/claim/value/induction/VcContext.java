@@ -1,0 +1,75 @@
+package dev.soundcheck.verify.internal.claim.value.induction;
+
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.scope.Sites;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** What all walks of one function, for one list of statements, share. */
+final class VcContext {
+  final Terms terms = new Terms();
+  final ClaimEncoder meaning = new ClaimEncoder(terms);
+  final Scope scope;
+  final Region whole;
+  final List<Statement> statements;
+  final List<Goal> claims = new ArrayList<>();
+  final Sites sites;
+  final Ghosts ghosts;
+  final Undefs undefs;
+  final InvariantCandidates guesses;
+
+  /** The arguments as they are passed, before their attributes apply. */
+  final Map<String, ValueTerms> arguments = new LinkedHashMap<>();
+
+  /** What each placeholder stands for, as a view decides. */
+  final Map<Term, Function<View, Term>> placeholders = new HashMap<>();
+
+  /** For a variable that moves by the same amount in each iteration, its value by the counter. */
+  final Map<Term, Term> closedForms = new HashMap<>();
+
+  /** The phi or ghost that each variable of a visit's state stands for. */
+  final Map<Term, Key> owners = new HashMap<>();
+
+  final Set<Term> counters = new HashSet<>();
+
+  VcContext(
+      Scope scope,
+      Region whole,
+      List<Statement> statements,
+      Rereads rereads,
+      boolean poisonArguments) {
+    this.scope = scope;
+    this.whole = whole;
+    this.statements = statements;
+    statements.forEach(statement -> claims.add(Goal.of(claims.size(), statement)));
+    sites = new Sites(scope, statements);
+    ghosts = new Ghosts(terms, meaning, scope, statements);
+    undefs = new Undefs(terms, scope, rereads);
+    guesses = new InvariantCandidates(terms, meaning, scope, whole, ghosts, statements);
+    for (Parameter parameter : scope.function().parameters()) {
+      if (parameter.type().isModelled()) {
+        boolean poison = poisonArguments && !parameter.attributes().noundef();
+        arguments.put(
+            parameter.name(),
+            ValueTerms.fresh(terms, parameter.register().toString(), parameter.type(), poison));
+      }
+    }
+  }
+
+  Term placeholder(Function<View, Term> meaningInView) {
+    Term variable = terms.variable("known", 1);
+    placeholders.put(variable, meaningInView);
+    return variable;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.soundcheck.verify.internal.claim.value.induction;
+
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Fills in the placeholders and closed forms of a walk, given the goals that are taken to hold. */
+final class View {
+  private final VcContext context;
+  private final Terms terms;
+  private final Effort effort;
+  private final Predicate<Goal> assumed;
+  private final Predicate<Key> included;
+  private final long mostIterations;
+  private final Map<Term, Term> done = new HashMap<>();
+
+  /**
+   * Makes a view.
+   *
+   * @param included the parts of the state that are tied to the iteration before
+   * @param mostIterations 0, or a limit on every counter, which suits only the search for a witness
+   */
+  View(
+      VcContext context,
+      Effort effort,
+      Predicate<Goal> assumed,
+      Predicate<Key> included,
+      long mostIterations) {
+    this.included = included;
+    this.context = context;
+    this.terms = context.terms;
+    this.effort = effort;
+    this.assumed = assumed;
+    this.mostIterations = mostIterations;
+  }
+
+  Effort effort() {
+    return effort;
+  }
+
+  boolean includes(Key key) {
+    return included.test(key);
+  }
+
+  long mostIterations() {
+    return mostIterations;
+  }
+
+  /** Returns that the assumed goals hold at a point. */
+  Term assumedAt(AssertionPoint point) {
+    return terms.not(terms.any(point.goals().stream().filter(assumed).map(point::broken).toList()));
+  }
+
+  /** Returns {@code root} with nothing left open. */
+  Term apply(Term root) {
+    for (Term term : Dag.postOrder(List.of(root), done::containsKey)) {
+      if (!done.containsKey(term)) {
+        done.put(term, filled(term));
+      }
+    }
+    return Objects.requireNonNull(done.get(root));
+  }
+
+  private Term filled(Term term) {
+    Function<View, Term> placeholder = context.placeholders.get(term);
+    Term meaning = placeholder == null ? context.closedForms.get(term) : placeholder.apply(this);
+    if (meaning != null) {
+      return apply(meaning);
+    }
+    List<Term> operands = term.operands().stream().map(done::get).toList();
+    return operands.equals(term.operands()) ? term : terms.rebuild(term, operands);
+  }
+}

@@ -1,0 +1,228 @@
+package dev.soundcheck.verify.internal.claim.value.monitor;
+
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.verify.internal.claim.value.statement.Expression;
+import dev.soundcheck.verify.internal.claim.value.statement.Premise;
+import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Computes expressions from a running interpreter's registers. Null stands for no value. */
+final class ExpressionEvaluator {
+  private final Function<String, @Nullable BigInteger> registers;
+  private final Counters counters;
+  private final IdentityHashMap<Expression.Recurrence, Chain> chains = new IdentityHashMap<>();
+
+  /** A recurrence, stepped as far as it has been asked for in one entry to its loop. */
+  private static final class Chain {
+    final long entry;
+    final BigInteger[] values;
+    final Map<Wrap, String> wraps = new EnumMap<>(Wrap.class);
+    BigInteger distance = BigInteger.ZERO;
+    long steps;
+
+    Chain(long entry, List<BigInteger> operands) {
+      this.entry = entry;
+      this.values = operands.toArray(new BigInteger[0]);
+    }
+  }
+
+  ExpressionEvaluator(Function<String, @Nullable BigInteger> registers, Counters counters) {
+    this.registers = registers;
+    this.counters = counters;
+  }
+
+  /** Returns the value as an unsigned number. */
+  @Nullable BigInteger value(Expression expression) {
+    if (expression instanceof Expression.Literal literal) {
+      return literal.value();
+    }
+    if (expression instanceof Expression.Read read) {
+      return registers.apply(read.register().name());
+    }
+    if (expression instanceof Expression.Recurrence recurrence) {
+      return at(recurrence);
+    }
+    if (expression instanceof Expression.Cast cast) {
+      BigInteger operand = value(cast.operand());
+      return operand == null
+          ? null
+          : wrapped(
+              cast.opcode() == Opcode.SEXT ? signed(operand, cast.operand().width()) : operand,
+              cast.width());
+    }
+    return apply((Expression.Operation) expression);
+  }
+
+  /**
+   * Returns how a sum, product or recurrence wraps; empty if it does not; null if it has no value.
+   */
+  @Nullable String wrapping(Expression expression, Wrap wrap) {
+    if (expression instanceof Expression.Recurrence recurrence) {
+      Chain chain = chain(recurrence);
+      return chain == null ? null : chain.wraps.getOrDefault(wrap, "");
+    }
+    List<BigInteger> operands = values(expression.operands());
+    if (operands == null) {
+      return null;
+    }
+    int width = expression.width();
+    Expression.Operator operator = ((Expression.Operation) expression).operator();
+    List<BigInteger> numbers =
+        operands.stream().map(x -> wrap == Wrap.NSW ? signed(x, width) : x).toList();
+    BigInteger exact =
+        numbers.stream()
+            .reduce(operator == Expression.Operator.ADD ? BigInteger::add : BigInteger::multiply)
+            .orElseThrow();
+    return fits(exact, width, wrap == Wrap.NSW)
+        ? ""
+        : numbers.stream().map(String::valueOf).collect(Collectors.joining(" " + operator + " "))
+            + " is "
+            + exact;
+  }
+
+  /** Returns whether a premise has a value and is true. */
+  boolean holds(Premise premise) {
+    if (premise instanceof Premise.NoWrap noWrap) {
+      return "".equals(wrapping(noWrap.recurrence(), noWrap.wrap()));
+    }
+    List<BigInteger> sides = values(premise.expressions());
+    if (sides == null) {
+      return false;
+    }
+    Premise.Compares compares = (Premise.Compares) premise;
+    int width = compares.left().width();
+    int order =
+        compares.comparison().isSigned()
+            ? signed(sides.get(0), width).compareTo(signed(sides.get(1), width))
+            : sides.get(0).compareTo(sides.get(1));
+    return switch (compares.comparison()) {
+      case EQ -> order == 0;
+      case NE -> order != 0;
+      case ULT, SLT -> order < 0;
+      case ULE, SLE -> order <= 0;
+      case UGT, SGT -> order > 0;
+      case UGE, SGE -> order >= 0;
+    };
+  }
+
+  static BigInteger signed(BigInteger value, int width) {
+    return new Lane.Bits(value).signed(width);
+  }
+
+  static BigInteger wrapped(BigInteger value, int width) {
+    return Lane.of(width, value).unsigned();
+  }
+
+  static boolean fits(BigInteger exact, int width, boolean signed) {
+    return signed ? exact.bitLength() < width : exact.signum() >= 0 && exact.bitLength() <= width;
+  }
+
+  /** After k steps, a chain's operand at position i has been added in k-choose-i times. */
+  private @Nullable BigInteger at(Expression.Recurrence recurrence) {
+    List<BigInteger> operands = values(recurrence.operands());
+    if (operands == null) {
+      return null;
+    }
+    long steps = counters.of(recurrence.loop()).backedges();
+    BigInteger sum = operands.get(0);
+    BigInteger times = BigInteger.ONE;
+    for (int i = 1; i < operands.size(); i++) {
+      times = times.multiply(BigInteger.valueOf(steps - i + 1)).divide(BigInteger.valueOf(i));
+      sum = sum.add(times.multiply(operands.get(i)));
+    }
+    return wrapped(sum, recurrence.width());
+  }
+
+  private @Nullable BigInteger apply(Expression.Operation operation) {
+    int width = operation.width();
+    Expression.Operator operator = operation.operator();
+    BigInteger a = value(operation.operands().get(0));
+    for (Expression operand : operation.operands().subList(1, operation.operands().size())) {
+      if (a == null || (operator == Expression.Operator.UMIN_SEQ && a.signum() == 0)) {
+        return a;
+      }
+      BigInteger b = value(operand);
+      if (b == null || (operator == Expression.Operator.UDIV && b.signum() == 0)) {
+        return null;
+      }
+      a =
+          wrapped(
+              switch (operator) {
+                case ADD -> a.add(b);
+                case MUL -> a.multiply(b);
+                case UDIV -> a.divide(b);
+                case UMAX -> a.max(b);
+                case UMIN, UMIN_SEQ -> a.min(b);
+                case SMAX -> signed(a, width).max(signed(b, width));
+                case SMIN -> signed(a, width).min(signed(b, width));
+              },
+              width);
+    }
+    return a;
+  }
+
+  private @Nullable List<BigInteger> values(List<Expression> expressions) {
+    List<BigInteger> values = new ArrayList<>();
+    for (Expression expression : expressions) {
+      BigInteger value = value(expression);
+      if (value == null) {
+        return null;
+      }
+      values.add(value);
+    }
+    return values;
+  }
+
+  /**
+   * The operands are set before the header, so a place that the header dominates sees new ones only
+   * after the loop has been entered again.
+   */
+  private @Nullable Chain chain(Expression.Recurrence recurrence) {
+    Counters.Count count = counters.of(recurrence.loop());
+    Chain chain = chains.get(recurrence);
+    if (chain == null || chain.entry != count.entries()) {
+      List<BigInteger> operands = values(recurrence.operands());
+      if (operands == null) {
+        return null;
+      }
+      chain = new Chain(count.entries(), operands);
+      chains.put(recurrence, chain);
+    }
+    while (chain.steps < count.backedges()) {
+      step(chain, recurrence.width());
+    }
+    return chain;
+  }
+
+  private static void step(Chain chain, int width) {
+    BigInteger[] values = chain.values;
+    BigInteger signedStep = signed(values[1], width);
+    chain.steps++;
+    note(chain, Wrap.NUW, values[0], values[1], width);
+    note(chain, Wrap.NSW, signed(values[0], width), signedStep, width);
+    note(chain, Wrap.NUSW, values[0], signedStep, width);
+    chain.distance = chain.distance.add(signedStep.abs());
+    if (!fits(chain.distance, width, false)) {
+      chain.wraps.computeIfAbsent(
+          Wrap.NW, wrap -> "it has moved by " + chain.distance + " in " + chain.steps + " steps");
+    }
+    for (int i = 0; i + 1 < values.length; i++) {
+      values[i] = wrapped(values[i].add(values[i + 1]), width);
+    }
+  }
+
+  private static void note(Chain chain, Wrap wrap, BigInteger value, BigInteger step, int width) {
+    if (!chain.wraps.containsKey(wrap) && !fits(value.add(step), width, wrap == Wrap.NSW)) {
+      chain.wraps.put(wrap, "its step " + chain.steps + " is " + value + " + " + step);
+    }
+  }
+}

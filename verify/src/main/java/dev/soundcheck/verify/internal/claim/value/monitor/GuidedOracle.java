@@ -1,0 +1,124 @@
+package dev.soundcheck.verify.internal.claim.value.monitor;
+
+import dev.soundcheck.interpret.CallEvent;
+import dev.soundcheck.interpret.Oracle;
+import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import java.math.BigInteger;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Predicate;
+
+/** An oracle that follows a lead where there is one, and otherwise makes things up. */
+final class GuidedOracle implements Oracle {
+  private final Scope scope;
+  private final BoundaryValues values;
+  private final SplittableRandom random;
+  private final Map<String, List<Constant>> script;
+  private final Map<String, Integer> asked = new HashMap<>();
+  private final Map<String, Habit> habits = new HashMap<>();
+  private final Deque<BigInteger> frozen = new ArrayDeque<>();
+  private boolean scripted = true;
+
+  /** A site gives its usual answer but once in {@code period}, so that loops run long and end. */
+  private record Habit(Constant usual, int period) {}
+
+  GuidedOracle(
+      Scope scope,
+      BoundaryValues values,
+      SplittableRandom random,
+      Map<String, List<Constant>> script) {
+    this.scope = scope;
+    this.values = values;
+    this.random = random;
+    this.script = script;
+  }
+
+  /** Returns how a call may end the execution without undefined behaviour, if it may. */
+  static Optional<Reply.Ending> stopping(Scope scope, Instruction instruction) {
+    if (instruction.call().has(FunctionAttribute.SPECULATABLE)) {
+      return Optional.empty();
+    }
+    Predicate<FunctionAttribute> promised =
+        attribute -> instruction.call().has(attribute) || ForwardProgress.has(scope, attribute);
+    if (!promised.test(FunctionAttribute.WILLRETURN) && mayDiverge(scope, instruction)) {
+      return Optional.of(Reply.Ending.DIVERGES);
+    }
+    return promised.test(FunctionAttribute.NOUNWIND)
+        ? Optional.empty()
+        : Optional.of(Reply.Ending.UNWINDS);
+  }
+
+  /** A callee without side effects that runs for ever makes no progress. */
+  static boolean mayDiverge(Scope scope, Instruction call) {
+    return Permissions.mayInteract(scope.function(), call)
+        || !(call.call().has(FunctionAttribute.MUSTPROGRESS) || ForwardProgress.mayBeOwed(scope));
+  }
+
+  /** Stops repeating a lead's last answers, which might never let the execution end. */
+  void improvise() {
+    scripted = false;
+  }
+
+  /** Prepares the choices for a freeze of {@code operand} that is about to run. */
+  void freezing(Instruction freeze, Optional<Constant> operand) {
+    frozen.clear();
+    List<Lane> lanes = answer(freeze).lanes();
+    for (int i = 0; i < lanes.size(); i++) {
+      boolean open = operand.isEmpty() || !(operand.get().lanes().get(i) instanceof Lane.Bits);
+      if (open && lanes.get(i) instanceof Lane.Bits bits) {
+        frozen.add(bits.unsigned());
+      }
+    }
+  }
+
+  @Override
+  public BigInteger choose(BigInteger count) {
+    return (frozen.isEmpty() ? BoundaryValues.any(random, count.bitLength() - 1) : frozen.remove())
+        .mod(count);
+  }
+
+  @Override
+  public Reply call(CallEvent call) {
+    Instruction instruction = call.instruction();
+    Reply.Ending ending =
+        instruction.call().has(FunctionAttribute.NORETURN)
+            ? stopping(scope, instruction).orElse(Reply.Ending.RETURNS)
+            : Reply.Ending.RETURNS;
+    return new Reply(ending, instruction.hasResult() ? answer(instruction) : Constant.VOID);
+  }
+
+  @Override
+  public Constant load(Instruction load) {
+    return answer(load);
+  }
+
+  private Constant answer(Instruction instruction) {
+    List<Constant> known = script.getOrDefault(instruction.name(), List.of());
+    if (!known.isEmpty()) {
+      int turn = asked.merge(instruction.name(), 1, Integer::sum) - 1;
+      if (turn < known.size() || scripted) {
+        return known.get(Math.min(turn, known.size() - 1));
+      }
+    }
+    Habit habit =
+        habits.computeIfAbsent(
+            instruction.name(),
+            name -> new Habit(draw(instruction), 1 << (random.nextInt(5) * random.nextInt(5))));
+    return !scripted || random.nextInt(habit.period) == 0 ? draw(instruction) : habit.usual;
+  }
+
+  private Constant draw(Instruction instruction) {
+    return values.draw(random, instruction.type(), instruction.resultAttributes());
+  }
+}

@@ -1,0 +1,13 @@
+package dev.soundcheck.verify.internal.claim.value.monitor;
+
+import dev.soundcheck.ir.Constant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A guess at an execution that breaks a statement.
+ *
+ * @param answers by the name of a call, load or freeze, what it yields each time that it runs. The
+ *     last answer is repeated.
+ */
+public record Lead(List<Constant> arguments, Map<String, List<Constant>> answers) {}

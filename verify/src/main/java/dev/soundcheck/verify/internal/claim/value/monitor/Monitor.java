@@ -1,0 +1,64 @@
+package dev.soundcheck.verify.internal.claim.value.monitor;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.scope.Sites;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Checks some statements along executions of one function. */
+public final class Monitor {
+  /** The longest execution that is tried or replayed, in instructions. */
+  public static final long MOST_STEPS = 20_000_000;
+
+  private final Scope scope;
+  private final List<Statement> statements;
+  private final Sites sites;
+  private final List<String> steering;
+  private final IdentityHashMap<Instruction, List<Operand>> strict = new IdentityHashMap<>();
+
+  /** Prepares for statements that make sense in a function that is modelled for claims. */
+  public Monitor(Scope scope, List<Statement> statements) {
+    this.scope = scope;
+    this.statements = List.copyOf(statements);
+    this.sites = new Sites(scope, statements);
+    this.steering = ControlSlice.registers(scope);
+    for (Instruction instruction : scope.function().instructions()) {
+      strict.put(instruction, ControlSlice.strictOperands(scope, instruction));
+    }
+  }
+
+  /** Returns how {@code inputs} break {@code statement} within {@code maxSteps}, if they do. */
+  public static Optional<Violation> replay(
+      Scope scope, Statement statement, Inputs inputs, long maxSteps) {
+    MonitoredRun watch =
+        new MonitoredRun(
+            new Monitor(scope, List.of(statement)), inputs.arguments(), inputs.oracle(), Set.of(0));
+    return Optional.ofNullable(watch.run(maxSteps, () -> false).breaches().get(0));
+  }
+
+  Scope scope() {
+    return scope;
+  }
+
+  List<Statement> statements() {
+    return statements;
+  }
+
+  Sites sites() {
+    return sites;
+  }
+
+  List<String> steering() {
+    return steering;
+  }
+
+  List<Operand> strictOperands(Instruction instruction) {
+    return strict.getOrDefault(instruction, List.of());
+  }
+}

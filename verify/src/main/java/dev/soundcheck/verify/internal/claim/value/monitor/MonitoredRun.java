@@ -1,0 +1,284 @@
+package dev.soundcheck.verify.internal.claim.value.monitor;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.Oracle;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One monitored execution.
+ *
+ * <p>A statement that is false at some point is only broken if the execution goes on from there to
+ * a proper end, since undefined behaviour later would excuse it. A call that may not return and a
+ * repeating state are such ends. The watch notes the first and goes on a little, because an
+ * execution that returns makes the plainer witness.
+ */
+final class MonitoredRun implements Tracer {
+  private static final int GRACE = 60;
+
+  private final Monitor monitor;
+  private final Scope scope;
+  private final Oracle source;
+  private final LoadConsistency memory = new LoadConsistency();
+  private final Counters counters;
+  private final RecordingOracle recorder;
+  private final Interpreter interpreter;
+  private final RegisterInspector readings;
+  private final StatementChecker judge;
+  private final LassoDetector repetition;
+  private final BitSet watched = new BitSet();
+  private final Map<Integer, Failure> failures = new TreeMap<>();
+  private final Map<Integer, End> ends = new HashMap<>();
+  private long steps;
+  private long lastEnd;
+  private long openAtRepeat = -1;
+  private boolean hopeless;
+
+  /**
+   * @param endless whether it lies in the execution's repeating for ever, so that no other end will
+   *     do
+   */
+  private record Failure(String what, long step, boolean endless) {}
+
+  private record End(Supplier<Inputs> inputs, String text, long step) {}
+
+  MonitoredRun(Monitor monitor, List<Constant> arguments, Oracle source, Set<Integer> wanted) {
+    this.monitor = monitor;
+    this.scope = monitor.scope();
+    this.source = source;
+    wanted.forEach(watched::set);
+    counters = new Counters(scope.forest());
+    recorder = new RecordingOracle(scope.function(), source, memory, arguments);
+    interpreter = new Interpreter(scope.function(), arguments, recorder, this);
+    readings = new RegisterInspector(interpreter);
+    judge = new StatementChecker(scope, readings, counters);
+    repetition = new LassoDetector(scope, monitor.steering(), interpreter, memory, counters);
+  }
+
+  /** Runs until the end, the limit, or {@code timeIsUp}, which is asked now and then. */
+  MonitorResult run(long maxSteps, BooleanSupplier timeIsUp) {
+    if (interpreter.outcome().isEmpty()) {
+      scope.function().parameters().forEach(parameter -> checkValue(parameter.name()));
+    }
+    boolean cut = false;
+    while (interpreter.outcome().isEmpty() && !hopeless && !isSatisfied() && !cut) {
+      step();
+      cut = steps >= maxSteps || (steps % 4096 == 0 && timeIsUp.getAsBoolean());
+    }
+    Outcome outcome = interpreter.outcome().orElse(null);
+    if (outcome instanceof Outcome.Returned returned) {
+      finish(
+          "returns" + (returned.value().value().lanes().isEmpty() ? "" : " " + returned.value()));
+    } else if (outcome instanceof Outcome.Stopped stopped) {
+      Instruction last = stopped.instruction();
+      if (last.opcode() == Opcode.TRAP) {
+        finish("traps");
+      } else if (recorder.lastEnding() == Reply.Ending.UNWINDS
+          || GuidedOracle.mayDiverge(scope, last)) {
+        finish(stopText(last, recorder.lastEnding()));
+      }
+    }
+    Map<Integer, Violation> breaches = new TreeMap<>();
+    Set<Integer> unfinished = new TreeSet<>();
+    failures.forEach(
+        (index, failure) -> {
+          End end = ends.get(index);
+          if (end == null) {
+            unfinished.add(index);
+          } else {
+            breaches.put(
+                index,
+                new Violation(
+                    end.inputs.get(),
+                    failure.what,
+                    failure.step,
+                    end.text,
+                    end.step,
+                    readings.metUndef()));
+          }
+        });
+    boolean ended = outcome != null && !(outcome instanceof Outcome.Unfinished);
+    boolean complete = ended && recorder.openAnswers() == 0 && !readings.metUndef();
+    return new MonitorResult(
+        breaches,
+        unfinished,
+        complete,
+        ended && !(outcome instanceof Outcome.Undefined),
+        cut && outcome == null,
+        steps);
+  }
+
+  @Override
+  public void computed(Instruction instruction, Constant value, String note) {}
+
+  @Override
+  public void branched(Block from, Block to) {
+    check(monitor.sites().onEdge(from.label(), to.label()), judge::exit);
+    counters.pass(from.label(), to.label());
+  }
+
+  private boolean isSatisfied() {
+    return watched.isEmpty() && ends.size() == failures.size() && steps > lastEnd + GRACE;
+  }
+
+  private void step() {
+    Instruction instruction = interpreter.next();
+    String from = interpreter.block().label();
+    // The interpreter reads such an operand twice. That the readings agree proves nothing.
+    for (Operand operand : monitor.strictOperands(instruction)) {
+      if (stable(operand).isEmpty()) {
+        hopeless = true;
+        return;
+      }
+    }
+    if (instruction.opcode() == Opcode.FREEZE && source instanceof GuidedOracle guesser) {
+      guesser.freezing(instruction, stable(instruction.operand(0)));
+    } else if (instruction.opcode() == Opcode.STORE) {
+      Operand stored = instruction.operand(0);
+      recorder.stored(instruction);
+      memory.accessed(instruction, stable(stored).orElse(Constant.undef(stored.type())));
+    }
+    steps++;
+    interpreter.step();
+    if (interpreter.outcome().isPresent()) {
+      return;
+    }
+    if (Permissions.mayInteract(scope.function(), instruction)) {
+      repetition.noteProgress();
+    }
+    if (instruction.opcode() == Opcode.CALL && failures.size() > ends.size()) {
+      offerStop(instruction);
+    }
+    if (instruction.isTerminator()) {
+      entered(from, interpreter.block());
+    } else if (instruction.hasResult()) {
+      checkValue(instruction.name());
+    }
+  }
+
+  private Optional<Constant> stable(Operand operand) {
+    if (operand instanceof Constant constant) {
+      return Optional.of(constant).filter(value -> !value.hasUndef());
+    }
+    return operand instanceof Register register
+        ? interpreter.value(register.name())
+        : Optional.empty();
+  }
+
+  private void entered(String from, Block block) {
+    check(
+        monitor.sites().atHeader(block.label()),
+        bound -> judge.iteration((Statement.Backedges) bound));
+    block.phis().forEach(phi -> checkValue(phi.name()));
+    if (!scope.flow().isRetreating(from, block.label()) || !repetition.isBack()) {
+      return;
+    }
+    if (!repetition.isAllowed()) {
+      // With no open answer since the last time, nothing can get the execution out of this cycle.
+      hopeless = openAtRepeat == recorder.openAnswers() && watched.isEmpty();
+      openAtRepeat = recorder.openAnswers();
+      return;
+    }
+    if (!watched.isEmpty()) {
+      for (Loop loop : repetition.endless()) {
+        check(
+            monitor.sites().atHeader(loop.header()),
+            bound -> judge.forEver((Statement.Backedges) bound),
+            true);
+      }
+    }
+    if (failures.size() > ends.size()) {
+      RecordingOracle.Mark mark = recorder.mark();
+      offer(
+          new End(
+              () -> recorder.inputs(mark),
+              "repeats for ever from " + Names.local(block.label()),
+              steps));
+    }
+  }
+
+  private void offerStop(Instruction call) {
+    if (LibraryFunction.calledBy(call).isEmpty() && recorder.wasFree(call)) {
+      RecordingOracle.Mark mark = recorder.mark();
+      GuidedOracle.stopping(scope, call)
+          .ifPresent(
+              ending ->
+                  offer(
+                      new End(
+                          () -> recorder.stopped(mark, call, ending),
+                          stopText(call, ending),
+                          steps)));
+    }
+  }
+
+  private static String stopText(Instruction call, Reply.Ending ending) {
+    return "ends in "
+        + Names.global(call.call().callee().name())
+        + (ending == Reply.Ending.UNWINDS ? ", which unwinds" : ", which does not return");
+  }
+
+  private void offer(End end) {
+    if (recorder.isPossible()) {
+      failures.keySet().forEach(index -> ends.putIfAbsent(index, end));
+      lastEnd = steps;
+    }
+  }
+
+  private void finish(String text) {
+    if (recorder.isPossible()) {
+      failures.forEach(
+          (index, failure) ->
+              ends.computeIfPresent(
+                  index,
+                  (unused, end) -> failure.endless || steps > end.step + GRACE ? end : null));
+      offer(new End(() -> recorder.inputs(recorder.mark()), text, steps));
+    }
+  }
+
+  private void checkValue(String name) {
+    check(monitor.sites().whenComputed(name), judge::value);
+  }
+
+  private void check(List<Integer> indices, Function<Statement, @Nullable String> test) {
+    check(indices, test, false);
+  }
+
+  private void check(
+      List<Integer> indices, Function<Statement, @Nullable String> test, boolean endless) {
+    for (int index : indices) {
+      String what = watched.get(index) ? test.apply(monitor.statements().get(index)) : null;
+      if (what != null) {
+        watched.clear(index);
+        failures.put(index, new Failure(what, steps, endless));
+        if (watched.isEmpty() && source instanceof GuidedOracle guesser) {
+          guesser.improvise();
+        }
+      }
+    }
+  }
+}

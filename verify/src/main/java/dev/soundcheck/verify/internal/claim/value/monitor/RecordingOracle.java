@@ -1,0 +1,155 @@
+package dev.soundcheck.verify.internal.claim.value.monitor;
+
+import dev.soundcheck.interpret.CallEvent;
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Oracle;
+import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Passes on an oracle's answers, keeps them possible, and writes them down. */
+final class RecordingOracle implements Oracle {
+  private final IrFunction function;
+  private final Oracle source;
+  private final LoadConsistency memory;
+  private final List<Constant> arguments;
+  private final List<Reply> replies = new ArrayList<>();
+  private final Map<PureCall, Reply> pureReplies = new LinkedHashMap<>();
+  private final List<Constant> loads = new ArrayList<>();
+  private final List<BigInteger> choices = new ArrayList<>();
+  private Reply.Ending lastEnding = Reply.Ending.RETURNS;
+  private @Nullable PureCall lastNewPureCall;
+  private boolean possible;
+  private long open;
+
+  private record PureCall(String callee, int epoch, List<Constant> arguments) {}
+
+  /** How much had been written down at some moment. */
+  record Mark(int replies, int pureReplies, int loads, int choices) {}
+
+  RecordingOracle(
+      IrFunction function, Oracle source, LoadConsistency memory, List<Constant> arguments) {
+    this.function = function;
+    this.source = source;
+    this.memory = memory;
+    this.arguments = arguments;
+    // The interpreter runs a mistyped call like any other, though it may be undefined.
+    this.possible = function.doubts().isEmpty();
+  }
+
+  @Override
+  public BigInteger choose(BigInteger count) {
+    open++;
+    BigInteger choice = source.choose(count);
+    choices.add(choice);
+    return choice;
+  }
+
+  @Override
+  public Reply call(CallEvent call) {
+    open += call.instruction().hasResult() ? 1 : 0;
+    Reply reply;
+    if (call.isPure()) {
+      PureCall key = new PureCall(call.callee(), call.epoch(), call.values());
+      lastNewPureCall = pureReplies.containsKey(key) ? null : key;
+      reply = pureReplies.computeIfAbsent(key, unused -> source.call(call));
+    } else {
+      reply = source.call(call);
+      replies.add(reply);
+    }
+    lastEnding = reply.ending();
+    return reply;
+  }
+
+  @Override
+  public Constant load(Instruction load) {
+    open++;
+    Constant value = source.load(load);
+    possible &= Permissions.mayAccess(function, load);
+    if (LoadConsistency.isOrdinaryLoad(load)) {
+      value = memory.expected(load).orElse(value);
+      possible &= memory.loaded(load, value);
+    } else {
+      memory.accessed(load, value);
+    }
+    loads.add(value);
+    return value;
+  }
+
+  /** Notes a store. A volatile one might have ended the execution instead. */
+  void stored(Instruction store) {
+    open += ((Detail.Access) store.detail()).isVolatile() ? 1 : 0;
+    possible &= Permissions.mayAccess(function, store);
+  }
+
+  /** Returns whether the execution so far can surely happen, and be free of undefined behaviour. */
+  boolean isPossible() {
+    return possible;
+  }
+
+  /** Returns how many answers could have been others, apart from whether a call returns. */
+  long openAnswers() {
+    return open;
+  }
+
+  Reply.Ending lastEnding() {
+    return lastEnding;
+  }
+
+  /**
+   * Returns whether the last call could have ended otherwise: a pure one may be bound by the past.
+   */
+  boolean wasFree(Instruction call) {
+    return !call.call().isPure() || lastNewPureCall != null;
+  }
+
+  Mark mark() {
+    return new Mark(replies.size(), pureReplies.size(), loads.size(), choices.size());
+  }
+
+  /** Returns the inputs up to {@code mark}. */
+  Inputs inputs(Mark mark) {
+    return inputs(mark, replies.subList(0, mark.replies), pure(mark));
+  }
+
+  /** Returns the inputs up to {@code mark}, but with the call just before it ending so. */
+  Inputs stopped(Mark mark, Instruction call, Reply.Ending ending) {
+    List<Reply> impure = new ArrayList<>(replies.subList(0, mark.replies));
+    List<Inputs.PureReply> pure = pure(mark);
+    Reply stop = new Reply(ending, Constant.VOID);
+    if (call.call().isPure()) {
+      Inputs.PureReply last = pure.remove(pure.size() - 1);
+      pure.add(new Inputs.PureReply(last.callee(), last.epoch(), last.arguments(), stop));
+    } else {
+      impure.set(impure.size() - 1, stop);
+    }
+    return inputs(mark, impure, pure);
+  }
+
+  private Inputs inputs(Mark mark, List<Reply> impure, List<Inputs.PureReply> pure) {
+    return new Inputs(
+        arguments, impure, pure, loads.subList(0, mark.loads), choices.subList(0, mark.choices));
+  }
+
+  private List<Inputs.PureReply> pure(Mark mark) {
+    return pureReplies.entrySet().stream()
+        .limit(mark.pureReplies)
+        .map(
+            entry ->
+                new Inputs.PureReply(
+                    entry.getKey().callee,
+                    entry.getKey().epoch,
+                    entry.getKey().arguments,
+                    entry.getValue()))
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+}

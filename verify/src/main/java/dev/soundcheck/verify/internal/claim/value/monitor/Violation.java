@@ -1,0 +1,15 @@
+package dev.soundcheck.verify.internal.claim.value.monitor;
+
+import dev.soundcheck.interpret.Inputs;
+
+/**
+ * A whole execution, free of undefined behaviour, in which a statement is false.
+ *
+ * @param what what is false, in a line
+ * @param step how many instructions had run by then
+ * @param ending how the execution ends, in words
+ * @param lastStep how many instructions had run by the end
+ * @param readsUndef whether a value that the statement names depends on undef
+ */
+public record Violation(
+    Inputs inputs, String what, long step, String ending, long lastStep, boolean readsUndef) {}

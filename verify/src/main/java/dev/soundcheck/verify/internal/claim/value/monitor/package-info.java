@@ -1,0 +1,8 @@
+/**
+ * Watches the reference interpreter for executions that break statements. Nothing here uses terms,
+ * so it is an independent check on the prover.
+ */
+@NullMarked
+package dev.soundcheck.verify.internal.claim.value.monitor;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Reads statements and expressions from a line of text. */
+@NullMarked
+package dev.soundcheck.verify.internal.claim.value.syntax;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,134 @@
+package dev.soundcheck.verify.internal.encode;
+
+import dev.soundcheck.interpret.CallEvent;
+import dev.soundcheck.interpret.Execution;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the encoded part of a function does, as conditions on its inputs and choices. */
+public final class FunctionSummary {
+  private final Terms terms;
+  private final List<Term> undefined = new ArrayList<>();
+  private final List<CallTerms> calls = new ArrayList<>();
+  private final List<Choice> choices = new ArrayList<>();
+  private final List<Decision> decisions = new ArrayList<>();
+  private Term returns;
+  private Term traps;
+  private Term stops;
+  private @Nullable ObservedTerms result;
+
+  FunctionSummary(Terms terms) {
+    this.terms = terms;
+    returns = terms.bool(false);
+    traps = returns;
+    stops = returns;
+  }
+
+  /** Returns what an execution that ended did, as constants. */
+  public static FunctionSummary of(Terms terms, Execution execution) {
+    FunctionSummary behaviour = new FunctionSummary(terms);
+    Term always = terms.bool(true);
+    for (CallEvent call : execution.calls()) {
+      List<ObservedTerms> arguments =
+          call.arguments().stream().map(argument -> ObservedTerms.of(terms, argument)).toList();
+      behaviour.called(
+          new CallTerms(call.instruction(), always, Epoch.of(terms, call.epoch()), arguments));
+    }
+    if (execution.outcome() instanceof Outcome.Returned returned) {
+      behaviour.returned(always, ObservedTerms.of(terms, returned.value()));
+    } else if (execution.outcome() instanceof Outcome.Stopped stopped) {
+      behaviour.stopped(always, stopped.instruction());
+    } else if (execution.outcome() instanceof Outcome.Undefined) {
+      behaviour.undefined(always);
+    }
+    return behaviour;
+  }
+
+  /**
+   * Returns conditions, any of which means undefined behaviour. After one, the rest is arbitrary.
+   */
+  public List<Term> undefinedWhen() {
+    return Collections.unmodifiableList(undefined);
+  }
+
+  /** Returns whether there is undefined behaviour. */
+  public Term isUndefined() {
+    return terms.any(undefined);
+  }
+
+  /** Returns the calls, in an order that every execution follows. */
+  public List<CallTerms> calls() {
+    return Collections.unmodifiableList(calls);
+  }
+
+  /** Returns the choices, in the order in which the interpreter makes them. */
+  public List<Choice> choices() {
+    return Collections.unmodifiableList(choices);
+  }
+
+  /** A conditional branch or a switch: when it is reached, and its condition's value. */
+  public record Decision(Term guard, Term value) {}
+
+  /** Returns each conditional branch and switch. */
+  public List<Decision> decisions() {
+    return Collections.unmodifiableList(decisions);
+  }
+
+  /** Returns whether the function returns. */
+  public Term returns() {
+    return returns;
+  }
+
+  /** Returns what it returns, unless it has no reachable return. */
+  public Optional<ObservedTerms> result() {
+    return Optional.ofNullable(result);
+  }
+
+  /** Returns whether the execution ends in a trap. */
+  public Term traps() {
+    return traps;
+  }
+
+  /** Returns whether the execution ends in a trap, or in a call that does not return. */
+  public Term stops() {
+    return stops;
+  }
+
+  void undefined(Term condition) {
+    if (!condition.isZero()) {
+      undefined.add(condition);
+    }
+  }
+
+  void called(CallTerms call) {
+    calls.add(call);
+  }
+
+  void chose(Choice choice) {
+    choices.add(choice);
+  }
+
+  void branched(Term guard, Term condition) {
+    decisions.add(new Decision(guard, condition));
+  }
+
+  void returned(Term guard, ObservedTerms value) {
+    returns = terms.or(returns, guard);
+    result = result == null ? value : value.orElse(terms, guard, result);
+  }
+
+  void stopped(Term guard, Instruction instruction) {
+    stops = terms.or(stops, guard);
+    if (instruction.opcode() == Opcode.TRAP) {
+      traps = terms.or(traps, guard);
+    }
+  }
+}

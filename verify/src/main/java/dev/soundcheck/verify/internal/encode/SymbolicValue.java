@@ -1,0 +1,74 @@
+package dev.soundcheck.verify.internal.encode;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a register holds. Any slot but a {@link ValueTerms} may depend on undef, and is expanded
+ * anew, with new choices, each time that it is read.
+ */
+public sealed interface SymbolicValue
+    permits ValueTerms,
+        SymbolicValue.Open,
+        SymbolicValue.Deferred,
+        SymbolicValue.Limited,
+        SymbolicValue.Merged {
+  /** A value in which each lane that has an origin may be undef. */
+  record Open(ValueTerms base, Map<Integer, UndefSource> origins) implements SymbolicValue {}
+
+  /** An instruction's result. */
+  record Deferred(Instruction instruction, List<SymbolicValue> operands) implements SymbolicValue {}
+
+  /** Another slot's value, bitcast to {@code type} and made poison outside the ranges given. */
+  record Limited(SymbolicValue value, Type type, List<ValueAttributes> attributes)
+      implements SymbolicValue {}
+
+  /** One slot where {@code condition} holds, and another elsewhere. */
+  record Merged(Term condition, SymbolicValue then, SymbolicValue otherwise)
+      implements SymbolicValue {}
+
+  /** Returns the slot that is {@code then} where {@code condition} holds. */
+  @SuppressWarnings("ReferenceEquality") // Comparing slots by value would walk a DAG as a tree.
+  static SymbolicValue merge(
+      Terms terms, Term condition, SymbolicValue then, SymbolicValue otherwise) {
+    if (then == otherwise) {
+      return then;
+    }
+    return then instanceof ValueTerms a && otherwise instanceof ValueTerms b
+        ? a.orElse(terms, condition, b)
+        : new Merged(condition, then, otherwise);
+  }
+
+  /** Returns the slot of a literal. */
+  static SymbolicValue of(Terms terms, Constant constant) {
+    ValueTerms base = ValueTerms.of(terms, constant);
+    if (!constant.hasUndef()) {
+      return base;
+    }
+    List<LaneTerms> lanes = new ArrayList<>(base.lanes());
+    Map<Integer, UndefSource> origins = new HashMap<>();
+    for (int i = 0; i < lanes.size(); i++) {
+      if (constant.lanes().get(i) instanceof Lane.Undef undef) {
+        int width = lanes.get(i).bits().width();
+        List<Term> among =
+            undef.among().stream().map(bits -> terms.constant(width, bits.unsigned())).toList();
+        if (!among.isEmpty()) {
+          lanes.set(i, new LaneTerms(among.get(0), terms.bool(false)));
+        }
+        UndefSource origin = new UndefSource(lanes.get(i), terms.bool(true), i, !among.isEmpty());
+        origin.close(among);
+        origins.put(i, origin);
+      }
+    }
+    return new Open(new ValueTerms(constant.type(), lanes), origins);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.soundcheck.verify.internal.engine.bdd;
+
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Decides a condition, with or without universal variables, by building its diagram. */
+public final class BddEngine {
+  /** Operations recurse once for each level. */
+  private static final int MOST_LEVELS = 2500;
+
+  /**
+   * What the diagram shows.
+   *
+   * @param model values of the free variables that satisfy the condition, if there are any
+   */
+  public record Decision(Optional<Model> model) {}
+
+  private final BddManager diagrams;
+  private final BddBitBlaster circuits;
+  private final VariableOrder order;
+  private final Map<Term, int[]> words = new HashMap<>();
+
+  private BddEngine(VariableOrder order, long budget) {
+    this.diagrams = new BddManager(budget);
+    this.circuits = new BddBitBlaster(diagrams);
+    this.order = order;
+  }
+
+  /**
+   * Decides whether some values make {@code condition} hold for all values of {@code bound}.
+   *
+   * @return nothing if that takes more than {@code budget} steps
+   */
+  public static Optional<Decision> decide(
+      Terms terms, Term condition, Collection<Term> bound, long budget) {
+    List<Term> postOrder = Dag.postOrder(condition);
+    if (postOrder.stream().filter(term -> term.op() == Op.VARIABLE).mapToLong(Term::width).sum()
+        > MOST_LEVELS) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(
+          new BddEngine(new VariableOrder(postOrder), budget)
+              .decide(Dag.conjuncts(terms, condition), new HashSet<>(bound)));
+    } catch (BddManager.Overflow e) {
+      return Optional.empty();
+    }
+  }
+
+  /** A universal quantifier passes through a conjunction, so each part is quantified by itself. */
+  private Decision decide(List<Term> conjuncts, Set<Term> bound) {
+    BitSet boundLevels = new BitSet();
+    for (Term variable : order.variables()) {
+      if (bound.contains(variable)) {
+        Arrays.stream(order.of(variable)).forEach(boundLevels::set);
+      }
+    }
+    int all = BddManager.TRUE;
+    for (Term conjunct : conjuncts) {
+      int part = build(conjunct)[0];
+      all = diagrams.and(all, bound.isEmpty() ? part : diagrams.forAll(part, boundLevels));
+      if (all == BddManager.FALSE) {
+        return new Decision(Optional.empty());
+      }
+    }
+    BitSet set = diagrams.satisfy(all);
+    Map<Term, BigInteger> values = new HashMap<>();
+    for (Term variable : order.variables()) {
+      BigInteger value = BigInteger.ZERO;
+      for (int i = 0; i < variable.width(); i++) {
+        value = set.get(order.of(variable)[i]) ? value.setBit(i) : value;
+      }
+      values.put(variable, value);
+    }
+    return new Decision(Optional.of(new Model(values)));
+  }
+
+  private int[] build(Term root) {
+    for (Term term : Dag.postOrder(List.of(root), words::containsKey)) {
+      int[] word;
+      if (term.isConstant()) {
+        word = BddBitBlaster.constant(term.value(), term.width());
+      } else if (term.op() == Op.VARIABLE) {
+        word = Arrays.stream(order.of(term)).map(diagrams::variable).toArray();
+      } else {
+        word = circuits.apply(term, operand(term, 0), operand(term, 1), operand(term, 2));
+      }
+      words.put(term, word);
+    }
+    return Objects.requireNonNull(words.get(root));
+  }
+
+  private int[] operand(Term term, int index) {
+    return Objects.requireNonNull(
+        words.get(term.operand(Math.min(index, term.operands().size() - 1))));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.soundcheck.verify.internal.engine.z3;
+
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/**
+ * Waits for native code only so long. Z3 heeds its time limit at checkpoints, and its integer
+ * solver can compute with huge numbers for many minutes between two of them. Nothing can stop it
+ * there, so it is left to end on its own thread.
+ */
+final class Watchdog {
+  /** Z3 recurses over terms. */
+  private static final long STACK_BYTES = 256L << 20;
+
+  private final Executor threads =
+      new ThreadPoolExecutor(
+          0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), Watchdog::thread);
+
+  /**
+   * Returns what {@code work} gives, or nothing if that takes too long or the wait is interrupted.
+   */
+  <T> Optional<T> within(long millis, Supplier<T> work) {
+    FutureTask<T> task = new FutureTask<>(work::get);
+    threads.execute(task);
+    try {
+      return Optional.of(task.get(millis, TimeUnit.MILLISECONDS));
+    } catch (TimeoutException e) {
+      return Optional.empty();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return Optional.empty();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    }
+  }
+
+  private static Thread thread(Runnable work) {
+    Thread thread = new Thread(null, work, "z3", STACK_BYTES);
+    thread.setDaemon(true);
+    return thread;
+  }
+}

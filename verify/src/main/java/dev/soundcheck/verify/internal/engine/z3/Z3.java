@@ -1,0 +1,181 @@
+package dev.soundcheck.verify.internal.engine.z3;
+
+import com.microsoft.z3.Native;
+import com.microsoft.z3.Z3Exception;
+import com.microsoft.z3.enumerations.Z3_ast_kind;
+import java.math.BigInteger;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.LongSupplier;
+
+/**
+ * A pool of Z3 contexts, each used by one thread at a time. The library is loaded by the first
+ * query. The native interface is used directly, so that memory is freed when a query ends and not
+ * when the collector next runs.
+ */
+public final class Z3 implements AutoCloseable {
+
+  /** A query that was stopped for another's use of memory is started again, this often at most. */
+  private static final int RESTARTS = 3;
+
+  /** A context keeps some memory from each query, so it is replaced after this many. */
+  private static final int QUERIES_PER_CONTEXT = 200;
+
+  /** How long a query may outlast its limit. The first also unpacks and loads the library. */
+  private static final long GRACE_MILLIS = 5000;
+
+  private final Watchdog watchdog = new Watchdog();
+  private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
+
+  /** What Z3 said. */
+  public enum Status {
+    SAT,
+    UNSAT,
+    UNKNOWN
+  }
+
+  /**
+   * Z3's answer.
+   *
+   * @param values for a satisfiable query, each declared constant that matters; true is 1
+   * @param reason why the status is unknown
+   */
+  public record Response(Status status, Map<String, BigInteger> values, String reason) {}
+
+  private record Attempt(Response response, boolean crowdedOut) {}
+
+  private record Session(long context, Object owner, int queries) {}
+
+  /**
+   * Checks assertions.
+   *
+   * @param logic an SMT-LIB logic, or empty for Z3's plain incremental core
+   * @param owner whose query it is. A context serves one owner, so that which model is found does
+   *     not depend on what else is being checked.
+   */
+  public Response check(String logic, String assertions, long millis, Object owner) {
+    return watchdog
+        .within(
+            Math.min(millis, Integer.MAX_VALUE) + GRACE_MILLIS,
+            () -> checkWithRestarts(logic, assertions, millis, owner))
+        .orElse(new Response(Status.UNKNOWN, Map.of(), "timeout"));
+  }
+
+  private Response checkWithRestarts(String logic, String assertions, long millis, Object owner) {
+    long start = System.nanoTime();
+    LongSupplier left = () -> millis - (System.nanoTime() - start) / 1_000_000;
+    for (int restarts = 0; ; restarts++) {
+      Attempt attempt = attempt(logic, assertions, left.getAsLong(), owner);
+      if (!attempt.crowdedOut() || restarts == RESTARTS || !MemoryLimit.awaitRoom(left)) {
+        return attempt.response();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    for (Session session = idle.poll(); session != null; session = idle.poll()) {
+      Native.delContext(session.context());
+    }
+  }
+
+  private Attempt attempt(String logic, String assertions, long millis, Object owner) {
+    Session session = take(owner);
+    long context = session.context();
+    long solver =
+        logic.isEmpty()
+            ? Native.mkSimpleSolver(context)
+            : Native.mkSolverForLogic(context, Native.mkStringSymbol(context, logic));
+    Native.solverIncRef(context, solver);
+    Runnable discard =
+        () -> {
+          Native.solverDecRef(context, solver);
+          Native.delContext(context);
+        };
+    Response response;
+    try {
+      response = solve(context, solver, assertions, millis);
+    } catch (Z3Exception e) {
+      String message = String.valueOf(e.getMessage());
+      if (!message.contains("memory") && !message.contains("canceled")) {
+        discard.run();
+        throw e;
+      }
+      response = new Response(Status.UNKNOWN, Map.of(), message);
+    }
+    if (response.reason().contains("memory")) {
+      close();
+      return new Attempt(response, !MemoryLimit.isToBlame(response.reason(), discard));
+    }
+    if (response.status() == Status.UNKNOWN || session.queries() >= QUERIES_PER_CONTEXT) {
+      discard.run();
+    } else {
+      Native.solverDecRef(context, solver);
+      idle.push(new Session(context, owner, session.queries() + 1));
+    }
+    return new Attempt(response, false);
+  }
+
+  private Session take(Object owner) {
+    for (Session session : List.copyOf(idle)) {
+      if (session.owner().equals(owner) && idle.remove(session)) {
+        return session;
+      }
+    }
+    Session oldest =
+        idle.size() > Runtime.getRuntime().availableProcessors() ? idle.pollLast() : null;
+    if (oldest != null) {
+      Native.delContext(oldest.context());
+    }
+    return new Session(open(), owner, 0);
+  }
+
+  /** Z3 requires that contexts be made one at a time. */
+  private static synchronized long open() {
+    MemoryLimit.limit();
+    long context = Native.mkContextRc(0);
+    Native.setInternalErrorHandler(context);
+    return context;
+  }
+
+  private static Response solve(long context, long solver, String assertions, long millis) {
+    long parameters = Native.mkParams(context);
+    Native.paramsIncRef(context, parameters);
+    int timeout = (int) Math.max(1, Math.min(millis, Integer.MAX_VALUE));
+    Native.paramsSetUint(context, parameters, Native.mkStringSymbol(context, "timeout"), timeout);
+    // Z3 would otherwise take Ctrl-C for itself, and only give up the query.
+    Native.paramsSetBool(context, parameters, Native.mkStringSymbol(context, "ctrl_c"), false);
+    Native.solverSetParams(context, solver, parameters);
+    Native.paramsDecRef(context, parameters);
+    Native.solverFromString(context, solver, assertions);
+    int status = Native.solverCheck(context, solver);
+    if (status == 0) {
+      return new Response(Status.UNKNOWN, Map.of(), Native.solverGetReasonUnknown(context, solver));
+    }
+    return status < 0
+        ? new Response(Status.UNSAT, Map.of(), "")
+        : new Response(Status.SAT, values(context, solver), "");
+  }
+
+  private static Map<String, BigInteger> values(long context, long solver) {
+    long model = Native.solverGetModel(context, solver);
+    Native.modelIncRef(context, model);
+    Map<String, BigInteger> values = new HashMap<>();
+    for (int i = 0; i < Native.modelGetNumConsts(context, model); i++) {
+      long declaration = Native.modelGetConstDecl(context, model, i);
+      String name = Native.getSymbolString(context, Native.getDeclName(context, declaration));
+      long value = Native.modelGetConstInterp(context, model, declaration);
+      if (Native.getAstKind(context, value) == Z3_ast_kind.Z3_NUMERAL_AST.toInt()) {
+        values.put(name, new BigInteger(Native.getNumeralString(context, value)));
+      } else {
+        values.put(
+            name, Native.getBoolValue(context, value) > 0 ? BigInteger.ONE : BigInteger.ZERO);
+      }
+    }
+    Native.modelDecRef(context, model);
+    return values;
+  }
+}

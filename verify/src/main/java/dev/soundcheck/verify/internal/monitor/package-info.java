@@ -1,8 +1,0 @@
-/**
- * Watches the reference interpreter for executions that break statements. Nothing here uses terms,
- * so it is an independent check on the prover.
- */
-@NullMarked
-package dev.soundcheck.verify.internal.monitor;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The order in which the ways of proving and refuting a pair of functions are tried. */
-@NullMarked
-package dev.soundcheck.verify.internal.pair;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Where in a function a statement applies, and whether it makes sense there. */
-@NullMarked
-package dev.soundcheck.verify.internal.scope;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What can be said of the values and loops of one function, as data and as text. */
-@NullMarked
-package dev.soundcheck.verify.internal.statement;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Claims about placement, traversal order, rewrite loops and branch weights. */
-@NullMarked
-package dev.soundcheck.verify.internal.structure;
-
-import org.jspecify.annotations.NullMarked;

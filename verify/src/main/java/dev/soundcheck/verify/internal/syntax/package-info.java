@@ -1,5 +1,0 @@
-/** Reads statements and expressions from a line of text. */
-@NullMarked
-package dev.soundcheck.verify.internal.syntax;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,95 @@
+package dev.soundcheck.verify.internal.claim.refinement.query;
+
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.soundcheck.generators.Functions;
+import dev.soundcheck.generators.Profile;
+import dev.soundcheck.generators.Slips;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.verify.Engine;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Every shortcut, and plain Z3, against brute force. {@code -Dpairs=N} tries N pairs for each row,
+ * from number {@code -Dfirst} on, and {@code -Druns} is the most that brute force spends on one.
+ */
+class BruteForceAgreementTest {
+  private static final int PAIRS = Integer.getInteger("pairs", 150);
+  private static final int FIRST = Integer.getInteger("first", 0);
+
+  @ParameterizedTest
+  @CsvSource({"true, true, 0", "false, true, 1", "true, false, 2"})
+  void narrowVerdictsAreThoseOfBruteForce(boolean poison, boolean undef, long seed) {
+    Profile profile =
+        Profile.small().withWidths(1, 2, 3).withMaxLanes(2).withMaxParameters(2).withSize(1, 4);
+    compare(profile, poison, undef, seed, PAIRS);
+  }
+
+  /** At this width the diagrams and the laws of products take over from exhaustive evaluation. */
+  @Test
+  void widerVerdictsAreThoseOfBruteForce() {
+    Profile profile =
+        Profile.small()
+            .withWidths(7)
+            .withMaxLanes(0)
+            .withMaxParameters(2)
+            .withSize(2, 5)
+            .withUndef(false);
+    compare(profile, true, false, 1, PAIRS / 6);
+  }
+
+  private static void compare(Profile given, boolean poison, boolean undef, long seed, int pairs) {
+    Profile profile = given.withoutCalls();
+    Options options =
+        Options.builder()
+            .poisonInputs(poison)
+            .undefInputs(undef)
+            .timeout(Duration.ofSeconds(10))
+            .build();
+    Map<String, Integer> tally = new TreeMap<>();
+    try (Verifier fast = new Verifier(options)) {
+      Verifier z3 = fast.withOptions(options.toBuilder().engine(Engine.Z3).build());
+      for (int i = FIRST; i < FIRST + pairs; i++) {
+        Random random = new Random((3L * i + seed) * 0x9E3779B97F4A7C15L);
+        IrFunction original = Functions.acyclic(profile).next(random);
+        IrFunction source = random.nextBoolean() ? Disguises.of(original, random) : original;
+        IrFunction target =
+            random.nextInt(3) == 0
+                ? Slips.in(original, profile).next(random)
+                : Disguises.of(original, random);
+        Optional<Boolean> truth = BruteForce.refines(source, target, poison, undef);
+        if (truth.isEmpty()) {
+          continue;
+        }
+        for (Verifier verifier : List.of(fast, z3)) {
+          Result result = verifier.check(new Refinement(source, target));
+          tally.merge(result.verdict().toString(), 1, Integer::sum);
+          assertNotEquals(
+              truth.get() ? Verdict.REFUTED : Verdict.PROVED,
+              result.verdict(),
+              () -> result + "\n" + IrPrinter.print(source) + IrPrinter.print(target));
+        }
+      }
+    }
+    System.out.println("verdicts, two for each pair: " + tally);
+    assertTrue(
+        tally.getOrDefault("proved", 0) > pairs / 3 && tally.getOrDefault("refuted", 0) > pairs / 3,
+        tally::toString);
+    assertTrue(tally.getOrDefault("unknown", 0) <= pairs / 25, tally::toString);
+  }
+}
