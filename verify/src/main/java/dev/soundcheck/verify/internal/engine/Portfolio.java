@@ -20,13 +20,12 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides a condition with the cheapest engine that can. */
-public final class Portfolio {
+final class Portfolio {
   /**
    * The work, in {@link dev.soundcheck.verify.internal.engine.eval.Exhaustive#cost()}, that is less
    * than building a diagram.
@@ -158,12 +157,14 @@ public final class Portfolio {
     List<Supplier<Answer>> steps = new ArrayList<>();
     steps.add(() -> cost <= TRIVIAL ? exhaustive.search(deadline) : UNTRIED);
     steps.add(
-        () -> diagram(terms, condition, List.of(), nonlinear ? SMALL_DIAGRAM / 10 : SMALL_DIAGRAM));
+        () ->
+            BddEngine.solve(
+                terms, condition, List.of(), nonlinear ? SMALL_DIAGRAM / 10 : SMALL_DIAGRAM));
     steps.add(() -> cost <= CHEAP ? exhaustive.search(deadline) : sample(sampler, 8));
     steps.add(
         () ->
             nonlinear && scalesByLittle(condition)
-                ? diagram(terms, condition, List.of(), LARGE_DIAGRAM / 4)
+                ? BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM / 4)
                 : UNTRIED);
     steps.add(() -> byCases(condition));
     for (Supplier<Answer> step : steps) {
@@ -235,7 +236,9 @@ public final class Portfolio {
     }
     if (turn > 100) {
       steps.add(() -> sample(sampler, 256));
-      steps.add(() -> turn < 1000 ? diagram(terms, condition, List.of(), LARGE_DIAGRAM) : UNTRIED);
+      steps.add(
+          () ->
+              turn < 1000 ? BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM) : UNTRIED);
     }
     for (Supplier<Answer> step : steps) {
       Answer answer = deadline.hasPassed() ? UNTRIED : step.get();
@@ -263,14 +266,5 @@ public final class Portfolio {
   private static Answer sample(Sampler sampler, int batches) {
     Model model = sampler.search(batches);
     return model == null ? UNTRIED : new Answer.Sat(model, Sampler.NAME);
-  }
-
-  public static Answer diagram(Terms terms, Term condition, List<Term> bound, long budget) {
-    Optional<BddEngine.Decision> decision = BddEngine.decide(terms, condition, bound, budget);
-    if (decision.isEmpty()) {
-      return new Answer.Unknown("the diagram is too large");
-    }
-    Optional<Model> model = decision.get().model();
-    return model.isPresent() ? new Answer.Sat(model.get(), "bdd") : new Answer.Unsat("bdd");
   }
 }

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.engine;
 
+import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
@@ -48,7 +49,7 @@ final class SatSweeper {
         Substitution known = new Substitution(terms, same);
         Term differ = terms.ne(known.apply(earlier), known.apply(term));
         if (differ.isZero()
-            || Portfolio.diagram(terms, differ, List.of(), BUDGET) instanceof Answer.Unsat) {
+            || BddEngine.solve(terms, differ, List.of(), BUDGET) instanceof Answer.Unsat) {
           same.put(term, known.apply(earlier));
         }
       }

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.engine;
 
+import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.eval.Sampler;
 import dev.soundcheck.verify.internal.engine.query.Answer;
@@ -114,7 +115,7 @@ public final class Solver {
       if (refuted.containsKey(shape)) {
         return new Answer.Unsat(refuted.get(shape));
       }
-      Answer answer = Portfolio.diagram(terms, condition, bound, thorough ? 3_000_000 : 200_000);
+      Answer answer = BddEngine.solve(terms, condition, bound, thorough ? 3_000_000 : 200_000);
       if (answer instanceof Answer.Unsat unsat) {
         refuted.put(shape, unsat.engine());
       }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.preprocess.NonlinearAbstraction;
 import dev.soundcheck.verify.internal.engine.query.Answer;
@@ -71,8 +72,7 @@ class EnginesTest {
         Term ground = terms.substitute(wrong, constants);
         String what = term + " at " + values;
         assertInstanceOf(Answer.Unsat.class, new Exhaustive(ground).search(far), what);
-        assertInstanceOf(
-            Answer.Unsat.class, Portfolio.diagram(terms, ground, List.of(), 1000), what);
+        assertInstanceOf(Answer.Unsat.class, BddEngine.solve(terms, ground, List.of(), 1000), what);
         if (round < 2) {
           assertInstanceOf(
               Answer.Unsat.class, z3.byBits(terms.and(pinned, wrong), List.of(), far), what);
@@ -99,7 +99,7 @@ class EnginesTest {
       Class<? extends Answer> expected = sat ? Answer.Sat.class : Answer.Unsat.class;
       assertInstanceOf(
           expected,
-          Portfolio.diagram(terms, condition, List.of(), Long.MAX_VALUE),
+          BddEngine.solve(terms, condition, List.of(), Long.MAX_VALUE),
           condition::toString);
       assertInstanceOf(expected, z3.byBits(condition, List.of(), far), condition::toString);
       assertFalse(
@@ -170,7 +170,7 @@ class EnginesTest {
                 IntStream.range(0, 8)
                     .mapToObj(v -> terms.substitute(condition, Map.of(bound, terms.constant(3, v))))
                     .toList());
-        Answer answer = Portfolio.diagram(terms, condition, List.of(bound), Long.MAX_VALUE);
+        Answer answer = BddEngine.solve(terms, condition, List.of(bound), Long.MAX_VALUE);
         assertEquals(
             new Exhaustive(always).search(far).getClass(), answer.getClass(), condition::toString);
         assertTrue(!(answer instanceof Answer.Sat sat) || sat.model().holds(always));

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.engine.bdd;
 
+import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Op;
@@ -107,5 +108,15 @@ public final class BddEngine {
   private int[] operand(Term term, int index) {
     return Objects.requireNonNull(
         words.get(term.operand(Math.min(index, term.operands().size() - 1))));
+  }
+
+  /** Decides as {@link #decide} does, and gives the outcome in the form that all engines share. */
+  public static Answer solve(Terms terms, Term condition, List<Term> bound, long budget) {
+    Optional<Decision> decision = decide(terms, condition, bound, budget);
+    if (decision.isEmpty()) {
+      return new Answer.Unknown("the diagram is too large");
+    }
+    Optional<Model> model = decision.get().model();
+    return model.isPresent() ? new Answer.Sat(model.get(), "bdd") : new Answer.Unsat("bdd");
   }
 }

@@ -1,6 +1,6 @@
 package dev.soundcheck.verify.internal.engine.z3;
 
-import dev.soundcheck.verify.internal.engine.Portfolio;
+import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.preprocess.NonlinearAbstraction;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
@@ -57,7 +57,7 @@ public final class Z3Engine {
 
   public Answer byAbstraction(Terms terms, Term condition, Deadline deadline) {
     Term weaker = NonlinearAbstraction.of(terms, condition);
-    Answer answer = Portfolio.diagram(terms, weaker, List.of(), 100_000);
+    Answer answer = BddEngine.solve(terms, weaker, List.of(), 100_000);
     return checked(
         answer instanceof Answer.Unknown ? byBits(weaker, List.of(), deadline) : answer, condition);
   }
