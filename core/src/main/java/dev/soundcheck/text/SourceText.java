@@ -1,5 +1,6 @@
 package dev.soundcheck.text;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -76,7 +77,9 @@ public final class SourceText {
    * @throws InputException if it is too large or is not text
    */
   public static SourceText read(InputStream in, String name) throws IOException {
-    return decode(in.readNBytes(MAX_BYTES + 1), name);
+    // On Java 17, FileInputStream.readNBytes seeks, which fails on a pipe. A filter only reads.
+    InputStream sequential = new FilterInputStream(in) {};
+    return decode(sequential.readNBytes(MAX_BYTES + 1), name);
   }
 
   static SourceText decode(byte[] bytes, String name) {

@@ -4,12 +4,21 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -31,6 +40,28 @@ class SourceTextTest {
   void readsStrayBytesAsLatin1BesideUtf8() {
     assertEquals(CLEAN, decoded(CLEAN.getBytes(StandardCharsets.ISO_8859_1)));
     assertEquals("ö é", decoded(new byte[] {(byte) 0xc3, (byte) 0xb6, ' ', (byte) 0xe9}));
+  }
+
+  @Test
+  @EnabledOnOs({OS.LINUX, OS.MAC})
+  void readsAPipeAsAStreamAndByItsName(@TempDir Path folder) throws Exception {
+    Path pipe = folder.resolve("pipe");
+    assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
+    String moreThanAPipeHolds = CLEAN.repeat(5000);
+    Callable<Path> write = () -> Files.writeString(pipe, moreThanAPipeHolds);
+    ExecutorService writer = Executors.newSingleThreadExecutor();
+    try {
+      Future<Path> written = writer.submit(write);
+      try (InputStream likeStandardInput = new FileInputStream(pipe.toFile())) {
+        assertEquals(moreThanAPipeHolds, SourceText.read(likeStandardInput, "-").text());
+      }
+      written.get();
+      written = writer.submit(write);
+      assertEquals(moreThanAPipeHolds, SourceText.read(pipe).text());
+      written.get();
+    } finally {
+      writer.shutdownNow();
+    }
   }
 
   @Test
