@@ -161,8 +161,7 @@ final class Definedness {
           Definitions.number(instruction.operand(1))
               .map(by -> by.compareTo(BigInteger.valueOf(instruction.type().width())) >= 0)
               .orElse(true);
-      case LOAD, OPAQUE, EXTRACT_ELEMENT, INSERT_ELEMENT, SHUFFLE -> true;
-      default -> false;
+      default -> instruction.opcode().canCreatePoison();
     };
   }
 

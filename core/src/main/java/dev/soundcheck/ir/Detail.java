@@ -84,7 +84,7 @@ public sealed interface Detail
       return Stream.concat(attributes.promises().stream(), callee.attributes().promises().stream())
               .anyMatch(promise -> promise.startsWith("memory(argmem: ") && !promise.contains(","))
           && !callee.variadic()
-          && callee.parameters().stream().allMatch(parameter -> parameter.type().isModelled());
+          && callee.parameters().stream().noneMatch(parameter -> parameter.type().mayHoldPointer());
     }
 
     /** Returns whether the callee has no side effect, so that the call is not itself observable. */

@@ -17,163 +17,193 @@ import java.util.List;
  */
 public enum Opcode {
   /** The wrapping sum. */
-  ADD("add", Shape.BINARY, true, NUW, NSW),
+  ADD("add", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS, NUW, NSW),
   /** The wrapping difference. */
-  SUB("sub", Shape.BINARY, false, NUW, NSW),
+  SUB("sub", Shape.BINARY, false, Effect.PURE, Poison.BY_FLAGS, NUW, NSW),
   /** The wrapping product. */
-  MUL("mul", Shape.BINARY, true, NUW, NSW),
+  MUL("mul", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS, NUW, NSW),
   /** The unsigned quotient. */
-  UDIV("udiv", Shape.BINARY, false, EXACT),
+  UDIV("udiv", Shape.BINARY, false, Effect.DIVIDES, Poison.BY_FLAGS, EXACT),
   /** The signed quotient, rounded towards zero. */
-  SDIV("sdiv", Shape.BINARY, false, EXACT),
+  SDIV("sdiv", Shape.BINARY, false, Effect.DIVIDES, Poison.BY_FLAGS, EXACT),
   /** The unsigned remainder. */
-  UREM("urem", Shape.BINARY, false),
+  UREM("urem", Shape.BINARY, false, Effect.DIVIDES, Poison.BY_FLAGS),
   /** The signed remainder, with the sign of the dividend. */
-  SREM("srem", Shape.BINARY, false),
+  SREM("srem", Shape.BINARY, false, Effect.DIVIDES, Poison.BY_FLAGS),
   /** A shift left. Like every shift, it is poison if the amount is the width or more. */
-  SHL("shl", Shape.BINARY, false, NUW, NSW),
+  SHL("shl", Shape.BINARY, false, Effect.PURE, Poison.POSSIBLE, NUW, NSW),
   /** A shift right that fills with zeros. */
-  LSHR("lshr", Shape.BINARY, false, EXACT),
+  LSHR("lshr", Shape.BINARY, false, Effect.PURE, Poison.POSSIBLE, EXACT),
   /** A shift right that fills with the sign. */
-  ASHR("ashr", Shape.BINARY, false, EXACT),
+  ASHR("ashr", Shape.BINARY, false, Effect.PURE, Poison.POSSIBLE, EXACT),
   /** The bits that are set in both operands. */
-  AND("and", Shape.BINARY, true),
+  AND("and", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS),
   /** The bits that are set in either operand. */
-  OR("or", Shape.BINARY, true, DISJOINT),
+  OR("or", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS, DISJOINT),
   /** The bits in which the operands differ. */
-  XOR("xor", Shape.BINARY, true),
+  XOR("xor", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS),
   /** Whether a {@link Comparison} holds. */
-  ICMP("icmp", Shape.COMPARE, false, SAMESIGN),
+  ICMP("icmp", Shape.COMPARE, false, Effect.PURE, Poison.BY_FLAGS, SAMESIGN),
   /** The low bits. */
-  TRUNC("trunc", Shape.TRUNCATE, false, NUW, NSW),
+  TRUNC("trunc", Shape.TRUNCATE, false, Effect.PURE, Poison.BY_FLAGS, NUW, NSW),
   /** The value, widened with zeros. */
-  ZEXT("zext", Shape.EXTEND, false, NNEG),
+  ZEXT("zext", Shape.EXTEND, false, Effect.PURE, Poison.BY_FLAGS, NNEG),
   /** The value, widened with its sign. */
-  SEXT("sext", Shape.EXTEND, false),
+  SEXT("sext", Shape.EXTEND, false, Effect.PURE, Poison.BY_FLAGS),
   /** The same bits, in other lanes. */
-  BITCAST("bitcast", Shape.BITCAST, false),
+  BITCAST("bitcast", Shape.BITCAST, false, Effect.PURE, Poison.BY_FLAGS),
   /** The second operand if the first is true, and otherwise the third. */
-  SELECT("select", Shape.SELECT, false),
+  SELECT("select", Shape.SELECT, false, Effect.PURE, Poison.BY_FLAGS),
   /** The operand, with one arbitrary value fixed for each undef or poison lane. */
-  FREEZE("freeze", Shape.FREEZE, false),
+  FREEZE("freeze", Shape.FREEZE, false, Effect.PURE, Poison.BY_FLAGS),
   /** One lane of a vector. */
-  EXTRACT_ELEMENT("extractelement", Shape.EXTRACT_ELEMENT, false),
+  EXTRACT_ELEMENT("extractelement", Shape.EXTRACT_ELEMENT, false, Effect.PURE, Poison.POSSIBLE),
   /** A vector with one lane replaced. */
-  INSERT_ELEMENT("insertelement", Shape.INSERT_ELEMENT, false),
+  INSERT_ELEMENT("insertelement", Shape.INSERT_ELEMENT, false, Effect.PURE, Poison.POSSIBLE),
   /** The lanes of two vectors that a mask names. */
-  SHUFFLE("shufflevector", Shape.SHUFFLE, false),
+  SHUFFLE("shufflevector", Shape.SHUFFLE, false, Effect.PURE, Poison.POSSIBLE),
   /** One field of a struct. */
-  EXTRACT_VALUE("extractvalue", Shape.EXTRACT_VALUE, false),
+  EXTRACT_VALUE("extractvalue", Shape.EXTRACT_VALUE, false, Effect.PURE, Poison.BY_FLAGS),
   /** A struct with one field replaced. */
-  INSERT_VALUE("insertvalue", Shape.INSERT_VALUE, false),
+  INSERT_VALUE("insertvalue", Shape.INSERT_VALUE, false, Effect.PURE, Poison.BY_FLAGS),
 
   /** The signed minimum. */
-  SMIN("llvm.smin", Shape.BINARY, true),
+  SMIN("llvm.smin", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS),
   /** The signed maximum. */
-  SMAX("llvm.smax", Shape.BINARY, true),
+  SMAX("llvm.smax", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS),
   /** The unsigned minimum. */
-  UMIN("llvm.umin", Shape.BINARY, true),
+  UMIN("llvm.umin", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS),
   /** The unsigned maximum. */
-  UMAX("llvm.umax", Shape.BINARY, true),
+  UMAX("llvm.umax", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS),
   /** The wrapping absolute value. */
-  ABS("llvm.abs", Shape.UNARY, false, MIN_IS_POISON),
+  ABS("llvm.abs", Shape.UNARY, false, Effect.PURE, Poison.BY_FLAGS, MIN_IS_POISON),
   /** The number of set bits. */
-  CTPOP("llvm.ctpop", Shape.UNARY, false),
+  CTPOP("llvm.ctpop", Shape.UNARY, false, Effect.PURE, Poison.BY_FLAGS),
   /** The number of leading zeros. */
-  CTLZ("llvm.ctlz", Shape.UNARY, false, ZERO_IS_POISON),
+  CTLZ("llvm.ctlz", Shape.UNARY, false, Effect.PURE, Poison.BY_FLAGS, ZERO_IS_POISON),
   /** The number of trailing zeros. */
-  CTTZ("llvm.cttz", Shape.UNARY, false, ZERO_IS_POISON),
+  CTTZ("llvm.cttz", Shape.UNARY, false, Effect.PURE, Poison.BY_FLAGS, ZERO_IS_POISON),
   /** The bytes in reverse order, at a width that is a multiple of 16. */
-  BSWAP("llvm.bswap", Shape.UNARY, false),
+  BSWAP("llvm.bswap", Shape.UNARY, false, Effect.PURE, Poison.BY_FLAGS),
   /** The bits in reverse order. */
-  BITREVERSE("llvm.bitreverse", Shape.UNARY, false),
+  BITREVERSE("llvm.bitreverse", Shape.UNARY, false, Effect.PURE, Poison.BY_FLAGS),
   /** The high half of two operands, joined and shifted left by the third modulo the width. */
-  FSHL("llvm.fshl", Shape.TERNARY, false),
+  FSHL("llvm.fshl", Shape.TERNARY, false, Effect.PURE, Poison.BY_FLAGS),
   /** The low half of two operands, joined and shifted right by the third modulo the width. */
-  FSHR("llvm.fshr", Shape.TERNARY, false),
+  FSHR("llvm.fshr", Shape.TERNARY, false, Effect.PURE, Poison.BY_FLAGS),
   /** The sum, held within the unsigned limits. */
-  UADD_SAT("llvm.uadd.sat", Shape.BINARY, true),
+  UADD_SAT("llvm.uadd.sat", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS),
   /** The sum, held within the signed limits. */
-  SADD_SAT("llvm.sadd.sat", Shape.BINARY, true),
+  SADD_SAT("llvm.sadd.sat", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS),
   /** The difference, held within the unsigned limits. */
-  USUB_SAT("llvm.usub.sat", Shape.BINARY, false),
+  USUB_SAT("llvm.usub.sat", Shape.BINARY, false, Effect.PURE, Poison.BY_FLAGS),
   /** The difference, held within the signed limits. */
-  SSUB_SAT("llvm.ssub.sat", Shape.BINARY, false),
+  SSUB_SAT("llvm.ssub.sat", Shape.BINARY, false, Effect.PURE, Poison.BY_FLAGS),
   /** The shift left, held within the unsigned limits. */
-  USHL_SAT("llvm.ushl.sat", Shape.BINARY, false),
+  USHL_SAT("llvm.ushl.sat", Shape.BINARY, false, Effect.PURE, Poison.POSSIBLE),
   /** The shift left, held within the signed limits. */
-  SSHL_SAT("llvm.sshl.sat", Shape.BINARY, false),
+  SSHL_SAT("llvm.sshl.sat", Shape.BINARY, false, Effect.PURE, Poison.POSSIBLE),
   /** The wrapping sum, and whether it overflows as an unsigned number. */
-  UADD_OVERFLOW("llvm.uadd.with.overflow", Shape.WITH_OVERFLOW, true),
+  UADD_OVERFLOW("llvm.uadd.with.overflow", Shape.WITH_OVERFLOW, true, Effect.PURE, Poison.BY_FLAGS),
   /** The wrapping sum, and whether it overflows as a signed number. */
-  SADD_OVERFLOW("llvm.sadd.with.overflow", Shape.WITH_OVERFLOW, true),
+  SADD_OVERFLOW("llvm.sadd.with.overflow", Shape.WITH_OVERFLOW, true, Effect.PURE, Poison.BY_FLAGS),
   /** The wrapping difference, and whether it overflows as an unsigned number. */
-  USUB_OVERFLOW("llvm.usub.with.overflow", Shape.WITH_OVERFLOW, false),
+  USUB_OVERFLOW(
+      "llvm.usub.with.overflow", Shape.WITH_OVERFLOW, false, Effect.PURE, Poison.BY_FLAGS),
   /** The wrapping difference, and whether it overflows as a signed number. */
-  SSUB_OVERFLOW("llvm.ssub.with.overflow", Shape.WITH_OVERFLOW, false),
+  SSUB_OVERFLOW(
+      "llvm.ssub.with.overflow", Shape.WITH_OVERFLOW, false, Effect.PURE, Poison.BY_FLAGS),
   /** The wrapping product, and whether it overflows as an unsigned number. */
-  UMUL_OVERFLOW("llvm.umul.with.overflow", Shape.WITH_OVERFLOW, true),
+  UMUL_OVERFLOW("llvm.umul.with.overflow", Shape.WITH_OVERFLOW, true, Effect.PURE, Poison.BY_FLAGS),
   /** The wrapping product, and whether it overflows as a signed number. */
-  SMUL_OVERFLOW("llvm.smul.with.overflow", Shape.WITH_OVERFLOW, true),
+  SMUL_OVERFLOW("llvm.smul.with.overflow", Shape.WITH_OVERFLOW, true, Effect.PURE, Poison.BY_FLAGS),
   /** -1, 0 or 1, as the first operand is less, equal or greater as an unsigned number. */
-  UCMP("llvm.ucmp", Shape.THREE_WAY, false),
+  UCMP("llvm.ucmp", Shape.THREE_WAY, false, Effect.PURE, Poison.BY_FLAGS),
   /** -1, 0 or 1, as the first operand is less, equal or greater as a signed number. */
-  SCMP("llvm.scmp", Shape.THREE_WAY, false),
+  SCMP("llvm.scmp", Shape.THREE_WAY, false, Effect.PURE, Poison.BY_FLAGS),
   /** The wrapping sum of the lanes. */
-  REDUCE_ADD("llvm.vector.reduce.add", Shape.REDUCE, false),
+  REDUCE_ADD("llvm.vector.reduce.add", Shape.REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** The wrapping product of the lanes. */
-  REDUCE_MUL("llvm.vector.reduce.mul", Shape.REDUCE, false),
+  REDUCE_MUL("llvm.vector.reduce.mul", Shape.REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** The bits that are set in every lane. */
-  REDUCE_AND("llvm.vector.reduce.and", Shape.REDUCE, false),
+  REDUCE_AND("llvm.vector.reduce.and", Shape.REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** The bits that are set in some lane. */
-  REDUCE_OR("llvm.vector.reduce.or", Shape.REDUCE, false),
+  REDUCE_OR("llvm.vector.reduce.or", Shape.REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** The bits that are set in an odd number of lanes. */
-  REDUCE_XOR("llvm.vector.reduce.xor", Shape.REDUCE, false),
+  REDUCE_XOR("llvm.vector.reduce.xor", Shape.REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** The least lane, as a signed number. */
-  REDUCE_SMIN("llvm.vector.reduce.smin", Shape.REDUCE, false),
+  REDUCE_SMIN("llvm.vector.reduce.smin", Shape.REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** The greatest lane, as a signed number. */
-  REDUCE_SMAX("llvm.vector.reduce.smax", Shape.REDUCE, false),
+  REDUCE_SMAX("llvm.vector.reduce.smax", Shape.REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** The least lane, as an unsigned number. */
-  REDUCE_UMIN("llvm.vector.reduce.umin", Shape.REDUCE, false),
+  REDUCE_UMIN("llvm.vector.reduce.umin", Shape.REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** The greatest lane, as an unsigned number. */
-  REDUCE_UMAX("llvm.vector.reduce.umax", Shape.REDUCE, false),
+  REDUCE_UMAX("llvm.vector.reduce.umax", Shape.REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** Yields its first operand; the second is only a hint. */
-  EXPECT("llvm.expect", Shape.BINARY, false),
+  EXPECT("llvm.expect", Shape.BINARY, false, Effect.PURE, Poison.BY_FLAGS),
   /** Undefined behaviour unless its operand is true. */
-  ASSUME("llvm.assume", Shape.ASSUME, false),
+  ASSUME("llvm.assume", Shape.ASSUME, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** Ends the execution, which is not undefined behaviour. */
-  TRAP("llvm.trap", Shape.TRAP, false),
+  TRAP("llvm.trap", Shape.TRAP, false, Effect.IMPURE, Poison.BY_FLAGS),
 
   /** The operand for the block that control came from. */
-  PHI("phi", Shape.PHI, false),
+  PHI("phi", Shape.PHI, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** A call to a declared function. */
-  CALL("call", Shape.CALL, false),
+  CALL("call", Shape.CALL, false, Effect.IMPURE, Poison.POSSIBLE),
   /** Modelled for claims about values only: it yields any value that its metadata allows. */
-  LOAD("load", Shape.LOAD, false),
+  LOAD("load", Shape.LOAD, false, Effect.IMPURE, Poison.POSSIBLE),
   /** Modelled for claims about values only: it changes nothing that a load yields. */
-  STORE("store", Shape.STORE, false),
+  STORE("store", Shape.STORE, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** A branch, with or without a condition. */
-  BR("br", Shape.BRANCH, false),
+  BR("br", Shape.BRANCH, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** A branch to the case that matches, or else to the default. */
-  SWITCH("switch", Shape.SWITCH, false),
+  SWITCH("switch", Shape.SWITCH, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** Returns from the function. */
-  RET("ret", Shape.RETURN, false),
+  RET("ret", Shape.RETURN, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** Undefined behaviour. */
-  UNREACHABLE("unreachable", Shape.UNREACHABLE, false),
+  UNREACHABLE("unreachable", Shape.UNREACHABLE, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** Valid IR that is not modelled, kept as text. */
-  OPAQUE("", Shape.OPAQUE, false);
+  OPAQUE("", Shape.OPAQUE, false, Effect.IMPURE, Poison.POSSIBLE);
+
+  /** What an instruction does besides giving a result. */
+  private enum Effect {
+    /** Nothing: the result depends on the operands alone. */
+    PURE,
+    /** As {@link #PURE}, but some operands are undefined behaviour. */
+    DIVIDES,
+    /** It touches memory, calls, or takes part in control flow, so it stays where it is. */
+    IMPURE
+  }
+
+  /** When the result may be poison although no operand is. */
+  private enum Poison {
+    /** Only where a flag or an attribute is broken. */
+    BY_FLAGS,
+    /** Even with no flag. */
+    POSSIBLE
+  }
 
   private final String mnemonic;
   private final Shape shape;
   private final boolean commutative;
+  private final Effect effect;
+  private final Poison poison;
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
   private final List<Flag> legalFlags;
 
-  Opcode(String mnemonic, Shape shape, boolean commutative, Flag... legalFlags) {
+  Opcode(
+      String mnemonic,
+      Shape shape,
+      boolean commutative,
+      Effect effect,
+      Poison poison,
+      Flag... legalFlags) {
     this.mnemonic = mnemonic;
     this.shape = shape;
     this.commutative = commutative;
+    this.effect = effect;
+    this.poison = poison;
     this.legalFlags = List.of(legalFlags);
   }
 
@@ -204,7 +234,17 @@ public enum Opcode {
 
   /** Returns whether this is a division or remainder, which some operands make undefined. */
   public boolean isDivision() {
-    return this == UDIV || this == SDIV || this == UREM || this == SREM;
+    return effect == Effect.DIVIDES;
+  }
+
+  /** Returns whether the result depends on the operands alone, and nothing else is changed. */
+  public boolean isPure() {
+    return effect != Effect.IMPURE;
+  }
+
+  /** Returns whether the result may be poison with no flag, no attribute and no poison operand. */
+  public boolean canCreatePoison() {
+    return poison == Poison.POSSIBLE;
   }
 
   /**

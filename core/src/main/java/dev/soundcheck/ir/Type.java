@@ -14,22 +14,60 @@ public sealed interface Type {
   /** The type of instructions and functions without a result. */
   Type VOID = new None();
 
-  /** Returns whether soundcheck knows the values of this type. */
+  /** {@code ptr}. */
+  Type POINTER = new Pointer();
+
+  /** Returns whether soundcheck knows the values of this type, so that it has {@link Constant}s. */
   boolean isModelled();
 
-  /** Returns the widths of the integers in a value of this type, depth first. */
+  /** Returns the width in bits of each lane of a modelled type, depth first. */
   List<Integer> laneWidths();
 
   /**
-   * Returns the width of an integer, or of each element of a vector.
+   * Returns the width of an integer, or of each element of a vector of integers.
    *
    * @throws IllegalStateException for any other type
    */
   int width();
 
+  /** Returns whether a value of this type may be a pointer, or have one among its parts. */
+  boolean mayHoldPointer();
+
+  /** Returns whether {@code type} is an integer or a vector of them, and so has a width. */
+  static boolean isIntOrIntVector(Type type) {
+    return type instanceof Int || type instanceof Vector;
+  }
+
+  /** Returns a vector's element type, and any other type itself. */
+  static Type scalarOf(Type type) {
+    if (type instanceof Vector vector) {
+      return new Int(vector.width());
+    }
+    return type instanceof VectorOf vector ? vector.element() : type;
+  }
+
   /** Returns {@code shape} with integers of {@code width} bits: an integer, or as many lanes. */
   static Type like(Type shape, int width) {
-    return shape instanceof Vector vector ? new Vector(vector.lanes(), width) : new Int(width);
+    return like(shape, new Int(width));
+  }
+
+  /** Returns {@code scalar}, or a vector of it if {@code shape} is a vector, with as many lanes. */
+  static Type like(Type shape, Type scalar) {
+    if (shape instanceof Vector vector) {
+      return vector(vector.lanes(), scalar);
+    }
+    return shape instanceof VectorOf vector ? vector(vector.lanes(), scalar) : scalar;
+  }
+
+  /**
+   * Returns a fixed vector of integers, floats or pointers.
+   *
+   * @throws IllegalArgumentException for another element, or no lane
+   */
+  static Type vector(int lanes, Type element) {
+    return element instanceof Int integer
+        ? new Vector(lanes, integer.width())
+        : new VectorOf(lanes, element);
   }
 
   /** An integer of any positive width. */
@@ -46,6 +84,11 @@ public sealed interface Type {
     @Override
     public boolean isModelled() {
       return true;
+    }
+
+    @Override
+    public boolean mayHoldPointer() {
+      return false;
     }
 
     @Override
@@ -87,6 +130,11 @@ public sealed interface Type {
     }
 
     @Override
+    public boolean mayHoldPointer() {
+      return false;
+    }
+
+    @Override
     public List<Integer> laneWidths() {
       return Collections.nCopies(lanes, width);
     }
@@ -107,6 +155,207 @@ public sealed interface Type {
     }
   }
 
+  /**
+   * An IEEE 754 binary format. LLVM's formats are the constants here.
+   *
+   * @param exponentBits the width of the exponent
+   * @param precision the bits of the significand, counting the leading one
+   */
+  record Floating(int exponentBits, int precision) implements Type {
+    /** {@code half}. */
+    public static final Floating HALF = new Floating(5, 11);
+
+    /** {@code bfloat}. */
+    public static final Floating BFLOAT = new Floating(8, 8);
+
+    /** {@code float}. */
+    public static final Floating FLOAT = new Floating(8, 24);
+
+    /** {@code double}. */
+    public static final Floating DOUBLE = new Floating(11, 53);
+
+    /** {@code x86_fp80}. */
+    public static final Floating X86_FP80 = new Floating(15, 64);
+
+    /** {@code fp128}. */
+    public static final Floating FP128 = new Floating(15, 113);
+
+    /** LLVM's formats, from the least precise to the most. */
+    public static final List<Floating> ALL = List.of(BFLOAT, HALF, FLOAT, DOUBLE, X86_FP80, FP128);
+
+    private static final List<String> NAMES =
+        List.of("bfloat", "half", "float", "double", "x86_fp80", "fp128");
+
+    /**
+     * Checks the numbers.
+     *
+     * @throws IllegalArgumentException unless the exponent has 2 to 15 bits, and the precision is 3
+     *     to 113
+     */
+    public Floating {
+      if (exponentBits < 2 || exponentBits > 15 || precision < 3 || precision > 113) {
+        throw new IllegalArgumentException(
+            "no format has " + exponentBits + " exponent bits and a precision of " + precision);
+      }
+    }
+
+    @Override
+    public int width() {
+      throw noWidth(this);
+    }
+
+    @Override
+    public boolean isModelled() {
+      return false;
+    }
+
+    @Override
+    public List<Integer> laneWidths() {
+      return List.of();
+    }
+
+    @Override
+    public boolean mayHoldPointer() {
+      return false;
+    }
+
+    @Override
+    public String toString() {
+      return ALL.contains(this)
+          ? NAMES.get(ALL.indexOf(this))
+          : "e" + exponentBits + "p" + precision;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Floating that
+          && exponentBits == that.exponentBits
+          && precision == that.precision;
+    }
+
+    @Override
+    public int hashCode() {
+      return 128 * exponentBits + precision;
+    }
+  }
+
+  /** A pointer into the default address space. */
+  record Pointer() implements Type {
+    @Override
+    public int width() {
+      throw noWidth(this);
+    }
+
+    @Override
+    public boolean isModelled() {
+      return false;
+    }
+
+    @Override
+    public List<Integer> laneWidths() {
+      return List.of();
+    }
+
+    @Override
+    public boolean mayHoldPointer() {
+      return true;
+    }
+
+    @Override
+    public String toString() {
+      return "ptr";
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Pointer;
+    }
+
+    @Override
+    public int hashCode() {
+      return -1;
+    }
+  }
+
+  /** A fixed vector of floats or of pointers. A vector of integers is a {@link Vector}. */
+  record VectorOf(int lanes, Type element) implements Type {
+    /**
+     * Checks the parts.
+     *
+     * @throws IllegalArgumentException for another element, or no lane
+     */
+    public VectorOf {
+      requirePositive(lanes, "lane count");
+      if (!(element instanceof Floating || element instanceof Pointer)) {
+        throw new IllegalArgumentException(element + " is neither a float nor a pointer");
+      }
+    }
+
+    @Override
+    public int width() {
+      throw noWidth(this);
+    }
+
+    @Override
+    public boolean isModelled() {
+      return false;
+    }
+
+    @Override
+    public List<Integer> laneWidths() {
+      return List.of();
+    }
+
+    @Override
+    public boolean mayHoldPointer() {
+      return element.mayHoldPointer();
+    }
+
+    @Override
+    public String toString() {
+      return "<" + lanes + " x " + element + ">";
+    }
+  }
+
+  /** An array, whose length is an unsigned number. */
+  record Array(long length, Type element) implements Type {
+    /**
+     * Checks the element.
+     *
+     * @throws IllegalArgumentException if it is void
+     */
+    public Array {
+      if (element instanceof None) {
+        throw new IllegalArgumentException("an element of an array cannot be void");
+      }
+    }
+
+    @Override
+    public int width() {
+      throw noWidth(this);
+    }
+
+    @Override
+    public boolean isModelled() {
+      return false;
+    }
+
+    @Override
+    public List<Integer> laneWidths() {
+      return List.of();
+    }
+
+    @Override
+    public boolean mayHoldPointer() {
+      return element.mayHoldPointer();
+    }
+
+    @Override
+    public String toString() {
+      return "[" + Long.toUnsignedString(length) + " x " + element + "]";
+    }
+  }
+
   /** A literal, unpacked struct. It is modelled if all its fields are. */
   record Struct(List<Type> fields) implements Type {
     /**
@@ -122,13 +371,18 @@ public sealed interface Type {
     }
 
     @Override
+    public int width() {
+      throw noWidth(this);
+    }
+
+    @Override
     public boolean isModelled() {
       return fields.stream().allMatch(Type::isModelled);
     }
 
     @Override
-    public int width() {
-      throw noWidth(this);
+    public boolean mayHoldPointer() {
+      return fields.stream().anyMatch(Type::mayHoldPointer);
     }
 
     @Override
@@ -182,6 +436,11 @@ public sealed interface Type {
     }
 
     @Override
+    public boolean mayHoldPointer() {
+      return false;
+    }
+
+    @Override
     public List<Integer> laneWidths() {
       return List.of();
     }
@@ -202,7 +461,7 @@ public sealed interface Type {
     }
   }
 
-  /** Any other type, such as {@code ptr} or {@code <4 x float>}, kept as its text. */
+  /** Any other type, such as {@code ppc_fp128} or {@code <vscale x 4 x i8>}, kept as its text. */
   record Opaque(String text) implements Type {
     @Override
     public int width() {
@@ -212,6 +471,11 @@ public sealed interface Type {
     @Override
     public boolean isModelled() {
       return false;
+    }
+
+    @Override
+    public boolean mayHoldPointer() {
+      return true;
     }
 
     @Override

@@ -167,9 +167,9 @@ final class TypeRules {
   private Type select() {
     count(3).expect(2, type(1));
     boolean lanewise =
-        type(1).isModelled()
-            ? type(1) instanceof Type.Vector && type(0).equals(Type.like(type(1), 1))
-            : type(0).toString().endsWith(" x i1>");
+        type(1) instanceof Type.Opaque
+            ? type(0).toString().endsWith(" x i1>")
+            : type(0).equals(Type.like(type(1), 1));
     need(lanewise || type(0).equals(Type.I1), 0, "i1, or an i1 for each lane");
     return type(1);
   }
@@ -262,7 +262,7 @@ final class TypeRules {
       throw new Invalid("noundef does not apply to void");
     }
     for (Interval range : attributes.ranges()) {
-      if (!isIntegers(type)
+      if (!Type.isIntOrIntVector(type)
           || range.lower().bitLength() > type.width()
           || range.upper().bitLength() > type.width()
           || (range.lower().equals(range.upper()) && range.lower().signum() != 0)) {
@@ -271,12 +271,8 @@ final class TypeRules {
     }
   }
 
-  private static boolean isIntegers(Type type) {
-    return type instanceof Type.Int || type instanceof Type.Vector;
-  }
-
   private int resultWidth() {
-    if (!isIntegers(instruction.type())) {
+    if (!Type.isIntOrIntVector(instruction.type())) {
       throw invalid("cannot give " + instruction.type());
     }
     return instruction.type().width();
@@ -284,7 +280,7 @@ final class TypeRules {
 
   /** Returns the one integer or vector type of exactly {@code count} operands. */
   private Type alike(int count) {
-    count(count).need(isIntegers(type(0)), 0, "an integer or a vector of integers");
+    count(count).need(Type.isIntOrIntVector(type(0)), 0, "an integer or a vector of integers");
     return all(type(0));
   }
 

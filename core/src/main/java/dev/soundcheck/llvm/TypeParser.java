@@ -3,6 +3,7 @@ package dev.soundcheck.llvm;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.internal.Names;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,8 +15,6 @@ import java.util.regex.Pattern;
 
 /** Reads types. Every pointer is {@code ptr}, and a named or packed struct is its fields. */
 final class TypeParser {
-  static final Type POINTER = new Type.Opaque("ptr");
-
   /** A function's type. */
   record Signature(Type result, List<Type> parameters, boolean variadic) {}
 
@@ -72,7 +71,7 @@ final class TypeParser {
       Type type = base();
       while (true) {
         if (lexer.accept('*')) {
-          type = POINTER;
+          type = Type.POINTER;
         } else if (lexer.is("addrspace")) {
           type = pointerInSpace();
           lexer.expect('*');
@@ -122,11 +121,7 @@ final class TypeParser {
       return struct();
     }
     if (lexer.accept('[')) {
-      long length = lexer.number("an array's length", Long.MAX_VALUE);
-      lexer.expect("x");
-      Type element = value();
-      lexer.expect(']');
-      return new Type.Opaque("[" + length + " x " + brief(element) + "]");
+      return array();
     }
     if (lexer.accept('<')) {
       Type type = lexer.is('{') ? struct() : vector();
@@ -141,9 +136,14 @@ final class TypeParser {
       return Type.VOID;
     }
     if (lexer.accept("ptr")) {
-      return lexer.is("addrspace") ? pointerInSpace() : POINTER;
+      return lexer.is("addrspace") ? pointerInSpace() : Type.POINTER;
     }
     int start = lexer.start();
+    for (Type.Floating format : Type.Floating.ALL) {
+      if (lexer.accept(format.toString())) {
+        return format;
+      }
+    }
     if (!Keywords.isPlainType(word) && !word.equals("target")) {
       throw lexer.expected("a type");
     }
@@ -181,16 +181,41 @@ final class TypeParser {
     long lanes = lexer.number("a number of lanes", 0xffff_ffffL);
     lexer.expect("x");
     Type element = value();
-    if (lanes == 0 || !(element instanceof Type.Int || element instanceof Type.Opaque)) {
+    boolean isLane =
+        element instanceof Type.Int
+            || element instanceof Type.Floating
+            || element instanceof Type.Pointer;
+    if (lanes == 0 || !(isLane || element instanceof Type.Opaque)) {
       throw lexer.errorSince(start, "a vector has one or more integers, floats or pointers");
     }
-    if (element instanceof Type.Int
+    if (isLane
         && !scalable
         && lanes <= Limits.LANES
-        && lanes * element.width() <= Limits.VECTOR_BITS) {
-      return interned.computeIfAbsent(new Type.Vector((int) lanes, element.width()), t -> t);
+        && (!(element instanceof Type.Int) || lanes * element.width() <= Limits.VECTOR_BITS)) {
+      return interned.computeIfAbsent(Type.vector((int) lanes, element), t -> t);
     }
     return new Type.Opaque((scalable ? "<vscale x " : "<") + lanes + " x " + brief(element) + ">");
+  }
+
+  private Type array() {
+    BigInteger length =
+        Lexer.isNumber(lexer.spelling()) && lexer.spelling().length() < 100
+            ? new BigInteger(lexer.spelling())
+            : null;
+    if (length == null || length.bitLength() > Long.SIZE) {
+      throw lexer.expected("an array's length, below 2^64");
+    }
+    lexer.next();
+    lexer.expect("x");
+    Type element = value();
+    lexer.expect(']');
+    int[] measure = partsAndDepths.getOrDefault(element, new int[] {1, 0});
+    if (measure[1] >= Limits.NESTING) {
+      return new Type.Opaque("[more than " + Limits.NESTING + " levels]");
+    }
+    Type array = interned.computeIfAbsent(new Type.Array(length.longValue(), element), t -> t);
+    partsAndDepths.put(array, new int[] {measure[0], measure[1] + 1});
+    return array;
   }
 
   /** Named types can double a struct's size on each line, so its size and depth are bounded. */
@@ -224,7 +249,7 @@ final class TypeParser {
     String name = lexer.name();
     if (lexer.peek() == '*') {
       lexer.next();
-      return POINTER;
+      return Type.POINTER;
     }
     Integer offset = definitions.get(name);
     if (offset == null) {
@@ -261,7 +286,7 @@ final class TypeParser {
     }
     lexer.next();
     lexer.expect(')');
-    return space.equals("0") ? POINTER : new Type.Opaque("ptr addrspace(" + space + ")");
+    return space.equals("0") ? Type.POINTER : new Type.Opaque("ptr addrspace(" + space + ")");
   }
 
   /** Keeps the text of an unmodelled type short, however large a named type inside it is. */

@@ -35,6 +35,7 @@ class UnmodelledTest {
       textBlock =
           """
           %r = fadd float 1.0, 2.0 | fadd
+          %r = freeze [18446744073709551615 x i8] poison | the type [18446744073709551615 x i8]
           %r = load atomic i8, ptr @global acquire, align 1 | an atomic load
           %r = load i8, ptr @global | load
           %r = icmp eq ptr @global, null | icmp with the type ptr

@@ -71,7 +71,7 @@ final class PhiCycles {
   private Operand load() {
     Interval range = values.palette.interval(type);
     landmarks.add(range.upper());
-    Operand pointer = draft.parameter(new Type.Opaque("ptr"), ValueAttributes.NONE);
+    Operand pointer = draft.parameter(Type.POINTER, ValueAttributes.NONE);
     ValueAttributes promise = new ValueAttributes(false, List.of(range), false, List.of());
     return draft.add(
         Instruction.of(Opcode.LOAD, "", type, pointer)

@@ -13,12 +13,9 @@ public final class Effects {
 
   /** Returns whether the result depends on the operands alone, and nothing else is changed. */
   public static boolean isPure(Instruction instruction) {
-    return switch (instruction.opcode()) {
-      case PHI, CALL, LOAD, STORE, ASSUME, TRAP, BR, SWITCH, RET, UNREACHABLE, OPAQUE -> false;
-      default ->
-          instruction.type().isModelled()
-              && instruction.operands().stream().allMatch(o -> o.type().isModelled());
-    };
+    return instruction.opcode().isPure()
+        && instruction.type().isModelled()
+        && instruction.operands().stream().allMatch(o -> o.type().isModelled());
   }
 
   /** Returns whether some operands make a pure instruction undefined behaviour. */
@@ -41,12 +38,14 @@ public final class Effects {
   /** Returns whether an execution without undefined behaviour may end at this instruction. */
   public static boolean mayStop(Instruction instruction) {
     return switch (instruction.opcode()) {
-      case TRAP, RET, UNREACHABLE, OPAQUE -> true;
+      case PHI, ASSUME, BR, SWITCH -> false;
       case CALL ->
           !(instruction.call().has(FunctionAttribute.WILLRETURN)
               && instruction.call().has(FunctionAttribute.NOUNWIND));
       // A volatile access may trap.
-      default -> instruction.detail() instanceof Detail.Access access && access.isVolatile();
+      case LOAD, STORE ->
+          instruction.detail() instanceof Detail.Access access && access.isVolatile();
+      default -> !instruction.opcode().isPure();
     };
   }
 }

@@ -62,8 +62,7 @@ public final class StatementReader {
                 () ->
                     cursor.error(
                         scope.function() + " has no value or block " + Names.local(subject)));
-    if (!(value.type() instanceof Type.Int
-        || (value.type() instanceof Type.Vector && value.type().isModelled()))) {
+    if (!(value.type() instanceof Type.Int || value.type() instanceof Type.Vector)) {
       throw cursor.error(value + " is " + value.type() + ", not an integer");
     }
     return ofValue(subject, value.type().width());
