@@ -1,6 +1,5 @@
 package dev.soundcheck.generators;
 
-import static java.math.BigInteger.ONE;
 
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
@@ -11,6 +10,7 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.EdgeValues;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,21 +55,9 @@ public final class Values {
   /** Returns unsigned numbers of {@code width} bits: mostly edges, powers of two and masks. */
   public static Generator<BigInteger> bits(int width) {
     requireWidth(width);
-    return random -> Lane.of(width, unwrapped(new Dice(random), width)).unsigned();
-  }
-
-  private static BigInteger unwrapped(Dice dice, int width) {
-    BigInteger power = ONE.shiftLeft(dice.between(0, width - 1));
-    return switch (dice.between(0, 11)) {
-      case 0, 1, 2 -> BigInteger.valueOf(dice.between(-1, 1));
-      case 3 -> BigInteger.valueOf(dice.between(-4, 8));
-      case 4, 5 -> ONE.shiftLeft(width - 1).add(BigInteger.valueOf(dice.between(-1, 1)));
-      case 6 -> power;
-      case 7 -> power.subtract(ONE);
-      case 8 -> dice.percent(50) ? power.negate() : power.not();
-      case 9 -> BigInteger.valueOf(width + (long) dice.between(-1, 1));
-      default -> new BigInteger(width, dice.random());
-    };
+    EdgeValues edges = new EdgeValues(List.of(BigInteger.valueOf(width)));
+    Type lane = new Type.Int(width);
+    return random -> edges.next(random, lane).unsigned();
   }
 
   /**

@@ -82,23 +82,22 @@ public final class ConstantEvaluator {
   public static boolean holds(Predicate predicate, int width, List<BigInteger> values) {
     BigInteger a = values.get(0);
     BigInteger b = values.get(values.size() - 1);
-    BigInteger sa = signed(a, width);
-    BigInteger sb = signed(b, width);
-    int shift = shift(b, width);
     return switch (predicate) {
       case POWER_OF_2 -> a.bitCount() == 1;
       case POWER_OF_2_OR_ZERO -> a.bitCount() <= 1;
-      case SIGN_BIT -> a.equals(ONE.shiftLeft(width - 1));
+      case SIGN_BIT -> a.bitCount() == 1 && a.bitLength() == width;
       case SHIFTED_MASK -> a.signum() != 0 && a.bitLength() - a.getLowestSetBit() == a.bitCount();
       case MASKED_ZERO -> a.and(b).signum() == 0;
-      case NSW_ADD -> sa.add(sb).bitLength() < width;
+      case NSW_ADD -> signed(a, width).add(signed(b, width)).bitLength() < width;
       case NUW_ADD -> a.add(b).bitLength() <= width;
-      case NSW_SUB -> sa.subtract(sb).bitLength() < width;
+      case NSW_SUB -> signed(a, width).subtract(signed(b, width)).bitLength() < width;
       case NUW_SUB -> a.compareTo(b) >= 0;
-      case NSW_MUL -> sa.multiply(sb).bitLength() < width;
+      case NSW_MUL -> signed(a, width).multiply(signed(b, width)).bitLength() < width;
       case NUW_MUL -> a.multiply(b).bitLength() <= width;
-      case NSW_SHL -> shift < width && sa.shiftLeft(shift).bitLength() < width;
-      case NUW_SHL -> shift < width && a.shiftLeft(shift).bitLength() <= width;
+      case NSW_SHL ->
+          shift(b, width) < width
+              && signed(a, width).shiftLeft(shift(b, width)).bitLength() < width;
+      case NUW_SHL -> shift(b, width) < width && a.shiftLeft(shift(b, width)).bitLength() <= width;
       case ONE_USE, CONSTANT, FREE_TO_INVERT -> true;
     };
   }
@@ -120,11 +119,14 @@ public final class ConstantEvaluator {
           ? analyses.holds(test, this)
           : holds(test.predicate(), width, values);
     }
-    Comparison comparison = ((Precondition.Compare) condition).comparison();
+    return holds(
+        ((Precondition.Compare) condition).comparison(), width, values.get(0), values.get(1));
+  }
+
+  /** Compares two unsigned numbers of {@code width} bits, as {@code icmp} does. */
+  public static boolean holds(Comparison comparison, int width, BigInteger a, BigInteger b) {
     int order =
-        comparison.isSigned()
-            ? signed(values.get(0), width).compareTo(signed(values.get(1), width))
-            : values.get(0).compareTo(values.get(1));
+        comparison.isSigned() ? signed(a, width).compareTo(signed(b, width)) : a.compareTo(b);
     return switch (comparison) {
       case EQ -> order == 0;
       case NE -> order != 0;
@@ -166,28 +168,30 @@ public final class ConstantEvaluator {
         .map(values -> apply(call.function(), width, values.get(0), values.get(values.size() - 1)));
   }
 
-  private static BigInteger apply(Builtin function, int width, BigInteger a, BigInteger b) {
-    BigInteger sa = signed(a, width);
-    BigInteger sb = signed(b, width);
+  /**
+   * Applies a function to unsigned arguments of {@code width} bits, ignoring {@code b} if it takes
+   * one. The result is yet to be wrapped to its own width. A divisor must not be zero.
+   */
+  public static BigInteger apply(Builtin function, int width, BigInteger a, BigInteger b) {
     return switch (function) {
       case OR -> a.or(b);
       case XOR -> a.xor(b);
       case AND -> a.and(b);
       case SHL -> a.shiftLeft(shift(b, width));
-      case ASHR -> sa.shiftRight(shift(b, width));
+      case ASHR -> signed(a, width).shiftRight(shift(b, width));
       case LSHR -> a.shiftRight(shift(b, width));
       case ADD -> a.add(b);
       case SUB -> a.subtract(b);
       case MUL -> a.multiply(b);
       case UDIV -> a.divide(b);
-      case SDIV -> sa.divide(sb);
+      case SDIV -> signed(a, width).divide(signed(b, width));
       case UREM -> a.remainder(b);
-      case SREM -> sa.remainder(sb);
+      case SREM -> signed(a, width).remainder(signed(b, width));
       case NOT, KNOWN_ZEROS -> a.not();
       case NEG -> a.negate();
-      case ABS -> sa.abs();
-      case SMIN -> sa.min(sb);
-      case SMAX -> sa.max(sb);
+      case ABS -> signed(a, width).abs();
+      case SMIN -> signed(a, width).min(signed(b, width));
+      case SMAX -> signed(a, width).max(signed(b, width));
       case UMIN -> a.min(b);
       case UMAX -> a.max(b);
       case LOG2 -> BigInteger.valueOf(Math.max(a.bitLength() - 1, 0));
@@ -195,13 +199,13 @@ public final class ConstantEvaluator {
       case TRAILING_ZEROS -> BigInteger.valueOf(a.signum() == 0 ? width : a.getLowestSetBit());
       case WIDTH -> BigInteger.valueOf(width);
       case ZEXT, TRUNC, KNOWN_ONES -> a;
-      case SEXT -> sa;
-      case SIGN_BITS -> BigInteger.valueOf((long) width - sa.bitLength());
+      case SEXT -> signed(a, width);
+      case SIGN_BITS -> BigInteger.valueOf((long) width - signed(a, width).bitLength());
     };
   }
 
   private static int shift(BigInteger amount, int width) {
-    return amount.min(BigInteger.valueOf(width)).intValue();
+    return amount.bitLength() < Integer.SIZE ? Math.min(amount.intValue(), width) : width;
   }
 
   private static BigInteger signed(BigInteger value, int width) {

@@ -4,26 +4,26 @@ import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.EdgeValues;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 
 /**
  * A fixed sequence of inputs for a pair: all of them if they are few, and otherwise small numbers,
  * extremes, the pair's own constants and the neighbours of its witness.
  */
 final class Samples implements Iterable<Inputs> {
-  private static final int MOST_CONSTANTS = 16;
   private static final int CHOICES = 6;
 
   private final Pair pair;
   private final boolean plain;
   private final boolean all;
   private final int count;
-  private final List<BigInteger> constants;
+  private final EdgeValues edges;
   private final List<Inputs> drawn = new ArrayList<>();
   private final Random random = new Random(0);
 
@@ -41,14 +41,7 @@ final class Samples implements Iterable<Inputs> {
     }
     this.all = bits < 16 && 1 << bits <= most && !hasChoices(pair, plain);
     this.count = all ? 1 << bits : most;
-    this.constants =
-        Stream.concat(pair.target().instructions().stream(), pair.source().instructions().stream())
-            .flatMap(instruction -> instruction.operands().stream())
-            .flatMap(operand -> operand instanceof Constant c ? c.lanes().stream() : Stream.empty())
-            .flatMap(lane -> lane instanceof Lane.Bits b ? Stream.of(b.unsigned()) : Stream.empty())
-            .distinct()
-            .limit(MOST_CONSTANTS)
-            .toList();
+    this.edges = new EdgeValues(EdgeValues.constantsOf(pair.target(), pair.source()).toList());
   }
 
   int count() {
@@ -99,7 +92,7 @@ final class Samples implements Iterable<Inputs> {
         } else if (nearWitness && old instanceof Lane.Bits && random.nextBoolean()) {
           lanes.add(old);
         } else {
-          earlier.add(value(width, earlier));
+          earlier.add(edges.next(random, new Type.Int(width), earlier).unsigned());
           lanes.add(Lane.of(width, earlier.get(earlier.size() - 1)));
         }
         digits >>= width;
@@ -110,21 +103,8 @@ final class Samples implements Iterable<Inputs> {
     for (int i = 0;
         hasChoices(pair, plain) && i < Math.max(CHOICES, pair.inputs().choices().size());
         i++) {
-      choices.add(Lane.of(widest, value(widest, List.of())).unsigned());
+      choices.add(edges.next(random, new Type.Int(widest)).unsigned());
     }
     return pair.inputs().withArguments(arguments).withChoices(choices);
-  }
-
-  private BigInteger value(int width, List<BigInteger> earlier) {
-    BigInteger nudge = BigInteger.valueOf(random.nextInt(3) - 1L);
-    List<BigInteger> known = random.nextInt(3) == 0 ? earlier : constants;
-    return switch (random.nextInt(8)) {
-      case 0 -> nudge;
-      case 1 -> BigInteger.valueOf(random.nextInt(Math.min(width, 64) + 1));
-      case 2 -> BigInteger.ONE.shiftLeft(width - 1).add(nudge);
-      case 3 -> BigInteger.ONE.shiftLeft(random.nextInt(width)).add(nudge);
-      case 4, 5 -> known.isEmpty() ? nudge : known.get(random.nextInt(known.size())).add(nudge);
-      default -> new BigInteger(width, random);
-    };
   }
 }

@@ -12,10 +12,10 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.EdgeValues;
 import dev.soundcheck.verify.internal.claim.refinement.witness.ConcreteRun;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
-import dev.soundcheck.verify.internal.term.Bits;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Looks for a witness by running both functions, far, on values near the constants that they hold.
@@ -36,7 +35,7 @@ final class DifferentialTesting {
   private final WitnessChecker judge;
   private final Solver solver;
   private final Random random;
-  private final List<BigInteger> constants = new ArrayList<>(List.of(BigInteger.ZERO));
+  private final EdgeValues edges;
   private int finished;
   private long longest;
 
@@ -45,15 +44,7 @@ final class DifferentialTesting {
     this.judge = judge;
     this.solver = solver;
     this.random = new Random(solver.seed());
-    Stream.concat(source.instructions().stream(), target.instructions().stream())
-        .flatMap(instruction -> instruction.operands().stream())
-        .filter(operand -> operand instanceof Constant && operand.type() instanceof Type.Int)
-        .forEach(
-            operand -> {
-              if (((Constant) operand).lanes().get(0) instanceof Lane.Bits bits) {
-                constants.add(bits.signed(operand.type().width()));
-              }
-            });
+    this.edges = new EdgeValues(EdgeValues.constantsOf(source, target).toList());
   }
 
   /**
@@ -98,16 +89,7 @@ final class DifferentialTesting {
   private Constant pick(Type type, long maxSteps) {
     List<Lane> lanes = new ArrayList<>();
     for (int width : type.laneWidths()) {
-      BigInteger constant = constants.get(random.nextInt(constants.size()));
-      BigInteger centre =
-          switch (random.nextInt(8)) {
-            case 0, 1, 2 -> constant;
-            case 3 -> Bits.signBit(width);
-            case 4 -> BigInteger.ONE.shiftLeft(random.nextInt(width));
-            case 5 -> new BigInteger(width, random);
-            default -> BigInteger.valueOf(random.nextLong(maxSteps / 8 + 1));
-          };
-      lanes.add(Lane.of(width, centre.add(BigInteger.valueOf(random.nextInt(7) - 3))));
+      lanes.add(edges.nextLoopInput(random, new Type.Int(width), maxSteps / 8));
     }
     return new Constant(type, lanes);
   }

@@ -63,31 +63,33 @@ public record BranchWeights(IrFunction before, String from, IrFunction after, St
    * the same weights before.
    */
   public static Result check(RewriteStep step, Verifier verifier) {
+    return check(step.before(), step.after(), step.root().name(), verifier);
+  }
+
+  /** Returns the first refutation, or else the first undecided result, or else a proof. */
+  static Result check(IrFunction before, IrFunction after, String root, Verifier verifier) {
     Result verdict = Result.proved("none");
     Set<Instruction> unchanged = new HashSet<>();
-    step.before().instructions().forEach(old -> unchanged.add(old.withOperands(List.of())));
-    for (Instruction made : step.after().instructions()) {
+    before.instructions().forEach(old -> unchanged.add(old.withOperands(List.of())));
+    for (Instruction made : after.instructions()) {
       if (!isWeighted(made)
-          || (unchanged.contains(made.withOperands(List.of()))
-              && !made.name().equals(step.root().name()))) {
+          || (unchanged.contains(made.withOperands(List.of())) && !made.name().equals(root))) {
         continue;
       }
       Result best = null;
-      for (Instruction old : step.before().instructions()) {
+      for (Instruction old : before.instructions()) {
         if ((best == null || best.verdict() != Verdict.PROVED) && sameWeights(old, made)) {
-          Result result =
-              verifier.check(
-                  new BranchWeights(step.before(), old.name(), step.after(), made.name()));
+          Result result = verifier.check(new BranchWeights(before, old.name(), after, made.name()));
           best = best == null || result.verdict() != Verdict.REFUTED ? result : best;
         }
       }
       if (best == null) {
-        return Result.unknown("no select had the branch weights of " + made.result());
+        best = Result.unknown("no select had the branch weights of " + made.result());
       }
-      if (best.verdict() != Verdict.PROVED) {
+      if (best.verdict() == Verdict.REFUTED) {
         return best;
       }
-      verdict = best;
+      verdict = verdict.verdict() == Verdict.PROVED ? best : verdict;
     }
     return verdict;
   }

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.engine.eval;
 
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.EdgeValues;
 import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
@@ -10,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +27,7 @@ public final class Sampler {
 
   private final List<Term> order;
   private final List<Term> variables = new ArrayList<>();
-  private final List<BigInteger> constants = new ArrayList<>();
-  private final long[] narrowConstants;
+  private final EdgeValues edges;
   private final SplittableRandom random;
   private final @Nullable BatchEvaluator columns;
   private int batches;
@@ -35,7 +35,7 @@ public final class Sampler {
   public Sampler(Term condition, long seed) {
     order = Dag.postOrder(condition);
     random = new SplittableRandom(seed);
-    constants.add(BigInteger.ZERO);
+    List<BigInteger> constants = new ArrayList<>();
     for (Term term : order) {
       if (term.op() == Op.VARIABLE) {
         variables.add(term);
@@ -43,10 +43,7 @@ public final class Sampler {
         constants.add(Bits.signed(term.value(), term.width()));
       }
     }
-    narrowConstants = new long[constants.size()];
-    for (int i = 0; i < narrowConstants.length; i++) {
-      narrowConstants[i] = constants.get(i).longValue();
-    }
+    edges = new EdgeValues(constants);
     columns = BatchEvaluator.supports(order) ? new BatchEvaluator(order, BATCH) : null;
   }
 
@@ -80,32 +77,14 @@ public final class Sampler {
   }
 
   private long pick(int width, int position, long related) {
-    long dice = random.nextLong();
     if (width == 1) {
       // Most one-bit variables say that something is poison or fails to return, which ends a test.
       int rarity = position % 4 == 3 ? 1 : position % 4 == 2 ? 3 : 15;
-      return (dice & rarity) == 0 ? 1 : 0;
+      return (random.nextLong() & rarity) == 0 ? 1 : 0;
     }
-    long near = (dice >>> 8 & 3) == 0 ? -1 : (dice >>> 8 & 3) == 1 ? 1 : 0;
-    int below = (int) (dice >>> 40) % width;
-    if (batches == 0 && position < BATCH / 8) {
-      return (dice >>> 12) % 4 - 1;
-    }
-    long constant = narrowConstants[(int) (dice >>> 16 & 0xffffff) % narrowConstants.length];
-    return switch ((int) dice & 15) {
-      case 0, 1 -> near;
-      case 2 -> (1L << (width - 1)) + near;
-      case 3 -> (1L << below) + near;
-      case 4 -> -(1L << below) + near;
-      case 5, 6 -> below;
-      case 7, 8 -> constant + near;
-      case 9 -> -constant + near;
-      case 10 -> related + near;
-      case 11 -> ~related + near;
-      case 12 -> random.nextLong() >> (Long.SIZE - 1 - below);
-      case 13 -> random.nextLong() << below;
-      default -> random.nextLong();
-    };
+    return batches == 0 && position < BATCH / 8
+        ? (random.nextLong() >>> 12) % 4 - 1
+        : edges.nextLong(random, width, related);
   }
 
   private @Nullable Model wideBatch() {
@@ -115,9 +94,9 @@ public final class Sampler {
         int width = variable.width();
         values.put(
             variable,
-            Bits.wrap(
-                width <= Long.SIZE ? BigInteger.valueOf(pick(width, i * 5, 0)) : pickWide(width),
-                width));
+            width <= Long.SIZE
+                ? Bits.wrap(BigInteger.valueOf(pick(width, i * 5, 0)), width)
+                : edges.next(random, new Type.Int(width)).unsigned());
       }
       Model model = new Model(values);
       if (model.holds(order.get(order.size() - 1))) {
@@ -125,17 +104,5 @@ public final class Sampler {
       }
     }
     return null;
-  }
-
-  private BigInteger pickWide(int width) {
-    BigInteger near = BigInteger.valueOf(random.nextInt(-1, 2));
-    return switch (random.nextInt(7)) {
-      case 0 -> near;
-      case 1 -> Bits.signBit(width).add(near);
-      case 2 -> BigInteger.ONE.shiftLeft(random.nextInt(width)).add(near);
-      case 3 -> BigInteger.valueOf(random.nextInt(width));
-      case 4 -> constants.get(random.nextInt(constants.size())).add(near);
-      default -> new BigInteger(width, new Random(random.nextLong()));
-    };
   }
 }

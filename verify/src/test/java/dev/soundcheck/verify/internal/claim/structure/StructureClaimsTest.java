@@ -147,6 +147,25 @@ class StructureClaimsTest {
     assertEquals(verdict, VERIFIER.check(new RewriteTermination(List.of(rule), input)).verdict());
   }
 
+  @ParameterizedTest
+  @CsvSource({"sge, REFUTED", "slt, UNKNOWN"})
+  void anUndecidedSelectHidesNoLaterRefutation(String predicate, Verdict verdict) {
+    IrFunction after =
+        IrReader.function(
+            """
+            define i8 @f(i8 %x, i8 %y) {
+              %c = icmp PREDICATE i8 %x, %y
+              %new = select i1 %c, i8 %y, i8 %x, !prof !{!"branch_weights", i32 2, i32 3}
+              %r = select i1 %c, i8 %x, i8 %new, !prof !{!"branch_weights", i32 1, i32 9}
+              ret i8 %r
+            }
+            """
+                .replace("PREDICATE", predicate));
+    assertEquals(
+        verdict,
+        BranchWeights.check(select("slt", "i32 1, i32 9"), after, "r", VERIFIER).verdict());
+  }
+
   @Test
   void everyShippedRuleIsProvedForPartlyUndefInputs() {
     Verifier narrow = VERIFIER.withOptions(Options.builder().widths(1, 3).build());

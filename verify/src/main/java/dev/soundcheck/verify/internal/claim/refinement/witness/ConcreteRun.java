@@ -4,17 +4,16 @@ import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
-import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.verify.internal.claim.CycleDetector;
 import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.encode.CutPoints;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * An execution by the interpreter.
@@ -26,9 +25,7 @@ public record ConcreteRun(Execution execution, boolean spins, long steps) {
   /** Runs a function to its end, to a repeated state, or past a limit on its steps or calls. */
   static ConcreteRun of(
       CutPoints cuts, boolean isTarget, Interpreter interpreter, long maxSteps, int maxCalls) {
-    // Brent's method: compare each state with one saved at ever longer intervals.
-    List<Object> saved = List.of();
-    long visits = 0;
+    CycleDetector<Integer> cycles = new CycleDetector<>(interpreter);
     Set<String> cycle = new HashSet<>();
     long steps = 0;
     while (interpreter.outcome().isEmpty()
@@ -47,8 +44,14 @@ public record ConcreteRun(Execution execution, boolean spins, long steps) {
           || interpreter.outcome().isPresent()) {
         continue;
       }
-      List<Object> state = state(cuts, interpreter);
-      if (!state.isEmpty() && state.equals(saved)) {
+      List<String> live = cuts.liveAt(label).stream().map(Register::name).toList();
+      Integer effects = effects(interpreter.calls());
+      Supplier<Integer> save =
+          () -> {
+            cycle.clear();
+            return effects;
+          };
+      if (cycles.revisits(live, effects::equals, save)) {
         // A loop with only some latches marked is taken in the way that makes no witness.
         if (ForwardProgress.isOwedIn(new Scope(cuts.function()), cycle, isTarget)) {
           Outcome outcome =
@@ -57,33 +60,17 @@ public record ConcreteRun(Execution execution, boolean spins, long steps) {
         }
         return new ConcreteRun(interpreter.run(0), true, steps);
       }
-      if (Long.bitCount(++visits) == 1) {
-        saved = state;
-        cycle.clear();
-      }
     }
     return new ConcreteRun(interpreter.run(0), false, steps);
   }
 
-  /**
-   * Returns all that the rest of the execution depends on, or nothing if some of it may be undef.
-   */
-  private static List<Object> state(CutPoints cuts, Interpreter interpreter) {
-    String label = interpreter.block().label();
-    List<CallEvent> calls = interpreter.calls();
+  /** Counts the calls up to the last one with side effects, looking back over at most 64. */
+  private static int effects(List<CallEvent> calls) {
     int effects = calls.size();
     while (effects > 0 && calls.size() - effects < 64 && calls.get(effects - 1).isPure()) {
       effects--;
     }
-    List<Object> state = new ArrayList<>(List.of(label, effects));
-    for (Register register : cuts.liveAt(label)) {
-      Optional<Constant> value = interpreter.value(register.name());
-      if (value.isEmpty()) {
-        return List.of();
-      }
-      state.add(value.get());
-    }
-    return state;
+    return effects;
   }
 
   public Outcome outcome() {

@@ -4,11 +4,14 @@ import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Predicate;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
+import java.math.BigInteger;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,16 +35,18 @@ final class Atoms {
   private final List<Example> examples;
   private final Map<BitSet, Row> rows = new LinkedHashMap<>();
   private final List<Column> columns = new ArrayList<>();
+  private final IdentityHashMap<Quantity, BigInteger[]> values = new IdentityHashMap<>();
 
   private Atoms(List<Example> examples) {
     this.examples = examples;
   }
 
-  static List<Row> list(Vocabulary vocabulary, List<Example> examples, int mostCost) {
+  static List<Row> list(
+      Vocabulary vocabulary, List<Example> examples, int mostCost, Deadline deadline) {
     Atoms atoms = new Atoms(examples);
     Set<List<Object>> seen = new HashSet<>();
     for (Quantity quantity : vocabulary.quantities()) {
-      if (quantity.cost() + 2 <= mostCost) {
+      if (quantity.cost() + 2 <= mostCost && !deadline.hasPassed()) {
         LongBuffer values =
             LongBuffer.wrap(examples.stream().mapToLong(quantity::aligned).toArray());
         boolean isNew = seen.add(List.of(quantity.type(), values));
@@ -50,7 +55,7 @@ final class Atoms {
         }
       }
     }
-    for (int cost = 2; cost <= mostCost; cost++) {
+    for (int cost = 2; cost <= mostCost && !deadline.hasPassed(); cost++) {
       atoms.tests(cost);
       atoms.comparisons(cost);
       atoms.subsets(cost);
@@ -193,10 +198,16 @@ final class Atoms {
   private BitSet add(Atom atom) {
     BitSet holds = new BitSet();
     for (int i = 0; i < examples.size(); i++) {
-      holds.set(i, atom.holds(examples.get(i)));
+      int index = i;
+      holds.set(i, atom.holds(examples.get(i), quantity -> valuesOf(quantity)[index]));
     }
     add(atom, holds);
     return holds;
+  }
+
+  private BigInteger[] valuesOf(Quantity quantity) {
+    return values.computeIfAbsent(
+        quantity, q -> examples.stream().map(q::unsigned).toArray(BigInteger[]::new));
   }
 
   private void add(Atom atom, BitSet holds) {

@@ -50,6 +50,7 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
       return prover
           .typings(rule)
           .limit(SAMPLED_TYPINGS)
+          .takeWhile(typing -> !prover.solver().deadline().hasPassed())
           .map(typing -> new RuleQuery(rule, typing, prover.options()))
           .anyMatch(
               query ->

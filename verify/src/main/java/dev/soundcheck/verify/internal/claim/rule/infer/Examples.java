@@ -1,6 +1,8 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.EdgeValues;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleStatement;
 import dev.soundcheck.rule.internal.Typing;
@@ -11,6 +13,7 @@ import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -112,7 +115,12 @@ final class Examples {
       Map<Term, Term> fixed = new HashMap<>();
       for (String name : vocabulary.unknowns()) {
         Term unknown = query.variable(name);
-        values.add(notable(random, unknown.width(), values) & (-1L >>> -unknown.width()));
+        List<BigInteger> earlier = values.stream().map(BigInteger::valueOf).toList();
+        values.add(
+            EdgeValues.PLAIN
+                .next(random, new Type.Int(unknown.width()), earlier)
+                .unsigned()
+                .longValue());
         fixed.put(unknown, terms.constant(unknown.width(), values.get(values.size() - 1)));
       }
       Answer answer = prover.solver().solve(terms, terms.substitute(fails, fixed));
@@ -123,20 +131,6 @@ final class Examples {
         good.add(new Example(widths.get(), values));
       }
     }
-  }
-
-  private static long notable(Random random, int width, List<Long> earlier) {
-    long base =
-        switch (random.nextInt(5)) {
-          case 0 -> 0;
-          case 1 -> 1L << random.nextInt(width);
-          case 2 -> random.nextInt(width);
-          case 3 ->
-              earlier.isEmpty() ? 1L << (width - 1) : earlier.get(random.nextInt(earlier.size()));
-          default -> random.nextLong();
-        };
-    return (random.nextInt(4) == 0 ? -base : base)
-        + (random.nextBoolean() ? 0 : random.nextInt(3) - 1);
   }
 
   private static Rule withFreeTypes(Rule rule) {

@@ -7,7 +7,9 @@ import java.util.List;
 /** A guess at a precondition: some alternative must hold, and in it every atom. */
 record Formula(List<List<Atom>> alternatives) {
   boolean holds(Example example) {
-    return alternatives.stream().anyMatch(atoms -> atoms.stream().allMatch(a -> a.holds(example)));
+    return alternatives.stream()
+        .anyMatch(
+            atoms -> atoms.stream().allMatch(a -> a.holds(example, q -> q.unsigned(example))));
   }
 
   int cost() {

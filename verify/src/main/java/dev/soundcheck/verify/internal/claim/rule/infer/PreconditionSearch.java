@@ -85,7 +85,7 @@ final class PreconditionSearch {
     Deadline deadline = prover.solver().deadline();
     for (int round = 0; round < MOST_ROUNDS && !good.isEmpty() && !deadline.hasPassed(); round++) {
       List<Example> sample = Stream.concat(good.stream(), bad.stream()).toList();
-      List<Atoms.Row> rows = Atoms.list(examples.vocabulary(), sample, cost);
+      List<Atoms.Row> rows = Atoms.list(examples.vocabulary(), sample, cost, deadline);
       Formula formula =
           new Learner(rows, good.size(), bad.size(), deadline).learn(alternatives).orElse(null);
       if (formula == null) {

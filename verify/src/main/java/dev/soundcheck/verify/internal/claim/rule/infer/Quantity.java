@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
 import dev.soundcheck.rule.internal.Builtin;
+import dev.soundcheck.rule.internal.ConstantEvaluator;
 import dev.soundcheck.rule.internal.Expr;
 import java.math.BigInteger;
 import java.util.List;
@@ -24,12 +25,11 @@ record Quantity(Expr expr, int type, int cost, boolean anchored, ToLongFunction<
     return bits.applyAsLong(example) << -width(example);
   }
 
-  long unsigned(Example example) {
-    return aligned(example) >>> -width(example);
-  }
-
-  long signed(Example example) {
-    return aligned(example) >> -width(example);
+  BigInteger unsigned(Example example) {
+    long value = aligned(example) >>> -width(example);
+    return value >= 0
+        ? BigInteger.valueOf(value)
+        : BigInteger.valueOf(value & Long.MAX_VALUE).setBit(63);
   }
 
   int width(Example example) {
@@ -69,38 +69,11 @@ record Quantity(Expr expr, int type, int cost, boolean anchored, ToLongFunction<
   }
 
   private long value(Builtin function, Quantity right, Example e) {
-    int width = width(e);
-    long a = unsigned(e);
-    long b = function.arity() == 1 ? a : right.unsigned(e);
-    boolean oversized = Long.compareUnsigned(b, width) >= 0;
-    return switch (function) {
-      case OR -> a | b;
-      case XOR -> a ^ b;
-      case AND -> a & b;
-      case SHL -> oversized ? 0 : a << b;
-      case ASHR -> signed(e) >> (oversized ? 63 : b);
-      case LSHR -> oversized ? 0 : a >>> b;
-      case ADD -> a + b;
-      case SUB -> a - b;
-      case MUL -> a * b;
-      case UDIV -> b == 0 ? 0 : Long.divideUnsigned(a, b);
-      case SDIV -> b == 0 ? 0 : signed(e) / right.signed(e);
-      case UREM -> b == 0 ? 0 : Long.remainderUnsigned(a, b);
-      case SREM -> b == 0 ? 0 : signed(e) % right.signed(e);
-      case NOT, KNOWN_ZEROS -> ~a;
-      case NEG -> -a;
-      case ABS -> Math.abs(signed(e));
-      case SMIN -> Math.min(signed(e), right.signed(e));
-      case SMAX -> Math.max(signed(e), right.signed(e));
-      case UMIN -> Long.compareUnsigned(a, b) < 0 ? a : b;
-      case UMAX -> Long.compareUnsigned(a, b) < 0 ? b : a;
-      case LOG2 -> 63L - Long.numberOfLeadingZeros(a | 1);
-      case LEADING_ZEROS -> Math.min(width, Long.numberOfLeadingZeros(aligned(e)));
-      case TRAILING_ZEROS -> Math.min(width, Long.numberOfTrailingZeros(a));
-      case WIDTH -> width;
-      case ZEXT, TRUNC, KNOWN_ONES -> a;
-      case SEXT -> signed(e);
-      case SIGN_BITS -> Math.min(width, Long.numberOfLeadingZeros(aligned(e) ^ (aligned(e) >> 63)));
-    };
+    BigInteger a = unsigned(e);
+    BigInteger b = function.arity() == 1 ? a : right.unsigned(e);
+    // Any value will do for a division by zero, since the prover checks each learned formula.
+    return function.isDivision() && b.signum() == 0
+        ? 0
+        : ConstantEvaluator.apply(function, width(e), a, b).longValue();
   }
 }

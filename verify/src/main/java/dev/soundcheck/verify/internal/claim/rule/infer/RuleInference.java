@@ -25,6 +25,7 @@ public final class RuleInference {
 
   private final RuleProver prover;
   private final Rule rule;
+  private boolean outOfTime;
 
   /**
    * What was inferred.
@@ -58,13 +59,15 @@ public final class RuleInference {
 
   private Advice repair(Proof.Refuted refuted) {
     List<CandidateRule> candidates = new ArrayList<>();
-    RepairHints.repairs(prover.share(0.2), rule, refuted)
+    RuleProver repairing = prover.share(0.2);
+    RepairHints.repairs(repairing, rule, refuted)
         .forEach(search -> search.get().ifPresent(candidates::add));
+    noteDeadline(repairing);
     List<Suggestion> found = proveAll(prover.share(0.35), candidates);
     if (!refuted.witness().hasUndef()) {
       found.addAll(preconditions());
     }
-    return new Advice(found, Optional.empty(), prover.solver().deadline().millisLeft() < 20);
+    return new Advice(found, Optional.empty(), outOfTime || isSpent(prover));
   }
 
   /** A precondition that leaves one choice of constants, or only i1, is right but of little use. */
@@ -74,7 +77,7 @@ public final class RuleInference {
     Optional<Suggestion> first =
         precondition(prover.share(few ? 0.8 : 0.9), constants, false, Suggestion.Kind.PRECONDITION);
     int choices = first.map(this::choices).orElse(0);
-    if (choices > 1 || rule.inputs().isEmpty()) {
+    if (choices > 1 || rule.inputs().isEmpty() || isSpent(prover)) {
       return first.stream().toList();
     }
     Optional<Suggestion> second =
@@ -124,7 +127,9 @@ public final class RuleInference {
   }
 
   private Advice improve() {
-    List<CandidateRule> candidates = new FlagSearch(prover.share(0.2)).improvements(rule);
+    RuleProver flags = prover.share(0.2);
+    List<CandidateRule> candidates = new FlagSearch(flags).improvements(rule);
+    noteDeadline(flags);
     List<Suggestion> found =
         proveAll(prover.share(rule.precondition().clauses().isEmpty() ? 1 : 0.4), candidates);
     Optional<Weakness> weakness = Optional.empty();
@@ -138,8 +143,7 @@ public final class RuleInference {
     }
     boolean overConstants =
         !rule.precondition().clauses().stream().allMatch(Weakness::asksAnalysis);
-    return new Advice(
-        found, weakness.filter(w -> overConstants), prover.solver().deadline().millisLeft() < 20);
+    return new Advice(found, weakness.filter(w -> overConstants), outOfTime || isSpent(prover));
   }
 
   /** Drops each clause that the rule is right without, but none that is there for profit. */
@@ -164,7 +168,7 @@ public final class RuleInference {
             "does not need " + String.join(", nor ", dropped),
             shorter);
     return candidate
-        .supportedBy(budget, budget.share(0.8).prove(shorter))
+        .supportedBy(budget, prove(budget.share(0.8), shorter))
         .filter(Suggestion::complete)
         .map(
             s ->
@@ -198,7 +202,9 @@ public final class RuleInference {
       RuleProver budget, PreconditionSearch search, boolean runTime, Suggestion.Kind kind) {
     RuleProver plain = budget.with(budget.options().toBuilder().undefInputs(false));
     for (int attempt = 0; attempt < MOST_PROOFS; attempt++) {
-      Optional<Rule> guess = search.guess(plain.share(0.5)).map(PreconditionSearch.Guess::rule);
+      RuleProver learning = plain.share(0.5);
+      Optional<Rule> guess = search.guess(learning).map(PreconditionSearch.Guess::rule);
+      noteDeadline(learning);
       if (guess.isEmpty() || !CandidateRule.isLive(budget, guess.get())) {
         break;
       }
@@ -208,7 +214,7 @@ public final class RuleInference {
               ? "needs no precondition"
               : "holds with Pre: " + guess.get().precondition();
       CandidateRule candidate = new CandidateRule(kind, summary, guess.get());
-      Proof proof = budget.share(0.95).prove(candidate.rule());
+      Proof proof = prove(budget.share(0.95), candidate.rule());
       if (proof instanceof Proof.Refuted refuted && refuted.witness().hasUndef()) {
         return Freezing.repair(budget, candidate.rule())
             .map(
@@ -217,7 +223,7 @@ public final class RuleInference {
                         kind,
                         summary + "," + frozen.summary().substring("holds".length()),
                         frozen.rule()))
-            .flatMap(frozen -> frozen.supportedBy(budget, budget.prove(frozen.rule())))
+            .flatMap(frozen -> frozen.supportedBy(budget, prove(budget, frozen.rule())))
             .map(s -> s.with(weakness));
       }
       if (!(proof instanceof Proof.Refuted refuted)) {
@@ -230,14 +236,29 @@ public final class RuleInference {
     return Optional.empty();
   }
 
-  private static List<Suggestion> proveAll(RuleProver budget, List<CandidateRule> candidates) {
+  private List<Suggestion> proveAll(RuleProver budget, List<CandidateRule> candidates) {
     List<Suggestion> proved = new ArrayList<>();
     for (int i = 0; i < candidates.size(); i++) {
       CandidateRule candidate = candidates.get(i);
-      Proof proof = budget.share(1.0 / (candidates.size() - i)).prove(candidate.rule());
+      Proof proof = prove(budget.share(1.0 / (candidates.size() - i)), candidate.rule());
       candidate.supportedBy(budget, proof).ifPresent(proved::add);
     }
     return proved;
+  }
+
+  private Proof prove(RuleProver budget, Rule candidate) {
+    Proof proof = budget.prove(candidate);
+    outOfTime |= proof instanceof Proof.Open open && open.reason().startsWith("time ran out");
+    return proof;
+  }
+
+  /** A phase that used up its share of the time might have found more with a longer time-out. */
+  private void noteDeadline(RuleProver phase) {
+    outOfTime |= phase.solver().deadline().hasPassed();
+  }
+
+  private static boolean isSpent(RuleProver budget) {
+    return budget.solver().deadline().millisLeft() < 20;
   }
 
   private static Optional<Rule> keeping(Rule rule, Predicate<Precondition> kept) {

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.value.monitor;
 
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.rule.internal.ConstantEvaluator;
 import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Premise;
 import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
@@ -100,18 +101,7 @@ final class ExpressionEvaluator {
     }
     Premise.Compares compares = (Premise.Compares) premise;
     int width = compares.left().width();
-    int order =
-        compares.comparison().isSigned()
-            ? signed(sides.get(0), width).compareTo(signed(sides.get(1), width))
-            : sides.get(0).compareTo(sides.get(1));
-    return switch (compares.comparison()) {
-      case EQ -> order == 0;
-      case NE -> order != 0;
-      case ULT, SLT -> order < 0;
-      case ULE, SLE -> order <= 0;
-      case UGT, SGT -> order > 0;
-      case UGE, SGE -> order >= 0;
-    };
+    return ConstantEvaluator.holds(compares.comparison(), width, sides.get(0), sides.get(1));
   }
 
   static BigInteger signed(BigInteger value, int width) {

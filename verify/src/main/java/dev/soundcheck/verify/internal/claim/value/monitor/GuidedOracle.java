@@ -6,11 +6,16 @@ import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Interval;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.EdgeValues;
 import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -21,8 +26,10 @@ import java.util.function.Predicate;
 
 /** An oracle that follows a lead where there is one, and otherwise makes things up. */
 final class GuidedOracle implements Oracle {
+  private static final int SHORT_TRIP_COUNT = 12;
+
   private final Scope scope;
-  private final BoundaryValues values;
+  private final EdgeValues values;
   private final SplittableRandom random;
   private final Map<String, List<Constant>> script;
   private final Map<String, Integer> asked = new HashMap<>();
@@ -34,10 +41,7 @@ final class GuidedOracle implements Oracle {
   private record Habit(Constant usual, int period) {}
 
   GuidedOracle(
-      Scope scope,
-      BoundaryValues values,
-      SplittableRandom random,
-      Map<String, List<Constant>> script) {
+      Scope scope, EdgeValues values, SplittableRandom random, Map<String, List<Constant>> script) {
     this.scope = scope;
     this.values = values;
     this.random = random;
@@ -84,8 +88,11 @@ final class GuidedOracle implements Oracle {
 
   @Override
   public BigInteger choose(BigInteger count) {
-    return (frozen.isEmpty() ? BoundaryValues.any(random, count.bitLength() - 1) : frozen.remove())
-        .mod(count);
+    if (!frozen.isEmpty()) {
+      return frozen.remove().mod(count);
+    }
+    Type lane = new Type.Int(Math.max(1, count.subtract(BigInteger.ONE).bitLength()));
+    return EdgeValues.PLAIN.next(random, lane).unsigned().mod(count);
   }
 
   @Override
@@ -119,6 +126,24 @@ final class GuidedOracle implements Oracle {
   }
 
   private Constant draw(Instruction instruction) {
-    return values.draw(random, instruction.type(), instruction.resultAttributes());
+    return draw(values, random, instruction.type(), instruction.resultAttributes());
+  }
+
+  /** Draws a value. A lane outside all the ranges of {@code attributes} moves to an end of one. */
+  static Constant draw(
+      EdgeValues values, SplittableRandom random, Type type, List<ValueAttributes> attributes) {
+    List<Interval> ranges = attributes.stream().flatMap(each -> each.ranges().stream()).toList();
+    List<Lane> lanes = new ArrayList<>();
+    for (int width : type.laneWidths()) {
+      Lane.Bits lane = values.nextLoopInput(random, new Type.Int(width), SHORT_TRIP_COUNT);
+      if (ranges.isEmpty() || ranges.stream().anyMatch(range -> range.contains(lane.unsigned()))) {
+        lanes.add(lane);
+      } else {
+        Interval range = ranges.get(random.nextInt(ranges.size()));
+        BigInteger last = range.upper().subtract(BigInteger.ONE);
+        lanes.add(Lane.of(width, random.nextBoolean() ? range.lower() : last));
+      }
+    }
+    return new Constant(type, lanes);
   }
 }

@@ -5,13 +5,11 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.verify.internal.claim.CycleDetector;
 import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a state that an execution has been in before, by Brent's method. From there the execution
@@ -23,15 +21,10 @@ final class LassoDetector {
   private final Interpreter interpreter;
   private final LoadConsistency memory;
   private final Counters counters;
-  private @Nullable State saved;
-  private long visits;
+  private final CycleDetector<State> cycles;
   private boolean progressed;
 
-  private record State(
-      String label,
-      List<Optional<Constant>> values,
-      Map<Operand, Constant> memory,
-      Map<String, Counters.Count> counts) {}
+  private record State(Map<Operand, Constant> memory, Map<String, Counters.Count> counts) {}
 
   LassoDetector(
       Scope scope,
@@ -44,6 +37,7 @@ final class LassoDetector {
     this.interpreter = interpreter;
     this.memory = memory;
     this.counters = counters;
+    this.cycles = new CycleDetector<>(interpreter);
   }
 
   void noteProgress() {
@@ -52,17 +46,12 @@ final class LassoDetector {
 
   /** Notes that a cycle's block was entered, and returns whether the saved state is back. */
   boolean isBack() {
-    boolean back = saved != null && matches(saved);
-    if (Long.bitCount(++visits) == 1 && !back) {
-      saved =
-          new State(
-              interpreter.block().label(),
-              registers.stream().map(interpreter::value).toList(),
-              memory.snapshot(),
-              counters.snapshot());
-      progressed = false;
-    }
-    return back;
+    return cycles.revisits(registers, saved -> memory.isAs(saved.memory), this::save);
+  }
+
+  private State save() {
+    progressed = false;
+    return new State(memory.snapshot(), counters.snapshot());
   }
 
   /** Returns whether going round for ever from the saved state is free of undefined behaviour. */
@@ -93,22 +82,6 @@ final class LassoDetector {
   }
 
   private Counters.Count before(Loop loop) {
-    return Objects.requireNonNull(saved)
-        .counts
-        .getOrDefault(loop.header(), new Counters.Count(0, 0));
-  }
-
-  private boolean matches(State state) {
-    if (!state.label.equals(interpreter.block().label())) {
-      return false;
-    }
-    for (int i = 0; i < registers.size(); i++) {
-      String name = registers.get(i);
-      Optional<Constant> value = interpreter.value(name);
-      if (!value.equals(state.values.get(i)) || (value.isEmpty() && interpreter.isSet(name))) {
-        return false;
-      }
-    }
-    return memory.isAs(state.memory);
+    return cycles.saved().counts.getOrDefault(loop.header(), new Counters.Count(0, 0));
   }
 }

@@ -7,6 +7,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -46,15 +47,29 @@ final class RegisterInspector {
     if (stable.isPresent()) {
       return stable.get().lanes();
     }
-    // The same choices each time, so that a replay does not depend on what else was watched. Stored
-    // witnesses rely on this very sequence, so further readings may only follow it.
+    // A fixed seed keeps a replay independent of which other statements are monitored.
     SplittableRandom random = new SplittableRandom(0);
     List<Lane> lanes = new ArrayList<>();
     for (int i = 0; i < EACH; i++) {
-      read(name, count -> BoundaryValues.any(random, count.bitLength() - 1).mod(count))
+      read(name, count -> storedChoice(random, count.bitLength() - 1).mod(count))
           .ifPresent(value -> lanes.addAll(value.lanes()));
     }
     return lanes;
+  }
+
+  /**
+   * Draws a value for a use of undef. This sequence is part of the stored format: a witness does
+   * not record these choices, so it replays only while they stay the same. New draws may follow it.
+   */
+  private static BigInteger storedChoice(SplittableRandom random, int width) {
+    BigInteger near = BigInteger.valueOf(random.nextInt(5) - 2L);
+    return switch (random.nextInt(6)) {
+      case 0, 1 -> near;
+      case 2 -> BigInteger.valueOf(random.nextInt(20));
+      case 3 -> BigInteger.ONE.shiftLeft(Math.max(0, width - 1)).add(near);
+      case 4 -> BigInteger.ONE.shiftLeft(random.nextInt(width + 1)).add(near);
+      default -> new BigInteger(width, new Random(random.nextLong()));
+    };
   }
 
   private Optional<Constant> read(String name, UnaryOperator<BigInteger> choices) {

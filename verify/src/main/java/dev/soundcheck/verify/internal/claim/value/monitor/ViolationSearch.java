@@ -6,10 +6,12 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.EdgeValues;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -17,13 +19,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** Looks for executions that break statements, by running the interpreter. */
 public final class ViolationSearch {
   private final Monitor monitor;
   private final Scope scope;
   private final Options options;
-  private final BoundaryValues values;
+  private final EdgeValues values;
   private final SplittableRandom random;
   private final boolean readsArguments;
   private int runs;
@@ -34,7 +37,15 @@ public final class ViolationSearch {
     this.monitor = new Monitor(scope, statements);
     this.scope = scope;
     this.options = options;
-    this.values = new BoundaryValues(scope, statements);
+    Stream<BigInteger> bounds =
+        statements.stream()
+            .flatMap(
+                s ->
+                    s instanceof Statement.InRange in
+                        ? Stream.of(in.range().lower(), in.range().upper())
+                        : Stream.empty());
+    this.values =
+        new EdgeValues(Stream.concat(EdgeValues.constantsOf(scope.function()), bounds).toList());
     this.random = new SplittableRandom(options.seed());
     this.readsArguments = readsArguments(scope, statements);
   }
@@ -85,7 +96,7 @@ public final class ViolationSearch {
     }
     return kind == 1 && options.poisonInputs() && random.nextBoolean()
         ? Constant.poison(type)
-        : values.draw(random, type, List.of(parameter.attributes()));
+        : GuidedOracle.draw(values, random, type, List.of(parameter.attributes()));
   }
 
   private static boolean readsArguments(Scope scope, List<Statement> statements) {

@@ -136,7 +136,8 @@ class RuleInferenceTest {
               .toList();
       examples.add(new Example(vocabulary.widths(typing).orElseThrow(), values));
     }
-    List<Atoms.Row> rows = new ArrayList<>(Atoms.list(vocabulary, examples, 6));
+    List<Atoms.Row> rows =
+        new ArrayList<>(Atoms.list(vocabulary, examples, 6, prover().solver().deadline()));
     Collections.shuffle(rows, random);
     for (Atoms.Row row : rows.subList(0, 400)) {
       Rule guarded = rule.with(row.atom().condition(), rule.source(), rule.target()).orElseThrow();
@@ -157,7 +158,7 @@ class RuleInferenceTest {
         ConstantEvaluator.Truth truth =
             RuleWitnessChecker.evaluator(new RuleWitness(typing, values, Map.of(), List.of()))
                 .test(guarded.precondition());
-        assertEquals(row.holds().get(i), row.atom().holds(example));
+        assertEquals(row.holds().get(i), new Formula(List.of(List.of(row.atom()))).holds(example));
         if (truth != ConstantEvaluator.Truth.DIVIDES_BY_ZERO) {
           assertEquals(
               truth == ConstantEvaluator.Truth.TRUE,
