@@ -5,16 +5,18 @@ import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.internal.StronglyConnected;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Bounds the phis of a strongly connected component by what enters it. */
@@ -141,27 +143,25 @@ final class PhiCycleRanges {
 
   /** Returns, by phi, the cycles of these opcodes that have no more phis than the limit. */
   private Map<String, Cycle> find(Set<Opcode> opcodes) {
-    List<Instruction> nodes = new ArrayList<>();
-    Map<Operand, Integer> numbers = new HashMap<>();
+    Map<Operand, Instruction> nodes = new LinkedHashMap<>();
     for (Definitions.Site site : definitions.sites()) {
       Instruction instruction = site.instruction();
       if (opcodes.contains(instruction.opcode()) && Definitions.isInteger(instruction.result())) {
-        numbers.put(instruction.result(), nodes.size());
-        nodes.add(instruction);
+        nodes.put(instruction.result(), instruction);
       }
     }
-    int[][] successors = new int[nodes.size()][];
-    for (int v = 0; v < nodes.size(); v++) {
-      successors[v] =
-          nodes.get(v).operands().stream()
-              .skip(firstInput(nodes.get(v)))
-              .mapToInt(operand -> numbers.getOrDefault(operand, -1))
-              .filter(w -> w >= 0)
-              .toArray();
-    }
+    Function<Operand, List<Operand>> inputs =
+        node -> {
+          Instruction member = Objects.requireNonNull(nodes.get(node));
+          return member.operands().subList(firstInput(member), member.operands().size());
+        };
     Map<String, Cycle> cycles = new HashMap<>();
-    for (int[] component : Components.cyclic(successors)) {
-      Cycle cycle = new Cycle(Arrays.stream(component).sorted().mapToObj(nodes::get).toList());
+    for (StronglyConnected<Operand> component :
+        StronglyConnected.components(List.copyOf(nodes.keySet()), inputs)) {
+      if (!component.isCyclic()) {
+        continue;
+      }
+      Cycle cycle = new Cycle(component.members().stream().map(nodes::get).toList());
       List<Instruction> phis =
           cycle.members.stream().filter(m -> m.opcode() == Opcode.PHI).toList();
       if (phis.size() <= limit) {

@@ -44,7 +44,7 @@ final class Encoding {
       states = encoder.advance(states);
     }
     behaviour = encoder.behaviour();
-    unfinished = terms.any(states.stream().map(State::guard).toList());
+    unfinished = State.guardOf(terms, states);
   }
 
   /** Returns the terms that say what the function does. */

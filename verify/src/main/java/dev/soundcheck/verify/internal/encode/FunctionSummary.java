@@ -20,6 +20,8 @@ public final class FunctionSummary {
   private final List<CallTerms> calls = new ArrayList<>();
   private final List<Choice> choices = new ArrayList<>();
   private final List<Decision> decisions = new ArrayList<>();
+  private final List<ValueTerms> values = new ArrayList<>();
+  private final List<Integer> callsBeforeChoice = new ArrayList<>();
   private Term returns;
   private Term traps;
   private Term stops;
@@ -74,6 +76,16 @@ public final class FunctionSummary {
     return Collections.unmodifiableList(choices);
   }
 
+  /** Returns the calls that were encoded before the choice at {@code index}. */
+  public List<CallTerms> callsBeforeChoice(int index) {
+    return calls().subList(0, callsBeforeChoice.get(index));
+  }
+
+  /** Returns the results, of phis too, that do not depend on undef. */
+  public List<ValueTerms> values() {
+    return Collections.unmodifiableList(values);
+  }
+
   /** A conditional branch or a switch: when it is reached, and its condition's value. */
   public record Decision(Term guard, Term value) {}
 
@@ -114,6 +126,13 @@ public final class FunctionSummary {
 
   void chose(Choice choice) {
     choices.add(choice);
+    callsBeforeChoice.add(calls.size());
+  }
+
+  void defined(SymbolicValue value) {
+    if (value instanceof ValueTerms stable) {
+      values.add(stable);
+    }
   }
 
   void branched(Term guard, Term condition) {

@@ -2,6 +2,8 @@ package dev.soundcheck.verify.internal.encode;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
@@ -18,34 +20,78 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes the instructions of a block in turn: their effects, and their undefined behaviour. */
-final class InstructionEncoder {
+/**
+ * Encodes the instructions of a block in order: their effects, and their undefined behaviour.
+ *
+ * <p>Given an {@link Environment}, the encoding is exact. Given none, it over-approximates the
+ * executions that have no undefined behaviour, which is enough to prove a claim about values. The
+ * guard then assumes that nothing was undefined, each call answers with unrelated variables, and
+ * each register holds just one of the values that undef allows it.
+ */
+public final class InstructionEncoder {
+
   private final Terms terms;
   private final Declaration declaration;
-  private final Environment world;
-  private final FunctionSummary behaviour;
+  private final @Nullable Environment environment;
+  private final FunctionSummary summary;
   private final UndefExpander reader;
-  private final CallEncoder calls;
-  private Map<String, SymbolicValue> registers = Map.of();
+  private final Function<Register, @Nullable SymbolicValue> registers;
+  private final Instrumentation instrumentation;
+
+  private boolean twice;
   private Term guard;
   private Epoch epoch;
 
   InstructionEncoder(
-      Terms terms, IrFunction function, Environment world, FunctionSummary behaviour) {
+      Terms terms,
+      IrFunction function,
+      @Nullable Environment environment,
+      FunctionSummary summary,
+      Function<Register, @Nullable SymbolicValue> registers,
+      Instrumentation instrumentation) {
     this.terms = terms;
     this.declaration = function.declaration();
-    this.world = world;
-    this.behaviour = behaviour;
-    this.reader = new UndefExpander(terms, function.bigEndian(), behaviour);
-    this.calls = new CallEncoder(terms, declaration, world, behaviour, this);
+    this.environment = environment;
+    this.summary = summary;
+    this.reader = new UndefExpander(terms, function.bigEndian(), summary);
+    this.registers = registers;
+    this.instrumentation = instrumentation;
     this.guard = terms.bool(true);
     this.epoch = Epoch.of(terms, 0);
   }
 
+  /** Returns a result of an instruction other than a phi, wherever the instruction is defined. */
+  public static ValueTerms evaluate(
+      Terms terms,
+      IrFunction function,
+      Instruction instruction,
+      Function<Register, ValueTerms> registers) {
+    return (ValueTerms)
+        Objects.requireNonNull(alone(terms, function, registers).execute(instruction));
+  }
+
+  /** Returns an argument as its parameter's attributes leave it, wherever that is defined. */
+  public static ValueTerms bind(
+      Terms terms, IrFunction function, Parameter parameter, ValueTerms argument) {
+    return (ValueTerms) alone(terms, function, unused -> argument).bind(parameter, argument);
+  }
+
+  private static InstructionEncoder alone(
+      Terms terms, IrFunction function, Function<Register, ValueTerms> registers) {
+    return new InstructionEncoder(
+        terms, function, null, new FunctionSummary(terms), registers::apply, Instrumentation.NONE);
+  }
+
+  boolean isExact() {
+    return environment != null;
+  }
+
   void observeTwice(boolean value) {
-    calls.observeTwice(value);
+    twice = value;
   }
 
   UndefExpander reader() {
@@ -63,7 +109,7 @@ final class InstructionEncoder {
 
   /** Counts a call with side effects. */
   void nextEpoch() {
-    epoch = epoch.next();
+    epoch = isExact() ? epoch.next() : epoch;
   }
 
   /** Narrows the guard to the executions in which {@code condition} holds. */
@@ -72,17 +118,31 @@ final class InstructionEncoder {
   }
 
   SymbolicValue valueOf(Operand operand) {
-    return slot(operand, registers);
+    if (operand instanceof Constant constant) {
+      return SymbolicValue.of(terms, constant);
+    }
+    SymbolicValue value = operand instanceof Register register ? registers.apply(register) : null;
+    if (value == null) {
+      throw new IllegalArgumentException(
+          operand + " has no modelled value in " + Names.global(declaration.name()));
+    }
+    return value;
   }
 
-  void start(Map<String, SymbolicValue> known, Term reached, Epoch sideEffects) {
-    registers = known;
+  /** Returns the value that an instruction sees in one of its operands. */
+  SymbolicValue use(Instruction user, int index) {
+    SymbolicValue value = valueOf(user.operand(index));
+    return user.operand(index) instanceof Register
+        ? instrumentation.used(user, index, value)
+        : value;
+  }
+
+  void start(Term reached, Epoch sideEffects) {
     guard = reached;
     epoch = sideEffects;
   }
 
   SymbolicValue bind(Parameter parameter, SymbolicValue argument) {
-    guard = terms.bool(true);
     SymbolicValue value = argument;
     if (parameter.attributes().noundef() && argument instanceof SymbolicValue.Open open) {
       for (int lane = 0; lane < open.base().lanes().size(); lane++) {
@@ -94,20 +154,35 @@ final class InstructionEncoder {
     return constrain(value, parameter.type(), List.of(parameter.attributes()));
   }
 
-  /** Returns the instruction's result, if it has one. Branching is left to {@link #edges}. */
+  /** Returns the instruction's result, if it has one. Branching is left to {@link #successors}. */
   @Nullable SymbolicValue execute(Instruction instruction) {
+
+    SymbolicValue result = encode(instruction);
+    return result == null || !instruction.hasResult() ? null : held(result);
+  }
+
+  /** Returns what a register holds once it is given {@code value}. */
+  SymbolicValue held(SymbolicValue value) {
+    return isExact()
+        ? value
+        : reader.read(value, terms.bool(true), new Choice.Site(Choice.Purpose.RESULT, 0, 0));
+  }
+
+  private @Nullable SymbolicValue encode(Instruction instruction) {
     switch (instruction.opcode().shape()) {
       case FREEZE -> {
-        return reader.freeze(slot(instruction.operand(0), registers), guard);
+        return reader.freeze(use(instruction, 0), guard);
       }
       case CALL -> {
         return LibraryFunction.calledBy(instruction).isPresent()
             ? compute(instruction)
-            : calls.call(instruction);
+            : calls().call(instruction);
       }
       case LOAD -> {
         return constrain(
-            world.load(instruction, guard), instruction.type(), instruction.resultAttributes());
+            environment().load(instruction, guard),
+            instruction.type(),
+            instruction.resultAttributes());
       }
       case UNARY,
           BINARY,
@@ -133,24 +208,45 @@ final class InstructionEncoder {
                 operands(instruction).get(0), guard, new Choice.Site(Choice.Purpose.CHECK, 0, 0));
         undefinedIf(terms.or(condition.hasPoison(terms), terms.not(condition.bits())));
       }
-      case TRAP -> calls.stop(instruction, terms.bool(true), terms.bool(false));
-      case RETURN -> calls.leave(instruction);
+      case TRAP -> calls().stop(instruction, terms.bool(true), terms.bool(false));
+      case RETURN -> calls().leave(instruction);
       case UNREACHABLE -> undefinedIf(terms.bool(true));
-      case STORE, BRANCH, SWITCH -> {}
+      case STORE -> store(instruction);
+      case BRANCH, SWITCH -> {}
       case PHI, OPAQUE -> throw new IllegalArgumentException("cannot encode " + instruction);
     }
     return null;
   }
 
-  /** Returns when each successor is taken. */
-  Map<String, Term> edges(Instruction terminator) {
+  /** Execution need not go on after a volatile store, which is how a program crashes on purpose. */
+  private void store(Instruction store) {
+    if (!isExact()
+        && ((Detail.Access) store.detail()).isVolatile()
+        && !declaration.attributes().has(FunctionAttribute.WILLRETURN)) {
+      Term stops = terms.variable("store.stops", 1);
+      summary.stopped(terms.and(guard, stops), store);
+      continueIf(terms.not(stops));
+    }
+  }
+
+  private Environment environment() {
+    return environment == null ? new Environment(terms) : environment;
+  }
+
+  private CallEncoder calls() {
+    CallEncoder calls = new CallEncoder(terms, declaration, environment(), summary, this);
+    calls.observeTwice(twice);
+    return calls;
+  }
+
+  /** Returns the condition on which a terminator goes to each successor. */
+  Map<String, Term> successors(Instruction terminator) {
     List<String> labels = terminator.labels();
     if (labels.isEmpty() || terminator.operands().isEmpty()) {
-      return labels.isEmpty() ? Map.of() : Map.of(labels.get(0), guard);
+      return labels.isEmpty() ? Map.of() : Map.of(labels.get(0), terms.bool(true));
     }
-    Term value =
-        reader.readDefined(slot(terminator.operand(0), registers), guard, this::undefinedIf).bits();
-    behaviour.branched(guard, value);
+    Term value = reader.readDefined(use(terminator, 0), guard, this::undefinedIf).bits();
+    summary.branched(guard, value);
     Map<String, Term> edges = new LinkedHashMap<>();
     Term matched = terms.bool(false);
     for (int i = 1; i < labels.size(); i++) {
@@ -162,20 +258,8 @@ final class InstructionEncoder {
       matched = terms.or(matched, match);
     }
     edges.merge(labels.get(0), terms.not(matched), terms::or);
-    edges.replaceAll((label, condition) -> terms.and(guard, condition));
-    return edges;
-  }
 
-  SymbolicValue slot(Operand operand, Map<String, SymbolicValue> known) {
-    if (operand instanceof Constant constant) {
-      return SymbolicValue.of(terms, constant);
-    }
-    SymbolicValue slot = operand instanceof Register register ? known.get(register.name()) : null;
-    if (slot == null) {
-      throw new IllegalArgumentException(
-          operand + " has no modelled value in " + Names.global(declaration.name()));
-    }
-    return slot;
+    return edges;
   }
 
   private SymbolicValue compute(Instruction instruction) {
@@ -194,15 +278,15 @@ final class InstructionEncoder {
   }
 
   List<SymbolicValue> operands(Instruction instruction) {
-    List<SymbolicValue> operands = new ArrayList<>();
-    for (Operand operand : instruction.operands()) {
-      operands.add(
+    List<SymbolicValue> values = new ArrayList<>();
+    for (int i = 0; i < instruction.operands().size(); i++) {
+      values.add(
           constrain(
-              slot(operand, registers),
-              operand.type(),
-              instruction.operandAttributes(operands.size())));
+              use(instruction, i),
+              instruction.operand(i).type(),
+              instruction.operandAttributes(i)));
     }
-    return operands;
+    return values;
   }
 
   SymbolicValue constrain(SymbolicValue slot, Type type, List<ValueAttributes> attributes) {
@@ -229,6 +313,10 @@ final class InstructionEncoder {
   }
 
   void undefinedIf(Term condition) {
-    behaviour.undefined(terms.and(guard, condition));
+    if (isExact()) {
+      summary.undefined(terms.and(guard, condition));
+    } else {
+      continueIf(terms.not(condition));
+    }
   }
 }

@@ -3,28 +3,62 @@ package dev.soundcheck.verify.internal.encode;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
- * An execution at the start of a block, after its phis.
+ * The executions that enter a block, as one symbolic state.
  *
- * @param guard when the execution gets here, if it has not been undefined before
- * @param registers at least those that are live
+ * @param guard when an execution gets here
+ * @param selector tells this state from the others that it is merged with. It is the guard, or only
+ *     the branch conditions in the guard, which keeps assumptions out of the merged values.
+ * @param registers the block's phis and ghost variables, and any earlier register that the executor
+ *     does not hold already
+ * @param epoch the calls made so far
  */
-public record State(String label, Term guard, Map<String, SymbolicValue> registers, Epoch epoch) {
-  /**
-   * Returns the state that is this or {@code other}, which is at the same block and excludes it.
-   */
-  public State or(Terms terms, State other) {
-    Map<String, SymbolicValue> merged = new LinkedHashMap<>();
-    registers.forEach(
-        (name, slot) -> {
-          SymbolicValue theirs = other.registers.get(name);
-          if (theirs != null) {
-            merged.put(name, SymbolicValue.merge(terms, guard, slot, theirs));
-          }
-        });
-    return new State(
-        label, terms.or(guard, other.guard), merged, epoch.orElse(terms, guard, other.epoch));
+public record State(
+    String label, Term guard, Term selector, Map<StateKey, SymbolicValue> registers, Epoch epoch) {
+  /** Returns the state that is whichever of {@code states} holds. All are at one block. */
+  static State merge(Terms terms, List<State> states) {
+    State merged = states.get(states.size() - 1);
+    for (State state : states.subList(0, states.size() - 1)) {
+      Map<StateKey, SymbolicValue> registers = new LinkedHashMap<>(merged.registers);
+      registers.replaceAll(
+          (key, other) ->
+              SymbolicValue.merge(
+                  terms, state.selector, Objects.requireNonNull(state.registers.get(key)), other));
+      merged =
+          new State(
+              state.label,
+              terms.or(state.guard, merged.guard),
+              terms.or(state.selector, merged.selector),
+              registers,
+              state.epoch.orElse(terms, state.selector, merged.epoch));
+    }
+    return merged;
+  }
+
+  /** Returns when an execution is in one of {@code states}. */
+  public static Term guardOf(Terms terms, List<State> states) {
+    return terms.any(states.stream().map(State::guard).toList());
+  }
+
+  /** Returns the selector of the merge of {@code states}. */
+  public static Term selectorOf(Terms terms, List<State> states) {
+    return terms.any(states.stream().map(State::selector).toList());
+  }
+
+  /** Returns a value that this state holds, and that does not depend on undef. */
+  public ValueTerms value(StateKey key) {
+    return (ValueTerms) Objects.requireNonNull(registers.get(key), key::toString);
+  }
+
+  public State withGuard(Term otherGuard, Term otherSelector) {
+    return new State(label, otherGuard, otherSelector, registers, epoch);
+  }
+
+  public State withRegisters(Map<StateKey, SymbolicValue> others) {
+    return new State(label, guard, selector, others, epoch);
   }
 }

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
@@ -155,7 +154,9 @@ class EncoderTest {
   void aPartlyUndefConstantShowsOnlyItsMembers() {
     Encoded encoded = new Encoded("void @f()", "ret void");
     SymbolicValue slot = SymbolicValue.of(encoded.terms, IrReader.constant("i2 undef(1|2)"));
-    ValueTerms value = encoded.encoder.read(slot, encoded.terms.bool(true));
+    ValueTerms value =
+        new UndefExpander(encoded.terms, false, encoded.behaviour)
+            .read(slot, encoded.terms.bool(true), new Choice.Site(Choice.Purpose.RESULT, 0, 0));
     Set<String> shown = new HashSet<>();
     for (Model model : Encoded.models(value.terms())) {
       shown.add(
@@ -217,28 +218,37 @@ class EncoderTest {
     assertTrue(cuts.controlFlow().hasCycle());
   }
 
+  /** Over-approximates a function without loops, with 1 for each argument. */
+  private static FunctionSummary approximate(
+      Terms terms, String signature, String body, Instrumentation added) {
+    IrFunction function = Encoded.function(signature, body);
+    LoopPolicy policy = new Encoder(terms, new CutPoints(function), new Environment(terms));
+    SymbolicExecutor executor = new SymbolicExecutor(terms, function, null, policy, added);
+    ValueTerms one = ValueTerms.of(terms.constant(2, 1), terms.bool(false));
+    State entry = executor.enter(function.parameters().stream().map(unused -> one).toList());
+    assertEquals(List.of(), executor.run(executor.step(List.of(entry)), label -> true));
+    return executor.summary();
+  }
+
   @Test
-  void aListenerHearsOfResultsAndOfEdgesThatMayBeTaken() {
-    Encoded encoded =
-        new Encoded(
-            "void @f()",
-            "%a = add i2 1, 1|br i1 true, label %b, label %c|b:|%p = phi i2 [%a, %entry]|ret void|c:|ret void");
+  void instrumentationRunsOnlyOnEdgesThatMayBeTaken() {
     List<String> told = new ArrayList<>();
-    Encoder.Listener listener =
-        new Encoder.Listener() {
+    approximate(
+        new Terms(),
+        "void @f()",
+        "%a = add i2 1, 1|br i1 true, label %b, label %c|b:|%p = phi i2 [%a, %entry]|ret void|c:|ret void",
+        new Instrumentation() {
           @Override
-          public void defined(Instruction instruction, Term guard, SymbolicValue value) {
-            told.add(instruction.name() + " " + truth(guard));
+          public void entered(State state) {
+            told.add(state.label());
           }
 
           @Override
-          public void branched(String from, String to, Term guard) {
-            told.add(from + " to " + to);
+          public void branched(String from, String to, Map<StateKey, SymbolicValue> passed) {
+            told.add(to + " gets " + ((ValueTerms) passed.get(new StateKey.Named("p"))).in(ZEROS));
           }
-        };
-    assertSame(encoded.encoder, encoded.encoder.listening(listener));
-    encoded.run();
-    assertEquals(List.of("a yes", "entry to b", "p yes"), told);
+        });
+    assertEquals(List.of("entry", "b gets -2", "b"), told);
   }
 
   @ParameterizedTest
@@ -246,48 +256,19 @@ class EncoderTest {
       delimiter = ';',
       textBlock =
           """
-          1 no no [];       '';         %r = sub i2 %x, 0|ret void
-          poison yes no []; '';         %r = udiv i2 %x, poison|ret void
-          - no yes [];      '';         ret void
-          - no maybe [];    '';         store volatile i2 %x, ptr %p|ret void
-          - no no [];       willreturn; store volatile i2 %x, ptr %p|ret void
-          - no no [];       '';         store i2 %x, ptr %p|ret void
-          - no no [b];      '';         switch i2 %x, label %a [i2 1, label %b]|a:|ret void|b:|ret void
+          yes no;      (i2 %x);                        %r = sub i2 %x, 0|ret void
+          no no;       (i2 %x);                        %r = udiv i2 %x, poison|ret void
+          no no;       (i2 noundef range(i2 0, 1) %x); ret void
+          maybe maybe; (i2 %x, ptr %p);                store volatile i2 %x, ptr %p|ret void
+          yes no;      (i2 %x, ptr %p) willreturn;     store volatile i2 %x, ptr %p|ret void
+          yes no;      (i2 %x, ptr %p);                store i2 %x, ptr %p|ret void
+          yes no;      (i2 %x);                        switch i2 %x, label %a [i2 1, label %b]|a:|unreachable|b:|ret void
+          no no;       (i2 %x);                        switch i2 %x, label %a [i2 0, label %b]|a:|unreachable|b:|ret void
           """)
-  void aStepGivesItsValueUndefinednessEndAndSuccessor(
-      String expected, String attribute, String body) {
-    Terms terms = new Terms();
-    IrFunction function = Encoded.function("void @f(i2 %x, ptr %p) " + attribute, body);
-    InstructionSummary step =
-        InstructionSummary.of(
-            terms,
-            function,
-            function.instructions().get(0),
-            i -> ValueTerms.of(terms.constant(2, 1), terms.bool(false)));
-    List<String> taken =
-        step.successors().keySet().stream()
-            .filter(to -> ZEROS.holds(step.successors().get(to)))
-            .toList();
-    assertEquals(
-        expected,
-        (step.value() == null ? "-" : step.value().in(ZEROS))
-            + " "
-            + truth(step.undefined())
-            + " "
-            + truth(step.ends())
-            + " "
-            + taken);
-  }
-
-  @Test
-  void aBindingAppliesTheAttributesOfItsParameter() {
-    Terms terms = new Terms();
-    IrFunction function = Encoded.function("void @f(i2 noundef range(i2 0, 1) %x)", "ret void");
-    ValueTerms one = ValueTerms.of(terms.constant(2, 1), terms.bool(false));
-    assertEquals(
-        "yes",
-        truth(
-            InstructionSummary.binding(terms, function, function.parameters().get(0), one)
-                .undefined()));
+  void anOverApproximationEndsOnlyWhereNothingWasUndefined(
+      String expected, String parameters, String body) {
+    FunctionSummary summary =
+        approximate(new Terms(), "void @f" + parameters, body, Instrumentation.NONE);
+    assertEquals(expected, truth(summary.returns()) + " " + truth(summary.stops()));
   }
 }

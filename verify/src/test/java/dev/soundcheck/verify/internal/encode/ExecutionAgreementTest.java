@@ -133,14 +133,14 @@ class ExecutionAgreementTest {
     for (int x : new int[] {0, 1, 40, 47, 48, 57, 58, 127, 128, -1, Integer.MIN_VALUE}) {
       Terms terms = new Terms();
       Constant argument = Constant.of(new Type.Int(32), x);
-      InstructionSummary step =
-          InstructionSummary.of(
+      ValueTerms value =
+          InstructionEncoder.evaluate(
               terms, function, function.instructions().get(0), i -> ValueTerms.of(terms, argument));
       assertEquals(
           ((Outcome.Returned) Interpreter.run(function, Inputs.of(List.of(argument)), 2).outcome())
               .value()
               .value(),
-          step.value().in(new Model(Map.of())));
+          value.in(new Model(Map.of())));
     }
   }
 }

@@ -4,11 +4,10 @@ import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.ir.Register;
 import dev.soundcheck.verify.internal.encode.CutPoints;
-import dev.soundcheck.verify.internal.encode.Epoch;
-import dev.soundcheck.verify.internal.encode.InstructionSummary;
+import dev.soundcheck.verify.internal.encode.InstructionEncoder;
 import dev.soundcheck.verify.internal.encode.State;
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Term;
@@ -18,7 +17,6 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -29,10 +27,9 @@ import java.util.Optional;
  *
  * @param held the registers that are variables, in the order of their definitions
  */
-record CutPointState(
-    String label, Map<String, SymbolicValue> registers, Map<String, ValueTerms> held) {
+record CutPointState(State state, Map<String, ValueTerms> held) {
   static CutPointState atEntry(State entry) {
-    return new CutPointState(entry.label(), entry.registers(), Map.of());
+    return new CutPointState(entry, Map.of());
   }
 
   static CutPointState at(Terms terms, CutPoints cuts, String label, State entry) {
@@ -47,48 +44,46 @@ record CutPointState(
         earlier.addFirst(instructions.get(i));
       }
     }
-    Map<String, SymbolicValue> registers = new LinkedHashMap<>(entry.registers());
-    Map<String, ValueTerms> held = new LinkedHashMap<>();
+    Map<StateKey, SymbolicValue> registers = new LinkedHashMap<>(entry.registers());
+    State state = new State(label, terms.bool(true), terms.bool(true), registers, entry.epoch());
+    CutPointState result = new CutPointState(state, new LinkedHashMap<>());
+
     for (Instruction instruction : earlier) {
       Opcode opcode = instruction.opcode();
       if (!instruction.hasResult()) {
         continue;
       }
+      ValueTerms value;
       if (opcode == Opcode.PHI || opcode == Opcode.FREEZE || opcode == Opcode.CALL) {
-        held.put(
-            instruction.name(),
-            ValueTerms.fresh(terms, instruction.name(), instruction.type(), true));
-        registers.put(instruction.name(), held.get(instruction.name()));
+        value = ValueTerms.fresh(terms, instruction.name(), instruction.type(), true);
+        result.held.put(instruction.name(), value);
       } else {
-        InstructionSummary step =
-            InstructionSummary.of(
-                terms,
-                function,
-                instruction,
-                i -> value(registers, ((Register) instruction.operand(i)).name()));
-        registers.put(instruction.name(), step.value());
+        value =
+            InstructionEncoder.evaluate(
+                terms, function, instruction, operand -> result.value(operand.name()));
       }
+      registers.put(new StateKey.Named(instruction.name()), value);
     }
-    return new CutPointState(label, registers, held);
+    return result;
   }
 
-  State state(Terms terms) {
-    return new State(label, terms.bool(true), registers, Epoch.of(terms, 0));
+  String label() {
+    return state.label();
   }
 
-  /** Adds what each of this frame's variables is when the registers hold {@code values}. */
-  void bind(Map<String, SymbolicValue> values, Map<Term, Term> next) {
+  /** Adds what each of the held variables is in {@code other}. */
+  void bind(State other, Map<Term, Term> next) {
     held.forEach(
         (name, variables) -> {
           List<Term> from = variables.terms();
-          List<Term> to = value(values, name).terms();
+          List<Term> to = other.value(new StateKey.Named(name)).terms();
           for (int i = 0; i < from.size(); i++) {
             next.put(from.get(i), to.get(i));
           }
         });
   }
 
-  static ValueTerms value(Map<String, SymbolicValue> registers, String name) {
-    return (ValueTerms) Objects.requireNonNull(registers.get(name), name);
+  ValueTerms value(String register) {
+    return state.value(new StateKey.Named(register));
   }
 }

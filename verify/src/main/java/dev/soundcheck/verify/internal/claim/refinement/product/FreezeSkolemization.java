@@ -1,17 +1,13 @@
 package dev.soundcheck.verify.internal.claim.refinement.product;
 
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.Choice;
-import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Environment;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
-import dev.soundcheck.verify.internal.encode.SymbolicValue;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,33 +20,22 @@ import java.util.Objects;
  * a reply that is still to come: a real callee sees what it is passed, so the source cannot pick
  * the argument for which a reply that is fixed beforehand makes it undefined.
  */
-final class FreezeSkolemization implements Encoder.Listener {
+final class FreezeSkolemization {
   private final Terms terms;
   private final Environment world;
   private final FunctionSummary source;
 
-  /** For each choice, how many of the source's calls were encoded before it. */
-  private final List<Integer> callsBefore = new ArrayList<>();
-
-  /** Prepares to listen to the encoder that makes {@code source}. */
   FreezeSkolemization(Terms terms, Environment world, FunctionSummary source) {
     this.terms = terms;
     this.world = world;
     this.source = source;
   }
 
-  @Override
-  public void defined(Instruction instruction, Term guard, SymbolicValue value) {
-    while (callsBefore.size() < source.choices().size()) {
-      callsBefore.add(source.calls().size());
-    }
-  }
-
   /** Returns the guessed choices, with zero for each reply that has not been given by then. */
   Substitution fixedTo(Map<Term, Term> guesses) {
     Map<Term, Term> fixed = new HashMap<>();
     for (Choice choice : source.choices()) {
-      List<CallTerms> earlier = source.calls().subList(0, callsBefore.get(fixed.size()));
+      List<CallTerms> earlier = source.callsBeforeChoice(fixed.size());
       Term guess = Objects.requireNonNull(guesses.get(choice.variable()));
       List<Term> variables = Dag.variables(guess);
       List<Integer> needed = world.callsBehind(variables);

@@ -7,6 +7,7 @@ import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Bits;
@@ -64,7 +65,7 @@ final class InvariantTemplates {
   Set<Term> equalities() {
     found.add(terms.bool(false));
     poisons.values().forEach(poison -> found.add(terms.not(poison)));
-    List<LaneTerms> ours = lanes(node.source().registers().values());
+    List<LaneTerms> ours = lanes(node.source().state().registers().values());
     List<LaneTerms> state = node.lanes();
     for (LaneTerms a : state) {
       for (LaneTerms b : Stream.concat(state.stream(), ours.stream()).distinct().toList()) {
@@ -138,12 +139,12 @@ final class InvariantTemplates {
         if (!cuts.controlFlow().isRetreating(from, frame.label())) {
           SymbolicValue slot =
               incoming instanceof Register register
-                  ? frame.registers().get(register.name())
+                  ? frame.state().registers().get(new StateKey.Named(register.name()))
                   : SymbolicValue.of(terms, (Constant) incoming);
           start = slot instanceof ValueTerms value ? value.bits() : start;
         }
       }
-      Term bits = CutPointState.value(frame.registers(), phi.name()).bits();
+      Term bits = frame.value(phi.name()).bits();
       counters.add(new Counter(bits, start, step(bits)));
       if (start != null) {
         bounds.add(start);
@@ -176,7 +177,7 @@ final class InvariantTemplates {
     Stream.of(node.source(), node.target())
         .forEach(
             frame ->
-                lanes(frame.registers().values()).stream()
+                lanes(frame.state().registers().values()).stream()
                     .map(LaneTerms::bits)
                     .filter(bits -> bits.width() == 1)
                     .forEach(roots::add));

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.product;
 
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
 import dev.soundcheck.verify.internal.claim.refinement.query.SkolemCandidates;
 import dev.soundcheck.verify.internal.encode.Argument;
@@ -11,7 +10,6 @@ import dev.soundcheck.verify.internal.encode.Environment;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.State;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
-import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
@@ -113,13 +111,13 @@ final class ProductProgram {
 
   private void step(ProductNode node) {
     Environment world = new Environment(terms);
-    List<ValueTerms> values = new ArrayList<>();
-    Encoder theirs = new Encoder(terms, target, world).listening(recording(values));
-    List<State> theirArrivals = theirs.run(node.target().state(terms));
+
+    Encoder theirs = new Encoder(terms, target, world);
+    List<State> theirArrivals = theirs.run(node.target().state());
     Encoder ours = new Encoder(terms, source, world);
     FreezeSkolemization freezes = new FreezeSkolemization(terms, world, ours.behaviour());
-    List<State> ourArrivals = ours.listening(freezes).run(node.source().state(terms));
-    Substitution chosen = freezes.fixedTo(guess(ours.behaviour(), theirs.behaviour(), values));
+    List<State> ourArrivals = ours.run(node.source().state());
+    Substitution chosen = freezes.fixedTo(guess(ours.behaviour(), theirs.behaviour()));
 
     Term waits =
         terms.any(
@@ -147,16 +145,15 @@ final class ProductProgram {
     Term defined = terms.not(ours.behaviour().isUndefined());
     for (State arrival : ourArrivals) {
       if (removed.contains(arrival.label())) {
-        connect(node, arrival, node.target().state(terms), defined, chosen);
+        connect(node, arrival, node.target().state(), defined, chosen);
       } else {
         theirArrivals.forEach(other -> connect(node, arrival, other, defined, chosen));
       }
     }
   }
 
-  private Map<Term, Term> guess(
-      FunctionSummary ours, FunctionSummary theirs, List<ValueTerms> values) {
-    return new SkolemCandidates(terms, arguments, ours.choices(), theirs.choices(), values)
+  private Map<Term, Term> guess(FunctionSummary ours, FunctionSummary theirs) {
+    return new SkolemCandidates(terms, arguments, ours.choices(), theirs.choices(), theirs.values())
         .of(Set.of(), Set.of());
   }
 
@@ -181,18 +178,9 @@ final class ProductProgram {
               return nodes.get(nodes.size() - 1);
             });
     Map<Term, Term> next = new HashMap<>();
-    to.source().bind(ours.registers(), next);
-    to.target().bind(theirs.registers(), next);
+    to.source().bind(ours, next);
+    to.target().bind(theirs, next);
     next.replaceAll((variable, value) -> chosen.apply(value));
     from.edges().add(new ProductNode.Edge(from, to, guard, next, removed.contains(ours.label())));
-  }
-
-  private static Encoder.Listener recording(List<ValueTerms> values) {
-    return new Encoder.Listener() {
-      @Override
-      public void defined(Instruction instruction, Term guard, SymbolicValue value) {
-        values.add((ValueTerms) value);
-      }
-    };
   }
 }

@@ -1,16 +1,16 @@
 package dev.soundcheck.verify.internal.claim.refinement.product;
 
+import dev.soundcheck.ir.internal.StronglyConnected;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,14 +42,17 @@ final class RankingFunctions {
                     .filter(edge -> edge.waits() && !never(edge, terms.bool(true)))
                     .forEach(edges::add));
     while (true) {
-      List<ProductNode.Edge> all = List.copyOf(edges);
-      edges.removeIf(edge -> !reachable(edge.to(), all).contains(edge.from()));
+      Map<ProductNode, List<ProductNode>> components = new HashMap<>();
+      StronglyConnected.components(product.nodes(), node -> successors(node, edges))
+          .forEach(each -> each.members().forEach(node -> components.put(node, each.members())));
+      edges.removeIf(
+          edge -> !Objects.equals(components.get(edge.from()), components.get(edge.to())));
       if (edges.isEmpty()) {
         return true;
       }
       // The first node of a part is its outermost loop, whose counters the inner ones hold too.
       ProductNode head = edges.get(0).from();
-      Set<ProductNode> part = reachable(head, edges);
+      List<ProductNode> part = Objects.requireNonNull(components.get(head));
       List<ProductNode.Edge> inside =
           edges.stream().filter(edge -> part.contains(edge.from())).toList();
       Optional<List<ProductNode.Edge>> falling =
@@ -96,7 +99,7 @@ final class RankingFunctions {
       if (!side.apply(node).held().keySet().containsAll(side.apply(head).held().keySet())) {
         return null;
       }
-      side.apply(head).bind(side.apply(node).registers(), renamed);
+      side.apply(head).bind(side.apply(node).state(), renamed);
     }
     return terms.substitute(measure, renamed);
   }
@@ -107,14 +110,10 @@ final class RankingFunctions {
         && solver.until(solver.deadline().share(0.25)).solve(terms, query) instanceof Answer.Unsat;
   }
 
-  private static Set<ProductNode> reachable(ProductNode start, List<ProductNode.Edge> edges) {
-    Set<ProductNode> seen = new HashSet<>(List.of(start));
-    for (boolean grew = true; grew; ) {
-      grew = false;
-      for (ProductNode.Edge edge : edges) {
-        grew |= seen.contains(edge.from()) && seen.add(edge.to());
-      }
-    }
-    return seen;
+  private static List<ProductNode> successors(ProductNode node, List<ProductNode.Edge> edges) {
+    return edges.stream()
+        .filter(edge -> edge.from().equals(node))
+        .map(ProductNode.Edge::to)
+        .toList();
   }
 }

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.Encoder;
@@ -8,7 +7,6 @@ import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.ObservedTerms;
 import dev.soundcheck.verify.internal.encode.State;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
-import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -22,36 +20,24 @@ import java.util.function.Predicate;
  * One function of a pair, encoded from its entry.
  *
  * @param unfinished when the execution needs more rounds of its loops than were encoded
- * @param values the results that do not depend on undef
  * @param rounds the passes that were asked for, or fewer if the terms grew too many
  */
-public record EncodedFunction(
-    FunctionSummary behaviour, Term unfinished, List<ValueTerms> values, int rounds) {
+public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int rounds) {
   /** The terms that one unrolling may make before it is cut short. */
   private static final int MOST_TERMS = 100_000;
 
   /** Encodes {@code rounds} passes through each loop, or fewer if no execution needs them. */
   public static EncodedFunction encode(
       Terms terms, Encoder encoder, List<SymbolicValue> arguments, int rounds) {
-    List<ValueTerms> values = new ArrayList<>();
-    encoder.listening(
-        new Encoder.Listener() {
-          @Override
-          public void defined(Instruction instruction, Term guard, SymbolicValue value) {
-            if (value instanceof ValueTerms stable) {
-              values.add(stable);
-            }
-          }
-        });
+
     List<State> states = List.of(encoder.enter(arguments));
     int limit = terms.size() + MOST_TERMS;
     int round = 0;
     for (; round < rounds && !states.isEmpty() && (round == 0 || terms.size() < limit); round++) {
       states = encoder.advance(states);
     }
-    Term unfinished = terms.any(states.stream().map(State::guard).toList());
-    return new EncodedFunction(
-        encoder.behaviour(), unfinished, values, states.isEmpty() ? rounds : round);
+    Term unfinished = State.guardOf(terms, states);
+    return new EncodedFunction(encoder.behaviour(), unfinished, states.isEmpty() ? rounds : round);
   }
 
   /** Returns whether a pure callee's arguments, or whether it is called, depend on a choice. */

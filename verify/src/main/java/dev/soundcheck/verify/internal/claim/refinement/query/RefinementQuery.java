@@ -344,7 +344,7 @@ public final class RefinementQuery {
         encoding.arguments(),
         encoding.source().behaviour().choices(),
         theirs.behaviour().choices(),
-        theirs.values());
+        theirs.behaviour().values());
   }
 
   private Encoding encode(List<Argument> given) {

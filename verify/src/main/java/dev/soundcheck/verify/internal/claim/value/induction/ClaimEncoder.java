@@ -9,6 +9,7 @@ import dev.soundcheck.verify.internal.claim.value.statement.Premise;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -30,10 +31,10 @@ final class ClaimEncoder {
       return new LaneTerms(terms.constant(literal.width(), literal.value()), terms.bool(false));
     }
     if (expression instanceof Expression.Read read) {
-      return frame.lane(new Key.Named(read.register().name()));
+      return frame.lane(new StateKey.Named(read.register().name()));
     }
     if (expression instanceof Expression.Recurrence recurrence && !recurrence.isAffine()) {
-      return frame.lane(new Key.Chain(recurrence));
+      return frame.lane(new Ghost.Chain(recurrence));
     }
     List<LaneTerms> operands = values(expression.operands(), frame);
     LaneTerms result = operands.get(0);
@@ -47,7 +48,8 @@ final class ClaimEncoder {
     if (expression instanceof Expression.Recurrence recurrence) {
       // The counter is at least as wide as the loop's recurrences.
       Term count =
-          terms.extract(frame.get(new Key.Count(recurrence.loop())).bits(), 0, recurrence.width());
+          terms.extract(
+              frame.get(new Ghost.Count(recurrence.loop())).bits(), 0, recurrence.width());
       return new LaneTerms(
           terms.add(result.bits(), terms.mul(count, operands.get(1).bits())), anyPoison(operands));
     }
@@ -74,7 +76,7 @@ final class ClaimEncoder {
           lanes.stream().map(lane -> unless(lane, lacks(lane.bits(), hasBits.bits()))).toList());
     }
     if (statement instanceof Statement.NoWrap noWrap) {
-      LaneTerms before = frame.lane(new Key.Previous(statement.subject()));
+      LaneTerms before = frame.lane(new Ghost.Previous(statement.subject()));
       Term step = terms.sub(value.bits(), before.bits());
       return unless(
           value,
@@ -107,13 +109,13 @@ final class ClaimEncoder {
       return brokenFlag((Statement.Flagged) statement, frame);
     }
     // The counter is at least as wide as the factor, so its low bits settle a power of two.
-    Term taken = frame.get(new Key.Count(statement.subject())).bits();
+    Term taken = frame.get(new Ghost.Count(statement.subject())).bits();
     Term rest = terms.binary(Op.UREM, taken, terms.constant(taken.width(), multiple.factor()));
     Term wrong =
         terms.ne(rest, terms.constant(taken.width(), multiple.factor().subtract(BigInteger.ONE)));
     return multiple.factor().bitCount() == 1
         ? wrong
-        : terms.or(wrong, frame.get(new Key.Overflowed(statement.subject())).bits());
+        : terms.or(wrong, frame.get(new Ghost.Overflowed(statement.subject())).bits());
   }
 
   /** Returns when adding {@code step} to {@code a} wraps; for {@code NW}, as for {@code NUW}. */
@@ -163,8 +165,8 @@ final class ClaimEncoder {
   private Term compareCount(
       Statement.Backedges backedges, Frame frame, BinaryOperator<Term> wrong) {
     LaneTerms count = value(backedges.count(), frame);
-    Term taken = frame.get(new Key.Count(backedges.subject())).bits();
-    Term overflowed = frame.get(new Key.Overflowed(backedges.subject())).bits();
+    Term taken = frame.get(new Ghost.Count(backedges.subject())).bits();
+    Term overflowed = frame.get(new Ghost.Overflowed(backedges.subject())).bits();
     Term broken =
         unless(
             count,
@@ -193,7 +195,7 @@ final class ClaimEncoder {
 
   private LaneTerms wraps(Expression expression, Wrap wrap, Frame frame) {
     if (expression instanceof Expression.Recurrence recurrence) {
-      return frame.lane(new Key.Wrapped(recurrence, wrap));
+      return frame.lane(new Ghost.Wrapped(recurrence, wrap));
     }
     List<LaneTerms> operands = values(expression.operands(), frame);
     boolean sum = ((Expression.Operation) expression).operator() == Expression.Operator.ADD;

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
+import dev.soundcheck.verify.internal.encode.State;
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.ArrayDeque;
@@ -21,35 +23,33 @@ import java.util.stream.Stream;
  */
 final class ConeOfInfluence {
   private final VcContext context;
-  private final VcGenerator main;
-  private final Map<Key, Set<Key>> sources = new HashMap<>();
-  private final Map<Goal, Set<Key>> reads = new HashMap<>();
-  private final Set<Key> steering = new HashSet<>();
+  private final Havoc main;
+  private final Map<StateKey, Set<StateKey>> sources = new HashMap<>();
+  private final Map<Goal, Set<StateKey>> reads = new HashMap<>();
+  private final Set<StateKey> steering = new HashSet<>();
 
-  ConeOfInfluence(VcGenerator main) {
+  ConeOfInfluence(Havoc main) {
     this.context = main.context;
     this.main = main;
     List<Term> reaches = new ArrayList<>(List.of(main.ends()));
-    for (HavockedIteration visit : main.visits) {
-      for (Edge edge : Stream.concat(visit.entries().stream(), visit.backs().stream()).toList()) {
-        reaches.add(edge.reach());
-        edge.values()
-            .forEach(
-                (key, value) -> {
-                  sources
-                      .computeIfAbsent(key, unused -> new HashSet<>())
-                      .addAll(keysIn(value.terms()));
-                  if (key instanceof Key.Count || key instanceof Key.Overflowed) {
-                    steering.add(key);
-                  }
-                });
+    for (HavockedIteration visit : main.iterations) {
+      for (State edge : Stream.concat(visit.entries().stream(), visit.backs().stream()).toList()) {
+        reaches.add(edge.guard());
+        for (StateKey key : edge.registers().keySet()) {
+          sources
+              .computeIfAbsent(key, unused -> new HashSet<>())
+              .addAll(keysIn(edge.value(key).terms()));
+          if (key instanceof Ghost.Count || key instanceof Ghost.Overflowed) {
+            steering.add(key);
+          }
+        }
       }
     }
     steering.addAll(keysIn(reaches));
   }
 
   /** Returns the state that a goal reads where it is checked. */
-  Set<Key> reads(Goal goal) {
+  Set<StateKey> reads(Goal goal) {
     return reads.computeIfAbsent(
         goal,
         unused ->
@@ -61,12 +61,12 @@ final class ConeOfInfluence {
   }
 
   /** Returns the state that the goals or the branches depend on, through any number of steps. */
-  Set<Key> of(Collection<Goal> goals) {
-    Set<Key> relevant = new HashSet<>();
-    Deque<Key> work = new ArrayDeque<>(steering);
+  Set<StateKey> of(Collection<Goal> goals) {
+    Set<StateKey> relevant = new HashSet<>();
+    Deque<StateKey> work = new ArrayDeque<>(steering);
     goals.forEach(goal -> work.addAll(reads(goal)));
     while (!work.isEmpty()) {
-      Key key = work.pop();
+      StateKey key = work.pop();
       if (relevant.add(key)) {
         work.addAll(sources.getOrDefault(key, Set.of()));
       }
@@ -74,7 +74,7 @@ final class ConeOfInfluence {
     return relevant;
   }
 
-  private Set<Key> keysIn(List<Term> roots) {
+  private Set<StateKey> keysIn(List<Term> roots) {
     return Dag.variables(roots).stream()
         .map(context.owners::get)
         .filter(Objects::nonNull)

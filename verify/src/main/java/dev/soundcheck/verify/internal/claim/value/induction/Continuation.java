@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.claim.value.induction;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.encode.State;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.HashMap;
@@ -19,7 +20,7 @@ import java.util.function.Predicate;
  */
 final class Continuation {
   private final Terms terms;
-  private final VcGenerator main;
+  private final Havoc main;
   private final Map<HavockedIteration, Term> afterBackEdge = new HashMap<>();
   private final Map<Region, Boolean> finite = new HashMap<>();
   private final Map<List<HavockedIteration>, Term> byEnclosing = new HashMap<>();
@@ -31,7 +32,7 @@ final class Continuation {
    *
    * @param far whether to follow the back edges of the loops round a point
    */
-  Continuation(VcGenerator main, Predicate<Region> mustEnd, boolean far) {
+  Continuation(Havoc main, Predicate<Region> mustEnd, boolean far) {
     this.terms = main.context.terms;
     this.main = main;
     this.mustEnd = mustEnd;
@@ -52,7 +53,7 @@ final class Continuation {
   /** Returns a condition on the main walk. Only proved goals may be assumed in it. */
   Term after(AssertionPoint point) {
     List<HavockedIteration> enclosing =
-        main.visits.stream()
+        main.iterations.stream()
             .filter(visit -> visit.region().blocks().contains(point.block()))
             .toList();
     return byEnclosing.computeIfAbsent(
@@ -65,7 +66,7 @@ final class Continuation {
                     goesOn,
                     far
                         ? afterBackEdge.computeIfAbsent(visit, this::backAndOn)
-                        : Edge.reachOf(terms, visit.backs()));
+                        : State.guardOf(terms, visit.backs()));
           }
           return goesOn;
         });
@@ -76,11 +77,11 @@ final class Continuation {
     return survives(main, List.of());
   }
 
-  private Term survives(VcGenerator walker, List<HavockedIteration> apart) {
+  private Term survives(Havoc walker, List<HavockedIteration> apart) {
     Term goesOn = walker.ends();
-    for (HavockedIteration visit : walker.visits) {
+    for (HavockedIteration visit : walker.iterations) {
       if (!apart.contains(visit) && !isFinite(visit.region())) {
-        goesOn = terms.or(goesOn, Edge.reachOf(terms, visit.backs()));
+        goesOn = terms.or(goesOn, State.guardOf(terms, visit.backs()));
       }
     }
     return goesOn;
@@ -88,24 +89,24 @@ final class Continuation {
 
   private Term backAndOn(HavockedIteration visit) {
     Region region = visit.region();
-    VcGenerator next = visit.fork(1);
+    Havoc next = visit.fork(1);
     VcGenerator.Flow flow = next.iterate(region, visit.backs());
-    Term goesOn = terms.or(Edge.reachOf(terms, flow.backs()), leaves(next, region, flow.exits()));
+    Term goesOn = terms.or(State.guardOf(terms, flow.backs()), leaves(next, region, flow.exits()));
     if (!isFinite(region)) {
       return goesOn;
     }
-    VcGenerator walker = visit.fork(0);
+    Havoc walker = visit.fork(0);
     HavockedIteration last = new HavockedIteration(walker, region, visit.entered(), 0, null);
     return terms.and(goesOn, terms.and(last.isAfter(visit), leaves(walker, region, last.exits())));
   }
 
   /** Walks on from a region's exits, until the function ends or an outer back edge is taken. */
-  private Term leaves(VcGenerator walker, Region region, List<Edge> exits) {
+  private Term leaves(Havoc walker, Region region, List<State> exits) {
     Term goesRound = terms.bool(false);
-    List<Edge> edges = exits;
+    List<State> edges = exits;
     for (Region outer = region.parent(); outer != null; outer = outer.parent()) {
       VcGenerator.Flow flow = walker.resume(outer, edges);
-      goesRound = terms.or(goesRound, Edge.reachOf(terms, flow.backs()));
+      goesRound = terms.or(goesRound, State.guardOf(terms, flow.backs()));
       edges = flow.exits();
     }
     return terms.or(goesRound, survives(walker, List.of()));

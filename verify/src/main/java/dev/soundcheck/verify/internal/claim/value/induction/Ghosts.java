@@ -10,6 +10,7 @@ import dev.soundcheck.verify.internal.claim.value.statement.Premise;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -24,23 +25,23 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * The ghosts that some statements need. All but {@link Key.Previous} behave as phis of a loop's
+ * The ghosts that some statements need. All but {@link Ghost.Previous} behave as phis of a loop's
  * header, and whether they are poison never changes in the loop.
  */
 final class Ghosts {
   private final Terms terms;
   private final ClaimEncoder meaning;
-  private final Map<String, Set<Key>> byHeader = new HashMap<>();
+  private final Map<String, Set<StateKey>> byHeader = new HashMap<>();
   private final Map<String, Integer> counterWidths = new HashMap<>();
   private final Map<String, Set<BigInteger>> landmarks = new HashMap<>();
-  private final Map<Key.Previous, Loop> remembered = new LinkedHashMap<>();
+  private final Map<Ghost.Previous, Loop> remembered = new LinkedHashMap<>();
 
   Ghosts(Terms terms, ClaimEncoder meaning, Scope scope, List<Statement> statements) {
     this.terms = terms;
     this.meaning = meaning;
     for (Loop loop : scope.forest().loops()) {
-      add(loop.header(), new Key.Count(loop.header()), 2);
-      add(loop.header(), new Key.Overflowed(loop.header()), 2);
+      add(loop.header(), new Ghost.Count(loop.header()), 2);
+      add(loop.header(), new Ghost.Overflowed(loop.header()), 2);
       for (Instruction phi : scope.function().block(loop.header()).phis()) {
         if (phi.type() instanceof Type.Int type && isComputed(scope, phi, loop)) {
           widen(loop.header(), type.width());
@@ -53,49 +54,49 @@ final class Ghosts {
   }
 
   /** Returns the ghosts that a block has as the header of a natural loop. */
-  Set<Key> of(String label) {
+  Set<StateKey> of(String label) {
     return byHeader.getOrDefault(label, Set.of());
   }
 
   /** Returns the remembered values that are carried into a block, with the loop of each. */
-  Map<Key.Previous, Loop> carriedInto(String label) {
-    Map<Key.Previous, Loop> carried = new LinkedHashMap<>(remembered);
+  Map<Ghost.Previous, Loop> carriedInto(String label) {
+    Map<Ghost.Previous, Loop> carried = new LinkedHashMap<>(remembered);
     carried.values().removeIf(loop -> !loop.contains(label));
     return carried;
   }
 
   boolean remembers(String register) {
-    return remembered.containsKey(new Key.Previous(register));
+    return remembered.containsKey(new Ghost.Previous(register));
   }
 
   /** Returns a ghost's value when its loop is entered. */
-  ValueTerms initial(Key ghost, Frame frame) {
-    if (ghost instanceof Key.Chain chain) {
+  ValueTerms initial(StateKey ghost, Frame frame) {
+    if (ghost instanceof Ghost.Chain chain) {
       return of(chain.recurrence(), meaning.value(chain.recurrence().start(), frame).bits(), frame);
     }
-    if (ghost instanceof Key.Wrapped wrapped) {
+    if (ghost instanceof Ghost.Wrapped wrapped) {
       return of(wrapped.recurrence(), terms.bool(false), frame);
     }
-    if (ghost instanceof Key.Distance distance) {
+    if (ghost instanceof Ghost.Distance distance) {
       return of(distance.recurrence(), terms.constant(distance.recurrence().width(), 0), frame);
     }
     int width =
-        ghost instanceof Key.Count count ? counterWidths.getOrDefault(count.header(), 1) : 1;
+        ghost instanceof Ghost.Count count ? counterWidths.getOrDefault(count.header(), 1) : 1;
     return ValueTerms.of(terms.constant(width, 0), terms.bool(false));
   }
 
   /** Returns a ghost's value after one more back edge. */
-  ValueTerms next(Key ghost, Frame frame) {
+  ValueTerms next(StateKey ghost, Frame frame) {
     LaneTerms now = frame.lane(ghost);
     Term bits = now.bits();
-    if (ghost instanceof Key.Chain chain) {
+    if (ghost instanceof Ghost.Chain chain) {
       bits = terms.add(bits, step(chain.recurrence(), frame));
-    } else if (ghost instanceof Key.Distance distance) {
+    } else if (ghost instanceof Ghost.Distance distance) {
       bits = terms.add(bits, magnitude(step(distance.recurrence(), frame)));
-    } else if (ghost instanceof Key.Wrapped wrapped) {
+    } else if (ghost instanceof Ghost.Wrapped wrapped) {
       bits = terms.or(bits, wrapsNext(wrapped.recurrence(), wrapped.wrap(), frame));
-    } else if (ghost instanceof Key.Overflowed overflowed) {
-      bits = terms.or(bits, terms.is(frame.get(new Key.Count(overflowed.header())).bits(), -1));
+    } else if (ghost instanceof Ghost.Overflowed overflowed) {
+      bits = terms.or(bits, terms.is(frame.get(new Ghost.Count(overflowed.header())).bits(), -1));
     } else {
       bits = terms.add(bits, terms.constant(bits.width(), 1));
     }
@@ -108,14 +109,14 @@ final class Ghosts {
    */
   Term atLandmarks(String header, Frame frame) {
     List<Term> facts = new ArrayList<>();
-    Term count = frame.get(new Key.Count(header)).bits();
+    Term count = frame.get(new Ghost.Count(header)).bits();
     for (BigInteger steps : landmarks.getOrDefault(header, Set.of())) {
       Term there =
           terms.and(
               terms.eq(count, terms.constant(count.width(), steps)),
-              terms.not(frame.get(new Key.Overflowed(header)).bits()));
-      for (Key ghost : of(header)) {
-        if (ghost instanceof Key.Chain chain) {
+              terms.not(frame.get(new Ghost.Overflowed(header)).bits()));
+      for (StateKey ghost : of(header)) {
+        if (ghost instanceof Ghost.Chain chain) {
           LaneTerms value = frame.lane(chain);
           Term sum = terms.constant(value.bits().width(), 0);
           BigInteger times = BigInteger.ONE;
@@ -135,7 +136,7 @@ final class Ghosts {
   private Term wrapsNext(Expression.Recurrence recurrence, Wrap wrap, Frame frame) {
     Term step = step(recurrence, frame);
     return wrap == Wrap.NW
-        ? meaning.addWraps(frame.get(new Key.Distance(recurrence)).bits(), magnitude(step), wrap)
+        ? meaning.addWraps(frame.get(new Ghost.Distance(recurrence)).bits(), magnitude(step), wrap)
         : meaning.addWraps(meaning.value(recurrence, frame).bits(), step, wrap);
   }
 
@@ -172,14 +173,14 @@ final class Ghosts {
           if (recurrence.isAffine()) {
             break;
           }
-          add(recurrence.loop(), new Key.Chain(recurrence), 1);
+          add(recurrence.loop(), new Ghost.Chain(recurrence), 1);
           part = recurrence.step();
         }
       }
     }
     if (statement instanceof Statement.NoWrap) {
       remembered.put(
-          new Key.Previous(statement.subject()), scope.loopOf(statement.subject()).orElseThrow());
+          new Ghost.Previous(statement.subject()), scope.loopOf(statement.subject()).orElseThrow());
     } else if (statement instanceof Statement.TripMultiple multiple) {
       widen(statement.subject(), multiple.factor().bitLength());
     } else if (statement instanceof Statement.Flagged flagged
@@ -202,13 +203,13 @@ final class Ghosts {
   }
 
   private void requireFlag(Expression.Recurrence recurrence, Wrap wrap) {
-    add(recurrence.loop(), new Key.Wrapped(recurrence, wrap), 1);
+    add(recurrence.loop(), new Ghost.Wrapped(recurrence, wrap), 1);
     if (wrap == Wrap.NW) {
-      add(recurrence.loop(), new Key.Distance(recurrence), 1);
+      add(recurrence.loop(), new Ghost.Distance(recurrence), 1);
     }
   }
 
-  private void add(String header, Key ghost, int counterWidth) {
+  private void add(String header, StateKey ghost, int counterWidth) {
     byHeader.computeIfAbsent(header, unused -> new LinkedHashSet<>()).add(ghost);
     widen(header, counterWidth);
   }

@@ -3,6 +3,9 @@ package dev.soundcheck.verify.internal.claim.value.induction;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.State;
+import dev.soundcheck.verify.internal.encode.StateKey;
+import dev.soundcheck.verify.internal.encode.SymbolicValue;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Op;
@@ -22,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class HavockedIteration {
   private final VcContext context;
   private final Terms terms;
-  private final VcGenerator walker;
+  private final Havoc walker;
   private final Region region;
-  private final List<Edge> entries;
+  private final List<State> entries;
   private final int level;
   private final @Nullable Term count;
-  private final Map<String, Edge> starts = new LinkedHashMap<>();
+  private final Map<String, State> starts = new LinkedHashMap<>();
   private final VcGenerator.Flow flow;
   private @Nullable HavockedIteration previous;
   private @Nullable Term firstGoesOn;
@@ -40,7 +43,7 @@ final class HavockedIteration {
    * @param given the iteration's number, or null for any
    */
   HavockedIteration(
-      VcGenerator walker, Region region, List<Edge> entries, int level, @Nullable Term given) {
+      Havoc walker, Region region, List<State> entries, int level, @Nullable Term given) {
     this.context = walker.context;
     this.terms = context.terms;
     this.walker = walker;
@@ -50,60 +53,62 @@ final class HavockedIteration {
     int firstNew = terms.variable("mark", 1).id();
     count =
         region.headers().size() > 1 || given != null ? given : newCounter(context, entries.get(0));
-    Term reach = terms.and(Edge.reachOf(terms, entries), context.placeholder(this::known));
+    Term reach = terms.and(State.guardOf(terms, entries), context.placeholder(this::known));
     Term remaining = terms.bool(true);
     for (String header : region.headers()) {
       boolean isLast = starts.size() == region.headers().size() - 1;
       Term chosen = isLast ? remaining : terms.and(remaining, terms.variable("at " + header, 1));
       remaining = terms.and(remaining, terms.not(chosen));
       starts.put(
-          header, new Edge(header, chosen, terms.and(reach, chosen), anyState(header, firstNew)));
+          header,
+          new State(
+              header,
+              terms.and(reach, chosen),
+              chosen,
+              anyState(header, firstNew),
+              entries.get(0).epoch()));
     }
     flow = walker.iterate(region, List.copyOf(starts.values()));
     if (count != null) {
       findClosedForms(count, firstNew);
     }
-    walker.visits.add(this);
-  }
-
-  /** Returns the policy that replaces each region by a visit. */
-  static VcGenerator.Policy policy(int level) {
-    return (walker, region, entries) ->
-        new HavockedIteration(walker, region, entries, level, null).exits();
+    walker.iterations.add(this);
   }
 
   Region region() {
     return region;
   }
 
-  List<Edge> entries() {
+  List<State> entries() {
     return entries;
   }
 
-  List<Edge> backs() {
+  List<State> backs() {
     return flow.backs();
   }
 
-  List<Edge> exits() {
-    Term entered = Edge.guardOf(terms, entries);
+  List<State> exits() {
+    Term entered = State.selectorOf(terms, entries);
     return flow.exits().stream()
-        .map(edge -> edge.with(terms.and(entered, edge.guard()), edge.reach()))
+        .map(edge -> edge.withGuard(edge.guard(), terms.and(entered, edge.selector())))
         .toList();
   }
 
   /** Returns a new walker that knows the registers from before the region. */
-  VcGenerator fork(int forkLevel) {
-    return new VcGenerator(context, walker.table, policy(forkLevel), true);
+  Havoc fork(int forkLevel) {
+    Havoc fork = new Havoc(context, forkLevel);
+    fork.executor.inherit(walker.executor);
+    return fork;
   }
 
   /** Returns the entries, for a walk that takes it as given that one of them has been taken. */
-  List<Edge> entered() {
+  List<State> entered() {
     return entries.stream()
         .map(
             edge ->
-                edge.with(
-                    entries.size() == 1 ? terms.bool(true) : edge.guard(),
-                    entries.size() == 1 ? terms.bool(true) : edge.guard()))
+                edge.withGuard(
+                    entries.size() == 1 ? terms.bool(true) : edge.selector(),
+                    entries.size() == 1 ? terms.bool(true) : edge.selector()))
         .toList();
   }
 
@@ -136,10 +141,9 @@ final class HavockedIteration {
     }
     Term known = terms.or(entering, later);
     if (count != null && level == 0 && view.effort().looksFar()) {
-      Edge start = start(region.headers().get(0));
-      Frame frame =
-          key -> Objects.requireNonNull(start.values().getOrDefault(key, walker.table.get(key)));
-      known = terms.and(known, context.ghosts.atLandmarks(start.to(), frame));
+      State start = start(region.headers().get(0));
+
+      known = terms.and(known, context.ghosts.atLandmarks(start.label(), walker.at(start)));
     }
     if (count == null || view.mostIterations() == 0) {
       return known;
@@ -162,71 +166,65 @@ final class HavockedIteration {
 
   private Term firstGoesOn() {
     if (firstGoesOn == null) {
-      firstGoesOn = Edge.reachOf(terms, fork(Effort.DEEPEST).iterate(region, entered()).backs());
+      firstGoesOn = State.guardOf(terms, fork(Effort.DEEPEST).iterate(region, entered()).backs());
     }
     return firstGoesOn;
   }
 
   private Term overflowed() {
     String header = region.headers().get(0);
-    return Objects.requireNonNull(start(header).values().get(new Key.Overflowed(header))).bits();
+    return start(header).value(new Ghost.Overflowed(header)).bits();
   }
 
-  private Edge start(String header) {
+  private State start(String header) {
     return Objects.requireNonNull(starts.get(header));
   }
 
   /** Returns when {@code edge} is taken and leads to this iteration's state. */
-  private Term follows(Edge edge, View view) {
-    Edge start = start(edge.to());
-    List<Term> same = new ArrayList<>(List.of(edge.reach(), start.guard()));
-    start
-        .values()
-        .forEach(
-            (key, value) -> {
-              List<LaneTerms> theirs = Objects.requireNonNull(edge.values().get(key)).lanes();
-              for (int i = 0; view.includes(key) && i < theirs.size(); i++) {
-                LaneTerms ours = value.lanes().get(i);
-                same.add(terms.eq(ours.poison(), theirs.get(i).poison()));
-                same.add(
-                    terms.or(theirs.get(i).poison(), terms.eq(ours.bits(), theirs.get(i).bits())));
-              }
-            });
+  private Term follows(State edge, View view) {
+    State start = start(edge.label());
+    List<Term> same = new ArrayList<>(List.of(edge.guard(), start.selector()));
+    for (StateKey key : start.registers().keySet()) {
+      List<LaneTerms> theirs = edge.value(key).lanes();
+      for (int i = 0; view.includes(key) && i < theirs.size(); i++) {
+        LaneTerms ours = start.value(key).lanes().get(i);
+        same.add(terms.eq(ours.poison(), theirs.get(i).poison()));
+        same.add(terms.or(theirs.get(i).poison(), terms.eq(ours.bits(), theirs.get(i).bits())));
+      }
+    }
     return terms.all(same);
   }
 
-  private static Term newCounter(VcContext context, Edge entry) {
-    int width =
-        Objects.requireNonNull(entry.values().get(new Key.Count(entry.to()))).bits().width();
-    Term counter = context.terms.variable("k " + entry.to(), width);
+  private static Term newCounter(VcContext context, State entry) {
+    int width = entry.value(new Ghost.Count(entry.label())).bits().width();
+    Term counter = context.terms.variable("k " + entry.label(), width);
     context.counters.add(counter);
     return counter;
   }
 
-  private Map<Key, ValueTerms> anyState(String header, int firstNew) {
-    Map<Key, ValueTerms> state = new LinkedHashMap<>();
+  private Map<StateKey, SymbolicValue> anyState(String header, int firstNew) {
+    Map<StateKey, ValueTerms> state = new LinkedHashMap<>();
     for (Instruction phi : context.scope.function().block(header).phis()) {
       state.put(
-          new Key.Named(phi.name()),
+          new StateKey.Named(phi.name()),
           ValueTerms.fresh(terms, phi.result().toString(), phi.type(), true));
     }
-    for (Key ghost : context.ghosts.of(header)) {
-      ValueTerms initial =
-          context.ghosts.initial(ghost, key -> Objects.requireNonNull(walker.table.get(key)));
+    for (StateKey ghost : context.ghosts.of(header)) {
+      ValueTerms initial = context.ghosts.initial(ghost, walker);
       Term bits =
-          ghost instanceof Key.Count && count != null
+          ghost instanceof Ghost.Count && count != null
               ? count
               : terms.variable(ghost.getClass().getSimpleName(), initial.bits().width());
       state.put(ghost, ValueTerms.of(bits, initial.hasPoison(terms)));
     }
-    for (Key.Previous remembered : context.ghosts.carriedInto(header).keySet()) {
+    for (Ghost.Previous remembered : context.ghosts.carriedInto(header).keySet()) {
       boolean untouched =
           count != null && !region.blocks().contains(context.scope.blockOf(remembered.name()));
       Type type = context.scope.register(remembered.name()).orElseThrow().type();
       state.put(
           remembered,
           untouched
-              ? Objects.requireNonNull(entries.get(0).values().get(remembered))
+              ? entries.get(0).value(remembered)
               : ValueTerms.fresh(terms, "last " + remembered.name(), type, true));
     }
     state.forEach(
@@ -234,7 +232,7 @@ final class HavockedIteration {
             value.terms().stream()
                 .filter(term -> term.op() == Op.VARIABLE && term.id() > firstNew)
                 .forEach(term -> context.owners.put(term, key)));
-    return state;
+    return new LinkedHashMap<>(state);
   }
 
   /**
@@ -243,36 +241,28 @@ final class HavockedIteration {
    * matter to nothing, so they may be taken to follow the same rule.
    */
   private void findClosedForms(Term counter, int firstNew) {
-    Edge entry = entries.get(0);
-    start(entry.to())
-        .values()
-        .forEach(
-            (key, value) -> {
-              if (!(value.type() instanceof Type.Int type)
-                  || key instanceof Key.Count
-                  || key instanceof Key.Previous
-                  || type.width() > counter.width()) {
-                return;
-              }
-              List<Term> steps =
-                  backs().stream()
-                      .map(
-                          back ->
-                              terms.sub(
-                                  Objects.requireNonNull(back.values().get(key)).bits(),
-                                  value.bits()))
-                      .distinct()
-                      .toList();
-              List<Term> counting = Dag.variables(counter);
-              if (steps.size() == 1
-                  && Dag.variables(steps).stream()
-                      .allMatch(
-                          variable -> variable.id() < firstNew && !counting.contains(variable))) {
-                Term moved = terms.mul(terms.extract(counter, 0, type.width()), steps.get(0));
-                context.closedForms.put(
-                    value.bits(),
-                    terms.add(Objects.requireNonNull(entry.values().get(key)).bits(), moved));
-              }
-            });
+    State entry = entries.get(0);
+    State start = start(entry.label());
+    for (StateKey key : start.registers().keySet()) {
+      ValueTerms value = start.value(key);
+      if (!(value.type() instanceof Type.Int type)
+          || key instanceof Ghost.Count
+          || key instanceof Ghost.Previous
+          || type.width() > counter.width()) {
+        continue;
+      }
+      List<Term> steps =
+          backs().stream()
+              .map(back -> terms.sub(back.value(key).bits(), value.bits()))
+              .distinct()
+              .toList();
+      List<Term> counting = Dag.variables(counter);
+      if (steps.size() == 1
+          && Dag.variables(steps).stream()
+              .allMatch(variable -> variable.id() < firstNew && !counting.contains(variable))) {
+        Term moved = terms.mul(terms.extract(counter, 0, type.width()), steps.get(0));
+        context.closedForms.put(value.bits(), terms.add(entry.value(key).bits(), moved));
+      }
+    }
   }
 }

@@ -8,6 +8,7 @@ import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.engine.Houdini;
 import dev.soundcheck.verify.internal.engine.Solver;
@@ -48,7 +49,7 @@ public final class InductionProver {
 
   private final VcContext context;
   private final Terms terms;
-  private final VcGenerator main;
+  private final Havoc main;
   private final ConeOfInfluence relevance;
   private final Set<Goal> proved = new HashSet<>();
   private final Map<Term, Term> products = new HashMap<>();
@@ -59,7 +60,7 @@ public final class InductionProver {
   private InductionProver(VcContext context) {
     this.context = context;
     this.terms = context.terms;
-    this.main = new VcGenerator(context, Map.of(), HavockedIteration.policy(0), true);
+    this.main = new Havoc(context, 0);
     main.fromEntry();
     this.relevance = new ConeOfInfluence(main);
   }
@@ -184,12 +185,12 @@ public final class InductionProver {
       Set<Integer> wanted, int iterations, Solver solver, Function<Lead, Set<Integer>> follow) {
     Unrolling unrolling =
         unrollings.computeIfAbsent(iterations, count -> new Unrolling(context, count));
-    Term goesOn = terms.or(unrolling.walker().ends(), unrolling.beyond());
+    Term goesOn = terms.or(unrolling.ends(), unrolling.beyond());
     Map<Integer, Term> open = new TreeMap<>();
     wanted.forEach(index -> open.put(index, unrolling.broken(context.claims.get(index))));
     // An execution that ends makes a witness for certain, so those are looked for first.
     Set<Integer> doubted = new HashSet<>();
-    for (Term ending : new LinkedHashSet<>(List.of(unrolling.walker().ends(), goesOn))) {
+    for (Term ending : new LinkedHashSet<>(List.of(unrolling.ends(), goesOn))) {
       while (!open.isEmpty()) {
         Answer answer = solver.solve(terms, terms.and(terms.any(open.values()), ending));
         if (answer instanceof Answer.Unknown) {
@@ -202,8 +203,7 @@ public final class InductionProver {
             .filter(index -> sat.model().holds(Objects.requireNonNull(open.get(index))))
             .forEach(doubted::add);
         open.keySet().removeAll(doubted);
-        open.keySet()
-            .removeAll(follow.apply(lead(sat.model(), unrolling.walker().inputs, term -> term)));
+        open.keySet().removeAll(follow.apply(lead(sat.model(), unrolling.inputs, term -> term)));
       }
     }
     if (!unrolling.isCramped()) {
@@ -233,7 +233,7 @@ public final class InductionProver {
     // The iteration before took a back edge, so its answers are the ones to keep a loop going.
     Map<String, VcGenerator.Input> answers = new LinkedHashMap<>();
     Stream.concat(
-            main.visits.stream().flatMap(visit -> visit.previousInputs().stream()),
+            main.iterations.stream().flatMap(visit -> visit.previousInputs().stream()),
             main.inputs.stream())
         .filter(input -> sat.model().holds(view.apply(input.reach())))
         .forEach(input -> answers.putIfAbsent(input.name(), input));
@@ -242,7 +242,8 @@ public final class InductionProver {
 
   private Map<Goal, Term> failures(
       Set<Goal> live, boolean mutual, Effort effort, Continuation future) {
-    Predicate<Key> included = effort == Effort.DEEP ? key -> true : relevance.of(live)::contains;
+    Predicate<StateKey> included =
+        effort == Effort.DEEP ? key -> true : relevance.of(live)::contains;
     Predicate<Goal> known =
         goal -> proved.contains(goal) && relevance.reads(goal).stream().allMatch(included);
     View settled = new View(context, effort, known, included, 0);
@@ -312,15 +313,17 @@ public final class InductionProver {
   private Lead lead(Model model, Collection<VcGenerator.Input> inputs, UnaryOperator<Term> view) {
     List<Constant> arguments = new ArrayList<>();
     for (Parameter parameter : context.scope.function().parameters()) {
-      ValueTerms argument = context.arguments.get(parameter.name());
-      List<Lane> lanes = new ArrayList<>(argument == null ? List.of() : argument.in(model).lanes());
+      ValueTerms argument = context.arguments.get(arguments.size());
+      List<Lane> lanes =
+          new ArrayList<>(parameter.type().isModelled() ? argument.in(model).lanes() : List.of());
       List<Term> flags = context.undefs.flags(parameter.name());
       for (int i = 0; i < flags.size(); i++) {
         if (model.holds(flags.get(i))) {
           lanes.set(i, Lane.UNDEF);
         }
       }
-      arguments.add(argument == null ? Constant.VOID : new Constant(parameter.type(), lanes));
+      arguments.add(
+          parameter.type().isModelled() ? new Constant(parameter.type(), lanes) : Constant.VOID);
     }
     Map<String, List<Constant>> answers = new HashMap<>();
     for (VcGenerator.Input input : inputs) {

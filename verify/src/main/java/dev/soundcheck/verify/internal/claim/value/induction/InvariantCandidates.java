@@ -15,6 +15,7 @@ import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Term;
@@ -105,11 +106,11 @@ final class InvariantCandidates {
                   () -> phi.result() + " is not poison",
                   frame -> frame.get(phi.name()).hasPoison(terms)));
     }
-    for (Key ghost : ghosts.of(header)) {
-      if (ghost instanceof Key.Wrapped || ghost instanceof Key.Overflowed) {
+    for (StateKey ghost : ghosts.of(header)) {
+      if (ghost instanceof Ghost.Wrapped || ghost instanceof Ghost.Overflowed) {
         Goal goal = Goal.guess(() -> "not " + ghost, frame -> isSet(ghost, frame));
         at(header).add(goal);
-        if (ghost instanceof Key.Overflowed) {
+        if (ghost instanceof Ghost.Overflowed) {
           counterFits.put(header, goal);
         }
       }
@@ -123,15 +124,15 @@ final class InvariantCandidates {
             .filter(phi -> phi.type() instanceof Type.Int)
             .toList();
     for (Instruction phi : phis) {
-      Key key = new Key.Named(phi.name());
+      StateKey key = new StateKey.Named(phi.name());
       for (Range range : hints.ranges(phi, region.blocks())) {
         goals.add(about(key, () -> " in " + range, bits -> meaning.outside(bits, range)));
       }
       for (KnownBits known : hints.bits(phi)) {
         goals.add(about(key, () -> " has bits " + known, bits -> meaning.lacks(bits, known)));
       }
-      for (Key ghost : ghosts.of(header)) {
-        if (ghost instanceof Key.Wrapped || ghost instanceof Key.Overflowed) {
+      for (StateKey ghost : ghosts.of(header)) {
+        if (ghost instanceof Ghost.Wrapped || ghost instanceof Ghost.Overflowed) {
           goals.add(
               Goal.guess(
                   () -> ghost + " poisons " + phi.result(),
@@ -146,7 +147,8 @@ final class InvariantCandidates {
                   () -> phi.result() + " is poison only if " + other + " is",
                   frame ->
                       meaning.unless(
-                          frame.lane(new Key.Named(register.name())), frame.lane(key).poison())));
+                          frame.lane(new StateKey.Named(register.name())),
+                          frame.lane(key).poison())));
           goals.add(
               Goal.guess(
                   () -> phi.result() + " is poison if " + other + " is",
@@ -157,8 +159,8 @@ final class InvariantCandidates {
       }
     }
     for (Instruction phi : phis) {
-      Key key = new Key.Named(phi.name());
-      for (Key.Previous previous : ghosts.carriedInto(header).keySet()) {
+      StateKey key = new StateKey.Named(phi.name());
+      for (Ghost.Previous previous : ghosts.carriedInto(header).keySet()) {
         if (!scope.blockOf(previous.name()).equals(header)
             && scope.register(previous.name()).orElseThrow().type().equals(phi.type())) {
           ORDERS.forEach(order -> goals.add(relation(previous, order, key)));
@@ -166,12 +168,13 @@ final class InvariantCandidates {
       }
       for (Instruction other : phis.subList(0, phis.indexOf(phi))) {
         if (other.type().equals(phi.type()) && goals.size() < MOST) {
-          ORDERS.forEach(order -> goals.add(relation(key, order, new Key.Named(other.name()))));
+          ORDERS.forEach(
+              order -> goals.add(relation(key, order, new StateKey.Named(other.name()))));
         }
       }
     }
-    for (Key ghost : ghosts.of(header)) {
-      if (ghost instanceof Key.Wrapped wrapped
+    for (StateKey ghost : ghosts.of(header)) {
+      if (ghost instanceof Ghost.Wrapped wrapped
           && wrapped.recurrence().step() instanceof Expression.Literal step
           && step.value().signum() != 0) {
         goals.add(
@@ -187,7 +190,7 @@ final class InvariantCandidates {
               most ->
                   goals.add(
                       about(
-                          new Key.Count(header),
+                          new Ghost.Count(header),
                           () -> " <= " + most,
                           bits ->
                               most.bitLength() > bits.width()
@@ -198,14 +201,14 @@ final class InvariantCandidates {
   }
 
   /** Returns that a recurrence has not wrapped, though it went too far or lies behind its start. */
-  private Term hasTurned(Key.Wrapped flag, Expression.Literal step, Frame frame) {
+  private Term hasTurned(Ghost.Wrapped flag, Expression.Literal step, Frame frame) {
     Expression.Recurrence recurrence = flag.recurrence();
     BigInteger by =
         flag.wrap() == Wrap.NUW ? step.value() : Bits.signed(step.value(), step.width());
-    Term count = frame.get(new Key.Count(recurrence.loop())).bits();
+    Term count = frame.get(new Ghost.Count(recurrence.loop())).bits();
     Term most = terms.constant(count.width(), Bits.mask(step.width()).divide(by.abs()));
     Term turned =
-        terms.or(frame.get(new Key.Overflowed(recurrence.loop())).bits(), terms.ult(most, count));
+        terms.or(frame.get(new Ghost.Overflowed(recurrence.loop())).bits(), terms.ult(most, count));
     if (flag.wrap() != Wrap.NW) {
       Comparison behind = flag.wrap() == Wrap.NSW ? Comparison.SLT : Comparison.ULT;
       Term start = meaning.value(recurrence.start(), frame).bits();
@@ -239,9 +242,9 @@ final class InvariantCandidates {
     return operands;
   }
 
-  private Goal relation(Key key, Comparison order, Operand other) {
+  private Goal relation(StateKey key, Comparison order, Operand other) {
     if (other instanceof Register register) {
-      return relation(key, order, new Key.Named(register.name()));
+      return relation(key, order, new StateKey.Named(register.name()));
     }
     Term number = ValueTerms.of(terms, (Constant) other).bits();
     return about(
@@ -250,7 +253,7 @@ final class InvariantCandidates {
         bits -> meaning.compare(bits, order.inverse(), number));
   }
 
-  private Goal relation(Key left, Comparison order, Key right) {
+  private Goal relation(StateKey left, Comparison order, StateKey right) {
     return Goal.guess(
         () -> left + " " + order.keyword() + " " + right,
         frame -> {
@@ -261,13 +264,13 @@ final class InvariantCandidates {
         });
   }
 
-  private Goal about(Key key, Supplier<String> text, UnaryOperator<Term> broken) {
+  private Goal about(StateKey key, Supplier<String> text, UnaryOperator<Term> broken) {
     return Goal.guess(
         () -> key + text.get(),
         frame -> meaning.unless(frame.lane(key), broken.apply(frame.lane(key).bits())));
   }
 
-  private Term isSet(Key flag, Frame frame) {
+  private Term isSet(StateKey flag, Frame frame) {
     return meaning.unless(frame.lane(flag), frame.get(flag).bits());
   }
 }

@@ -1,14 +1,13 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
+import dev.soundcheck.ir.internal.StronglyConnected;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +24,7 @@ final class Region {
   private final Set<String> blocks;
   private final List<String> headers;
   private final List<Part> parts = new ArrayList<>();
+  private final Map<String, Integer> ranks;
 
   /** A block that is in no smaller region, or else a smaller region. */
   record Part(String label, @Nullable Region inner) {}
@@ -33,6 +33,7 @@ final class Region {
     this.parent = parent;
     this.blocks = blocks;
     this.headers = headers;
+    this.ranks = parent == null ? new HashMap<>() : parent.ranks;
   }
 
   /** Returns the region of all reachable blocks, which has no header. */
@@ -61,6 +62,11 @@ final class Region {
     return parts;
   }
 
+  /** Returns a block's position in a weak topological order. A region's headers share theirs. */
+  int rank(String label) {
+    return Objects.requireNonNull(ranks.get(label));
+  }
+
   /** Returns every region inside this one. */
   List<Region> descendants() {
     List<Region> all = new ArrayList<>();
@@ -73,27 +79,18 @@ final class Region {
     return all;
   }
 
-  /** Kosaraju's algorithm, which yields the components in topological order. */
   private void split(Scope scope, int depth) {
     if (depth > DEEPEST) {
       throw new TooLong();
     }
-    Set<String> placed = new HashSet<>();
-    for (String root : reversePostOrder(scope)) {
-      if (!placed.add(root)) {
-        continue;
-      }
-      List<String> members = new ArrayList<>(List.of(root));
-      for (int i = 0; i < members.size(); i++) {
-        if (!headers.contains(members.get(i))) {
-          for (String from : scope.flow().predecessors(members.get(i))) {
-            if (blocks.contains(from) && placed.add(from)) {
-              members.add(from);
-            }
-          }
-        }
-      }
-      if (members.size() == 1 && !successors(scope, root).contains(root)) {
+    int first = ranks.size();
+    headers.forEach(header -> ranks.put(header, first));
+    for (StronglyConnected<String> component :
+        StronglyConnected.components(List.copyOf(blocks), label -> successors(scope, label))) {
+      List<String> members = component.members();
+      String root = members.get(0);
+      if (!component.isCyclic()) {
+        ranks.putIfAbsent(root, ranks.size());
         parts.add(new Part(root, null));
         continue;
       }
@@ -109,34 +106,9 @@ final class Region {
     }
   }
 
-  private List<String> reversePostOrder(Scope scope) {
-    record Open(String label, Iterator<String> successors) {}
-    List<String> order = new ArrayList<>();
-    Set<String> seen = new HashSet<>();
-    Deque<Open> path = new ArrayDeque<>();
-    for (String start : blocks) {
-      if (seen.add(start)) {
-        path.push(new Open(start, successors(scope, start).iterator()));
-      }
-      while (!path.isEmpty()) {
-        Iterator<String> successors = path.element().successors;
-        if (!successors.hasNext()) {
-          order.add(path.pop().label);
-          continue;
-        }
-        String next = successors.next();
-        if (seen.add(next)) {
-          path.push(new Open(next, successors(scope, next).iterator()));
-        }
-      }
-    }
-    Collections.reverse(order);
-    return order;
-  }
-
   private List<String> successors(Scope scope, String label) {
     return scope.function().block(label).successors().stream()
-        .filter(to -> blocks.contains(to) && !headers.contains(to))
+        .filter(to -> !headers.contains(to))
         .toList();
   }
 }

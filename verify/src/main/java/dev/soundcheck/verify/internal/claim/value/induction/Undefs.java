@@ -9,7 +9,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
-import dev.soundcheck.verify.internal.encode.InstructionSummary;
+import dev.soundcheck.verify.internal.encode.InstructionEncoder;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Term;
@@ -22,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -58,16 +57,11 @@ final class Undefs {
     return flags.getOrDefault(parameter, List.of());
   }
 
-  /** Returns an instruction's operand as that use reads it. */
+  /** Returns the value that an instruction sees in the register that is one of its operands. */
   ValueTerms use(Instruction user, int index, Frame frame) {
-    Operand operand = user.operand(index);
-    if (operand instanceof Constant constant) {
-      return literal(constant);
-    }
+    Register register = (Register) user.operand(index);
     budget = MOST;
-    return rereads.isReread(user, index)
-        ? again((Register) operand, frame)
-        : frame.get(((Register) operand).name());
+    return rereads.isReread(user, index) ? again(register, frame) : frame.get(register.name());
   }
 
   /** Returns an instruction's result, given what the encoder made of single readings. */
@@ -151,13 +145,11 @@ final class Undefs {
           .orElseGet(() -> unknown(register, value));
     }
     ValueTerms other =
-        Objects.requireNonNull(
-            InstructionSummary.binding(
-                    terms,
-                    scope.function(),
-                    parameter,
-                    ValueTerms.fresh(terms, register + "'", register.type(), false))
-                .value());
+        InstructionEncoder.bind(
+            terms,
+            scope.function(),
+            parameter,
+            ValueTerms.fresh(terms, register + "'", register.type(), false));
     List<LaneTerms> lanes = new ArrayList<>();
     for (Term flag : flags(register.name())) {
       LaneTerms a = other.lanes().get(lanes.size());
@@ -180,14 +172,7 @@ final class Undefs {
                     && !Rereads.isExternal(each)
                     && !rereads.isScrambled(each)
                     && budget-- > 0)
-        .map(
-            each ->
-                InstructionSummary.of(
-                        terms,
-                        scope.function(),
-                        each,
-                        i -> operands.apply((Register) each.operand(i)))
-                    .value());
+        .map(each -> InstructionEncoder.evaluate(terms, scope.function(), each, operands));
   }
 
   /** Returns anything at all if some origin of the register is undef, and otherwise its value. */
@@ -219,17 +204,5 @@ final class Undefs {
       }
     }
     return names;
-  }
-
-  private ValueTerms literal(Constant constant) {
-    List<LaneTerms> lanes = new ArrayList<>(ValueTerms.of(terms, constant).lanes());
-    for (int i = 0; i < lanes.size(); i++) {
-      if (constant.lanes().get(i) instanceof Lane.Undef) {
-        lanes.set(
-            i,
-            new LaneTerms(terms.variable("undef", lanes.get(i).bits().width()), terms.bool(false)));
-      }
-    }
-    return new ValueTerms(constant.type(), lanes);
   }
 }

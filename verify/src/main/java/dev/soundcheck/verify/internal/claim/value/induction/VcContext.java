@@ -1,16 +1,17 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +31,10 @@ final class VcContext {
   final InvariantCandidates guesses;
 
   /** The arguments as they are passed, before their attributes apply. */
-  final Map<String, ValueTerms> arguments = new LinkedHashMap<>();
+  final List<ValueTerms> arguments = new ArrayList<>();
+
+  /** The loop that each header starts. */
+  final Map<String, Region> loops = new HashMap<>();
 
   /** What each placeholder stands for, as a view decides. */
   final Map<Term, Function<View, Term>> placeholders = new HashMap<>();
@@ -39,7 +43,7 @@ final class VcContext {
   final Map<Term, Term> closedForms = new HashMap<>();
 
   /** The phi or ghost that each variable of a visit's state stands for. */
-  final Map<Term, Key> owners = new HashMap<>();
+  final Map<Term, StateKey> owners = new HashMap<>();
 
   final Set<Term> counters = new HashSet<>();
 
@@ -57,13 +61,13 @@ final class VcContext {
     ghosts = new Ghosts(terms, meaning, scope, statements);
     undefs = new Undefs(terms, scope, rereads);
     guesses = new InvariantCandidates(terms, meaning, scope, whole, ghosts, statements);
+    whole.descendants().forEach(loop -> loop.headers().forEach(header -> loops.put(header, loop)));
     for (Parameter parameter : scope.function().parameters()) {
-      if (parameter.type().isModelled()) {
-        boolean poison = poisonArguments && !parameter.attributes().noundef();
-        arguments.put(
-            parameter.name(),
-            ValueTerms.fresh(terms, parameter.register().toString(), parameter.type(), poison));
-      }
+      boolean poison = poisonArguments && !parameter.attributes().noundef();
+      arguments.add(
+          parameter.type().isModelled()
+              ? ValueTerms.fresh(terms, parameter.register().toString(), parameter.type(), poison)
+              : ValueTerms.of(terms, Constant.VOID));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -16,7 +17,7 @@ final class View {
   private final Terms terms;
   private final Effort effort;
   private final Predicate<Goal> assumed;
-  private final Predicate<Key> included;
+  private final Predicate<StateKey> included;
   private final long mostIterations;
   private final Map<Term, Term> done = new HashMap<>();
 
@@ -30,7 +31,7 @@ final class View {
       VcContext context,
       Effort effort,
       Predicate<Goal> assumed,
-      Predicate<Key> included,
+      Predicate<StateKey> included,
       long mostIterations) {
     this.included = included;
     this.context = context;
@@ -44,7 +45,7 @@ final class View {
     return effort;
   }
 
-  boolean includes(Key key) {
+  boolean includes(StateKey key) {
     return included.test(key);
   }
 

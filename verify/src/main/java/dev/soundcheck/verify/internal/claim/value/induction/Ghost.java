@@ -2,27 +2,26 @@ package dev.soundcheck.verify.internal.claim.value.induction;
 
 import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
+import dev.soundcheck.verify.internal.encode.StateKey;
 
-/** Names a register, or a ghost: a piece of state that only the statements need. */
-sealed interface Key {
-  /** A register. */
-  record Named(String name) implements Key {}
+/** A ghost variable: a piece of state that only the statements need. */
+sealed interface Ghost extends StateKey {
 
   /** The low bits of the number of back edges taken since the loop was entered. */
-  record Count(String header) implements Key {}
+  record Count(String header) implements Ghost {}
 
   /** Whether that number has ever outgrown those bits. */
-  record Overflowed(String header) implements Key {}
+  record Overflowed(String header) implements Ghost {}
 
   /** The value of a recurrence that is not affine. */
-  record Chain(Expression.Recurrence recurrence) implements Key {}
+  record Chain(Expression.Recurrence recurrence) implements Ghost {}
 
   /** Whether some step of a recurrence has wrapped. */
-  record Wrapped(Expression.Recurrence recurrence, Wrap wrap) implements Key {}
+  record Wrapped(Expression.Recurrence recurrence, Wrap wrap) implements Ghost {}
 
   /** The sum of the magnitudes of a recurrence's steps. */
-  record Distance(Expression.Recurrence recurrence) implements Key {}
+  record Distance(Expression.Recurrence recurrence) implements Ghost {}
 
   /** What a register held last in this entry to its loop; poison if nothing yet. */
-  record Previous(String name) implements Key {}
+  record Previous(String name) implements Ghost {}
 }
