@@ -11,17 +11,25 @@ import dev.soundcheck.verify.internal.term.Terms;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Encodes one lane of an integer operation: its bits, and when its own flags make it poison. */
-final class LaneEncoder {
+/**
+ * Encodes one lane of an integer operation: its bits, and when its own flags make it poison. This
+ * is the one translation of integer operations, for instructions, rules' constants and claims.
+ */
+public final class LaneEncoder {
   private final Terms terms;
   private final Set<Flag> flags;
+
+  /** Makes an encoder of operations without flags. */
+  public LaneEncoder(Terms terms) {
+    this(terms, Set.of());
+  }
 
   LaneEncoder(Terms terms, Set<Flag> flags) {
     this.terms = terms;
     this.flags = flags;
   }
 
-  LaneTerms unary(Opcode opcode, Term a) {
+  public LaneTerms unary(Opcode opcode, Term a) {
     Term bits =
         switch (opcode) {
           case ABS -> terms.ite(terms.isNegative(a), terms.neg(a), a);
@@ -56,7 +64,7 @@ final class LaneEncoder {
     return new LaneTerms(bits(opcode, a, b), poison);
   }
 
-  Term bits(Opcode opcode, Term a, Term b) {
+  public Term bits(Opcode opcode, Term a, Term b) {
     return switch (opcode) {
       case ADD -> terms.add(a, b);
       case SUB -> terms.sub(a, b);
@@ -86,7 +94,7 @@ final class LaneEncoder {
   }
 
   /** Returns whether an add, sub, mul or shl loses information. */
-  Term overflows(Opcode opcode, boolean signed, Term a, Term b) {
+  public Term overflows(Opcode opcode, boolean signed, Term a, Term b) {
     if (opcode == Opcode.ADD
         && (a.isConstant() != b.isConstant() ? a.isConstant() : a.id() > b.id())) {
       return overflows(opcode, signed, b, a); // One term for both orders.
@@ -123,7 +131,7 @@ final class LaneEncoder {
         terms.binary(Op.LSHR, low, opcode == Opcode.FSHL ? rest : by));
   }
 
-  LaneTerms compare(Comparison comparison, Term a, Term b) {
+  public LaneTerms compare(Comparison comparison, Term a, Term b) {
     Term bits =
         switch (comparison) {
           case EQ -> terms.eq(a, b);
@@ -149,7 +157,7 @@ final class LaneEncoder {
         terms.zext(terms.binary(less, b, a), width));
   }
 
-  LaneTerms cast(Opcode opcode, Term a, int width) {
+  public LaneTerms cast(Opcode opcode, Term a, int width) {
     Term bits = opcode == Opcode.SEXT ? terms.sext(a, width) : terms.zext(a, width);
     Term poison =
         terms.or(

@@ -1,11 +1,12 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Predicate;
 import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.internal.encode.LaneEncoder;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
@@ -29,6 +30,7 @@ final class ConstantTerms {
   record Truth(Term holds, Term fault) {}
 
   private final Terms terms;
+  private final LaneEncoder integers;
   private final Typing typing;
   private final Function<String, List<LaneTerms>> values;
   private final Map<String, Term> symbols = new LinkedHashMap<>();
@@ -42,6 +44,7 @@ final class ConstantTerms {
    */
   ConstantTerms(Terms terms, Typing typing, Function<String, List<LaneTerms>> values) {
     this.terms = terms;
+    this.integers = new LaneEncoder(terms);
     this.typing = typing;
     this.values = values;
   }
@@ -141,7 +144,9 @@ final class ConstantTerms {
     }
     Term holds =
         condition instanceof Precondition.Compare compare
-            ? compare(compare.comparison(), value(compare.left()), value(compare.right()))
+            ? integers
+                .compare(compare.comparison(), value(compare.left()), value(compare.right()))
+                .bits()
             : test((Precondition.Test) condition);
     return new Truth(holds, fault(condition.arguments()));
   }
@@ -248,26 +253,28 @@ final class ConstantTerms {
     Term width = terms.constant(a.width(), a.width());
     Term one = terms.constant(a.width(), 1);
     return switch (function) {
-      case OR -> terms.or(a, b);
-      case XOR -> terms.xor(a, b);
-      case AND -> terms.and(a, b);
-      case SHL -> terms.binary(Op.SHL, a, b);
-      case ASHR -> terms.binary(Op.ASHR, a, b);
-      case LSHR -> terms.binary(Op.LSHR, a, b);
-      case ADD -> terms.add(a, b);
-      case SUB -> terms.sub(a, b);
-      case MUL -> terms.mul(a, b);
-      case UDIV -> terms.binary(Op.UDIV, a, b);
-      case SDIV -> terms.binary(Op.SDIV, a, b);
-      case UREM -> terms.binary(Op.UREM, a, b);
-      case SREM -> terms.binary(Op.SREM, a, b);
+      // These are named as their opcodes are.
+      case OR,
+          XOR,
+          AND,
+          SHL,
+          ASHR,
+          LSHR,
+          ADD,
+          SUB,
+          MUL,
+          UDIV,
+          SDIV,
+          UREM,
+          SREM,
+          SMIN,
+          SMAX,
+          UMIN,
+          UMAX ->
+          integers.bits(Opcode.valueOf(function.name()), a, b);
       case NOT, KNOWN_ZEROS -> terms.not(a);
       case NEG -> terms.neg(a);
-      case ABS -> terms.ite(terms.isNegative(a), terms.neg(a), a);
-      case SMIN -> terms.ite(terms.slt(a, b), a, b);
-      case SMAX -> terms.ite(terms.slt(a, b), b, a);
-      case UMIN -> terms.ite(terms.ult(a, b), a, b);
-      case UMAX -> terms.ite(terms.ult(a, b), b, a);
+      case ABS -> integers.unary(Opcode.ABS, a).bits();
       case LOG2 -> terms.sub(terms.sub(width, one), terms.unary(Op.CTLZ, terms.or(a, one)));
       case LEADING_ZEROS -> terms.unary(Op.CTLZ, a);
       case TRAILING_ZEROS -> terms.unary(Op.CTTZ, a);
@@ -290,36 +297,18 @@ final class ConstantTerms {
         yield terms.and(terms.not(terms.is(a, 0)), terms.is(terms.and(filled, above), 0));
       }
       case MASKED_ZERO -> terms.is(terms.and(a, b), 0);
-      case NSW_ADD -> terms.eq(terms.slt(terms.add(a, b), a), terms.isNegative(b));
-      case NUW_ADD -> terms.ule(a, terms.add(a, b));
-      case NSW_SUB -> terms.eq(terms.slt(a, terms.sub(a, b)), terms.isNegative(b));
-      case NUW_SUB -> terms.ule(b, a);
-      case NSW_MUL -> terms.not(terms.binary(Op.SMUL_OVERFLOW, a, b));
-      case NUW_MUL -> terms.not(terms.binary(Op.UMUL_OVERFLOW, a, b));
-      case NSW_SHL -> shiftsBack(Op.ASHR, a, b);
-      case NUW_SHL -> shiftsBack(Op.LSHR, a, b);
+      case NSW_ADD, NUW_ADD -> fits(Opcode.ADD, predicate == Predicate.NSW_ADD, a, b);
+      case NSW_SUB, NUW_SUB -> fits(Opcode.SUB, predicate == Predicate.NSW_SUB, a, b);
+      case NSW_MUL, NUW_MUL -> fits(Opcode.MUL, predicate == Predicate.NSW_MUL, a, b);
+      case NSW_SHL, NUW_SHL ->
+          terms.and(
+              terms.ult(b, terms.constant(width, width)),
+              fits(Opcode.SHL, predicate == Predicate.NSW_SHL, a, b));
       case ONE_USE, CONSTANT, FREE_TO_INVERT -> terms.bool(true);
     };
   }
 
-  private Term shiftsBack(Op right, Term a, Term amount) {
-    return terms.and(
-        terms.ult(amount, terms.constant(a.width(), a.width())),
-        terms.eq(terms.binary(right, terms.binary(Op.SHL, a, amount), amount), a));
-  }
-
-  private Term compare(Comparison comparison, Term a, Term b) {
-    return switch (comparison) {
-      case EQ -> terms.eq(a, b);
-      case NE -> terms.ne(a, b);
-      case UGT -> terms.ult(b, a);
-      case UGE -> terms.ule(b, a);
-      case ULT -> terms.ult(a, b);
-      case ULE -> terms.ule(a, b);
-      case SGT -> terms.slt(b, a);
-      case SGE -> terms.sle(b, a);
-      case SLT -> terms.slt(a, b);
-      case SLE -> terms.sle(a, b);
-    };
+  private Term fits(Opcode opcode, boolean signed, Term a, Term b) {
+    return terms.not(integers.overflows(opcode, signed, a, b));
   }
 }

@@ -8,6 +8,7 @@ import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Premise;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
+import dev.soundcheck.verify.internal.encode.LaneEncoder;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.term.Op;
@@ -21,9 +22,11 @@ import java.util.function.UnaryOperator;
 /** Turns expressions, and the falsity of statements, into terms. Poison stands for no value. */
 final class ClaimEncoder {
   private final Terms terms;
+  private final LaneEncoder integers;
 
   ClaimEncoder(Terms terms) {
     this.terms = terms;
+    this.integers = new LaneEncoder(terms);
   }
 
   LaneTerms value(Expression expression, Frame frame) {
@@ -39,10 +42,7 @@ final class ClaimEncoder {
     List<LaneTerms> operands = values(expression.operands(), frame);
     LaneTerms result = operands.get(0);
     if (expression instanceof Expression.Cast cast) {
-      Term bits =
-          cast.opcode() == Opcode.SEXT
-              ? terms.sext(result.bits(), cast.width())
-              : terms.zext(result.bits(), cast.width());
+      Term bits = integers.cast(cast.opcode(), result.bits(), cast.width()).bits();
       return new LaneTerms(bits, result.poison());
     }
     if (expression instanceof Expression.Recurrence recurrence) {
@@ -120,22 +120,13 @@ final class ClaimEncoder {
 
   /** Returns when adding {@code step} to {@code a} wraps; for {@code NW}, as for {@code NUW}. */
   Term addWraps(Term a, Term step, Wrap wrap) {
-    Term sum = terms.add(a, step);
-    return switch (wrap) {
-      case NUW, NW -> terms.ult(sum, a);
-      case NSW -> terms.xor(terms.slt(sum, a), terms.isNegative(step));
-      case NUSW -> terms.xor(terms.ult(sum, a), terms.isNegative(step));
-    };
+    return wrap == Wrap.NUSW
+        ? terms.xor(terms.ult(terms.add(a, step), a), terms.isNegative(step))
+        : integers.overflows(Opcode.ADD, wrap == Wrap.NSW, a, step);
   }
 
   Term compare(Term a, Comparison comparison, Term b) {
-    return switch (comparison) {
-      case EQ -> terms.eq(a, b);
-      case ULT -> terms.ult(a, b);
-      case SLT -> terms.slt(a, b);
-      case UGT, SGT -> compare(b, comparison.swapped(), a);
-      case NE, ULE, SLE, UGE, SGE -> terms.not(compare(a, comparison.inverse(), b));
-    };
+    return integers.compare(comparison, a, b).bits();
   }
 
   Term outside(Term bits, Range range) {
@@ -201,12 +192,12 @@ final class ClaimEncoder {
     boolean sum = ((Expression.Operation) expression).operator() == Expression.Operator.ADD;
     boolean signed = wrap == Wrap.NSW;
     if (operands.size() == 2) {
-      Term a = operands.get(1).bits();
-      Term b = operands.get(0).bits();
       Term wraps =
-          sum
-              ? addWraps(a, b, wrap)
-              : terms.binary(signed ? Op.SMUL_OVERFLOW : Op.UMUL_OVERFLOW, a, b);
+          integers.overflows(
+              sum ? Opcode.ADD : Opcode.MUL,
+              signed,
+              operands.get(1).bits(),
+              operands.get(0).bits());
       return new LaneTerms(wraps, anyPoison(operands));
     }
     int width = expression.width();
@@ -226,22 +217,15 @@ final class ClaimEncoder {
   private LaneTerms apply(Expression.Operator operator, LaneTerms left, LaneTerms right) {
     Term a = left.bits();
     Term b = right.bits();
-    Term bits =
-        switch (operator) {
-          case ADD -> terms.add(a, b);
-          case MUL -> terms.mul(a, b);
-          case UDIV -> terms.binary(Op.UDIV, a, b);
-          case UMAX -> terms.ite(terms.ult(a, b), b, a);
-          case SMAX -> terms.ite(terms.slt(a, b), b, a);
-          case UMIN, UMIN_SEQ -> terms.ite(terms.ult(a, b), a, b);
-          case SMIN -> terms.ite(terms.slt(a, b), a, b);
-        };
+    // Every other operator is named as its opcode is.
+    Opcode opcode =
+        operator == Expression.Operator.UMIN_SEQ ? Opcode.UMIN : Opcode.valueOf(operator.name());
     Term poison =
         switch (operator) {
           case UDIV -> terms.or(right.poison(), terms.is(b, 0));
           case UMIN_SEQ -> terms.and(right.poison(), terms.not(terms.is(a, 0)));
           case ADD, MUL, UMAX, SMAX, UMIN, SMIN -> right.poison();
         };
-    return new LaneTerms(bits, terms.or(left.poison(), poison));
+    return new LaneTerms(integers.bits(opcode, a, b), terms.or(left.poison(), poison));
   }
 }

@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Loop;
@@ -9,6 +10,7 @@ import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Premise;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
+import dev.soundcheck.verify.internal.encode.LaneEncoder;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
@@ -145,7 +147,7 @@ final class Ghosts {
   }
 
   private Term magnitude(Term step) {
-    return terms.ite(terms.isNegative(step), terms.neg(step), step);
+    return new LaneEncoder(terms).unary(Opcode.ABS, step).bits();
   }
 
   private ValueTerms of(Expression.Recurrence recurrence, Term bits, Frame frame) {
