@@ -5,9 +5,11 @@ import dev.soundcheck.rule.internal.RuleError.Span;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads files of rules. A fault in one rule does not keep its neighbours from being read. */
@@ -19,6 +21,9 @@ public final class RuleReader {
   private static final int MOST_CHARACTERS = 4 << 20;
 
   private static final int MOST_STATEMENTS = 1000;
+
+  /** A line that starts another part of a rule, and so never continues the line before it. */
+  private static final Pattern NEW_PART = Pattern.compile("\\h*+(Name:|Pre:|=>)");
 
   private final SourceText source;
   private final String text;
@@ -86,16 +91,25 @@ public final class RuleReader {
     return ((RuleEntry.Parsed) entries.get(0)).rule();
   }
 
+  /**
+   * Turns comments into spaces, and joins each line that ends in a backslash to the next line, so
+   * offsets stay those of the file. A name is free text, in which a backslash joins nothing.
+   */
   private static String withoutComments(String original) {
     char[] characters = original.toCharArray();
-    boolean comment = false;
-    for (int i = 0; i < characters.length; i++) {
-      comment = characters[i] == ';' || (comment && characters[i] != '\n');
-      boolean continues = characters[i] == '\\' && original.startsWith("\n", i + 1);
-      if (!comment && continues) {
-        characters[i + 1] = ' ';
+    for (int start = 0, end; start < characters.length; start = end + 1) {
+      end = original.indexOf('\n', start);
+      end = end < 0 ? characters.length : end;
+      String line = original.substring(start, end);
+      String code = line.contains(";") ? line.substring(0, line.indexOf(';')) : line;
+      Arrays.fill(characters, start + code.length(), end, ' ');
+      if (code.stripTrailing().endsWith("\\") && !code.stripLeading().startsWith("Name:")) {
+        characters[start + code.lastIndexOf('\\')] = ' ';
+        if (end < characters.length
+            && !NEW_PART.matcher(original).region(end + 1, characters.length).lookingAt()) {
+          characters[end] = ' ';
+        }
       }
-      characters[i] = comment || continues ? ' ' : characters[i];
     }
     return new String(characters);
   }
@@ -137,7 +151,8 @@ public final class RuleReader {
   }
 
   /**
-   * A rule starts at its name or precondition, or else at the last blank line before its source.
+   * Groups lines into rules. A rule starts at its name or precondition, or else at the last blank
+   * line before its source.
    */
   private List<List<Line>> split(List<Line> lines) {
     List<List<Line>> rules = new ArrayList<>();
@@ -174,6 +189,12 @@ public final class RuleReader {
     int line = source.lineOf(first.start());
     IdentityHashMap<Object, Span> spans = new IdentityHashMap<>();
     try {
+      int swallowed = named ? text.substring(first.start(), first.end()).indexOf("Pre:") : -1;
+      if (swallowed >= 0 && isPrecondition(new Span(first.start() + swallowed + 4, first.end()))) {
+        throw RuleError.at(
+            new Span(first.start() + swallowed, first.end()),
+            "this precondition would be part of the name; put Pre: on a line of its own");
+      }
       return new RuleEntry.Parsed(
           parse(name, first, lines.subList(named ? 1 : 0, lines.size()), spans));
     } catch (RuleError mistake) {
@@ -187,6 +208,15 @@ public final class RuleReader {
       }
       return new RuleEntry.Malformed(
           name, line, source.error(span.start(), span.end() - span.start(), mistake.text()));
+    }
+  }
+
+  private boolean isPrecondition(Span span) {
+    try {
+      new ExpressionParser(new RuleCursor(text, span, new IdentityHashMap<>())).precondition();
+      return true;
+    } catch (RuleError prose) {
+      return false;
     }
   }
 
@@ -214,6 +244,8 @@ public final class RuleReader {
         if (!cursor.atEnd()) {
           throw cursor.unexpected("the target on the next line");
         }
+      } else if (cursor.word().matches("(?i)name|pre|precondition")) {
+        throw RuleError.at(cursor.next(), "write exactly Name: or Pre: here");
       } else {
         (arrow == null ? from : to).add(new StatementParser(cursor, opcodes).statement());
       }

@@ -184,4 +184,36 @@ class RuleReaderTest {
     }
     assertTrue(read > 100 && read < 2900, "read " + read);
   }
+
+  private static final String FOLD = "%r = and %x, C\n=>\n%r = 0\n";
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"C:\\folds\\", "a &&", "a ||", "a \"b", "a => b", "without Pre: it fails"})
+  void aNameIsFreeTextAndEndsWithItsLine(String name) {
+    Rule rule = RuleReader.rule("Name: " + name + "\nPre: C == 0\n" + FOLD);
+    assertEquals(name, rule.name());
+    assertEquals("C == 0", rule.precondition().toString());
+    assertEquals(1, RuleReader.rule("Name: " + name + "\n" + FOLD).source().size());
+    assertEquals(rule.toString(), RuleReader.rule(rule.toString()).toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\\\n", "\\  \n", "\\ ; why\n"})
+  void aBackslashContinuesALineButNeverIntoAnotherPart(String joint) {
+    String clean = RuleReader.rule("Pre: C == 0\n" + FOLD).toString();
+    assertEquals(clean, RuleReader.rule("Pre: C == " + joint + "0\n" + FOLD).toString());
+    assertEquals(
+        clean, RuleReader.rule("Pre: C == 0\n" + FOLD.replace("C\n", "C " + joint)).toString());
+    assertEquals(clean, RuleReader.rule("; a comment\\\nPre: C == 0\n" + FOLD).toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Name: a Pre: C == 0", "pre: C == 0", "Pre : C == 0", "NAME: a"})
+  void aHeadingThatIsNearlyRightIsAnErrorThatSaysSo(String heading) {
+    InputException error =
+        assertThrows(InputException.class, () -> RuleReader.rule(heading + "\n" + FOLD));
+    assertEquals(1, error.line());
+    assertTrue(error.reason().contains("Pre: "), error::reason);
+  }
 }

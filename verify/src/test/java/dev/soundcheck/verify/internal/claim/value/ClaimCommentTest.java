@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.value;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
@@ -88,6 +89,70 @@ class ClaimCommentTest {
     assertEquals(
         "the expression is more than 100 levels deep",
         read("%i == " + "(".repeat(100_000)).error().orElseThrow().reason());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "; Claim:", ";CLAIM :", ";; claim:", "; ; claim:", "; claims:", "; claim", "; claim -",
+            "; claim;",
+        "; claim\uff1a", "; claim 2:", "; claim that", "; - claim:", "; cliam:", "; clam:",
+            "; claiim:", "; Clain:",
+        "; preds = %a ; claim:"
+      })
+  void aSlipInTheMarkerStillGivesTheClaim(String marker) {
+    IrModule module = withComment(marker + " %x in [0,8)");
+    assertTrue(ClaimComment.mayBeIn(module) && ClaimComment.areIn(module.definitions().get(0)));
+    assertEquals(List.of("%x in [0,8)"), statements(module));
+    assertEquals(List.of(), ClaimComment.misplaced(module));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "; clamp %x",
+        "; CHECK: %x = add",
+        "; claims are cheap",
+        "; we claim: %x",
+        "; a ; claim: no"
+      })
+  void proseIsNoClaim(String comment) {
+    IrModule module = withComment(comment);
+    assertEquals(List.of(), statements(module));
+    assertEquals(List.of(), ClaimComment.misplaced(module));
+  }
+
+  @Test
+  void aLineMayHoldTwoClaims() {
+    assertEquals(
+        List.of("%x in [0,8)", "%x in [0,9)"),
+        statements(withComment("; claim: %x in [0,8) ; claim: %x in [0,9)")));
+  }
+
+  @Test
+  void aClaimThatIsNeverReadIsAnError() {
+    IrModule module =
+        IrReader.read(
+            """
+            ; Claim %x in [0,8)
+            define i8 @f(i8 %x) {
+              /* claim: %x in [0,8) */
+              ret i8 %x
+            } ; claim: %x in [0,8)
+            """);
+    assertEquals(
+        List.of(1, 3, 5),
+        ClaimComment.misplaced(module).stream().map(InputException::line).toList());
+  }
+
+  private static IrModule withComment(String comment) {
+    return IrReader.read("define i8 @f(i8 %x) {\n  " + comment + "\n  ret i8 %x\n}\n");
+  }
+
+  private static List<String> statements(IrModule module) {
+    return ClaimComment.read(module, module.definitions().get(0)).stream()
+        .map(claim -> claim.statement().orElseThrow().toString())
+        .toList();
   }
 
   private static ClaimComment read(String text) {
