@@ -3,14 +3,17 @@ package dev.soundcheck.verify.internal.claim.refinement;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
+import dev.soundcheck.verify.internal.claim.value.induction.InductionProver;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
-import dev.soundcheck.verify.internal.term.Abandoned;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +27,7 @@ import java.util.Set;
  */
 public final class PairSearch {
   private static final List<Integer> NARROW_WIDTHS = List.of(4, 6, 8, 12, 16);
+  private static final int FIRST_ITERATIONS = 2;
   private static final int MOST_ROUNDS = 1 << 17;
 
   private final CutPoints source;
@@ -32,6 +36,7 @@ public final class PairSearch {
   private final boolean undef;
   private final Solver solver;
   private int covered;
+  private boolean proofLackedTime;
 
   /** How a search ended. */
   public sealed interface End {}
@@ -61,16 +66,12 @@ public final class PairSearch {
       return withLoops();
     }
     End end = unrolled(1, undef, share(0.9));
-    try {
-      return end instanceof Unknown unknown ? atNarrowWidths(unknown) : end;
-    } catch (Abandoned e) {
-      return end;
-    }
+    return end instanceof Unknown unknown ? atNarrowWidths(unknown) : end;
   }
 
   /** The cheap refutations come first, then the proof, and then ever longer executions. */
   private End withLoops() {
-    End end = unrolled(2, undef, share(0.15));
+    End end = unrolled(FIRST_ITERATIONS, undef, share(0.15));
     if (!(end instanceof Unknown)) {
       return end;
     }
@@ -81,15 +82,13 @@ public final class PairSearch {
     if (found.isPresent()) {
       return found.get();
     }
-    Set<Integer> open;
-    try {
-      open = query(source, target, undef).unrolling(2).unsettledUndefs(share(0.15));
-    } catch (Abandoned e) {
-      return new Unknown("time ran out; covered: " + runs.coverage());
+    RefinementQuery early = query(source, target, undef).unrolling(FIRST_ITERATIONS);
+    Set<Integer> open = early.unsettledUndefs(share(0.15));
+    ProductProver product = new ProductProver(source.function(), target.function(), poison, open);
+    if (product.prove(share(0.5))) {
+      return new Proved("induction", isVacuous(early));
     }
-    if (new ProductProver(source.function(), target.function(), poison, open).prove(share(0.5))) {
-      return new Proved("induction", false);
-    }
+    proofLackedTime |= early.ranOutOfTime() || product.ranOutOfTime();
     long steps = 10_000;
     boolean deepen = true;
     for (int rounds = 8;
@@ -110,27 +109,32 @@ public final class PairSearch {
       }
     }
     String bounded = covered > 0 ? "all executions of up to " + covered + " iterations; " : "";
-    return new Unknown("no invariant proves the loops; covered: " + bounded + runs.coverage());
+    String why = proofLackedTime ? TimeLimit.RAN_OUT : "no invariant proves the loops";
+    return new Unknown(why + "; covered: " + bounded + runs.coverage());
   }
 
   private End unrolled(int rounds, boolean withUndef, Solver limited) {
     RefinementQuery query = query(source, target, withUndef).unrolling(rounds);
-    QueryResult finding;
-    try {
-      finding = query.check(limited);
-      if (finding instanceof QueryResult.Proved proved) {
-        return new Proved(
-            proved.engine(), query.isVacuous(solver.until(solver.deadline().atMost(50))));
-      }
-    } catch (Abandoned e) {
-      return new Unknown("time ran out");
+    QueryResult finding = query.check(limited);
+    if (finding instanceof QueryResult.Proved proved) {
+      return new Proved(proved.engine(), isVacuous(query));
     }
+    // Deeper unrollings are searches for a witness, and the last of them always meets the deadline.
+    proofLackedTime |= rounds <= FIRST_ITERATIONS && query.ranOutOfTime();
     if (finding instanceof QueryResult.Broken broken) {
       return confirmed(broken.inputs(), broken.engine())
           .orElse(new Unknown("the interpreter could not confirm the witness that was found"));
     }
     covered = Math.max(covered, query.roundsCovered());
     return new Unknown(((QueryResult.Unknown) finding).reason());
+  }
+
+  /** Returns whether the source is always undefined: within the iterations unrolled, or later. */
+  private boolean isVacuous(RefinementQuery query) {
+    Options options = Options.builder().poisonInputs(poison).undefInputs(undef).build();
+    return query.isVacuous(patient())
+        || (!source.labels().isEmpty()
+            && InductionProver.isAlwaysUndefined(new Scope(source.function()), options, patient()));
   }
 
   private End atNarrowWidths(Unknown unknown) {
@@ -165,7 +169,7 @@ public final class PairSearch {
   }
 
   private RefinementQuery query(CutPoints ours, CutPoints theirs, boolean withUndef) {
-    Terms terms = new Terms().until(solver.deadline()::hasPassed);
+    Terms terms = new Terms();
     return new RefinementQuery(
         terms,
         ours,
@@ -174,11 +178,14 @@ public final class PairSearch {
         terms.bool(true));
   }
 
-  /** A witness that is found as time runs out is still worth a moment to confirm. */
+  /** A verdict that is found as time runs out is still worth a moment to confirm or qualify. */
+  private Solver patient() {
+    return solver.until(
+        Deadline.after(Duration.ofMillis(Math.max(500, solver.deadline().millisLeft()))));
+  }
+
   private Optional<End> confirmed(Inputs inputs, String engine) {
-    Solver patient =
-        solver.until(
-            Deadline.after(Duration.ofMillis(Math.max(500, solver.deadline().millisLeft()))));
+    Solver patient = patient();
     return new WitnessChecker(source, target)
         .judge(inputs, WitnessChecker.MOST_STEPS, () -> patient)
         .map(judgement -> new Refuted(engine, inputs, judgement));

@@ -13,6 +13,7 @@ import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -21,6 +22,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -104,18 +107,12 @@ public final class RuleProver {
   public Optional<Proof.Refuted> sample(Rule rule, Stream<Typing> typings) {
     for (Iterator<Typing> each = typings.iterator();
         each.hasNext() && !solver.deadline().hasPassed(); ) {
-      RuleQuery query;
-      Term fails;
+      Optional<Proof.Refuted> found;
       try {
-        query = new RuleQuery(new Terms(), rule, each.next(), options, true);
-        fails = query.conditions().fails();
+        found = ask(rule, each.next(), true, query -> sample(rule, query), Optional.empty());
       } catch (TooLarge e) {
         break; // The paths are as many at every typing.
       }
-      Optional<Proof.Refuted> found =
-          solver
-              .sample(query.terms().and(query.applies(), fails), SAMPLED_BATCHES)
-              .flatMap(model -> confirm(rule, query.witness(model), "sampling", false));
       if (found.isPresent()) {
         return found;
       }
@@ -123,16 +120,37 @@ public final class RuleProver {
     return Optional.empty();
   }
 
+  private Optional<Proof.Refuted> sample(Rule rule, RuleQuery query) {
+    Term fails = query.conditions().fails();
+    return solver
+        .sample(query.terms().and(query.applies(), fails), SAMPLED_BATCHES)
+        .flatMap(model -> confirm(rule, query.witness(model), "sampling", false));
+  }
+
+  /** Encodes a rule and puts a question about it. The answer is {@code late} if time runs out. */
+  private <T> T ask(
+      Rule rule, Typing typing, boolean onlyToCheck, Function<RuleQuery, T> question, T late) {
+    Terms terms = new Terms();
+    return TimeLimit.within(
+        solver.deadline(),
+        terms,
+        () -> question.apply(new RuleQuery(terms, rule, typing, options, onlyToCheck)),
+        () -> late);
+  }
+
+  /** Returns whether the answer to a question is yes at every typing, before the deadline. */
+  private boolean always(Rule rule, Predicate<RuleQuery> question) {
+    return typings(rule)
+        .allMatch(
+            typing ->
+                !solver.deadline().hasPassed() && ask(rule, typing, false, question::test, false));
+  }
+
   /** Returns warnings about a rule that holds, and whether it does so only by saying nothing. */
   public Remarks remarks(Rule rule) {
-    boolean neverHolds = neverApplies(rule);
-    boolean vacuous =
-        neverHolds
-            || typings(rule)
-                .allMatch(
-                    typing ->
-                        !solver.deadline().hasPassed()
-                            && new RuleQuery(rule, typing, options).refinement().isVacuous(solver));
+    boolean neverHolds =
+        always(rule, query -> solver.solve(query.terms(), query.applies()) instanceof Answer.Unsat);
+    boolean vacuous = neverHolds || always(rule, query -> query.refinement().isVacuous(solver));
     List<String> warnings = new ArrayList<>();
     if (vacuous) {
       warnings.add(
@@ -169,9 +187,9 @@ public final class RuleProver {
             .anyMatch(e -> e instanceof Expr.Call call && call.function().isDivision());
     for (Typing typing : typings(rule).limit(divides ? 8 : 0).toList()) {
       try {
-        RuleQuery query = new RuleQuery(rule, typing, options);
-        if (solver.solve(query.terms(), query.preconditionFaults()) instanceof Answer.Sat sat) {
-          return Optional.of(query.witness(sat.model()));
+        Optional<RuleWitness> fault = ask(rule, typing, false, this::fault, Optional.empty());
+        if (fault.isPresent()) {
+          return fault;
         }
       } catch (TooLarge e) {
         break;
@@ -180,19 +198,22 @@ public final class RuleProver {
     return Optional.empty();
   }
 
-  private boolean neverApplies(Rule rule) {
-    return typings(rule)
-        .map(typing -> new RuleQuery(rule, typing, options))
-        .allMatch(
-            query ->
-                !solver.deadline().hasPassed()
-                    && solver.solve(query.terms(), query.applies()) instanceof Answer.Unsat);
+  private Optional<RuleWitness> fault(RuleQuery query) {
+    return solver.solve(query.terms(), query.preconditionFaults()) instanceof Answer.Sat sat
+        ? Optional.of(query.witness(sat.model()))
+        : Optional.empty();
   }
 
   private Proof check(Rule rule, Typing typing) {
     RuleQuery.Found found;
     try {
-      found = new RuleQuery(new Terms(), rule, typing, options, true).check(solver);
+      found =
+          ask(
+              rule,
+              typing,
+              true,
+              query -> query.check(solver),
+              new RuleQuery.Found(new QueryResult.Unknown(TimeLimit.RAN_OUT), null));
     } catch (TooLarge e) {
       return new Proof.Open(typing, "undef is read along too many paths", List.of());
     }

@@ -21,6 +21,7 @@ import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.time.Duration;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -51,8 +53,14 @@ final class StatementSearch {
   private final ViolationSearch hunt;
   private final Set<Integer> open = new TreeSet<>();
   private final Set<Integer> unfinished = new HashSet<>();
+
+  /** The statements for which a deadline cut short a search for a witness. */
+  private final Set<Integer> hurried = new HashSet<>();
+
   private final Map<Integer, Result> results = new HashMap<>();
   private final long patience;
+  private final Set<Integer> unannounced = new TreeSet<>();
+  private ObjIntConsumer<Result> listener = (result, index) -> {};
   private boolean defined;
   private boolean runsLong;
 
@@ -67,19 +75,32 @@ final class StatementSearch {
   }
 
   List<Result> results() {
+    return results(listener);
+  }
+
+  /**
+   * Returns the results, and tells {@code told} of each, with its index, as soon as it is final.
+   */
+  List<Result> results(ObjIntConsumer<Result> told) {
+    listener = told;
     Solver shared = shared();
     guess(6, SHORT_RUN, shared.deadline());
-    String obstacle = "time ran out";
+    String obstacle = TimeLimit.RAN_OUT;
     try {
       for (InductionProver.Share share :
           open.isEmpty()
               ? List.<InductionProver.Share>of()
               : InductionProver.shareOut(scope, statements, options)) {
         if (!openAmong(share.statements()).isEmpty()) {
-          settle(
-              share.prover().get(),
-              share.statements(),
-              shared.deadline().hasPassed() ? shared() : shared);
+          share
+              .prover()
+              .apply(Solver.of(verifier).deadline())
+              .ifPresent(
+                  prover ->
+                      settle(
+                          prover,
+                          share.statements(),
+                          shared.deadline().hasPassed() ? shared() : shared));
         }
       }
     } catch (TooLong | TooLarge e) {
@@ -89,6 +110,7 @@ final class StatementSearch {
     for (int index : List.copyOf(open)) {
       giveUp(index, obstacle + "; no witness in " + hunt.coverage());
     }
+    announce(true);
     return IntStream.range(0, statements.size()).mapToObj(results::get).toList();
   }
 
@@ -111,7 +133,7 @@ final class StatementSearch {
     }
     boolean anyProved =
         share.stream().map(results::get).anyMatch(result -> result.verdict() == Verdict.PROVED);
-    if (anyProved && !defined && prover.isAlwaysUndefined(part(half(), 0.1))) {
+    if (anyProved && !defined && prover.isAlwaysUndefined(half())) {
       share.forEach(
           index ->
               results.computeIfPresent(
@@ -121,10 +143,13 @@ final class StatementSearch {
                           ? Result.vacuous(result.engine())
                           : result));
     }
+    announce(true);
   }
 
   private void together(InductionProver prover, Set<Integer> share, Solver solver) {
-    prover.evident(openAmong(share)).forEach(index -> proved(index, "simplifier"));
+    prover
+        .evident(openAmong(share), solver.deadline())
+        .forEach(index -> proved(index, "simplifier"));
     prove(prover, easyAmong(share), Effort.QUICK, part(solver, 0.4), patience);
     if (openAmong(share).isEmpty()) {
       return;
@@ -151,6 +176,7 @@ final class StatementSearch {
   private boolean alone(InductionProver prover, int index) {
     Solver solver = half();
     Set<Integer> one = Set.of(index);
+    hurried.remove(index);
     prove(prover, one, Effort.FOCUSED, part(solver, 0.4), Long.MAX_VALUE);
     if (scope.flow().hasCycle()) {
       suggest(prover, index, 1 << 10, part(solver, 0.15));
@@ -162,6 +188,9 @@ final class StatementSearch {
     if (open.contains(index)) {
       guess(100, runsLong ? 20_000 : 5 * SHORT_RUN, solver.deadline().share(0.5));
     }
+    if (solver.deadline().hasPassed()) {
+      hurried.add(index);
+    }
     if (open.contains(index)) {
       giveUp(index, whyUnknown(prover, index));
     }
@@ -170,11 +199,13 @@ final class StatementSearch {
 
   private String whyUnknown(InductionProver prover, int index) {
     String why =
-        prover.wasTooHard(index)
-            ? "the solver ran out of time"
+        prover.ranOutOfTime(index) || hurried.contains(index)
+            ? TimeLimit.RAN_OUT
             : "no inductive invariant was found";
     if (unfinished.contains(index)) {
-      why = "it is false in a run that came to no end free of undefined behaviour";
+      why =
+          (hurried.contains(index) ? TimeLimit.RAN_OUT + "; " : "")
+              + "it is false in a run that came to no end free of undefined behaviour";
     } else if (scope.function().instructions().stream()
         .anyMatch(
             each ->
@@ -228,11 +259,15 @@ final class StatementSearch {
   private Set<Integer> follow(Lead lead, long maxSteps, Deadline deadline) {
     MonitorResult run = hunt.follow(lead, open, maxSteps, deadline::hasPassed);
     learn(run, "search");
+    if (deadline.hasPassed()) {
+      hurried.addAll(open);
+    }
     return run.breaches().keySet();
   }
 
   private void learn(MonitorResult run, String engine) {
     defined |= run.defined();
+    announce(false);
     runsLong |= run.cut();
     unfinished.addAll(run.unfinished());
     run.breaches()
@@ -271,13 +306,29 @@ final class StatementSearch {
   private void close(int index, Result result) {
     open.remove(index);
     results.put(index, result);
+    unannounced.add(index);
+    announce(false);
+  }
+
+  /** A proof may still turn out to be vacuous, until some run is free of undefined behaviour. */
+  private void announce(boolean vacuityIsSettled) {
+    for (int index : List.copyOf(unannounced)) {
+      Result result = Objects.requireNonNull(results.get(index));
+      if (vacuityIsSettled || defined || result.verdict() != Verdict.PROVED) {
+        unannounced.remove(index);
+        listener.accept(result, index);
+      }
+    }
   }
 
   private Set<Integer> openAmong(Set<Integer> indices) {
     return indices.stream().filter(open::contains).collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** A division or a polynomial makes every query slow, so its statement waits for its own turn. */
+  /**
+   * A division or a polynomial makes every query slow, so its statement is left until it is tried
+   * alone.
+   */
   private Set<Integer> easyAmong(Set<Integer> indices) {
     Set<Integer> easy = openAmong(indices);
     easy.removeIf(

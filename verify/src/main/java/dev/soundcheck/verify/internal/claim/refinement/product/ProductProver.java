@@ -12,6 +12,7 @@ import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.engine.Houdini;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
@@ -53,6 +54,7 @@ public final class ProductProver {
   private final UndefUseCounts targetTaint;
   private final boolean sourceOwesProgress;
   private final boolean gainsProgress;
+  private boolean ranOutOfTime;
 
   /**
    * Prepares a proof. The two functions must have no {@link Pairs#obstacle}.
@@ -91,6 +93,17 @@ public final class ProductProver {
         || gainsProgress) {
       return false;
     }
+    boolean proved = TimeLimit.within(solver.deadline(), terms, () -> search(solver), () -> false);
+    ranOutOfTime |= solver.deadline().hasPassed();
+    return proved;
+  }
+
+  /** Returns whether more time could have turned a failed attempt into a proof. */
+  public boolean ranOutOfTime() {
+    return ranOutOfTime;
+  }
+
+  private boolean search(Solver solver) {
     List<ProductProgram> products = new ArrayList<>();
     for (Set<String> removed : removals()) {
       products.add(new ProductProgram(terms, source, target, removed, arguments));
@@ -137,10 +150,11 @@ public final class ProductProver {
     candidates.removeIf(
         candidate -> !product.isAboutState(candidate.node(), candidate.condition()));
     IdentityHashMap<ProductNode.Edge, Substitution> moves = new IdentityHashMap<>();
+    Houdini<CandidateInvariant> houdini =
+        new Houdini<>(terms, solver, Math.max(200, solver.deadline().millisLeft() / 8));
     Set<CandidateInvariant> inductive =
-        new Houdini<CandidateInvariant>(
-                terms, solver, Math.max(200, solver.deadline().millisLeft() / 8))
-            .solve(candidates, assumed -> failures(product, assumed, moves), live -> true);
+        houdini.solve(candidates, assumed -> failures(product, assumed, moves), live -> true);
+    ranOutOfTime |= !houdini.undecided().isEmpty();
     Map<ProductNode, Term> invariants = invariants(product, inductive);
     for (ProductNode node : product.nodes()) {
       Term given =
@@ -149,14 +163,25 @@ public final class ProductProver {
       List<Term> failures = new ArrayList<>(node.failures());
       failures.add(pathDependsOnUndef(node, given));
       for (Term failure : failures) {
-        if (!(solver.until(solver.deadline().share(0.6)).solve(terms, terms.and(given, failure))
-            instanceof Answer.Unsat)) {
+        if (!isImpossible(terms.and(given, failure), solver, 0.6)) {
           return false;
         }
       }
     }
     return sourceOwesProgress
-        || new RankingFunctions(terms, solver, invariants::get).holds(product);
+        || new RankingFunctions(
+                terms, condition -> isImpossible(condition, solver, 0.25), invariants::get)
+            .holds(product);
+  }
+
+  /** Asks the solver, for at most {@code share} of the time that is left. */
+  private boolean isImpossible(Term condition, Solver solver, double share) {
+    if (solver.deadline().hasPassed()) {
+      return condition.isZero();
+    }
+    Answer answer = solver.until(solver.deadline().share(share)).solve(terms, condition);
+    ranOutOfTime |= TimeLimit.ranOut(answer);
+    return answer instanceof Answer.Unsat;
   }
 
   private Map<CandidateInvariant, Term> failures(

@@ -1,8 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.product;
 
 import dev.soundcheck.ir.internal.StronglyConnected;
-import dev.soundcheck.verify.internal.engine.Solver;
-import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class RankingFunctions {
   private final Terms terms;
-  private final Solver solver;
+  private final Predicate<Term> isImpossible;
   private final Function<ProductNode, Term> invariant;
 
-  RankingFunctions(Terms terms, Solver solver, Function<ProductNode, Term> invariant) {
+  RankingFunctions(
+      Terms terms, Predicate<Term> isImpossible, Function<ProductNode, Term> invariant) {
     this.terms = terms;
-    this.solver = solver;
+    this.isImpossible = isImpossible;
     this.invariant = invariant;
   }
 
@@ -105,9 +105,8 @@ final class RankingFunctions {
   }
 
   private boolean never(ProductNode.Edge edge, Term condition) {
-    Term query = terms.all(List.of(invariant.apply(edge.from()), edge.guard(), condition));
-    return !solver.deadline().hasPassed()
-        && solver.until(solver.deadline().share(0.25)).solve(terms, query) instanceof Answer.Unsat;
+    return isImpossible.test(
+        terms.all(List.of(invariant.apply(edge.from()), edge.guard(), condition)));
   }
 
   private static List<ProductNode> successors(ProductNode node, List<ProductNode.Edge> edges) {

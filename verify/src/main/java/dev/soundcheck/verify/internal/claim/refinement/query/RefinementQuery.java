@@ -13,6 +13,7 @@ import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.encode.UndefSource;
 import dev.soundcheck.verify.internal.engine.Engines;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
@@ -41,6 +42,7 @@ public final class RefinementQuery {
   private final boolean twice;
   private int rounds = 1;
   private int covered;
+  private boolean ranOutOfTime;
 
   /** Both sides, encoded in one world. */
   private record Encoding(
@@ -100,8 +102,21 @@ public final class RefinementQuery {
     return covered;
   }
 
+  /** Returns whether a question whose answer could have completed a proof lacked time. */
+  public boolean ranOutOfTime() {
+    return ranOutOfTime;
+  }
+
   /** Searches first with no argument undef, which is cheaper and gives plainer witnesses. */
   public QueryResult check(Solver solver) {
+    return TimeLimit.within(
+        solver.deadline(),
+        terms,
+        () -> checkInStages(solver),
+        () -> new QueryResult.Unknown(TimeLimit.RAN_OUT));
+  }
+
+  private QueryResult checkInStages(Solver solver) {
     try {
       QueryResult plain = search(solver, encode(withoutUndef()), false);
       if (!(plain instanceof QueryResult.Proved proved)
@@ -131,6 +146,19 @@ public final class RefinementQuery {
         open.add(i);
       }
     }
+    return open.isEmpty()
+        ? open
+        : TimeLimit.within(
+            solver.deadline(),
+            terms,
+            () -> withoutSettled(open, solver),
+            () -> {
+              ranOutOfTime = true;
+              return open;
+            });
+  }
+
+  private Set<Integer> withoutSettled(Set<Integer> open, Solver solver) {
     try {
       Encoding encoding = encode(arguments);
       open.removeIf(
@@ -148,6 +176,10 @@ public final class RefinementQuery {
 
   /** Returns whether the premise and a defined source are known never to go together. */
   public boolean isVacuous(Solver solver) {
+    return TimeLimit.within(solver.deadline(), terms, () -> isNeverDefined(solver), () -> false);
+  }
+
+  private boolean isNeverDefined(Solver solver) {
     List<Argument> plain = withoutUndef();
     EncodedFunction side =
         EncodedFunction.encode(
@@ -304,6 +336,7 @@ public final class RefinementQuery {
       covered = Math.min(ours.rounds(), theirs.rounds());
       return new QueryResult.Unknown("some executions are longer than those covered");
     }
+    ranOutOfTime |= TimeLimit.ranOut(answer) && cut(encoding).isZero();
     return answer instanceof Answer.Unsat unsat
         ? new QueryResult.Proved(unsat.engine())
         : new QueryResult.Unknown(((Answer.Unknown) answer).reason());
@@ -321,7 +354,9 @@ public final class RefinementQuery {
             terms.not(escape(encoding)),
             guess(encoding),
             encoding.source().choosesPureCalls());
-    return game.play(solver, failures) instanceof Answer.Unsat;
+    Answer answer = game.play(solver, failures);
+    ranOutOfTime |= TimeLimit.ranOut(answer);
+    return answer instanceof Answer.Unsat;
   }
 
   private boolean mayEscapeFalsely(Encoding encoding) {

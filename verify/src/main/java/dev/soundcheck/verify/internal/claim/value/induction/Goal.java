@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Something to be shown of every execution: a statement, or a guess at a loop's invariant. */
 final class Goal {
+  /** What a candidate invariant has in place of a statement's index. */
+  static final int CANDIDATE = -1;
+
   private final Supplier<String> text;
   private final int statement;
   private final @Nullable Function<Frame, Term> broken;
@@ -29,11 +32,11 @@ final class Goal {
    * @param broken when it is false. It must not depend on the bits of a value that is poison.
    */
   static Goal guess(Supplier<String> text, Function<Frame, Term> broken) {
-    return new Goal(text, -1, broken);
+    return new Goal(text, CANDIDATE, broken);
   }
 
   boolean isStatement() {
-    return statement >= 0;
+    return statement != CANDIDATE;
   }
 
   int statement() {

@@ -5,13 +5,16 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
+import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.StateKey;
+import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.engine.Houdini;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.term.Dag;
@@ -33,6 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -65,8 +69,13 @@ public final class InductionProver {
     this.relevance = new ConeOfInfluence(main);
   }
 
-  /** A prover, and the indices of the statements that it may be asked about. */
-  public record Share(Set<Integer> statements, Supplier<InductionProver> prover) {}
+  /**
+   * The indices of some statements, and a prover for them.
+   *
+   * @param prover gives none if the function cannot be encoded by the deadline
+   */
+  public record Share(
+      Set<Integer> statements, Function<Deadline, Optional<InductionProver>> prover) {}
 
   /**
    * Shares out statements. Those whose subject reads an undef along several paths need a coarser
@@ -91,16 +100,47 @@ public final class InductionProver {
         many.cover(statements.get(i));
       }
     }
-    Function<Rereads, InductionProver> make =
-        rereads ->
-            new InductionProver(
-                new VcContext(scope, whole, statements, rereads, options.poisonInputs()));
+    BiFunction<Rereads, Deadline, Optional<InductionProver>> make =
+        (rereads, deadline) -> {
+          Terms terms = new Terms();
+          VcContext context =
+              new VcContext(terms, scope, whole, statements, rereads, options.poisonInputs());
+          return TimeLimit.within(
+              deadline, terms, () -> Optional.of(new InductionProver(context)), Optional::empty);
+        };
     return List.of(
-        new Share(linear, () -> make.apply(few)), new Share(others, () -> make.apply(many)));
+        new Share(linear, deadline -> make.apply(few, deadline)),
+        new Share(others, deadline -> make.apply(many, deadline)));
+  }
+
+  /** Returns whether every execution of a function is proved to have undefined behaviour. */
+  public static boolean isAlwaysUndefined(Scope scope, Options options, Solver solver) {
+    ViolationSearch runs = new ViolationSearch(scope, List.of(), options);
+    for (int i = 0; i < 6; i++) {
+      if (runs.guess(Set.of(), 400, solver.deadline()::hasPassed).defined()) {
+        return false;
+      }
+    }
+    try {
+      InductionProver prover =
+          shareOut(scope, List.of(), options).get(0).prover().apply(solver.deadline()).orElse(null);
+      if (prover == null) {
+        return false;
+      }
+      prover.prove(
+          Set.of(), Effort.WIDE, solver.until(solver.deadline().share(0.5)), Long.MAX_VALUE);
+      return prover.isAlwaysUndefined(solver);
+    } catch (TooLong | TooLarge e) {
+      return false;
+    }
   }
 
   /** Returns the statements that the closed forms settle with no solver. */
-  public Set<Integer> evident(Set<Integer> wanted) {
+  public Set<Integer> evident(Set<Integer> wanted, Deadline deadline) {
+    return TimeLimit.within(deadline, terms, () -> evident(wanted), Set::of);
+  }
+
+  private Set<Integer> evident(Set<Integer> wanted) {
     View view = new View(context, Effort.QUICK, goal -> false, key -> false, 0);
     Set<Integer> evident = new TreeSet<>(wanted);
     for (AssertionPoint point : main.points) {
@@ -120,6 +160,10 @@ public final class InductionProver {
    */
   public Map<Integer, String> prove(
       Set<Integer> wanted, Effort effort, Solver solver, long patience) {
+    if (solver.deadline().hasPassed()) {
+      undecided.addAll(wanted);
+      return Map.of();
+    }
     Set<Goal> candidates = new LinkedHashSet<>();
     wanted.forEach(index -> candidates.add(context.claims.get(index)));
     candidates.addAll(
@@ -128,6 +172,9 @@ public final class InductionProver {
             : effort == Effort.FOCUSED ? List.of() : context.guesses.plain());
     candidates.removeAll(proved);
     undecided.removeAll(wanted);
+    if (effort == Effort.WIDE) {
+      undecided.remove(Goal.CANDIDATE);
+    }
     Map<Integer, String> engines = new TreeMap<>();
     List<Stage> stages =
         Stage.of(main, candidates, effort == Effort.FOCUSED || effort == Effort.DEEP);
@@ -136,16 +183,22 @@ public final class InductionProver {
       Deadline deadline = solver.deadline().share(i == stages.size() - 1 ? 1 : 0.7);
       Houdini<Goal> houdini = new Houdini<>(terms, solver.until(deadline), patience);
       Continuation future = new Continuation(main, this::mustEnd, effort.looksFar());
+      Supplier<Set<Goal>> search =
+          () ->
+              stage.mutual()
+                  ? houdini.solve(
+                      stage.goals(),
+                      live -> failures(live, true, effort, future),
+                      live -> effort != Effort.DEEP || live.stream().anyMatch(Goal::isStatement))
+                  : houdini.sift(
+                      failures(new LinkedHashSet<>(stage.goals()), false, effort, future));
       Set<Goal> found =
-          stage.mutual()
-              ? houdini.solve(
-                  stage.goals(),
-                  live -> failures(live, true, effort, future),
-                  live -> effort != Effort.DEEP || live.stream().anyMatch(Goal::isStatement))
-              : houdini.sift(failures(new LinkedHashSet<>(stage.goals()), false, effort, future));
+          deadline.hasPassed() ? Set.of() : TimeLimit.within(deadline, terms, search, Set::of);
       proved.addAll(found);
       (deadline.hasPassed() ? stage.goals() : houdini.undecided())
-          .forEach(goal -> undecided.add(goal.statement()));
+          .stream()
+              .filter(goal -> !found.contains(goal))
+              .forEach(goal -> undecided.add(goal.statement()));
       String engine =
           context.scope.flow().hasCycle()
               ? "induction"
@@ -157,9 +210,9 @@ public final class InductionProver {
     return engines;
   }
 
-  /** Returns whether the last attempt at a statement failed only because the solver gave up. */
-  public boolean wasTooHard(int statement) {
-    return undecided.contains(statement);
+  /** Returns whether the last attempt at a statement, or at the invariants, lacked time. */
+  public boolean ranOutOfTime(int statement) {
+    return undecided.contains(statement) || undecided.contains(Goal.CANDIDATE);
   }
 
   /** Returns in how many first iterations of each loop a statement is known not to break. */
@@ -167,12 +220,15 @@ public final class InductionProver {
     return covered.getOrDefault(statement, 0);
   }
 
-  /** Returns whether every execution is undefined, as far as is quickly seen. */
+  /** Returns whether the goals proved so far show that every execution is undefined. */
   public boolean isAlwaysUndefined(Solver solver) {
-    Term goesOn = new Continuation(main, this::mustEnd, false).fromEntry();
-    return solver.solve(
-            terms, new View(context, Effort.QUICK, proved::contains, key -> true, 0).apply(goesOn))
-        instanceof Answer.Unsat;
+    View view = new View(context, Effort.QUICK, proved::contains, key -> true, 0);
+    Continuation continuation = new Continuation(main, this::mustEnd, false);
+    return TimeLimit.within(
+        solver.deadline(),
+        terms,
+        () -> solver.solve(terms, view.apply(continuation.fromEntry())) instanceof Answer.Unsat,
+        () -> false);
   }
 
   /**
@@ -183,6 +239,11 @@ public final class InductionProver {
    */
   public Set<Integer> unroll(
       Set<Integer> wanted, int iterations, Solver solver, Function<Lead, Set<Integer>> follow) {
+    return timed(wanted, solver, () -> checkUnrolled(wanted, iterations, solver, follow), Set.of());
+  }
+
+  private Set<Integer> checkUnrolled(
+      Set<Integer> wanted, int iterations, Solver solver, Function<Lead, Set<Integer>> follow) {
     Unrolling unrolling =
         unrollings.computeIfAbsent(iterations, count -> new Unrolling(context, count));
     Term goesOn = terms.or(unrolling.ends(), unrolling.beyond());
@@ -192,7 +253,7 @@ public final class InductionProver {
     Set<Integer> doubted = new HashSet<>();
     for (Term ending : new LinkedHashSet<>(List.of(unrolling.ends(), goesOn))) {
       while (!open.isEmpty()) {
-        Answer answer = solver.solve(terms, terms.and(terms.any(open.values()), ending));
+        Answer answer = solve(wanted, solver, terms.and(terms.any(open.values()), ending));
         if (answer instanceof Answer.Unknown) {
           return Set.of();
         }
@@ -209,7 +270,7 @@ public final class InductionProver {
     if (!unrolling.isCramped()) {
       open.keySet().forEach(index -> covered.merge(index, iterations, Math::max));
     }
-    if (open.isEmpty() || !(solver.solve(terms, unrolling.beyond()) instanceof Answer.Unsat)) {
+    if (open.isEmpty() || !(solve(wanted, solver, unrolling.beyond()) instanceof Answer.Unsat)) {
       return Set.of();
     }
     open.keySet().forEach(index -> proved.add(context.claims.get(index)));
@@ -223,11 +284,20 @@ public final class InductionProver {
    * @param ending whether to ask that every loop also ends within that limit
    */
   public Optional<Lead> suggest(int statement, long mostIterations, boolean ending, Solver solver) {
+    return timed(
+        Set.of(statement),
+        solver,
+        () -> findLead(statement, mostIterations, ending, solver),
+        Optional.empty());
+  }
+
+  private Optional<Lead> findLead(
+      int statement, long mostIterations, boolean ending, Solver solver) {
     Goal goal = context.claims.get(statement);
     View view = new View(context, Effort.DEEP, proved::contains, key -> true, mostIterations);
     Continuation future = new Continuation(main, region -> ending || mustEnd(region), true);
     Term failure = Objects.requireNonNull(failures(Set.of(goal), view, view, future).get(goal));
-    if (!(solver.solve(terms, failure) instanceof Answer.Sat sat)) {
+    if (!(solve(Set.of(statement), solver, failure) instanceof Answer.Sat sat)) {
       return Optional.empty();
     }
     // The iteration before took a back edge, so its answers are the ones to keep a loop going.
@@ -238,6 +308,26 @@ public final class InductionProver {
         .filter(input -> sat.model().holds(view.apply(input.reach())))
         .forEach(input -> answers.putIfAbsent(input.name(), input));
     return Optional.of(lead(sat.model(), answers.values(), view::apply));
+  }
+
+  /** Does work on statements within the solver's deadline, and notes if that was too short. */
+  private <T> T timed(Set<Integer> statements, Solver solver, Supplier<T> work, T nothing) {
+    return TimeLimit.within(
+        solver.deadline(),
+        terms,
+        work,
+        () -> {
+          undecided.addAll(statements);
+          return nothing;
+        });
+  }
+
+  private Answer solve(Set<Integer> statements, Solver solver, Term condition) {
+    Answer answer = solver.solve(terms, condition);
+    if (TimeLimit.ranOut(answer)) {
+      undecided.addAll(statements);
+    }
+    return answer;
   }
 
   private Map<Goal, Term> failures(

@@ -19,8 +19,8 @@ import java.util.function.Function;
 
 /** What all walks of one function, for one list of statements, share. */
 final class VcContext {
-  final Terms terms = new Terms();
-  final ClaimEncoder meaning = new ClaimEncoder(terms);
+  final Terms terms;
+  final ClaimEncoder meaning;
   final Scope scope;
   final Region whole;
   final List<Statement> statements;
@@ -48,11 +48,14 @@ final class VcContext {
   final Set<Term> counters = new HashSet<>();
 
   VcContext(
+      Terms terms,
       Scope scope,
       Region whole,
       List<Statement> statements,
       Rereads rereads,
       boolean poisonArguments) {
+    this.terms = terms;
+    this.meaning = new ClaimEncoder(terms);
     this.scope = scope;
     this.whole = whole;
     this.statements = statements;

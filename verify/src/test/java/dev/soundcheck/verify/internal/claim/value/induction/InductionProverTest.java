@@ -77,7 +77,7 @@ class InductionProverTest {
     for (InductionProver.Share share :
         InductionProver.shareOut(scope, statements, verifier.options())) {
       Set<Integer> open = new TreeSet<>(share.statements());
-      InductionProver prover = share.prover().get();
+      InductionProver prover = share.prover().apply(Solver.of(verifier).deadline()).orElseThrow();
       for (Effort effort :
           open.isEmpty() ? List.<Effort>of() : List.of(Effort.QUICK, Effort.WIDE, Effort.DEEP)) {
         proved.addAll(prover.prove(open, effort, Solver.of(verifier), Long.MAX_VALUE).keySet());
