@@ -4,6 +4,7 @@ import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.eval.Sampler;
 import dev.soundcheck.verify.internal.engine.preprocess.ConjunctPropagation;
+import dev.soundcheck.verify.internal.engine.preprocess.FloatAbstraction;
 import dev.soundcheck.verify.internal.engine.preprocess.NonlinearAbstraction;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
@@ -148,6 +149,13 @@ final class Portfolio {
   private Answer decide(Term condition) {
     Exhaustive exhaustive = new Exhaustive(condition);
     double cost = exhaustive.cost();
+    if (!FloatAbstraction.isBitVector(condition)) {
+      Answer answer =
+          cost <= CHEAP ? exhaustive.search(deadline) : sample(new Sampler(condition, seed + 1), 8);
+      return answer instanceof Answer.Unknown
+          ? FloatEngine.solve(terms, condition, this::solve)
+          : answer;
+    }
     boolean nonlinear = NonlinearAbstraction.isWorthwhile(condition);
     Term swept = nonlinear && cost > TRIVIAL ? SatSweeper.of(terms, condition, seed) : condition;
     if (!swept.equals(condition) && Dag.postOrder(swept).size() < Dag.postOrder(condition).size()) {

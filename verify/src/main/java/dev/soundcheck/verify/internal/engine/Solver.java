@@ -7,6 +7,7 @@ import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.engine.z3.Z3;
 import dev.soundcheck.verify.internal.engine.z3.Z3Engine;
+import dev.soundcheck.verify.internal.term.FloatBlaster;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -88,11 +89,15 @@ public final class Solver {
     Answer answer =
         switch (strategy) {
           case CHEAPEST -> new Portfolio(terms, z3, seed, deadline, refuted).solve(condition);
-          case Z3_ONLY -> z3.solve(terms, condition, deadline);
+          case Z3_ONLY -> byZ3(terms, condition);
           case EXHAUSTIVE_ONLY -> new Exhaustive(condition).search(deadline);
           case CROSS_CHECK -> crossCheck(terms, condition);
         };
     return confirmed(answer, condition);
+  }
+
+  private Answer byZ3(Terms terms, Term condition) {
+    return FloatEngine.solve(terms, condition, bits -> z3.solve(terms, bits, deadline));
   }
 
   private static Answer confirmed(Answer answer, Term condition) {
@@ -124,7 +129,7 @@ public final class Solver {
       }
     }
     return thorough && strategy != Strategy.EXHAUSTIVE_ONLY
-        ? z3.byBits(condition, bound, deadline.share(0.5))
+        ? z3.byBits(FloatBlaster.lower(terms, condition), bound, deadline.share(0.5))
         : new Answer.Unknown("no engine in use decides quantifiers");
   }
 
@@ -132,7 +137,7 @@ public final class Solver {
     Exhaustive exhaustive = new Exhaustive(condition);
     Answer first =
         exhaustive.cost() <= Portfolio.CHEAP ? exhaustive.search(deadline) : new Answer.Unknown("");
-    Answer second = z3.solve(terms, condition, deadline);
+    Answer second = byZ3(terms, condition);
     if (first instanceof Answer.Unknown || second instanceof Answer.Unknown) {
       return first instanceof Answer.Unknown ? second : first;
     }

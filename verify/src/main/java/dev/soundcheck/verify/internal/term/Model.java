@@ -48,7 +48,7 @@ public final class Model {
           term,
           operands.isEmpty()
               ? term.value()
-              : apply(term.op(), term.width(), term.low(), term.operand(0).width(), operands));
+              : apply(term.op(), term.width(), term.low(), term.operands(), operands));
     }
     return Objects.requireNonNull(values.get(root));
   }
@@ -56,9 +56,10 @@ public final class Model {
   /**
    * Applies an operator.
    *
-   * @param from the width of the first operand
+   * @param shapes terms as wide as the operands
    */
-  static BigInteger apply(Op op, int width, int low, int from, List<BigInteger> operands) {
+  static BigInteger apply(Op op, int width, int low, List<Term> shapes, List<BigInteger> operands) {
+    int from = shapes.get(0).width();
     BigInteger a = operands.get(0);
     BigInteger b = operands.get(operands.size() - 1);
     boolean byZero = b.signum() == 0;
@@ -95,9 +96,40 @@ public final class Model {
           case CTPOP -> BigInteger.valueOf(a.bitCount());
           case CTLZ -> BigInteger.valueOf(width - a.bitLength());
           case CTTZ -> BigInteger.valueOf(a.signum() == 0 ? width : a.getLowestSetBit());
+          case FADD,
+              FDIFF,
+              FMUL,
+              FDIV,
+              FREM,
+              FMA,
+              FSQRT,
+              FTRUNC,
+              FCEIL,
+              FROUND,
+              FROUND_EVEN,
+              FSCALE,
+              FCONVERT,
+              FROM_UNSIGNED,
+              TO_UNSIGNED ->
+              applyFloat(op, width, low, shapes, operands);
+          case UNINTERPRETED -> a.add(b.shiftRight(1)).add(BigInteger.valueOf(low));
           case CONSTANT, VARIABLE -> throw new IllegalArgumentException(op + " has no operands");
         };
     return Bits.wrap(result, width);
+  }
+
+  private static BigInteger applyFloat(
+      Op op, int width, int low, List<Term> shapes, List<BigInteger> operands) {
+    int last = operands.size() - 1;
+    HardwareFloats fast =
+        new HardwareFloats(op, width, low, shapes.get(0).width(), shapes.get(last).width());
+    return fast.isExact()
+        ? BigInteger.valueOf(
+            fast.apply(
+                operands.get(0).longValue(),
+                operands.get(Math.min(1, last)).longValue(),
+                operands.get(last).longValue()))
+        : FloatBlaster.evaluate(op, width, low, shapes, operands);
   }
 
   private static BigInteger bit(boolean value) {

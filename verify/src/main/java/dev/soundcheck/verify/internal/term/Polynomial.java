@@ -108,6 +108,12 @@ record Polynomial(int width, Map<List<Term>, BigInteger> coefficients) {
 
   @Override
   public int hashCode() {
-    return coefficients.hashCode();
+    int hash = width;
+    for (Map.Entry<List<Term>, BigInteger> entry : coefficients.entrySet()) {
+      // A plain sum would give x - y one hash for all variables that are equally far apart in age.
+      int mixed = (31 * entry.getKey().hashCode() + entry.getValue().hashCode()) * 0x9E3779B9;
+      hash += (mixed ^ (mixed >>> 15)) * 0x85EBCA6B;
+    }
+    return hash;
   }
 }

@@ -63,8 +63,8 @@ final class Simplifier {
   }
 
   private Term simplify(TermRequest node) {
-    Term result = fold(node);
-    if (result == null) {
+    Term result = node.op() == Op.UNINTERPRETED ? null : fold(node);
+    if (result == null && node.op().isBitVector()) {
       result =
           switch (node.op()) {
             case NOT, AND, OR, XOR, ITE -> logic.apply(node);
@@ -97,7 +97,7 @@ final class Simplifier {
       for (Term operand : operands) {
         values.add(operand.value());
       }
-      BigInteger value = Model.apply(node.op(), node.width(), node.low(), node.a().width(), values);
+      BigInteger value = Model.apply(node.op(), node.width(), node.low(), operands, values);
       return by(Simplification.FOLD_CONSTANTS, table.constant(node.width(), value));
     }
     Term choice = operands.get(open);

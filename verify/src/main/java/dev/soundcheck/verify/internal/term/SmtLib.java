@@ -10,6 +10,7 @@ import java.util.function.Function;
 
 /**
  * Writes conditions in SMT-LIB's logic of bit-vectors. A variable is named {@code v} and its id.
+ * Floating-point operators must first go through {@link FloatBlaster#lower}.
  */
 public final class SmtLib {
   private final StringBuilder text = new StringBuilder();
@@ -26,6 +27,13 @@ public final class SmtLib {
     SmtLib writer = new SmtLib();
     writer.write(condition, new HashSet<>(bound));
     return writer.text.toString();
+  }
+
+  /** Returns the least SMT-LIB logic that holds such an assertion. */
+  public static String logic(Term condition, Collection<Term> bound) {
+    boolean functions =
+        Dag.postOrder(condition).stream().anyMatch(term -> term.op() == Op.UNINTERPRETED);
+    return (bound.isEmpty() ? "QF_" : "") + (functions ? "UFBV" : "BV");
   }
 
   /** Returns what a variable is called. */
@@ -46,6 +54,11 @@ public final class SmtLib {
         }
       }
     }
+    order.stream()
+        .filter(term -> term.op() == Op.UNINTERPRETED)
+        .map(SmtLib::declaration)
+        .distinct()
+        .forEach(text::append);
     text.append(binders.isEmpty() ? "(assert\n" : "(assert (forall (" + binders + ")\n");
     int open = binders.isEmpty() ? 1 : 2;
     for (Term term : order) {
@@ -59,6 +72,18 @@ public final class SmtLib {
       }
     }
     text.append(reference(condition)).append(")".repeat(open)).append('\n');
+  }
+
+  private static String function(Term application) {
+    StringBuilder name = new StringBuilder("f" + application.low() + "_" + application.width());
+    application.operands().forEach(operand -> name.append('_').append(operand.width()));
+    return name.toString();
+  }
+
+  private static String declaration(Term application) {
+    StringBuilder out = new StringBuilder("(declare-fun " + function(application) + " (");
+    application.operands().forEach(operand -> out.append("(_ BitVec " + operand.width() + ")"));
+    return out.append(") (_ BitVec " + application.width() + "))\n").toString();
   }
 
   /** Terms of one bit have the sort Bool. */
@@ -101,7 +126,24 @@ public final class SmtLib {
       case ZEXT -> vectors("(_ zero_extend " + growth + ")", term);
       case SEXT -> vectors("(_ sign_extend " + growth + ")", term);
       case CTPOP, CTLZ, CTTZ -> sorted(term, count(term.op(), a));
+      case UNINTERPRETED -> sorted(term, vectors(function(term), term));
       case CONSTANT, VARIABLE -> reference(term);
+      case FADD,
+          FDIFF,
+          FMUL,
+          FDIV,
+          FREM,
+          FMA,
+          FSQRT,
+          FTRUNC,
+          FCEIL,
+          FROUND,
+          FROUND_EVEN,
+          FSCALE,
+          FCONVERT,
+          FROM_UNSIGNED,
+          TO_UNSIGNED ->
+          throw new IllegalArgumentException(term.op() + " must be blasted first");
     };
   }
 

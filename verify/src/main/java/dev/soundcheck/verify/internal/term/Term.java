@@ -46,7 +46,11 @@ public final class Term {
     return width;
   }
 
-  /** Returns the position of the lowest bit that an extract takes. */
+  /**
+   * Returns the operator's index: the lowest bit that an extract takes, the {@link FloatSort}s of a
+   * floating-point operator, the name of an uninterpreted function, or the exponent bits of a
+   * variable that holds a float.
+   */
   public int low() {
     return low;
   }

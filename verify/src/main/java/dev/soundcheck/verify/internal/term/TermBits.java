@@ -70,6 +70,23 @@ public record TermBits(BigInteger zeros, BigInteger ones) {
       case SEXT -> a.map(bits -> Bits.wrap(Bits.signed(bits, first.width()), width));
       case CTPOP, CTLZ, CTTZ -> atMost(BigInteger.valueOf(width), width);
       case SDIV, SREM, EQ, ULT, SLT, UMUL_OVERFLOW, SMUL_OVERFLOW, CONSTANT, VARIABLE -> NOTHING;
+      case FADD,
+          FDIFF,
+          FMUL,
+          FDIV,
+          FREM,
+          FMA,
+          FSQRT,
+          FTRUNC,
+          FCEIL,
+          FROUND,
+          FROUND_EVEN,
+          FSCALE,
+          FCONVERT,
+          FROM_UNSIGNED,
+          TO_UNSIGNED,
+          UNINTERPRETED ->
+          NOTHING;
     };
   }
 

@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 
 /** Holds one copy of each term. */
 final class TermTable {
-  private static final int NODES_PER_CHECK = 1 << 14;
+  private static final int NODES_PER_CHECK = 1 << 11;
 
   private final Map<TermRequest, Term> nodes = new HashMap<>();
   private final Map<BigInteger, Term> constants = new HashMap<>();
@@ -32,8 +32,8 @@ final class TermTable {
     return bools.get(value ? 1 : 0);
   }
 
-  Term variable(String name, int width) {
-    return new Term(size++, Op.VARIABLE, width, 0, List.of(), name, TermBits.NOTHING);
+  Term variable(String name, int width, int exponentBits) {
+    return new Term(size++, Op.VARIABLE, width, exponentBits, List.of(), name, TermBits.NOTHING);
   }
 
   Term constant(int width, BigInteger bits) {

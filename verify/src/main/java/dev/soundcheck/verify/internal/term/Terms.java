@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Terms {
   private final TermTable table;
   private final @Nullable Simplifier simplifier;
+  private final Map<FloatSort, FloatTerms> floats = new HashMap<>();
 
   /** Makes a factory that simplifies. */
   public Terms() {
@@ -38,7 +39,7 @@ public final class Terms {
 
   /**
    * Makes this factory ask {@code isLate} after every few thousand new terms, and throw {@link
-   * Abandoned} if it is. The factory must not be used after that.
+   * Abandoned} if it is. The terms made so far stay valid.
    */
   public Terms until(BooleanSupplier isLate) {
     table.until(isLate);
@@ -52,7 +53,22 @@ public final class Terms {
 
   /** Returns a new variable. */
   public Term variable(String name, int width) {
-    return table.variable(name, width);
+    return table.variable(name, width, 0);
+  }
+
+  /** Returns a new variable that holds a float. Only sampling heeds the format. */
+  public Term variable(String name, FloatSort sort) {
+    return table.variable(name, sort.width(), sort.exponentBits());
+  }
+
+  /** Returns the operations on floats of one format. */
+  public FloatTerms floats(FloatSort sort) {
+    return floats.computeIfAbsent(sort, unused -> new FloatTerms(this, sort));
+  }
+
+  /** Applies the uninterpreted function that has this number and these widths. */
+  public Term uninterpreted(int function, int width, List<Term> operands) {
+    return make(Op.UNINTERPRETED, width, function, List.copyOf(operands));
   }
 
   /** Returns {@code value} wrapped to {@code width} bits. */

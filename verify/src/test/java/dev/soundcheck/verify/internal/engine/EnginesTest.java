@@ -47,7 +47,8 @@ class EnginesTest {
   }
 
   static Stream<Op> operators() {
-    return Arrays.stream(Op.values()).filter(op -> op != Op.CONSTANT && op != Op.VARIABLE);
+    return Arrays.stream(Op.values())
+        .filter(op -> op.isBitVector() && op != Op.CONSTANT && op != Op.VARIABLE);
   }
 
   /** With its variables pinned, a term must be able to have its value, and no other. */

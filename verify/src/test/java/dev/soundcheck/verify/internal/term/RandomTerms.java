@@ -9,7 +9,9 @@ import java.util.Random;
 /** Seeded terms over a few variables, with the repeats and edge constants that rules look for. */
 public final class RandomTerms {
   private static final List<Op> OPS =
-      Arrays.stream(Op.values()).filter(op -> op != Op.CONSTANT && op != Op.VARIABLE).toList();
+      Arrays.stream(Op.values())
+          .filter(op -> op.isBitVector() && op != Op.CONSTANT && op != Op.VARIABLE)
+          .toList();
 
   private final Terms terms;
   private final Random random;

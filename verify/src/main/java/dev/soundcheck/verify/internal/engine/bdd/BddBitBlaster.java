@@ -52,7 +52,7 @@ final class BddBitBlaster {
       case CTPOP -> population(a);
       case CTLZ -> zeros(a, true);
       case CTTZ -> zeros(a, false);
-      case CONSTANT, VARIABLE -> throw new IllegalArgumentException(term.op() + " has no operands");
+      default -> throw new IllegalArgumentException(term.op() + " is no bit-vector operator");
     };
   }
 

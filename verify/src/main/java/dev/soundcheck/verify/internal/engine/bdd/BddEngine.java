@@ -44,13 +44,15 @@ public final class BddEngine {
   /**
    * Decides whether some values make {@code condition} hold for all values of {@code bound}.
    *
-   * @return nothing if that takes more than {@code budget} steps
+   * @return nothing if that takes more than {@code budget} steps, or an operator is not a
+   *     bit-vector one
    */
   public static Optional<Decision> decide(
       Terms terms, Term condition, Collection<Term> bound, long budget) {
     List<Term> postOrder = Dag.postOrder(condition);
     if (postOrder.stream().filter(term -> term.op() == Op.VARIABLE).mapToLong(Term::width).sum()
-        > MOST_LEVELS) {
+            > MOST_LEVELS
+        || !postOrder.stream().allMatch(term -> term.op().isBitVector())) {
       return Optional.empty();
     }
     try {

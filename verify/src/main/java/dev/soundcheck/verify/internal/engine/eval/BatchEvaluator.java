@@ -59,7 +59,7 @@ final class BatchEvaluator {
 
   static boolean supports(List<Term> order) {
     for (Term term : order) {
-      if (term.width() > Long.SIZE) {
+      if (!Kernels.handles(term)) {
         return false;
       }
     }

@@ -42,14 +42,18 @@ public final class Exhaustive {
 
   /** Returns about how many operators the whole search applies. */
   public double cost() {
-    double perInput = 0;
+    double perInput = hasUninterpreted() ? Double.POSITIVE_INFINITY : 0;
     for (Term term : order) {
       boolean scalar =
           term.op().isDivision() || (term.op().isShift() && !term.operand(1).isConstant());
-      perInput += scalar ? 10 : 1;
+      perInput += term.op().isBitVector() ? (scalar ? 10 : 1) : 40;
     }
     return Math.scalb(
         perInput * (BatchEvaluator.supports(order) ? 1 : WIDE_COST), (int) Math.min(bits, 1000));
+  }
+
+  private boolean hasUninterpreted() {
+    return order.stream().anyMatch(term -> term.op() == Op.UNINTERPRETED);
   }
 
   /** Searches every input. */
@@ -64,6 +68,9 @@ public final class Exhaustive {
   public Answer search(Deadline deadline, int part, int parts) {
     if (bits > 48) {
       return new Answer.Unknown(bits + " bits of input are too many to try");
+    }
+    if (hasUninterpreted()) {
+      return new Answer.Unknown("evaluation cannot try every value of a math function");
     }
     boolean narrow = BatchEvaluator.supports(order);
     int batchBits = narrow ? (int) Math.min(bits, BATCH_BITS) : 0;

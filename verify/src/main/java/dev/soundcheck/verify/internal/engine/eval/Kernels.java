@@ -1,8 +1,10 @@
 package dev.soundcheck.verify.internal.engine.eval;
 
 import dev.soundcheck.verify.internal.term.Bits;
+import dev.soundcheck.verify.internal.term.HardwareFloats;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
+import java.util.List;
 
 /**
  * Each operator as a loop over arrays of zero-extended values. A loop has a method to itself, since
@@ -33,7 +35,43 @@ final class Kernels {
       case SHL, LSHR, ASHR -> shift(term, out, a, b);
       case UDIV, UREM, SDIV, SREM, UMUL_OVERFLOW, SMUL_OVERFLOW, CTPOP, CTLZ, CTTZ ->
           each(term, out, a, b);
+      case FADD,
+          FDIFF,
+          FMUL,
+          FDIV,
+          FREM,
+          FMA,
+          FSQRT,
+          FTRUNC,
+          FCEIL,
+          FROUND,
+          FROUND_EVEN,
+          FSCALE,
+          FCONVERT,
+          FROM_UNSIGNED,
+          TO_UNSIGNED ->
+          floats(HardwareFloats.of(term), out, a, b, c);
+      case UNINTERPRETED ->
+          uninterpreted(term, out, a, List.of(a, b, c).get(term.operands().size() - 1));
       case CONSTANT, VARIABLE -> throw new IllegalArgumentException(term.op() + " has no operands");
+    }
+  }
+
+  /** Returns whether {@link #run} handles a term, whose operands it must handle too. */
+  static boolean handles(Term term) {
+    return term.width() <= Long.SIZE && (!term.op().isFloat() || HardwareFloats.of(term).isExact());
+  }
+
+  private static void floats(HardwareFloats operator, long[] out, long[] a, long[] b, long[] c) {
+    for (int i = 0; i < out.length; i++) {
+      out[i] = operator.apply(a[i], b[i], c[i]);
+    }
+  }
+
+  /** The function that {@link dev.soundcheck.verify.internal.term.Model} evaluates. */
+  private static void uninterpreted(Term term, long[] out, long[] first, long[] last) {
+    for (int i = 0; i < out.length; i++) {
+      out[i] = (first[i] + (last[i] >>> 1) + term.low()) & (-1L >>> -term.width());
     }
   }
 

@@ -43,7 +43,7 @@ public final class Z3Engine {
   /** Bit-blasts the condition, which must hold for all values of {@code bound}. */
   public Answer byBits(Term condition, List<Term> bound, Deadline deadline) {
     return ask(
-        bound.isEmpty() ? "QF_BV" : "BV",
+        SmtLib.logic(condition, bound),
         SmtLib.assertion(condition, bound),
         condition,
         "z3",
