@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
  * What is known of one value that follows a recurrence: after k back edges it is poison, or the
  * start plus k steps.
  *
- * <p>A flag says that whenever this value is not poison, that sum is exact in unbounded integers.
- * It belongs to the value, not to the recurrence: a twin with the same start and step but no flag
- * on its add goes on, and wraps, where this value has turned to poison.
+ * <p>A no-wrap flag says that, whenever the value is not poison, the sum is exact in unbounded
+ * integers. The flag belongs to the value, not to the recurrence: another value with the same start
+ * and step but no flag on its add wraps where this value becomes poison.
  *
- * <p>Where undef is involved, all this holds of each reading, with each step read afresh.
+ * <p>If undef is involved, these facts hold at each use of the value, and each use may see other
+ * steps.
  *
  * @param nuw the rule that gave the unsigned flag, if any has
  * @param nsw the rule that gave the signed flag, if any has
@@ -82,7 +83,7 @@ record AddRecFacts(
   }
 
   /** Keeps the flags, and their rules, that were found earlier for the same value. */
-  AddRecFacts keeping(AddRecFacts earlier) {
+  AddRecFacts withFlagsOf(AddRecFacts earlier) {
     return recurrence().equals(earlier.recurrence())
         ? new AddRecFacts(
             loop,
@@ -95,7 +96,7 @@ record AddRecFacts(
   }
 
   /** Returns the sums, as unbounded integers, of up to {@code count} steps. */
-  Span travel(BigInteger count, boolean signed) {
+  Span totalStep(BigInteger count, boolean signed) {
     return new Span(BigInteger.ZERO, count).times(step.range().bounds(signed));
   }
 
@@ -103,8 +104,8 @@ record AddRecFacts(
   Range rangeWithin(BigInteger count) {
     return start
         .range()
-        .add(travel(count, true).wrap(width()))
-        .intersect(start.range().add(travel(count, false).wrap(width())));
+        .add(totalStep(count, true).wrap(width()))
+        .intersect(start.range().add(totalStep(count, false).wrap(width())));
   }
 
   /** Returns the values that the flags allow. */
@@ -119,7 +120,7 @@ record AddRecFacts(
     return has(false) ? range.intersect(Range.allowedBy(Comparison.UGE, start.range())) : range;
   }
 
-  /** Returns the start's bits below the lowest that a step may have. */
+  /** Returns the known low bits of the start that no step can change. */
   KnownBits bits() {
     return BitTransfer.lowBits(start.bounds.bits(), step.bounds.bits().trailingZeros());
   }

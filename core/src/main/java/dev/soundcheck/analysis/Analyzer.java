@@ -72,15 +72,17 @@ public final class Analyzer {
   public FunctionAnalysis analyze(IrFunction function) {
     Validator.requireValid(function);
     Definitions definitions = new Definitions(function);
-    MustExecute certainty = new MustExecute(definitions);
-    Definedness definedness = new Definedness(definitions, certainty, undefArguments);
-    FunctionFacts knowledge = new FunctionFacts(definitions);
-    PhiCycleRanges cycles = new PhiCycleRanges(definitions, knowledge, phiCycleLimit, phiCycleRule);
-    VaryingStartProof neighbours = new VaryingStartProof(definedness, knowledge, varyingStartRule);
-    RecurrenceAnalysis recurrences = new RecurrenceAnalysis(definitions, knowledge, neighbours);
-    TripCounts trips = new TripCounts(definitions, definedness, knowledge);
-    new FactPropagation(definitions, certainty, definedness, knowledge, cycles, recurrences, trips)
+    MustExecute mustExecute = new MustExecute(definitions);
+    Definedness definedness = new Definedness(definitions, mustExecute, undefArguments);
+    FunctionFacts knownFacts = new FunctionFacts(definitions);
+    PhiCycleRanges cycles =
+        new PhiCycleRanges(definitions, knownFacts, phiCycleLimit, phiCycleRule);
+    VaryingStartProof neighbours = new VaryingStartProof(definedness, knownFacts, varyingStartRule);
+    RecurrenceAnalysis recurrences = new RecurrenceAnalysis(definitions, knownFacts, neighbours);
+    TripCounts trips = new TripCounts(definitions, definedness, knownFacts);
+    new FactPropagation(
+            definitions, mustExecute, definedness, knownFacts, cycles, recurrences, trips)
         .run();
-    return new FunctionAnalysis(definitions, definedness, knowledge);
+    return new FunctionAnalysis(definitions, definedness, knownFacts);
   }
 }

@@ -76,8 +76,9 @@ final class BitTransfer {
   }
 
   /**
-   * Carries grow with the operands, so a carry that the greatest operands lack never occurs, and
-   * one that the least have always does. A bit is known where both operands and the carry are.
+   * Carries are monotone in the operands: a carry that is absent for the greatest operands never
+   * occurs, and a carry that is present for the least operands always does. A bit of the sum is
+   * known where both operand bits and the carry are known.
    */
   private static KnownBits add(KnownBits a, KnownBits b, BigInteger carry) {
     BigInteger least = a.ones().add(b.ones()).add(carry);

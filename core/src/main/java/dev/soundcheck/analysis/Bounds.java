@@ -5,7 +5,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import java.util.List;
 
-/** A range and known bits that both hold of one value. */
+/** The reduced product of a range and known bits: both hold of one value. */
 record Bounds(Range range, KnownBits bits) {
   static Bounds unknown(int width) {
     return new Bounds(Range.full(width), KnownBits.unknown(width));
@@ -19,7 +19,7 @@ record Bounds(Range range, KnownBits bits) {
     return new Bounds(range, KnownBits.of(range));
   }
 
-  /** Returns the two, each sharpened by the other. */
+  /** Returns the range and the bits, each refined by the other. */
   static Bounds of(Range range, KnownBits bits) {
     Range narrowed = bits.narrow(range);
     KnownBits all = bits.intersect(KnownBits.of(narrowed));
@@ -53,7 +53,8 @@ record Bounds(Range range, KnownBits bits) {
   }
 
   /**
-   * Returns what both say. The range gives way only to a smaller one, so narrowing comes to rest.
+   * Returns the meet. The range is replaced only by a smaller range, so repeated narrowing
+   * terminates.
    */
   Bounds intersect(Bounds other) {
     if (other.range.contains(range) && other.bits.contains(bits)) {

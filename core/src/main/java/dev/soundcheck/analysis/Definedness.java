@@ -26,15 +26,15 @@ final class Definedness {
   private static final int MOST_SEARCHED = 32;
 
   private final Definitions definitions;
-  private final MustExecute certainty;
+  private final MustExecute mustExecute;
   private final Map<String, List<Instruction>> users = new HashMap<>();
   private final Set<String> mustNotBePoison = new HashSet<>();
   private final Set<String> undef;
   private final Set<String> poison;
 
-  Definedness(Definitions definitions, MustExecute certainty, boolean undefArguments) {
+  Definedness(Definitions definitions, MustExecute mustExecute, boolean undefArguments) {
     this.definitions = definitions;
-    this.certainty = certainty;
+    this.mustExecute = mustExecute;
     List<Definitions.Site> sites = definitions.sites();
     for (int i = sites.size() - 1; i >= 0; i--) {
       noteUses(sites.get(i));
@@ -56,11 +56,11 @@ final class Definedness {
   }
 
   /**
-   * Returns whether, in each iteration in which {@code value} is computed and is not poison, {@code
-   * other} of the same loop is too. Only then does what is known of the other bear on the value.
+   * Returns whether {@code other}, of the same loop, is computed and not poison in every iteration
+   * in which {@code value} is. Only then can facts about {@code other} be used for {@code value}.
    */
-  boolean vouchesFor(Register other, Register value) {
-    if (spreadsTo(other, value)) {
+  boolean impliesNotPoison(Register other, Register value) {
+    if (propagatesPoisonTo(other, value)) {
       return true;
     }
     Definitions.Site from = definitions.site(other).orElseThrow();
@@ -69,10 +69,10 @@ final class Definedness {
         from.block().equals(to.block())
             ? from.number() < to.number()
             : definitions.flow().dominates(from.block(), to.block());
-    return !mayBePoison(other) && (before || certainty.reaches(value, from));
+    return !mayBePoison(other) && (before || mustExecute.reaches(value, from));
   }
 
-  private boolean spreadsTo(Register source, Register value) {
+  private boolean propagatesPoisonTo(Register source, Register value) {
     Deque<Operand> work = new ArrayDeque<>(List.of(value));
     for (int searched = 0; searched < MOST_SEARCHED && !work.isEmpty(); searched++) {
       Instruction instruction = definitions.operation(work.remove()).orElse(null);
@@ -88,7 +88,10 @@ final class Definedness {
     return false;
   }
 
-  /** Users come before what they use, so a result's need not to be poison is known by now. */
+  /**
+   * Instructions are visited in reverse, so it is already known whether poison in this result is
+   * undefined behaviour.
+   */
   private void noteUses(Definitions.Site site) {
     Instruction instruction = site.instruction();
     for (int i = 0; i < instruction.operands().size(); i++) {
@@ -97,14 +100,17 @@ final class Definedness {
         boolean fatal =
             rejectsPoison(instruction, i)
                 || (mustNotBePoison.contains(instruction.name()) && passesPoison(instruction, i));
-        if (fatal && certainty.reaches(register, site)) {
+        if (fatal && mustExecute.reaches(register, site)) {
           mustNotBePoison.add(register.name());
         }
       }
     }
   }
 
-  /** Returns the registers that the sources reach, short of a freeze, noundef or {@code stops}. */
+  /**
+   * Propagates a taint from the sources along def-use edges, stopping at a freeze, at noundef and
+   * at {@code stops}.
+   */
   private Set<String> spread(
       boolean fromArguments, Predicate<Instruction> isSource, Set<String> stops) {
     Deque<String> work = new ArrayDeque<>();

@@ -34,7 +34,7 @@ final class Definitions {
   private final Map<String, Site> byName = new HashMap<>();
   private final Map<String, List<Site>> byBlock = new HashMap<>();
   private final List<Block> treeOrder = new ArrayList<>();
-  private final Map<String, List<String>> outermostLatches = new HashMap<>();
+  private final Map<String, List<String>> firstAndLastLatches = new HashMap<>();
 
   Definitions(IrFunction function) {
     loops = new LoopForest(function);
@@ -54,23 +54,25 @@ final class Definitions {
           .immediateDominator(block.label())
           .ifPresent(parent -> children.computeIfAbsent(parent, p -> new ArrayList<>()).add(block));
     }
-    Map<String, Integer> places = new HashMap<>();
+    Map<String, Integer> preorderIndex = new HashMap<>();
     Deque<Block> work = new ArrayDeque<>(List.of(function.entry()));
     while (!work.isEmpty()) {
       Block block = work.pop();
-      places.put(block.label(), treeOrder.size());
+      preorderIndex.put(block.label(), treeOrder.size());
       treeOrder.add(block);
       List<Block> below = children.getOrDefault(block.label(), List.of());
       for (int i = below.size() - 1; i >= 0; i--) {
         work.push(below.get(i));
       }
     }
-    Comparator<String> byPlace = Comparator.comparing(label -> places.getOrDefault(label, 0));
+    Comparator<String> byPreorder =
+        Comparator.comparing(label -> preorderIndex.getOrDefault(label, 0));
     for (Loop loop : loops.loops()) {
-      outermostLatches.put(
+      firstAndLastLatches.put(
           loop.header(),
           List.of(
-              Collections.min(loop.latches(), byPlace), Collections.max(loop.latches(), byPlace)));
+              Collections.min(loop.latches(), byPreorder),
+              Collections.max(loop.latches(), byPreorder)));
     }
   }
 
@@ -121,9 +123,9 @@ final class Definitions {
   }
 
   /**
-   * Returns the instruction that computes a scalar integer from nothing but scalar integers. A
-   * field of an overflow intrinsic is given as the plain operation, or as the intrinsic for the
-   * bit.
+   * Returns the instruction that defines {@code operand}, if its result and operands are all scalar
+   * integers. For an {@code extractvalue} of an overflow intrinsic, returns the plain operation for
+   * field 0 and the intrinsic itself for the overflow bit.
    */
   Optional<Instruction> operation(Operand operand) {
     Instruction instruction = site(operand).map(Site::instruction).orElse(null);
@@ -161,11 +163,12 @@ final class Definitions {
   }
 
   /**
-   * Returns whether each iteration that takes a back edge passes {@code block} of the loop. A
-   * subtree is a run of the preorder, so the first and the last latch in it stand for them all.
+   * Returns whether {@code block} dominates every latch of the loop. A subtree of the dominator
+   * tree is contiguous in preorder, so it is enough to check the first and the last latch in
+   * preorder.
    */
   boolean dominatesLatches(String block, Loop loop) {
-    return outermostLatches.getOrDefault(loop.header(), loop.latches()).stream()
+    return firstAndLastLatches.getOrDefault(loop.header(), loop.latches()).stream()
         .allMatch(latch -> flow().dominates(block, latch));
   }
 }

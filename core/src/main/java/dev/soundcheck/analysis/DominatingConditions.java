@@ -13,30 +13,30 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What holds at one place, given the branches and assumes that dominate it. Conditions are added on
- * the way down the dominator tree, and taken back on the way up.
+ * The facts implied by the branches and assumes that dominate a program point, in a scoped table.
+ * Conditions are pushed on the way down the dominator tree, and popped on the way up.
  *
  * <p>A condition is still about the register's present value: had the register been defined again
  * since, some path would lead here without passing the condition.
  */
 final class DominatingConditions {
-  /** How many operations are undone to pass a condition on to their operands. */
+  /** Through how many operations a condition is propagated backwards to their operands. */
   private static final int DEEPEST = 3;
 
-  /** A place to come back to. */
+  /** A state of the table, to be restored later. */
   record Mark(int changes, boolean dead) {}
 
   private record Change(String name, @Nullable Bounds before) {}
 
   private final Definitions definitions;
-  private final FunctionFacts knowledge;
+  private final FunctionFacts knownFacts;
   private final Map<String, Bounds> local = new HashMap<>();
   private final List<Change> changes = new ArrayList<>();
   private boolean dead;
 
-  DominatingConditions(Definitions definitions, FunctionFacts knowledge) {
+  DominatingConditions(Definitions definitions, FunctionFacts knownFacts) {
     this.definitions = definitions;
-    this.knowledge = knowledge;
+    this.knownFacts = knownFacts;
   }
 
   Mark mark() {
@@ -60,12 +60,15 @@ final class DominatingConditions {
     if (dead) {
       return Bounds.empty(operand.type().width());
     }
-    Bounds known = knowledge.everywhere(operand);
+    Bounds known = knownFacts.boundsOf(operand);
     Bounds here = operand instanceof Register register ? local.get(register.name()) : null;
     return here == null ? known : known.intersect(here);
   }
 
-  /** Also works the operand out again, as more may be known of its own operands here. */
+  /**
+   * Like {@link #of}, but also reapplies the defining operation's transfer function, because the
+   * conditions may have narrowed that operation's operands.
+   */
   Bounds recomputed(Operand operand) {
     Bounds known = of(operand);
     return definitions

@@ -17,49 +17,50 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Walks down the dominator tree, applying every rule to each value. What comes round a back edge is
- * taken from the walk before. The number of walks is limited, so the time is linear.
+ * A forward dataflow analysis that visits the dominator tree in preorder and applies every rule to
+ * each value. Facts on a back edge come from the previous pass. The number of passes is bounded, so
+ * the time is linear.
  */
 final class FactPropagation {
-  private static final int MOST_WALKS = 6;
+  private static final int MAX_PASSES = 6;
 
-  private record Open(String block, DominatingConditions.Mark end) {}
+  private record Ancestor(String block, DominatingConditions.Mark end) {}
 
-  private record Input(Instruction phi, int index) {}
+  private record PhiInput(Instruction phi, int index) {}
 
   private final Definitions definitions;
-  private final MustExecute certainty;
+  private final MustExecute mustExecute;
   private final Definedness definedness;
-  private final FunctionFacts knowledge;
+  private final FunctionFacts knownFacts;
   private final PhiCycleRanges cycles;
   private final RecurrenceAnalysis recurrences;
   private final TripCounts trips;
   private final DominatingConditions context;
   private final Map<String, Map<String, List<KnownComparison>>> conditions = new HashMap<>();
-  private final Map<Loop.Edge, List<Input>> inputs = new HashMap<>();
+  private final Map<Loop.Edge, List<PhiInput>> inputs = new HashMap<>();
 
   FactPropagation(
       Definitions definitions,
-      MustExecute certainty,
+      MustExecute mustExecute,
       Definedness definedness,
-      FunctionFacts knowledge,
+      FunctionFacts knownFacts,
       PhiCycleRanges cycles,
       RecurrenceAnalysis recurrences,
       TripCounts trips) {
     this.definitions = definitions;
-    this.certainty = certainty;
+    this.mustExecute = mustExecute;
     this.definedness = definedness;
-    this.knowledge = knowledge;
+    this.knownFacts = knownFacts;
     this.cycles = cycles;
     this.recurrences = recurrences;
     this.trips = trips;
-    this.context = new DominatingConditions(definitions, knowledge);
+    this.context = new DominatingConditions(definitions, knownFacts);
     for (Block block : definitions.treeOrder()) {
       conditions.put(block.label(), KnownComparison.ofEdges(definitions, block.terminator()));
       for (Instruction phi : block.phis()) {
         for (int i = 0; i < phi.operands().size() && Definitions.isInteger(phi.result()); i++) {
           Loop.Edge edge = new Loop.Edge(phi.labels().get(i), block.label());
-          inputs.computeIfAbsent(edge, e -> new ArrayList<>()).add(new Input(phi, i));
+          inputs.computeIfAbsent(edge, e -> new ArrayList<>()).add(new PhiInput(phi, i));
         }
       }
     }
@@ -72,10 +73,10 @@ final class FactPropagation {
     for (Definitions.Site site : definitions.sites()) {
       declare(site.instruction().result(), site.instruction().resultAttributes());
     }
-    int walks = 0;
+    int passes = 0;
     do {
       walk();
-    } while (++walks < MOST_WALKS && knowledge.takeChanged());
+    } while (++passes < MAX_PASSES && knownFacts.takeChanged());
   }
 
   private void declare(Register register, List<ValueAttributes> promises) {
@@ -83,29 +84,29 @@ final class FactPropagation {
       if (Definitions.isInteger(register) && !attributes.ranges().isEmpty()) {
         int width = register.type().width();
         List<Range> ranges = attributes.ranges().stream().map(r -> Range.of(width, r)).toList();
-        knowledge.narrow(register, Range.union(width, ranges), Inference.DECLARED);
+        knownFacts.narrow(register, Range.union(width, ranges), Inference.DECLARED);
       }
     }
   }
 
   private void walk() {
-    cycles.startWalk();
+    cycles.startPass();
     DominatingConditions.Mark empty = context.mark();
-    Deque<Open> open = new ArrayDeque<>();
+    Deque<Ancestor> ancestors = new ArrayDeque<>();
     for (Block block : definitions.treeOrder()) {
       String label = block.label();
       String parent = definitions.flow().immediateDominator(label).orElse(null);
       if (parent != null) {
-        while (!open.element().block().equals(parent)) {
-          open.pop();
+        while (!ancestors.element().block().equals(parent)) {
+          ancestors.pop();
         }
-        context.restore(open.element().end());
-        if (isOnlyWayIn(parent, label)) {
+        context.restore(ancestors.element().end());
+        if (edgeDominates(parent, label)) {
           context.add(edgesFrom(parent).getOrDefault(label, List.of()));
         }
       }
       definitions.sites(label).forEach(this::visit);
-      open.push(new Open(label, context.mark()));
+      ancestors.push(new Ancestor(label, context.mark()));
       leave(block);
     }
     context.restore(empty);
@@ -115,7 +116,7 @@ final class FactPropagation {
     return conditions.getOrDefault(block, Map.of());
   }
 
-  private boolean isOnlyWayIn(String from, String to) {
+  private boolean edgeDominates(String from, String to) {
     ControlFlow flow = definitions.flow();
     return flow.predecessors(to).stream().allMatch(p -> p.equals(from) || flow.dominates(to, p));
   }
@@ -128,12 +129,12 @@ final class FactPropagation {
     } else if (!Definitions.isInteger(result)) {
       return;
     } else if (context.isDead()) {
-      knowledge.narrow(result, Range.empty(result.type().width()), Inference.UNREACHABLE);
+      knownFacts.narrow(result, Range.empty(result.type().width()), Inference.UNREACHABLE);
     } else if (instruction.opcode() == Opcode.PHI) {
       phi(site);
     } else if (instruction.opcode() == Opcode.FREEZE) {
       if (!definedness.mayBePoison(instruction.operand(0))) {
-        knowledge.narrow(result, context.of(instruction.operand(0)), Inference.OPERANDS);
+        knownFacts.narrow(result, context.of(instruction.operand(0)), Inference.OPERANDS);
       }
     } else {
       definitions.operation(result).ifPresent(operation -> compute(site, operation));
@@ -144,8 +145,8 @@ final class FactPropagation {
     context.add(
         KnownComparison.given(definitions, site.instruction().operand(0), true),
         (register, bounds) -> {
-          if (certainty.reaches(register, site)) {
-            knowledge.assume(register, bounds);
+          if (mustExecute.reaches(register, site)) {
+            knownFacts.assume(register, bounds);
           }
         });
   }
@@ -155,10 +156,10 @@ final class FactPropagation {
     cycles.applyUnion(phi);
     List<Bounds> incoming = new ArrayList<>();
     for (int i = 0; i < phi.operands().size(); i++) {
-      incoming.add(knowledge.operand(phi, i));
+      incoming.add(knownFacts.operand(phi, i));
     }
     recurrences.visitPhi(site, context);
-    knowledge.narrow(phi.result(), Bounds.union(phi.type().width(), incoming), Inference.INCOMING);
+    knownFacts.narrow(phi.result(), Bounds.union(phi.type().width(), incoming), Inference.INCOMING);
     cycles.applyMonotone(phi);
   }
 
@@ -168,7 +169,7 @@ final class FactPropagation {
     for (Operand operand : operation.operands()) {
       operands.add(context.of(operand));
     }
-    // A select may see one reading of undef in its condition and another in its arm.
+    // The condition refines the arms only without undef, whose uses may differ.
     if (operation.opcode() == Opcode.SELECT && !definedness.mayBeUndef(operation.operand(0))) {
       for (int arm = 1; arm <= 2; arm++) {
         DominatingConditions.Mark before = context.mark();
@@ -177,8 +178,8 @@ final class FactPropagation {
         context.restore(before);
       }
     }
-    knowledge.setOperands(result, operands);
-    knowledge.narrow(result, Bounds.after(operation, operands), Inference.OPERANDS);
+    knownFacts.setOperands(result, operands);
+    knownFacts.narrow(result, Bounds.after(operation, operands), Inference.OPERANDS);
     recurrences.visitOperation(site, operation, operands);
   }
 
@@ -186,16 +187,16 @@ final class FactPropagation {
     Map<String, List<KnownComparison>> edges = edgesFrom(block.label());
     trips.visit(block, edges, context);
     for (Map.Entry<String, List<KnownComparison>> edge : edges.entrySet()) {
-      List<Input> taken = inputs.get(new Loop.Edge(block.label(), edge.getKey()));
+      List<PhiInput> taken = inputs.get(new Loop.Edge(block.label(), edge.getKey()));
       if (taken == null) {
         continue;
       }
       boolean back = definitions.flow().dominates(edge.getKey(), block.label());
       DominatingConditions.Mark before = context.mark();
       context.add(edge.getValue());
-      for (Input input : taken) {
+      for (PhiInput input : taken) {
         Instruction phi = input.phi();
-        knowledge.narrowEdge(
+        knownFacts.narrowEdge(
             phi,
             input.index(),
             context.recomputed(phi.operand(input.index())),

@@ -18,12 +18,12 @@ import java.util.Optional;
 public final class FunctionAnalysis {
   private final Definitions definitions;
   private final Definedness definedness;
-  private final FunctionFacts knowledge;
+  private final FunctionFacts knownFacts;
 
-  FunctionAnalysis(Definitions definitions, Definedness definedness, FunctionFacts knowledge) {
+  FunctionAnalysis(Definitions definitions, Definedness definedness, FunctionFacts knownFacts) {
     this.definitions = definitions;
     this.definedness = definedness;
-    this.knowledge = knowledge;
+    this.knownFacts = knownFacts;
   }
 
   /**
@@ -60,7 +60,7 @@ public final class FunctionAnalysis {
 
   /** Returns the recurrence that a register follows. One that may be undef follows none. */
   public Optional<Recurrence> recurrence(Register register) {
-    return stableAffine(register).map(AddRecFacts::recurrence);
+    return undefFreeAddRec(register).map(AddRecFacts::recurrence);
   }
 
   /** Returns whether a register is known not to wrap, in the sense of {@link Fact.NoWrap}. */
@@ -70,12 +70,12 @@ public final class FunctionAnalysis {
 
   /** Returns a bound on the back edges taken in one entry to the loop with this header. */
   public Optional<BigInteger> maxBackedges(String header) {
-    return knowledge.maxBackedges(header);
+    return knownFacts.maxBackedges(header);
   }
 
   /** Returns the back edges that the loop with this header has taken when a branch leaves it. */
   public Optional<Invariant> exactBackedges(String header) {
-    return knowledge.exactBackedges(header);
+    return knownFacts.exactBackedges(header);
   }
 
   /**
@@ -105,7 +105,7 @@ public final class FunctionAnalysis {
       throw new IllegalArgumentException(
           operand + " is " + operand.type() + ", not an integer or a vector of integers");
     }
-    return knowledge.everywhere(operand);
+    return knownFacts.boundsOf(operand);
   }
 
   private void addFacts(Register register, List<Fact> facts) {
@@ -113,25 +113,25 @@ public final class FunctionAnalysis {
     if (!Definitions.isInteger(register)) {
       return;
     }
-    Bounds bounds = knowledge.everywhere(register);
+    Bounds bounds = knownFacts.boundsOf(register);
     if (!bounds.range().isFull()) {
-      facts.add(new Fact.InRange(name, bounds.range(), knowledge.rangeRule(name)));
+      facts.add(new Fact.InRange(name, bounds.range(), knownFacts.rangeRule(name)));
     }
     if (bounds.isEmpty()) {
       return;
     }
     if (!bounds.bits().equals(KnownBits.of(bounds.range()))) {
-      facts.add(new Fact.HasBits(name, bounds.bits(), knowledge.bitsRule(name)));
+      facts.add(new Fact.HasBits(name, bounds.bits(), knownFacts.bitsRule(name)));
     }
-    stableAffine(register)
+    undefFreeAddRec(register)
         .ifPresent(a -> facts.add(new Fact.Recurs(name, a.recurrence(), a.rule())));
     for (boolean signed : new boolean[] {false, true}) {
       noWrap(register, signed).ifPresent(rule -> facts.add(new Fact.NoWrap(name, signed, rule)));
     }
   }
 
-  private Optional<AddRecFacts> stableAffine(Register register) {
-    return knowledge.affine(register).filter(affine -> !mayBeUndef(register));
+  private Optional<AddRecFacts> undefFreeAddRec(Register register) {
+    return knownFacts.addRec(register).filter(addRec -> !mayBeUndef(register));
   }
 
   /**
@@ -139,16 +139,16 @@ public final class FunctionAnalysis {
    * up if it is nuw, but a signed difference might not fit.
    */
   private Optional<Inference> noWrap(Register register, boolean signed) {
-    return stableAffine(register)
+    return undefFreeAddRec(register)
         .filter(
-            affine -> {
+            addRec -> {
               String block = definitions.block(register);
-              return definitions.loops().loopOf(block).equals(Optional.of(affine.loop()))
+              return definitions.loops().loopOf(block).equals(Optional.of(addRec.loop()))
                   && (!signed
-                      || definitions.dominatesLatches(block, affine.loop())
+                      || definitions.dominatesLatches(block, addRec.loop())
                       || differencesFit(range(register)));
             })
-        .flatMap(affine -> affine.flag(signed));
+        .flatMap(addRec -> addRec.flag(signed));
   }
 
   private static boolean differencesFit(Range range) {

@@ -15,11 +15,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What has been found so far that holds throughout a function. It starts from nothing, and only
- * true statements are added, so the analysis may stop at any time.
+ * The facts found so far that hold throughout a function. The table starts empty and only true
+ * facts are added, so the analysis is sound whenever it stops.
  */
 final class FunctionFacts {
-  /** What a phi's edge brings, and what the phi itself holds when that edge is taken. */
+  /**
+   * The bounds of a phi's incoming value on one edge, and of the phi itself when that edge is
+   * taken.
+   */
   record Edge(Bounds incoming, Bounds carried) {}
 
   private final Definitions definitions;
@@ -29,7 +32,7 @@ final class FunctionFacts {
   private final Map<String, Range> assumed = new HashMap<>();
   private final Map<String, Edge[]> edges = new HashMap<>();
   private final Map<String, List<Bounds>> operands = new HashMap<>();
-  private final Map<String, AddRecFacts> affines = new HashMap<>();
+  private final Map<String, AddRecFacts> addRecs = new HashMap<>();
   private final Map<String, BigInteger> maxBackedges = new HashMap<>();
   private final Map<String, Invariant> exactBackedges = new HashMap<>();
   private boolean changed;
@@ -45,7 +48,7 @@ final class FunctionFacts {
     return result;
   }
 
-  Bounds everywhere(Operand operand) {
+  Bounds boundsOf(Operand operand) {
     int width = operand.type().width();
     if (operand instanceof Register register) {
       Bounds known = bounds.get(register.name());
@@ -64,14 +67,16 @@ final class FunctionFacts {
   }
 
   void narrow(Register register, Range range, Inference rule) {
-    if (!range.contains(everywhere(register).range())) {
+    if (!range.contains(boundsOf(register).range())) {
       narrow(register, Bounds.of(range), rule);
     }
   }
 
-  /** Trimming a range to these bits leaves the credit for the range with its rule. */
+  /**
+   * Adds known bits. If they also trim the range, the range stays attributed to its earlier rule.
+   */
   void narrow(Register register, KnownBits bits, Inference rule) {
-    if (bits.contains(everywhere(register).bits())) {
+    if (bits.contains(boundsOf(register).bits())) {
       return;
     }
     Inference credited = rangeRules.get(register.name());
@@ -82,7 +87,7 @@ final class FunctionFacts {
   }
 
   void narrow(Register register, Bounds found, Inference rule) {
-    Bounds old = everywhere(register);
+    Bounds old = boundsOf(register);
     Bounds now = old.intersect(found);
     if (now.equals(old)) {
       return;
@@ -105,7 +110,7 @@ final class FunctionFacts {
     return bitsRules.getOrDefault(name, Inference.KNOWN_BITS);
   }
 
-  /** Records what an assume says of a register that is certain to reach it. */
+  /** Records a fact from an assume that must execute once the register is defined. */
   void assume(Register register, Bounds found) {
     assumed.merge(register.name(), found.range(), Range::intersect);
     narrow(register, found, Inference.ASSUME);
@@ -123,7 +128,7 @@ final class FunctionFacts {
     }
     Bounds none = Bounds.empty(phi.type().width());
     return definitions.flow().isReachable(phi.labels().get(index))
-        ? new Edge(everywhere(phi.operand(index)), everywhere(phi.result()))
+        ? new Edge(boundsOf(phi.operand(index)), boundsOf(phi.result()))
         : new Edge(none, none);
   }
 
@@ -143,21 +148,21 @@ final class FunctionFacts {
       return edge(instruction, index).incoming();
     }
     List<Bounds> known = operands.get(instruction.name());
-    return known == null ? everywhere(instruction.operand(index)) : known.get(index);
+    return known == null ? boundsOf(instruction.operand(index)) : known.get(index);
   }
 
   void setOperands(Register result, List<Bounds> found) {
     changed |= !found.equals(operands.put(result.name(), found));
   }
 
-  Optional<AddRecFacts> affine(Operand operand) {
+  Optional<AddRecFacts> addRec(Operand operand) {
     return operand instanceof Register register
-        ? Optional.ofNullable(affines.get(register.name()))
+        ? Optional.ofNullable(addRecs.get(register.name()))
         : Optional.empty();
   }
 
-  void setAffine(Register register, AddRecFacts affine) {
-    changed |= !affine.equals(affines.put(register.name(), affine));
+  void setAddRec(Register register, AddRecFacts addRec) {
+    changed |= !addRec.equals(addRecs.put(register.name(), addRec));
   }
 
   Optional<BigInteger> maxBackedges(String header) {

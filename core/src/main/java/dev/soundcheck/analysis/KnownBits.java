@@ -135,7 +135,7 @@ public final class KnownBits {
       return range;
     }
     BigInteger first = atLeast(range.lower());
-    // Complementing reverses the order, so the last member is found as a first one.
+    // Complementing reverses the order: the last member is the first among the complements.
     BigInteger last = not().atLeast(range.lower().add(range.size()).negate()).not();
     return Range.between(width, first, last);
   }
@@ -151,8 +151,8 @@ public final class KnownBits {
     if (wrong < 0) {
       return bound;
     }
-    // Some clear bit at or above the highest wrong one must be set; the lowest that may be, is.
-    // If none may be, the carry goes past the width.
+    // Set the lowest settable clear bit at or above the highest mismatching bit. If there is no
+    // such bit, the carry goes past the width.
     BigInteger blocked = bound.or(zeros).or(ONE.shiftLeft(wrong).subtract(ONE));
     int raised = Range.wrap(width, blocked).not().getLowestSetBit();
     return bound.shiftRight(raised).add(ONE).shiftLeft(raised).or(ones);

@@ -23,9 +23,9 @@ record KnownComparison(Comparison comparison, Operand left, Operand right) {
   }
 
   /**
-   * Returns, for each successor, what holds on the way to it. To branch on poison is undefined, and
-   * so is to branch on a condition that undef could turn either way. These therefore hold at every
-   * use of their operands.
+   * Returns the comparisons that hold on the edge to each successor. Branching on poison is
+   * undefined behaviour, as is branching on a condition whose value depends on undef, so the
+   * comparisons hold at every use of their operands.
    */
   static Map<String, List<KnownComparison>> ofEdges(
       Definitions definitions, Instruction terminator) {
@@ -57,7 +57,9 @@ record KnownComparison(Comparison comparison, Operand left, Operand right) {
     return edges;
   }
 
-  /** Returns what follows from the i1 {@code condition} being {@code truth}, that itself first. */
+  /**
+   * Returns the equation {@code condition == truth}, followed by the comparisons that it implies.
+   */
   static List<KnownComparison> given(Definitions definitions, Operand condition, boolean truth) {
     List<KnownComparison> found = new ArrayList<>(List.of(is(condition, truth)));
     for (int i = 0; i < found.size() && found.size() < MOST; i++) {
@@ -68,13 +70,13 @@ record KnownComparison(Comparison comparison, Operand left, Operand right) {
           && value.isPresent()) {
         definitions
             .operation(next.left)
-            .ifPresent(source -> found.addAll(causes(source, value.get().signum() != 0)));
+            .ifPresent(source -> found.addAll(implied(source, value.get().signum() != 0)));
       }
     }
     return found;
   }
 
-  private static List<KnownComparison> causes(Instruction source, boolean truth) {
+  private static List<KnownComparison> implied(Instruction source, boolean truth) {
     List<Operand> operands = source.operands();
     Operand first = operands.get(0);
     return switch (source.opcode()) {

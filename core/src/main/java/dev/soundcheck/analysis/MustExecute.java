@@ -8,9 +8,10 @@ import java.util.List;
 /**
  * Says which instructions are certain to run once another has.
  *
- * <p>Each instruction points to the next that is certain to follow it, which makes a forest. No
- * pointer passes a call that may not return or an edge that closes a cycle, so nothing on the way
- * runs twice, and registers still hold the values that they had.
+ * <p>Each instruction points to the next instruction that must execute after it. These pointers
+ * form a forest, like a post-dominator tree, which is numbered in preorder for constant-time
+ * queries. No pointer crosses a call that may not return or a back edge, so no instruction on the
+ * way runs twice and registers keep their values.
  */
 final class MustExecute {
   private static final int NONE = -1;

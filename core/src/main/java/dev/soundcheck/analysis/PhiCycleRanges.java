@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Bounds the phis of a strongly connected component by what enters it. */
 final class PhiCycleRanges {
-  /** A component, and what was found for its phis in the present walk. */
+  /** A strongly connected component, and the bounds found for its phis in the current pass. */
   private static final class Cycle {
     final List<Instruction> members;
     final Set<Operand> results = new HashSet<>();
@@ -38,22 +38,22 @@ final class PhiCycleRanges {
   }
 
   private final Definitions definitions;
-  private final FunctionFacts knowledge;
+  private final FunctionFacts knownFacts;
   private final int limit;
   private final PhiCycleRule rule;
   private final Map<String, Cycle> ofPhis;
   private final Map<String, Cycle> withSteps;
 
-  PhiCycleRanges(Definitions definitions, FunctionFacts knowledge, int limit, PhiCycleRule rule) {
+  PhiCycleRanges(Definitions definitions, FunctionFacts knownFacts, int limit, PhiCycleRule rule) {
     this.definitions = definitions;
-    this.knowledge = knowledge;
+    this.knownFacts = knownFacts;
     this.limit = limit;
     this.rule = rule;
     ofPhis = find(EnumSet.of(Opcode.PHI));
     withSteps = find(EnumSet.of(Opcode.PHI, Opcode.SELECT, Opcode.ADD, Opcode.SUB));
   }
 
-  void startWalk() {
+  void startPass() {
     ofPhis.values().forEach(cycle -> cycle.found.clear());
     withSteps.values().forEach(cycle -> cycle.found.clear());
   }
@@ -74,13 +74,13 @@ final class PhiCycleRanges {
       if (cycle.found.isEmpty()) {
         solve.accept(cycle);
       }
-      knowledge.narrow(phi.result(), Objects.requireNonNull(cycle.found.get(phi.name())), name);
+      knownFacts.narrow(phi.result(), Objects.requireNonNull(cycle.found.get(phi.name())), name);
     }
   }
 
   private void union(Cycle cycle) {
     Bounds entering = entering(cycle);
-    List<Range> assumed = cycle.members.stream().map(p -> knowledge.assumed(p.result())).toList();
+    List<Range> assumed = cycle.members.stream().map(p -> knownFacts.assumed(p.result())).toList();
     List<Range> ranges = rule.ranges(entering.range(), assumed);
     for (int i = 0; i < cycle.members.size(); i++) {
       cycle.found.put(cycle.members.get(i).name(), Bounds.of(ranges.get(i), entering.bits()));
@@ -88,34 +88,39 @@ final class PhiCycleRanges {
   }
 
   /**
-   * By induction on the execution, no member is less than the least value that entered: phis and
-   * selects pass values on, and a step up that does not wrap gives no less than it took. The same
-   * holds downwards, and for either reading of the sign.
+   * Bounds a cycle whose steps are all monotone. By induction on the execution, no member is less
+   * than the least entering value: phis and selects only copy values, and an increment that does
+   * not wrap yields at least its operand. The same holds for decrements, and in both the signed and
+   * the unsigned order.
    */
   private void monotone(Cycle cycle) {
     int width = cycle.width();
     Range entering = entering(cycle).range();
     Range range = Range.full(width);
-    for (Comparison way : List.of(Comparison.SGE, Comparison.SLE, Comparison.UGE, Comparison.ULE)) {
-      if (cycle.members.stream().allMatch(m -> !isStep(m) || moves(cycle, m, way))) {
-        range = range.intersect(Range.allowedBy(way, entering));
+    for (Comparison order :
+        List.of(Comparison.SGE, Comparison.SLE, Comparison.UGE, Comparison.ULE)) {
+      if (cycle.members.stream().allMatch(m -> !isStep(m) || isMonotone(cycle, m, order))) {
+        range = range.intersect(Range.allowedBy(order, entering));
       }
     }
     Bounds bounds = Bounds.of(range);
     cycle.members.forEach(member -> cycle.found.put(member.name(), bounds));
   }
 
-  /** Returns whether a step's result always compares in that way with its operand in the cycle. */
-  private boolean moves(Cycle cycle, Instruction step, Comparison way) {
+  /**
+   * Returns whether {@code result order operand} always holds, for the step's operand that is in
+   * the cycle.
+   */
+  private boolean isMonotone(Cycle cycle, Instruction step, Comparison order) {
     int inside = cycle.results.contains(step.operand(0)) ? 0 : 1;
     boolean adds = step.opcode() == Opcode.ADD;
     if (inside == 1 && !adds) {
       return false;
     }
-    boolean signed = way.isSigned();
-    boolean up = way == Comparison.SGE || way == Comparison.UGE;
-    Range value = knowledge.operand(step, inside).range();
-    Range amount = knowledge.operand(step, 1 - inside).range();
+    boolean signed = order.isSigned();
+    boolean up = order == Comparison.SGE || order == Comparison.UGE;
+    Range value = knownFacts.operand(step, inside).range();
+    Range amount = knownFacts.operand(step, 1 - inside).range();
     if (step.has(signed ? Flag.NSW : Flag.NUW)) {
       int sign = adds == up ? 1 : -1;
       if (amount.pieces(signed).stream()
@@ -123,7 +128,7 @@ final class PhiCycleRanges {
         return true;
       }
     }
-    // Without a flag, any step is one in the wanted direction, which the ranges may keep in bounds.
+    // Modulo 2^n every step goes in the wanted direction; the ranges may show that it cannot wrap.
     Range distance = adds == up ? amount : amount.negate();
     return (!signed || distance.isNonNegative())
         && RangeArithmetic.neverOverflows(up ? Opcode.ADD : Opcode.SUB, signed, value, distance);
@@ -134,7 +139,7 @@ final class PhiCycleRanges {
     for (Instruction member : cycle.members) {
       for (int i = firstInput(member); !isStep(member) && i < member.operands().size(); i++) {
         if (!cycle.results.contains(member.operand(i))) {
-          entering.add(knowledge.operand(member, i));
+          entering.add(knownFacts.operand(member, i));
         }
       }
     }

@@ -14,8 +14,9 @@ public interface PhiCycleRule {
   List<Range> ranges(Range entering, List<Range> assumed);
 
   /**
-   * Returns soundcheck's own rule. Phis make no values, so each holds one that entered. An assume
-   * says nothing of the other phis: a value may pass through one and leave by a side exit.
+   * Returns soundcheck's own rule. Phis only copy values, so each phi holds a value that entered
+   * the component. An assume about one phi says nothing of the other phis, because a value may pass
+   * through them and leave by a side exit.
    */
   static PhiCycleRule standard() {
     return (entering, assumed) -> assumed.stream().map(entering::intersect).toList();

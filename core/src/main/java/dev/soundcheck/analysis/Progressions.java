@@ -8,7 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 
-/** Bounds how many terms of a wrapping arithmetic progression in a row lie in a range. */
+/** Bounds how many consecutive terms of an arithmetic progression modulo 2^n lie in a range. */
 final class Progressions {
   private record Round(BigInteger step, BigInteger modulus, BigInteger low) {}
 

@@ -13,8 +13,9 @@ import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
 /**
- * Arithmetic on ranges. Each operand is cut into runs that do not wrap, the operation is bounded on
- * the unbounded integers of each pair of runs, and the parts are wrapped and joined.
+ * Interval arithmetic on ranges. Each operand is split into spans that do not wrap. The operation
+ * is bounded over the unbounded integers for each pair of spans, and the results are wrapped and
+ * joined.
  */
 final class RangeArithmetic {
   private RangeArithmetic() {}
@@ -74,7 +75,10 @@ final class RangeArithmetic {
         span -> span.intersect(all));
   }
 
-  /** A remainder has the sign of the dividend, and a size that ignores both signs. */
+  /**
+   * A remainder has the sign of the dividend, and its magnitude depends only on the operands'
+   * magnitudes.
+   */
   static Range remainder(boolean signed, Range a, Range b) {
     return join(
         a,
@@ -117,12 +121,12 @@ final class RangeArithmetic {
     return results;
   }
 
-  /** Returns the members in runs, none of which holds both negative and other numbers. */
+  /** Splits a range into spans that are each all negative or all non-negative. */
   static List<Span> bySign(Range range, boolean signed) {
-    return apart(range, signed, ZERO);
+    return splitAtZero(range, signed, ZERO);
   }
 
-  /** Returns the absolute values of a run that does not cross zero. */
+  /** Returns the absolute values of a span that does not cross zero. */
   static Span magnitude(Span span) {
     return Span.around(span.min().abs(), span.max().abs());
   }
@@ -156,16 +160,16 @@ final class RangeArithmetic {
   }
 
   private static List<Span> nonZero(Range range, boolean signed) {
-    return apart(range, signed, ONE);
+    return splitAtZero(range, signed, ONE);
   }
 
-  private static List<Span> apart(Range range, boolean signed, BigInteger leastAbove) {
-    List<Span> runs = new ArrayList<>();
+  private static List<Span> splitAtZero(Range range, boolean signed, BigInteger leastAbove) {
+    List<Span> spans = new ArrayList<>();
     for (Span span : range.pieces(signed)) {
-      runs.add(new Span(span.min(), span.max().min(ONE.negate())));
-      runs.add(new Span(span.min().max(leastAbove), span.max()));
+      spans.add(new Span(span.min(), span.max().min(ONE.negate())));
+      spans.add(new Span(span.min().max(leastAbove), span.max()));
     }
-    runs.removeIf(Span::isEmpty);
-    return runs;
+    spans.removeIf(Span::isEmpty);
+    return spans;
   }
 }

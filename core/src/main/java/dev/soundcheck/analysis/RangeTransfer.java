@@ -146,7 +146,7 @@ final class RangeTransfer {
     int width = a.width();
     Span counted =
         new Span(instruction.has(Flag.ZERO_IS_POISON) ? ONE : ZERO, Span.all(width, false).max());
-    List<Span> runs =
+    List<Span> spans =
         a.pieces(false).stream().map(counted::intersect).filter(s -> !s.isEmpty()).toList();
     return switch (instruction.opcode()) {
       case ABS -> {
@@ -155,27 +155,33 @@ final class RangeTransfer {
             a, RangeArithmetic.bySign(a, true), s -> RangeArithmetic.magnitude(s).intersect(kept));
       }
       case CTLZ ->
-          join(a, runs, s -> count(width - s.max().bitLength(), width - s.min().bitLength()));
-      case CTTZ -> join(a, runs, s -> trailingZeros(s, width));
-      case CTPOP -> join(a, runs, RangeTransfer::population);
+          join(a, spans, s -> count(width - s.max().bitLength(), width - s.min().bitLength()));
+      case CTTZ -> join(a, spans, s -> trailingZeros(s, width));
+      case CTPOP -> join(a, spans, RangeTransfer::population);
       default -> throughBits(instruction, List.of(a));
     };
   }
 
-  /** A run of two or more holds an odd number, and the shared prefix followed by 1000... */
-  private static Span trailingZeros(Span run, int width) {
-    int first = run.min().signum() == 0 ? width : run.min().getLowestSetBit();
-    int free = run.min().xor(run.max()).bitLength();
+  /**
+   * Bounds {@code cttz}. A span with several members holds an odd number, and also the common
+   * prefix of its bounds followed by 1000...
+   */
+  private static Span trailingZeros(Span span, int width) {
+    int first = span.min().signum() == 0 ? width : span.min().getLowestSetBit();
+    int free = span.min().xor(span.max()).bitLength();
     return free == 0 ? count(first, first) : count(0, Math.max(first, free - 1));
   }
 
-  /** Below their shared prefix the members include 0111... and 1000..., so only the ends matter. */
-  private static Span population(Span run) {
-    int free = run.min().xor(run.max()).bitLength();
-    int prefix = run.min().shiftRight(free).bitCount();
+  /**
+   * Bounds {@code ctpop}. After the common prefix of the bounds, the span holds both 0111... and
+   * 1000..., so only those two members and the bounds can have extreme counts.
+   */
+  private static Span population(Span span) {
+    int free = span.min().xor(span.max()).bitLength();
+    int prefix = span.min().shiftRight(free).bitCount();
     return count(
-        Math.min(run.min().bitCount(), prefix + 1),
-        Math.max(run.max().bitCount(), prefix + free - 1));
+        Math.min(span.min().bitCount(), prefix + 1),
+        Math.max(span.max().bitCount(), prefix + free - 1));
   }
 
   private static Span count(int min, int max) {

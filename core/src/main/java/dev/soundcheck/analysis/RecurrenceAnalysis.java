@@ -15,23 +15,26 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the values that follow add recurrences, whether they wrap, and so where they lie. */
+/**
+ * A small scalar evolution: finds affine add recurrences, their no-wrap flags and the ranges that
+ * follow.
+ */
 final class RecurrenceAnalysis {
-  /** The most adds and subs between a phi and what its back edge brings. */
+  /** The most adds and subs between a header phi and its incoming value from the latch. */
   private static final int LONGEST_CHAIN = 8;
 
   /** The most nodes in a start or a step. */
-  private static final int LARGEST = 24;
+  private static final int MAX_NODES = 24;
 
   private final Definitions definitions;
-  private final FunctionFacts knowledge;
-  private final VaryingStartProof neighbours;
+  private final FunctionFacts knownFacts;
+  private final VaryingStartProof varyingStart;
 
   RecurrenceAnalysis(
-      Definitions definitions, FunctionFacts knowledge, VaryingStartProof neighbours) {
+      Definitions definitions, FunctionFacts knownFacts, VaryingStartProof varyingStart) {
     this.definitions = definitions;
-    this.knowledge = knowledge;
-    this.neighbours = neighbours;
+    this.knownFacts = knownFacts;
+    this.varyingStart = varyingStart;
   }
 
   void visitPhi(Definitions.Site site, DominatingConditions context) {
@@ -47,10 +50,10 @@ final class RecurrenceAnalysis {
     for (int i = 0; i < phi.operands().size(); i++) {
       if (loop.contains(phi.labels().get(i))) {
         nexts.add(phi.operand(i));
-        carried.add(knowledge.edge(phi, i).carried());
+        carried.add(knownFacts.edge(phi, i).carried());
       } else if (definitions.flow().isReachable(phi.labels().get(i))) {
         starts.add(phi.operand(i));
-        entering.add(knowledge.edge(phi, i).incoming());
+        entering.add(knownFacts.edge(phi, i).incoming());
       }
     }
     if (starts.size() != 1 || nexts.size() != 1) {
@@ -65,20 +68,20 @@ final class RecurrenceAnalysis {
     }
     AddRecFacts.Part start = new AddRecFacts.Part(first, Bounds.union(width, entering));
     Range before = Bounds.union(width, carried).range();
-    // Once poison, the phi stays so. While it is not, no step on the way has broken a flag.
-    AddRecFacts affine =
+    // A phi that becomes poison stays poison, so while it is not, no step has violated a flag.
+    AddRecFacts addRec =
         new AddRecFacts(loop, start, step, Inference.RECURRENCE)
             .flaggedIf(Inference.FLAGS, signed -> isFlagged(chain, step, signed));
-    settle(
+    record(
         phi.result(),
-        affine,
+        addRec,
         signed -> RangeArithmetic.neverOverflows(Opcode.ADD, signed, before, step.range()));
   }
 
   void visitOperation(Definitions.Site site, Instruction operation, List<Bounds> operands) {
     Loop loop = null;
     for (Operand operand : operation.operands()) {
-      Loop other = knowledge.affine(operand).map(AddRecFacts::loop).orElse(null);
+      Loop other = knownFacts.addRec(operand).map(AddRecFacts::loop).orElse(null);
       if (other != null && other.contains(site.block()) && (loop == null || loop.contains(other))) {
         loop = other;
       }
@@ -128,7 +131,7 @@ final class RecurrenceAnalysis {
     if (!signed) {
       return chain.stream().allMatch(link -> link.opcode() == Opcode.ADD && link.has(Flag.NUW));
     }
-    // The sum of several signed steps might not fit, and nor does the least value negated.
+    // A sum of several signed steps may overflow, as does negating the signed minimum.
     Instruction link = chain.get(0);
     return chain.size() == 1
         && link.has(Flag.NSW)
@@ -136,7 +139,9 @@ final class RecurrenceAnalysis {
             || !step.range().contains(Span.all(link.type().width(), true).min()));
   }
 
-  /** Operands that share no bit make no carry. */
+  /**
+   * Treats {@code or disjoint} as {@code add nuw nsw}: operands that share no bit produce no carry.
+   */
   private static Instruction asAdd(Instruction operation) {
     if (!operation.has(Flag.DISJOINT)) {
       return operation;
@@ -158,10 +163,10 @@ final class RecurrenceAnalysis {
   }
 
   /** Returns an operand as a recurrence of the loop: an invariant is one whose step is zero. */
-  private @Nullable AddRecFacts in(Loop loop, Operand operand, Bounds bounds) {
+  private @Nullable AddRecFacts asRecurrence(Loop loop, Operand operand, Bounds bounds) {
     AddRecFacts.Part fixed = invariant(operand, bounds, loop);
     if (fixed == null) {
-      return knowledge.affine(operand).filter(a -> a.loop().equals(loop)).orElse(null);
+      return knownFacts.addRec(operand).filter(a -> a.loop().equals(loop)).orElse(null);
     }
     return new AddRecFacts(loop, fixed, AddRecFacts.Part.zero(bounds.width()), Inference.RECURRENCE)
         .flaggedIf(Inference.HEADROOM, signed -> true);
@@ -172,8 +177,8 @@ final class RecurrenceAnalysis {
     int first =
         opcode.isCommutative() && definitions.isInvariant(operation.operand(0), loop) ? 1 : 0;
     Operand second = operation.operand(1 - first);
-    AddRecFacts a = in(loop, operation.operand(first), operands.get(first));
-    AddRecFacts b = in(loop, second, operands.get(1 - first));
+    AddRecFacts a = asRecurrence(loop, operation.operand(first), operands.get(first));
+    AddRecFacts b = asRecurrence(loop, second, operands.get(1 - first));
     boolean linear =
         switch (opcode) {
           case ADD, SUB -> true;
@@ -190,7 +195,7 @@ final class RecurrenceAnalysis {
     AddRecFacts.Part factor = opcode == Opcode.MUL || opcode == Opcode.SHL ? b.start() : b.step();
     Predicate<Boolean> exactParts =
         signed -> a.has(signed) && b.has(signed) && partsFit(opcode, signed, a, b, factor);
-    AddRecFacts affine =
+    AddRecFacts addRec =
         new AddRecFacts(
                 loop,
                 a.start().apply(opcode, b.start()),
@@ -199,9 +204,9 @@ final class RecurrenceAnalysis {
             .flaggedIf(
                 Inference.FLAGS,
                 signed -> operation.has(signed ? Flag.NSW : Flag.NUW) && exactParts.test(signed));
-    settle(
+    record(
         result,
-        affine,
+        addRec,
         signed ->
             exactParts.test(signed)
                 && RangeArithmetic.neverOverflows(
@@ -209,8 +214,9 @@ final class RecurrenceAnalysis {
   }
 
   /**
-   * Given that an operation on two exact recurrences does not overflow in some iteration, returns
-   * whether the new start, and the new step if any was taken, did not either.
+   * Given that an operation on two no-wrap recurrences does not overflow in some iteration, returns
+   * whether computing the new start, and the new step if a back edge was taken, cannot overflow
+   * either.
    */
   private static boolean partsFit(
       Opcode opcode, boolean signed, AddRecFacts a, AddRecFacts b, AddRecFacts.Part factor) {
@@ -228,7 +234,7 @@ final class RecurrenceAnalysis {
   }
 
   private void cast(Register result, Instruction cast, Range operand) {
-    AddRecFacts a = knowledge.affine(cast.operand(0)).orElseThrow();
+    AddRecFacts a = knownFacts.addRec(cast.operand(0)).orElseThrow();
     boolean nonNegative = operand.isNonNegative() || cast.has(Flag.NNEG);
     Opcode opcode = cast.opcode();
     if (opcode != Opcode.TRUNC && !a.has(opcode == Opcode.SEXT)) {
@@ -241,48 +247,48 @@ final class RecurrenceAnalysis {
     Opcode used = opcode;
     int width = result.type().width();
     Inference rule = used == Opcode.TRUNC ? Inference.RECURRENCE : Inference.EXTENSION;
-    AddRecFacts affine =
+    AddRecFacts addRec =
         new AddRecFacts(a.loop(), a.start().cast(used, width), a.step().cast(used, width), rule)
             .flaggedIf(rule, signed -> used == Opcode.ZEXT || (used == Opcode.SEXT && signed));
-    settle(result, affine, signed -> false);
+    record(result, addRec, signed -> false);
   }
 
   /** Tries the remaining rules for flags, and then narrows the value by its recurrence. */
-  private void settle(Register value, AddRecFacts found, Predicate<Boolean> hasHeadroom) {
+  private void record(Register value, AddRecFacts found, Predicate<Boolean> hasHeadroom) {
     if (!isUsable(found.start()) || !isUsable(found.step())) {
       return;
     }
-    AddRecFacts known = knowledge.affine(value).map(found::keeping).orElse(found);
-    Optional<BigInteger> count = knowledge.maxBackedges(found.loop().header());
-    AddRecFacts affine =
+    AddRecFacts known = knownFacts.addRec(value).map(found::withFlagsOf).orElse(found);
+    Optional<BigInteger> count = knownFacts.maxBackedges(found.loop().header());
+    AddRecFacts addRec =
         known
             .flaggedIf(
                 Inference.TRIP_COUNT,
                 signed -> count.isPresent() && fits(known, count.get(), signed))
-            .flaggedIf(Inference.VARYING_START, signed -> neighbours.prove(value, known, signed))
+            .flaggedIf(Inference.VARYING_START, signed -> varyingStart.prove(value, known, signed))
             .flaggedIf(Inference.HEADROOM, hasHeadroom);
-    count.ifPresent(n -> knowledge.narrow(value, affine.rangeWithin(n), Inference.TRIP_COUNT));
-    knowledge.narrow(value, affine.rangeByFlags(), Inference.NO_WRAP);
-    knowledge.narrow(value, affine.bits(), Inference.RECURRENCE);
-    boolean upwards = affine.step().range().isNonNegative();
-    knowledge.setAffine(
+    count.ifPresent(n -> knownFacts.narrow(value, addRec.rangeWithin(n), Inference.TRIP_COUNT));
+    knownFacts.narrow(value, addRec.rangeByFlags(), Inference.NO_WRAP);
+    knownFacts.narrow(value, addRec.bits(), Inference.RECURRENCE);
+    boolean upwards = addRec.step().range().isNonNegative();
+    knownFacts.setAddRec(
         value,
-        affine.flaggedIf(
+        addRec.flaggedIf(
             Inference.NON_NEGATIVE,
             signed ->
                 upwards
-                    && affine.has(!signed)
-                    && (signed ? knowledge.everywhere(value).range() : affine.start().range())
+                    && addRec.has(!signed)
+                    && (signed ? knownFacts.boundsOf(value).range() : addRec.start().range())
                         .isNonNegative()));
-    neighbours.add(value, affine);
+    varyingStart.add(value, addRec);
   }
 
   private static boolean isUsable(AddRecFacts.Part part) {
-    return !part.bounds().isEmpty() && Invariants.size(part.expression()) <= LARGEST;
+    return !part.bounds().isEmpty() && Invariants.size(part.expression()) <= MAX_NODES;
   }
 
-  private static boolean fits(AddRecFacts affine, BigInteger count, boolean signed) {
-    return Span.all(affine.width(), signed)
-        .contains(affine.start().range().bounds(signed).plus(affine.travel(count, signed)));
+  private static boolean fits(AddRecFacts addRec, BigInteger count, boolean signed) {
+    return Span.all(addRec.width(), signed)
+        .contains(addRec.start().range().bounds(signed).plus(addRec.totalStep(count, signed)));
   }
 }

@@ -17,19 +17,19 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Bounds a loop's back edges by a condition that every iteration must meet to go on. A condition's
- * operands are not poison, so a recurrence's flags hold wherever it is tested.
+ * Bounds a loop's backedge-taken count by the exit tests that dominate its latches. The operands of
+ * a branch condition are not poison, so the no-wrap flags of a tested recurrence hold.
  */
 final class TripCounts {
   private final Definitions definitions;
   private final Definedness definedness;
-  private final FunctionFacts knowledge;
+  private final FunctionFacts knownFacts;
   private final Map<String, Integer> exitCounts = new HashMap<>();
 
-  TripCounts(Definitions definitions, Definedness definedness, FunctionFacts knowledge) {
+  TripCounts(Definitions definitions, Definedness definedness, FunctionFacts knownFacts) {
     this.definitions = definitions;
     this.definedness = definedness;
-    this.knowledge = knowledge;
+    this.knownFacts = knownFacts;
     countExits();
   }
 
@@ -44,7 +44,7 @@ final class TripCounts {
     }
     List<KnownComparison> conditions = edges.getOrDefault(inside.get(0), List.of());
     // A branch on a lone comparison gives two conditions: its truth, and the comparison.
-    boolean decisive =
+    boolean isOnlyExitTest =
         exitCounts.getOrDefault(loop.header(), 0) == 1
             && block.terminator().opcode() == Opcode.BR
             && conditions.size() == 2
@@ -52,22 +52,23 @@ final class TripCounts {
                 == Opcode.ICMP;
     for (int i = 0; i < conditions.size(); i++) {
       for (KnownComparison side : List.of(conditions.get(i), conditions.get(i).swapped())) {
-        AddRecFacts counter = knowledge.affine(side.left()).orElse(null);
+        AddRecFacts counter = knownFacts.addRec(side.left()).orElse(null);
         Range limit = context.of(side.right()).range();
         if (counter == null || !counter.loop().equals(loop) || limit.isEmpty()) {
           continue;
         }
         bound(counter, side, limit, context.of(side.left()).range());
-        if (decisive && i == 1) {
-          exact(counter, side, limit).ifPresent(n -> knowledge.setExactBackedges(loop, n));
+        if (isOnlyExitTest && i == 1) {
+          exact(counter, side, limit).ifPresent(n -> knownFacts.setExactBackedges(loop, n));
         }
       }
     }
   }
 
   /**
-   * Counts each loop's exit edges. An edge leaves the loops from its source's up to the innermost
-   * that holds both ends, so it is counted at the first, taken off at the last, and summed upwards.
+   * Counts each loop's exit edges in linear time. An edge leaves every loop from its source's
+   * innermost loop up to, but without, the innermost loop that holds both ends. So the edge adds 1
+   * at the former loop and -1 at the latter, and the counts are summed up the loop forest.
    */
   private void countExits() {
     LoopForest forest = definitions.loops();
@@ -94,7 +95,7 @@ final class TripCounts {
 
   private void bound(AddRecFacts counter, KnownComparison condition, Range limit, Range values) {
     Loop loop = counter.loop();
-    Consumer<BigInteger> atMost = count -> knowledge.limitBackedges(loop, count);
+    Consumer<BigInteger> atMost = count -> knownFacts.limitBackedges(loop, count);
     Range start = counter.start().range();
     Range step = counter.step().range();
     Range passing = Range.allowedBy(condition.comparison(), limit);

@@ -9,40 +9,41 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Proves that a recurrence with a constant start does not wrap, by varying that start. Only values
- * that the function already has are looked up: making recurrences to try would cost far more.
+ * Proves that a recurrence with a constant start does not wrap, from a recurrence with a nearby
+ * start, as ScalarEvolution's {@code proveNoWrapByVaryingStart} does. Only recurrences that the
+ * function already has are looked up, because building new ones would cost far more.
  */
 final class VaryingStartProof {
   private static final List<Integer> DISTANCES = List.of(-2, -1, 1, 2);
 
   /** How many values that follow one recurrence are tried. */
-  private static final int MOST_TWINS = 16;
+  private static final int MAX_VALUES = 16;
 
   private final Definedness definedness;
-  private final FunctionFacts knowledge;
+  private final FunctionFacts knownFacts;
   private final VaryingStartRule rule;
-  private final Map<Recurrence, Set<Register>> followers = new HashMap<>();
+  private final Map<Recurrence, Set<Register>> valuesByRecurrence = new HashMap<>();
 
-  VaryingStartProof(Definedness definedness, FunctionFacts knowledge, VaryingStartRule rule) {
+  VaryingStartProof(Definedness definedness, FunctionFacts knownFacts, VaryingStartRule rule) {
     this.definedness = definedness;
-    this.knowledge = knowledge;
+    this.knownFacts = knownFacts;
     this.rule = rule;
   }
 
-  void add(Register value, AddRecFacts affine) {
+  void add(Register value, AddRecFacts addRec) {
     // With undef, two uses of one step need not be equal.
-    if (affine.start().expression() instanceof Invariant.Literal
+    if (addRec.start().expression() instanceof Invariant.Literal
         && !definedness.mayBeUndef(value)) {
-      Set<Register> twins =
-          followers.computeIfAbsent(affine.recurrence(), key -> new LinkedHashSet<>());
-      if (twins.size() < MOST_TWINS) {
-        twins.add(value);
+      Set<Register> values =
+          valuesByRecurrence.computeIfAbsent(addRec.recurrence(), key -> new LinkedHashSet<>());
+      if (values.size() < MAX_VALUES) {
+        values.add(value);
       }
     }
   }
 
-  boolean prove(Register value, AddRecFacts affine, boolean signed) {
-    if (!(affine.start().expression() instanceof Invariant.Literal start)
+  boolean prove(Register value, AddRecFacts addRec, boolean signed) {
+    if (!(addRec.start().expression() instanceof Invariant.Literal start)
         || definedness.mayBeUndef(value)) {
       return false;
     }
@@ -50,15 +51,14 @@ final class VaryingStartProof {
       BigInteger first = start.value().subtract(BigInteger.valueOf(distance));
       Recurrence wanted =
           new Recurrence(
-              Invariants.literal(start, first), affine.step().expression(), affine.loop().header());
-      for (Register other : followers.getOrDefault(wanted, Set.of())) {
-        AddRecFacts neighbour = knowledge.affine(other).orElseThrow();
-        // A range leaves out the start of a neighbour that begins as poison, or is skipped at
-        // first.
-        Range range = knowledge.everywhere(other).range().union(Range.of(affine.width(), first));
+              Invariants.literal(start, first), addRec.step().expression(), addRec.loop().header());
+      for (Register other : valuesByRecurrence.getOrDefault(wanted, Set.of())) {
+        AddRecFacts neighbour = knownFacts.addRec(other).orElseThrow();
+        // The neighbour's range may lack its start, if the first iteration skips or poisons it.
+        Range range = knownFacts.boundsOf(other).range().union(Range.of(addRec.width(), first));
         if (neighbour.recurrence().equals(wanted)
             && rule.proves(signed, distance, neighbour.has(signed), range)
-            && definedness.vouchesFor(other, value)) {
+            && definedness.impliesNotPoison(other, value)) {
           return true;
         }
       }

@@ -1,6 +1,6 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.generators.FunctionBuilder.Place;
+import dev.soundcheck.generators.FunctionBuilder.PendingBlock;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
-/** Makes the loops about which an analysis of recurrences has most to say. */
+/** Generates loops with induction variables, to exercise an analysis of recurrences. */
 final class CountingLoops {
   private static final List<Opcode> DERIVING =
       List.of(
@@ -38,16 +38,16 @@ final class CountingLoops {
           Opcode.SEXT,
           Opcode.TRUNC);
 
-  private final Expressions values;
+  private final ExpressionGenerator values;
   private final Dice dice;
-  private final FunctionBuilder draft;
+  private final FunctionBuilder builder;
   private final Type type;
 
   CountingLoops(Random random, Profile profile) {
-    values = new Expressions(random, profile);
+    values = new ExpressionGenerator(random, profile);
     dice = values.dice;
-    draft = values.draft;
-    type = values.palette.scalar();
+    builder = values.builder;
+    type = values.pool.scalar();
   }
 
   IrFunction generate() {
@@ -55,25 +55,25 @@ final class CountingLoops {
       exitIf(compare(values.variable(type)), List.of(Constant.of(type, 0)));
     }
     leave(loop(0));
-    return draft.finish(type);
+    return builder.finish(type);
   }
 
   /** Adds a loop, and returns the values that it computes. */
   private List<Operand> loop(int depth) {
-    Place before = draft.current();
+    PendingBlock before = builder.current();
     List<Operand> starts = new ArrayList<>();
     List<Operand> steps = new ArrayList<>();
     for (int i = dice.between(1, 3); i > 0; i--) {
-      // Twins differ only in their flags, which an analysis may then carry from one to the other.
-      boolean twin = !starts.isEmpty() && dice.percent(30);
-      starts.add(twin ? starts.get(0) : invariant(65));
-      steps.add(twin ? steps.get(0) : dice.percent(50) ? small() : invariant(75));
+      // Duplicate recurrences differ only in flags, which an analysis may wrongly share.
+      boolean duplicate = !starts.isEmpty() && dice.percent(30);
+      starts.add(duplicate ? starts.get(0) : invariant(65));
+      steps.add(duplicate ? steps.get(0) : dice.percent(50) ? small() : invariant(75));
     }
     Operand bound = invariant(50);
-    Place header = draft.place("loop", before);
-    draft.jump(header);
-    draft.moveTo(header);
-    List<Register> phis = starts.stream().map(start -> draft.phi(header, type)).toList();
+    PendingBlock header = builder.place("loop", before);
+    builder.jump(header);
+    builder.moveTo(header);
+    List<Register> phis = starts.stream().map(start -> builder.phi(header, type)).toList();
     List<Operand> computed = new ArrayList<>(phis);
     body(computed, depth);
     List<Operand> nexts = new ArrayList<>();
@@ -84,18 +84,18 @@ final class CountingLoops {
     }
     computed.addAll(nexts);
     Operand tested = dice.percent(30) ? derive(dice.pick(computed)) : dice.pick(computed);
-    Operand test = draft.compare(dice.pick(List.of(Comparison.values())), tested, bound);
+    Operand test = builder.compare(dice.pick(List.of(Comparison.values())), tested, bound);
     if (dice.percent(15)) {
       test = binary(dice.percent(50) ? Opcode.AND : Opcode.OR, test, compare(dice.pick(computed)));
     }
     for (int i = 0; i < phis.size(); i++) {
-      draft.incoming(header, phis.get(i), before, starts.get(i));
-      draft.incoming(header, phis.get(i), draft.current(), nexts.get(i));
+      builder.incoming(header, phis.get(i), before, starts.get(i));
+      builder.incoming(header, phis.get(i), builder.current(), nexts.get(i));
     }
-    Place after = draft.place("after", draft.current());
-    List<Place> order = dice.shuffled(List.of(header, after));
-    draft.branch(test, order.get(0), order.get(1));
-    draft.moveTo(after);
+    PendingBlock after = builder.place("after", builder.current());
+    List<PendingBlock> order = dice.shuffled(List.of(header, after));
+    builder.branch(test, order.get(0), order.get(1));
+    builder.moveTo(after);
     return computed;
   }
 
@@ -109,7 +109,7 @@ final class CountingLoops {
       } else if (event == 3 && values.profile.has(Opcode.CALL)) {
         values.call(dice.pick(computed));
       } else if (event == 4 && values.profile.has(Opcode.ASSUME)) {
-        draft.add(Opcode.ASSUME, Type.VOID, compare(dice.pick(computed)));
+        builder.add(Opcode.ASSUME, Type.VOID, compare(dice.pick(computed)));
       } else {
         computed.add(derive(dice.pick(computed)));
       }
@@ -122,13 +122,13 @@ final class CountingLoops {
 
   private Operand invariant(int constantChance) {
     if (dice.percent(constantChance)) {
-      return Constant.of(type, values.palette.number(type.width()));
+      return Constant.of(type, values.pool.number(type.width()));
     }
     return dice.percent(70) ? values.variable(type) : derive(values.variable(type));
   }
 
   private Operand compare(Operand value) {
-    return draft.compare(dice.pick(List.of(Comparison.values())), value, invariant(70));
+    return builder.compare(dice.pick(List.of(Comparison.values())), value, invariant(70));
   }
 
   private Operand derive(Operand value) {
@@ -138,10 +138,10 @@ final class CountingLoops {
     }
     return switch (opcode) {
       case ZEXT, SEXT, TRUNC -> throughAnotherWidth(value);
-      case SHL, LSHR, ASHR -> binary(opcode, value, values.palette.amount(type));
+      case SHL, LSHR, ASHR -> binary(opcode, value, values.pool.amount(type));
       case UDIV, UREM ->
           dice.percent(75)
-              ? binary(opcode, value, values.palette.divisor(type))
+              ? binary(opcode, value, values.pool.divisor(type))
               : binary(opcode, invariant(70), value);
       default -> binary(opcode, value, invariant(70));
     };
@@ -154,31 +154,31 @@ final class CountingLoops {
       return value;
     }
     boolean wider = other.width() > type.width();
-    Operand there = draft.add(wider ? widen : Opcode.TRUNC, other, value);
+    Operand there = builder.add(wider ? widen : Opcode.TRUNC, other, value);
     if (dice.percent(60)) {
-      Constant number = Constant.of(other, values.palette.number(other.width()));
+      Constant number = Constant.of(other, values.pool.number(other.width()));
       there = binary(dice.percent(60) ? Opcode.ADD : Opcode.MUL, there, number);
     }
-    return draft.add(wider ? Opcode.TRUNC : widen, type, there);
+    return builder.add(wider ? Opcode.TRUNC : widen, type, there);
   }
 
   private Operand binary(Opcode opcode, Operand left, Operand right) {
     Opcode allowed = values.profile.has(opcode) ? opcode : Opcode.ADD;
-    return draft.add(
+    return builder.add(
         Instruction.of(allowed, "", left.type(), left, right).withFlags(values.flags(allowed)));
   }
 
   private void exitIf(Operand condition, List<Operand> computed) {
-    Place exit = draft.place("exit", draft.current());
-    Place stay = draft.place("stay", draft.current());
-    draft.branch(condition, exit, stay);
-    draft.moveTo(exit);
-    draft.leave(dice.pick(computed));
-    draft.moveTo(stay);
+    PendingBlock exit = builder.place("exit", builder.current());
+    PendingBlock stay = builder.place("stay", builder.current());
+    builder.branch(condition, exit, stay);
+    builder.moveTo(exit);
+    builder.leave(dice.pick(computed));
+    builder.moveTo(stay);
   }
 
   private void leave(List<Operand> computed) {
     Operand result = dice.pick(computed);
-    draft.leave(dice.percent(50) ? result : binary(Opcode.ADD, result, dice.pick(computed)));
+    builder.leave(dice.percent(50) ? result : binary(Opcode.ADD, result, dice.pick(computed)));
   }
 }

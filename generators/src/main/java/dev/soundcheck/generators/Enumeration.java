@@ -109,17 +109,17 @@ public final class Enumeration {
     while (rest >= bySize.get(size).count()) {
       rest -= bySize.get(size++).count();
     }
-    FunctionBuilder draft = new FunctionBuilder();
+    FunctionBuilder builder = new FunctionBuilder();
     for (Choices at = bySize.get(size); ; ) {
       int found = Collections.binarySearch(at.starts(), rest);
       int chosen = found >= 0 ? found : -found - 2;
       rest -= at.starts().get(chosen);
-      Register result = draft.add(at.next().get(chosen));
+      Register result = builder.add(at.next().get(chosen));
       State state = at.states().get(chosen);
       if (state.left() == 0) {
-        state.parameters().forEach(type -> draft.parameter(type, ValueAttributes.NONE));
-        draft.leave(result);
-        return draft.finish(result.type());
+        state.parameters().forEach(type -> builder.parameter(type, ValueAttributes.NONE));
+        builder.leave(result);
+        return builder.finish(result.type());
       }
       at = explore(state);
     }

@@ -18,32 +18,32 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function under construction. Instructions are only ever added at the end of a block, so all
- * that a block and its dominators hold so far is in scope for the next one.
+ * A function under construction. Instructions are only appended to blocks, so every value already
+ * in a block or in its dominators is in scope for the next instruction.
  */
 final class FunctionBuilder {
   private final List<Parameter> parameters = new ArrayList<>();
-  private final List<Place> places = new ArrayList<>();
-  private Place current = place("entry", null);
+  private final List<PendingBlock> places = new ArrayList<>();
+  private PendingBlock current = place("entry", null);
   private int names;
 
   /** A block under construction. */
-  static final class Place {
+  static final class PendingBlock {
     final String label;
     private final List<Instruction> phis = new ArrayList<>();
     private final List<Instruction> body = new ArrayList<>();
-    private final @Nullable Place dominator;
+    private final @Nullable PendingBlock dominator;
     private Instruction terminator = Instruction.of(Opcode.UNREACHABLE, "", Type.VOID);
 
-    private Place(String label, @Nullable Place dominator) {
+    private PendingBlock(String label, @Nullable PendingBlock dominator) {
       this.label = label;
       this.dominator = dominator;
     }
 
     /** Returns this block and those known to dominate it, nearest first. */
-    List<Place> dominators() {
-      List<Place> chain = new ArrayList<>();
-      for (Place place = this; place != null; place = place.dominator) {
+    List<PendingBlock> dominators() {
+      List<PendingBlock> chain = new ArrayList<>();
+      for (PendingBlock place = this; place != null; place = place.dominator) {
         chain.add(place);
       }
       return chain;
@@ -51,17 +51,18 @@ final class FunctionBuilder {
   }
 
   /** Adds a block, labelled {@code stem} and its position. {@code dominator} must dominate it. */
-  Place place(String stem, @Nullable Place dominator) {
-    Place place = new Place(places.isEmpty() ? stem : stem + places.size(), dominator);
+  PendingBlock place(String stem, @Nullable PendingBlock dominator) {
+    PendingBlock place =
+        new PendingBlock(places.isEmpty() ? stem : stem + places.size(), dominator);
     places.add(place);
     return place;
   }
 
-  Place current() {
+  PendingBlock current() {
     return current;
   }
 
-  void moveTo(Place place) {
+  void moveTo(PendingBlock place) {
     current = place;
   }
 
@@ -79,7 +80,7 @@ final class FunctionBuilder {
   List<Register> scope() {
     List<Register> scope = new ArrayList<>();
     parameters.forEach(parameter -> scope.add(parameter.register()));
-    for (Place place : current.dominators()) {
+    for (PendingBlock place : current.dominators()) {
       Stream.concat(place.phis.stream(), place.body.stream())
           .filter(Instruction::hasResult)
           .forEach(instruction -> scope.add(instruction.result()));
@@ -106,14 +107,14 @@ final class FunctionBuilder {
   }
 
   /** Adds a phi with no incoming value yet. */
-  Register phi(Place place, Type type) {
+  Register phi(PendingBlock place, Type type) {
     Instruction phi =
         Instruction.of(Opcode.PHI, "p" + names++, type).withDetail(new Detail.Labels(List.of()));
     place.phis.add(phi);
     return phi.result();
   }
 
-  void incoming(Place place, Register phi, Place from, Operand value) {
+  void incoming(PendingBlock place, Register phi, PendingBlock from, Operand value) {
     place.phis.replaceAll(
         old ->
             old.name().equals(phi.name())
@@ -127,18 +128,18 @@ final class FunctionBuilder {
   }
 
   /** Ends the current block. */
-  void end(Opcode opcode, List<Operand> operands, List<Place> successors) {
+  void end(Opcode opcode, List<Operand> operands, List<PendingBlock> successors) {
     Instruction terminator = Instruction.of(opcode, "", Type.VOID).withOperands(operands);
     List<String> labels = successors.stream().map(place -> place.label).toList();
     current.terminator =
         labels.isEmpty() ? terminator : terminator.withDetail(new Detail.Labels(labels));
   }
 
-  void jump(Place to) {
+  void jump(PendingBlock to) {
     end(Opcode.BR, List.of(), List.of(to));
   }
 
-  void branch(Operand condition, Place ifTrue, Place ifFalse) {
+  void branch(Operand condition, PendingBlock ifTrue, PendingBlock ifFalse) {
     end(Opcode.BR, List.of(condition), List.of(ifTrue, ifFalse));
   }
 
@@ -146,10 +147,10 @@ final class FunctionBuilder {
     end(Opcode.RET, List.of(result), List.of());
   }
 
-  /** Returns the function, without the values and parameters that nothing observable needs. */
+  /** Returns the function, without dead instructions and unused parameters. */
   IrFunction finish(Type returnType) {
     List<Block> blocks = new ArrayList<>();
-    for (Place place : places) {
+    for (PendingBlock place : places) {
       List<Instruction> all = new ArrayList<>(place.phis);
       all.addAll(place.body);
       all.add(place.terminator);

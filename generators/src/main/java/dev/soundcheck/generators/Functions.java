@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 
 /**
  * Generators of functions. Each function is named {@code f}, is valid, and has no dead instruction
- * and no unused parameter. One on which the interpreter finds no run that is free of undefined
- * behaviour and returns more than poison is drawn again, so such functions are rare.
+ * and no unused parameter. A function is drawn again if every trial run has undefined behaviour or
+ * returns only poison, so such functions are rare.
  *
  * <p>If a {@link Profile} is too narrow for a kind of function, drawing one throws {@link
  * IllegalArgumentException}.
@@ -33,7 +33,7 @@ public final class Functions {
    * Returns functions of one block, with reused operands and, by the profile, vectors and undef.
    */
   public static Generator<IrFunction> straightLine(Profile profile) {
-    return meaningful(random -> block(new Expressions(random, profile)));
+    return meaningful(random -> block(new ExpressionGenerator(random, profile)));
   }
 
   /**
@@ -44,20 +44,20 @@ public final class Functions {
   public static Generator<IrFunction> idioms(Profile profile) {
     return meaningful(
         random -> {
-          Expressions values = new Expressions(random, profile);
+          ExpressionGenerator values = new ExpressionGenerator(random, profile);
           values.composeWith(new IdiomWriter(values)::offer);
           return block(values);
         });
   }
 
-  private static IrFunction block(Expressions values) {
+  private static IrFunction block(ExpressionGenerator values) {
     int size = values.size();
     Type type = values.resultType();
     values.maybeEffect(4);
     Operand result = values.value(type, size);
     values.maybeEffect(4);
-    values.draft.leave(result);
-    return values.draft.finish(type);
+    values.builder.leave(result);
+    return values.builder.finish(type);
   }
 
   /**
@@ -74,19 +74,19 @@ public final class Functions {
 
   /** Returns functions with branches, switches and phis, and no cycle. */
   public static Generator<IrFunction> branching(Profile profile) {
-    return having(graphs(profile, Graphs.Cycles.NONE), Feature.BRANCH::occursIn);
+    return having(graphs(profile, CfgGenerator.Cycles.NONE), Feature.BRANCH::occursIn);
   }
 
   /** Returns functions with natural loops, most of which end after a few iterations. */
   public static Generator<IrFunction> looping(Profile profile) {
     return having(
-        graphs(profile, Graphs.Cycles.NATURAL),
+        graphs(profile, CfgGenerator.Cycles.NATURAL),
         function -> Feature.LOOP.occursIn(function) && !Feature.IRREDUCIBLE.occursIn(function));
   }
 
   /** Returns functions with a cycle that can be entered at two blocks. */
   public static Generator<IrFunction> irreducible(Profile profile) {
-    return having(graphs(profile, Graphs.Cycles.ANY), Feature.IRREDUCIBLE::occursIn);
+    return having(graphs(profile, CfgGenerator.Cycles.ANY), Feature.IRREDUCIBLE::occursIn);
   }
 
   /**
@@ -122,8 +122,8 @@ public final class Functions {
             Generator.oneOf(List.of(looping(profile), irreducible(profile), phiCycles(profile)))));
   }
 
-  private static Generator<IrFunction> graphs(Profile profile, Graphs.Cycles cycles) {
-    return meaningful(random -> new Graphs(random, profile).generate(cycles));
+  private static Generator<IrFunction> graphs(Profile profile, CfgGenerator.Cycles cycles) {
+    return meaningful(random -> new CfgGenerator(random, profile).generate(cycles));
   }
 
   private static Generator<IrFunction> having(
@@ -157,7 +157,10 @@ public final class Functions {
     return false;
   }
 
-  /** What depends on undef is computed anew at each use, so steps alone do not bound the work. */
+  /**
+   * Runs with a limit on results too: a value that depends on undef is recomputed at each use, so
+   * steps alone do not bound the work.
+   */
   private static Outcome trial(IrFunction function, Inputs inputs) {
     int[] results = {0};
     Interpreter interpreter =

@@ -24,29 +24,32 @@ final class IdiomWriter {
   private static final Map<String, Comparison> PREDICATES =
       Stream.of(Comparison.values()).collect(Collectors.toMap(Comparison::keyword, c -> c));
 
-  private final Expressions values;
+  private final ExpressionGenerator values;
   private final Dice dice;
-  private final Palette palette;
+  private final ValuePool pool;
 
-  IdiomWriter(Expressions values) {
+  IdiomWriter(ExpressionGenerator values) {
     this.values = values;
     this.dice = values.dice;
-    this.palette = values.palette;
+    this.pool = values.pool;
   }
 
-  /** Most often returns an idiom of {@code type}, whose variables share the rest of the budget. */
+  /**
+   * Usually returns an idiom of {@code type}, whose variables share the rest of the budget, and
+   * otherwise nothing.
+   */
   Optional<Operand> offer(Type type, int budget) {
     if (type instanceof Type.Struct || dice.percent(25)) {
       return Optional.empty();
     }
     boolean condition = type.width() == 1 && dice.percent(75);
     Idiom idiom = dice.pick(condition ? Idiom.CONDITIONS : Idiom.VALUES);
-    Type compared = condition ? Type.like(type, palette.width()) : type;
-    return Optional.of(new Instance(compared, budget - 1).write(idiom, type));
+    Type compared = condition ? Type.like(type, pool.width()) : type;
+    return Optional.of(new Expansion(compared, budget - 1).write(idiom, type));
   }
 
   /** One use of an idiom, with the choices made for it so far. */
-  private final class Instance {
+  private final class Expansion {
     private final Type compared;
     private final int narrow;
     private final int wide;
@@ -54,11 +57,11 @@ final class IdiomWriter {
     private final Map<List<Object>, Operand> written = new HashMap<>();
     private int budget;
 
-    Instance(Type compared, int budget) {
+    Expansion(Type compared, int budget) {
       this.compared = compared;
       this.budget = budget;
-      narrow = palette.width(1, compared.width() - 1);
-      wide = palette.width(compared.width() + 1, Integer.MAX_VALUE);
+      narrow = pool.width(1, compared.width() - 1);
+      wide = pool.width(compared.width() + 1, Integer.MAX_VALUE);
     }
 
     Operand write(Idiom idiom, Type type) {
@@ -81,8 +84,8 @@ final class IdiomWriter {
           budget -= share;
           yield values.value(type, share);
         }
-        case "C", "D", "E" -> palette.constant(type);
-        case "S", "T" -> palette.amount(type);
+        case "C", "D", "E" -> pool.constant(type);
+        case "S", "T" -> pool.amount(type);
         case "P" -> splat(type, power);
         case "M" -> splat(type, power.subtract(BigInteger.ONE));
         case "W" -> splat(type, BigInteger.valueOf(type.width()));
@@ -94,7 +97,7 @@ final class IdiomWriter {
     }
 
     private Constant splat(Type type, BigInteger number) {
-      return palette.constant(type, width -> number);
+      return pool.constant(type, width -> number);
     }
 
     private Operand node(String word, List<Idiom> parts, Type type) {
@@ -115,7 +118,7 @@ final class IdiomWriter {
               Opcode.SELECT, type, chooser, write(parts.get(1), type), write(parts.get(2), type));
         }
         case "wrapped", "overflows" -> {
-          Operand pair = write(first, Recipes.withBit(compared));
+          Operand pair = write(first, OperandTyping.withBit(compared));
           Detail field = new Detail.Indices(List.of(word.equals("wrapped") ? 0 : 1));
           yield add(Instruction.of(Opcode.EXTRACT_VALUE, "", type).withDetail(field), pair);
         }
@@ -143,14 +146,18 @@ final class IdiomWriter {
     }
 
     private Operand shuffle(List<Idiom> parts, Type type) {
-      Optional<Recipes.Recipe> recipe = values.recipes.plan(Opcode.SHUFFLE, type);
-      if (recipe.isEmpty() || !recipe.get().operands().get(0).equals(type)) {
+      Optional<OperandTyping.Template> template = values.operandTyping.plan(Opcode.SHUFFLE, type);
+      if (template.isEmpty() || !template.get().operands().get(0).equals(type)) {
         return write(parts.get(0), type);
       }
-      return add(recipe.get().instruction(), write(parts.get(0), type), write(parts.get(1), type));
+      return add(
+          template.get().instruction(), write(parts.get(0), type), write(parts.get(1), type));
     }
 
-    /** An idiom has three widths. A cast goes to the next, and is left out if there is none. */
+    /**
+     * An idiom has a narrow, a middle and a wide type. A cast converts between adjacent ones, and
+     * is omitted if the profile lacks the width.
+     */
     private Operand cast(Opcode opcode, Idiom operand, Type type) {
       int middle = compared.width();
       int from;
@@ -177,21 +184,21 @@ final class IdiomWriter {
         return values.variable(bare.type());
       }
       List<Operand> list = List.of(operands);
-      return values.draft.add(
+      return values.builder.add(
           bare.withOperands(opcode.isCommutative() ? dice.shuffled(list) : list)
               .withFlags(values.flags(opcode))
-              .withMetadata(promise(bare)));
+              .withMetadata(rangeMetadata(bare)));
     }
 
     /** Now and then gives an intrinsic a range, which a fold that reuses the call must drop. */
-    private Metadata promise(Instruction bare) {
+    private Metadata rangeMetadata(Instruction bare) {
       if (!bare.opcode().isIntrinsic()
           || bare.type() instanceof Type.Struct
           || !values.profile.attributes()
           || dice.percent(85)) {
         return Metadata.NONE;
       }
-      List<Interval> range = List.of(palette.interval(bare.type()));
+      List<Interval> range = List.of(pool.interval(bare.type()));
       return new Metadata(new ValueAttributes(false, range, false, List.of()), List.of(), false);
     }
   }

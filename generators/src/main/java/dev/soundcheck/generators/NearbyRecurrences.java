@@ -1,6 +1,6 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.generators.FunctionBuilder.Place;
+import dev.soundcheck.generators.FunctionBuilder.PendingBlock;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Flag;
@@ -19,17 +19,17 @@ import java.util.Set;
 
 /** Makes the loops of {@link Recurrences#nearby}. */
 final class NearbyRecurrences {
-  private final Expressions values;
+  private final ExpressionGenerator values;
   private final Dice dice;
-  private final FunctionBuilder draft;
+  private final FunctionBuilder builder;
   private final Type type;
-  private final List<Operand> followers = new ArrayList<>();
+  private final List<Operand> recurrences = new ArrayList<>();
 
   NearbyRecurrences(Random random, Profile profile) {
-    values = new Expressions(random, profile);
+    values = new ExpressionGenerator(random, profile);
     dice = values.dice;
-    draft = values.draft;
-    type = values.palette.scalar();
+    builder = values.builder;
+    type = values.pool.scalar();
   }
 
   static BigInteger start(Dice dice, int width) {
@@ -48,33 +48,34 @@ final class NearbyRecurrences {
     Operand step = dice.percent(90) ? Constant.of(type, step(dice, width)) : values.variable(type);
     Operand bound =
         dice.percent(70) ? Constant.of(type, start(dice, width)) : values.variable(type);
-    Place before = draft.current();
-    Place header = draft.place("loop", before);
-    draft.jump(header);
-    draft.moveTo(header);
+    PendingBlock before = builder.current();
+    PendingBlock header = builder.place("loop", before);
+    builder.jump(header);
+    builder.moveTo(header);
     List<Register> phis = new ArrayList<>();
     for (int i = dice.between(1, 2); i > 0; i--) {
-      Register phi = draft.phi(header, type);
-      draft.incoming(header, phi, before, Constant.of(type, phis.isEmpty() ? start : near(start)));
+      Register phi = builder.phi(header, type);
+      builder.incoming(
+          header, phi, before, Constant.of(type, phis.isEmpty() ? start : near(start)));
       phis.add(phi);
     }
-    followers.addAll(phis);
+    recurrences.addAll(phis);
     body(bound);
     List<Operand> nexts = new ArrayList<>();
     for (Register phi : phis) {
       nexts.add(add(phi, step, 60));
     }
-    followers.addAll(nexts);
+    recurrences.addAll(nexts);
     body(bound);
-    Operand again = again(bound);
+    Operand continueCondition = continueCondition(bound);
     for (int i = 0; i < phis.size(); i++) {
-      draft.incoming(header, phis.get(i), draft.current(), nexts.get(i));
+      builder.incoming(header, phis.get(i), builder.current(), nexts.get(i));
     }
-    Place after = draft.place("after", draft.current());
-    draft.branch(again, header, after);
-    draft.moveTo(after);
-    draft.leave(dice.pick(followers));
-    return draft.finish(type);
+    PendingBlock after = builder.place("after", builder.current());
+    builder.branch(continueCondition, header, after);
+    builder.moveTo(after);
+    builder.leave(dice.pick(recurrences));
+    return builder.finish(type);
   }
 
   private void body(Operand bound) {
@@ -83,13 +84,13 @@ final class NearbyRecurrences {
         case 0 -> sideExit(bound);
         case 1 -> sometimes(bound);
         case 2, 3 -> extend();
-        default -> followers.add(neighbour());
+        default -> recurrences.add(neighbour());
       }
     }
   }
 
   private Operand neighbour() {
-    return add(dice.pick(followers), Constant.of(type, near(BigInteger.ZERO)), 25);
+    return add(dice.pick(recurrences), Constant.of(type, near(BigInteger.ZERO)), 25);
   }
 
   private BigInteger near(BigInteger value) {
@@ -103,40 +104,40 @@ final class NearbyRecurrences {
         flags.add(flag);
       }
     }
-    return draft.add(Instruction.of(Opcode.ADD, "", type, value, amount).withFlags(flags));
+    return builder.add(Instruction.of(Opcode.ADD, "", type, value, amount).withFlags(flags));
   }
 
   private void extend() {
     Opcode opcode = dice.percent(50) ? Opcode.ZEXT : Opcode.SEXT;
     if (values.profile.has(opcode)) {
-      draft.add(opcode, new Type.Int(type.width() + dice.between(1, 2)), dice.pick(followers));
+      builder.add(opcode, new Type.Int(type.width() + dice.between(1, 2)), dice.pick(recurrences));
     }
   }
 
   private void sideExit(Operand bound) {
-    Place exit = draft.place("exit", draft.current());
-    Place stay = draft.place("stay", draft.current());
-    draft.branch(again(bound), stay, exit);
-    draft.moveTo(exit);
-    draft.leave(dice.pick(followers));
-    draft.moveTo(stay);
+    PendingBlock exit = builder.place("exit", builder.current());
+    PendingBlock stay = builder.place("stay", builder.current());
+    builder.branch(continueCondition(bound), stay, exit);
+    builder.moveTo(exit);
+    builder.leave(dice.pick(recurrences));
+    builder.moveTo(stay);
   }
 
   /** Adds a neighbour that only some iterations compute. */
   private void sometimes(Operand bound) {
-    Place side = draft.place("side", draft.current());
-    Place join = draft.place("join", draft.current());
-    draft.branch(again(bound), side, join);
-    draft.moveTo(side);
+    PendingBlock side = builder.place("side", builder.current());
+    PendingBlock join = builder.place("join", builder.current());
+    builder.branch(continueCondition(bound), side, join);
+    builder.moveTo(side);
     neighbour();
-    draft.jump(join);
-    draft.moveTo(join);
+    builder.jump(join);
+    builder.moveTo(join);
   }
 
-  private Operand again(Operand bound) {
+  private Operand continueCondition(Operand bound) {
     if (values.profile.has(Opcode.CALL) && dice.percent(55)) {
-      return draft.add(Callee.GET.call(Type.I1));
+      return builder.add(Callee.GET.call(Type.I1));
     }
-    return draft.compare(dice.pick(List.of(Comparison.values())), dice.pick(followers), bound);
+    return builder.compare(dice.pick(List.of(Comparison.values())), dice.pick(recurrences), bound);
   }
 }

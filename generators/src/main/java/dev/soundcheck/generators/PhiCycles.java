@@ -1,6 +1,6 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.generators.FunctionBuilder.Place;
+import dev.soundcheck.generators.FunctionBuilder.PendingBlock;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
@@ -21,20 +21,23 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 
-/** Makes loops whose phis hand a few values round, with exits, calls and assumes in between. */
+/**
+ * Generates loops whose phis pass a few values in a cycle, with exits, calls and assumes in
+ * between.
+ */
 final class PhiCycles {
-  private final Expressions values;
+  private final ExpressionGenerator values;
   private final Dice dice;
-  private final FunctionBuilder draft;
+  private final FunctionBuilder builder;
   private final Type type;
   private final boolean returnsComparison;
-  private final List<BigInteger> landmarks = new ArrayList<>();
+  private final List<BigInteger> enteringNumbers = new ArrayList<>();
 
   PhiCycles(Random random, Profile profile) {
-    values = new Expressions(random, profile);
+    values = new ExpressionGenerator(random, profile);
     dice = values.dice;
-    draft = values.draft;
-    type = values.palette.scalar();
+    builder = values.builder;
+    type = values.pool.scalar();
     returnsComparison = dice.percent(40);
   }
 
@@ -44,7 +47,7 @@ final class PhiCycles {
       entering.add(source());
     }
     leave(loop(entering, 0));
-    return draft.finish(returnsComparison ? Type.I1 : type);
+    return builder.finish(returnsComparison ? Type.I1 : type);
   }
 
   /** Returns a value whose range is, as a rule, less than full. */
@@ -52,8 +55,8 @@ final class PhiCycles {
     BigInteger number =
         dice.percent(60)
             ? BigInteger.valueOf(dice.between(0, 24))
-            : values.palette.number(type.width());
-    landmarks.add(number);
+            : values.pool.number(type.width());
+    enteringNumbers.add(number);
     Opcode opcode = dice.pick(List.of(Opcode.AND, Opcode.UREM, Opcode.LSHR, Opcode.LOAD));
     if (dice.percent(40) || !values.profile.has(opcode)) {
       return dice.percent(80) ? Constant.of(type, number) : values.variable(type);
@@ -65,15 +68,15 @@ final class PhiCycles {
         opcode == Opcode.LSHR
             ? Constant.of(type, dice.between(0, type.width() - 1))
             : Constant.of(type, opcode == Opcode.UREM ? number.setBit(0) : number);
-    return draft.add(opcode, type, values.variable(type), limit);
+    return builder.add(opcode, type, values.variable(type), limit);
   }
 
   private Operand load() {
-    Interval range = values.palette.interval(type);
-    landmarks.add(range.upper());
-    Operand pointer = draft.parameter(Type.POINTER, ValueAttributes.NONE);
+    Interval range = values.pool.interval(type);
+    enteringNumbers.add(range.upper());
+    Operand pointer = builder.parameter(Type.POINTER, ValueAttributes.NONE);
     ValueAttributes promise = new ValueAttributes(false, List.of(range), false, List.of());
-    return draft.add(
+    return builder.add(
         Instruction.of(Opcode.LOAD, "", type, pointer)
             .withDetail(new Detail.Access(true, 0))
             .withMetadata(new Metadata(promise, List.of(), false)));
@@ -81,27 +84,27 @@ final class PhiCycles {
 
   /** Adds a loop that carries {@code entering}, and returns the values as they leave it. */
   private List<Operand> loop(List<Operand> entering, int depth) {
-    Place before = draft.current();
-    Place header = draft.place("loop", before);
-    draft.jump(header);
-    draft.moveTo(header);
+    PendingBlock before = builder.current();
+    PendingBlock header = builder.place("loop", before);
+    builder.jump(header);
+    builder.moveTo(header);
     List<Register> phis = new ArrayList<>();
     for (Operand value : entering) {
-      phis.add(draft.phi(header, type));
-      draft.incoming(header, phis.get(phis.size() - 1), before, value);
+      phis.add(builder.phi(header, type));
+      builder.incoming(header, phis.get(phis.size() - 1), before, value);
     }
     List<Operand> carried = new ArrayList<>(phis);
     for (int events = dice.between(depth == 0 ? 1 : 0, 3); events > 0; events--) {
       carried = event(carried, depth);
     }
-    Place latch = draft.current();
+    PendingBlock latch = builder.current();
     List<Operand> back = rotated(carried);
     for (int i = 0; i < phis.size(); i++) {
-      draft.incoming(header, phis.get(i), latch, back.get(i));
+      builder.incoming(header, phis.get(i), latch, back.get(i));
     }
-    Place after = draft.place("after", latch);
-    draft.branch(again(header, before), header, after);
-    draft.moveTo(after);
+    PendingBlock after = builder.place("after", latch);
+    builder.branch(continueCondition(header, before), header, after);
+    builder.moveTo(after);
     if (dice.percent(20)) {
       assume(carried);
     }
@@ -114,24 +117,24 @@ final class PhiCycles {
     return dice.percent(80) ? rotated : dice.shuffled(carried);
   }
 
-  private Operand again(Place header, Place before) {
+  private Operand continueCondition(PendingBlock header, PendingBlock before) {
     if (values.profile.has(Opcode.CALL) && dice.percent(40)) {
-      return draft.add(Callee.GET.call(Type.I1));
+      return builder.add(Callee.GET.call(Type.I1));
     }
-    Register counter = draft.phi(header, type);
-    Operand next = draft.add(Opcode.ADD, type, counter, Constant.of(type, 1));
-    draft.incoming(header, counter, before, Constant.of(type, 0));
-    draft.incoming(header, counter, draft.current(), next);
+    Register counter = builder.phi(header, type);
+    Operand next = builder.add(Opcode.ADD, type, counter, Constant.of(type, 1));
+    builder.incoming(header, counter, before, Constant.of(type, 0));
+    builder.incoming(header, counter, builder.current(), next);
     Operand bound = dice.percent(30) ? Constant.of(type, dice.between(1, 5)) : outside(before);
-    return draft.compare(Comparison.ULT, next, bound);
+    return builder.compare(Comparison.ULT, next, bound);
   }
 
   /** Returns a value that is computed before the loop. */
-  private Operand outside(Place before) {
-    Place inside = draft.current();
-    draft.moveTo(before);
+  private Operand outside(PendingBlock before) {
+    PendingBlock inside = builder.current();
+    builder.moveTo(before);
     Operand value = values.variable(type);
-    draft.moveTo(inside);
+    builder.moveTo(inside);
     return value;
   }
 
@@ -159,8 +162,8 @@ final class PhiCycles {
 
   /** Compares one of the values with a number at or beside one that entered the cycle. */
   private Operand test(List<Operand> carried) {
-    BigInteger number = dice.pick(landmarks).add(BigInteger.valueOf(dice.between(-1, 1)));
-    return draft.compare(
+    BigInteger number = dice.pick(enteringNumbers).add(BigInteger.valueOf(dice.between(-1, 1)));
+    return builder.compare(
         dice.pick(List.of(Comparison.values())), dice.pick(carried), Constant.of(type, number));
   }
 
@@ -170,37 +173,37 @@ final class PhiCycles {
 
   private void assume(List<Operand> carried) {
     if (values.profile.has(Opcode.ASSUME)) {
-      draft.add(Opcode.ASSUME, Type.VOID, test(carried));
+      builder.add(Opcode.ASSUME, Type.VOID, test(carried));
     }
   }
 
   private void sideExit(List<Operand> carried) {
-    Place exit = draft.place("exit", draft.current());
-    Place stay = draft.place("stay", draft.current());
-    draft.branch(condition(carried), exit, stay);
-    draft.moveTo(exit);
+    PendingBlock exit = builder.place("exit", builder.current());
+    PendingBlock stay = builder.place("stay", builder.current());
+    builder.branch(condition(carried), exit, stay);
+    builder.moveTo(exit);
     leave(carried);
-    draft.moveTo(stay);
+    builder.moveTo(stay);
   }
 
   private List<Operand> diamond(List<Operand> carried) {
-    Place fork = draft.current();
-    Place side = draft.place("side", fork);
-    Place join = draft.place("join", fork);
-    draft.branch(condition(carried), side, join);
-    draft.moveTo(side);
+    PendingBlock fork = builder.current();
+    PendingBlock side = builder.place("side", fork);
+    PendingBlock join = builder.place("join", fork);
+    builder.branch(condition(carried), side, join);
+    builder.moveTo(side);
     if (dice.percent(40)) {
       assume(carried);
     }
     List<Operand> other = dice.percent(50) ? rotated(carried) : changed(carried);
-    draft.jump(join);
-    draft.moveTo(join);
+    builder.jump(join);
+    builder.moveTo(join);
     List<Operand> merged = new ArrayList<>(carried);
     for (int i = 0; i < carried.size(); i++) {
       if (!other.get(i).equals(carried.get(i))) {
-        Register phi = draft.phi(join, type);
-        draft.incoming(join, phi, fork, carried.get(i));
-        draft.incoming(join, phi, side, other.get(i));
+        Register phi = builder.phi(join, type);
+        builder.incoming(join, phi, fork, carried.get(i));
+        builder.incoming(join, phi, side, other.get(i));
         merged.set(i, phi);
       }
     }
@@ -221,13 +224,13 @@ final class PhiCycles {
       }
       changed.set(
           index,
-          draft.add(
+          builder.add(
               Instruction.of(Opcode.ADD, "", type, carried.get(index), step).withFlags(flags)));
     }
     return changed;
   }
 
   private void leave(List<Operand> carried) {
-    draft.leave(returnsComparison ? test(carried) : dice.pick(carried));
+    builder.leave(returnsComparison ? test(carried) : dice.pick(carried));
   }
 }

@@ -47,7 +47,10 @@ public final class Profile {
     return everything().withWidths(1, 2, 3, 4).withMaxLanes(0);
   }
 
-  /** Loads and stores have no meaning in a refinement, and control flow follows from the kind. */
+  /**
+   * Loads and stores have no meaning in a refinement, and each generator decides its own control
+   * flow.
+   */
   private static boolean isOptional(Opcode opcode) {
     return switch (opcode) {
       case PHI, BR, RET, LOAD, STORE, OPAQUE -> false;

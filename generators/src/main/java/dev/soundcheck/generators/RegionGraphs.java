@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 
 /** Region graphs: every small one, and random ones of any size. */
 public final class RegionGraphs {
-  /** Levels are found among all lists of edges, which are too many from five nodes on. */
+  /**
+   * A level is the graph of one region's direct members. Levels are enumerated by their edge lists,
+   * which are too many from five nodes on.
+   */
   private static final int MAX_LEVEL = 4;
 
   /** The nodes inside one region, nested ones too, with its entry first. */
@@ -95,7 +98,10 @@ public final class RegionGraphs {
     }
   }
 
-  /** An edge from an earlier node and one to a later keep each node on a path through the level. */
+  /**
+   * Each node gets an edge from an earlier node and an edge to a later node, so it lies on a path
+   * through the level.
+   */
   private static List<List<Integer>> randomLevel(int count, boolean top, Random random) {
     List<List<Integer>> level = new ArrayList<>();
     for (int i = 0; i < count; i++) {
@@ -117,7 +123,9 @@ public final class RegionGraphs {
     return level;
   }
 
-  /** Nodes are numbered as the edges first mention them, which makes each level come once. */
+  /**
+   * Numbers nodes in order of first mention, so that each level is produced once up to renaming.
+   */
   private static void addLevels(
       int count, List<List<Integer>> start, int named, List<List<List<Integer>>> levels) {
     if (start.size() == named) {

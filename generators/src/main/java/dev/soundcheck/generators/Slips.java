@@ -23,7 +23,8 @@ import java.util.Random;
 import java.util.Set;
 
 /**
- * Makes the small mistakes that a compiler's author makes, to test a checker or to seed a fuzzer.
+ * Mutates a function with the small mistakes that a compiler's author makes, to test a checker or
+ * to seed a fuzzer.
  */
 public final class Slips {
   private final IrFunction function;
@@ -106,7 +107,7 @@ public final class Slips {
       int lane = dice.between(0, old.indices().size() - 1);
       return old.withDetail(new Detail.Indices(replaced(old.indices(), lane, index)));
     }
-    // These two are left out because not every type suits them.
+    // bswap and expect are left out, because not every type suits them.
     List<Opcode> siblings =
         profile.opcodes().stream()
             .filter(other -> other.shape() == old.opcode().shape())

@@ -73,15 +73,21 @@ public final class EdgeValues {
   }
 
   /**
-   * Draws a lane for a function with loops. Half of the draws are likely loop bounds: near a hint,
-   * or near a trip count of at most {@code maxTripCount}.
+   * Draws a lane for a function with loops. Most draws are likely loop bounds: near a hint, near a
+   * trip count of at most {@code maxTripCount}, or the maximum, at which a loop runs longest.
    */
   public Lane.Bits nextLoopInput(RandomGenerator random, Type lane, long maxTripCount) {
-    return switch (random.nextInt(4)) {
-      case 0 -> near(random, lane.width(), pick(random, hints), 3);
-      case 1 ->
-          near(random, lane.width(), BigInteger.valueOf(random.nextLong(maxTripCount + 1)), 3);
-      default -> near(random, lane.width(), next(random, lane).unsigned(), random.nextInt(2));
+    int width = lane.width();
+    int radius = random.nextInt(4);
+    return switch (random.nextInt(8)) {
+      case 0, 1 -> near(random, width, pick(random, hints), radius);
+      case 2, 3 ->
+          near(random, width, BigInteger.valueOf(random.nextLong(maxTripCount + 1)), radius);
+      case 4 ->
+          Lane.of(
+              width, BigInteger.ONE.shiftLeft(width - random.nextInt(2)).subtract(BigInteger.ONE));
+      case 5 -> near(random, width, next(random, lane).unsigned(), radius);
+      default -> next(random, lane);
     };
   }
 

@@ -2,7 +2,7 @@ package dev.soundcheck.rule.internal;
 
 import java.math.BigInteger;
 
-/** Answers what a rule asks about run-time values, for an {@link ConstantEvaluator}. */
+/** Answers a rule's queries about run-time values, for a {@link ConstantEvaluator}. */
 public interface Analyses {
   /**
    * Answers a test that {@link Precondition.Test#asksAnalysis()}. True promises that some argument
@@ -13,8 +13,8 @@ public interface Analyses {
   boolean holds(Precondition.Test test, ConstantEvaluator evaluator);
 
   /**
-   * Answers a function that {@link Expr.Call#asksAnalysis()}, with at most as many bits as are
-   * truly so: a count from 1 for {@code ComputeNumSignBits}, and otherwise an unsigned mask.
+   * Answers a function that {@link Expr.Call#asksAnalysis()}, with an under-approximation: a count
+   * of at least 1 for {@code ComputeNumSignBits}, and otherwise an unsigned mask.
    */
   BigInteger answer(Expr.Call call);
 }

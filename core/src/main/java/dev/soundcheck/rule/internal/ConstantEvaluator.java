@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** Evaluates the constant expressions and the precondition of a rule. Values are unsigned. */
 public final class ConstantEvaluator {
-  /** What a condition comes to. */
+  /** The value of a condition. */
   public enum Truth {
     TRUE,
     FALSE,
@@ -46,7 +46,7 @@ public final class ConstantEvaluator {
     return test(condition) == Truth.TRUE;
   }
 
-  /** Evaluates a condition from left to right, as far as its value is open. */
+  /** Evaluates a condition from left to right, with short-circuiting. */
   public Truth test(Precondition condition) {
     if (condition instanceof Precondition.Fixed fixed) {
       return Truth.of(fixed.value());
@@ -103,7 +103,8 @@ public final class ConstantEvaluator {
   }
 
   /**
-   * Returns whether an analysis may give {@code answer} about a value that can be {@code value}.
+   * Returns whether {@code answer} is a sound result of the analysis for a register that can hold
+   * {@code value}.
    */
   public static boolean allows(Builtin analysis, int width, BigInteger value, BigInteger answer) {
     BigInteger exact = Lane.of(width, apply(analysis, width, value, value)).unsigned();

@@ -50,7 +50,7 @@ public final class Instance {
     List<String> compared = rule.compared();
     List<Instruction> before = statements(rule.source(), Set.of());
     List<Operand> results = results(compared);
-    // What the target takes over from the source keeps its meaning, under another name if need be.
+    // Source instructions that the target uses are copied, and renamed if it redefines them.
     List<Instruction> kept = statements(rule.source(), Set.copyOf(compared));
     List<Instruction> after = statements(rule.target(), Set.of());
     after.addAll(0, needed(kept, after.stream().flatMap(i -> i.operands().stream()).toList()));

@@ -1,6 +1,6 @@
 package dev.soundcheck.rule.internal;
 
-/** The named tests of a precondition. All arguments of one have the same type. */
+/** The named tests of a precondition. All arguments of a test have the same type. */
 public enum Predicate {
   POWER_OF_2("isPowerOf2", 1),
   POWER_OF_2_OR_ZERO("isPowerOf2OrZero", 1),

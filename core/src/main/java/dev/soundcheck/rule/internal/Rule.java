@@ -8,8 +8,8 @@ import java.util.stream.Stream;
  * A rewrite: where the precondition holds, the target may replace the source. A rule is immutable
  * and well formed, and {@code toString} gives text that reads back as the same rule.
  *
- * <p>A register in the target is the target's own once the target has defined it, and until then
- * the source's. Preconditions and analyses always speak of the source's.
+ * <p>In the target, a register name refers to the source's definition until the target redefines
+ * it. Preconditions and analyses always refer to the source's definition.
  */
 public final class Rule {
   private final String name;
@@ -112,7 +112,7 @@ public final class Rule {
 
   /** Returns the rule with other parts under the same name, unless that would be malformed. */
   public Optional<Rule> with(Precondition pre, List<RuleStatement> from, List<RuleStatement> to) {
-    // Reading the text anew gives each place its own expression, and so its own type.
+    // Reparsing gives each occurrence of an expression its own object, and so its own type.
     List<RuleEntry> entries = RuleReader.read("rule", RulePrinter.print("", pre, from, to));
     return entries.size() == 1 && entries.get(0) instanceof RuleEntry.Parsed parsed
         ? Optional.of(parsed.rule().at(name, line))

@@ -2,7 +2,7 @@ package dev.soundcheck.rule.internal;
 
 import dev.soundcheck.text.InputException;
 
-/** What became of one rule of a file. */
+/** The result of parsing one rule of a file. */
 public sealed interface RuleEntry {
   /** Returns the text after {@code Name:}, or else a name made from the file's. */
   String name();

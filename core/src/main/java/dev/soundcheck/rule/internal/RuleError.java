@@ -16,7 +16,7 @@ final class RuleError extends RuntimeException {
     this.unsupported = unsupported;
   }
 
-  /** Blames a {@link Span}, or the expression or statement that was read from one. */
+  /** Returns an error located at a {@link Span}, or at a parsed expression or statement. */
   static RuleError at(Object place, String message) {
     return new RuleError(place, message, false);
   }

@@ -68,7 +68,7 @@ final class RulePrinter {
           isBinary(first) || (function == Builtin.NEG && first instanceof Expr.Literal);
       return function.spelling() + bracketed(first, bracket);
     }
-    // Readers do not agree on how shifts and bitwise operators bind, so mixed ones get brackets.
+    // People disagree on the precedence of shifts and bitwise operators, so mixes get brackets.
     boolean chain = first instanceof Expr.Call inner && inner.function() == function;
     Expr second = call.arguments().get(1);
     String gap = function == Builtin.ADD || function == Builtin.SUB ? "" : " ";

@@ -11,14 +11,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Groups the places of a rule that must have one type, and gathers what limits each group. */
+/**
+ * Type inference by unification: merges the expressions of a rule that must have one type, and
+ * collects the constraints on each type variable.
+ */
 final class TypeInference {
-  /** Bounds the work for each typing, and the recursion that finds the next. */
+  /** Bounds the work for each typing, and the recursion depth of {@link TypingIterator}. */
   private static final int MOST_TYPES = 1000;
 
-  /** A group of places, in a union-find forest. */
-  private static final class Group {
-    Group parent = this;
+  /** A type variable, as a node of a union-find forest. */
+  private static final class TypeNode {
+    TypeNode parent = this;
     String label = "";
     int fixed;
     int least = 1;
@@ -26,8 +29,8 @@ final class TypeInference {
     boolean inCode;
     int index = -1;
 
-    Group find() {
-      Group root = this;
+    TypeNode find() {
+      TypeNode root = this;
       while (root.parent != root) {
         root.parent = root.parent.parent;
         root = root.parent;
@@ -36,22 +39,24 @@ final class TypeInference {
     }
   }
 
-  private record Order(Group narrow, Group wide) {}
+  private record NarrowerThan(TypeNode narrow, TypeNode wide) {}
 
-  private record Place(Expr expr, Group group) {}
+  private record Occurrence(Expr expr, TypeNode group) {}
 
-  private final List<Group> groups = new ArrayList<>();
-  private final Map<String, Group> named = new LinkedHashMap<>();
-  private final List<Place> places = new ArrayList<>();
+  private final List<TypeNode> groups = new ArrayList<>();
+  private final Map<String, TypeNode> named = new LinkedHashMap<>();
+  private final List<Occurrence> occurrences = new ArrayList<>();
   private final Map<Precondition, Integer> atoms = new HashMap<>();
-  private final List<Order> orders = new ArrayList<>();
+  private final List<NarrowerThan> orders = new ArrayList<>();
   private final Set<String> predicates = new LinkedHashSet<>();
 
   /**
-   * What the target compares with. Nothing in the source keeps a compiler from making {@code icmp
-   * ult %a, 2} at i1, where the bound wraps, so such a literal does not rule a width out.
+   * The operands of the target's comparisons. Nothing in the source keeps a compiler from emitting
+   * {@code icmp ult %a, 2} at i1, where the literal wraps, so such a literal does not rule out a
+   * width.
    */
-  private final Set<Expr> bounds = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Expr> targetCompareOperands =
+      Collections.newSetFromMap(new IdentityHashMap<>());
 
   private TypeInference() {}
 
@@ -65,47 +70,47 @@ final class TypeInference {
 
   private void statement(RuleStatement statement, boolean inTarget) {
     List<Expr> operands = statement.operands();
-    List<Group> types = new ArrayList<>();
+    List<TypeNode> types = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
       types.add(expression(operands.get(i)));
       types.get(i).find().inCode = true;
       annotate(types.get(i), statement.operandTypes().get(i), operands.get(i));
     }
-    Group result = named("%" + statement.name());
+    TypeNode result = named("%" + statement.name());
     annotate(result, statement.resultType(), statement);
-    Group first = types.get(0);
+    TypeNode first = types.get(0);
     Operation operation = statement.operation();
     if (operation instanceof Operation.Compare compare) {
-      unite(first, types.get(1), operands.get(1));
-      unite(fixed(1), result, statement);
+      unify(first, types.get(1), operands.get(1));
+      unify(fixed(1), result, statement);
       if (inTarget) {
-        bounds.addAll(operands);
+        targetCompareOperands.addAll(operands);
       }
       if (compare.fixed().isEmpty()) {
         predicates.add(compare.predicate());
       }
     } else if (operation instanceof Operation.Extract extract) {
-      unite(extract.index() == 0 ? first : fixed(1), result, statement);
+      unify(extract.index() == 0 ? first : fixed(1), result, statement);
     } else if (operation instanceof Operation.Copy) {
-      unite(first, result, statement);
+      unify(first, result, statement);
     } else if (operation instanceof Operation.Apply apply) {
       switch (apply.opcode().shape()) {
-        case EXTEND -> orders.add(new Order(first, result));
-        case TRUNCATE -> orders.add(new Order(result, first));
+        case EXTEND -> orders.add(new NarrowerThan(first, result));
+        case TRUNCATE -> orders.add(new NarrowerThan(result, first));
         case THREE_WAY -> {
-          unite(first, types.get(1), operands.get(1));
+          unify(first, types.get(1), operands.get(1));
           result.find().least = Math.max(result.find().least, 2);
         }
         case SELECT -> {
-          unite(fixed(1), first, operands.get(0));
-          unite(types.get(1), types.get(2), operands.get(2));
-          unite(types.get(1), result, statement);
+          unify(fixed(1), first, operands.get(0));
+          unify(types.get(1), types.get(2), operands.get(2));
+          unify(types.get(1), result, statement);
         }
         default -> {
           for (int i = 1; i < operands.size(); i++) {
-            unite(first, types.get(i), operands.get(i));
+            unify(first, types.get(i), operands.get(i));
           }
-          unite(first, result, statement);
+          unify(first, result, statement);
         }
       }
       if (apply.opcode() == Opcode.BSWAP) {
@@ -114,19 +119,22 @@ final class TypeInference {
     }
   }
 
-  /** A test that is written twice is one question to an analysis, so it has one typing. */
+  /**
+   * A test that is written twice is one query to an analysis, so both occurrences get the same
+   * types.
+   */
   private void atom(Precondition atom) {
-    int start = places.size();
+    int start = occurrences.size();
     same(atom.arguments());
     int first = atoms.computeIfAbsent(atom, unused -> start);
-    for (int i = 0; start + i < places.size(); i++) {
-      Place place = places.get(start + i);
-      unite(places.get(first + i).group(), place.group(), place.expr());
+    for (int i = 0; start + i < occurrences.size(); i++) {
+      Occurrence place = occurrences.get(start + i);
+      unify(occurrences.get(first + i).group(), place.group(), place.expr());
     }
   }
 
-  private Group expression(Expr expr) {
-    Group group;
+  private TypeNode expression(Expr expr) {
+    TypeNode group;
     if (expr instanceof Expr.Value || expr instanceof Expr.Symbol) {
       group = named(expr.toString());
     } else if (expr instanceof Expr.Call call) {
@@ -134,12 +142,12 @@ final class TypeInference {
     } else {
       group = fixed(expr instanceof Expr.Bool ? 1 : 0);
     }
-    places.add(new Place(expr, group));
+    occurrences.add(new Occurrence(expr, group));
     return group;
   }
 
-  private Group call(Expr.Call call) {
-    Group argument = same(call.arguments());
+  private TypeNode call(Expr.Call call) {
+    TypeNode argument = same(call.arguments());
     Builtin function = call.function();
     if (function.isCount()) {
       return fixed(0);
@@ -147,47 +155,49 @@ final class TypeInference {
     if (function != Builtin.ZEXT && function != Builtin.SEXT && function != Builtin.TRUNC) {
       return argument;
     }
-    Group result = fixed(0);
+    TypeNode result = fixed(0);
     orders.add(
-        function == Builtin.TRUNC ? new Order(result, argument) : new Order(argument, result));
+        function == Builtin.TRUNC
+            ? new NarrowerThan(result, argument)
+            : new NarrowerThan(argument, result));
     return result;
   }
 
-  private Group same(List<Expr> expressions) {
-    Group group = fixed(0);
-    expressions.forEach(expr -> unite(group, expression(expr), expr));
+  private TypeNode same(List<Expr> expressions) {
+    TypeNode group = fixed(0);
+    expressions.forEach(expr -> unify(group, expression(expr), expr));
     return group;
   }
 
-  private void annotate(Group group, String type, Object place) {
+  private void annotate(TypeNode group, String type, Object place) {
     if (type.matches("i[0-9]+")) {
-      unite(fixed(Integer.parseInt(type.substring(1))), group, place);
+      unify(fixed(Integer.parseInt(type.substring(1))), group, place);
     } else if (!type.isEmpty()) {
-      unite(group, named.computeIfAbsent("type " + type, unused -> fixed(0)), place);
+      unify(group, named.computeIfAbsent("type " + type, unused -> fixed(0)), place);
     }
   }
 
-  private Group named(String name) {
+  private TypeNode named(String name) {
     return named.computeIfAbsent(
         name,
         unused -> {
-          Group group = fixed(0);
+          TypeNode group = fixed(0);
           group.label = name;
           group.inCode = true;
           return group;
         });
   }
 
-  private Group fixed(int width) {
-    Group group = new Group();
+  private TypeNode fixed(int width) {
+    TypeNode group = new TypeNode();
     group.fixed = width;
     groups.add(group);
     return group;
   }
 
-  private static void unite(Group expected, Group found, Object place) {
-    Group a = expected.find();
-    Group b = found.find();
+  private static void unify(TypeNode expected, TypeNode found, Object place) {
+    TypeNode a = expected.find();
+    TypeNode b = found.find();
     if (a.fixed != 0 && b.fixed != 0 && a.fixed != b.fixed) {
       String what = place instanceof RuleStatement statement ? "%" + statement.name() : "" + place;
       throw RuleError.at(
@@ -203,22 +213,22 @@ final class TypeInference {
   }
 
   private void fitLiterals() {
-    for (Place place : places) {
+    for (Occurrence place : occurrences) {
       if (place.expr() instanceof Expr.Literal literal) {
-        Group group = place.group().find();
+        TypeNode group = place.group().find();
         int bits = literal.bits();
         if (group.fixed != 0 && bits > group.fixed) {
           throw RuleError.at(
               literal, literal + " does not fit i" + group.fixed + ": the rule has no typing");
         }
-        group.least = Math.max(group.least, bounds.contains(literal) ? 1 : bits);
+        group.least = Math.max(group.least, targetCompareOperands.contains(literal) ? 1 : bits);
       }
     }
   }
 
   private Types types(RuleStatement last) {
     fitLiterals();
-    List<Group> roots = groups.stream().map(Group::find).distinct().toList();
+    List<TypeNode> roots = groups.stream().map(TypeNode::find).distinct().toList();
     if (roots.size() > MOST_TYPES) {
       throw RuleError.at(last, "a rule may have at most " + MOST_TYPES + " types");
     }
@@ -226,7 +236,7 @@ final class TypeInference {
       roots.get(i).index = i;
     }
     List<Types.Variable> variables = new ArrayList<>();
-    for (Group root : roots) {
+    for (TypeNode root : roots) {
       List<Integer> narrower =
           orders.stream()
               .filter(order -> order.wide().find() == root)
@@ -245,7 +255,7 @@ final class TypeInference {
     Map<String, Integer> byName = new HashMap<>();
     named.forEach((name, group) -> byName.put(name, group.find().index));
     IdentityHashMap<Expr, Integer> byPlace = new IdentityHashMap<>();
-    places.forEach(place -> byPlace.put(place.expr(), place.group().find().index));
+    occurrences.forEach(place -> byPlace.put(place.expr(), place.group().find().index));
     return new Types(variables, byName, byPlace, List.copyOf(predicates));
   }
 }

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The types of a rule: which places share one, and what limits each. A free type is one that the
- * rule does not fix.
+ * The type variables of a rule: which expressions share each variable, and its constraints. A free
+ * type is a variable whose width the rule does not fix.
  *
  * <p>A type that only constant expressions have, and that nothing bounds from above, is not free.
  * Both sides of {@code log2(C) < width(C)} have such a type. It is i64, or as much wider as an
@@ -22,13 +22,13 @@ public final class Types {
    *
    * @param fixed its width, or 0
    * @param step what its width is a multiple of
-   * @param roomy whether it is simply taken to be wide enough
+   * @param defaulted whether only constant expressions have this type, which is then at least i64
    * @param narrower the variables that must be narrower
    */
   record Variable(
-      String label, int fixed, int least, int step, boolean roomy, List<Integer> narrower) {
+      String label, int fixed, int least, int step, boolean defaulted, List<Integer> narrower) {
     boolean isFree() {
-      return fixed == 0 && !roomy;
+      return fixed == 0 && !defaulted;
     }
   }
 

@@ -9,14 +9,14 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 
 /**
- * Counts through typings like an odometer. For each width in turn, it yields those in which that is
- * the widest free type.
+ * Enumerates the typings of a rule, ordered by the width of the widest free type (the level), and
+ * lexicographically within a level.
  *
- * <p>The bounds on each width take every constraint into account, so whatever fits the variables so
- * far can be completed. A dead end would cost time exponential in the number of types.
+ * <p>The bounds on each width take every constraint into account, so any partial assignment within
+ * them can be completed. Backtracking would take time exponential in the number of types.
  */
 final class TypingIterator implements Iterator<Typing> {
-  private static final int ROOMY = 64;
+  private static final int DEFAULT_WIDTH = 64;
   private static final List<Comparison> COMPARISONS = List.of(Comparison.values());
 
   private final Types types;
@@ -24,7 +24,7 @@ final class TypingIterator implements Iterator<Typing> {
   private final Map<String, Comparison> pinned;
   private final int max;
 
-  /** The variables, each after all that must be narrower. */
+  /** The variables in topological order, the narrower ones first. */
   private final List<Integer> order = new ArrayList<>();
 
   private final int[] lower;
@@ -35,8 +35,8 @@ final class TypingIterator implements Iterator<Typing> {
   private int[] ceiling = new int[0];
   private int level;
 
-  /** The last free variable that can be as wide as the level, and so must be if none before is. */
-  private int lastChance;
+  /** The last free variable that can reach the level. It must do so if no earlier variable has. */
+  private int lastAtLevel;
 
   private boolean more;
 
@@ -56,13 +56,14 @@ final class TypingIterator implements Iterator<Typing> {
     for (int v : order) {
       Types.Variable variable = variables.get(v);
       lower[v] = Math.max(variable.least(), variable.isFree() ? min : variable.fixed());
-      upper[v] = variable.isFree() ? max : variable.roomy() ? Integer.MAX_VALUE : variable.fixed();
+      upper[v] =
+          variable.isFree() ? max : variable.defaulted() ? Integer.MAX_VALUE : variable.fixed();
       lower[v] = Math.max(lower[v], known.getOrDefault(v, 0));
       upper[v] = Math.min(upper[v], known.getOrDefault(v, Integer.MAX_VALUE));
       for (int narrower : variable.narrower()) {
         lower[v] = Math.max(lower[v], lower[narrower] + 1);
       }
-      lower[v] = Math.max(lower[v], variable.roomy() ? ROOMY : 1);
+      lower[v] = Math.max(lower[v], variable.defaulted() ? DEFAULT_WIDTH : 1);
       lower[v] += Math.floorMod(-lower[v], variable.step());
       if (variable.isFree()) {
         level = Math.max(level, lower[v]);
@@ -73,7 +74,7 @@ final class TypingIterator implements Iterator<Typing> {
     more = possible && firstFromLevel();
   }
 
-  /** Leaves out the variables on a cycle, which would each be narrower than itself. */
+  /** Sorts topologically, and omits variables on a cycle of constraints, which have no solution. */
   private void sort() {
     boolean[] placed = new boolean[variables.size()];
     for (int before = -1; before < order.size(); ) {
@@ -132,7 +133,7 @@ final class TypingIterator implements Iterator<Typing> {
   private boolean firstFromLevel() {
     for (; level <= max; level++) {
       ceiling = upper.clone();
-      lastChance = -1;
+      lastAtLevel = -1;
       boolean fits = true;
       for (int position = order.size() - 1; position >= 0; position--) {
         int v = order.get(position);
@@ -140,14 +141,14 @@ final class TypingIterator implements Iterator<Typing> {
         ceiling[v] = free ? Math.min(ceiling[v], level) : ceiling[v];
         ceiling[v] -= Math.floorMod(ceiling[v], variables.get(v).step());
         fits &= lower[v] <= ceiling[v];
-        if (free && ceiling[v] == level && lastChance < 0) {
-          lastChance = v;
+        if (free && ceiling[v] == level && lastAtLevel < 0) {
+          lastAtLevel = v;
         }
         for (int narrower : variables.get(v).narrower()) {
           ceiling[narrower] = Math.min(ceiling[narrower], ceiling[v] - 1);
         }
       }
-      if (fits && (lastChance >= 0 || !hasFree) && assign(0, 1)) {
+      if (fits && (lastAtLevel >= 0 || !hasFree) && assign(0, 1)) {
         return true;
       }
     }
@@ -155,7 +156,8 @@ final class TypingIterator implements Iterator<Typing> {
   }
 
   /**
-   * Gives the least widths to the variables from {@code position} on, the first {@code from} up.
+   * Assigns the least possible widths to the variables from {@code position} on. The variable at
+   * {@code position} gets at least {@code from} bits.
    */
   private boolean assign(int position, int from) {
     if (position == order.size()) {
@@ -168,9 +170,9 @@ final class TypingIterator implements Iterator<Typing> {
       least = Math.max(least, widths[narrower] + 1);
     }
     int most = ceiling[v];
-    if (variable.roomy()) {
+    if (variable.defaulted()) {
       most = Math.min(most, least);
-    } else if (v == lastChance && !levelReachedBefore(position)) {
+    } else if (v == lastAtLevel && !levelReachedBefore(position)) {
       least = Math.max(least, level);
     }
     for (int width = Math.max(least, from); width <= most; width++) {

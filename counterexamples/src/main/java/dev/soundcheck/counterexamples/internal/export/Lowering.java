@@ -18,14 +18,18 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns constant expressions and conditions into instructions that are never poison by themselves.
+ * Lowers a rule's constant expressions and conditions to IR, for export. The instructions never
+ * create poison.
  */
 final class Lowering {
   private final StraightLineBuilder body;
   private final Typing typing;
   private final Function<Expr, Optional<Operand>> known;
 
-  /** When the expression at hand is evaluated, or null if it always is. */
+  /**
+   * The short-circuit guard under which the current expression is evaluated, or null if it always
+   * is.
+   */
   private @Nullable Operand reached;
 
   /**
@@ -38,7 +42,8 @@ final class Lowering {
   }
 
   /**
-   * Returns whether a condition holds. Where evaluating it divides by zero, so does the function.
+   * Returns the condition as an i1. Where evaluating the condition divides by zero, the IR does
+   * too.
    *
    * @param answers gives what an analysis says to a test, on top of the property itself
    */
@@ -183,7 +188,10 @@ final class Lowering {
     return reached == null ? b : body.apply(Opcode.SELECT, reached, b, Constant.of(b.type(), 1));
   }
 
-  /** A constant wraps when the least value is divided by -1, where an instruction is undefined. */
+  /**
+   * Signed division of constants wraps for the minimum divided by -1, where the instruction is
+   * undefined.
+   */
   private Operand signed(boolean quotient, Operand a, Operand b) {
     if (a.type().width() == 1) {
       return body.apply(quotient ? Opcode.UDIV : Opcode.UREM, a, b);

@@ -35,7 +35,7 @@ import java.util.function.Predicate;
 
 /** A function, a false statement about one of its values or loops, and an execution. */
 final class ClaimKind implements Kind<ValueWitness> {
-  /** How many instructions one descent may interpret. */
+  /** How many instructions one reduction may interpret. */
   private static final long WORK = 1_000_000;
 
   private static final int MOST_CANDIDATES = 2_000;
@@ -102,8 +102,8 @@ final class ClaimKind implements Kind<ValueWitness> {
   }
 
   /**
-   * Any function at all can be made to break a fixed claim, so what the claim's values are computed
-   * from stays as it is, and the failure must stay the very same.
+   * Almost any edit could make a function break a fixed claim. So the backward slice of the claim's
+   * values is kept unchanged, and the failure's text must stay the same.
    */
   @Override
   public ValueWitness shrink(ValueWitness found, Verifier verifier) {
@@ -145,7 +145,7 @@ final class ClaimKind implements Kind<ValueWitness> {
     return (int) Math.min(MOST_CANDIDATES, WORK / Math.max(1, witness.maxSteps()));
   }
 
-  /** Returns the instructions that the names are computed from; for a loop, its conditions too. */
+  /** Returns the backward slice of the named values, and of the exit conditions of their loops. */
   private static Set<Instruction> slice(IrFunction function, Set<String> names) {
     Scope scope = new Scope(function);
     Set<Instruction> slice = new HashSet<>();

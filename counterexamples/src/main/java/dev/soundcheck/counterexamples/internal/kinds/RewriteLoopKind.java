@@ -76,7 +76,7 @@ final class RewriteLoopKind implements Kind<RewriteTermination.Loop> {
     List<Rule> rules = loop.claim().rules();
     Function<IrFunction, RewriteTermination.Loop> on =
         input -> new RewriteTermination.Loop(new RewriteTermination(rules, input), loop.round());
-    // The rewriter is the whole check, and narrow types make rules match that are about wide ones.
+    // Keep the types: at narrow widths, rules that are meant for wide types match by accident.
     return on.apply(
         new GreedyReducer<>(FunctionPasses.keepingTypes(Set.of()), Size::of, 500)
             .run(loop.claim().input(), input -> on.apply(input).reproduce().isPresent()));

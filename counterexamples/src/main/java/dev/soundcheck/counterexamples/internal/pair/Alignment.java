@@ -19,14 +19,14 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * Renames a target after its source, so that what the two share is the same text. Whatever it
- * guesses, a renaming changes no meaning.
+ * Renames the target's values and blocks after the source's, so that shared instructions are equal.
+ * The matching is heuristic, but renaming never changes the meaning.
  */
 final class Alignment {
   private final IrFunction source;
   private final IrFunction target;
-  private final Map<String, Instruction> ours = new HashMap<>();
-  private final Map<String, Instruction> theirs = new HashMap<>();
+  private final Map<String, Instruction> sourceValues = new HashMap<>();
+  private final Map<String, Instruction> targetValues = new HashMap<>();
   private final Map<String, String> names = new HashMap<>();
   private final Set<String> taken = new HashSet<>();
 
@@ -35,10 +35,10 @@ final class Alignment {
     this.target = target;
     source.instructions().stream()
         .filter(Instruction::hasResult)
-        .forEach(i -> ours.put(i.name(), i));
+        .forEach(i -> sourceValues.put(i.name(), i));
     target.instructions().stream()
         .filter(Instruction::hasResult)
-        .forEach(i -> theirs.put(i.name(), i));
+        .forEach(i -> targetValues.put(i.name(), i));
   }
 
   /**
@@ -65,7 +65,10 @@ final class Alignment {
     return true;
   }
 
-  /** A pass keeps names, but numbers shift, so numbered blocks are matched along the branches. */
+  /**
+   * Matches named blocks by name. A pass renumbers unnamed blocks, so those are matched along the
+   * edges of the CFG.
+   */
   private void matchBlocks() {
     match(source.entry().label(), target.entry().label());
     Set<String> labels = source.blocks().stream().map(Block::label).collect(Collectors.toSet());
@@ -75,8 +78,9 @@ final class Alignment {
       }
     }
     for (Block block : new ControlFlow(target).reversePostOrder()) {
-      String twin = names.get(block.label());
-      List<String> successors = twin == null ? List.of() : source.block(twin).successors();
+      String counterpart = names.get(block.label());
+      List<String> successors =
+          counterpart == null ? List.of() : source.block(counterpart).successors();
       for (int i = 0;
           successors.size() == block.successors().size() && i < successors.size();
           i++) {
@@ -85,7 +89,7 @@ final class Alignment {
     }
   }
 
-  /** Matches what is computed in the same way from values that are matched already. */
+  /** Value numbering: matches equal operations on operands that are already matched. */
   private void matchEqualValues() {
     Map<Instruction, Deque<String>> forms = new HashMap<>();
     for (Instruction instruction : source.instructions()) {
@@ -98,40 +102,49 @@ final class Alignment {
     for (Instruction instruction : target.instructions()) {
       Instruction form =
           Edits.rename(instruction, name -> names.getOrDefault(name, "")).withName("");
-      Deque<String> twins = instruction.hasResult() ? forms.get(form) : null;
-      if (twins != null && !twins.isEmpty()) {
+      Deque<String> counterparts = instruction.hasResult() ? forms.get(form) : null;
+      if (counterparts != null && !counterparts.isEmpty()) {
         match(
-            twins.remove(instruction.name()) ? instruction.name() : twins.remove(),
+            counterparts.remove(instruction.name()) ? instruction.name() : counterparts.remove(),
             instruction.name());
       }
     }
   }
 
-  /** A name is trusted if the operation is the same, since a pass may hand it to another value. */
+  /**
+   * Matches by name, but only for the same operation, since a pass may give the name to another
+   * value.
+   */
   private void matchByName() {
     for (Instruction instruction : target.instructions()) {
-      Instruction twin = ours.get(instruction.name());
-      if (twin != null && !isNumber(twin.name()) && isSameOperation(twin, instruction)) {
-        match(twin.name(), twin.name());
+      Instruction counterpart = sourceValues.get(instruction.name());
+      if (counterpart != null
+          && !isNumber(counterpart.name())
+          && isSameOperation(counterpart, instruction)) {
+        match(counterpart.name(), counterpart.name());
       }
     }
   }
 
-  /** Matches what plays the same part: the operands of the same operation, from the effects up. */
+  /**
+   * Matches corresponding operands of matched operations, starting from side effects and
+   * terminators.
+   */
   private void matchByUse() {
     Deque<List<Instruction>> users = new ArrayDeque<>();
     for (Block block : target.blocks()) {
-      String twin = names.get(block.label());
-      List<Instruction> first = twin == null ? List.of() : effects(source.block(twin));
+      String counterpart = names.get(block.label());
+      List<Instruction> first =
+          counterpart == null ? List.of() : effects(source.block(counterpart));
       List<Instruction> second = effects(block);
       for (int back = 1; back <= Math.min(first.size(), second.size()); back++) {
         users.add(List.of(first.get(first.size() - back), second.get(second.size() - back)));
       }
     }
     for (Instruction instruction : target.instructions()) {
-      Instruction twin = ours.get(names.get(instruction.name()));
-      if (twin != null) {
-        users.add(List.of(twin, instruction));
+      Instruction counterpart = sourceValues.get(names.get(instruction.name()));
+      if (counterpart != null) {
+        users.add(List.of(counterpart, instruction));
       }
     }
     while (!users.isEmpty()) {
@@ -139,8 +152,10 @@ final class Alignment {
       for (int i = 0;
           isSameOperation(pair.get(0), pair.get(1)) && i < pair.get(0).operands().size();
           i++) {
-        Instruction a = pair.get(0).operand(i) instanceof Register r ? ours.get(r.name()) : null;
-        Instruction b = pair.get(1).operand(i) instanceof Register r ? theirs.get(r.name()) : null;
+        Instruction a =
+            pair.get(0).operand(i) instanceof Register r ? sourceValues.get(r.name()) : null;
+        Instruction b =
+            pair.get(1).operand(i) instanceof Register r ? targetValues.get(r.name()) : null;
         if (a != null && b != null && a.type().equals(b.type()) && match(a.name(), b.name())) {
           users.add(List.of(a, b));
         }
@@ -159,14 +174,14 @@ final class Alignment {
         && (a.detail() instanceof Detail.Labels || a.detail().equals(b.detail()));
   }
 
-  /** What is not matched keeps its name, unless a match has taken that. */
+  /** An unmatched value keeps its name, unless a matched value has taken that name. */
   private Map<String, String> complete() {
     Set<String> all = new TreeSet<>(Edits.canonicalNames(target).keySet());
     all.forEach(name -> match(name, name));
     for (String name : all) {
       for (int copy = 1; !names.containsKey(name); copy++) {
         String fresh = (isNumber(name) ? "t" : name + ".") + copy;
-        if (!ours.containsKey(fresh)) {
+        if (!sourceValues.containsKey(fresh)) {
           match(fresh, name);
         }
       }

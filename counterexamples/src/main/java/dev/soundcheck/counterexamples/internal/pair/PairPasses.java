@@ -37,24 +37,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The edits of a pair. Each is made on both sides, and only to what they share; an instruction in
- * which they differ goes only when nothing reads it any more, or with the call that both sides
- * make.
+ * The reduction passes for a pair. Each edit is made on both sides, and only to shared
+ * instructions. An instruction that differs is removed only when it is dead, or is a call that both
+ * sides make.
  */
 final class PairPasses {
   private static final int LEAST_WIDTH = 2;
   private static final int MOST_SIMPLER = 5;
 
   private final Pair pair;
-  private final Pruning pruning;
+  private final DeadCodePruner pruner;
   private final Options options;
   private final long maxSteps;
   private final List<Supplier<Optional<ShrinkStep>>> steps = new ArrayList<>();
-  private @Nullable Observed observed;
+  private @Nullable SourceTrace trace;
 
   private PairPasses(Pair pair, Options options, long maxSteps) {
     this.pair = pair;
-    this.pruning = new Pruning(pair);
+    this.pruner = new DeadCodePruner(pair);
     this.options = options;
     this.maxSteps = maxSteps;
   }
@@ -67,11 +67,11 @@ final class PairPasses {
             PairPasses::effects,
             PairPasses::calls,
             PairPasses::branches,
-            PairPasses::cuts,
+            PairPasses::toArguments,
             PairPasses::lanes,
             PairPasses::widths,
             PairPasses::bypasses,
-            PairPasses::promises,
+            PairPasses::attributesAndFlags,
             PairPasses::arguments,
             PairPasses::constants)
         .<Pass<ShrinkStep>>map(
@@ -87,16 +87,16 @@ final class PairPasses {
   private void add(Risk risk, Supplier<Pair> edit) {
     steps.add(
         () ->
-            Optional.of(pruning.apply(edit.get()))
+            Optional.of(pruner.apply(edit.get()))
                 .filter(Pair::isValid)
                 .map(p -> new ShrinkStep(p, risk)));
   }
 
-  private Observed observed() {
-    if (observed == null) {
-      observed = new Observed(pair, maxSteps);
+  private SourceTrace trace() {
+    if (trace == null) {
+      trace = new SourceTrace(pair, maxSteps);
     }
-    return observed;
+    return trace;
   }
 
   private void unused() {
@@ -110,7 +110,10 @@ final class PairPasses {
     return instruction.withMetadata(new Metadata(old.result(), List.of(), old.mustProgress()));
   }
 
-  /** Returns a value that shared code reads, the earliest first, or else nothing. */
+  /**
+   * Tries returning void, and then each value that depends on a difference and that shared code
+   * uses, the earliest first.
+   */
   private void results() {
     add(Risk.NONE, () -> pair.edit(f -> Edits.returning(f, Constant.VOID)));
     List<Instruction> shared = pair.shared();
@@ -145,15 +148,19 @@ final class PairPasses {
     }
   }
 
-  /** Where both sides make the same calls, one is dropped from both, whatever its arguments. */
+  /**
+   * If both sides make equally many calls, drops a call from both, even if its arguments differ.
+   */
   private void calls() {
-    List<Integer> ours = callPositions(pair.source());
-    List<Integer> theirs = callPositions(pair.target());
+    List<Integer> inSource = callPositions(pair.source());
+    List<Integer> inTarget = callPositions(pair.target());
     List<Instruction> source = pair.source().instructions();
     List<Instruction> target = pair.target().instructions();
-    for (int i = 0; ours.size() == theirs.size() && ours.size() > 1 && i < ours.size(); i++) {
-      int first = ours.get(i);
-      int second = theirs.get(i);
+    for (int i = 0;
+        inSource.size() == inTarget.size() && inSource.size() > 1 && i < inSource.size();
+        i++) {
+      int first = inSource.get(i);
+      int second = inTarget.get(i);
       if (source.get(first).callee().equals(target.get(second).callee())) {
         add(
             Risk.NONE,
@@ -161,7 +168,7 @@ final class PairPasses {
                 new Pair(
                     Edits.removeAt(pair.source(), first),
                     Edits.removeAt(pair.target(), second),
-                    observed().inputsWithout(List.of(source.get(first)))));
+                    trace().inputsWithout(List.of(source.get(first)))));
       }
     }
   }
@@ -175,7 +182,7 @@ final class PairPasses {
   }
 
   private Pair without(List<Instruction> instructions) {
-    Pair fewer = pair.with(observed().inputsWithout(instructions));
+    Pair fewer = pair.with(trace().inputsWithout(instructions));
     for (Instruction instruction : instructions) {
       fewer = fewer.edit(f -> Edits.removeAt(f, f.instructions().indexOf(instruction)));
     }
@@ -222,28 +229,31 @@ final class PairPasses {
     return function.blocks().stream().anyMatch(other -> other.label().equals(block.label()));
   }
 
-  /** Makes a shared value an argument that has the value which it had, the latest first. */
-  private void cuts() {
+  /**
+   * Replaces a shared instruction by a new argument with the instruction's observed value, the last
+   * instruction first.
+   */
+  private void toArguments() {
     for (Instruction instruction : sharedValuesLastFirst()) {
       steps.add(
           () ->
-              Optional.of(observed().value(instruction))
+              Optional.of(trace().value(instruction))
                   .filter(
                       v ->
                           (options.poisonInputs() || !v.hasPoison())
                               && (options.undefInputs() || !v.hasUndef()))
-                  .map(value -> pruning.apply(cut(instruction, value)))
+                  .map(value -> pruner.apply(toArgument(instruction, value)))
                   .filter(Pair::isValid)
-                  .map(cut -> new ShrinkStep(cut, Risk.GENERALISES)));
+                  .map(toArgument -> new ShrinkStep(toArgument, Risk.GENERALISES)));
     }
   }
 
-  private Pair cut(Instruction instruction, Constant value) {
-    Inputs inputs = observed().inputsWithout(List.of(instruction));
+  private Pair toArgument(Instruction instruction, Constant value) {
+    Inputs inputs = trace().inputsWithout(List.of(instruction));
     List<Constant> arguments = new ArrayList<>(inputs.arguments());
     arguments.add(value);
     ValueAttributes attributes =
-        observed().isSurelyDefined(instruction) ? ValueAttributes.NOUNDEF : ValueAttributes.NONE;
+        trace().isSurelyDefined(instruction) ? ValueAttributes.NOUNDEF : ValueAttributes.NONE;
     Parameter parameter = new Parameter(instruction.name(), instruction.type(), attributes);
     return pair.edit(f -> Edits.toParameter(f, parameter)).with(inputs.withArguments(arguments));
   }
@@ -260,7 +270,10 @@ final class PairPasses {
         .forEach(choice -> steps.add(() -> retyped(choice).map(p -> new ShrinkStep(p, Risk.NONE))));
   }
 
-  /** At i1, 1 is -1 and both extremes, so a fold there says little of the one that it came from. */
+  /**
+   * Narrows integers, but not to i1, where 1, -1 and the limits coincide and hide the original
+   * fold.
+   */
   private void widths() {
     Set<List<?>> seen = new HashSet<>();
     for (WidthReduction plan : WidthReduction.of(LEAST_WIDTH, pair.source(), pair.target())) {
@@ -301,12 +314,12 @@ final class PairPasses {
   }
 
   /** A parameter's noundef stays, since the samples that guard an edit hold no undef. */
-  private void promises() {
-    List<Declaration> ours = Edits.barer(pair.source().declaration());
-    List<Declaration> theirs = Edits.barer(pair.target().declaration());
-    for (int i = 0; i < ours.size(); i++) {
-      Declaration source = ours.get(i);
-      Declaration target = theirs.get(i);
+  private void attributesAndFlags() {
+    List<Declaration> inSource = Edits.withFewerAttributes(pair.source().declaration());
+    List<Declaration> inTarget = Edits.withFewerAttributes(pair.target().declaration());
+    for (int i = 0; i < inSource.size(); i++) {
+      Declaration source = inSource.get(i);
+      Declaration target = inTarget.get(i);
       if (!source.equals(pair.source().declaration())
           && !target.equals(pair.target().declaration())
           && (i < 2 || !pair.source().parameters().get(i - 2).attributes().noundef())) {
@@ -328,7 +341,7 @@ final class PairPasses {
     }
   }
 
-  /** Fixes an argument at its value, if every instruction that reads it has another to read. */
+  /** Replaces an argument by its value in the witness, unless a user would then constant-fold. */
   private void arguments() {
     List<Parameter> parameters = pair.source().parameters();
     for (int i = 0; i < parameters.size() && parameters.size() > 1; i++) {

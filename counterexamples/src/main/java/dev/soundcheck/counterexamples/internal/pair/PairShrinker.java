@@ -24,10 +24,13 @@ public final class PairShrinker {
   private static final int WITNESS_STEPS = 400;
   private static final int LOOP_STEPS = 2_000;
 
-  /** A pair that the guard leaves larger than this is of more use small than sure. */
+  /**
+   * Above this many instructions, shrinking goes on with a lenient guard, at the risk of reaching
+   * another bug.
+   */
   private static final int TOO_LARGE = 12;
 
-  private final StepBudget work = new StepBudget();
+  private final StepBudget budget = new StepBudget();
   private final long maxSteps;
   private Difference.Kind kind;
 
@@ -42,7 +45,7 @@ public final class PairShrinker {
     Pair pair = new Pair(claim.source(), claim.target(), mismatch.witness());
     return mismatch
         .kind()
-        .map(kind -> new PairShrinker(mismatch, kind).plainer(pair).inputs())
+        .map(kind -> new PairShrinker(mismatch, kind).simplifyInputs(pair).inputs())
         .filter(inputs -> !inputs.equals(mismatch.witness()))
         .map(inputs -> new Mismatch(claim, inputs))
         .orElse(mismatch);
@@ -58,27 +61,27 @@ public final class PairShrinker {
     PairShrinker shrinker = new PairShrinker(mismatch, mismatch.kind().get());
     Pair pair =
         Alignment.of(mismatch.claim().source(), mismatch.claim().target(), mismatch.witness());
-    pair = shrinker.descend(shrinker.plainer(pair), false, options);
+    pair = shrinker.reduce(shrinker.simplifyInputs(pair), false, options);
     if (pair.instructions() > TOO_LARGE) {
-      pair = shrinker.descend(pair, true, options);
+      pair = shrinker.reduce(pair, true, options);
     }
-    pair = withoutNumbers(shrinker.plainer(pair));
+    pair = withoutNumbers(shrinker.simplifyInputs(pair));
     return new Mismatch(new Refinement(pair.source(), pair.target()), pair.inputs());
   }
 
-  private Pair plainer(Pair pair) {
-    Probe probe = new Probe(pair, maxSteps, work);
+  private Pair simplifyInputs(Pair pair) {
+    PairRunner runner = new PairRunner(pair, maxSteps, budget);
     return pair.with(
         InputPasses.shrink(
-            pair.inputs(), inputs -> !work.isSpent() && shows(probe, inputs), WITNESS_STEPS));
+            pair.inputs(), inputs -> !budget.isSpent() && shows(runner, inputs), WITNESS_STEPS));
   }
 
-  private boolean shows(Probe probe, Inputs inputs) {
-    return probe.failure(inputs).equals(Optional.of(kind));
+  private boolean shows(PairRunner runner, Inputs inputs) {
+    return runner.failure(inputs).equals(Optional.of(kind));
   }
 
-  private Pair descend(Pair pair, boolean lenient, Options options) {
-    SameBugGuard guard = new SameBugGuard(pair, lenient, maxSteps, work);
+  private Pair reduce(Pair pair, boolean lenient, Options options) {
+    SameBugGuard guard = new SameBugGuard(pair, lenient, maxSteps, budget);
     return new GreedyReducer<>(PairPasses.all(options, maxSteps), step -> step.pair().size(), STEPS)
         .adapting(new ShrinkStep(pair, Risk.NONE), step -> judge(step, guard, lenient))
         .pair();
@@ -86,12 +89,12 @@ public final class PairShrinker {
 
   private Optional<ShrinkStep> judge(ShrinkStep step, SameBugGuard guard, boolean lenient) {
     Pair pair = step.pair();
-    if (work.isSpent() || !guard.considers(step.risk()) || !Probe.canRun(pair)) {
+    if (budget.isSpent() || !guard.considers(step.risk()) || !PairRunner.canRun(pair)) {
       return Optional.empty();
     }
-    Probe probe = new Probe(pair, maxSteps, work);
-    Difference.Kind found = probe.failure(pair.inputs()).orElse(null);
-    // Code after the slip can turn a wrong value into poison, or poison into undefined behaviour.
+    PairRunner runner = new PairRunner(pair, maxSteps, budget);
+    Difference.Kind found = runner.failure(pair.inputs()).orElse(null);
+    // Code after the bug can turn a wrong value into poison, or poison into undefined behaviour.
     boolean atRoot = step.risk() == Risk.EXPOSES && (guard.knowsRepair() || lenient);
     if (found != null && (found == kind || atRoot)) {
       if (!guard.admits(step)) {
@@ -104,7 +107,7 @@ public final class PairShrinker {
     int tries = undef ? Math.max(step.risk().tries, Risk.NONE.tries) : step.risk().tries;
     if (tries > 0) {
       for (Inputs inputs : new Samples(pair, tries, false)) {
-        if (!work.isSpent() && shows(probe, inputs)) {
+        if (!budget.isSpent() && shows(runner, inputs)) {
           return Optional.of(new ShrinkStep(pair.with(inputs), step.risk())).filter(guard::admits);
         }
       }

@@ -24,7 +24,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Guesses at the slip in a pair. A repair names what it changes, so it applies after shrinking too.
+ * Candidate repairs of a wrong pair: small edits that might make it right. A repair finds its
+ * instruction by name, so it still applies after shrinking.
  */
 final class Repairs {
   private static final int MOST_INSTRUCTIONS = 8;
@@ -36,9 +37,10 @@ final class Repairs {
   static List<UnaryOperator<Pair>> of(Pair pair) {
     Set<Instruction> shared = new HashSet<>(pair.shared());
     List<UnaryOperator<Pair>> repairs = new ArrayList<>();
-    // A failure that needs poison or undef inputs is repaired by leaving them out, as samples do.
+    // The identity repairs a failure that needs poison or undef inputs, as samples have none.
     repairs.add(UnaryOperator.identity());
-    repairs.add(inTarget(f -> f.withDeclaration(Edits.barer(f.declaration()).get(1))));
+    repairs.add(
+        inTarget(f -> f.withDeclaration(Edits.withFewerAttributes(f.declaration()).get(1))));
     for (Instruction instruction : differing(pair.target(), shared)) {
       for (UnaryOperator<Instruction> edit : edits(instruction, pair.target())) {
         repairs.add(inTarget(function -> change(function, instruction, edit)));
@@ -74,7 +76,7 @@ final class Repairs {
     return pair -> new Pair(pair.source(), edit.apply(pair.target()), pair.inputs());
   }
 
-  /** An instruction without a name is known by its opcode and labels. */
+  /** An instruction without a result is identified by its opcode and labels. */
   private static IrFunction change(
       IrFunction function, Instruction wanted, UnaryOperator<Instruction> edit) {
     return Edits.map(

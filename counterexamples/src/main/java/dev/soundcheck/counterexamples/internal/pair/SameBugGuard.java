@@ -5,32 +5,37 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * Keeps a pair from drifting to another bug, which a failing witness alone would allow.
+ * Prevents slippage, in which a reducer drifts to another bug because any failing witness is
+ * accepted.
  *
- * <p>Most wrong folds are a right one with a slip. If some small repair makes the pair hold on a
- * sample of inputs, then a smaller pair counts only if such a repair still does. Otherwise the
- * guard goes by the share of inputs that fail, and refuses edits that change what is computed.
+ * <p>Most wrong folds are a right fold with one small mistake. If some small repair makes the pair
+ * hold on a sample of inputs, a smaller pair is accepted only if such a repair still works.
+ * Otherwise the guard compares the share of failing inputs, and refuses edits that change what is
+ * computed.
  */
 final class SameBugGuard {
   private static final int SAMPLES = 64;
   private static final int MOST_REPAIRS = 6;
 
   private final long maxSteps;
-  private final StepBudget work;
+  private final StepBudget budget;
   private final boolean lenient;
   private List<UnaryOperator<Pair>> repairs = List.of();
   private double failingShare;
 
-  /** Makes a guard, which if {@code lenient} asks only that some input still does not fail. */
-  SameBugGuard(Pair pair, boolean lenient, long maxSteps, StepBudget work) {
+  /**
+   * Makes a guard. A {@code lenient} guard requires only that the pair does not come to fail on
+   * every input.
+   */
+  SameBugGuard(Pair pair, boolean lenient, long maxSteps, StepBudget budget) {
     this.maxSteps = maxSteps;
-    this.work = work;
+    this.budget = budget;
     this.lenient = lenient;
     Samples samples = new Samples(pair, SAMPLES, true);
     if (!lenient) {
       repairs =
           Repairs.of(pair).stream()
-              .filter(repair -> mends(repair, pair, samples))
+              .filter(repair -> isRepairedBy(repair, pair, samples))
               .limit(MOST_REPAIRS)
               .toList();
     }
@@ -46,13 +51,16 @@ final class SameBugGuard {
     return knowsRepair() || lenient || risk != Risk.ALTERS;
   }
 
-  /** Returns whether {@code step}, whose witness fails, has the same bug. If so it is taken. */
+  /**
+   * Returns whether {@code step}, which fails on its witness, shows the same bug. If so, the guard
+   * moves on to that step.
+   */
   boolean admits(ShrinkStep step) {
     Pair pair = step.pair();
     Samples samples = new Samples(pair, SAMPLES, true);
     if (knowsRepair()) {
       for (int i = 0; i < repairs.size(); i++) {
-        if (mends(repairs.get(i), pair, samples)) {
+        if (isRepairedBy(repairs.get(i), pair, samples)) {
           repairs = repairs.subList(i, repairs.size());
           return true;
         }
@@ -60,27 +68,28 @@ final class SameBugGuard {
       return false;
     }
     double share = share(pair, samples);
-    boolean decays = share == 1 && failingShare < 1;
-    boolean spreads = !lenient && step.risk() == Risk.GENERALISES && share > failingShare + 0.1;
-    if (!decays && !spreads) {
+    boolean failsEverywhere = share == 1 && failingShare < 1;
+    boolean failsMoreOften =
+        !lenient && step.risk() == Risk.GENERALISES && share > failingShare + 0.1;
+    if (!failsEverywhere && !failsMoreOften) {
       failingShare = share;
     }
-    return !decays && !spreads;
+    return !failsEverywhere && !failsMoreOften;
   }
 
-  private boolean mends(UnaryOperator<Pair> repair, Pair pair, Samples samples) {
+  private boolean isRepairedBy(UnaryOperator<Pair> repair, Pair pair, Samples samples) {
     Pair repaired = repair.apply(pair);
-    if (!repaired.isValid() || work.isSpent()) {
+    if (!repaired.isValid() || budget.isSpent()) {
       return false;
     }
-    Probe probe = new Probe(repaired, maxSteps, work);
+    PairRunner runner = new PairRunner(repaired, maxSteps, budget);
     boolean plain =
         pair.inputs().arguments().stream().noneMatch(v -> v.hasPoison() || v.hasUndef());
-    return (!plain || probe.failure(pair.inputs()).isEmpty()) && probe.failures(samples, 1) == 0;
+    return (!plain || runner.failure(pair.inputs()).isEmpty()) && runner.failures(samples, 1) == 0;
   }
 
   private double share(Pair pair, Samples samples) {
-    return (double) new Probe(pair, maxSteps, work).failures(samples, samples.count())
+    return (double) new PairRunner(pair, maxSteps, budget).failures(samples, samples.count())
         / samples.count();
   }
 }

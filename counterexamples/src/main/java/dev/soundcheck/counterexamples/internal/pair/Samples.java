@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * A fixed sequence of inputs for a pair: all of them if they are few, and otherwise small numbers,
- * extremes, the pair's own constants and the neighbours of its witness.
+ * A deterministic sequence of inputs for a pair: exhaustive if there are few inputs, and otherwise
+ * edge values mixed with the witness's arguments.
  */
 final class Samples implements Iterable<Inputs> {
   private static final int CHOICES = 6;

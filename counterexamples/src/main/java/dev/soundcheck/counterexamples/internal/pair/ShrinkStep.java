@@ -1,18 +1,18 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
-/** A pair, and what the edit that led to it may have done to the bug. */
+/** An edited pair, and how the edit may have changed the bug. */
 record ShrinkStep(Pair pair, Risk risk) {
   /** What an edit may do beside making the pair smaller. */
   enum Risk {
     /** Nothing: it removes dead code, or fixes an input or a lane. */
     NONE(16),
-    /** It shows a value that was hidden, and that the target may have been free to change. */
+    /** The edit returns an intermediate value, which the target may have been free to change. */
     EXPOSES(0),
-    /** It admits more executions, so it may take away what made the rest of the fold right. */
+    /** The edit admits more executions, so it may remove an assumption that the fold relied on. */
     GENERALISES(0),
-    /** It moves constants to other widths, each to one that plays the same part. */
+    /** The edit narrows types, and maps each constant to its analogue at the new width. */
     NARROWS(128),
-    /** It changes what is computed. */
+    /** The edit changes what is computed. */
     ALTERS(32);
 
     /** How many other inputs are worth trying if the adapted witness no longer shows the bug. */

@@ -6,7 +6,7 @@ package dev.soundcheck.counterexamples.internal.pair;
 final class StepBudget {
   private long left = 10_000_000;
 
-  /** Charges for a judgement that may run {@code instructions} on each side. */
+  /** Charges for a check that may run {@code instructions} on each side. */
   void spend(long instructions) {
     left -= 2 * instructions;
   }

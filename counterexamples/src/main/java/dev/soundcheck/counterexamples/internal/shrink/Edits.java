@@ -112,8 +112,8 @@ public final class Edits {
   }
 
   /**
-   * Makes the function return {@code value}. A return that it does not reach gives zero, and what
-   * was promised of the old result is dropped.
+   * Makes the function return {@code value}. A {@code ret} that the value does not dominate returns
+   * zero, and the result's attributes are dropped.
    */
   public static IrFunction returning(IrFunction function, Operand value) {
     String home = function.entry().label();
@@ -174,7 +174,10 @@ public final class Edits {
         new Detail.Call(call.callee(), ValueAttributes.NONE, none, FunctionAttributes.NONE));
   }
 
-  /** Returns {@code instruction} without its metadata and attributes, and without each flag. */
+  /**
+   * Returns variants of {@code instruction}: one without metadata and attributes, and one without
+   * each flag.
+   */
   public static List<Instruction> plainer(Instruction instruction) {
     List<Instruction> plainer = new ArrayList<>(List.of(bare(instruction)));
     instruction.flags().forEach(flag -> plainer.add(without(instruction, flag)));
@@ -199,12 +202,13 @@ public final class Edits {
   }
 
   /**
-   * Returns the declarations that lack the attributes of the function, its result or a parameter.
+   * Returns variants of a declaration: without the function's attributes, without the result's, and
+   * then without each parameter's.
    */
-  public static List<Declaration> barer(Declaration old) {
-    List<Declaration> barer = new ArrayList<>();
-    barer.add(old.withAttributes(FunctionAttributes.NONE));
-    barer.add(
+  public static List<Declaration> withFewerAttributes(Declaration old) {
+    List<Declaration> withFewerAttributes = new ArrayList<>();
+    withFewerAttributes.add(old.withAttributes(FunctionAttributes.NONE));
+    withFewerAttributes.add(
         new Declaration(
             old.name(),
             old.returnType(),
@@ -215,9 +219,9 @@ public final class Edits {
     for (int i = 0; i < old.parameters().size(); i++) {
       List<Parameter> parameters = new ArrayList<>(old.parameters());
       parameters.set(i, Parameter.of(parameters.get(i).name(), parameters.get(i).type()));
-      barer.add(old.withParameters(parameters));
+      withFewerAttributes.add(old.withParameters(parameters));
     }
-    return barer;
+    return withFewerAttributes;
   }
 
   /** Renames parameters, results and blocks. A name that {@code names} lacks stays. */
@@ -256,7 +260,9 @@ public final class Edits {
         instruction.line());
   }
 
-  /** Returns names that depend only on position, so that functions of one form come out equal. */
+  /**
+   * Returns names that depend only on position, so that alpha-equivalent functions become equal.
+   */
   public static Map<String, String> canonicalNames(IrFunction function) {
     Map<String, String> names = new HashMap<>();
     for (Parameter parameter : function.parameters()) {
@@ -278,7 +284,8 @@ public final class Edits {
   }
 
   /**
-   * Names the callees by the order of their first calls, except those whose name is their meaning.
+   * Names the callees by the order of their first calls. Library functions keep their names, which
+   * carry meaning.
    */
   public static IrFunction withCanonicalCallees(IrFunction function) {
     Map<String, String> names = new HashMap<>();

@@ -25,9 +25,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The ways to make one function smaller. Every candidate is valid. An edit takes with it the code
- * that it leaves unused; code that was unused before goes only by an edit of its own, since it may
- * be what the subject gets wrong.
+ * The reduction passes for one function. Every candidate is valid. An edit also removes the code
+ * that it makes dead. Code that was dead before is removed only by an edit of its own, since that
+ * code may trigger the bug.
  */
 public final class FunctionPasses {
   private final Set<String> kept;
@@ -58,10 +58,10 @@ public final class FunctionPasses {
             FunctionPasses::effects,
             FunctionPasses::values,
             FunctionPasses::parameters,
-            FunctionPasses::promises,
+            FunctionPasses::attributesAndFlags,
             FunctionPasses::constants)
         .forEach(edits -> all.add(passes.checked(edits)));
-    // The value that the subject gets wrong may be one that only a branch or a call reads.
+    // Without dead code removal: the faulty value may be used only by a branch or a call.
     all.add(function -> Pass.over(effects(function), edit -> passes.checked(edit.get())));
     all.add(function -> Pass.over(branches(function), edit -> passes.checked(edit.get())));
     return all;
@@ -138,7 +138,10 @@ public final class FunctionPasses {
     return edits;
   }
 
-  /** Goes from the last value back, since each takes with it those that only it reads. */
+  /**
+   * Replaces values from the last to the first, since replacing a value also removes the operands
+   * that only it uses.
+   */
   private static List<Supplier<IrFunction>> values(IrFunction function) {
     List<Supplier<IrFunction>> edits = new ArrayList<>();
     List<Instruction> instructions = function.instructions();
@@ -175,11 +178,11 @@ public final class FunctionPasses {
     return edits;
   }
 
-  private static List<Supplier<IrFunction>> promises(IrFunction function) {
+  private static List<Supplier<IrFunction>> attributesAndFlags(IrFunction function) {
     List<Supplier<IrFunction>> edits = new ArrayList<>();
-    for (Declaration barer : Edits.barer(function.declaration())) {
-      if (!barer.equals(function.declaration())) {
-        edits.add(() -> function.withDeclaration(barer));
+    for (Declaration withFewerAttributes : Edits.withFewerAttributes(function.declaration())) {
+      if (!withFewerAttributes.equals(function.declaration())) {
+        edits.add(() -> function.withDeclaration(withFewerAttributes));
       }
     }
     for (Instruction instruction : function.instructions()) {

@@ -9,9 +9,9 @@ import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
 /**
- * Makes a failing case small: it tries each pass's candidates in order, moves to one that is
- * strictly smaller and still fails, and stops when no pass helps or its steps are spent. It is
- * deterministic if the passes and the judge are.
+ * A greedy test-case reducer, as in C-Reduce. It tries each pass's candidates in order, moves to a
+ * candidate that is strictly smaller and still fails, and stops at a fixed point or at its step
+ * limit. It is deterministic if the passes and the test are.
  */
 public final class GreedyReducer<T> {
   private record Accepted<T>(int index, T value) {}
@@ -20,7 +20,7 @@ public final class GreedyReducer<T> {
   private final Function<T, Size> size;
   private final int steps;
 
-  /** Makes a descent that makes at most {@code steps} candidates. */
+  /** Makes a reducer that tries at most {@code steps} candidates. */
   public GreedyReducer(List<Pass<T>> passes, Function<T, Size> size, int steps) {
     this.passes = List.copyOf(passes);
     this.size = size;
@@ -33,19 +33,19 @@ public final class GreedyReducer<T> {
   }
 
   /**
-   * As {@link #run}, for a judge that completes a candidate, say with a new witness, or refuses it.
-   * The completed case counts only if it is smaller too.
+   * As {@link #run}, for a test that may reject a candidate or update it, say with a new witness.
+   * The updated case is accepted only if it is smaller too.
    */
-  public T adapting(T start, Function<T, Optional<T>> judge) {
-    return descend(start, 1, batch -> judge.apply(batch.get(0)).map(t -> new Accepted<>(0, t)));
+  public T adapting(T start, Function<T, Optional<T>> test) {
+    return reduce(start, 1, batch -> test.apply(batch.get(0)).map(t -> new Accepted<>(0, t)));
   }
 
   /**
-   * As {@link #run}, for a judge that is cheaper on up to {@code batch} cases at once. It returns
-   * the position of the first that fails, or -1.
+   * As {@link #run}, for a test that is cheaper on up to {@code batch} cases at once. The test
+   * returns the position of the first failing case, or -1.
    */
   public T inBatches(T start, int batch, ToIntFunction<List<T>> firstFailing) {
-    return descend(
+    return reduce(
         start,
         batch,
         cases -> {
@@ -56,12 +56,12 @@ public final class GreedyReducer<T> {
         });
   }
 
-  private T descend(T start, int batch, Function<List<T>, Optional<Accepted<T>>> judge) {
+  private T reduce(T start, int batch, Function<List<T>, Optional<Accepted<T>>> test) {
     T best = start;
     Size bound = size.apply(best);
     int left = steps;
-    for (int turn = 0, idle = 0; idle < passes.size() && left > 0; turn++) {
-      Pass<T> pass = passes.get(turn % passes.size());
+    for (int round = 0, idle = 0; idle < passes.size() && left > 0; round++) {
+      Pass<T> pass = passes.get(round % passes.size());
       List<Supplier<Optional<T>>> candidates = pass.candidates(best);
       idle++;
       int next = 0;
@@ -76,13 +76,13 @@ public final class GreedyReducer<T> {
             positions.add(next);
           }
         }
-        Optional<Accepted<T>> accepted = cases.isEmpty() ? Optional.empty() : judge.apply(cases);
+        Optional<Accepted<T>> accepted = cases.isEmpty() ? Optional.empty() : test.apply(cases);
         Size reached = accepted.map(found -> size.apply(found.value())).orElse(bound);
         if (accepted.isPresent() && reached.compareTo(bound) < 0) {
           best = accepted.get().value();
           bound = reached;
           idle = 0;
-          // What was refused before is likely to be refused again, so it waits for the next turn.
+          // Resume at the same position: rejected candidates would likely be rejected again.
           candidates = pass.candidates(best);
           next = positions.get(accepted.get().index());
         }

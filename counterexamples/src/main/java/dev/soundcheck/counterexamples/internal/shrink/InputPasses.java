@@ -12,7 +12,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Makes a witness plain: fewer answers, values nearer zero, poison and undef only where needed. */
+/**
+ * Simplifies a witness: fewer oracle answers, values nearer zero, and poison and undef only where
+ * needed.
+ */
 public final class InputPasses {
   /** How many entries of a long list are edited one at a time. */
   private static final int MOST_PLACES = 16;

@@ -6,15 +6,18 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 
-/** Shrinks the input on which a subject goes wrong, by asking the subject again. */
+/**
+ * Shrinks the function on which a tool under test (the subject) fails, by running the subject on
+ * smaller functions.
+ */
 public final class InputShrinker {
   private static final int STEPS = 5_000;
 
   private InputShrinker() {}
 
   /**
-   * Returns a function, no larger than {@code input}, that {@code fails} too. Where the subject
-   * allows, its names depend only on its form, so one failure has one text.
+   * Returns a function, no larger than {@code input}, that {@code fails} too. Its names are
+   * canonical if it still fails with them, so that equal failures have equal text.
    */
   public static IrFunction shrink(IrFunction input, Predicate<IrFunction> fails) {
     return inBatches(input, 1, batch -> fails.test(batch.get(0)) ? 0 : -1);

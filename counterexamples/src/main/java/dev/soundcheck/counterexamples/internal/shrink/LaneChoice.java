@@ -71,7 +71,10 @@ public record LaneChoice(int count, List<Integer> kept) implements Retyping {
     return applies(value.type()) ? kept.stream().map(value.lanes()::get).toList() : value.lanes();
   }
 
-  /** A lane that is named but not kept gets a position that no valid function has. */
+  /**
+   * A reference to a dropped lane gets an invalid index, so that the validator rejects the
+   * candidate.
+   */
   @Override
   public Instruction adjust(Instruction old, Instruction changed) {
     if (old.opcode() == Opcode.SHUFFLE) {

@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 @FunctionalInterface
 public interface Pass<T> {
   /**
-   * Returns the edits to try on {@code current}, the boldest first. Each is made only when it is
-   * asked for, and yields nothing if it does not apply.
+   * Returns the edits to try on {@code current}, the largest reduction first. Each edit is computed
+   * lazily, and yields nothing if it does not apply.
    */
   List<Supplier<Optional<T>>> candidates(T current);
 
@@ -28,7 +28,10 @@ public interface Pass<T> {
     return candidates;
   }
 
-  /** Returns this pass over a part of a larger case, which {@code put} may refuse to take back. */
+  /**
+   * Lifts this pass to a larger case, of which {@code get} selects a part. {@code put} may reject
+   * the edited part.
+   */
   default <W> Pass<W> within(Function<W, T> get, BiFunction<W, T, Optional<W>> put) {
     return whole ->
         over(

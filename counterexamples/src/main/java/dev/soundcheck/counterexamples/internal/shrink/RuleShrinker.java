@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Makes the witness against a rule small. The rule is the subject, so it stays as it is. */
+/** Shrinks the witness against a rule. The rule itself is never changed. */
 public final class RuleShrinker {
   private static final int STEPS = 1_000;
   private static final int MOST_CHOICES = 32;
@@ -90,7 +90,7 @@ public final class RuleShrinker {
             (name, value) -> {
               List<Constant> simpler = new ArrayList<>(Simpler.thanInput(value));
               simpler.addAll(smallerSets(value));
-              // An input that may be any value at all is not what an analysis can be checked on.
+              // The answers of analyses cannot be checked against a fully undef input.
               simpler.removeIf(
                   other -> other.lanes().contains(Lane.UNDEF) && !witness.answers().isEmpty());
               simpler.forEach(other -> candidates.add(witness.with(name, other)));

@@ -19,13 +19,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A measure of a case. Sizes compare by their first part that differs. */
+/** The size of a test case. Sizes compare lexicographically. */
 public record Size(List<BigInteger> parts) implements Comparable<Size> {
   public Size {
     parts = List.copyOf(parts);
   }
 
-  /** Returns the size with these parts, the weightiest first. None may be negative. */
+  /** Returns the size with these parts, the most significant first. No part may be negative. */
   public static Size of(long... parts) {
     return new Size(Arrays.stream(parts).mapToObj(BigInteger::valueOf).toList());
   }

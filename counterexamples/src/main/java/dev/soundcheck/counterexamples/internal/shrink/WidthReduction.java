@@ -19,10 +19,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Gives integers fewer bits, and moves each constant to one that plays the same part.
+ * Narrows integer types, and maps each constant to its analogue at the new width.
  *
- * <p>A constant is taken as a sum of few powers of two with signs, so that a mask is two of them.
- * Each power, and each shift amount, is a bit position, and positions move with the width.
+ * <p>A constant is written in signed-digit form, as a short sum of signed powers of two, so that a
+ * mask has two terms. Each exponent and each shift amount is a bit position, which moves with the
+ * width.
  *
  * @param widths the new width for each old one that changes
  * @param scaled whether positions shrink in proportion, which suits code on bytes and halves, or
@@ -80,15 +81,13 @@ public record WidthReduction(SortedMap<Integer, Integer> widths, boolean scaled)
 
   @Override
   public Instruction adjust(Instruction old, Instruction changed) {
-    int index = amount(old);
+    int index = shiftAmount(old);
     return index >= 0 && old.operand(index) instanceof Constant value
         ? Edits.withOperand(changed, index, new Constant(leaf(value.type()), move(value, true)))
         : changed;
   }
 
-  /**
-   * Returns whether every constant of {@code function} could be told again from what it becomes.
-   */
+  /** Returns whether widening again would restore every constant of {@code function}. */
   public boolean isFaithful(IrFunction function) {
     for (Instruction instruction : function.instructions()) {
       for (int i = 0; i < instruction.operands().size(); i++) {
@@ -96,9 +95,9 @@ public record WidthReduction(SortedMap<Integer, Integer> widths, boolean scaled)
             && !(value.type() instanceof Type.Struct)) {
           int from = value.type().width();
           int to = widths.getOrDefault(from, from);
-          boolean amount = i == amount(instruction);
+          boolean shiftAmount = i == shiftAmount(instruction);
           for (Lane lane : value.lanes()) {
-            if (!move(move(lane, from, to, amount), to, from, amount).equals(lane)) {
+            if (!move(move(lane, from, to, shiftAmount), to, from, shiftAmount).equals(lane)) {
               return false;
             }
           }
@@ -109,7 +108,7 @@ public record WidthReduction(SortedMap<Integer, Integer> widths, boolean scaled)
   }
 
   /** Returns the operand that counts bits, or -1. */
-  private static int amount(Instruction instruction) {
+  private static int shiftAmount(Instruction instruction) {
     return switch (instruction.opcode()) {
       case SHL, LSHR, ASHR, USHL_SAT, SSHL_SAT -> 1;
       case FSHL, FSHR -> 2;
@@ -117,17 +116,17 @@ public record WidthReduction(SortedMap<Integer, Integer> widths, boolean scaled)
     };
   }
 
-  private List<Lane> move(Constant value, boolean amount) {
+  private List<Lane> move(Constant value, boolean shiftAmount) {
     int from = value.type().width();
     int to = widths.getOrDefault(from, from);
-    return value.lanes().stream().map(lane -> move(lane, from, to, amount)).toList();
+    return value.lanes().stream().map(lane -> move(lane, from, to, shiftAmount)).toList();
   }
 
-  private Lane move(Lane lane, int from, int to, boolean amount) {
+  private Lane move(Lane lane, int from, int to, boolean shiftAmount) {
     if (lane instanceof Lane.Undef undef) {
       return new Lane.Undef(
           undef.among().stream()
-              .map(b -> (Lane.Bits) move(b, from, to, amount))
+              .map(b -> (Lane.Bits) move(b, from, to, shiftAmount))
               .distinct()
               .toList());
     }
@@ -137,13 +136,13 @@ public record WidthReduction(SortedMap<Integer, Integer> widths, boolean scaled)
     BigInteger value = bits.signed(from);
     boolean position = value.signum() >= 0 && value.compareTo(BigInteger.valueOf(from)) <= 0;
     // The width and the last position also occur outside shifts, as in 32 - n and n & 31.
-    if (position && (amount || (scaled && from > to && value.intValue() >= from - 1))) {
+    if (position && (shiftAmount || (scaled && from > to && value.intValue() >= from - 1))) {
       return Lane.of(to, BigInteger.valueOf(position(value.intValue(), from, to)));
     }
     BigInteger sum = BigInteger.ZERO;
     for (int bit = 0; value.signum() != 0; bit++, value = value.shiftRight(1)) {
       if (value.testBit(0)) {
-        // A run of ones is a power less a lower one, unless it is the small number 3.
+        // A run of ones is a difference of two powers, except in the small number 3.
         boolean run = value.testBit(1) && (value.testBit(2) || scaled);
         BigInteger digit = run ? BigInteger.ONE.negate() : BigInteger.ONE;
         sum = sum.add(digit.shiftLeft(position(bit, from, to)));

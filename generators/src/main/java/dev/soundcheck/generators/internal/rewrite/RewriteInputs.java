@@ -143,13 +143,14 @@ public final class RewriteInputs {
               .map(
                   b ->
                       new Block(
-                          b.label(), b.instructions().stream().map(i -> aimed(i, random)).toList()))
+                          b.label(),
+                          b.instructions().stream().map(i -> biasedToRules(i, random)).toList()))
               .toList());
     };
   }
 
-  /** Makes arithmetic a not or a multiply by a constant, more often than not. */
-  private static Instruction aimed(Instruction instruction, Random random) {
+  /** Usually turns an xor or add into a not, and gives a mul a constant operand. */
+  private static Instruction biasedToRules(Instruction instruction, Random random) {
     Opcode opcode = instruction.opcode();
     if (!EnumSet.of(Opcode.XOR, Opcode.ADD, Opcode.MUL).contains(opcode)
         || random.nextInt(4) == 0) {
@@ -195,7 +196,10 @@ public final class RewriteInputs {
     body.set(index, instruction.withOperands(operands));
   }
 
-  /** The second lane's constants differ by one mask, which keeps many relations between them. */
+  /**
+   * Converts to two-lane vectors. The second lane's constants are xored with one mask, which keeps
+   * many relations between them.
+   */
   private static IrFunction vectors(IrFunction function, Random random) {
     BigInteger mask = random.nextBoolean() ? BigInteger.ZERO : new BigInteger(64, random);
     UnaryOperator<Operand> widen =

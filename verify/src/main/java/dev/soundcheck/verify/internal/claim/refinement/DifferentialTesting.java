@@ -28,20 +28,21 @@ import java.util.Random;
 import java.util.Set;
 
 /**
- * Looks for a witness by running both functions, far, on values near the constants that they hold.
+ * Differential testing: looks for a witness by running both functions for many steps, on edge
+ * values and values near their constants.
  */
 final class DifferentialTesting {
   private final IrFunction source;
-  private final WitnessChecker judge;
+  private final WitnessChecker checker;
   private final Solver solver;
   private final Random random;
   private final EdgeValues edges;
   private int finished;
   private long longest;
 
-  DifferentialTesting(IrFunction source, IrFunction target, WitnessChecker judge, Solver solver) {
+  DifferentialTesting(IrFunction source, IrFunction target, WitnessChecker checker, Solver solver) {
     this.source = source;
-    this.judge = judge;
+    this.checker = checker;
     this.solver = solver;
     this.random = new Random(solver.seed());
     this.edges = new EdgeValues(EdgeValues.constantsOf(source, target).toList());
@@ -63,7 +64,7 @@ final class DifferentialTesting {
         done += maxSteps / 64;
         continue;
       }
-      ConcreteRun run = judge.runSource(arguments, callees, maxSteps);
+      ConcreteRun run = checker.runSource(arguments, callees, maxSteps);
       done += run.steps();
       if (run.isCutShort() || run.outcome() instanceof Outcome.Undefined) {
         continue;
@@ -72,7 +73,7 @@ final class DifferentialTesting {
       longest = Math.max(longest, run.steps());
       Inputs inputs = new Inputs(arguments, callees.replies, List.of(), List.of(), List.of());
       Optional<WitnessChecker.Judgement> judgement =
-          judge.judge(inputs, Math.max(4 * run.steps(), maxSteps), () -> solver);
+          checker.judge(inputs, Math.max(4 * run.steps(), maxSteps), () -> solver);
       if (judgement.isPresent()) {
         return Optional.of(new PairSearch.Refuted("interpreter", inputs, judgement.get()));
       }
@@ -95,8 +96,8 @@ final class DifferentialTesting {
   }
 
   /**
-   * Each callee mostly gives one answer, so that a loop on it runs long. Some call then ends the
-   * run.
+   * A random oracle in which each callee mostly repeats one answer, so that a loop which tests the
+   * answer runs long. After a random number of calls, a callee diverges or unwinds if it may.
    */
   private final class Callees implements Oracle {
     private final List<Reply> replies = new ArrayList<>();

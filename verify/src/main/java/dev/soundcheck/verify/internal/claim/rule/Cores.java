@@ -4,8 +4,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /**
- * The processors that the rules of one run share. A rule works on one, and borrows those that are
- * idle: so many rules run side by side, and the typings of the last or only one do.
+ * The processors that the rules of one run share. Each rule occupies one processor and borrows idle
+ * ones. Many rules thus run in parallel, and when few rules are left their typings do.
  */
 public final class Cores {
   private final int count;
@@ -34,8 +34,11 @@ public final class Cores {
     busy.decrementAndGet();
   }
 
-  /** Returns whether a borrowed processor is wanted back. */
-  boolean areShort() {
+  /**
+   * Returns whether more threads are busy than allowed, so that a borrowed processor should be
+   * returned.
+   */
+  boolean isOversubscribed() {
     return busy.get() > count;
   }
 }

@@ -12,14 +12,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A proof lets the source's {@code freeze} choose whatever suits the target. Code outside the rule
- * that uses the frozen value has already seen a choice, so a right rule may be wrong for it.
+ * Refinement lets a {@code freeze} in the source choose whichever value matches the target. A user
+ * of the frozen value outside the rule has already observed one choice, so a proved rule may be
+ * wrong in the presence of such a user.
  */
 final class OtherUsers {
   private OtherUsers() {}
 
   /**
-   * Returns the registers that show a freeze's choice, are not compared, and may have other users.
+   * Returns the source registers that depend on a freeze, are not redefined by the target, and lack
+   * a {@code hasOneUse} clause.
    */
   static List<String> exposed(Rule rule) {
     List<String> chosen = new ArrayList<>();

@@ -3,17 +3,17 @@ package dev.soundcheck.verify.internal.claim.rule;
 import dev.soundcheck.rule.internal.Typing;
 import java.util.List;
 
-/** What became of a rule over some typings. */
+/** The result of checking a rule at some typings. */
 public sealed interface Proof {
   /**
-   * It holds at each of them, and there is at least one.
+   * The rule holds at each typing, and there is at least one typing.
    *
    * @param widths the {@link Typing#widest()} of those typings, ascending
    */
   record Proved(String engine, List<Integer> widths) implements Proof {}
 
   /**
-   * It fails, as the interpreter has confirmed.
+   * The rule fails, as the interpreter has confirmed.
    *
    * @param narrowest whether it was proved at every typing before the witness's
    */
@@ -22,9 +22,9 @@ public sealed interface Proof {
       implements Proof {}
 
   /**
-   * It was not decided.
+   * The rule was not decided.
    *
-   * @param at the first typing that was not
+   * @param at the first undecided typing
    * @param provedWidths each n such that it holds at all typings whose widest free type is n bits
    */
   record Open(Typing at, String reason, List<Integer> provedWidths) implements Proof {
@@ -35,7 +35,7 @@ public sealed interface Proof {
       return reason.substring(0, end) + " at " + at + reason.substring(end);
     }
 
-    /** Returns that, and what it covered. */
+    /** Returns why and where the proof stopped, and the widths that were proved. */
     public String describe() {
       String covered =
           provedWidths.isEmpty() ? "" : "; proved at " + WidthsText.describe(provedWidths);

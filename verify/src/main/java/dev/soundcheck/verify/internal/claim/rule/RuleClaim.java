@@ -35,7 +35,7 @@ public final class RuleClaim implements Claim {
     return cores.using(() -> result(prover, prover.prove(rule)));
   }
 
-  /** Returns the result that {@code proof} comes to, with its warnings. */
+  /** Converts {@code proof} to a result, and adds warnings. */
   public Result result(RuleProver prover, Proof proof) {
     if (proof instanceof Proof.Untyped) {
       return Result.unknown("the rule has no typing, so nothing was checked")

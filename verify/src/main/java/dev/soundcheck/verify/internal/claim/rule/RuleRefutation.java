@@ -14,7 +14,7 @@ public final class RuleRefutation implements Refutation {
   private final RuleClaim claim;
   private final RuleWitness witness;
 
-  /** Makes a refutation, which may be false. */
+  /** Makes a refutation without checking the witness. */
   public RuleRefutation(RuleClaim claim, RuleWitness witness) {
     this.claim = claim;
     this.witness = witness;
@@ -60,7 +60,7 @@ public final class RuleRefutation implements Refutation {
   }
 
   private Optional<RuleWitnessChecker.Failure> failure() {
-    // A verifier loads Z3 only if it is asked something hard.
+    // A new verifier is cheap: it loads Z3 only for a query that needs it.
     try (Verifier verifier = new Verifier()) {
       return new RuleWitnessChecker(claim.rule(), witness).failure(() -> Solver.of(verifier));
     }

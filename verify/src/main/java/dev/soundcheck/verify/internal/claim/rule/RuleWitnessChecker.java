@@ -29,7 +29,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Tries a witness with the reference interpreter and the concrete evaluator, and with no terms. */
+/**
+ * Checks a witness with the reference interpreter and {@link ConstantEvaluator}, independently of
+ * the encoder.
+ */
 public final class RuleWitnessChecker {
   private static final int MOST_EXECUTIONS = 4096;
   private static final int MOST_STEPS = 100_000;
@@ -104,12 +107,14 @@ public final class RuleWitnessChecker {
   }
 
   /**
-   * Returns how the rule fails, or nothing unless it surely does.
+   * Returns how the rule fails, if the failure is confirmed.
    *
    * @param solver is asked for only if the source has too many choices to try them all
    */
   public Optional<Failure> failure(Supplier<Solver> solver) {
-    if (fault(rule.source()).isPresent() || !evaluator.holds(rule.precondition()) || !isHonest()) {
+    if (fault(rule.source()).isPresent()
+        || !evaluator.holds(rule.precondition())
+        || !hasSoundAnswers()) {
       return Optional.empty();
     }
     Optional<Expr> fault = targetFault();
@@ -122,18 +127,20 @@ public final class RuleWitnessChecker {
         .map(found -> new Failure(found.difference().reason() + register(found), found.choices()));
   }
 
-  /** Returns the witness under each way in which the target can choose, up to {@code most}. */
+  /**
+   * Returns up to {@code most} copies of the witness, one for each sequence of the target's
+   * nondeterministic choices.
+   */
   public List<RuleWitness> underOtherChoices(int most) {
     List<RuleWitness> witnesses = new ArrayList<>();
-    ChoiceEnumerator odometer = new ChoiceEnumerator(inputs.oracle());
+    ChoiceEnumerator choices = new ChoiceEnumerator(inputs.oracle());
     do {
-      new Interpreter(instance.target(), inputs.arguments(), odometer, Tracer.NONE)
+      new Interpreter(instance.target(), inputs.arguments(), choices, Tracer.NONE)
           .observingTwice(true)
           .run(MOST_STEPS);
       witnesses.add(
-          new RuleWitness(
-              witness.typing(), witness.values(), witness.answers(), odometer.chosen()));
-    } while (witnesses.size() < most && odometer.advance(inputs.oracle()));
+          new RuleWitness(witness.typing(), witness.values(), witness.answers(), choices.chosen()));
+    } while (witnesses.size() < most && choices.advance(inputs.oracle()));
     return witnesses;
   }
 
@@ -166,7 +173,7 @@ public final class RuleWitnessChecker {
   }
 
   /** Returns whether sound analyses can give the witness's answers. */
-  private boolean isHonest() {
+  private boolean hasSoundAnswers() {
     for (Expr expr : rule.expressions().toList()) {
       BigInteger answer = witness.answers().get(expr.toString());
       if (answer != null && expr instanceof Expr.Call call && !allows(call, answer)) {
@@ -186,7 +193,7 @@ public final class RuleWitnessChecker {
   private boolean allows(Expr.Call call, BigInteger answer) {
     Expr subject = call.arguments().get(0);
     int width = witness.typing().width(subject);
-    // Zero has as many sign bits as there are, so it bounds the answer about poison.
+    // Zero has the most sign bits, so it bounds the answer even for a poison subject.
     if (answer.bitLength() > width
         || (call.function() == Builtin.SIGN_BITS
             && !ConstantEvaluator.allows(call.function(), width, BigInteger.ZERO, answer))) {
@@ -226,10 +233,10 @@ public final class RuleWitnessChecker {
       return Optional.of(values);
     }
     IrFunction function = instance.valueOf(value.name());
-    ChoiceEnumerator odometer = new ChoiceEnumerator(inputs.oracle());
+    ChoiceEnumerator choices = new ChoiceEnumerator(inputs.oracle());
     for (int run = 0; run < MOST_EXECUTIONS; run++) {
       Outcome outcome =
-          new Interpreter(function, inputs.arguments(), odometer, Tracer.NONE)
+          new Interpreter(function, inputs.arguments(), choices, Tracer.NONE)
               .run(MOST_STEPS)
               .outcome();
       if (outcome instanceof Outcome.Unfinished) {
@@ -239,7 +246,7 @@ public final class RuleWitnessChecker {
           && returned.value().value().lanes().get(0) instanceof Lane.Bits bits) {
         values.add(bits.unsigned());
       }
-      if (!odometer.advance(inputs.oracle())) {
+      if (!choices.advance(inputs.oracle())) {
         return Optional.of(values);
       }
     }

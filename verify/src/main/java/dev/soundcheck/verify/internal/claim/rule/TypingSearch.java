@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks typings in order, on as many threads as can be borrowed. Typings are handed out in order
- * and every one that is started is finished, so the first that fails does not depend on the
- * threads.
+ * and every started check is finished, so the first failing typing does not depend on thread
+ * scheduling.
  */
 final class TypingSearch {
-  /** A rule that is done sooner than this is not worth a thread. */
-  private static final long PATIENCE_NANOS = 20_000_000;
+  /** A rule that is decided within this time is not worth another thread. */
+  private static final long SEQUENTIAL_NANOS = 20_000_000;
 
   private static final long STACK_BYTES = 64 << 20;
 
@@ -33,7 +33,7 @@ final class TypingSearch {
   private String engine = "";
   private long started;
 
-  private record Turn(long index, Typing typing) {}
+  private record Job(long index, Typing typing) {}
 
   /**
    * @param check decides one typing
@@ -50,7 +50,7 @@ final class TypingSearch {
     List<Thread> threads = new ArrayList<>();
     long start = System.nanoTime();
     while (step()) {
-      if (System.nanoTime() - start > PATIENCE_NANOS && cores.borrow()) {
+      if (System.nanoTime() - start > SEQUENTIAL_NANOS && cores.borrow()) {
         Thread thread = new Thread(null, this::help, "typings", STACK_BYTES);
         thread.setDaemon(true);
         threads.removeIf(other -> !other.isAlive());
@@ -65,7 +65,7 @@ final class TypingSearch {
   private void help() {
     try {
       boolean more = true;
-      while (more && !cores.areShort()) {
+      while (more && !cores.isOversubscribed()) {
         more = step();
       }
     } finally {
@@ -74,33 +74,33 @@ final class TypingSearch {
   }
 
   private boolean step() {
-    Turn turn = take();
-    if (turn == null) {
+    Job job = take();
+    if (job == null) {
       return false;
     }
     try {
-      record(turn, check.apply(turn.typing()));
+      record(job, check.apply(job.typing()));
     } catch (RuntimeException | Error e) {
       fail(e);
     }
     return true;
   }
 
-  private synchronized @Nullable Turn take() {
+  private synchronized @Nullable Job take() {
     if (!refuted.isEmpty() || thrown != null || !typings.hasNext() || deadline.hasPassed()) {
       return null;
     }
-    return new Turn(started++, typings.next());
+    return new Job(started++, typings.next());
   }
 
-  private synchronized void record(Turn turn, Proof proof) {
-    widths.add(turn.typing().widest());
+  private synchronized void record(Job job, Proof proof) {
+    widths.add(job.typing().widest());
     if (proof instanceof Proof.Proved proved) {
       engine = engine.isEmpty() ? proved.engine() : Engines.heavier(engine, proved.engine());
     } else if (proof instanceof Proof.Refuted failure) {
-      refuted.put(turn.index(), failure);
+      refuted.put(job.index(), failure);
     } else {
-      open.put(turn.index(), (Proof.Open) proof);
+      open.put(job.index(), (Proof.Open) proof);
     }
   }
 
@@ -131,7 +131,10 @@ final class TypingSearch {
     return new Proof.Open(first.at(), first.reason(), List.copyOf(widths));
   }
 
-  /** The thread ends by the deadline, and must not outlive the solvers that it uses. */
+  /**
+   * Joins a thread even if interrupted: the thread ends by the deadline, and must not outlive the
+   * solvers that it uses.
+   */
   private static void await(Thread thread) {
     boolean interrupted = false;
     while (thread.isAlive()) {

@@ -3,11 +3,14 @@ package dev.soundcheck.verify.internal.claim.rule;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Says which widths something holds at. */
+/** Formats a list of widths. */
 public final class WidthsText {
   private WidthsText() {}
 
-  /** Returns the like of {@code i1 to i8, i16} for ascending widths, or what 0 stands for. */
+  /**
+   * Formats ascending widths as in {@code i1 to i8, i16}. The single width 0 means that the rule
+   * has no free type.
+   */
   public static String describe(List<Integer> widths) {
     List<String> runs = new ArrayList<>();
     for (int start = 0, end = 0; start < widths.size(); start = ++end) {

@@ -16,9 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The claim that {@code answer} is right. Each new instruction is dominated by its operands,
- * dominates its users, is not speculated if it can be undefined behaviour, and is in the shallowest
- * loop and then at the latest point that allows; or else some instruction has no such place.
+ * The claim that {@code answer} is a legal and best placement. Each new instruction is dominated by
+ * its operands, dominates its users, and is not speculated if it can be undefined behaviour. Among
+ * such points it has the least loop depth, and then comes latest. An answer of "impossible" is
+ * right if some instruction has no legal point.
  */
 public record BestPlacement(PlacementProblem problem, Placement answer) implements Claim {
   /** The checker tries every point, so it takes only small functions. */

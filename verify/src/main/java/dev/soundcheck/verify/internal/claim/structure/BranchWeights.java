@@ -43,8 +43,8 @@ import java.util.stream.Collectors;
  * The claim that the branch weights of one select were rightly carried to another: as they were if
  * the two conditions always agree, or swapped if they never do.
  *
- * <p>Each condition is read as a function of the parameters, phis, calls, freezes and divisions
- * above it, which have one name and one value in both functions.
+ * <p>Each condition is treated as a function of its leaves: the parameters, phis, calls, freezes
+ * and divisions that it depends on. A leaf has the same name and value in both functions.
  *
  * @param from the name of a select in {@code before} that has weights
  * @param to the name of a select in {@code after} that has the same two, in either order
@@ -59,8 +59,8 @@ public record BranchWeights(IrFunction before, String from, IrFunction after, St
   }
 
   /**
-   * Checks each select with weights that a step has made. It must agree with one of those that had
-   * the same weights before.
+   * Checks each weighted select that a rewrite step has created. Such a select must agree with some
+   * select that had the same weights before the step.
    */
   public static Result check(RewriteStep step, Verifier verifier) {
     return check(step.before(), step.after(), step.root().name(), verifier);
@@ -256,7 +256,10 @@ public record BranchWeights(IrFunction before, String from, IrFunction after, St
               + select.metadata().branchWeights());
     }
 
-    /** The target's condition is inverted where its weights are, so both index the old ones. */
+    /**
+     * Returns the weight of the chosen arm. The target's condition was inverted if its weights were
+     * swapped, so both conditions index the old weights.
+     */
     private Optional<Long> weightTaken(IrFunction condition) {
       Outcome outcome = Interpreter.run(condition, Inputs.of(arguments), Long.MAX_VALUE).outcome();
       List<Long> weights = select(claim.before(), claim.from()).metadata().branchWeights();

@@ -30,15 +30,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Judges a placement from the definitions alone, by trying every point and every path. It uses
- * neither {@code core}'s dominator tree nor its loops.
+ * Checks a placement by brute force, trying every point and every path. It uses neither {@code
+ * core}'s dominator tree nor its loop forest, so it is an independent oracle.
  */
 final class PlacementOracle {
   private final IrFunction function;
   private final Map<String, Instruction> fresh = new LinkedHashMap<>();
   private final Map<String, InsertionPoint> definitions = new HashMap<>();
-  private final Map<String, List<InsertionPoint>> needs = new HashMap<>();
-  private final Map<String, Set<String>> avoiding = new HashMap<>();
+  private final Map<String, List<InsertionPoint>> usePoints = new HashMap<>();
+  private final Map<String, Set<String>> reachableWithout = new HashMap<>();
   private final Map<String, Long> depths = new HashMap<>();
   private final Map<String, List<InsertionPoint>> possible = new HashMap<>();
   private final List<InsertionPoint> points = new ArrayList<>();
@@ -49,7 +49,7 @@ final class PlacementOracle {
     reachable = reached(function.entry().label(), "");
     problem.instructions().forEach(instruction -> fresh.put(instruction.name(), instruction));
     for (Block block : function.blocks()) {
-      avoiding.put(block.label(), reached(function.entry().label(), block.label()));
+      reachableWithout.put(block.label(), reached(function.entry().label(), block.label()));
       for (int i = 0; i < block.instructions().size(); i++) {
         definitions.put(
             block.instructions().get(i).name(), new InsertionPoint(block.label(), i + 1));
@@ -63,7 +63,7 @@ final class PlacementOracle {
       InsertionPoint need =
           user.opcode() == Opcode.PHI ? end(user.labels().get(use.operand())) : use.user();
       if (reachable.contains(need.block())) {
-        needs.computeIfAbsent(use.value(), name -> new ArrayList<>()).add(need);
+        usePoints.computeIfAbsent(use.value(), name -> new ArrayList<>()).add(need);
       }
     }
     for (Instruction instruction : problem.instructions()) {
@@ -90,10 +90,10 @@ final class PlacementOracle {
     if (!chosen.keySet().equals(fresh.keySet()) || !points.containsAll(chosen.values())) {
       return Optional.of("some instruction is at no point that can hold it");
     }
-    // A wrong place is a graver fault than a poor one, wherever each is.
+    // Report any illegal point before a merely suboptimal one.
     return Stream.concat(
             fresh.values().stream().map(instruction -> illegal(instruction, chosen)),
-            fresh.values().stream().map(instruction -> poor(instruction, chosen)))
+            fresh.values().stream().map(instruction -> suboptimal(instruction, chosen)))
         .flatMap(Optional::stream)
         .findFirst();
   }
@@ -112,7 +112,7 @@ final class PlacementOracle {
         }
       }
     }
-    for (InsertionPoint use : needs.getOrDefault(instruction.name(), List.of())) {
+    for (InsertionPoint use : usePoints.getOrDefault(instruction.name(), List.of())) {
       if (!dominates(point, use)) {
         return Optional.of(subject + " does not dominate its use at " + use);
       }
@@ -123,10 +123,10 @@ final class PlacementOracle {
         : Optional.empty();
   }
 
-  private Optional<String> poor(Instruction instruction, Map<String, InsertionPoint> chosen) {
+  private Optional<String> suboptimal(Instruction instruction, Map<String, InsertionPoint> chosen) {
     InsertionPoint point = Objects.requireNonNull(chosen.get(instruction.name()));
     List<InsertionPoint> users =
-        readers(instruction.name()).map(r -> Objects.requireNonNull(chosen.get(r))).toList();
+        newUsers(instruction.name()).map(r -> Objects.requireNonNull(chosen.get(r))).toList();
     for (InsertionPoint other : possible.getOrDefault(instruction.name(), List.of())) {
       long gain = depth(point.block()) - depth(other.block());
       if ((gain > 0 || (gain == 0 && !other.equals(point) && dominates(point, other)))
@@ -155,7 +155,7 @@ final class PlacementOracle {
     return places.stream().anyMatch(place -> dominates(place, point));
   }
 
-  private Stream<String> readers(String name) {
+  private Stream<String> newUsers(String name) {
     return fresh.values().stream()
         .filter(
             i ->
@@ -169,8 +169,8 @@ final class PlacementOracle {
     Set<InsertionPoint> uses = new HashSet<>();
     for (String value : fresh.keySet()) {
       if (derived.contains(value)) {
-        readers(value).forEach(derived::add);
-        uses.addAll(needs.getOrDefault(value, List.of()));
+        newUsers(value).forEach(derived::add);
+        uses.addAll(usePoints.getOrDefault(value, List.of()));
       }
     }
     return uses;
@@ -236,7 +236,10 @@ final class PlacementOracle {
             && divisor.lanes().contains(Lane.of(width, BigInteger.ONE.negate())));
   }
 
-  /** Counts the headers with a back edge that {@code block} reaches without passing the header. */
+  /**
+   * Returns the loop depth: the number of headers with a latch that {@code block} reaches without
+   * passing the header.
+   */
   private long depth(String block) {
     return depths.computeIfAbsent(
         block,
@@ -259,7 +262,7 @@ final class PlacementOracle {
   }
 
   private boolean dominates(String a, String b) {
-    return !avoiding.getOrDefault(a, Set.of()).contains(b);
+    return !reachableWithout.getOrDefault(a, Set.of()).contains(b);
   }
 
   private Set<String> reached(String start, String avoided) {

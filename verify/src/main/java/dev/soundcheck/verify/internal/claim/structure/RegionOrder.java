@@ -17,7 +17,7 @@ import java.util.Optional;
  * is checked by a plain recursive search that shares nothing with {@code core}'s traversals.
  */
 public record RegionOrder(RegionGraph graph, Manner manner, List<String> order) implements Claim {
-  /** The checker recurses and climbs, so it takes only small graphs. */
+  /** The checker is recursive and quadratic, so it takes only small graphs. */
   private static final int MAX_NODES = 1000;
 
   /** What is claimed of an order. */
@@ -65,22 +65,22 @@ public record RegionOrder(RegionGraph graph, Manner manner, List<String> order) 
       return Optional.of("the order has a name that the graph lacks");
     }
     if (manner == Manner.WHOLE_REGIONS) {
-      return graph.nodes().stream().flatMap(node -> intruder(node).stream()).findFirst();
+      return graph.nodes().stream().flatMap(node -> splitIn(node).stream()).findFirst();
     }
-    List<String> met = new ArrayList<>();
-    List<String> finished = new ArrayList<>();
-    search(graph.entry(), met, finished);
+    List<String> preorder = new ArrayList<>();
+    List<String> postorder = new ArrayList<>();
+    search(graph.entry(), preorder, postorder);
     if (manner == Manner.REVERSE_POST_ORDER) {
-      Collections.reverse(finished);
+      Collections.reverse(postorder);
     }
-    List<String> expected = manner == Manner.DEPTH_FIRST ? met : finished;
+    List<String> expected = manner == Manner.DEPTH_FIRST ? preorder : postorder;
     return order.equals(expected)
         ? Optional.empty()
         : Optional.of("the order should be " + String.join(" ", expected));
   }
 
-  private void search(Node node, List<String> met, List<String> finished) {
-    met.add(node.name());
+  private void search(Node node, List<String> preorder, List<String> postorder) {
+    preorder.add(node.name());
     Node outer = node;
     while (outer.successors().isEmpty() && !outer.parent().isEmpty()) {
       outer = graph.node(outer.parent());
@@ -90,14 +90,14 @@ public record RegionOrder(RegionGraph graph, Manner manner, List<String> order) 
       successors.add(0, node.entry());
     }
     for (String successor : successors) {
-      if (!met.contains(successor)) {
-        search(graph.node(successor), met, finished);
+      if (!preorder.contains(successor)) {
+        search(graph.node(successor), preorder, postorder);
       }
     }
-    finished.add(node.name());
+    postorder.add(node.name());
   }
 
-  private Optional<String> intruder(Node region) {
+  private Optional<String> splitIn(Node region) {
     List<String> members = order.stream().filter(name -> holds(region, name)).toList();
     int start = order.indexOf(region.name());
     if (!members.get(0).equals(region.name())) {

@@ -45,7 +45,7 @@ public record RewriteTermination(List<Rule> rules, IrFunction input) implements 
     return run.loop().stream().map(Rewrite::name).toList();
   }
 
-  /** A witness: the names of the rules that the rewriter applies, round and round. */
+  /** A witness: the names of the rules in the cycle that the rewriter repeats. */
   public record Loop(RewriteTermination claim, List<String> round) implements Refutation {
     public Loop {
       round = List.copyOf(round);
@@ -74,7 +74,7 @@ public record RewriteTermination(List<Rule> rules, IrFunction input) implements 
       int period = claim.rewriter().run(claim.input(), steps::add).loop().size();
       List<String> lines = new ArrayList<>(List.of("input"));
       IrPrinter.print(claim.input()).lines().forEach(line -> lines.add("  " + line));
-      // The rewriter notices a loop some rounds late; the first that ends as it began says all.
+      // The rewriter detects a cycle some periods late, so show only up to the first period.
       int start = 0;
       while (start + period < steps.size()
           && !AlphaEquivalence.of(steps.get(start).before())

@@ -17,22 +17,22 @@ import java.util.stream.Collectors;
 /** Shows the start of an execution, the place where it breaks a claim, and its end. */
 final class Excerpt implements Tracer {
   private static final int AT_START = 4;
-  private static final int BEFORE_BREACH = 7;
+  private static final int BEFORE_VIOLATION = 7;
   private static final int AT_END = 4;
 
-  private final Violation breach;
+  private final Violation violation;
   private final List<String[]> rows = new ArrayList<>();
   private String label;
   private long step;
   private long lastShown;
 
-  private Excerpt(Violation breach, String entry) {
-    this.breach = breach;
+  private Excerpt(Violation violation, String entry) {
+    this.violation = violation;
     this.label = Names.quoted(entry) + ":";
   }
 
-  static List<String> of(IrFunction function, Map<String, String> arguments, Violation breach) {
-    Excerpt excerpt = new Excerpt(breach, function.entry().label());
+  static List<String> of(IrFunction function, Map<String, String> arguments, Violation violation) {
+    Excerpt excerpt = new Excerpt(violation, function.entry().label());
     excerpt.run(function);
     int labels = excerpt.widest(0, 8);
     int texts = excerpt.widest(1, 0);
@@ -47,7 +47,7 @@ final class Excerpt implements Tracer {
     for (String[] row : excerpt.rows) {
       lines.add((pad(row[0], labels) + pad(row[1], texts) + row[2]).stripTrailing());
     }
-    lines.add(pad("then", labels) + "the execution " + breach.ending());
+    lines.add(pad("then", labels) + "the execution " + violation.ending());
     return lines;
   }
 
@@ -70,12 +70,13 @@ final class Excerpt implements Tracer {
 
   private void run(IrFunction function) {
     Interpreter interpreter =
-        new Interpreter(function, breach.inputs().arguments(), breach.inputs().oracle(), this);
+        new Interpreter(
+            function, violation.inputs().arguments(), violation.inputs().oracle(), this);
     while (true) {
-      if (step == breach.step()) {
-        rows.add(new String[] {"", "^ here " + breach.what(), ""});
+      if (step == violation.step()) {
+        rows.add(new String[] {"", "^ here " + violation.what(), ""});
       }
-      if (step >= breach.lastStep() || interpreter.outcome().isPresent()) {
+      if (step >= violation.lastStep() || interpreter.outcome().isPresent()) {
         return;
       }
       step++;
@@ -86,8 +87,8 @@ final class Excerpt implements Tracer {
 
   private boolean isShown() {
     return step <= AT_START
-        || (step > breach.step() - BEFORE_BREACH && step <= breach.step())
-        || step > breach.lastStep() - AT_END;
+        || (step > violation.step() - BEFORE_VIOLATION && step <= violation.step())
+        || step > violation.lastStep() - AT_END;
   }
 
   private void add(String text, String value) {

@@ -28,7 +28,7 @@ import java.util.Optional;
 public record ValueClaim(IrFunction function, Statement statement) implements Claim {
   /**
    * Checks several statements about one function, which is much faster than one by one: they share
-   * runs and invariants, and each that is proved helps to prove the others.
+   * executions and invariants, and each proved statement is a lemma for the others.
    *
    * @return a result for each statement, in order
    * @throws IllegalArgumentException if one has a {@link #problem()}

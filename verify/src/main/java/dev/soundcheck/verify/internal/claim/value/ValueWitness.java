@@ -48,19 +48,19 @@ public final class ValueWitness implements Refutation {
     this.maxSteps = Math.min(maxSteps, Monitor.MOST_STEPS);
   }
 
-  /** Returns the witness for a breach, having replayed it from its inputs alone. */
-  static ValueWitness confirmed(ValueClaim claim, Scope scope, Violation breach) {
-    long maxSteps = breach.lastStep();
-    if (Monitor.replay(scope, claim.statement(), breach.inputs(), maxSteps).isEmpty()) {
+  /** Returns the witness for a violation, after replaying the violation from its inputs alone. */
+  static ValueWitness confirmed(ValueClaim claim, Scope scope, Violation violation) {
+    long maxSteps = violation.lastStep();
+    if (Monitor.replay(scope, claim.statement(), violation.inputs(), maxSteps).isEmpty()) {
       throw new SoundcheckFault("the witness against " + claim + " does not replay");
     }
-    return new ValueWitness(claim, breach.inputs(), maxSteps);
+    return new ValueWitness(claim, violation.inputs(), maxSteps);
   }
 
   /**
-   * Looks for a witness against any of {@code statements} about a similar function, as a shrinker
-   * needs: with these arguments, and then a few others. It asks no solver and no clock, so finding
-   * none means little, and the answer is always the same.
+   * Looks for a witness against any of {@code statements} about a similar function, for a shrinker.
+   * Tries this witness's arguments and then a few random ones. The search uses no solver and no
+   * clock, so it is deterministic but incomplete.
    */
   public Optional<ValueWitness> adaptedTo(
       IrFunction function, List<Statement> statements, Options options) {
@@ -68,21 +68,21 @@ public final class ValueWitness implements Refutation {
       return Optional.empty();
     }
     Scope scope = new Scope(function);
-    ViolationSearch hunt = new ViolationSearch(scope, statements, options);
+    ViolationSearch search = new ViolationSearch(scope, statements, options);
     Set<Integer> all = IntStream.range(0, statements.size()).boxed().collect(Collectors.toSet());
     Lead lead = new Lead(argumentsFor(function), Map.of());
     for (int i = 0; i < GUESSES; i++) {
       MonitorResult run =
           i < 3
-              ? hunt.follow(lead, all, i == 0 ? maxSteps + 300 : 1000, () -> false)
-              : hunt.guess(all, 1000, () -> false);
+              ? search.follow(lead, all, i == 0 ? maxSteps + 300 : 1000, () -> false)
+              : search.guess(all, 1000, () -> false);
       if (!run.breaches().isEmpty()) {
         Map.Entry<Integer, Violation> first = run.breaches().entrySet().iterator().next();
         return Optional.of(
             confirmed(
                 new ValueClaim(function, statements.get(first.getKey())), scope, first.getValue()));
       }
-      if (hunt.isExhaustive(run)) {
+      if (search.isExhaustive(run)) {
         break;
       }
     }
@@ -153,17 +153,18 @@ public final class ValueWitness implements Refutation {
   @Override
   public List<String> explain() {
     return replay()
-        .map(breach -> Excerpt.of(claim.function(), inputs(), breach))
+        .map(violation -> Excerpt.of(claim.function(), inputs(), violation))
         .orElse(List.of("the witness does not break the claim"));
   }
 
   /**
-   * Returns the witness that spells out the replayed execution: every answer up to its end, the
-   * call that it ends in, and its exact length. One that does not break the claim stays as it is.
+   * Returns the witness with the replayed execution made explicit: every oracle answer up to the
+   * end, the call in which the execution ends, and its exact length. A witness that does not break
+   * the claim is returned unchanged.
    */
   public ValueWitness asReplayed() {
     return replay()
-        .map(breach -> new ValueWitness(claim, breach.inputs(), breach.lastStep()))
+        .map(violation -> new ValueWitness(claim, violation.inputs(), violation.lastStep()))
         .orElse(this);
   }
 

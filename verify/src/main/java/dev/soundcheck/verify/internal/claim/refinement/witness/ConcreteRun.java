@@ -18,7 +18,8 @@ import java.util.function.Supplier;
 /**
  * An execution by the interpreter.
  *
- * @param spins whether it came back to a state without a side effect between, and so never ends
+ * @param spins whether the execution repeated a state with no side effect in between, and so never
+ *     ends
  * @param steps how many instructions it ran
  */
 public record ConcreteRun(Execution execution, boolean spins, long steps) {
@@ -52,7 +53,7 @@ public record ConcreteRun(Execution execution, boolean spins, long steps) {
             return effects;
           };
       if (cycles.revisits(live, effects::equals, save)) {
-        // A loop with only some latches marked is taken in the way that makes no witness.
+        // If only some latches are marked mustprogress, take the meaning that yields no witness.
         if (ForwardProgress.isOwedIn(new Scope(cuts.function()), cycle, isTarget)) {
           Outcome outcome =
               new Outcome.Undefined(instruction, "a loop that must make progress never ends");

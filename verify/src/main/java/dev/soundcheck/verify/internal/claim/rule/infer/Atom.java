@@ -10,7 +10,7 @@ import java.util.function.Function;
 
 /** A comparison or a test of quantities, or the negation of a test. */
 sealed interface Atom {
-  /** Returns about how hard it is to read. */
+  /** Returns the cost, an estimate of how hard the atom is to read. */
   int cost();
 
   Precondition condition();

@@ -17,17 +17,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Lists the atoms up to a cost, keeping the cheapest of those that agree on some examples. */
+/**
+ * Bottom-up enumeration of atoms by cost, pruned by observational equivalence: of the atoms that
+ * agree on all examples, only the cheapest is kept.
+ */
 final class Atoms {
-  private static final int MOST = 60_000;
-  private static final List<Predicate> OF_ONE =
+  private static final int MAX_ROWS = 60_000;
+  private static final List<Predicate> UNARY_PREDICATES =
       List.of(Predicate.SIGN_BIT, Predicate.POWER_OF_2, Predicate.POWER_OF_2_OR_ZERO);
-  private static final List<Predicate> OF_TWO =
+  private static final List<Predicate> OVERFLOW_PREDICATES =
       Arrays.stream(Predicate.values())
           .filter(p -> p.arity() == 2 && p != Predicate.MASKED_ZERO)
           .toList();
 
-  /** An atom, and a bit for each example that it holds of. */
+  /** An atom, and the set of examples at which it is true. */
   record Row(Atom atom, int cost, BitSet holds) {}
 
   private record Column(Quantity quantity, LongBuffer values) {}
@@ -65,7 +68,7 @@ final class Atoms {
   }
 
   private void comparisons(int cost) {
-    for (int i = 0; i < columns.size() && rows.size() < MOST; i++) {
+    for (int i = 0; i < columns.size() && rows.size() < MAX_ROWS; i++) {
       Quantity first = columns.get(i).quantity();
       for (int j = 0; j < i; j++) {
         Quantity second = columns.get(j).quantity();
@@ -73,23 +76,23 @@ final class Atoms {
           break;
         }
         if (first.type() == second.type() && first.cost() + second.cost() + 1 == cost) {
-          boolean swap = second.anchored() && (!first.anchored() || first.cost() <= 2);
+          boolean swap = second.fixesType() && (!first.fixesType() || first.cost() <= 2);
           compare(columns.get(swap ? j : i), columns.get(swap ? i : j));
         }
       }
     }
   }
 
-  /** Adds {@code (a & b) == b}, in which the second b is little more to read. */
+  /** Adds {@code (a & b) == b}, at a discount for the repeated b. */
   private void subsets(int cost) {
     List<Quantity> masks =
-        columns.stream().map(Column::quantity).filter(q -> q.anchored() && q.cost() <= 2).toList();
+        columns.stream().map(Column::quantity).filter(q -> q.fixesType() && q.cost() <= 2).toList();
     for (Quantity a : masks) {
       for (Quantity b : masks) {
         if (a.type() == b.type()
             && a.cost() + b.cost() + 3 == cost
             && Math.min(a.cost(), b.cost()) == 1) {
-          Quantity both = a.apply(Builtin.AND, b).costing(a.cost() + 2);
+          Quantity both = a.apply(Builtin.AND, b).withCost(a.cost() + 2);
           add(
               new Atom.Compare(Comparison.NE, both, b),
               not(add(new Atom.Compare(Comparison.EQ, both, b))));
@@ -99,9 +102,10 @@ final class Atoms {
   }
 
   private void compare(Column left, Column right) {
-    // With no constant to fix their type, both sides are i64, and agree with us only as counts.
-    boolean anchored = left.quantity().anchored() || right.quantity().anchored();
-    if (!anchored && !(isCount(left.quantity()) && isCount(right.quantity()))) {
+    // Without a symbolic constant both sides default to i64, where only bit counts keep the values
+    // computed here.
+    boolean fixesType = left.quantity().fixesType() || right.quantity().fixesType();
+    if (!fixesType && !(isCount(left.quantity()) && isCount(right.quantity()))) {
       return;
     }
     long[] lefts = left.values().array();
@@ -125,7 +129,7 @@ final class Atoms {
     BitSet unsignedAbove = (BitSet) differ.clone();
     unsignedAbove.andNot(BitSet.valueOf(less[1]));
     both(Comparison.NE, left, right, differ);
-    if (anchored) {
+    if (fixesType) {
       both(Comparison.SLT, left, right, BitSet.valueOf(less[2]));
       both(Comparison.SGT, left, right, BitSet.valueOf(less[3]));
     }
@@ -139,18 +143,18 @@ final class Atoms {
   }
 
   private void tests(int cost) {
-    List<Quantity> anchored =
-        columns.stream().map(Column::quantity).filter(Quantity::anchored).toList();
-    for (Quantity first : anchored) {
-      for (Predicate predicate : OF_ONE) {
+    List<Quantity> fixesType =
+        columns.stream().map(Column::quantity).filter(Quantity::fixesType).toList();
+    for (Quantity first : fixesType) {
+      for (Predicate predicate : UNARY_PREDICATES) {
         test(predicate, List.of(first), cost);
       }
       if (first.cost() == 1) {
         test(Predicate.SHIFTED_MASK, List.of(first), cost);
       }
-      for (Quantity second : first.cost() == 1 ? anchored : List.<Quantity>of()) {
+      for (Quantity second : first.cost() == 1 ? fixesType : List.<Quantity>of()) {
         if (second.type() == first.type() && second.cost() <= 2 && !second.equals(first)) {
-          OF_TWO.forEach(predicate -> test(predicate, List.of(first, second), cost));
+          OVERFLOW_PREDICATES.forEach(predicate -> test(predicate, List.of(first, second), cost));
         }
       }
     }
@@ -164,7 +168,9 @@ final class Atoms {
     }
   }
 
-  /** An analysis that says no says nothing, so these atoms are never negated. */
+  /**
+   * Adds atoms that query analyses. They are never negated, as a negative answer implies nothing.
+   */
   private void analyses(Quantity input, List<Quantity> inputs) {
     add(new Atom.Test(Predicate.POWER_OF_2, List.of(input), false));
     add(new Atom.Test(Predicate.POWER_OF_2_OR_ZERO, List.of(input), false));
@@ -185,14 +191,15 @@ final class Atoms {
     for (Quantity other : inputs) {
       if (other.type() == input.type()) {
         overflows(input, other);
-        Quantity either = zeros.apply(Builtin.OR, other.apply(Builtin.KNOWN_ZEROS)).costing(3);
+        Quantity either = zeros.apply(Builtin.OR, other.apply(Builtin.KNOWN_ZEROS)).withCost(3);
         add(new Atom.Compare(Comparison.EQ, either, Quantity.literal(input.type(), -1)));
       }
     }
   }
 
   private void overflows(Quantity first, Quantity second) {
-    OF_TWO.forEach(predicate -> add(new Atom.Test(predicate, List.of(first, second), false)));
+    OVERFLOW_PREDICATES.forEach(
+        predicate -> add(new Atom.Test(predicate, List.of(first, second), false)));
   }
 
   private BitSet add(Atom atom) {

@@ -25,7 +25,10 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
   private static final int SAMPLED_TYPINGS = 64;
   private static final int SCREENING_MILLIS = 400;
 
-  /** Looks briefly for a witness: by proof at the narrowest typings, and by sampling at more. */
+  /**
+   * Looks briefly for a counterexample, with the prover at the narrowest typings and by sampling at
+   * wider ones.
+   */
   static Optional<Proof.Refuted> screen(RuleProver prover, Rule rule) {
     int first = prover.typings(rule).findFirst().map(Typing::widest).orElse(0);
     Stream<Typing> narrow =
@@ -85,8 +88,7 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
             rule)) {
       return Optional.empty();
     }
-    // Each typing that passes these clauses has been proved, and at the rest the rule never
-    // applies.
+    // Restrict the rule to the widths that were proved.
     List<Precondition> clauses = new ArrayList<>(List.of(rule.precondition()));
     for (String name : open.at().widths().keySet()) {
       Expr width = new Expr.Call(Builtin.WIDTH, List.of(Vocabulary.named(name)));

@@ -23,7 +23,10 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 
-/** Choices of the unknowns at which a rule is known to be right, and to be wrong. */
+/**
+ * Labelled examples for the learner: values of the unknowns at which a rule is right (good) or
+ * wrong (bad).
+ */
 final class Examples {
   private static final int MOST_TYPINGS = 40;
   private static final long MOST_WORK = 1 << 22;
@@ -35,9 +38,9 @@ final class Examples {
 
   /** Gathers examples where the precondition of {@code rule} holds, narrowest first. */
   Examples(RuleProver prover, Rule rule, boolean runTime) {
-    // Written types are often too wide to tabulate, and what holds at them mostly holds at any.
+    // Written types are often too wide to enumerate, and a precondition seldom depends on them.
     Rule model = withFreeTypes(rule);
-    // Poison passes every analysis, so values of an input are all bad where its poison fails.
+    // Poison satisfies every analysis, so if a poison input fails, all its values are bad.
     Options options = prover.options();
     List<Typing> typings =
         prover
@@ -84,7 +87,10 @@ final class Examples {
     return bad;
   }
 
-  /** Adds a witness as a bad example, and returns it, unless it cannot be one. */
+  /**
+   * Adds a witness as a bad example and returns that example, unless a value is poison, undef or
+   * wider than 64 bits.
+   */
   Optional<Example> refute(RuleWitness witness) {
     List<Long> values = new ArrayList<>();
     for (String name : vocabulary.unknowns()) {
@@ -101,7 +107,7 @@ final class Examples {
     return example;
   }
 
-  /** Asks the solver about values that tend to matter, at a typing too wide for a table. */
+  /** Labels edge values with the solver, at a typing that is too wide for a truth table. */
   private void label(RuleProver prover, RuleQuery query, Typing typing) {
     Optional<List<Integer>> widths = vocabulary.widths(typing);
     Terms terms = query.terms();

@@ -13,9 +13,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Finds the flags that a rule must lose, must ask for, or may have, one flag at a time. */
+/**
+ * A greedy search, one flag at a time, for flags to drop from a rule's target, to require of its
+ * source, or to add to its target.
+ */
 final class FlagSearch {
-  private record Place(boolean inTarget, int index, Flag flag) {}
+  private record FlagSite(boolean inTarget, int index, Flag flag) {}
 
   private final RuleProver prover;
 
@@ -25,7 +28,7 @@ final class FlagSearch {
 
   /** Returns a wrong rule with as few of its target's flags dropped as make it right. */
   Optional<CandidateRule> dropFromTarget(Rule rule) {
-    List<Place> flags = places(rule, true, true);
+    List<FlagSite> flags = sites(rule, true, true);
     return whereRight(rule, flags, false)
         .map(bare -> greedily(bare, flags, true))
         .map(
@@ -38,7 +41,7 @@ final class FlagSearch {
 
   /** Returns a wrong rule with as few flags added to its source as make it right. */
   Optional<CandidateRule> requireOfSource(Rule rule) {
-    List<Place> flags = places(rule, false, false);
+    List<FlagSite> flags = sites(rule, false, false);
     return whereRight(rule, flags, true)
         .map(full -> greedily(full, flags, false))
         .filter(fixed -> CandidateRule.isLive(prover, fixed))
@@ -50,16 +53,16 @@ final class FlagSearch {
                     fixed));
   }
 
-  /** Returns the ways in which a right rule can say more. */
+  /** Returns stronger versions of a right rule: with more target flags, or fewer source flags. */
   List<CandidateRule> improvements(Rule rule) {
     List<CandidateRule> found = new ArrayList<>();
-    List<Place> absent = places(rule, true, false);
+    List<FlagSite> absent = sites(rule, true, false);
     Rule richer = greedily(rule, absent, true);
     String kept = changes(rule, richer, absent);
     if (!kept.isEmpty()) {
       found.add(new CandidateRule(Suggestion.Kind.KEEP_TARGET_FLAGS, "can keep " + kept, richer));
     }
-    List<Place> present = places(rule, false, true);
+    List<FlagSite> present = sites(rule, false, true);
     Rule looser = greedily(rule, present, false);
     String needless = changes(rule, looser, present);
     if (!needless.isEmpty()) {
@@ -74,8 +77,9 @@ final class FlagSearch {
   }
 
   private Optional<CandidateRule> carry(Rule rule, Flag flag) {
-    List<Place> asked = places(rule, false, false).stream().filter(p -> p.flag() == flag).toList();
-    List<Place> absent = places(rule, true, false);
+    List<FlagSite> asked =
+        sites(rule, false, false).stream().filter(p -> p.flag() == flag).toList();
+    List<FlagSite> absent = sites(rule, true, false);
     if (asked.isEmpty() || absent.isEmpty()) {
       return Optional.empty();
     }
@@ -93,64 +97,64 @@ final class FlagSearch {
                 Suggestion.Kind.CARRY_FLAGS, "can keep " + kept + ", given " + given, least));
   }
 
-  private Optional<Rule> whereRight(Rule rule, List<Place> places, boolean present) {
-    return places.isEmpty()
+  private Optional<Rule> whereRight(Rule rule, List<FlagSite> sites, boolean present) {
+    return sites.isEmpty()
         ? Optional.empty()
-        : Optional.of(set(rule, places, present)).filter(this::seemsRight);
+        : Optional.of(set(rule, sites, present)).filter(this::passesScreening);
   }
 
-  private Rule greedily(Rule start, List<Place> places, boolean present) {
+  private Rule greedily(Rule start, List<FlagSite> sites, boolean present) {
     Rule rule = start;
-    for (Place place : places) {
-      Rule next = set(rule, List.of(place), present);
-      rule = seemsRight(next) ? next : rule;
+    for (FlagSite site : sites) {
+      Rule next = set(rule, List.of(site), present);
+      rule = passesScreening(next) ? next : rule;
     }
     return rule;
   }
 
-  private boolean seemsRight(Rule rule) {
+  private boolean passesScreening(Rule rule) {
     return CandidateRule.screen(prover, rule).isEmpty() && !prover.solver().deadline().hasPassed();
   }
 
-  private static List<Place> places(Rule rule, boolean inTarget, boolean present) {
+  private static List<FlagSite> sites(Rule rule, boolean inTarget, boolean present) {
     List<RuleStatement> side = inTarget ? rule.target() : rule.source();
-    List<Place> places = new ArrayList<>();
+    List<FlagSite> sites = new ArrayList<>();
     for (int i = 0; i < side.size(); i++) {
       for (Flag flag : side.get(i).operation().legalFlags()) {
-        places.add(new Place(inTarget, i, flag));
+        sites.add(new FlagSite(inTarget, i, flag));
       }
     }
-    places.removeIf(place -> has(rule, place) != present);
-    return places;
+    sites.removeIf(site -> has(rule, site) != present);
+    return sites;
   }
 
-  private static Rule set(Rule rule, List<Place> places, boolean present) {
+  private static Rule set(Rule rule, List<FlagSite> sites, boolean present) {
     List<RuleStatement> source = new ArrayList<>(rule.source());
     List<RuleStatement> target = new ArrayList<>(rule.target());
-    for (Place place : places) {
-      List<RuleStatement> side = place.inTarget() ? target : source;
-      Set<Flag> flags = new HashSet<>(side.get(place.index()).operation().flags());
+    for (FlagSite site : sites) {
+      List<RuleStatement> side = site.inTarget() ? target : source;
+      Set<Flag> flags = new HashSet<>(side.get(site.index()).operation().flags());
       if (present) {
-        flags.add(place.flag());
+        flags.add(site.flag());
       } else {
-        flags.remove(place.flag());
+        flags.remove(site.flag());
       }
-      side.set(place.index(), side.get(place.index()).withFlags(flags));
+      side.set(site.index(), side.get(site.index()).withFlags(flags));
     }
     return rule.with(rule.precondition(), source, target).orElse(rule);
   }
 
-  /** Returns the like of {@code nsw on the target's %r}, for each place where the two differ. */
-  private static String changes(Rule before, Rule after, List<Place> places) {
+  /** Describes the flags in which two rules differ, as in {@code nsw on the target's %r}. */
+  private static String changes(Rule before, Rule after, List<FlagSite> sites) {
     Map<String, List<String>> byRegister = new LinkedHashMap<>();
-    for (Place place : places) {
-      if (has(before, place) != has(after, place)) {
+    for (FlagSite site : sites) {
+      if (has(before, site) != has(after, site)) {
         String register =
-            (place.inTarget() ? "the target's %" : "the source's %")
-                + statement(before, place).name();
+            (site.inTarget() ? "the target's %" : "the source's %")
+                + statement(before, site).name();
         byRegister
             .computeIfAbsent(register, unused -> new ArrayList<>())
-            .add(place.flag().keyword());
+            .add(site.flag().keyword());
       }
     }
     return byRegister.entrySet().stream()
@@ -158,11 +162,11 @@ final class FlagSearch {
         .collect(Collectors.joining(" and "));
   }
 
-  private static boolean has(Rule rule, Place place) {
-    return statement(rule, place).operation().flags().contains(place.flag());
+  private static boolean has(Rule rule, FlagSite site) {
+    return statement(rule, site).operation().flags().contains(site.flag());
   }
 
-  private static RuleStatement statement(Rule rule, Place place) {
-    return (place.inTarget() ? rule.target() : rule.source()).get(place.index());
+  private static RuleStatement statement(Rule rule, FlagSite site) {
+    return (site.inTarget() ? rule.target() : rule.source()).get(site.index());
   }
 }

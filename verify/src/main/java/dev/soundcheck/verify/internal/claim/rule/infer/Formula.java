@@ -4,7 +4,7 @@ import dev.soundcheck.rule.internal.Precondition;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A guess at a precondition: some alternative must hold, and in it every atom. */
+/** A candidate precondition in disjunctive normal form. */
 record Formula(List<List<Atom>> alternatives) {
   boolean holds(Example example) {
     return alternatives.stream()
@@ -16,7 +16,10 @@ record Formula(List<List<Atom>> alternatives) {
     return alternatives.stream().flatMap(List::stream).distinct().mapToInt(Atom::cost).sum();
   }
 
-  /** Returns the formula in the rule language, with what all alternatives share said once. */
+  /**
+   * Returns the formula in the rule language, with the atoms common to all alternatives factored
+   * out.
+   */
   Precondition condition() {
     List<Atom> shared =
         alternatives.get(0).stream()

@@ -18,7 +18,7 @@ import java.util.Set;
 final class Freezing {
   private Freezing() {}
 
-  /** Returns the rule with as few values frozen as make it seem right. */
+  /** Returns the rule with a minimal set of frozen values that passes screening. */
   static Optional<CandidateRule> repair(RuleProver prover, Rule rule) {
     List<String> frozen = new ArrayList<>();
     Set<String> own = new HashSet<>();
@@ -33,12 +33,12 @@ final class Freezing {
       own.add(statement.name());
     }
     frozen.removeAll(own);
-    if (frozen.isEmpty() || right(prover, rule, frozen).isEmpty()) {
+    if (frozen.isEmpty() || screened(prover, rule, frozen).isEmpty()) {
       return Optional.empty();
     }
     for (String name : List.copyOf(frozen)) {
       List<String> fewer = frozen.stream().filter(other -> !other.equals(name)).toList();
-      if (!fewer.isEmpty() && right(prover, rule, fewer).isPresent()) {
+      if (!fewer.isEmpty() && screened(prover, rule, fewer).isPresent()) {
         frozen.remove(name);
       }
     }
@@ -47,7 +47,7 @@ final class Freezing {
         .map(fixed -> new CandidateRule(Suggestion.Kind.FREEZE, summary, fixed));
   }
 
-  private static Optional<Rule> right(RuleProver prover, Rule rule, List<String> frozen) {
+  private static Optional<Rule> screened(RuleProver prover, Rule rule, List<String> frozen) {
     return freeze(rule, frozen).filter(fixed -> CandidateRule.screen(prover, fixed).isEmpty());
   }
 

@@ -14,15 +14,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a short formula that rejects every bad example and accepts as many good ones as it can. It
- * covers the good ones with one conjunction after another, each found by a beam search.
+ * Learns a short formula that rejects every bad example and accepts as many good examples as
+ * possible. This is sequential covering, as in FOIL: conjunctions are added one at a time, each
+ * found by a beam search.
  */
 final class Learner {
   private static final int MOST_ATOMS = 4;
   private static final int BEAM = 3;
 
-  /** The share of the good examples that one more unit of cost must win. */
-  private static final double PRICE = 0.004;
+  /** The share of the good examples that one more unit of cost must gain. */
+  private static final double COST_PENALTY = 0.004;
 
   private record Conjunction(List<Atoms.Row> rows, LongBuffer holds, int good, int bad, int cost) {}
 
@@ -45,14 +46,16 @@ final class Learner {
   }
 
   Optional<Formula> learn(int mostAlternatives) {
-    long[] open = range(0, goodCount);
+    long[] uncovered = range(0, goodCount);
     List<List<Atom>> alternatives = new ArrayList<>();
-    Set<Atom> paid = new HashSet<>();
-    while (alternatives.size() < mostAlternatives && count(open, open) > 0) {
-      Conjunction best = best(open, paid);
+    Set<Atom> usedAtoms = new HashSet<>();
+    while (alternatives.size() < mostAlternatives && count(uncovered, uncovered) > 0) {
+      Conjunction best = best(uncovered, usedAtoms);
       boolean worthIt =
           best != null
-              && (alternatives.isEmpty() || best.good() == count(open, open) || worth(best) > 0);
+              && (alternatives.isEmpty()
+                  || best.good() == count(uncovered, uncovered)
+                  || score(best) > 0);
       if (best == null || !worthIt) {
         break;
       }
@@ -61,60 +64,60 @@ final class Learner {
               .sorted(Comparator.comparingInt(Atoms.Row::cost))
               .map(Atoms.Row::atom)
               .toList());
-      paid.addAll(alternatives.get(alternatives.size() - 1));
+      usedAtoms.addAll(alternatives.get(alternatives.size() - 1));
       for (int i = 0; i < words; i++) {
-        open[i] &= ~best.holds().get(i);
+        uncovered[i] &= ~best.holds().get(i);
       }
     }
     return alternatives.isEmpty() ? Optional.empty() : Optional.of(new Formula(alternatives));
   }
 
-  private @Nullable Conjunction best(long[] open, Set<Atom> paid) {
+  private @Nullable Conjunction best(long[] uncovered, Set<Atom> usedAtoms) {
     long[] all = new long[words];
-    Arrays.setAll(all, i -> open[i] | bad[i]);
-    int wanted = count(open, open);
+    Arrays.setAll(all, i -> uncovered[i] | bad[i]);
+    int wanted = count(uncovered, uncovered);
     Conjunction start =
         new Conjunction(List.of(), LongBuffer.wrap(all), wanted, count(bad, bad), 0);
     if (start.bad() == 0) {
       return start;
     }
     int[] costs =
-        rows.stream().mapToInt(row -> paid.contains(row.atom()) ? 1 : row.cost()).toArray();
-    // To miss no good example is worth much, since that is what a weakest precondition does.
-    Comparator<Conjunction> byWorth =
-        Comparator.comparingDouble(c -> worth(c) + (c.good() == wanted ? 0.1 : 0));
+        rows.stream().mapToInt(row -> usedAtoms.contains(row.atom()) ? 1 : row.cost()).toArray();
+    // Covering every good example earns a bonus, as a weakest precondition does so.
+    Comparator<Conjunction> byScore =
+        Comparator.comparingDouble(c -> score(c) + (c.good() == wanted ? 0.1 : 0));
     Comparator<Conjunction> byGain = Comparator.comparingDouble(c -> gain(start, c));
-    Comparator<Conjunction> byCaution =
+    Comparator<Conjunction> byCoverage =
         Comparator.comparingDouble(
-            c -> c.good() - (double) c.bad() / start.bad() - c.cost() * PRICE);
+            c -> c.good() - (double) c.bad() / start.bad() - c.cost() * COST_PENALTY);
     Conjunction best = null;
     List<Conjunction> beam = List.of(start);
     for (int depth = 0; depth < MOST_ATOMS && !deadline.hasPassed(); depth++) {
-      List<Conjunction> bold = new ArrayList<>();
-      List<Conjunction> cautious = new ArrayList<>();
+      List<Conjunction> bestByGain = new ArrayList<>();
+      List<Conjunction> bestByCoverage = new ArrayList<>();
       for (Conjunction base : beam) {
-        long[] goods = and(base.holds().array(), open);
+        long[] goods = and(base.holds().array(), uncovered);
         long[] bads = and(base.holds().array(), bad);
         for (int i = 0; i < holds.length; i++) {
           int good = count(goods, holds[i]);
           int wrong = good == 0 ? base.bad() : count(bads, holds[i]);
-          // The examples are worked out only for the few conjunctions that are kept.
+          // The set of accepted examples is computed only for conjunctions that are kept.
           Conjunction next =
               new Conjunction(base.rows(), base.holds(), good, wrong, base.cost() + costs[i]);
-          if (wrong == base.bad() || (best != null && byWorth.compare(next, best) <= 0)) {
+          if (wrong == base.bad() || (best != null && byScore.compare(next, best) <= 0)) {
             continue;
           }
           if (wrong == 0) {
             best = extended(base, i, next);
           } else {
-            keep(bold, byGain, base, i, next);
-            keep(cautious, byCaution, base, i, next);
+            keep(bestByGain, byGain, base, i, next);
+            keep(bestByCoverage, byCoverage, base, i, next);
           }
         }
       }
-      beam = Stream.concat(cautious.stream(), bold.stream()).toList();
+      beam = Stream.concat(bestByCoverage.stream(), bestByGain.stream()).toList();
     }
-    return best == null ? null : pruned(best, all, open);
+    return best == null ? null : pruned(best, all, uncovered);
   }
 
   private void keep(
@@ -145,8 +148,8 @@ final class Learner {
         counts.cost());
   }
 
-  /** Drops each atom that later ones have made needless. */
-  private Conjunction pruned(Conjunction conjunction, long[] all, long[] open) {
+  /** Drops each atom that the other atoms make redundant. */
+  private Conjunction pruned(Conjunction conjunction, long[] all, long[] uncovered) {
     Conjunction result = conjunction;
     for (Atoms.Row row : conjunction.rows()) {
       List<Atoms.Row> others = new ArrayList<>(result.rows());
@@ -160,7 +163,7 @@ final class Learner {
             new Conjunction(
                 others,
                 LongBuffer.wrap(accepted),
-                count(accepted, open),
+                count(accepted, uncovered),
                 0,
                 result.cost() - row.cost());
       }
@@ -168,11 +171,11 @@ final class Learner {
     return result;
   }
 
-  private double worth(Conjunction conjunction) {
-    return (double) conjunction.good() / goodCount - PRICE * conjunction.cost();
+  private double score(Conjunction conjunction) {
+    return (double) conjunction.good() / goodCount - COST_PENALTY * conjunction.cost();
   }
 
-  /** The information gain of Quinlan's FOIL, less a little for length. */
+  /** The information gain of Quinlan's FOIL, with a small penalty for cost. */
   private static double gain(Conjunction start, Conjunction next) {
     double before = (double) start.good() / (start.good() + start.bad());
     double after = (double) next.good() / (next.good() + next.bad());

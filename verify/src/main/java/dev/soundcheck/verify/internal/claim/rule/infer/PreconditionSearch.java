@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns what must be added to a rule's precondition. It learns from a sample of the examples, and
- * enlarges the sample with those that a guess gets wrong and with the prover's witnesses.
+ * Infers what must be added to a rule's precondition, by counterexample-guided inductive synthesis
+ * (CEGIS). The learner sees a sample of the examples, which grows by the examples that a candidate
+ * misclassifies and by the prover's counterexamples.
  */
 final class PreconditionSearch {
   private static final int[] ATOM_COSTS = {5, 6, 7};
@@ -38,7 +39,7 @@ final class PreconditionSearch {
    * @param share how many of the good examples it accepts, from 0 to 1
    */
   record Guess(Rule rule, double share, int cost) {
-    double worth() {
+    double score() {
       return share + (share == 1 ? 0.1 : 0) - 0.004 * cost;
     }
   }
@@ -48,12 +49,12 @@ final class PreconditionSearch {
    */
   PreconditionSearch(RuleProver prover, Rule rule, boolean runTime) {
     this.rule = rule;
-    // Exact values let many analyses be patched together into something that no compiler could use.
+    // Examples hold exact run-time values, so a disjunction of analyses would overfit them.
     this.alternatives = runTime ? 1 : MOST_ALTERNATIVES;
     this.examples = new Examples(prover, rule, runTime);
     this.random = new Random(prover.options().seed());
-    this.good = some(examples.good(), FIRST_SAMPLE);
-    this.bad = some(examples.bad(), FIRST_SAMPLE);
+    this.good = sampleOf(examples.good(), FIRST_SAMPLE);
+    this.bad = sampleOf(examples.bad(), FIRST_SAMPLE);
   }
 
   /** Returns the share of the examples that are good. */
@@ -62,7 +63,7 @@ final class PreconditionSearch {
         / Math.max(1, examples.good().size() + examples.bad().size());
   }
 
-  /** Takes a witness against a guess into account, and returns whether it could. */
+  /** Adds a counterexample to the bad examples, and returns whether it could be represented. */
   boolean refute(RuleWitness witness) {
     Optional<Example> example = examples.refute(witness);
     example.ifPresent(found -> good.removeIf(found::equals));
@@ -75,7 +76,7 @@ final class PreconditionSearch {
     Guess best = null;
     for (int cost : ATOM_COSTS) {
       Guess next = best != null && best.share() == 1 ? null : guess(prover, cost);
-      best = next != null && (best == null || next.worth() > best.worth()) ? next : best;
+      best = next != null && (best == null || next.score() > best.score()) ? next : best;
     }
     return Optional.ofNullable(best);
   }
@@ -93,7 +94,7 @@ final class PreconditionSearch {
       }
       List<Example> admitted = examples.bad().stream().filter(formula::holds).toList();
       if (!admitted.isEmpty()) {
-        bad.addAll(some(admitted, ADDED_EACH_ROUND));
+        bad.addAll(sampleOf(admitted, ADDED_EACH_ROUND));
         continue;
       }
       Precondition both = Precondition.all(List.of(rule.precondition(), formula.condition()));
@@ -111,17 +112,17 @@ final class PreconditionSearch {
       List<Example> missed = examples.good().stream().filter(e -> !formula.holds(e)).toList();
       Guess next =
           new Guess(guessed, 1 - (double) missed.size() / examples.good().size(), formula.cost());
-      best = best == null || next.worth() > best.worth() ? next : best;
+      best = best == null || next.score() > best.score() ? next : best;
       if (missed.isEmpty() || !good.stream().allMatch(formula::holds)) {
         break;
       }
-      good.addAll(some(missed, ADDED_EACH_ROUND));
+      good.addAll(sampleOf(missed, ADDED_EACH_ROUND));
     }
     return best;
   }
 
-  /** Returns the narrowest few, where the odd cases are, and others at random. */
-  private List<Example> some(List<Example> all, int count) {
+  /** Samples the examples: the narrowest few, which hold the corner cases, and others at random. */
+  private List<Example> sampleOf(List<Example> all, int count) {
     List<Example> chosen = new ArrayList<>(all);
     if (all.size() > count) {
       Collections.shuffle(chosen.subList(count / 8, all.size()), random);

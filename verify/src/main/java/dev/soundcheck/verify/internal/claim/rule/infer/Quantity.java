@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /**
- * A constant expression that a precondition might mention, with a quick way to evaluate it.
+ * A candidate constant expression for a precondition, compiled to a function of an example.
  *
  * @param type its position among the vocabulary's types
- * @param cost about how hard it is to read
- * @param anchored whether its text alone gives it that type, as a count or a literal does not
+ * @param cost an estimate of how hard the expression is to read
+ * @param fixesType whether the expression alone determines its type, unlike a count or a literal
  * @param bits its value, in which the bits above the width do not matter
  */
-record Quantity(Expr expr, int type, int cost, boolean anchored, ToLongFunction<Example> bits) {
+record Quantity(Expr expr, int type, int cost, boolean fixesType, ToLongFunction<Example> bits) {
   static Quantity literal(int type, long value) {
     return new Quantity(new Expr.Literal(BigInteger.valueOf(value)), type, 1, false, e -> value);
   }
@@ -36,8 +36,8 @@ record Quantity(Expr expr, int type, int cost, boolean anchored, ToLongFunction<
     return example.widths().get(type);
   }
 
-  Quantity costing(int other) {
-    return new Quantity(expr, type, other, anchored, bits);
+  Quantity withCost(int other) {
+    return new Quantity(expr, type, other, fixesType, bits);
   }
 
   /** Returns a cast to another type, or a count of bits as a number of that type. */
@@ -55,7 +55,7 @@ record Quantity(Expr expr, int type, int cost, boolean anchored, ToLongFunction<
         new Expr.Call(function, List.of(expr)),
         type,
         cost + 1,
-        anchored,
+        fixesType,
         e -> value(function, this, e));
   }
 
@@ -64,7 +64,7 @@ record Quantity(Expr expr, int type, int cost, boolean anchored, ToLongFunction<
         new Expr.Call(function, List.of(expr, right.expr)),
         type,
         cost + right.cost + 1,
-        anchored || right.anchored,
+        fixesType || right.fixesType,
         e -> value(function, right, e));
   }
 

@@ -9,12 +9,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What can cheaply be said of a wrong rule beside its witness. Each hint has been proved. */
+/**
+ * Hints that are cheap to find and are printed beside the witness of a wrong rule. Each hint has
+ * been proved.
+ */
 public final class RepairHints {
   private RepairHints() {}
 
   /**
-   * Returns whether the rule fails only at the witness's width, in words, as far as time allows.
+   * Describes the other widths at which the rule holds, as far as they are proved before the
+   * deadline.
    */
   public static Optional<String> extent(RuleProver prover, Rule rule, Proof.Refuted refuted) {
     Typing typing = refuted.witness().typing();

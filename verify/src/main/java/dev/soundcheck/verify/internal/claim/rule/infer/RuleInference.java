@@ -16,12 +16,12 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Says what a wrong rule needs, and what a right one can do without. */
+/** Suggests repairs for a wrong rule, and generalisations of a right rule. */
 public final class RuleInference {
   private static final int MOST_PROOFS = 3;
 
   /** Where constants alone repair less than this share of the examples, analyses are tried too. */
-  private static final double FEW = 0.1;
+  private static final double MIN_GOOD_SHARE = 0.1;
 
   private final RuleProver prover;
   private final Rule rule;
@@ -41,7 +41,10 @@ public final class RuleInference {
     this.rule = rule;
   }
 
-  /** Infers what it can by the prover's deadline, given what became of the rule as it is. */
+  /**
+   * Infers suggestions until the prover's deadline. {@code proof} is the result for the unchanged
+   * rule.
+   */
   public static Advice of(RuleProver prover, Rule rule, Proof proof) {
     Advice none = new Advice(List.of(), Optional.empty(), false);
     if (proof instanceof Proof.Untyped) {
@@ -73,7 +76,7 @@ public final class RuleInference {
   /** A precondition that leaves one choice of constants, or only i1, is right but of little use. */
   private List<Suggestion> preconditions() {
     PreconditionSearch constants = new PreconditionSearch(prover, rule, false);
-    boolean few = constants.goodShare() < FEW && !rule.inputs().isEmpty();
+    boolean few = constants.goodShare() < MIN_GOOD_SHARE && !rule.inputs().isEmpty();
     Optional<Suggestion> first =
         precondition(prover.share(few ? 0.8 : 0.9), constants, false, Suggestion.Kind.PRECONDITION);
     int choices = first.map(this::choices).orElse(0);
@@ -146,7 +149,10 @@ public final class RuleInference {
     return new Advice(found, weakness.filter(w -> overConstants), outOfTime || isSpent(prover));
   }
 
-  /** Drops each clause that the rule is right without, but none that is there for profit. */
+  /**
+   * Drops each clause that correctness does not need. Syntactic clauses, such as {@code hasOneUse},
+   * stay: they are there for profitability.
+   */
   private Optional<Suggestion> fewerClauses(RuleProver budget) {
     Rule shorter = rule;
     List<String> dropped = new ArrayList<>();

@@ -10,8 +10,8 @@ import java.util.Optional;
  * @param summary what was changed, in a line
  * @param widths where it was proved, such as {@code i1 to i64}
  * @param stop why and where the proof stopped short of the widths asked for, or nothing if it did
- *     not. If it did, the rule's precondition leaves out the wider types, so it is right as it
- *     stands.
+ *     not. A rule with such a partial proof has a precondition that excludes the wider types, so it
+ *     is right as it stands.
  */
 public record Suggestion(
     Kind kind, String summary, Rule rule, String widths, String stop, Optional<Weakness> weakness) {

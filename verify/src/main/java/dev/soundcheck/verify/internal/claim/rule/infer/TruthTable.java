@@ -14,10 +14,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Every choice of the unknowns at one typing, sorted by what the rule does there.
+ * Classifies every assignment of the unknowns at one typing.
  *
  * @param bad where it fails, for some inputs that are not undef
- * @param good where it does not, and the source can yield a value. The rest do not matter.
+ * @param good where the rule holds and the source can yield a value. Other assignments are
+ *     don't-cares.
  */
 record TruthTable(List<Term> unknowns, BitSet good, BitSet bad, long work) {
   private static final int MOST_BITS = 22;
@@ -41,7 +42,10 @@ record TruthTable(List<Term> unknowns, BitSet good, BitSet bad, long work) {
     return Optional.of(new TruthTable(unknowns, good, bad, Math.max(fails.size(), live.size())));
   }
 
-  /** Returns when the rule fails. If the source has choices, it may only seem to. */
+  /**
+   * Returns the condition under which the rule fails. The source's nondeterministic choices are
+   * instantiated with only a few terms, so the condition is an over-approximation.
+   */
   static Term fails(RuleQuery query) {
     RefinementQuery.Conditions conditions = query.conditions();
     Terms terms = query.terms();

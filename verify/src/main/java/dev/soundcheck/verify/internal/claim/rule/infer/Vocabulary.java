@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The unknowns that a precondition may speak of, and the expressions to try over them. */
+/**
+ * The grammar for precondition inference: the unknowns that a precondition may mention, and the
+ * candidate expressions over them.
+ */
 final class Vocabulary {
   private static final List<Builtin> COUNTS =
       List.of(Builtin.LOG2, Builtin.TRAILING_ZEROS, Builtin.LEADING_ZEROS);
@@ -82,21 +85,21 @@ final class Vocabulary {
     Quantity one = Quantity.literal(type, 1);
     Quantity ones = Quantity.literal(type, -1);
     Quantity width = width(type, type);
-    Quantity top = width.apply(Builtin.SUB, one).costing(2);
-    Quantity signBit = one.apply(Builtin.SHL, top).costing(2);
+    Quantity top = width.apply(Builtin.SUB, one).withCost(2);
+    Quantity signBit = one.apply(Builtin.SHL, top).withCost(2);
     quantities.addAll(own);
     quantities.addAll(List.of(Quantity.literal(type, 0), one, ones, width, top, signBit));
-    quantities.add(ones.apply(Builtin.LSHR, one).costing(2));
+    quantities.add(ones.apply(Builtin.LSHR, one).withCost(2));
     List<Quantity> unary = new ArrayList<>();
     for (Quantity symbol : own) {
       unary.addAll(unary(symbol));
       COUNTS.forEach(count -> unary.add(symbol.as(count, type)));
       quantities.add(width.apply(Builtin.SUB, symbol));
-      quantities.add(symbol.apply(Builtin.NEG).apply(Builtin.AND, symbol).costing(3));
+      quantities.add(symbol.apply(Builtin.NEG).apply(Builtin.AND, symbol).withCost(3));
     }
     for (int other = 0; other < types.size(); other++) {
       if (other != type && !own.isEmpty()) {
-        unary.addAll(from(other, type, typings));
+        unary.addAll(conversions(other, type, typings));
       }
     }
     quantities.addAll(unary);
@@ -130,34 +133,37 @@ final class Vocabulary {
             ones.apply(Builtin.SHL, symbol),
             ones.apply(Builtin.LSHR, symbol),
             symbol.apply(Builtin.ABS))
-        .map(quantity -> quantity.costing(2))
+        .map(quantity -> quantity.withCost(2))
         .toList();
   }
 
-  /** Returns what brings the width and the symbols of {@code other} to {@code type}. */
-  private List<Quantity> from(int other, int type, List<Typing> typings) {
+  /**
+   * Returns expressions of {@code type} built from the width and the symbols of the type {@code
+   * other}.
+   */
+  private List<Quantity> conversions(int other, int type, List<Typing> typings) {
     Set<Integer> orders = new HashSet<>();
     for (Typing typing : typings) {
       orders.add(Integer.signum(typing.width(types.get(other)) - typing.width(types.get(type))));
     }
-    List<Quantity> brought = new ArrayList<>();
+    List<Quantity> converted = new ArrayList<>();
     Quantity width = width(other, type);
     Quantity ones = Quantity.literal(type, -1);
-    brought.add(width.costing(2));
-    brought.add(ones.apply(Builtin.SHL, width).costing(2));
-    brought.add(ones.apply(Builtin.SHL, width).apply(Builtin.NOT).costing(3));
-    brought.add(width(type, type).apply(Builtin.SUB, width));
+    converted.add(width.withCost(2));
+    converted.add(ones.apply(Builtin.SHL, width).withCost(2));
+    converted.add(ones.apply(Builtin.SHL, width).apply(Builtin.NOT).withCost(3));
+    converted.add(width(type, type).apply(Builtin.SUB, width));
     List<Builtin> casts =
         orders.equals(Set.of(-1))
             ? List.of(Builtin.ZEXT, Builtin.SEXT)
             : orders.equals(Set.of(1)) ? List.of(Builtin.TRUNC) : List.of();
     for (Quantity symbol : symbols) {
       for (Builtin cast : symbol.type() == other ? casts : List.<Builtin>of()) {
-        brought.add(symbol.as(cast, type));
+        converted.add(symbol.as(cast, type));
         unary(symbol).subList(0, 4).forEach(near -> quantities.add(near.as(cast, type)));
       }
     }
-    return brought;
+    return converted;
   }
 
   private Quantity width(int of, int type) {

@@ -30,14 +30,17 @@ import java.util.TreeSet;
  * right and its source can yield a value.
  *
  * @param weakestAt the widths at which it was shown to be
- * @param missed constants that it need not leave out, or nothing if none were found
+ * @param missed constants that the precondition excludes needlessly, or empty if none were found
  */
 public record Weakness(List<Integer> weakestAt, String missed) {
   private static final int WIDEST = 8;
   private static final int MOST_ROUNDS = 48;
 
-  /** What became of one typing: weakest if decided with nothing missed. */
-  private record Finding(boolean decided, String missed) {}
+  /**
+   * The result at one typing. The precondition is weakest there if this is decided and nothing is
+   * missed.
+   */
+  private record TypingResult(boolean decided, String missed) {}
 
   /** Returns whether it is the weakest at all widths checked, of which there are some. */
   public boolean isWeakest() {
@@ -63,7 +66,7 @@ public record Weakness(List<Integer> weakestAt, String missed) {
   static Weakness of(RuleProver prover, Rule rule, boolean runTime) {
     List<String> names = new ArrayList<>(rule.symbols());
     rule.inputs().stream().filter(input -> runTime).forEach(input -> names.add("%" + input));
-    // Poison passes every analysis, and would make any values seem admitted.
+    // Poison satisfies every analysis, and would make any values seem admitted.
     Options options =
         prover.options().toBuilder()
             .poisonInputs(prover.options().poisonInputs() && !runTime)
@@ -74,18 +77,18 @@ public record Weakness(List<Integer> weakestAt, String missed) {
         break;
       }
       RuleQuery query = new RuleQuery(rule, typing, options);
-      Finding finding =
+      TypingResult result =
           prover.solver().deadline().hasPassed() || !query.conditions().choices().isEmpty()
-              ? new Finding(false, "")
+              ? new TypingResult(false, "")
               : check(prover.solver(), rule, query, names, runTime);
-      if (!finding.decided() || !finding.missed().isEmpty()) {
-        // Values that are left out may be so for the sake of poison, which was not tried.
-        if (runTime && !finding.missed().isEmpty()) {
+      if (!result.decided() || !result.missed().isEmpty()) {
+        // The precondition may exclude these values because of poison, which was not tried.
+        if (runTime && !result.missed().isEmpty()) {
           return new Weakness(List.of(), "");
         }
-        String where = finding.missed() + " at " + typing;
+        String where = result.missed() + " at " + typing;
         return new Weakness(
-            List.copyOf(widths.headSet(typing.widest())), finding.decided() ? where : "");
+            List.copyOf(widths.headSet(typing.widest())), result.decided() ? where : "");
       }
       widths.add(typing.widest());
     }
@@ -104,7 +107,7 @@ public record Weakness(List<Integer> weakestAt, String missed) {
             .anyMatch(expr -> expr instanceof Expr.Call call && call.asksAnalysis());
   }
 
-  private static Finding check(
+  private static TypingResult check(
       Solver solver, Rule rule, RuleQuery query, List<String> names, boolean runTime) {
     Terms terms = query.terms();
     Term given = query.matches();
@@ -118,15 +121,15 @@ public record Weakness(List<Integer> weakestAt, String missed) {
     }
     Optional<TruthTable> table = TruthTable.of(query, given, names);
     if (table.isEmpty()) {
-      return runTime ? new Finding(false, "") : search(solver, query, given, admits, names);
+      return runTime ? new TypingResult(false, "") : search(solver, query, given, admits, names);
     }
     Projection admitted = new Projection(terms.and(given, admits), table.get().unknowns());
     if (!admitted.fits(24)) {
-      return new Finding(false, "");
+      return new TypingResult(false, "");
     }
     BitSet missed = table.get().good();
     missed.andNot(admitted.run());
-    return new Finding(
+    return new TypingResult(
         true,
         missed.isEmpty()
             ? ""
@@ -138,8 +141,11 @@ public record Weakness(List<Integer> weakestAt, String missed) {
                     .toList()));
   }
 
-  /** Proposes constants that are left out, and rules out all that fail on the same inputs. */
-  private static Finding search(
+  /**
+   * A CEGIS loop that looks for excluded constants at which the rule is right. Each counterexample
+   * input rules out all constants that fail on that input.
+   */
+  private static TypingResult search(
       Solver solver, RuleQuery query, Term given, Term admits, List<String> names) {
     Terms terms = query.terms();
     List<Term> symbols = names.stream().map(query::variable).toList();
@@ -150,17 +156,17 @@ public record Weakness(List<Integer> weakestAt, String missed) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
       Answer proposed = solver.solve(terms, open);
       if (!(proposed instanceof Answer.Sat constants)) {
-        return new Finding(proposed instanceof Answer.Unsat, "");
+        return new TypingResult(proposed instanceof Answer.Unsat, "");
       }
       Answer failure = solver.solve(terms, fixed(terms, fails, symbols, constants.model()));
       if (!(failure instanceof Answer.Sat witness)) {
-        return new Finding(
+        return new TypingResult(
             failure instanceof Answer.Unsat,
             text(query, names, symbols.stream().map(constants.model()::value).toList()));
       }
       open = terms.and(open, terms.not(fixed(terms, fails, inputs, witness.model())));
     }
-    return new Finding(false, "");
+    return new TypingResult(false, "");
   }
 
   private static Term fixed(Terms terms, Term condition, List<Term> variables, Model model) {

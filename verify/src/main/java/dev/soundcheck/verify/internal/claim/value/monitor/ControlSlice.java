@@ -13,11 +13,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Which operands decide where an execution goes, and whether it has undefined behaviour. */
+/** The backward slice of the operands that decide control flow and undefined behaviour. */
 final class ControlSlice {
   private ControlSlice() {}
 
-  /** Returns the operands in which undef or poison may be undefined behaviour at once. */
+  /** Returns the operands for which undef or poison may be immediate undefined behaviour. */
   static List<Operand> strictOperands(Scope scope, Instruction instruction) {
     Opcode opcode = instruction.opcode();
     boolean strict =
@@ -41,8 +41,9 @@ final class ControlSlice {
   }
 
   /**
-   * Returns the results that a strict operand, a stored value or an argument of a pure call is
-   * computed from. Two states that agree on these and on memory can go on in the same way.
+   * Returns the registers in the backward slice of all strict operands, stored values and arguments
+   * of pure calls. Two states that agree on these registers and on memory can continue along the
+   * same path.
    */
   static List<String> registers(Scope scope) {
     Deque<Operand> work = new ArrayDeque<>();

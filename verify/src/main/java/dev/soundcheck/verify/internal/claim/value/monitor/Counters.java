@@ -5,7 +5,7 @@ import dev.soundcheck.ir.internal.LoopForest;
 import java.util.HashMap;
 import java.util.Map;
 
-/** How often each loop has been entered, and how many back edges it has taken since. */
+/** For each loop, the number of entries so far, and of back edges taken since the last entry. */
 final class Counters {
   private final LoopForest forest;
   private final Map<String, Count> counts = new HashMap<>();

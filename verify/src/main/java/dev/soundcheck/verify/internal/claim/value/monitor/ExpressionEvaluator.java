@@ -22,7 +22,7 @@ final class ExpressionEvaluator {
   private final Counters counters;
   private final IdentityHashMap<Expression.Recurrence, Chain> chains = new IdentityHashMap<>();
 
-  /** A recurrence, stepped as far as it has been asked for in one entry to its loop. */
+  /** The state of a chain of recurrences, advanced lazily within one entry to its loop. */
   private static final class Chain {
     final long entry;
     final BigInteger[] values;
@@ -116,7 +116,9 @@ final class ExpressionEvaluator {
     return signed ? exact.bitLength() < width : exact.signum() >= 0 && exact.bitLength() <= width;
   }
 
-  /** After k steps, a chain's operand at position i has been added in k-choose-i times. */
+  /**
+   * Evaluates by Newton's formula: after k iterations, operand i has the coefficient k-choose-i.
+   */
   private @Nullable BigInteger at(Expression.Recurrence recurrence) {
     List<BigInteger> operands = values(recurrence.operands());
     if (operands == null) {
@@ -173,8 +175,9 @@ final class ExpressionEvaluator {
   }
 
   /**
-   * The operands are set before the header, so a place that the header dominates sees new ones only
-   * after the loop has been entered again.
+   * Returns the chain, advanced to the current iteration. Its operands are defined before the loop
+   * header, so at a point that the header dominates they change only when the loop is entered
+   * again.
    */
   private @Nullable Chain chain(Expression.Recurrence recurrence) {
     Counters.Count count = counters.of(recurrence.loop());

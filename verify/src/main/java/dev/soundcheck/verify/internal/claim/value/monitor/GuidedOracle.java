@@ -24,7 +24,10 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 
-/** An oracle that follows a lead where there is one, and otherwise makes things up. */
+/**
+ * An oracle that replays the answers of a {@link Lead} where it has some, and otherwise answers at
+ * random.
+ */
 final class GuidedOracle implements Oracle {
   private static final int SHORT_TRIP_COUNT = 12;
 
@@ -33,12 +36,15 @@ final class GuidedOracle implements Oracle {
   private final SplittableRandom random;
   private final Map<String, List<Constant>> script;
   private final Map<String, Integer> asked = new HashMap<>();
-  private final Map<String, Habit> habits = new HashMap<>();
+  private final Map<String, Bias> biases = new HashMap<>();
   private final Deque<BigInteger> frozen = new ArrayDeque<>();
   private boolean scripted = true;
 
-  /** A site gives its usual answer but once in {@code period}, so that loops run long and end. */
-  private record Habit(Constant usual, int period) {}
+  /**
+   * A call or load gives its usual answer except about once in {@code period} times, so that a loop
+   * which tests the answer runs long but ends.
+   */
+  private record Bias(Constant usual, int period) {}
 
   GuidedOracle(
       Scope scope, EdgeValues values, SplittableRandom random, Map<String, List<Constant>> script) {
@@ -69,8 +75,11 @@ final class GuidedOracle implements Oracle {
         || !(call.call().has(FunctionAttribute.MUSTPROGRESS) || ForwardProgress.mayBeOwed(scope));
   }
 
-  /** Stops repeating a lead's last answers, which might never let the execution end. */
-  void improvise() {
+  /**
+   * Switches to random answers after the lead's, as repeating its last answer might never end the
+   * execution.
+   */
+  void stopRepeating() {
     scripted = false;
   }
 
@@ -113,16 +122,16 @@ final class GuidedOracle implements Oracle {
   private Constant answer(Instruction instruction) {
     List<Constant> known = script.getOrDefault(instruction.name(), List.of());
     if (!known.isEmpty()) {
-      int turn = asked.merge(instruction.name(), 1, Integer::sum) - 1;
-      if (turn < known.size() || scripted) {
-        return known.get(Math.min(turn, known.size() - 1));
+      int index = asked.merge(instruction.name(), 1, Integer::sum) - 1;
+      if (index < known.size() || scripted) {
+        return known.get(Math.min(index, known.size() - 1));
       }
     }
-    Habit habit =
-        habits.computeIfAbsent(
+    Bias bias =
+        biases.computeIfAbsent(
             instruction.name(),
-            name -> new Habit(draw(instruction), 1 << (random.nextInt(5) * random.nextInt(5))));
-    return !scripted || random.nextInt(habit.period) == 0 ? draw(instruction) : habit.usual;
+            name -> new Bias(draw(instruction), 1 << (random.nextInt(5) * random.nextInt(5))));
+    return !scripted || random.nextInt(bias.period) == 0 ? draw(instruction) : bias.usual;
   }
 
   private Constant draw(Instruction instruction) {

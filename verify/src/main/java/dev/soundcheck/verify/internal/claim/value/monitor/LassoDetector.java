@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Finds a state that an execution has been in before, by Brent's method. From there the execution
- * can go round for ever, if callees, loads and choices do again what they did in between.
+ * Finds a lasso: an execution that returns to an earlier state. The cycle can then repeat for ever,
+ * if callees, loads and nondeterministic choices repeat their answers.
  */
 final class LassoDetector {
   private final Scope scope;
@@ -44,9 +44,9 @@ final class LassoDetector {
     progressed = true;
   }
 
-  /** Notes that a cycle's block was entered, and returns whether the saved state is back. */
-  boolean isBack() {
-    return cycles.revisits(registers, saved -> memory.isAs(saved.memory), this::save);
+  /** Returns whether the state, just after a retreating edge, equals the saved state. */
+  boolean closesCycle() {
+    return cycles.revisits(registers, saved -> memory.matches(saved.memory), this::save);
   }
 
   private State save() {
@@ -54,12 +54,12 @@ final class LassoDetector {
     return new State(memory.snapshot(), counters.snapshot());
   }
 
-  /** Returns whether going round for ever from the saved state is free of undefined behaviour. */
+  /** Returns whether repeating the cycle for ever is free of undefined behaviour. */
   boolean isAllowed() {
     if (ForwardProgress.has(scope, FunctionAttribute.WILLRETURN)) {
       return false;
     }
-    // Any block outside loops will do where the cycle lies in none.
+    // If the cycle lies in no natural loop, the entry block stands in for a header.
     String innermost =
         enclosing().stream()
             .map(Loop::header)

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A guess at an execution that breaks a statement.
+ * Candidate inputs for an execution that breaks a statement, usually from a solver's model.
  *
  * @param answers by the name of a call, load or freeze, what it yields each time that it runs. The
  *     last answer is repeated.

@@ -11,10 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What an ordinary load has to yield so that no assumption about memory is needed.
+ * Keeps the values of non-volatile loads realisable without any assumption about memory.
  *
- * <p>Nothing is known of which pointers alias. A load that agrees with the last access through
- * every pointer is possible whichever do. A global may be a constant, whose value is not known.
+ * <p>Aliasing is unknown. A loaded value that equals the last access through every pointer is
+ * possible under any aliasing. A load from a global never counts as possible, since the global may
+ * be a constant of unknown value.
  */
 final class LoadConsistency {
   private final Map<Operand, Constant> lastAccess = new LinkedHashMap<>();
@@ -29,7 +30,10 @@ final class LoadConsistency {
     lastAccess.put(access.operand(access.operands().size() - 1), value);
   }
 
-  /** Returns the value that an ordinary load had best yield, if there was an earlier access. */
+  /**
+   * Returns the value of an earlier access of the same type, which a non-volatile load should
+   * repeat.
+   */
   Optional<Constant> expected(Instruction load) {
     return lastAccess.values().stream()
         .filter(value -> value.type().equals(load.type()) && !value.hasUndef())
@@ -48,7 +52,7 @@ final class LoadConsistency {
     return new LinkedHashMap<>(lastAccess);
   }
 
-  boolean isAs(Map<Operand, Constant> snapshot) {
+  boolean matches(Map<Operand, Constant> snapshot) {
     return lastAccess.equals(snapshot);
   }
 }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Checks some statements along executions of one function. */
+/** A run-time monitor: checks statements along concrete executions of one function. */
 public final class Monitor {
   /** The longest execution that is tried or replayed, in instructions. */
   public static final long MOST_STEPS = 20_000_000;
@@ -19,7 +19,7 @@ public final class Monitor {
   private final Scope scope;
   private final List<Statement> statements;
   private final Sites sites;
-  private final List<String> steering;
+  private final List<String> controlRegisters;
   private final IdentityHashMap<Instruction, List<Operand>> strict = new IdentityHashMap<>();
 
   /** Prepares for statements that make sense in a function that is modelled for claims. */
@@ -27,7 +27,7 @@ public final class Monitor {
     this.scope = scope;
     this.statements = List.copyOf(statements);
     this.sites = new Sites(scope, statements);
-    this.steering = ControlSlice.registers(scope);
+    this.controlRegisters = ControlSlice.registers(scope);
     for (Instruction instruction : scope.function().instructions()) {
       strict.put(instruction, ControlSlice.strictOperands(scope, instruction));
     }
@@ -36,10 +36,10 @@ public final class Monitor {
   /** Returns how {@code inputs} break {@code statement} within {@code maxSteps}, if they do. */
   public static Optional<Violation> replay(
       Scope scope, Statement statement, Inputs inputs, long maxSteps) {
-    MonitoredRun watch =
+    MonitoredRun execution =
         new MonitoredRun(
             new Monitor(scope, List.of(statement)), inputs.arguments(), inputs.oracle(), Set.of(0));
-    return Optional.ofNullable(watch.run(maxSteps, () -> false).breaches().get(0));
+    return Optional.ofNullable(execution.run(maxSteps, () -> false).breaches().get(0));
   }
 
   Scope scope() {
@@ -54,8 +54,8 @@ public final class Monitor {
     return sites;
   }
 
-  List<String> steering() {
-    return steering;
+  List<String> controlRegisters() {
+    return controlRegisters;
   }
 
   List<Operand> strictOperands(Instruction instruction) {

@@ -33,13 +33,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One monitored execution.
  *
- * <p>A statement that is false at some point is only broken if the execution goes on from there to
- * a proper end, since undefined behaviour later would excuse it. A call that may not return and a
- * repeating state are such ends. The watch notes the first and goes on a little, because an
- * execution that returns makes the plainer witness.
+ * <p>A statement that is false at some point is violated only if the execution goes on to a defined
+ * end, because later undefined behaviour would excuse it. A return, a call that may not return and
+ * a repeated state are such ends. After one of the last two, the run continues for a few steps,
+ * since an execution that returns makes a simpler witness.
  */
 final class MonitoredRun implements Tracer {
-  private static final int GRACE = 60;
+  private static final int EXTRA_STEPS = 60;
 
   private final Monitor monitor;
   private final Scope scope;
@@ -48,20 +48,19 @@ final class MonitoredRun implements Tracer {
   private final Counters counters;
   private final RecordingOracle recorder;
   private final Interpreter interpreter;
-  private final RegisterInspector readings;
-  private final StatementChecker judge;
-  private final LassoDetector repetition;
+  private final RegisterInspector inspector;
+  private final StatementChecker checker;
+  private final LassoDetector lassos;
   private final BitSet watched = new BitSet();
   private final Map<Integer, Failure> failures = new TreeMap<>();
   private final Map<Integer, End> ends = new HashMap<>();
   private long steps;
   private long lastEnd;
-  private long openAtRepeat = -1;
-  private boolean hopeless;
+  private long answersAtRepeat = -1;
+  private boolean abandoned;
 
   /**
-   * @param endless whether it lies in the execution's repeating for ever, so that no other end will
-   *     do
+   * @param endless whether the failure is the infinite loop itself, so that no other end shows it
    */
   private record Failure(String what, long step, boolean endless) {}
 
@@ -75,9 +74,9 @@ final class MonitoredRun implements Tracer {
     counters = new Counters(scope.forest());
     recorder = new RecordingOracle(scope.function(), source, memory, arguments);
     interpreter = new Interpreter(scope.function(), arguments, recorder, this);
-    readings = new RegisterInspector(interpreter);
-    judge = new StatementChecker(scope, readings, counters);
-    repetition = new LassoDetector(scope, monitor.steering(), interpreter, memory, counters);
+    inspector = new RegisterInspector(interpreter);
+    checker = new StatementChecker(scope, inspector, counters);
+    lassos = new LassoDetector(scope, monitor.controlRegisters(), interpreter, memory, counters);
   }
 
   /** Runs until the end, the limit, or {@code timeIsUp}, which is asked now and then. */
@@ -86,7 +85,7 @@ final class MonitoredRun implements Tracer {
       scope.function().parameters().forEach(parameter -> checkValue(parameter.name()));
     }
     boolean cut = false;
-    while (interpreter.outcome().isEmpty() && !hopeless && !isSatisfied() && !cut) {
+    while (interpreter.outcome().isEmpty() && !abandoned && !isSatisfied() && !cut) {
       step();
       cut = steps >= maxSteps || (steps % 4096 == 0 && timeIsUp.getAsBoolean());
     }
@@ -119,11 +118,11 @@ final class MonitoredRun implements Tracer {
                     failure.step,
                     end.text,
                     end.step,
-                    readings.metUndef()));
+                    inspector.metUndef()));
           }
         });
     boolean ended = outcome != null && !(outcome instanceof Outcome.Unfinished);
-    boolean complete = ended && recorder.openAnswers() == 0 && !readings.metUndef();
+    boolean complete = ended && recorder.nondeterministicAnswers() == 0 && !inspector.metUndef();
     return new MonitorResult(
         breaches,
         unfinished,
@@ -138,26 +137,26 @@ final class MonitoredRun implements Tracer {
 
   @Override
   public void branched(Block from, Block to) {
-    check(monitor.sites().onEdge(from.label(), to.label()), judge::exit);
+    check(monitor.sites().onEdge(from.label(), to.label()), checker::exit);
     counters.pass(from.label(), to.label());
   }
 
   private boolean isSatisfied() {
-    return watched.isEmpty() && ends.size() == failures.size() && steps > lastEnd + GRACE;
+    return watched.isEmpty() && ends.size() == failures.size() && steps > lastEnd + EXTRA_STEPS;
   }
 
   private void step() {
     Instruction instruction = interpreter.next();
     String from = interpreter.block().label();
-    // The interpreter reads such an operand twice. That the readings agree proves nothing.
+    // The interpreter samples only two uses of undef, which cannot rule out undefined behaviour.
     for (Operand operand : monitor.strictOperands(instruction)) {
       if (stable(operand).isEmpty()) {
-        hopeless = true;
+        abandoned = true;
         return;
       }
     }
-    if (instruction.opcode() == Opcode.FREEZE && source instanceof GuidedOracle guesser) {
-      guesser.freezing(instruction, stable(instruction.operand(0)));
+    if (instruction.opcode() == Opcode.FREEZE && source instanceof GuidedOracle guided) {
+      guided.freezing(instruction, stable(instruction.operand(0)));
     } else if (instruction.opcode() == Opcode.STORE) {
       Operand stored = instruction.operand(0);
       recorder.stored(instruction);
@@ -169,7 +168,7 @@ final class MonitoredRun implements Tracer {
       return;
     }
     if (Permissions.mayInteract(scope.function(), instruction)) {
-      repetition.noteProgress();
+      lassos.noteProgress();
     }
     if (instruction.opcode() == Opcode.CALL && failures.size() > ends.size()) {
       offerStop(instruction);
@@ -193,22 +192,22 @@ final class MonitoredRun implements Tracer {
   private void entered(String from, Block block) {
     check(
         monitor.sites().atHeader(block.label()),
-        bound -> judge.iteration((Statement.Backedges) bound));
+        bound -> checker.iteration((Statement.Backedges) bound));
     block.phis().forEach(phi -> checkValue(phi.name()));
-    if (!scope.flow().isRetreating(from, block.label()) || !repetition.isBack()) {
+    if (!scope.flow().isRetreating(from, block.label()) || !lassos.closesCycle()) {
       return;
     }
-    if (!repetition.isAllowed()) {
-      // With no open answer since the last time, nothing can get the execution out of this cycle.
-      hopeless = openAtRepeat == recorder.openAnswers() && watched.isEmpty();
-      openAtRepeat = recorder.openAnswers();
+    if (!lassos.isAllowed()) {
+      // With no nondeterministic answer since the last repeat, the cycle cannot be left.
+      abandoned = answersAtRepeat == recorder.nondeterministicAnswers() && watched.isEmpty();
+      answersAtRepeat = recorder.nondeterministicAnswers();
       return;
     }
     if (!watched.isEmpty()) {
-      for (Loop loop : repetition.endless()) {
+      for (Loop loop : lassos.endless()) {
         check(
             monitor.sites().atHeader(loop.header()),
-            bound -> judge.forEver((Statement.Backedges) bound),
+            bound -> checker.forEver((Statement.Backedges) bound),
             true);
       }
     }
@@ -243,25 +242,25 @@ final class MonitoredRun implements Tracer {
   }
 
   private void offer(End end) {
-    if (recorder.isPossible()) {
+    if (recorder.isRealisable()) {
       failures.keySet().forEach(index -> ends.putIfAbsent(index, end));
       lastEnd = steps;
     }
   }
 
   private void finish(String text) {
-    if (recorder.isPossible()) {
+    if (recorder.isRealisable()) {
       failures.forEach(
           (index, failure) ->
               ends.computeIfPresent(
                   index,
-                  (unused, end) -> failure.endless || steps > end.step + GRACE ? end : null));
+                  (unused, end) -> failure.endless || steps > end.step + EXTRA_STEPS ? end : null));
       offer(new End(() -> recorder.inputs(recorder.mark()), text, steps));
     }
   }
 
   private void checkValue(String name) {
-    check(monitor.sites().whenComputed(name), judge::value);
+    check(monitor.sites().whenComputed(name), checker::value);
   }
 
   private void check(List<Integer> indices, Function<Statement, @Nullable String> test) {
@@ -275,8 +274,8 @@ final class MonitoredRun implements Tracer {
       if (what != null) {
         watched.clear(index);
         failures.put(index, new Failure(what, steps, endless));
-        if (watched.isEmpty() && source instanceof GuidedOracle guesser) {
-          guesser.improvise();
+        if (watched.isEmpty() && source instanceof GuidedOracle guided) {
+          guided.stopRepeating();
         }
       }
     }

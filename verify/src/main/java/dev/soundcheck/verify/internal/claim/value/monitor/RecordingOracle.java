@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Passes on an oracle's answers, keeps them possible, and writes them down. */
+/**
+ * Records the answers of another oracle for replay, and tracks whether a real execution could give
+ * them.
+ */
 final class RecordingOracle implements Oracle {
   private final IrFunction function;
   private final Oracle source;
@@ -28,12 +31,12 @@ final class RecordingOracle implements Oracle {
   private final List<BigInteger> choices = new ArrayList<>();
   private Reply.Ending lastEnding = Reply.Ending.RETURNS;
   private @Nullable PureCall lastNewPureCall;
-  private boolean possible;
-  private long open;
+  private boolean realisable;
+  private long nondeterministic;
 
   private record PureCall(String callee, int epoch, List<Constant> arguments) {}
 
-  /** How much had been written down at some moment. */
+  /** The length of each record at some moment. */
   record Mark(int replies, int pureReplies, int loads, int choices) {}
 
   RecordingOracle(
@@ -43,12 +46,12 @@ final class RecordingOracle implements Oracle {
     this.memory = memory;
     this.arguments = arguments;
     // The interpreter runs a mistyped call like any other, though it may be undefined.
-    this.possible = function.doubts().isEmpty();
+    this.realisable = function.doubts().isEmpty();
   }
 
   @Override
   public BigInteger choose(BigInteger count) {
-    open++;
+    nondeterministic++;
     BigInteger choice = source.choose(count);
     choices.add(choice);
     return choice;
@@ -56,7 +59,7 @@ final class RecordingOracle implements Oracle {
 
   @Override
   public Reply call(CallEvent call) {
-    open += call.instruction().hasResult() ? 1 : 0;
+    nondeterministic += call.instruction().hasResult() ? 1 : 0;
     Reply reply;
     if (call.isPure()) {
       PureCall key = new PureCall(call.callee(), call.epoch(), call.values());
@@ -72,12 +75,12 @@ final class RecordingOracle implements Oracle {
 
   @Override
   public Constant load(Instruction load) {
-    open++;
+    nondeterministic++;
     Constant value = source.load(load);
-    possible &= Permissions.mayAccess(function, load);
+    realisable &= Permissions.mayAccess(function, load);
     if (LoadConsistency.isOrdinaryLoad(load)) {
       value = memory.expected(load).orElse(value);
-      possible &= memory.loaded(load, value);
+      realisable &= memory.loaded(load, value);
     } else {
       memory.accessed(load, value);
     }
@@ -87,18 +90,18 @@ final class RecordingOracle implements Oracle {
 
   /** Notes a store. A volatile one might have ended the execution instead. */
   void stored(Instruction store) {
-    open += ((Detail.Access) store.detail()).isVolatile() ? 1 : 0;
-    possible &= Permissions.mayAccess(function, store);
+    nondeterministic += ((Detail.Access) store.detail()).isVolatile() ? 1 : 0;
+    realisable &= Permissions.mayAccess(function, store);
   }
 
   /** Returns whether the execution so far can surely happen, and be free of undefined behaviour. */
-  boolean isPossible() {
-    return possible;
+  boolean isRealisable() {
+    return realisable;
   }
 
   /** Returns how many answers could have been others, apart from whether a call returns. */
-  long openAnswers() {
-    return open;
+  long nondeterministicAnswers() {
+    return nondeterministic;
   }
 
   Reply.Ending lastEnding() {
@@ -106,7 +109,8 @@ final class RecordingOracle implements Oracle {
   }
 
   /**
-   * Returns whether the last call could have ended otherwise: a pure one may be bound by the past.
+   * Returns whether the last call could have ended in another way. A pure call must repeat the
+   * reply to an earlier equal call.
    */
   boolean wasFree(Instruction call) {
     return !call.call().isPure() || lastNewPureCall != null;
@@ -121,7 +125,7 @@ final class RecordingOracle implements Oracle {
     return inputs(mark, replies.subList(0, mark.replies), pure(mark));
   }
 
-  /** Returns the inputs up to {@code mark}, but with the call just before it ending so. */
+  /** Returns the inputs up to {@code mark}, with the last call changed to end by {@code ending}. */
   Inputs stopped(Mark mark, Instruction call, Reply.Ending ending) {
     List<Reply> impure = new ArrayList<>(replies.subList(0, mark.replies));
     List<Inputs.PureReply> pure = pure(mark);

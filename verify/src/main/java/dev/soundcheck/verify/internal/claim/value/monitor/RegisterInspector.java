@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads registers without disturbing the execution, also where they depend on undef. */
 final class RegisterInspector {
-  /** How many readings are taken of one value that depends on undef. */
-  private static final int EACH = 24;
+  /** How many uses are sampled of a value that depends on undef. */
+  private static final int USES_PER_VALUE = 24;
 
-  /** Such a value is computed again at each reading, so a long run has to give up on them. */
-  private static final int MOST = 1500;
+  /** A limit for the whole run, because such a value is recomputed at each use. */
+  private static final int MAX_USES = 1500;
 
   private final Interpreter interpreter;
   private int taken;
@@ -41,7 +41,7 @@ final class RegisterInspector {
         : null;
   }
 
-  /** Returns the lanes of a value, or of several of its readings. */
+  /** Returns the lanes of a value, or the lanes seen by several uses if it depends on undef. */
   List<Lane> many(String name) {
     Optional<Constant> stable = interpreter.value(name);
     if (stable.isPresent()) {
@@ -50,7 +50,7 @@ final class RegisterInspector {
     // A fixed seed keeps a replay independent of which other statements are monitored.
     SplittableRandom random = new SplittableRandom(0);
     List<Lane> lanes = new ArrayList<>();
-    for (int i = 0; i < EACH; i++) {
+    for (int i = 0; i < USES_PER_VALUE; i++) {
       read(name, count -> storedChoice(random, count.bitLength() - 1).mod(count))
           .ifPresent(value -> lanes.addAll(value.lanes()));
     }
@@ -73,6 +73,6 @@ final class RegisterInspector {
   }
 
   private Optional<Constant> read(String name, UnaryOperator<BigInteger> choices) {
-    return ++taken > MOST ? Optional.empty() : interpreter.read(name, choices);
+    return ++taken > MAX_USES ? Optional.empty() : interpreter.read(name, choices);
   }
 }

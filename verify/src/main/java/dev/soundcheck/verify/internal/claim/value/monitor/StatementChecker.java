@@ -12,21 +12,24 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a statement is broken in the interpreter's present state. Null means no. */
+/**
+ * Checks statements in the interpreter's current state. Each method describes the violation, or
+ * returns null if there is none.
+ */
 final class StatementChecker {
   private final Scope scope;
-  private final RegisterInspector readings;
+  private final RegisterInspector inspector;
   private final Counters counters;
   private final ExpressionEvaluator evaluator;
   private final IdentityHashMap<Statement, Previous> previous = new IdentityHashMap<>();
 
   private record Previous(long entry, @Nullable BigInteger value) {}
 
-  StatementChecker(Scope scope, RegisterInspector readings, Counters counters) {
+  StatementChecker(Scope scope, RegisterInspector inspector, Counters counters) {
     this.scope = scope;
-    this.readings = readings;
+    this.inspector = inspector;
     this.counters = counters;
-    this.evaluator = new ExpressionEvaluator(readings::one, counters);
+    this.evaluator = new ExpressionEvaluator(inspector::one, counters);
   }
 
   /** Checks a statement about a value. */
@@ -38,7 +41,7 @@ final class StatementChecker {
     if (statement instanceof Statement.HasBits hasBits) {
       return lanes(subject, hasBits.bits()::contains, hasBits.bits().width());
     }
-    BigInteger value = readings.one(subject);
+    BigInteger value = inspector.one(subject);
     if (statement instanceof Statement.NoWrap noWrap) {
       return step(noWrap, value);
     }
@@ -68,7 +71,7 @@ final class StatementChecker {
             + count;
   }
 
-  /** Checks a bound, given that its loop goes round for ever. */
+  /** Checks a bound, given that its loop never ends. */
   @Nullable String forEver(Statement.Backedges bound) {
     BigInteger count = bound.premises().isEmpty() ? count(bound) : null;
     return count == null
@@ -100,7 +103,7 @@ final class StatementChecker {
   }
 
   private @Nullable String lanes(String subject, Predicate<BigInteger> allowed, int width) {
-    for (Lane lane : readings.many(subject)) {
+    for (Lane lane : inspector.many(subject)) {
       if (lane instanceof Lane.Bits bits && !allowed.test(bits.unsigned())) {
         boolean vector = scope.register(subject).orElseThrow().type() instanceof Type.Vector;
         return (vector ? "a lane of " : "") + is(subject, bits.unsigned(), width);

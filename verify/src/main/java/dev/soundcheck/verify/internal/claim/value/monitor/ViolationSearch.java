@@ -21,7 +21,7 @@ import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** Looks for executions that break statements, by running the interpreter. */
+/** Random testing: looks for executions that break statements, by running the interpreter. */
 public final class ViolationSearch {
   private final Monitor monitor;
   private final Scope scope;
@@ -51,7 +51,8 @@ public final class ViolationSearch {
   }
 
   /**
-   * Returns whether {@code run} stands for every execution, so that what it left unbroken holds.
+   * Returns whether {@code run} is the only possible execution, so that the statements which it did
+   * not break hold.
    */
   public boolean isExhaustive(MonitorResult run) {
     return run.complete() && !readsArguments;
@@ -62,7 +63,7 @@ public final class ViolationSearch {
     return readsArguments;
   }
 
-  /** Runs once on made-up inputs, watching the statements with the indices {@code wanted}. */
+  /** Runs once on random inputs, monitoring the statements with the indices {@code wanted}. */
   public MonitorResult guess(Set<Integer> wanted, long maxSteps, BooleanSupplier timeIsUp) {
     List<Constant> arguments = scope.function().parameters().stream().map(this::argument).toList();
     return follow(new Lead(arguments, Map.of()), wanted, maxSteps, timeIsUp);
@@ -71,9 +72,9 @@ public final class ViolationSearch {
   /** Runs once as {@code lead} suggests. */
   public MonitorResult follow(
       Lead lead, Set<Integer> wanted, long maxSteps, BooleanSupplier timeIsUp) {
-    GuidedOracle guesser = new GuidedOracle(scope, values, random.split(), lead.answers());
+    GuidedOracle oracle = new GuidedOracle(scope, values, random.split(), lead.answers());
     MonitorResult run =
-        new MonitoredRun(monitor, lead.arguments(), guesser, wanted).run(maxSteps, timeIsUp);
+        new MonitoredRun(monitor, lead.arguments(), oracle, wanted).run(maxSteps, timeIsUp);
     runs++;
     longest = Math.max(longest, run.steps());
     return run;
@@ -89,7 +90,7 @@ public final class ViolationSearch {
     if (!type.isModelled()) {
       return Constant.VOID;
     }
-    // The first runs keep to plain numbers, which make the more convincing witness.
+    // The first runs avoid undef and poison, as a witness without them is more convincing.
     int kind = parameter.attributes().noundef() || runs < 6 ? -1 : random.nextInt(8);
     if (kind == 0 && options.undefInputs()) {
       return Constant.undef(type);

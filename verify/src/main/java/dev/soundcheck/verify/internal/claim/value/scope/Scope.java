@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A function with its definitions and loops at hand. */
+/** A function, with indexes of its definitions and loops. */
 public final class Scope {
   private final IrFunction function;
   private final LoopForest forest;

@@ -11,8 +11,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The points at which statements are checked. The monitor and the prover both ask here, and each
- * does its own arithmetic. A statement is named by its index in the list given.
+ * The program points at which statements are checked. The monitor and the prover share these
+ * points, but evaluate statements independently. A statement is identified by its index in the
+ * given list.
  */
 public final class Sites {
   private final Map<String, List<Integer>> computed = new HashMap<>();

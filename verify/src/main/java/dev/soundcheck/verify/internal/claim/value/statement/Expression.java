@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
  * An integer expression over a function's registers, written as LLVM's ScalarEvolution writes it.
  *
  * <p>Arithmetic wraps. An expression has no value where an operand is poison or a divisor is zero,
- * and a statement says nothing where one of its expressions has none.
+ * and a statement holds vacuously where one of its expressions has no value. {@code
+ * analysis.Invariant} is the loop-invariant subset that the supported API offers.
  */
 public sealed interface Expression {
   /** Returns the number of bits in the value. */

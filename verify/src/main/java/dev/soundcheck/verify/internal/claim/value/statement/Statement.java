@@ -40,8 +40,8 @@ public sealed interface Statement {
   }
 
   /**
-   * Where the value is a and next b, within one entry to its innermost loop and with neither
-   * poison, {@code a + (b - a)} does not overflow: {@code %i is nuw}, {@code %i is nsw}.
+   * For consecutive values a and b within one entry to the innermost loop, neither of them poison,
+   * {@code a + (b - a)} does not overflow: {@code %i is nuw}, {@code %i is nsw}.
    */
   record NoWrap(String subject, boolean signed) implements Statement {
     @Override
@@ -138,7 +138,7 @@ public sealed interface Statement {
     }
   }
 
-  /** How the number of back edges taken stands to a count when a loop is left. */
+  /** How the backedge-taken count compares with the stated count when the loop is left. */
   enum Relation {
     AT_MOST,
     EXACTLY,

@@ -8,7 +8,7 @@ public enum Wrap {
   NUW,
   /** The exact result of the signed operands fits as a signed number. */
   NSW,
-  /** A recurrence moves, in all, by less than its type has values. */
+  /** No self-wrap: the total distance that a recurrence moves is less than 2^width. */
   NW,
   /** A recurrence with an unsigned start and a signed step fits as an unsigned number. */
   NUSW;

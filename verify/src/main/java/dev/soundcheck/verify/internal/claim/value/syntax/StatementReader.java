@@ -175,17 +175,17 @@ public final class StatementReader {
   }
 
   private Expression expression() {
-    UntypedExpression draft = expressions.expression();
-    return flagless(draft, draft.width());
+    UntypedExpression untyped = expressions.expression();
+    return flagless(untyped, untyped.width());
   }
 
   /** A flag inside an expression would look as if it were checked too, so it is refused. */
-  private Expression flagless(UntypedExpression draft, int width) {
-    return draft.at(
+  private Expression flagless(UntypedExpression untyped, int width) {
+    return untyped.at(
         width,
         (part, wrap) -> {
           throw cursor.errorFrom(
-              draft.offset(),
+              untyped.offset(),
               "a flag is a claim of its own: write '%name: "
                   + part.typedText()
                   + " is "

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.BiConsumer;
 
 /**
- * An expression as it was read. Numbers are written without a type, so their width is settled
- * afterwards, by their neighbours or by the place of the whole.
+ * A parsed expression before type inference. Literals are written without a type, so their width
+ * comes later, from sibling operands or from the context.
  *
  * @param width 0 if the text does not show it
  * @param offset where it starts in its line
@@ -29,7 +29,10 @@ public record UntypedExpression(
     return at(wanted, (expression, wrap) -> {});
   }
 
-  /** Returns the expression at {@code wanted} bits, and tells of each flag, the innermost first. */
+  /**
+   * Returns the expression at {@code wanted} bits, and passes each flag to {@code flagged}, the
+   * innermost first.
+   */
   public Expression at(int wanted, BiConsumer<Expression, Wrap> flagged) {
     if (wanted == 0) {
       throw new SyntaxError(offset, 1, "the width of this expression is not shown");
@@ -52,7 +55,7 @@ public record UntypedExpression(
     return expression;
   }
 
-  /** Returns this draft with its width known. */
+  /** Returns this expression with its width fixed. */
   UntypedExpression ofWidth(int known) {
     if (width != 0 && width != known) {
       throw new SyntaxError(offset, 1, "this is i" + width + ", not i" + known);

@@ -11,9 +11,10 @@ import java.util.List;
 import java.util.function.IntFunction;
 
 /**
- * The few types and numbers of one function. Keeping them few makes operands and constants meet.
+ * The pool of types and constants for one function. A small pool makes operands match in type, and
+ * constants repeat.
  */
-final class Palette {
+final class ValuePool {
   private final Dice dice;
   private final Profile profile;
   private final List<Integer> widths = new ArrayList<>();
@@ -22,7 +23,7 @@ final class Palette {
   private final List<Lane> undefined;
   private final List<BigInteger> numbers = new ArrayList<>();
 
-  Palette(Dice dice, Profile profile) {
+  ValuePool(Dice dice, Profile profile) {
     this.dice = dice;
     this.profile = profile;
     for (int i = dice.between(1, 2); i > 0; i--) {
@@ -72,7 +73,10 @@ final class Palette {
     return constant(type, this::number);
   }
 
-  /** Returns a constant with lanes from {@code number}: mostly a splat, at times with holes. */
+  /**
+   * Returns a constant with lanes from {@code number}: mostly a splat, sometimes with a poison or
+   * undef lane.
+   */
   Constant constant(Type type, IntFunction<BigInteger> number) {
     boolean vector = type instanceof Type.Vector;
     boolean splat = vector && dice.percent(70);
@@ -86,7 +90,10 @@ final class Palette {
     return new Constant(type, result);
   }
 
-  /** Returns an edge-heavy number. Folds ask for related constants, so some derive from others. */
+  /**
+   * Returns an edge value. Folds need related constants, so some numbers are derived from earlier
+   * ones.
+   */
   BigInteger number(int width) {
     BigInteger number = Values.bits(width).next(dice.random());
     if (!numbers.isEmpty() && dice.percent(30)) {

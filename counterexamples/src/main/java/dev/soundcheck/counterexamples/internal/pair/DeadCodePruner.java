@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.Set;
 
 /** Removes from an edited pair the instructions and arguments that the edit has left unread. */
-final class Pruning {
+final class DeadCodePruner {
   private final Set<String> keptInSource;
   private final Set<String> keptInTarget;
 
   /** Prepares for edits of {@code pair}. */
-  Pruning(Pair pair) {
+  DeadCodePruner(Pair pair) {
     keptInSource = risky(pair.source());
     keptInTarget = risky(pair.target());
   }
@@ -42,7 +42,10 @@ final class Pruning {
         .edit(function -> Edits.withoutParameters(function, unread));
   }
 
-  /** Returns what is unread already and may be undefined, since that may be the bug. */
+  /**
+   * Returns the dead instructions that may be undefined behaviour. They are kept, since they may be
+   * the bug.
+   */
   private static Set<String> risky(IrFunction function) {
     Set<String> risky = new HashSet<>();
     for (Instruction instruction : function.instructions()) {

@@ -19,26 +19,26 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * Makes values on demand, from the result down to the leaves. A value is made only because
- * something is about to read it, so none is dead.
+ * Generates expressions top-down, from the result to the leaves. A value is created only for a
+ * user, so none is dead.
  */
-final class Expressions {
+final class ExpressionGenerator {
   final Dice dice;
   final Profile profile;
-  final Palette palette;
-  final FunctionBuilder draft = new FunctionBuilder();
-  final Recipes recipes;
-  private final List<Opcode> menu = new ArrayList<>();
+  final ValuePool pool;
+  final FunctionBuilder builder = new FunctionBuilder();
+  final OperandTyping operandTyping;
+  private final List<Opcode> weightedOpcodes = new ArrayList<>();
   private Function<Type, Optional<Operand>> merges = type -> Optional.empty();
   private BiFunction<Type, Integer, Optional<Operand>> idioms = (type, budget) -> Optional.empty();
 
-  Expressions(Random random, Profile profile) {
+  ExpressionGenerator(Random random, Profile profile) {
     this.dice = new Dice(random);
     this.profile = profile;
-    this.palette = new Palette(dice, profile);
-    this.recipes = new Recipes(dice, profile, palette);
+    this.pool = new ValuePool(dice, profile);
+    this.operandTyping = new OperandTyping(dice, profile, pool);
     for (Opcode opcode : profile.opcodes()) {
-      menu.addAll(Collections.nCopies(weight(opcode), opcode));
+      weightedOpcodes.addAll(Collections.nCopies(weight(opcode), opcode));
     }
   }
 
@@ -47,7 +47,7 @@ final class Expressions {
       case COMPARE -> 40;
       case SELECT -> 12;
       case EXTEND, TRUNCATE, FREEZE, EXTRACT_VALUE, WITH_OVERFLOW -> 5;
-      case SHUFFLE, INSERT_ELEMENT, EXTRACT_ELEMENT -> palette.favoursVectors() ? 8 : 1;
+      case SHUFFLE, INSERT_ELEMENT, EXTRACT_ELEMENT -> pool.favoursVectors() ? 8 : 1;
       case BINARY -> opcode.isIntrinsic() ? 2 : opcode.isDivision() ? 3 : 7;
       case UNARY, TERNARY, THREE_WAY, BITCAST, CALL, INSERT_VALUE -> 2;
       case REDUCE -> 1;
@@ -71,14 +71,14 @@ final class Expressions {
 
   /** Returns the type of some operation in the profile, so that each can be a function's last. */
   Type resultType() {
-    for (int attempt = 0; attempt < 40 && !menu.isEmpty(); attempt++) {
-      Opcode opcode = dice.pick(menu);
-      Type type = recipes.resultType(opcode);
-      if (recipes.plan(opcode, type).isPresent()) {
+    for (int attempt = 0; attempt < 40 && !weightedOpcodes.isEmpty(); attempt++) {
+      Opcode opcode = dice.pick(weightedOpcodes);
+      Type type = operandTyping.resultType(opcode);
+      if (operandTyping.plan(opcode, type).isPresent()) {
         return type;
       }
     }
-    return palette.type();
+    return pool.type();
   }
 
   /** Returns a value of {@code type} that takes about {@code budget} new operations. */
@@ -87,18 +87,19 @@ final class Expressions {
     if (idiom.isPresent()) {
       return idiom.get();
     }
-    for (int attempt = 0; budget > 0 && attempt < 60 && !menu.isEmpty(); attempt++) {
-      Optional<Recipes.Recipe> recipe = recipes.plan(dice.pick(menu), type);
-      if (recipe.isPresent()) {
-        return cook(recipe.get(), budget - 1);
+    for (int attempt = 0; budget > 0 && attempt < 60 && !weightedOpcodes.isEmpty(); attempt++) {
+      Optional<OperandTyping.Template> template =
+          operandTyping.plan(dice.pick(weightedOpcodes), type);
+      if (template.isPresent()) {
+        return build(template.get(), budget - 1);
       }
     }
     return variable(type);
   }
 
-  private Operand cook(Recipes.Recipe recipe, int budget) {
-    Instruction instruction = recipe.instruction();
-    List<Type> types = recipe.operands();
+  private Operand build(OperandTyping.Template template, int budget) {
+    Instruction instruction = template.instruction();
+    List<Type> types = template.operands();
     int[] budgets = new int[types.size()];
     for (int i = 0; i < budget; i++) {
       budgets[dice.percent(35) ? 0 : dice.between(0, budgets.length - 1)]++;
@@ -110,7 +111,7 @@ final class Expressions {
               ? constant(instruction.opcode(), i, types)
               : value(types.get(i), budgets[i]));
     }
-    return draft.add(instruction.withOperands(operands).withFlags(flags(instruction.opcode())));
+    return builder.add(instruction.withOperands(operands).withFlags(flags(instruction.opcode())));
   }
 
   private static int constantChance(Opcode opcode, int position) {
@@ -127,15 +128,15 @@ final class Expressions {
   private Constant constant(Opcode opcode, int position, List<Type> types) {
     Type type = types.get(position);
     if (position == 0 || position < types.size() - 1) {
-      return palette.constant(type);
+      return pool.constant(type);
     }
     int lanes = types.get(0).laneWidths().size();
     return switch (opcode) {
-      case SHL, LSHR, ASHR, USHL_SAT, SSHL_SAT, FSHL, FSHR -> palette.amount(type);
-      case UDIV, SDIV, UREM, SREM -> palette.divisor(type);
+      case SHL, LSHR, ASHR, USHL_SAT, SSHL_SAT, FSHL, FSHR -> pool.amount(type);
+      case UDIV, SDIV, UREM, SREM -> pool.divisor(type);
       case EXTRACT_ELEMENT, INSERT_ELEMENT ->
           Constant.of(type, dice.percent(5) ? lanes : dice.between(0, lanes - 1));
-      default -> palette.constant(type);
+      default -> pool.constant(type);
     };
   }
 
@@ -155,14 +156,14 @@ final class Expressions {
     if (merged.isPresent()) {
       return merged.get();
     }
-    List<Register> scope = draft.scope();
+    List<Register> scope = builder.scope();
     List<Register> fitting = scope.stream().filter(r -> r.type().equals(type)).toList();
-    boolean room = draft.parameterCount() < profile.maxParameters();
+    boolean room = builder.parameterCount() < profile.maxParameters();
     if (!fitting.isEmpty() && (!room || dice.percent(60))) {
       return dice.pick(fitting);
     }
     if (room) {
-      return draft.parameter(type, palette.parameterAttributes(type));
+      return builder.parameter(type, pool.parameterAttributes(type));
     }
     for (Register other : dice.shuffled(scope)) {
       if (!(type instanceof Type.Struct)
@@ -171,21 +172,21 @@ final class Expressions {
         Opcode widen = dice.percent(50) ? Opcode.ZEXT : Opcode.SEXT;
         Opcode cast = other.type().width() > type.width() ? Opcode.TRUNC : widen;
         if (profile.has(cast)) {
-          return draft.add(cast, type, other);
+          return builder.add(cast, type, other);
         }
       }
     }
-    return palette.constant(type);
+    return pool.constant(type);
   }
 
   /** Returns an i1, which is most often a comparison. */
   Operand condition(int budget) {
     if (profile.has(Opcode.ICMP) && dice.percent(75)) {
-      Type type = palette.scalar();
+      Type type = pool.scalar();
       Operand left = value(type, budget - 1);
       Operand right =
-          dice.percent(60) ? Constant.of(type, palette.number(type.width())) : variable(type);
-      return draft.compare(dice.pick(List.of(Comparison.values())), left, right);
+          dice.percent(60) ? Constant.of(type, pool.number(type.width())) : variable(type);
+      return builder.compare(dice.pick(List.of(Comparison.values())), left, right);
     }
     return value(Type.I1, budget);
   }
@@ -193,16 +194,16 @@ final class Expressions {
   /** Now and then adds an assumption or a call with side effects. */
   void maybeEffect(int chance) {
     if (profile.has(Opcode.ASSUME) && dice.percent(chance)) {
-      draft.add(Opcode.ASSUME, Type.VOID, condition(1));
+      builder.add(Opcode.ASSUME, Type.VOID, condition(1));
     }
     if (profile.has(Opcode.CALL) && dice.percent(chance)) {
-      call(variable(palette.type()));
+      call(variable(pool.type()));
     }
   }
 
   /** Passes {@code argument} to a function with side effects, which may be sure to return. */
   void call(Operand argument) {
     Callee callee = dice.percent(60) ? Callee.USE : Callee.NOTE;
-    draft.add(callee.call(Type.VOID, argument.type()).withOperands(List.of(argument)));
+    builder.add(callee.call(Type.VOID, argument.type()).withOperands(List.of(argument)));
   }
 }

@@ -1,6 +1,6 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.generators.FunctionBuilder.Place;
+import dev.soundcheck.generators.FunctionBuilder.PendingBlock;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -27,7 +27,7 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** Makes a function by drawing its control-flow graph, and then the values that its blocks need. */
-final class Graphs {
+final class CfgGenerator {
   /** Which edges may lead back. */
   enum Cycles {
     NONE,
@@ -36,21 +36,21 @@ final class Graphs {
     ANY
   }
 
-  private final Expressions values;
+  private final ExpressionGenerator values;
   private final Dice dice;
-  private final FunctionBuilder draft;
+  private final FunctionBuilder builder;
   private final List<List<Integer>> successors = new ArrayList<>();
-  private final List<Place> places = new ArrayList<>();
+  private final List<PendingBlock> places = new ArrayList<>();
   private final Deque<Runnable> unfilledPhis = new ArrayDeque<>();
   private final Map<Integer, Operand> counters = new HashMap<>();
   private final Type counterType;
   private int phisLeft;
 
-  Graphs(Random random, Profile profile) {
-    values = new Expressions(random, profile);
+  CfgGenerator(Random random, Profile profile) {
+    values = new ExpressionGenerator(random, profile);
     dice = values.dice;
-    draft = values.draft;
-    counterType = values.palette.scalar();
+    builder = values.builder;
+    counterType = values.pool.scalar();
     phisLeft = dice.between(1, 4);
   }
 
@@ -61,23 +61,23 @@ final class Graphs {
       drawBackEdge(cycles);
     }
     ControlFlow flow = flow();
-    places.add(draft.current());
+    places.add(builder.current());
     for (int block = 1; block < successors.size(); block++) {
       // Forward edges alone reach every block, so a block's dominators come before it.
       int dominator = Integer.parseInt(flow.immediateDominator("" + block).orElseThrow());
-      places.add(draft.place("b", places.get(dominator)));
+      places.add(builder.place("b", places.get(dominator)));
     }
     values.mergeWith(this::merge);
     Type type = values.resultType();
     for (int block = 0; block < places.size(); block++) {
-      draft.moveTo(places.get(block));
+      builder.moveTo(places.get(block));
       values.maybeEffect(8);
       end(block, type, Math.max(1, size / 2));
     }
     while (!unfilledPhis.isEmpty()) {
       unfilledPhis.remove().run();
     }
-    return draft.finish(type);
+    return builder.finish(type);
   }
 
   private void drawForwardEdges(int count) {
@@ -99,21 +99,21 @@ final class Graphs {
     }
   }
 
-  /** Gives a block with one successor a second, so that the loop has a way out. */
+  /** Adds a back edge to a block with one successor, so that the loop has an exit. */
   private void drawBackEdge(Cycles cycles) {
     ControlFlow flow = flow();
     List<int[]> natural = new ArrayList<>();
-    List<int[]> sideways = new ArrayList<>();
+    List<int[]> irreducible = new ArrayList<>();
     for (int from = 1; from < successors.size(); from++) {
       for (int to = 1; to <= from && successors.get(from).size() == 1; to++) {
         if (flow.dominates("" + to, "" + from)) {
           natural.add(new int[] {from, to});
         } else if (reaches(to, from)) {
-          sideways.add(new int[] {from, to});
+          irreducible.add(new int[] {from, to});
         }
       }
     }
-    List<int[]> edges = cycles == Cycles.ANY && !sideways.isEmpty() ? sideways : natural;
+    List<int[]> edges = cycles == Cycles.ANY && !irreducible.isEmpty() ? irreducible : natural;
     if (!edges.isEmpty()) {
       int[] edge = dice.pick(edges);
       successors.get(edge[0]).add(edge[1]);
@@ -153,41 +153,41 @@ final class Graphs {
   }
 
   private void end(int block, Type type, int budget) {
-    List<Place> targets = successors.get(block).stream().map(places::get).toList();
+    List<PendingBlock> targets = successors.get(block).stream().map(places::get).toList();
     if (targets.isEmpty()) {
       exit(type, budget, block == places.size() - 1);
     } else if (targets.size() == 1) {
-      draft.jump(targets.get(0));
+      builder.jump(targets.get(0));
     } else if (isLatch(block) && dice.percent(85)) {
       Operand bound =
           dice.percent(50)
               ? Constant.of(counterType, dice.between(1, 7))
               : values.variable(counterType);
-      Operand again = draft.compare(Comparison.ULT, counterAfter(block), bound);
-      draft.branch(again, targets.get(1), targets.get(0));
+      Operand again = builder.compare(Comparison.ULT, counterAfter(block), bound);
+      builder.branch(again, targets.get(1), targets.get(0));
     } else if (targets.size() == 2) {
-      List<Place> order = dice.shuffled(targets);
-      draft.branch(values.condition(dice.between(0, 2)), order.get(0), order.get(1));
+      List<PendingBlock> order = dice.shuffled(targets);
+      builder.branch(values.condition(dice.between(0, 2)), order.get(0), order.get(1));
     } else {
-      BigInteger first = values.palette.number(counterType.width());
+      BigInteger first = values.pool.number(counterType.width());
       List<Operand> operands =
           List.of(
               values.value(counterType, dice.between(0, 1)),
               Constant.of(counterType, first),
               Constant.of(counterType, first.add(BigInteger.valueOf(dice.between(1, 3)))));
-      draft.end(Opcode.SWITCH, operands, dice.shuffled(targets));
+      builder.end(Opcode.SWITCH, operands, dice.shuffled(targets));
     }
   }
 
   private void exit(Type type, int budget, boolean last) {
     if (last || !values.profile.has(Opcode.UNREACHABLE) || dice.percent(75)) {
-      draft.leave(values.value(type, last ? budget : dice.between(0, 1)));
+      builder.leave(values.value(type, last ? budget : dice.between(0, 1)));
       return;
     }
     if (values.profile.has(Opcode.TRAP) && dice.percent(50)) {
-      draft.add(Opcode.TRAP, Type.VOID);
+      builder.add(Opcode.TRAP, Type.VOID);
     }
-    draft.end(Opcode.UNREACHABLE, List.of(), List.of());
+    builder.end(Opcode.UNREACHABLE, List.of(), List.of());
   }
 
   /** Returns how many latches have run when {@code block} ends. */
@@ -203,24 +203,24 @@ final class Graphs {
       counter = from.isEmpty() ? Constant.of(counterType, 0) : counterAfter(from.get(0));
     }
     if (isLatch(block)) {
-      Place before = draft.current();
-      draft.moveTo(places.get(block));
+      PendingBlock before = builder.current();
+      builder.moveTo(places.get(block));
       counter = step(Opcode.ADD, counter, Constant.of(counterType, 1));
-      draft.moveTo(before);
+      builder.moveTo(before);
     }
     counters.put(block, counter);
     return counter;
   }
 
   private Operand step(Opcode opcode, Operand from, Operand by) {
-    return draft.add(
+    return builder.add(
         Instruction.of(opcode, "", from.type(), from, by).withFlags(values.flags(opcode)));
   }
 
   /** Offers a new phi in some join that dominates the current block. */
   private Optional<Operand> merge(Type type) {
     List<Integer> joins =
-        draft.current().dominators().stream()
+        builder.current().dominators().stream()
             .map(places::indexOf)
             .filter(block -> predecessors(block).size() > 1)
             .toList();
@@ -241,21 +241,19 @@ final class Graphs {
         && values.profile.has(opcode)
         && dice.percent(50)) {
       return step(
-          opcode, phi, dice.percent(60) ? values.palette.constant(type) : values.variable(type));
+          opcode, phi, dice.percent(60) ? values.pool.constant(type) : values.variable(type));
     }
-    return dice.percent(30)
-        ? values.palette.constant(type)
-        : values.value(type, dice.between(0, 2));
+    return dice.percent(30) ? values.pool.constant(type) : values.value(type, dice.between(0, 2));
   }
 
   /** Adds a phi, whose operands are made later, since they may depend on the phi itself. */
   private Operand phi(int block, Type type, BiFunction<Register, Integer, Operand> incoming) {
-    Register phi = draft.phi(places.get(block), type);
+    Register phi = builder.phi(places.get(block), type);
     for (int from : predecessors(block)) {
       unfilledPhis.add(
           () -> {
-            draft.moveTo(places.get(from));
-            draft.incoming(places.get(block), phi, places.get(from), incoming.apply(phi, from));
+            builder.moveTo(places.get(from));
+            builder.incoming(places.get(block), phi, places.get(from), incoming.apply(phi, from));
           });
     }
     return phi;

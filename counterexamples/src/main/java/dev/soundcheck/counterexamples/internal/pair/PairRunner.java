@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Runs a pair in the interpreter alone, so that no answer depends on a solver's time-out. */
-final class Probe {
+final class PairRunner {
 
-  /** Stops a judgement that would need a solver. */
+  /** Aborts a check that would need a solver. */
   private static final class NeedsSolver extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -24,16 +24,16 @@ final class Probe {
   private final long cost;
   private final WitnessChecker judge;
   private final long maxSteps;
-  private final StepBudget work;
+  private final StepBudget budget;
 
-  Probe(Pair pair, long maxSteps, StepBudget work) {
+  PairRunner(Pair pair, long maxSteps, StepBudget budget) {
     boolean loops =
         Stream.of(pair.source(), pair.target())
             .anyMatch(f -> f.blocks().size() > 1 && new ControlFlow(f).hasCycle());
     this.cost = loops ? maxSteps / 4 : pair.instructions();
     this.judge = new WitnessChecker(pair.source(), pair.target());
     this.maxSteps = maxSteps;
-    this.work = work;
+    this.budget = budget;
   }
 
   static boolean canRun(Pair pair) {
@@ -42,7 +42,7 @@ final class Probe {
 
   /** Returns how the target fails on {@code inputs}, if the interpreter shows that it does. */
   Optional<Difference.Kind> failure(Inputs inputs) {
-    work.spend(cost);
+    budget.spend(cost);
     try {
       return judge
           .judge(
@@ -64,9 +64,9 @@ final class Probe {
   int failures(Iterable<Inputs> samples, int most) {
     int count = 0;
     for (Iterator<Inputs> rest = samples.iterator(); count < most && rest.hasNext(); ) {
-      // With no work left, a sample that was not tried is taken to fail.
+      // Once the budget is spent, an untried sample counts as failing.
       Inputs inputs = rest.next();
-      count += work.isSpent() || failure(inputs).isPresent() ? 1 : 0;
+      count += budget.isSpent() || failure(inputs).isPresent() ? 1 : 0;
     }
     return count;
   }

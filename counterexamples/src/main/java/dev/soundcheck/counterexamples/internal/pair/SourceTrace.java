@@ -16,15 +16,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** What the source of a pair did on its witness, from which an edit adapts the witness. */
-final class Observed {
+/** A trace of the source on the witness, used to adapt the witness after an edit. */
+final class SourceTrace {
   private final Pair pair;
   private final Map<String, Constant> values = new HashMap<>();
   private final Set<String> unstable = new HashSet<>();
   private final Set<Operand> defined = new HashSet<>();
   private final List<CallEvent> calls;
 
-  Observed(Pair pair, long maxSteps) {
+  SourceTrace(Pair pair, long maxSteps) {
     this.pair = pair;
     Inputs inputs = pair.inputs();
     Interpreter interpreter =
