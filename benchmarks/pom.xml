@@ -13,6 +13,7 @@
   <description>Whole runs against a peer, and JMH benchmarks.</description>
 
   <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
   </properties>

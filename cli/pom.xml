@@ -13,8 +13,11 @@
   <description>The command line.</description>
 
   <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <distribution.name>soundcheck-${project.version}</distribution.name>
     <distribution.formats>tar.gz,zip</distribution.formats>
+    <!-- Where each module leaves its Javadoc and sources jars. -->
+    <distribution.target>target</distribution.target>
   </properties>
 
   <dependencies>
@@ -99,6 +102,7 @@
       <properties>
         <distribution.name>dist</distribution.name>
         <distribution.formats>dir</distribution.formats>
+        <distribution.target>target/quick</distribution.target>
       </properties>
     </profile>
   </profiles>

@@ -12,6 +12,10 @@
   <artifactId>soundcheck-runner</artifactId>
   <description>Whole runs: finds inputs, then checks, shrinks and stores in parallel.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.soundcheck</groupId>

@@ -12,6 +12,10 @@
   <artifactId>soundcheck-spark</artifactId>
   <description>Runs the units of a fuzzing campaign on Apache Spark.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.soundcheck</groupId>

@@ -41,6 +41,41 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+    <fileSet>
+      <directory>../core/${distribution.target}</directory>
+      <outputDirectory>api</outputDirectory>
+      <includes>
+        <include>*-${project.version}-*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../generators/${distribution.target}</directory>
+      <outputDirectory>api</outputDirectory>
+      <includes>
+        <include>*-${project.version}-*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../verify/${distribution.target}</directory>
+      <outputDirectory>api</outputDirectory>
+      <includes>
+        <include>*-${project.version}-*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../counterexamples/${distribution.target}</directory>
+      <outputDirectory>api</outputDirectory>
+      <includes>
+        <include>*-${project.version}-*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../suites/${distribution.target}</directory>
+      <outputDirectory>api</outputDirectory>
+      <includes>
+        <include>*-${project.version}-*.jar</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
