@@ -286,6 +286,13 @@
     <!-- Mutation testing: mvn -Dquick -Pmutation -pl verify -am process-test-classes -->
     <profile>
       <id>mutation</id>
+      <!-- PIT reads these properties, so -DtargetClasses and -DtargetTests narrow a run. -->
+      <properties>
+        <internal>dev.soundcheck.verify.internal</internal>
+        <targetClasses>dev.soundcheck.interpret.*,dev.soundcheck.analysis.Range*,dev.soundcheck.analysis.KnownBits,dev.soundcheck.analysis.BitTransfer,${internal}.encode.*,${internal}.term.*,${internal}.engine.*,${internal}.claim.refinement.*,${internal}.claim.value.induction.*</targetClasses>
+        <!-- A mutant that survives runs every test that covers it, so only quick ones. -->
+        <targetTests>dev.soundcheck.interpret.*,dev.soundcheck.analysis.RangeTest,dev.soundcheck.analysis.TransferFunctionTest,${internal}.encode.*,${internal}.term.*,${internal}.engine.*,${internal}.claim.refinement.*,${internal}.claim.value.induction.*,dev.soundcheck.verify.RefinementTest,dev.soundcheck.verify.LoopRefinementTest</targetTests>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -300,20 +307,8 @@
               </dependency>
             </dependencies>
             <configuration>
-              <targetClasses>
-                <class>dev.soundcheck.interpret.*</class>
-                <class>dev.soundcheck.analysis.Range*</class>
-                <class>dev.soundcheck.analysis.KnownBits</class>
-                <class>dev.soundcheck.analysis.BitTransfer</class>
-                <class>dev.soundcheck.verify.internal.encode.*</class>
-              </targetClasses>
-              <!-- A mutant that survives runs every test that covers it, so only quick ones. -->
-              <targetTests>
-                <test>dev.soundcheck.interpret.*</test>
-                <test>dev.soundcheck.analysis.RangeTest</test>
-                <test>dev.soundcheck.analysis.TransferFunctionTest</test>
-                <test>dev.soundcheck.verify.internal.encode.*</test>
-              </targetTests>
+              <!-- These two test the clock and the memory of the process. -->
+              <excludedTestClasses>*.WatchdogTest,*.MemoryLimitTest</excludedTestClasses>
               <failWhenNoMutations>false</failWhenNoMutations>
               <outputFormats>HTML,XML</outputFormats>
             </configuration>

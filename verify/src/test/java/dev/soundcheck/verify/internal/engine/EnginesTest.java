@@ -1,10 +1,10 @@
 package dev.soundcheck.verify.internal.engine;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.microsoft.z3.Global;
 import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.preprocess.NonlinearAbstraction;
@@ -52,45 +52,63 @@ class EnginesTest {
   }
 
   /** With its variables pinned, a term must be able to have its value, and no other. */
+  private record Pinned(Terms terms, Term pins, Term wrong, Term ground) {
+    static Stream<Pinned> of(Op op, int rounds) {
+      return IntStream.of(1, 2, 3, 7, 8, 31, 32, 63, 64, 65)
+          .boxed()
+          .flatMap(width -> IntStream.range(0, rounds).mapToObj(round -> of(op, width, round)));
+    }
+
+    private static Pinned of(Op op, int width, int round) {
+      Terms terms = new Terms().verbatim();
+      RandomTerms random = new RandomTerms(terms, 12L * width + round, width, 2);
+      Term term = random.apply(op);
+      Map<Term, BigInteger> values = new HashMap<>();
+      Map<Term, Term> constants = new HashMap<>();
+      Term pins = terms.bool(true);
+      for (Term variable : Dag.variables(term)) {
+        values.put(variable, random.edge());
+        constants.put(variable, terms.constant(width, values.get(variable)));
+        pins = terms.and(pins, terms.eq(variable, constants.get(variable)));
+      }
+      Term wrong = terms.ne(term, terms.constant(term.width(), new Model(values).value(term)));
+      return new Pinned(terms, pins, wrong, terms.substitute(wrong, constants));
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("operators")
-  void everyEngineGivesEachOperatorItsValue(Op op) {
-    int seed = 0;
-    for (int width : new int[] {1, 2, 3, 7, 8, 31, 32, 63, 64, 65}) {
-      for (int round = 0; round < 12; round++) {
-        Terms terms = new Terms().verbatim();
-        RandomTerms random = new RandomTerms(terms, seed++, width, 2);
-        Term term = random.apply(op);
-        Map<Term, BigInteger> values = new HashMap<>();
-        Map<Term, Term> constants = new HashMap<>();
-        Term pinned = terms.bool(true);
-        for (Term variable : Dag.variables(term)) {
-          values.put(variable, random.edge());
-          constants.put(variable, terms.constant(width, values.get(variable)));
-          pinned = terms.and(pinned, terms.eq(variable, constants.get(variable)));
-        }
-        Term wrong = terms.ne(term, terms.constant(term.width(), new Model(values).value(term)));
-        Term ground = terms.substitute(wrong, constants);
-        String what = term + " at " + values;
-        assertInstanceOf(Answer.Unsat.class, new Exhaustive(ground).search(far), what);
-        assertInstanceOf(Answer.Unsat.class, BddEngine.solve(terms, ground, List.of(), 1000), what);
-        if (round < 2) {
-          assertInstanceOf(
-              Answer.Unsat.class, z3.byBits(terms.and(pinned, wrong), List.of(), far), what);
-          Term right = terms.and(pinned, terms.not(wrong));
-          for (boolean signed : new boolean[] {false, true}) {
-            assertEquals(
-                Z3.Status.SAT,
-                SHARED.check("", IntBlaster.assertion(terms, right, signed), 60_000, this).status(),
-                what);
-          }
-        }
+  void evaluationAndDiagramsGiveEachOperatorItsValue(Op op) {
+    for (Pinned at : Pinned.of(op, 12).toList()) {
+      assertInstanceOf(Answer.Unsat.class, new Exhaustive(at.ground()).search(far), at::toString);
+      assertInstanceOf(
+          Answer.Unsat.class,
+          BddEngine.solve(at.terms(), at.ground(), List.of(), 1000),
+          at::toString);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("operators")
+  void z3GivesEachOperatorItsValue(Op op) {
+    for (Pinned at : Pinned.of(op, 2).toList()) {
+      Terms terms = at.terms();
+      assertInstanceOf(
+          Answer.Unsat.class,
+          z3.byBits(terms.and(at.pins(), at.wrong()), List.of(), far),
+          at::toString);
+      Term right = terms.and(at.pins(), terms.not(at.wrong()));
+      for (boolean signed : new boolean[] {false, true}) {
+        assertEquals(
+            Z3.Status.SAT,
+            SHARED.check("", IntBlaster.assertion(terms, right, signed), 60_000, this).status(),
+            at::toString);
       }
     }
   }
 
   @Test
-  void completeEnginesAgreeAndWeakerOnesNeverDenyAModel() {
+  void completeEnginesAgree() {
     int unsatisfiable = 0;
     for (int seed = 0; seed < CASES; seed++) {
       Terms terms = seed % 2 == 0 ? new Terms() : new Terms().verbatim();
@@ -103,13 +121,43 @@ class EnginesTest {
           BddEngine.solve(terms, condition, List.of(), Long.MAX_VALUE),
           condition::toString);
       assertInstanceOf(expected, z3.byBits(condition, List.of(), far), condition::toString);
-      assertFalse(
-          sat && z3.byIntegers(terms, condition, far.atMost(300)) instanceof Answer.Unsat,
-          condition::toString);
     }
     assertTrue(
         unsatisfiable > CASES / 10 && unsatisfiable < CASES * 9 / 10,
         unsatisfiable + " cannot hold");
+  }
+
+  /** Z3's resource limit counts work, so the shares do not depend on the machine or its load. */
+  @Test
+  void intBlastingDecidesMostConditionsAndNoneWrongly() {
+    int[] asked = new int[2];
+    int[] decided = new int[2];
+    // A context reads the global limit when it is made, so these queries get a pool of their own.
+    Global.setParameter("rlimit", "100000");
+    try (Z3 limited = new Z3()) {
+      Z3Engine engine = new Z3Engine(limited);
+      for (int seed = 0; seed < CASES; seed++) {
+        Terms terms = seed % 2 == 0 ? new Terms() : new Terms().verbatim();
+        Term condition = condition(terms, seed, 2 + seed % 4);
+        if (!condition.isConstant()) {
+          Answer truth = new Exhaustive(condition).search(far);
+          Answer answer = engine.byIntegers(terms, condition, far);
+          int kind = truth instanceof Answer.Sat ? 0 : 1;
+          asked[kind]++;
+          if (!(answer instanceof Answer.Unknown)) {
+            assertEquals(truth.getClass(), answer.getClass(), condition::toString);
+            decided[kind]++;
+          }
+        }
+      }
+    } finally {
+      Global.setParameter("rlimit", "0");
+    }
+    String tally =
+        "satisfiable and not: " + Arrays.toString(decided) + " of " + Arrays.toString(asked);
+    for (int kind = 0; kind < 2; kind++) {
+      assertTrue(asked[kind] > CASES / 10 && decided[kind] >= asked[kind] * 3 / 4, tally);
+    }
   }
 
   @Test

@@ -1,42 +1,49 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.interpret.Execution;
-import dev.soundcheck.interpret.Inputs;
-import dev.soundcheck.interpret.Interpreter;
-import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.verify.internal.claim.refinement.witness.ChoiceEnumerator;
-import dev.soundcheck.verify.internal.claim.refinement.witness.ConcreteRun;
-import dev.soundcheck.verify.internal.claim.refinement.witness.Difference;
+import dev.soundcheck.verify.internal.claim.refinement.query.BruteForceRun.Behaviour;
+import dev.soundcheck.verify.internal.claim.refinement.query.BruteForceRun.Ending;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Decides refinement of small loop-free functions by running every input with every choice. */
+/**
+ * Decides refinement of small functions by running every input, with every choice and every reply
+ * of the callees. It rests on the interpreter, and on nothing in the verifier.
+ */
 final class BruteForce {
-  private static final int MOST_RUNS = Integer.getInteger("runs", 40_000);
+  private static final int MOST_INPUTS = 40_000;
 
   private final IrFunction source;
   private final IrFunction target;
-  private int runs;
+  private final boolean observeTwice;
+  private int stepsLeft;
+  private boolean incomplete;
 
-  private BruteForce(IrFunction source, IrFunction target) {
+  private BruteForce(IrFunction source, IrFunction target, int steps) {
     this.source = source;
     this.target = target;
+    this.stepsLeft = steps;
+    // Only a second use tells a frozen result from an undef one.
+    this.observeTwice =
+        source.instructions().stream().anyMatch(step -> step.opcode() == Opcode.FREEZE);
   }
 
-  /** Returns whether the target refines the source, or nothing if there is too much to try. */
+  /**
+   * Returns whether the target refines the source, or nothing if that takes over {@code steps}
+   * instructions.
+   */
   static Optional<Boolean> refines(
-      IrFunction source, IrFunction target, boolean poison, boolean undef) {
+      IrFunction source, IrFunction target, boolean poison, boolean undef, int steps) {
     List<List<Constant>> inputs = List.of(List.of());
     for (Parameter parameter : source.parameters()) {
       List<List<Lane>> values = List.of(List.of());
@@ -46,21 +53,20 @@ final class BruteForce {
       inputs =
           extended(
               inputs, values.stream().map(lanes -> new Constant(parameter.type(), lanes)).toList());
-      if (inputs.size() > MOST_RUNS) {
+      if (inputs.size() > MOST_INPUTS) {
         return Optional.empty();
       }
     }
-    BruteForce search = new BruteForce(source, target);
+    BruteForce search = new BruteForce(source, target, steps);
     for (List<Constant> arguments : inputs) {
-      boolean holds = search.holdsOn(Inputs.of(arguments));
-      if (search.runs > MOST_RUNS || !holds) {
-        return search.runs > MOST_RUNS ? Optional.empty() : Optional.of(false);
+      if (search.failsOn(arguments)) {
+        return Optional.of(false);
       }
     }
-    return Optional.of(true);
+    return search.incomplete ? Optional.empty() : Optional.of(true);
   }
 
-  private static List<Lane> lanes(int width, boolean poison, boolean undef) {
+  static List<Lane> lanes(int width, boolean poison, boolean undef) {
     List<Lane> lanes = new ArrayList<>();
     IntStream.range(0, 1 << Math.min(width, 16))
         .forEach(value -> lanes.add(new Lane.Bits(BigInteger.valueOf(value))));
@@ -75,26 +81,52 @@ final class BruteForce {
             prefix ->
                 lasts.stream()
                     .map(last -> Stream.concat(prefix.stream(), Stream.of(last)).toList()))
-        .limit(MOST_RUNS + 1)
+        .limit(MOST_INPUTS + 1)
         .toList();
   }
 
-  private boolean holdsOn(Inputs inputs) {
-    Collection<ConcreteRun> ours = behaviours(source, inputs);
-    return behaviours(target, inputs).stream()
-        .allMatch(
-            theirs -> ours.stream().anyMatch(run -> Difference.between(run, theirs).isEmpty()));
+  private boolean failsOn(List<Constant> arguments) {
+    CalleeEnumerator callees = new CalleeEnumerator();
+    do {
+      Set<Behaviour> allowed = behaviours(source, arguments, callees);
+      if (anyEnds(allowed, Ending.UNDEFINED)) {
+        continue;
+      }
+      Set<Behaviour> shown = behaviours(target, arguments, callees);
+      if (stepsLeft <= 0) {
+        break;
+      }
+      if (anyEnds(allowed, Ending.CUT_SHORT) || anyEnds(shown, Ending.CUT_SHORT)) {
+        incomplete = true;
+      } else if (callees.isMonotone()
+          && !shown.stream()
+              .allMatch(run -> allowed.stream().anyMatch(other -> other.isRefinedBy(run)))) {
+        return true;
+      }
+    } while (stepsLeft > 0 && callees.advance());
+    incomplete |= stepsLeft <= 0;
+    return false;
   }
 
-  private Collection<ConcreteRun> behaviours(IrFunction function, Inputs inputs) {
-    Map<Execution, ConcreteRun> distinct = new HashMap<>();
-    ChoiceEnumerator choices = new ChoiceEnumerator(inputs.oracle());
-    do {
-      Interpreter interpreter = new Interpreter(function, inputs.arguments(), choices, Tracer.NONE);
-      Execution execution =
-          interpreter.observingTwice(PairCompatibility.holdsChoices(source)).run(1000);
-      distinct.put(execution, new ConcreteRun(execution, false, 0));
-    } while (++runs <= MOST_RUNS && choices.advance(inputs.oracle()));
-    return distinct.values();
+  private static boolean anyEnds(Set<Behaviour> behaviours, Ending ending) {
+    return behaviours.stream().anyMatch(behaviour -> behaviour.ending() == ending);
+  }
+
+  private Set<Behaviour> behaviours(
+      IrFunction function, List<Constant> arguments, CalleeEnumerator callees) {
+    Set<Behaviour> distinct = new HashSet<>();
+    BruteForceRun run = new BruteForceRun(function, callees);
+    while (stepsLeft > 0) {
+      Behaviour behaviour = run.run(arguments, observeTwice);
+      distinct.add(behaviour);
+      stepsLeft -= 1 + run.steps();
+      // After a run that is undefined or cut short, the other choices change no conclusion.
+      if (behaviour.ending() == Ending.UNDEFINED
+          || behaviour.ending() == Ending.CUT_SHORT
+          || !run.advance()) {
+        break;
+      }
+    }
+    return distinct;
   }
 }

@@ -26,11 +26,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Every shortcut, and plain Z3, against brute force. {@code -Dpairs=N} tries N pairs for each row,
- * from number {@code -Dfirst} on, and {@code -Druns} is the most that brute force spends on one.
+ * from number {@code -Dfirst} on, and {@code -Dsteps} is the most that brute force spends on one.
  */
 class BruteForceAgreementTest {
   private static final int PAIRS = Integer.getInteger("pairs", 150);
   private static final int FIRST = Integer.getInteger("first", 0);
+  private static final int STEPS = Integer.getInteger("steps", 250_000);
 
   @ParameterizedTest
   @CsvSource({"true, true, 0", "false, true, 1", "true, false, 2"})
@@ -72,7 +73,7 @@ class BruteForceAgreementTest {
             random.nextInt(3) == 0
                 ? Slips.in(original, profile).next(random)
                 : Disguises.of(original, random);
-        Optional<Boolean> truth = BruteForce.refines(source, target, poison, undef);
+        Optional<Boolean> truth = BruteForce.refines(source, target, poison, undef, STEPS);
         if (truth.isEmpty()) {
           continue;
         }
