@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.term;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.verify.Engine;
@@ -12,6 +13,11 @@ import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
+import java.math.BigInteger;
+import java.util.IntSummaryStatistics;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -93,6 +99,7 @@ class SimplifierTest {
     assertFalse(fired.contains(rule), "fired on " + examples.get(1));
     Term simple = terms.simplify(examples.get(0));
     assertTrue(fired.contains(rule), "did not fire on " + examples.get(0));
+    assertNotEquals(examples.get(0), simple, "the rule's result was dropped");
     try (Verifier verifier = new Verifier(Options.builder().engine(Engine.BOTH).build())) {
       assertEquals(
           new Answer.Unsat("both"), Solver.of(verifier).solve(t, t.ne(examples.get(0), simple)));
@@ -112,6 +119,50 @@ class SimplifierTest {
       assertInstanceOf(Answer.Unsat.class, answer, () -> original + " became " + simple);
     }
     assertTrue(fired.size() > 10, fired::toString);
+  }
+
+  /** Terms are merged by their polynomials, so a wrong equality would be a false proof. */
+  @Test
+  void polynomialsAreEqualOnlyWithTheSameWidthAndCoefficients() {
+    Polynomial a = Polynomial.atom(x);
+    Polynomial b = Polynomial.atom(y);
+    assertEquals(a.times(b), b.times(a));
+    assertEquals(a.plus(b).minus(b), a);
+    assertNotEquals(a, b);
+    assertNotEquals(a, a.plus(a));
+    assertNotEquals(Polynomial.constant(4, BigInteger.ONE), Polynomial.constant(5, BigInteger.ONE));
+  }
+
+  /** Which variables a term has decides what is quantified, so a term must not gain any. */
+  @Test
+  void aTermInWhichAVariableCancelsStandsForNoOther() {
+    Term cancelled = terms.sub(terms.add(x, z), terms.sub(z, y));
+    Term outer = terms.mul(cancelled, k(3));
+    Term equality = terms.eq(terms.add(x, z), terms.add(y, z));
+    assertTrue(Stream.of(cancelled, outer, equality).allMatch(term -> Dag.variables(term).contains(z)));
+    for (Term later : List.of(terms.add(x, y), terms.mul(terms.add(x, y), k(3)), terms.eq(x, y))) {
+      assertEquals(Set.of(x, y), Set.copyOf(Dag.variables(later)), later::toString);
+    }
+    assertEquals(terms.add(terms.add(x, y), z), terms.add(x, terms.add(y, z)));
+  }
+
+  /** Comparisons are settled by these bounds. */
+  @Test
+  void signedBoundsAreTheLeastAndGreatestValueThatKnownBitsAllow() {
+    for (int zeros = 0; zeros < 16; zeros++) {
+      for (int ones = 0; ones < 16; ones++) {
+        int clear = zeros;
+        int set = ones;
+        IntSummaryStatistics values =
+            IntStream.range(-8, 8).filter(v -> (v & clear) == 0 && (v & set) == set).summaryStatistics();
+        if (values.getCount() > 0) {
+          TermBits bits = new TermBits(BigInteger.valueOf(zeros), BigInteger.valueOf(ones));
+          assertEquals(values.getMin(), bits.signedMin(4).intValue(), bits::toString);
+          assertEquals(values.getMax(), bits.signedMax(4).intValue(), bits::toString);
+          assertEquals(values.getCount() == 1, bits.isComplete(4), bits::toString);
+        }
+      }
+    }
   }
 
   private Term k(int value) {
