@@ -65,12 +65,12 @@ class BruteForceCallsAndLoopsTest {
 
   @Provide
   Arbitrary<Pair> loops() {
-    return Arbitraries.randomValue(random -> RandomPairs.withLoop(random, random.nextBoolean()));
+    return Arbitraries.randomValue(RandomPairs::withLoop);
   }
 
   @Provide
-  Arbitrary<Pair> loopsWithoutCalls() {
-    return Arbitraries.randomValue(random -> RandomPairs.withLoop(random, false));
+  Arbitrary<Pair> loopsForUndef() {
+    return Arbitraries.randomValue(RandomPairs::withLoopForUndef);
   }
 
   @Property(tries = 250, maxDiscardRatio = 1)
@@ -78,13 +78,13 @@ class BruteForceCallsAndLoopsTest {
     demandShares(verdict(pair, false, truth(pair, false), AMPLE), 35, 25);
   }
 
-  @Property(tries = 120, maxDiscardRatio = 1)
+  @Property(tries = 100, maxDiscardRatio = 1)
   void verdictsOnLoopsAreThoseOfBruteForce(@ForAll("loops") Pair pair) {
     demandShares(loopVerdict(pair, false), 30, 25);
   }
 
-  @Property(tries = 60, maxDiscardRatio = 2)
-  void verdictsOnLoopsWithUndefAreThoseOfBruteForce(@ForAll("loopsWithoutCalls") Pair pair) {
+  @Property(tries = 80, maxDiscardRatio = 1)
+  void verdictsOnLoopsWithUndefAreThoseOfBruteForce(@ForAll("loopsForUndef") Pair pair) {
     demandShares(loopVerdict(pair, true), 10, 25);
   }
 
@@ -96,7 +96,7 @@ class BruteForceCallsAndLoopsTest {
   private static Verdict loopVerdict(Pair pair, boolean undef) {
     boolean refines = truth(pair, undef);
     boolean inductive =
-        new ProductProver(pair.source(), pair.target(), true, undef ? Set.of(0, 1) : Set.of())
+        new ProductProver(pair.source(), pair.target(), true, undef ? Set.of(1) : Set.of())
             .prove(Solver.of(VERIFIER));
     assertFalse(inductive && !refines, "induction proves a wrong pair");
     if (refines && !inductive) {

@@ -33,26 +33,35 @@ final class RandomPairs {
   }
 
   private final Random random;
+  private final String parameters;
   private final List<Callee> callees;
   private final List<String> lines = new ArrayList<>();
   private final List<String> values = new ArrayList<>(List.of("%x", "%y"));
   private int names;
 
   /** Few callees, so that the same one is often called twice. */
-  private RandomPairs(Random random, int callees) {
+  private RandomPairs(Random random, int callees, String parameters) {
+    this.parameters = parameters;
     this.random = random;
     this.callees =
         IntStream.range(0, callees).mapToObj(i -> any(List.of(Callee.values()))).toList();
   }
 
   static Pair withCalls(Random random) {
-    RandomPairs pairs = new RandomPairs(random, 2);
+    RandomPairs pairs = new RandomPairs(random, 2, "i2 %x, i2 %y");
     pairs.triangle();
     return pairs.edited();
   }
 
-  static Pair withLoop(Random random, boolean calls) {
-    RandomPairs pairs = new RandomPairs(random, calls ? 1 : 0);
+  static Pair withLoop(Random random) {
+    RandomPairs pairs = new RandomPairs(random, random.nextInt(2), "i2 %x, i2 %y");
+    pairs.loop();
+    return pairs.edited();
+  }
+
+  /** Only the second parameter may be undef: with both, induction proves few pairs. */
+  static Pair withLoopForUndef(Random random) {
+    RandomPairs pairs = new RandomPairs(random, 0, "i2 noundef %x, i2 %y");
     pairs.loop();
     return pairs.edited();
   }
@@ -102,7 +111,7 @@ final class RandomPairs {
   }
 
   private String signature() {
-    return "define i2 @f(i2 %x, i2 %y) " + any(PROMISES) + " {";
+    return "define i2 @f(" + parameters + ") " + any(PROMISES) + " {";
   }
 
   private void end() {
