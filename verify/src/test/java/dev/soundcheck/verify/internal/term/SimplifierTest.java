@@ -14,14 +14,14 @@ import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.math.BigInteger;
+import java.time.Duration;
+import java.util.EnumSet;
 import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -139,7 +139,8 @@ class SimplifierTest {
     Term cancelled = terms.sub(terms.add(x, z), terms.sub(z, y));
     Term outer = terms.mul(cancelled, k(3));
     Term equality = terms.eq(terms.add(x, z), terms.add(y, z));
-    assertTrue(Stream.of(cancelled, outer, equality).allMatch(term -> Dag.variables(term).contains(z)));
+    assertTrue(
+        Stream.of(cancelled, outer, equality).allMatch(term -> Dag.variables(term).contains(z)));
     for (Term later : List.of(terms.add(x, y), terms.mul(terms.add(x, y), k(3)), terms.eq(x, y))) {
       assertEquals(Set.of(x, y), Set.copyOf(Dag.variables(later)), later::toString);
     }
@@ -154,7 +155,9 @@ class SimplifierTest {
         int clear = zeros;
         int set = ones;
         IntSummaryStatistics values =
-            IntStream.range(-8, 8).filter(v -> (v & clear) == 0 && (v & set) == set).summaryStatistics();
+            IntStream.range(-8, 8)
+                .filter(v -> (v & clear) == 0 && (v & set) == set)
+                .summaryStatistics();
         if (values.getCount() > 0) {
           TermBits bits = new TermBits(BigInteger.valueOf(zeros), BigInteger.valueOf(ones));
           assertEquals(values.getMin(), bits.signedMin(4).intValue(), bits::toString);
