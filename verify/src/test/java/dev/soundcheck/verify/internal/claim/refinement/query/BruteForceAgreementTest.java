@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BruteForceAgreementTest {
   private static final int PAIRS = Integer.getInteger("pairs", 150);
   private static final int FIRST = Integer.getInteger("first", 0);
-  private static final int STEPS = Integer.getInteger("steps", 250_000);
+  private static final int STEPS = Integer.getInteger("steps", 350_000);
 
   @ParameterizedTest
   @CsvSource({"true, true, 0", "false, true, 1", "true, false, 2"})
@@ -65,15 +65,20 @@ class BruteForceAgreementTest {
     Map<String, Integer> tally = new TreeMap<>();
     try (Verifier fast = new Verifier(options)) {
       Verifier z3 = fast.withOptions(options.toBuilder().engine(Engine.Z3).build());
-      for (int i = FIRST; i < FIRST + pairs; i++) {
+      // Many slips change nothing, so more of them follow while wrong pairs are too few.
+      for (int i = FIRST; i < FIRST + 3 * pairs; i++) {
+        boolean extra = i >= FIRST + pairs;
+        if (extra && tally.getOrDefault("refuted", 0) > pairs / 3) {
+          break;
+        }
         Random random = new Random((3L * i + seed) * 0x9E3779B97F4A7C15L);
         IrFunction original = Functions.acyclic(profile).next(random);
         IrFunction source = random.nextBoolean() ? Disguises.of(original, random) : original;
         IrFunction target =
-            random.nextInt(3) == 0
+            random.nextInt(3) == 0 || extra
                 ? Slips.in(original, profile).next(random)
                 : Disguises.of(original, random);
-        Optional<Boolean> truth = BruteForce.refines(source, target, poison, undef, STEPS);
+        Optional<Boolean> truth = BruteForce.refines(source, target, poison, undef, extra ? STEPS / 10 : STEPS);
         if (truth.isEmpty()) {
           continue;
         }
