@@ -78,7 +78,8 @@ class BruteForceAgreementTest {
             random.nextInt(3) == 0 || extra
                 ? Slips.in(original, profile).next(random)
                 : Disguises.of(original, random);
-        Optional<Boolean> truth = BruteForce.refines(source, target, poison, undef, extra ? STEPS / 10 : STEPS);
+        Optional<Boolean> truth =
+            BruteForce.refines(source, target, poison, undef, extra ? STEPS / 10 : STEPS);
         if (truth.isEmpty()) {
           continue;
         }
