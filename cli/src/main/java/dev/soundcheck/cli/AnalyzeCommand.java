@@ -78,9 +78,14 @@ final class AnalyzeCommand extends Subcommand {
 
   private ExitStatus list(
       AnalyzeRun run, List<InputFile> files, OrderedExecutor executor, Terminal terminal) {
-    if (output.html != null || output.junitXml != null) {
-      throw new UsageException("a report holds verdicts, so it needs --verify");
-    }
+    noteAllBut(
+        terminal,
+        "without --verify",
+        "--phi-cycle-limit",
+        "--name",
+        "--jobs",
+        "--disable-undef-input",
+        "--format");
     Sink errors = output.format.printer(terminal);
     JsonLines json = output.isJson() ? new JsonLines(terminal.out()) : null;
     List<ExitStatus> statuses = new ArrayList<>();

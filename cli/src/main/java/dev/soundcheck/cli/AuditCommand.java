@@ -52,6 +52,12 @@ final class AuditCommand extends Subcommand {
 
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
+    noteUnused(terminal, "as an audit takes no argument to be undef", "--disable-undef-input");
+    if (saved != null && program.executable == null) {
+      noteUnused(terminal, "without --opt", "--opt-timeout");
+    } else if (saved != null && storing.noShrink) {
+      noteUnused(terminal, "with --saved and --no-shrink", "--opt", "--opt-timeout");
+    }
     List<InputFile> all = InputFile.find(paths, ".ll");
     List<InputFile> files = sharing.shard().of(all);
     String nothing =

@@ -70,6 +70,15 @@ final class ExportCommand extends Subcommand {
               ? run.toStream(files, executor, terminal.out())
               : run.toFolder(files, executor, folder, file -> terminal.print(file.toString()));
       terminal.flush();
+      noteWidths(terminal, run.sawRule());
+      // Of a pair, only a JUnit test needs the verdict. A stored entry has its verdict already.
+      if (!run.sawRule() && !(run.sawPair() && to == Format.JUNIT)) {
+        String why = "as this export checks nothing";
+        noteUnused(terminal, why, "--timeout", "--seed", "--engine", "--disable-undef-input");
+        if (to != Format.SMT2) {
+          noteUnused(terminal, why, "--disable-poison-input");
+        }
+      }
       return status;
     }
   }

@@ -46,7 +46,7 @@ final class FuzzCommand extends Subcommand {
   @Option(names = "--cases", paramLabel = "N", description = "Stop after this many functions.")
   @Nullable Long cases;
 
-  @Option(names = "--enumerate", description = "Try every small function in turn.")
+  @Option(names = "--enumerate", description = "Try every small function, smallest first.")
   boolean enumerate;
 
   @Option(
@@ -64,12 +64,18 @@ final class FuzzCommand extends Subcommand {
   @Mixin OutputOptions output = new OutputOptions();
 
   FuzzCommand() {
-    // One hard pair is not worth the thousands of easy ones that could be checked in its time.
+    // One hard pair is not worth the thousands of easy pairs that fit in the same time.
     check.timeout = 1;
   }
 
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
+    if (audit) {
+      noteUnused(terminal, "as an audit takes no argument to be undef", "--disable-undef-input");
+    }
+    if (spark != null) {
+      noteUnused(terminal, "with --spark", "--jobs");
+    }
     StorePolicy keeping = store.keepingByDefault();
     CampaignRun run =
         new CampaignRun(

@@ -35,6 +35,7 @@ final class InferCommand extends Subcommand {
 
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
+    noteWidths(terminal, true);
     OrderedExecutor executor = checking.executor();
     List<InputFile> files = InputFile.find(paths, ".opt");
     try (Verifier verifier = new Verifier(widths.applyTo(checking.builder()).build())) {

@@ -17,7 +17,9 @@ final class LoudOutput extends OutputStream {
       super(IoErrors.cause(cause), cause);
     }
 
-    /** Returns whether the reader of a pipe has left, as {@code head} does. That needs no word. */
+    /**
+     * Returns whether the reader of a pipe has left, as {@code head} does. That needs no message.
+     */
     boolean isBrokenPipe() {
       return "Broken pipe".equals(getMessage());
     }

@@ -71,6 +71,7 @@ public final class Main {
       return ExitStatus.SUCCESS;
     }
     if (chosen.commandSpec().userObject() instanceof Subcommand command) {
+      command.parsedAs(chosen);
       return command.run(terminal);
     }
     terminal.error(Commands.help(parser));

@@ -1,5 +1,6 @@
 package dev.soundcheck.cli;
 
+import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import dev.soundcheck.rewrite.internal.ShippedRewrites;
 import dev.soundcheck.runner.internal.check.Checker;
 import dev.soundcheck.runner.internal.input.InputFile;
@@ -9,7 +10,6 @@ import dev.soundcheck.runner.internal.rewriting.OptimizeRun;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,12 +61,17 @@ final class OptimizeCommand extends Subcommand {
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
     if (listRules) {
+      noteAllBut(terminal, "with --list-rules", "--list-rules");
+      if (file != null) {
+        terminal.error("soundcheck: note: " + file + " is not read with --list-rules");
+      }
       ShippedRewrites.rules().forEach(rule -> terminal.print(rule.toString().strip() + "\n"));
       return ExitStatus.SUCCESS;
     }
     if (file == null) {
       throw new UsageException("give the file to optimize");
     }
+    noteUnusedOptions(terminal);
     InputFile input = new InputFile(file, true);
     List<InputFile> ruleFiles = InputFile.find(rules, ".opt");
     if (ruleFiles.isEmpty() && !rules.isEmpty()) {
@@ -87,12 +92,32 @@ final class OptimizeCommand extends Subcommand {
     }
     for (String text : texts) {
       if (destination != null) {
-        Files.writeString(destination, text);
+        AtomicFiles.writeOutput(destination, text);
       } else if (!output.isJson()) {
         terminal.out().write(text);
         terminal.flush();
       }
     }
     return status;
+  }
+
+  private void noteUnusedOptions(Terminal terminal) {
+    if (rules.isEmpty()) {
+      noteUnused(terminal, "without --rules", "--width", "--max-width");
+    }
+    noteWidths(terminal, true);
+    if (!verify) {
+      noteUnused(
+          terminal,
+          "without --verify",
+          "--timeout",
+          "--engine",
+          "--disable-undef-input",
+          "--disable-poison-input");
+    }
+    // The user's own rules may loop, which gives a counterexample even without --verify.
+    if (!verify && rules.isEmpty()) {
+      noteUnused(terminal, "without --verify or --rules", "--seed", "--store", "--no-shrink");
+    }
   }
 }

@@ -64,23 +64,27 @@ final class OutputOptions {
       return print(terminal, ifNothing, run, item -> {});
     }
     Reports reports = new Reports(Objects.requireNonNull(command).qualifiedName(), html, junitXml);
-    ShutdownHook hook = new ShutdownHook(() -> write(reports, terminal));
+    ShutdownHook hook = new ShutdownHook(() -> write(reports, Reports.INTERRUPTED, terminal));
     ExitStatus status;
     try {
       status = print(terminal, ifNothing, run, reports);
-    } catch (IOException | RuntimeException e) {
-      write(reports, terminal);
+    } catch (IOException | RuntimeException | Error e) {
+      write(reports, "the run ended with an error", terminal);
       hook.cancel();
       throw e;
     }
-    status = status.and(write(reports, terminal));
+    status = status.and(write(reports, "", terminal));
     hook.cancel();
     return status;
   }
 
-  private static ExitStatus write(Reports reports, Terminal terminal) {
+  private static ExitStatus write(Reports reports, String incomplete, Terminal terminal) {
     try {
-      reports.write();
+      if (incomplete.isEmpty()) {
+        reports.write();
+      } else {
+        reports.writeIncomplete(incomplete);
+      }
       return ExitStatus.SUCCESS;
     } catch (IOException e) {
       terminal.error("soundcheck: error: " + IoErrors.describe(e));
@@ -111,10 +115,16 @@ final class OutputOptions {
           }
 
           @Override
+          public void summarySoFar(Item summary) {
+            reports.summarySoFar(summary);
+          }
+
+          @Override
           public void remark(String line) {
             terminal.error(line);
           }
         });
+    terminal.settle();
     if (totals.items() == 0 && !ifNothing.isEmpty()) {
       terminal.error("soundcheck: error: " + ifNothing);
       return ExitStatus.BAD_INPUT;

@@ -43,12 +43,15 @@ final class ProveCommand extends Subcommand {
     try (Verifier verifier = new Verifier(widths.applyTo(checking.builder()).build())) {
       ProveRun run =
           new ProveRun(new Checker(verifier, storing.keeping()), names.filter(), terminal.in());
-      return output.report(
-          terminal,
-          files.size() < all.size()
-              ? ""
-              : names.ifNothing("no .ll or .opt file has a rule, pair or claim"),
-          sink -> run.run(files, executor, sink));
+      ExitStatus status =
+          output.report(
+              terminal,
+              files.size() < all.size()
+                  ? ""
+                  : names.ifNothing("no .ll or .opt file has a rule, pair or claim"),
+              sink -> run.run(files, executor, sink));
+      noteWidths(terminal, run.sawRule());
+      return status;
     }
   }
 }

@@ -13,6 +13,7 @@ import dev.soundcheck.suites.internal.SuiteRun;
 import dev.soundcheck.suites.internal.fuzz.OptRecheck;
 import dev.soundcheck.suites.internal.shipped.Suites;
 import dev.soundcheck.verify.Verifier;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,13 +79,26 @@ final class ReplayCommand extends Subcommand {
     if (Stream.of(list, recheck, dot).filter(given -> given).count() > 1) {
       throw new UsageException("give at most one of --list, --recheck and --dot");
     }
-    if (program.opt().isPresent() && !recheck) {
-      throw new UsageException("only --recheck asks opt; add it, or leave out --opt");
+    if (!recheck) {
+      noteAllBut(
+          terminal,
+          "without --recheck",
+          "--list",
+          "--dot",
+          "--store",
+          "--jobs",
+          "--format",
+          "--report",
+          "--junit-xml");
+    } else if (program.opt().isEmpty()) {
+      noteUnused(terminal, "without --opt", "--passes", "--opt-timeout");
     }
-    if ((!flaw.isEmpty() && !recheck) || (!passes.isEmpty() && program.opt().isEmpty())) {
-      throw new UsageException("--flaw needs --recheck, and --passes needs --opt");
+    boolean looksUpNames =
+        wanted.isEmpty() || !wanted.stream().allMatch(name -> new File(name).exists());
+    if (!looksUpNames) {
+      noteUnused(terminal, "as no entry is looked up by name", "--store");
     }
-    if (store != null && !Files.isDirectory(store)) {
+    if (looksUpNames && store != null && !Files.isDirectory(store)) {
       throw new UsageException("the store " + store + " is not a folder");
     }
     ReplayRun run = new ReplayRun(store == null ? Path.of(StoreOptions.DEFAULT_STORE) : store);

@@ -53,6 +53,7 @@ final class SuiteCommand extends Subcommand {
   ExitStatus run(Terminal terminal) throws IOException {
     SuiteRun run = new SuiteRun(Suites.all(), names, flaw);
     if (list) {
+      noteAllBut(terminal, "with --list", "--list", "--flaw", "--format");
       for (Suite suite : run.suites()) {
         list(suite, terminal);
       }

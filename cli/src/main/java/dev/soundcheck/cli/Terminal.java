@@ -35,8 +35,13 @@ final class Terminal {
   private final PrintWriter err;
   private final boolean colour;
   private final boolean interactive;
-  private volatile boolean statusShown;
-  private volatile boolean stopping;
+  private final StatusLine statusLine;
+
+  /** The state of the line of progress, which a terminal shares with its {@link #aside}. */
+  private static final class StatusLine {
+    volatile boolean shown;
+    volatile boolean stopping;
+  }
 
   /**
    * Wraps three streams.
@@ -51,6 +56,7 @@ final class Terminal {
     this.err = new PrintWriter(new OutputStreamWriter(err, StandardCharsets.UTF_8));
     this.colour = colour;
     this.interactive = interactive;
+    this.statusLine = new StatusLine();
   }
 
   private Terminal(Terminal whole) {
@@ -59,6 +65,7 @@ final class Terminal {
     this.err = whole.err;
     this.colour = whole.colour && whole.interactive;
     this.interactive = whole.interactive;
+    this.statusLine = whole.statusLine;
   }
 
   /** Returns a terminal that prints all on standard error, for a command whose output is a file. */
@@ -125,11 +132,11 @@ final class Terminal {
 
   /** Shows a line on an interactive terminal, until anything else is printed. */
   synchronized void status(String line) {
-    if (interactive && !stopping) {
+    if (interactive && !statusLine.stopping) {
       // Wrapping is off meanwhile, since a line that wrapped could not be erased.
       err.write("\r" + ESCAPE + "?7l" + visible(line) + ESCAPE + "K" + ESCAPE + "?7h");
       err.flush();
-      statusShown = true;
+      statusLine.shown = true;
     }
   }
 
@@ -141,15 +148,15 @@ final class Terminal {
 
   /** Takes no lock, since a thread that waits on a full pipe may hold it for ever. */
   private void stopStatus() {
-    stopping = true;
+    statusLine.stopping = true;
     clearStatus();
   }
 
   private void clearStatus() {
-    if (statusShown) {
+    if (statusLine.shown) {
       err.write("\r" + ESCAPE + "K");
       err.flush();
-      statusShown = false;
+      statusLine.shown = false;
     }
   }
 

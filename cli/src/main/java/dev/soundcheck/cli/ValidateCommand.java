@@ -7,7 +7,6 @@ import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.runner.internal.result.ExitStatus;
 import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
-import dev.soundcheck.runner.internal.schedule.Shard;
 import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -65,9 +64,7 @@ final class ValidateCommand extends Subcommand {
     if (paths.size() != 2) {
       throw new UsageException("validate takes BEFORE.ll and AFTER.ll, or else --opt and --passes");
     }
-    if (!sharing.shard().equals(Shard.WHOLE)) {
-      throw new UsageException("--shard shares out files, so it needs --opt");
-    }
+    noteUnused(terminal, "without --opt", "--shard", "--opt-timeout");
     OrderedExecutor executor = checking.executor();
     InputFile before = new InputFile(paths.get(0), true);
     InputFile after = new InputFile(paths.get(1), true);

@@ -21,9 +21,7 @@ final class WidthOptions {
   @Nullable Integer width;
 
   Options.Builder applyTo(Options.Builder options) {
-    if (width != null && maxWidth != null) {
-      throw new UsageException("give --width or --max-width, not both");
-    }
+
     Integer widest = width != null ? width : maxWidth;
     if (widest == null) {
       return options;

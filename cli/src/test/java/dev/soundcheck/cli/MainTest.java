@@ -119,4 +119,25 @@ class MainTest {
         "[######------------------] 25%  1:05  3 proved", ProgressBar.line(0.25, 65, "3 proved"));
     assertEquals("0:10  9 cases", ProgressBar.line(-1, 10, "9 cases"));
   }
+
+  @Test
+  void aFaultOutranksTheRestAndCarriesItsStack() {
+    InputStream broken =
+        new InputStream() {
+          @Override
+          public int read() {
+            throw new IllegalStateException("broken");
+          }
+
+          @Override
+          public int read(byte[] bytes, int from, int count) {
+            return read();
+          }
+        };
+    Terminal terminal = new Terminal(broken, out, err, false, false);
+    assertEquals(4, Main.run(terminal, "prove", "-", "absent.ll", "--format", "json"));
+    String json = out.toString(UTF_8);
+    assertTrue(
+        json.matches("(?s).*\"verdict\":\"error\".*\"fault\":\\[\"java.lang.IllegalState.*"), json);
+  }
 }

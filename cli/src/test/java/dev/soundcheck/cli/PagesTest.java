@@ -2,6 +2,7 @@ package dev.soundcheck.cli;
 
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -12,10 +13,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,13 +32,23 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs the {@code console} blocks of the manual, and the golden pages, which have the same form.
- * Each page starts in a new folder that holds a copy of its inputs. Nothing refreshes the expected
- * output: the page's author writes it.
+ * Commands that the manual shows without their output are run too. Each page starts in a new folder
+ * that holds a copy of its inputs. Nothing refreshes the expected output: the page's author writes
+ * it.
  */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "the pages are written for a Unix shell")
 class PagesTest {
   private static final Path ROOT = Project.root();
   private static final Path GOLDEN = ROOT.resolve("cli/src/test/golden");
   private static final Pattern OPT = Pattern.compile("--opt[ =](opt-[0-9]+)");
+
+  /** A call in running text, or a line of an {@code sh} block without its comment. */
+  private static final Pattern MENTION =
+      Pattern.compile(
+          "(?m)(?<=`)(\\./soundcheck |soundcheck --)[^`]*(?=`)|^(\\./soundcheck |source <\\(soundcheck )[^#\\n]*");
+
+  /** A word in capitals, such as {@code FILE}, which the reader must replace. */
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\b[A-Z]{2,}\\b");
 
   @TempDir Path folder;
 
@@ -55,10 +73,64 @@ class PagesTest {
     check(page, ROOT.resolve("examples"));
   }
 
+  static Stream<String> mentioned() throws IOException {
+    Set<String> mentioned = new LinkedHashSet<>();
+    Set<String> shownWithOutput = new HashSet<>();
+    for (String page : manual().toList()) {
+      String text = Files.readString(ROOT.resolve(page));
+      MENTION
+          .matcher(text)
+          .results()
+          .forEach(
+              found -> mentioned.add(found.group().replace('\n', ' ').replace("\\|", "|").strip()));
+      Transcript.in(text.lines().toList()).forEach(each -> shownWithOutput.add(each.command()));
+    }
+    mentioned.removeAll(shownWithOutput);
+    return mentioned.stream().filter(command -> !PLACEHOLDER.matcher(command).find());
+  }
+
+  @ParameterizedTest
+  @MethodSource("mentioned")
+  void aCommandShownWithoutItsOutputRuns(String command) throws IOException {
+    assumeTrue(missingOpt(command).isEmpty(), "its opt is not installed");
+    assumeTrue(
+        !command.equals("./soundcheck suite") || Boolean.getBoolean("pages.slow"),
+        "every suite at full size takes minutes; -Dpages.slow runs it");
+    Subprocess.Exit exit =
+        Shell.run(prepare(ROOT.resolve("examples")), "set -o pipefail; " + command);
+    assertTrue(Set.of(0, 1, 3).contains(exit.status()), exit.toString());
+    assertFalse(
+        exit.out().contains(": error: ") || exit.out().contains("has no effect"), exit.out());
+  }
+
   @ParameterizedTest
   @MethodSource("golden")
   void commandsPrintTheirGoldenOutput(String page) throws IOException {
     check(page, GOLDEN.resolve("in"));
+  }
+
+  /**
+   * Every name in the tables of JSON fields must be a key, or a value, on the page that pins them.
+   */
+  @Test
+  void eachDocumentedJsonFieldIsPinned() throws IOException {
+    String manual = Files.readString(ROOT.resolve("docs/proving.md"));
+    String tables =
+        manual.substring(manual.indexOf("| Field | Content |"), manual.indexOf("## Reports"));
+    String pinned =
+        Files.readString(GOLDEN.resolve("json.md"))
+            + Files.readString(GOLDEN.resolve("hunting.md"));
+    Set<String> names = new TreeSet<>();
+    Pattern.compile("`([a-z][a-z_-]*)`")
+        .matcher(tables)
+        .results()
+        .forEach(name -> names.add(name.group(1)));
+    assertTrue(names.size() > 40, names.toString());
+    names.removeAll(Commands.parserFor().getSubcommands().keySet());
+    names.removeIf(name -> pinned.contains('"' + name + '"'));
+    // No command line causes a fault, so MainTest pins that field. The others are words of the
+    // text.
+    assertEquals(Set.of("fault", "define"), names);
   }
 
   @ParameterizedTest
@@ -101,7 +173,8 @@ class PagesTest {
         : "";
   }
 
-  private Path run(Path page, Path inputs) throws IOException {
+  /** Returns a new folder that holds the launcher, and a copy of {@code inputs}. */
+  private Path prepare(Path inputs) throws IOException {
     Path work = Files.createDirectory(folder.resolve("work"));
     for (Path file : Project.files(inputs, "")) {
       String name = inputs.getParent().relativize(file).toString().replace('\\', '/');
@@ -110,6 +183,12 @@ class PagesTest {
         Files.copy(file, work.resolve(name));
       }
     }
+    Shell.install(folder.resolve("home"), work);
+    return work;
+  }
+
+  private Path run(Path page, Path inputs) throws IOException {
+    Path work = prepare(inputs);
     ProcessBuilder shell =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -5,9 +5,10 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /**
- * How long a sampled property runs: until it has had its cases or its time, whichever comes first.
+ * How long a property runs: until it has had its cases or its time, whichever comes first. A time
+ * of zero or less is spent, and allows no case. An exhaustive property heeds only the time.
  *
- * @param quick whether an exhaustive property may stop early, as in the tests
+ * @param quick whether an exhaustive property heeds the count of cases too, as in the tests
  */
 public record Budget(ToLongFunction<Property<?>> cases, Optional<Duration> time, boolean quick) {
   /** What {@code suite} runs by default. */

@@ -11,14 +11,18 @@ import dev.soundcheck.runner.internal.result.IoErrors;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Origin;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -39,6 +43,12 @@ public final class PropertyRun<T> {
     void at(double fraction, long cases);
   }
 
+  /** With fewer cases, a failure rate of one in ten could not be ruled out. */
+  public static final long FEWEST_CASES = 30;
+
+  /** A budget of time shortens the time-out of a case, but not below this. */
+  private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(1);
+
   private final String name;
   private final String subject;
   private final Property<T> property;
@@ -46,6 +56,8 @@ public final class PropertyRun<T> {
   private final StoredFailures memory;
   private final long seed;
   private final Map<String, Long> shapes = new TreeMap<>();
+  private boolean timeRanOut;
+  private long drawn;
   private long passed;
   private long undecided;
   private String firstDoubt = "";
@@ -82,28 +94,49 @@ public final class PropertyRun<T> {
       }
     }
     long limit = budget.casesOf(property);
-    double nanos =
-        property.generator().isPresent() && budget.time().isPresent()
-            ? (double) budget.time().get().toNanos()
-            : Double.POSITIVE_INFINITY;
+    if (budget.time().filter(time -> time.isNegative() || time.isZero()).isPresent()) {
+      timeRanOut = true;
+    } else {
+      tryCases(limit, budget.time(), start, executor, progress);
+    }
+    Item.Builder item = failed == null ? summary(limit) : failed;
+    shapes.forEach(item::coverage);
+    return item.field("seed", seed).seconds((double) (System.nanoTime() - start) / 1e9).build();
+  }
+
+  private void tryCases(
+      long limit,
+      Optional<Duration> time,
+      long start,
+      OrderedExecutor executor,
+      Progress progress) {
+    double nanos = time.map(all -> (double) all.toNanos()).orElse(Double.POSITIVE_INFINITY);
+    Verifier verifier = time.map(this::verifierWithin).orElse(checker.verifier());
+    Iterator<List<T>> batches = batches(limit);
     executor.<List<T>, Attempt<T>>map(
-        batches(limit),
-        batch -> new Attempt<>(batch, property.attempt(batch, checker.verifier()), null),
+        batches,
+        batch -> new Attempt<>(batch, property.attempt(batch, verifier), null),
         (batch, thrown) -> new Attempt<>(batch, null, thrown),
         attempt -> {
           take(attempt);
           double spent = (double) (System.nanoTime() - start) / nanos;
           long cases = passed + undecided;
           progress.at(Math.min(1, Math.max(spent, (double) cases / (double) limit)), cases);
-          return failed == null && spent < 1;
+          timeRanOut = spent >= 1 && (cases < drawn || batches.hasNext());
+          return failed == null && !timeRanOut;
         });
-    Item.Builder item = failed == null ? summary(limit) : failed;
-    shapes.forEach(item::coverage);
-    return item.field("seed", seed).seconds((double) (System.nanoTime() - start) / 1e9).build();
+  }
+
+  /** Returns a verifier on which no single query outlasts a budget of {@code time} by much. */
+  private Verifier verifierWithin(Duration time) {
+    Options options = checker.verifier().options();
+    Duration longest = Collections.max(List.of(time, SHORTEST_TIMEOUT));
+    Duration timeout = Collections.min(List.of(longest, options.timeout()));
+    return checker.verifier().withOptions(options.toBuilder().timeout(timeout).build());
   }
 
   private Iterator<List<T>> batches(long limit) {
-    // Each property has its own sequence, so two with one generator do not repeat each other.
+    // Each property has its own sequence, so properties that share a generator get different cases.
     Iterator<T> cases = property.cases(seed * 31 + name.hashCode()).limit(limit).iterator();
     return new Iterator<>() {
       @Override
@@ -117,6 +150,7 @@ public final class PropertyRun<T> {
         while (batch.size() < property.batchSize() && cases.hasNext()) {
           batch.add(cases.next());
         }
+        drawn += batch.size();
         return batch;
       }
     };
@@ -197,8 +231,17 @@ public final class PropertyRun<T> {
         property.expectedShapes().stream().filter(s -> shapes.getOrDefault(s, 0L) == 0).toList();
     long judged =
         property.judgedShape().map(s -> shapes.getOrDefault(s, 0L)).orElse(passed + undecided);
+    long needed = Math.min(limit, Math.max(FEWEST_CASES, property.quickCases()));
     Item.Builder item;
-    if (passed == 0 || (undecided > 0 && 2 * undecided >= judged)) {
+    if (timeRanOut && (property.generator().isEmpty() || passed + undecided < needed)) {
+      item = Item.builder(origin(), Verdict.UNKNOWN);
+      item.reason(
+          "time ran out after "
+              + count(passed + undecided)
+              + ", and a pass needs "
+              + (property.generator().isEmpty() ? "them all" : count(needed))
+              + "; give more --seconds");
+    } else if (passed == 0 || (undecided > 0 && 2 * undecided >= judged)) {
       item = Item.builder(origin(), Verdict.UNKNOWN);
       item.reason(
           undecided == 0
@@ -213,10 +256,12 @@ public final class PropertyRun<T> {
     if (property.generator().isPresent()) {
       double bound = Statistics.failureRateBound(0, passed, 0.95);
       item.engine("sampling").field("failure_rate_bound", bound);
-      item.qualifier(
-          count(passed) + ", failure rate below " + percent(bound) + " (95% confidence)");
+      if (passed > 0) {
+        item.qualifier(
+            count(passed) + ", failure rate below " + percent(bound) + " (95% confidence)");
+      }
     } else {
-      boolean whole = passed < limit && undecided == 0;
+      boolean whole = passed < limit && undecided == 0 && !timeRanOut;
       item.engine("enumeration").qualifier((whole ? "all " : "") + count(passed));
     }
     if (!shapes.isEmpty()) {

@@ -11,7 +11,9 @@ public interface Shrinking<T> {
   /** Returns a case no larger than {@code failing} that {@code fails} too. */
   T shrink(T failing, Predicate<T> fails);
 
-  /** Moves to the first of the {@code smaller} cases that fails, until none does. */
+  /**
+   * Greedy descent: moves to the first of the {@code smaller} cases that fails, until none does.
+   */
   static <T> Shrinking<T> bySteps(Function<T, Stream<T>> smaller) {
     return (failing, fails) -> {
       T best = failing;

@@ -17,8 +17,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * The failures that earlier runs stored. One with a witness is an entry. Any other, such as a pass
- * that threw, is a {@code .case} file that holds just the input.
+ * The failures that earlier runs stored. A failure with a witness is an entry. Any other failure,
+ * such as a pass that threw, is a {@code .case} file that holds just the input.
  */
 public final class StoredFailures {
   private final Optional<Path> folder;

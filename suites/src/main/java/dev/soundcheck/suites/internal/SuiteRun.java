@@ -31,7 +31,7 @@ public final class SuiteRun {
   /**
    * Chooses among {@code all}.
    *
-   * @param names none for every suite, or for every one that has the flaw
+   * @param names none for every suite, or for every suite that has the flaw
    * @param flaw empty for the sound subjects
    * @throws UsageException if a name or the flaw is not known
    */
@@ -73,7 +73,9 @@ public final class SuiteRun {
     return flaw.isEmpty() ? Budget.USUAL : HUNT;
   }
 
-  /** Runs each property in turn. The budget's cases are for each, and its time for all together. */
+  /**
+   * Runs the properties in order. Each gets the budget's cases, and they share the budget's time.
+   */
   public void run(Budget budget, Checker checker, OrderedExecutor executor, Sink sink)
       throws IOException {
     long seed = checker.verifier().options().seed();
@@ -85,11 +87,12 @@ public final class SuiteRun {
     for (Map.Entry<String, Property<?>> entry : properties.entrySet()) {
       int before = done++;
       Duration spent = Duration.ofNanos(System.nanoTime() - start);
+      // An exhaustive property passes only if it ends, so it may take half of the time that is
+      // left.
+      int left = properties.size() - before;
+      int parts = entry.getValue().generator().isPresent() ? left : Math.min(left, 2);
       Budget share =
-          budget
-              .time()
-              .map(all -> budget.within(all.minus(spent).dividedBy(properties.size() - before)))
-              .orElse(budget);
+          budget.time().map(all -> budget.within(all.minus(spent).dividedBy(parts))).orElse(budget);
       PropertyRun.Progress progress =
           (fraction, cases) ->
               sink.progress((before + fraction) / properties.size(), entry.getKey() + " " + cases);

@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a property's check finds out about one case. A case holds unless it is told otherwise. */
+/**
+ * What a property's check finds out about one case. A case passes unless the check says otherwise.
+ */
 public final class Trial {
   private final Verifier verifier;
   private final boolean recheck;

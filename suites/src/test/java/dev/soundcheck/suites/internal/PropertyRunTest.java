@@ -114,17 +114,42 @@ class PropertyRunTest {
   }
 
   @Test
-  void anExhaustivePropertyIgnoresTheBudget() throws IOException {
+  void anExhaustivePropertyIgnoresTheCountButNotTheTime() throws IOException {
     Property<Integer> property =
         Property.exhaustive("all", () -> IntStream.range(0, 100).boxed()).check(below(100));
+    assertEquals("all 100 cases", run(property, Budget.ofCases(3), 1, 1).qualifier());
+    Item cut = run(property, Budget.ofCases(3).within(Duration.ofNanos(1)), 1, 1);
     assertEquals(
-        "all 100 cases", run(property, Budget.ofCases(3).within(Duration.ZERO), 1, 1).qualifier());
+        "time ran out after 1 case, and a pass needs them all; give more --seconds", cut.reason());
+    assertEquals("1 case", cut.qualifier());
+  }
+
+  @Test
+  void tooFewCasesAreUnknownUnlessNoMoreWereAskedFor() throws IOException {
+    Property<Integer> property = numbers().check(below(1000));
+    Duration instant = Duration.ofNanos(1);
+    Item cut = run(property, Budget.ofCases(Long.MAX_VALUE).within(instant), 1, 1);
+    assertEquals(ExitStatus.UNDECIDED, cut.status());
+    assertEquals(
+        "time ran out after 1 case, and a pass needs 40 cases; give more --seconds", cut.reason());
+    assertEquals(Verdict.PASSED, run(property, Budget.ofCases(1).within(instant), 1, 1).verdict());
+  }
+
+  @Test
+  void aSpentBudgetAllowsNoCase() throws IOException {
+    for (Duration spent : List.of(Duration.ZERO, Duration.ofSeconds(-1))) {
+      Item item =
+          run(numbers().check(below(0)), Budget.ofCases(Long.MAX_VALUE).within(spent), 1, 1);
+      assertEquals(Verdict.UNKNOWN, item.verdict());
+    }
   }
 
   @Test
   void aBudgetOfTimeEndsAnEndlessRun() throws IOException {
     Budget budget = Budget.ofCases(Long.MAX_VALUE).within(Duration.ofMillis(20));
-    assertEquals(Verdict.PASSED, run(numbers().check(below(1000)), budget, 2, 1).verdict());
+    Item item = run(numbers().check(below(1000)), budget, 2, 1);
+    boolean enough = (Long) item.fields().get("cases") >= 40;
+    assertEquals(enough ? Verdict.PASSED : Verdict.UNKNOWN, item.verdict());
   }
 
   @Test

@@ -12,17 +12,20 @@ import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import dev.soundcheck.verify.internal.claim.value.ValueWitness;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 
 /**
  * Checks what ScalarEvolution said of a function.
  *
- * <p>It takes each undef for one fixed value, as a compiler may. So arguments are never undef here,
- * and a witness that needs an undef is no refutation.
+ * <p>ScalarEvolution takes each undef for one fixed value, as a compiler may. So arguments are
+ * never undef here, and a witness that needs an undef is no refutation.
  */
 public final class Audit {
   /** The subject of the entries that an audit stores. */
@@ -36,22 +39,44 @@ public final class Audit {
   /** Returns a finding for each of {@code said}, in order. */
   public static List<Finding> check(
       Verifier verifier, IrFunction function, List<ScevStatement> said) {
-    List<Statement> statements = said.stream().flatMap(each -> each.statement().stream()).toList();
-    Iterator<Result> results =
-        ValueClaim.checkAll(verifier.withOptions(options(verifier)), function, statements)
-            .iterator();
     List<Finding> findings = new ArrayList<>();
-    for (ScevStatement each : said) {
-      Result result =
-          each.statement().isPresent() ? results.next() : Result.unsupported(each.problem());
-      if (result.refutation().orElse(null) instanceof ValueWitness witness
-          && witness.readsUndef()) {
-        result =
-            Result.unknown("it is false for some readings of undef, among which LLVM may choose");
-      }
-      findings.add(new Finding(each, result));
-    }
+    check(verifier, function, said, findings::add, settled -> {});
     return findings;
+  }
+
+  /** Gives {@code listener} a finding for each of {@code said}, in order and as they come. */
+  static void check(
+      Verifier verifier,
+      IrFunction function,
+      List<ScevStatement> said,
+      Consumer<Finding> listener,
+      IntConsumer progress) {
+    List<Statement> statements = said.stream().flatMap(each -> each.statement().stream()).toList();
+    Deque<ScevStatement> untold = new ArrayDeque<>(said);
+    tellUnread(untold, listener);
+    ValueClaim.checkAll(
+        verifier.withOptions(options(verifier)),
+        function,
+        statements,
+        result -> {
+          listener.accept(new Finding(untold.removeFirst(), withoutUndefWitness(result)));
+          tellUnread(untold, listener);
+        },
+        progress);
+  }
+
+  /** Reports the statements at the head of {@code untold} that could not be read. */
+  private static void tellUnread(Deque<ScevStatement> untold, Consumer<Finding> listener) {
+    while (!untold.isEmpty() && untold.getFirst().statement().isEmpty()) {
+      ScevStatement unread = untold.removeFirst();
+      listener.accept(new Finding(unread, Result.unsupported(unread.problem())));
+    }
+  }
+
+  private static Result withoutUndefWitness(Result result) {
+    return result.refutation().orElse(null) instanceof ValueWitness witness && witness.readsUndef()
+        ? Result.unknown("it is false for some values of undef, among which LLVM may choose")
+        : result;
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.check.ResultStream;
 import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.input.NameFilter;
 import dev.soundcheck.runner.internal.opt.Opt;
@@ -14,6 +15,7 @@ import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Origin;
 import dev.soundcheck.runner.internal.result.Sink;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.runner.internal.schedule.Outbox;
 import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Refutation;
@@ -33,7 +35,7 @@ import java.util.function.Function;
 
 /** Audits the functions in a set of files. */
 public final class AuditRun {
-  /** No honest module needs more, and some make {@code opt} print gigabytes. */
+  /** No ordinary module needs more, and a few make {@code opt} print gigabytes. */
   private static final int MOST_OUTPUT = 16 << 20;
 
   private final Checker checker;
@@ -119,12 +121,16 @@ public final class AuditRun {
       int end = next > definition.line() ? source.offset(next, 1) : source.text().length();
       if (names.matches(definition.name())) {
         tasks.add(
-            Task.expanding(
+            Task.streaming(
                 origin,
-                () -> {
+                outbox -> {
                   String text = source.text().substring(start, end);
                   return audit(
-                      origin, Numbering.asPrinted(definition.function(), text), output, opt);
+                      origin,
+                      Numbering.asPrinted(definition.function(), text),
+                      output,
+                      opt,
+                      outbox);
                 }));
       }
     }
@@ -132,16 +138,18 @@ public final class AuditRun {
   }
 
   private List<Task> audit(
-      Origin whole, IrFunction function, ScevOutput output, Optional<Opt> opt) {
+      Origin whole,
+      IrFunction function,
+      ScevOutput output,
+      Optional<Opt> opt,
+      Outbox<Item> outbox) {
     List<ScevStatement> said = output.about(function).orElse(null);
     if (said == null) {
       Result result = Result.unknown("the output of opt does not mention " + function);
       return List.of(Task.done(Item.builder(whole, result).build()));
     }
     Scope scope = new Scope(function);
-    long start = System.nanoTime();
-    List<Audit.Finding> findings = Audit.check(checker.verifier(), function, said);
-    double seconds = (System.nanoTime() - start) / 1e9 / Math.max(1, findings.size());
+
     Optional<AuditShrinker> shrinker =
         opt.map(program -> new AuditShrinker(program, checker.verifier()));
     Function<Refutation, Entry.Builder> shrink =
@@ -151,23 +159,25 @@ public final class AuditRun {
                         .<Refutation>map(each -> each.shrink((ValueWitness) found))
                         .orElse(found))
                 .subject(Audit.SUBJECT);
-    List<Task> tasks = new ArrayList<>();
-    for (Audit.Finding finding : findings) {
-      Origin origin = place(whole, scope, finding.said().subject());
-      tasks.add(
-          Task.of(
+    ResultStream stream = new ResultStream(outbox, whole, said.size());
+    Audit.check(
+        checker.verifier(),
+        function,
+        said,
+        finding -> {
+          Origin origin = place(whole, scope, finding.said().subject());
+          stream.add(
               origin,
+              finding.result(),
               () ->
                   checker
                       .report(origin, finding.result(), shrink, Audit.SUBJECT)
-                      .claim(finding.said().text())
-                      .seconds(seconds)
-                      .build()));
-    }
-    if (precision) {
-      tasks.add(Task.expanding(whole, () -> tighter(whole, scope, said)));
-    }
-    return tasks;
+                      .claim(finding.said().text()));
+        },
+        stream::settled);
+    return precision
+        ? List.of(Task.expanding(whole, () -> tighter(whole, scope, said)))
+        : List.of();
   }
 
   /** Lists our tighter ranges, apart from those that could not be checked. */

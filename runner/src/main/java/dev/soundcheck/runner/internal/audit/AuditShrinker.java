@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the function behind a false statement small, asking {@code opt} again about each candidate.
- * One shrinker serves the refutations of one function, and those of one kind share a result.
+ * One shrinker serves the refutations of one function, and refutations of one kind of statement
+ * share a result.
  */
 public final class AuditShrinker {
   /** How often {@code opt} may be started for one refutation. */
@@ -40,7 +41,7 @@ public final class AuditShrinker {
   private record Answered(IrFunction function, List<Statement> statements) {}
 
   public AuditShrinker(Opt opt, Verifier verifier) {
-    this.opt = opt.withTime(Duration.ofSeconds(5)).withMaxOutput(1 << 20);
+    this.opt = opt.withTimeAtMost(Duration.ofSeconds(5)).withMaxOutput(1 << 20);
     this.options = Audit.options(verifier);
   }
 
@@ -58,7 +59,7 @@ public final class AuditShrinker {
       return (ValueWitness) Kinds.shrinkWitness(Objects.requireNonNull(best));
     }
     questionsLeft = Math.min(MOST_QUESTIONS, WORK / Math.max(1, found.maxSteps()));
-    // The descent ends on the candidate that it accepted last.
+    // The shrinker ends on the last candidate that failed, whose witness is in `best`.
     InputShrinker.shrink(
         found.claim().function(), candidate -> questionsLeft-- > 0 && fails(candidate, kind));
     return (ValueWitness) Kinds.shrinkWitness(Objects.requireNonNull(best));

@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** Finds the values for which soundcheck's own analysis has a tighter range than LLVM. */
 final class Precision {
-  /** A range of ours, and the smallest one that holds what LLVM's ranges have in common. */
+  /** A range of ours, and the smallest range that holds the intersection of LLVM's two. */
   record Tighter(Statement.InRange ours, Range theirs) {}
 
   private Precision() {}

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Gathers the statements about one function, each once, and those that could not be read. */
+/**
+ * Gathers the statements about one function, without repeats, and the text that could not be read.
+ */
 final class ScevStatements {
   private final Scope scope;
   private final Set<ScevStatement> said = new LinkedHashSet<>();
@@ -41,10 +43,10 @@ final class ScevStatements {
     said.add(ScevStatement.unread(subject, words, problem));
   }
 
-  /** Runs {@code reading}, and notes the words as unread if it fails. */
-  void attempt(String subject, String words, Runnable reading) {
+  /** Runs {@code parser}, and notes the words as unread if it fails. */
+  void attempt(String subject, String words, Runnable parser) {
     try {
-      reading.run();
+      parser.run();
     } catch (SyntaxError e) {
       unread(subject, words, e.reason());
     }

@@ -52,9 +52,10 @@ final class WidthInference {
   }
 
   /**
-   * LLVM asks that a recurrence does not wrap in order to extend it. That is the operand of an
-   * extension, or what LLVM made of one that is no plain recurrence yet. It may also extend a
-   * compared recurrence itself, and find one in a phi that is truncated and extended on each turn.
+   * LLVM asks that a recurrence does not wrap in order to extend it. The recurrence is thus an
+   * operand of an extension, or what LLVM made of an operand that was no plain recurrence. LLVM may
+   * also extend a compared recurrence itself, or find a recurrence in a phi that each iteration
+   * truncates and extends.
    */
   int ofRecurrence(UntypedExpression draft, Loop loop) {
     Set<Expression> parts =

@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 
-/** The one path from a claim to its item: check it, then shrink and store what refutes it. */
+/** The one path from a claim to its item: check it, then shrink and store its counterexample. */
 public final class Checker {
   private final Verifier verifier;
   private final StorePolicy keeping;

@@ -5,28 +5,26 @@ import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.runner.internal.input.NameFilter;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Origin;
+import dev.soundcheck.runner.internal.schedule.Outbox;
 import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.text.SourceText;
-import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.internal.claim.value.ClaimComment;
 import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Iterator;
+import java.util.Deque;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.function.IntFunction;
 
 /** Makes tasks of the {@code ; claim:} comments in a module. */
 public final class ClaimTasks {
-  private static final Pattern OWN_LINE =
-      Pattern.compile("(?md)^[ \\t]*+(;++[ \\t]*+claim[ \\t]*+:)[ \\t]*+%");
 
   private ClaimTasks() {}
 
   /** Returns a task for each valid function that has claims, since they are checked together. */
   public static List<Task> within(IrModule module, Checker checker, NameFilter names) {
-    if (!module.source().text().contains("claim")) {
+    if (!ClaimComment.mayBeIn(module)) {
       return List.of();
     }
     List<Task> tasks = new ArrayList<>(names.isEmpty() ? strays(module) : List.of());
@@ -35,7 +33,7 @@ public final class ClaimTasks {
           && definition.error().isEmpty()
           && ClaimComment.areIn(definition)) {
         Origin origin = new Origin(module.source().name(), definition.line(), definition.name());
-        tasks.add(Task.expanding(origin, () -> check(module, definition, checker)));
+        tasks.add(Task.streaming(origin, outbox -> check(module, definition, checker, outbox)));
       }
     }
     return tasks;
@@ -47,46 +45,39 @@ public final class ClaimTasks {
     if (source.text().stripLeading().startsWith(Document.MAGIC)) {
       return List.of(); // A stored entry has a header field of that name.
     }
-    BitSet inside = new BitSet();
-    module.definitions().forEach(d -> d.comments().forEach(comment -> inside.set(comment.line())));
-    return OWN_LINE
-        .matcher(source.text())
-        .results()
-        .filter(mark -> !inside.get(source.lineOf(mark.start())))
-        .map(
-            mark ->
-                source.error(
-                    mark.start(1),
-                    mark.group(1).length(),
-                    "this claim is in no function; move it between a function's braces"))
+    return ClaimComment.misplaced(module).stream()
         .map(error -> Task.done(Item.error("", error)))
         .toList();
   }
 
   private static List<Task> check(
-      IrModule module, IrModule.Definition definition, Checker checker) {
-    List<ClaimComment> comments = ClaimComment.read(module, definition);
+      IrModule module, IrModule.Definition definition, Checker checker, Outbox<Item> outbox) {
+    Deque<ClaimComment> comments = new ArrayDeque<>(ClaimComment.read(module, definition));
     List<Statement> statements =
         comments.stream().flatMap(comment -> comment.statement().stream()).toList();
-    long start = System.nanoTime();
-    Iterator<Result> results =
-        ValueClaim.checkAll(checker.verifier(), definition.function(), statements).iterator();
-    double seconds = (System.nanoTime() - start) / 1e9 / Math.max(1, statements.size());
-    List<Task> tasks = new ArrayList<>();
-    for (ClaimComment comment : comments) {
-      Origin origin = new Origin(module.source().name(), comment.line(), definition.name());
-      comment
-          .error()
-          .ifPresent(error -> tasks.add(Task.done(Item.error(definition.name(), error))));
-      if (comment.statement().isPresent()) {
-        Result result = results.next();
-        String claim = comment.statement().get().toString();
-        tasks.add(
-            Task.of(
-                origin,
-                () -> checker.report(origin, result).claim(claim).seconds(seconds).build()));
-      }
-    }
-    return tasks;
+    IntFunction<Origin> at = line -> new Origin(module.source().name(), line, definition.name());
+    Runnable passOnErrors =
+        () -> {
+          while (!comments.isEmpty() && comments.getFirst().statement().isEmpty()) {
+            comments
+                .removeFirst()
+                .error()
+                .ifPresent(error -> outbox.result(Item.error(definition.name(), error)));
+          }
+        };
+    ResultStream stream = new ResultStream(outbox, at.apply(definition.line()), statements.size());
+    passOnErrors.run();
+    ValueClaim.checkAll(
+        checker.verifier(),
+        definition.function(),
+        statements,
+        result -> {
+          Origin origin = at.apply(comments.removeFirst().line());
+          String claim = statements.get(stream.next()).toString();
+          stream.add(origin, result, () -> checker.report(origin, result).claim(claim));
+          passOnErrors.run();
+        },
+        stream::settled);
+    return List.of();
   }
 }

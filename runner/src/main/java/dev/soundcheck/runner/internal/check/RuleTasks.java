@@ -22,7 +22,7 @@ import java.util.function.BiFunction;
 
 /** Makes a task of each rule in a file. */
 public final class RuleTasks {
-  /** What share of the time that is left may go to a hint, which is only a courtesy. */
+  /** The share of the remaining time that the search for a repair hint may take. */
   private static final double HINT_SHARE = 0.2;
 
   private RuleTasks() {}
@@ -34,7 +34,10 @@ public final class RuleTasks {
         text, names, (origin, rule) -> cores.using(() -> prove(origin, rule, checker, cores)));
   }
 
-  /** Returns a task for each rule that {@code names} picks; one that was not read says why. */
+  /**
+   * Returns a task for each rule that {@code names} picks; an unreadable rule gets an item that
+   * says why.
+   */
   public static List<Task> in(
       SourceText text, NameFilter names, BiFunction<Origin, Rule, Item> work) {
     List<Task> tasks = new ArrayList<>();

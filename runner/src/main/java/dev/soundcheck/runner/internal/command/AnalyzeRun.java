@@ -7,6 +7,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.check.ResultStream;
 import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.input.NameFilter;
 import dev.soundcheck.runner.internal.result.Item;
@@ -15,8 +16,8 @@ import dev.soundcheck.runner.internal.result.Remarks;
 import dev.soundcheck.runner.internal.result.Sink;
 import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.runner.internal.schedule.Outbox;
 import dev.soundcheck.runner.internal.schedule.Task;
-import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.statement.Statements;
@@ -112,39 +113,40 @@ public final class AnalyzeRun {
     List<Task> tasks = new ArrayList<>();
     for (IrModule.Definition definition : chosen(module)) {
       Origin origin = new Origin(file.name(), definition.line(), definition.name());
-      tasks.add(Task.expanding(origin, () -> check(origin, definition.function(), checker)));
+      tasks.add(
+          Task.streaming(origin, outbox -> check(origin, definition.function(), checker, outbox)));
     }
     return tasks;
   }
 
-  /** The facts of a function are checked together, and share the time that this takes. */
-  private List<Task> check(Origin origin, IrFunction function, Checker checker) {
-    long start = System.nanoTime();
+  /** The facts of a function are checked together, since each helps to prove the others. */
+  private List<Task> check(
+      Origin origin, IrFunction function, Checker checker, Outbox<Item> outbox) {
     List<Finding> findings = findings(origin, function);
     if (findings.isEmpty()) {
       return List.of();
     }
     List<Statement> statements = findings.stream().map(Finding::statement).toList();
-    List<Result> results = ValueClaim.checkAll(checker.verifier(), function, statements);
-    double seconds = (double) (System.nanoTime() - start) / 1e9 / findings.size();
-    List<Task> tasks = new ArrayList<>();
-    for (int i = 0; i < findings.size(); i++) {
-      Finding finding = findings.get(i);
-      Result result = results.get(i);
-      String by = "by " + finding.rule() + (result.isVacuous() ? ", vacuous" : "");
-      tasks.add(
-          Task.of(
+    ResultStream stream = new ResultStream(outbox, origin, statements.size());
+    ValueClaim.checkAll(
+        checker.verifier(),
+        function,
+        statements,
+        result -> {
+          Finding finding = findings.get(stream.next());
+          String by = "by " + finding.rule() + (result.isVacuous() ? ", vacuous" : "");
+          stream.add(
               finding.origin(),
+              result,
               () ->
                   checker
                       .report(finding.origin(), result)
                       .claim(finding.statement().toString())
                       .qualifier(by)
-                      .field("rule", finding.rule())
-                      .seconds(seconds)
-                      .build()));
-    }
-    return tasks;
+                      .field("rule", finding.rule()));
+        },
+        stream::settled);
+    return List.of();
   }
 
   private List<IrModule.Definition> chosen(IrModule module) {

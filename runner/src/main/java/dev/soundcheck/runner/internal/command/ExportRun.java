@@ -5,6 +5,7 @@ import dev.soundcheck.counterexamples.EntryFile;
 import dev.soundcheck.counterexamples.internal.export.Exporter;
 import dev.soundcheck.counterexamples.internal.export.Format;
 import dev.soundcheck.counterexamples.internal.export.NotExported;
+import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrModule.Definition;
@@ -27,6 +28,7 @@ import dev.soundcheck.verify.internal.claim.rule.Cores;
 import dev.soundcheck.verify.internal.encode.TooLarge;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,6 +51,8 @@ public final class ExportRun {
   private final List<Fold> folds = new ArrayList<>();
   private final Set<String> ids = new HashSet<>();
   private ExitStatus status = ExitStatus.SUCCESS;
+  private boolean sawRule;
+  private boolean sawPair;
 
   private record Fold(Origin origin, String id, BiFunction<Exporter, String, String> write) {}
 
@@ -78,7 +82,8 @@ public final class ExportRun {
     files.forEach(this::read);
     Exporter exporter =
         new Exporter(format, verifier, new Cores(executor.threads()), folds.size() == 1);
-    List<Piece> pieces = write(exporter, executor);
+    List<Piece> pieces = new ArrayList<>();
+    write(exporter, executor, pieces::add);
     try {
       if (!pieces.isEmpty()) {
         String id = folds.size() == 1 ? folds.get(0).id() : "exported";
@@ -91,34 +96,51 @@ public final class ExportRun {
   }
 
   /**
-   * Writes a file for each into {@code folder}, and tells {@code written} of it. No input is
-   * overwritten.
+   * Writes a file for each rule, pair or entry into {@code folder}, and tells {@code written} of
+   * the file. No input is overwritten.
    */
   public ExitStatus toFolder(
-      List<InputFile> files, OrderedExecutor executor, Path folder, Consumer<Path> written)
-      throws IOException {
+      List<InputFile> files, OrderedExecutor executor, Path folder, Consumer<Path> written) {
     files.forEach(this::read);
     Exporter exporter = new Exporter(format, verifier, new Cores(executor.threads()), true);
-    for (Piece piece : write(exporter, executor)) {
-      Path file = Files.createDirectories(folder).resolve(format.fileName(piece.fold().id()));
-      if (isInput(file, files)) {
-        report(
-            Item.error(piece.fold().origin(), file + " is an input; give --output another folder"));
-      } else {
-        Files.writeString(file, exporter.document(piece.fold().id(), List.of(piece.text())));
-        written.accept(file);
-      }
-    }
+    write(
+        exporter,
+        executor,
+        piece -> {
+          String id = piece.fold().id();
+          Path file = folder.resolve(format.fileName(id));
+          try {
+            if (isInput(file, files)) {
+              report(
+                  Item.error(
+                      piece.fold().origin(), file + " is an input; give --output another folder"));
+            } else {
+              AtomicFiles.writeOutput(file, exporter.document(id, List.of(piece.text())));
+              written.accept(file);
+            }
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
     return status;
   }
 
-  private List<Piece> write(Exporter exporter, OrderedExecutor executor) {
+  /** Returns whether a rule was exported. A stored counterexample is no rule. */
+  public boolean sawRule() {
+    return sawRule;
+  }
+
+  /** Returns whether a {@code @src} and {@code @tgt} pair was exported. */
+  public boolean sawPair() {
+    return sawPair;
+  }
+
+  private void write(Exporter exporter, OrderedExecutor executor, Consumer<Piece> pieces) {
     if (folds.isEmpty() && status == ExitStatus.SUCCESS) {
       throw new UsageException(
           "there is no rule, @src and @tgt pair, or counterexample"
               + (names.isEmpty() ? "" : " named " + names));
     }
-    List<Piece> pieces = new ArrayList<>();
     executor.map(
         folds.iterator(),
         fold -> new Piece(fold, fold.write().apply(exporter, fold.id()), null),
@@ -126,7 +148,7 @@ public final class ExportRun {
         piece -> {
           Throwable thrown = piece.thrown();
           if (thrown == null) {
-            pieces.add(piece);
+            pieces.accept(piece);
           } else if (thrown instanceof NotExported || thrown instanceof TooLarge) {
             report(
                 Item.builder(
@@ -138,7 +160,6 @@ public final class ExportRun {
           }
           return true;
         });
-    return pieces;
   }
 
   private void read(InputFile file) {
@@ -162,6 +183,7 @@ public final class ExportRun {
     for (RuleEntry entry : RuleReader.read(text)) {
       Origin origin = new Origin(text.name(), entry.line(), entry.name());
       if (entry instanceof RuleEntry.Parsed parsed) {
+        sawRule |= names.matches(entry.name());
         add(origin, entry.name(), (exporter, id) -> exporter.rule(parsed.rule(), id));
       } else if (names.matches(entry.name())) {
         report(RuleTasks.unread(origin, entry));
@@ -175,6 +197,7 @@ public final class ExportRun {
       String suffix = source.name().replaceFirst("^src", "");
       Optional<Definition> target = module.definition("tgt" + suffix);
       if (source.name().startsWith("src") && target.isPresent()) {
+        sawPair |= names.matches(source.name());
         add(
             new Origin(module.source().name(), source.line(), source.name()),
             stem + suffix,

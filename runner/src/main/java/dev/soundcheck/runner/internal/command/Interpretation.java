@@ -22,10 +22,10 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One execution of a function, told for a person.
+ * One execution of a function, with a trace for a person to read.
  *
  * <p>Calls return zero and loads yield zero. Where undef or a frozen poison leaves a choice,
- * several executions are tried, and one with undefined behaviour is told if there is one.
+ * several executions are tried, and an execution with undefined behaviour is preferred.
  */
 public final class Interpretation {
   private static final int TRIES = 32;

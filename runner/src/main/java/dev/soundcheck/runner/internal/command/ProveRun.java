@@ -36,6 +36,8 @@ public final class ProveRun {
   private final PairTasks pairs;
   private final Remarks remarks = new Remarks();
 
+  private volatile boolean sawRule;
+
   /** Prepares one run. */
   public ProveRun(Checker checker, NameFilter names, InputStream standardInput) {
     this.checker = checker;
@@ -70,6 +72,11 @@ public final class ProveRun {
     remarks.tell(sink);
   }
 
+  /** Returns whether the run has met a rule. */
+  public boolean sawRule() {
+    return sawRule;
+  }
+
   static boolean holdsRules(InputFile file, SourceText text) {
     return file.name().endsWith(".opt")
         || (!file.name().endsWith(".ll") && ARROW.matcher(text.text()).find());
@@ -84,6 +91,9 @@ public final class ProveRun {
     List<Task> tasks =
         isRules ? RuleTasks.proving(text, checker, names, cores) : functions(IrReader.read(text));
     if (!tasks.isEmpty()) {
+      if (isRules) {
+        sawRule = true;
+      }
       return tasks;
     }
     if (text.text().isBlank()) {

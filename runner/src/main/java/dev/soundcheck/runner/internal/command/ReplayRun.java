@@ -69,7 +69,7 @@ public final class ReplayRun {
         .status(ExitStatus.SUCCESS);
   }
 
-  /** Runs an entry's witness. It is a success that the claim breaks. */
+  /** Runs an entry's witness. The replay succeeds if the witness breaks the claim. */
   public static Item.Builder replay(Origin origin, Entry entry) {
     Optional<String> failure = entry.refutation().reproduce();
     Item.Builder item =

@@ -7,6 +7,7 @@ import dev.soundcheck.runner.internal.check.PairTasks;
 import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.input.NameFilter;
 import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptOutput;
 import dev.soundcheck.runner.internal.opt.OptPasses;
 import dev.soundcheck.runner.internal.opt.OptResult;
 import dev.soundcheck.runner.internal.result.Item;
@@ -17,12 +18,13 @@ import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Claim;
+import dev.soundcheck.verify.Refinement;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** Checks that each function after a transformation refines the one of its name before. */
+/** Checks that each function after a transformation refines the original of the same name. */
 public final class ValidateRun {
   static final String NO_FUNCTION = "no function is defined; a definition starts with 'define'";
 
@@ -82,7 +84,11 @@ public final class ValidateRun {
       BiFunction<Origin, Claim, Item.Builder> check =
           (origin, claim) ->
               checker.report(
-                  origin, checker.verifier().check(claim), pipeline::shrink, pipeline.name());
+                  origin,
+                  OptOutput.quoting(
+                      checker.verifier().check(claim), ((Refinement) claim).source(), target),
+                  pipeline::shrink,
+                  pipeline.name());
       return new PairTasks(check, names).across(source, IrReader.read(target), remarks);
     }
     List<Task> tasks = new ArrayList<>();

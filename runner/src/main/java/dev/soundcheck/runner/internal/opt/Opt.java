@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** LLVM's {@code opt}, of any version from 13 on. Many threads may share one. */
+/** LLVM's {@code opt}, of any version from 13 on. Many threads may share an instance. */
 public final class Opt {
   /** The time that one run of {@code opt} gets, unless the user gives another. */
   public static final Duration DEFAULT_TIME = Duration.ofSeconds(60);
@@ -53,9 +53,19 @@ public final class Opt {
     return new Opt(executable, limit, maxBytes, checksFixpoint);
   }
 
+  /** Returns the same program, with a run limited to {@code limit} unless its limit is lower. */
+  public Opt withTimeAtMost(Duration limit) {
+    return limit.compareTo(time) < 0 ? withTime(limit) : this;
+  }
+
   /** Returns the same program with another limit on what one run prints on each stream. */
   public Opt withMaxOutput(int bytes) {
     return new Opt(executable, time, bytes, checksFixpoint);
+  }
+
+  /** Returns the limit on the time of one run. */
+  public Duration time() {
+    return time;
   }
 
   /** Returns the program as the user named it. */
@@ -71,7 +81,7 @@ public final class Opt {
    */
   public synchronized Version version() {
     if (version == null) {
-      OptResult result = withTime(DEFAULT_TIME).run("", List.of("--version"));
+      OptResult result = run("", List.of("--version"));
       if (!result.succeeded()) {
         throw new UsageException(result.problem());
       }

@@ -19,9 +19,9 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** A pipeline of {@code opt}, which claims that what it makes of a function refines it. */
+/** A pipeline of {@code opt}, which claims that each function it outputs refines the input. */
 public final class OptPasses {
-  /** Each question costs a process, so several functions share one. */
+  /** How many shrinking candidates share a run of {@code opt}, since each run costs a process. */
   private static final int BATCH = 16;
 
   private final Opt opt;

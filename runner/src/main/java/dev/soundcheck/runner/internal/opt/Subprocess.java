@@ -83,7 +83,7 @@ public final class Subprocess {
     process.waitFor(GRACE_MILLIS, TimeUnit.MILLISECONDS);
     outReader.join(GRACE_MILLIS);
     errReader.join(GRACE_MILLIS);
-    // Something that escaped still holds a pipe, so the output may be cut short.
+    // A descendant that was not killed still holds a pipe, so the output may be cut short.
     late |= outReader.isAlive() || errReader.isAlive();
     if (interrupted || overflowed || late) {
       Ending limit = overflowed ? Ending.TOO_MUCH_OUTPUT : Ending.TIMED_OUT;
@@ -135,7 +135,9 @@ public final class Subprocess {
     kill();
   }
 
-  /** Once the program has gone, its children can no longer be found, so they are noted early. */
+  /**
+   * The children of a process that has exited cannot be listed, so they are noted while it runs.
+   */
   private synchronized void noteDescendants() {
     if (process.isAlive()) {
       process.descendants().forEach(descendants::add);

@@ -7,7 +7,9 @@ import dev.soundcheck.counterexamples.internal.kinds.Kinds;
 import dev.soundcheck.runner.internal.result.Evidence;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Totals;
+import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.Verdict;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
 
 /** One page that needs no other file and runs no script. */
 final class HtmlReport implements Report {
-  /** More than this of each would make a page that browsers cannot show. */
+  /** More entries or rows than these would make a page that browsers cannot show. */
   private static final int MOST_ENTRIES = 2000;
 
   private static final int MOST_ROWS = 5000;
@@ -50,6 +52,7 @@ final class HtmlReport implements Report {
     }
   }
 
+  private final Section summaries = new Section(MOST_ENTRIES);
   private final Section counterexamples = new Section(MOST_ENTRIES);
   private final Section errors = new Section(MOST_ENTRIES);
   private final Section coverage = new Section(MOST_ENTRIES);
@@ -61,6 +64,11 @@ final class HtmlReport implements Report {
     if (!item.coverage().isEmpty()) {
       coverage.add(item, HtmlReport::coverage);
     }
+    if (item.isSummary()) {
+      summaries.add(item, HtmlReport::entry);
+      item.undecided().forEach(this::add);
+      return;
+    }
     switch (item.verdict()) {
       case REFUTED -> counterexamples.add(item, HtmlReport::entry);
       case ERROR -> errors.add(item, HtmlReport::entry);
@@ -70,7 +78,7 @@ final class HtmlReport implements Report {
   }
 
   @Override
-  public String text(String title, Totals totals) {
+  public String text(String title, Totals totals, String incomplete) {
     StringBuilder counts = new StringBuilder();
     totals
         .counts()
@@ -93,11 +101,22 @@ final class HtmlReport implements Report {
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
         <meta name="viewport" content="width=device-width, initial-scale=1">
         """
-        + ("<title>" + escape(title) + "</title>\n<style>\n" + style() + "</style>\n</head>\n")
+        + ("<title>"
+            + (incomplete.isEmpty() ? "" : "Incomplete: ")
+            + escape(title)
+            + "</title>\n<style>\n"
+            + style()
+            + "</style>\n</head>\n")
         + ("<body>\n<h1>" + escape(title) + "</h1>\n")
+        + (incomplete.isEmpty()
+            ? ""
+            : "<p class=\"incomplete\"><b>This report is incomplete:</b> "
+                + escape(incomplete)
+                + ". It shows only what was checked until then.</p>\n")
         + (totals.items() == 0
             ? "<p>No results.</p>\n"
             : "<ul class=\"totals\">" + counts + "</ul>\n")
+        + summaries.text("Campaign", "", "")
         + counterexamples.text("Counterexamples", "", "")
         + errors.text("Errors", "", "")
         + undecided.text("Undecided", table, "</table>\n")
@@ -134,17 +153,29 @@ final class HtmlReport implements Report {
   private static String drawing(Refutation refutation) {
     StringBuilder html = new StringBuilder("<div class=\"sides\">\n");
     try {
+      List<Graph> graphs = Kinds.of(refutation).orElseThrow().graphs(refutation);
+      // The execution of a single block, which is shown already, lists each instruction.
+      if (refutation.claim() instanceof Refinement
+          && graphs.stream().allMatch(HtmlReport::isOneBlock)) {
+        return "";
+      }
       Sides.of(refutation.claim())
           .forEach((heading, text) -> html.append(side(heading, listing(text.lines().toList()))));
       html.append("</div>\n<div class=\"sides\">\n");
-      for (Graph graph : Kinds.of(refutation).orElseThrow().graphs(refutation)) {
-        html.append(side("Path through " + graph.title(), Svg.of(graph)));
+      for (Graph graph : graphs) {
+        if (!isOneBlock(graph)) {
+          html.append(side("Path through " + graph.title(), Svg.of(graph)));
+        }
       }
     } catch (RuntimeException e) {
       // This runs on the thread that takes every result, so throwing would lose those to come.
       html.append(side("A fault in soundcheck", listing(List.of("cannot draw this: " + e))));
     }
     return html.append("</div>\n").toString();
+  }
+
+  private static boolean isOneBlock(Graph graph) {
+    return graph.nodes().size() == 1 && graph.edges().isEmpty() && graph.parts().isEmpty();
   }
 
   private static String side(String heading, String html) {
@@ -158,6 +189,9 @@ final class HtmlReport implements Report {
     grounds.removeIf(String::isEmpty);
     return ("<tr><td>" + verdict(item) + "<td>" + escape(item.title()))
         + ("<td>" + escape(item.origin().position()) + "<td>" + escape(String.join("; ", grounds)))
+        + (item.details().isEmpty() || item.verdict() == Verdict.PASSED
+            ? ""
+            : "<details><summary>Details</summary>" + listing(item.details()) + "</details>")
         + String.format(Locale.ROOT, "<td class=\"number\">%.2f</tr>\n", item.seconds());
   }
 
@@ -174,7 +208,13 @@ final class HtmlReport implements Report {
   }
 
   private static String verdict(Item item) {
-    return "<span class=\"" + item.verdict() + "\">" + escape(item.label()) + "</span>";
+    // A finished campaign has no verdict of its own, and so no colour.
+    boolean plain = item.isSummary() && !item.label().equals(item.verdict().toString());
+    return "<span class=\""
+        + (plain ? "" : item.verdict())
+        + "\">"
+        + escape(item.label())
+        + "</span>";
   }
 
   private static String listing(List<String> lines) {

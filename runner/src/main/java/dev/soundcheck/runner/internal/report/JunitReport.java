@@ -18,6 +18,7 @@ final class JunitReport implements Report {
 
   @Override
   public void add(Item item) {
+    item.undecided().forEach(this::add);
     Origin origin = item.origin();
     String name = item.title().isEmpty() ? origin.file() : item.title();
     cases.append("    <testcase");
@@ -47,11 +48,15 @@ final class JunitReport implements Report {
   }
 
   @Override
-  public String text(String title, Totals totals) {
+  public String text(String title, Totals totals, String incomplete) {
+    if (!incomplete.isEmpty()) {
+      // CI systems show only test cases, and without an error a cut run would look green.
+      add(Item.error(Origin.named("incomplete"), "this report is incomplete: " + incomplete));
+    }
     StringBuilder xml = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     xml.append("<testsuites>\n  <testsuite");
     attribute(xml, "name", title);
-    attribute(xml, "tests", totals.items());
+    attribute(xml, "tests", counts.values().stream().mapToInt(Integer::intValue).sum());
     attribute(xml, "failures", counts.getOrDefault("failure", 0));
     attribute(xml, "errors", counts.getOrDefault("error", 0));
     attribute(xml, "skipped", counts.getOrDefault("skipped", 0));

@@ -19,7 +19,7 @@ final class Markup {
     return safe.toString();
   }
 
-  /** XML 1.0 has no way at all to write the others. */
+  /** XML 1.0 cannot hold any other character, even as a reference. */
   private static boolean isAllowed(int letter) {
     return letter == '\n'
         || letter == '\t'

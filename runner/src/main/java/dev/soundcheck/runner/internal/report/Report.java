@@ -7,6 +7,10 @@ import dev.soundcheck.runner.internal.result.Totals;
 interface Report {
   void add(Item item);
 
-  /** Returns the document for the results so far. */
-  String text(String title, Totals totals);
+  /**
+   * Returns the document for the results so far.
+   *
+   * @param incomplete why the run did not reach its end, or empty if it did
+   */
+  String text(String title, Totals totals, String incomplete);
 }

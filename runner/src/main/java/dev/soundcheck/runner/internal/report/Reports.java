@@ -1,31 +1,37 @@
 package dev.soundcheck.runner.internal.report;
 
+import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Sink;
 import dev.soundcheck.runner.internal.result.Totals;
 import dev.soundcheck.runner.internal.result.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The report files of one run. They may be written at any moment and from any thread, so that a run
- * that is interrupted leaves what it had found.
+ * The report files of one run. They may be written at any moment and from any thread, so that an
+ * interrupted run leaves what it had found, marked as incomplete.
  */
 public final class Reports implements Sink {
+  /** Why a run is incomplete after Ctrl-C. */
+  public static final String INTERRUPTED = "the run was interrupted";
+
   private final Map<Path, Report> files = new LinkedHashMap<>();
   private final Totals totals = new Totals();
   private final String title;
+  private @Nullable Item summarySoFar;
+  private boolean optWasInterrupted;
+  private boolean written;
 
   /**
    * Prepares the reports, and makes their folders.
    *
-   * @throws UsageException if one could not be written, which is better known before a long run
+   * @throws UsageException if a report could not be written, which is better known before a long
+   *     run
    */
   public Reports(String title, @Nullable Path html, @Nullable Path junitXml) throws IOException {
     this.title = title;
@@ -39,29 +45,38 @@ public final class Reports implements Sink {
 
   @Override
   public synchronized void accept(Item item) {
+    // Ctrl-C reaches opt too, and the run may end on that before this process hears the signal.
+    optWasInterrupted |= "interrupted".equals(item.fields().get("opt"));
+    if (item.isSummary()) {
+      summarySoFar = null;
+    }
     totals.accept(item);
     for (Report report : files.values()) {
       report.add(item);
     }
   }
 
-  /** Writes the files. One that exists is replaced only once the new one is whole. */
+  @Override
+  public synchronized void summarySoFar(Item summary) {
+    summarySoFar = summary;
+  }
+
+  /** Writes the files of a run that has reached its end. Only the first write has an effect. */
   public synchronized void write() throws IOException {
+    writeIncomplete(optWasInterrupted ? INTERRUPTED : "");
+  }
+
+  /** As {@link #write}, for a run that ended early for the reason {@code why}. */
+  public synchronized void writeIncomplete(String why) throws IOException {
+    if (written) {
+      return;
+    }
+    written = true;
+    if (summarySoFar != null) {
+      accept(summarySoFar);
+    }
     for (Map.Entry<Path, Report> entry : files.entrySet()) {
-      Path file = entry.getKey();
-      String text = entry.getValue().text(title, totals);
-      if (Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
-        Files.writeString(file, text); // A link or a pipe is written to, and never replaced.
-        continue;
-      }
-      Path draft =
-          file.resolveSibling("." + file.getFileName() + "." + ProcessHandle.current().pid());
-      try {
-        Files.writeString(draft, text);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      AtomicFiles.writeOutput(entry.getKey(), entry.getValue().text(title, totals, why));
     }
   }
 

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * straight down; other forward edges pass on the right, and backward edges on the left.
  */
 final class Svg {
-  /** Past this, a drawing helps nobody. */
+  /** A graph with more nodes is too large to read, and is not drawn. */
   private static final int MOST_NODES = 200;
 
   private static final int LONGEST_LINE = 100;

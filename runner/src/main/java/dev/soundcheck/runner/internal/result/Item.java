@@ -174,6 +174,16 @@ public final class Item {
     return Collections.unmodifiableMap(data.coverage);
   }
 
+  /** Returns whether the item sums up a run, and so is about no one claim. */
+  public boolean isSummary() {
+    return data.summary;
+  }
+
+  /** Returns the undecided cases behind a summary. Reports list them, and totals leave them out. */
+  public List<Item> undecided() {
+    return data.undecided;
+  }
+
   /** Returns the further JSON fields, in order. */
   public Map<String, Object> fields() {
     return Collections.unmodifiableMap(data.fields);
@@ -200,6 +210,8 @@ public final class Item {
     private String claim = "";
     private String qualifier = "";
     private @Nullable Evidence evidence;
+    private boolean summary;
+    private List<Item> undecided = List.of();
 
     private Builder(Origin origin, Verdict verdict) {
       this.origin = origin;
@@ -261,6 +273,13 @@ public final class Item {
       return this;
     }
 
+    /** Marks the item as the summary of a run that left these cases undecided. */
+    public Builder summary(List<Item> undecidedCases) {
+      summary = true;
+      undecided = List.copyOf(undecidedCases);
+      return this;
+    }
+
     public Builder coverage(String shape, long count) {
       coverage.put(shape, count);
       return this;
@@ -283,6 +302,8 @@ public final class Item {
       copy.coverage.putAll(coverage);
       copy.fields.putAll(fields);
       copy.evidence = evidence;
+      copy.summary = summary;
+      copy.undecided = undecided;
       return copy;
     }
   }

@@ -3,7 +3,9 @@ package dev.soundcheck.runner.internal.result;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
-/** Gathers what workers remark on, and tells it at the end, in an order that no thread decided. */
+/**
+ * Gathers the workers' remarks, and prints them at the end, sorted so that output is repeatable.
+ */
 public final class Remarks implements Consumer<String> {
   private static final int MOST = 20;
 

@@ -13,6 +13,9 @@ public interface Sink {
    */
   default void progress(double fraction, String status) {}
 
+  /** Gives the summary that stands for the run if it is stopped now. Each replaces the last. */
+  default void summarySoFar(Item summary) {}
+
   /** Tells the user something that is no result, such as the seed. It goes to standard error. */
   default void remark(String line) {}
 }

@@ -9,6 +9,8 @@ import dev.soundcheck.rewrite.internal.Rewriter;
 import dev.soundcheck.rewrite.internal.Rewritten;
 import dev.soundcheck.rewrite.internal.RuleExamples;
 import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -22,9 +24,9 @@ import java.util.Set;
 /**
  * Looks for inputs on which rules rewrite for ever, starting from instances of one rule's source.
  *
- * <p>From each instance it tries the rules in every order and at every place, a few steps deep, so
- * that a cycle is found even where an earlier rule would break it. A cycle counts only once the
- * rewriter, given just its rules, has been seen to loop.
+ * <p>From each instance, a bounded depth-first search tries the rules in every order and at every
+ * place, so that a cycle is found even where an earlier rule would break it. A cycle counts only
+ * once the rewriter, given just that cycle's rules, has been seen to loop.
  */
 final class CycleSearch {
   static final int INSTANCES = 24;
@@ -35,25 +37,33 @@ final class CycleSearch {
   /** Rewrites, in their order of priority, that do not end on {@code input}. */
   record Cycle(List<Rewrite> rewrites, IrFunction input) {}
 
+  /** What one search found, and whether it had the time to try every instance. */
+  record Outcome(List<Cycle> cycles, boolean complete) {}
+
+  private final Deadline deadline;
   private final Rewriter rewriter;
   private final Map<List<Rewrite>, Cycle> found = new LinkedHashMap<>();
   private final Set<List<Instruction>> seen = new HashSet<>();
   private int states;
 
-  private CycleSearch(List<Rewrite> rewrites) {
+  private CycleSearch(List<Rewrite> rewrites, Deadline deadline) {
+    this.deadline = deadline;
     rewriter = Rewriter.of(rewrites).withStepLimit(MAX_STEPS);
   }
 
-  static List<Cycle> from(Rule start, List<Rewrite> rewrites, long seed) {
-    CycleSearch search = new CycleSearch(rewrites);
-    Random random = new Random(seed * 31 + start.toString().hashCode());
+  static Outcome from(Rule start, List<Rewrite> rewrites, Options options) {
+    CycleSearch search = new CycleSearch(rewrites, Deadline.after(options.timeout()));
+    Random random = new Random(options.seed() * 31 + start.toString().hashCode());
     // Conditions on constants are easier to meet when narrow, and some rules need room.
     List<RuleExamples> examples = List.of(new RuleExamples(start, 8), new RuleExamples(start, 4));
     // A rule that is in a cycle by itself needs no further search.
     for (int i = 0; i < INSTANCES && !search.loopsAlone(start); i++) {
       examples.get(i % 2).next(random, i < INSTANCES / 4 ? 0 : 0.6).ifPresent(search::tryInput);
+      if (search.deadline.hasPassed()) {
+        return new Outcome(List.copyOf(search.found.values()), false);
+      }
     }
-    return List.copyOf(search.found.values());
+    return new Outcome(List.copyOf(search.found.values()), true);
   }
 
   private boolean loopsAlone(Rule rule) {
@@ -89,7 +99,10 @@ final class CycleSearch {
     int earlier = path.indexOf(form);
     if (earlier >= 0) {
       confirm(taken.subList(earlier, taken.size()), function);
-    } else if (path.size() < MAX_DEPTH && states++ < MAX_STATES && seen.add(form)) {
+    } else if (path.size() < MAX_DEPTH
+        && states++ < MAX_STATES
+        && !deadline.hasPassed()
+        && seen.add(form)) {
       path.add(form);
       for (RewriteStep step : rewriter.possibleSteps(function)) {
         taken.add(step.rewrite());

@@ -19,9 +19,11 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Finds the cycles among the rules of some files. */
 public final class CyclesRun {
@@ -29,6 +31,9 @@ public final class CyclesRun {
   private final NameFilter names;
   private final InputStream standardInput;
   private final Map<Rewrite, RuleFiles.Loaded> rules = new LinkedHashMap<>();
+
+  /** The rules from which a search ran out of time. */
+  private final Set<Rewrite> unfinished = new LinkedHashSet<>();
 
   /** Prepares one run. */
   public CyclesRun(Checker checker, NameFilter names, InputStream standardInput) {
@@ -47,7 +52,7 @@ public final class CyclesRun {
     long start = System.nanoTime();
     List<Rewrite> rest = new ArrayList<>(rules.keySet());
     List<CycleSearch.Cycle> cycles = new ArrayList<>();
-    // One cycle can hide another, so the search goes on without the rules that it has named.
+    // One cycle can hide another, so the search is repeated without the rules of known cycles.
     for (int known = -1; known < cycles.size(); ) {
       known = cycles.size();
       cycles.addAll(search(List.copyOf(rest), executor, sink));
@@ -56,10 +61,19 @@ public final class CyclesRun {
     List<Rewrite> order = List.copyOf(rules.keySet());
     cycles.sort(Comparator.comparingInt(cycle -> order.indexOf(cycle.rewrites().get(0))));
     executor.run(cycles.stream().map(this::task).toList(), sink);
+    unfinished.retainAll(rest);
+    rest.removeAll(unfinished);
+    for (Rewrite rewrite : unfinished) {
+      sink.accept(
+          Item.builder(loaded(rewrite).origin(), Verdict.UNKNOWN)
+              .reason("time ran out in the search for a cycle from this rule")
+              .field("rules", List.of(rewrite.name()))
+              .build());
+    }
     if (!rest.isEmpty()) {
       String name =
           rest.size()
-              + (cycles.isEmpty() ? "" : " other")
+              + (cycles.isEmpty() && unfinished.isEmpty() ? "" : " other")
               + (rest.size() == 1 ? " rule" : " rules");
       sink.accept(
           Item.builder(Origin.named(name), Verdict.PASSED)
@@ -71,17 +85,22 @@ public final class CyclesRun {
     }
   }
 
-  /** Returns the cycles that hold no smaller one. */
+  /** Returns the minimal cycles: those whose rules do not include all the rules of another. */
   private List<CycleSearch.Cycle> search(
       List<Rewrite> rewrites, OrderedExecutor executor, Sink sink) {
     List<CycleSearch.Cycle> all = new ArrayList<>();
-    long seed = checker.verifier().options().seed();
+    Options options = checker.verifier().options();
     int[] done = {0};
     executor.<Rewrite, Runnable>map(
-        rewrites.iterator(),
+        rewrites.stream().filter(start -> !unfinished.contains(start)).toList().iterator(),
         start -> {
-          List<CycleSearch.Cycle> found = CycleSearch.from(loaded(start).rule(), rewrites, seed);
-          return () -> all.addAll(found);
+          CycleSearch.Outcome found = CycleSearch.from(loaded(start).rule(), rewrites, options);
+          return () -> {
+            all.addAll(found.cycles());
+            if (!found.complete()) {
+              unfinished.add(start);
+            }
+          };
         },
         (start, thrown) -> () -> sink.accept(Item.failure(loaded(start).origin(), thrown)),
         outcome -> {

@@ -16,6 +16,7 @@ import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Origin;
 import dev.soundcheck.runner.internal.result.Sink;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.runner.internal.schedule.Outbox;
 import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.verify.Result;
@@ -33,7 +34,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Rewrites the functions of one file, and perhaps checks each step. */
 public final class OptimizeRun {
-  /** Of a run that does not end, only so many steps are checked. */
+  /** How many steps are checked of a run that does not end. */
   private static final int STEPS_OF_ENDLESS_RUN = 32;
 
   private final Checker checker;
@@ -78,14 +79,16 @@ public final class OptimizeRun {
     for (IrModule.Definition definition : module.definitions()) {
       Origin origin = new Origin(file.name(), definition.line(), definition.name());
       if (names.matches(definition.name())) {
-        tasks.add(Task.of(origin, () -> rewrite(origin, definition.function(), rewriter)));
+        tasks.add(
+            Task.reporting(
+                origin, outbox -> rewrite(origin, definition.function(), rewriter, outbox)));
       }
     }
     executor.run(tasks, sink);
     return Optional.of(IrPrinter.print(module, List.copyOf(rewritten.values())));
   }
 
-  private Item rewrite(Origin origin, IrFunction function, Rewriter rewriter) {
+  private Item rewrite(Origin origin, IrFunction function, Rewriter rewriter, Outbox<Item> outbox) {
     Rewritten run = rewriter.run(function);
     int count = run.applied().size();
     boolean ended = run.stop() == Rewritten.Stop.FIXED_POINT;
@@ -93,7 +96,12 @@ public final class OptimizeRun {
     if (ended) {
       rewritten.put(function.name(), run.function());
     }
-    StepChecks checks = new StepChecks(checker.verifier());
+    StepChecks checks =
+        new StepChecks(
+            checker.verifier(),
+            origin,
+            ended ? count : Math.min(count, STEPS_OF_ENDLESS_RUN),
+            outbox);
     if (verify && count > 0) {
       (ended ? rewriter : rewriter.withStepLimit(STEPS_OF_ENDLESS_RUN)).run(function, checks);
     }
@@ -101,7 +109,7 @@ public final class OptimizeRun {
     if (!ended && checks.verdict() != Verdict.REFUTED) {
       item = endless(origin, function, run).note("left as it was");
     } else if (verify && count > 0) {
-      item = checks.report(origin, checker);
+      item = checks.report(checker);
     } else {
       item = Item.builder(origin, Verdict.PASSED).label(count == 0 ? "unchanged" : "rewritten");
       item.qualifier(count == 0 ? "" : run.toString());

@@ -5,9 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of work for a {@link Schedule}: it gives a result, or is replaced by further jobs. */
-interface Job<R> {
-  /** Does the work. If memory ran out, it is called once more, with no other job running. */
-  Step<R> run() throws IOException;
+public interface Job<R> {
+  /**
+   * Does the work. If memory ran out, the method is called once more, with no other job running,
+   * and as many early results as the first call gave are dropped.
+   */
+  Step<R> run(Outbox<R> outbox) throws IOException;
 
   /** Returns the result that stands for this job when {@link #run} has thrown. */
   R failed(Throwable thrown);

@@ -30,13 +30,24 @@ public final class OrderedExecutor {
 
   /** Runs {@code tasks}, and tells {@code sink} of their items and of the progress made. */
   public void run(List<Task> tasks, Sink sink) {
-    new Schedule<Item>(threads, tasks.iterator())
+    Schedule.Listener listener =
+        new Schedule.Listener() {
+          @Override
+          public void progress(double inputsDone, String status) {
+            sink.progress(inputsDone / Math.max(1, tasks.size()), status);
+          }
+
+          @Override
+          public void remark(String line) {
+            sink.remark(line);
+          }
+        };
+    new Schedule<Item>(threads, tasks.iterator(), listener)
         .run(
             item -> {
               sink.accept(item);
               return true;
-            },
-            done -> sink.progress(done / Math.max(1, tasks.size()), ""));
+            });
   }
 
   /**
@@ -62,13 +73,13 @@ public final class OrderedExecutor {
             return new Application<>(inputs.next(), work, onFailure);
           }
         };
-    new Schedule<R>(threads, jobs).run(consumer, done -> {});
+    new Schedule<R>(threads, jobs, new Schedule.Listener() {}).run(consumer);
   }
 
   private record Application<T, R>(
       T input, Function<T, R> work, BiFunction<T, Throwable, R> onFailure) implements Job<R> {
     @Override
-    public Step<R> run() {
+    public Step<R> run(Outbox<R> outbox) {
       return new Step<>(work.apply(input), List.of());
     }
 

@@ -153,7 +153,7 @@ class AuditTest {
     assertEquals(
         List.of(
             "%i in [0,100): refuted: %i is 100",
-            "%twice in [0,50): unknown: it is false for some readings of undef, among which LLVM may choose"),
+            "%twice in [0,50): unknown: it is false for some values of undef, among which LLVM may choose"),
         verdicts(
             "  %i = phi i8 [ 0, %entry ], [ %next, %1 ]",
             "  -->  %i U: [0,100) S: full-set",

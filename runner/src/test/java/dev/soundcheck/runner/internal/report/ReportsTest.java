@@ -147,4 +147,40 @@ class ReportsTest {
   void aFolderIsRefusedBeforeTheRun() {
     assertThrows(UsageException.class, () -> new Reports("", folder, null));
   }
+
+  @Test
+  void aFunctionOfOneBlockIsShownOnce() throws IOException {
+    IrFunction source = IrReader.function("define i1 @src() { ret i1 true }");
+    IrFunction target = IrReader.function("define i1 @tgt() { ret i1 false }");
+    try (Verifier verifier = new Verifier()) {
+      Checker checker = new Checker(verifier, new StorePolicy(false, Optional.empty()));
+      String page =
+          page(List.of(checker.check(Origin.named("f"), new Refinement(source, target)).build()));
+      assertTrue(page.contains("target   returns   false"), page);
+      assertFalse(page.contains("<svg") || page.contains("<h4>Source"), page);
+    }
+  }
+
+  @Test
+  void aSummaryStandsApartAndItsUndecidedCasesAreListed() throws IOException {
+    Item pair =
+        Item.builder(Origin.named("hard"), Verdict.UNKNOWN).details(List.of(HOSTILE)).build();
+    String page =
+        page(
+            List.of(
+                Item.builder(Origin.named("gvn"), Verdict.UNKNOWN).summary(List.of(pair)).build()));
+    String[] parts = page.split("<h2>Undecided</h2>", -1);
+    assertTrue(parts[0].contains("gvn") && !parts[1].contains("gvn"), page);
+    assertTrue(parts[1].contains("hard") && parts[1].contains(ESCAPED), page);
+    assertFalse(page.contains("is incomplete"), page);
+    assertTrue(Files.readString(folder.resolve("r.xml")).contains("tests=\"2\""));
+  }
+
+  @Test
+  void aRunWhoseOptWasInterruptedIsIncomplete() throws IOException {
+    Item item =
+        Item.builder(Origin.named("f"), Verdict.UNKNOWN).field("opt", "interrupted").build();
+    assertTrue(page(List.of(item)).contains("This report is incomplete"));
+    assertTrue(Files.readString(folder.resolve("r.xml")).contains("errors=\"1\""));
+  }
 }

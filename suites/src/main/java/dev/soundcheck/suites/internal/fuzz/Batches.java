@@ -8,6 +8,7 @@ import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.runner.internal.opt.OptResult;
 import dev.soundcheck.runner.internal.result.UsageException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -24,14 +25,26 @@ final class Batches {
   private final Opt opt;
   private final FuzzTarget subject;
   private final Duration time;
+  private final Instant deadline;
 
-  /** What became of one function: the claims about it, or else the run that it alone broke. */
+  /**
+   * The campaign's time ended before {@code opt} answered, which says nothing about {@code opt}.
+   */
+  static final class OutOfTime extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  /** What became of one function: the claims about it, or else how {@code opt} failed on it. */
   record Answer(IrFunction function, FuzzTarget.Claims claims, Optional<OptResult> breakdown) {}
 
   /**
-   * Gives each run of {@code opt} that {@code time}, or if it is zero, one that suits the batch.
+   * Prepares to run {@code opt}. Any run may throw {@link OutOfTime}.
+   *
+   * @param time for one run of {@code opt}; zero for a time that grows with the batch
+   * @param deadline at which the campaign ends
    */
-  Batches(Opt opt, FuzzTarget subject, Duration time) {
+  Batches(Opt opt, FuzzTarget subject, Duration time, Instant deadline) {
+    this.deadline = deadline;
     this.time = time;
     this.opt = opt;
     this.subject = subject;
@@ -56,12 +69,25 @@ final class Batches {
     return List.of(answers);
   }
 
+  /** As {@link #ask}, but with no answer at all once the campaign's time has ended. */
+  List<Answer> askInTime(List<IrFunction> functions) {
+    try {
+      return hasTime() ? ask(functions) : List.of();
+    } catch (OutOfTime e) {
+      return List.of();
+    }
+  }
+
+  boolean hasTime() {
+    return Instant.now().isBefore(deadline);
+  }
+
   /** Returns the answer for one function, in a module of its own and under its own name. */
   Answer askAsNamed(IrFunction function) {
     return isolate(List.of(function)).get(0);
   }
 
-  /** Functions from different files may declare one name in different ways, and then must part. */
+  /** Groups the functions into modules, none of which declares one name in two ways. */
   private static List<List<Integer>> modules(List<IrFunction> functions) {
     List<List<Integer>> modules = new ArrayList<>();
     List<Map<String, Object>> declared = new ArrayList<>();
@@ -97,11 +123,41 @@ final class Batches {
             need -> module.getOrDefault(need.getKey(), need.getValue()).equals(need.getValue()));
   }
 
+  /** Returns the version of {@code opt}, within the time of a run on no function. */
+  Opt.Version version() {
+    try {
+      return limited(0).version();
+    } catch (UsageException e) {
+      requireTime();
+      throw e;
+    }
+  }
+
+  /** Runs {@code opt} once on a module of {@code functions}. */
+  OptResult run(List<IrFunction> functions) {
+    String module = IrPrinter.print(functions);
+    OptResult result = subject.run(limited(functions.size()), module);
+    if (result.ending() == OptResult.Ending.TIMED_OUT) {
+      requireTime();
+    }
+    return result;
+  }
+
+  private Opt limited(int functions) {
+    requireTime();
+    Duration limit = time.isZero() ? START_UP.plus(PER_FUNCTION.multipliedBy(functions)) : time;
+    return opt.withTime(limit).withTimeAtMost(Duration.between(Instant.now(), deadline));
+  }
+
+  private void requireTime() {
+    if (!hasTime()) {
+      throw new OutOfTime();
+    }
+  }
+
+  /** Runs {@code opt}, and on a failure splits the batch until each culprit is alone. */
   private List<Answer> isolate(List<IrFunction> functions) {
-    Opt limited =
-        opt.withTime(
-            time.isZero() ? START_UP.plus(PER_FUNCTION.multipliedBy(functions.size())) : time);
-    OptResult result = subject.run(limited, IrPrinter.print(functions));
+    OptResult result = run(functions);
     List<Answer> answers = new ArrayList<>();
     switch (result.ending()) {
       case INTERRUPTED -> throw new CancellationException(result.problem());

@@ -7,8 +7,9 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * All that decides what a hunt tries. Its functions are numbered from 0 and cut into units. A unit
- * depends on nothing but this and its own number, so units may run anywhere and in any order.
+ * The settings that decide what a fuzzing campaign tries. Its functions are numbered from 0 and cut
+ * into units. A unit depends on nothing but these settings and its own number, so units may run
+ * anywhere and in any order.
  *
  * @param passes what {@code opt} runs; empty to audit its scalar evolution
  * @param corpus for {@link Source#CORPUS}, the functions to mutate, each as a module's text
@@ -79,7 +80,8 @@ public record Campaign(
   }
 
   /**
-   * A unit is one run of {@code opt}. A loop has dozens of statements, so an audit's are smaller.
+   * A unit is one run of {@code opt}. A loop has dozens of statements, so an audit's units are
+   * smaller.
    */
   int unitSize() {
     return isAudit() ? 100 : 2000;

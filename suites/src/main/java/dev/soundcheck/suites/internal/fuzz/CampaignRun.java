@@ -10,7 +10,6 @@ import dev.soundcheck.runner.internal.result.Sink;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.runner.internal.schedule.Shard;
 import dev.soundcheck.suites.internal.PlainFiles;
-import dev.soundcheck.suites.internal.Shapes;
 import dev.soundcheck.verify.Verdict;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,15 +20,14 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.stream.LongStream;
 
 /**
  * A run of the {@code fuzz} command. It reports the first failure of each cause as it comes, and at
- * the end the totals. All that it remembers is a few counts for each cause.
+ * the end the totals. Memory stays flat: it keeps a few counts for each cause, and the first
+ * undecided functions.
  */
 public final class CampaignRun {
   private static final int MOST_FAULTS_SHOWN = 5;
@@ -57,18 +55,43 @@ public final class CampaignRun {
   /** Runs on the threads of {@code executor}, or on {@code cluster} if there is one. */
   public void run(OrderedExecutor executor, Optional<Workers> cluster, Sink sink)
       throws IOException {
-    String key =
-        PlainFiles.digest(
-            new Opt(asked.opt()).version() + " " + asked.withSeed(0).withCases(0) + " " + shard);
+    Instant began = Instant.now();
+    Instant deadline = time.map(began::plus).orElse(Instant.MAX);
+    try {
+      Batches probe =
+          new Batches(
+              new Opt(asked.opt()),
+              FuzzTarget.of(asked.passes()),
+              asked.checking().optTime(),
+              deadline);
+      run(probe.version(), began, executor, cluster, sink);
+    } catch (Batches.OutOfTime e) {
+      sink.accept(
+          Item.builder(Origin.named("campaign"), Verdict.UNKNOWN)
+              .reason("time ran out before " + asked.opt() + " answered; give more --seconds")
+              .build());
+    }
+  }
+
+  private void run(
+      Opt.Version version,
+      Instant began,
+      OrderedExecutor executor,
+      Optional<Workers> cluster,
+      Sink sink)
+      throws IOException {
+    String key = PlainFiles.digest(version + " " + asked.withSeed(0).withCases(0) + " " + shard);
     Checkpoint progress = resumed(key, sink).orElse(new Checkpoint(asked.seed()));
     Path checkpoint =
         store.resolve(".campaigns").resolve(key + "-" + progress.seed + ".properties");
-    try (Fuzzer hunter = new Fuzzer(asked.withSeed(progress.seed))) {
-      Campaign campaign = hunter.campaign();
+    Instant start = began.minus(progress.spent);
+    Instant deadline = time.map(start::plus).orElse(Instant.MAX);
+    try (Fuzzer fuzzer =
+        new Fuzzer(asked.withSeed(progress.seed), time.map(began::plus).orElse(Instant.MAX))) {
+      Campaign campaign = fuzzer.campaign();
+      CampaignSummary summary = new CampaignSummary(campaign, version.text(), progress);
       sink.remark("seed " + progress.seed + "; repeat this run with --seed " + progress.seed);
       progress.save(checkpoint);
-      Instant start = Instant.now().minus(progress.spent);
-      Instant deadline = time.map(start::plus).orElse(Instant.MAX);
       Iterator<Long> units =
           LongStream.range(progress.nextUnit, campaign.units())
               .filter(shard::holds)
@@ -76,7 +99,7 @@ public final class CampaignRun {
               .iterator();
       sink.progress(-1, "starting");
       cluster
-          .orElse(new Threads(hunter, executor, store))
+          .orElse(new Threads(fuzzer, executor, store))
           .run(
               campaign,
               units,
@@ -84,14 +107,17 @@ public final class CampaignRun {
               report -> {
                 progress.spent = Duration.between(start, Instant.now());
                 take(report, progress, checkpoint, sink);
+                summary.add(report.undecided());
+                sink.summarySoFar(summary.stopped());
                 sink.progress(fraction(campaign, progress), status(progress));
               });
-      sink.accept(summary(progress, hunter.version()));
+      sink.accept(summary.finished(time.isPresent()));
       Files.deleteIfExists(checkpoint);
     } catch (CancellationException e) {
       sink.accept(
           Item.builder(Origin.named("campaign"), Verdict.UNKNOWN)
               .reason("interrupted; run the same command to resume")
+              .field("opt", "interrupted")
               .build());
     } catch (UncheckedIOException e) {
       throw e.getCause();
@@ -181,47 +207,5 @@ public final class CampaignRun {
         "%,d functions, %d causes",
         progress.count("functions"),
         progress.causes.size());
-  }
-
-  /** A campaign samples, so it passes at best; and it does not pass if it checked nothing. */
-  private Item summary(Checkpoint progress, String version) {
-    Origin origin = Origin.named(asked.isAudit() ? "scalar-evolution" : asked.passes());
-    Item.Builder item;
-    if (!progress.causes.isEmpty()) {
-      // The status holds also for failures that were reported before the campaign resumed.
-      item = Item.builder(origin, Verdict.UNKNOWN).label("finished");
-      item.status(progress.count("refuted") > 0 ? ExitStatus.REFUTED : ExitStatus.UNDECIDED);
-      item.reason("likely causes: " + progress.causes.size());
-    } else if (progress.count("proved") == 0) {
-      item =
-          Item.builder(origin, Verdict.UNKNOWN)
-              .reason("opt made no claim that could be proved or refuted");
-    } else {
-      item = Item.builder(origin, Verdict.PASSED);
-    }
-    item.qualifier(
-        String.format(
-            Locale.ROOT, "%,d functions against LLVM %s", progress.count("functions"), version));
-    progress.causes.forEach(
-        (cause, count) ->
-            item.details(
-                List.of(
-                    String.format(
-                        Locale.ROOT,
-                        "%7d  %s  (%s)",
-                        count,
-                        cause,
-                        progress.examples.get(cause)))));
-    Map<String, Long> verdicts = new TreeMap<>(progress.counts);
-    verdicts.remove("functions");
-    item.details(Shapes.lines("results", verdicts))
-        .details(Shapes.lines("shapes", progress.shapes));
-    progress.shapes.forEach(item::coverage);
-    return item.seconds((double) progress.spent.toMillis() / 1000)
-        .engine("sampling")
-        .field("seed", progress.seed)
-        .field("counts", progress.counts)
-        .field("causes", progress.causes)
-        .build();
   }
 }

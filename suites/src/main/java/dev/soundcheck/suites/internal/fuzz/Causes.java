@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Guesses which failures are one bug, from what is left of them after shrinking. */
+/** Buckets failures by likely bug: by symptom, and by the opcodes left after shrinking. */
 final class Causes {
   private static final Set<Opcode> EVERYWHERE = EnumSet.of(Opcode.RET, Opcode.BR, Opcode.PHI);
 

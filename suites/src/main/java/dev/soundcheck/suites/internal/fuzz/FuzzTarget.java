@@ -9,12 +9,17 @@ import dev.soundcheck.verify.Verifier;
 import java.util.List;
 import java.util.Optional;
 
-/** The part of {@code opt} that is on trial. */
+/** The part of {@code opt} that a campaign tests: a pipeline, or scalar evolution. */
 interface FuzzTarget {
   /** What {@code opt} claimed of one function, not yet checked. */
   interface Claims {
     /** Returns a result for each claim; none if {@code opt} left the function alone. */
     List<Result> checkWith(Verifier verifier);
+
+    /** Returns what {@code opt} made of the function, if it transformed the function. */
+    default Optional<IrFunction> target() {
+      return Optional.empty();
+    }
 
     /**
      * Returns a refutation with the symptom of {@code known}, which is about a similar function.

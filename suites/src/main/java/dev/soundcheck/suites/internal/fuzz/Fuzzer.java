@@ -1,6 +1,7 @@
 package dev.soundcheck.suites.internal.fuzz;
 
 import dev.soundcheck.counterexamples.Entry;
+import dev.soundcheck.counterexamples.internal.format.Linker;
 import dev.soundcheck.counterexamples.internal.kinds.Kinds;
 import dev.soundcheck.counterexamples.internal.shrink.InputShrinker;
 import dev.soundcheck.generators.internal.Feature;
@@ -8,6 +9,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.runner.internal.opt.OptResult;
+import dev.soundcheck.runner.internal.result.ExitStatus;
 import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
@@ -15,13 +17,11 @@ import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Runs the units of a campaign. Many threads may share one. */
+/** Runs the units of a campaign. Many threads may share a fuzzer. */
 public final class Fuzzer implements AutoCloseable {
   private static final int CANDIDATES_AT_ONCE = 32;
 
@@ -37,26 +37,31 @@ public final class Fuzzer implements AutoCloseable {
   private final Opt.Version version;
   private final Dialect dialect;
   private final FuzzTarget subject;
-  private final Batches batches;
+  private final Opt opt;
   private final Cases cases;
   private final Verifier verifier;
 
   /**
-   * Prepares to hunt.
+   * Asks {@code opt} for its version, and tries the passes on an empty module.
    *
    * @throws UsageException if {@code opt} cannot be run, or does not know the passes
    */
   public Fuzzer(Campaign campaign) {
-    Opt opt = new Opt(campaign.opt());
+    this(campaign, Instant.MAX);
+  }
+
+  /** As the other constructor, but throws {@link Batches.OutOfTime} at {@code deadline}. */
+  Fuzzer(Campaign campaign, Instant deadline) {
     this.campaign = campaign;
-    version = opt.version();
-    dialect = new Dialect(version.major());
+    opt = new Opt(campaign.opt());
     subject = FuzzTarget.of(campaign.passes());
-    OptResult probe = subject.run(opt, "");
+    Batches probes = new Batches(opt, subject, campaign.checking().optTime(), deadline);
+    version = probes.version();
+    dialect = new Dialect(version.major());
+    OptResult probe = probes.run(List.of());
     if (!probe.succeeded()) {
       throw new UsageException(probe.problem());
     }
-    batches = new Batches(opt, subject, campaign.checking().optTime());
     cases = new Cases(campaign, dialect);
     verifier = new Verifier(campaign.options());
   }
@@ -66,14 +71,15 @@ public final class Fuzzer implements AutoCloseable {
     return campaign.withCases(cases.count());
   }
 
-  String version() {
-    return version.text();
-  }
-
   /** Returns the functions of one unit. */
   public List<IrFunction> functions(long unit) {
+    return functions(unit, Instant.MAX);
+  }
+
+  private List<IrFunction> functions(long unit, Instant deadline) {
     long first = unit * campaign.unitSize();
     return LongStream.range(first, first + Math.min(campaign.unitSize(), cases.count() - first))
+        .takeWhile(index -> Instant.now().isBefore(deadline))
         .mapToObj(cases::get)
         .toList();
   }
@@ -85,19 +91,28 @@ public final class Fuzzer implements AutoCloseable {
    * @throws CancellationException if the user interrupted {@code opt}
    */
   public UnitReport run(long unit, Instant deadline, Consumer<OptFailure> found) {
-    UnitReport report =
-        new UnitReport(
-            unit, new TreeMap<>(), new TreeMap<>(), new ArrayList<>(), new ArrayList<>());
-    for (Batches.Answer answer : batches.ask(functions(unit))) {
+    UnitReport report = UnitReport.empty(unit);
+    Batches batches = new Batches(opt, subject, campaign.checking().optTime(), deadline);
+    List<Batches.Answer> answers;
+    try {
+      // Generating gets a third of the time that is left, or a short campaign would check nothing.
+      Instant now = Instant.now();
+      answers =
+          batches.ask(functions(unit, now.plus(Duration.between(now, deadline).dividedBy(3))));
+    } catch (Batches.OutOfTime e) {
+      return report;
+    }
+    long number = unit * campaign.unitSize();
+    for (Batches.Answer answer : answers) {
       if (Instant.now().isAfter(deadline)) {
         break;
       }
-      report.counts().merge("functions", 1L, Long::sum);
+      report.count("functions");
       Feature.of(answer.function())
           .forEach(shape -> report.shapes().merge(shape.toString(), 1L, Long::sum));
       Optional<OptFailure> finding = Optional.empty();
       try {
-        finding = examine(answer, report.counts());
+        finding = examine(number++, answer, report, batches, within(deadline));
       } catch (CancellationException | UsageException e) {
         throw e;
       } catch (RuntimeException | StackOverflowError e) {
@@ -108,24 +123,61 @@ public final class Fuzzer implements AutoCloseable {
     return report;
   }
 
-  private Optional<OptFailure> examine(Batches.Answer answer, Map<String, Long> counts) {
+  /** Returns a verifier whose time-out does not reach far past {@code deadline}. */
+  private Verifier within(Instant deadline) {
+    Instant now = Instant.now();
+    if (now.plus(verifier.options().timeout()).isBefore(deadline)) {
+      return verifier;
+    }
+    Duration left = Duration.ofMillis(Math.max(1, Duration.between(now, deadline).toMillis()));
+    return verifier.withOptions(verifier.options().toBuilder().timeout(left).build());
+  }
+
+  private Optional<OptFailure> examine(
+      long number, Batches.Answer answer, UnitReport report, Batches batches, Verifier timed) {
     if (answer.breakdown().isPresent()) {
       OptResult breakdown = answer.breakdown().get();
       boolean refused = breakdown.ending() == OptResult.Ending.REJECTED;
-      counts.merge(refused ? "refused" : "crashed", 1L, Long::sum);
-      return refused ? Optional.empty() : Optional.of(crash(answer.function(), breakdown));
+      report.count(refused ? "refused" : "crashed");
+      return refused ? Optional.empty() : Optional.of(crash(answer.function(), breakdown, batches));
     }
-    List<Result> results = answer.claims().checkWith(verifier);
-    results.forEach(result -> counts.merge(result.verdict().toString(), 1L, Long::sum));
+    List<Result> results = answer.claims().checkWith(timed);
+    if (results.isEmpty()) {
+      report.count(campaign.isAudit() ? "without-statement" : "unchanged");
+    } else if (campaign.isAudit()) {
+      report.count("audited");
+    }
+    results.forEach(result -> report.count(result.verdict().toString()));
+    results.stream()
+        .filter(result -> ExitStatus.of(result.verdict()) == ExitStatus.UNDECIDED)
+        .findFirst()
+        .filter(result -> report.undecided().size() < UnitReport.MOST_UNDECIDED)
+        .ifPresent(
+            result ->
+                report
+                    .undecided()
+                    .add(
+                        new UnitReport.Undecided(
+                            number, result.verdict(), result.reason(), text(answer))));
     return results.stream()
         .filter(result -> result.verdict() == Verdict.REFUTED)
         .findFirst()
-        .map(result -> miscompile(answer.function(), result));
+        .map(result -> miscompile(answer.function(), result, batches));
   }
 
-  private OptFailure miscompile(IrFunction function, Result result) {
+  /** Returns the function as a module, with what {@code opt} made of it as its target. */
+  private static String text(Batches.Answer answer) {
+    return answer
+        .claims()
+        .target()
+        .filter(target -> target.unmodelled().isEmpty())
+        .map(target -> Linker.ofPair(answer.function(), target, "").text())
+        .orElseGet(() -> IrPrinter.print(answer.function()));
+  }
+
+  private OptFailure miscompile(IrFunction function, Result result, Batches batches) {
     Refutation found = result.refutation().orElseThrow();
-    Refutation refutation = campaign.checking().shrink() ? shrink(function, found) : found;
+    Refutation refutation = campaign.checking().shrink() ? shrink(function, found, batches) : found;
     Entry.Builder entry =
         Entry.builder(refutation)
             .subject(subject.name())
@@ -145,9 +197,10 @@ public final class Fuzzer implements AutoCloseable {
   }
 
   /**
-   * A last run on the function alone gives the entry its own name, and not its place in a batch.
+   * Shrinks the input, asking {@code opt} again at each step. A last run on the function alone
+   * gives the entry the name {@code f}, in place of the function's number in a batch.
    */
-  private Refutation shrink(IrFunction function, Refutation found) {
+  private Refutation shrink(IrFunction function, Refutation found, Batches batches) {
     AtomicReference<Refutation> best = new AtomicReference<>(found);
     Predicate<Batches.Answer> fails =
         answer -> {
@@ -156,19 +209,24 @@ public final class Fuzzer implements AutoCloseable {
           again.ifPresent(best::set);
           return again.isPresent();
         };
-    Batches.Answer alone = batches.askAsNamed(smallest(function, fails));
-    Refutation last = Objects.requireNonNull(best.get());
-    return Kinds.shrinkWitness(alone.claims().failLike(last, verifier).orElse(last));
+    try {
+      Batches.Answer alone = batches.askAsNamed(smallest(function, fails, batches));
+      alone.claims().failLike(Objects.requireNonNull(best.get()), verifier).ifPresent(best::set);
+    } catch (Batches.OutOfTime ignored) {
+      // The smallest failure so far is stored.
+    }
+    return Kinds.shrinkWitness(Objects.requireNonNull(best.get()));
   }
 
   /** A hang is left as it is, since each step of shrinking it would wait for the time limit. */
-  private OptFailure crash(IrFunction function, OptResult breakdown) {
+  private OptFailure crash(IrFunction function, OptResult breakdown, Batches batches) {
     String cause = complaint(breakdown);
     IrFunction small =
         campaign.checking().shrink() && breakdown.ending() == OptResult.Ending.CRASHED
             ? smallest(
                 function,
-                answer -> answer.breakdown().map(this::complaint).equals(Optional.of(cause)))
+                answer -> answer.breakdown().map(this::complaint).equals(Optional.of(cause)),
+                batches)
             : function;
     String text = IrPrinter.print(small.withDeclaration(small.declaration().withName("f")));
     return new OptFailure(cause, breakdown.problem(), text, false);
@@ -179,13 +237,15 @@ public final class Fuzzer implements AutoCloseable {
     return breakdown.problem().replace(campaign.opt(), "opt").replaceAll("case\\.\\d+", "f");
   }
 
-  private IrFunction smallest(IrFunction function, Predicate<Batches.Answer> fails) {
+  private IrFunction smallest(
+      IrFunction function, Predicate<Batches.Answer> fails, Batches batches) {
     return InputShrinker.inBatches(
         function.withDeclaration(function.declaration().withName("f")),
         CANDIDATES_AT_ONCE,
         candidates -> {
-          List<Batches.Answer> answers = batches.ask(candidates);
+          List<Batches.Answer> answers = batches.askInTime(candidates);
           return IntStream.range(0, answers.size())
+              .takeWhile(i -> batches.hasTime())
               .filter(i -> fails.test(answers.get(i)))
               .findFirst()
               .orElse(-1);

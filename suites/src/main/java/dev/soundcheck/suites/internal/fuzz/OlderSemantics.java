@@ -23,9 +23,9 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Tells whether a miscompile is one only under today's rules. Three results that are poison now
- * were something else in older releases, so both sides are rewritten to say the old thing and
- * checked again.
+ * Tells whether a pair is miscompiled only under today's rules. Three results that are poison now
+ * were something else in older releases, so both sides are rewritten to spell out the old
+ * semantics, and checked again.
  */
 final class OlderSemantics {
   private record Change(int release, String what, Function<Instruction, List<Instruction>> old) {}

@@ -5,7 +5,7 @@ import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;
-import java.time.Duration;
+import java.time.Instant;
 
 /**
  * Asks an {@code opt} whether it still makes a stored entry's mistake. The user names the program.
@@ -41,7 +41,7 @@ public final class OptRecheck {
       return Result.unknown("the entry is not a pair, so passes cannot be run on it");
     }
     Batches.Answer answer =
-        new Batches(opt, new Passes(passes), Duration.ZERO).askAsNamed(pair.source());
+        new Batches(opt, new Passes(passes), opt.time(), Instant.MAX).askAsNamed(pair.source());
     if (answer.breakdown().isPresent()) {
       return Result.unknown(answer.breakdown().get().problem());
     }

@@ -4,6 +4,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptOutput;
 import dev.soundcheck.runner.internal.opt.OptResult;
 import dev.soundcheck.suites.internal.SameCode;
 import dev.soundcheck.verify.Refinement;
@@ -12,7 +13,7 @@ import dev.soundcheck.verify.Verifier;
 import java.util.List;
 import java.util.Optional;
 
-/** A pipeline, which claims that what it makes of a function refines that function. */
+/** A pipeline, which claims that each function it outputs refines the input. */
 record Passes(String passes) implements FuzzTarget {
   private static final String PREFIX = "opt --passes ";
 
@@ -36,19 +37,29 @@ record Passes(String passes) implements FuzzTarget {
   @Override
   public List<Claims> read(List<IrFunction> functions, OptResult result) {
     IrModule module = IrReader.read(result.out(), "the output of opt");
-    return functions.stream()
-        .<Claims>map(source -> verifier -> check(source, module, verifier))
-        .toList();
+    return functions.stream().<Claims>map(source -> new Transformed(source, module)).toList();
   }
 
-  private static List<Result> check(IrFunction source, IrModule module, Verifier verifier) {
-    Optional<IrModule.Definition> definition = module.definition(source.name());
-    if (definition.isEmpty() || definition.get().error().isPresent()) {
-      return List.of(Result.unsupported("the output of opt has no valid function of this name"));
+  private record Transformed(IrFunction source, IrModule module) implements Claims {
+    @Override
+    public Optional<IrFunction> target() {
+      return module
+          .definition(source.name())
+          .filter(definition -> definition.error().isEmpty())
+          .map(IrModule.Definition::function);
     }
-    IrFunction target = definition.get().function();
-    return SameCode.in(source, target)
-        ? List.of()
-        : List.of(verifier.check(new Refinement(source, target)));
+
+    @Override
+    public List<Result> checkWith(Verifier verifier) {
+      IrFunction target = target().orElse(null);
+      if (target == null) {
+        return List.of(Result.unsupported("the output of opt has no valid function of this name"));
+      }
+      if (SameCode.in(source, target)) {
+        return List.of();
+      }
+      Result result = verifier.check(new Refinement(source, target));
+      return List.of(OptOutput.quoting(result, source, module.source()));
+    }
   }
 }

@@ -45,7 +45,8 @@ final class ScalarEvolution implements FuzzTarget {
     }
 
     /**
-     * Proving the true statements would cost far more than adapting the witness to the false one.
+     * Proving the true statements would cost far more than adapting the witness to the false
+     * statement.
      */
     @Override
     public Optional<Refutation> failLike(Refutation known, Verifier verifier) {

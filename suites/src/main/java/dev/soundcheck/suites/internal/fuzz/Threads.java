@@ -7,25 +7,19 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Runs units in this process, and stores each finding the moment that it is made. */
-record Threads(Fuzzer hunter, OrderedExecutor executor, Path store) implements Workers {
+record Threads(Fuzzer fuzzer, OrderedExecutor executor, Path store) implements Workers {
   @Override
   public void run(
       Campaign campaign, Iterator<Long> units, Instant deadline, Consumer<UnitReport> reports) {
     executor.<Long, Supplier<UnitReport>>map(
         units,
         unit -> {
-          // The executor draws units ahead of its workers, so one may start after the deadline.
-          UnitReport report =
-              Instant.now().isAfter(deadline)
-                  ? empty(unit, List.of())
-                  : hunter.run(unit, deadline, this::keep);
+          UnitReport report = fuzzer.run(unit, deadline, this::keep);
           return () -> report;
         },
         (unit, thrown) -> () -> failed(unit, thrown),
@@ -43,18 +37,16 @@ record Threads(Fuzzer hunter, OrderedExecutor executor, Path store) implements W
     }
   }
 
-  /** What would stop every unit stops the campaign. Anything else costs just this one. */
+  /** What would stop every unit stops the campaign. Any other failure costs one unit. */
   private static UnitReport failed(long unit, Throwable thrown) {
     if (thrown instanceof CancellationException
         || thrown instanceof UsageException
         || thrown instanceof UncheckedIOException) {
       throw (RuntimeException) thrown;
     }
-    return empty(unit, List.of(thrown + "\nin unit " + unit));
-  }
-
-  private static UnitReport empty(long unit, List<String> faults) {
-    return new UnitReport(unit, Map.of(), Map.of(), List.of(), faults);
+    UnitReport report = UnitReport.empty(unit);
+    report.faults().add(thrown + "\nin unit " + unit);
+    return report;
   }
 
   @Override

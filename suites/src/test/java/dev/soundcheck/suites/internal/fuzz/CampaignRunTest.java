@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -227,5 +228,35 @@ class CampaignRunTest {
     assertEquals(Verdict.REFUTED, items.get(0).verdict());
     assertNull(counts(items).get("unsupported"));
     assertNull(counts(items).get("faults"));
+  }
+
+  @Test
+  void theTotalsAccountForEveryFunctionAndKeepTheUndecided() throws IOException {
+    String addsAnAlloca =
+        "sed 's/^\\(.*\\) = ashr /  %slot = alloca i8, i8 %x, addrspace(5)\\\n\\1 = ashr /; s/ nsw//'";
+    List<Item> items = run(addsAnAlloca, 150);
+    Map<?, ?> counts = counts(items);
+    assertEquals(Set.of("functions", "unchanged", "proved", "unsupported"), counts.keySet());
+    assertEquals(2 * 150L, counts.values().stream().mapToLong(Long.class::cast).sum());
+    List<Item> undecided = items.get(0).undecided();
+    assertEquals(counts.get("unsupported"), (long) undecided.size());
+    assertTrue(
+        undecided.get(0).reason().endsWith(": %slot = alloca i8, i8 %x, addrspace(5)"),
+        undecided.get(0).reason());
+  }
+
+  @Test
+  void aBatchThatOutlastsTheCampaignIsNoHang() throws IOException {
+    String opt = opt("opt", "grep -q define && exec sleep 600; true");
+    List<Item> items = new ArrayList<>();
+    new CampaignRun(
+            campaign(opt, 3, Duration.ofMinutes(10), true),
+            true,
+            Optional.of(Duration.ofSeconds(1)),
+            Shard.WHOLE,
+            folder)
+        .run(new OrderedExecutor(1), Optional.empty(), items::add);
+    assertEquals(1, items.size());
+    assertTrue(items.get(0).reason().startsWith("time ran out"), items.get(0).reason());
   }
 }

@@ -5,18 +5,23 @@ import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.syntax.StatementReader;
 import dev.soundcheck.verify.internal.claim.value.syntax.SyntaxError;
-import java.util.Collections;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 
 /**
  * The claim that a statement holds in every execution of a function that is free of undefined
@@ -35,9 +40,27 @@ public record ValueClaim(IrFunction function, Statement statement) implements Cl
    */
   public static List<Result> checkAll(
       Verifier verifier, IrFunction function, List<? extends Statement> statements) {
+    List<Result> results = new ArrayList<>();
+    checkAll(verifier, function, statements, results::add, settled -> {});
+    return results;
+  }
+
+  /**
+   * As the other {@code checkAll}, but gives {@code listener} the results in order, each as soon as
+   * it and all before it are final. The listener should be quick, since the search waits for it.
+   *
+   * @param progress told how many statements are settled, counting those that wait for earlier ones
+   */
+  public static void checkAll(
+      Verifier verifier,
+      IrFunction function,
+      List<? extends Statement> statements,
+      Consumer<Result> listener,
+      IntConsumer progress) {
     Optional<Unmodelled> gap = function.unmodelledForClaims();
     if (gap.isPresent()) {
-      return Collections.nCopies(statements.size(), Result.unsupported(gap.get().toString()));
+      statements.forEach(statement -> listener.accept(Result.unsupported(gap.get().toString())));
+      return;
     }
     Scope scope = new Scope(function);
     for (Statement statement : statements) {
@@ -50,12 +73,19 @@ public record ValueClaim(IrFunction function, Statement statement) implements Cl
     }
     List<Statement> distinct = List.copyOf(new LinkedHashSet<>(statements));
     Map<Statement, Result> results = new HashMap<>();
-    for (Result result : new StatementSearch(verifier, scope, distinct).results()) {
-      results.put(distinct.get(results.size()), result);
+    Deque<Statement> untold = new ArrayDeque<>(statements);
+    new StatementSearch(verifier, scope, distinct)
+        .results(
+            (result, index) -> {
+              results.put(distinct.get(index), result);
+              while (!untold.isEmpty() && results.containsKey(untold.getFirst())) {
+                listener.accept(Objects.requireNonNull(results.get(untold.removeFirst())));
+              }
+              progress.accept(results.size());
+            });
+    if (!untold.isEmpty()) {
+      throw new SoundcheckFault(untold.getFirst() + " got no result");
     }
-    return statements.stream()
-        .map(statement -> Objects.requireNonNull(results.get(statement)))
-        .toList();
   }
 
   /**

@@ -1,0 +1,8 @@
+define void @src() {
+  fence seq_cst
+  ret void
+}
+
+define void @tgt() {
+  ret void
+}
