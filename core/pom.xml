@@ -11,4 +11,12 @@
 
   <artifactId>soundcheck-core</artifactId>
   <description>IR, readers and printers, the reference interpreter, analyses and rewrites.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.2</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -102,10 +102,13 @@ class ArchitectureTest {
             .toList());
   }
 
+  /** {@code SourceText.read} is offered by core, so the one call that decodes text is there. */
   @Test
-  void coreUsesNoLibrary() {
+  void coreUsesNoLibraryButToDecodeText() {
     assertEquals(
-        List.of(),
+        List.of(
+            new Use(
+                "dev.soundcheck.text.SourceText", "org.mozilla.universalchardet.ReaderFactory")),
         uses.stream()
             .filter(use -> module(use.from()).equals("core") && !module(use.to()).equals("core"))
             .filter(use -> !use.to().matches("(java|org\\.jspecify)\\..*"))
@@ -113,7 +116,13 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"com.microsoft.z3.", "picocli.", "com.fasterxml.jackson."})
+  @ValueSource(
+      strings = {
+        "com.microsoft.z3.",
+        "picocli.",
+        "com.fasterxml.jackson.",
+        "org.mozilla.universalchardet."
+      })
   void onePackageUsesTheLibrary(String library) {
     Set<String> users =
         uses.stream()

@@ -1,26 +1,29 @@
 package dev.soundcheck.text;
 
-import java.util.BitSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 /** Undoes what editors, browsers and review tools do to a text, and keeps its line numbers. */
 final class Pasting {
-  private static final Pattern FENCE = Pattern.compile("(?md)^[ \\t]*+(```|~~~).*$");
-  private static final Pattern CODE =
-      Pattern.compile(
-          "(?md)^[ \\t]*+(define [^@\\n]*+@|declare [^@\\n]*+@|target (datalayout|triple)"
-              + "|attributes #|[%@!][^\\s=]++ *+=|=>|Name:|Pre:)");
-
   private Pasting() {}
 
   /** Works in place, since the heap may have no room for further copies of a large text. */
   static String undo(StringBuilder text) {
     plainLinesAndSpaces(text);
-    if (text.indexOf("```") >= 0 || text.indexOf("~~~") >= 0) {
-      blank(text, fencesAndProse(text));
+    if (startsALine(text, ">") || startsALine(text, "```") || startsALine(text, "~~~")) {
+      Markdown.keepCode(text);
     }
-    return text.toString();
+    return startsALine(text, "=>") ? Alive2Output.toIr(text.toString()) : text.toString();
+  }
+
+  private static boolean startsALine(StringBuilder text, String sign) {
+    for (int at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) {
+      int start = at;
+      while (start > 0 && (text.charAt(start - 1) == ' ' || text.charAt(start - 1) == '\t')) {
+        start--;
+      }
+      if (start == 0 || text.charAt(start - 1) == '\n') {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void plainLinesAndSpaces(StringBuilder text) {
@@ -48,40 +51,5 @@ final class Pasting {
 
   private static boolean isSpace(char c) {
     return Character.isSpaceChar(c) || c == '\u200b' || c == '\u2060' || c == '\ufeff';
-  }
-
-  /**
-   * Finds the fences. What lies outside them is taken for prose only if the fences pair up and no
-   * line of it looks like code, so nothing that should be checked is skipped in silence.
-   */
-  private static BitSet fencesAndProse(CharSequence text) {
-    BitSet fences = new BitSet();
-    BitSet withProse = new BitSet();
-    Matcher code = CODE.matcher(text);
-    boolean inside = false;
-    boolean codeOutside = false;
-    int from = 0;
-    for (Matcher fence = FENCE.matcher(text); fence.find(); inside = !inside) {
-      codeOutside |= !inside && code.region(from, fence.start()).find();
-      fences.set(fence.start(), fence.end());
-      withProse.set(inside ? fence.start() : from, fence.end());
-      from = fence.end();
-    }
-    if (fences.isEmpty() || inside || codeOutside || code.region(from, text.length()).find()) {
-      return fences;
-    }
-    withProse.set(from, text.length());
-    return withProse;
-  }
-
-  /** Removes the marked characters, but for line breaks. */
-  private static void blank(StringBuilder text, BitSet marked) {
-    int kept = 0;
-    for (int i = 0; i < text.length(); i++) {
-      if (!marked.get(i) || text.charAt(i) == '\n') {
-        text.setCharAt(kept++, text.charAt(i));
-      }
-    }
-    text.setLength(kept);
   }
 }

@@ -1,28 +1,34 @@
 package dev.soundcheck.text;
 
+import java.io.BufferedReader;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.charset.UnsupportedCharsetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.mozilla.universalchardet.ReaderFactory;
 
 /**
  * A named text, cleaned for a reader.
  *
  * <p>Lines end in {@code \n}. A byte-order mark is gone, unusual spaces outside quotes are plain
- * ones, and Markdown fences and the prose around them are blank. Lines keep their numbers.
+ * spaces, and what a paste brings besides code is blank: Markdown fences, quotation marks of a
+ * reply, prose and Alive2's verdicts. Lines keep their numbers.
  */
 public final class SourceText {
   /** The largest file that is read, in bytes. */
   static final int MAX_BYTES = 64 << 20;
 
   private static final int MAX_LINES = 16_000_000;
+  private static final char REPLACEMENT = '\ufffd';
+  private static final String REMEDY = "save the text as UTF-8 with a byte-order mark";
 
   private final String name;
   private final String text;
@@ -57,8 +63,7 @@ public final class SourceText {
   }
 
   /**
-   * Reads a file: UTF-16 if it has that byte-order mark, and otherwise UTF-8 with any stray byte as
-   * Latin-1.
+   * Reads a file. A byte-order mark gives its encoding, which is otherwise detected from its bytes.
    *
    * @throws InputException if it is too large or is not text
    */
@@ -82,21 +87,56 @@ public final class SourceText {
     return decode(sequential.readNBytes(MAX_BYTES + 1), name);
   }
 
-  static SourceText decode(byte[] bytes, String name) {
+  static SourceText decode(byte[] bytes, String name) throws IOException {
     if (bytes.length > MAX_BYTES) {
       throw tooLarge(name);
     }
     if (startsWith(bytes, 'B', 'C', 0xc0, 0xde) || startsWith(bytes, 0xde, 0xc0, 0x17, 0x0b)) {
       throw new InputException(name, "this is LLVM bitcode; turn it into text with llvm-dis");
     }
-    boolean utf16 = startsWith(bytes, 0xff, 0xfe) || startsWith(bytes, 0xfe, 0xff);
-    StringBuilder text =
-        utf16 ? new StringBuilder(new String(bytes, StandardCharsets.UTF_16)) : utf8(bytes);
-    if (text.lastIndexOf("\0", 64) >= 0) {
+    StringBuilder decoded = new StringBuilder(bytes.length);
+    try (BufferedReader reader =
+        ReaderFactory.createBufferedReader(bytes, StandardCharsets.ISO_8859_1)) {
+      char[] chunk = new char[8192];
+      for (int count = reader.read(chunk); count >= 0; count = reader.read(chunk)) {
+        decoded.append(chunk, 0, count);
+      }
+    } catch (UnsupportedCharsetException e) {
       throw new InputException(
-          name, "this is binary, or text in an encoding that is not read; save it as UTF-8 text");
+          name, "this looks like " + e.getCharsetName() + ", which is not read; " + REMEDY);
     }
-    return new SourceText(name, Pasting.undo(text));
+    if (decoded.lastIndexOf("\0", 64) >= 0) {
+      throw new InputException(
+          name, "this is binary, or UTF-16 or UTF-32 without a byte-order mark; " + REMEDY);
+    }
+    SourceText source = new SourceText(name, Pasting.undo(decoded));
+    source.requireWholeNames(bytes);
+    return source;
+  }
+
+  /**
+   * Refuses a quoted name that lost a byte in decoding. Every such byte becomes U+FFFD, so two
+   * different names could become one. A U+FFFD that the file itself spells is no loss.
+   */
+  private void requireWholeNames(byte[] bytes) {
+    if (text.indexOf(REPLACEMENT) < 0) {
+      return;
+    }
+    String octets = new String(bytes, StandardCharsets.ISO_8859_1);
+    long spelt = Pattern.compile("\u00ef\u00bf\u00bd").matcher(octets).results().count();
+    if (text.chars().filter(c -> c == REPLACEMENT).count() <= spelt) {
+      return;
+    }
+    Matcher commentOrQuote = Pattern.compile(";[^\\n]*+|\"[^\"\\n]*+\"").matcher(text);
+    while (commentOrQuote.find()) {
+      int lost = commentOrQuote.group().indexOf(REPLACEMENT);
+      if (lost >= 0 && text.charAt(commentOrQuote.start()) == '"') {
+        throw error(
+            commentOrQuote.start() + lost,
+            1,
+            "this byte is not in the encoding of the rest of the file; " + REMEDY);
+      }
+    }
   }
 
   /** Returns the name that errors show. */
@@ -143,22 +183,6 @@ public final class SourceText {
 
   private int lineEnd(int line) {
     return line < lineStarts.length ? lineStarts[line] - 1 : text.length();
-  }
-
-  private static StringBuilder utf8(byte[] bytes) {
-    // One replacement character for every stray byte would make different names equal.
-    CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    CharBuffer out = CharBuffer.allocate(8192);
-    StringBuilder text = new StringBuilder(bytes.length);
-    while (in.hasRemaining()) {
-      boolean stray = decoder.decode(in, out.clear(), true).isError();
-      text.append(out.array(), 0, out.position());
-      if (stray) {
-        text.append((char) (in.get() & 0xff));
-      }
-    }
-    return text;
   }
 
   private static boolean startsWith(byte[] bytes, int... prefix) {

@@ -21,25 +21,86 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SourceTextTest {
   private static final String CLEAN = "define i8 @\"größe\"() {\n  ret i8 1 ; é\n}\n";
 
-  private static String decoded(byte[] bytes) {
+  private static String decoded(byte[] bytes) throws IOException {
     return SourceText.decode(bytes, "f.ll").text();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
   void readsWhatWindowsSaves(String charset) throws IOException {
     assertEquals(CLEAN, decoded(("\ufeff" + CLEAN.replace("\n", "\r\n")).getBytes(charset)));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "UTF-8, größe",
+    "UTF-8, é",
+    "UTF-8, 表示",
+    "ISO-8859-1, café",
+    "windows-1252, œuvre à 5 €",
+    "Shift_JIS, 足し算の表示",
+    "windows-1251, сумма"
+  })
+  void readsNamesInAnEncodingWithoutAMark(String charset, String name) throws IOException {
+    String text = "define i8 @\"" + name + "\"() {\n  ret i8 1\n}\n";
+    assertEquals(text, decoded(text.getBytes(charset)));
+  }
+
   @Test
-  void readsStrayBytesAsLatin1BesideUtf8() {
-    assertEquals(CLEAN, decoded(CLEAN.getBytes(StandardCharsets.ISO_8859_1)));
-    assertEquals("ö é", decoded(new byte[] {(byte) 0xc3, (byte) 0xb6, ' ', (byte) 0xe9}));
+  void readsLatin1AndTheShortestFiles() throws IOException {
+    // Three letters are too few to tell the alphabet, but the rest of the text is whole.
+    assertEquals(
+        CLEAN.replaceAll("\\P{ASCII}", "?"),
+        decoded(CLEAN.getBytes(StandardCharsets.ISO_8859_1))
+            .replaceAll("\\p{L}(?<!\\p{ASCII})", "?"));
+    assertEquals("ret i8 1", decoded("ret\u00a0i8 1".getBytes(StandardCharsets.ISO_8859_1)));
+    assertEquals("", decoded(new byte[0]));
+    assertEquals("", decoded("\ufeff".getBytes(StandardCharsets.UTF_8)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\u00ef\u00bb\u00bf", "; caf\u00c3\u00a9\n"})
+  void twoNamesStayTwoOrTheFileIsRefused(String octetsBefore) throws IOException {
+    int read = 0;
+    for (char a = 0x80; a <= 0xff; a++) {
+      for (char b : new char[] {0x81, 0x8d, 0xe9, 0xff}) {
+        String octets = octetsBefore + "@\"f" + a + "\"\n@\"f" + b + "\"\n";
+        try {
+          List<String> names =
+              decoded(octets.getBytes(StandardCharsets.ISO_8859_1))
+                  .lines()
+                  .filter(line -> line.startsWith("@"))
+                  .toList();
+          assertEquals(a == b, names.get(0).equals(names.get(1)), octets);
+          read++;
+        } catch (InputException refused) {
+          assertTrue(refused.line() > 0 && refused.reason().contains("encoding"), octets);
+        }
+      }
+    }
+    assertEquals(octetsBefore.length() == 3, read == 0, "only a mark makes every such byte stray");
+  }
+
+  @Test
+  void aStrayByteInACommentOrASpeltReplacementIsNoLoss() throws IOException {
+    byte[] stray = "\u00ef\u00bb\u00bfx ; \"\u00e9\"".getBytes(StandardCharsets.ISO_8859_1);
+    assertEquals("x ; \"\ufffd\"", decoded(stray));
+    assertEquals("@\"é\ufffd\"", decoded("@\"é\ufffd\"".getBytes(StandardCharsets.UTF_8)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-32BE"})
+  void namesAMissingMarkAsTheCause(String charset) {
+    assertTrue(
+        assertThrows(InputException.class, () -> decoded(CLEAN.getBytes(charset)))
+            .reason()
+            .contains("without a byte-order mark"));
   }
 
   @Test
@@ -67,18 +128,6 @@ class SourceTextTest {
   @Test
   void makesSpacesPlainExceptInQuotes() {
     assertEquals("a b \"c\u00a0d\"", SourceText.of("a\u00a0b\u202f\"c\u00a0d\"", "").text());
-  }
-
-  @Test
-  void blanksFencesAndProseButKeepsLineNumbers() {
-    String review = "Is this right?\n```llvm\n" + CLEAN + "```\nThanks!";
-    assertEquals("\n\n" + CLEAN + "\n", SourceText.of(review, "").text());
-  }
-
-  @Test
-  void neverTakesCodeOutsideFencesForProse() {
-    assertEquals("\nx\n\n" + CLEAN, SourceText.of("```\nx\n```\n" + CLEAN, "").text());
-    assertEquals(CLEAN + "\n", SourceText.of(CLEAN + "```\n", "").text());
   }
 
   @Test

@@ -87,7 +87,7 @@ public final class Entry {
 
   /** Returns the whole text of the entry's file, with any fields and remarks of other writers. */
   public String text() {
-    return document.source().text();
+    return document.source().text().stripLeading();
   }
 
   /** Returns a drawing in Graphviz's language, with the witness's path in red, if there is one. */

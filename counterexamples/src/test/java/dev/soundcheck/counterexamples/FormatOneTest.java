@@ -58,6 +58,25 @@ class FormatOneTest {
     assertEquals(entry.refutation().explain(), again.refutation().explain());
   }
 
+  @ParameterizedTest
+  @MethodSource("fixtures")
+  void opensAsPeoplePasteIt(EntryFile file) {
+    Entry entry = file.read();
+    String text = entry.text();
+    for (String pasted :
+        List.of(
+            "\n \n" + text,
+            "It fails:\n```\n" + text + "```\nSee:\n```sh\nsoundcheck replay\n```\n",
+            "You wrote:\n" + text.replaceAll("(?m)^", "> ") + "\nStill so.",
+            text.replaceAll("(?m)^", "    "),
+            text.replace("\n", "\r\r\n"))) {
+      Entry again = read(pasted);
+      assertEquals(entry.field("witness"), again.field("witness"), pasted);
+      assertEquals(entry.fileName(), again.fileName(), pasted);
+      assertTrue(again.text().startsWith("; soundcheck"), pasted);
+    }
+  }
+
   /** A fixture guards the meaning of a line only if it does no harm without that line. */
   @ParameterizedTest
   @CsvSource({

@@ -13,8 +13,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * An entry's text, split into its header and its body. The header is the comments up to the first
- * other line; one that is not {@code ; key: value} is a remark for people.
+ * An entry's text, split into its header and its body. The header is the comments at the start. A
+ * comment that is not {@code ; key: value} is a remark for people.
  */
 public final class Document {
   /** The newest version of the format. */
@@ -64,6 +64,7 @@ public final class Document {
 
   private final SourceText source;
   private final Map<String, List<Field>> fields = new LinkedHashMap<>();
+  private final int firstLine;
   private final int bodyLine;
 
   /**
@@ -73,22 +74,22 @@ public final class Document {
    */
   public Document(SourceText source) {
     this.source = source;
-    String first = source.line(1).strip();
+    firstLine = source.lineOf(source.text().length() - source.text().stripLeading().length());
+    String first = source.line(firstLine).strip();
     String version = first.startsWith(MAGIC) ? first.substring(MAGIC.length()) : "";
     if (!version.matches("[1-9][0-9]*")) {
-      throw source.error(
-          0, first.length(), "this is no counterexample: its first line must be '" + MAGIC + "1'");
+      throw error("this is no counterexample: its first line must be '" + MAGIC + "1'");
     }
     if (!version.equals(String.valueOf(VERSION))) {
       throw source.error(
-          source.line(1).indexOf(version),
+          source.offset(firstLine, source.line(firstLine).indexOf(version) + 1),
           version.length(),
           "this entry has format " + version + ", which needs a newer soundcheck");
     }
-    int line = 2;
-    for (; line <= source.lineCount() && source.line(line).strip().startsWith(";"); line++) {
+    int line = firstLine + 1;
+    for (; line <= source.lineCount() && isInHeader(line); line++) {
       String text = source.line(line).stripTrailing();
-      Matcher field = FIELD.matcher(text).region(text.indexOf(';'), text.length());
+      Matcher field = FIELD.matcher(text.stripLeading());
       if (field.matches()) {
         String value = Objects.requireNonNullElse(field.group(2), "");
         int offset = source.offset(line, text.length() - value.length() + 1);
@@ -98,6 +99,17 @@ public final class Document {
       }
     }
     bodyLine = line;
+  }
+
+  /**
+   * A blank line ends the header only after {@code seed}, the last field that every writer writes,
+   * and never in a text whose lines were all spaced out.
+   */
+  private boolean isInHeader(int line) {
+    String text = source.line(line).strip();
+    return text.isEmpty()
+        ? !fields.containsKey("seed") || source.line(firstLine + 1).isBlank()
+        : text.startsWith(";");
   }
 
   /** Returns the whole text. Its header is comments to the readers of IR and of rules. */
@@ -135,6 +147,6 @@ public final class Document {
 
   /** Returns an error about the entry as a whole. */
   public InputException error(String reason) {
-    return source.error(0, source.line(1).length(), reason);
+    return source.error(source.offset(firstLine, 1), source.line(firstLine).length(), reason);
   }
 }
