@@ -19,6 +19,7 @@ import dev.soundcheck.verify.internal.claim.rule.Cores;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
 import dev.soundcheck.verify.internal.claim.rule.RuleRefutation;
 import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -60,7 +61,7 @@ public final class Exporter {
   /**
    * Returns a word made from {@code name} that is safe in IR, in Java and as a file's name.
    *
-   * @param taken the earlier ids in lower case, to which this one is added
+   * @param taken the earlier ids in lower case, to which the new id is added
    */
   public static String id(String name, Set<String> taken) {
     String word = name.replaceAll("[^A-Za-z0-9]+", "_").replaceAll("^_|_$", "");
@@ -139,13 +140,16 @@ public final class Exporter {
   private String rule(RuleProver prover, Rule rule, String id) {
     RuleStatus finding = RuleStatus.of(prover, rule);
     Optional<RuleWitness> witness = finding.witness();
+    // Deciding the rule may use up the time limit, so writing has a limit of the same length.
+    RuleProver writing = new RuleProver(verifier, cores);
+    Deadline deadline = writing.solver().deadline();
     return switch (format) {
       case LIT ->
           heading(rule)
               + "\n"
-              + LitTests.of(new RuleProver(verifier, cores), rule, finding.typing(), id)
+              + LitTests.of(writing, rule, finding.typing(), id)
               + witness.map(against -> LitTests.against(rule, against, id)).orElse("");
-      case ALIVE2 -> heading(rule) + "\n" + proofs(finding, id);
+      case ALIVE2 -> heading(rule) + "\n" + proofs(finding, id, deadline);
       case JUNIT ->
           JUnitText.rule(
               id,
@@ -163,15 +167,16 @@ public final class Exporter {
                       t ->
                           heading(rule)
                               + IrText.comment("At " + t + ".")
-                              + SmtText.rule(rule, t, verifier.options()))
+                              + SmtText.rule(rule, t, verifier.options(), deadline))
                   .collect(Collectors.joining("(reset)\n\n"));
     };
   }
 
-  private String proofs(RuleStatus finding, String id) {
+  private String proofs(RuleStatus finding, String id, Deadline deadline) {
     StringBuilder text = new StringBuilder();
     List<Typing> typings = finding.typings();
     for (Typing typing : typings) {
+      NotExported.unlessInTime(deadline);
       Refinement pair = RulePairs.general(new Instance(finding.rule(), typing));
       // An assume also rules out poison, and an argument is never partly undef, so the general
       // pair can be right where the rule is wrong.
@@ -190,7 +195,7 @@ public final class Exporter {
     return text.toString();
   }
 
-  /** A query has no undef arguments, so those of a witness become literals. */
+  /** A query has no undef arguments, so the witness's undef arguments become literals. */
   private static Refinement withUndefArguments(Refinement pair, Inputs witness) {
     UnaryOperator<IrFunction> fill =
         function -> {

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 /** Puts pieces of IR, each with its own declarations, into one module. */
 final class IrText {
   private static final Pattern NAME = Pattern.compile("[@!#](\"[^\"]*\"|[^\\s(]+)");
+  private static final Pattern DECLARATION = Pattern.compile("declare |attributes |[@!]");
   private static final Pattern QUOTED = Pattern.compile("\"[^\"\\n]*\"");
 
   private IrText() {}
@@ -30,7 +31,7 @@ final class IrText {
               .orElse(""));
       for (String line : piece.lines().toList()) {
         Matcher name = NAME.matcher(line);
-        if (line.matches("(?s)(declare |attributes |[@!]).*") && name.find()) {
+        if (DECLARATION.matcher(line).lookingAt() && name.find()) {
           if (!declarations.computeIfAbsent(name.group(), unused -> line).equals(line)) {
             throw new NotExported(
                 name.group() + " is declared in two ways; write a file for each with --out");

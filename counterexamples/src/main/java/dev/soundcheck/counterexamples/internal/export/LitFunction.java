@@ -34,6 +34,7 @@ final class LitFunction {
   private final Rule rule;
   private final List<RuleWitness> lanes;
   private final Instance instance;
+  private final List<String> parameterNames;
   private final StraightLineBuilder body;
   private final Map<String, Operand> values = new HashMap<>();
   private final Set<String> shaped = new HashSet<>();
@@ -45,6 +46,7 @@ final class LitFunction {
     this.rule = rule;
     this.lanes = lanes;
     this.instance = new Instance(rule, lanes.get(0).typing());
+    this.parameterNames = instance.source().parameters().stream().map(Parameter::name).toList();
     this.body = new StraightLineBuilder(lanes.size() == 1 ? 0 : lanes.size());
   }
 
@@ -131,8 +133,7 @@ final class LitFunction {
   }
 
   private Operand argument(String parameter) {
-    int index =
-        instance.source().parameters().stream().map(Parameter::name).toList().indexOf(parameter);
+    int index = parameterNames.indexOf(parameter);
     if (index < instance.inputs().size()) {
       return value(parameter);
     }

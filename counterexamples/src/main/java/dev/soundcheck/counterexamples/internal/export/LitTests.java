@@ -16,7 +16,9 @@ import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
 import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -28,9 +30,13 @@ import java.util.stream.Stream;
 final class LitTests {
   private static final int MOST_TYPINGS = 128;
 
+  /** Each test repeats the source, so a test for every instruction would be quadratic in size. */
+  private static final int MOST_VARIED = 32;
+
   private final RuleProver prover;
   private final Rule rule;
   private final String id;
+  private final Map<List<RuleWitness>, IrFunction> unedited = new IdentityHashMap<>();
   private final StringBuilder text = new StringBuilder();
 
   private LitTests(RuleProver prover, Rule rule, String id) {
@@ -105,7 +111,14 @@ final class LitTests {
   private Optional<RuleWitness> find(
       Typing first, Function<TestConstants, Optional<RuleWitness>> search) {
     return Stream.concat(Stream.of(first), prover.typings(rule).limit(MOST_TYPINGS))
-        .map(typing -> search.apply(new TestConstants(prover, rule, typing)))
+        .map(
+            typing -> {
+              Optional<RuleWitness> found = search.apply(new TestConstants(prover, rule, typing));
+              if (found.isEmpty()) {
+                NotExported.unlessInTime(prover.solver().deadline());
+              }
+              return found;
+            })
         .filter(Optional::isPresent)
         .findFirst()
         .flatMap(found -> found);
@@ -114,9 +127,10 @@ final class LitTests {
   private void positive(RuleWitness basic) {
     List<RuleWitness> scalar = List.of(basic);
     add("basic", "The fold.", scalar, instruction -> instruction);
-    for (RuleStatement statement : rule.source()) {
+    for (int i = firstVaried(rule.source()); i < rule.source().size(); i++) {
+      RuleStatement statement = rule.source().get(i);
       vary(
-          "commuted_" + (rule.source().indexOf(statement) + 1),
+          "commuted_" + (i + 1),
           "The operands of %" + statement.name() + " commuted.",
           scalar,
           instruction ->
@@ -128,8 +142,9 @@ final class LitTests {
             .filter(name -> !name.equals(rule.root()))
             .toList();
     List<String> shared = inner.isEmpty() ? rule.inputs() : inner;
-    for (String register : shared) {
-      String name = id + "_extra_use_" + (shared.indexOf(register) + 1);
+    for (int i = firstVaried(shared); i < shared.size(); i++) {
+      String register = shared.get(i);
+      String name = id + "_extra_use_" + (i + 1);
       IrFunction function =
           new LitFunction(rule, scalar).build(name, Set.of(register), instruction -> instruction);
       text.append(
@@ -165,6 +180,15 @@ final class LitTests {
         "Without the flags that the source asks for.",
         scalar,
         instruction -> instruction.withFlags(Set.of()));
+  }
+
+  /** Returns the index of the first value that gets a test, and says so if any is left out. */
+  private int firstVaried(List<?> values) {
+    int first = Math.max(0, values.size() - MOST_VARIED);
+    if (first > 0) {
+      text.append("; Only the last " + MOST_VARIED + " of " + values.size() + " values are varied next.\n\n");
+    }
+    return first;
   }
 
   private static Instruction commuted(Instruction instruction) {
@@ -210,10 +234,11 @@ final class LitTests {
   /** Adds a test, unless the edit changes nothing. */
   private void vary(
       String suffix, String comment, List<RuleWitness> lanes, UnaryOperator<Instruction> edit) {
-    if (!function(lanes, edit)
-        .blocks()
-        .equals(function(lanes, instruction -> instruction).blocks())) {
-      add(suffix, comment, lanes, edit);
+    IrFunction edited = function(lanes, edit);
+    IrFunction plain =
+        unedited.computeIfAbsent(lanes, unused -> function(lanes, instruction -> instruction));
+    if (!edited.blocks().equals(plain.blocks())) {
+      text.append(test(id + "_" + suffix, comment, edited));
     }
   }
 

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 /** Writes a rule at one typing as a pair of functions. */
 final class RulePairs {
   private final Instance instance;
+  private final List<String> parameterNames;
   private final Rule rule;
   private final Typing typing;
   private final StraightLineBuilder body = new StraightLineBuilder(0);
@@ -42,6 +43,7 @@ final class RulePairs {
 
   private RulePairs(Instance instance) {
     this.instance = instance;
+    this.parameterNames = instance.source().parameters().stream().map(Parameter::name).toList();
     this.rule = instance.rule();
     this.typing = instance.typing();
     this.lowering = new Lowering(body, typing, this::known);
@@ -114,12 +116,11 @@ final class RulePairs {
       return body.returning(
           isTarget ? "tgt" : "src", isTarget ? body.apply(Opcode.UDIV, zero, zero) : zero);
     }
-    List<String> parameters = instance.source().parameters().stream().map(Parameter::name).toList();
     return finish(
         isTarget,
         name ->
             named.getOrDefault(
-                "%" + name, replay.inputs().arguments().get(parameters.indexOf(name))));
+                "%" + name, replay.inputs().arguments().get(parameterNames.indexOf(name))));
   }
 
   private Operand standIn(String name, Constant value) {
@@ -191,8 +192,7 @@ final class RulePairs {
   }
 
   private Operand argument(String parameter) {
-    int index =
-        instance.source().parameters().stream().map(Parameter::name).toList().indexOf(parameter);
+    int index = parameterNames.indexOf(parameter);
     int inputs = instance.inputs().size();
     return index < inputs
         ? lookUp("%" + parameter)

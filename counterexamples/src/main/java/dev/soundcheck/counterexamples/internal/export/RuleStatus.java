@@ -11,6 +11,7 @@ import dev.soundcheck.verify.internal.claim.rule.RuleRefutation;
 import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,14 +31,7 @@ record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boole
    * Decides a rule, and picks widths that LLVM's tests are fond of, unless it fails only at others.
    */
   static RuleStatus of(RuleProver prover, Rule rule) {
-    Typing usual =
-        prover
-            .typings(rule)
-            .limit(MOST_TYPINGS)
-            .filter(t -> USUAL_WIDTHS.containsAll(t.widths().values()))
-            .findFirst()
-            .or(() -> prover.typings(rule).limit(MOST_TYPINGS).reduce((narrower, wider) -> wider))
-            .orElseThrow(() -> new NotExported("the rule has no typing at these widths"));
+    Typing usual = usualTyping(prover.share(0.5), rule);
     Proof proof = prover.share(0.6).prove(rule);
     if (!(proof instanceof Proof.Refuted narrowest)) {
       return new RuleStatus(rule, usual, Optional.empty(), proof instanceof Proof.Proved);
@@ -51,7 +45,25 @@ record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boole
     return new RuleStatus(rule, witness.typing(), Optional.of(witness), false);
   }
 
-  /** Returns the typings to write: this one, under each predicate unless one of them fails. */
+  /** Returns the first typing at the usual widths, or else the widest that was reached. */
+  private static Typing usualTyping(RuleProver prover, Rule rule) {
+    Iterator<Typing> typings = prover.typings(rule).iterator();
+    if (!typings.hasNext()) {
+      throw new NotExported("the rule has no typing at these widths");
+    }
+    Typing typing = typings.next();
+    for (int seen = 1;
+        seen < MOST_TYPINGS
+            && !USUAL_WIDTHS.containsAll(typing.widths().values())
+            && !prover.solver().deadline().hasPassed()
+            && typings.hasNext();
+        seen++) {
+      typing = typings.next();
+    }
+    return typing;
+  }
+
+  /** Returns the typings to write: these widths under every open predicate, or under the witness's. */
   List<Typing> typings() {
     List<Map<String, Comparison>> choices = List.of(typing.comparisons());
     for (String variable : witness.isPresent() ? Set.<String>of() : typing.comparisons().keySet()) {

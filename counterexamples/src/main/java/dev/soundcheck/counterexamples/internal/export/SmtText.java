@@ -15,6 +15,7 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.Collections;
 import java.util.HashMap;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +25,8 @@ import java.util.function.UnaryOperator;
 final class SmtText {
   private SmtText() {}
 
-  static String rule(Rule rule, Typing typing, Options options) {
+  static String rule(Rule rule, Typing typing, Options options, Deadline deadline) {
+    NotExported.unlessInTime(deadline);
     RuleQuery query = new RuleQuery(new Terms().verbatim(), rule, typing, options);
     RefinementQuery.Conditions conditions = query.conditions();
     return script(
@@ -64,7 +66,7 @@ final class SmtText {
         + "(check-sat)\n";
   }
 
-  /** Solvers from before SMT-LIB 2.7 lack those operators. */
+  /** Solvers from before SMT-LIB 2.7 lack the operators that test a product for overflow. */
   private static Term withoutOverflowOperators(Terms terms, Term condition) {
     Map<Term, Term> done = new HashMap<>();
     for (Term term : Dag.postOrder(condition)) {

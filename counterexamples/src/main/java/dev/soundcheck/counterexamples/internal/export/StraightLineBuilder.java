@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -28,7 +29,12 @@ import java.util.function.UnaryOperator;
  * Builds one straight-line function, on integers or on vectors of them, with names LLVM accepts.
  */
 final class StraightLineBuilder {
+  private static final Pattern UNSAFE = Pattern.compile("[^\\w.]+");
+  private static final Pattern OUTER_DOT = Pattern.compile("^\\.|\\.$");
+  private static final Pattern INITIAL = Pattern.compile("[A-Za-z_]");
+
   private final int lanes;
+  private final Map<String, Integer> lastSuffix = new HashMap<>();
   private final List<Parameter> parameters = new ArrayList<>();
   private final List<Instruction> instructions = new ArrayList<>();
   private final Set<String> names = new HashSet<>(Set.of("entry"));
@@ -154,11 +160,11 @@ final class StraightLineBuilder {
   }
 
   private String fresh(String wanted) {
-    String plain = wanted.replaceAll("[^\\w.]+", ".").replaceAll("^\\.|\\.$", "");
-    String stem = plain.matches("[A-Za-z_].*") ? plain : "v" + plain;
+    String plain = OUTER_DOT.matcher(UNSAFE.matcher(wanted).replaceAll(".")).replaceAll("");
+    String stem = INITIAL.matcher(plain).lookingAt() ? plain : "v" + plain;
     String name = stem;
-    for (int n = 2; !names.add(name); n++) {
-      name = stem + "." + n;
+    while (!names.add(name)) {
+      name = stem + "." + lastSuffix.merge(stem, 2, (last, unused) -> last + 1);
     }
     return name;
   }

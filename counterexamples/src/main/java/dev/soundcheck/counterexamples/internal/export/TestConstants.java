@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
 
-/** Chooses the constants of a test: ones that a reader would pick, as far as the rule allows. */
+/**
+ * Chooses the constants of a test. Soft constraints, called wishes, are added greedily in order of
+ * priority, and steer the model to small, distinct numbers as far as the rule allows.
+ */
 final class TestConstants {
   private final RuleProver prover;
   private final Rule rule;
@@ -39,7 +42,7 @@ final class TestConstants {
     return choose(terms.and(query.applies(), terms.not(query.targetFaults())), List.of());
   }
 
-  /** Returns other constants at which it applies, with the same answers to its tests. */
+  /** Returns other constants at which the rule applies, with the same answers from the analyses. */
   Optional<RuleWitness> beside(RuleWitness first) {
     ConstantEvaluator evaluator = RuleWitnessChecker.evaluator(first);
     List<Term> differences = new ArrayList<>();
@@ -58,7 +61,7 @@ final class TestConstants {
   }
 
   /**
-   * Returns values at which {@code clause} is false: it alone, and with the fold wrong, if may be.
+   * Returns values at which {@code clause} is false. If possible, the other clauses hold and the fold is wrong.
    */
   Optional<RuleWitness> breaking(Precondition clause) {
     List<Term> wishes = new ArrayList<>();
@@ -102,6 +105,9 @@ final class TestConstants {
     Term granted = wanted;
     Model model = first.model();
     for (Term wish : wishes) {
+      if (prover.solver().deadline().hasPassed()) {
+        break; // The model meets all that is required, though its constants may be less tidy.
+      }
       Term more = terms.and(granted, wish);
       if (!model.holds(wish) && prover.solver().solve(terms, more) instanceof Answer.Sat sat) {
         model = sat.model();

@@ -3,6 +3,8 @@ package dev.soundcheck.verify.internal.engine.z3;
 import com.microsoft.z3.Native;
 import com.microsoft.z3.Z3Exception;
 import com.microsoft.z3.enumerations.Z3_ast_kind;
+import com.microsoft.z3.enumerations.Z3_lbool;
+import com.microsoft.z3.enumerations.Z3_sort_kind;
 import java.math.BigInteger;
 import java.util.Deque;
 import java.util.HashMap;
@@ -18,13 +20,13 @@ import java.util.function.LongSupplier;
  */
 public final class Z3 implements AutoCloseable {
 
-  /** A query that was stopped for another's use of memory is started again, this often at most. */
+  /** How often a query is started again after another query's use of memory has stopped it. */
   private static final int RESTARTS = 3;
 
   /** A context keeps some memory from each query, so it is replaced after this many. */
   private static final int QUERIES_PER_CONTEXT = 200;
 
-  /** How long a query may outlast its limit. The first also unpacks and loads the library. */
+  /** How long a query may outlast its limit. The first query also unpacks and loads the library. */
   private static final long GRACE_MILLIS = 5000;
 
   private final Watchdog watchdog = new Watchdog();
@@ -105,6 +107,9 @@ public final class Z3 implements AutoCloseable {
         throw e;
       }
       response = new Response(Status.UNKNOWN, Map.of(), message);
+    } catch (IllegalStateException e) {
+      discard.run();
+      throw e;
     }
     if (response.reason().contains("memory")) {
       close();
@@ -164,18 +169,32 @@ public final class Z3 implements AutoCloseable {
     long model = Native.solverGetModel(context, solver);
     Native.modelIncRef(context, model);
     Map<String, BigInteger> values = new HashMap<>();
-    for (int i = 0; i < Native.modelGetNumConsts(context, model); i++) {
-      long declaration = Native.modelGetConstDecl(context, model, i);
-      String name = Native.getSymbolString(context, Native.getDeclName(context, declaration));
-      long value = Native.modelGetConstInterp(context, model, declaration);
-      if (Native.getAstKind(context, value) == Z3_ast_kind.Z3_NUMERAL_AST.toInt()) {
-        values.put(name, new BigInteger(Native.getNumeralString(context, value)));
-      } else {
-        values.put(
-            name, Native.getBoolValue(context, value) > 0 ? BigInteger.ONE : BigInteger.ZERO);
+    try {
+      for (int i = 0; i < Native.modelGetNumConsts(context, model); i++) {
+        long declaration = Native.modelGetConstDecl(context, model, i);
+        String name = Native.getSymbolString(context, Native.getDeclName(context, declaration));
+        values.put(name, number(context, Native.modelGetConstInterp(context, model, declaration)));
       }
+    } finally {
+      Native.modelDecRef(context, model);
     }
-    Native.modelDecRef(context, model);
     return values;
+  }
+
+  /** Reads a bit-vector, an integer or a Boolean. Any other value is a fault, and never a guess. */
+  private static BigInteger number(long context, long value) {
+    int sort = Native.getSortKind(context, Native.getSort(context, value));
+    boolean whole =
+        sort == Z3_sort_kind.Z3_BV_SORT.toInt() || sort == Z3_sort_kind.Z3_INT_SORT.toInt();
+    if (whole && Native.getAstKind(context, value) == Z3_ast_kind.Z3_NUMERAL_AST.toInt()) {
+      return new BigInteger(Native.getNumeralString(context, value));
+    }
+    return switch (Z3_lbool.fromInt(Native.getBoolValue(context, value))) {
+      case Z3_L_TRUE -> BigInteger.ONE;
+      case Z3_L_FALSE -> BigInteger.ZERO;
+      case Z3_L_UNDEF ->
+          throw new IllegalStateException(
+              "Z3's model has a value that is not understood: " + Native.astToString(context, value));
+    };
   }
 }
