@@ -8,7 +8,7 @@ import java.util.function.LongSupplier;
  * The limit on Z3's memory, which all of a process's queries share.
  *
  * <p>Past the high watermark every solver stops at its next checkpoint, and frees all that it held.
- * The hard limit fails an allocation instead, and leaks much of the solver's memory for good, so it
+ * The hard limit fails an allocation instead, and leaks much of the solver's memory for good, so the hard limit
  * is only a last resort. Z3 itself holds both settings.
  */
 final class MemoryLimit {
@@ -31,7 +31,7 @@ final class MemoryLimit {
 
   /**
    * Frees a query that ran out of memory, and returns whether it held a large part of the whole.
-   * Queries that stop together are freed in turn, so that each is measured alone.
+   * Queries that stop together are freed one at a time, so that each query is measured alone.
    */
   static synchronized boolean isToBlame(String reason, Runnable free) {
     long before = used();

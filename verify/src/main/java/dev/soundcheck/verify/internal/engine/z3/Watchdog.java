@@ -11,9 +11,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
- * Waits for native code only so long. Z3 heeds its time limit at checkpoints, and its integer
- * solver can compute with huge numbers for many minutes between two of them. Nothing can stop it
- * there, so it is left to end on its own thread.
+ * Waits for native code only so long. Z3 checks its time limit only between steps, and nothing can
+ * stop a step. {@link PolynomialDegree} keeps away the queries that are known to take endless
+ * steps. Any other query that overruns is left to end on its own thread.
  */
 final class Watchdog {
   /** Z3 recurses over terms. */

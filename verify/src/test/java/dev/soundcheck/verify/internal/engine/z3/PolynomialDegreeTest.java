@@ -1,0 +1,21 @@
+package dev.soundcheck.verify.internal.engine.z3;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PolynomialDegreeTest {
+  @ParameterizedTest
+  @CsvSource({"1, false", "6, false", "7, true", "40, true"})
+  void eachSquaringDoublesTheDegree(int squarings, boolean tooHigh) {
+    Terms terms = new Terms().verbatim();
+    Term power = terms.variable("x", 64);
+    for (int i = 0; i < squarings; i++) {
+      power = terms.add(terms.mul(terms.mul(power, power), terms.constant(64, 3)), power);
+    }
+    assertEquals(tooHigh, PolynomialDegree.isTooHigh(terms.is(power, 5)));
+  }
+}
