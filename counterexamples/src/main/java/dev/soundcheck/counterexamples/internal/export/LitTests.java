@@ -18,7 +18,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -36,7 +35,7 @@ final class LitTests {
   private final RuleProver prover;
   private final Rule rule;
   private final String id;
-  private final Map<List<RuleWitness>, IrFunction> unedited = new IdentityHashMap<>();
+  private final IdentityHashMap<List<RuleWitness>, IrFunction> unedited = new IdentityHashMap<>();
   private final StringBuilder text = new StringBuilder();
 
   private LitTests(RuleProver prover, Rule rule, String id) {
@@ -186,7 +185,12 @@ final class LitTests {
   private int firstVaried(List<?> values) {
     int first = Math.max(0, values.size() - MOST_VARIED);
     if (first > 0) {
-      text.append("; Only the last " + MOST_VARIED + " of " + values.size() + " values are varied next.\n\n");
+      text.append(
+          "; Only the last "
+              + MOST_VARIED
+              + " of "
+              + values.size()
+              + " values are varied next.\n\n");
     }
     return first;
   }

@@ -63,7 +63,9 @@ record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boole
     return typing;
   }
 
-  /** Returns the typings to write: these widths under every open predicate, or under the witness's. */
+  /**
+   * Returns the typings to write: these widths under every open predicate, or under the witness's.
+   */
   List<Typing> typings() {
     List<Map<String, Comparison>> choices = List.of(typing.comparisons());
     for (String variable : witness.isPresent() ? Set.<String>of() : typing.comparisons().keySet()) {

@@ -61,7 +61,8 @@ final class TestConstants {
   }
 
   /**
-   * Returns values at which {@code clause} is false. If possible, the other clauses hold and the fold is wrong.
+   * Returns values at which {@code clause} is false. If possible, the other clauses hold and the
+   * fold is wrong.
    */
   Optional<RuleWitness> breaking(Precondition clause) {
     List<Term> wishes = new ArrayList<>();

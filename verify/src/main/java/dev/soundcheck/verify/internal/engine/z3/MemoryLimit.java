@@ -8,8 +8,8 @@ import java.util.function.LongSupplier;
  * The limit on Z3's memory, which all of a process's queries share.
  *
  * <p>Past the high watermark every solver stops at its next checkpoint, and frees all that it held.
- * The hard limit fails an allocation instead, and leaks much of the solver's memory for good, so the hard limit
- * is only a last resort. Z3 itself holds both settings.
+ * The hard limit fails an allocation instead, and leaks much of the solver's memory for good, so
+ * the hard limit is only a last resort. Z3 itself holds both settings.
  */
 final class MemoryLimit {
   static final String WATERMARK = "memory_high_watermark_mb";

@@ -4,24 +4,29 @@ import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Keeps from Z3's integer solver the conditions on which it ignores its time limit.
+ * Bounds the degree of the polynomials that Z3's integer solver sees, so that it heeds its limit.
  *
- * <p>Z3 flattens nested products into monomials, so squaring a value 16 times gives a power of
- * 65,536. It then raises the value's bounds to that power, in multiplications of millions of bits
- * that no time-out, resource limit or interrupt can stop.
+ * <p>Z3 flattens nested products into monomials, so squaring a value five times gives a power of
+ * 32. It then lists every way to split that monomial in two, and raises bounds to that power, in
+ * steps that check no time limit. A term that is declared as a variable, and asserted equal to its
+ * definition, means the same and has degree one.
  */
 final class PolynomialDegree {
-  private static final int HIGHEST = 64;
+  /** A product of two terms has at most twice this degree. */
+  private static final int HIGHEST = 4;
 
   private PolynomialDegree() {}
 
-  /** Returns whether a term of {@code condition} may become a polynomial of too high a degree. */
-  static boolean isTooHigh(Term condition) {
+  /** Returns the terms of {@code condition} that must become variables. */
+  static Set<Term> cuts(Term condition) {
+    Set<Term> cuts = new HashSet<>();
     Map<Term, Integer> degrees = new HashMap<>();
     for (Term term : Dag.postOrder(condition)) {
       IntStream operands =
@@ -32,10 +37,10 @@ final class PolynomialDegree {
               ? operands.sum()
               : operands.max().orElse(term.isConstant() ? 0 : 1);
       if (degree > HIGHEST) {
-        return true;
+        cuts.add(term);
       }
-      degrees.put(term, degree);
+      degrees.put(term, degree > HIGHEST ? 1 : degree);
     }
-    return false;
+    return cuts;
   }
 }

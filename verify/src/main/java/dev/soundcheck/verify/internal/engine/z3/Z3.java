@@ -194,7 +194,8 @@ public final class Z3 implements AutoCloseable {
       case Z3_L_FALSE -> BigInteger.ZERO;
       case Z3_L_UNDEF ->
           throw new IllegalStateException(
-              "Z3's model has a value that is not understood: " + Native.astToString(context, value));
+              "Z3's model has a value that is not understood: "
+                  + Native.astToString(context, value));
     };
   }
 }

@@ -9,13 +9,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PolynomialDegreeTest {
   @ParameterizedTest
-  @CsvSource({"1, false", "6, false", "7, true", "40, true"})
-  void eachSquaringDoublesTheDegree(int squarings, boolean tooHigh) {
+  @CsvSource({"2, 0", "3, 1", "5, 1", "6, 2", "60, 20"})
+  void everyThirdSquaringIsCut(int squarings, int cuts) {
     Terms terms = new Terms().verbatim();
     Term power = terms.variable("x", 64);
     for (int i = 0; i < squarings; i++) {
       power = terms.add(terms.mul(terms.mul(power, power), terms.constant(64, 3)), power);
     }
-    assertEquals(tooHigh, PolynomialDegree.isTooHigh(terms.is(power, 5)));
+    assertEquals(cuts, PolynomialDegree.cuts(terms.is(power, 5)).size());
   }
 }

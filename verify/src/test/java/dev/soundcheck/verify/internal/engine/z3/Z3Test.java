@@ -19,7 +19,15 @@ class Z3Test {
   @Test
   void readsBitVectorsIntegersAndBooleans() {
     assertEquals(
-        Map.of("v", BigInteger.valueOf(254), "n", BigInteger.valueOf(-3), "t", BigInteger.ONE, "f", BigInteger.ZERO),
+        Map.of(
+            "v",
+            BigInteger.valueOf(254),
+            "n",
+            BigInteger.valueOf(-3),
+            "t",
+            BigInteger.ONE,
+            "f",
+            BigInteger.ZERO),
         check(
                 """
                 (declare-const v (_ BitVec 8)) (declare-const n Int)
