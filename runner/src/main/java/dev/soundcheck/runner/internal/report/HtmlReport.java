@@ -187,12 +187,14 @@ final class HtmlReport implements Report {
     grounds.add(item.engine().equals("none") ? "" : "by " + item.engine());
     grounds.addAll(item.notes());
     grounds.removeIf(String::isEmpty);
+// Zero means that the item was not timed.
+String seconds = item.seconds() == 0 ? "" : String.format(Locale.ROOT, "%.2f", item.seconds());
     return ("<tr><td>" + verdict(item) + "<td>" + escape(item.title()))
         + ("<td>" + escape(item.origin().position()) + "<td>" + escape(String.join("; ", grounds)))
         + (item.details().isEmpty() || item.verdict() == Verdict.PASSED
             ? ""
             : "<details><summary>Details</summary>" + listing(item.details()) + "</details>")
-        + String.format(Locale.ROOT, "<td class=\"number\">%.2f</tr>\n", item.seconds());
+        + ("<td class=\"number\">" + seconds + "</tr>\n");
   }
 
   private static String coverage(Item item) {
