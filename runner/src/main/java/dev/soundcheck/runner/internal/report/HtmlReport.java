@@ -187,8 +187,8 @@ final class HtmlReport implements Report {
     grounds.add(item.engine().equals("none") ? "" : "by " + item.engine());
     grounds.addAll(item.notes());
     grounds.removeIf(String::isEmpty);
-// Zero means that the item was not timed.
-String seconds = item.seconds() == 0 ? "" : String.format(Locale.ROOT, "%.2f", item.seconds());
+    // Zero means that the item was not timed.
+    String seconds = item.seconds() == 0 ? "" : String.format(Locale.ROOT, "%.2f", item.seconds());
     return ("<tr><td>" + verdict(item) + "<td>" + escape(item.title()))
         + ("<td>" + escape(item.origin().position()) + "<td>" + escape(String.join("; ", grounds)))
         + (item.details().isEmpty() || item.verdict() == Verdict.PASSED

@@ -66,7 +66,15 @@ class ResultStreamTest {
       ClaimTasks.within(IrReader.read(CLAIMS), checker, NameFilter.ALL).get(0).run(outbox);
     }
     assertEquals(
-        List.of("f: 0 of 3", "f: 1 of 3", "proved 4", "error 5", "f: 2 of 3", "proved 9", "to be shrunk", "f: 3 of 3"),
+        List.of(
+            "f: 0 of 3",
+            "f: 1 of 3",
+            "proved 4",
+            "error 5",
+            "f: 2 of 3",
+            "proved 9",
+            "to be shrunk",
+            "f: 3 of 3"),
         heard);
   }
 }
