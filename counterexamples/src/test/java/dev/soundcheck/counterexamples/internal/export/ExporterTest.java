@@ -211,6 +211,33 @@ class ExporterTest {
     assertThrows(NotExported.class, () -> exporter.pair(new Refinement(chosen, chosen), "b"));
   }
 
+  @Test
+  void theTestsOfALongRuleDoNotGrowInNumber() {
+    List<Long> counts = new ArrayList<>();
+    for (int length : List.of(40, 80)) {
+      StringBuilder chain = new StringBuilder("%a0 = xor i2 %x, %y");
+      for (int i = 1; i < length; i++) {
+        chain.append(" ; %a" + i + " = xor %a" + (i - 1) + ", %y");
+      }
+      String text =
+          export(Format.LIT, rule(chain + " ; %r = and %a" + (length - 1) + ", 0 ; => ; %r = 0"));
+      assertTrue(text.contains("; Only the last 32 of " + length), text);
+      counts.add(text.lines().filter(line -> line.startsWith("define ")).count());
+    }
+    assertEquals(counts.get(0), counts.get(1));
+  }
+
+  @Test
+  void aSpentTimeLimitStopsTheWriting() {
+    try (Verifier hurried = new Verifier(Options.builder().timeout(Duration.ofNanos(1)).build())) {
+      Exporter exporter = new Exporter(Format.SMT2, hurried, new Cores(1), true);
+      Rule rule = rule("%r = icmp p %x, %y ; => ; %r = icmp p %x, %y");
+      assertEquals(
+          "time ran out; give a longer --timeout",
+          assertThrows(NotExported.class, () -> exporter.rule(rule, "r")).getMessage());
+    }
+  }
+
   private static String export(Format format, Rule rule) {
     Exporter exporter = new Exporter(format, VERIFIER, new Cores(1), true);
     return exporter.document("fold", List.of(exporter.rule(rule, "fold")));

@@ -12,8 +12,8 @@ import java.util.function.Supplier;
 
 /**
  * Waits for native code only so long. Z3 checks its time limit only between steps, and nothing can
- * stop a step. {@link PolynomialDegree} prevents the steps that are known to take hours.
- * Any other query that overruns is left to end on its own thread.
+ * stop a step. {@link PolynomialDegree} prevents the steps that are known to take hours. Any other
+ * query that overruns is left to end on its own thread.
  */
 final class Watchdog {
   /** Z3 recurses over terms. */

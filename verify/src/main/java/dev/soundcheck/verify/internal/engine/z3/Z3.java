@@ -10,8 +10,11 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A pool of Z3 contexts, each used by one thread at a time. The library is loaded by the first
@@ -28,6 +31,8 @@ public final class Z3 implements AutoCloseable {
 
   /** How long a query may outlast its limit. The first query also unpacks and loads the library. */
   private static final long GRACE_MILLIS = 5000;
+
+  private static final Pattern DECLARATION = Pattern.compile("\\(declare-(?:const|fun) (\\S+)");
 
   private final Watchdog watchdog = new Watchdog();
   private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
@@ -162,10 +167,13 @@ public final class Z3 implements AutoCloseable {
     }
     return status < 0
         ? new Response(Status.UNSAT, Map.of(), "")
-        : new Response(Status.SAT, values(context, solver), "");
+        : new Response(Status.SAT, values(context, solver, assertions), "");
   }
 
-  private static Map<String, BigInteger> values(long context, long solver) {
+  /** Reads the declared constants. A model also lists each {@code define-fun}, unevaluated. */
+  private static Map<String, BigInteger> values(long context, long solver, String assertions) {
+    Set<String> declared =
+        DECLARATION.matcher(assertions).results().map(d -> d.group(1)).collect(Collectors.toSet());
     long model = Native.solverGetModel(context, solver);
     Native.modelIncRef(context, model);
     Map<String, BigInteger> values = new HashMap<>();
@@ -173,7 +181,10 @@ public final class Z3 implements AutoCloseable {
       for (int i = 0; i < Native.modelGetNumConsts(context, model); i++) {
         long declaration = Native.modelGetConstDecl(context, model, i);
         String name = Native.getSymbolString(context, Native.getDeclName(context, declaration));
-        values.put(name, number(context, Native.modelGetConstInterp(context, model, declaration)));
+        if (declared.contains(name)) {
+          values.put(
+              name, number(context, Native.modelGetConstInterp(context, model, declaration)));
+        }
       }
     } finally {
       Native.modelDecRef(context, model);

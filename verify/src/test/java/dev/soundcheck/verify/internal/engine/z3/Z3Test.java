@@ -32,7 +32,8 @@ class Z3Test {
                 """
                 (declare-const v (_ BitVec 8)) (declare-const n Int)
                 (declare-const t Bool) (declare-const f Bool)
-                (assert (and (= v #xfe) (= n (- 3)) t (not f)))
+                (define-fun small () Bool (< (* n n) 10))
+                (assert (and (= v #xfe) (= n (- 3)) t (not f) small))
                 """)
             .values());
   }
