@@ -4,7 +4,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** What an instruction holds beside its operands. Its opcode's {@link Shape} says which kind. */
 public sealed interface Detail
@@ -72,26 +71,32 @@ public sealed interface Detail
         return true;
       }
       // Without side effects, the only progress that a callee can make is to end.
-      return attribute == FunctionAttribute.WILLRETURN
-          ? has(FunctionAttribute.MUSTPROGRESS) && isPure()
-          : attribute == FunctionAttribute.READNONE && reachesNoMemory();
+      return switch (attribute) {
+        case WILLRETURN -> has(FunctionAttribute.MUSTPROGRESS) && isPure();
+        case READNONE -> memory().equals(MemoryEffects.NONE);
+        case READONLY -> memory().mayRead() && !memory().mayWrite();
+        default -> false;
+      };
     }
 
     /**
-     * Returns whether the callee touches only what its arguments point to, and is given no pointer.
+     * Returns the effects that both the call site and the declaration allow. A callee that is given
+     * no pointer has no argument memory.
      */
-    private boolean reachesNoMemory() {
-      return Stream.concat(attributes.promises().stream(), callee.attributes().promises().stream())
-              .anyMatch(promise -> promise.startsWith("memory(argmem: ") && !promise.contains(","))
-          && !callee.variadic()
-          && callee.parameters().stream().noneMatch(parameter -> parameter.type().mayHoldPointer());
+    public MemoryEffects memory() {
+      MemoryEffects both = attributes.memory().intersect(callee.attributes().memory());
+      boolean mayPassPointer = arguments.size() > callee.parameters().size();
+      for (Parameter parameter : callee.parameters()) {
+        mayPassPointer |= parameter.type().mayHoldPointer();
+      }
+      return mayPassPointer
+          ? both
+          : both.with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
     }
 
     /** Returns whether the callee has no side effect, so that the call is not itself observable. */
     public boolean isPure() {
-      return has(FunctionAttribute.READNONE)
-          || has(FunctionAttribute.READONLY)
-          || has(FunctionAttribute.SPECULATABLE);
+      return !memory().mayWrite() || has(FunctionAttribute.SPECULATABLE);
     }
 
     /** Returns the attributes that the call site and the declaration give an argument. */

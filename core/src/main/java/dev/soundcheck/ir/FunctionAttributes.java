@@ -2,8 +2,12 @@ package dev.soundcheck.ir;
 
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * The attributes of a function or a call, apart from those that cannot change its meaning.
@@ -12,8 +16,11 @@ import java.util.Set;
  * @param promises as written, the attributes that only restrict what a callee does, such as {@code
  *     nofree} or {@code memory(argmem: write)}, and the calling convention. Dropping or keeping one
  *     is sound; a target that makes a call under a new one is not modelled.
+ * @param carried those that bear only on floats, pointers or how vectors are passed, such as {@code
+ *     denormal-fp-math}, by name and without quotes. A keyword has the empty value.
  */
-public record FunctionAttributes(Set<FunctionAttribute> modelled, List<String> promises) {
+public record FunctionAttributes(
+    Set<FunctionAttribute> modelled, List<String> promises, Map<String, String> carried) {
   /** No attribute. */
   public static final FunctionAttributes NONE = of();
 
@@ -23,6 +30,12 @@ public record FunctionAttributes(Set<FunctionAttribute> modelled, List<String> p
     ordered.addAll(modelled);
     modelled = Collections.unmodifiableSet(ordered);
     promises = List.copyOf(promises);
+    carried = carried.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(carried));
+  }
+
+  /** Makes attributes that carry nothing else. */
+  public FunctionAttributes(Set<FunctionAttribute> modelled, List<String> promises) {
+    this(modelled, promises, Map.of());
   }
 
   /** Returns just the given attributes. */
@@ -38,5 +51,39 @@ public record FunctionAttributes(Set<FunctionAttribute> modelled, List<String> p
   /** Returns the calling convention among the promises, or the empty string for C's. */
   public String convention() {
     return Syntax.convention(this);
+  }
+
+  /** Returns what these attributes allow to be done to memory. */
+  public MemoryEffects memory() {
+    MemoryEffects effects =
+        has(FunctionAttribute.READNONE)
+            ? MemoryEffects.NONE
+            : has(FunctionAttribute.READONLY)
+                ? MemoryEffects.of(MemoryEffects.Access.READ)
+                : MemoryEffects.UNKNOWN;
+    for (String promise : promises) {
+      effects = effects.intersect(MemoryEffects.spelledBy(promise).orElse(effects));
+    }
+    return effects;
+  }
+
+  /** Returns these attributes with other effects on memory. Equal effects get one spelling. */
+  public FunctionAttributes withMemory(MemoryEffects effects) {
+    Set<FunctionAttribute> keywords = new HashSet<>(modelled);
+    keywords.remove(FunctionAttribute.READNONE);
+    keywords.remove(FunctionAttribute.READONLY);
+    if (!effects.mayWrite()) {
+      keywords.add(effects.mayRead() ? FunctionAttribute.READONLY : FunctionAttribute.READNONE);
+    }
+    Set<String> others = new TreeSet<>();
+    for (String promise : promises) {
+      if (MemoryEffects.spelledBy(promise).isEmpty()) {
+        others.add(promise);
+      }
+    }
+    if (!new FunctionAttributes(keywords, List.of()).memory().equals(effects)) {
+      others.add(effects.toString());
+    }
+    return new FunctionAttributes(keywords, List.copyOf(others), carried);
   }
 }

@@ -15,6 +15,8 @@ public final class IrFunction {
   private final boolean bigEndian;
   private final List<Unmodelled> remarks;
   private final int line;
+  private final String triple;
+  private final String dataLayout;
 
   /** Set by {@link Validator}. A thread that misses the write only validates again. */
   boolean knownValid;
@@ -38,6 +40,24 @@ public final class IrFunction {
       boolean bigEndian,
       List<Unmodelled> remarks,
       int line) {
+    this(declaration, blocks, bigEndian, remarks, line, "", bigEndian ? "E" : "");
+  }
+
+  /**
+   * Makes a function of a module that names its target. It is not validated.
+   *
+   * @param bigEndian what the data layout says, or without one the triple
+   */
+  public IrFunction(
+      Declaration declaration,
+      List<Block> blocks,
+      boolean bigEndian,
+      List<Unmodelled> remarks,
+      int line,
+      String triple,
+      String dataLayout) {
+    this.triple = triple;
+    this.dataLayout = dataLayout;
     this.declaration = declaration;
     this.blocks = List.copyOf(blocks);
     this.bigEndian = bigEndian;
@@ -101,6 +121,16 @@ public final class IrFunction {
     return bigEndian;
   }
 
+  /** Returns the module's target triple as written, or the empty string if it has none. */
+  public String triple() {
+    return triple;
+  }
+
+  /** Returns the module's data layout as written, or the empty string if it has none. */
+  public String dataLayout() {
+    return dataLayout;
+  }
+
   /** Returns the line of {@code define}, from 1, or 0 if the function was made in memory. */
   public int line() {
     return line;
@@ -126,12 +156,12 @@ public final class IrFunction {
 
   /** Returns this function with another body. */
   public IrFunction withBlocks(List<Block> others) {
-    return new IrFunction(declaration, others, bigEndian, remarks, line);
+    return new IrFunction(declaration, others, bigEndian, remarks, line, triple, dataLayout);
   }
 
   /** Returns this function with another name, type or attributes. */
   public IrFunction withDeclaration(Declaration other) {
-    return new IrFunction(other, blocks, bigEndian, remarks, line);
+    return new IrFunction(other, blocks, bigEndian, remarks, line, triple, dataLayout);
   }
 
   @Override

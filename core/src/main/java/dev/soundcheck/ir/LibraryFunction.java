@@ -30,6 +30,7 @@ public enum LibraryFunction {
   public static Optional<LibraryFunction> calledBy(Instruction instruction) {
     if (instruction.opcode() != Opcode.CALL
         || instruction.call().has(FunctionAttribute.NOBUILTIN)
+        || instruction.call().callee().variadic()
         || instruction.operands().size() != 1
         || !(instruction.operand(0).type() instanceof Type.Int argument)
         || !(instruction.type() instanceof Type.Int result)) {
@@ -40,7 +41,8 @@ public enum LibraryFunction {
       if (!name.contains(" ") && function.names.contains(" " + name + " ")) {
         boolean takesLong = name.startsWith("l") || name.endsWith("l");
         boolean typed =
-            (argument.width() == 32 || (takesLong && argument.width() == 64))
+            ((argument.width() == 32 && !name.contains("ll"))
+                    || (takesLong && argument.width() == 64))
                 && result.width() == (function == ABS ? argument.width() : 32);
         return typed ? Optional.of(function) : Optional.empty();
       }

@@ -22,13 +22,14 @@ final class Modelling {
       }
     }
     if (gaps.isEmpty()) {
-      return Optional.ofNullable(gap(function.declaration(), memory))
+      return Optional.ofNullable(gap(function, memory))
           .map(construct -> new Unmodelled(construct, function.line()));
     }
     return gaps.stream().min(Comparator.comparingInt(Unmodelled::line));
   }
 
-  private static @Nullable String gap(Declaration declaration, boolean memory) {
+  private static @Nullable String gap(IrFunction function, boolean memory) {
+    Declaration declaration = function.declaration();
     if (!declaration.returnType().isModelled()) {
       return "the type " + declaration.returnType();
     }
@@ -36,8 +37,12 @@ final class Modelling {
       if (!memory && !parameter.type().isModelled()) {
         return "the type " + parameter.type();
       }
-      if (parameter.attributes().returned()) {
-        return "the attribute returned on a definition";
+      if (parameter.attributes().returned() && !parameter.type().equals(declaration.returnType())) {
+        return "a returned argument of another type than the result";
+      }
+      // A claim's witness may stop before the ret that would make the whole run undefined.
+      if (memory && parameter.attributes().returned() && !alwaysReturns(function, parameter)) {
+        return "the attribute returned on a definition that returns another register";
       }
     }
     return null;
@@ -75,5 +80,10 @@ final class Modelling {
       }
     }
     return null;
+  }
+
+  private static boolean alwaysReturns(IrFunction function, Parameter parameter) {
+    return function.instructions().stream()
+        .allMatch(i -> i.opcode() != Opcode.RET || i.operands().contains(parameter.register()));
   }
 }

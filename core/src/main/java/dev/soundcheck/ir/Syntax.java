@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Spells instructions and declarations as LLVM does. */
 final class Syntax {
@@ -202,22 +201,43 @@ final class Syntax {
 
   private static String attributes(FunctionAttributes attributes) {
     // A memory(...) promise implies the modelled attribute, and LLVM takes only one of the two.
-    boolean memory = attributes.promises().stream().anyMatch(text -> text.startsWith("memory("));
-    return Stream.concat(
-            attributes.modelled().stream()
-                .filter(attribute -> !memory || attribute != FunctionAttribute.READONLY)
-                .map(FunctionAttribute::keyword),
-            attributes.promises().stream().filter(promise -> !isConvention(promise)))
-        .collect(Collectors.joining(" "));
+    boolean memory = attributes.promises().stream().anyMatch(Syntax::isMemory);
+    List<String> words = new ArrayList<>();
+    for (FunctionAttribute attribute : attributes.modelled()) {
+      if (!memory || attribute != FunctionAttribute.READONLY) {
+        words.add(attribute.keyword());
+      }
+    }
+    attributes.promises().stream().filter(promise -> !isConvention(promise)).forEach(words::add);
+    attributes.carried().forEach((key, value) -> words.add(carried(key, value)));
+    return String.join(" ", words);
+  }
+
+  /** No keyword has a hyphen, and each string attribute that is carried has one. */
+  private static String carried(String key, String value) {
+    if (!key.contains("-")) {
+      return key;
+    }
+    String quoted = Names.quoted(value);
+    return '"' + key + "\"=" + (quoted.startsWith("\"") ? quoted : '"' + quoted + '"');
+  }
+
+  private static boolean isMemory(String promise) {
+    return MemoryEffects.spelledBy(promise).isPresent();
   }
 
   static String convention(FunctionAttributes attributes) {
-    return attributes.promises().stream().filter(Syntax::isConvention).findFirst().orElse("");
+    for (String promise : attributes.promises()) {
+      if (isConvention(promise)) {
+        return promise;
+      }
+    }
+    return "";
   }
 
   /** The other promises are few, and the conventions many. */
   private static boolean isConvention(String promise) {
-    return !promise.startsWith("no") && !promise.startsWith("memory(");
+    return !promise.startsWith("no") && !isMemory(promise);
   }
 
   private static String label(String name) {

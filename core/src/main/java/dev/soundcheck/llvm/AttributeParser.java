@@ -3,10 +3,12 @@ package dev.soundcheck.llvm;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Interval;
+import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.llvm.Lexer.Kind;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,7 +25,14 @@ final class AttributeParser {
   static final class Gathered {
     private final Set<FunctionAttribute> modelled = EnumSet.noneOf(FunctionAttribute.class);
     private final Set<String> promises = new TreeSet<>();
-    private final MemoryEffects memory = new MemoryEffects();
+    private final Map<String, String> carried = new HashMap<>();
+
+    /** Null until an attribute gives it. A later attribute replaces an earlier one. */
+    private @Nullable MemoryEffects memory;
+
+    /** Every keyword that was written, for {@link AttributeRules}. */
+    final Set<String> keywords = new HashSet<>();
+
     private @Nullable String gap;
 
     /** The library functions that calls from this function do not mean, with "" for all. */
@@ -43,28 +52,58 @@ final class AttributeParser {
     }
 
     FunctionAttributes finish(String convention) {
-      memory.addTo(modelled, promises);
       if (!convention.isEmpty()) {
         promises.add(convention);
       }
-      return modelled.isEmpty() && promises.isEmpty()
-          ? FunctionAttributes.NONE
-          : new FunctionAttributes(modelled, List.copyOf(promises));
+      if (modelled.isEmpty() && promises.isEmpty() && carried.isEmpty() && memory == null) {
+        return FunctionAttributes.NONE;
+      }
+      FunctionAttributes all = new FunctionAttributes(modelled, List.copyOf(promises), carried);
+      return memory == null ? all : all.withMemory(memory);
+    }
+
+    /** As in LLVM, what a group says replaces what was said before. */
+    private void merge(Gathered group) {
+      modelled.addAll(group.modelled);
+      promises.addAll(group.promises);
+      carried.putAll(group.carried);
+      memory = group.memory == null ? memory : group.memory;
+      keywords.addAll(group.keywords);
+      notBuiltin.addAll(group.notBuiltin);
+      group.gap().ifPresent(this::notModelled);
+    }
+
+    /** Old keywords such as readonly combine, and then replace any memory(...) in their list. */
+    private void endList() {
+      MemoryEffects combined = MemoryEffects.UNKNOWN;
+      for (String keyword : keywords) {
+        MemoryEffects effects = MemoryParser.keyword(keyword);
+        combined = effects == null ? combined : combined.intersect(effects);
+      }
+      memory = combined.equals(MemoryEffects.UNKNOWN) ? memory : combined;
     }
   }
 
   /** The attributes of a value, whose type may not have been read yet. */
-  record OfValue(ValueAttributes attributes, @Nullable Type rangeType, int start, int end) {}
+  record OfValue(
+      ValueAttributes attributes,
+      Set<String> keywords,
+      @Nullable Type rangeType,
+      int start,
+      int end) {}
 
   private final Lexer lexer;
   private final TypeParser types;
   private final ConstantParser constants;
-  private final Map<String, Integer> groupOffsets;
+  private final Map<String, List<Integer>> groupOffsets;
   private final Memoizer<String, Gathered> groups = new Memoizer<>();
   private final Map<String, FunctionAttribute> modelled = new HashMap<>();
 
   AttributeParser(
-      Lexer lexer, TypeParser types, ConstantParser constants, Map<String, Integer> groupOffsets) {
+      Lexer lexer,
+      TypeParser types,
+      ConstantParser constants,
+      Map<String, List<Integer>> groupOffsets) {
     this.lexer = lexer;
     this.types = types;
     this.constants = constants;
@@ -77,23 +116,16 @@ final class AttributeParser {
   /** Reads a calling convention if there is one, and returns the empty string for C's. */
   String convention() {
     String word = lexer.word();
-    if (word.length() < 2 || types.atType() || !Keywords.isConvention(word)) {
+    if (!CallingConventions.startsWith(word)) {
       return "";
     }
-    int start = lexer.start();
     lexer.next();
     if (word.equals("cc")) {
       word += lexer.number("the number of a calling convention", 1023);
     } else if (lexer.is('(')) {
-      lexer.skipGroup();
-      word = lexer.since(start);
+      word += "(" + argument() + ")";
     }
-    return switch (word) {
-      case "ccc", "cc0" -> "";
-      case "cc8" -> "fastcc";
-      case "cc9" -> "coldcc";
-      default -> word;
-    };
+    return CallingConventions.canonical(word);
   }
 
   /** Reads the attributes of a parameter, argument or result, and notes gaps in {@code owner}. */
@@ -104,6 +136,7 @@ final class AttributeParser {
     Type rangeType = null;
     List<Interval> ranges = List.of();
     Set<String> others = new TreeSet<>();
+    Set<String> keywords = new HashSet<>();
     while (true) {
       int start = lexer.start();
       String word = lexer.word();
@@ -116,8 +149,11 @@ final class AttributeParser {
         rangeType = types.value();
         ranges = range(rangeType, start);
       } else if (AttributeTable.isPassing(word)) {
-        skipWithArgument();
-        others.add(lexer.since(start));
+        String argument = skipWithArgument();
+        others.add(
+            argument.isEmpty()
+                ? word
+                : word.equals("align") ? "align " + argument : word + "(" + argument + ")");
       } else if (AttributeTable.isUnmodelledOnValues(word)) {
         skipWithArgument();
         owner.notModelled("the attribute " + word);
@@ -129,13 +165,17 @@ final class AttributeParser {
             start == first
                 ? ValueAttributes.NONE
                 : new ValueAttributes(noundef, ranges, returned, List.copyOf(others));
-        return new OfValue(attributes, rangeType, first, lexer.previousEnd());
+        return new OfValue(attributes, keywords, rangeType, first, lexer.previousEnd());
+      }
+      if (!word.isEmpty()) {
+        keywords.add(word);
       }
     }
   }
 
-  /** Returns the attributes of a value that has {@code type}. */
-  ValueAttributes applied(OfValue read, Type type) {
+  /** Checks the attributes of a value against its type, and returns them. */
+  ValueAttributes applied(OfValue read, Type type, boolean isResult) {
+    require(AttributeRules.ofValue(read.keywords(), type, isResult), read.start(), read.end());
     Type range = read.rangeType();
     ValueAttributes attributes = read.attributes();
     if (range != null && !type.isModelled()) {
@@ -150,20 +190,27 @@ final class AttributeParser {
     return attributes;
   }
 
-  /** Reads the attributes of a function or a call. */
+  /** Throws an error for the text from {@code start} to {@code end}, if a rule is broken. */
+  void require(Optional<String> violation, int start, int end) {
+    if (violation.isPresent()) {
+      throw lexer.source().error(start, end - start, violation.get());
+    }
+  }
+
+  /** Reads the attributes of a function or a call. Groups apply last, wherever they stand. */
   void ofFunction(Gathered into) {
-    while (true) {
+    int start = lexer.start();
+    List<Gathered> named = new ArrayList<>();
+    while (lexer.is(Kind.GROUP) || one(into)) {
       if (lexer.is(Kind.GROUP)) {
-        Gathered group = group(lexer.name());
-        into.modelled.addAll(group.modelled);
-        into.promises.addAll(group.promises);
-        into.memory.restrict(group.memory);
-        into.notBuiltin.addAll(group.notBuiltin);
-        group.gap().ifPresent(into::notModelled);
+        named.add(group(lexer.name()));
         lexer.next();
-      } else if (!one(into)) {
-        return;
       }
+    }
+    if (lexer.start() != start) {
+      into.endList();
+      named.forEach(into::merge);
+      require(AttributeRules.ofFunction(into.keywords), start, lexer.previousEnd());
     }
   }
 
@@ -182,12 +229,17 @@ final class AttributeParser {
     return List.of(new Interval(lower, upper));
   }
 
-  /** As in LLVM, a group that is not defined is empty. */
+  /** As in LLVM, a group that is not defined is empty, and several definitions add up. */
   private Gathered group(String name) {
-    Integer offset = groupOffsets.get(name);
-    return offset == null
-        ? new Gathered()
-        : groups.get(name, () -> lexer.visit(offset, this::groupBody));
+    return groups.get(
+        name,
+        () -> {
+          Gathered group = new Gathered();
+          for (int offset : groupOffsets.getOrDefault(name, List.of())) {
+            group.merge(lexer.visit(offset, this::groupBody));
+          }
+          return group;
+        });
   }
 
   private Gathered groupBody() {
@@ -204,52 +256,86 @@ final class AttributeParser {
         skipWithArgument();
       }
     }
+    group.endList();
     return group;
   }
 
+  /** Reads one attribute of a function, and returns whether there was one. */
   private boolean one(Gathered into) {
+    int start = lexer.start();
     if (lexer.is(Kind.STRING)) {
-      String key = lexer.name();
-      if (key.equals("no-builtins") || key.startsWith("no-builtin-")) {
-        into.notBuiltin.add(key.substring("no-builtin-".length()));
-      } else if (!AttributeTable.isHarmlessString(key)) {
-        into.notModelled("the attribute " + lexer.spelling());
-      }
-      skipString();
+      string(into);
+      return true;
+    }
+    if (lexer.accept("memory")) {
+      into.memory = MemoryParser.list(lexer);
       return true;
     }
     String word = lexer.word();
-    if (into.memory.read(lexer)) {
+    FunctionAttribute attribute = modelled.get(word);
+    if (MemoryParser.keyword(word) != null) {
+      into.keywords.add(word);
+      lexer.next();
       return true;
     }
-    FunctionAttribute attribute = modelled.get(word);
     if (attribute != null) {
       into.modelled.add(attribute);
     } else if (AttributeTable.isPromise(word)) {
       into.promises.add(word);
+    } else if (AttributeTable.isCarried(word)) {
+      into.carried.put(word, "");
     } else if (AttributeTable.isUnmodelled(word)) {
       into.notModelled("the attribute " + word);
     } else if (!AttributeTable.isHarmless(word)) {
       return false;
     }
-    skipWithArgument();
+    into.keywords.add(word);
+    if (!AttributeRules.takes(word, skipWithArgument())) {
+      throw lexer.errorSince(start, "this is no valid form of " + word);
+    }
     return true;
   }
 
-  private void skipString() {
-    lexer.next();
-    if (lexer.accept('=')) {
-      lexer.name(Kind.STRING, "a string");
+  private void string(Gathered into) {
+    int start = lexer.start();
+    String key = lexer.name();
+    String spelling = lexer.spelling();
+    String value = skipString();
+    if (!AttributeRules.allows(key, value)) {
+      throw lexer.errorSince(start, spelling + " cannot have this value");
+    }
+    if (key.equals("no-builtins") || key.startsWith("no-builtin-")) {
+      into.notBuiltin.add(key.substring("no-builtin-".length()));
+    } else if (key.contains("-") && AttributeTable.isCarried(key)) {
+      into.carried.put(key, value);
+    } else if (!AttributeTable.isHarmlessString(key)) {
+      into.notModelled("the attribute " + spelling);
     }
   }
 
-  private void skipWithArgument() {
+  /** Consumes a string attribute, and returns its value. */
+  private String skipString() {
+    lexer.next();
+    return lexer.accept('=') ? lexer.name(Kind.STRING, "a string") : "";
+  }
+
+  /** Consumes a keyword, and returns its argument or the empty string. */
+  private String skipWithArgument() {
     boolean align = lexer.is("align");
     lexer.next();
     if (lexer.is('(')) {
-      lexer.skipGroup();
-    } else if (lexer.accept('=') || align) {
-      lexer.number("a number", Long.MAX_VALUE);
+      return argument();
     }
+    return lexer.accept('=') || align
+        ? String.valueOf(lexer.number("a number", Long.MAX_VALUE))
+        : "";
+  }
+
+  /** Consumes a group in brackets, and returns its content in one spelling. */
+  private String argument() {
+    int start = lexer.start();
+    lexer.skipGroup();
+    String group = lexer.since(start);
+    return group.substring(1, group.length() - 1).strip().replace(", ", ",");
   }
 }

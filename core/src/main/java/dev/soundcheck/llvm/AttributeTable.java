@@ -3,38 +3,43 @@ package dev.soundcheck.llvm;
 import java.util.Set;
 
 /**
- * Says which attributes and metadata can change what a function computes. What is neither modelled
- * nor listed here as harmless makes a function unsupported.
+ * Sorts the attributes and metadata that are not modelled into those with no meaning and those that
+ * are carried. What is in neither list makes a function unsupported.
  */
 final class AttributeTable {
-  /** Steer inlining, layout, instrumentation, code generation or floating point. */
+  /** These steer inlining, layout, instrumentation or code generation, and have no meaning. */
   private static final Set<String> HARMLESS =
       Keywords.words(
           "alignstack alwaysinline cold disable_sanitizer_instrumentation fn_ret_thunk_extern hot"
               + " hybrid_patchable inlinehint jumptable minsize nocf_check nodivergencesource"
               + " noduplicate noimplicitfloat noinline nomerge nonlazybind noprofile noredzone"
-              + " nosanitize_bounds nosanitize_coverage null_pointer_is_valid optdebug"
+              + " nosanitize_bounds nosanitize_coverage optdebug"
               + " optforfuzzing optnone optsize safestack sanitize_address sanitize_alloc_token"
               + " sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability"
               + " sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type"
               + " shadowcallstack skipprofile speculative_load_hardening ssp sspreq sspstrong"
-              + " strictfp uwtable vscale_range");
+              + " uwtable vscale_range");
 
   /** The same, among the attributes that are written as strings. */
   private static final Set<String> HARMLESS_STRINGS =
       Keywords.words(
-          "approx-func-fp-math branch-target-enforcement correctly-rounded-divide-sqrt-fp-math"
-              + " darwin-stkchk-strong-link denormal-fp-math denormal-fp-math-f32"
-              + " disable-tail-calls frame-pointer function-inline-cost"
-              + " instcombine-no-verify-fixpoint less-precise-fpmad min-legal-vector-width"
-              + " no-frame-pointer-elim no-frame-pointer-elim-non-leaf no-infs-fp-math"
-              + " no-inline-line-tables no-jump-tables no-nans-fp-math no-realign-stack"
-              + " no-signed-zeros-fp-math no-trapping-math patchable-function"
+          "branch-target-enforcement darwin-stkchk-strong-link disable-tail-calls frame-pointer"
+              + " function-inline-cost instcombine-no-verify-fixpoint min-legal-vector-width"
+              + " no-frame-pointer-elim no-frame-pointer-elim-non-leaf no-inline-line-tables"
+              + " no-jump-tables no-realign-stack no-stack-arg-probe nooutline patchable-function"
               + " patchable-function-entry prefer-vector-width probe-stack profile-sample-accurate"
               + " sign-return-address sign-return-address-key split-stack stack-probe-size"
-              + " stack-protector-buffer-size stackrealign target-abi target-cpu target-features"
-              + " trap-func-name tune-cpu unsafe-fp-math use-sample-profile use-soft-float"
-              + " warn-stack-size zero-call-used-regs");
+              + " stack-protector-buffer-size stackrealign trap-func-name tune-cpu"
+              + " use-sample-profile warn-stack-size zero-call-used-regs");
+
+  /** Keywords and strings that bear only on floats, on pointers, or on how vectors are passed. */
+  private static final Set<String> CARRIED =
+      Keywords.words(
+          "null_pointer_is_valid strictfp approx-func-fp-math"
+              + " correctly-rounded-divide-sqrt-fp-math denormal-fp-math denormal-fp-math-f32"
+              + " less-precise-fpmad no-infs-fp-math no-nans-fp-math no-signed-zeros-fp-math"
+              + " no-trapping-math target-abi target-cpu target-features unsafe-fp-math"
+              + " use-soft-float");
 
   /** Only restrict what a callee does inside, which no modelled caller can see. */
   private static final Set<String> PROMISES = Keywords.words("nocallback nofree norecurse nosync");
@@ -55,16 +60,33 @@ final class AttributeTable {
   private static final Set<String> UNMODELLED_ON_VALUES =
       Keywords.words("byref byval elementtype inalloca preallocated sret");
 
-  /**
-   * Debug information, hints, and facts about memory. A load yields any value, so what is known of
-   * its aliases excludes nothing.
-   */
+  /** Debug information and hints. */
   private static final Set<String> HARMLESS_METADATA =
       Keywords.words(
-          "DIAssignID alias.scope annotation callee_type callees callsite dbg func_sanitize"
-              + " heapallocsite irr_loop kcfi_type llvm.access.group llvm.mem.parallel_loop_access"
-              + " make.implicit memprof misexpect noalias nontemporal nosanitize pcsections prof"
-              + " section_prefix srcloc tbaa tbaa.struct type unpredictable");
+          "DIAssignID annotation callee_type callsite dbg func_sanitize heapallocsite kcfi_type"
+              + " make.implicit memprof misexpect nontemporal nosanitize pcsections prof"
+              + " section_prefix srcloc type unpredictable");
+
+  /**
+   * Promises about aliases and callees. A call carries them. A load yields any value, so there they
+   * exclude nothing.
+   */
+  private static final Set<String> CALL_PROMISES =
+      Keywords.words("alias.scope callees noalias tbaa tbaa.struct");
+
+  /** These join an access to its loop's metadata, which is not carried. */
+  private static final Set<String> LOOP_ACCESS_METADATA =
+      Keywords.words("llvm.access.group llvm.mem.parallel_loop_access");
+
+  /** LLVM's verifier allows these on no instruction that computes on integers, nor on a call. */
+  private static final Set<String> MEMORY_METADATA =
+      Keywords.words(
+          "align captures dereferenceable dereferenceable_or_null fpmath invariant.group nofree"
+              + " nonnull");
+
+  /** It allows these on calls, and at most on memory accesses besides. */
+  private static final Set<String> CALL_METADATA =
+      Keywords.words("alloc_token callee_type callsite memprof mmra noalias.addrspace range tbaa");
 
   private AttributeTable() {}
 
@@ -94,5 +116,22 @@ final class AttributeTable {
 
   static boolean isHarmlessMetadata(String kind) {
     return HARMLESS_METADATA.contains(kind);
+  }
+
+  static boolean isCarried(String name) {
+    return CARRIED.contains(name);
+  }
+
+  static boolean isCallPromise(String kind) {
+    return CALL_PROMISES.contains(kind);
+  }
+
+  static boolean isLoopAccessMetadata(String kind) {
+    return LOOP_ACCESS_METADATA.contains(kind);
+  }
+
+  /** Returns whether metadata is invalid on an instruction over integers that is no access. */
+  static boolean isMisplaced(String kind, boolean onCall) {
+    return MEMORY_METADATA.contains(kind) || (!onCall && CALL_METADATA.contains(kind));
   }
 }

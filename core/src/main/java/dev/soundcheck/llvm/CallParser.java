@@ -8,12 +8,16 @@ import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.MemoryEffects.Access;
+import dev.soundcheck.ir.MemoryEffects.Location;
 import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Triple;
 import dev.soundcheck.llvm.AttributeParser.Gathered;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.internal.Names;
@@ -21,17 +25,18 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a call as an intrinsic's opcode, as a call to a declared function, or else as text. */
 final class CallParser {
-  private static final Pattern TYPE_SUFFIX = Pattern.compile("(v\\d+)?i\\d+");
   private static final Pattern LIBRARY =
       Pattern.compile("l?l?abs|f[fl]sl?l?|isascii|isdigit|toascii");
   private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
+
+  private static final MemoryEffects TRAP_EFFECTS =
+      MemoryEffects.NONE.with(Location.INACCESSIBLEMEM, Access.WRITE);
 
   private final FunctionParser function;
   private final ModuleParser module;
@@ -72,7 +77,14 @@ final class CallParser {
       }
       return asText(start, lexer.is("asm") ? "inline assembly" : "an indirect call");
     }
-    String name = lexer.name();
+    String name = module.outline.globalName(lexer);
+    if (Lexer.isNumber(name)) {
+      // Another module may have the same digits with or without quotes, for another function.
+      function.carry("callee", lexer.spelling());
+    }
+    if (!CallingConventions.isCallable(convention)) {
+      throw lexer.errorSince(start, "a function of " + convention + " cannot be called");
+    }
     if (name.startsWith("llvm.dbg.") || name.equals("llvm.donothing")) {
       lexer.next();
       lexer.skipGroup();
@@ -80,6 +92,7 @@ final class CallParser {
       if (gathered.finish("").has(FunctionAttribute.NORETURN)) {
         return asText(start, "noreturn on " + Names.global(name));
       }
+      gathered.gap().ifPresent(function::notModelled);
       return lexer.is('[') ? asText(start, "an operand bundle") : null;
     }
     Opcode opcode = name.startsWith("llvm.") ? intrinsic(name) : Opcode.CALL;
@@ -90,7 +103,7 @@ final class CallParser {
     lexer.next();
     List<Operand> operands = new ArrayList<>();
     List<ValueAttributes> arguments = new ArrayList<>();
-    if (!arguments(operands, arguments, gathered)) {
+    if (!arguments(operands, arguments, gathered, opcode)) {
       return asText(start, "a metadata argument");
     }
     module.attributes.ofFunction(gathered);
@@ -98,15 +111,19 @@ final class CallParser {
       return asText(start, "an operand bundle");
     }
     gathered.gap().ifPresent(function::notModelled);
-    if (LIBRARY.matcher(name).matches()
-        && (function.notBuiltin.contains("") || function.notBuiltin.contains(name))) {
+    if (LIBRARY.matcher(name).matches() && !isBuiltin(name)) {
       gathered.add(FunctionAttribute.NOBUILTIN);
     }
     List<Type> types = operands.stream().map(Operand::type).toList();
+    module.attributes.require(
+        AttributeRules.ofParameters(arguments, types, type), start, lexer.previousEnd());
+    if (gathered.keywords.contains("speculatable") && !isSpeculatable(name, opcode)) {
+      throw lexer.errorSince(start, "a call can be speculatable only if its callee is");
+    }
     Detail.Call call =
         new Detail.Call(
             Declaration.of(name, type, List.of()),
-            module.attributes.applied(resultAttributes, type),
+            module.attributes.applied(resultAttributes, type, true),
             arguments,
             gathered.finish(""));
     Instruction written =
@@ -123,20 +140,33 @@ final class CallParser {
         : asText(start, "an intrinsic with a calling convention");
   }
 
-  /** Returns the opcode for an intrinsic's name, with or without its type suffixes. */
-  private Opcode intrinsic(String name) {
-    String stem = name;
-    for (int suffixes = 0; suffixes < 2; suffixes++) {
-      int dot = stem.lastIndexOf('.');
-      if (TYPE_SUFFIX.matcher(stem.substring(dot + 1)).matches()) {
-        stem = stem.substring(0, dot);
-      }
+  /** Returns whether the name of a C function has its C meaning in this function and target. */
+  private boolean isBuiltin(String name) {
+    if (function.notBuiltin.contains("") || function.notBuiltin.contains(name)) {
+      return false;
     }
-    return stem.equals(EXPECT_WITH_PROBABILITY)
-        ? Opcode.EXPECT
-        : stem.startsWith("llvm.")
-            ? module.opcodes.getOrDefault(stem, Opcode.OPAQUE)
-            : Opcode.OPAQUE;
+    Triple triple = module.outline.triple();
+    boolean known = triple.hasLibraryFunction(name);
+    if (!known && triple.text().isEmpty()) {
+      function.mayBeUndefined("the C function " + name + " without a target triple");
+    }
+    return known;
+  }
+
+  private boolean isSpeculatable(String name, Opcode opcode) {
+    ModuleParser.Header callee = module.declarations.get(name);
+    return opcode == Opcode.CALL
+        ? callee != null && callee.declaration().attributes().has(FunctionAttribute.SPECULATABLE)
+        : opcode.isPure() && opcode != Opcode.EXPECT;
+  }
+
+  /** Returns the opcode for an intrinsic's name, old or new, with or without its type suffixes. */
+  private Opcode intrinsic(String name) {
+    String stem = IntrinsicNames.stem(name);
+    Opcode opcode = stem.equals(EXPECT_WITH_PROBABILITY) ? Opcode.EXPECT : module.opcodes.get(stem);
+    return opcode != null
+        ? opcode
+        : module.opcodes.getOrDefault(IntrinsicNames.upgraded(stem), Opcode.OPAQUE);
   }
 
   private @Nullable String obstacle(String name, Opcode opcode) {
@@ -155,7 +185,7 @@ final class CallParser {
 
   /** Reads the arguments, unless one is metadata or a label, which are no values. */
   private boolean arguments(
-      List<Operand> operands, List<ValueAttributes> attributes, Gathered call) {
+      List<Operand> operands, List<ValueAttributes> attributes, Gathered call, Opcode opcode) {
     lexer.expect('(');
     if (!lexer.is(')')) {
       do {
@@ -163,7 +193,13 @@ final class CallParser {
           return false;
         }
         Type type = function.type();
-        attributes.add(module.attributes.applied(module.attributes.ofValue(call), type));
+        AttributeParser.OfValue read = module.attributes.ofValue(call);
+        if (read.keywords().contains("immarg")
+            && opcode.legalFlags().isEmpty()
+            && opcode != Opcode.EXPECT) {
+          throw lexer.errorSince(read.start(), "this parameter is not immarg");
+        }
+        attributes.add(module.attributes.applied(read, type, false));
         operands.add(function.operand(type));
       } while (lexer.accept(','));
     }
@@ -189,6 +225,7 @@ final class CallParser {
       if (!fillsVarargs) {
         function.mayBeUndefined("a call whose type differs from that of " + Names.global(name));
       }
+      function.carry("type", signature.toString());
       // LLVM keeps such a call as it is, and applies only the callee's function attributes to it.
       callee =
           new Declaration(
@@ -208,22 +245,34 @@ final class CallParser {
     header.attributes().gap().ifPresent(function::notModelled);
     Instruction instruction =
         written.withDetail(
-            new Detail.Call(callee, call.result(), call.arguments(), call.attributes()));
-
-    OptionalInt returned = instruction.call().returnedArgument();
-    if (returned.isPresent()
-        && !isSameBits(instruction.operand(returned.getAsInt()).type(), instruction.type())) {
-      function.notModelled("a returned argument of another type than the result");
-    }
+            new Detail.Call(
+                callee, call.result(), call.arguments(), siteAttributes(written, callee)));
     // LLVM folds these by the target's C types, which the model takes to be the usual ones.
     if (LIBRARY.matcher(name).matches()
         && !instruction.call().has(FunctionAttribute.NOBUILTIN)
-        && (module.outline.hasShortInt()
+        && (module.outline.triple().hasShortInt()
             || !convention.isEmpty()
             || LibraryFunction.calledBy(instruction).isEmpty())) {
       function.notModelled("the C function " + name + " with this type or target");
     }
     return instruction;
+  }
+
+  /**
+   * Returns the attributes of the call site. A {@link Detail.Call} does not know the types of
+   * variadic arguments, so if none is a pointer, the site itself excludes argument memory.
+   */
+  private static FunctionAttributes siteAttributes(Instruction written, Declaration callee) {
+    FunctionAttributes site = written.call().attributes();
+    if (written.operands().size() <= callee.parameters().size()
+        || written.operands().stream().anyMatch(operand -> operand.type().mayHoldPointer())) {
+      return site;
+    }
+    MemoryEffects both = site.memory().intersect(callee.attributes().memory());
+    MemoryEffects reached = both.with(Location.ARGMEM, Access.NONE);
+    return reached.equals(both) || both.equals(MemoryEffects.UNKNOWN)
+        ? site
+        : site.withMemory(reached);
   }
 
   /** LLVM replaces the attributes of an intrinsic's declaration, so only the call's own count. */
@@ -235,7 +284,10 @@ final class CallParser {
     if (call.callee().name().startsWith(EXPECT_WITH_PROBABILITY) && operands.size() == 3) {
       operands.remove(2);
     } else if (!opcode.legalFlags().isEmpty()) {
-      Operand immediate = operands.size() == 2 ? operands.remove(1) : Constant.VOID;
+      // Old LLVM had ctlz and cttz without the flag.
+      Operand absent =
+          operands.size() == 1 && opcode != Opcode.ABS ? Constant.of(Type.I1, 0) : Constant.VOID;
+      Operand immediate = operands.size() == 2 ? operands.remove(1) : absent;
       if (immediate.equals(Constant.of(Type.I1, 1))) {
         flags = Set.copyOf(opcode.legalFlags());
       } else if (!immediate.equals(Constant.of(Type.I1, 0))) {
@@ -255,6 +307,9 @@ final class CallParser {
         opcode == Opcode.TRAP ? FunctionAttribute.WILLRETURN : FunctionAttribute.NORETURN;
     if (call.attributes().has(contrary)) {
       function.notModelled(contrary.keyword() + " on " + opcode.mnemonic());
+    }
+    if (opcode == Opcode.TRAP && !call.attributes().memory().contains(TRAP_EFFECTS)) {
+      function.notModelled(call.attributes().memory() + " on " + opcode.mnemonic());
     }
     if (call.returnedArgument().isPresent()) {
       function.notModelled("returned on " + opcode.mnemonic());
@@ -277,12 +332,5 @@ final class CallParser {
 
   private static List<Parameter> unnamed(List<Type> types) {
     return types.stream().map(type -> Parameter.of("", type)).toList();
-  }
-
-  private static boolean isSameBits(Type a, Type b) {
-    return a.equals(b)
-        || (a instanceof Type.Vector x
-            && b instanceof Type.Vector y
-            && x.lanes() * x.width() == y.lanes() * y.width());
   }
 }

@@ -167,10 +167,18 @@ final class FunctionEditor {
     text.append(instruction.hasResult() ? Names.local(name(instruction.name())) + " = " : "");
     int copied = place.operation.start();
     for (Map.Entry<Span, String> patch : patches.entrySet()) {
-      text.append(source, copied, patch.getKey().start()).append(patch.getValue());
+      copy(instruction, copied, patch.getKey().start());
+      text.append(patch.getValue());
       copied = patch.getKey().end();
     }
-    text.append(source, copied, place.end);
+    copy(instruction, copied, place.end);
+  }
+
+  /** Copies text from between operands, where a metadata argument may name a register too. */
+  private void copy(Instruction instruction, int from, int to) {
+    String written = source.substring(from, to);
+    boolean mayNameRegister = instruction.opcode() == Opcode.OPAQUE && written.contains("metadata");
+    text.append(mayNameRegister ? withLocalsRenamed(new Span(from, to)) : written);
   }
 
   private void print(Instruction instruction, int origin) {

@@ -14,6 +14,7 @@ import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,11 @@ final class FunctionParser {
   private final @Nullable SourceSpans layout;
   private @Nullable Unmodelled remark;
   private final Map<String, Unmodelled> doubts = new LinkedHashMap<>();
+
+  /** The identity of the {@code !llvm.loop} node of each block whose loop must make progress. */
+  private final Map<String, Integer> loopNodes = new HashMap<>();
+
+  private final Map<String, String> carried = new HashMap<>();
   private int line;
 
   private FunctionParser(ModuleParser module, boolean apart, @Nullable SourceSpans layout) {
@@ -52,7 +58,8 @@ final class FunctionParser {
     IrFunction function = parser.function(entity);
     boolean apart = parser.names.clash();
     if (apart) {
-      function = new FunctionParser(module, true, layout).function(entity);
+      parser = new FunctionParser(module, true, layout);
+      function = parser.function(entity);
     }
     Optional<Validator.Problem> problem = Validator.check(function);
     if (problem.isPresent()) {
@@ -60,7 +67,7 @@ final class FunctionParser {
       new FunctionParser(module, apart, places).function(entity);
       throw locate(problem.get(), places, module.lexer);
     }
-    return function;
+    return LoopIds.reconcile(function, parser.loopNodes);
   }
 
   private static InputException locate(Validator.Problem problem, SourceSpans layout, Lexer lexer) {
@@ -84,6 +91,12 @@ final class FunctionParser {
     }
   }
 
+  /** Adds to what the current instruction carries: see {@link Metadata#carried()}. */
+  void carry(String kind, String value) {
+    carried.put(kind, value);
+  }
+
+  /** Notes something that a proof may ignore in a source, but a witness may not. */
   void mayBeUndefined(String construct) {
     doubts.putIfAbsent(construct, new Unmodelled(construct, line, true));
   }
@@ -156,6 +169,7 @@ final class FunctionParser {
 
   private IrFunction function(Outline.Entity entity) {
     module.startFunction();
+    module.metadata.startFunction();
     lexer.seek(entity.start());
     int first = lexer.line();
     line = first;
@@ -186,7 +200,9 @@ final class FunctionParser {
         VerbatimParser.withInferredTypes(blocks, header.declaration()),
         module.outline.bigEndian(),
         Stream.concat(Stream.ofNullable(remark), doubts.values().stream()).toList(),
-        first);
+        first,
+        module.outline.triple().text(),
+        module.outline.layout());
   }
 
   private Block block(InstructionParser parser, Outline.Entity entity) {
@@ -218,6 +234,9 @@ final class FunctionParser {
       dropped.clear();
       instructions.add(instruction);
       if (instruction.isTerminator()) {
+        if (instruction.metadata().mustProgress()) {
+          loopNodes.put(label, module.metadata.lastLoopNode());
+        }
         return new Block(label, instructions);
       }
     }
@@ -247,6 +266,7 @@ final class FunctionParser {
       layout.current = new SourceSpans.Place();
       layout.current.head = new SourceSpans.Span(start, headEnd);
     }
+    carried.clear();
     Instruction read = parser.read();
     if (layout != null) {
       layout.current.operation = new SourceSpans.Span(keyword, lexer.previousEnd());
@@ -256,13 +276,19 @@ final class FunctionParser {
       throw lexer.source().error(start, headEnd - start, "this instruction has no result to name");
     }
     if (read == null) {
-      module.metadata.attachments(Instruction.of(Opcode.OPAQUE, "", Type.VOID), gap -> {});
+      module.metadata.attachments(Instruction.of(Opcode.OPAQUE, "", Type.VOID), carried, gap -> {});
       return null;
     }
     if (!type.equals(Type.VOID)) {
       name = names.register(name.isEmpty() ? names.define(false) : name, type).name();
     }
-    Metadata metadata = module.metadata.attachments(read.withName(name), this::notModelled);
+    Metadata metadata =
+        module.metadata.attachments(read.withName(name), carried, this::notModelled);
+    for (String kind : metadata.carried().keySet()) {
+      if (AttributeTable.isCallPromise(kind)) {
+        mayBeUndefined("the metadata !" + kind + " on a call");
+      }
+    }
     return new Instruction(
         read.opcode(), name, type, read.operands(), read.flags(), read.detail(), metadata, line);
   }

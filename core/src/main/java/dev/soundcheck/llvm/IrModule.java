@@ -1,5 +1,6 @@
 package dev.soundcheck.llvm;
 
+import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
@@ -26,6 +27,7 @@ public final class IrModule {
   public static final class Definition {
     private final SourceText source;
     private final String name;
+    private final String linkage;
     private final int start;
     private final int end;
     private final Supplier<IrFunction> function;
@@ -34,12 +36,14 @@ public final class IrModule {
     Definition(
         SourceText source,
         String name,
+        String linkage,
         int start,
         int end,
         Supplier<IrFunction> function,
         @Nullable InputException error) {
       this.source = source;
       this.name = name;
+      this.linkage = linkage;
       this.start = start;
       this.end = end;
       this.function = function;
@@ -49,6 +53,19 @@ public final class IrModule {
     /** Returns the name without {@code @}. */
     public String name() {
       return name;
+    }
+
+    /** Returns the linkage as LLVM spells it, which is {@code external} if none is written. */
+    public String linkage() {
+      return linkage;
+    }
+
+    /** Returns this function under the name and linkage of an alias. It has no comments. */
+    private Definition as(Outline.Alias alias) {
+      Supplier<IrFunction> renamed =
+          () -> function().withDeclaration(function().declaration().withName(alias.name()));
+      return new Definition(
+          source, alias.name(), alias.linkage(), alias.start(), alias.start(), renamed, error);
     }
 
     /** Returns the line of {@code define}, from 1. */
@@ -101,10 +118,23 @@ public final class IrModule {
   private final List<Definition> definitions;
   private final Map<String, Definition> byName = new HashMap<>();
 
-  IrModule(SourceText source, List<Definition> definitions) {
-    this.source = source;
-    this.definitions = definitions;
+  private final List<Definition> aliases = new ArrayList<>();
+  private final Map<String, Declaration> declarations = new HashMap<>();
+
+  IrModule(ModuleParser parser) {
+    this.source = parser.lexer.source();
+    this.definitions = parser.definitions();
     definitions.forEach(definition -> byName.put(definition.name(), definition));
+    for (Map.Entry<String, ModuleParser.Header> entry : parser.declarations.entrySet()) {
+      declarations.put(entry.getKey(), entry.getValue().declaration());
+    }
+    for (Outline.Alias alias : parser.outline.aliases.values()) {
+      Definition aliasee = byName.get(alias.aliasee());
+      if (aliasee != null && !byName.containsKey(alias.name())) {
+        aliases.add(aliasee.as(alias));
+        byName.put(alias.name(), aliases.get(aliases.size() - 1));
+      }
+    }
   }
 
   /** Returns the text that was read. */
@@ -117,7 +147,17 @@ public final class IrModule {
     return definitions;
   }
 
-  /** Returns the definition of {@code name}, which is given without {@code @}. */
+  /** Returns each alias of a defined function, as a definition with that function's body. */
+  public List<Definition> aliases() {
+    return List.copyOf(aliases);
+  }
+
+  /** Returns what a {@code declare} says of {@code name}, which is given without {@code @}. */
+  public Optional<Declaration> declaration(String name) {
+    return Optional.ofNullable(declarations.get(name));
+  }
+
+  /** Returns the definition or alias of {@code name}, which is given without {@code @}. */
   public Optional<Definition> definition(String name) {
     return Optional.ofNullable(byName.get(name));
   }

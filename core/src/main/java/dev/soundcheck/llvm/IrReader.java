@@ -41,7 +41,7 @@ public final class IrReader {
 
   /** Reads a module from a text that is already decoded, such as standard input. */
   public static IrModule read(SourceText source) {
-    return new IrModule(source, new ModuleParser(source).definitions());
+    return new IrModule(new ModuleParser(source));
   }
 
   /**

@@ -1,7 +1,6 @@
 package dev.soundcheck.llvm;
 
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** The words of LLVM's grammar, apart from attributes. */
 final class Keywords {
@@ -36,9 +35,6 @@ final class Keywords {
       words("true false null none undef poison zeroinitializer");
   private static final Set<String> CONSTRUCTORS =
       words("c splat blockaddress dso_local_equivalent no_cfi ptrauth");
-
-  private static final Pattern CONVENTION =
-      Pattern.compile("(amdgpu|ptx|spir|aarch64|riscv|intel)_\\w+|cc\\d+");
 
   private Keywords() {}
 
@@ -81,10 +77,5 @@ final class Keywords {
 
   static boolean isConstant(String word) {
     return isOperator(word) || LITERALS.contains(word) || CONSTRUCTORS.contains(word);
-  }
-
-  /** Returns whether the word names a calling convention, other than by {@code cc} and a number. */
-  static boolean isConvention(String word) {
-    return word.endsWith("cc") || CONVENTION.matcher(word).matches();
   }
 }

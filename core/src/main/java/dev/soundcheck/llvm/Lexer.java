@@ -36,6 +36,8 @@ final class Lexer {
 
   private static final String PUNCTUATION = "=,*()[]{}<>!|:";
 
+  private static final int LONGEST_DEMANGLED = 1000;
+
   private final SourceText source;
   private final String text;
   private Kind kind = Kind.END;
@@ -105,6 +107,12 @@ final class Lexer {
   String name() {
     int from = kind == Kind.LABEL || kind == Kind.STRING ? start : start + 1;
     int to = kind == Kind.LABEL ? end - 1 : end;
+    // LLVM reads @007, #007 and !007 as numbers.
+    if (kind == Kind.GLOBAL || kind == Kind.GROUP || kind == Kind.METADATA) {
+      while (from < to - 1 && text.charAt(from) == '0' && isDigit(text.charAt(from + 1))) {
+        from++;
+      }
+    }
     return isQuoted()
         ? Names.unescaped(text.substring(from + 1, to - 1))
         : text.substring(from, to);
@@ -297,7 +305,26 @@ final class Lexer {
     while (number ? isDigit(at(end)) : isNamePart(at(end))) {
       end++;
     }
+    if (named == Kind.GLOBAL && !number && "(:<".indexOf(at(end)) >= 0) {
+      end = endOfDemangled();
+    }
     return end > start + 1 ? named : Kind.BAD;
+  }
+
+  /**
+   * Returns where a global's name ends. Compiler Explorer prints C++ names without quotes, as in
+   * {@code @ns::f(int) const(i32 %x)}: such a name ends with a parameter list that another follows.
+   */
+  private int endOfDemangled() {
+    int depth = 0;
+    for (int i = end; i < end + LONGEST_DEMANGLED && "\n\";%@\0".indexOf(at(i)) < 0; i++) {
+      depth += at(i) == '(' || at(i) == '<' ? 1 : at(i) == ')' || at(i) == '>' ? -1 : 0;
+      if (at(i) == ')' && depth <= 0) {
+        int after = text.startsWith(" const(", i + 1) ? i + 1 + " const".length() : i + 1;
+        return at(after) == '(' ? after : end;
+      }
+    }
+    return end;
   }
 
   /** A string may span lines, but one that would swallow the end of a function is not closed. */

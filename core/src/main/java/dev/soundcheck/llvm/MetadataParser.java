@@ -1,7 +1,9 @@
 package dev.soundcheck.llvm;
 
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Interval;
+import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
@@ -11,12 +13,20 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the metadata that is attached to instructions and functions. */
 final class MetadataParser {
+  /** What a loop's node says of forward progress. It is unknown if a node was not pasted. */
+  private enum Progress {
+    OWED,
+    NOT_OWED,
+    UNKNOWN
+  }
+
   private record Ranges(@Nullable Type type, List<Interval> intervals) {}
 
   private final Lexer lexer;
@@ -27,7 +37,9 @@ final class MetadataParser {
   // Many instructions may share one long node, so each is read once.
   private final Memoizer<Integer, Ranges> ranges = new Memoizer<>();
   private final Memoizer<Integer, List<Long>> weights = new Memoizer<>();
-  private final Memoizer<Integer, Boolean> loops = new Memoizer<>();
+  private final Memoizer<Integer, Progress> loops = new Memoizer<>();
+  private NodeNumbering numbering;
+  private int lastLoopNode;
 
   MetadataParser(
       Lexer lexer, TypeParser types, ConstantParser constants, Map<String, Integer> nodes) {
@@ -35,6 +47,16 @@ final class MetadataParser {
     this.types = types;
     this.constants = constants;
     this.nodes = nodes;
+    this.numbering = new NodeNumbering(lexer, nodes);
+  }
+
+  void startFunction() {
+    numbering = new NodeNumbering(lexer, nodes);
+  }
+
+  /** Returns the identity of the {@code !llvm.loop} node that was read last. */
+  int lastLoopNode() {
+    return lastLoopNode;
   }
 
   /** Returns whether a comma and an attachment follow. */
@@ -42,21 +64,30 @@ final class MetadataParser {
     return lexer.is(',') && lexer.peek() == '!';
   }
 
-  /** Reads the attachments of {@code instruction}, and reports those that are not modelled. */
-  Metadata attachments(Instruction instruction, Consumer<String> gaps) {
-    if (!atAttachment()) {
+  /**
+   * Reads the attachments of {@code instruction}, and reports those that are not modelled.
+   *
+   * @param carried what the instruction carries so far, to which its attachments are added
+   */
+  Metadata attachments(
+      Instruction instruction, Map<String, String> carried, Consumer<String> gaps) {
+    if (!atAttachment() && carried.isEmpty()) {
       return Metadata.NONE;
     }
     Opcode opcode = instruction.opcode();
     boolean valued = instruction.hasResult() && instruction.type().isModelled();
     boolean call = opcode == Opcode.CALL || opcode.isIntrinsic();
     boolean noundef = false;
-    boolean mustProgress = false;
+    Progress progress = Progress.NOT_OWED;
     List<Interval> intervals = List.of();
     List<Long> branchWeights = List.of();
     while (atAttachment()) {
       lexer.next();
+      int start = lexer.start();
       String kind = lexer.name(Kind.METADATA, "a kind of metadata, such as !dbg");
+      if (isOverIntegers(instruction) && AttributeTable.isMisplaced(kind, call)) {
+        throw lexer.errorSince(start, "this " + opcode.mnemonic() + " cannot have !" + kind);
+      }
       if (kind.equals("range") && valued && opcode != Opcode.OPAQUE) {
         intervals = intervals(instruction.type());
       } else if (kind.equals("noundef") && valued && (call || opcode == Opcode.LOAD)) {
@@ -65,15 +96,32 @@ final class MetadataParser {
           && (opcode == Opcode.BR || opcode == Opcode.SWITCH || opcode == Opcode.SELECT)) {
         branchWeights = isDefined() ? node(weights, this::weights) : List.of();
       } else if (kind.equals("llvm.loop")) {
-        mustProgress = node(loops, this::mustProgress);
+        int self = offset();
+        lastLoopNode = self;
+        progress = isDefined() ? node(loops, () -> progress(self)) : Progress.UNKNOWN;
+      } else if (AttributeTable.isCallPromise(kind) || AttributeTable.isLoopAccessMetadata(kind)) {
+        if (opcode == Opcode.CALL && AttributeTable.isCallPromise(kind)) {
+          carried.put(kind, numbering.describe());
+        } else if (opcode == Opcode.CALL) {
+          gaps.accept("the metadata !" + kind);
+        }
       } else if (!AttributeTable.isHarmlessMetadata(kind)) {
         gaps.accept("the metadata !" + kind);
       }
       skipNode();
     }
     ValueAttributes result = new ValueAttributes(noundef, intervals, false, List.of());
-    Metadata metadata = new Metadata(result, branchWeights, mustProgress);
+    if (progress == Progress.UNKNOWN) {
+      carried.put(LoopIds.KIND, LoopIds.UNCERTAIN);
+    }
+    Metadata metadata = new Metadata(result, branchWeights, progress == Progress.OWED, carried);
     return metadata.equals(Metadata.NONE) ? Metadata.NONE : metadata;
+  }
+
+  private static boolean isOverIntegers(Instruction instruction) {
+    return instruction.opcode() != Opcode.OPAQUE
+        && instruction.type().isModelled()
+        && instruction.operands().stream().allMatch(operand -> operand.type().isModelled());
   }
 
   /** Reads a function's attachments, and reports those that are not modelled. */
@@ -159,10 +207,31 @@ final class MetadataParser {
       if (lower.equals(upper)) {
         throw lexer.errorSince(start, "the bounds of a range must differ");
       }
-      intervals.add(new Interval(lower, upper));
+      Interval added = new Interval(lower, upper);
+      if (!intervals.isEmpty() && !follows(intervals, added, type.width())) {
+        throw lexer.errorSince(start, "ranges must rise as signed numbers, with gaps between them");
+      }
+      intervals.add(added);
     } while (lexer.accept(','));
     lexer.expect('}');
     return new Ranges(type, List.copyOf(intervals));
+  }
+
+  private static boolean follows(List<Interval> earlier, Interval added, int width) {
+    Interval last = earlier.get(earlier.size() - 1);
+    return new Lane.Bits(added.lower())
+                .signed(width)
+                .compareTo(new Lane.Bits(last.lower()).signed(width))
+            > 0
+        && areApart(last, added)
+        && areApart(earlier.get(0), added);
+  }
+
+  private static boolean areApart(Interval a, Interval b) {
+    return !a.contains(b.lower())
+        && !b.contains(a.lower())
+        && !a.upper().equals(b.lower())
+        && !b.upper().equals(a.lower());
   }
 
   private List<Long> weights() {
@@ -180,15 +249,24 @@ final class MetadataParser {
     return List.copyOf(values);
   }
 
-  /** A loop's other properties are hints to passes, or concern memory. */
-  private boolean mustProgress() {
-    boolean found = false;
+  /**
+   * Reads the elements of the loop node at {@code self}. As in LLVM, the node counts only if its
+   * first element is the node itself, and the first property of a name decides. The other
+   * properties are hints to passes, or concern memory.
+   */
+  private Progress progress(int self) {
+    if (!lexer.is(Kind.METADATA) || offset() != self) {
+      return Progress.NOT_OWED;
+    }
     while (!lexer.is('}')) {
-      found |= lexer.visit(offset(), this::atMustProgress);
+      if (!isDefined() && Lexer.isNumber(lexer.name())) {
+        return Progress.UNKNOWN;
+      }
+      Optional<Progress> stated = lexer.visit(offset(), this::mustProgressProperty);
+      if (stated.isPresent()) {
+        return stated.get();
+      }
       if (lexer.is(Kind.METADATA) || lexer.is('!')) {
-        if (!isDefined() && Lexer.isNumber(lexer.name())) {
-          throw lexer.error("the metadata " + lexer.spelling() + " is not defined");
-        }
         skipNode();
       } else if (!lexer.accept("null")) {
         constants.read(types.value());
@@ -197,14 +275,27 @@ final class MetadataParser {
         lexer.expect(',');
       }
     }
-    return found;
+    return Progress.NOT_OWED;
   }
 
-  private boolean atMustProgress() {
+  /** Reads {@code llvm.loop.mustprogress}, if it is here. An operand of zero turns it off. */
+  private Optional<Progress> mustProgressProperty() {
     lexer.accept("distinct");
-    return lexer.accept('!')
-        && lexer.accept('{')
-        && lexer.accept('!')
-        && lexer.is("\"llvm.loop.mustprogress\"");
+    if (!(lexer.accept('!') && lexer.accept('{') && lexer.accept('!'))
+        || !lexer.is(Kind.STRING)
+        || !lexer.name().equals("llvm.loop.mustprogress")) {
+      return Optional.empty();
+    }
+    lexer.next();
+    if (!lexer.accept(',')) {
+      return Optional.of(Progress.OWED);
+    }
+    if (types.atType()
+        && types.value() instanceof Type.Int type
+        && constants.read(type) instanceof Constant value
+        && lexer.is('}')) {
+      return Optional.of(value.equals(Constant.of(type, 0)) ? Progress.NOT_OWED : Progress.OWED);
+    }
+    return Optional.of(Progress.UNKNOWN);
   }
 }

@@ -2,6 +2,7 @@ package dev.soundcheck.llvm;
 
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -87,9 +89,14 @@ final class ModuleParser {
       }
       definitions.put(
           entity.name(),
-          new IrModule.Definition(source, entity.name(), entity.start(), end, function, error));
+          new IrModule.Definition(
+              source, entity.name(), linkage(entity), entity.start(), end, function, error));
     }
     return List.copyOf(definitions.values());
+  }
+
+  private String linkage(Outline.Entity entity) {
+    return lexer.visit(entity.start() + "define".length(), () -> Linkage.at(lexer));
   }
 
   /**
@@ -98,26 +105,27 @@ final class ModuleParser {
    */
   Header header(@Nullable LocalNames names) {
     Gathered gathered = new Gathered();
+    int start = lexer.start();
     lexer.next();
     metadata.ofFunction(gathered::notModelled);
-    while (Keywords.isLinkage(lexer.word())) {
-      if (lexer.is("extern_weak")) {
-        gathered.notModelled("a call to an extern_weak function");
-      }
-      lexer.next();
+    if (Linkage.read(lexer, names != null).equals("extern_weak")) {
+      gathered.notModelled("a call to an extern_weak function");
     }
     String convention = attributes.convention();
     AttributeParser.OfValue result = attributes.ofValue(gathered);
     Type returnType = types.any();
-    String name = lexer.name(Kind.GLOBAL, "the function's name, such as @f");
+    String name = lexer.is(Kind.GLOBAL) ? outline.globalName(lexer) : "";
+    lexer.name(Kind.GLOBAL, "the function's name, such as @f");
     List<Parameter> parameters = new ArrayList<>();
     boolean variadic = false;
-    lexer.expect('(');
+    if (!lexer.accept('(')) {
+      throw lexer.expected("'(' (a demangled name needs quotes, as in @\"f<int>()\")");
+    }
     if (!lexer.is(')')) {
       do {
         variadic = lexer.accept("...");
         if (!variadic) {
-          parameters.add(parameter(gathered, names));
+          parameters.add(parameter(gathered, names, name.startsWith("llvm.")));
         }
       } while (!variadic && lexer.accept(','));
     }
@@ -125,15 +133,34 @@ final class ModuleParser {
       throw lexer.expected("',' or ')'");
     }
     trailer(gathered);
-    return new Header(
+    Declaration declaration =
         new Declaration(
             name,
             returnType,
-            attributes.applied(result, returnType),
+            attributes.applied(result, returnType, true),
             parameters,
             variadic,
-            gathered.finish(convention)),
-        gathered);
+            gathered.finish(convention));
+    attributes.require(violation(declaration, gathered), start, lexer.previousEnd());
+    return new Header(declaration, gathered);
+  }
+
+  /** Returns the rule of LLVM's verifier that a header breaks, if any. */
+  private static Optional<String> violation(Declaration function, Gathered gathered) {
+    if (gathered.keywords.contains("builtin")) {
+      return Optional.of("builtin applies only to a call");
+    }
+    if (gathered.keywords.contains("jumptable") && !gathered.keywords.contains("unnamed_addr")) {
+      return Optional.of("jumptable needs unnamed_addr");
+    }
+    List<ValueAttributes> all = new ArrayList<>();
+    List<Type> types = new ArrayList<>();
+    for (Parameter parameter : function.parameters()) {
+      all.add(parameter.attributes());
+      types.add(parameter.type());
+    }
+    Optional<String> violation = AttributeRules.ofParameters(all, types, function.returnType());
+    return violation.isPresent() ? violation : CallingConventions.violation(function);
   }
 
   /** Starts the count towards the limits of one function. */
@@ -155,10 +182,14 @@ final class ModuleParser {
     return FunctionParser.read(this, entity, null);
   }
 
-  private Parameter parameter(Gathered gathered, @Nullable LocalNames names) {
+  private Parameter parameter(Gathered gathered, @Nullable LocalNames names, boolean ofIntrinsic) {
     count();
     Type type = types.value();
-    ValueAttributes own = attributes.applied(attributes.ofValue(gathered), type);
+    AttributeParser.OfValue read = attributes.ofValue(gathered);
+    if (read.keywords().contains("immarg") && !ofIntrinsic) {
+      throw lexer.errorSince(read.start(), "immarg applies only to intrinsics");
+    }
+    ValueAttributes own = attributes.applied(read, type, false);
     String name = names == null ? "" : names.define(lexer.is(Kind.LOCAL));
     if (names == null && lexer.is(Kind.LOCAL)) {
       lexer.next();
@@ -176,6 +207,7 @@ final class ModuleParser {
       String word = lexer.word();
       switch (word) {
         case "unnamed_addr", "local_unnamed_addr", "addrspace", "comdat" -> {
+          gathered.keywords.add(word);
           lexer.next();
           if (lexer.is('(')) {
             lexer.skipGroup();
@@ -208,12 +240,19 @@ final class ModuleParser {
     requireEnd(entity);
     Header earlier = declarations.put(entity.name(), header);
     if (earlier != null
-        && !(earlier.declaration().equals(header.declaration())
+        && !(withoutCarried(earlier).equals(withoutCarried(header))
             && earlier.attributes().gap().equals(header.attributes().gap()))) {
       throw lexer
           .source()
           .error(entity.start(), 7, Names.global(entity.name()) + " is declared in two ways");
     }
+  }
+
+  private static Declaration withoutCarried(Header header) {
+    FunctionAttributes all = header.declaration().attributes();
+    return header
+        .declaration()
+        .withAttributes(new FunctionAttributes(all.modelled(), all.promises()));
   }
 
   private void requireEnd(Outline.Entity entity) {

@@ -42,9 +42,7 @@ final class ModuleWriter {
 
   String text() {
     List<String> parts = new ArrayList<>();
-    if (!functions.isEmpty() && functions.get(0).bigEndian()) {
-      parts.add("target datalayout = \"E\"\n");
-    }
+    parts.add(functions.isEmpty() ? "" : target());
     StringBuilder needs = new StringBuilder();
     variables.forEach(
         (name, space) -> {
@@ -58,6 +56,24 @@ final class ModuleWriter {
     parts.add(loopNodes(0, loops));
     parts.removeIf(String::isEmpty);
     return quoteGlobalNumbers(String.join("\n", parts));
+  }
+
+  /** Functions of different targets share only their byte order. */
+  private String target() {
+    IrFunction first = functions.get(0);
+    for (IrFunction function : functions) {
+      if (!function.triple().equals(first.triple())) {
+        return first.bigEndian() ? "target datalayout = \"E\"\n" : "";
+      }
+    }
+    return targetLine("datalayout", first.dataLayout()) + targetLine("triple", first.triple());
+  }
+
+  private static String targetLine(String part, String value) {
+    String quoted = Names.quoted(value);
+    return value.isEmpty()
+        ? ""
+        : "target " + part + " = " + (quoted.startsWith("\"") ? quoted : '"' + quoted + '"') + "\n";
   }
 
   /** Returns the nodes {@code first} on, for {@code count} loops that must make progress. */
@@ -94,6 +110,9 @@ final class ModuleWriter {
         (name.equals(String.valueOf(inSequence.size())) ? inSequence : quoted).add(name);
       }
     }
+    // LLVM honours a loop's node only if all its latches have it, so a function's latches share
+    // one.
+    int node = loops;
     StringBuilder text = new StringBuilder(function.declaration().header()).append(" {\n");
     for (Block block : function.blocks()) {
       boolean entry = block.label().equals(function.entry().label());
@@ -103,7 +122,8 @@ final class ModuleWriter {
       for (Instruction instruction : block.instructions()) {
         text.append("  ").append(instruction);
         if (instruction.metadata().mustProgress()) {
-          text.append(", !llvm.loop !").append(loops++);
+          text.append(", !llvm.loop !").append(node);
+          loops = node + 1;
         }
         text.append('\n');
       }

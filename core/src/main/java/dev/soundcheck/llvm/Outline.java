@@ -1,14 +1,17 @@
 package dev.soundcheck.llvm;
 
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Triple;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.SourceText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * Where each top-level entity of a module starts. LLVM lets a function refer to what comes after
@@ -21,24 +24,39 @@ final class Outline {
   /** A definition or declaration, which starts at {@code start} and is over by {@code end}. */
   record Entity(String name, boolean defined, int start, int end) {}
 
-  private static final String BIG_ENDIAN =
-      "(aarch64_be|armeb|thumbeb|bpfeb|lanai|m68k|(powerpc|ppc|ppu)(32|64|spe)?|s390x|systemz|tce"
-          + "|mips(eb|64|64eb|n32|allegrex|(isa32|isa64|n32)?r6|64r6)?|sparc(v9|64)?|riscv(32|64)be)";
+  /** Another name for a global, as rustc gives a function that equals an earlier one. */
+  record Alias(String name, String aliasee, String linkage, int start) {}
 
   final List<Entity> functions = new ArrayList<>();
   final Map<String, Entity> functionsByName = new HashMap<>();
   final Set<String> variables = new HashSet<>();
   final Map<String, Integer> types = new HashMap<>();
-  final Map<String, Integer> groups = new HashMap<>();
+  final Map<String, Alias> aliases = new LinkedHashMap<>();
+  final Map<String, List<Integer>> groups = new HashMap<>();
   final Map<String, Integer> metadata = new HashMap<>();
 
   private final Lexer lexer;
+  private final Set<String> unnamed = new HashSet<>();
+  private String layout = "";
+  private boolean bigEndianLayout;
+  private Triple triple = new Triple("");
   private final boolean bigEndian;
-  private @Nullable String layout;
-  private String architecture = "";
 
   Outline(SourceText source) {
     lexer = new Lexer(source, 0);
+    scan();
+    if (!unnamed.isEmpty()) {
+      // Only now is it known which quoted numbers must be kept apart from unnamed globals.
+      functions.clear();
+      Stream.of(functionsByName, aliases, types, groups, metadata).forEach(Map::clear);
+      variables.clear();
+      lexer.seek(0);
+      scan();
+    }
+    bigEndian = layout.isEmpty() ? triple.isBigEndian() : bigEndianLayout;
+  }
+
+  private void scan() {
     for (int count = 1; !lexer.is(Kind.END); count++) {
       if (count > Limits.ENTITIES) {
         throw Limits.exceeded(lexer, Limits.ENTITIES, "top-level entities");
@@ -48,7 +66,6 @@ final class Outline {
       }
       entity();
     }
-    bigEndian = findByteOrder();
   }
 
   /** As in opt, a module without a data layout takes its target's. */
@@ -56,15 +73,30 @@ final class Outline {
     return bigEndian;
   }
 
-  private boolean findByteOrder() {
-    return (layout == null || layout.isEmpty())
-        ? architecture.matches(BIG_ENDIAN)
-        : ("-" + layout + "-").lastIndexOf("-E-") > ("-" + layout + "-").lastIndexOf("-e-");
+  Triple triple() {
+    return triple;
   }
 
-  /** Returns whether C's {@code int} has 16 bits on the target. */
-  boolean hasShortInt() {
-    return architecture.equals("avr") || architecture.equals("msp430");
+  /** Returns the data layout as written, or the empty string. */
+  String layout() {
+    return layout;
+  }
+
+  /**
+   * Returns the name of the global at {@code cursor}. To LLVM {@code @"3"} is a name and {@code @3}
+   * a number. Both are read as {@code 3}, unless the module has both: then the first keeps its
+   * quotes.
+   */
+  String globalName(Lexer cursor) {
+    String name = cursor.name();
+    return cursor.isQuoted() && unnamed.contains(name) ? '"' + name + '"' : name;
+  }
+
+  private String defineGlobal() {
+    if (!lexer.isQuoted() && Lexer.isNumber(lexer.name())) {
+      unnamed.add(lexer.name());
+    }
+    return globalName(lexer);
   }
 
   static boolean startsEntity(Lexer lexer) {
@@ -86,17 +118,7 @@ final class Outline {
     if (lexer.is("define") || lexer.is("declare")) {
       function();
     } else if (lexer.accept("target")) {
-      boolean triple = lexer.accept("triple");
-      if (!triple) {
-        lexer.expect("datalayout");
-      }
-      lexer.expect('=');
-      String value = lexer.name(Kind.STRING, "a string");
-      if (triple) {
-        architecture = value.split("-", 2)[0];
-      } else {
-        layout = value;
-      }
+      target();
     } else if (lexer.accept("module")) {
       lexer.expect("asm");
       lexer.name(Kind.STRING, "a string");
@@ -104,19 +126,76 @@ final class Outline {
       if (!lexer.is(Kind.GROUP)) {
         throw lexer.expected("an attribute group, such as #0");
       }
-      record(groups);
+      String name = lexer.name();
+      lexer.next();
+      lexer.expect('=');
+      groups.computeIfAbsent(name, unused -> new ArrayList<>()).add(lexer.start());
+      skipValue();
     } else if (lexer.is(Kind.LOCAL)) {
       record(types);
     } else if (lexer.is(Kind.METADATA) && Lexer.isNumber(lexer.name())) {
       record(metadata);
+    } else if (lexer.is(Kind.GLOBAL)) {
+      variable();
     } else {
-      if (lexer.is(Kind.GLOBAL)) {
-        variables.add(lexer.name());
-      }
       lexer.next();
       lexer.expect('=');
       skipValue();
     }
+  }
+
+  private void target() {
+    boolean isTriple = lexer.accept("triple");
+    if (!isTriple) {
+      lexer.expect("datalayout");
+    }
+    lexer.expect('=');
+    int start = lexer.start();
+    String value = lexer.name(Kind.STRING, "a string");
+    if (isTriple) {
+      triple = new Triple(value);
+      return;
+    }
+    try {
+      bigEndianLayout = DataLayout.parse(value).isBigEndian();
+      layout = value;
+    } catch (IllegalArgumentException malformed) {
+      throw lexer.errorSince(start, String.valueOf(malformed.getMessage()));
+    }
+  }
+
+  private void variable() {
+    int start = lexer.start();
+    String name = defineGlobal();
+    variables.add(name);
+    lexer.next();
+    lexer.expect('=');
+    int value = lexer.start();
+    String linkage = Linkage.at(lexer);
+    skipValue();
+    int end = lexer.start();
+    String aliasee = lexer.visit(value, () -> aliasee(end));
+    if (!aliasee.isEmpty()) {
+      aliases.put(name, new Alias(name, aliasee, linkage, start));
+    }
+  }
+
+  /** Returns the global that an alias names directly, or else the empty string. */
+  private String aliasee(int end) {
+    while (Keywords.isLinkage(lexer.word())) {
+      lexer.next();
+    }
+    if (!lexer.accept("alias")) {
+      return "";
+    }
+    while (lexer.start() < end && !lexer.is(Kind.GLOBAL)) {
+      if (lexer.opens()) {
+        lexer.skipGroup();
+      } else {
+        lexer.next();
+      }
+    }
+    return lexer.start() < end ? globalName(lexer) : "";
   }
 
   private void record(Map<String, Integer> table) {
@@ -167,7 +246,7 @@ final class Outline {
     lexer.next();
     while (!lexer.is(Kind.END) && !startsEntity(lexer)) {
       if (name == null && lexer.is(Kind.GLOBAL)) {
-        name = lexer.name();
+        name = defineGlobal();
       }
       lexer.next();
     }

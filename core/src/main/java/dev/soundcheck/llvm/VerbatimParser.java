@@ -79,7 +79,7 @@ final class VerbatimParser {
         if (lexer.is('(')) {
           lexer.skipGroup();
         }
-      } else if (lexer.is(Kind.WORD) && lexer.peek() == '(' && !lexer.is("to")) {
+      } else if (atWordWithGroup()) {
         // An attribute's argument or a constant expression, where no register can be.
         lexer.next();
         lexer.skipGroup();
@@ -104,6 +104,14 @@ final class VerbatimParser {
         detail,
         Metadata.NONE,
         0);
+  }
+
+  /** The bracket after a literal callee, as in {@code null(i8 %x)}, holds the call's arguments. */
+  private boolean atWordWithGroup() {
+    return lexer.is(Kind.WORD)
+        && lexer.peek() == '('
+        && !lexer.is("to")
+        && !Keywords.isLiteral(lexer.word());
   }
 
   /** A type still waits for its value after an attribute, but not after a constant or a keyword. */

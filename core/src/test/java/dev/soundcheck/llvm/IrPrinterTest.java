@@ -18,6 +18,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IrPrinterTest {
   static final String EVERYTHING =
@@ -28,7 +30,7 @@ class IrPrinterTest {
       declare { i8, i1 } @llvm.sadd.with.overflow.i8(i8, i8)
       declare <2 x i2> @llvm.ucmp.v2i2.v2i8(<2 x i8>, <2 x i8>)
       declare i8 @llvm.abs.i8(i8, i1)
-      declare cc64 noundef i8 @"a b"(i8 returned signext, ...) nounwind memory(argmem: read)
+      declare cc99 noundef i8 @"a b"(i8 returned signext, ...) nounwind memory(errnomem: read)
       declare void @llvm.trap()
 
       define range(i8 -3, 9) i8 @all(i8 noundef %0, <2 x i8> %v) mustprogress {
@@ -41,7 +43,7 @@ class IrPrinterTest {
         switch i4 %b, label %loop [ i4 -1, label %"no way" ], !prof !{!"branch_weights", i32 9, i32 1}
       loop:
         %i = phi i8 [ %a, %1 ], [ %n, %loop ]
-        %n = call cc64 i8 (i8, ...) @"a b"(i8 %i, i1 %o) willreturn
+        %n = call cc99 i8 (i8, ...) @"a b"(i8 %i, i1 %o) willreturn
         store volatile i8 %n, ptr @flag, align 1
         %t = icmp samesign ult i8 %n, 7
         br i1 %t, label %loop, label %"no way", !llvm.loop !0
@@ -137,6 +139,24 @@ class IrPrinterTest {
         declare i8 @llvm.sshl.sat.i8(i8, i8)
         """,
         IrPrinter.print(module, List.of(edited)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"null(i8 %N)", "undef(i8 %N)", "poison (i8 %N)", "@llvm.made.up(metadata i8 %N)"})
+  void aRegisterInUnmodelledTextIsRenumberedToo(String callee) {
+    String call = "call void " + callee;
+    IrModule module =
+        IrReader.read(
+            "define void @f(i8 %0) {\n%2 = add i8 %0, 1\n%3 = add i8 %0, 2\n"
+                + call.replace("N", "3")
+                + "\nret void }");
+    IrFunction edited =
+        edit(module.functions().get(0), i -> i.name().equals("2") ? Stream.of() : Stream.of(i));
+    String text = IrPrinter.print(module, List.of(edited));
+    assertEquals(
+        List.of("%2 = add i8 %0, 2", call.replace("N", "2")),
+        text.lines().skip(1).limit(2).map(String::strip).toList());
   }
 
   @Test

@@ -4,6 +4,8 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
+import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
+import dev.soundcheck.verify.internal.claim.refinement.query.ReturnedArgument;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
 import java.util.Optional;
@@ -19,15 +21,44 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
   public Result checkWith(Verifier verifier) {
     Validator.requireValid(source);
     Validator.requireValid(target);
+    return check(verifier.options(), Solver.of(verifier));
+  }
+
+  private Result check(Options options, Solver solver) {
+    if (ReturnedArgument.isGained(source, target)) {
+      return inBothViews(options, solver);
+    }
+    Result result = bodies(options, solver);
+    if (result.verdict() != Verdict.UNKNOWN || !ReturnedArgument.hasTwoViews(source)) {
+      return result;
+    }
+    // A caller of the source may use its returned argument, so refining that view is enough.
+    Result other =
+        new Refinement(ReturnedArgument.callersView(source), target).bodies(options, solver);
+    return other.verdict() == Verdict.PROVED ? other : result;
+  }
+
+  private Result inBothViews(Options options, Solver solver) {
+    Result body = new Refinement(source, ReturnedArgument.bodysView(target)).check(options, solver);
+    if (body.verdict() != Verdict.PROVED) {
+      return body;
+    }
+    Result promised =
+        new Refinement(source, ReturnedArgument.callersView(target)).check(options, solver);
+    return promised.verdict() == Verdict.REFUTED
+        ? promised.withNote(
+            "the target is shown as its callers may see it, by its attribute returned")
+        : promised;
+  }
+
+  private Result bodies(Options options, Solver solver) {
     Optional<String> obstacle = PairCompatibility.obstacle(source, target);
     if (obstacle.isPresent()) {
       return Result.unsupported(obstacle.get());
     }
-    Options options = verifier.options();
+
     PairSearch.End end =
-        new PairSearch(
-                source, target, options.poisonInputs(), options.undefInputs(), Solver.of(verifier))
-            .run();
+        new PairSearch(source, target, options.poisonInputs(), options.undefInputs(), solver).run();
     if (end instanceof PairSearch.Proved proved) {
       return proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());
     }
@@ -39,7 +70,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
           judgement.difference().reason(),
           new Mismatch(this, refuted.inputs(), judgement));
     }
-    return PairCompatibility.reservation(source)
+    return Reservations.of(source, target)
         .map(why -> Result.unsupported("it is not proved, and no witness counts, as " + why))
         .orElse(Result.unknown(((PairSearch.Unknown) end).reason()));
   }

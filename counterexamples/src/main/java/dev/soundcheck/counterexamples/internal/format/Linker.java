@@ -140,6 +140,9 @@ public final class Linker {
     Set<String> promises = new LinkedHashSet<>(declared.promises());
     shared.promises().forEach(promises::remove);
     promises.addAll(site.promises());
-    return new FunctionAttributes(modelled, List.copyOf(promises));
+    // A site has room for one memory attribute, which must say what both said.
+    FunctionAttributes all =
+        new FunctionAttributes(modelled, List.copyOf(promises), site.carried());
+    return all.withMemory(all.memory());
   }
 }

@@ -19,11 +19,14 @@ import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** A target that does not refine its source, as {@code @src} and {@code @tgt} in one module. */
 final class PairKind implements Kind<Mismatch> {
 
   private static final long DRAWN_STEPS = 100_000;
+  private static final Pattern SYSTEM_FUNCTION = Pattern.compile("@(fls|ffsl)l?l?\\(");
+  private static final String WHOLE_C_LIBRARY = "\ntarget triple = \"x86_64-unknown-freebsd\"\n";
 
   @Override
   public String name() {
@@ -53,6 +56,11 @@ final class PairKind implements Kind<Mismatch> {
   @Override
   public Mismatch read(Document entry) {
     IrModule module = IrReader.read(entry.source());
+    if (side(module, "src", entry).triple().isEmpty()
+        && SYSTEM_FUNCTION.matcher(entry.source().text()).find()) {
+      // An entry marks each ordinary call as nobuiltin, so one that names no target has them all.
+      module = IrReader.read(entry.source().text() + WHOLE_C_LIBRARY, entry.source().name());
+    }
     IrFunction source = side(module, "src", entry);
     IrFunction target = side(module, "tgt", entry);
     Optional<String> obstacle = PairCompatibility.obstacle(source, target);

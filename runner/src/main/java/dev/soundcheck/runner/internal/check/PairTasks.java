@@ -11,7 +11,6 @@ import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Claim;
-import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +41,9 @@ public final class PairTasks {
    */
   public List<Task> within(IrModule module) {
     List<Task> tasks = new ArrayList<>();
-    for (Definition definition : module.definitions()) {
+    List<Definition> all = new ArrayList<>(module.definitions());
+    module.aliases().stream().filter(alias -> alias.name().startsWith(SOURCE)).forEach(all::add);
+    for (Definition definition : all) {
       String name = definition.name();
       boolean isSource = name.startsWith(SOURCE);
       String otherName =
@@ -57,7 +58,7 @@ public final class PairTasks {
       if (other != null && differInType(definition, other)) {
         tasks.add(Task.done(Item.error(name, typeError(module, definition, other))));
       } else if (other != null) {
-        tasks.addAll(pair(origin, definition, other));
+        tasks.addAll(pair(origin, new ModulePair(module, definition, module, other, false)));
       } else if (definition.error().isPresent()) {
         tasks.add(Task.done(Item.error(name, definition.error().get())));
       } else if (otherName != null && HALF.matcher(name).matches()) {
@@ -73,6 +74,16 @@ public final class PairTasks {
    * callers may be elsewhere. One that only {@code after} has replaces nothing, and gets a remark.
    */
   public List<Task> across(IrModule before, IrModule after, Consumer<String> remarks) {
+    return across(before, after, remarks, true);
+  }
+
+  /**
+   * As {@link #across(IrModule, IrModule, Consumer)}.
+   *
+   * @param interprocedural false if each function was changed without a look at its callers
+   */
+  public List<Task> across(
+      IrModule before, IrModule after, Consumer<String> remarks, boolean interprocedural) {
     List<Task> tasks = new ArrayList<>();
     String afterName = after.source().name();
     for (Definition source : before.definitions()) {
@@ -82,7 +93,8 @@ public final class PairTasks {
       Origin origin = origin(before, source);
       Optional<Definition> target = after.definition(source.name());
       if (target.isPresent()) {
-        tasks.addAll(pair(origin, source, target.get()));
+        tasks.addAll(
+            pair(origin, new ModulePair(before, source, after, target.get(), interprocedural)));
       } else if (source.error().isPresent()) {
         tasks.add(Task.done(Item.error(source.name(), source.error().get())));
       } else {
@@ -106,10 +118,10 @@ public final class PairTasks {
     return tasks;
   }
 
-  private List<Task> pair(Origin origin, Definition source, Definition target) {
+  private List<Task> pair(Origin origin, ModulePair pair) {
     List<Task> errors = new ArrayList<>();
     String reported = "";
-    for (Definition side : List.of(source, target)) {
+    for (Definition side : List.of(pair.source(), pair.target())) {
       InputException error = side.error().orElse(null);
       // A file that is compared with itself has each error twice.
       if (error != null && !error.headline().equals(reported)) {
@@ -120,11 +132,7 @@ public final class PairTasks {
     if (!errors.isEmpty()) {
       return errors;
     }
-    return List.of(
-        Task.of(
-            origin,
-            () ->
-                check.apply(origin, new Refinement(source.function(), target.function())).build()));
+    return List.of(Task.of(origin, () -> check.apply(origin, pair).build()));
   }
 
   /** A pass may change a signature, but in a pair that was written as one, that is a slip. */

@@ -49,7 +49,12 @@ final class LlvmSuite implements Suite {
 
   @Override
   public Optional<String> obstacle() {
-    return Stream.of(ASSEMBLER, RUNNER)
+    return missing(ASSEMBLER, RUNNER);
+  }
+
+  /** Returns why a suite that needs these programs cannot run, if one is not installed. */
+  static Optional<String> missing(String... programs) {
+    return Stream.of(programs)
         .filter(program -> !isInstalled(program))
         .findFirst()
         .map(program -> program + " is not on the PATH");

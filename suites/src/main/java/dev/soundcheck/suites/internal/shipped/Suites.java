@@ -15,6 +15,7 @@ public final class Suites {
         new SimplifierSuite(),
         new RefinementSuite(),
         new LlvmSuite(),
+        new ReaderSuite(),
         new RangesSuite(),
         new PhiCyclesSuite(),
         new NoWrapSuite(),

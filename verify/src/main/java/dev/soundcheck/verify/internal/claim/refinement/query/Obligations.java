@@ -9,6 +9,8 @@ import dev.soundcheck.verify.internal.encode.ObservedTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.TreeMap;
 /** Lists the ways in which a target can fail to refine a source that is not undefined. */
 public final class Obligations {
   private final Terms terms;
+  private final Map<Instruction, CallPromises> promises = new IdentityHashMap<>();
   private final Set<Term> failures = new LinkedHashSet<>();
 
   private record Place(int epoch, String signature) {}
@@ -43,6 +46,7 @@ public final class Obligations {
         .values()
         .forEach(failures -> failures.forEach(obligations::add));
     obligations.pureCalls(source, target);
+    obligations.gainedPromises(source, target);
     obligations.add(terms.xor(source.returns(), target.returns()));
     obligations.add(terms.xor(source.traps(), target.traps()));
     obligations.add(terms.xor(source.stops(), target.stops()));
@@ -117,22 +121,56 @@ public final class Obligations {
       if (call.isPure() && !isHarmless(call.instruction())) {
         Term alone = call.guard();
         for (CallTerms other : source.calls()) {
-          alone =
-              terms.and(alone, terms.not(terms.and(other.guard(), other.isRefinedBy(terms, call))));
+          Term same = terms.and(other.guard(), other.isRefinedBy(terms, call));
+          if (!same.isZero() && promises(call).followFrom(promises(other))) {
+            alone = terms.and(alone, terms.not(same));
+          }
         }
         add(alone);
       }
     }
   }
 
+  /** A call with side effects may promise no more than the source's call at the same epoch. */
+  private void gainedPromises(FunctionSummary source, FunctionSummary target) {
+    if (source.calls().isEmpty()) {
+      return;
+    }
+    Map<String, Map<CallPromises, List<CallTerms>>> ours = new HashMap<>();
+    for (CallTerms call : source.calls()) {
+      if (!call.isPure()) {
+        ours.computeIfAbsent(call.signature(), unused -> new LinkedHashMap<>())
+            .computeIfAbsent(promises(call), unused -> new ArrayList<>())
+            .add(call);
+      }
+    }
+    for (CallTerms call : target.calls()) {
+      ours.getOrDefault(call.signature(), Map.of())
+          .forEach(
+              (promised, others) -> {
+                if (!call.isPure() && !promises(call).followFrom(promised)) {
+                  others.forEach(other -> add(madeTogether(call, other)));
+                }
+              });
+    }
+  }
+
+  private Term madeTogether(CallTerms a, CallTerms b) {
+    return terms.and(terms.and(a.guard(), b.guard()), a.epoch().sameAs(terms, b.epoch()));
+  }
+
+  private CallPromises promises(CallTerms call) {
+    return promises.computeIfAbsent(call.instruction(), CallPromises::of);
+  }
+
   /** Returns whether a pure call may be made where the source makes none. */
   public static boolean isHarmless(Instruction call) {
-    return call.call().has(FunctionAttribute.SPECULATABLE);
+    return call.call().has(FunctionAttribute.SPECULATABLE) && CallPromises.siteAddsNothing(call);
   }
 
   /**
-   * Poison and a wrong value are asked about apart, as the second may then assume the target's
-   * flags.
+   * Poison and a wrong value are asked about apart, as the question about the value may then assume
+   * the target's flags.
    */
   private List<Term> values(Term guard, ObservedTerms source, ObservedTerms target) {
     List<Term> found = new ArrayList<>();

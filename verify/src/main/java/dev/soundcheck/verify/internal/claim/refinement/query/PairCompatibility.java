@@ -1,8 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Declaration;
-import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
@@ -12,16 +10,11 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** What can be told of a pair of functions from their text. */
 public final class PairCompatibility {
@@ -35,20 +28,8 @@ public final class PairCompatibility {
         .or(() -> target.unmodelled().map(gap -> "in the target, " + gap))
         .or(() -> newDoubt(source, target))
         .or(() -> signatures(source, target))
+        .or(() -> targets(source, target))
         .or(() -> promises(source, target));
-  }
-
-  /**
-   * Returns why no witness counts against a target of this source, if none does. It can still be
-   * proved, since the model errs only towards asking more of the target.
-   */
-  public static Optional<String> reservation(IrFunction source) {
-    if (!source.doubts().isEmpty()) {
-      return Optional.of("the source may be undefined: " + source.doubts().get(0));
-    }
-    return hasLimitedWriter(source)
-        ? Optional.of("which memory a callee writes is not modelled")
-        : Optional.empty();
   }
 
   /** Returns whether the function can turn undef into a value that stays the same. */
@@ -62,37 +43,11 @@ public final class PairCompatibility {
     return false;
   }
 
-  /**
-   * Returns whether a compiler may know more of the function's calls than the model does. It may
-   * move a read past a callee that writes only elsewhere, and drop a repeat of one that only
-   * writes.
-   */
-  private static boolean hasLimitedWriter(IrFunction function) {
-    List<Detail.Call> calls =
-        function.instructions().stream()
-            .filter(PairCompatibility::isCall)
-            .map(Instruction::call)
-            .toList();
-    boolean reads =
-        calls.stream().anyMatch(call -> call.isPure() && !call.has(FunctionAttribute.READNONE));
-    Set<String> writers = new HashSet<>();
-    for (Detail.Call call : calls) {
-      List<String> limits =
-          Stream.of(call.attributes(), call.callee().attributes())
-              .flatMap(attributes -> attributes.promises().stream())
-              .filter(promise -> promise.startsWith("memory("))
-              .toList();
-      if (call.isPure() || limits.isEmpty()) {
-        continue;
-      }
-      boolean onlyWrites = limits.stream().anyMatch(limit -> !limit.contains("read"));
-      if (reads
-          || (onlyWrites
-              && (!writers.add(call.callee().name()) || new ControlFlow(function).hasCycle()))) {
-        return true;
-      }
-    }
-    return false;
+  /** Returns the calls that the call model answers, which leaves out the C functions. */
+  static List<Instruction> calls(IrFunction function) {
+    List<Instruction> calls = function.instructions();
+    calls.removeIf(instruction -> !isCall(instruction));
+    return calls;
   }
 
   private static boolean isCall(Instruction instruction) {
@@ -117,9 +72,48 @@ public final class PairCompatibility {
               + ", and the target "
               + theirs);
     }
-    return source.bigEndian() == target.bigEndian()
+    return ReturnedArgument.isGained(source, target)
+        ? Optional.of("a target that gains the attribute returned is no single pair of bodies")
+        : Optional.empty();
+  }
+
+  /** A side that names no triple is taken to share the other's. */
+  private static Optional<String> targets(IrFunction source, IrFunction target) {
+    String change = null;
+    if (source.bigEndian() != target.bigEndian()) {
+      change = "byte order";
+    } else if (!source.triple().isEmpty()
+        && !target.triple().isEmpty()
+        && !source.triple().equals(target.triple())) {
+      change = "target triple";
+    } else if (!source
+            .declaration()
+            .attributes()
+            .carried()
+            .equals(target.declaration().attributes().carried())
+        && (passesVectors(source) || passesVectors(target))) {
+      change = "target features or float modes, in a function that passes vectors,";
+    }
+    return change == null
         ? Optional.empty()
-        : Optional.of("a change of byte order is not modelled");
+        : Optional.of("a change of " + change + " is not modelled");
+  }
+
+  /** Carried attributes bear on nothing else that is modelled. Scalar integers pass alike. */
+  private static boolean passesVectors(IrFunction function) {
+    List<Type> passed = new ArrayList<>(List.of(function.declaration().returnType()));
+    function.parameters().forEach(parameter -> passed.add(parameter.type()));
+    for (Instruction call : calls(function)) {
+      passed.add(call.type());
+      call.operands().forEach(operand -> passed.add(operand.type()));
+    }
+    return !passed.stream().allMatch(PairCompatibility::hasOnlyScalarIntegers);
+  }
+
+  private static boolean hasOnlyScalarIntegers(Type type) {
+    return type instanceof Type.Struct struct
+        ? struct.fields().stream().allMatch(PairCompatibility::hasOnlyScalarIntegers)
+        : type instanceof Type.Int || type.equals(Type.VOID);
   }
 
   private static String shape(Declaration declaration) {
@@ -146,8 +140,9 @@ public final class PairCompatibility {
   }
 
   /**
-   * Promises about what callees do to memory are not modelled. That is sound if the target makes no
-   * new one: it makes the source's calls, so it breaks a promise only where the source does.
+   * A function's promises about its callees are not modelled. That is sound if the target gains
+   * none: it makes the source's calls, so it breaks a promise only where the source does. {@link
+   * CallPromises} does the same for each call.
    */
   private static Optional<String> promises(IrFunction source, IrFunction target) {
     FunctionAttributes before = source.declaration().attributes();
@@ -156,20 +151,15 @@ public final class PairCompatibility {
       return Optional.of(
           new Unmodelled("a target that becomes speculatable", target.line()).toString());
     }
-    Map<String, List<Instruction>> calls = new HashMap<>();
-    for (Instruction instruction : source.instructions()) {
-      if (isCall(instruction)) {
-        calls
-            .computeIfAbsent(instruction.call().callee().name(), name -> new ArrayList<>())
-            .add(instruction);
-      }
-    }
     for (Instruction call : target.instructions()) {
       if (!isCall(call) && call.opcode() != Opcode.TRAP) {
         continue;
       }
-      Set<String> added = promised(after);
-      added.removeAll(promised(before));
+      Set<String> added = CallPromises.keywords(after);
+      added.removeAll(CallPromises.keywords(before));
+      if (!after.memory().contains(before.memory())) {
+        added.add(after.memory().toString());
+      }
       if (after.has(FunctionAttribute.MUSTPROGRESS)
           && !before.has(FunctionAttribute.MUSTPROGRESS)
           && !before.has(FunctionAttribute.WILLRETURN)
@@ -183,50 +173,7 @@ public final class PairCompatibility {
             new Unmodelled("a call in a target that gains " + String.join(" ", added), call.line())
                 .toString());
       }
-      if (call.opcode() == Opcode.CALL
-          && !calls.getOrDefault(call.call().callee().name(), List.of()).stream()
-              .allMatch(other -> promisesNoMore(call, other))) {
-        String callee = Names.global(call.call().callee().name());
-        return Optional.of(
-            new Unmodelled("a change in what is promised of " + callee, call.line()).toString());
-      }
     }
     return Optional.empty();
-  }
-
-  private static boolean promisesNoMore(Instruction target, Instruction source) {
-    Set<String> before = promised(source.call().attributes());
-    before.addAll(promised(source.call().callee().attributes()));
-    return before.containsAll(promised(target.call().attributes()))
-        && before.containsAll(promised(target.call().callee().attributes()))
-        && source.call().isPure() == target.call().isPure()
-        && source.call().has(FunctionAttribute.READNONE)
-            == target.call().has(FunctionAttribute.READNONE)
-        && source.call().returnedArgument().equals(target.call().returnedArgument())
-        && (!source.type().equals(target.type())
-            || source.operands().size() != target.operands().size()
-            || conventions(source).equals(conventions(target)));
-  }
-
-  private static List<String> conventions(Instruction call) {
-    List<String> shapes = new ArrayList<>(List.of(shape(Type.VOID, call.resultAttributes())));
-    for (int i = 0; i < call.operands().size(); i++) {
-      shapes.add(shape(Type.VOID, call.operandAttributes(i)));
-    }
-    return shapes;
-  }
-
-  private static Set<String> promised(FunctionAttributes attributes) {
-    Set<String> promises = new TreeSet<>(attributes.promises());
-    if (attributes.has(FunctionAttribute.READNONE)) {
-      promises.add("memory(none)");
-    }
-    if (attributes.has(FunctionAttribute.READNONE) || attributes.has(FunctionAttribute.READONLY)) {
-      promises.add("memory(read)");
-    }
-    if (attributes.has(FunctionAttribute.SPECULATABLE)) {
-      promises.add("speculatable");
-    }
-    return promises;
   }
 }

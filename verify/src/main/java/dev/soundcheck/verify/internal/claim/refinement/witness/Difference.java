@@ -4,9 +4,9 @@ import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Observation;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -60,7 +60,10 @@ public record Difference(Kind kind, String reason) {
   private static Optional<Difference> pureCalls(ConcreteRun source, ConcreteRun target) {
     return target.execution().calls().stream()
         .filter(
-            call -> call.isPure() && !Obligations.isHarmless(call.instruction()) && !source.spins())
+            call ->
+                call.isPure()
+                    && !call.instruction().call().has(FunctionAttribute.SPECULATABLE)
+                    && !source.spins())
         .filter(
             call -> source.execution().calls().stream().noneMatch(other -> other.isRefinedBy(call)))
         .findFirst()

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Lays out a witness: its inputs, and both executions side by side in one table. */
 public final class PairExplanation {
-  private static final int WIDEST_COLUMN = 56;
+  private static final int WIDEST_COLUMN = 100;
 
   private PairExplanation() {}
 

@@ -12,6 +12,8 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
 import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
+import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
+import dev.soundcheck.verify.internal.claim.refinement.query.ReturnedArgument;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.encode.Encoder;
@@ -62,12 +64,12 @@ public final class WitnessChecker {
     this(new CutPoints(source), new CutPoints(target));
   }
 
-  /** Makes a judge of two functions that are cut already, each by itself. */
+  /** Makes a checker for two functions whose cut points are already known. */
   public WitnessChecker(CutPoints source, CutPoints target) {
     this.source = source;
     this.target = target;
     this.twice = PairCompatibility.holdsChoices(source.function());
-    this.reserved = PairCompatibility.reservation(source.function()).isPresent();
+    this.reserved = Reservations.of(source.function(), target.function()).isPresent();
   }
 
   /**
@@ -84,7 +86,8 @@ public final class WitnessChecker {
     ConcreteRun first = run(source, inputs, choices, Tracer.NONE, maxSteps);
     if (first.outcome() instanceof Outcome.Undefined
         || first.isCutShort()
-        || guessesAtPoison(first)) {
+        || guessesAtPoison(first)
+        || breaksReturned(inputs, first)) {
       return Optional.empty();
     }
     // A target that calls for ever has shown its failure soon after the source's last call.
@@ -116,11 +119,13 @@ public final class WitnessChecker {
       }
       ConcreteRun other =
           run(source, inputs, choices, Tracer.NONE, maxSteps / MOST_ENUMERATED + 2 * first.steps());
-      if (guessesAtPoison(other) || Difference.between(other, theirs).isEmpty()) {
+      if (guessesAtPoison(other)
+          || breaksReturned(inputs, other)
+          || Difference.between(other, theirs).isEmpty()) {
         return Optional.empty();
       }
     }
-    return noChoiceHelps(inputs, theirs, solver)
+    return !ReturnedArgument.hasTwoViews(source.function()) && noChoiceHelps(inputs, theirs, solver)
         ? Optional.of(
             new Judgement(
                 difference.get(), first, theirs, "a solver settled them all, on these inputs"))
@@ -153,6 +158,16 @@ public final class WitnessChecker {
   private Interpreter interpreter(CutPoints function, Inputs inputs, Oracle oracle, Tracer tracer) {
     return new Interpreter(function.function(), inputs.arguments(), oracle, tracer)
         .observingTwice(twice);
+  }
+
+  /** Returns whether a run of the source gives something else than its returned argument. */
+  private boolean breaksReturned(Inputs inputs, ConcreteRun run) {
+    if (!ReturnedArgument.hasTwoViews(source.function())
+        || !(run.outcome() instanceof Outcome.Returned returned)) {
+      return false;
+    }
+    Constant argument = inputs.arguments().get(ReturnedArgument.index(source.function()));
+    return !returned.value().value().equals(argument);
   }
 
   /**

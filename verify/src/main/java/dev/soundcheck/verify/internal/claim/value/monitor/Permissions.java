@@ -1,10 +1,11 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
 import dev.soundcheck.ir.Detail;
-import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.MemoryEffects.Access;
+import dev.soundcheck.ir.MemoryEffects.Location;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
@@ -15,7 +16,7 @@ import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
  */
 final class Permissions {
   /** The memory that stands for the outside world. */
-  private static final String WORLD = "inaccessiblemem";
+  private static final Location WORLD = Location.INACCESSIBLEMEM;
 
   private Permissions() {}
 
@@ -30,9 +31,9 @@ final class Permissions {
     }
     Operand pointer = access.operand(access.operands().size() - 1);
     if (pointer instanceof Operand.Opaque) {
-      return !store && allows(attributes, "", false); // A global may be a constant.
+      return !store && allows(attributes, Location.OTHER, false); // A global may be a constant.
     }
-    return allows(attributes, "argmem", store)
+    return allows(attributes, Location.ARGMEM, store)
         && function.parameters().stream()
             .filter(parameter -> parameter.register().equals(pointer))
             .flatMap(parameter -> parameter.attributes().others().stream())
@@ -52,27 +53,8 @@ final class Permissions {
                 && allows(instruction.call().callee().attributes(), WORLD, true)));
   }
 
-  /**
-   * Reads a promise such as {@code memory(read, argmem: readwrite)}.
-   *
-   * @param place a kind of memory, or empty for the rest
-   */
-  private static boolean allows(FunctionAttributes attributes, String place, boolean write) {
-    if (attributes.has(FunctionAttribute.READNONE)
-        || (write && attributes.has(FunctionAttribute.READONLY))) {
-      return false;
-    }
-    for (String promise : attributes.promises()) {
-      if (promise.startsWith("memory(")) {
-        String access = "none";
-        // What holds for the rest comes first, and a named place overrides it.
-        for (String part :
-            promise.substring("memory(".length(), promise.length() - 1).split(", ", -1)) {
-          access = !part.contains(":") || part.startsWith(place + ":") ? part : access;
-        }
-        return access.contains(write ? "write" : "read");
-      }
-    }
-    return true;
+  private static boolean allows(FunctionAttributes attributes, Location location, boolean write) {
+    Access access = attributes.memory().access(location);
+    return access == Access.READWRITE || access == (write ? Access.WRITE : Access.READ);
   }
 }

@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.internal.Loop;
 import java.util.Collection;
@@ -33,12 +34,17 @@ public final class ForwardProgress {
    * says so, or a marked loop holds them all.
    *
    * @param blocks at least one label
-   * @param surely LLVM honours a loop's metadata only if every latch has it. Whoever gains by the
-   *     undefined behaviour asks for all, and whoever must keep clear of it for any.
+   * @param surely LLVM honours a loop's metadata only if every latch has it. A caller that relies
+   *     on the undefined behaviour passes true, and a caller that must avoid it passes false.
    */
   public static boolean isOwedIn(Scope scope, Collection<String> blocks, boolean surely) {
     Predicate<String> marked =
-        latch -> scope.function().block(latch).terminator().metadata().mustProgress();
+        latch -> {
+          Metadata metadata = scope.function().block(latch).terminator().metadata();
+          // The reader carries a loop's node when it cannot tell what the node means to LLVM.
+          return metadata.mustProgress()
+              || (!surely && metadata.carried().containsKey("llvm.loop"));
+        };
     for (Loop loop = scope.forest().loopOf(blocks.iterator().next()).orElse(null);
         loop != null;
         loop = loop.parent().orElse(null)) {

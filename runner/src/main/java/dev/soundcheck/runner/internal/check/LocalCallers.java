@@ -1,0 +1,135 @@
+package dev.soundcheck.runner.internal.check;
+
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.llvm.IrModule.Definition;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.Refinement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * What the callers of a function with local linkage can make it do. Calls to defined functions are
+ * not modelled, so only wrappers are understood: visible functions that pass on constants and their
+ * own parameters, and return the result.
+ */
+final class LocalCallers {
+  private LocalCallers() {}
+
+  /** Returns whether a function has local linkage, and no alias or global exposes it. */
+  static boolean areAllKnown(IrModule module, Definition function) {
+    if (!isLocal(function)) {
+      return false;
+    }
+    String visibleGlobal = "(?m)^@\\S+ = (?!private|internal)[^;\\n]*\\bptr ";
+    String name = Pattern.quote(Names.global(function.name())) + "(?![-\\w.$])";
+    return !Pattern.compile(visibleGlobal + name).matcher(module.source().text()).find();
+  }
+
+  /** Returns the claim once for each wrapper that both modules have, limited to its arguments. */
+  static List<Refinement> asCalled(IrModule before, IrModule after, Refinement claim) {
+    List<Refinement> claims = new ArrayList<>();
+    Declaration callee = claim.source().declaration();
+    for (Definition old : before.definitions()) {
+      Optional<List<Operand>> arguments = wrapperArguments(old, callee);
+      if (arguments.isPresent()
+          && arguments.equals(
+              after.definition(old.name()).flatMap(d -> wrapperArguments(d, callee)))) {
+        claims.add(
+            new Refinement(
+                limited(claim.source(), arguments.get()),
+                limited(claim.target(), arguments.get())));
+      }
+    }
+    return claims;
+  }
+
+  private static boolean isLocal(Definition function) {
+    return function.linkage().equals("internal") || function.linkage().equals("private");
+  }
+
+  /** Returns what {@code caller} passes, if it is a wrapper of {@code callee}. */
+  private static Optional<List<Operand>> wrapperArguments(Definition caller, Declaration callee) {
+    if (isLocal(caller) || caller.error().isPresent()) {
+      return Optional.empty();
+    }
+    IrFunction function = caller.function();
+    List<Instruction> body = function.entry().instructions();
+    Instruction call = body.get(0);
+    if (body.size() != 2
+        || body.get(1).opcode() != Opcode.RET
+        || !body.get(1).operands().equals(call.hasResult() ? List.of(call.result()) : List.of())
+        || !function.declaration().result().ranges().isEmpty()
+        || function.parameters().stream().anyMatch(p -> !p.attributes().ranges().isEmpty())
+        || !call.toString().contains(" " + Names.global(callee.name()) + "(")) {
+      return Optional.empty();
+    }
+    // The call was kept as text. Beside a mere declaration of its callee, it reads as a call.
+    String text =
+        callee + "\n" + function.declaration().header() + " {\n" + call + "\nunreachable }";
+    return IrReader.read(text).functions().stream()
+        .map(read -> read.entry().instructions().get(0))
+        .filter(read -> read.opcode() == Opcode.CALL && passesFreely(read, callee))
+        .map(Instruction::operands)
+        .findFirst();
+  }
+
+  private static boolean passesFreely(Instruction call, Declaration callee) {
+    Set<Operand> registers = new HashSet<>();
+    return call.operands().size() == callee.parameters().size()
+        && callee.parameters().stream().allMatch(p -> p.attributes().ranges().isEmpty())
+        && call.call().result().ranges().isEmpty()
+        && call.call().arguments().stream().allMatch(own -> own.ranges().isEmpty())
+        && call.operands().stream()
+            .allMatch(
+                o ->
+                    o instanceof Constant value
+                        ? !value.hasUndef() && !value.hasPoison()
+                        : registers.add(o));
+  }
+
+  /** Puts in the constants that a wrapper passes. */
+  private static IrFunction limited(IrFunction callee, List<Operand> passed) {
+    Map<Operand, Operand> constants = new HashMap<>();
+    List<Parameter> parameters = new ArrayList<>();
+    for (Parameter parameter : callee.parameters()) {
+      Operand argument = passed.get(parameters.size());
+      ValueAttributes own = parameter.attributes();
+      if (argument instanceof Constant) {
+        constants.put(parameter.register(), argument);
+      }
+      // Each link from the wrapper's caller to here may say noundef, so only plain values count.
+      ValueAttributes limits =
+          new ValueAttributes(
+              true, own.ranges(), own.returned() && !(argument instanceof Constant), own.others());
+      parameters.add(new Parameter(parameter.name(), parameter.type(), limits));
+    }
+    List<Block> blocks = new ArrayList<>();
+    for (Block block : callee.blocks()) {
+      List<Instruction> instructions = new ArrayList<>(block.instructions());
+      instructions.replaceAll(
+          i ->
+              i.withOperands(
+                  i.operands().stream().map(o -> constants.getOrDefault(o, o)).toList()));
+      blocks.add(new Block(block.label(), instructions));
+    }
+    return callee
+        .withBlocks(blocks)
+        .withDeclaration(callee.declaration().withParameters(parameters));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.soundcheck.runner.internal.check;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.Verifier;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Verdicts that rest on what the reader carries. In a module, {@code |} separates lines, and {@code
+ * «a/b»} is {@code a} in the source and {@code b} in the target.
+ */
+class ModulePairTest {
+  private static final Verifier VERIFIER =
+      new Verifier(Options.builder().timeout(Duration.ofMinutes(1)).build());
+
+  private static final String CONTEXT =
+      """
+      declare void @set()
+      declare i8 @get() memory(read) willreturn nounwind
+      declare i8 @log(i8, ...)
+      declare i32 @abs(i32)
+      declare i32 @fls(i32)
+      !0 = distinct !{!0, !1}
+      !1 = !{!"llvm.loop.mustprogress"}
+      !2 = distinct !{!2, !1}
+      !3 = distinct !{!3, !{!"llvm.loop.mustprogress", i1 false}, !1}
+      !4 = !{!1}
+      !10 = !{!11}
+      !11 = distinct !{!11, !12}
+      !12 = distinct !{!12}
+      !20 = !{!21}
+      !21 = distinct !{!21, !22}
+      !22 = distinct !{!22}
+      """;
+
+  @AfterAll
+  static void close() {
+    VERIFIER.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          proved;      define i8 @f(i8 «/returned» %x) {|%r = or i8 %x, 0|ret i8 %r }
+          refuted;     define i8 @f(i8 «/returned» %x) {|%r = freeze i8 %x|ret i8 %r }
+          proved;      define i8 @f(i8 returned %x, i8 %y) {|ret i8 «%y/%x» }
+          unknown;     define i8 @f(i8 returned noundef %x) {|%r = add i8 %x, «1/2»|ret i8 %r }
+          refuted;     define i8 @f(i8 returned noundef %x) {|%r = add i8 %x, «0/1»|ret i8 %r }
+          proved;      define void @f() {|call void @set(), !noalias «!10/!20»|call void @set()|ret void }
+          unsupported; define i8 @f() {|call void @set(), !noalias !10|%r = call i8 @get(), !alias.scope «!20/!10»|ret i8 %r }
+          proved;      define void @f() {|call void @set() nofree|call void @set()|ret void }
+          unsupported; define void @f() {|call void @set() «nofree/»|call void @set() «/nofree»|ret void }
+          unsupported; define void @f() memory(read) {|«call void @set()/»|ret void }
+          unsupported; define i8 @f() {|%r = call i8 «(i8, ...)/» @log(i8 1, i8 2)|ret i8 %r }
+          proved;      define i8 @f() {|%r = call i8 «/(i8, ...)» @log(i8 1, i8 2)|ret i8 %r }
+          unsupported; declare i8 @v(i8«, .../»)|define i8 @f() {|%r = call i8 «(i8, ...)/» @v(i8 1)|ret i8 %r }
+          unsupported; declare void @v() «/speculatable»|define void @f() {|«/call void @v()»|ret void }
+          unsupported; declare void @v() speculatable|define void @f() {|«/call void @v() nosync»|ret void }
+          unsupported; declare void «@0/@"0"»()|define void @f() {|call void «@0/@"0"»()|ret void }
+          refuted;     declare void @g(int)(i8)|declare void @g(char)(i8)|define void @f() {|call void @g«(int)/(char)»(i8 0)|ret void }
+          unsupported; define i32 @f(i32 %x) «"no-builtins"/» {|%r = call i32 @abs(i32 %x)|ret i32 %r }
+          proved;      target triple = "i386-pc-freebsd"|define i32 @f() {|%r = call i32 «@fls(i32 4)/@abs(i32 3)»|ret i32 %r }
+          unsupported; define i32 @f() {|%r = call i32 «@fls(i32 4)/@abs(i32 3)»|ret i32 %r }
+          unsupported; target triple = "«riscv32/riscv64»"|define void @f() {|ret void }
+          unsupported; define void @f(<8 x i32> %x) «/"target-features"="+avx"» {|ret void }
+          proved;      define i8 @f(<2 x i8> %x) {|%r = call i8 @llvm.«experimental./»vector.reduce.add.v2i8(<2 x i8> %x)|ret i8 %r }
+          proved;      define i8 @f(i8 %x) {|%r = call i8 @llvm.ctlz.i8(i8 %x«/, i1 false»)|ret i8 %r }
+          proved;      define void @f() {|br label %l|l:|«br label %l, !llvm.loop !0/ret void» }
+          refuted;     define void @f() {|br label %l|l:|«br label %l, !llvm.loop !3/ret void» }
+          refuted;     define void @f() {|br label %l|l:|«br label %l, !llvm.loop !4/ret void» }
+          unknown;     define void @f() {|br label %l|l:|«br label %l, !llvm.loop !99/ret void» }
+          unknown;     define void @f() {|br label %l|l:|br label %l«/, !llvm.loop !99» }
+          unknown;     define void @f() {|br label %l|l:|«br i1 true, label %l, label %m, !llvm.loop !0|m:|br label %l, !llvm.loop !2/ret void» }
+          unknown;     define internal i8 @f(i8 %x) {|ret i8 «%x/5» }
+          unknown;     define internal i8 @f(i8 %x) {|ret i8 «%x/5» }|define i8 @api() {|%r = call i8 @f(i8 5)|ret i8 %r }
+          refuted;     define internal i8 @f(i8 %x) {|ret i8 «%x/5» }|define i8 @api() {|%r = call i8 @f(i8 6)|ret i8 %r }
+          refuted;     define private i8 @f(i8 %x) {|ret i8 «%x/5» }|define i8 @api(i8 %y) {|%r = call i8 @f(i8 %y)|ret i8 %r }
+          unknown;     define internal i8 @f() {|ret i8 «5/poison» }|define i8 @api() {|%r = call i8 @f()|ret i8 «%r/5» }
+          refuted;     @hook = global ptr @f|define internal i8 @f(i8 %x) {|ret i8 «%x/5» }
+          proved;      «/@f = alias i8 (), ptr @g»|define i8 @«f/g»() {|ret i8 1 }
+          """)
+  void decides(String expected, String both) {
+    IrModule before = side(both, "$1");
+    IrModule after = side(both, "$2");
+    ModulePair pair =
+        new ModulePair(
+            before,
+            before.definition("f").orElseThrow(),
+            after,
+            after.definition("f").orElseThrow(),
+            true);
+    assertEquals(expected, VERIFIER.check(pair).verdict().toString());
+  }
+
+  private static IrModule side(String both, String group) {
+    return IrReader.read(
+        both.replaceAll("«(.*?)/(.*?)»", group).replace('|', '\n') + "\n" + CONTEXT);
+  }
+}
