@@ -18,7 +18,6 @@ import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Claim;
-import dev.soundcheck.verify.Refinement;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,10 +85,18 @@ public final class ValidateRun {
               checker.report(
                   origin,
                   OptOutput.quoting(
-                      checker.verifier().check(claim), ((Refinement) claim).source(), target),
+                      checker.verifier().check(claim),
+                      source.function(origin.name()).orElseThrow(),
+                      target),
                   pipeline::shrink,
                   pipeline.name());
-      return new PairTasks(check, names).across(source, IrReader.read(target), remarks);
+      // Only a function of local linkage can be changed to suit its callers, so only then is opt
+      // asked.
+      boolean interprocedural =
+          source.definitions().stream().anyMatch(d -> d.linkage().matches("internal|private"))
+              && !pipeline.isFunctionPipeline();
+      return new PairTasks(check, names)
+          .across(source, IrReader.read(target), remarks, interprocedural);
     }
     List<Task> tasks = new ArrayList<>();
     for (IrModule.Definition definition : source.definitions()) {

@@ -39,6 +39,11 @@ public final class OptPasses {
     return "opt --passes " + passes;
   }
 
+  /** Returns whether {@code opt} takes every pass for one that sees a single function at a time. */
+  public boolean isFunctionPipeline() {
+    return opt.print("", "function(" + passes + ")").succeeded();
+  }
+
   public OptResult run(String module) {
     return opt.transform(module, passes);
   }
