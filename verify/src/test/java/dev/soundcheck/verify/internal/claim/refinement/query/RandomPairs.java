@@ -178,7 +178,7 @@ final class RandomPairs {
         anyLine(code, line -> line.matches("(%\\w+ = (?!phi)|call ).*") || random.nextInt(40) == 0);
     String line = code.get(at);
     int to = 2 + random.nextInt(code.size() - 3);
-    switch (random.nextInt(10)) {
+    switch (random.nextInt(callees.isEmpty() ? 10 : 11)) {
       case 0, 1 -> code.add(to, code.remove(at));
       case 2 -> {
         code.remove(at);
@@ -203,6 +203,12 @@ final class RandomPairs {
           replace(code, "(?<=call )i2|(?<=@\\w{2,20}\\()i2", "i2 noundef");
           code.replaceAll(text -> text.replace("call i2 noundef", "call noundef i2"));
         }
+      }
+      case 10 -> {
+        // A call whose result is unused, as speculation adds and dead code elimination removes.
+        String unused = fresh();
+        code.add(to, call(unused));
+        values.remove(unused);
       }
       default -> {
         // Loop deletion: the latch leaves after one iteration.
