@@ -22,7 +22,7 @@ import java.util.TreeMap;
 /** Lists the ways in which a target can fail to refine a source that is not undefined. */
 public final class Obligations {
   private final Terms terms;
-  private final Map<Instruction, CallPromises> promises = new IdentityHashMap<>();
+  private final IdentityHashMap<Instruction, CallPromises> promises = new IdentityHashMap<>();
   private final Set<Term> failures = new LinkedHashSet<>();
 
   private record Place(int epoch, String signature) {}
