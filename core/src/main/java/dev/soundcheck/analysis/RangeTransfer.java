@@ -55,7 +55,19 @@ final class RangeTransfer {
           SWITCH,
           RETURN,
           UNREACHABLE,
-          OPAQUE ->
+          OPAQUE,
+          FLOAT_UNARY,
+          FLOAT_BINARY,
+          FLOAT_TERNARY,
+          FLOAT_COMPARE,
+          FLOAT_CLASS,
+          FLOAT_CAST,
+          FLOAT_TO_INT,
+          INT_TO_FLOAT,
+          FLOAT_SCALE,
+          FLOAT_SPLIT,
+          FLOAT_REDUCE,
+          FLOAT_FOLD ->
           Range.full(width);
     };
   }

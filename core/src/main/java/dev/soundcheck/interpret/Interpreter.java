@@ -14,7 +14,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.ir.internal.Reads;
+import dev.soundcheck.ir.internal.Floats;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,8 @@ public final class Interpreter {
   /**
    * Prepares an execution, and applies the parameters' attributes, which may already end it.
    *
-   * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled
+   * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled, or
+   *     for a float that may as well be zero
    * @param oracle such as {@link Inputs#oracle()}
    * @param tracer such as {@link Tracer#NONE}
    * @throws IllegalArgumentException if the arguments do not fit the parameters
@@ -69,7 +71,7 @@ public final class Interpreter {
     this.function = function;
     this.oracle = oracle;
     this.tracer = tracer;
-    this.reader = new UseResolver(oracle::choose, tracer, function.bigEndian());
+    this.reader = new UseResolver(oracle::choose, tracer, function);
     this.block = function.entry();
     List<Parameter> parameters = function.parameters();
     if (arguments.size() != parameters.size()) {
@@ -173,7 +175,7 @@ public final class Interpreter {
   public Optional<Constant> read(String name, UnaryOperator<BigInteger> choices) {
     try {
       return Optional.ofNullable(registers.get(name))
-          .map(new UseResolver(choices, Tracer.NONE, function.bigEndian())::read);
+          .map(new UseResolver(choices, Tracer.NONE, function)::read);
     } catch (UndefinedBehaviour | UseResolver.Exhausted e) {
       return Optional.empty();
     }
@@ -181,6 +183,10 @@ public final class Interpreter {
 
   private void bind(Parameter parameter, Constant argument) {
     if (!parameter.type().isModelled()) {
+      return;
+    }
+    if (argument.equals(Constant.VOID) && Floats.occurIn(parameter.type())) {
+      bind(parameter, Constant.of(parameter.type(), 0));
       return;
     }
     if (!argument.type().equals(parameter.type())) {
@@ -232,23 +238,27 @@ public final class Interpreter {
           INSERT_ELEMENT,
           SHUFFLE,
           EXTRACT_VALUE,
-          INSERT_VALUE ->
+          INSERT_VALUE,
+          FLOAT_UNARY,
+          FLOAT_BINARY,
+          FLOAT_TERNARY,
+          FLOAT_COMPARE,
+          FLOAT_CLASS,
+          FLOAT_CAST,
+          FLOAT_TO_INT,
+          INT_TO_FLOAT,
+          FLOAT_SCALE,
+          FLOAT_SPLIT,
+          FLOAT_REDUCE,
+          FLOAT_FOLD ->
           compute(instruction);
       case PHI, OPAQUE -> throw new IllegalArgumentException("cannot run " + instruction);
     }
   }
 
   private void compute(Instruction instruction) {
-    List<RegisterValue> operands = operands(instruction);
-    boolean stable = true;
-    for (RegisterValue operand : operands) {
-      stable &= operand.isStable();
-    }
-    RegisterValue result =
-        stable
-            ? new RegisterValue.Held(reader.compute(instruction, operands, Reads.ALL))
-            : new RegisterValue.Deferred(instruction, operands);
-    if (!stable && instruction.opcode().isDivision()) {
+    RegisterValue result = reader.execute(instruction, operands(instruction));
+    if (!result.isStable() && instruction.opcode().isDivision()) {
       reader.read(result); // Undefined here even if the result is never used.
     }
     for (ValueAttributes attributes : instruction.resultAttributes()) {
@@ -295,7 +305,7 @@ public final class Interpreter {
         returned.isPresent()
             ? reader.convert(operands.get(returned.getAsInt()), instruction.type(), List.of())
             : new RegisterValue.Held(reply.value());
-    define(instruction, result(instruction, value));
+    define(instruction, result(instruction, underFlags(instruction, value, operands)));
   }
 
   private void stop(Instruction instruction, boolean unwinds) {
@@ -327,10 +337,19 @@ public final class Interpreter {
       incoming.add(slot(phi.incoming(block.label())));
     }
     for (int i = 0; i < phis.size(); i++) {
-      define(phis.get(i), incoming.get(i));
+      define(phis.get(i), underFlags(phis.get(i), incoming.get(i), List.of()));
     }
     block = to;
     position = phis.size();
+  }
+
+  /** Applies the fast-math flags of a phi or a call. */
+  private RegisterValue underFlags(
+      Instruction instruction, RegisterValue value, List<RegisterValue> arguments) {
+    Optional<Instruction> flags = Floats.flagsOf(instruction);
+    return flags.isEmpty()
+        ? value
+        : reader.execute(flags.get(), Stream.concat(Stream.of(value), arguments.stream()).toList());
   }
 
   private void leave(Instruction instruction) {

@@ -32,12 +32,16 @@ final class Operations {
    * @param operands as {@link Reads#of} lists them
    */
   static Constant apply(
-      Instruction instruction, List<Constant> operands, boolean bigEndian, Consumer<String> notes) {
+      Instruction instruction,
+      List<Constant> operands,
+      boolean bigEndian,
+      Consumer<String> notes,
+      FloatOperations floats) {
     return new Constant(
-        instruction.type(), new Operations(instruction, operands, notes).result(bigEndian));
+        instruction.type(), new Operations(instruction, operands, notes).result(bigEndian, floats));
   }
 
-  private List<Lane> result(boolean bigEndian) {
+  private List<Lane> result(boolean bigEndian, FloatOperations floats) {
     Opcode opcode = instruction.opcode();
     return switch (opcode.shape()) {
       case UNARY -> eachLane(x -> arithmetic().unary(opcode, x.get(0)));
@@ -51,7 +55,20 @@ final class Operations {
           eachLane(x -> arithmetic().cast(opcode, x.get(0), instruction.type().width()));
       case BITCAST -> bitcast(operands.get(0), instruction.type(), bigEndian);
       case REDUCE -> List.of(lanes(0).stream().reduce(this::reduce).orElseThrow());
-      case SELECT -> select();
+      case SELECT -> instruction.flags().isEmpty() ? select() : floats.pass(select());
+      case FLOAT_UNARY,
+          FLOAT_BINARY,
+          FLOAT_TERNARY,
+          FLOAT_COMPARE,
+          FLOAT_CLASS,
+          FLOAT_CAST,
+          FLOAT_TO_INT,
+          INT_TO_FLOAT,
+          FLOAT_SCALE,
+          FLOAT_SPLIT,
+          FLOAT_REDUCE,
+          FLOAT_FOLD ->
+          floats.result();
       case EXTRACT_ELEMENT -> List.of(index(1) < 0 ? Lane.POISON : lanes(0).get(index(1)));
       case INSERT_ELEMENT ->
           index(2) < 0 ? Constant.poison(instruction.type()).lanes() : insert(index(2));
@@ -121,7 +138,8 @@ final class Operations {
 
   /** A lane of the result is poison if any of its bits comes from a poison lane. */
   static List<Lane> bitcast(Constant value, Type to, boolean bigEndian) {
-    int from = value.type().width();
+    int from = value.type().laneWidths().get(0);
+    int width = to.laneWidths().get(0);
     List<Lane> source = new ArrayList<>(value.lanes());
     if (bigEndian) {
       Collections.reverse(source);
@@ -133,10 +151,10 @@ final class Operations {
       }
     }
     List<Lane> result = new ArrayList<>();
-    for (int low = 0; low < source.size() * from; low += to.width()) {
+    for (int low = 0; low < source.size() * from; low += width) {
       boolean poison =
-          source.subList(low / from, (low + to.width() - 1) / from + 1).contains(Lane.POISON);
-      result.add(poison ? Lane.POISON : Lane.of(to.width(), bits.shiftRight(low)));
+          source.subList(low / from, (low + width - 1) / from + 1).contains(Lane.POISON);
+      result.add(poison ? Lane.POISON : Lane.of(width, bits.shiftRight(low)));
     }
     if (bigEndian) {
       Collections.reverse(result);

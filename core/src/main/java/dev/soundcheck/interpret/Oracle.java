@@ -8,7 +8,8 @@ import java.math.BigInteger;
 public interface Oracle {
   /**
    * Picks a number from 0 up to but without {@code count}. This is asked for each undef lane each
-   * time that it is read, and for each poison lane that is frozen.
+   * time that it is read, for each poison lane that is frozen, and where a floating-point result is
+   * left open.
    */
   BigInteger choose(BigInteger count);
 

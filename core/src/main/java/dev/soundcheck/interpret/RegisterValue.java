@@ -4,15 +4,24 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Reads;
+import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 
 /** What a register holds. */
 sealed interface RegisterValue {
   /** A value, each undef lane of which is chosen anew at each use. */
   record Held(Constant value) implements RegisterValue {}
 
-  /** A result that depends on undef, and so is computed anew at each use. */
-  record Deferred(Instruction instruction, List<RegisterValue> operands) implements RegisterValue {}
+  /**
+   * A result that depends on undef, and so is computed anew at each use.
+   *
+   * @param chosen the choices made for good, by each of the {@link Reads#parts} that reads no undef
+   */
+  record Deferred(
+      Instruction instruction, List<RegisterValue> operands, Map<Integer, List<BigInteger>> chosen)
+      implements RegisterValue {}
 
   /** Another slot's value, bitcast to {@code type} and made poison outside the ranges given. */
   record Limited(RegisterValue value, Type type, List<ValueAttributes> attributes)

@@ -2,13 +2,22 @@ package dev.soundcheck.interpret;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.Reads;
+import dev.soundcheck.softfloat.internal.FloatClass;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
 /** Reads slots, making a choice for each undef lane on the way. */
@@ -20,7 +29,7 @@ final class UseResolver {
 
   private final UnaryOperator<BigInteger> choices;
   private final Tracer tracer;
-  private final boolean bigEndian;
+  private final IrFunction function;
   private int recomputed;
   private int depth;
   private String note = "";
@@ -34,10 +43,23 @@ final class UseResolver {
     }
   }
 
-  UseResolver(UnaryOperator<BigInteger> choices, Tracer tracer, boolean bigEndian) {
+  /** Ends a trial computation at the first undef that it reads. */
+  private static final class ReadsUndef extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    ReadsUndef() {
+      super(null, null, false, false);
+    }
+
+    static BigInteger raise(BigInteger count) {
+      throw new ReadsUndef();
+    }
+  }
+
+  UseResolver(UnaryOperator<BigInteger> choices, Tracer tracer, IrFunction function) {
     this.choices = choices;
     this.tracer = tracer;
-    this.bigEndian = bigEndian;
+    this.function = function;
   }
 
   /** Returns one of the values that {@code slot} may show. */
@@ -60,7 +82,9 @@ final class UseResolver {
       value = limit(read(limited.value()), limited.type(), limited.attributes());
     } else {
       RegisterValue.Deferred deferred = (RegisterValue.Deferred) slot;
-      value = compute(deferred.instruction(), deferred.operands(), wanted);
+      value =
+          compute(
+              deferred.instruction(), deferred.operands(), wanted, part -> replay(deferred, part));
     }
     depth--;
     return value;
@@ -83,8 +107,55 @@ final class UseResolver {
     return choose(read(slot), Lane.Poison.class, Reads.ALL);
   }
 
-  /** Reads the operands, applies the instruction and tells the tracer. */
-  Constant compute(Instruction instruction, List<RegisterValue> operands, BigInteger wanted) {
+  /** Executes an instruction that only computes a value. */
+  RegisterValue execute(Instruction instruction, List<RegisterValue> operands) {
+    boolean stable = true;
+    for (RegisterValue operand : operands) {
+      stable &= operand.isStable();
+    }
+    if (stable) {
+      return new RegisterValue.Held(compute(instruction, operands, Reads.ALL, part -> choices));
+    }
+    Map<Integer, List<BigInteger>> chosen = new HashMap<>();
+    List<BigInteger> parts =
+        Floats.isNondeterministic(instruction) ? Reads.parts(instruction) : List.of();
+    for (int part = 0; part < parts.size(); part++) {
+      List<BigInteger> made = new ArrayList<>();
+      UnaryOperator<BigInteger> recording =
+          count -> {
+            made.add(choices.apply(count));
+            return made.get(made.size() - 1);
+          };
+      try {
+        new UseResolver(ReadsUndef::raise, Tracer.NONE, function)
+            .compute(instruction, operands, parts.get(part), unused -> recording);
+        chosen.put(part, made);
+      } catch (ReadsUndef e) {
+        // This part chooses at each use instead.
+      }
+    }
+    return new RegisterValue.Deferred(instruction, operands, chosen);
+  }
+
+  private UnaryOperator<BigInteger> replay(RegisterValue.Deferred deferred, int part) {
+    List<BigInteger> made = deferred.chosen().get(part);
+    if (made == null) {
+      return choices;
+    }
+    Iterator<BigInteger> answers = made.iterator();
+    return count -> answers.next();
+  }
+
+  /**
+   * Reads the operands, applies the instruction and tells the tracer.
+   *
+   * @param open gives the oracle for the choices of each of the instruction's {@link Reads#parts}
+   */
+  private Constant compute(
+      Instruction instruction,
+      List<RegisterValue> operands,
+      BigInteger wanted,
+      IntFunction<UnaryOperator<BigInteger>> open) {
     List<Constant> values = new ArrayList<>(operands.size());
     for (Reads.Read read : Reads.of(instruction, wanted)) {
       values.add(
@@ -93,9 +164,20 @@ final class UseResolver {
               : read(operands.get(read.operand()), read.lanes()));
     }
     note = "";
-    Constant value = Operations.apply(instruction, values, bigEndian, why -> note = why);
+    Consumer<String> notes = why -> note = why;
+    FloatOperations floats =
+        new FloatOperations(
+            instruction,
+            values,
+            wanted,
+            part -> new FloatArithmetic(instruction, function, open.apply(part), notes));
+    Constant value = Operations.apply(instruction, values, function.bigEndian(), notes, floats);
     value = limit(value, value.type(), instruction.resultAttributes());
-    tracer.computed(instruction, value, note);
+    if (instruction.opcode() != Opcode.ARITHMETIC_FENCE
+        || !instruction.operand(0).equals(instruction.result())) {
+      // The stand-in for the flags of a phi or a call is no instruction of the function.
+      tracer.computed(instruction, value, note);
+    }
     return value;
   }
 
@@ -103,7 +185,7 @@ final class UseResolver {
   RegisterValue constrain(
       RegisterValue slot, Type type, List<ValueAttributes> attributes, String what) {
     RegisterValue result = slot;
-    if (attributes.stream().anyMatch(a -> !a.ranges().isEmpty())) {
+    if (attributes.stream().anyMatch(ValueAttributes::excludesValues)) {
       result = convert(slot, type, attributes);
     }
     if (attributes.stream().anyMatch(ValueAttributes::noundef)) {
@@ -123,13 +205,21 @@ final class UseResolver {
     if (sameType && attributes.isEmpty()) {
       return value;
     }
+    int nofpclass =
+        attributes.stream().mapToInt(ValueAttributes::nofpclass).reduce(0, (a, b) -> a | b);
     List<Lane> lanes = new ArrayList<>();
-    for (Lane lane : sameType ? value.lanes() : Operations.bitcast(value, type, bigEndian)) {
+    for (Lane lane :
+        sameType ? value.lanes() : Operations.bitcast(value, type, function.bigEndian())) {
       boolean outside =
           lane instanceof Lane.Bits bits
               && attributes.stream().anyMatch(a -> !a.allows(bits.unsigned()));
       if (outside) {
         note = lane.text(type.width()) + " is outside the range";
+      }
+      if (nofpclass != 0 && lane instanceof Lane.Bits bits) {
+        FloatClass actual = Floats.value(Floats.format(type), bits).floatClass();
+        outside = actual.isIn(nofpclass);
+        note = outside ? "nofpclass excludes " + actual.keyword() : note;
       }
       lanes.add(outside ? Lane.POISON : lane);
     }

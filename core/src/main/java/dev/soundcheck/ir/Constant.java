@@ -1,15 +1,18 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.softfloat.internal.FloatLiterals;
+import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A value of a modelled type: a literal in a function, or what the interpreter computed.
  *
- * @param type an integer, a vector, a struct of those, or void
+ * @param type an integer, a float, a vector, a struct of those, or void
  * @param lanes one for each of the type's {@link Type#laneWidths()}
  */
 public record Constant(Type type, List<Lane> lanes) implements Operand {
@@ -48,7 +51,7 @@ public record Constant(Type type, List<Lane> lanes) implements Operand {
     }
   }
 
-  /** Returns the constant whose every lane is {@code value}, wrapped to the lane's width. */
+  /** Returns the constant whose every lane has the bits of {@code value}, wrapped to its width. */
   public static Constant of(Type type, BigInteger value) {
     List<Lane> lanes = new ArrayList<>();
     for (int width : type.laneWidths()) {
@@ -57,7 +60,7 @@ public record Constant(Type type, List<Lane> lanes) implements Operand {
     return new Constant(type, lanes);
   }
 
-  /** Returns the constant whose every lane is {@code value}, wrapped to the lane's width. */
+  /** Returns the constant whose every lane has the bits of {@code value}, wrapped to its width. */
   public static Constant of(Type type, long value) {
     return of(type, BigInteger.valueOf(value));
   }
@@ -95,14 +98,18 @@ public record Constant(Type type, List<Lane> lanes) implements Operand {
     }
     Lane first = lanes.get(0);
     boolean undefined = first.equals(Lane.POISON) || first.equals(Lane.UNDEF);
+    if (type instanceof Type.Floating format && !undefined) {
+      return first instanceof Lane.Undef undef
+          ? undef.among().stream()
+              .map(bits -> spell(format, bits))
+              .collect(Collectors.joining("|", "undef(", ")"))
+          : spell(format, (Lane.Bits) first);
+    }
     if (type instanceof Type.Int || (undefined && lanes.stream().allMatch(first::equals))) {
       return first.text(type.laneWidths().get(0));
     }
-    boolean vector = type instanceof Type.Vector;
-    List<Type> parts =
-        type instanceof Type.Struct struct
-            ? struct.fields()
-            : Collections.nCopies(lanes.size(), new Type.Int(type.width()));
+    boolean vector = Type.isVector(type);
+    List<Type> parts = type instanceof Type.Struct struct ? struct.fields() : Type.laneTypes(type);
     List<String> texts = new ArrayList<>();
     int offset = 0;
     for (Type part : parts) {
@@ -111,6 +118,11 @@ public record Constant(Type type, List<Lane> lanes) implements Operand {
       offset = end;
     }
     return (vector ? "<" : "{ ") + String.join(", ", texts) + (vector ? ">" : " }");
+  }
+
+  private static String spell(Type.Floating format, Lane.Bits bits) {
+    return FloatLiterals.spell(
+        new SoftFloat.Encoding(format.exponentBits(), format.precision()).of(bits.unsigned()));
   }
 
   @Override

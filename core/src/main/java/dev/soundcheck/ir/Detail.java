@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 /** What an instruction holds beside its operands. Its opcode's {@link Shape} says which kind. */
 public sealed interface Detail
     permits Comparison,
+        FloatComparison,
         Detail.None,
         Detail.Indices,
         Detail.Labels,

@@ -2,7 +2,10 @@ package dev.soundcheck.ir;
 
 import java.util.Locale;
 
-/** A promise on an instruction. Where it is broken, the result is poison. */
+/**
+ * A promise on an instruction, or a licence to rewrite it. Where a promise is broken, the result is
+ * poison.
+ */
 public enum Flag {
   /** The result does not wrap as an unsigned number. */
   NUW,
@@ -19,7 +22,26 @@ public enum Flag {
   /** The second argument of {@code ctlz} and {@code cttz}, when it is true. */
   ZERO_IS_POISON,
   /** The second argument of {@code abs}, when it is true. */
-  MIN_IS_POISON;
+  MIN_IS_POISON,
+  /** The operations that all have this flag may be rearranged as those on real numbers may. */
+  REASSOC,
+  /** No operand or result is NaN. */
+  NNAN,
+  /** No operand or result is infinite. */
+  NINF,
+  /** The sign of a zero operand or result may be either. */
+  NSZ,
+  /** A division may be a multiplication by the reciprocal. */
+  ARCP,
+  /** A multiplication and an addition may be fused. */
+  CONTRACT,
+  /** A function may be approximated. */
+  AFN;
+
+  /** Returns whether this is a fast-math flag, which {@link Instruction#acceptsFastMath} allows. */
+  public boolean isFastMath() {
+    return compareTo(REASSOC) >= 0;
+  }
 
   /** Returns the flag as it is written. */
   public String keyword() {

@@ -14,7 +14,8 @@ import java.util.Set;
  * @param name the result's name without {@code %}, or empty if the type is void
  * @param type the result's type
  * @param operands as the opcode's {@link Shape} lists them
- * @param flags some of {@link Opcode#legalFlags()}
+ * @param flags some of {@link Opcode#legalFlags()}, and fast-math flags if it {@link
+ *     #acceptsFastMath}
  * @param detail of the kind that the shape asks for
  * @param metadata what is attached to it
  * @param line where it was read, from 1, or 0 if it was made in memory
@@ -58,6 +59,23 @@ public record Instruction(
   /** Returns whether the instruction carries {@code flag}. */
   public boolean has(Flag flag) {
     return flags.contains(flag);
+  }
+
+  /**
+   * Returns whether the instruction may carry fast-math flags: it is an {@code fcmp}, or it gives
+   * floats, all of one type, and does not convert them from integers.
+   */
+  public boolean acceptsFastMath() {
+    return switch (opcode.shape()) {
+      case FLOAT_COMPARE -> true;
+      case INT_TO_FLOAT -> false;
+      default ->
+          (opcode.shape().isFloatingPoint()
+                  || opcode == Opcode.SELECT
+                  || opcode == Opcode.PHI
+                  || opcode == Opcode.CALL)
+              && TypeRules.isFloats(type);
+    };
   }
 
   /**

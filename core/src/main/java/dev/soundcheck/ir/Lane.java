@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One integer of a value: particular bits, poison, or undef. */
+/** One integer or float of a value: particular bits, poison, or undef. */
 public sealed interface Lane {
   /** Poison. */
   Lane POISON = new Poison();

@@ -3,6 +3,7 @@ package dev.soundcheck.ir;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ final class Modelling {
     gaps.removeIf(Unmodelled::onlyMayBeUndefined);
     for (Instruction instruction : function.instructions()) {
       String construct = gap(instruction, memory);
+      construct = construct == null ? floatGap(function, instruction, memory) : construct;
       if (construct != null) {
         gaps.add(new Unmodelled(construct, instruction.line()));
         break;
@@ -80,6 +82,23 @@ final class Modelling {
       }
     }
     return null;
+  }
+
+  private static @Nullable String floatGap(
+      IrFunction function, Instruction instruction, boolean claims) {
+    Map<String, String> carried = function.declaration().attributes().carried();
+    if (instruction.opcode().shape().isFloatingPoint()) {
+      boolean dynamic = carried.values().stream().anyMatch(value -> value.contains("dynamic"));
+      return carried.containsKey("strictfp")
+          ? instruction.opcode().mnemonic() + " in a strictfp function"
+          : claims && dynamic ? "a dynamic denormal mode" : null;
+    }
+    // These targets add NaN payloads of their own, which only a bitcast can look into.
+    boolean looksIntoNaN =
+        instruction.opcode() == Opcode.BITCAST
+            && Type.scalarOf(instruction.operand(0).type()) instanceof Type.Floating
+            && function.triple().matches("(wasm|sparc|mips).*");
+    return looksIntoNaN ? "a bitcast of a float on this target" : null;
   }
 
   private static boolean alwaysReturns(IrFunction function, Parameter parameter) {

@@ -163,7 +163,106 @@ public enum Opcode {
   /** Undefined behaviour. */
   UNREACHABLE("unreachable", Shape.UNREACHABLE, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** Valid IR that is not modelled, kept as text. */
-  OPAQUE("", Shape.OPAQUE, false, Effect.IMPURE, Poison.POSSIBLE);
+  OPAQUE("", Shape.OPAQUE, false, Effect.IMPURE, Poison.POSSIBLE),
+
+  /** The operand with its sign bit flipped. */
+  FNEG("fneg", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The rounded sum. */
+  FADD("fadd", Shape.FLOAT_BINARY, true, Effect.PURE, Poison.BY_FLAGS),
+  /** The rounded difference. */
+  FSUB("fsub", Shape.FLOAT_BINARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The rounded product. */
+  FMUL("fmul", Shape.FLOAT_BINARY, true, Effect.PURE, Poison.BY_FLAGS),
+  /** The rounded quotient. */
+  FDIV("fdiv", Shape.FLOAT_BINARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The remainder, with the sign of the dividend, as C's {@code fmod}. */
+  FREM("frem", Shape.FLOAT_BINARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** Whether a {@link FloatComparison} holds. */
+  FCMP("fcmp", Shape.FLOAT_COMPARE, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The value, rounded to a narrower format. */
+  FPTRUNC("fptrunc", Shape.FLOAT_CAST, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The value in a wider format. */
+  FPEXT("fpext", Shape.FLOAT_CAST, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The unsigned integer part, or poison if that does not fit. */
+  FPTOUI("fptoui", Shape.FLOAT_TO_INT, false, Effect.PURE, Poison.POSSIBLE),
+  /** The signed integer part, or poison if that does not fit. */
+  FPTOSI("fptosi", Shape.FLOAT_TO_INT, false, Effect.PURE, Poison.POSSIBLE),
+  /** The float nearest to an unsigned integer. */
+  UITOFP("uitofp", Shape.INT_TO_FLOAT, false, Effect.PURE, Poison.BY_FLAGS, NNEG),
+  /** The float nearest to a signed integer. */
+  SITOFP("sitofp", Shape.INT_TO_FLOAT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The operand with its sign bit cleared. */
+  FABS("llvm.fabs", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The first operand with the sign bit of the second. */
+  COPYSIGN("llvm.copysign", Shape.FLOAT_BINARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The operand, across which nothing may be reassociated. */
+  ARITHMETIC_FENCE("llvm.arithmetic.fence", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The operand, quieted if it is NaN, and flushed as the denormal mode says. */
+  CANONICALIZE("llvm.canonicalize", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The rounded square root. */
+  SQRT("llvm.sqrt", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The product of two operands plus the third, rounded once. */
+  FMA("llvm.fma", Shape.FLOAT_TERNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** As {@link #FMA}, but the product may be rounded too. */
+  FMULADD("llvm.fmuladd", Shape.FLOAT_TERNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The lesser operand. A quiet NaN is ignored, and a signaling one may be. */
+  MINNUM("llvm.minnum", Shape.FLOAT_BINARY, true, Effect.PURE, Poison.BY_FLAGS),
+  /** The greater operand. A quiet NaN is ignored, and a signaling one may be. */
+  MAXNUM("llvm.maxnum", Shape.FLOAT_BINARY, true, Effect.PURE, Poison.BY_FLAGS),
+  /** The lesser operand, or NaN if either is. */
+  MINIMUM("llvm.minimum", Shape.FLOAT_BINARY, true, Effect.PURE, Poison.BY_FLAGS),
+  /** The greater operand, or NaN if either is. */
+  MAXIMUM("llvm.maximum", Shape.FLOAT_BINARY, true, Effect.PURE, Poison.BY_FLAGS),
+  /** The lesser operand. Any NaN is ignored. */
+  MINIMUMNUM("llvm.minimumnum", Shape.FLOAT_BINARY, true, Effect.PURE, Poison.BY_FLAGS),
+  /** The greater operand. Any NaN is ignored. */
+  MAXIMUMNUM("llvm.maximumnum", Shape.FLOAT_BINARY, true, Effect.PURE, Poison.BY_FLAGS),
+  /** The integer at or below the operand. */
+  FLOOR("llvm.floor", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The integer at or above the operand. */
+  CEIL("llvm.ceil", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The integer part. */
+  FTRUNC("llvm.trunc", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The nearest integer, ties away from zero. */
+  ROUND("llvm.round", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The nearest integer, ties to even. */
+  ROUNDEVEN("llvm.roundeven", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** As {@link #ROUNDEVEN}, in the default environment. */
+  RINT("llvm.rint", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** As {@link #ROUNDEVEN}, in the default environment. */
+  NEARBYINT("llvm.nearbyint", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** {@link #RINT} as a signed integer, or any value if that does not fit. */
+  LRINT("llvm.lrint", Shape.FLOAT_TO_INT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** As {@link #LRINT}. */
+  LLRINT("llvm.llrint", Shape.FLOAT_TO_INT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** {@link #ROUND} as a signed integer, or any value if that does not fit. */
+  LROUND("llvm.lround", Shape.FLOAT_TO_INT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** As {@link #LROUND}. */
+  LLROUND("llvm.llround", Shape.FLOAT_TO_INT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The integer part, held within the unsigned limits; zero for NaN. */
+  FPTOUI_SAT("llvm.fptoui.sat", Shape.FLOAT_TO_INT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The integer part, held within the signed limits; zero for NaN. */
+  FPTOSI_SAT("llvm.fptosi.sat", Shape.FLOAT_TO_INT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** Whether the operand is in one of the classes of a mask. */
+  IS_FPCLASS("llvm.is.fpclass", Shape.FLOAT_CLASS, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The first operand times two to the power of the second. */
+  LDEXP("llvm.ldexp", Shape.FLOAT_SCALE, false, Effect.PURE, Poison.BY_FLAGS),
+  /** A fraction whose magnitude is in [0.5, 1), and the power of two that restores the operand. */
+  FREXP("llvm.frexp", Shape.FLOAT_SPLIT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The start plus each lane in order. */
+  REDUCE_FADD("llvm.vector.reduce.fadd", Shape.FLOAT_FOLD, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The start times each lane in order. */
+  REDUCE_FMUL("llvm.vector.reduce.fmul", Shape.FLOAT_FOLD, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The least lane, as {@link #MINNUM} finds it. */
+  REDUCE_FMIN("llvm.vector.reduce.fmin", Shape.FLOAT_REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The greatest lane, as {@link #MAXNUM} finds it. */
+  REDUCE_FMAX("llvm.vector.reduce.fmax", Shape.FLOAT_REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The least lane, as {@link #MINIMUM} finds it. */
+  REDUCE_FMINIMUM(
+      "llvm.vector.reduce.fminimum", Shape.FLOAT_REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The greatest lane, as {@link #MAXIMUM} finds it. */
+  REDUCE_FMAXIMUM(
+      "llvm.vector.reduce.fmaximum", Shape.FLOAT_REDUCE, false, Effect.PURE, Poison.BY_FLAGS);
 
   /** What an instruction does besides giving a result. */
   private enum Effect {
@@ -222,7 +321,7 @@ public enum Opcode {
     return commutative;
   }
 
-  /** Returns the flags that the opcode may carry. */
+  /** Returns the flags that the opcode may carry, apart from fast-math flags. */
   public List<Flag> legalFlags() {
     return legalFlags;
   }
@@ -264,6 +363,12 @@ public enum Opcode {
       case REDUCE_SMAX -> SMAX;
       case REDUCE_UMIN -> UMIN;
       case REDUCE_UMAX -> UMAX;
+      case REDUCE_FADD -> FADD;
+      case REDUCE_FMUL -> FMUL;
+      case REDUCE_FMIN -> MINNUM;
+      case REDUCE_FMAX -> MAXNUM;
+      case REDUCE_FMINIMUM -> MINIMUM;
+      case REDUCE_FMAXIMUM -> MAXIMUM;
       default -> throw new IllegalStateException(this + " applies no other opcode");
     };
   }

@@ -1,6 +1,9 @@
 package dev.soundcheck.ir;
 
-/** The operands and result of an opcode. T and U are integers or vectors of equally many lanes. */
+/**
+ * The operands and result of an opcode. T and U are integers, F and G floats, or vectors of equally
+ * many such lanes.
+ */
 public enum Shape {
   /** T to T. */
   UNARY,
@@ -18,7 +21,7 @@ public enum Shape {
   EXTEND,
   /** T to a narrower U. */
   TRUNCATE,
-  /** An integer or vector to another of the same total size. */
+  /** An integer, a float or a vector to another of the same total size. */
   BITCAST,
   /** A vector to its element type. */
   REDUCE,
@@ -57,5 +60,34 @@ public enum Shape {
   /** No operand. */
   UNREACHABLE,
   /** The registers that a {@link Detail.Verbatim} mentions. */
-  OPAQUE
+  OPAQUE,
+  /** F to F. */
+  FLOAT_UNARY,
+  /** F, F to F. */
+  FLOAT_BINARY,
+  /** F, F, F to F. */
+  FLOAT_TERNARY,
+  /** F, F to i1 in each lane, with a {@link FloatComparison}. */
+  FLOAT_COMPARE,
+  /** F and a constant i32 mask of classes, to i1 in each lane. */
+  FLOAT_CLASS,
+  /** F to a wider or a narrower G. */
+  FLOAT_CAST,
+  /** F to T. */
+  FLOAT_TO_INT,
+  /** T to F. */
+  INT_TO_FLOAT,
+  /** F, T to F. */
+  FLOAT_SCALE,
+  /** F to a struct of F and T. */
+  FLOAT_SPLIT,
+  /** A vector of floats to its element type. */
+  FLOAT_REDUCE,
+  /** A starting float and a vector of that type, to that type. */
+  FLOAT_FOLD;
+
+  /** Returns whether this is the shape of a floating-point operation. */
+  public boolean isFloatingPoint() {
+    return compareTo(FLOAT_UNARY) >= 0;
+  }
 }

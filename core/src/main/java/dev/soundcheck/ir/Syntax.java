@@ -1,8 +1,10 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.softfloat.internal.FloatClass;
 import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -40,19 +42,36 @@ final class Syntax {
     List<Parameter> parameters = new ArrayList<>();
     instruction.operands().forEach(operand -> parameters.add(Parameter.of("", operand.type())));
     instruction.opcode().legalFlags().forEach(flag -> parameters.add(Parameter.of("", Type.I1)));
-    Shape shape = instruction.opcode().shape();
-    String name = instruction.opcode().mnemonic();
-    if (shape == Shape.THREE_WAY) {
-      name += suffix(instruction.type());
-    }
-    if (shape != Shape.ASSUME && shape != Shape.TRAP) {
-      name += suffix(instruction.operand(0).type());
-    }
+    Type result = instruction.type();
+    List<Type> types = parameters.stream().map(Parameter::type).toList();
+    List<Type> overloaded =
+        switch (instruction.opcode().shape()) {
+          case ASSUME, TRAP -> List.of();
+          case THREE_WAY, FLOAT_TO_INT -> List.of(result, types.get(0));
+          case FLOAT_SCALE -> types;
+          case FLOAT_SPLIT -> ((Type.Struct) result).fields();
+          case FLOAT_FOLD -> List.of(types.get(1));
+          default -> List.of(types.get(0));
+        };
+    String name =
+        instruction.opcode().mnemonic()
+            + overloaded.stream().map(Syntax::suffix).collect(Collectors.joining());
     return Declaration.of(name, instruction.type(), parameters);
   }
 
   private static String suffix(Type type) {
-    return (type instanceof Type.Vector vector ? ".v" + vector.lanes() : ".") + "i" + type.width();
+    Type scalar = Type.scalarOf(type);
+    int bits = scalar.equals(Type.Floating.X86_FP80) ? 80 : scalar.laneWidths().get(0);
+    String letter =
+        scalar instanceof Type.Int ? "i" : scalar.equals(Type.Floating.BFLOAT) ? "bf" : "f";
+    return (Type.isVector(type) ? ".v" + type.laneWidths().size() : ".") + letter + bits;
+  }
+
+  private static String fastMath(Instruction instruction) {
+    List<String> flags =
+        instruction.flags().stream().filter(Flag::isFastMath).map(Flag::keyword).toList();
+    boolean all = flags.size() == Arrays.stream(Flag.values()).filter(Flag::isFastMath).count();
+    return all ? "fast" : String.join(" ", flags);
   }
 
   private static String operation(Instruction instruction) {
@@ -63,17 +82,25 @@ final class Syntax {
     List<String> labels = instruction.labels();
     String head = instruction.opcode().mnemonic();
     for (Flag flag : instruction.flags()) {
-      head += " " + flag.keyword();
+      head += flag.isFastMath() ? "" : " " + flag.keyword();
     }
+    head = words(head, fastMath(instruction));
     return switch (instruction.opcode().shape()) {
-      case BINARY -> words(head, typed(operands.get(0)) + ",", operands.get(1));
+      case FLOAT_COMPARE ->
+          words(
+              head,
+              ((FloatComparison) instruction.detail()).keyword(),
+              typed(operands.get(0)) + ",",
+              operands.get(1));
+      case BINARY, FLOAT_BINARY -> words(head, typed(operands.get(0)) + ",", operands.get(1));
       case COMPARE ->
           words(
               head,
               instruction.comparison().keyword(),
               typed(operands.get(0)) + ",",
               operands.get(1));
-      case EXTEND, TRUNCATE, BITCAST -> words(head, typed(operands), "to", instruction.type());
+      case EXTEND, TRUNCATE, BITCAST, FLOAT_CAST, FLOAT_TO_INT, INT_TO_FLOAT ->
+          words(head, typed(operands), "to", instruction.type());
       case SHUFFLE -> words(head, typed(operands) + ",", typed(mask(instruction.indices())));
       case EXTRACT_VALUE, INSERT_VALUE ->
           words(head, typed(operands) + ",", list(instruction.indices(), String::valueOf));
@@ -128,6 +155,7 @@ final class Syntax {
     }
     return words(
         "call",
+        fastMath(instruction),
         convention(callee.attributes()),
         attributes(call.result(), instruction.type()),
         instruction.type(),
@@ -190,6 +218,9 @@ final class Syntax {
       words.add("returned");
     }
     words.addAll(attributes.others());
+    if (attributes.nofpclass() != 0) {
+      words.add("nofpclass(" + FloatClass.spell(attributes.nofpclass()) + ")");
+    }
     for (Interval range : attributes.ranges()) {
       int width = type.width();
       BigInteger lower = new Lane.Bits(range.lower()).signed(width);

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The type of a value. Integers, fixed vectors of them and structs of those are modelled. */
+/**
+ * The type of a value. Integers, floats, fixed vectors of them and structs of those are modelled.
+ */
 public sealed interface Type {
   /** The type of conditions. */
   Int I1 = new Int(1);
@@ -36,6 +38,18 @@ public sealed interface Type {
   /** Returns whether {@code type} is an integer or a vector of them, and so has a width. */
   static boolean isIntOrIntVector(Type type) {
     return type instanceof Int || type instanceof Vector;
+  }
+
+  /** Returns whether {@code type} is a fixed vector, of any element. */
+  static boolean isVector(Type type) {
+    return type instanceof Vector || type instanceof VectorOf;
+  }
+
+  /** Returns the integer or float type of each lane of a modelled type, depth first. */
+  static List<Type> laneTypes(Type type) {
+    return type instanceof Struct struct
+        ? struct.fields().stream().flatMap(field -> laneTypes(field).stream()).toList()
+        : Collections.nCopies(type.laneWidths().size(), scalarOf(type));
   }
 
   /** Returns a vector's element type, and any other type itself. */
@@ -156,7 +170,8 @@ public sealed interface Type {
   }
 
   /**
-   * An IEEE 754 binary format. LLVM's formats are the constants here.
+   * An IEEE 754 binary format. LLVM's formats are the constants here. A lane holds the sign, the
+   * exponent and the fraction, which for {@code x86_fp80} leaves out the explicit integer bit.
    *
    * @param exponentBits the width of the exponent
    * @param precision the bits of the significand, counting the leading one
@@ -206,12 +221,12 @@ public sealed interface Type {
 
     @Override
     public boolean isModelled() {
-      return false;
+      return true;
     }
 
     @Override
     public List<Integer> laneWidths() {
-      return List.of();
+      return List.of(exponentBits + precision);
     }
 
     @Override
@@ -298,12 +313,12 @@ public sealed interface Type {
 
     @Override
     public boolean isModelled() {
-      return false;
+      return element.isModelled();
     }
 
     @Override
     public List<Integer> laneWidths() {
-      return List.of();
+      return isModelled() ? Collections.nCopies(lanes, element.laneWidths().get(0)) : List.of();
     }
 
     @Override

@@ -56,7 +56,9 @@ final class TypeRules {
 
   private void checkCommon() {
     for (Flag flag : instruction.flags()) {
-      if (!instruction.opcode().legalFlags().contains(flag)) {
+      if (flag.isFastMath()
+          ? !acceptsFastMath()
+          : !instruction.opcode().legalFlags().contains(flag)) {
         throw invalid("cannot be " + flag.keyword());
       }
     }
@@ -64,6 +66,7 @@ final class TypeRules {
     boolean fits =
         switch (instruction.opcode().shape()) {
           case COMPARE -> detail instanceof Comparison;
+          case FLOAT_COMPARE -> detail instanceof FloatComparison;
           case SHUFFLE, EXTRACT_VALUE, INSERT_VALUE -> detail instanceof Detail.Indices;
           case PHI, BRANCH, SWITCH -> detail instanceof Detail.Labels;
           case CALL -> detail instanceof Detail.Call;
@@ -85,6 +88,11 @@ final class TypeRules {
         throw Invalid.operand(i, "only an argument may be partly undef");
       }
     }
+  }
+
+  /** LLVM also allows the flags on some types that are not modelled, such as arrays of floats. */
+  private boolean acceptsFastMath() {
+    return instruction.acceptsFastMath() || !instruction.type().isModelled();
   }
 
   private static boolean isPartlyUndef(Constant constant) {
@@ -119,20 +127,25 @@ final class TypeRules {
         yield Type.like(type(0), result.width());
       }
       case BITCAST -> {
-        long bits = (long) resultWidth() * result.laneWidths().size();
-        need((long) alike(1).width() * type(0).laneWidths().size() == bits, 0, bits + " bits");
+        if (bits(result) == 0) {
+          throw invalid("cannot give " + result);
+        }
+        need(bits(count(1).type(0)) == bits(result), 0, bits(result) + " bits");
         yield result;
       }
-      case REDUCE -> new Type.Int(vector(1).width());
+      case REDUCE -> {
+        vector(1);
+        yield Type.scalarOf(alike(1));
+      }
       case SELECT -> select();
       case FREEZE -> count(1).type(0);
       case EXTRACT_ELEMENT -> {
-        Type.Vector vector = vector(2);
+        Type vector = vector(2);
         need(type(1) instanceof Type.Int, 1, "an integer");
-        yield new Type.Int(vector.width());
+        yield Type.scalarOf(vector);
       }
       case INSERT_ELEMENT -> {
-        expect(1, new Type.Int(vector(3).width()));
+        expect(1, Type.scalarOf(vector(3)));
         need(type(2) instanceof Type.Int, 2, "an integer");
         yield type(0);
       }
@@ -161,6 +174,52 @@ final class TypeRules {
         yield Type.VOID;
       }
       case OPAQUE -> result;
+      case FLOAT_UNARY -> floats(1);
+      case FLOAT_BINARY -> floats(2);
+      case FLOAT_TERNARY -> floats(3);
+      case FLOAT_COMPARE -> Type.like(floats(2), 1);
+      case FLOAT_CLASS -> {
+        count(2).format(0);
+        boolean mask =
+            operands.get(1) instanceof Constant constant
+                && constant.lanes().get(0) instanceof Lane.Bits bits
+                && bits.unsigned().bitLength() <= 10;
+        expect(1, new Type.Int(32)).need(mask, 1, "a constant mask below 1024");
+        yield Type.like(type(0), 1);
+      }
+      case FLOAT_CAST -> {
+        int growth = resultFormat().laneWidths().get(0) - count(1).format(0).laneWidths().get(0);
+        boolean widens = instruction.opcode() == Opcode.FPEXT;
+        need(
+            widens ? growth > 0 : growth < 0,
+            0,
+            "a type " + (widens ? "narrower" : "wider") + " than " + result);
+        yield Type.like(type(0), resultFormat());
+      }
+      case FLOAT_TO_INT -> Type.like(floats(1), resultWidth());
+      case INT_TO_FLOAT -> Type.like(alike(1), resultFormat());
+      case FLOAT_SCALE -> {
+        count(2).format(0);
+        need(Type.isIntOrIntVector(type(1)), 1, "an integer for each lane");
+        yield expect(1, Type.like(type(0), type(1).width())).type(0);
+      }
+      case FLOAT_SPLIT -> {
+        Type last =
+            result instanceof Type.Struct pair && pair.fields().size() == 2
+                ? pair.fields().get(1)
+                : result;
+        yield new Type.Struct(
+            List.of(
+                floats(1), Type.like(type(0), Type.isIntOrIntVector(last) ? last.width() : 32)));
+      }
+      case FLOAT_REDUCE -> {
+        vector(1);
+        yield format(0);
+      }
+      case FLOAT_FOLD -> {
+        count(2).need(Type.isVector(type(1)), 1, "a vector");
+        yield expect(0, format(1)).type(0);
+      }
     };
   }
 
@@ -175,13 +234,14 @@ final class TypeRules {
   }
 
   private Type shuffle() {
-    Type.Vector vector = vector(2);
+    Type vector = vector(2);
     expect(1, vector);
+    long lanes = vector.laneWidths().size();
     List<Integer> mask = instruction.indices();
-    if (mask.isEmpty() || mask.stream().anyMatch(i -> i < -1 || i >= 2L * vector.lanes())) {
-      throw invalid("needs a mask of lanes from 0 to " + (2L * vector.lanes() - 1));
+    if (mask.isEmpty() || mask.stream().anyMatch(i -> i < -1 || i >= 2 * lanes)) {
+      throw invalid("needs a mask of lanes from 0 to " + (2 * lanes - 1));
     }
-    return new Type.Vector(mask.size(), vector.width());
+    return Type.vector(mask.size(), Type.scalarOf(vector));
   }
 
   private Type field() {
@@ -261,6 +321,9 @@ final class TypeRules {
     if (attributes.noundef() && type.equals(Type.VOID)) {
       throw new Invalid("noundef does not apply to void");
     }
+    if (attributes.nofpclass() != 0 && type.isModelled() && !isFloats(type)) {
+      throw new Invalid("nofpclass does not apply to " + type);
+    }
     for (Interval range : attributes.ranges()) {
       if (!Type.isIntOrIntVector(type)
           || range.lower().bitLength() > type.width()
@@ -269,6 +332,18 @@ final class TypeRules {
         throw new Invalid("[" + range.lower() + "," + range.upper() + ") is no range of " + type);
       }
     }
+  }
+
+  /**
+   * Returns whether fast-math flags and nofpclass apply: to floats, or a struct of equal such
+   * fields.
+   */
+  static boolean isFloats(Type type) {
+    Type part =
+        type instanceof Type.Struct struct && Set.copyOf(struct.fields()).size() == 1
+            ? struct.fields().get(0)
+            : type;
+    return Type.scalarOf(part) instanceof Type.Floating;
   }
 
   private int resultWidth() {
@@ -285,9 +360,37 @@ final class TypeRules {
   }
 
   /** Returns the type of the first of exactly {@code count} operands. */
-  private Type.Vector vector(int count) {
-    count(count).need(type(0) instanceof Type.Vector, 0, "a vector");
-    return (Type.Vector) type(0);
+  private Type vector(int count) {
+    count(count).need(Type.isVector(type(0)) && type(0).isModelled(), 0, "a vector");
+    return type(0);
+  }
+
+  /** Returns the one float or vector type of exactly {@code count} operands. */
+  private Type floats(int count) {
+    count(count).format(0);
+    return all(type(0));
+  }
+
+  private Type format(int operand) {
+    Type scalar = Type.scalarOf(type(operand));
+    need(scalar instanceof Type.Floating, operand, "a float or a vector of floats");
+    return scalar;
+  }
+
+  private Type resultFormat() {
+    if (!(Type.scalarOf(instruction.type()) instanceof Type.Floating format)) {
+      throw invalid("cannot give " + instruction.type());
+    }
+    return format;
+  }
+
+  /**
+   * Returns the size of a type that can be bitcast, or 0. An x86_fp80's lane lacks one of its bits.
+   */
+  private static long bits(Type type) {
+    return type instanceof Type.Struct || Type.scalarOf(type).equals(Type.Floating.X86_FP80)
+        ? 0
+        : type.laneWidths().stream().mapToLong(width -> width).sum();
   }
 
   private Type all(Type type) {

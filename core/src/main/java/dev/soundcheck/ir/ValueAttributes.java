@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  *     at most one, and {@code !range} metadata may have more.
  * @param returned the function returns this argument
  * @param others the rest, such as {@code zeroext}, as written. Two sides must agree on them.
+ * @param nofpclass a float in one of these classes becomes poison. It is a mask as {@code
+ *     llvm.is.fpclass} takes.
  */
 public record ValueAttributes(
-    boolean noundef, List<Interval> ranges, boolean returned, List<String> others) {
+    boolean noundef, List<Interval> ranges, boolean returned, List<String> others, int nofpclass) {
   /** No attribute. */
   public static final ValueAttributes NONE =
       new ValueAttributes(false, List.of(), false, List.of());
@@ -30,6 +32,17 @@ public record ValueAttributes(
     others = List.copyOf(others);
   }
 
+  /** Makes attributes that exclude no class of floats. */
+  public ValueAttributes(
+      boolean noundef, List<Interval> ranges, boolean returned, List<String> others) {
+    this(noundef, ranges, returned, others, 0);
+  }
+
+  /** Returns whether some values become poison, by a range or by their class. */
+  public boolean excludesValues() {
+    return !ranges.isEmpty() || nofpclass != 0;
+  }
+
   /** Returns whether the unsigned {@code value} stays as it is, rather than becoming poison. */
   public boolean allows(BigInteger value) {
     return ranges.isEmpty() || ranges.stream().anyMatch(range -> range.contains(value));
@@ -41,11 +54,12 @@ public record ValueAttributes(
         && noundef == that.noundef
         && ranges.equals(that.ranges)
         && returned == that.returned
-        && others.equals(that.others);
+        && others.equals(that.others)
+        && nofpclass == that.nofpclass;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(noundef, ranges, returned, others);
+    return Objects.hash(noundef, ranges, returned, others, nofpclass);
   }
 }

@@ -7,6 +7,7 @@ import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.llvm.Lexer.Kind;
+import dev.soundcheck.softfloat.internal.FloatClass;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -133,6 +134,7 @@ final class AttributeParser {
     int first = lexer.start();
     boolean noundef = false;
     boolean returned = false;
+    int nofpclass = 0;
     Type rangeType = null;
     List<Interval> ranges = List.of();
     Set<String> others = new TreeSet<>();
@@ -148,6 +150,8 @@ final class AttributeParser {
         lexer.expect('(');
         rangeType = types.value();
         ranges = range(rangeType, start);
+      } else if (lexer.accept("nofpclass")) {
+        nofpclass = floatClasses();
       } else if (AttributeTable.isPassing(word)) {
         String argument = skipWithArgument();
         others.add(
@@ -164,7 +168,7 @@ final class AttributeParser {
         ValueAttributes attributes =
             start == first
                 ? ValueAttributes.NONE
-                : new ValueAttributes(noundef, ranges, returned, List.copyOf(others));
+                : new ValueAttributes(noundef, ranges, returned, List.copyOf(others), nofpclass);
         return new OfValue(attributes, keywords, rangeType, first, lexer.previousEnd());
       }
       if (!word.isEmpty()) {
@@ -180,10 +184,13 @@ final class AttributeParser {
     ValueAttributes attributes = read.attributes();
     if (range != null && !type.isModelled()) {
       return new ValueAttributes(
-          attributes.noundef(), List.of(), attributes.returned(), attributes.others());
+          attributes.noundef(),
+          List.of(),
+          attributes.returned(),
+          attributes.others(),
+          attributes.nofpclass());
     }
-    if (range != null
-        && !range.equals(type instanceof Type.Vector ? new Type.Int(type.width()) : type)) {
+    if (range != null && !range.equals(Type.scalarOf(type))) {
       String reason = "this range is of " + range + ", but the value is " + type;
       throw lexer.source().error(read.start(), read.end() - read.start(), reason);
     }
@@ -212,6 +219,21 @@ final class AttributeParser {
       named.forEach(into::merge);
       require(AttributeRules.ofFunction(into.keywords), start, lexer.previousEnd());
     }
+  }
+
+  /** Reads the argument of {@code nofpclass}: names of classes, or their mask as a number. */
+  private int floatClasses() {
+    lexer.expect('(');
+    int mask = lexer.is(Kind.INTEGER) ? (int) lexer.number("a mask below 1024", FloatClass.ALL) : 0;
+    while (mask == 0 || !lexer.accept(')')) {
+      int named = FloatClass.maskOf(lexer.word());
+      if (named == 0) {
+        throw lexer.expected("a class of floats, such as nan, inf or pzero");
+      }
+      mask |= named;
+      lexer.next();
+    }
+    return mask;
   }
 
   private List<Interval> range(Type type, int start) {

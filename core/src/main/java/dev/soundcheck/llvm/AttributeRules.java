@@ -18,10 +18,10 @@ final class AttributeRules {
           List.of("sanitize_realtime", "sanitize_realtime_blocking"),
           List.of("zeroext", "signext", "noext"));
 
-  /** Those of a value that is no pointer or float. The rest need one. */
+  /** Those of a value that is no pointer. The rest need one. */
   private static final Set<String> FOR_ANY_TYPE =
       Keywords.words(
-          "noundef returned range alignstack inreg nofree swiftself swiftasync immarg writeonly");
+          "noundef returned range nofpclass alignstack inreg nofree swiftself swiftasync immarg writeonly");
 
   private static final Set<String> FOR_INTEGERS = Keywords.words("zeroext signext allocalign");
 
@@ -139,9 +139,10 @@ final class AttributeRules {
 
   private static boolean isSameBits(Type a, Type b) {
     return a.equals(b)
-        || (a instanceof Type.Vector x
-            && (b instanceof Type.Vector y
-                ? x.lanes() * x.width() == y.lanes() * y.width()
-                : !b.isModelled()));
+        || (Type.isVector(a) && (!b.isModelled() || (Type.isVector(b) && bits(a) == bits(b))));
+  }
+
+  private static int bits(Type vector) {
+    return vector.laneWidths().size() * vector.laneWidths().get(0);
   }
 }

@@ -49,12 +49,12 @@ final class AttributeTable {
           "allockind allocsize builtin convergent coro_elide_safe coro_only_destroy_when_complete"
               + " naked nocreateundeforpoison preallocated presplitcoroutine returns_twice");
 
-  /** Say how a value is passed, or apply only to pointers and floats, whose values are unused. */
+  /** Say how a value is passed, or apply only to pointers, whose values are unused. */
   private static final Set<String> PASSING =
       Keywords.words(
           "align alignstack allocalign allocptr captures dead_on_return dead_on_unwind"
               + " dereferenceable dereferenceable_or_null initializes inreg nest noalias nocapture"
-              + " noext nofpclass nofree nonnull readnone readonly signext swiftasync swifterror"
+              + " noext nofree nonnull readnone readonly signext swiftasync swifterror"
               + " swiftself writable writeonly zeroext");
 
   private static final Set<String> UNMODELLED_ON_VALUES =

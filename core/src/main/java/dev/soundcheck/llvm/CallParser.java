@@ -17,22 +17,29 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.Triple;
 import dev.soundcheck.llvm.AttributeParser.Gathered;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a call as an intrinsic's opcode, as a call to a declared function, or else as text. */
 final class CallParser {
   private static final Pattern LIBRARY =
       Pattern.compile("l?l?abs|f[fl]sl?l?|isascii|isdigit|toascii");
+  private static final Pattern MATH =
+      Pattern.compile(
+          "(__)?(a?(sin|cos|tan)h?|atan2|(sin|cos|sincos)pi|cbrt|ceil|copysign|erfc?|exp(2|10|m1)?|fabs|fdim|floor|fma|fm(ax|in)(imum_num)?|fmod|hypot|i?logb|ldexp|l{0,2}(rint|round)|log(2|10|1p)?|nearbyint|next(after|toward)|pow|remainder|roundeven|scalbl?n|sqrt|[lt]gamma|trunc|cabs)[fl]?(_finite)?");
   private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
 
   private static final MemoryEffects TRAP_EFFECTS =
@@ -60,8 +67,9 @@ final class CallParser {
     }
     lexer.expect("call");
     Gathered gathered = new Gathered();
+    Set<Flag> fastMath = EnumSet.noneOf(Flag.class);
     while (Keywords.isFastMath(lexer.word())) {
-      gathered.notModelled("the flag " + lexer.word());
+      fastMath.addAll(Keywords.fastMath(lexer.word()));
       lexer.next();
     }
     String convention = module.attributes.convention();
@@ -127,7 +135,7 @@ final class CallParser {
             arguments,
             gathered.finish(""));
     Instruction written =
-        new Instruction(opcode, "", type, operands, Set.of(), call, Metadata.NONE, 0);
+        new Instruction(opcode, "", type, operands, fastMath, call, Metadata.NONE, 0);
     if (opcode == Opcode.CALL) {
       return declared(
           written,
@@ -163,6 +171,9 @@ final class CallParser {
   /** Returns the opcode for an intrinsic's name, old or new, with or without its type suffixes. */
   private Opcode intrinsic(String name) {
     String stem = IntrinsicNames.stem(name);
+    if (stem.equals("llvm.vector.reverse")) {
+      return Opcode.SHUFFLE;
+    }
     Opcode opcode = stem.equals(EXPECT_WITH_PROBABILITY) ? Opcode.EXPECT : module.opcodes.get(stem);
     return opcode != null
         ? opcode
@@ -247,6 +258,12 @@ final class CallParser {
         written.withDetail(
             new Detail.Call(
                 callee, call.result(), call.arguments(), siteAttributes(written, callee)));
+    if (Floats.occurIn(instruction.type())
+        || instruction.operands().stream().anyMatch(o -> Floats.occurIn(o.type()))) {
+      if (MATH.matcher(name).matches()) {
+        function.notModelled("the C function " + name);
+      }
+    }
     // LLVM folds these by the target's C types, which the model takes to be the usual ones.
     if (LIBRARY.matcher(name).matches()
         && !instruction.call().has(FunctionAttribute.NOBUILTIN)
@@ -280,7 +297,7 @@ final class CallParser {
     Opcode opcode = written.opcode();
     Detail.Call call = written.call();
     List<Operand> operands = new ArrayList<>(written.operands());
-    Set<Flag> flags = Set.of();
+    Set<Flag> flags = new HashSet<>(written.flags());
     if (call.callee().name().startsWith(EXPECT_WITH_PROBABILITY) && operands.size() == 3) {
       operands.remove(2);
     } else if (!opcode.legalFlags().isEmpty()) {
@@ -289,7 +306,7 @@ final class CallParser {
           operands.size() == 1 && opcode != Opcode.ABS ? Constant.of(Type.I1, 0) : Constant.VOID;
       Operand immediate = operands.size() == 2 ? operands.remove(1) : absent;
       if (immediate.equals(Constant.of(Type.I1, 1))) {
-        flags = Set.copyOf(opcode.legalFlags());
+        flags.addAll(opcode.legalFlags());
       } else if (!immediate.equals(Constant.of(Type.I1, 0))) {
         throw lexer.errorSince(
             start, opcode.mnemonic() + " takes a value, and then i1 true or i1 false");
@@ -314,6 +331,9 @@ final class CallParser {
     if (call.returnedArgument().isPresent()) {
       function.notModelled("returned on " + opcode.mnemonic());
     }
+    if (opcode == Opcode.SHUFFLE) {
+      return reversal(written, start);
+    }
     List<ValueAttributes> arguments = call.arguments().subList(0, operands.size());
     Detail detail = Detail.NONE;
     if (!call.result().equals(ValueAttributes.NONE)
@@ -323,6 +343,21 @@ final class CallParser {
       detail = new Detail.Call(callee, call.result(), arguments, FunctionAttributes.NONE);
     }
     return new Instruction(opcode, "", written.type(), operands, flags, detail, Metadata.NONE, 0);
+  }
+
+  /** Reads {@code llvm.vector.reverse} as the shuffle that it is on a fixed vector. */
+  private Instruction reversal(Instruction written, int start) {
+    Type type = written.type();
+    Detail.Call call = written.call();
+    if (!written.flags().isEmpty()
+        || !call.result().equals(ValueAttributes.NONE)
+        || !call.arguments().equals(List.of(ValueAttributes.NONE))) {
+      return asText(start, "llvm.vector.reverse with flags or attributes");
+    }
+    int lanes = type.laneWidths().size();
+    return Instruction.of(Opcode.SHUFFLE, "", type, written.operand(0), Constant.poison(type))
+        .withDetail(
+            new Detail.Indices(IntStream.range(0, lanes).mapToObj(i -> lanes - 1 - i).toList()));
   }
 
   private Instruction asText(int start, String construct) {

@@ -44,7 +44,8 @@ final class ConstantExpressions {
     String word = lexer.word();
     Optional<Opcode> opcode =
         Arrays.stream(Opcode.values())
-            .filter(o -> o.mnemonic().equals(word) && !o.isDivision())
+            .filter(
+                o -> o.mnemonic().equals(word) && !o.isDivision() && !o.shape().isFloatingPoint())
             .findFirst();
     if (opcode.isEmpty() || depth == DEEPEST || lexer.peek() != '(') {
       return Optional.empty();

@@ -4,7 +4,10 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.llvm.Lexer.Kind;
+import dev.soundcheck.softfloat.internal.FloatLiterals;
+import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,7 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads constants. One that is not made of integers, undef and poison is kept as its text. */
+/**
+ * Reads constants. One that is not made of integers, floats, undef and poison is kept as its text.
+ */
 final class ConstantParser {
   private static final int MOST_DIGITS = Limits.WIDTH / 3;
 
@@ -147,12 +152,15 @@ final class ConstantParser {
       skip();
       return folded.isPresent();
     }
-    if (arguments && type instanceof Type.Int && word.equals("undef") && lexer.peek() == '(') {
+    if (arguments && isScalar(type) && word.equals("undef") && lexer.peek() == '(') {
       lexer.next();
       lexer.next();
       List<Lane.Bits> among = new ArrayList<>();
       do {
-        among.add(bits(type.width()));
+        among.add(
+            type instanceof Type.Floating format
+                ? floating(format).orElseThrow()
+                : bits(type.width()));
       } while (lexer.accept('|'));
       lexer.expect(')');
       lanes.add(new Lane.Undef(among));
@@ -170,8 +178,13 @@ final class ConstantParser {
       lanes.addAll(Collections.nCopies(type.laneWidths().size(), uniform));
       return true;
     }
-    if (type instanceof Type.Vector vector) {
-      return vector(vector, lanes);
+    if (Type.isVector(type)) {
+      return vector(type, lanes);
+    }
+    if (type instanceof Type.Floating format) {
+      Optional<Lane.Bits> value = floating(format);
+      value.ifPresent(lanes::add);
+      return value.isPresent();
     }
     if (type instanceof Type.Struct struct) {
       boolean packed = lexer.accept('<');
@@ -185,14 +198,30 @@ final class ConstantParser {
     return true;
   }
 
-  private boolean vector(Type.Vector vector, List<Lane> lanes) {
-    Type element = new Type.Int(vector.width());
+  /** Reads a float, unless it is an x86_fp80 with no ordinary value. An argument may be rounded. */
+  private Optional<Lane.Bits> floating(Type.Floating format) {
+    String text = lexer.spelling();
+    try {
+      Optional<SoftFloat> value =
+          arguments
+              ? Optional.of(FloatLiterals.readLoosely(text, Floats.encoding(format)))
+              : FloatLiterals.read(text, Floats.encoding(format));
+      lexer.next();
+      return value.map(x -> new Lane.Bits(x.bits()));
+    } catch (NumberFormatException e) {
+      throw lexer.expected("a value of type " + format + " (" + e.getMessage() + ")");
+    }
+  }
+
+  private boolean vector(Type vector, List<Lane> lanes) {
+    Type element = Type.scalarOf(vector);
     if (!lexer.accept("splat")) {
-      return elements(vector, Collections.nCopies(vector.lanes(), element), '<', '>', lanes);
+      return elements(vector, Type.laneTypes(vector), '<', '>', lanes);
     }
     boolean modelled = elements(vector, List.of(element), '(', ')', lanes);
     if (modelled) {
-      lanes.addAll(Collections.nCopies(vector.lanes() - 1, lanes.get(lanes.size() - 1)));
+      lanes.addAll(
+          Collections.nCopies(vector.laneWidths().size() - 1, lanes.get(lanes.size() - 1)));
     }
     return modelled;
   }
@@ -222,8 +251,12 @@ final class ConstantParser {
     return modelled;
   }
 
-  /** An argument may leave out the types of its integers, as in {@code <1, 2>}. */
+  /** An argument may leave out the types of its lanes, as in {@code <1, 2>}. */
   private boolean atTypedElement(Type part) {
-    return !(part instanceof Type.Int) || types.atType();
+    return !isScalar(part) || types.atType();
+  }
+
+  private static boolean isScalar(Type type) {
+    return type instanceof Type.Int || type instanceof Type.Floating;
   }
 }

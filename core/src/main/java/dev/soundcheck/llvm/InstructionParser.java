@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Metadata;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +73,12 @@ final class InstructionParser {
   private static @Nullable Type unmodelledType(Opcode opcode, List<Operand> operands, Type result) {
     return switch (opcode.shape()) {
       case SELECT, FREEZE, PHI, LOAD, STORE, BRANCH, RETURN, UNREACHABLE -> null;
+      case BITCAST ->
+          Stream.of(operands.get(0).type(), result)
+              .filter(
+                  type -> !type.isModelled() || Type.scalarOf(type).equals(Type.Floating.X86_FP80))
+              .findFirst()
+              .orElse(null);
       default ->
           !operands.get(0).type().isModelled()
               ? operands.get(0).type()
@@ -83,15 +91,14 @@ final class InstructionParser {
     while (true) {
       String word = lexer.word();
       Flag flag = function.module.flags.get(word);
-      if (flag != null) {
-        if (!opcode.legalFlags().contains(flag)) {
-          throw lexer.error(opcode.mnemonic() + " cannot be " + word);
-        }
-        flags.add(flag);
-      } else if (Keywords.isFastMath(word) && (opcode == Opcode.SELECT || opcode == Opcode.PHI)) {
-        function.notModelled("the flag " + word);
-      } else {
+      if (Keywords.isFastMath(word)) {
+        flags.addAll(Keywords.fastMath(word));
+      } else if (flag == null) {
         return flags;
+      } else if (opcode.legalFlags().contains(flag)) {
+        flags.add(flag);
+      } else {
+        throw lexer.error(opcode.mnemonic() + " cannot be " + word);
       }
       lexer.next();
     }
@@ -101,12 +108,17 @@ final class InstructionParser {
     Detail detail = Detail.NONE;
     Type type = Type.VOID;
     switch (opcode.shape()) {
-      case BINARY -> type = pair(operands);
+      case FLOAT_UNARY -> type = typed(operands, 1).get(0).type();
+      case FLOAT_COMPARE -> {
+        detail = floatComparison();
+        type = Type.like(pair(operands), 1);
+      }
+      case BINARY, FLOAT_BINARY -> type = pair(operands);
       case COMPARE -> {
         detail = comparison();
         type = Type.like(pair(operands), 1);
       }
-      case EXTEND, TRUNCATE, BITCAST -> {
+      case EXTEND, TRUNCATE, BITCAST, FLOAT_CAST, FLOAT_TO_INT, INT_TO_FLOAT -> {
         typed(operands, 1);
         lexer.expect("to");
         type = function.type();
@@ -115,17 +127,17 @@ final class InstructionParser {
       case FREEZE -> type = typed(operands, 1).get(0).type();
       case EXTRACT_ELEMENT -> {
         type = typed(operands, 2).get(0).type();
-        type = type instanceof Type.Vector ? new Type.Int(type.width()) : type;
+        type = Type.scalarOf(type);
       }
       case INSERT_ELEMENT -> type = typed(operands, 3).get(0).type();
       case SHUFFLE -> {
         type = typed(operands, 2).get(0).type();
         lexer.expect(',');
         Type maskType = function.type();
-        if (type instanceof Type.Vector && maskType.isModelled()) {
+        if (Type.isVector(type) && type.isModelled() && maskType.isModelled()) {
           List<Integer> mask = mask(maskType);
           detail = new Detail.Indices(mask);
-          type = new Type.Vector(mask.size(), type.width());
+          type = Type.vector(mask.size(), Type.scalarOf(type));
         } else {
           detail = new Detail.Indices(List.of());
           type = maskType;
@@ -187,6 +199,15 @@ final class InstructionParser {
       }
     }
     throw lexer.expected("a predicate, such as eq, ult or slt");
+  }
+
+  private FloatComparison floatComparison() {
+    for (FloatComparison comparison : FloatComparison.values()) {
+      if (lexer.accept(comparison.keyword())) {
+        return comparison;
+      }
+    }
+    throw lexer.expected("a predicate, such as oeq, olt or uno");
   }
 
   /** Since LLVM 17, an undef element of a mask means poison. */

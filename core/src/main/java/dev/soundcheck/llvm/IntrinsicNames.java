@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 final class IntrinsicNames {
   private record Upgrade(Pattern old, String current) {}
 
-  private static final Pattern TYPE_SUFFIX = Pattern.compile("(v\\d+)?i\\d+");
+  private static final Pattern TYPE_SUFFIX = Pattern.compile("(v\\d+)?(i|b?f)\\d+");
 
   private IntrinsicNames() {}
 
@@ -41,7 +41,8 @@ final class IntrinsicNames {
 
     static final List<Upgrade> ALL =
         List.of(
-            upgrade("experimental\\.(vector\\.reduce\\.\\w+)", "$1"),
+            upgrade("experimental\\.vector\\.reduce\\.v2\\.(fadd|fmul)", "vector.reduce.$1"),
+            upgrade("experimental\\.(vector\\.reduce\\.(?!fadd|fmul)\\w+)", "$1"),
             upgrade("(?:arm|aarch64)\\.rbit|aarch64\\.neon\\.rbit", "bitreverse"),
             upgrade("nvvm\\.brev(?:32|64)", "bitreverse"),
             upgrade("arm\\.neon\\.vcnt|nvvm\\.popc\\.i", "ctpop"),

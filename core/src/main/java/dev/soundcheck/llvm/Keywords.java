@@ -1,5 +1,8 @@
 package dev.soundcheck.llvm;
 
+import dev.soundcheck.ir.Flag;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 
 /** The words of LLVM's grammar, apart from attributes. */
@@ -52,6 +55,13 @@ final class Keywords {
 
   static boolean isFastMath(String word) {
     return FAST_MATH.contains(word);
+  }
+
+  /** Returns the flags that a fast-math word stands for. */
+  static List<Flag> fastMath(String word) {
+    return Arrays.stream(Flag.values())
+        .filter(flag -> flag.isFastMath() && (word.equals("fast") || word.equals(flag.keyword())))
+        .toList();
   }
 
   static boolean isCast(String word) {

@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.llvm.Lexer.Kind;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -85,7 +86,8 @@ final class MetadataParser {
       lexer.next();
       int start = lexer.start();
       String kind = lexer.name(Kind.METADATA, "a kind of metadata, such as !dbg");
-      if (isOverIntegers(instruction) && AttributeTable.isMisplaced(kind, call)) {
+      boolean approximates = kind.equals("fpmath") && Floats.occurIn(instruction.type());
+      if (hasNoPointer(instruction) && !approximates && AttributeTable.isMisplaced(kind, call)) {
         throw lexer.errorSince(start, "this " + opcode.mnemonic() + " cannot have !" + kind);
       }
       if (kind.equals("range") && valued && opcode != Opcode.OPAQUE) {
@@ -118,7 +120,7 @@ final class MetadataParser {
     return metadata.equals(Metadata.NONE) ? Metadata.NONE : metadata;
   }
 
-  private static boolean isOverIntegers(Instruction instruction) {
+  private static boolean hasNoPointer(Instruction instruction) {
     return instruction.opcode() != Opcode.OPAQUE
         && instruction.type().isModelled()
         && instruction.operands().stream().allMatch(operand -> operand.type().isModelled());

@@ -52,6 +52,7 @@ final class ExpressionGenerator {
       case UNARY, TERNARY, THREE_WAY, BITCAST, CALL, INSERT_VALUE -> 2;
       case REDUCE -> 1;
       case PHI, ASSUME, TRAP, LOAD, STORE, BRANCH, SWITCH, RETURN, UNREACHABLE, OPAQUE -> 0;
+      default -> 0;
     };
   }
 

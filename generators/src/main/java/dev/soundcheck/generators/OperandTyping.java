@@ -102,6 +102,7 @@ final class OperandTyping {
           UNREACHABLE,
           OPAQUE ->
           null;
+      default -> throw new IllegalArgumentException(bare.opcode() + " is not generated");
     };
   }
 

@@ -22,7 +22,7 @@ public final class Profile {
   private List<Integer> widths = Values.WIDTHS;
   private List<Opcode> opcodes =
       Arrays.stream(Opcode.values()).filter(Profile::isOptional).toList();
-  private Set<Flag> flags = EnumSet.allOf(Flag.class);
+  private Set<Flag> flags = EnumSet.range(Flag.NUW, Flag.MIN_IS_POISON);
   private int minSize = 1;
   private int maxSize = 8;
   private int maxParameters = 3;
@@ -54,7 +54,7 @@ public final class Profile {
   private static boolean isOptional(Opcode opcode) {
     return switch (opcode) {
       case PHI, BR, RET, LOAD, STORE, OPAQUE -> false;
-      default -> true;
+      default -> !opcode.shape().isFloatingPoint();
     };
   }
 

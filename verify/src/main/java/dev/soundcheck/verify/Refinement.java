@@ -1,13 +1,19 @@
 package dev.soundcheck.verify;
 
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
+import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.claim.refinement.query.ReturnedArgument;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -51,15 +57,47 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
         : promised;
   }
 
+  /** A witness is shown in the mode that it needs. */
+  private Result inEachDenormalMode(Options options, Solver solver) {
+    Iterator<IrFunction> targets = FloatEnvironments.instances(target).iterator();
+    Result worst = null;
+    for (IrFunction instance : FloatEnvironments.instances(source)) {
+      Result result = new Refinement(instance, targets.next()).bodies(options, solver);
+      if (result.verdict() == Verdict.REFUTED) {
+        return result;
+      }
+      worst =
+          worst == null || (worst.verdict() == Verdict.PROVED && !result.isVacuous())
+              ? result
+              : worst;
+    }
+    return Objects.requireNonNull(worst);
+  }
+
+  private boolean gainsRewriteFlag() {
+    List<Instruction> rounding =
+        source.instructions().stream().filter(i -> RewriteFlags.rounds(i.opcode())).toList();
+    return target.instructions().stream()
+        .flatMap(instruction -> RewriteFlags.of(instruction).stream())
+        .anyMatch(flag -> rounding.isEmpty() || !rounding.stream().allMatch(i -> i.has(flag)));
+  }
+
   private Result bodies(Options options, Solver solver) {
     Optional<String> obstacle = PairCompatibility.obstacle(source, target);
     if (obstacle.isPresent()) {
       return Result.unsupported(obstacle.get());
     }
 
+    if (FloatEnvironments.isDynamic(source)) {
+      return inEachDenormalMode(options, solver);
+    }
     PairSearch.End end =
         new PairSearch(source, target, options.poisonInputs(), options.undefInputs(), solver).run();
     if (end instanceof PairSearch.Proved proved) {
+      if (gainsRewriteFlag()) {
+        return Result.unknown(
+            "the target has a rewrite flag that not all of the source's arithmetic has");
+      }
       return proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());
     }
 

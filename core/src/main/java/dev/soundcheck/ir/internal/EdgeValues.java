@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
@@ -13,7 +14,9 @@ import java.util.stream.Stream;
 
 /**
  * Draws random lanes that favour the edge cases of their type. For integers these are the
- * neighbours of zero, of the sign bit, of powers of two and of given hints, and shift amounts.
+ * neighbours of zero, of the sign bit, of powers of two and of given hints, and shift amounts. For
+ * floats they are the neighbours of zero, infinity, the least normal, powers of two, halves and
+ * hints, and NaNs with any payload.
  */
 public final class EdgeValues {
   /** The source that has no hint but zero. */
@@ -28,7 +31,7 @@ public final class EdgeValues {
     this.lowBitsOfHints = this.hints.stream().mapToLong(BigInteger::longValue).toArray();
   }
 
-  /** Returns the distinct integers among the constant operands of the functions, signed. */
+  /** Returns the distinct bits of the constant operands of the functions, as signed numbers. */
   public static Stream<BigInteger> constantsOf(IrFunction... functions) {
     return Stream.of(functions)
         .flatMap(function -> function.instructions().stream())
@@ -53,6 +56,9 @@ public final class EdgeValues {
 
   /** Draws a lane that is sometimes near one of the {@code earlier} lanes, or its complement. */
   public Lane.Bits next(RandomGenerator random, Type lane, List<BigInteger> earlier) {
+    if (lane instanceof Type.Floating format) {
+      return new Lane.Bits(nextFloat(random, Floats.encoding(format), earlier).bits());
+    }
     int width = lane.width();
     BigInteger signBit = BigInteger.ONE.shiftLeft(width - 1);
     BigInteger related = earlier.isEmpty() ? signBit : pick(random, earlier);
@@ -77,6 +83,9 @@ public final class EdgeValues {
    * trip count of at most {@code maxTripCount}, or the maximum, at which a loop runs longest.
    */
   public Lane.Bits nextLoopInput(RandomGenerator random, Type lane, long maxTripCount) {
+    if (lane instanceof Type.Floating) {
+      return next(random, lane);
+    }
     int width = lane.width();
     int radius = random.nextInt(4);
     return switch (random.nextInt(8)) {
@@ -111,6 +120,37 @@ public final class EdgeValues {
       case 13 -> random.nextLong() << shift;
       default -> random.nextLong();
     };
+  }
+
+  private SoftFloat nextFloat(
+      RandomGenerator random, SoftFloat.Encoding format, List<BigInteger> earlier) {
+    BigInteger infinity = format.infinity(false).bits();
+    BigInteger fraction = new BigInteger(format.fractionBits(), new Random(random.nextLong()));
+    BigInteger one = BigInteger.valueOf(format.maxExponent()).shiftLeft(format.fractionBits());
+    BigInteger binade = BigInteger.ONE.shiftLeft(format.fractionBits());
+    BigInteger centre =
+        switch (random.nextInt(16)) {
+          case 0, 1, 2 -> BigInteger.ZERO;
+          case 3, 4 -> infinity;
+          case 5 -> format.nan().bits();
+          case 6 -> infinity.add(fraction);
+          case 7 -> one;
+          case 8 -> random.nextBoolean() ? binade : fraction;
+          case 9 ->
+              format
+                  .round(false, BigInteger.valueOf(random.nextInt(1, 16)), BigInteger.ONE, -1)
+                  .bits();
+          case 10 ->
+              one.add(binade.multiply(BigInteger.valueOf(random.nextInt(-4, 66)))).min(infinity);
+          case 11 -> pick(random, hints);
+          case 12 -> pick(random, earlier.isEmpty() ? hints : earlier);
+          case 13, 14 ->
+              one.add(binade.multiply(BigInteger.valueOf(random.nextInt(-3, 4)))).add(fraction);
+          default -> new BigInteger(format.width(), new Random(random.nextLong()));
+        };
+    BigInteger magnitude =
+        near(random, format.width() - 1, centre, random.nextInt(4) == 0 ? 1 : 0).unsigned();
+    return format.of(magnitude).withSign(random.nextBoolean());
   }
 
   private static Lane.Bits near(RandomGenerator random, int width, BigInteger centre, int radius) {

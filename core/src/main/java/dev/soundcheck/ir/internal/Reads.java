@@ -11,6 +11,7 @@ import dev.soundcheck.ir.Type;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Says how an instruction reads its operands, which matters when they depend on undef.
@@ -48,12 +49,35 @@ public final class Reads {
     return reads;
   }
 
+  /**
+   * Returns the sets of lanes for which a floating-point instruction makes its choices apart: each
+   * lane of a vector, or else the whole result. A part that depends on no undef chooses once, when
+   * the instruction is executed. Any other is computed anew at each use, with new choices.
+   */
+  public static List<BigInteger> parts(Instruction instruction) {
+    return Type.isVector(instruction.type())
+        ? IntStream.range(0, instruction.type().laneWidths().size())
+            .mapToObj(ONE::shiftLeft)
+            .toList()
+        : List.of(ALL);
+  }
+
   private static BigInteger lanes(Instruction instruction, int operand, BigInteger wanted) {
-    boolean vector = instruction.operand(operand).type() instanceof Type.Vector;
+    boolean vector = Type.isVector(instruction.operand(operand).type());
     return switch (instruction.opcode().shape()) {
       // Any lane of a division can make it undefined.
       case UNARY, BINARY, TERNARY, COMPARE, THREE_WAY, EXTEND, TRUNCATE, SELECT ->
           vector && !instruction.opcode().isDivision() ? wanted : ALL;
+      case FLOAT_BINARY,
+          FLOAT_TERNARY,
+          FLOAT_COMPARE,
+          FLOAT_CLASS,
+          FLOAT_CAST,
+          FLOAT_TO_INT,
+          INT_TO_FLOAT,
+          FLOAT_SCALE ->
+          vector ? wanted : ALL;
+      case FLOAT_UNARY -> vector && operand == 0 ? wanted : ALL;
       case EXTRACT_ELEMENT -> operand == 0 ? named(instruction, 1) : ALL;
       case INSERT_ELEMENT -> {
         BigInteger lane = named(instruction, 2);

@@ -114,7 +114,7 @@ final class StatementParser {
     Set<Flag> flags = EnumSet.noneOf(Flag.class);
     List<String> keywords =
         Arrays.stream(Flag.values())
-            .filter(f -> !Mnemonics.isArgument(f))
+            .filter(f -> !Mnemonics.isArgument(f) && !f.isFastMath())
             .map(Flag::keyword)
             .toList();
     while (keywords.contains(cursor.word())) {

@@ -127,7 +127,8 @@ public final class Linker {
         site.noundef() || declared.noundef(),
         site.ranges().isEmpty() ? declared.ranges() : site.ranges(),
         site.returned(),
-        site.others());
+        site.others(),
+        site.nofpclass() | declared.nofpclass());
   }
 
   private static FunctionAttributes atSite(

@@ -74,8 +74,8 @@ final class LocalCallers {
     if (body.size() != 2
         || body.get(1).opcode() != Opcode.RET
         || !body.get(1).operands().equals(call.hasResult() ? List.of(call.result()) : List.of())
-        || !function.declaration().result().ranges().isEmpty()
-        || function.parameters().stream().anyMatch(p -> !p.attributes().ranges().isEmpty())
+        || function.declaration().result().excludesValues()
+        || function.parameters().stream().anyMatch(p -> p.attributes().excludesValues())
         || !call.toString().contains(" " + Names.global(callee.name()) + "(")) {
       return Optional.empty();
     }
@@ -92,9 +92,9 @@ final class LocalCallers {
   private static boolean passesFreely(Instruction call, Declaration callee) {
     Set<Operand> registers = new HashSet<>();
     return call.operands().size() == callee.parameters().size()
-        && callee.parameters().stream().allMatch(p -> p.attributes().ranges().isEmpty())
-        && call.call().result().ranges().isEmpty()
-        && call.call().arguments().stream().allMatch(own -> own.ranges().isEmpty())
+        && callee.parameters().stream().allMatch(p -> !p.attributes().excludesValues())
+        && !call.call().result().excludesValues()
+        && call.call().arguments().stream().allMatch(own -> !own.excludesValues())
         && call.operands().stream()
             .allMatch(
                 o ->
@@ -116,7 +116,11 @@ final class LocalCallers {
       // Each link from the wrapper's caller to here may say noundef, so only plain values count.
       ValueAttributes limits =
           new ValueAttributes(
-              true, own.ranges(), own.returned() && !(argument instanceof Constant), own.others());
+              true,
+              own.ranges(),
+              own.returned() && !(argument instanceof Constant),
+              own.others(),
+              own.nofpclass());
       parameters.add(new Parameter(parameter.name(), parameter.type(), limits));
     }
     List<Block> blocks = new ArrayList<>();

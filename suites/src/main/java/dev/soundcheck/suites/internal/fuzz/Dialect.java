@@ -24,6 +24,7 @@ record Dialect(int major) {
       case SAMESIGN -> 20;
       case NUW, NSW -> opcode == Opcode.TRUNC ? 19 : 0;
       case EXACT, ZERO_IS_POISON, MIN_IS_POISON -> 0;
+      case REASSOC, NNAN, NINF, NSZ, ARCP, CONTRACT, AFN -> 0;
     };
   }
 

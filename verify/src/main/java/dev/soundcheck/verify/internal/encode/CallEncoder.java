@@ -69,7 +69,10 @@ final class CallEncoder {
                 .reader()
                 .convert(operands.get(returned.getAsInt()), instruction.type(), List.of())
             : reply.value();
-    return block.constrain(value, instruction.type(), instruction.resultAttributes());
+    return block.constrain(
+        block.underFlags(instruction, value, operands),
+        instruction.type(),
+        instruction.resultAttributes());
   }
 
   /** Ends the execution in {@code instruction} wherever {@code condition} holds. */

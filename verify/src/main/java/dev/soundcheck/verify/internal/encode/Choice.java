@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param variable what is chosen: a new variable, or the origin's base in a first reading
  * @param free whether {@code variable} is a new one
  * @param guard when the interpreter gets to ask
- * @param origin the undef lane that is read, or null for frozen poison
+ * @param origin the undef lane that is read, or null for any other choice
  * @param site what the value is read for
  * @param context the values being computed from it, innermost first; for frozen poison, the operand
+ * @param floating what a floating-point operation leaves open, or null for any other choice
  */
 public record Choice(
     Term variable,
@@ -23,7 +24,8 @@ public record Choice(
     Term guard,
     @Nullable UndefSource origin,
     Site site,
-    Context context) {
+    Context context,
+    @Nullable FloatChoice floating) {
   /**
    * Why a value is read.
    *
@@ -36,6 +38,7 @@ public record Choice(
   public enum Purpose {
     /** To see whether the execution is undefined. */
     CHECK,
+    /** To fix it for good, as a freeze does, or a floating-point operation that reads no undef. */
     FREEZE,
     ARGUMENT,
     RESULT
@@ -66,9 +69,14 @@ public record Choice(
     }
   }
 
-  /** Returns whether a freeze makes this choice, so that it holds for all later readings. */
+  /** Returns whether this choice holds for all later uses of the value. */
   public boolean isFrozen() {
     return site.purpose() == Purpose.FREEZE;
+  }
+
+  /** Returns whether this is what a freeze makes of poison. */
+  public boolean isOfPoison() {
+    return origin == null && floating == null;
   }
 
   /** Returns what the interpreter's oracle must answer, in order, to follow {@code model}. */

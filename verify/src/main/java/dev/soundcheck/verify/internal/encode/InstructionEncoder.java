@@ -13,6 +13,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -21,7 +22,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +60,7 @@ public final class InstructionEncoder {
     this.declaration = function.declaration();
     this.environment = environment;
     this.summary = summary;
-    this.reader = new UndefExpander(terms, function.bigEndian(), summary);
+    this.reader = new UndefExpander(terms, function, summary);
     this.registers = registers;
     this.instrumentation = instrumentation;
     this.guard = terms.bool(true);
@@ -199,7 +202,19 @@ public final class InstructionEncoder {
           INSERT_ELEMENT,
           SHUFFLE,
           EXTRACT_VALUE,
-          INSERT_VALUE -> {
+          INSERT_VALUE,
+          FLOAT_UNARY,
+          FLOAT_BINARY,
+          FLOAT_TERNARY,
+          FLOAT_COMPARE,
+          FLOAT_CLASS,
+          FLOAT_CAST,
+          FLOAT_TO_INT,
+          INT_TO_FLOAT,
+          FLOAT_SCALE,
+          FLOAT_SPLIT,
+          FLOAT_REDUCE,
+          FLOAT_FOLD -> {
         return compute(instruction);
       }
       case ASSUME -> {
@@ -263,12 +278,21 @@ public final class InstructionEncoder {
   }
 
   private SymbolicValue compute(Instruction instruction) {
-    SymbolicValue.Deferred deferred =
-        new SymbolicValue.Deferred(instruction, operands(instruction));
-    boolean stable = true;
-    for (SymbolicValue operand : deferred.operands()) {
-      stable &= operand instanceof ValueTerms;
-    }
+    return compute(instruction, operands(instruction));
+  }
+
+  /** Applies the fast-math flags of a phi or a call. */
+  SymbolicValue underFlags(
+      Instruction instruction, SymbolicValue value, List<SymbolicValue> arguments) {
+    Optional<Instruction> flags = Floats.flagsOf(instruction);
+    return flags.isEmpty()
+        ? value
+        : compute(flags.get(), Stream.concat(Stream.of(value), arguments.stream()).toList());
+  }
+
+  private SymbolicValue compute(Instruction instruction, List<SymbolicValue> operands) {
+    SymbolicValue.Deferred deferred = reader.defer(instruction, operands, guard);
+    boolean stable = deferred.isStable();
     SymbolicValue result = deferred;
     if (stable || instruction.opcode().isDivision()) {
       ValueTerms value = reader.execute(deferred, guard, this::undefinedIf);
@@ -292,7 +316,7 @@ public final class InstructionEncoder {
   SymbolicValue constrain(SymbolicValue slot, Type type, List<ValueAttributes> attributes) {
     boolean limited = false;
     for (ValueAttributes each : attributes) {
-      limited |= !each.ranges().isEmpty();
+      limited |= each.excludesValues();
     }
     return checkDefined(limited ? reader.convert(slot, type, attributes) : slot, attributes);
   }

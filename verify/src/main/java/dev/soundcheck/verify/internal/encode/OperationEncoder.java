@@ -38,7 +38,7 @@ final class OperationEncoder {
     this.encoder = new LaneEncoder(terms, instruction.flags());
   }
 
-  ValueTerms result(boolean bigEndian) {
+  ValueTerms result(boolean bigEndian, FloatOperationEncoder floats) {
     Type type = instruction.type();
     List<LaneTerms> lanes =
         switch (opcode.shape()) {
@@ -53,7 +53,21 @@ final class OperationEncoder {
           case EXTEND, TRUNCATE -> eachLane(x -> encoder.cast(opcode, x[0], type.width()));
           case BITCAST -> bitcast(terms, operands.get(0), type, bigEndian);
           case REDUCE -> List.of(reduce());
-          case SELECT -> select();
+          case SELECT ->
+              instruction.flags().isEmpty() ? select() : floats.pass(select(), terms.bool(false));
+          case FLOAT_UNARY,
+              FLOAT_BINARY,
+              FLOAT_TERNARY,
+              FLOAT_COMPARE,
+              FLOAT_CLASS,
+              FLOAT_CAST,
+              FLOAT_TO_INT,
+              INT_TO_FLOAT,
+              FLOAT_SCALE,
+              FLOAT_SPLIT,
+              FLOAT_REDUCE,
+              FLOAT_FOLD ->
+              floats.result();
           case EXTRACT_ELEMENT -> List.of(extractElement());
           case INSERT_ELEMENT -> insertElement();
           case SHUFFLE -> shuffle();
@@ -89,7 +103,8 @@ final class OperationEncoder {
   }
 
   private LaneTerms poison() {
-    return new LaneTerms(terms.constant(instruction.type().width(), 0), terms.bool(true));
+    return new LaneTerms(
+        terms.constant(instruction.type().laneWidths().get(0), 0), terms.bool(true));
   }
 
   private LaneTerms alsoPoison(LaneTerms lane, Term condition) {
@@ -141,15 +156,16 @@ final class OperationEncoder {
 
   /** Each lane of the result joins the parts of the lanes that it overlaps, and their poison. */
   static List<LaneTerms> bitcast(Terms terms, ValueTerms value, Type to, boolean bigEndian) {
-    int from = value.type().width();
+    int from = value.bits().width();
+    int width = to.laneWidths().get(0);
     int count = value.lanes().size();
     Deque<LaneTerms> result = new ArrayDeque<>();
-    for (int start = 0; start < count * from; start += to.width()) {
+    for (int start = 0; start < count * from; start += width) {
       Term bits = null;
       Term poison = terms.bool(false);
-      for (int at = start; at < start + to.width(); ) {
+      for (int at = start; at < start + width; ) {
         LaneTerms lane = value.lanes().get(bigEndian ? count - 1 - at / from : at / from);
-        int length = Math.min(from - at % from, start + to.width() - at);
+        int length = Math.min(from - at % from, start + width - at);
         Term part = terms.extract(lane.bits(), at % from, length);
         bits = bits == null ? part : terms.concat(part, bits);
         poison = terms.or(poison, lane.poison());

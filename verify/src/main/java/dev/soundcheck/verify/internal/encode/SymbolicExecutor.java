@@ -192,7 +192,11 @@ public final class SymbolicExecutor {
           for (Instruction phi : function.block(to).phis()) {
             passed.put(
                 new StateKey.Named(phi.name()),
-                instructions.held(instructions.use(phi, phi.labels().indexOf(block.label()))));
+                instructions.held(
+                    instructions.underFlags(
+                        phi,
+                        instructions.use(phi, phi.labels().indexOf(block.label())),
+                        List.of())));
           }
           instrumentation.branched(block.label(), to, passed);
           Term selector = instructions.isExact() ? guard() : terms.and(state.selector(), condition);

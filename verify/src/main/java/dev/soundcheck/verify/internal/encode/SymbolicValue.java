@@ -26,7 +26,26 @@ public sealed interface SymbolicValue
   record Open(ValueTerms base, Map<Integer, UndefSource> origins) implements SymbolicValue {}
 
   /** An instruction's result. */
-  record Deferred(Instruction instruction, List<SymbolicValue> operands) implements SymbolicValue {}
+  record Deferred(Instruction instruction, List<SymbolicValue> operands, List<Part> parts)
+      implements SymbolicValue {
+    /** Returns whether no operand depends on undef. */
+    boolean isStable() {
+      for (SymbolicValue operand : operands) {
+        if (!(operand instanceof ValueTerms)) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+
+  /**
+   * One of the {@link dev.soundcheck.ir.internal.Reads#parts} of a floating-point result.
+   *
+   * @param readsUndef when the part is computed anew at each use
+   * @param chosen the choices that hold otherwise, in the order of asking
+   */
+  record Part(Term readsUndef, List<Term> chosen) {}
 
   /** Another slot's value, bitcast to {@code type} and made poison outside the ranges given. */
   record Limited(SymbolicValue value, Type type, List<ValueAttributes> attributes)

@@ -3,16 +3,21 @@ package dev.soundcheck.verify.internal.encode;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Interval;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.Reads;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +29,7 @@ final class UndefExpander {
   private static final int DEEPEST = 300;
 
   private final Terms terms;
-  private final boolean bigEndian;
+  private final IrFunction function;
   private final FunctionSummary behaviour;
   private final IdentityHashMap<SymbolicValue, ValueTerms> shared = new IdentityHashMap<>();
   private boolean sharing;
@@ -32,11 +37,12 @@ final class UndefExpander {
   private int depth;
 
   /** What one reading is for. A base reading takes each origin's base, and so has no variables. */
-  private record Request(Choice.Site site, boolean base, Consumer<Term> undefined) {}
+  private record Request(
+      Choice.Site site, boolean base, Consumer<Term> undefined, Consumer<Choice> chose) {}
 
-  UndefExpander(Terms terms, boolean bigEndian, FunctionSummary behaviour) {
+  UndefExpander(Terms terms, IrFunction function, FunctionSummary behaviour) {
     this.terms = terms;
-    this.bigEndian = bigEndian;
+    this.function = function;
     this.behaviour = behaviour;
   }
 
@@ -51,13 +57,16 @@ final class UndefExpander {
    * already where it was executed.
    */
   ValueTerms read(SymbolicValue slot, Term guard, Choice.Site site) {
-    return start(slot, guard, new Request(site, false, condition -> {}));
+    return start(slot, guard, new Request(site, false, condition -> {}, behaviour::chose));
   }
 
   /** Reads a division where it is executed, and tells {@code undefined} when it is undefined. */
   ValueTerms execute(SymbolicValue.Deferred slot, Term guard, Consumer<Term> undefined) {
     return start(
-        slot, guard, new Request(new Choice.Site(Choice.Purpose.CHECK, 0, 0), false, undefined));
+        slot,
+        guard,
+        new Request(
+            new Choice.Site(Choice.Purpose.CHECK, 0, 0), false, undefined, behaviour::chose));
   }
 
   /**
@@ -71,13 +80,53 @@ final class UndefExpander {
         start(
             slot,
             guard,
-            new Request(new Choice.Site(Choice.Purpose.CHECK, 0, 0), true, condition -> {}));
+            new Request(
+                new Choice.Site(Choice.Purpose.CHECK, 0, 0),
+                true,
+                condition -> {},
+                behaviour::chose));
     undefined.accept(value.hasPoison(terms));
     if (!(slot instanceof ValueTerms)) {
       ValueTerms again = read(slot, guard, new Choice.Site(Choice.Purpose.CHECK, 0, 1));
       value.lanesNotRefinedBy(terms, again).forEach(undefined);
     }
     return value;
+  }
+
+  /**
+   * Returns an instruction's result, to be computed at each use. If its operands may depend on
+   * undef, the floating-point choices that hold where they do not are made now, on the base values.
+   */
+  SymbolicValue.Deferred defer(Instruction instruction, List<SymbolicValue> operands, Term guard) {
+    SymbolicValue.Deferred plain = new SymbolicValue.Deferred(instruction, operands, List.of());
+    if (plain.isStable() || !Floats.isNondeterministic(instruction)) {
+      return plain;
+    }
+    List<SymbolicValue.Part> parts = new ArrayList<>();
+    for (BigInteger lanes : Reads.parts(instruction)) {
+      List<Term> undefReads = new ArrayList<>();
+      Request trial =
+          new Request(
+              new Choice.Site(Choice.Purpose.CHECK, 0, 0),
+              true,
+              condition -> {},
+              choice -> undefReads.add(choice.guard()));
+      shared.clear();
+      List<ValueTerms> values =
+          operands(plain, lanes, terms.bool(true), trial, new Choice.Context(null));
+      // Sharing may leave behaviours out, and so need not choose anew.
+      Term readsUndef = sharing ? terms.bool(false) : terms.any(undefReads);
+      Term once = terms.and(guard, terms.not(readsUndef));
+      List<Term> chosen = new ArrayList<>();
+      FloatLaneEncoder.Chooser recording =
+          (width, choice) -> {
+            chosen.add(chooseOnce(width, choice, once));
+            return chosen.get(chosen.size() - 1);
+          };
+      apply(instruction, values, lanes, condition -> {}, part -> recording);
+      parts.add(new SymbolicValue.Part(readsUndef, chosen));
+    }
+    return new SymbolicValue.Deferred(instruction, operands, parts);
   }
 
   ValueTerms freeze(SymbolicValue slot, Term guard) {
@@ -87,11 +136,11 @@ final class UndefExpander {
     for (LaneTerms lane : value.lanes()) {
       Term bits = lane.bits();
       if (!lane.poison().isZero()) {
-        Term variable = terms.variable("frozen", bits.width());
+        Term variable = variable("frozen", value.type(), lanes.size());
         Choice.Context context = new Choice.Context(null);
         context.complete(ValueTerms.of(bits, lane.poison()));
         behaviour.chose(
-            new Choice(variable, true, terms.and(guard, lane.poison()), null, site, context));
+            new Choice(variable, true, terms.and(guard, lane.poison()), null, site, context, null));
         bits = terms.ite(lane.poison(), variable, bits);
       }
       lanes.add(new LaneTerms(bits, terms.bool(false)));
@@ -149,21 +198,14 @@ final class UndefExpander {
       value = then.orElse(terms, condition, otherwise);
     } else {
       SymbolicValue.Deferred deferred = (SymbolicValue.Deferred) slot;
-      Instruction instruction = deferred.instruction();
-      List<ValueTerms> operands = new ArrayList<>();
-      boolean open = false;
-      for (Reads.Read read : Reads.of(instruction, wanted)) {
-        SymbolicValue operand = deferred.operands().get(read.operand());
-        open |= !(operand instanceof ValueTerms);
-        operands.add(
-            read.lanes().signum() == 0
-                ? ValueTerms.of(terms, Constant.poison(instruction.operand(read.operand()).type()))
-                : expand(operand, read.lanes(), guard, request, context));
-      }
-      Consumer<Term> undefined = outer == null ? request.undefined() : condition -> {};
-      value = new OperationEncoder(terms, instruction, operands, undefined).result(bigEndian);
-      value = limit(value, value.type(), instruction.resultAttributes());
-      lanesRead += open ? 1 + value.lanes().size() / 8 : 0;
+      value =
+          apply(
+              deferred.instruction(),
+              operands(deferred, wanted, guard, request, context),
+              wanted,
+              outer == null ? request.undefined() : condition -> {},
+              part -> chooser(deferred, part, guard, request, context));
+      lanesRead += deferred.isStable() ? 0 : 1 + value.lanes().size() / 8;
     }
     depth--;
     context.complete(value);
@@ -171,6 +213,93 @@ final class UndefExpander {
       shared.put(slot, value);
     }
     return value;
+  }
+
+  private List<ValueTerms> operands(
+      SymbolicValue.Deferred deferred,
+      BigInteger wanted,
+      Term guard,
+      Request request,
+      Choice.Context context) {
+    List<ValueTerms> operands = new ArrayList<>();
+    for (Reads.Read read : Reads.of(deferred.instruction(), wanted)) {
+      operands.add(
+          read.lanes().signum() == 0
+              ? ValueTerms.of(
+                  terms, Constant.poison(deferred.instruction().operand(read.operand()).type()))
+              : expand(
+                  deferred.operands().get(read.operand()), read.lanes(), guard, request, context));
+    }
+    return operands;
+  }
+
+  private ValueTerms apply(
+      Instruction instruction,
+      List<ValueTerms> operands,
+      BigInteger wanted,
+      Consumer<Term> undefined,
+      IntFunction<FloatLaneEncoder.Chooser> choosers) {
+    ValueTerms value =
+        new OperationEncoder(terms, instruction, operands, undefined)
+            .result(
+                function.bigEndian(),
+                new FloatOperationEncoder(
+                    terms, instruction, function, operands, wanted, choosers));
+    return limit(value, value.type(), instruction.resultAttributes());
+  }
+
+  /** Makes the floating-point choices of one use: new ones where the part reads undef. */
+  private FloatLaneEncoder.Chooser chooser(
+      SymbolicValue.Deferred deferred,
+      int index,
+      Term guard,
+      Request request,
+      Choice.Context context) {
+    if (deferred.isStable()) {
+      return (width, choice) -> chooseOnce(width, choice, guard);
+    }
+    SymbolicValue.Part part = deferred.parts().isEmpty() ? null : deferred.parts().get(index);
+    Iterator<Term> chosen = (part == null ? List.<Term>of() : part.chosen()).iterator();
+    return (width, choice) -> {
+      Term once = chosen.next();
+      Term anew = Objects.requireNonNull(part).readsUndef();
+      Term asked = terms.all(List.of(guard, anew, choice.applies()));
+      if (asked.isZero()) {
+        return once;
+      }
+      Term variable = request.base() ? once : terms.variable(choice.kind().name(), width);
+      request
+          .chose()
+          .accept(
+              new Choice(variable, !request.base(), asked, null, request.site(), context, choice));
+      return terms.ite(anew, variable, once);
+    };
+  }
+
+  private Term chooseOnce(int width, FloatChoice choice, Term guard) {
+    if (choice.applies().isZero()) {
+      return terms.constant(width, 0);
+    }
+    Term variable = terms.variable(choice.kind().name(), width);
+    Choice.Site site = new Choice.Site(Choice.Purpose.FREEZE, 0, 0);
+    behaviour.chose(
+        new Choice(
+            variable,
+            true,
+            terms.and(guard, choice.applies()),
+            null,
+            site,
+            new Choice.Context(null),
+            choice));
+    return variable;
+  }
+
+  /** Returns a new variable for one lane of {@code type}. */
+  private Term variable(String name, Type type, int lane) {
+    return ValueTerms.variable(
+        terms,
+        name,
+        type instanceof Type.Struct ? Type.laneTypes(type).get(lane) : Type.scalarOf(type));
   }
 
   private ValueTerms choose(
@@ -187,12 +316,12 @@ final class UndefExpander {
       }
       LaneTerms base = origin.base();
       Term variable =
-          request.base()
-              ? base.bits()
-              : terms.variable(base.bits().name() + "'", base.bits().width());
+          request.base() ? base.bits() : variable(base.bits().name() + "'", open.base().type(), i);
       Term asked = terms.and(guard, terms.and(origin.isUndef(), terms.not(base.poison())));
-      behaviour.chose(
-          new Choice(variable, !request.base(), asked, origin, request.site(), context));
+      request
+          .chose()
+          .accept(
+              new Choice(variable, !request.base(), asked, origin, request.site(), context, null));
       // A choice outside a closed set stands for the base, which is in it.
       Term allowed = terms.bool(origin.members().isEmpty());
       for (Term member : origin.members()) {
@@ -213,16 +342,23 @@ final class UndefExpander {
         new ArrayList<>(
             value.type().equals(type)
                 ? value.lanes()
-                : OperationEncoder.bitcast(terms, value, type, bigEndian));
+                : OperationEncoder.bitcast(terms, value, type, function.bigEndian()));
     for (ValueAttributes limits : attributes) {
-      if (!limits.ranges().isEmpty()) {
+      if (limits.excludesValues()) {
         lanes.replaceAll(
             lane ->
                 new LaneTerms(
-                    lane.bits(), terms.or(lane.poison(), outside(lane.bits(), limits.ranges()))));
+                    lane.bits(), terms.or(lane.poison(), excluded(lane.bits(), type, limits))));
       }
     }
     return new ValueTerms(type, lanes);
+  }
+
+  private Term excluded(Term bits, Type type, ValueAttributes limits) {
+    return limits.nofpclass() == 0
+        ? outside(bits, limits.ranges())
+        : FloatLaneEncoder.isClass(
+            terms, FloatLaneEncoder.floats(terms, Floats.format(type)), bits, limits.nofpclass());
   }
 
   private Term outside(Term bits, List<Interval> ranges) {

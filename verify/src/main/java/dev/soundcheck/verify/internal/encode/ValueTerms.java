@@ -37,16 +37,22 @@ public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicVa
 
   /** Returns a value made of new variables. */
   public static ValueTerms fresh(Terms terms, String name, Type type, boolean mayBePoison) {
-    List<Integer> widths = type.laneWidths();
     List<LaneTerms> lanes = new ArrayList<>();
-    for (int width : widths) {
-      String lane = widths.size() == 1 ? name : name + "[" + lanes.size() + "]";
+    List<Type> types = Type.laneTypes(type);
+    for (Type scalar : types) {
+      String lane = types.size() == 1 ? name : name + "[" + lanes.size() + "]";
       lanes.add(
           new LaneTerms(
-              terms.variable(lane, width),
+              variable(terms, lane, scalar),
               mayBePoison ? terms.variable(lane + ".poison", 1) : terms.bool(false)));
     }
     return new ValueTerms(type, lanes);
+  }
+
+  static Term variable(Terms terms, String name, Type scalar) {
+    return scalar instanceof Type.Floating format
+        ? terms.variable(name, FloatLaneEncoder.floats(terms, format).sort())
+        : terms.variable(name, scalar.width());
   }
 
   /** Returns this value where {@code condition} holds, and {@code other} elsewhere. */

@@ -155,7 +155,7 @@ class EncoderTest {
     Encoded encoded = new Encoded("void @f()", "ret void");
     SymbolicValue slot = SymbolicValue.of(encoded.terms, IrReader.constant("i2 undef(1|2)"));
     ValueTerms value =
-        new UndefExpander(encoded.terms, false, encoded.behaviour)
+        new UndefExpander(encoded.terms, encoded.function, encoded.behaviour)
             .read(slot, encoded.terms.bool(true), new Choice.Site(Choice.Purpose.RESULT, 0, 0));
     Set<String> shown = new HashSet<>();
     for (Model model : Encoded.models(value.terms())) {

@@ -39,7 +39,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The encoder against the interpreter, on every opcode that computes a value and every flag set.
+ * The encoder against the interpreter, on every integer opcode that computes a value and every flag
+ * set.
  */
 class OperationAgreementTest {
   private static final Set<Shape> OTHERS =
@@ -58,7 +59,8 @@ class OperationAgreementTest {
           Shape.OPAQUE);
 
   static Stream<Opcode> computing() {
-    return Arrays.stream(Opcode.values()).filter(opcode -> !OTHERS.contains(opcode.shape()));
+    return Arrays.stream(Opcode.values())
+        .filter(opcode -> !OTHERS.contains(opcode.shape()) && !opcode.shape().isFloatingPoint());
   }
 
   @ParameterizedTest

@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.rewrite.internal.edit.Retyping;
 import dev.soundcheck.verify.internal.term.Bits;
 import java.math.BigInteger;
@@ -30,6 +31,9 @@ final class NarrowedPair {
 
   /** Returns the one width above i1 that the functions use, or 0 if there are several. */
   static int soleWidth(IrFunction source, IrFunction target) {
+    if (Floats.occurIn(source) || Floats.occurIn(target)) {
+      return 0;
+    }
     Set<Integer> widths = new HashSet<>();
     for (IrFunction function : List.of(source, target)) {
       function.parameters().forEach(parameter -> widths.addAll(parameter.type().laneWidths()));

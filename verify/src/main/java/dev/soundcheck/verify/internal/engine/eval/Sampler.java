@@ -66,7 +66,10 @@ public final class Sampler {
       int width = variable.width();
       for (int i = 0; i < BATCH; i++) {
         long related = earlier.isEmpty() ? 0 : earlier.get(random.nextInt(earlier.size()))[i];
-        column[i] = pick(width, i, related) & (-1L >>> -width);
+        column[i] =
+            isFloat(variable)
+                ? pickFloat(variable, List.of(Bits.unsigned(related))).longValue()
+                : pick(width, i, related) & (-1L >>> -width);
       }
       if (width > 1) {
         earlier.add(column);
@@ -87,16 +90,32 @@ public final class Sampler {
         : edges.nextLong(random, width, related);
   }
 
+  private static boolean isFloat(Term variable) {
+    return variable.low() > 0;
+  }
+
+  private BigInteger pickFloat(Term variable, List<BigInteger> related) {
+    return edges
+        .next(random, new Type.Floating(variable.low(), variable.width() - variable.low()), related)
+        .unsigned();
+  }
+
   private @Nullable Model wideBatch() {
     for (int i = 0; i < WIDE_BATCH; i++) {
       Map<Term, BigInteger> values = new HashMap<>();
+      List<BigInteger> floats = new ArrayList<>();
       for (Term variable : variables) {
         int width = variable.width();
         values.put(
             variable,
-            width <= Long.SIZE
-                ? Bits.wrap(BigInteger.valueOf(pick(width, i * 5, 0)), width)
-                : edges.next(random, new Type.Int(width)).unsigned());
+            isFloat(variable)
+                ? pickFloat(variable, List.copyOf(floats))
+                : width <= Long.SIZE
+                    ? Bits.wrap(BigInteger.valueOf(pick(width, i * 5, 0)), width)
+                    : edges.next(random, new Type.Int(width)).unsigned());
+        if (isFloat(variable)) {
+          floats.add(values.get(variable));
+        }
       }
       Model model = new Model(values);
       if (model.holds(order.get(order.size() - 1))) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class IntBlaster {
   private final boolean signed;
+  private final Set<Term> cuts;
 
   private final StringBuilder text = new StringBuilder();
   private final Map<String, String> named = new HashMap<>();
@@ -35,6 +36,7 @@ public final class IntBlaster {
 
   private IntBlaster(Terms terms, Term condition, boolean signed) {
     this.signed = signed;
+    this.cuts = PolynomialDegree.cuts(condition);
     for (Term fact : Dag.conjuncts(terms, condition)) {
       if (fact.op() == Op.NOT
           && fact.operand(0).op() == (signed ? Op.SMUL_OVERFLOW : Op.UMUL_OVERFLOW)) {
@@ -95,6 +97,9 @@ public final class IntBlaster {
         term.op() == Op.VARIABLE ? "" : term.width() == 1 ? condition(term) : number(term);
     if (definition.isEmpty()) {
       text.append("(declare-const ").append(name).append(" Bool)\n");
+    } else if (term.width() > 1 && cuts.contains(term)) {
+      bounded(name, term.width());
+      assume(call("=", name, definition));
     } else {
       text.append("(define-fun ")
           .append(name)

@@ -4,6 +4,7 @@ import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.encode.InstructionEncoder;
 import dev.soundcheck.verify.internal.encode.State;
@@ -54,7 +55,10 @@ record CutPointState(State state, Map<String, ValueTerms> held) {
         continue;
       }
       ValueTerms value;
-      if (opcode == Opcode.PHI || opcode == Opcode.FREEZE || opcode == Opcode.CALL) {
+      if (opcode == Opcode.PHI
+          || opcode == Opcode.FREEZE
+          || opcode == Opcode.CALL
+          || Floats.isNondeterministic(instruction)) {
         value = ValueTerms.fresh(terms, instruction.name(), instruction.type(), true);
         result.held.put(instruction.name(), value);
       } else {

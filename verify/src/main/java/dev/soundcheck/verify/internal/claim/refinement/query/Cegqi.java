@@ -125,7 +125,13 @@ final class Cegqi {
     Set<Term> seen = new HashSet<>(Dag.variables(failure));
     Map<Term, Term> first =
         guess.of(new HashSet<>(boundIn(terms.and(defined, failure))), guess.readBy(failure));
-    CegqiCase position = new CegqiCase(premise, defined, failure, first, seen, Map.of());
+    // A witness fails for all the source's choices, so also for these; that narrows the search.
+    Term narrowed = premise;
+    for (Map<Term, Term> instance :
+        firstGuessOnly ? List.<Map<Term, Term>>of() : guess.floats().aimedAt(failure, first)) {
+      narrowed = terms.and(narrowed, terms.substitute(terms.and(defined, failure), instance));
+    }
+    CegqiCase position = new CegqiCase(narrowed, defined, failure, first, seen, Map.of());
     Answer answer =
         underGuess(
             position,
@@ -300,6 +306,8 @@ final class Cegqi {
   }
 
   private boolean isFrozen(Term variable) {
-    return choices.containsKey(variable) && choice(variable).isFrozen();
+    return choices.containsKey(variable)
+        && choice(variable).isFrozen()
+        && choice(variable).floating() == null;
   }
 }

@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.claim.refinement.query;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.FloatChoice;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.ObservedTerms;
 import dev.soundcheck.verify.internal.encode.State;
@@ -59,6 +60,18 @@ public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int ro
       }
     }
     return passes;
+  }
+
+  /** Returns when a {@code minnum} or {@code maxnum} gives NaN for a number and a signaling NaN. */
+  Term minnumSignals(Terms terms) {
+    return terms.any(
+        behaviour.choices().stream()
+            .filter(
+                choice ->
+                    choice.floating() != null
+                        && choice.floating().kind() == FloatChoice.Kind.IGNORE_SIGNAL)
+            .map(choice -> terms.and(choice.guard(), terms.not(choice.variable())))
+            .toList());
   }
 
   private boolean decides(Predicate<Choice> kind, boolean pure) {

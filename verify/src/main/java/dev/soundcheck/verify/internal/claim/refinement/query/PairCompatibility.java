@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
@@ -7,9 +8,13 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,15 +37,34 @@ public final class PairCompatibility {
         .or(() -> promises(source, target));
   }
 
-  /** Returns whether the function can turn undef into a value that stays the same. */
-  public static boolean holdsChoices(IrFunction function) {
-    for (Instruction instruction : function.instructions()) {
+  /**
+   * Returns whether the source may make a choice once where the target depends on undef, so that
+   * only a second use of a value can tell them apart.
+   */
+  public static boolean holdsChoices(IrFunction source, IrFunction target) {
+    for (Instruction instruction : source.instructions()) {
       if (instruction.opcode() == Opcode.FREEZE
           || (isCall(instruction) && instruction.call().isPure())) {
         return true;
       }
     }
-    return false;
+    return source.instructions().stream().anyMatch(Floats::isNondeterministic)
+        && !undefSources(source).containsAll(undefSources(target));
+  }
+
+  /** Returns the positions of the parameters that a function reads, with -1 for a literal undef. */
+  private static Set<Integer> undefSources(IrFunction function) {
+    List<Register> parameters = function.parameters().stream().map(Parameter::register).toList();
+    Set<Integer> read = new TreeSet<>();
+    for (Instruction instruction : function.instructions()) {
+      for (Operand operand : instruction.operands()) {
+        int position = operand instanceof Register register ? parameters.indexOf(register) : -1;
+        if (position >= 0 || (operand instanceof Constant constant && constant.hasUndef())) {
+          read.add(position);
+        }
+      }
+    }
+    return read;
   }
 
   /** Returns the calls that the call model answers, which leaves out the C functions. */
@@ -91,8 +115,8 @@ public final class PairCompatibility {
             .attributes()
             .carried()
             .equals(target.declaration().attributes().carried())
-        && (passesVectors(source) || passesVectors(target))) {
-      change = "target features or float modes, in a function that passes vectors,";
+        && (heedsFeatures(source) || heedsFeatures(target))) {
+      change = "target features or float modes, in a function that has floats or passes vectors,";
     }
     return change == null
         ? Optional.empty()
@@ -100,14 +124,15 @@ public final class PairCompatibility {
   }
 
   /** Carried attributes bear on nothing else that is modelled. Scalar integers pass alike. */
-  private static boolean passesVectors(IrFunction function) {
+  private static boolean heedsFeatures(IrFunction function) {
     List<Type> passed = new ArrayList<>(List.of(function.declaration().returnType()));
     function.parameters().forEach(parameter -> passed.add(parameter.type()));
     for (Instruction call : calls(function)) {
       passed.add(call.type());
       call.operands().forEach(operand -> passed.add(operand.type()));
     }
-    return !passed.stream().allMatch(PairCompatibility::hasOnlyScalarIntegers);
+    return Floats.occurIn(function)
+        || !passed.stream().allMatch(PairCompatibility::hasOnlyScalarIntegers);
   }
 
   private static boolean hasOnlyScalarIntegers(Type type) {

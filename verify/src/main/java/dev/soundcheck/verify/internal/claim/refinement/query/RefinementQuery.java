@@ -70,7 +70,7 @@ public final class RefinementQuery {
     this.target = target;
     this.arguments = List.copyOf(arguments);
     this.premise = premise;
-    this.twice = PairCompatibility.holdsChoices(source.function());
+    this.twice = PairCompatibility.holdsChoices(source.function(), target.function());
   }
 
   /**
@@ -310,6 +310,16 @@ public final class RefinementQuery {
             new Cegqi(terms, given, terms.and(finishes, terms.not(passes)), guess, once)
                 .play(solver, failures);
         answer = other instanceof Answer.Sat ? other : answer;
+      }
+    }
+    Term signals = theirs.minnumSignals(terms);
+    if (answer instanceof Answer.Sat first && first.model().holds(signals)) {
+      answer =
+          new Cegqi(terms, terms.and(given, terms.not(signals)), finishes, guess, once)
+              .play(solver, failures);
+      if (answer instanceof Answer.Unsat) {
+        return new QueryResult.Unknown(
+            "it fails only if minnum or maxnum turns a signaling NaN into a NaN, on which LLVM is of two minds");
       }
     }
     if (answer instanceof Answer.Sat sat) {

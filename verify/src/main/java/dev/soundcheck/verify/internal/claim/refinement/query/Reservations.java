@@ -29,6 +29,10 @@ public final class Reservations {
     if (!source.doubts().isEmpty()) {
       return Optional.of("the source may be undefined: " + source.doubts().get(0));
     }
+    Optional<String> licence = FloatEnvironments.licence(source);
+    if (licence.isPresent()) {
+      return licence;
+    }
     List<Instruction> ours = PairCompatibility.calls(source);
     List<Instruction> theirs = PairCompatibility.calls(target);
     if (ours.isEmpty() && theirs.isEmpty()) {

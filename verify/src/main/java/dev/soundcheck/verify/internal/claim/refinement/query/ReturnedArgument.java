@@ -65,7 +65,8 @@ public final class ReturnedArgument {
     List<Parameter> parameters = new ArrayList<>();
     for (Parameter parameter : function.parameters()) {
       ValueAttributes old = parameter.attributes();
-      ValueAttributes kept = new ValueAttributes(old.noundef(), old.ranges(), false, old.others());
+      ValueAttributes kept =
+          new ValueAttributes(old.noundef(), old.ranges(), false, old.others(), old.nofpclass());
       parameters.add(new Parameter(parameter.name(), parameter.type(), kept));
     }
     return function.withDeclaration(function.declaration().withParameters(parameters));

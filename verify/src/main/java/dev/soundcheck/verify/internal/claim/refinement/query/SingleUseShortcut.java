@@ -43,7 +43,7 @@ final class SingleUseShortcut {
   /** Returns whether the argument above holds, given the target encoded with undef arguments. */
   static boolean applies(
       IrFunction source, IrFunction target, List<Argument> arguments, FunctionSummary encoded) {
-    if (PairCompatibility.holdsChoices(source)
+    if (PairCompatibility.holdsChoices(source, target)
         || encoded.calls().stream().anyMatch(CallTerms::isPure)) {
       return false;
     }

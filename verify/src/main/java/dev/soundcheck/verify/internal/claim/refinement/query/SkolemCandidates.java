@@ -32,6 +32,7 @@ public final class SkolemCandidates {
   private final List<Choice> source;
   private final List<Choice> target;
   private final Substitution clean;
+  private final FloatSkolems floats;
   private final Map<Term, Term> targetValues = new HashMap<>();
   private final Map<Term, Set<Term>> paths = new HashMap<>();
 
@@ -60,7 +61,8 @@ public final class SkolemCandidates {
     Stream.concat(this.source.stream(), this.target.stream())
         .forEach(choice -> defined.put(choice.variable(), plain(choice)));
     clean = new Substitution(terms, defined);
-    if (this.source.stream().anyMatch(choice -> choice.origin() == null)) {
+    floats = new FloatSkolems(terms, this.source, this.target, clean);
+    if (this.source.stream().anyMatch(Choice::isOfPoison)) {
       indexTarget(values);
     }
   }
@@ -68,6 +70,10 @@ public final class SkolemCandidates {
   /** Returns the source's free choices. */
   List<Choice> choices() {
     return source;
+  }
+
+  FloatSkolems floats() {
+    return floats;
   }
 
   /** Returns the target's free choices. */
@@ -81,7 +87,11 @@ public final class SkolemCandidates {
   public Map<Term, Term> of(Set<Term> wanted, Set<Term> seen) {
     Map<Term, Term> guess = new HashMap<>();
     for (Choice choice : source) {
-      if (choice.origin() == null) {
+      if (choice.floating() != null) {
+        if (choice.isFrozen() || wanted.contains(choice.variable())) {
+          guess.put(choice.variable(), floats.mirror(choice, seen));
+        }
+      } else if (choice.origin() == null) {
         Term operand = frozenLane(choice).bits();
         guess.put(
             choice.variable(),
@@ -145,7 +155,7 @@ public final class SkolemCandidates {
       }
     }
     for (Choice choice : target) {
-      if (choice.origin() == null) {
+      if (choice.isOfPoison()) {
         LaneTerms operand = frozenLane(choice);
         targetValues.put(
             clean.apply(operand.bits()),
@@ -229,6 +239,9 @@ public final class SkolemCandidates {
   }
 
   private static boolean sameOrigin(Choice a, Choice b) {
+    if (a.floating() != null || b.floating() != null) {
+      return false;
+    }
     UndefSource ours = a.origin();
     UndefSource theirs = b.origin();
     return (ours == null || ours.isLiteral())

@@ -9,6 +9,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
 import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
@@ -68,8 +69,11 @@ public final class WitnessChecker {
   public WitnessChecker(CutPoints source, CutPoints target) {
     this.source = source;
     this.target = target;
-    this.twice = PairCompatibility.holdsChoices(source.function());
-    this.reserved = Reservations.of(source.function(), target.function()).isPresent();
+    this.twice = PairCompatibility.holdsChoices(source.function(), target.function());
+    this.reserved =
+        Reservations.of(source.function(), target.function()).isPresent()
+            || source.function().instructions().stream()
+                .anyMatch(i -> !RewriteFlags.of(i).isEmpty());
   }
 
   /**

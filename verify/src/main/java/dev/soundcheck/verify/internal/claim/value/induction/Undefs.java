@@ -87,7 +87,7 @@ final class Undefs {
       for (Parameter parameter : scope.function().parameters()) {
         if (cone.contains(parameter.name())
             && parameter.type() instanceof Type.Int
-            && parameter.attributes().ranges().isEmpty()) {
+            && !parameter.attributes().excludesValues()) {
           for (BigInteger number : probes(cone, parameter.type().width())) {
             budget = MOST;
             Term same = value.isRefinedBy(terms, probe(register, parameter, number, frame));

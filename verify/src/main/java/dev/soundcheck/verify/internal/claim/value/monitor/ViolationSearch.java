@@ -116,6 +116,6 @@ public final class ViolationSearch {
             parameter ->
                 parameter.type().isModelled()
                     && (read.contains(parameter.name())
-                        || !parameter.attributes().ranges().isEmpty()));
+                        || parameter.attributes().excludesValues()));
   }
 }
