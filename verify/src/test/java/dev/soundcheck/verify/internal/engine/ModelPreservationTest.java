@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.engine;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -67,6 +68,25 @@ class ModelPreservationTest {
       reduced += Dag.variables(rest).containsAll(Dag.variables(condition)) ? 0 : 1;
     }
     assertTrue(reduced > 300, reduced + " lost a variable");
+  }
+
+  /** The Gray code pins x to the greatest value that the bound admits, without defining x. */
+  @Test
+  void narrowingKeepsTheGreatestValueUnderABound() {
+    Terms t = terms.verbatim();
+    Term x = t.variable("x", 8);
+    Term gray = t.xor(x, t.binary(Op.LSHR, x, t.constant(8, 1)));
+    for (int most = 0; most < 70; most++) {
+      for (Term bound :
+          List.of(t.ult(x, t.constant(8, most + 1)), t.not(t.ult(t.constant(8, most), x)))) {
+        Term condition = t.and(bound, t.is(gray, most ^ (most >> 1)));
+        ConjunctPropagation propagation = new ConjunctPropagation(t, condition);
+        Answer answer = new Exhaustive(t.all(propagation.conjuncts())).search(far);
+        Model model = assertInstanceOf(Answer.Sat.class, answer, condition::toString).model();
+        assertEquals(most, propagation.complete(model).value(x).intValue());
+        assertFalse(Dag.variables(propagation.conjuncts()).contains(x), "x was not narrowed");
+      }
+    }
   }
 
   private static Term invertible(Terms terms, Term variable, Random random) {
@@ -145,6 +165,18 @@ class ModelPreservationTest {
         String text = IntBlaster.assertion(t, t.all(parts), signed);
         assertEquals(Z3.Status.SAT, z3.check("", text, 60_000, this).status(), fact::toString);
       }
+    }
+  }
+
+  @Test
+  void siftingDropsCandidatesThatFailOnDifferentInputs() {
+    Term x = terms.variable("x", 4);
+    Term never = terms.is(terms.mul(x, x), 2);
+    Map<Integer, Term> failures =
+        Map.of(1, terms.is(x, 1), 2, terms.is(x, 2), 3, terms.is(x, 3), 4, never, 5, never);
+    try (Z3 z3 = new Z3()) {
+      Solver solver = new Solver(z3, Strategy.EXHAUSTIVE_ONLY, 1, far);
+      assertEquals(Set.of(4, 5), new Houdini<Integer>(terms, solver, 60_000).sift(failures));
     }
   }
 
