@@ -39,7 +39,7 @@ class ModelPreservationTest {
   @Test
   void propagationKeepsAPlantedModel() {
     int reduced = 0;
-    for (int seed = 0; seed < 600; seed++) {
+    for (int seed = 0; seed < 1200; seed++) {
       Random random = new Random(seed);
       Terms fresh = new Terms();
       Term x = fresh.variable("x", 4);
@@ -47,14 +47,15 @@ class ModelPreservationTest {
       Model planted = new Model(Map.of(x, new BigInteger(4, random), y, new BigInteger(4, random)));
       List<Term> parts = new ArrayList<>();
       for (int i = 0; i < 4; i++) {
-        Term term = invertible(fresh, random.nextBoolean() ? x : y, random);
+        Term term = wrapped(fresh, random.nextBoolean() ? x : y, random);
         Term value = fresh.constant(4, planted.value(term));
         Term atom =
-            switch (random.nextInt(5)) {
+            switch (random.nextInt(6)) {
               case 0 -> fresh.eq(term, value);
               case 1 -> fresh.ult(term, value);
               case 2 -> fresh.ult(value, term);
-              case 3 -> fresh.eq(term, invertible(fresh, y, random));
+              case 3 -> fresh.eq(term, wrapped(fresh, y, random));
+              case 4 -> fresh.eq(x, fresh.and(fresh.mul(x, x), fresh.not(y)));
               default -> fresh.is(fresh.mul(x, y), random.nextInt(16));
             };
         parts.add(planted.holds(atom) ? atom : fresh.not(atom));
@@ -67,7 +68,7 @@ class ModelPreservationTest {
       assertTrue(propagation.complete(sat.model()).holds(condition), condition::toString);
       reduced += Dag.variables(rest).containsAll(Dag.variables(condition)) ? 0 : 1;
     }
-    assertTrue(reduced > 300, reduced + " lost a variable");
+    assertTrue(reduced > 500, reduced + " lost a variable");
   }
 
   /** The Gray code pins x to the greatest value that the bound admits, without defining x. */
@@ -89,13 +90,15 @@ class ModelPreservationTest {
     }
   }
 
-  private static Term invertible(Terms terms, Term variable, Random random) {
+  private static Term wrapped(Terms terms, Term variable, Random random) {
     Term constant = terms.constant(4, random.nextInt(16));
-    return switch (random.nextInt(6)) {
+    return switch (random.nextInt(8)) {
       case 0 -> terms.not(variable);
       case 1 -> terms.add(variable, constant);
       case 2 -> terms.sub(variable, constant);
       case 3 -> terms.xor(variable, constant);
+      case 4 -> terms.mul(variable, constant);
+      case 5 -> terms.and(variable, constant);
       default -> variable;
     };
   }
