@@ -1,5 +1,8 @@
 package dev.soundcheck.llvm;
 
+import dev.soundcheck.ir.internal.ValueText;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConstantParser {
   private static final int MOST_DIGITS = Limits.WIDTH / 3;
+  private static final Pattern FLOAT_ARGUMENT =
+      Pattern.compile("(?<number>[-+.\\w]++)(?: \\((?<class>\\w++)(?: (?<bits>\\w++))?\\))?");
 
   private record Spelling(Type type, String text) {
     @Override
@@ -159,7 +164,7 @@ final class ConstantParser {
       do {
         among.add(
             type instanceof Type.Floating format
-                ? floating(format).orElseThrow()
+                ? floatArgument(format)
                 : bits(type.width()));
       } while (lexer.accept('|'));
       lexer.expect(')');
@@ -182,7 +187,7 @@ final class ConstantParser {
       return vector(type, lanes);
     }
     if (type instanceof Type.Floating format) {
-      Optional<Lane.Bits> value = floating(format);
+      Optional<Lane.Bits> value = arguments ? Optional.of(floatArgument(format)) : floating(format);
       value.ifPresent(lanes::add);
       return value.isPresent();
     }
@@ -198,19 +203,45 @@ final class ConstantParser {
     return true;
   }
 
-  /** Reads a float, unless it is an x86_fp80 with no ordinary value. An argument may be rounded. */
+  /** Reads a float, unless it is an x86_fp80 with no ordinary value. */
   private Optional<Lane.Bits> floating(Type.Floating format) {
-    String text = lexer.spelling();
     try {
-      Optional<SoftFloat> value =
-          arguments
-              ? Optional.of(FloatLiterals.readLoosely(text, Floats.encoding(format)))
-              : FloatLiterals.read(text, Floats.encoding(format));
+      Optional<SoftFloat> value = FloatLiterals.read(lexer.spelling(), Floats.encoding(format));
       lexer.next();
       return value.map(x -> new Lane.Bits(x.bits()));
     } catch (NumberFormatException e) {
       throw lexer.expected("a value of type " + format + " (" + e.getMessage() + ")");
     }
+  }
+
+  /**
+   * Reads a float as a person types it, or as {@link ValueText} shows it. LLVM's tokens do not cover
+   * such text as {@code 1e-3} or {@code -inf}, so it is matched in the source.
+   */
+  private Lane.Bits floatArgument(Type.Floating format) {
+    String source = lexer.source().text();
+    Matcher typed = FLOAT_ARGUMENT.matcher(source).region(lexer.start(), source.length());
+    if (!typed.lookingAt()) {
+      throw lexer.expected("a value of type " + format);
+    }
+    String problem;
+    try {
+      String number = typed.group(typed.group("bits") == null ? "number" : "bits");
+      SoftFloat value = FloatLiterals.readLoosely(number, Floats.encoding(format));
+      if (typed.group("class") == null || typed.group().equals(ValueText.of(value))) {
+        lexer.seek(typed.end());
+        return new Lane.Bits(value.bits());
+      }
+      problem = "that value is " + ValueText.of(value);
+    } catch (NumberFormatException e) {
+      problem = String.valueOf(e.getMessage());
+    }
+    throw lexer
+        .source()
+        .error(
+            typed.start(),
+            typed.group().length(),
+            "'" + typed.group() + "' is no " + format + "; " + problem);
   }
 
   private boolean vector(Type vector, List<Lane> lanes) {

@@ -72,7 +72,8 @@ public final class IrReader {
    *
    * <p>Beside LLVM's own forms there are {@code 0xff}, vectors without element types such as {@code
    * <1, 2>}, and {@code undef(1|2)} for a lane that may be either at each use. A number must fit
-   * its width, as a signed or an unsigned number.
+   * its width, as a signed or an unsigned number. A float may be any decimal number, which is
+   * rounded, {@code inf}, {@code nan}, {@code 0x1.8p3}, or its bits in hexadecimal.
    *
    * @throws InputException if the text is anything else
    */
@@ -99,7 +100,7 @@ public final class IrReader {
             ? Constant.VOID
             : new ConstantParser(lexer, types, true, false).read(type);
     if (!(value instanceof Constant constant)) {
-      throw lexer.errorSince(start, "only integers, undef and poison are modelled in a value");
+      throw lexer.errorSince(start, "only integers, floats, undef and poison are modelled in a value");
     }
     if (!lexer.is(Lexer.Kind.END)) {
       throw lexer.expected("the end of the value");

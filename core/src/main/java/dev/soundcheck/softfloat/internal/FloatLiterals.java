@@ -1,5 +1,7 @@
 package dev.soundcheck.softfloat.internal;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import static java.math.BigInteger.ONE;
 
 import java.math.BigDecimal;
@@ -29,6 +31,9 @@ public final class FloatLiterals {
           "0xK",
           QUAD,
           "0xL");
+
+  private static final Pattern C_HEXADECIMAL =
+      Pattern.compile("0x(\\p{XDigit}++)\\.?(\\p{XDigit}*+)p([-+]?\\d{1,5})");
 
   private FloatLiterals() {}
 
@@ -85,22 +90,44 @@ public final class FloatLiterals {
   }
 
   /**
-   * Reads what a person would type: a literal, any decimal number, which is rounded, {@code inf} or
-   * {@code nan}.
+   * Reads what a person would type: a literal, {@code inf}, {@code nan}, the format's own {@link
+   * #bits}, or a number in decimal or in C's hexadecimal, such as {@code 0x1.8p3}, which is rounded.
    *
    * @throws NumberFormatException for anything else
    */
   public static SoftFloat readLoosely(String text, SoftFloat.Encoding format) {
     boolean negative = text.startsWith("-");
     String size = text.replaceFirst("^[-+]", "").toLowerCase(Locale.ROOT);
-    if (size.equals("inf") || size.equals("nan")) {
-      return (size.equals("inf") ? format.infinity(false) : format.nan()).withSign(negative);
+    if (size.matches("inf(inity)?")) {
+      return format.infinity(negative);
     }
-    if (size.matches("(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d{1,4})?")) {
+    if (size.equals("nan")) {
+      return format.nan().withSign(negative);
+    }
+    if (size.matches("(\\d++\\.?\\d*+|\\.\\d+)(e[-+]?\\d{1,4})?")) {
       return format.nearest(new BigDecimal(size)).withSign(negative);
+    }
+    Matcher hex = C_HEXADECIMAL.matcher(size);
+    if (hex.matches()) {
+      BigInteger digits = new BigInteger(hex.group(1) + hex.group(2), 16);
+      int exponent = Integer.parseInt(hex.group(3)) - 4 * hex.group(2).length();
+      return format.round(negative, digits, ONE, exponent);
+    }
+    if (!text.matches("0x[HRKLM]?\\p{XDigit}+")) {
+      throw new NumberFormatException(
+          "write it as 1.5, 1e-3, inf, nan, 0x1.8p0, or as bits: " + bits(format.nearest(ONE)));
+    }
+    // As one of LLVM's doubles, so few digits would be too small for the format, unless zero.
+    if (!format.equals(X87) && text.matches("0x\\p{XDigit}{" + format.width() / 4 + "}")) {
+      return format.of(new BigInteger(text.substring(2), 16));
     }
     return read(text, format)
         .orElseThrow(() -> new NumberFormatException("it is no ordinary value"));
+  }
+
+  /** Returns the bits of {@code x} in its own format, in hexadecimal. */
+  public static String bits(SoftFloat x) {
+    return x.format().equals(X87) ? spell(x) : "0x" + hex(x.bits(), (x.format().width() + 3) / 4);
   }
 
   /** Returns the shortest decimal that rounds to {@code x}, or inf, or nan, with its sign. */

@@ -1,5 +1,6 @@
 package dev.soundcheck.rewrite.internal.edit;
 
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
@@ -38,18 +39,28 @@ public interface Retyping {
    */
   Instruction adjust(Instruction old, Instruction changed);
 
+  /** Returns what a float, or a vector of floats, becomes. */
+  default Type floatLeaf(Type type) {
+    return type;
+  }
+
+  /** Returns what a value of a float type, or of a vector of floats, becomes. */
+  default List<Lane> floatLanes(Constant value) {
+    return value.lanes();
+  }
+
   /** Returns what any type becomes. */
   default Type type(Type type) {
     if (type instanceof Type.Struct struct) {
       return new Type.Struct(struct.fields().stream().map(this::type).toList());
     }
-    return type instanceof Type.Int || type instanceof Type.Vector ? leaf(type) : type;
+    return Type.isIntOrIntVector(type) ? leaf(type) : Floats.occurIn(type) ? floatLeaf(type) : type;
   }
 
   /** Returns what any value becomes. */
   default Constant constant(Constant value) {
     if (!(value.type() instanceof Type.Struct struct)) {
-      return value.lanes().isEmpty() ? value : new Constant(type(value.type()), lanes(value));
+      return value.lanes().isEmpty() ? value : new Constant(type(value.type()), Floats.occurIn(value.type()) ? floatLanes(value) : lanes(value));
     }
     List<Lane> lanes = new ArrayList<>();
     int offset = 0;

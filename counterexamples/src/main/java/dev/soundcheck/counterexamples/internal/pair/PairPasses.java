@@ -1,5 +1,8 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
+import dev.soundcheck.counterexamples.internal.shrink.FormatReduction;
+import java.util.function.UnaryOperator;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.counterexamples.internal.pair.ShrinkStep.Risk;
 import dev.soundcheck.counterexamples.internal.shrink.BlockEdits;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
@@ -69,9 +72,11 @@ final class PairPasses {
             PairPasses::branches,
             PairPasses::toArguments,
             PairPasses::lanes,
+            PairPasses::formats,
             PairPasses::widths,
             PairPasses::bypasses,
             PairPasses::attributesAndFlags,
+            PairPasses::fastMathFlags,
             PairPasses::arguments,
             PairPasses::constants)
         .<Pass<ShrinkStep>>map(
@@ -289,6 +294,31 @@ final class PairPasses {
                                   ? Risk.NARROWS
                                   : Risk.ALTERS)));
     }
+  }
+
+  private void formats() {
+    for (FormatReduction plan : FormatReduction.of(pair.source(), pair.target())) {
+      boolean faithful = plan.isFaithful(pair.source()) && plan.isFaithful(pair.target());
+      Risk risk = faithful ? Risk.NARROWS : Risk.ALTERS;
+      steps.add(() -> retyped(plan).map(narrow -> new ShrinkStep(narrow, risk)));
+    }
+  }
+
+  /**
+   * Drops a fast-math flag from the whole of both sides. Unlike other edits
+   * this reaches the instructions that differ, since {@code fast} puts seven flags on each.
+   */
+  private void fastMathFlags() {
+    for (Flag flag : Flag.values()) {
+      if (flag.isFastMath() && (has(pair.source(), flag) || has(pair.target(), flag))) {
+        UnaryOperator<IrFunction> drop = f -> Edits.map(f, i -> Edits.without(i, flag));
+        add(Risk.GENERALISES, () -> pair.edit(drop));
+      }
+    }
+  }
+
+  private static boolean has(IrFunction function, Flag flag) {
+    return function.instructions().stream().anyMatch(instruction -> instruction.has(flag));
   }
 
   private Optional<Pair> retyped(Retyping change) {

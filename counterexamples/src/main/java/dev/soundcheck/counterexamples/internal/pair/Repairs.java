@@ -1,5 +1,7 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
+import dev.soundcheck.ir.FloatComparison;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -31,6 +33,19 @@ final class Repairs {
   private static final int MOST_INSTRUCTIONS = 8;
   private static final int MOST_OPERANDS = 6;
 
+  /** The other fast-math flags would only stop values from being compared. */
+  private static final List<Flag> VALUE_FLAGS = List.of(Flag.NNAN, Flag.NINF, Flag.NSZ);
+
+  /** The float operations that a fold may have taken for one another. */
+  private static final List<Set<Opcode>> FLOAT_FAMILIES =
+      List.of(
+          Set.of(Opcode.FADD, Opcode.FSUB, Opcode.FMUL, Opcode.FDIV),
+          Set.of(Opcode.FNEG, Opcode.FABS),
+          Set.of(Opcode.MINNUM, Opcode.MAXNUM, Opcode.MINIMUM, Opcode.MAXIMUM),
+          Set.of(Opcode.FLOOR, Opcode.CEIL, Opcode.FTRUNC, Opcode.ROUND, Opcode.RINT),
+          Set.of(Opcode.UITOFP, Opcode.SITOFP),
+          Set.of(Opcode.FPTOUI, Opcode.FPTOSI));
+
   private Repairs() {}
 
   /** Returns small edits of the instructions in which the sides differ, the likeliest first. */
@@ -47,7 +62,7 @@ final class Repairs {
       }
     }
     for (Instruction instruction : differing(pair.source(), shared)) {
-      for (Flag flag : instruction.opcode().legalFlags()) {
+      for (Flag flag : instruction.acceptsFastMath() ? VALUE_FLAGS : instruction.opcode().legalFlags()) {
         if (!instruction.has(flag)) {
           UnaryOperator<Instruction> add =
               old ->
@@ -100,6 +115,9 @@ final class Repairs {
     if (instruction.opcode() == Opcode.ICMP) {
       Arrays.stream(Comparison.values()).forEach(other -> edits.add(i -> i.withDetail(other)));
     }
+    if (instruction.opcode() == Opcode.FCMP) {
+      Arrays.stream(FloatComparison.values()).forEach(other -> edits.add(i -> i.withDetail(other)));
+    }
     if (instruction.opcode() == Opcode.BR && instruction.labels().size() == 2) {
       edits.add(
           i -> i.withDetail(new Detail.Labels(List.of(i.labels().get(1), i.labels().get(0)))));
@@ -117,7 +135,10 @@ final class Repairs {
                     index - 1,
                     i.operand(index)));
       }
-      if (instruction.operand(index) instanceof Constant) {
+      if (instruction.operand(index) instanceof Constant constant
+          && Type.scalarOf(constant.type()) instanceof Type.Floating) {
+        edits.add(i -> Edits.withOperand(i, index, negated(i.operand(index))));
+      } else if (instruction.operand(index) instanceof Constant) {
         Stream.<UnaryOperator<BigInteger>>of(
                 v -> v.add(BigInteger.ONE),
                 v -> v.subtract(BigInteger.ONE),
@@ -134,9 +155,7 @@ final class Repairs {
     }
     Opcode opcode = instruction.opcode();
     for (Opcode other : Opcode.values()) {
-      if (other != opcode
-          && other.shape() == opcode.shape()
-          && other.isIntrinsic() == opcode.isIntrinsic()) {
+      if (other != opcode && areAlike(opcode, other)) {
         edits.add(
             i ->
                 new Instruction(
@@ -145,7 +164,7 @@ final class Repairs {
                     i.type(),
                     i.operands(),
                     i.flags().stream()
-                        .filter(other.legalFlags()::contains)
+                        .filter(flag -> flag.isFastMath() || other.legalFlags().contains(flag))
                         .collect(Collectors.toSet()),
                     Detail.NONE,
                     Metadata.NONE,
@@ -153,6 +172,16 @@ final class Repairs {
       }
     }
     return edits;
+  }
+
+  private static boolean areAlike(Opcode first, Opcode second) {
+    return first.shape().isFloatingPoint()
+        ? FLOAT_FAMILIES.stream().anyMatch(all -> all.contains(first) && all.contains(second))
+        : first.shape() == second.shape() && first.isIntrinsic() == second.isIntrinsic();
+  }
+
+  private static Operand negated(Operand operand) {
+    return changed(operand, bits -> bits.flipBit(operand.type().laneWidths().get(0) - 1));
   }
 
   private static List<String> registers(IrFunction function, Operand replaced) {

@@ -82,7 +82,8 @@ final class Samples implements Iterable<Inputs> {
     List<BigInteger> earlier = new ArrayList<>();
     for (Constant argument : pair.inputs().arguments()) {
       List<Lane> lanes = new ArrayList<>();
-      for (int width : argument.type().laneWidths()) {
+      for (Type type : Type.laneTypes(argument.type())) {
+        int width = type.laneWidths().get(0);
         Lane old = argument.lanes().get(lanes.size());
         widest = Math.max(widest, width);
         if (!plain && !(old instanceof Lane.Bits)) {
@@ -92,7 +93,7 @@ final class Samples implements Iterable<Inputs> {
         } else if (nearWitness && old instanceof Lane.Bits && random.nextBoolean()) {
           lanes.add(old);
         } else {
-          earlier.add(edges.next(random, new Type.Int(width), earlier).unsigned());
+          earlier.add(edges.next(random, type, earlier).unsigned());
           lanes.add(Lane.of(width, earlier.get(earlier.size() - 1)));
         }
         digits >>= width;

@@ -1,5 +1,6 @@
 package dev.soundcheck.counterexamples.internal.shrink;
 
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
@@ -44,6 +45,7 @@ public final class FunctionPasses {
     List<Pass<IrFunction>> all = new ArrayList<>(keepingTypes(kept));
     all.add(function -> Pass.over(LaneChoice.of(function), choice -> choice.function(function)));
     all.add(function -> Pass.over(WidthReduction.of(1, function), plan -> plan.function(function)));
+    all.add(function -> Pass.over(FormatReduction.of(function), plan -> plan.function(function)));
     return all;
   }
 
@@ -219,6 +221,9 @@ public final class FunctionPasses {
   }
 
   private static List<Constant> plain(Type type) {
+    if (Type.scalarOf(type) instanceof Type.Floating) {
+      return List.of(Constant.of(type, 0), Floats.constant(type, 1), Floats.constant(type, -1));
+    }
     return List.of(Constant.of(type, 0), Constant.of(type, 1), Constant.of(type, -1));
   }
 }

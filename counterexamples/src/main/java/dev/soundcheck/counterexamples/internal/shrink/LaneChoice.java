@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Keeps some lanes of every vector that has {@code count} of them. One lane becomes an integer.
+ * Keeps some lanes of every vector that has {@code count} of them. One lane becomes a scalar.
  *
  * @param kept the positions that stay, in order
  */
@@ -37,7 +37,7 @@ public record LaneChoice(int count, List<Integer> kept) implements Retyping {
               function.parameters().stream().map(Parameter::type),
               function.instructions().stream()
                   .flatMap(i -> i.operands().stream().map(Operand::type)))
-          .filter(Type.Vector.class::isInstance)
+          .filter(type -> Type.isVector(type) && type.isModelled())
           .forEach(type -> counts.add(type.laneWidths().size()));
     }
     Set<LaneChoice> choices = new LinkedHashSet<>();
@@ -62,13 +62,23 @@ public record LaneChoice(int count, List<Integer> kept) implements Retyping {
       return type;
     }
     return kept.size() == 1
-        ? new Type.Int(type.width())
-        : new Type.Vector(kept.size(), type.width());
+        ? Type.scalarOf(type)
+        : Type.vector(kept.size(), Type.scalarOf(type));
   }
 
   @Override
   public List<Lane> lanes(Constant value) {
     return applies(value.type()) ? kept.stream().map(value.lanes()::get).toList() : value.lanes();
+  }
+
+  @Override
+  public Type floatLeaf(Type type) {
+    return leaf(type);
+  }
+
+  @Override
+  public List<Lane> floatLanes(Constant value) {
+    return lanes(value);
   }
 
   /**
@@ -106,6 +116,6 @@ public record LaneChoice(int count, List<Integer> kept) implements Retyping {
   }
 
   private boolean applies(Type type) {
-    return type instanceof Type.Vector vector && vector.lanes() == count;
+    return Type.isVector(type) && type.laneWidths().size() == count;
   }
 }

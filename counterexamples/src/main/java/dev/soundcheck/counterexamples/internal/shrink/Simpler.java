@@ -1,5 +1,8 @@
 package dev.soundcheck.counterexamples.internal.shrink;
 
+import dev.soundcheck.softfloat.internal.SoftFloat;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import java.math.BigInteger;
@@ -9,7 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Orders values from the plainest: 0, 1, -1, 2, -2 and so on, then poison, then undef. */
+/** Orders values from the plainest: 0, 1, -1, 2, -2 and so on, then poison, then undef. {@link SimplerFloats} has the order of floats. */
 public final class Simpler {
   private static final int MOST_HALVINGS = 64;
   private static final int MOST_LANES = 16;
@@ -19,9 +22,9 @@ public final class Simpler {
   /** Returns a number that falls as {@code constant} gets simpler. */
   public static BigInteger complexity(Constant constant) {
     BigInteger sum = BigInteger.ZERO;
-    List<Integer> widths = constant.type().laneWidths();
-    for (int i = 0; i < widths.size(); i++) {
-      sum = sum.add(complexity(constant.lanes().get(i), widths.get(i)));
+    List<Type> types = Type.laneTypes(constant.type());
+    for (int i = 0; i < types.size(); i++) {
+      sum = sum.add(complexity(constant.lanes().get(i), types.get(i)));
     }
     return sum;
   }
@@ -29,9 +32,9 @@ public final class Simpler {
   /** Returns simpler constants of the same type, the simplest first. */
   public static List<Constant> than(Constant constant) {
     Set<Constant> simpler = new LinkedHashSet<>(List.of(Constant.of(constant.type(), 0)));
-    List<Integer> widths = constant.type().laneWidths();
-    for (int i = 0; i < Math.min(widths.size(), MOST_LANES); i++) {
-      for (Lane lane : than(constant.lanes().get(i), widths.get(i))) {
+    List<Type> types = Type.laneTypes(constant.type());
+    for (int i = 0; i < Math.min(types.size(), MOST_LANES); i++) {
+      for (Lane lane : than(constant.lanes().get(i), types.get(i))) {
         List<Lane> lanes = new ArrayList<>(constant.lanes());
         lanes.set(i, lane);
         simpler.add(new Constant(constant.type(), lanes));
@@ -52,7 +55,15 @@ public final class Simpler {
         .toList();
   }
 
-  private static List<Lane> than(Lane lane, int width) {
+  private static List<BigInteger> floats(Lane lane, Type.Floating format) {
+    List<SoftFloat> values = new ArrayList<>(SimplerFloats.plain(Floats.encoding(format)));
+    if (lane instanceof Lane.Bits bits) {
+      values.addAll(SimplerFloats.near(Floats.value(format, bits)));
+    }
+    return values.stream().map(SoftFloat::bits).toList();
+  }
+
+  private static List<BigInteger> integers(Lane lane, int width) {
     List<BigInteger> values = new ArrayList<>();
     for (long small : new long[] {0, 1, -1, 2, -2}) {
       values.add(BigInteger.valueOf(small));
@@ -68,18 +79,29 @@ public final class Simpler {
       BigInteger least = BigInteger.ONE.shiftLeft(width - 1);
       values.addAll(List.of(least.subtract(BigInteger.ONE), least));
     }
+    return values;
+  }
+
+  private static List<Lane> than(Lane lane, Type type) {
+    int width = type.laneWidths().get(0);
+    List<BigInteger> values =
+        type instanceof Type.Floating format ? floats(lane, format) : integers(lane, width);
     Set<Lane> lanes = new LinkedHashSet<>();
     values.forEach(value -> lanes.add(Lane.of(width, value)));
     if (lane instanceof Lane.Undef undef) {
       lanes.addAll(undef.among());
       lanes.addAll(List.of(Lane.POISON, Lane.UNDEF));
     }
-    BigInteger bound = complexity(lane, width);
-    lanes.removeIf(other -> complexity(other, width).compareTo(bound) >= 0);
+    BigInteger bound = complexity(lane, type);
+    lanes.removeIf(other -> complexity(other, type).compareTo(bound) >= 0);
     return List.copyOf(lanes);
   }
 
-  private static BigInteger complexity(Lane lane, int width) {
+  private static BigInteger complexity(Lane lane, Type type) {
+    int width = type.laneWidths().get(0);
+    if (lane instanceof Lane.Bits bits && type instanceof Type.Floating format) {
+      return BigInteger.valueOf(SimplerFloats.complexity(Floats.value(format, bits)));
+    }
     if (lane instanceof Lane.Bits bits) {
       BigInteger value = bits.signed(width);
       return value

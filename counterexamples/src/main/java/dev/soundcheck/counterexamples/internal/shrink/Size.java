@@ -87,7 +87,7 @@ public record Size(List<BigInteger> parts) implements Comparable<Size> {
 
   private static void count(Type type, long[] counts) {
     for (int width : type.laneWidths()) {
-      counts[2] += type instanceof Type.Int ? 0 : 1;
+      counts[2] += type instanceof Type.Int || type instanceof Type.Floating ? 0 : 1;
       counts[3] += width;
     }
   }
@@ -103,10 +103,10 @@ public record Size(List<BigInteger> parts) implements Comparable<Size> {
   }
 
   private static int weight(ValueAttributes attributes) {
-    return (attributes.noundef() ? 1 : 0) + attributes.ranges().size() + attributes.others().size();
+    return (attributes.noundef() ? 1 : 0) + attributes.ranges().size() + attributes.others().size() + Integer.bitCount(attributes.nofpclass());
   }
 
   private static int weight(FunctionAttributes attributes) {
-    return attributes.modelled().size() + attributes.promises().size();
+    return attributes.modelled().size() + attributes.promises().size() + attributes.carried().size();
   }
 }

@@ -39,13 +39,7 @@ public record WidthReduction(SortedMap<Integer, Integer> widths, boolean scaled)
    */
   public static List<WidthReduction> of(int least, IrFunction... functions) {
     TreeSet<Integer> present = new TreeSet<>();
-    for (IrFunction function : functions) {
-      function.parameters().forEach(parameter -> present.addAll(parameter.type().laneWidths()));
-      for (Instruction instruction : function.instructions()) {
-        present.addAll(instruction.type().laneWidths());
-        instruction.operands().forEach(operand -> present.addAll(operand.type().laneWidths()));
-      }
-    }
+    laneTypes(functions).filter(Type.Int.class::isInstance).forEach(t -> present.add(t.width()));
     present.remove(1);
     Set<SortedMap<Integer, Integer>> plans = new LinkedHashSet<>();
     for (int target : TARGETS) {
@@ -67,6 +61,19 @@ public record WidthReduction(SortedMap<Integer, Integer> widths, boolean scaled)
     return plans.stream()
         .flatMap(plan -> Stream.of(new WidthReduction(plan, false), new WidthReduction(plan, true)))
         .toList();
+  }
+
+  /** Returns the type of each lane of the parameters, the results and the operands. */
+  static Stream<Type> laneTypes(IrFunction... functions) {
+    Set<Type> types = new LinkedHashSet<>();
+    for (IrFunction function : functions) {
+      function.parameters().forEach(parameter -> types.add(parameter.type()));
+      for (Instruction instruction : function.instructions()) {
+        types.add(instruction.type());
+        instruction.operands().forEach(operand -> types.add(operand.type()));
+      }
+    }
+    return types.stream().flatMap(type -> Type.laneTypes(type).stream());
   }
 
   @Override
@@ -92,7 +99,7 @@ public record WidthReduction(SortedMap<Integer, Integer> widths, boolean scaled)
     for (Instruction instruction : function.instructions()) {
       for (int i = 0; i < instruction.operands().size(); i++) {
         if (instruction.operand(i) instanceof Constant value
-            && !(value.type() instanceof Type.Struct)) {
+            && Type.isIntOrIntVector(value.type())) {
           int from = value.type().width();
           int to = widths.getOrDefault(from, from);
           boolean shiftAmount = i == shiftAmount(instruction);

@@ -1,5 +1,6 @@
 package dev.soundcheck.runner.internal.command;
 
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
@@ -69,7 +70,8 @@ final class ExecutionListing implements Tracer {
     List<String> lines = new ArrayList<>();
     for (Step step : steps) {
       String subject = subjects.get(lines.size());
-      String value = step.value() + (step.note().isEmpty() ? "" : ": " + step.note());
+      Object result = step.value() instanceof Constant c ? ValueText.of(c) : step.value();
+      String value = result + (step.note().isEmpty() ? "" : ": " + step.note());
       String gap = " ".repeat(Math.max(0, column - subject.length()) + 3);
       lines.add(value.isEmpty() ? subject : subject + gap + value);
     }

@@ -1,5 +1,6 @@
 package dev.soundcheck.runner.internal.command;
 
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One execution of a function, with a trace for a person to read.
  *
- * <p>Calls return zero and loads yield zero. Where undef or a frozen poison leaves a choice,
+ * <p>Calls return zero and loads yield zero. Where undef, a frozen poison or a float operation leaves a choice,
  * several executions are tried, and an execution with undefined behaviour is preferred.
  */
 public final class Interpretation {
@@ -81,7 +82,7 @@ public final class Interpretation {
   public String ending() {
     if (outcome instanceof Outcome.Returned returned) {
       Constant value = returned.value().value();
-      return value.equals(Constant.VOID) ? "returns" : "returns " + value.type() + " " + value;
+      return value.equals(Constant.VOID) ? "returns" : "returns " + value.type() + " " + ValueText.of(value);
     }
     if (outcome instanceof Outcome.Undefined undefined) {
       return "undefined behaviour at " + text(undefined.instruction()) + ": " + undefined.reason();
@@ -93,7 +94,7 @@ public final class Interpretation {
     return function + " is still running after " + steps + " steps; --max-steps allows more";
   }
 
-  /** Returns whether the execution read an undef or froze a poison, so that it is one of many. */
+  /** Returns whether the execution made a choice, so that it is one of many. */
   public boolean madeChoices() {
     return chose;
   }
@@ -111,7 +112,7 @@ public final class Interpretation {
     fields.put("name", origin.name());
     fields.put("outcome", keyword());
     if (outcome instanceof Outcome.Returned returned) {
-      fields.put("value", returned.value().toString());
+      fields.put("value", ValueText.of(returned.value().value()));
     } else {
       fields.put("reason", ending());
     }

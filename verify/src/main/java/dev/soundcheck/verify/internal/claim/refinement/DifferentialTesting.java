@@ -89,8 +89,8 @@ final class DifferentialTesting {
 
   private Constant pick(Type type, long maxSteps) {
     List<Lane> lanes = new ArrayList<>();
-    for (int width : type.laneWidths()) {
-      lanes.add(edges.nextLoopInput(random, new Type.Int(width), maxSteps / 8));
+    for (Type lane : Type.laneTypes(type)) {
+      lanes.add(edges.nextLoopInput(random, lane, maxSteps / 8));
     }
     return new Constant(type, lanes);
   }

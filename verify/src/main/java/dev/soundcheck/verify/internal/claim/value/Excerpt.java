@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.value;
 
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
@@ -56,7 +57,7 @@ final class Excerpt implements Tracer {
     if (isShown()) {
       add(
           instruction.toString(),
-          value.lanes().isEmpty() ? "" : value + (note.isEmpty() ? "" : ": " + note));
+          value.lanes().isEmpty() ? "" : ValueText.of(value) + (note.isEmpty() ? "" : ": " + note));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.value;
 
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
@@ -134,7 +135,7 @@ public final class ValueWitness implements Refutation {
     List<Parameter> parameters = claim.function().parameters();
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i).type().isModelled()) {
-        named.put(parameters.get(i).register().toString(), execution.arguments().get(i).toString());
+        named.put(parameters.get(i).register().toString(), ValueText.of(execution.arguments().get(i)));
       }
     }
     return named;

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
@@ -23,7 +24,7 @@ public final class PairExplanation {
     Map<String, String> named = new LinkedHashMap<>();
     for (int i = 0; i < source.parameters().size(); i++) {
       named.put(
-          source.parameters().get(i).register().toString(), inputs.arguments().get(i).toString());
+          source.parameters().get(i).register().toString(), ValueText.of(inputs.arguments().get(i)));
     }
     List<Reply> replies = inputs.replies();
     for (int i = 0; i < replies.size(); i++) {
@@ -36,7 +37,7 @@ public final class PairExplanation {
     for (Inputs.PureReply entry : inputs.pureReplies()) {
       String arguments =
           entry.arguments().stream()
-              .map(Constant::toString)
+              .map(ValueText::of)
               .collect(Collectors.joining(", ", "(", ")"));
       named.put(
           Names.global(entry.callee())
@@ -92,7 +93,7 @@ public final class PairExplanation {
 
   private static String text(Reply reply) {
     return switch (reply.ending()) {
-      case RETURNS -> reply.value().toString();
+      case RETURNS -> ValueText.of(reply.value());
       case UNWINDS -> "unwinds";
       case DIVERGES -> "never returns";
     };

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
@@ -34,7 +35,7 @@ public final class Trace implements Tracer {
   public void computed(Instruction instruction, Constant value, String note) {
     add(
         instruction,
-        () -> value.lanes().isEmpty() ? "" : value + (note.isEmpty() ? "" : ": " + note));
+        () -> value.lanes().isEmpty() ? "" : ValueText.of(value) + (note.isEmpty() ? "" : ": " + note));
   }
 
   @Override
