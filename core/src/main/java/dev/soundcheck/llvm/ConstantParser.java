@@ -1,13 +1,11 @@
 package dev.soundcheck.llvm;
 
-import dev.soundcheck.ir.internal.ValueText;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.softfloat.internal.FloatLiterals;
 import dev.soundcheck.softfloat.internal.SoftFloat;
@@ -18,6 +16,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -163,9 +163,7 @@ final class ConstantParser {
       List<Lane.Bits> among = new ArrayList<>();
       do {
         among.add(
-            type instanceof Type.Floating format
-                ? floatArgument(format)
-                : bits(type.width()));
+            type instanceof Type.Floating format ? floatArgument(format) : bits(type.width()));
       } while (lexer.accept('|'));
       lexer.expect(')');
       lanes.add(new Lane.Undef(among));
@@ -215,8 +213,8 @@ final class ConstantParser {
   }
 
   /**
-   * Reads a float as a person types it, or as {@link ValueText} shows it. LLVM's tokens do not cover
-   * such text as {@code 1e-3} or {@code -inf}, so it is matched in the source.
+   * Reads a float as a person types it, or as {@link ValueText} shows it. LLVM's tokens do not
+   * cover such text as {@code 1e-3} or {@code -inf}, so it is matched in the source.
    */
   private Lane.Bits floatArgument(Type.Floating format) {
     String source = lexer.source().text();

@@ -100,7 +100,8 @@ public final class IrReader {
             ? Constant.VOID
             : new ConstantParser(lexer, types, true, false).read(type);
     if (!(value instanceof Constant constant)) {
-      throw lexer.errorSince(start, "only integers, floats, undef and poison are modelled in a value");
+      throw lexer.errorSince(
+          start, "only integers, floats, undef and poison are modelled in a value");
     }
     if (!lexer.is(Lexer.Kind.END)) {
       throw lexer.expected("the end of the value");

@@ -1,13 +1,14 @@
 package dev.soundcheck.ir.internal;
 
-import java.util.stream.Collectors;
-import java.util.StringJoiner;
-import java.util.List;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.softfloat.internal.FloatLiterals;
 import dev.soundcheck.softfloat.internal.SoftFloat;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.Lane;
-import dev.soundcheck.ir.Constant;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
 /**
  * Values as a person reads them, in witnesses and traces. A float is its shortest decimal with its
  * class, and a NaN has its bits too: {@code 0.1 (pnorm)}, {@code -nan (qnan 0xFFC00000)}. The rest

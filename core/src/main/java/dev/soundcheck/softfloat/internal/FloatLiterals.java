@@ -1,7 +1,5 @@
 package dev.soundcheck.softfloat.internal;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import static java.math.BigInteger.ONE;
 
 import java.math.BigDecimal;
@@ -10,6 +8,8 @@ import java.math.MathContext;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Floats as text. LLVM writes {@code float} and {@code double} as a double, in decimal or as its
@@ -91,7 +91,8 @@ public final class FloatLiterals {
 
   /**
    * Reads what a person would type: a literal, {@code inf}, {@code nan}, the format's own {@link
-   * #bits}, or a number in decimal or in C's hexadecimal, such as {@code 0x1.8p3}, which is rounded.
+   * #bits}, or a number in decimal or in C's hexadecimal, such as {@code 0x1.8p3}, which is
+   * rounded.
    *
    * @throws NumberFormatException for anything else
    */

@@ -1,6 +1,5 @@
 package dev.soundcheck.rewrite.internal.edit;
 
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
@@ -19,6 +18,7 @@ import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,10 @@ public interface Retyping {
   /** Returns what any value becomes. */
   default Constant constant(Constant value) {
     if (!(value.type() instanceof Type.Struct struct)) {
-      return value.lanes().isEmpty() ? value : new Constant(type(value.type()), Floats.occurIn(value.type()) ? floatLanes(value) : lanes(value));
+      return value.lanes().isEmpty()
+          ? value
+          : new Constant(
+              type(value.type()), Floats.occurIn(value.type()) ? floatLanes(value) : lanes(value));
     }
     List<Lane> lanes = new ArrayList<>();
     int offset = 0;

@@ -1,11 +1,9 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
-import dev.soundcheck.counterexamples.internal.shrink.FormatReduction;
-import java.util.function.UnaryOperator;
-import dev.soundcheck.ir.Flag;
 import dev.soundcheck.counterexamples.internal.pair.ShrinkStep.Risk;
 import dev.soundcheck.counterexamples.internal.shrink.BlockEdits;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.counterexamples.internal.shrink.FormatReduction;
 import dev.soundcheck.counterexamples.internal.shrink.LaneChoice;
 import dev.soundcheck.counterexamples.internal.shrink.Pass;
 import dev.soundcheck.counterexamples.internal.shrink.Simpler;
@@ -14,6 +12,7 @@ import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Metadata;
@@ -34,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -305,8 +305,8 @@ final class PairPasses {
   }
 
   /**
-   * Drops a fast-math flag from the whole of both sides. Unlike other edits
-   * this reaches the instructions that differ, since {@code fast} puts seven flags on each.
+   * Drops a fast-math flag from the whole of both sides. Unlike other edits this reaches the
+   * instructions that differ, since {@code fast} puts seven flags on each.
    */
   private void fastMathFlags() {
     for (Flag flag : Flag.values()) {

@@ -1,12 +1,11 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
-import dev.soundcheck.ir.FloatComparison;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
@@ -15,6 +14,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,7 +62,8 @@ final class Repairs {
       }
     }
     for (Instruction instruction : differing(pair.source(), shared)) {
-      for (Flag flag : instruction.acceptsFastMath() ? VALUE_FLAGS : instruction.opcode().legalFlags()) {
+      for (Flag flag :
+          instruction.acceptsFastMath() ? VALUE_FLAGS : instruction.opcode().legalFlags()) {
         if (!instruction.has(flag)) {
           UnaryOperator<Instruction> add =
               old ->

@@ -1,28 +1,30 @@
 package dev.soundcheck.counterexamples.internal.shrink;
 
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.function.UnaryOperator;
-import java.util.TreeMap;
-import java.util.SortedMap;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.List;
-import java.math.BigInteger;
-import dev.soundcheck.rewrite.internal.edit.Retyping;
-import dev.soundcheck.softfloat.internal.SoftFloat;
+import static java.math.BigInteger.ONE;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Shape;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.DenormalMode;
 import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.Shape;
-import dev.soundcheck.ir.Operand;
-import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.Lane;
-import dev.soundcheck.ir.Constant;
-import static java.math.BigInteger.ONE;
+import dev.soundcheck.rewrite.internal.edit.Retyping;
+import dev.soundcheck.softfloat.internal.SoftFloat;
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * Narrows floats, and maps each constant to its analogue in the new format: the nearest value of
  * the same class, except that the limits of a format stay its limits.

@@ -1,6 +1,5 @@
 package dev.soundcheck.counterexamples.internal.shrink;
 
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
@@ -12,6 +11,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.rewrite.internal.edit.BlockRebuilder;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -61,9 +61,7 @@ public record LaneChoice(int count, List<Integer> kept) implements Retyping {
     if (!applies(type)) {
       return type;
     }
-    return kept.size() == 1
-        ? Type.scalarOf(type)
-        : Type.vector(kept.size(), Type.scalarOf(type));
+    return kept.size() == 1 ? Type.scalarOf(type) : Type.vector(kept.size(), Type.scalarOf(type));
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.soundcheck.counterexamples.internal.shrink;
 
-import dev.soundcheck.softfloat.internal.SoftFloat;
-import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,7 +12,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Orders values from the plainest: 0, 1, -1, 2, -2 and so on, then poison, then undef. {@link SimplerFloats} has the order of floats. */
+/**
+ * Orders values from the plainest: 0, 1, -1, 2, -2 and so on, then poison, then undef. {@link
+ * SimplerFloats} has the order of floats.
+ */
 public final class Simpler {
   private static final int MOST_HALVINGS = 64;
   private static final int MOST_LANES = 16;

@@ -1,10 +1,12 @@
 package dev.soundcheck.counterexamples.internal.shrink;
 
+import static java.math.BigInteger.ONE;
+
+import dev.soundcheck.softfloat.internal.SoftFloat;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.math.BigInteger;
-import dev.soundcheck.softfloat.internal.SoftFloat;
-import static java.math.BigInteger.ONE;
+
 /**
  * Orders floats from the plainest: the zeros, then numbers with few significant bits and exponents
  * near zero, then the infinities, and last the NaNs by their payloads.

@@ -103,10 +103,15 @@ public record Size(List<BigInteger> parts) implements Comparable<Size> {
   }
 
   private static int weight(ValueAttributes attributes) {
-    return (attributes.noundef() ? 1 : 0) + attributes.ranges().size() + attributes.others().size() + Integer.bitCount(attributes.nofpclass());
+    return (attributes.noundef() ? 1 : 0)
+        + attributes.ranges().size()
+        + attributes.others().size()
+        + Integer.bitCount(attributes.nofpclass());
   }
 
   private static int weight(FunctionAttributes attributes) {
-    return attributes.modelled().size() + attributes.promises().size() + attributes.carried().size();
+    return attributes.modelled().size()
+        + attributes.promises().size()
+        + attributes.carried().size();
   }
 }

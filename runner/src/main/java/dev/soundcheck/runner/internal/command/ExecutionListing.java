@@ -1,12 +1,12 @@
 package dev.soundcheck.runner.internal.command;
 
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

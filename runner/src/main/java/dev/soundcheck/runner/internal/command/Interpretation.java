@@ -1,6 +1,5 @@
 package dev.soundcheck.runner.internal.command;
 
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
@@ -11,6 +10,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.runner.internal.result.Origin;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
@@ -25,8 +25,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One execution of a function, with a trace for a person to read.
  *
- * <p>Calls return zero and loads yield zero. Where undef, a frozen poison or a float operation leaves a choice,
- * several executions are tried, and an execution with undefined behaviour is preferred.
+ * <p>Calls return zero and loads yield zero. Where undef, a frozen poison or a float operation
+ * leaves a choice, several executions are tried, and an execution with undefined behaviour is
+ * preferred.
  */
 public final class Interpretation {
   private static final int TRIES = 32;
@@ -82,7 +83,9 @@ public final class Interpretation {
   public String ending() {
     if (outcome instanceof Outcome.Returned returned) {
       Constant value = returned.value().value();
-      return value.equals(Constant.VOID) ? "returns" : "returns " + value.type() + " " + ValueText.of(value);
+      return value.equals(Constant.VOID)
+          ? "returns"
+          : "returns " + value.type() + " " + ValueText.of(value);
     }
     if (outcome instanceof Outcome.Undefined undefined) {
       return "undefined behaviour at " + text(undefined.instruction()) + ": " + undefined.reason();

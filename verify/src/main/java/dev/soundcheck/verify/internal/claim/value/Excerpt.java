@@ -1,12 +1,12 @@
 package dev.soundcheck.verify.internal.claim.value;
 
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.value.monitor.Violation;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.soundcheck.verify.internal.claim.value;
 
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.SoundcheckFault;
@@ -135,7 +135,8 @@ public final class ValueWitness implements Refutation {
     List<Parameter> parameters = claim.function().parameters();
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i).type().isModelled()) {
-        named.put(parameters.get(i).register().toString(), ValueText.of(execution.arguments().get(i)));
+        named.put(
+            parameters.get(i).register().toString(), ValueText.of(execution.arguments().get(i)));
       }
     }
     return named;

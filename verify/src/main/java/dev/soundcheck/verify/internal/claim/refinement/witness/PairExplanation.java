@@ -1,10 +1,9 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
-import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,7 +23,8 @@ public final class PairExplanation {
     Map<String, String> named = new LinkedHashMap<>();
     for (int i = 0; i < source.parameters().size(); i++) {
       named.put(
-          source.parameters().get(i).register().toString(), ValueText.of(inputs.arguments().get(i)));
+          source.parameters().get(i).register().toString(),
+          ValueText.of(inputs.arguments().get(i)));
     }
     List<Reply> replies = inputs.replies();
     for (int i = 0; i < replies.size(); i++) {
@@ -36,9 +36,7 @@ public final class PairExplanation {
     }
     for (Inputs.PureReply entry : inputs.pureReplies()) {
       String arguments =
-          entry.arguments().stream()
-              .map(ValueText::of)
-              .collect(Collectors.joining(", ", "(", ")"));
+          entry.arguments().stream().map(ValueText::of).collect(Collectors.joining(", ", "(", ")"));
       named.put(
           Names.global(entry.callee())
               + arguments

@@ -1,11 +1,11 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,7 +35,10 @@ public final class Trace implements Tracer {
   public void computed(Instruction instruction, Constant value, String note) {
     add(
         instruction,
-        () -> value.lanes().isEmpty() ? "" : ValueText.of(value) + (note.isEmpty() ? "" : ": " + note));
+        () ->
+            value.lanes().isEmpty()
+                ? ""
+                : ValueText.of(value) + (note.isEmpty() ? "" : ": " + note));
   }
 
   @Override
