@@ -87,6 +87,9 @@ final class Modelling {
   private static @Nullable String floatGap(
       IrFunction function, Instruction instruction, boolean claims) {
     Map<String, String> carried = function.declaration().attributes().carried();
+    if (instruction.opcode().compareTo(Opcode.SIN) >= 0) {
+      return "the intrinsic @" + instruction.opcode().mnemonic();
+    }
     if (instruction.opcode().shape().isFloatingPoint()) {
       boolean dynamic = carried.values().stream().anyMatch(value -> value.contains("dynamic"));
       return carried.containsKey("strictfp")

@@ -262,7 +262,47 @@ public enum Opcode {
       "llvm.vector.reduce.fminimum", Shape.FLOAT_REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
   /** The greatest lane, as {@link #MAXIMUM} finds it. */
   REDUCE_FMAXIMUM(
-      "llvm.vector.reduce.fmaximum", Shape.FLOAT_REDUCE, false, Effect.PURE, Poison.BY_FLAGS);
+      "llvm.vector.reduce.fmaximum", Shape.FLOAT_REDUCE, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The sine. */
+  SIN("llvm.sin", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The cosine. */
+  COS("llvm.cos", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The tangent. */
+  TAN("llvm.tan", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The arcsine. */
+  ASIN("llvm.asin", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The arccosine. */
+  ACOS("llvm.acos", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The arctangent. */
+  ATAN("llvm.atan", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The angle of the point whose ordinate is the first operand, and abscissa the second. */
+  ATAN2("llvm.atan2", Shape.FLOAT_BINARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The hyperbolic sine. */
+  SINH("llvm.sinh", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The hyperbolic cosine. */
+  COSH("llvm.cosh", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The hyperbolic tangent. */
+  TANH("llvm.tanh", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The number e to the power of the operand. */
+  EXP("llvm.exp", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** Two to the power of the operand. */
+  EXP2("llvm.exp2", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** Ten to the power of the operand. */
+  EXP10("llvm.exp10", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The natural logarithm. */
+  LOG("llvm.log", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The logarithm to base two. */
+  LOG2("llvm.log2", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The logarithm to base ten. */
+  LOG10("llvm.log10", Shape.FLOAT_UNARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The first operand to the power of the second. */
+  POW("llvm.pow", Shape.FLOAT_BINARY, false, Effect.PURE, Poison.BY_FLAGS),
+  /** A power with one integer exponent for all lanes, multiplied out in any order. */
+  POWI("llvm.powi", Shape.FLOAT_SCALE, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The sine and the cosine. */
+  SINCOS("llvm.sincos", Shape.FLOAT_SPLIT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The fractional part and the integer part, each with the sign of the operand. */
+  MODF("llvm.modf", Shape.FLOAT_SPLIT, false, Effect.PURE, Poison.BY_FLAGS);
 
   /** What an instruction does besides giving a result. */
   private enum Effect {

@@ -77,9 +77,9 @@ public enum Shape {
   FLOAT_TO_INT,
   /** T to F. */
   INT_TO_FLOAT,
-  /** F, T to F. */
+  /** F, T to F. For {@code powi}, T is a scalar. */
   FLOAT_SCALE,
-  /** F to a struct of F and T. */
+  /** F to a struct of F and T for {@code frexp}, and otherwise of F and F. */
   FLOAT_SPLIT,
   /** A vector of floats to its element type. */
   FLOAT_REDUCE,

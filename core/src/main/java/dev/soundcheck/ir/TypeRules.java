@@ -201,9 +201,13 @@ final class TypeRules {
       case FLOAT_SCALE -> {
         count(2).format(0);
         need(Type.isIntOrIntVector(type(1)), 1, "an integer for each lane");
-        yield expect(1, Type.like(type(0), type(1).width())).type(0);
+        Type lanes = instruction.opcode() == Opcode.POWI ? Type.I1 : type(0);
+        yield expect(1, Type.like(lanes, type(1).width())).type(0);
       }
       case FLOAT_SPLIT -> {
+        if (instruction.opcode() != Opcode.FREXP) {
+          yield new Type.Struct(List.of(floats(1), type(0)));
+        }
         Type last =
             result instanceof Type.Struct pair && pair.fields().size() == 2
                 ? pair.fields().get(1)
