@@ -208,10 +208,15 @@ final class AttributeParser {
   void ofFunction(Gathered into) {
     int start = lexer.start();
     List<Gathered> named = new ArrayList<>();
-    while (lexer.is(Kind.GROUP) || one(into)) {
+    boolean more = true;
+    while (more) {
       if (lexer.is(Kind.GROUP)) {
         named.add(group(lexer.name()));
         lexer.next();
+      } else if (lexer.is("align")) {
+        skipWithArgument();
+      } else {
+        more = one(into);
       }
     }
     if (lexer.start() != start) {

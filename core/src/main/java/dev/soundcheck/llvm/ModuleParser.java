@@ -197,40 +197,46 @@ final class ModuleParser {
     return new Parameter(name, type, own);
   }
 
-  /** Reads what follows the parameters. Placement in the binary and unwinding change no value. */
+  /**
+   * Reads what follows the parameters, in LLVM's order. Placement in the binary and unwinding
+   * change no value.
+   */
   private void trailer(Gathered gathered) {
-    int start;
-    do {
-      start = lexer.start();
-      attributes.ofFunction(gathered);
-      metadata.ofFunction(gathered::notModelled);
-      String word = lexer.word();
-      switch (word) {
-        case "unnamed_addr", "local_unnamed_addr", "addrspace", "comdat" -> {
-          gathered.keywords.add(word);
-          lexer.next();
-          if (lexer.is('(')) {
-            lexer.skipGroup();
-          }
+    if (lexer.accept("unnamed_addr")) {
+      gathered.keywords.add("unnamed_addr");
+    } else {
+      lexer.accept("local_unnamed_addr");
+    }
+    acceptWithGroup("addrspace");
+    attributes.ofFunction(gathered);
+    acceptWithString("section");
+    acceptWithString("partition");
+    acceptWithGroup("comdat");
+    if (lexer.accept("align")) {
+      lexer.number("an alignment", Long.MAX_VALUE);
+    }
+    acceptWithString("gc");
+    for (String word : List.of("prefix", "prologue", "personality")) {
+      if (lexer.accept(word)) {
+        constants.read(types.value());
+        if (word.equals("prologue")) {
+          gathered.notModelled("prologue data");
         }
-        case "section", "partition", "gc" -> {
-          lexer.next();
-          lexer.name(Kind.STRING, "a string");
-        }
-        case "align" -> {
-          lexer.next();
-          lexer.number("an alignment", Long.MAX_VALUE);
-        }
-        case "prefix", "prologue", "personality" -> {
-          lexer.next();
-          constants.read(types.value());
-          if (word.equals("prologue")) {
-            gathered.notModelled("prologue data");
-          }
-        }
-        default -> {}
       }
-    } while (lexer.start() != start);
+    }
+    metadata.ofFunction(gathered::notModelled);
+  }
+
+  private void acceptWithGroup(String word) {
+    if (lexer.accept(word) && lexer.is('(')) {
+      lexer.skipGroup();
+    }
+  }
+
+  private void acceptWithString(String word) {
+    if (lexer.accept(word)) {
+      lexer.name(Kind.STRING, "a string");
+    }
   }
 
   /** Pasted snippets often repeat a declaration, which is harmless if they agree. */
