@@ -49,6 +49,9 @@ final class FuzzCommand extends Subcommand {
   @Option(names = "--enumerate", description = "Try every small function, smallest first.")
   boolean enumerate;
 
+  @Option(names = "--floats", description = "Try functions with floats.")
+  boolean floats;
+
   @Option(
       names = "--corpus",
       paramLabel = "DIR",
@@ -95,11 +98,14 @@ final class FuzzCommand extends Subcommand {
         audit == passes.isBlank(), "give either --passes, as in --passes instcombine, or --audit");
     require(!enumerate || corpus.isEmpty(), "give either --enumerate or --corpus");
     require(!enumerate || !audit, "--enumerate makes no loops, so there would be little to audit");
+    require(!floats || !enumerate, "--enumerate makes no floats, so leave out --floats");
+    require(!floats || !audit, "scalar evolution says nothing of floats, so leave out --floats");
     require(cases == null || cases > 0, "--cases must be at least 1");
     require(
         shard.share == null || check.seed != null || enumerate,
         "shards must agree on their campaign, so give --seed");
-    Campaign.Source random = corpus.isEmpty() ? Campaign.Source.RANDOM : Campaign.Source.CORPUS;
+    Campaign.Source generated = floats ? Campaign.Source.FLOATS : Campaign.Source.RANDOM;
+Campaign.Source random = corpus.isEmpty() ? generated : Campaign.Source.CORPUS;
     Optional<Duration> optTime =
         Optional.ofNullable(opt.timeout)
             .map(limit -> EffortOptions.duration("--opt-timeout", limit));
@@ -107,7 +113,7 @@ final class FuzzCommand extends Subcommand {
         opt.required().executable(),
         passes.strip(),
         enumerate ? Campaign.Source.ENUMERATION : random,
-        corpus.isEmpty() ? List.of() : Corpus.read(corpus, terminal.in(), terminal::error),
+        corpus.isEmpty() ? List.of() : Corpus.read(corpus, floats, terminal.in(), terminal::error),
         check.seed == null ? ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE) : check.seed,
         cases == null ? Long.MAX_VALUE : cases,
         Campaign.Checking.of(

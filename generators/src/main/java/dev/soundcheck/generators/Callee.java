@@ -45,8 +45,8 @@ enum Callee {
   }
 
   private static String suffix(Type type) {
-    return type instanceof Type.Vector vector
-        ? "v" + vector.lanes() + "i" + vector.width()
+    return Type.isVector(type)
+        ? "v" + type.laneWidths().size() + Type.scalarOf(type)
         : type.toString();
   }
 }

@@ -1,5 +1,6 @@
 package dev.soundcheck.generators;
 
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.generators.FunctionBuilder.PendingBlock;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
@@ -77,7 +78,7 @@ final class CfgGenerator {
     while (!unfilledPhis.isEmpty()) {
       unfilledPhis.remove().run();
     }
-    return builder.finish(type);
+    return values.finish(type);
   }
 
   private void drawForwardEdges(int count) {
@@ -213,8 +214,8 @@ final class CfgGenerator {
   }
 
   private Operand step(Opcode opcode, Operand from, Operand by) {
-    return builder.add(
-        Instruction.of(opcode, "", from.type(), from, by).withFlags(values.flags(opcode)));
+    Instruction step = Instruction.of(opcode, "", from.type(), from, by);
+    return builder.add(step.withFlags(values.flags(step)));
   }
 
   /** Offers a new phi in some join that dominates the current block. */
@@ -235,7 +236,7 @@ final class CfgGenerator {
   private Operand incoming(Register phi, int join, int from) {
     Type type = phi.type();
     boolean inScope = places.get(from).dominators().contains(places.get(join));
-    Opcode opcode = dice.pick(List.of(Opcode.ADD, Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.XOR));
+    Opcode opcode = dice.pick(Floats.occurIn(type) ? List.of(Opcode.FADD, Opcode.FSUB, Opcode.FMUL) : List.of(Opcode.ADD, Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.XOR));
     if (inScope
         && !(type instanceof Type.Struct)
         && values.profile.has(opcode)
@@ -248,7 +249,7 @@ final class CfgGenerator {
 
   /** Adds a phi, whose operands are made later, since they may depend on the phi itself. */
   private Operand phi(int block, Type type, BiFunction<Register, Integer, Operand> incoming) {
-    Register phi = builder.phi(places.get(block), type);
+    Register phi = builder.phi(places.get(block), type, values.flags(Instruction.of(Opcode.PHI, "", type)));
     for (int from : predecessors(block)) {
       unfilledPhis.add(
           () -> {

@@ -1,5 +1,9 @@
 package dev.soundcheck.generators;
 
+import dev.soundcheck.ir.FunctionAttributes;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Flag;
@@ -43,16 +47,28 @@ final class ExpressionGenerator {
   }
 
   private int weight(Opcode opcode) {
+    if (opcode.shape().isFloatingPoint()) {
+      return profile.hasFloats() ? floatWeight(opcode) : 0;
+    }
     return switch (opcode.shape()) {
       case COMPARE -> 40;
-      case SELECT -> 12;
+      case SELECT -> profile.hasFloats() ? 30 : 12;
       case EXTEND, TRUNCATE, FREEZE, EXTRACT_VALUE, WITH_OVERFLOW -> 5;
       case SHUFFLE, INSERT_ELEMENT, EXTRACT_ELEMENT -> pool.favoursVectors() ? 8 : 1;
       case BINARY -> opcode.isIntrinsic() ? 2 : opcode.isDivision() ? 3 : 7;
       case UNARY, TERNARY, THREE_WAY, BITCAST, CALL, INSERT_VALUE -> 2;
       case REDUCE -> 1;
-      case PHI, ASSUME, TRAP, LOAD, STORE, BRANCH, SWITCH, RETURN, UNREACHABLE, OPAQUE -> 0;
       default -> 0;
+    };
+  }
+
+  private static int floatWeight(Opcode opcode) {
+    return switch (opcode) {
+      case FCMP -> 100;
+      case FNEG, FABS, FADD, FSUB, FMUL, IS_FPCLASS -> 16;
+      case FDIV, COPYSIGN, FPEXT, FPTRUNC, FPTOSI, FPTOUI -> 10;
+      case SITOFP, UITOFP, FPTOSI_SAT, FPTOUI_SAT -> 6;
+      default -> 2;
     };
   }
 
@@ -107,21 +123,22 @@ final class ExpressionGenerator {
     }
     List<Operand> operands = new ArrayList<>();
     for (int i = 0; i < types.size(); i++) {
+      boolean mask = instruction.opcode() == Opcode.IS_FPCLASS && i == 1;
       operands.add(
-          budgets[i] == 0 && dice.percent(constantChance(instruction.opcode(), i))
+          mask ? pool.classMask() : budgets[i] == 0 && dice.percent(constantChance(instruction.opcode(), i))
               ? constant(instruction.opcode(), i, types)
               : value(types.get(i), budgets[i]));
     }
-    return builder.add(instruction.withOperands(operands).withFlags(flags(instruction.opcode())));
+    return builder.add(instruction.withOperands(operands).withFlags(flags(instruction)));
   }
 
   private static int constantChance(Opcode opcode, int position) {
     return switch (opcode.shape()) {
-      case BINARY, COMPARE, THREE_WAY, WITH_OVERFLOW -> position == 0 ? 12 : 55;
+      case BINARY, COMPARE, THREE_WAY, WITH_OVERFLOW, FLOAT_BINARY, FLOAT_COMPARE, FLOAT_SCALE -> position == 0 ? 12 : 55;
       case SELECT -> position == 0 ? 2 : 35;
       case EXTRACT_ELEMENT -> position == 0 ? 5 : 75;
       case INSERT_ELEMENT, TERNARY -> position == 2 ? 70 : 25;
-      case SHUFFLE, INSERT_VALUE -> 30;
+      case SHUFFLE, INSERT_VALUE, FLOAT_TERNARY -> 30;
       default -> 4;
     };
   }
@@ -139,6 +156,10 @@ final class ExpressionGenerator {
           Constant.of(type, dice.percent(5) ? lanes : dice.between(0, lanes - 1));
       default -> pool.constant(type);
     };
+  }
+
+  Set<Flag> flags(Instruction bare) {
+    return bare.acceptsFastMath() ? pool.floats.flags() : flags(bare.opcode());
   }
 
   Set<Flag> flags(Opcode opcode) {
@@ -167,8 +188,8 @@ final class ExpressionGenerator {
       return builder.parameter(type, pool.parameterAttributes(type));
     }
     for (Register other : dice.shuffled(scope)) {
-      if (!(type instanceof Type.Struct)
-          && !(other.type() instanceof Type.Struct)
+      if (Type.isIntOrIntVector(type)
+          && Type.isIntOrIntVector(other.type())
           && Type.like(other.type(), type.width()).equals(type)) {
         Opcode widen = dice.percent(50) ? Opcode.ZEXT : Opcode.SEXT;
         Opcode cast = other.type().width() > type.width() ? Opcode.TRUNC : widen;
@@ -182,6 +203,9 @@ final class ExpressionGenerator {
 
   /** Returns an i1, which is most often a comparison. */
   Operand condition(int budget) {
+    if (profile.hasFloats() && dice.percent(70)) {
+      return value(Type.I1, Math.max(1, budget));
+    }
     if (profile.has(Opcode.ICMP) && dice.percent(75)) {
       Type type = pool.scalar();
       Operand left = value(type, budget - 1);
@@ -190,6 +214,23 @@ final class ExpressionGenerator {
       return builder.compare(dice.pick(List.of(Comparison.values())), left, right);
     }
     return value(Type.I1, budget);
+  }
+
+  /** Returns the function. With floats, a few have {@code nofpclass} or a denormal mode. */
+  IrFunction finish(Type type) {
+    IrFunction function = builder.finish(type);
+    if (!profile.hasFloats() || !profile.attributes()) {
+      return function;
+    }
+    boolean limited = Type.scalarOf(type) instanceof Type.Floating && dice.percent(12);
+    return function.withDeclaration(
+        new Declaration(
+            function.name(),
+            type,
+            limited ? pool.floats.nofpclass() : ValueAttributes.NONE,
+            function.parameters(),
+            false,
+            dice.percent(10) ? pool.floats.denormalMode() : FunctionAttributes.NONE));
   }
 
   /** Now and then adds an assumption or a call with side effects. */

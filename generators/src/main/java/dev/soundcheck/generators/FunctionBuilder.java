@@ -1,5 +1,7 @@
 package dev.soundcheck.generators;
 
+import java.util.Set;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Declaration;
@@ -108,8 +110,12 @@ final class FunctionBuilder {
 
   /** Adds a phi with no incoming value yet. */
   Register phi(PendingBlock place, Type type) {
+    return phi(place, type, Set.of());
+  }
+
+  Register phi(PendingBlock place, Type type, Set<Flag> flags) {
     Instruction phi =
-        Instruction.of(Opcode.PHI, "p" + names++, type).withDetail(new Detail.Labels(List.of()));
+        Instruction.of(Opcode.PHI, "p" + names++, type).withFlags(flags).withDetail(new Detail.Labels(List.of()));
     place.phis.add(phi);
     return phi.result();
   }

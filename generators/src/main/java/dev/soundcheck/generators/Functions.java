@@ -57,7 +57,7 @@ public final class Functions {
     Operand result = values.value(type, size);
     values.maybeEffect(4);
     values.builder.leave(result);
-    return values.builder.finish(type);
+    return values.finish(type);
   }
 
   /**

@@ -188,7 +188,7 @@ record Idiom(String head, List<Idiom> operands) {
           (both (not B) (not (cmp X Y|C)))
           """);
 
-  private static List<Idiom> table(String lines) {
+  static List<Idiom> table(String lines) {
     return lines
         .lines()
         .map(line -> List.of(line.replace("(", "( ").replace(")", " )").split(" ", -1)))
@@ -213,7 +213,11 @@ record Idiom(String head, List<Idiom> operands) {
   /** Returns the opcodes, predicates or leaves that the head may stand for. */
   List<String> alternatives() {
     return Stream.of(head.replace("'", "").split("\\|", -1))
-        .flatMap(word -> Stream.of(CLASSES.getOrDefault(word, word).split("\\|", -1)))
+        .flatMap(word -> Stream.of(members(word).split("\\|", -1)))
         .toList();
+  }
+
+  private static String members(String word) {
+    return CLASSES.getOrDefault(word, FloatIdioms.CLASSES.getOrDefault(word, word));
   }
 }

@@ -1,5 +1,7 @@
 package dev.soundcheck.generators;
 
+import dev.soundcheck.ir.FloatComparison;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
@@ -30,11 +32,12 @@ final class OperandTyping {
   Type resultType(Opcode opcode) {
     Type type = pool.type();
     return switch (opcode.shape()) {
-      case COMPARE -> Type.like(type, 1);
+      case COMPARE, FLOAT_COMPARE, FLOAT_CLASS -> Type.like(type, 1);
+      case FLOAT_TO_INT -> Type.like(type, pool.width());
       case WITH_OVERFLOW, INSERT_VALUE ->
-          profile.has(Opcode.EXTRACT_VALUE) && dice.percent(75) ? type : withBit(type);
+          Floats.occurIn(type) || (profile.has(Opcode.EXTRACT_VALUE) && dice.percent(75)) ? type : withBit(type);
       case SHUFFLE, INSERT_ELEMENT ->
-          pool.lanes() == 0 ? type : new Type.Vector(pool.lanes(), type.width());
+          pool.lanes() == 0 ? type : Type.vector(pool.lanes(), Type.scalarOf(type));
       default -> type;
     };
   }
@@ -45,8 +48,70 @@ final class OperandTyping {
 
   Optional<Template> plan(Opcode opcode, Type type) {
     Instruction bare = Instruction.of(opcode, "", type);
-    return Optional.ofNullable(
-        type instanceof Type.Struct struct ? aggregate(bare, struct) : integer(bare, type));
+    if (type instanceof Type.Struct struct) {
+      return Optional.ofNullable(
+          Floats.occurIn(struct) ? split(bare, struct) : aggregate(bare, struct));
+    }
+    return Optional.ofNullable(Floats.occurIn(type) ? floating(bare, type) : integer(bare, type));
+  }
+
+  private static @Nullable Template split(Instruction bare, Type.Struct type) {
+    return bare.opcode() == Opcode.FREXP ? template(bare, type.fields().get(0)) : null;
+  }
+
+  private @Nullable Template floating(Instruction bare, Type type) {
+    int bits = FloatPool.bits(type);
+    Type lanes = vectorOf(type);
+    return switch (bare.opcode().shape()) {
+      case FLOAT_UNARY -> template(bare, type);
+      case FLOAT_BINARY -> template(bare, type, type);
+      case FLOAT_TERNARY -> template(bare, type, type, type);
+      case FLOAT_CAST ->
+          pool.floats
+              .format(from -> bare.opcode() == Opcode.FPEXT ? from < bits : from > bits)
+              .map(from -> template(bare, Type.like(type, from)))
+              .orElse(null);
+      case INT_TO_FLOAT -> template(bare, Type.like(type, pool.width()));
+      case FLOAT_SCALE -> template(bare, type, pool.exponent(type));
+      case FLOAT_REDUCE -> lanes == null ? null : template(bare, lanes);
+      case FLOAT_FOLD -> lanes == null ? null : template(bare, type, lanes);
+      case EXTRACT_VALUE -> partOfFrexp(bare, type, pool.exponent(type), 0);
+      default -> anyElement(bare, type, Type.like(type, pool.floats.format()));
+    };
+  }
+
+  private @Nullable Template partOfFrexp(Instruction bare, Type fraction, Type exponent, int field) {
+    return profile.has(Opcode.FREXP) && dice.percent(30)
+        ? template(indexed(bare, List.of(field)), new Type.Struct(List.of(fraction, exponent)))
+        : null;
+  }
+
+  /** Plans the opcodes that move integers and floats alike. A call is given an {@code argument}. */
+  private @Nullable Template anyElement(Instruction bare, Type type, Type argument) {
+    boolean vector = Type.isVector(type);
+    Type lanes = vectorOf(type);
+    return switch (bare.opcode().shape()) {
+      case FREEZE -> template(bare, type);
+      case BITCAST -> canBitcast(type) ? bitcast(bare) : null;
+      case SELECT -> template(bare, dice.percent(25) ? Type.I1 : Type.like(type, 1), type, type);
+      case EXTRACT_ELEMENT -> lanes == null ? null : template(bare, lanes, pool.scalar());
+      case INSERT_ELEMENT ->
+          vector ? template(bare, type, Type.scalarOf(type), pool.scalar()) : null;
+      case SHUFFLE -> vector ? shuffle(bare) : null;
+      case CALL ->
+          template(dice.pick(List.of(Callee.GET, Callee.PURE)).call(type, argument), argument);
+      default -> null;
+    };
+  }
+
+  /** Returns a vector of the scalar {@code type}, or null if it is none or there are no vectors. */
+  private @Nullable Type vectorOf(Type type) {
+    return Type.isVector(type) || pool.lanes() == 0 ? null : Type.vector(pool.lanes(), type);
+  }
+
+  /** An x86_fp80's explicit integer bit is not modelled, so neither are its bits as a whole. */
+  static boolean canBitcast(Type type) {
+    return !Type.scalarOf(type).equals(Type.Floating.X86_FP80);
   }
 
   private @Nullable Template aggregate(Instruction bare, Type.Struct type) {
@@ -64,10 +129,10 @@ final class OperandTyping {
     int width = type.width();
     boolean vector = type instanceof Type.Vector;
     Type other = Type.like(type, pool.width());
-    Type lanes = vector || pool.lanes() == 0 ? null : new Type.Vector(pool.lanes(), width);
+    Type lanes = vectorOf(type);
+    Type floats = profile.hasFloats() ? Type.like(type, pool.floats.format()) : type;
     return switch (bare.opcode().shape()) {
       case UNARY -> bare.opcode() == Opcode.BSWAP && width % 16 != 0 ? null : template(bare, type);
-      case FREEZE -> template(bare, type);
       case BINARY -> bare.opcode() == Opcode.EXPECT && vector ? null : template(bare, type, type);
       case TERNARY -> template(bare, type, type, type);
       case COMPARE ->
@@ -77,32 +142,17 @@ final class OperandTyping {
       case THREE_WAY -> width < 2 ? null : template(bare, other, other);
       case EXTEND -> cast(bare, width > 1 && dice.percent(30) ? 1 : pool.width(1, width - 1));
       case TRUNCATE -> cast(bare, pool.width(width + 1, Integer.MAX_VALUE));
-      case BITCAST -> bitcast(bare);
-      case SELECT -> template(bare, dice.percent(25) ? Type.I1 : Type.like(type, 1), type, type);
       case REDUCE -> lanes == null ? null : template(bare, lanes);
-      case EXTRACT_ELEMENT -> lanes == null ? null : template(bare, lanes, pool.scalar());
-      case INSERT_ELEMENT ->
-          vector ? template(bare, type, new Type.Int(width), pool.scalar()) : null;
-      case SHUFFLE -> vector ? shuffle(bare) : null;
+      case FLOAT_COMPARE ->
+          width > 1 ? null : template(bare.withDetail(dice.pick(List.of(FloatComparison.values()))), floats, floats);
+      case FLOAT_CLASS -> width > 1 ? null : template(bare, floats, new Type.Int(Integer.SIZE));
+      case FLOAT_TO_INT -> template(bare, floats);
       case EXTRACT_VALUE ->
+          profile.hasFloats() && type.equals(pool.exponent(type)) ? partOfFrexp(bare, floats, type, 1) :
           width == 1
               ? template(indexed(bare, List.of(1)), withBit(other))
               : template(indexed(bare, List.of(0)), withBit(type));
-      case CALL -> template(dice.pick(List.of(Callee.GET, Callee.PURE)).call(type, other), other);
-      case WITH_OVERFLOW,
-          INSERT_VALUE,
-          PHI,
-          ASSUME,
-          TRAP,
-          LOAD,
-          STORE,
-          BRANCH,
-          SWITCH,
-          RETURN,
-          UNREACHABLE,
-          OPAQUE ->
-          null;
-      default -> throw new IllegalArgumentException(bare.opcode() + " is not generated");
+default -> anyElement(bare, type, other);
     };
   }
 
@@ -111,14 +161,17 @@ final class OperandTyping {
   }
 
   private @Nullable Template bitcast(Instruction bare) {
-    int bits = bare.type().width() * bare.type().laneWidths().size();
+    int bits = FloatPool.bits(bare.type()) * bare.type().laneWidths().size();
     List<Type> sources = new ArrayList<>();
-    for (int width : profile.widths()) {
+    List<Type> scalars = new ArrayList<>(profile.widths().stream().map(Type.Int::new).toList());
+    profile.formats().stream().filter(OperandTyping::canBitcast).forEach(scalars::add);
+    for (Type scalar : scalars) {
+      int width = FloatPool.bits(scalar);
       if (width == bits) {
-        sources.add(new Type.Int(width));
+        sources.add(scalar);
       }
       if (bits % width == 0 && bits / width <= profile.maxLanes()) {
-        sources.add(new Type.Vector(bits / width, width));
+        sources.add(Type.vector(bits / width, scalar));
       }
     }
     sources.remove(bare.type());
@@ -142,7 +195,7 @@ final class OperandTyping {
           };
       mask.add(holes && dice.percent(30) ? -1 : index);
     }
-    Type source = new Type.Vector(lanes, bare.type().width());
+    Type source = Type.vector(lanes, Type.scalarOf(bare.type()));
     return template(indexed(bare, mask), source, source);
   }
 

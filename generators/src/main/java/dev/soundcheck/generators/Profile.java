@@ -1,5 +1,6 @@
 package dev.soundcheck.generators;
 
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
@@ -12,17 +13,19 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * What generated functions may contain. Start from {@link #everything()} or {@link #small()}. It is
+ * What generated functions may contain. Start from {@link #everything()}, {@link #small()} or {@link #floats}. It is
  * immutable: each {@code with} method makes a copy, or throws {@link IllegalArgumentException} if
  * its argument is out of the bounds that it states.
  */
 public final class Profile {
   private static final int MOST_LANES = 4_096;
+  private static final Set<Opcode> FLOAT_OPCODES = EnumSet.range(Opcode.FNEG, Opcode.REDUCE_FMAXIMUM);
 
   private List<Integer> widths = Values.WIDTHS;
   private List<Opcode> opcodes =
       Arrays.stream(Opcode.values()).filter(Profile::isOptional).toList();
   private Set<Flag> flags = EnumSet.range(Flag.NUW, Flag.MIN_IS_POISON);
+  private List<Type.Floating> formats = List.of();
   private int minSize = 1;
   private int maxSize = 8;
   private int maxParameters = 3;
@@ -34,9 +37,8 @@ public final class Profile {
   private Profile() {}
 
   /**
-   * Returns the profile with every modelled opcode and flag, widths from i1 to i128, 1 to 8
-   * operations, 3 parameters and 4 lanes at most, undef, poison and attributes. It gains the
-   * opcodes and flags that a later release models.
+   * Returns the profile with every modelled opcode and flag on integers, widths from i1 to i128, 1 to 8
+   * operations, 3 parameters and 4 lanes at most, undef, poison and attributes. It gains the integer opcodes and flags that a later release models.
    */
   public static Profile everything() {
     return new Profile();
@@ -45,6 +47,22 @@ public final class Profile {
   /** Returns {@link #everything()} on scalars of i1 to i4, whose inputs can be exhausted. */
   public static Profile small() {
     return everything().withWidths(1, 2, 3, 4).withMaxLanes(0);
+  }
+
+  /**
+   * Returns {@link #everything()} with floats as well: most values are of these formats, or of any
+   * of LLVM's if none is given. It has the float opcodes but for the math library's, and the
+   * fast-math flags. Its attributes include {@code nofpclass} and denormal modes. Phi cycles,
+   * counting loops and an {@link Enumeration} stay loops and functions over integers.
+   */
+  public static Profile floats(Type.Floating... formats) {
+    return everything()
+        .with(
+            copy -> {
+              copy.formats = formats.length == 0 ? Type.Floating.ALL : List.of(formats);
+              copy.opcodes = Stream.concat(copy.opcodes.stream(), FLOAT_OPCODES.stream()).toList();
+              copy.flags = EnumSet.allOf(Flag.class);
+            });
   }
 
   /**
@@ -63,6 +81,7 @@ public final class Profile {
     copy.widths = widths;
     copy.opcodes = opcodes;
     copy.flags = flags;
+    copy.formats = formats;
     copy.minSize = minSize;
     copy.maxSize = maxSize;
     copy.maxParameters = maxParameters;
@@ -147,7 +166,7 @@ public final class Profile {
     return with(copy -> copy.poison = allowed);
   }
 
-  /** Says whether parameters may be {@code noundef}, and they and intrinsics have a range. */
+  /** Says whether parameters may be {@code noundef}, and they and intrinsics have a range; and whether floats have {@code nofpclass} and a denormal mode. */
   public Profile withAttributes(boolean allowed) {
     return with(copy -> copy.attributes = allowed);
   }
@@ -167,6 +186,18 @@ public final class Profile {
 
   List<Flag> flags(Opcode opcode) {
     return opcode.legalFlags().stream().filter(flags::contains).toList();
+  }
+
+  List<Flag> fastMathFlags() {
+    return Stream.of(Flag.values()).filter(Flag::isFastMath).filter(flags::contains).toList();
+  }
+
+  boolean hasFloats() {
+    return !formats.isEmpty();
+  }
+
+  List<Type.Floating> formats() {
+    return formats;
   }
 
   int minSize() {

@@ -1,5 +1,10 @@
 package dev.soundcheck.generators;
 
+import dev.soundcheck.softfloat.internal.FloatClass;
+import dev.soundcheck.ir.Metadata;
+import dev.soundcheck.ir.Shape;
+import dev.soundcheck.ir.FloatComparison;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -46,7 +51,7 @@ public final class Slips {
    * @throws IllegalArgumentException if the function is not valid, or is not modelled
    */
   public static Generator<IrFunction> in(IrFunction function) {
-    return in(function, Profile.everything());
+    return in(function, Floats.occurIn(function) ? Profile.floats() : Profile.everything());
   }
 
   /** As {@link #in(IrFunction)}, bringing in only the opcodes and flags of {@code profile}. */
@@ -86,7 +91,7 @@ public final class Slips {
   }
 
   private Instruction flag(Instruction old) {
-    List<Flag> legal = profile.flags(old.opcode());
+    List<Flag> legal = old.acceptsFastMath() ? profile.fastMathFlags() : profile.flags(old.opcode());
     if (legal.isEmpty()) {
       return old;
     }
@@ -102,24 +107,34 @@ public final class Slips {
     if (old.opcode() == Opcode.ICMP) {
       return old.withDetail(dice.pick(List.of(Comparison.values())));
     }
+    if (old.opcode() == Opcode.IS_FPCLASS) {
+      Constant mask = (Constant) old.operand(1);
+      BigInteger classes = ((Lane.Bits) mask.lanes().get(0)).unsigned();
+      int flipped = dice.pick(List.of(FloatClass.values())).mask();
+      return with(old, 1, Constant.of(mask.type(), classes.intValue() ^ flipped));
+    }
+    if (old.opcode() == Opcode.FCMP) {
+      return old.withDetail(dice.pick(List.of(FloatComparison.values())));
+    }
     if (old.opcode() == Opcode.SHUFFLE) {
       int index = dice.between(-1, 2 * old.operand(0).type().laneWidths().size() - 1);
       int lane = dice.between(0, old.indices().size() - 1);
       return old.withDetail(new Detail.Indices(replaced(old.indices(), lane, index)));
     }
-    // bswap and expect are left out, because not every type suits them.
+    // bswap, expect and the casts between formats are left out, because not every type suits them.
     List<Opcode> siblings =
         profile.opcodes().stream()
             .filter(other -> other.shape() == old.opcode().shape())
             .filter(other -> other != Opcode.BSWAP && other != Opcode.EXPECT)
-            .filter(other -> other.isIntrinsic() == old.opcode().isIntrinsic())
+            .filter(other -> other.shape() != Shape.FLOAT_CAST)
+            .filter(other -> other.isIntrinsic() == old.opcode().isIntrinsic() || (other.shape() == Shape.FLOAT_UNARY && old.metadata().equals(Metadata.NONE)))
             .toList();
     if (siblings.isEmpty() || old.detail() instanceof Detail.Call) {
       return old;
     }
     Opcode opcode = dice.pick(siblings);
     Set<Flag> flags = new HashSet<>(old.flags());
-    flags.retainAll(opcode.legalFlags());
+    flags.removeIf(flag -> !flag.isFastMath() && !opcode.legalFlags().contains(flag));
     return new Instruction(
         opcode,
         old.name(),
@@ -148,9 +163,9 @@ public final class Slips {
     return old.withOperands(operands);
   }
 
-  /** A switch's cases must stay distinct constants. */
+  /** A switch's cases must stay distinct constants, and a mask of classes a small constant. */
   private int operandIndex(Instruction old) {
-    return old.opcode() == Opcode.SWITCH ? 0 : dice.between(0, old.operands().size() - 1);
+    return old.opcode() == Opcode.SWITCH || old.opcode() == Opcode.IS_FPCLASS ? 0 : dice.between(0, old.operands().size() - 1);
   }
 
   private Instruction constant(Instruction old) {
@@ -159,14 +174,22 @@ public final class Slips {
       return old;
     }
     int lane = dice.between(0, constant.lanes().size() - 1);
-    int width = constant.type().laneWidths().get(lane);
+    Type type = Type.laneTypes(constant.type()).get(lane);
+    int width = FloatPool.bits(type);
     BigInteger number =
         constant.lanes().get(lane) instanceof Lane.Bits bits && dice.percent(60)
-            ? bits.unsigned().add(BigInteger.valueOf(dice.percent(50) ? 1 : -1))
-            : Values.bits(width).next(dice.random());
+            ? neighbour(bits.unsigned(), type)
+            : Values.lane(type).next(dice.random()).unsigned();
     Lane changed = Lane.of(width, number);
     return with(
         old, index, new Constant(constant.type(), replaced(constant.lanes(), lane, changed)));
+  }
+
+  /** Returns the next value up or down or, as often for a float, the value of the other sign. */
+  private BigInteger neighbour(BigInteger bits, Type type) {
+    return type instanceof Type.Floating && dice.percent(50)
+        ? bits.flipBit(FloatPool.bits(type) - 1)
+        : bits.add(BigInteger.valueOf(dice.percent(50) ? 1 : -1));
   }
 
   private Instruction operand(Instruction old, Block block, int position) {

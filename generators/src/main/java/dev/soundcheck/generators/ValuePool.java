@@ -1,5 +1,7 @@
 package dev.soundcheck.generators;
 
+import java.util.function.Function;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Interval;
 import dev.soundcheck.ir.Lane;
@@ -15,6 +17,7 @@ import java.util.function.IntFunction;
  * constants repeat.
  */
 final class ValuePool {
+  final FloatPool floats;
   private final Dice dice;
   private final Profile profile;
   private final List<Integer> widths = new ArrayList<>();
@@ -33,6 +36,7 @@ final class ValuePool {
     lanes = most == 0 ? 0 : dice.percent(60) ? Math.min(2, most) : dice.between(1, most);
     vectorChance = most > 0 && dice.percent(30) ? 80 : 0;
     undefined = dice.percent(vectorChance > 0 ? 70 : 30) ? profile.undefinedLanes() : List.of();
+    floats = new FloatPool(dice, profile);
   }
 
   int width() {
@@ -64,13 +68,29 @@ final class ValuePool {
     return new Type.Int(width());
   }
 
-  /** Returns an integer or a vector. */
+  /** Returns a scalar or a vector, mostly of floats if the profile has them. */
   Type type() {
+    Type integers = integers();
+    return profile.hasFloats() && dice.percent(85) ? Type.like(integers, floats.format()) : integers;
+  }
+
+  /** Returns the type of an exponent for each lane of {@code floats}: i32 as in C, if possible. */
+  Type exponent(Type floats) {
+    return Type.like(floats, profile.widths().contains(Integer.SIZE) ? Integer.SIZE : widths.get(0));
+  }
+
+  /** Returns the second operand of {@code is.fpclass}. */
+  Constant classMask() {
+    return Constant.of(new Type.Int(Integer.SIZE), floats.classes());
+  }
+
+  /** Returns an integer or a vector of them. */
+  Type integers() {
     return dice.percent(vectorChance) ? new Type.Vector(lanes, width()) : scalar();
   }
 
   Constant constant(Type type) {
-    return constant(type, this::number);
+    return constantOfLanes(type, lane -> lane instanceof Type.Floating format ? floats.number(format) : number(lane.width()));
   }
 
   /**
@@ -78,11 +98,15 @@ final class ValuePool {
    * undef lane.
    */
   Constant constant(Type type, IntFunction<BigInteger> number) {
-    boolean vector = type instanceof Type.Vector;
+    return constantOfLanes(type, lane -> number.apply(FloatPool.bits(lane)));
+  }
+
+  private Constant constantOfLanes(Type type, Function<Type, BigInteger> number) {
+    boolean vector = Type.isVector(type);
     boolean splat = vector && dice.percent(70);
     List<Lane> result = new ArrayList<>();
-    for (int width : type.laneWidths()) {
-      result.add(splat && !result.isEmpty() ? result.get(0) : Lane.of(width, number.apply(width)));
+    for (Type lane : Type.laneTypes(type)) {
+      result.add(splat && !result.isEmpty() ? result.get(0) : Lane.of(FloatPool.bits(lane), number.apply(lane)));
     }
     if (!undefined.isEmpty() && dice.percent(vector ? 40 : 15)) {
       result.set(dice.between(0, result.size() - 1), dice.pick(undefined));
@@ -137,8 +161,11 @@ final class ValuePool {
     if (!profile.attributes() || dice.percent(80)) {
       return ValueAttributes.NONE;
     }
-    if (type instanceof Type.Struct || dice.percent(60)) {
+    if (type instanceof Type.Struct || dice.percent(Floats.occurIn(type) ? 25 : 60)) {
       return ValueAttributes.NOUNDEF;
+    }
+    if (Floats.occurIn(type)) {
+      return floats.nofpclass();
     }
     return new ValueAttributes(dice.percent(30), List.of(interval(type)), false, List.of());
   }

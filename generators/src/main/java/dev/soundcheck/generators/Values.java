@@ -63,7 +63,7 @@ public final class Values {
   /**
    * Returns constants of {@code type} with no poison or undef lane.
    *
-   * @throws IllegalArgumentException unless the type is an integer, or a vector or struct of them
+   * @throws IllegalArgumentException unless the type is an integer, a float, or a vector or struct of them
    */
   public static Generator<Constant> constants(Type type) {
     return constants(type, List.of());
@@ -73,8 +73,7 @@ public final class Values {
    * Returns constants of {@code type} in which about one lane in six is poison or undef.
    *
    * @param undefined {@link Lane#POISON}, {@link Lane#UNDEF}, both or neither
-   * @throws IllegalArgumentException if it holds another lane, or unless the type is an integer, or
-   *     a vector or struct of them
+   * @throws IllegalArgumentException if it holds another lane, or unless the type is an integer, a float, or a vector or struct of them
    */
   public static Generator<Constant> constants(Type type, List<Lane> undefined) {
     if (!type.isModelled() || type.equals(Type.VOID)) {
@@ -90,15 +89,21 @@ public final class Values {
     return List.copyOf(undefined);
   }
 
+  static Generator<Lane.Bits> lane(Type type) {
+    return type instanceof Type.Floating
+        ? random -> EdgeValues.PLAIN.next(random, type)
+        : bits(type.width()).map(Lane.Bits::new);
+  }
+
   private static Generator<Constant> lanes(Type type, List<Lane> undefined) {
     return random -> {
       Dice dice = new Dice(random);
       List<Lane> lanes = new ArrayList<>();
-      for (int width : type.laneWidths()) {
+      for (Type lane : Type.laneTypes(type)) {
         lanes.add(
             !undefined.isEmpty() && dice.percent(16)
                 ? dice.pick(undefined)
-                : new Lane.Bits(bits(width).next(random)));
+                : lane(lane).next(random));
       }
       return new Constant(type, lanes);
     };

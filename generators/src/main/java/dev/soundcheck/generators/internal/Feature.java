@@ -1,5 +1,6 @@
 package dev.soundcheck.generators.internal;
 
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.ControlFlow;
@@ -45,7 +46,9 @@ public enum Feature {
   /** The graph has a cycle. */
   LOOP,
   /** Some cycle can be entered at two blocks. */
-  IRREDUCIBLE;
+  IRREDUCIBLE,
+  /** Some value is a float. */
+  FLOAT;
 
   /** Returns the features of {@code function}. */
   public static List<Feature> of(IrFunction function) {
@@ -55,7 +58,7 @@ public enum Feature {
   /** Returns whether {@code function} has this feature. */
   public boolean occursIn(IrFunction function) {
     return switch (this) {
-      case VECTOR -> anyValue(function, value -> value.type() instanceof Type.Vector);
+      case VECTOR -> anyValue(function, value -> Type.isVector(value.type()));
       case STRUCT -> anyValue(function, value -> value.type() instanceof Type.Struct);
       case WIDE -> anyValue(function, v -> v.type().laneWidths().stream().anyMatch(w -> w > 64));
       case FLAG -> any(function, instruction -> !instruction.flags().isEmpty());
@@ -68,6 +71,7 @@ public enum Feature {
       case DIVISION -> any(function, instruction -> instruction.opcode().isDivision());
       case CALL -> any(function, instruction -> instruction.opcode() == Opcode.CALL);
       case ASSUME -> any(function, instruction -> instruction.opcode() == Opcode.ASSUME);
+      case FLOAT -> Floats.occurIn(function);
       case BRANCH -> function.blocks().stream().anyMatch(block -> block.successors().size() > 1);
       case PHI -> any(function, instruction -> instruction.opcode() == Opcode.PHI);
       case LOOP -> function.blocks().size() > 1 && new ControlFlow(function).hasCycle();

@@ -28,7 +28,9 @@ public record Campaign(
   public enum Source {
     RANDOM,
     ENUMERATION,
-    CORPUS
+    CORPUS,
+    /** As {@link #RANDOM}, with floats. */
+    FLOATS
   }
 
   /**

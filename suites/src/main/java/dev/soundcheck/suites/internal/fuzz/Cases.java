@@ -1,5 +1,7 @@
 package dev.soundcheck.suites.internal.fuzz;
 
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.generators.Enumeration;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Generator;
@@ -25,9 +27,11 @@ final class Cases {
       raw = all::get;
     } else {
       Generator<IrFunction> generator =
-          campaign.source() == Campaign.Source.CORPUS
-              ? mutants(campaign.corpus(), dialect)
-              : campaign.isAudit() ? loops(dialect) : aimed(dialect);
+switch (campaign.source()) {
+case CORPUS -> mutants(campaign.corpus(), dialect);
+case FLOATS -> floats(dialect);
+default -> campaign.isAudit() ? loops(dialect) : aimed(dialect);
+};
       count = campaign.cases();
       raw = index -> generator.sample(campaign.seed(), index);
     }
@@ -79,6 +83,33 @@ final class Cases {
             Functions.acyclic(narrow.withSize(2, 6))));
   }
 
+  /**
+   * Most folds are as wrong at {@code half} as anywhere, and its pairs are the cheapest to prove.
+   * Casts need a second format, and some folds are only for the formats of C.
+   */
+  private static Generator<IrFunction> floats(Dialect dialect) {
+    Profile half = dialect.floats(Type.Floating.HALF).withWidths(1, 4, 8, 12, 16).withUndef(false);
+    Profile two =
+        dialect
+            .floats(Type.Floating.HALF, Type.Floating.FLOAT)
+            .withWidths(1, 8, 16, 25, 32)
+            .withUndef(false);
+    Profile any = dialect.floats().withWidths(1, 8, 16, 32, 64);
+    Generator<IrFunction> one = Functions.idioms(half.withSize(1, 1));
+    return Generator.oneOf(
+        List.of(
+            one,
+            one,
+            one,
+            one.flatMap(function -> Slips.in(function, half)),
+            Functions.idioms(half.withSize(2, 2)),
+            Functions.idioms(two.withSize(1, 1)),
+            Functions.idioms(two.withSize(1, 2)),
+            Functions.idioms(any.withSize(1, 1)),
+            Functions.vectors(half.withMaxLanes(2).withSize(2, 3)),
+            Functions.acyclic(half.withSize(2, 4))));
+  }
+
   private static Generator<IrFunction> loops(Dialect dialect) {
     Profile profile =
         dialect.profile().withWidths(3, 4, 5, 8).withMaxLanes(0).withUndef(false).withPoison(false);
@@ -103,7 +134,8 @@ final class Cases {
     return random -> {
       IrFunction function = originals.get(random.nextInt(originals.size()));
       for (int slips = 1 + random.nextInt(3); slips > 0; slips--) {
-        function = Slips.in(function, dialect.profile()).next(random);
+        Profile profile = Floats.occurIn(function) ? dialect.floats() : dialect.profile();
+function = Slips.in(function, profile).next(random);
       }
       return function;
     };

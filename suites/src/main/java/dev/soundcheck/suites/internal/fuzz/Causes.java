@@ -1,5 +1,6 @@
 package dev.soundcheck.suites.internal.fuzz;
 
+import dev.soundcheck.ir.internal.DenormalMode;
 import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -26,10 +27,15 @@ final class Causes {
           Feature.UNDEF.occursIn(source)
               ? " with undef"
               : Feature.POISON.occursIn(source) ? " with poison" : "";
-      return symptom(refutation) + " from " + operations(source) + holes;
+      return symptom(refutation) + " from " + operations(source) + holes + (flushes(source) ? " in a denormal mode" : "");
     }
     ValueClaim claim = (ValueClaim) refutation.claim();
     return "false " + symptom(refutation) + " from " + operations(claim.function());
+  }
+
+  private static boolean flushes(IrFunction function) {
+    return function.declaration().attributes().carried().keySet().stream()
+        .anyMatch(name -> name.startsWith(DenormalMode.ATTRIBUTE));
   }
 
   /** Returns the kind of failure, which shrinking must keep so as not to slide to another bug. */
@@ -69,6 +75,11 @@ final class Causes {
       case UDIV, SDIV, UREM, SREM -> "division";
       case SHL, LSHR, ASHR -> "shift";
       case AND, OR, XOR -> "logic";
+      case MINNUM, MAXNUM, MINIMUM, MAXIMUM, MINIMUMNUM, MAXIMUMNUM -> "float min/max";
+      case FLOOR, CEIL, FTRUNC, ROUND, ROUNDEVEN, RINT, NEARBYINT -> "rounding";
+      case SITOFP, UITOFP -> "int to float";
+      case FPTOSI, FPTOUI -> "float to int";
+      case FMA, FMULADD -> "fma";
       default -> opcode.mnemonic().replace("llvm.", "");
     };
   }

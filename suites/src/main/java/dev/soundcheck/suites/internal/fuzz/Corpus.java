@@ -1,5 +1,6 @@
 package dev.soundcheck.suites.internal.fuzz;
 
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
@@ -18,15 +19,16 @@ public final class Corpus {
   /**
    * Returns the text of each modelled function in the {@code .ll} files at {@code paths}.
    *
+   * @param floats whether to take the functions that have floats too
    * @param warnings told of each file that cannot be read
    */
   public static List<String> read(
-      List<String> paths, InputStream standardInput, Consumer<String> warnings) {
+      List<String> paths, boolean floats, InputStream standardInput, Consumer<String> warnings) {
     Set<String> functions = new LinkedHashSet<>();
     for (InputFile file : InputFile.find(paths, ".ll")) {
       try {
         for (IrFunction function : IrReader.read(file.read(standardInput)).functions()) {
-          if (function.unmodelled().isEmpty()) {
+          if (function.unmodelled().isEmpty() && (floats || !Floats.occurIn(function))) {
             functions.add(IrPrinter.print(function));
           }
         }

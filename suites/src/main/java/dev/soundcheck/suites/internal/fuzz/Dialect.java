@@ -1,5 +1,9 @@
 package dev.soundcheck.suites.internal.fuzz;
 
+import java.util.HashMap;
+import java.util.Map;
+import dev.soundcheck.ir.internal.DenormalMode;
+import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Declaration;
@@ -18,30 +22,50 @@ import java.util.stream.Collectors;
 
 /** What a release of LLVM can read. */
 record Dialect(int major) {
-  private static int since(Opcode opcode, Flag flag) {
-    return switch (flag) {
-      case DISJOINT, NNEG -> 18;
-      case SAMESIGN -> 20;
-      case NUW, NSW -> opcode == Opcode.TRUNC ? 19 : 0;
-      case EXACT, ZERO_IS_POISON, MIN_IS_POISON -> 0;
-      case REASSOC, NNAN, NINF, NSZ, ARCP, CONTRACT, AFN -> 0;
+  private static int since(Opcode opcode) {
+    return switch (opcode) {
+      case IS_FPCLASS -> 15;
+      case LDEXP, FREXP, REDUCE_FMINIMUM, REDUCE_FMAXIMUM -> 17;
+      case UCMP, SCMP -> 19;
+      // The last four were there before, but took no vectors.
+      case MINIMUMNUM, MAXIMUMNUM, LRINT, LLRINT, LROUND, LLROUND -> 20;
+      default -> 0;
     };
   }
 
-  /** Returns the profile of the opcodes that this release has. */
+  private static int since(Instruction instruction, Flag flag) {
+    Opcode opcode = instruction.opcode();
+    return switch (flag) {
+      case DISJOINT -> 18;
+      case NNEG -> opcode == Opcode.UITOFP ? 19 : 18;
+      case SAMESIGN -> 20;
+      case NUW, NSW -> opcode == Opcode.TRUNC ? 19 : 0;
+      case EXACT, ZERO_IS_POISON, MIN_IS_POISON -> 0;
+      case REASSOC, NNAN, NINF, NSZ, ARCP, CONTRACT, AFN ->
+          opcode.shape() == Shape.FLOAT_CAST || instruction.type() instanceof Type.Struct ? 20 : 0;
+    };
+  }
+
+  /** Returns the profile of the integer opcodes that this release has. */
   Profile profile() {
-    return major >= 19
-        ? Profile.everything()
-        : Profile.everything().without(Opcode.UCMP, Opcode.SCMP);
+    return known(Profile.everything());
+  }
+
+  /** Returns the profile of all the opcodes that this release has, in these formats or in all. */
+  Profile floats(Type.Floating... formats) {
+    return known(Profile.floats(formats));
+  }
+
+  private Profile known(Profile profile) {
+    return profile.withOpcodes(profile.opcodes().stream().filter(o -> since(o) <= major).toList());
   }
 
   /** Returns whether this release has every opcode of {@code function}. */
   boolean knows(IrFunction function) {
-    return major >= 19
-        || function.instructions().stream().noneMatch(i -> i.opcode().shape() == Shape.THREE_WAY);
+    return function.instructions().stream().allMatch(i -> since(i.opcode()) <= major);
   }
 
-  /** Returns {@code function} without the flags and ranges that this release cannot read. */
+  /** Returns {@code function} without the flags and attributes that this release cannot read. */
   IrFunction lower(IrFunction function) {
     if (major >= 20) {
       return function;
@@ -60,7 +84,7 @@ record Dialect(int major) {
     Instruction lowered =
         instruction.withFlags(
             instruction.flags().stream()
-                .filter(flag -> since(instruction.opcode(), flag) <= major)
+                .filter(flag -> since(instruction, flag) <= major)
                 .collect(Collectors.toSet()));
     if (major < 17 && instruction.type() instanceof Type.Vector) {
       lowered = lowered.withMetadata(Metadata.NONE);
@@ -83,13 +107,24 @@ record Dialect(int major) {
             .map(p -> new Parameter(p.name(), p.type(), lower(p.attributes())))
             .toList(),
         declaration.variadic(),
-        declaration.attributes());
+        lower(declaration.attributes()));
+  }
+
+  /** The dynamic denormal mode came with LLVM 17. */
+  private FunctionAttributes lower(FunctionAttributes attributes) {
+    Map<String, String> carried = new HashMap<>(attributes.carried());
+    for (String name : List.of(DenormalMode.ATTRIBUTE, DenormalMode.FLOAT_ATTRIBUTE)) {
+      if (major < 17 && DenormalMode.parse(carried.getOrDefault(name, "")).isDynamic()) {
+        carried.remove(name);
+      }
+    }
+    return new FunctionAttributes(attributes.modelled(), attributes.promises(), carried);
   }
 
   private ValueAttributes lower(ValueAttributes attributes) {
     return major >= 19
         ? attributes
         : new ValueAttributes(
-            attributes.noundef(), List.of(), attributes.returned(), attributes.others());
+            attributes.noundef(), List.of(), attributes.returned(), attributes.others(), major >= 17 ? attributes.nofpclass() : 0);
   }
 }
