@@ -216,7 +216,7 @@ class CampaignRunTest {
       Files.writeString(folder.resolve(type + ".ll"), text.replace("T", type));
     }
     List<String> corpus =
-        Corpus.read(List.of(folder.toString()), InputStream.nullInputStream(), remarks::add);
+        Corpus.read(List.of(folder.toString()), false, InputStream.nullInputStream(), remarks::add);
     Campaign.Checking checking = Campaign.Checking.of(Options.defaults(), Duration.ZERO, false);
     String opt = opt("opt", "sed 's/ = ashr / = lshr /'");
     List<Item> items =
