@@ -58,7 +58,7 @@ public final class Slips {
   public static Generator<IrFunction> in(IrFunction function, Profile profile) {
     Validator.requireValid(function);
     Optional<Unmodelled> gap = function.unmodelledForClaims();
-    if (gap.isPresent()) {
+    if (gap.isPresent() && function.unmodelled().isPresent()) {
       throw new IllegalArgumentException("no slip can be made where " + gap.get());
     }
     return random -> new Slips(function, profile, random).slip();
@@ -121,12 +121,12 @@ public final class Slips {
       int lane = dice.between(0, old.indices().size() - 1);
       return old.withDetail(new Detail.Indices(replaced(old.indices(), lane, index)));
     }
-    // bswap, expect and the casts between formats are left out, because not every type suits them.
+    // bswap, expect, frexp and the casts between formats are left out, because not every type suits them.
     List<Opcode> siblings =
         profile.opcodes().stream()
             .filter(other -> other.shape() == old.opcode().shape())
             .filter(other -> other != Opcode.BSWAP && other != Opcode.EXPECT)
-            .filter(other -> other.shape() != Shape.FLOAT_CAST)
+            .filter(other -> other.shape() != Shape.FLOAT_CAST && other != Opcode.FREXP)
             .filter(other -> other.isIntrinsic() == old.opcode().isIntrinsic() || (other.shape() == Shape.FLOAT_UNARY && old.metadata().equals(Metadata.NONE)))
             .toList();
     if (siblings.isEmpty() || old.detail() instanceof Detail.Call) {

@@ -26,7 +26,10 @@ record Dialect(int major) {
     return switch (opcode) {
       case IS_FPCLASS -> 15;
       case LDEXP, FREXP, REDUCE_FMINIMUM, REDUCE_FMAXIMUM -> 17;
-      case UCMP, SCMP -> 19;
+      case EXP10 -> 18;
+      case UCMP, SCMP, TAN, ASIN, ACOS, ATAN, SINH, COSH, TANH -> 19;
+      case ATAN2, SINCOS -> 20;
+      case MODF -> 21;
       // The last four were there before, but took no vectors.
       case MINIMUMNUM, MAXIMUMNUM, LRINT, LLRINT, LROUND, LLROUND -> 20;
       default -> 0;
