@@ -105,7 +105,7 @@ final class FuzzCommand extends Subcommand {
         shard.share == null || check.seed != null || enumerate,
         "shards must agree on their campaign, so give --seed");
     Campaign.Source generated = floats ? Campaign.Source.FLOATS : Campaign.Source.RANDOM;
-Campaign.Source random = corpus.isEmpty() ? generated : Campaign.Source.CORPUS;
+    Campaign.Source random = corpus.isEmpty() ? generated : Campaign.Source.CORPUS;
     Optional<Duration> optTime =
         Optional.ofNullable(opt.timeout)
             .map(limit -> EffortOptions.duration("--opt-timeout", limit));

@@ -1,6 +1,5 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.generators.FunctionBuilder.PendingBlock;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
@@ -14,6 +13,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -236,7 +236,11 @@ final class CfgGenerator {
   private Operand incoming(Register phi, int join, int from) {
     Type type = phi.type();
     boolean inScope = places.get(from).dominators().contains(places.get(join));
-    Opcode opcode = dice.pick(Floats.occurIn(type) ? List.of(Opcode.FADD, Opcode.FSUB, Opcode.FMUL) : List.of(Opcode.ADD, Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.XOR));
+    Opcode opcode =
+        dice.pick(
+            Floats.occurIn(type)
+                ? List.of(Opcode.FADD, Opcode.FSUB, Opcode.FMUL)
+                : List.of(Opcode.ADD, Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.XOR));
     if (inScope
         && !(type instanceof Type.Struct)
         && values.profile.has(opcode)
@@ -249,7 +253,8 @@ final class CfgGenerator {
 
   /** Adds a phi, whose operands are made later, since they may depend on the phi itself. */
   private Operand phi(int block, Type type, BiFunction<Register, Integer, Operand> incoming) {
-    Register phi = builder.phi(places.get(block), type, values.flags(Instruction.of(Opcode.PHI, "", type)));
+    Register phi =
+        builder.phi(places.get(block), type, values.flags(Instruction.of(Opcode.PHI, "", type)));
     for (int from : predecessors(block)) {
       unfilledPhis.add(
           () -> {

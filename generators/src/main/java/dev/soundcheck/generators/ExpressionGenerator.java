@@ -1,17 +1,17 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.ir.FunctionAttributes;
-import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.ir.Declaration;
-import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.ValueAttributes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -125,16 +125,19 @@ final class ExpressionGenerator {
     for (int i = 0; i < types.size(); i++) {
       boolean mask = instruction.opcode() == Opcode.IS_FPCLASS && i == 1;
       operands.add(
-          mask ? pool.classMask() : budgets[i] == 0 && dice.percent(constantChance(instruction.opcode(), i))
-              ? constant(instruction.opcode(), i, types)
-              : value(types.get(i), budgets[i]));
+          mask
+              ? pool.classMask()
+              : budgets[i] == 0 && dice.percent(constantChance(instruction.opcode(), i))
+                  ? constant(instruction.opcode(), i, types)
+                  : value(types.get(i), budgets[i]));
     }
     return builder.add(instruction.withOperands(operands).withFlags(flags(instruction)));
   }
 
   private static int constantChance(Opcode opcode, int position) {
     return switch (opcode.shape()) {
-      case BINARY, COMPARE, THREE_WAY, WITH_OVERFLOW, FLOAT_BINARY, FLOAT_COMPARE, FLOAT_SCALE -> position == 0 ? 12 : 55;
+      case BINARY, COMPARE, THREE_WAY, WITH_OVERFLOW, FLOAT_BINARY, FLOAT_COMPARE, FLOAT_SCALE ->
+          position == 0 ? 12 : 55;
       case SELECT -> position == 0 ? 2 : 35;
       case EXTRACT_ELEMENT -> position == 0 ? 5 : 75;
       case INSERT_ELEMENT, TERNARY -> position == 2 ? 70 : 25;

@@ -18,8 +18,7 @@ import java.util.stream.Stream;
 /** One use of one of the {@link FloatIdioms}. Its integer parts are written as in any idiom. */
 final class FloatExpansion extends Expansion {
   private static final Map<String, FloatComparison> PREDICATES =
-      Stream.of(FloatComparison.values())
-          .collect(Collectors.toMap(c -> "f" + c.keyword(), c -> c));
+      Stream.of(FloatComparison.values()).collect(Collectors.toMap(c -> "f" + c.keyword(), c -> c));
 
   /** The type of the floats that are compared, or converted to integers. */
   private final Type floats;

@@ -1,11 +1,10 @@
 package dev.soundcheck.generators;
 
-import java.util.Set;
-import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
@@ -16,6 +15,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +115,9 @@ final class FunctionBuilder {
 
   Register phi(PendingBlock place, Type type, Set<Flag> flags) {
     Instruction phi =
-        Instruction.of(Opcode.PHI, "p" + names++, type).withFlags(flags).withDetail(new Detail.Labels(List.of()));
+        Instruction.of(Opcode.PHI, "p" + names++, type)
+            .withFlags(flags)
+            .withDetail(new Detail.Labels(List.of()));
     place.phis.add(phi);
     return phi.result();
   }

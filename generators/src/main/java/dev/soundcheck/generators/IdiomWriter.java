@@ -1,24 +1,10 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.Detail;
-import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.Interval;
-import dev.soundcheck.ir.Metadata;
-import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.ValueAttributes;
-import java.math.BigInteger;
-import java.util.HashMap;
+import dev.soundcheck.ir.internal.Floats;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Writes an {@link Idiom} into a function, as far as the profile and the types allow. */
 final class IdiomWriter {
@@ -56,5 +42,4 @@ final class IdiomWriter {
   private Operand withFloats(List<Idiom> table, Type floats, Type type, int budget) {
     return new FloatExpansion(values, floats, budget - 1).write(dice.pick(table), type);
   }
-
 }

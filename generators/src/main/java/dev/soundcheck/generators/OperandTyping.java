@@ -1,13 +1,13 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.ir.FloatComparison;
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +35,9 @@ final class OperandTyping {
       case COMPARE, FLOAT_COMPARE, FLOAT_CLASS -> Type.like(type, 1);
       case FLOAT_TO_INT -> Type.like(type, pool.width());
       case WITH_OVERFLOW, INSERT_VALUE ->
-          Floats.occurIn(type) || (profile.has(Opcode.EXTRACT_VALUE) && dice.percent(75)) ? type : withBit(type);
+          Floats.occurIn(type) || (profile.has(Opcode.EXTRACT_VALUE) && dice.percent(75))
+              ? type
+              : withBit(type);
       case SHUFFLE, INSERT_ELEMENT ->
           pool.lanes() == 0 ? type : Type.vector(pool.lanes(), Type.scalarOf(type));
       default -> type;
@@ -80,7 +82,8 @@ final class OperandTyping {
     };
   }
 
-  private @Nullable Template partOfFrexp(Instruction bare, Type fraction, Type exponent, int field) {
+  private @Nullable Template partOfFrexp(
+      Instruction bare, Type fraction, Type exponent, int field) {
     return profile.has(Opcode.FREXP) && dice.percent(30)
         ? template(indexed(bare, List.of(field)), new Type.Struct(List.of(fraction, exponent)))
         : null;
@@ -144,15 +147,19 @@ final class OperandTyping {
       case TRUNCATE -> cast(bare, pool.width(width + 1, Integer.MAX_VALUE));
       case REDUCE -> lanes == null ? null : template(bare, lanes);
       case FLOAT_COMPARE ->
-          width > 1 ? null : template(bare.withDetail(dice.pick(List.of(FloatComparison.values()))), floats, floats);
+          width > 1
+              ? null
+              : template(
+                  bare.withDetail(dice.pick(List.of(FloatComparison.values()))), floats, floats);
       case FLOAT_CLASS -> width > 1 ? null : template(bare, floats, new Type.Int(Integer.SIZE));
       case FLOAT_TO_INT -> template(bare, floats);
       case EXTRACT_VALUE ->
-          profile.hasFloats() && type.equals(pool.exponent(type)) ? partOfFrexp(bare, floats, type, 1) :
-          width == 1
-              ? template(indexed(bare, List.of(1)), withBit(other))
-              : template(indexed(bare, List.of(0)), withBit(type));
-default -> anyElement(bare, type, other);
+          profile.hasFloats() && type.equals(pool.exponent(type))
+              ? partOfFrexp(bare, floats, type, 1)
+              : width == 1
+                  ? template(indexed(bare, List.of(1)), withBit(other))
+                  : template(indexed(bare, List.of(0)), withBit(type));
+      default -> anyElement(bare, type, other);
     };
   }
 

@@ -1,9 +1,9 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -13,13 +13,14 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * What generated functions may contain. Start from {@link #everything()}, {@link #small()} or {@link #floats}. It is
- * immutable: each {@code with} method makes a copy, or throws {@link IllegalArgumentException} if
- * its argument is out of the bounds that it states.
+ * What generated functions may contain. Start from {@link #everything()}, {@link #small()} or
+ * {@link #floats}. It is immutable: each {@code with} method makes a copy, or throws {@link
+ * IllegalArgumentException} if its argument is out of the bounds that it states.
  */
 public final class Profile {
   private static final int MOST_LANES = 4_096;
-  private static final Set<Opcode> FLOAT_OPCODES = EnumSet.range(Opcode.FNEG, Opcode.REDUCE_FMAXIMUM);
+  private static final Set<Opcode> FLOAT_OPCODES =
+      EnumSet.range(Opcode.FNEG, Opcode.REDUCE_FMAXIMUM);
 
   private List<Integer> widths = Values.WIDTHS;
   private List<Opcode> opcodes =
@@ -37,8 +38,9 @@ public final class Profile {
   private Profile() {}
 
   /**
-   * Returns the profile with every modelled opcode and flag on integers, widths from i1 to i128, 1 to 8
-   * operations, 3 parameters and 4 lanes at most, undef, poison and attributes. It gains the integer opcodes and flags that a later release models.
+   * Returns the profile with every modelled opcode and flag on integers, widths from i1 to i128, 1
+   * to 8 operations, 3 parameters and 4 lanes at most, undef, poison and attributes. It gains the
+   * integer opcodes and flags that a later release models.
    */
   public static Profile everything() {
     return new Profile();
@@ -166,7 +168,10 @@ public final class Profile {
     return with(copy -> copy.poison = allowed);
   }
 
-  /** Says whether parameters may be {@code noundef}, and they and intrinsics have a range; and whether floats have {@code nofpclass} and a denormal mode. */
+  /**
+   * Says whether parameters may be {@code noundef}, and they and intrinsics have a range; and
+   * whether floats have {@code nofpclass} and a denormal mode.
+   */
   public Profile withAttributes(boolean allowed) {
     return with(copy -> copy.attributes = allowed);
   }

@@ -1,23 +1,23 @@
 package dev.soundcheck.generators;
 
-import dev.soundcheck.softfloat.internal.FloatClass;
-import dev.soundcheck.ir.Metadata;
-import dev.soundcheck.ir.Shape;
-import dev.soundcheck.ir.FloatComparison;
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.softfloat.internal.FloatClass;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -91,7 +91,8 @@ public final class Slips {
   }
 
   private Instruction flag(Instruction old) {
-    List<Flag> legal = old.acceptsFastMath() ? profile.fastMathFlags() : profile.flags(old.opcode());
+    List<Flag> legal =
+        old.acceptsFastMath() ? profile.fastMathFlags() : profile.flags(old.opcode());
     if (legal.isEmpty()) {
       return old;
     }
@@ -121,13 +122,18 @@ public final class Slips {
       int lane = dice.between(0, old.indices().size() - 1);
       return old.withDetail(new Detail.Indices(replaced(old.indices(), lane, index)));
     }
-    // bswap, expect, frexp and the casts between formats are left out, because not every type suits them.
+    // bswap, expect, frexp and the casts between formats are left out, because not every type suits
+    // them.
     List<Opcode> siblings =
         profile.opcodes().stream()
             .filter(other -> other.shape() == old.opcode().shape())
             .filter(other -> other != Opcode.BSWAP && other != Opcode.EXPECT)
             .filter(other -> other.shape() != Shape.FLOAT_CAST && other != Opcode.FREXP)
-            .filter(other -> other.isIntrinsic() == old.opcode().isIntrinsic() || (other.shape() == Shape.FLOAT_UNARY && old.metadata().equals(Metadata.NONE)))
+            .filter(
+                other ->
+                    other.isIntrinsic() == old.opcode().isIntrinsic()
+                        || (other.shape() == Shape.FLOAT_UNARY
+                            && old.metadata().equals(Metadata.NONE)))
             .toList();
     if (siblings.isEmpty() || old.detail() instanceof Detail.Call) {
       return old;
@@ -165,7 +171,9 @@ public final class Slips {
 
   /** A switch's cases must stay distinct constants, and a mask of classes a small constant. */
   private int operandIndex(Instruction old) {
-    return old.opcode() == Opcode.SWITCH || old.opcode() == Opcode.IS_FPCLASS ? 0 : dice.between(0, old.operands().size() - 1);
+    return old.opcode() == Opcode.SWITCH || old.opcode() == Opcode.IS_FPCLASS
+        ? 0
+        : dice.between(0, old.operands().size() - 1);
   }
 
   private Instruction constant(Instruction old) {

@@ -1,15 +1,15 @@
 package dev.soundcheck.generators;
 
-import java.util.function.Function;
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Interval;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /**
@@ -71,12 +71,15 @@ final class ValuePool {
   /** Returns a scalar or a vector, mostly of floats if the profile has them. */
   Type type() {
     Type integers = integers();
-    return profile.hasFloats() && dice.percent(85) ? Type.like(integers, floats.format()) : integers;
+    return profile.hasFloats() && dice.percent(85)
+        ? Type.like(integers, floats.format())
+        : integers;
   }
 
   /** Returns the type of an exponent for each lane of {@code floats}: i32 as in C, if possible. */
   Type exponent(Type floats) {
-    return Type.like(floats, profile.widths().contains(Integer.SIZE) ? Integer.SIZE : widths.get(0));
+    return Type.like(
+        floats, profile.widths().contains(Integer.SIZE) ? Integer.SIZE : widths.get(0));
   }
 
   /** Returns the second operand of {@code is.fpclass}. */
@@ -90,7 +93,10 @@ final class ValuePool {
   }
 
   Constant constant(Type type) {
-    return constantOfLanes(type, lane -> lane instanceof Type.Floating format ? floats.number(format) : number(lane.width()));
+    return constantOfLanes(
+        type,
+        lane ->
+            lane instanceof Type.Floating format ? floats.number(format) : number(lane.width()));
   }
 
   /**
@@ -106,7 +112,10 @@ final class ValuePool {
     boolean splat = vector && dice.percent(70);
     List<Lane> result = new ArrayList<>();
     for (Type lane : Type.laneTypes(type)) {
-      result.add(splat && !result.isEmpty() ? result.get(0) : Lane.of(FloatPool.bits(lane), number.apply(lane)));
+      result.add(
+          splat && !result.isEmpty()
+              ? result.get(0)
+              : Lane.of(FloatPool.bits(lane), number.apply(lane)));
     }
     if (!undefined.isEmpty() && dice.percent(vector ? 40 : 15)) {
       result.set(dice.between(0, result.size() - 1), dice.pick(undefined));

@@ -1,6 +1,5 @@
 package dev.soundcheck.generators;
 
-
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
@@ -63,7 +62,8 @@ public final class Values {
   /**
    * Returns constants of {@code type} with no poison or undef lane.
    *
-   * @throws IllegalArgumentException unless the type is an integer, a float, or a vector or struct of them
+   * @throws IllegalArgumentException unless the type is an integer, a float, or a vector or struct
+   *     of them
    */
   public static Generator<Constant> constants(Type type) {
     return constants(type, List.of());
@@ -73,7 +73,8 @@ public final class Values {
    * Returns constants of {@code type} in which about one lane in six is poison or undef.
    *
    * @param undefined {@link Lane#POISON}, {@link Lane#UNDEF}, both or neither
-   * @throws IllegalArgumentException if it holds another lane, or unless the type is an integer, a float, or a vector or struct of them
+   * @throws IllegalArgumentException if it holds another lane, or unless the type is an integer, a
+   *     float, or a vector or struct of them
    */
   public static Generator<Constant> constants(Type type, List<Lane> undefined) {
     if (!type.isModelled() || type.equals(Type.VOID)) {

@@ -1,6 +1,5 @@
 package dev.soundcheck.generators.internal;
 
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.ControlFlow;
@@ -10,6 +9,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,5 @@
 package dev.soundcheck.suites.internal.fuzz;
 
-import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.generators.Enumeration;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Generator;
@@ -9,6 +7,8 @@ import dev.soundcheck.generators.Profile;
 import dev.soundcheck.generators.Slips;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.result.UsageException;
 import java.util.List;
@@ -27,11 +27,11 @@ final class Cases {
       raw = all::get;
     } else {
       Generator<IrFunction> generator =
-switch (campaign.source()) {
-case CORPUS -> mutants(campaign.corpus(), dialect);
-case FLOATS -> floats(dialect);
-default -> campaign.isAudit() ? loops(dialect) : aimed(dialect);
-};
+          switch (campaign.source()) {
+            case CORPUS -> mutants(campaign.corpus(), dialect);
+            case FLOATS -> floats(dialect);
+            default -> campaign.isAudit() ? loops(dialect) : aimed(dialect);
+          };
       count = campaign.cases();
       raw = index -> generator.sample(campaign.seed(), index);
     }
@@ -135,7 +135,7 @@ default -> campaign.isAudit() ? loops(dialect) : aimed(dialect);
       IrFunction function = originals.get(random.nextInt(originals.size()));
       for (int slips = 1 + random.nextInt(3); slips > 0; slips--) {
         Profile profile = Floats.occurIn(function) ? dialect.floats() : dialect.profile();
-function = Slips.in(function, profile).next(random);
+        function = Slips.in(function, profile).next(random);
       }
       return function;
     };

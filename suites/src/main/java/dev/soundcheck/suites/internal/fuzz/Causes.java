@@ -1,10 +1,10 @@
 package dev.soundcheck.suites.internal.fuzz;
 
-import dev.soundcheck.ir.internal.DenormalMode;
 import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.DenormalMode;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.internal.claim.value.ValueClaim;
@@ -27,7 +27,11 @@ final class Causes {
           Feature.UNDEF.occursIn(source)
               ? " with undef"
               : Feature.POISON.occursIn(source) ? " with poison" : "";
-      return symptom(refutation) + " from " + operations(source) + holes + (flushes(source) ? " in a denormal mode" : "");
+      return symptom(refutation)
+          + " from "
+          + operations(source)
+          + holes
+          + (flushes(source) ? " in a denormal mode" : "");
     }
     ValueClaim claim = (ValueClaim) refutation.claim();
     return "false " + symptom(refutation) + " from " + operations(claim.function());

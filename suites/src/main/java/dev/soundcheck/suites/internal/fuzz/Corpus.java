@@ -1,7 +1,7 @@
 package dev.soundcheck.suites.internal.fuzz;
 
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.input.InputFile;

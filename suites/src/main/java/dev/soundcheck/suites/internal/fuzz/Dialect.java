@@ -1,14 +1,11 @@
 package dev.soundcheck.suites.internal.fuzz;
 
-import java.util.HashMap;
-import java.util.Map;
-import dev.soundcheck.ir.internal.DenormalMode;
-import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Metadata;
@@ -17,7 +14,10 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.DenormalMode;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** What a release of LLVM can read. */
@@ -128,6 +128,10 @@ record Dialect(int major) {
     return major >= 19
         ? attributes
         : new ValueAttributes(
-            attributes.noundef(), List.of(), attributes.returned(), attributes.others(), major >= 17 ? attributes.nofpclass() : 0);
+            attributes.noundef(),
+            List.of(),
+            attributes.returned(),
+            attributes.others(),
+            major >= 17 ? attributes.nofpclass() : 0);
   }
 }
