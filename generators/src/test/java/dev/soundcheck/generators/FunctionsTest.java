@@ -1,5 +1,8 @@
 package dev.soundcheck.generators;
 
+import java.util.stream.Stream;
+import java.util.regex.Pattern;
+import dev.soundcheck.ir.FloatComparison;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -40,9 +43,58 @@ class FunctionsTest {
                   Functions.counting(Profile.everything())))
           .samples(1, 4000);
 
+  private static final List<IrFunction> FLOATS =
+      Generator.oneOf(
+              List.of(
+                  Functions.any(Profile.floats()),
+                  Functions.straightLine(Profile.floats()),
+                  Functions.idioms(Profile.floats().withSize(1, 3))))
+          .samples(1, 3000);
+
+  private static final List<IrFunction> ALL = Stream.concat(SAMPLES.stream(), FLOATS.stream()).toList();
+
+  @Test
+  void onlyTheProfileWithFloatsMakesFloats() {
+    assertEquals(List.of(), SAMPLES.stream().filter(Feature.FLOAT::occursIn).toList());
+    Profile asked = Profile.everything().withOpcodes(Opcode.values()).withFlags(Flag.values());
+    assertAll(Functions.any(asked), Feature.FLOAT, false);
+    assertAll(Functions.idioms(asked), Feature.FLOAT, false);
+    assertTrue(FLOATS.stream().filter(Feature.FLOAT::occursIn).count() > FLOATS.size() * 2L / 3);
+  }
+
+  @Test
+  void everyFloatOpcodeFormatPredicateFlagAndAttributeOccurs() {
+    Set<Object> missing = new HashSet<>(Type.Floating.ALL);
+    Profile.floats().opcodes().stream().filter(o -> o.shape().isFloatingPoint()).forEach(missing::add);
+    missing.addAll(List.of(FloatComparison.values()));
+    Stream.of(Flag.values()).filter(Flag::isFastMath).forEach(missing::add);
+    missing.addAll(
+        List.of("define nofpclass", "half nofpclass", "phi nnan", "select nsz", "uitofp nneg", "preserve-sign", "positive-zero", "dynamic", "denormal-fp-math-f32"));
+    for (IrFunction function : FLOATS) {
+      String text = IrPrinter.print(function);
+      missing.removeIf(word -> word instanceof String part && text.contains(part));
+      for (Instruction instruction : function.instructions()) {
+        missing.removeAll(List.of(instruction.opcode(), instruction.detail(), instruction.type()));
+        missing.removeAll(instruction.flags());
+      }
+    }
+    assertEquals(Set.of(), missing);
+  }
+
+  @Test
+  void aProfileWithFloatsIsObeyed() {
+    Profile profile =
+        Profile.floats(Type.Floating.BFLOAT).withFlags(Flag.NSZ).without(Opcode.FNEG).withAttributes(false);
+    Pattern others = Pattern.compile("half|[ <]float|double|fp80|fp128|nnan|fneg|nofpclass|denormal");
+    for (IrFunction function : Functions.idioms(profile.withSize(1, 2)).samples(3, 300)) {
+      assertFalse(others.matcher(IrPrinter.print(function)).find(), IrPrinter.print(function));
+    }
+  }
+
   @Test
   void everyModelledOpcodeFlagAndFeatureOccurs() {
     Set<Object> missing = new HashSet<>(List.of(Feature.values()));
+    missing.remove(Feature.FLOAT);
     for (Opcode opcode : Profile.everything().opcodes()) {
       missing.add(opcode);
       opcode.legalFlags().forEach(flag -> missing.add(List.of(opcode, flag)));
@@ -61,7 +113,7 @@ class FunctionsTest {
 
   @Test
   void everyFunctionIsValidAndModelled() {
-    for (IrFunction function : SAMPLES) {
+    for (IrFunction function : ALL) {
       assertEquals(Optional.empty(), Validator.check(function), () -> IrPrinter.print(function));
       assertEquals(Optional.empty(), function.unmodelled());
     }
@@ -69,7 +121,7 @@ class FunctionsTest {
 
   @Test
   void everyValueIsReadAndEveryBlockReached() {
-    for (IrFunction function : SAMPLES) {
+    for (IrFunction function : ALL) {
       Set<Operand> read = new HashSet<>();
       function.instructions().forEach(instruction -> read.addAll(instruction.operands()));
       function.parameters().forEach(p -> assertTrue(read.contains(p.register())));
@@ -151,6 +203,17 @@ class FunctionsTest {
 
   @Property(tries = 300, seed = "1")
   void aSlipChangesOneInstruction(@ForAll("functions") IrFunction function, @ForAll long seed) {
+    assertSlips(function, seed);
+  }
+
+  @Test
+  void aSlipChangesOneInstructionWithFloats() {
+    FLOATS.stream()
+        .filter(function -> function.instructions().stream().anyMatch(Instruction::acceptsFastMath))
+        .forEach(function -> assertSlips(function, function.instructions().size()));
+  }
+
+  private static void assertSlips(IrFunction function, long seed) {
     List<Instruction> before = function.instructions();
     IrFunction slipped = Slips.in(function).sample(seed, 0);
     assertEquals(Optional.empty(), Validator.check(slipped), () -> IrPrinter.print(slipped));

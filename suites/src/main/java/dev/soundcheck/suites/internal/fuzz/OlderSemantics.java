@@ -1,5 +1,7 @@
 package dev.soundcheck.suites.internal.fuzz;
 
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -23,8 +25,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Tells whether a pair is miscompiled only under today's rules. Three results that are poison now
- * were something else in older releases, so both sides are rewritten to spell out the old
+ * Tells whether a pair is miscompiled only under today's rules. Some results were other ones, or less constrained, in older releases, so both sides are rewritten to spell out the old
  * semantics, and checked again.
  */
 final class OlderSemantics {
@@ -41,7 +42,9 @@ final class OlderSemantics {
           new Change(
               17,
               "a value outside its !range is poison, where it was undefined behaviour",
-              OlderSemantics::range));
+              OlderSemantics::range),
+          new Change(18, "a NaN result has one of a few payloads, where it had any", OlderSemantics::anyNaN),
+          new Change(21, "minnum and maxnum order the zeros, where they gave either", OlderSemantics::eitherZero));
 
   private OlderSemantics() {}
 
@@ -119,6 +122,55 @@ final class OlderSemantics {
             Constant.undef(value.type()),
             inner.result()));
     return all;
+  }
+
+  private static List<Instruction> anyNaN(Instruction operation) {
+    Type type = operation.type();
+    if (!(Type.scalarOf(type) instanceof Type.Floating)
+        || !Floats.isNondeterministic(operation.withFlags(Set.of()))) {
+      return List.of(operation);
+    }
+    String name = operation.name();
+    Instruction today = operation.withName(name + " as a number");
+    Instruction any = Instruction.of(Opcode.FREEZE, name + " any", type, Constant.poison(type));
+    Instruction first = compare(FloatComparison.UNO, name + " is NaN", today.result(), today.result());
+    Instruction second = compare(FloatComparison.UNO, name + " any NaN", any.result(), any.result());
+    Instruction both =
+        Instruction.of(Opcode.AND, name + " both NaN", first.type(), first.result(), second.result());
+    return List.of(
+        today,
+        any,
+        first,
+        second,
+        both,
+        Instruction.of(Opcode.SELECT, name, type, both.result(), any.result(), today.result()));
+  }
+
+  /** Of two equal operands, which may be zeros of either sign, the result is any one. */
+  private static List<Instruction> eitherZero(Instruction limit) {
+    if (limit.opcode() != Opcode.MINNUM && limit.opcode() != Opcode.MAXNUM) {
+      return List.of(limit);
+    }
+    String name = limit.name();
+    Type type = limit.type();
+    Operand a = limit.operand(0);
+    Operand b = limit.operand(1);
+    Instruction today = limit.withName(name + " in order");
+    Instruction equal = compare(FloatComparison.OEQ, name + " equal", a, b);
+    Instruction coin =
+        Instruction.of(Opcode.FREEZE, name + " coin", equal.type(), Constant.poison(equal.type()));
+    Instruction either = Instruction.of(Opcode.SELECT, name + " either", type, coin.result(), a, b);
+    return List.of(
+        today,
+        equal,
+        coin,
+        either,
+        Instruction.of(Opcode.SELECT, name, type, equal.result(), either.result(), today.result())
+            .withFlags(limit.flags()));
+  }
+
+  private static Instruction compare(FloatComparison predicate, String name, Operand a, Operand b) {
+    return Instruction.of(Opcode.FCMP, name, Type.like(a.type(), 1), a, b).withDetail(predicate);
   }
 
   private static List<Instruction> range(Instruction instruction) {

@@ -231,6 +231,15 @@ class CampaignRunTest {
   }
 
   @Test
+  void aCorpusGivesFunctionsWithFloatsOnlyIfAsked() throws IOException {
+    Files.writeString(
+        folder.resolve("both.ll"), ORIGINAL + "\ndefine half @g(half %x) {\nret half %x\n}\n");
+    List<String> paths = List.of(folder.toString());
+    assertEquals(1, Corpus.read(paths, false, InputStream.nullInputStream(), remarks::add).size());
+    assertEquals(2, Corpus.read(paths, true, InputStream.nullInputStream(), remarks::add).size());
+  }
+
+  @Test
   void theTotalsAccountForEveryFunctionAndKeepTheUndecided() throws IOException {
     String addsAnAlloca =
         "sed 's/^\\(.*\\) = ashr /  %slot = alloca i8, i8 %x, addrspace(5)\\\n\\1 = ashr /; s/ nsw//'";

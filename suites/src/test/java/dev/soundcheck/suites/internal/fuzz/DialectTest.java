@@ -18,14 +18,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DialectTest {
   @ParameterizedTest
-  @ValueSource(ints = {13, 14, 16, 19, 22})
+  @ValueSource(ints = {13, 14, 15, 16, 19, 22})
   void eachReleaseReadsWhatIsGeneratedForIt(int major) {
     Opt opt = new Opt("opt-" + major);
     assumeTrue(opt.run("", List.of("--version")).succeeded(), opt + " is not installed");
+    assertReads(opt, major, Campaign.Source.RANDOM);
+    assertReads(opt, major, Campaign.Source.FLOATS);
+  }
+
+  private static void assertReads(Opt opt, int major, Campaign.Source source) {
     Campaign.Checking checking = Campaign.Checking.of(Options.defaults(), Duration.ZERO, true);
     Cases cases =
         new Cases(
-            new Campaign("opt", "verify", Campaign.Source.RANDOM, List.of(), major, 600, checking),
+            new Campaign("opt", "verify", source, List.of(), major, 600, checking),
             new Dialect(major));
     List<IrFunction> functions = new ArrayList<>();
     for (int index = 0; index < cases.count(); index++) {

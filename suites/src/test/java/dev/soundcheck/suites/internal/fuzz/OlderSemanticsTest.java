@@ -15,6 +15,9 @@ class OlderSemanticsTest {
   private static final String HOLE =
       "%r = shufflevector <2 x i4> %x, <2 x i4> %x, <2 x i32> <i32 0, i32 poison>";
 
+  private static final String END_LANES =
+      "%r = shufflevector <4 x i4> %b, <4 x i4> %b, <2 x i32> <i32 0, i32 3>";
+
   private static boolean isExcused(String source, String target, int major) {
     try (Verifier verifier = new Verifier()) {
       Refinement pair = new Refinement(function(source), function(target));
@@ -34,6 +37,26 @@ class OlderSemanticsTest {
     assertTrue(isExcused(undefLane, HOLE, 16));
     assertFalse(isExcused(undefLane, HOLE, 17));
     assertFalse(isExcused("%r = insertelement <2 x i4> %x, i4 3, i32 1", HOLE, 16));
+  }
+
+  @Test
+  void aNaNHadAnyPayloadBeforeEighteen() {
+    String source = "%n = fdiv half 0.0, 0.0\n" + endLanes("%n");
+    assertTrue(isExcused(source, endLanes("0xH7E01"), 17));
+    assertFalse(isExcused(source, endLanes("0xH7E01"), 18));
+    assertFalse(isExcused("%n = fdiv half 0.0, 1.0\n" + endLanes("%n"), endLanes("0xH7E01"), 17));
+  }
+
+  private static String endLanes(String half) {
+    return "%b = bitcast half " + half + " to <4 x i4>\n" + END_LANES;
+  }
+
+  @Test
+  void minnumGaveEitherZeroBeforeTwentyOne() {
+    String minnum = "%m = call half @llvm.minnum.f16(half 0.0, half -0.0)\n" + endLanes("%m");
+    assertTrue(isExcused(minnum, endLanes("0.0"), 20));
+    assertFalse(isExcused(minnum, endLanes("0.0"), 21));
+    assertFalse(isExcused(minnum, endLanes("2.0"), 20));
   }
 
   @Test
