@@ -1,8 +1,5 @@
 package dev.soundcheck.generators;
 
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import dev.soundcheck.ir.FloatComparison;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -14,6 +11,7 @@ import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
@@ -26,7 +24,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -51,7 +51,8 @@ class FunctionsTest {
                   Functions.idioms(Profile.floats().withSize(1, 3))))
           .samples(1, 3000);
 
-  private static final List<IrFunction> ALL = Stream.concat(SAMPLES.stream(), FLOATS.stream()).toList();
+  private static final List<IrFunction> ALL =
+      Stream.concat(SAMPLES.stream(), FLOATS.stream()).toList();
 
   @Test
   void onlyTheProfileWithFloatsMakesFloats() {
@@ -65,11 +66,22 @@ class FunctionsTest {
   @Test
   void everyFloatOpcodeFormatPredicateFlagAndAttributeOccurs() {
     Set<Object> missing = new HashSet<>(Type.Floating.ALL);
-    Profile.floats().opcodes().stream().filter(o -> o.shape().isFloatingPoint()).forEach(missing::add);
+    Profile.floats().opcodes().stream()
+        .filter(o -> o.shape().isFloatingPoint())
+        .forEach(missing::add);
     missing.addAll(List.of(FloatComparison.values()));
     Stream.of(Flag.values()).filter(Flag::isFastMath).forEach(missing::add);
     missing.addAll(
-        List.of("define nofpclass", "half nofpclass", "phi nnan", "select nsz", "uitofp nneg", "preserve-sign", "positive-zero", "dynamic", "denormal-fp-math-f32"));
+        List.of(
+            "define nofpclass",
+            "half nofpclass",
+            "phi nnan",
+            "select nsz",
+            "uitofp nneg",
+            "preserve-sign",
+            "positive-zero",
+            "dynamic",
+            "denormal-fp-math-f32"));
     for (IrFunction function : FLOATS) {
       String text = IrPrinter.print(function);
       missing.removeIf(word -> word instanceof String part && text.contains(part));
@@ -84,8 +96,12 @@ class FunctionsTest {
   @Test
   void aProfileWithFloatsIsObeyed() {
     Profile profile =
-        Profile.floats(Type.Floating.BFLOAT).withFlags(Flag.NSZ).without(Opcode.FNEG).withAttributes(false);
-    Pattern others = Pattern.compile("half|[ <]float|double|fp80|fp128|nnan|fneg|nofpclass|denormal");
+        Profile.floats(Type.Floating.BFLOAT)
+            .withFlags(Flag.NSZ)
+            .without(Opcode.FNEG)
+            .withAttributes(false);
+    Pattern others =
+        Pattern.compile("half|[ <]float|double|fp80|fp128|nnan|fneg|nofpclass|denormal");
     for (IrFunction function : Functions.idioms(profile.withSize(1, 2)).samples(3, 300)) {
       assertFalse(others.matcher(IrPrinter.print(function)).find(), IrPrinter.print(function));
     }

@@ -1,11 +1,10 @@
 package dev.soundcheck.suites.internal.fuzz;
 
-import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
@@ -14,6 +13,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
@@ -25,8 +25,9 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Tells whether a pair is miscompiled only under today's rules. Some results were other ones, or less constrained, in older releases, so both sides are rewritten to spell out the old
- * semantics, and checked again.
+ * Tells whether a pair is miscompiled only under today's rules. Some results were other ones, or
+ * less constrained, in older releases, so both sides are rewritten to spell out the old semantics,
+ * and checked again.
  */
 final class OlderSemantics {
   private record Change(int release, String what, Function<Instruction, List<Instruction>> old) {}
@@ -43,8 +44,14 @@ final class OlderSemantics {
               17,
               "a value outside its !range is poison, where it was undefined behaviour",
               OlderSemantics::range),
-          new Change(18, "a NaN result has one of a few payloads, where it had any", OlderSemantics::anyNaN),
-          new Change(21, "minnum and maxnum order the zeros, where they gave either", OlderSemantics::eitherZero));
+          new Change(
+              18,
+              "a NaN result has one of a few payloads, where it had any",
+              OlderSemantics::anyNaN),
+          new Change(
+              21,
+              "minnum and maxnum order the zeros, where they gave either",
+              OlderSemantics::eitherZero));
 
   private OlderSemantics() {}
 
@@ -133,10 +140,13 @@ final class OlderSemantics {
     String name = operation.name();
     Instruction today = operation.withName(name + " as a number");
     Instruction any = Instruction.of(Opcode.FREEZE, name + " any", type, Constant.poison(type));
-    Instruction first = compare(FloatComparison.UNO, name + " is NaN", today.result(), today.result());
-    Instruction second = compare(FloatComparison.UNO, name + " any NaN", any.result(), any.result());
+    Instruction first =
+        compare(FloatComparison.UNO, name + " is NaN", today.result(), today.result());
+    Instruction second =
+        compare(FloatComparison.UNO, name + " any NaN", any.result(), any.result());
     Instruction both =
-        Instruction.of(Opcode.AND, name + " both NaN", first.type(), first.result(), second.result());
+        Instruction.of(
+            Opcode.AND, name + " both NaN", first.type(), first.result(), second.result());
     return List.of(
         today,
         any,
