@@ -50,10 +50,6 @@ final class UseResolver {
     ReadsUndef() {
       super(null, null, false, false);
     }
-
-    static BigInteger raise(BigInteger count) {
-      throw new ReadsUndef();
-    }
   }
 
   UseResolver(UnaryOperator<BigInteger> choices, Tracer tracer, IrFunction function) {
@@ -127,7 +123,12 @@ final class UseResolver {
             return made.get(made.size() - 1);
           };
       try {
-        new UseResolver(ReadsUndef::raise, Tracer.NONE, function)
+        new UseResolver(
+                count -> {
+                  throw new ReadsUndef();
+                },
+                Tracer.NONE,
+                function)
             .compute(instruction, operands, parts.get(part), unused -> recording);
         chosen.put(part, made);
       } catch (ReadsUndef e) {
