@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.term;
 
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,6 +22,9 @@ import java.util.function.Function;
 public final class FloatTerms {
   /** How many nested if-then-else terms are looked through. */
   private static final int DEEPEST = 32;
+
+  /** Into how many nested selects an operation is moved. Each doubles the operations. */
+  private static final int MOST_SELECTS = 2;
 
   private final Terms terms;
   private final FloatSort sort;
@@ -217,14 +222,18 @@ public final class FloatTerms {
   }
 
   public Term divide(Term x, Term y) {
-    Term quotient = magnitudes.divide(size(x), size(y));
-    Term result = of(productSign(numeric(x), numeric(y)), quotient);
-    return remember(result, result, of(productSign(real(x), numeric(y)), quotient));
+    Function<Term[], Term> quotient =
+        z -> of(productSign(z[0], z[1]), magnitudes.divide(magnitude(z[0]), magnitude(z[1])));
+    // The sign of a zero divisor decides that of an infinity, so only the dividend's may be ignored.
+    Term divisor = numeric(y);
+    Term real = intoArms(quotient, new Term[] {real(x), divisor}, MOST_SELECTS);
+    Term result = of(productSign(numeric(x), divisor), magnitude(real));
+    return remember(result, result, real);
   }
 
   /** Returns C's {@code fmod}. */
   public Term remainder(Term dividend, Term divisor) {
-    return onMagnitude(dividend, a -> magnitudes.make(Op.FREM, a, size(divisor)));
+    return lift(x -> of(sign(x[0]), magnitudes.remainder(magnitude(x[0]), magnitude(x[1]))), dividend, divisor);
   }
 
   /** Returns {@code x * y + z}, rounded once. */
@@ -316,11 +325,37 @@ public final class FloatTerms {
   private Term lift(Function<Term[], Term> operation, Term... operands) {
     Term[] reals = Arrays.stream(operands).map(this::real).toArray(Term[]::new);
     Term[] numerics = Arrays.stream(operands).map(this::numeric).toArray(Term[]::new);
-    Term real = operation.apply(reals);
+    Term real = intoArms(operation, reals, MOST_SELECTS);
     if (Arrays.equals(reals, numerics)) {
       return real;
     }
     Term result = of(sign(operation.apply(numerics)), magnitude(real));
     return remember(result, result, real);
+  }
+
+  /**
+   * Does an operation in each arm of a select, if one arm is a constant or all operands select on
+   * the same condition. LLVM moves operations both ways across such selects.
+   */
+  private Term intoArms(Function<Term[], Term> operation, Term[] operands, int depth) {
+    for (Term operand : depth == 0 ? new Term[0] : operands) {
+      if (operand.op() != Op.ITE) {
+        continue;
+      }
+      Term condition = operand.operand(0);
+      Predicate<Term> selects = x -> x.op() == Op.ITE && x.operand(0).equals(condition);
+      if (operand.operand(1).isConstant()
+          || operand.operand(2).isConstant()
+          || Arrays.stream(operands).filter(selects).count() > 1) {
+        IntFunction<Term> arm =
+            side ->
+                intoArms(
+                    operation,
+                    Arrays.stream(operands).map(x -> selects.test(x) ? x.operand(side) : x).toArray(Term[]::new),
+                    depth - 1);
+        return terms.ite(condition, arm.apply(1), arm.apply(2));
+      }
+    }
+    return operation.apply(operands);
   }
 }

@@ -93,6 +93,15 @@ final class Magnitudes {
     return exponent != null ? scale(a, terms.constant(32, -exponent)) : make(Op.FDIV, a, b);
   }
 
+  /** A remainder is exact, so it is found in the narrowest format that holds the operands. */
+  Term remainder(Term a, Term b) {
+    Term widened = isWidening(a) ? a : b;
+    List<Term> x = isWidening(widened) ? narrow(widened).exactly(sort, List.of(a, b)) : null;
+    return x == null
+        ? make(Op.FREM, a, b)
+        : convert(narrow(widened).sort, narrow(widened).remainder(x.get(0), x.get(1)));
+  }
+
   /** Multiplies by two to the power of a signed integer. */
   Term scale(Term a, Term by) {
     return by.isZero() ? a : make(Op.FSCALE, a, terms.sext(by, Math.max(32, by.width())));
@@ -162,18 +171,18 @@ final class Magnitudes {
   /**
    * Does a wide operation on values of this format in this format. Rounding twice is harmless if
    * the wide precision is at least 2p + 2 (Figueroa, 1995), and the wide format neither overflows
-   * nor underflows where this one does not (Roux, 2014). A remainder is exact in both.
+   * nor underflows where this one does not (Roux, 2014).
    */
   private @Nullable Term roundedOnce(FloatSort wide, Term a) {
     boolean roomy =
         wide.precision() >= 2 * sort.precision() + 2
             && wide.bias() >= sort.bias() + sort.precision() + 2;
-    if (!a.op().isFloat() || !(roomy || (a.op() == Op.FREM && wide.includes(sort)))) {
+    if (!a.op().isFloat() || !roomy) {
       return null;
     }
     List<Term> x =
         switch (a.op()) {
-          case FADD, FDIFF, FMUL, FDIV, FREM, FSQRT -> exactly(wide, a.operands());
+          case FADD, FDIFF, FMUL, FDIV, FSQRT -> exactly(wide, a.operands());
           case FSCALE -> exactly(wide, a.operands().subList(0, 1));
           default -> null;
         };

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.engine.preprocess;
 
+import java.math.BigInteger;
+import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.FloatBlaster;
 import dev.soundcheck.verify.internal.term.FloatSort;
@@ -95,6 +97,9 @@ public final class FloatAbstraction {
 
   private Term congruence(Application p, Application q) {
     Op op = p.original().op();
+    if ((op == Op.FSCALE) != (q.original().op() == Op.FSCALE)) {
+      return op == Op.FSCALE ? asScaling(q, p) : asScaling(p, q);
+    }
     if (op != q.original().op() || p.original().low() != q.original().low()) {
       return terms.bool(true);
     }
@@ -114,6 +119,27 @@ public final class FloatAbstraction {
       same = terms.or(same, equal(p.operands(), List.of(q.operands().get(1), y)));
     }
     return terms.implies(same, terms.eq(p.result(), q.result()));
+  }
+
+  /** A product or a quotient is a scaling wherever its factor or divisor is that power of two. */
+  private Term asScaling(Application p, Application scaling) {
+    Op op = p.original().op();
+    Term by = scaling.operands().get(1);
+    FloatSort sort = FloatSort.ofResult(scaling.original());
+    if ((op != Op.FMUL && op != Op.FDIV)
+        || !sort.equals(FloatSort.ofResult(p.original()))
+        || !by.isConstant()
+        || Bits.signed(by.value(), by.width()).abs().compareTo(BigInteger.valueOf(sort.bias())) > 0) {
+      return terms.bool(true);
+    }
+    int k = Bits.signed(by.value(), by.width()).intValue();
+    Term power = terms.constant(p.result().width(), sort.power(op == Op.FMUL ? k : -k));
+    Term scaled = scaling.operands().get(0);
+    Term same = equal(p.operands(), List.of(scaled, power));
+    if (op == Op.FMUL) {
+      same = terms.or(same, equal(p.operands(), List.of(power, scaled)));
+    }
+    return terms.implies(same, terms.eq(p.result(), scaling.result()));
   }
 
   private Term equalUnsigned(Term x, Term y) {
