@@ -18,6 +18,7 @@ import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.time.Duration;
+import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -219,36 +220,70 @@ class LoopRefinementTest {
     assertTrue(inductionProves(pair(signature, bound, "ret i8 0"), Set.of()));
   }
 
+  @Test
+  void aProofIsVacuousIfEveryExecutionOfTheSourceIsUndefined() {
+    String spins = "entry:|br label %idle|idle:|br label %idle";
+    assertTrue(VERIFIER.check(pair("i32 @f() mustprogress", spins, "ret i32 0")).isVacuous());
+    String counts = "%more = icmp ult i32 %i, 100000";
+    String doomed = loop("", counts, "unreachable");
+    assertTrue(check(doomed, doomed).isVacuous());
+    // No short run of this source ends, so only the solver can tell that it is defined.
+    String sound = loop("", counts, "ret i32 0");
+    Result result = check(sound, sound);
+    assertEquals(Verdict.PROVED, result.verdict());
+    assertFalse(result.isVacuous());
+  }
+
+  @Test
+  void aReasonSaysThatTimeRanOutOnlyIfMoreTimeCouldHelp() {
+    String body = loop("", "%more = icmp ult i32 %i, %n", "ret i32 %i");
+    Refinement provable = pair("i32 @f(i32 noundef %n)", body, body);
+    Solver spent = Solver.of(VERIFIER).until(Deadline.after(Duration.ZERO));
+    PairSearch.End end = new PairSearch(provable.source(), provable.target(), true, true, spent).run();
+    assertTrue(((PairSearch.Unknown) end).reason().startsWith("time ran out"), end::toString);
+
+    Refinement wrong = pair("i32 @f(i32 noundef %n)", body, body.replace("ult", "ule"));
+    ProductProver prover = new ProductProver(wrong.source(), wrong.target(), true, Set.of());
+    assertFalse(prover.prove(Solver.of(VERIFIER)));
+    assertFalse(prover.ranOutOfTime());
+  }
+
   /**
    * The induction is asked directly, as the search would refute most slips before it got that far.
+   * The number and the size of the pairs limit the work, and no query comes near the deadline.
    */
   @Test
   void noRunBreaksWhatInductionProves() {
-    int pairs = Integer.getInteger("pairs", 40);
+    int pairs = Integer.getInteger("pairs", 160);
     int proved = 0;
+    int unbroken = 0;
     Profile profile = Profile.small().withMaxLanes(0).withMaxParameters(2).withSize(2, 6);
     for (int i = 0; i < pairs; i++) {
       IrFunction source =
           (i % 2 == 0 ? Functions.looping(profile) : Functions.counting(profile)).sample(1, i);
       IrFunction target = Slips.in(source, profile).sample(2, i);
+      if (PairCompatibility.obstacle(source, target).isPresent()) {
+        continue;
+      }
       Set<Integer> undef =
           i % 3 == 0
               ? IntStream.range(0, source.parameters().size()).boxed().collect(Collectors.toSet())
               : Set.of();
-      Solver solver = Solver.of(VERIFIER).until(Deadline.after(Duration.ofSeconds(5)));
-      if (PairCompatibility.obstacle(source, target).isEmpty()
-          && new ProductProver(source, target, true, undef).prove(solver)) {
+      List<Lane> lanes = undef.isEmpty() ? List.of(Lane.POISON) : List.of(Lane.POISON, Lane.UNDEF);
+      Refinement claim = new Refinement(source, target);
+      Optional<Inputs> witness =
+          Values.inputs(source, lanes).samples(3, 60).stream()
+              .filter(inputs -> new Mismatch(claim, inputs, 3000).reproduce().isPresent())
+              .findFirst();
+      unbroken += witness.isEmpty() ? 1 : 0;
+      if (inductionProves(claim, undef)) {
         proved++;
-        List<Lane> lanes =
-            undef.isEmpty() ? List.of(Lane.POISON) : List.of(Lane.POISON, Lane.UNDEF);
-        for (Inputs inputs : Values.inputs(source, lanes).samples(3, 60)) {
-          assertEquals(
-              Optional.empty(),
-              new Mismatch(new Refinement(source, target), inputs, 3000).reproduce(),
-              () -> inputs + "\n" + IrPrinter.print(source) + IrPrinter.print(target));
-        }
+        assertEquals(Optional.empty(), witness, () -> IrPrinter.print(source) + IrPrinter.print(target));
       }
     }
-    assertTrue(proved >= pairs / 20 && proved < pairs, proved + " proved");
+    String counts = proved + " proved, " + unbroken + " unbroken, of " + pairs;
+    System.out.println(counts);
+    assertTrue(proved >= pairs / 4 && proved >= unbroken / 2, counts);
+    assertTrue(pairs - unbroken >= pairs / 5, counts);
   }
 }

@@ -1,5 +1,6 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
@@ -8,6 +9,7 @@ import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.claim.rule.RuleQuery;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.SmtLib;
@@ -15,14 +17,20 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.Collections;
 import java.util.HashMap;
-import dev.soundcheck.verify.internal.engine.query.Deadline;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Writes a refinement query in SMT-LIB, as it is before the simplifier has seen it. */
 final class SmtText {
+  private static final String DECLARE = "(declare-const ";
+  private static final String ASSERT = "(assert\n";
+
   private SmtText() {}
 
   static String rule(Rule rule, Typing typing, Options options, Deadline deadline) {
@@ -30,9 +38,7 @@ final class SmtText {
     RuleQuery query = new RuleQuery(new Terms().verbatim(), rule, typing, options);
     RefinementQuery.Conditions conditions = query.conditions();
     return script(
-        query.terms(),
-        query.terms().and(query.applies(), conditions.fails()),
-        conditions.choices());
+        query.terms(), query.terms().and(query.applies(), conditions.fails()), conditions);
   }
 
   static String pair(Refinement pair, Options options) {
@@ -49,10 +55,17 @@ final class SmtText {
     if (!query.hasExactConditions()) {
       throw new NotExported("a source whose choices decide its calls is not one query");
     }
-    return script(terms, conditions.fails(), conditions.choices());
+    if (alternates(conditions)
+        && pair.target().instructions().stream()
+            .anyMatch(i -> i.opcode() == Opcode.CALL && i.call().isPure())) {
+      // The reply would have to be chosen with its argument, after the source's freeze.
+      throw new NotExported(
+          "a freeze against a pure call and undef in the target is not one query");
+    }
+    return script(terms, conditions.fails(), conditions);
   }
 
-  private static String script(Terms terms, Term condition, List<Term> bound) {
+  private static String script(Terms terms, Term condition, RefinementQuery.Conditions choices) {
     Term portable = withoutOverflowOperators(terms, condition);
     List<Term> variables = Dag.variables(portable);
     StringBuilder text =
@@ -60,10 +73,61 @@ final class SmtText {
     variables.forEach(v -> text.append(IrText.comment(SmtLib.name(v) + " is " + v.name())));
     return text
         + "(set-logic "
-        + (Collections.disjoint(variables, bound) ? "QF_BV" : "BV")
+        + (Collections.disjoint(variables, choices.choices()) ? "QF_BV" : "BV")
         + ")\n"
-        + SmtLib.assertion(portable, bound)
+        + (alternates(choices)
+            ? alternating(portable, choices)
+            : SmtLib.assertion(portable, choices.choices()))
         + "(check-sat)\n";
+  }
+
+  private static boolean alternates(RefinementQuery.Conditions choices) {
+    return !choices.frozenChoices().isEmpty() && !choices.targetUses().isEmpty();
+  }
+
+  /**
+   * Asserts that for all of the source's freezes, there are values for the target's uses of undef
+   * at which {@code condition} holds for all of the source's uses of undef. A freeze holds for
+   * every later use, so its quantifier must come first. Arguments, replies and the target's freezes
+   * stay free, and so outermost.
+   */
+  private static String alternating(Term condition, RefinementQuery.Conditions choices) {
+    Set<Term> frozen = new HashSet<>(choices.frozenChoices());
+    List<Term> sourceUses = choices.choices().stream().filter(c -> !frozen.contains(c)).toList();
+    String flat = SmtLib.assertion(condition);
+    int body = flat.indexOf(ASSERT);
+    Map<String, String> binders = new LinkedHashMap<>();
+    for (String declaration : flat.substring(0, body).lines().toList()) {
+      String binder = declaration.substring(DECLARE.length());
+      binders.put(binder.substring(0, binder.indexOf(' ')), binder);
+    }
+    StringBuilder prefix = new StringBuilder();
+    int open = bind("forall", choices.frozenChoices(), binders, prefix);
+    open += bind("exists", choices.targetUses(), binders, prefix);
+    open += bind("forall", sourceUses, binders, prefix);
+    return binders.values().stream()
+            .map(free -> DECLARE + free + "\n")
+            .collect(Collectors.joining())
+        + ASSERT
+        + prefix
+        + flat.substring(body + ASSERT.length()).stripTrailing()
+        + ")".repeat(open)
+        + "\n";
+  }
+
+  /** Moves the binders of {@code variables} into a quantifier, and returns how many it opened. */
+  private static int bind(
+      String quantifier, List<Term> variables, Map<String, String> binders, StringBuilder prefix) {
+    StringBuilder bound = new StringBuilder();
+    for (Term variable : variables) {
+      String binder = binders.remove(SmtLib.name(variable));
+      bound.append(binder == null ? "" : "(" + binder);
+    }
+    if (bound.isEmpty()) {
+      return 0;
+    }
+    prefix.append('(').append(quantifier).append(" (").append(bound).append(")\n");
+    return 1;
   }
 
   /** Solvers from before SMT-LIB 2.7 lack the operators that test a product for overflow. */

@@ -132,7 +132,11 @@ public final class RuleQuery {
   public RefinementQuery.Conditions conditions() {
     RefinementQuery.Conditions plain = refinement().conditions();
     return new RefinementQuery.Conditions(
-        plain.defined(), terms.or(targetFault, plain.fails()), plain.choices());
+        plain.defined(),
+        terms.or(targetFault, plain.fails()),
+        plain.choices(),
+        plain.frozenChoices(),
+        plain.targetUses());
   }
 
   /** Returns that the source can have no undefined behaviour, and a root that is not poison. */

@@ -203,8 +203,15 @@ public final class RefinementQuery {
    * @param defined that the source has no undefined behaviour
    * @param fails that it has none, and the target does not refine it
    * @param choices the source's: a witness must satisfy {@code fails} for all their values
+   * @param frozenChoices those of {@code choices} that a freeze makes
+   * @param targetUses the target's choices for the undef that it returns or passes to a call
    */
-  public record Conditions(Term defined, Term fails, List<Term> choices) {}
+  public record Conditions(
+      Term defined,
+      Term fails,
+      List<Term> choices,
+      List<Term> frozenChoices,
+      List<Term> targetUses) {}
 
   /** Returns the claim about loop-free functions, without undef arguments or the premise. */
   public Conditions conditions() {
@@ -214,7 +221,19 @@ public final class RefinementQuery {
     return new Conditions(
         defined,
         terms.and(defined, terms.any(Obligations.of(terms, ours, encoding.target().behaviour()))),
-        ours.choices().stream().filter(Choice::free).map(Choice::variable).toList());
+        ours.choices().stream().filter(Choice::free).map(Choice::variable).toList(),
+        ours.choices().stream()
+            .filter(c -> c.free() && c.isFrozen())
+            .map(Choice::variable)
+            .toList(),
+        encoding.target().behaviour().choices().stream()
+            .filter(
+                c ->
+                    c.free()
+                        && (c.site().purpose() == Choice.Purpose.RESULT
+                            || c.site().purpose() == Choice.Purpose.ARGUMENT))
+            .map(Choice::variable)
+            .toList());
   }
 
   /**

@@ -1,4 +1,5 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -18,6 +19,8 @@ import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.engine.Solver;
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import dev.soundcheck.llvm.IrReader;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -32,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * false statements too, which a real check would have refuted first.
  */
 class InductionProverTest {
-  private static final int CASES = Integer.getInteger("cases", 4);
+  private static final int CASES = Integer.getInteger("cases", 12);
   private static final long SEED = Long.getLong("seed", 1);
 
   @ParameterizedTest
@@ -69,8 +72,21 @@ class InductionProverTest {
         unbroken += open.size();
       }
     }
-    assertTrue(proved > 0.6 * unbroken, proved + " of " + unbroken + " are proved");
-  }
+    System.out.println(shape+" "+proved+" "+unbroken);
+assertTrue(unbroken >= 5 * CASES && proved > 0.75 * unbroken, proved + " of " + unbroken + " are proved");
+}
+
+@Test
+void encodingStopsAtTheDeadline() {
+StringBuilder text = new StringBuilder("define i32 @f(i32 noundef %v0) {\n");
+for (int i = 0; i < 20_000; i++) {
+  text.append("%v" + (i + 1) + " = udiv i32 %v" + i + ", %v0\n");
+}
+Scope scope = new Scope(IrReader.function(text + "ret i32 %v0\n}"));
+InductionProver.Share share = InductionProver.shareOut(scope, List.of(), Options.builder().build()).get(0);
+assertTrue(share.prover().apply(Deadline.after(Duration.ZERO)).isEmpty());
+assertTrue(share.prover().apply(Deadline.after(Duration.ofDays(1))).isPresent());
+}
 
   private static Set<Integer> prove(Verifier verifier, Scope scope, List<Statement> statements) {
     Set<Integer> proved = new TreeSet<>();
