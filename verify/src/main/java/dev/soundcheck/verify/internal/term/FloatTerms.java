@@ -249,8 +249,10 @@ public final class FloatTerms {
           if (b.equals(constant(sort.power(0)))) {
             return add(a, x[2]);
           }
-          return x[2].isConstant() && x[2].value().equals(Bits.signBit(sort.width()))
-              ? multiply(a, b)
+          // Adding zero changes only the sign of a product that is exactly zero.
+          Term exactZero = terms.or(isZero(a), isZero(b));
+          return magnitude(x[2]).isZero()
+              ? of(terms.and(sign(a), terms.implies(exactZero, sign(x[2]))), magnitude(multiply(a, b)))
               : terms.make(Op.FMA, sort.width(), sort.to(sort), List.of(a, b, x[2]));
         },
         first,

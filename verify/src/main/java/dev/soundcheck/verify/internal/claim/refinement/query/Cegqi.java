@@ -125,12 +125,8 @@ final class Cegqi {
     Set<Term> seen = new HashSet<>(Dag.variables(failure));
     Map<Term, Term> first =
         guess.of(new HashSet<>(boundIn(terms.and(defined, failure))), guess.readBy(failure));
-    // A witness fails for all the source's choices, so also for these; that narrows the search.
-    Term narrowed = premise;
-    for (Map<Term, Term> instance :
-        firstGuessOnly ? List.<Map<Term, Term>>of() : guess.floats().aimedAt(failure, first)) {
-      narrowed = terms.and(narrowed, terms.substitute(terms.and(defined, failure), instance));
-    }
+    CegqiCase whole = new CegqiCase(premise, defined, failure, first, seen, Map.of());
+    Term narrowed = firstGuessOnly ? premise : terms.and(premise, atFloatGuesses(whole, first));
     CegqiCase position = new CegqiCase(narrowed, defined, failure, first, seen, Map.of());
     Answer answer =
         underGuess(
@@ -273,7 +269,7 @@ final class Cegqi {
                 values.model(),
                 position.first(),
                 variable -> guess.alternatives(choice(variable), position.seen()));
-        open = terms.and(open, terms.substitute(body, better));
+        open = terms.and(open, terms.and(terms.substitute(body, better), atFloatGuesses(position, better)));
       }
       if (solver.deadline().hasPassed()) {
         return new Answer.Unknown("time ran out");
@@ -295,6 +291,20 @@ final class Cegqi {
       }
     }
     return answer;
+  }
+
+  /**
+   * Returns that the target fails under each of the {@link FloatSkolems}. A witness fails whatever
+   * the source chooses, so this may be added to the search for one.
+   *
+   * @param others terms for the source's other choices
+   */
+  private Term atFloatGuesses(CegqiCase position, Map<Term, Term> others) {
+    Term all = terms.bool(true);
+    for (Map<Term, Term> instance : guess.floats().aimedAt(position.failure(), others)) {
+      all = terms.and(all, terms.substitute(terms.substitute(position.body(terms), instance), position.assumed()));
+    }
+    return all;
   }
 
   private List<Term> boundIn(Term body) {

@@ -32,6 +32,9 @@ final class FloatSkolems {
           79, new FloatSort(15, 64),
           128, new FloatSort(15, 113));
 
+  /** At how many of the floats that it reaches a choice is aimed, one in each instance. */
+  private static final int MOST_GOALS = 4;
+
   /** What makes a choice of the source the counterpart of one of the target. */
   private record Role(FloatChoice.Kind kind, int width, Term operation, @Nullable Term payload) {}
 
@@ -102,13 +105,14 @@ final class FloatSkolems {
     if (source.isEmpty() || terms.substitute(failure, first).isZero()) {
       return List.of();
     }
-    Map<Term, Term> goals = goals(failure, first.keySet());
+    Map<Term, List<Term>> goals = goals(failure, first.keySet());
+    int most = goals.values().stream().mapToInt(List::size).max().orElse(0);
     List<Map<Term, Term>> instances = new ArrayList<>();
-    for (int opposite = 0; opposite < 2 && !goals.isEmpty(); opposite++) {
+    for (int i = 0; i < 2 * Math.min(most, MOST_GOALS); i++) {
       Map<Term, Term> instance = new HashMap<>(first);
       for (Choice choice : source) {
-        Term goal = goals.get(choice.variable());
-        Term aim = goal == null ? null : aim(choice, goal, terms.bool(opposite == 1));
+        List<Term> own = goals.getOrDefault(choice.variable(), List.of());
+        Term aim = own.isEmpty() ? null : aim(choice, own.get(i / 2 % own.size()), terms.bool(i % 2 == 1));
         if (aim != null) {
           instance.put(choice.variable(), terms.substitute(aim, instance));
         }
@@ -118,13 +122,10 @@ final class FloatSkolems {
     return instances;
   }
 
-  /**
-   * Returns, for each choice, the target's side of the first equality of whole words that it
-   * reaches.
-   */
-  private Map<Term, Term> goals(Term failure, Set<Term> chosen) {
+  /** Returns, for each choice, the target's side of each equality of whole words that it reaches. */
+  private Map<Term, List<Term>> goals(Term failure, Set<Term> chosen) {
     Set<Term> tainted = new HashSet<>(chosen);
-    Map<Term, Term> goals = new HashMap<>();
+    Map<Term, List<Term>> goals = new HashMap<>();
     for (Term term : Dag.postOrder(failure)) {
       if (Collections.disjoint(term.operands(), tainted)) {
         continue;
@@ -132,12 +133,14 @@ final class FloatSkolems {
       tainted.add(term);
       for (int side = 0; term.op() == Op.EQ && side < 2; side++) {
         Term goal = term.operand(1 - side);
-        if (!tainted.contains(goal)
-            && (BY_WIDTH.containsKey(goal.width()) || isOfASourceSort(goal))) {
-          Dag.variables(term.operand(side)).forEach(variable -> goals.putIfAbsent(variable, goal));
+        if (!tainted.contains(goal) && (BY_WIDTH.containsKey(goal.width()) || isOfASourceSort(goal))) {
+          for (Term variable : Dag.variables(term.operand(side))) {
+            goals.computeIfAbsent(variable, unused -> new ArrayList<>()).add(goal);
+          }
         }
       }
     }
+    goals.keySet().retainAll(occurrence.keySet());
     goals.keySet().retainAll(chosen);
     return goals;
   }

@@ -248,30 +248,29 @@ public final class RefinementQuery {
   private QueryResult checkWithUndef(Solver solver, QueryResult.Proved plain) {
     Environment world = new Environment(terms);
     EncodedFunction theirs;
+    List<Argument> open = arguments;
     try {
       theirs = side(new Encoder(terms, target, world), arguments);
+      if (theirs.unfinished().isZero()) {
+        open = SingleUseShortcut.remaining(source.function(), target.function(), arguments, theirs.behaviour());
+      }
+      if (open.stream().allMatch(argument -> argument.origins().isEmpty())) {
+        return plain;
+      }
+      if (!open.equals(arguments)) {
+        world = new Environment(terms);
+        theirs = side(new Encoder(terms, target, world), open);
+      }
     } catch (TooLarge e) {
       return new QueryResult.Unknown("the target reads undef along too many paths");
     }
-    if (theirs.unfinished().isZero()
-        && SingleUseShortcut.applies(
-            source.function(), target.function(), arguments, theirs.behaviour())) {
-      return plain;
-    }
-    Term assumed = closePartialArguments(theirs.behaviour());
+    Term assumed = closePartialArguments(open, theirs.behaviour());
     try {
-      return search(
-          solver,
-          new Encoding(
-              arguments,
-              world,
-              side(new Encoder(terms, source, world), arguments),
-              theirs,
-              assumed),
-          false);
+      EncodedFunction ours = side(new Encoder(terms, source, world), open);
+      return search(solver, new Encoding(open, world, ours, theirs, assumed), false);
     } catch (TooLarge e) {
-      EncodedFunction fewer = side(new Encoder(terms, source, world).sharingChoices(), arguments);
-      return search(solver, new Encoding(arguments, world, fewer, theirs, assumed), true);
+      EncodedFunction fewer = side(new Encoder(terms, source, world).sharingChoices(), open);
+      return search(solver, new Encoding(open, world, fewer, theirs, assumed), true);
     }
   }
 
@@ -279,10 +278,10 @@ public final class RefinementQuery {
    * Limits each partly undef lane to its base and what the target read, and returns the premise for
    * those sets. A larger set would only give the source more choices and the premise more to cover.
    */
-  private Term closePartialArguments(FunctionSummary theirs) {
+  private Term closePartialArguments(List<Argument> open, FunctionSummary theirs) {
     Set<Term> constrained = new HashSet<>(Dag.variables(premise));
     List<Map<Term, Term>> picks = new ArrayList<>(List.of(Map.of()));
-    for (Argument argument : arguments) {
+    for (Argument argument : open) {
       for (UndefSource origin : argument.origins()) {
         if (!origin.isPartial()) {
           continue;

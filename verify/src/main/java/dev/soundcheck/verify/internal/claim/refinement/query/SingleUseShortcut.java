@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import java.util.Collections;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -22,47 +23,55 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The shortcut by which a proof without undef arguments is a proof with them.
+ * Finds the arguments for which a proof that they are not undef also covers their being undef.
  *
- * <p>Take inputs, some undef, on which no choice makes the source undefined. Fix each undef lane at
- * any one value: call that a concretisation. The source may choose that value at every use, so what
- * it does on a concretisation is among its behaviours. It takes the same path on all of them, since
- * a branch that could go either way is undefined, and with no freeze or pure call nothing else
- * carries a choice onwards. Its readings choose independently, so each may use another
- * concretisation.
+ * <p>Take inputs, some undef, on which no choice makes the source undefined. Fix each undef lane of
+ * some arguments at any one value: call that a concretisation. The source may choose that value at
+ * every use, so what it does on a concretisation is among its behaviours. It takes the same path on
+ * all concretisations, since a branch that could go either way is undefined, and with no freeze or
+ * pure call nothing else carries a choice onwards. Its uses of undef are independent, so each
+ * result, and each argument of a call, may come from another concretisation.
  *
- * <p>Suppose that the target freezes no undef argument, calls no pure function, and neither
- * branches on one nor requires it to be {@code noundef}. Then its path is the same on all of them
- * too. If each thing that it shows, and each condition that makes it undefined, reads each lane at
- * most once, that thing is what the target gives on some concretisation. There the first proof
- * applies.
+ * <p>Suppose that the target calls no pure function, and does not freeze those arguments, branch on
+ * them or require them to be {@code noundef}. Then it too takes one path on all concretisations. If
+ * each value that it shows, and each condition that makes it undefined, uses each of their lanes at
+ * most once, it is what the target gives on some concretisation. There the other proof applies.
  */
 final class SingleUseShortcut {
   private SingleUseShortcut() {}
 
-  /** Returns whether the argument above holds, given the target encoded with undef arguments. */
-  static boolean applies(
+  /**
+   * Returns the arguments, with undef left out of those to which the reasoning above applies.
+   *
+   * @param encoded the target, encoded with {@code arguments}
+   */
+  static List<Argument> remaining(
       IrFunction source, IrFunction target, List<Argument> arguments, FunctionSummary encoded) {
     if (PairCompatibility.holdsChoices(source, target)
         || encoded.calls().stream().anyMatch(CallTerms::isPure)) {
-      return false;
+      return arguments;
     }
-    Set<UndefSource> origins = new HashSet<>();
-    for (int i = 0; i < arguments.size(); i++) {
-      origins.addAll(arguments.get(i).origins());
-      if (target.parameters().get(i).attributes().noundef()
-          && !arguments.get(i).origins().isEmpty()) {
-        return false;
-      }
+    Set<UndefSource> unsettled = usedMoreThanOnce(source, encoded);
+    List<Argument> remaining = new ArrayList<>();
+    for (Argument argument : arguments) {
+      boolean settled =
+          !target.parameters().get(remaining.size()).attributes().noundef()
+              && Collections.disjoint(unsettled, argument.origins());
+      remaining.add(settled && !argument.origins().isEmpty() ? argument.withoutUndef() : argument);
     }
-    Map<Term, UndefSource> readings = new HashMap<>();
+    return remaining;
+  }
+
+  /** A freeze or a branch counts as many uses, since all that follows may depend on it. */
+  private static Set<UndefSource> usedMoreThanOnce(IrFunction source, FunctionSummary encoded) {
+    Set<UndefSource> repeated = new HashSet<>();
+    Map<Term, UndefSource> uses = new HashMap<>();
     for (Choice choice : encoded.choices()) {
       UndefSource origin = choice.origin();
-      if (origin != null && origins.contains(origin)) {
-        if (!choice.free() || choice.isFrozen()) {
-          return false;
-        }
-        readings.put(choice.variable(), origin);
+      if (origin != null && (!choice.free() || choice.isFrozen())) {
+        repeated.add(origin);
+      } else if (origin != null) {
+        uses.put(choice.variable(), origin);
       }
     }
     List<List<Term>> shown = new ArrayList<>();
@@ -74,13 +83,13 @@ final class SingleUseShortcut {
     for (List<Term> roots : shown) {
       Set<UndefSource> read = new HashSet<>();
       for (Term variable : Dag.variables(roots)) {
-        UndefSource origin = readings.get(variable);
+        UndefSource origin = uses.get(variable);
         if (origin != null && !read.add(origin)) {
-          return false;
+          repeated.add(origin);
         }
       }
     }
-    return true;
+    return repeated;
   }
 
   /** Returns the terms of a result, field by field if the source reads each field apart. */

@@ -1,5 +1,8 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.verify.internal.term.FloatSort;
+import dev.soundcheck.verify.internal.term.FloatTerms;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
@@ -226,7 +229,7 @@ public final class SkolemCandidates {
           int lane = choice.origin() == null ? 0 : choice.origin().lane();
           for (ValueTerms value : choice.context().values()) {
             if (!value.lanes().isEmpty()) {
-              Term bits = clean.apply(value.lanes().get(lane % value.lanes().size()).bits());
+              Term bits = clean.apply(withoutChoices(value, lane % value.lanes().size()));
               path.add(bits.op() == Op.NOT ? bits.operand(0) : bits);
               // Reads that feed a comparison are alike, however differently the two sides spell it.
               if (bits.width() == 1 && variable.width() > 1) {
@@ -236,6 +239,16 @@ public final class SkolemCandidates {
           }
           return path;
         });
+  }
+
+  /** Of a float, returns the magnitude, which neither a negation nor the choice of a NaN changes. */
+  private Term withoutChoices(ValueTerms value, int lane) {
+    Term bits = value.lanes().get(lane).bits();
+    if (Type.scalarOf(value.type()) instanceof Type.Floating format) {
+      FloatTerms floats = terms.floats(new FloatSort(format.exponentBits(), format.precision()));
+      return floats.magnitude(floats.numeric(bits));
+    }
+    return bits;
   }
 
   private static boolean sameOrigin(Choice a, Choice b) {
