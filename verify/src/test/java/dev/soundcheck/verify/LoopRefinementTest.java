@@ -13,12 +13,12 @@ import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.time.Duration;
-import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -239,7 +239,8 @@ class LoopRefinementTest {
     String body = loop("", "%more = icmp ult i32 %i, %n", "ret i32 %i");
     Refinement provable = pair("i32 @f(i32 noundef %n)", body, body);
     Solver spent = Solver.of(VERIFIER).until(Deadline.after(Duration.ZERO));
-    PairSearch.End end = new PairSearch(provable.source(), provable.target(), true, true, spent).run();
+    PairSearch.End end =
+        new PairSearch(provable.source(), provable.target(), true, true, spent).run();
     assertTrue(((PairSearch.Unknown) end).reason().startsWith("time ran out"), end::toString);
 
     Refinement wrong = pair("i32 @f(i32 noundef %n)", body, body.replace("ult", "ule"));
@@ -278,7 +279,8 @@ class LoopRefinementTest {
       unbroken += witness.isEmpty() ? 1 : 0;
       if (inductionProves(claim, undef)) {
         proved++;
-        assertEquals(Optional.empty(), witness, () -> IrPrinter.print(source) + IrPrinter.print(target));
+        assertEquals(
+            Optional.empty(), witness, () -> IrPrinter.print(source) + IrPrinter.print(target));
       }
     }
     String counts = proved + " proved, " + unbroken + " unbroken, of " + pairs;

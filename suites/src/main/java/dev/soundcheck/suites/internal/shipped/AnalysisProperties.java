@@ -137,7 +137,8 @@ final class AnalysisProperties {
     }
     List<Statement> statements = facts.stream().map(Statements::of).toList();
     Options options = trial.verifier().options();
-    ViolationSearch hunt = new ViolationSearch(new Scope(function), statements, options);
+    ViolationSearch hunt =
+        new ViolationSearch(new Scope(function), statements, ValueClaim.inputs(options));
     Set<Integer> all = IntStream.range(0, facts.size()).boxed().collect(Collectors.toSet());
     boolean complete = false;
     for (int i = 0; i < RUNS && refuted.isEmpty() && !complete; i++) {

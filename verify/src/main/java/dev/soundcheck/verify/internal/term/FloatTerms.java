@@ -1,13 +1,13 @@
 package dev.soundcheck.verify.internal.term;
 
-import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 
 /**
  * IEEE 754 operations on terms that hold the bits of floats of one format. Signs, classes and
@@ -31,6 +31,8 @@ public final class FloatTerms {
   private final Magnitudes magnitudes;
   private final Map<Term, Term> signOf = new HashMap<>();
   private final Map<Term, Term> magnitudeOf = new HashMap<>();
+
+  private final Map<Term, Term> negations = new HashMap<>();
 
   /** For a float, a simpler one that is the same, unless both are NaN. */
   private final Map<Term, Term> upToNaN = new HashMap<>();
@@ -124,8 +126,9 @@ public final class FloatTerms {
   }
 
   public Term negate(Term x) {
-    Term always = terms.bool(true);
-    return remember(negateIf(x, always), negateIf(numeric(x), always), negateIf(real(x), always));
+    Function<Term, Term> negated =
+        y -> throughIte(y, negations, leaf -> negateIf(leaf, terms.bool(true)), MOST_SELECTS);
+    return remember(negated.apply(x), negated.apply(numeric(x)), negated.apply(real(x)));
   }
 
   /** Returns {@code x} with another sign bit. */
@@ -224,7 +227,8 @@ public final class FloatTerms {
   public Term divide(Term x, Term y) {
     Function<Term[], Term> quotient =
         z -> of(productSign(z[0], z[1]), magnitudes.divide(magnitude(z[0]), magnitude(z[1])));
-    // The sign of a zero divisor decides that of an infinity, so only the dividend's may be ignored.
+    // The sign of a zero divisor decides that of an infinity, so only the dividend's may be
+    // ignored.
     Term divisor = numeric(y);
     Term real = intoArms(quotient, new Term[] {real(x), divisor}, MOST_SELECTS);
     Term result = of(productSign(numeric(x), divisor), magnitude(real));
@@ -233,7 +237,10 @@ public final class FloatTerms {
 
   /** Returns C's {@code fmod}. */
   public Term remainder(Term dividend, Term divisor) {
-    return lift(x -> of(sign(x[0]), magnitudes.remainder(magnitude(x[0]), magnitude(x[1]))), dividend, divisor);
+    return lift(
+        x -> of(sign(x[0]), magnitudes.remainder(magnitude(x[0]), magnitude(x[1]))),
+        dividend,
+        divisor);
   }
 
   /** Returns {@code x * y + z}, rounded once. */
@@ -252,7 +259,9 @@ public final class FloatTerms {
           // Adding zero changes only the sign of a product that is exactly zero.
           Term exactZero = terms.or(isZero(a), isZero(b));
           return magnitude(x[2]).isZero()
-              ? of(terms.and(sign(a), terms.implies(exactZero, sign(x[2]))), magnitude(multiply(a, b)))
+              ? of(
+                  terms.and(sign(a), terms.implies(exactZero, sign(x[2]))),
+                  magnitude(multiply(a, b)))
               : terms.make(Op.FMA, sort.width(), sort.to(sort), List.of(a, b, x[2]));
         },
         first,
@@ -353,7 +362,9 @@ public final class FloatTerms {
             side ->
                 intoArms(
                     operation,
-                    Arrays.stream(operands).map(x -> selects.test(x) ? x.operand(side) : x).toArray(Term[]::new),
+                    Arrays.stream(operands)
+                        .map(x -> selects.test(x) ? x.operand(side) : x)
+                        .toArray(Term[]::new),
                     depth - 1);
         return terms.ite(condition, arm.apply(1), arm.apply(2));
       }

@@ -3,12 +3,12 @@ package dev.soundcheck.verify.internal.claim.refinement;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.claim.value.induction.InductionProver;
+import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.engine.Solver;
@@ -131,7 +131,7 @@ public final class PairSearch {
 
   /** Returns whether the source is always undefined: within the iterations unrolled, or later. */
   private boolean isVacuous(RefinementQuery query) {
-    Options options = Options.builder().poisonInputs(poison).undefInputs(undef).build();
+    InputSpace options = new InputSpace(poison, undef, solver.seed());
     return query.isVacuous(patient())
         || (!source.labels().isEmpty()
             && InductionProver.isAlwaysUndefined(new Scope(source.function()), options, patient()));

@@ -69,7 +69,7 @@ final class StatementSearch {
     this.options = verifier.options();
     this.scope = scope;
     this.statements = statements;
-    this.hunt = new ViolationSearch(scope, statements, options);
+    this.hunt = new ViolationSearch(scope, statements, ValueClaim.inputs(options));
     this.patience = Math.max(1, Deadline.after(options.timeout()).millisLeft() / 20);
     IntStream.range(0, statements.size()).forEach(open::add);
   }
@@ -90,7 +90,7 @@ final class StatementSearch {
       for (InductionProver.Share share :
           open.isEmpty()
               ? List.<InductionProver.Share>of()
-              : InductionProver.shareOut(scope, statements, options)) {
+              : InductionProver.shareOut(scope, statements, ValueClaim.inputs(options))) {
         if (!openAmong(share.statements()).isEmpty()) {
           share
               .prover()

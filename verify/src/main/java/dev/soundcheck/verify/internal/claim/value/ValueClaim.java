@@ -4,9 +4,11 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Claim;
+import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.syntax.StatementReader;
@@ -104,6 +106,11 @@ public record ValueClaim(IrFunction function, Statement statement) implements Cl
   /** Returns why the statement makes no sense in the function, such as a name that it lacks. */
   public Optional<String> problem() {
     return new Scope(function).problem(statement);
+  }
+
+  /** Returns the arguments that a verifier with these options considers. */
+  public static InputSpace inputs(Options options) {
+    return new InputSpace(options.poisonInputs(), options.undefInputs(), options.seed());
   }
 
   @Override

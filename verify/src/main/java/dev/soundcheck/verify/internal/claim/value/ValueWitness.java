@@ -69,7 +69,7 @@ public final class ValueWitness implements Refutation {
       return Optional.empty();
     }
     Scope scope = new Scope(function);
-    ViolationSearch search = new ViolationSearch(scope, statements, options);
+    ViolationSearch search = new ViolationSearch(scope, statements, ValueClaim.inputs(options));
     Set<Integer> all = IntStream.range(0, statements.size()).boxed().collect(Collectors.toSet());
     Lead lead = new Lead(argumentsFor(function), Map.of());
     for (int i = 0; i < GUESSES; i++) {

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.engine.preprocess;
 
-import java.math.BigInteger;
 import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.FloatBlaster;
@@ -9,6 +8,7 @@ import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -129,7 +129,8 @@ public final class FloatAbstraction {
     if ((op != Op.FMUL && op != Op.FDIV)
         || !sort.equals(FloatSort.ofResult(p.original()))
         || !by.isConstant()
-        || Bits.signed(by.value(), by.width()).abs().compareTo(BigInteger.valueOf(sort.bias())) > 0) {
+        || Bits.signed(by.value(), by.width()).abs().compareTo(BigInteger.valueOf(sort.bias()))
+            > 0) {
       return terms.bool(true);
     }
     int k = Bits.signed(by.value(), by.width()).intValue();

@@ -269,7 +269,9 @@ final class Cegqi {
                 values.model(),
                 position.first(),
                 variable -> guess.alternatives(choice(variable), position.seen()));
-        open = terms.and(open, terms.and(terms.substitute(body, better), atFloatGuesses(position, better)));
+        open =
+            terms.and(
+                open, terms.and(terms.substitute(body, better), atFloatGuesses(position, better)));
       }
       if (solver.deadline().hasPassed()) {
         return new Answer.Unknown("time ran out");
@@ -302,7 +304,11 @@ final class Cegqi {
   private Term atFloatGuesses(CegqiCase position, Map<Term, Term> others) {
     Term all = terms.bool(true);
     for (Map<Term, Term> instance : guess.floats().aimedAt(position.failure(), others)) {
-      all = terms.and(all, terms.substitute(terms.substitute(position.body(terms), instance), position.assumed()));
+      all =
+          terms.and(
+              all,
+              terms.substitute(
+                  terms.substitute(position.body(terms), instance), position.assumed()));
     }
     return all;
   }

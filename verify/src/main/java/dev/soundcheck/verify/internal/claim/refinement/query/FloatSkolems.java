@@ -112,7 +112,8 @@ final class FloatSkolems {
       Map<Term, Term> instance = new HashMap<>(first);
       for (Choice choice : source) {
         List<Term> own = goals.getOrDefault(choice.variable(), List.of());
-        Term aim = own.isEmpty() ? null : aim(choice, own.get(i / 2 % own.size()), terms.bool(i % 2 == 1));
+        Term aim =
+            own.isEmpty() ? null : aim(choice, own.get(i / 2 % own.size()), terms.bool(i % 2 == 1));
         if (aim != null) {
           instance.put(choice.variable(), terms.substitute(aim, instance));
         }
@@ -122,7 +123,9 @@ final class FloatSkolems {
     return instances;
   }
 
-  /** Returns, for each choice, the target's side of each equality of whole words that it reaches. */
+  /**
+   * Returns, for each choice, the target's side of each equality of whole words that it reaches.
+   */
   private Map<Term, List<Term>> goals(Term failure, Set<Term> chosen) {
     Set<Term> tainted = new HashSet<>(chosen);
     Map<Term, List<Term>> goals = new HashMap<>();
@@ -133,7 +136,8 @@ final class FloatSkolems {
       tainted.add(term);
       for (int side = 0; term.op() == Op.EQ && side < 2; side++) {
         Term goal = term.operand(1 - side);
-        if (!tainted.contains(goal) && (BY_WIDTH.containsKey(goal.width()) || isOfASourceSort(goal))) {
+        if (!tainted.contains(goal)
+            && (BY_WIDTH.containsKey(goal.width()) || isOfASourceSort(goal))) {
           for (Term variable : Dag.variables(term.operand(side))) {
             goals.computeIfAbsent(variable, unused -> new ArrayList<>()).add(goal);
           }

@@ -252,7 +252,9 @@ public final class RefinementQuery {
     try {
       theirs = side(new Encoder(terms, target, world), arguments);
       if (theirs.unfinished().isZero()) {
-        open = SingleUseShortcut.remaining(source.function(), target.function(), arguments, theirs.behaviour());
+        open =
+            SingleUseShortcut.remaining(
+                source.function(), target.function(), arguments, theirs.behaviour());
       }
       if (open.stream().allMatch(argument -> argument.origins().isEmpty())) {
         return plain;

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import java.util.Collections;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -16,6 +15,7 @@ import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.verify.internal.term.FloatSort;
-import dev.soundcheck.verify.internal.term.FloatTerms;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.Choice;
@@ -10,6 +8,8 @@ import dev.soundcheck.verify.internal.encode.UndefSource;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.FloatSort;
+import dev.soundcheck.verify.internal.term.FloatTerms;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
@@ -241,7 +241,9 @@ public final class SkolemCandidates {
         });
   }
 
-  /** Of a float, returns the magnitude, which neither a negation nor the choice of a NaN changes. */
+  /**
+   * Of a float, returns the magnitude, which neither a negation nor the choice of a NaN changes.
+   */
   private Term withoutChoices(ValueTerms value, int lane) {
     Term bits = value.lanes().get(lane).bits();
     if (Type.scalarOf(value.type()) instanceof Type.Floating format) {

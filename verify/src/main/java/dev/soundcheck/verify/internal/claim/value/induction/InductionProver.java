@@ -3,9 +3,9 @@ package dev.soundcheck.verify.internal.claim.value.induction;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
 import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
+import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
@@ -83,7 +83,7 @@ public final class InductionProver {
    *
    * @throws TooLong from this or any other method, if the function is too large, or out of reach
    */
-  public static List<Share> shareOut(Scope scope, List<Statement> statements, Options options) {
+  public static List<Share> shareOut(Scope scope, List<Statement> statements, InputSpace options) {
     Region whole = Region.of(scope);
     Rereads few = new Rereads(scope, whole, options.undefInputs());
     Rereads many = new Rereads(scope, whole, options.undefInputs());
@@ -114,7 +114,7 @@ public final class InductionProver {
   }
 
   /** Returns whether every execution of a function is proved to have undefined behaviour. */
-  public static boolean isAlwaysUndefined(Scope scope, Options options, Solver solver) {
+  public static boolean isAlwaysUndefined(Scope scope, InputSpace options, Solver solver) {
     ViolationSearch runs = new ViolationSearch(scope, List.of(), options);
     for (int i = 0; i < 6; i++) {
       if (runs.guess(Set.of(), 400, solver.deadline()::hasPassed).defined()) {

@@ -7,7 +7,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.EdgeValues;
-import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public final class ViolationSearch {
   private final Monitor monitor;
   private final Scope scope;
-  private final Options options;
+  private final InputSpace options;
   private final EdgeValues values;
   private final SplittableRandom random;
   private final boolean readsArguments;
@@ -33,7 +33,7 @@ public final class ViolationSearch {
   private long longest;
 
   /** Prepares for statements that make sense in a function that is modelled for claims. */
-  public ViolationSearch(Scope scope, List<Statement> statements, Options options) {
+  public ViolationSearch(Scope scope, List<Statement> statements, InputSpace options) {
     this.monitor = new Monitor(scope, statements);
     this.scope = scope;
     this.options = options;

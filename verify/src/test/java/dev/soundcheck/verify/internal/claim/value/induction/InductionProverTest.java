@@ -1,5 +1,4 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
-import dev.soundcheck.verify.internal.engine.query.Deadline;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,22 +10,24 @@ import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
 import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import dev.soundcheck.llvm.IrReader;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -52,7 +53,8 @@ class InductionProverTest {
         Set<Integer> shown = prove(verifier, scope, statements);
         Set<Integer> open =
             IntStream.range(0, statements.size()).boxed().collect(Collectors.toSet());
-        ViolationSearch hunt = new ViolationSearch(scope, statements, verifier.options());
+        ViolationSearch hunt =
+            new ViolationSearch(scope, statements, ValueClaim.inputs(verifier.options()));
         for (int runs = 0; runs < 150; runs++) {
           MonitorResult run = hunt.guess(open, 400, () -> false);
           run.breaches()
@@ -72,26 +74,30 @@ class InductionProverTest {
         unbroken += open.size();
       }
     }
-    System.out.println(shape+" "+proved+" "+unbroken);
-assertTrue(unbroken >= 5 * CASES && proved > 0.75 * unbroken, proved + " of " + unbroken + " are proved");
-}
+    System.out.println(shape + " " + proved + " " + unbroken);
+    assertTrue(
+        unbroken >= 5 * CASES && proved > 0.75 * unbroken,
+        proved + " of " + unbroken + " are proved");
+  }
 
-@Test
-void encodingStopsAtTheDeadline() {
-StringBuilder text = new StringBuilder("define i32 @f(i32 noundef %v0) {\n");
-for (int i = 0; i < 20_000; i++) {
-  text.append("%v" + (i + 1) + " = udiv i32 %v" + i + ", %v0\n");
-}
-Scope scope = new Scope(IrReader.function(text + "ret i32 %v0\n}"));
-InductionProver.Share share = InductionProver.shareOut(scope, List.of(), Options.builder().build()).get(0);
-assertTrue(share.prover().apply(Deadline.after(Duration.ZERO)).isEmpty());
-assertTrue(share.prover().apply(Deadline.after(Duration.ofDays(1))).isPresent());
-}
+  @Test
+  void encodingStopsAtTheDeadline() {
+    StringBuilder text = new StringBuilder("define i32 @f(i32 noundef %v0) {\n");
+    for (int i = 0; i < 20_000; i++) {
+      text.append("%v" + (i + 1) + " = udiv i32 %v" + i + ", %v0\n");
+    }
+    Scope scope = new Scope(IrReader.function(text + "ret i32 %v0\n}"));
+    InductionProver.Share share =
+        InductionProver.shareOut(scope, List.of(), ValueClaim.inputs(Options.builder().build()))
+            .get(0);
+    assertTrue(share.prover().apply(Deadline.after(Duration.ZERO)).isEmpty());
+    assertTrue(share.prover().apply(Deadline.after(Duration.ofDays(1))).isPresent());
+  }
 
   private static Set<Integer> prove(Verifier verifier, Scope scope, List<Statement> statements) {
     Set<Integer> proved = new TreeSet<>();
     for (InductionProver.Share share :
-        InductionProver.shareOut(scope, statements, verifier.options())) {
+        InductionProver.shareOut(scope, statements, ValueClaim.inputs(verifier.options()))) {
       Set<Integer> open = new TreeSet<>(share.statements());
       InductionProver prover = share.prover().apply(Solver.of(verifier).deadline()).orElseThrow();
       for (Effort effort :
