@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * One point at which the interpreter would ask its oracle to choose.
  *
- * @param variable what is chosen: a new variable, or the origin's base in a first reading
- * @param free whether {@code variable} is a new one
+ * @param variable what is chosen: a new variable or, when a value's base is computed, an existing
+ *     term
+ * @param free whether {@code variable} is new
  * @param guard when the interpreter gets to ask
- * @param origin the undef lane that is read, or null for any other choice
- * @param site what the value is read for
- * @param context the values being computed from it, innermost first; for frozen poison, the operand
+ * @param origin the undef lane that is used, or null for any other choice
+ * @param site the use for which the choice is made
+ * @param context the values being computed from the choice, innermost first; for frozen poison, the
+ *     operand
  * @param floating what a floating-point operation leaves open, or null for any other choice
  */
 public record Choice(
@@ -27,14 +29,14 @@ public record Choice(
     Context context,
     @Nullable FloatChoice floating) {
   /**
-   * Why a value is read.
+   * A use of a value.
    *
    * @param index the position of a call's argument
-   * @param reading 0, or 1 when a value is read again
+   * @param reading 0, or 1 when the same value is used a second time
    */
   public record Site(Purpose purpose, int index, int reading) {}
 
-  /** Why a value is read. */
+  /** Why a value is used. */
   public enum Purpose {
     /** To see whether the execution is undefined. */
     CHECK,

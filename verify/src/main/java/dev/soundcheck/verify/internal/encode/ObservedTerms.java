@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a caller or callee sees of a value: one reading, or two if it may be undef and is read
- * twice.
+ * What a caller or callee sees of a value: the result of one use, or of two if the value may be
+ * undef and is observed twice.
  */
 public record ObservedTerms(List<ValueTerms> values) {
   public ObservedTerms {
@@ -25,7 +25,7 @@ public record ObservedTerms(List<ValueTerms> values) {
     return values.get(0);
   }
 
-  /** Returns these readings where {@code condition} holds, and {@code other} elsewhere. */
+  /** Returns this observation where {@code condition} holds, and {@code other} elsewhere. */
   public ObservedTerms orElse(Terms terms, Term condition, ObservedTerms other) {
     List<ValueTerms> merged = new ArrayList<>();
     for (int i = 0; i < Math.max(values.size(), other.values.size()); i++) {
@@ -34,7 +34,7 @@ public record ObservedTerms(List<ValueTerms> values) {
     return new ObservedTerms(merged);
   }
 
-  /** Returns, for each lane of each reading, whether {@code target} fails to refine it. */
+  /** Returns, for each lane of each use, whether {@code target} fails to refine it. */
   public List<Term> failures(Terms terms, ObservedTerms target) {
     List<Term> failures = new ArrayList<>();
     for (int i = 0; i < Math.max(values.size(), target.values.size()); i++) {

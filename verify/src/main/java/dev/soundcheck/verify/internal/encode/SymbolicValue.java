@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a register holds. Any slot but a {@link ValueTerms} may depend on undef, and is expanded
- * anew, with new choices, each time that it is read.
+ * What a register holds. Any kind but a {@link ValueTerms} may depend on undef, and is expanded
+ * anew, with new choices, at each use.
  */
 public sealed interface SymbolicValue
     permits ValueTerms,
@@ -47,15 +47,15 @@ public sealed interface SymbolicValue
    */
   record Part(Term readsUndef, List<Term> chosen) {}
 
-  /** Another slot's value, bitcast to {@code type} and made poison outside the ranges given. */
+  /** Another value, bitcast to {@code type}, and poison wherever the attributes exclude it. */
   record Limited(SymbolicValue value, Type type, List<ValueAttributes> attributes)
       implements SymbolicValue {}
 
-  /** One slot where {@code condition} holds, and another elsewhere. */
+  /** One value where {@code condition} holds, and another elsewhere. */
   record Merged(Term condition, SymbolicValue then, SymbolicValue otherwise)
       implements SymbolicValue {}
 
-  /** Returns the slot that is {@code then} where {@code condition} holds. */
+  /** Returns the value that is {@code then} where {@code condition} holds. */
   @SuppressWarnings("ReferenceEquality") // Comparing slots by value would walk a DAG as a tree.
   static SymbolicValue merge(
       Terms terms, Term condition, SymbolicValue then, SymbolicValue otherwise) {
@@ -67,7 +67,7 @@ public sealed interface SymbolicValue
         : new Merged(condition, then, otherwise);
   }
 
-  /** Returns the slot of a literal. */
+  /** Returns the value of a literal. */
   static SymbolicValue of(Terms terms, Constant constant) {
     ValueTerms base = ValueTerms.of(terms, constant);
     if (!constant.hasUndef()) {

@@ -1,6 +1,6 @@
 package dev.soundcheck.verify.internal.encode;
 
-/** Ends an encoding in which the readings of undef values multiply past what can be solved. */
+/** Ends an encoding in which the uses of undef multiply past what can be solved. */
 public final class TooLarge extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -21,8 +21,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads slots. Each undef lane read on the way gets a variable of its own, and the choices are
- * listed in the order in which the interpreter makes them.
+ * Expands a {@link SymbolicValue} at a use. Each undef lane on the way gets a variable of its own,
+ * and the choices are listed in the order in which the interpreter makes them.
  */
 final class UndefExpander {
   private static final int MOST_LANES_READ = 30_000;
@@ -36,7 +36,10 @@ final class UndefExpander {
   private int lanesRead;
   private int depth;
 
-  /** What one reading is for. A base reading takes each origin's base, and so has no variables. */
+  /**
+   * What one expansion is for. A base expansion takes each undef lane's base value, and so makes no
+   * variables.
+   */
   private record Request(
       Choice.Site site, boolean base, Consumer<Term> undefined, Consumer<Choice> chose) {}
 
@@ -51,10 +54,10 @@ final class UndefExpander {
   }
 
   /**
-   * Returns one of the values that {@code slot} may show.
+   * Returns one of the values that a use may see.
    *
-   * <p>A division met on the way reports nothing. Had it been undefined for some choice, it was so
-   * already where it was executed.
+   * <p>A division on the way reports no undefined behaviour. If some choice made it undefined, that
+   * was reported where the division was executed.
    */
   ValueTerms read(SymbolicValue slot, Term guard, Choice.Site site) {
     return start(slot, guard, new Request(site, false, condition -> {}, behaviour::chose));
@@ -70,10 +73,11 @@ final class UndefExpander {
   }
 
   /**
-   * Reads a slot that must be neither poison nor undef, and tells {@code undefined} when it is.
+   * Uses a value that must be neither poison nor undef, and tells {@code undefined} when it is
+   * either.
    *
-   * <p>The base reading is one of the slot's values, so the slot is undef exactly if some reading
-   * differs from that one. If none does, the base reading is the value, and it has no choices.
+   * <p>The base is one of the values that a use may see, so the value is undef exactly if some use
+   * differs from the base. If no use does, the base is the value, and it has no choices.
    */
   ValueTerms readDefined(SymbolicValue slot, Term guard, Consumer<Term> undefined) {
     ValueTerms value =
@@ -148,7 +152,7 @@ final class UndefExpander {
     return new ValueTerms(value.type(), lanes);
   }
 
-  /** Returns the slot, bitcast to {@code type} and made poison outside the attributes' ranges. */
+  /** Returns the value bitcast to {@code type}, and poison wherever the attributes exclude it. */
   SymbolicValue convert(SymbolicValue slot, Type type, List<ValueAttributes> attributes) {
     return slot instanceof ValueTerms value
         ? limit(value, type, attributes)

@@ -49,9 +49,7 @@ public final class UndefSource {
     return members;
   }
 
-  /**
-   * Limits all later readings of a partly undef lane to {@code values}, the first being the base.
-   */
+  /** Limits all later uses of a partly undef lane to {@code values}, the first being the base. */
   public void close(List<Term> values) {
     members = List.copyOf(values);
   }

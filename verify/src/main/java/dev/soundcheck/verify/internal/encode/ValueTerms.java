@@ -10,7 +10,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A value that is free of undef, lane by lane. As a slot, it shows the same at every use. */
+/** A value that is free of undef, lane by lane. Every use sees the same bits. */
 public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicValue {
   public ValueTerms {
     lanes = List.copyOf(lanes);

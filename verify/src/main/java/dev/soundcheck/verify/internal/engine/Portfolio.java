@@ -27,10 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides a condition with the cheapest engine that can. */
 final class Portfolio {
-  /**
-   * The work, in {@link dev.soundcheck.verify.internal.engine.eval.Exhaustive#cost()}, that is less
-   * than building a diagram.
-   */
+  /** The cost of exhaustive evaluation that is less than that of building a BDD. */
   private static final double TRIVIAL = 1e5;
 
   /** The work that is less than a typical query to Z3. */
@@ -52,7 +49,7 @@ final class Portfolio {
 
   /**
    * @param z3 null to stop at the engines that are quick to give up
-   * @param refuted the shape of each condition found unable to hold, with the engine that found it
+   * @param refuted the shape of each formula found unsatisfiable, with the engine that found it so
    */
   Portfolio(
       Terms terms,
@@ -67,7 +64,9 @@ final class Portfolio {
     this.refuted = refuted;
   }
 
-  /** Parts with no variable in common hold together exactly if each can hold. */
+  /**
+   * Conjuncts with no variable in common are satisfiable together exactly if each is satisfiable.
+   */
   Answer solve(Term condition) {
     if (deadline.hasPassed()) {
       return Z3Engine.OUT_OF_TIME;
@@ -90,7 +89,7 @@ final class Portfolio {
     Engines engines = new Engines();
     engines.add(Sampler.NAME);
     Answer stuck = null;
-    // The goal is usually last, and the likeliest to be unable to hold.
+    // The goal is usually the last conjunct, and the likeliest to be unsatisfiable.
     Collections.reverse(open);
     for (Term part : open) {
       Answer answer = remembered(part);
@@ -181,9 +180,10 @@ final class Portfolio {
         return answer;
       }
     }
-    // Which of the rest suits a condition is hard to tell, so they take turns of growing length.
-    for (long turn = 100; z3 != null && !deadline.hasPassed(); turn *= 6) {
-      Answer answer = takeTurns(z3, condition, nonlinear, exhaustive, sampler, turn);
+    // It is hard to tell which remaining engine suits a formula, so they run in rounds of growing
+    // length.
+    for (long millis = 100; z3 != null && !deadline.hasPassed(); millis *= 6) {
+      Answer answer = round(z3, condition, nonlinear, exhaustive, sampler, millis);
       if (!(answer instanceof Answer.Unknown unknown) || !unknown.equals(Z3Engine.OUT_OF_TIME)) {
         return answer;
       }
@@ -227,26 +227,28 @@ final class Portfolio {
     return new Answer.Unsat(engines.heaviest());
   }
 
-  private Answer takeTurns(
+  private Answer round(
       Z3Engine z3,
       Term condition,
       boolean nonlinear,
       Exhaustive exhaustive,
       Sampler sampler,
-      long turn) {
+      long millis) {
     List<Supplier<Answer>> steps = new ArrayList<>();
-    if (exhaustive.cost() <= WORK_PER_MILLISECOND * turn * 3) {
+    if (exhaustive.cost() <= WORK_PER_MILLISECOND * millis * 3) {
       steps.add(() -> exhaustive.search(deadline));
     }
     if (nonlinear) {
-      steps.add(() -> z3.byIntegers(terms, condition, deadline.share(0.5).atMost(turn)));
-      steps.add(() -> z3.byAbstraction(terms, condition, deadline.share(0.5).atMost(turn)));
+      steps.add(() -> z3.byIntegers(terms, condition, deadline.share(0.5).atMost(millis)));
+      steps.add(() -> z3.byAbstraction(terms, condition, deadline.share(0.5).atMost(millis)));
     }
-    if (turn > 100) {
+    if (millis > 100) {
       steps.add(() -> sample(sampler, 256));
       steps.add(
           () ->
-              turn < 1000 ? BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM) : UNTRIED);
+              millis < 1000
+                  ? BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM)
+                  : UNTRIED);
     }
     for (Supplier<Answer> step : steps) {
       Answer answer = deadline.hasPassed() ? UNTRIED : step.get();
@@ -255,11 +257,12 @@ final class Portfolio {
       }
     }
     boolean last =
-        deadline.millisLeft() < turn * 6 || (!nonlinear && turn > 100 && exhaustive.cost() > 1e10);
-    return z3.byBits(condition, List.of(), last ? deadline : deadline.atMost(turn * 2));
+        deadline.millisLeft() < millis * 6
+            || (!nonlinear && millis > 100 && exhaustive.cost() > 1e10);
+    return z3.byBits(condition, List.of(), last ? deadline : deadline.atMost(millis * 2));
   }
 
-  /** A diagram stays small under a small constant factor or divisor, where Z3 takes seconds. */
+  /** A BDD stays small under a small constant factor or divisor, where Z3 takes seconds. */
   private static boolean scalesByLittle(Term condition) {
     return Dag.postOrder(condition).stream()
         .filter(term -> term.op().isMultiplicative())

@@ -17,8 +17,8 @@ import java.util.Random;
 import java.util.Set;
 
 /**
- * Makes equal operands of multiplies and divides the same term, so that the operations become one
- * too. Terms that agree on a few random inputs are candidates, and a diagram proves each pair.
+ * SAT sweeping: merges equal operands of multiplies and divides, so that the operations merge too.
+ * Terms that agree on a few random inputs are candidates, and a BDD proves each pair equal.
  */
 final class SatSweeper {
   private static final int SAMPLES = 6;

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Answers "can this condition hold?" for one claim, until a deadline. Threads may share it. */
+/** Decides satisfiability for one claim, until a deadline. Threads may share a solver. */
 public final class Solver {
   private final Z3Engine z3;
   private final Strategy strategy;
@@ -76,9 +76,10 @@ public final class Solver {
   }
 
   /**
-   * Decides whether a condition can hold.
+   * Decides whether a condition is satisfiable.
    *
-   * @throws IllegalStateException if engines disagree, or one gives a model that is not one
+   * @throws IllegalStateException if engines disagree, or an engine's model does not satisfy the
+   *     condition
    */
   public Answer solve(Terms terms, Term condition) {
     if (condition.isConstant()) {

@@ -1,4 +1,4 @@
-/** The engines that answer "can this condition hold?", and the order in which they are tried. */
+/** The engines that decide satisfiability, and the portfolio that orders them. */
 @NullMarked
 package dev.soundcheck.verify.internal.engine;
 

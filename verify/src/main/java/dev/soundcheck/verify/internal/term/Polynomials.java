@@ -70,7 +70,8 @@ final class Polynomials {
   }
 
   /**
-   * A term in which something cancels must not stand for others, or they would gain its variables.
+   * A term in which a variable cancels must not represent other terms, or they would gain that
+   * variable.
    */
   private boolean losesNothing(Term term, Polynomial polynomial) {
     Set<Term> kept = polynomial.factors();

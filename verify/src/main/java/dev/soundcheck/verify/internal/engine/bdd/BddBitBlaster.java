@@ -9,12 +9,12 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
-/** Each operator on words of diagrams, the least significant bit first. */
+/** Bit-blasts each operator, to an array of BDDs with the least significant bit first. */
 final class BddBitBlaster {
   private final BddManager d;
 
-  BddBitBlaster(BddManager diagrams) {
-    this.d = diagrams;
+  BddBitBlaster(BddManager bdds) {
+    this.d = bdds;
   }
 
   static int[] constant(BigInteger value, int width) {

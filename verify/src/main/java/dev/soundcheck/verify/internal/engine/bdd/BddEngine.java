@@ -18,26 +18,26 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Decides a condition, with or without universal variables, by building its diagram. */
+/** Decides a formula, with or without universal variables, by building its BDD. */
 public final class BddEngine {
   /** Operations recurse once for each level. */
   private static final int MOST_LEVELS = 2500;
 
   /**
-   * What the diagram shows.
+   * What the BDD shows.
    *
    * @param model values of the free variables that satisfy the condition, if there are any
    */
   public record Decision(Optional<Model> model) {}
 
-  private final BddManager diagrams;
-  private final BddBitBlaster circuits;
+  private final BddManager bdds;
+  private final BddBitBlaster blaster;
   private final VariableOrder order;
   private final Map<Term, int[]> words = new HashMap<>();
 
   private BddEngine(VariableOrder order, long budget) {
-    this.diagrams = new BddManager(budget);
-    this.circuits = new BddBitBlaster(diagrams);
+    this.bdds = new BddManager(budget);
+    this.blaster = new BddBitBlaster(bdds);
     this.order = order;
   }
 
@@ -75,12 +75,12 @@ public final class BddEngine {
     int all = BddManager.TRUE;
     for (Term conjunct : conjuncts) {
       int part = build(conjunct)[0];
-      all = diagrams.and(all, bound.isEmpty() ? part : diagrams.forAll(part, boundLevels));
+      all = bdds.and(all, bound.isEmpty() ? part : bdds.forAll(part, boundLevels));
       if (all == BddManager.FALSE) {
         return new Decision(Optional.empty());
       }
     }
-    BitSet set = diagrams.satisfy(all);
+    BitSet set = bdds.satisfy(all);
     Map<Term, BigInteger> values = new HashMap<>();
     for (Term variable : order.variables()) {
       BigInteger value = BigInteger.ZERO;
@@ -98,9 +98,9 @@ public final class BddEngine {
       if (term.isConstant()) {
         word = BddBitBlaster.constant(term.value(), term.width());
       } else if (term.op() == Op.VARIABLE) {
-        word = Arrays.stream(order.of(term)).map(diagrams::variable).toArray();
+        word = Arrays.stream(order.of(term)).map(bdds::variable).toArray();
       } else {
-        word = circuits.apply(term, operand(term, 0), operand(term, 1), operand(term, 2));
+        word = blaster.apply(term, operand(term, 0), operand(term, 1), operand(term, 2));
       }
       words.put(term, word);
     }

@@ -4,10 +4,10 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /**
- * A store of reduced, ordered diagrams with complemented edges, after Brace, Rudell and Bryant.
+ * A store of reduced, ordered BDDs with complemented edges, after Brace, Rudell and Bryant.
  *
- * <p>A diagram is twice its node's index, plus one if it is complemented. A node's low edge is
- * never complemented, so equal functions are equal numbers. Nothing is freed; the work is limited
+ * <p>A BDD is twice its node's index, plus one if it is complemented. A node's low edge is never
+ * complemented, so equal functions are equal numbers. Nothing is freed; the work is limited
  * instead.
  */
 final class BddManager {

@@ -88,7 +88,7 @@ public final class Exhaustive {
     return new Answer.Unsat(NAME);
   }
 
-  /** Input number n gives each variable its own stretch of n's bits. */
+  /** Input number n gives each variable its own field of n's bits. */
   private @Nullable Model tryBatch(BatchEvaluator columns, long start, boolean first) {
     int offset = 0;
     for (Term variable : variables) {
@@ -114,7 +114,7 @@ public final class Exhaustive {
       }
       return;
     }
-    // From batch to batch, only the bits above those that count within one change.
+    // From batch to batch, only the bits above those that vary within a batch change.
     long change = column[0] ^ (start >>> offset & mask);
     for (int i = 0; i < column.length; i++) {
       column[i] ^= change;

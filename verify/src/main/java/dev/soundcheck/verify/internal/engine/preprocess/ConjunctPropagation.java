@@ -19,13 +19,13 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Simplifies a conjunction by what its own parts say. The result can hold exactly if the original
- * can.
+ * Simplifies a conjunction by equality and unit propagation. The result is equisatisfiable with the
+ * original.
  *
- * <p>A part that fixes a variable lets it be replaced everywhere. Any other part may be taken as
- * true inside the rest, and a term that a part equates with a constant may be taken as that
- * constant. No part is used inside itself, and a term is only ever replaced inside larger ones, so
- * by induction on size the new parts imply the old.
+ * <p>A conjunct that fixes a variable lets it be substituted everywhere. Any other conjunct may be
+ * taken as true inside the rest, and a term that a conjunct equates with a constant may be taken as
+ * that constant. No conjunct is used inside itself, and a term is only ever replaced inside larger
+ * terms, so by induction on size the new conjuncts imply the old.
  */
 public final class ConjunctPropagation {
   private static final int MOST_ROUNDS = 24;

@@ -12,10 +12,10 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Replaces each wide product and quotient by a variable, of which only some simple laws are
- * assumed. Every real result obeys them, so if the new condition cannot hold, neither can the old.
- * This settles the folds that move selects and casts around a multiply without ever needing its
- * bits.
+ * Abstracts each wide product and quotient by a variable, of which only some simple laws are
+ * assumed. Every real result obeys those laws, so if the abstraction is unsatisfiable, so is the
+ * original. This settles the folds that move selects and casts around a multiply without
+ * bit-blasting it.
  */
 public final class NonlinearAbstraction {
   private static final int NARROWEST = 7;

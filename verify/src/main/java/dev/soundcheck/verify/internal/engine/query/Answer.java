@@ -2,12 +2,12 @@ package dev.soundcheck.verify.internal.engine.query;
 
 import dev.soundcheck.verify.internal.term.Model;
 
-/** Whether a condition can hold. */
+/** Whether a condition is satisfiable. */
 public sealed interface Answer {
-  /** It holds in {@code model}, as evaluating it there has confirmed. */
+  /** It is, by {@code model}, as evaluation has confirmed. */
   record Sat(Model model, String engine) implements Answer {}
 
-  /** It holds for no values at all. */
+  /** It is not. */
   record Unsat(String engine) implements Answer {}
 
   /** No engine could tell. */

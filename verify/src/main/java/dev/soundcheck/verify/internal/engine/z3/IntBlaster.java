@@ -16,13 +16,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a condition in SMT-LIB's integer arithmetic, where a product is one operation and not a
- * square of gates.
+ * Int-blasting: writes a condition in SMT-LIB's integer arithmetic, where a product is one
+ * operation and not a square of gates.
  *
  * <p>Each term becomes the number that its bits stand for, all read as unsigned or all as signed.
  * An operator with no arithmetic meaning becomes a variable of which only bounds are assumed. So
- * every model of the condition gives a model of the text, and if the text has none, neither has the
- * condition. A model of the text may be spurious, and must be checked.
+ * every model of the condition gives a model of the text. A model of the text may be spurious, and
+ * must be checked.
  */
 public final class IntBlaster {
   private final boolean signed;
@@ -402,7 +402,10 @@ public final class IntBlaster {
     return alike ? SmtLib.name(term) : convert(SmtLib.name(term), term.width(), signed, asSigned);
   }
 
-  /** Turns a number in range, read as {@code asSigned} says, into this text's own reading. */
+  /**
+   * Converts a number that is in range, signed or not as {@code asSigned} says, to the signedness
+   * of this text.
+   */
   private String from(String number, int width, boolean asSigned) {
     return convert(number, width, asSigned, signed);
   }

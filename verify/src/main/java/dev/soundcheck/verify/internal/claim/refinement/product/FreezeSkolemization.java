@@ -14,11 +14,12 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Fixes the source's choices in one step, which only freezes make here.
+ * Skolemizes the source's choices in one step of the product program. Only freezes and
+ * floating-point operations choose here.
  *
- * <p>A choice may follow the target's, and the replies that the source has had. It must not follow
- * a reply that is still to come: a real callee sees what it is passed, so the source cannot pick
- * the argument for which a reply that is fixed beforehand makes it undefined.
+ * <p>A choice may depend on the target's choices, and on the replies that the source has had. It
+ * must not depend on a later reply: a real callee sees its arguments, so the source cannot pick the
+ * argument for which a reply that was fixed beforehand makes it undefined.
  */
 final class FreezeSkolemization {
   private final Terms terms;
@@ -31,7 +32,7 @@ final class FreezeSkolemization {
     this.source = source;
   }
 
-  /** Returns the guessed choices, with zero for each reply that has not been given by then. */
+  /** Returns the Skolem functions, with zero in place of each reply that comes after the choice. */
   Substitution fixedTo(Map<Term, Term> guesses) {
     Map<Term, Term> fixed = new HashMap<>();
     for (Choice choice : source.choices()) {

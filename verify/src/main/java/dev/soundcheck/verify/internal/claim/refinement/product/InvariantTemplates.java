@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Guesses invariants for one node. Nothing here need be true: each guess is checked by induction.
+ * Makes the candidate invariants of one node. They need not be true: Houdini drops the false ones.
  */
 final class InvariantTemplates {
   private static final int MOST_BOUNDS = 14;
@@ -61,7 +61,10 @@ final class InvariantTemplates {
     findAtoms(product);
   }
 
-  /** Returns what says that values are not poison, and that the target's copy the source's. */
+  /**
+   * Returns the candidates that values are not poison, and that the target's values refine the
+   * source's.
+   */
   Set<Term> equalities() {
     found.add(terms.bool(false));
     poisons.values().forEach(poison -> found.add(terms.not(poison)));
@@ -83,7 +86,7 @@ final class InvariantTemplates {
     return new LinkedHashSet<>(found);
   }
 
-  /** Returns those, and what bounds the values and ties them to one another. */
+  /** Returns those candidates, and also bounds on the values and relations between them. */
   Set<Term> all() {
     equalities();
     for (LaneTerms lane : node.lanes()) {
@@ -108,9 +111,7 @@ final class InvariantTemplates {
     return found;
   }
 
-  /**
-   * Returns terms that may fall on each turn of the loop: counters, and their distances to bounds.
-   */
+  /** Returns candidate ranking functions: counters, and their distances to bounds. */
   Set<Term> measures() {
     Set<Term> measures = new LinkedHashSet<>();
     for (Counter counter : counters) {
@@ -165,9 +166,7 @@ final class InvariantTemplates {
     return null;
   }
 
-  /**
-   * Collects the comparisons that any step makes, of those that speak only of this node's state.
-   */
+  /** Collects the comparisons, from all steps, that mention only this node's state. */
   private void findAtoms(ProductProgram product) {
     List<Term> roots = new ArrayList<>();
     for (ProductNode any : product.nodes()) {
@@ -208,7 +207,7 @@ final class InvariantTemplates {
     counters.forEach(counter -> bounds.add(terms.constant(counter.bits().width(), 0)));
   }
 
-  /** Guesses that {@code copy} refines {@code original}, perhaps at another width. */
+  /** Adds the candidate that {@code copy} refines {@code original}, perhaps at another width. */
   private void copies(LaneTerms original, LaneTerms copy) {
     int width = copy.bits().width();
     if (width == 1 ? original.bits().width() == 1 : original.bits().width() > 1) {
@@ -259,8 +258,8 @@ final class InvariantTemplates {
   }
 
   /**
-   * Two counters have gone equally many steps: each one's distance times the other's step is the
-   * same.
+   * Two counters have taken equally many steps, so their distances from the start are proportional
+   * to their steps.
    */
   private void inStep(Counter a, Counter b) {
     if (a.start() == null || a.step() == null || b.start() == null || b.step() == null) {
@@ -284,7 +283,8 @@ final class InvariantTemplates {
   }
 
   /**
-   * Offers a condition, and also that it holds once the loop has gone round, as a tested one does.
+   * Adds a candidate, and a variant that holds only from the second iteration, as a loop's exit
+   * test does.
    */
   private void afterFirst(Term condition) {
     offer(condition);
@@ -305,7 +305,9 @@ final class InvariantTemplates {
                         condition)));
   }
 
-  /** The bits of poison mean nothing, so a condition on them is excused. */
+  /**
+   * The bits of poison mean nothing, so a candidate holds trivially where a value in it is poison.
+   */
   private void offer(Term condition) {
     Term excused = condition;
     for (Term variable : Dag.variables(condition)) {

@@ -14,7 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Rewrites a pair, without changing what it does, into the form that the lockstep proof needs. */
+/** Rewrites a pair, without changing what it does, into the form that the product program needs. */
 final class PairNormalization {
   private final Map<String, Parameter> literals = new LinkedHashMap<>();
   private final IrFunction source;
@@ -58,9 +58,9 @@ final class PairNormalization {
   }
 
   /**
-   * An undef literal is the same as an argument that is undef, since each use of either chooses
-   * anew. Literals in like places on the two sides share a parameter, so that the source follows
-   * the target.
+   * An undef literal is the same as an undef argument, since each use of either chooses anew.
+   * Literals in corresponding places on the two sides share a parameter, so that the source can
+   * follow the target.
    */
   private Instruction withoutUndefLiterals(Instruction instruction) {
     List<Operand> operands = new ArrayList<>(instruction.operands());

@@ -11,11 +11,11 @@ import java.util.stream.Stream;
 /** A cut point of the source together with one of the target, and the step that leaves them. */
 final class ProductNode {
   /**
-   * A way to another node.
+   * A transition to another node.
    *
-   * @param guard when it is taken, the source not being undefined on the way
-   * @param next what each of the other node's variables then is
-   * @param waits whether the target stays where it is
+   * @param guard when it is taken with no undefined behaviour in the source
+   * @param next the value of each of the other node's variables afterwards
+   * @param waits whether the target stutters, that is, stays where it is
    */
   record Edge(ProductNode from, ProductNode to, Term guard, Map<Term, Term> next, boolean waits) {}
 

@@ -22,9 +22,10 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Both functions as one system. In a step the source runs to its next cut point, or ends. So does
- * the target, unless the source has come to a loop that the target lacks; then the target waits,
- * and runs its stretch along with the step in which the source leaves such loops.
+ * The product program: both functions as one transition system. In a step the source runs to its
+ * next cut point, or ends. So does the target, unless the source has come to a loop that the target
+ * lacks. The target then stutters, and runs its acyclic region in the step in which the source
+ * leaves such loops.
  */
 final class ProductProgram {
   private static final int MOST_NODES = 40;
@@ -90,9 +91,9 @@ final class ProductProgram {
   }
 
   /**
-   * Returns whether a term speaks only of a node's state and the arguments. Any other variable,
-   * such as a callee's reply, stands for another value in each step, so nothing about it carries
-   * over.
+   * Returns whether a term mentions only a node's state and the arguments. Any other variable, such
+   * as a callee's reply, stands for another value in each step, so it cannot be part of an
+   * invariant.
    */
   boolean isAboutState(ProductNode node, Term term) {
     Set<Term> state = new HashSet<>();

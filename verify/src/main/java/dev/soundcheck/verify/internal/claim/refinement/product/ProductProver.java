@@ -32,17 +32,17 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Proves that a target refines a source for all iterations.
+ * Proves that a target refines a source for all iterations, by a stuttering simulation.
  *
  * <p>Each node of the {@link ProductProgram} gets an inductive invariant under which its step
- * cannot fail. So while the source is not undefined, the target makes the same calls and ends when
- * it does. The target takes a step for every finitely many of the source's, so neither runs for
- * ever alone.
+ * cannot fail. So while the source is defined, the target makes the same calls, and ends when the
+ * source does. {@link RankingFunctions} show that the target stutters only finitely, so neither
+ * side runs for ever alone.
  *
- * <p>That proof is for arguments that are not undef. Where some may be, fix each at any one value.
- * A defined source takes one path on all such concretisations. If the target then does too, and
- * reads each such argument at most once for each thing that it shows or checks, that thing is what
- * it gives on some concretisation, where the proof applies.
+ * <p>That proof is for arguments that are not undef. For the others, fix each at any one value:
+ * call that a concretisation. A defined source takes one path on all concretisations. Suppose that
+ * the target does too, and that each value which it shows or checks uses each such argument at most
+ * once. That value is then what the target gives on some concretisation, where the proof applies.
  */
 public final class ProductProver {
   private final Terms terms = new Terms();
@@ -57,7 +57,7 @@ public final class ProductProver {
   private boolean ranOutOfTime;
 
   /**
-   * Prepares a proof. The two functions must have no {@link Pairs#obstacle}.
+   * Prepares a proof. The two functions must be comparable: see {@code PairCompatibility.obstacle}.
    *
    * @param poison whether arguments may be poison
    * @param undef the positions of the arguments that may be undef
@@ -76,7 +76,8 @@ public final class ProductProver {
     }
     sourceTaint = new UndefUseCounts(prepared.source(), this.undef);
     targetTaint = new UndefUseCounts(prepared.target(), this.undef);
-    // Progress is owed by the loops as written: one whose latch was pruned still binds those in it.
+    // Forward progress is judged on the loops as written. A loop whose latch was pruned still binds
+    // the loops inside it.
     Scope before = new Scope(source);
     Scope after = new Scope(target);
     sourceOwesProgress = owesProgress(before, this.source);
@@ -217,8 +218,8 @@ public final class ProductProver {
   }
 
   /**
-   * Returns that on a second concretisation every condition of the source is the same, and one of
-   * the target is not.
+   * Returns when, on a second concretisation, the source takes the same branches and the target
+   * does not.
    */
   private Term pathDependsOnUndef(ProductNode node, Term given) {
     List<Term> varying = new ArrayList<>();
@@ -263,8 +264,9 @@ public final class ProductProver {
   /**
    * Returns whether the function is undefined wherever it runs for ever without a side effect.
    *
-   * <p>Of the blocks that such a run keeps visiting, the first in order is entered by retreating
-   * edges alone. If each of those lies in a marked loop, the run never leaves the largest of them.
+   * <p>Among the blocks that such an execution visits infinitely often, the first in reverse
+   * post-order is entered only by retreating edges. If each retreating edge lies in a mustprogress
+   * loop, the execution never leaves the outermost of those loops.
    */
   private static boolean owesProgress(Scope written, CutPoints pruned) {
     ControlFlow flow = pruned.controlFlow();

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 
-/** Walks the product on sample values, to discard cheaply the candidates that are plainly false. */
+/** Runs the product program on sample values, to discard false candidate invariants cheaply. */
 final class RandomTesting {
   private static final int WALKS = 32;
   private static final int STEPS = 12;

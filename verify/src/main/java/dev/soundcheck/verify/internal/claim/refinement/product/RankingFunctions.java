@@ -14,11 +14,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows that the target does not wait for ever, that is, that the loops it lacks end.
+ * Finds a lexicographic ranking function, which shows that the loops that the target lacks
+ * terminate.
  *
- * <p>Take the waiting edges that lie on cycles. If some unsigned measure rises on none of those in
- * one strongly connected part, then those on which it falls are taken only finitely often, and can
- * be left out. When no cycle remains, every wait is finite.
+ * <p>Take the stuttering edges that lie on cycles. If some unsigned measure rises on no edge of a
+ * strongly connected component, the edges on which it falls are taken only finitely often, and can
+ * be removed. When no cycle remains, the target stutters only finitely.
  */
 final class RankingFunctions {
   private final Terms terms;
@@ -50,7 +51,8 @@ final class RankingFunctions {
       if (edges.isEmpty()) {
         return true;
       }
-      // The first node of a part is its outermost loop, whose counters the inner ones hold too.
+      // The first node of a component is its outermost loop, whose counters the inner loops hold
+      // too.
       ProductNode head = edges.get(0).from();
       List<ProductNode> part = Objects.requireNonNull(components.get(head));
       List<ProductNode.Edge> inside =

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 
-/** How many times each register reads each argument that may be undef: never, once, or more. */
+/** How many times each register uses each argument that may be undef: never, once, or more. */
 final class UndefUseCounts {
   private final IrFunction function;
   private final Map<String, Map<String, Integer>> reads = new HashMap<>();
@@ -39,7 +39,10 @@ final class UndefUseCounts {
     return reads.containsKey(register);
   }
 
-  /** Returns whether no choice outlives a use: as a source, the function then takes one path. */
+  /**
+   * Returns whether no choice for undef outlives its use, as a freeze's would. Such a source takes
+   * one path.
+   */
   boolean isForgetful() {
     return reads.isEmpty()
         || function.instructions().stream()
@@ -49,8 +52,8 @@ final class UndefUseCounts {
   }
 
   /**
-   * Returns whether all that the function shows or checks is what it gives for one fixed value of
-   * each argument, and it requires no such value to be noundef.
+   * Returns whether each value that the function shows or checks uses each undef argument at most
+   * once, and need not be noundef.
    */
   boolean isLinear() {
     for (int i = 0; i < function.parameters().size(); i++) {

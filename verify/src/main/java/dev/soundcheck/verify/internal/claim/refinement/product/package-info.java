@@ -1,5 +1,6 @@
 /**
- * Proves refinement for all iterations, by running both functions side by side under invariants.
+ * Proves refinement for all iterations, by inductive invariants on a product program of the two
+ * functions.
  */
 @NullMarked
 package dev.soundcheck.verify.internal.claim.refinement.product;

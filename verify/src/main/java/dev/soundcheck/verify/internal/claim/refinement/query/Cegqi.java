@@ -27,11 +27,13 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Looks for inputs and target choices that make an obligation fail whatever the source chooses.
+ * Decides "some inputs and target choices fail for all of the source's choices", by
+ * counterexample-guided quantifier instantiation.
  *
- * <p>Putting terms for the source's choices can only help the target, so if no failure remains
- * there is none. A failure that remains is a witness only if no choice at all repairs it. One that
- * does is put in as well, and the search goes on.
+ * <p>Instantiating the source's choices with terms gives a weaker formula, so if that is
+ * unsatisfiable the pair is proved. A model of the weaker formula is only a candidate. It is a
+ * witness if no choice of the source repairs it. Otherwise the repairing choice is added as a
+ * further instance.
  */
 final class Cegqi {
   private static final int ROUNDS_BEFORE_QUANTIFYING = 24;
@@ -47,9 +49,10 @@ final class Cegqi {
   private final Engines engines = new Engines();
 
   /**
-   * @param premise what is assumed; it has none of the source's choices
+   * @param premise what is assumed; it mentions none of the source's choices
    * @param defined when the source has no undefined behaviour
-   * @param firstGuessOnly whether the terms are right for just one set of the source's choices
+   * @param firstGuessOnly whether the formula is valid for just one instance of the source's
+   *     choices
    */
   Cegqi(Terms terms, Term premise, Term defined, SkolemCandidates guess, boolean firstGuessOnly) {
     this.terms = terms;
@@ -67,10 +70,9 @@ final class Cegqi {
   }
 
   /**
-   * Returns a witness, or that there is none. With only a first guess, a witness is a mere
-   * candidate.
+   * Returns a witness, or that there is none. With only one instance, a model is a mere candidate.
    */
-  Answer play(Solver solver, List<Term> failures) {
+  Answer solve(Solver solver, List<Term> failures) {
     List<Term> open = groups(failures);
     if (failures.size() > 1 && choices.isEmpty() && solver.isUnrestricted()) {
       Optional<Model> quick =
@@ -80,7 +82,7 @@ final class Cegqi {
       }
     }
     Answer stuck = null;
-    // One hard part must not hide a witness in a later one, so each first gets a short turn.
+    // A hard group must not hide a witness in a later group, so each first gets a short time.
     for (boolean brief = open.size() > 1; !open.isEmpty(); brief = false) {
       List<Term> left = new ArrayList<>();
       for (Term failure : open) {
@@ -88,7 +90,7 @@ final class Cegqi {
           return new Answer.Unknown("time ran out");
         }
         Answer answer =
-            play(brief ? solver.until(solver.deadline().share(0.125)) : solver, failure);
+            solve(brief ? solver.until(solver.deadline().share(0.125)) : solver, failure);
         if (answer instanceof Answer.Sat) {
           return answer;
         } else if (answer instanceof Answer.Unsat unsat) {
@@ -105,8 +107,9 @@ final class Cegqi {
   }
 
   /**
-   * Joins the failures that share a choice. The source can answer the groups one by one, as their
-   * choices are independent; and a choice that makes it undefined answers them all.
+   * Joins the failures that share a choice of the source. The quantifier distributes over the
+   * groups, as their choices are disjoint; a choice that makes the source undefined excuses every
+   * group.
    */
   private List<Term> groups(List<Term> failures) {
     if (choices.isEmpty() || failures.isEmpty()) {
@@ -118,7 +121,7 @@ final class Cegqi {
     return IndependentGroups.of(failures, choices::containsKey).stream().map(terms::any).toList();
   }
 
-  private Answer play(Solver solver, Term failure) {
+  private Answer solve(Solver solver, Term failure) {
     if (choices.isEmpty() || boundIn(terms.and(defined, failure)).isEmpty()) {
       return solver.solve(terms, terms.and(premise, terms.and(defined, failure)));
     }
@@ -127,10 +130,10 @@ final class Cegqi {
         guess.of(new HashSet<>(boundIn(terms.and(defined, failure))), guess.readBy(failure));
     CegqiCase whole = new CegqiCase(premise, defined, failure, first, seen, Map.of());
     Term narrowed = firstGuessOnly ? premise : terms.and(premise, atFloatGuesses(whole, first));
-    CegqiCase position = new CegqiCase(narrowed, defined, failure, first, seen, Map.of());
+    CegqiCase problem = new CegqiCase(narrowed, defined, failure, first, seen, Map.of());
     Answer answer =
         underGuess(
-            position,
+            problem,
             condition ->
                 firstGuessOnly
                     ? solver.solve(terms, condition)
@@ -140,22 +143,22 @@ final class Cegqi {
     }
     List<Term> frozen = Dag.variables(failure).stream().filter(this::isFrozen).toList();
     if (frozen.isEmpty() || Collections.disjoint(seen, targetReadings)) {
-      return split(solver, position, MOST_SPLITS);
+      return split(solver, problem, MOST_SPLITS);
     }
-    // The source must freeze before it knows how the target's undef will be read, and a search for
-    // repairs lets it wait. So only a witness from that search counts, and for a proof the frozen
-    // choices are fixed to guesses that depend on no reading.
+    // The source must freeze before the target's uses of undef are chosen, while the instantiation
+    // lets it choose afterwards. So that search yields only witnesses. For a proof, the frozen
+    // choices are fixed to Skolem functions that depend on no such use.
     Map<Term, Term> fixed = new HashMap<>(first);
     fixed.keySet().retainAll(frozen);
     answer =
         split(
             solver.until(solver.deadline().share(0.7)),
-            position.after(terms, fixed, false),
+            problem.after(terms, fixed, false),
             MOST_SPLITS);
     if (answer instanceof Answer.Unsat) {
       return answer;
     }
-    answer = split(solver, position, MOST_SPLITS);
+    answer = split(solver, problem, MOST_SPLITS);
     return answer instanceof Answer.Unsat
         ? new Answer.Unknown(
             "no one choice for the source's freeze was found that serves every reading of undef")
@@ -163,12 +166,12 @@ final class Cegqi {
   }
 
   /** Once the source's choices are fixed, the failures of a group can be asked about one by one. */
-  private Answer underGuess(CegqiCase position, Function<Term, Answer> solve) {
-    Substitution guessed = new Substitution(terms, position.first());
-    Term given = terms.and(position.premise(), guessed.apply(position.defined()));
+  private Answer underGuess(CegqiCase problem, Function<Term, Answer> decide) {
+    Substitution guessed = new Substitution(terms, problem.first());
+    Term given = terms.and(problem.premise(), guessed.apply(problem.defined()));
     Engines used = new Engines();
-    for (Term part : Dag.disjuncts(terms, guessed.apply(position.failure()))) {
-      Answer answer = solve.apply(terms.and(given, part));
+    for (Term part : Dag.disjuncts(terms, guessed.apply(problem.failure()))) {
+      Answer answer = decide.apply(terms.and(given, part));
       if (!(answer instanceof Answer.Unsat unsat)) {
         return answer;
       }
@@ -178,30 +181,31 @@ final class Cegqi {
   }
 
   /**
-   * Takes apart the cases in which a lane is undef and in which it is not. Often an undef lane lets
-   * the source be undefined or poison at once, and what remains has been proved already.
+   * Splits on whether a lane is undef. Often an undef lane lets the source be undefined or poison
+   * at once, and the other case has been proved already.
    */
-  private Answer split(Solver solver, CegqiCase position, int splits) {
-    Term body = position.body(terms);
+  private Answer split(Solver solver, CegqiCase problem, int splits) {
+    Term body = problem.body(terms);
     if (body.isZero() || solver.deadline().hasPassed()) {
       return body.isZero() ? new Answer.Unsat("simplifier") : new Answer.Unknown("time ran out");
     }
-    // The lanes that the failure reads come first; the others matter only to the source's escape.
+    // The lanes that the failure uses come first; the others bear only on the source's undefined
+    // behaviour.
     Optional<Term> flag =
-        Stream.concat(boundIn(position.failure()).stream(), boundIn(position.defined()).stream())
+        Stream.concat(boundIn(problem.failure()).stream(), boundIn(problem.defined()).stream())
             .map(variable -> choice(variable).origin())
             .filter(Objects::nonNull)
             .map(UndefSource::isUndef)
-            .filter(term -> !term.isConstant() && !position.assumed().containsKey(term))
+            .filter(term -> !term.isConstant() && !problem.assumed().containsKey(term))
             .findFirst();
     if (flag.isEmpty() || splits == 0) {
-      Answer answer = refine(solver, position);
+      Answer answer = refine(solver, problem);
       return answer instanceof Answer.Sat sat
-          ? new Answer.Sat(position.complete(sat.model()), sat.engine())
+          ? new Answer.Sat(problem.complete(sat.model()), sat.engine())
           : answer;
     }
-    CegqiCase undef = position.after(terms, Map.of(flag.get(), terms.bool(true)), true);
-    CegqiCase plain = position.after(terms, Map.of(flag.get(), terms.bool(false)), true);
+    CegqiCase undef = problem.after(terms, Map.of(flag.get(), terms.bool(true)), true);
+    CegqiCase plain = problem.after(terms, Map.of(flag.get(), terms.bool(false)), true);
     boolean closed = isClosedByAnExtreme(undef);
     Answer one = closed ? new Answer.Unsat("simplifier") : split(solver, undef, splits - 1);
     if (one instanceof Answer.Sat) {
@@ -214,9 +218,12 @@ final class Cegqi {
     return other instanceof Answer.Unsat ? one : other;
   }
 
-  /** Returns whether the source escapes just by reading each undef lane as one extreme value. */
-  private boolean isClosedByAnExtreme(CegqiCase position) {
-    Term body = position.body(terms);
+  /**
+   * Returns whether the source avoids the failure just by taking each undef lane as one extreme
+   * value.
+   */
+  private boolean isClosedByAnExtreme(CegqiCase problem) {
+    Term body = problem.body(terms);
     List<Term> bound = boundIn(body);
     Term left = terms.bool(true);
     for (int extreme = 0; extreme < 4; extreme++) {
@@ -236,12 +243,15 @@ final class Cegqi {
     return parts.stream().anyMatch(part -> parts.contains(terms.not(part)));
   }
 
-  /** Puts in each choice that repairs a candidate, until none is left or one cannot be repaired. */
-  private Answer refine(Solver solver, CegqiCase position) {
-    Term body = position.body(terms);
+  /**
+   * The instantiation loop: adds an instance for each candidate, until none is left or a candidate
+   * is a witness.
+   */
+  private Answer refine(Solver solver, CegqiCase problem) {
+    Term body = problem.body(terms);
     List<Term> bound = boundIn(body);
-    Term whole = terms.and(position.premise(), body);
-    Answer answer = underGuess(position, condition -> solver.solveQuickly(terms, condition));
+    Term whole = terms.and(problem.premise(), body);
+    Answer answer = underGuess(problem, condition -> solver.solveQuickly(terms, condition));
     if (bound.isEmpty()) {
       return answer instanceof Answer.Unsat ? answer : solver.solve(terms, whole);
     }
@@ -255,23 +265,23 @@ final class Cegqi {
         instanceof Answer.Unsat unsat) {
       return unsat;
     }
-    Term open = terms.substitute(whole, position.first());
+    Term open = terms.substitute(whole, problem.first());
     boolean quantified = false;
     for (int round = 0; !(answer instanceof Answer.Unsat); round++) {
       if (answer instanceof Answer.Sat candidate) {
         Instantiation repair = new Instantiation(terms, solver, body, bound, candidate.model());
-        Answer possible = repair.anyhow();
+        Answer possible = repair.anyRepair();
         if (!(possible instanceof Answer.Sat values)) {
           return possible instanceof Answer.Unsat ? candidate : possible;
         }
         Map<Term, Term> better =
             repair.generalise(
                 values.model(),
-                position.first(),
-                variable -> guess.alternatives(choice(variable), position.seen()));
+                problem.first(),
+                variable -> guess.alternatives(choice(variable), problem.seen()));
         open =
             terms.and(
-                open, terms.and(terms.substitute(body, better), atFloatGuesses(position, better)));
+                open, terms.and(terms.substitute(body, better), atFloatGuesses(problem, better)));
       }
       if (solver.deadline().hasPassed()) {
         return new Answer.Unknown("time ran out");
@@ -301,14 +311,13 @@ final class Cegqi {
    *
    * @param others terms for the source's other choices
    */
-  private Term atFloatGuesses(CegqiCase position, Map<Term, Term> others) {
+  private Term atFloatGuesses(CegqiCase problem, Map<Term, Term> others) {
     Term all = terms.bool(true);
-    for (Map<Term, Term> instance : guess.floats().aimedAt(position.failure(), others)) {
+    for (Map<Term, Term> instance : guess.floats().aimedAt(problem.failure(), others)) {
       all =
           terms.and(
               all,
-              terms.substitute(
-                  terms.substitute(position.body(terms), instance), position.assumed()));
+              terms.substitute(terms.substitute(problem.body(terms), instance), problem.assumed()));
     }
     return all;
   }

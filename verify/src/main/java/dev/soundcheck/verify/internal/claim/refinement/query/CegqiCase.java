@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * One case of a {@link Cegqi}.
+ * One case of a {@link Cegqi}, after splitting on undef.
  *
- * @param first the guess for each of the source's choices
- * @param seen the variables of the failure, from which other guesses may be drawn
+ * @param first the first instance: a Skolem function for each of the source's choices
+ * @param seen the variables of the failure, from which further instances may be built
  * @param assumed the input variables that this case fixes, and their constants
  */
 record CegqiCase(
@@ -29,7 +29,7 @@ record CegqiCase(
   }
 
   /**
-   * Returns this position with some variables replaced.
+   * Returns this case with some variables replaced.
    *
    * @param inputs whether they are inputs, which a witness must then set, rather than choices
    */
@@ -50,7 +50,7 @@ record CegqiCase(
         fixed);
   }
 
-  /** Returns a model of this case as a model of the whole game. */
+  /** Extends a model of this case to a model of the whole formula. */
   Model complete(Model model) {
     Map<Term, BigInteger> values = new HashMap<>();
     assumed.forEach((variable, constant) -> values.put(variable, constant.value()));

@@ -20,14 +20,14 @@ import java.util.function.Predicate;
 /**
  * One function of a pair, encoded from its entry.
  *
- * @param unfinished when the execution needs more rounds of its loops than were encoded
- * @param rounds the passes that were asked for, or fewer if the terms grew too many
+ * @param unfinished when the execution outlasts the unrolling
+ * @param rounds the iterations that were asked for, or fewer if the terms grew too many
  */
 public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int rounds) {
   /** The terms that one unrolling may make before it is cut short. */
   private static final int MOST_TERMS = 100_000;
 
-  /** Encodes {@code rounds} passes through each loop, or fewer if no execution needs them. */
+  /** Unrolls each loop {@code rounds} times, or less if no execution needs that many iterations. */
   public static EncodedFunction encode(
       Terms terms, Encoder encoder, List<SymbolicValue> arguments, int rounds) {
 

@@ -15,10 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * Finds choices with which the source answers one candidate witness, and terms that generalise
- * them.
- */
+/** Finds choices of the source that repair one candidate witness, and generalises them to terms. */
 final class Instantiation {
   private final Terms terms;
   private final Solver solver;
@@ -46,13 +43,13 @@ final class Instantiation {
   /**
    * Returns values for the choices that repair the candidate; if there are none it is a witness.
    */
-  Answer anyhow() {
+  Answer anyRepair() {
     return solver.solve(terms, repaired);
   }
 
   /**
-   * Returns terms for the choices that repair the candidate too, and are likelier than bare numbers
-   * to repair others. They stay as near to the first guess as they can.
+   * Returns terms for the choices that repair the candidate, and are likelier than constants to
+   * repair other candidates too. They differ from the first instance as little as they can.
    */
   Map<Term, Term> generalise(
       Model values, Map<Term, Term> first, Function<Term, List<Term>> alternatives) {

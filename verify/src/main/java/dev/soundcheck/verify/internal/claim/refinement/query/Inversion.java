@@ -11,7 +11,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Suggests terms for a choice by solving the comparisons that it takes part in. None need be right.
+ * Suggests instances for a choice, by inverting the operators between it and a comparison. A wrong
+ * suggestion costs only time.
  */
 final class Inversion {
   private static final int MOST_SUGGESTIONS = 24;
@@ -28,8 +29,8 @@ final class Inversion {
   }
 
   /**
-   * Returns terms, free of the variable, that make a comparison in {@code condition} tight or just
-   * miss.
+   * Returns terms, free of the variable, that put a comparison in {@code condition} at or next to
+   * its boundary.
    */
   Set<Term> solutions(Term condition) {
     List<Term> order = Dag.postOrder(condition);

@@ -44,7 +44,7 @@ public final class RefinementQuery {
   private int covered;
   private boolean ranOutOfTime;
 
-  /** Both sides, encoded in one world. */
+  /** Both sides, encoded in one environment. */
   private record Encoding(
       List<Argument> arguments,
       Environment world,
@@ -74,7 +74,8 @@ public final class RefinementQuery {
   }
 
   /**
-   * Returns new arguments for {@code source}. A noundef one is neither, or the source is undefined.
+   * Returns new arguments for {@code source}. A noundef argument is neither poison nor undef, since
+   * the source would be undefined.
    */
   public static List<Argument> arguments(
       Terms terms, IrFunction source, boolean poison, boolean undef) {
@@ -91,13 +92,13 @@ public final class RefinementQuery {
     return arguments;
   }
 
-  /** Encodes this many passes through each loop. Longer executions are never taken to be right. */
+  /** Unrolls each loop this many times. A longer execution is never taken to be right. */
   public RefinementQuery unrolling(int passes) {
     rounds = passes;
     return this;
   }
 
-  /** Returns the passes within which a search that proved nothing found no failure, or 0. */
+  /** Returns the unrolling depth up to which an inconclusive search found no failure, or 0. */
   public int roundsCovered() {
     return covered;
   }
@@ -136,8 +137,9 @@ public final class RefinementQuery {
   }
 
   /**
-   * Returns the positions of the arguments whose being undef this query does not settle. It settles
-   * those that end every execution early, as most do that a loop branches on.
+   * Returns the positions of the arguments for which this query does not cover undef. It covers an
+   * argument whose being undef ends every execution early, as it usually does if a loop branches on
+   * it.
    */
   public Set<Integer> unsettledUndefs(Solver solver) {
     Set<Integer> open = new TreeSet<>();
@@ -186,7 +188,7 @@ public final class RefinementQuery {
             terms, new Encoder(terms, source, new Environment(terms)), slots(plain), rounds);
     SkolemCandidates guess =
         new SkolemCandidates(terms, plain, side.behaviour().choices(), List.of(), List.of());
-    Cegqi game =
+    Cegqi cegqi =
         new Cegqi(
             terms,
             premise,
@@ -194,7 +196,7 @@ public final class RefinementQuery {
             guess,
             side.choosesPureCalls());
     return !side.freezesIntoEffects()
-        && game.play(solver, List.of(terms.bool(true))) instanceof Answer.Unsat;
+        && cegqi.solve(solver, List.of(terms.bool(true))) instanceof Answer.Unsat;
   }
 
   /**
@@ -238,7 +240,8 @@ public final class RefinementQuery {
 
   /**
    * Returns whether the {@link #conditions} decide the claim. They fix each callee's reply before
-   * the source chooses, which gives it too much where its choices decide the calls.
+   * the source chooses, which favours the source too much if its choices decide which calls are
+   * made.
    */
   public boolean hasExactConditions() {
     Encoding encoding = encode(withoutUndef());
@@ -277,8 +280,9 @@ public final class RefinementQuery {
   }
 
   /**
-   * Limits each partly undef lane to its base and what the target read, and returns the premise for
-   * those sets. A larger set would only give the source more choices and the premise more to cover.
+   * Limits each partly undef lane to its base and the values that the target used, and returns the
+   * premise for those sets. A larger set would only give the source more choices, and the premise
+   * more to cover.
    */
   private Term closePartialArguments(List<Argument> open, FunctionSummary theirs) {
     Set<Term> constrained = new HashSet<>(Dag.variables(premise));
@@ -321,14 +325,14 @@ public final class RefinementQuery {
     List<Term> failures = Obligations.of(terms, ours.behaviour(), theirs.behaviour());
     Term given = terms.and(encoding.premise(), over);
     Term finishes = terms.and(defined, terms.not(ours.unfinished()));
-    Answer answer = new Cegqi(terms, given, finishes, guess, once).play(solver, failures);
-    // The judge accepts no witness in which the source passes poison to a pure callee.
+    Answer answer = new Cegqi(terms, given, finishes, guess, once).solve(solver, failures);
+    // The witness checker accepts no witness in which the source passes poison to a pure callee.
     if (answer instanceof Answer.Sat first) {
       Term passes = ours.passesPoisonToPureCall(terms);
       if (!passes.isZero() && (once || first.model().holds(passes))) {
         Answer other =
             new Cegqi(terms, given, terms.and(finishes, terms.not(passes)), guess, once)
-                .play(solver, failures);
+                .solve(solver, failures);
         answer = other instanceof Answer.Sat ? other : answer;
       }
     }
@@ -336,7 +340,7 @@ public final class RefinementQuery {
     if (answer instanceof Answer.Sat first && first.model().holds(signals)) {
       answer =
           new Cegqi(terms, terms.and(given, terms.not(signals)), finishes, guess, once)
-              .play(solver, failures);
+              .solve(solver, failures);
       if (answer instanceof Answer.Unsat) {
         return new QueryResult.Unknown(
             "it fails only if minnum or maxnum turns a signaling NaN into a NaN, on which LLVM is of two minds");
@@ -352,7 +356,8 @@ public final class RefinementQuery {
               sat.model(),
               sat.engine());
     }
-    // That search let any undefined behaviour excuse the target, as a witness's fixed replies do.
+    // That search let any undefined behaviour of the source excuse the target. A proof needs more:
+    // see SourceUbExcuse.
     if (answer instanceof Answer.Unsat
         && cut(encoding).isZero()
         && mayEscapeFalsely(encoding)
@@ -372,19 +377,22 @@ public final class RefinementQuery {
         : new QueryResult.Unknown(((Answer.Unknown) answer).reason());
   }
 
-  /** Returns whether, given {@code assumed}, the source can always follow the target to its end. */
+  /**
+   * Returns whether, given {@code assumed}, the source can match every execution of the target,
+   * within the unrolling.
+   */
   private boolean isSettled(Solver solver, Encoding encoding, Term assumed) {
     FunctionSummary ours = encoding.source().behaviour();
     List<Term> failures = new ArrayList<>(List.of(cut(encoding)));
     failures.addAll(Obligations.of(terms, ours, encoding.target().behaviour()));
-    Cegqi game =
+    Cegqi cegqi =
         new Cegqi(
             terms,
             assumed,
             terms.not(escape(encoding)),
             guess(encoding),
             encoding.source().choosesPureCalls());
-    Answer answer = game.play(solver, failures);
+    Answer answer = cegqi.solve(solver, failures);
     ranOutOfTime |= TimeLimit.ranOut(answer);
     return answer instanceof Answer.Unsat;
   }

@@ -25,8 +25,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Guesses the choices with which the source can follow the target. A poor guess costs only time:
- * any choice is one that the source may make, so a proof under a guess is a proof.
+ * Guesses Skolem functions for the source's choices, in terms of the target's. A poor guess costs
+ * only time: the source may make any choice, so a proof under any guess is a proof.
  */
 public final class SkolemCandidates {
   private static final int MOST_COMPARISONS = 200_000;
@@ -51,7 +51,7 @@ public final class SkolemCandidates {
     this.terms = terms;
     this.source = source.stream().filter(Choice::free).toList();
     this.target = target.stream().filter(Choice::free).toList();
-    // Two terms play the same part if they are the same once nothing is undef or poison.
+    // Two terms correspond if they are the same once nothing is undef or poison.
     Map<Term, Term> defined = new HashMap<>();
     for (Argument argument : arguments) {
       argument.origins().forEach(origin -> defined.put(origin.isUndef(), terms.bool(false)));
@@ -107,8 +107,8 @@ public final class SkolemCandidates {
   }
 
   /**
-   * Returns the variables that {@code failure} rests on. A reading of a partly undef lane names
-   * every member of its set, which would hide the one that the target read for this failure.
+   * Returns the variables that {@code failure} depends on. A use of a partly undef lane mentions
+   * every member of its set, which would hide the member that the target used in this failure.
    */
   Set<Term> readBy(Term failure) {
     Map<Term, Term> bases = new HashMap<>();
@@ -171,7 +171,10 @@ public final class SkolemCandidates {
     return choice.context().values().get(0).lanes().get(0);
   }
 
-  /** A frozen choice is made once for all readings, so it must not follow any one of them. */
+  /**
+   * A frozen choice is made once for all uses, so it must not follow the target's choice at any one
+   * use.
+   */
   private Term best(Choice choice, Set<Term> seen) {
     Term best = plain(choice);
     double highest = -1;
@@ -209,7 +212,9 @@ public final class SkolemCandidates {
         + 1;
   }
 
-  /** Returns how many choices of the same lane were made before this one for the same reading. */
+  /**
+   * Returns how many choices of the same lane were made before {@code choice}, for the same use.
+   */
   private static int ordinal(List<Choice> side, Choice choice) {
     int count = 0;
     for (int i = 0;

@@ -15,12 +15,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shrinks a quantified condition by replacing terms that a choice can steer to any value.
+ * Unconstrained-term elimination (Brummayer and Biere), under quantifiers.
  *
- * <p>If a choice d is used only in {@code d + t}, then whoever picks d picks the sum, and a new
- * choice can stand for it. That needs t to be known by then: the target chooses before the source
- * does, so its choices cannot steer past the source's. The new condition can hold exactly if the
- * old one can, though its models say nothing of the old choices.
+ * <p>If a choice d occurs only in {@code d + t}, the sum can take any value, and a new choice can
+ * stand for it. That needs t to be fixed before d is chosen: the target chooses before the source,
+ * so a choice of the target cannot absorb a choice of the source. The new formula is
+ * equisatisfiable with the old, though its models say nothing of the old choices.
  */
 final class UnconstrainedTerms {
   private static final int MOST_ROUNDS = 64;
@@ -56,7 +56,8 @@ final class UnconstrainedTerms {
   }
 
   /**
-   * No replaced term lies inside another of the same round, whose replacement would keep it alive.
+   * No replaced term lies inside another term that is replaced in the same round, which would keep
+   * its variables alive.
    */
   private Map<Term, Term> replacements() {
     List<Term> order = Dag.postOrder(condition);

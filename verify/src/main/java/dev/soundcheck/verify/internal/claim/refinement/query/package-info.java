@@ -1,4 +1,6 @@
-/** Decides whether one function refines another, and confirms witnesses that it does not. */
+/**
+ * The refinement query for a bounded number of iterations, with the source's choices quantified.
+ */
 @NullMarked
 package dev.soundcheck.verify.internal.claim.refinement.query;
 

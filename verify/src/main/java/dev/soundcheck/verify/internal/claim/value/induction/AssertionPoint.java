@@ -6,29 +6,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A moment of a walk at which goals are checked. */
+/** A program point at which the verification condition asserts goals. */
 final class AssertionPoint {
   private final String block;
   private final Term reach;
   private final Map<Goal, Term> broken;
   private final List<Goal> claims;
-  private final List<Goal> guesses;
+  private final List<Goal> invariants;
   private final Frame frame;
 
   /**
    * Makes a point.
    *
    * @param claimed when each statement is false here
-   * @param guesses a list that may still grow, evaluated in {@code frame} only if they are ever
-   *     asked for
+   * @param invariants the candidate invariants. The list may still grow, and a candidate is
+   *     evaluated in {@code frame} only when it is asked for.
    */
   AssertionPoint(
-      String block, Term reach, Map<Goal, Term> claimed, List<Goal> guesses, Frame frame) {
+      String block, Term reach, Map<Goal, Term> claimed, List<Goal> invariants, Frame frame) {
     this.block = block;
     this.reach = reach;
     this.broken = new HashMap<>(claimed);
     this.claims = List.copyOf(claimed.keySet());
-    this.guesses = guesses;
+    this.invariants = invariants;
     this.frame = frame;
   }
 
@@ -42,11 +42,13 @@ final class AssertionPoint {
   }
 
   List<Goal> goals() {
-    return guesses.isEmpty() ? claims : Stream.concat(claims.stream(), guesses.stream()).toList();
+    return invariants.isEmpty()
+        ? claims
+        : Stream.concat(claims.stream(), invariants.stream()).toList();
   }
 
   boolean has(Goal goal) {
-    return goal.isStatement() ? broken.containsKey(goal) : guesses.contains(goal);
+    return goal.isStatement() ? broken.containsKey(goal) : invariants.contains(goal);
   }
 
   Term broken(Goal goal) {

@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
-/** Turns expressions, and the falsity of statements, into terms. Poison stands for no value. */
+/**
+ * Encodes a claim's expressions, and the condition that a statement is false. Poison stands for an
+ * expression with no value.
+ */
 final class ClaimEncoder {
   private final Terms terms;
   private final LaneEncoder integers;

@@ -18,8 +18,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Which parts of the loops' state some goals depend on. A query may leave out what is known of the
- * other parts: knowing less proves nothing false, and solvers are far quicker without it.
+ * Finds the phis and ghost variables on which some goals depend. A query may leave out the
+ * invariants of all other state: fewer hypotheses prove nothing false, and solvers are far quicker
+ * without them.
  */
 final class ConeOfInfluence {
   private final VcContext context;
@@ -32,8 +33,9 @@ final class ConeOfInfluence {
     this.context = main.context;
     this.main = main;
     List<Term> reaches = new ArrayList<>(List.of(main.ends()));
-    for (HavockedIteration visit : main.iterations) {
-      for (State edge : Stream.concat(visit.entries().stream(), visit.backs().stream()).toList()) {
+    for (HavockedIteration iteration : main.iterations) {
+      for (State edge :
+          Stream.concat(iteration.entries().stream(), iteration.backs().stream()).toList()) {
         reaches.add(edge.guard());
         for (StateKey key : edge.registers().keySet()) {
           sources

@@ -12,11 +12,13 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * What must be so for an execution to go on from a point to a proper end.
+ * The condition that an execution goes on from an assertion point without undefined behaviour. A
+ * statement need hold only in such executions, so this condition may be assumed.
  *
- * <p>For a loop that comes later, any of its iterations may stand for it. If it must end, its last
- * does, and so no back edge is taken. For a loop round the point, the present iteration is fixed;
- * after a back edge the next must not be undefined, and if the loop must end there is a last one.
+ * <p>A later loop is represented by any one of its iterations. If that loop must terminate, its
+ * last iteration is taken, which has no back edge. For a loop that contains the point, the current
+ * iteration is fixed. If it takes a back edge, the next iteration must be defined too, and a loop
+ * that must terminate must have a last iteration.
  */
 final class Continuation {
   private final Terms terms;
@@ -28,9 +30,9 @@ final class Continuation {
   private final boolean far;
 
   /**
-   * Prepares for the points of the main walk.
+   * Prepares for the assertion points of the main execution.
    *
-   * @param far whether to follow the back edges of the loops round a point
+   * @param far whether to follow the back edges of the loops that contain a point
    */
   Continuation(Havoc main, Predicate<Region> mustEnd, boolean far) {
     this.terms = main.context.terms;
@@ -50,23 +52,23 @@ final class Continuation {
             .noneMatch(ForwardProgress::isMadeBy);
   }
 
-  /** Returns a condition on the main walk. Only proved goals may be assumed in it. */
+  /** Returns the condition for one point. The caller may assume only proved goals in it. */
   Term after(AssertionPoint point) {
     List<HavockedIteration> enclosing =
         main.iterations.stream()
-            .filter(visit -> visit.region().blocks().contains(point.block()))
+            .filter(iteration -> iteration.region().blocks().contains(point.block()))
             .toList();
     return byEnclosing.computeIfAbsent(
         enclosing,
         unused -> {
           Term goesOn = survives(main, enclosing);
-          for (HavockedIteration visit : enclosing) {
+          for (HavockedIteration iteration : enclosing) {
             goesOn =
                 terms.or(
                     goesOn,
                     far
-                        ? afterBackEdge.computeIfAbsent(visit, this::backAndOn)
-                        : State.guardOf(terms, visit.backs()));
+                        ? afterBackEdge.computeIfAbsent(iteration, this::backAndOn)
+                        : State.guardOf(terms, iteration.backs()));
           }
           return goesOn;
         });
@@ -77,39 +79,40 @@ final class Continuation {
     return survives(main, List.of());
   }
 
-  private Term survives(Havoc walker, List<HavockedIteration> apart) {
-    Term goesOn = walker.ends();
-    for (HavockedIteration visit : walker.iterations) {
-      if (!apart.contains(visit) && !isFinite(visit.region())) {
-        goesOn = terms.or(goesOn, State.guardOf(terms, visit.backs()));
+  private Term survives(Havoc generator, List<HavockedIteration> apart) {
+    Term goesOn = generator.ends();
+    for (HavockedIteration iteration : generator.iterations) {
+      if (!apart.contains(iteration) && !isFinite(iteration.region())) {
+        goesOn = terms.or(goesOn, State.guardOf(terms, iteration.backs()));
       }
     }
     return goesOn;
   }
 
-  private Term backAndOn(HavockedIteration visit) {
-    Region region = visit.region();
-    Havoc next = visit.fork(1);
-    VcGenerator.Flow flow = next.iterate(region, visit.backs());
+  private Term backAndOn(HavockedIteration iteration) {
+    Region region = iteration.region();
+    Havoc next = iteration.fork(1);
+    VcGenerator.Flow flow = next.iterate(region, iteration.backs());
     Term goesOn = terms.or(State.guardOf(terms, flow.backs()), leaves(next, region, flow.exits()));
     if (!isFinite(region)) {
       return goesOn;
     }
-    Havoc walker = visit.fork(0);
-    HavockedIteration last = new HavockedIteration(walker, region, visit.entered(), 0, null);
-    return terms.and(goesOn, terms.and(last.isAfter(visit), leaves(walker, region, last.exits())));
+    Havoc generator = iteration.fork(0);
+    HavockedIteration last = new HavockedIteration(generator, region, iteration.entered(), 0, null);
+    return terms.and(
+        goesOn, terms.and(last.isAfter(iteration), leaves(generator, region, last.exits())));
   }
 
-  /** Walks on from a region's exits, until the function ends or an outer back edge is taken. */
-  private Term leaves(Havoc walker, Region region, List<State> exits) {
+  /** Executes from a region's exits, until the function ends or an outer back edge is taken. */
+  private Term leaves(Havoc generator, Region region, List<State> exits) {
     Term goesRound = terms.bool(false);
     List<State> edges = exits;
     for (Region outer = region.parent(); outer != null; outer = outer.parent()) {
-      VcGenerator.Flow flow = walker.resume(outer, edges);
+      VcGenerator.Flow flow = generator.resume(outer, edges);
       goesRound = terms.or(goesRound, State.guardOf(terms, flow.backs()));
       edges = flow.exits();
     }
-    return terms.or(goesRound, survives(walker, List.of()));
+    return terms.or(goesRound, survives(generator, List.of()));
   }
 
   private boolean isFinite(Region region) {

@@ -1,19 +1,21 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
-/** How much a proof takes into account. More proves more, with larger queries. */
+/** The strength of the induction. A greater effort proves more, with larger queries. */
 public enum Effort {
-  /** The statements themselves, the plainest guesses, and the iteration before. */
+  /** Plain induction, with the statements themselves and the plainest candidate invariants. */
   QUICK,
-  /** Also every guess, and undefined behaviour in the rest of the iteration and after it. */
+  /**
+   * Also every candidate invariant, and the absence of undefined behaviour later in the execution.
+   */
   WIDE,
-  /** As {@link #WIDE}, but with no guess that is not yet proved, and with exact products. */
+  /** As {@link #WIDE}, but with only the invariants that are proved, and with exact products. */
   FOCUSED,
-  /** Also two iterations before, the first, the next and the last. */
+  /** k-induction with k = 2, which also looks at the first, the next and the last iteration. */
   DEEP;
 
   static final int DEEPEST = 2;
 
-  /** Returns how many iterations before the present one are spelt out. */
+  /** Returns the k of k-induction: how many earlier iterations are encoded. */
   int depth() {
     return this == DEEP ? DEEPEST : 1;
   }

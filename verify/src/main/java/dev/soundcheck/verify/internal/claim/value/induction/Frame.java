@@ -4,9 +4,9 @@ import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 
-/** The registers and ghosts at some point. */
+/** The values of the registers and ghost variables at a program point. */
 interface Frame {
-  /** Returns a value that is set there. */
+  /** Returns the value of a register or ghost variable that is defined at the point. */
   ValueTerms get(StateKey key);
 
   default ValueTerms get(String register) {

@@ -22,6 +22,6 @@ sealed interface Ghost extends StateKey {
   /** The sum of the magnitudes of a recurrence's steps. */
   record Distance(Expression.Recurrence recurrence) implements Ghost {}
 
-  /** What a register held last in this entry to its loop; poison if nothing yet. */
+  /** The last value of a register since its loop was entered, or poison if it has had none. */
   record Previous(String name) implements Ghost {}
 }

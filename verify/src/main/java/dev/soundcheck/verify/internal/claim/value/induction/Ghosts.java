@@ -27,20 +27,20 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * The ghosts that some statements need. All but {@link Ghost.Previous} behave as phis of a loop's
- * header, and whether they are poison never changes in the loop.
+ * The ghost variables that some statements need. All but {@link Ghost.Previous} behave as phis of a
+ * loop's header, and each is either poison in every iteration or in none.
  */
 final class Ghosts {
   private final Terms terms;
-  private final ClaimEncoder meaning;
+  private final ClaimEncoder encoder;
   private final Map<String, Set<StateKey>> byHeader = new HashMap<>();
   private final Map<String, Integer> counterWidths = new HashMap<>();
   private final Map<String, Set<BigInteger>> landmarks = new HashMap<>();
   private final Map<Ghost.Previous, Loop> remembered = new LinkedHashMap<>();
 
-  Ghosts(Terms terms, ClaimEncoder meaning, Scope scope, List<Statement> statements) {
+  Ghosts(Terms terms, ClaimEncoder encoder, Scope scope, List<Statement> statements) {
     this.terms = terms;
-    this.meaning = meaning;
+    this.encoder = encoder;
     for (Loop loop : scope.forest().loops()) {
       add(loop.header(), new Ghost.Count(loop.header()), 2);
       add(loop.header(), new Ghost.Overflowed(loop.header()), 2);
@@ -60,7 +60,7 @@ final class Ghosts {
     return byHeader.getOrDefault(label, Set.of());
   }
 
-  /** Returns the remembered values that are carried into a block, with the loop of each. */
+  /** Returns the previous-value ghosts that are live into a block, with the loop of each. */
   Map<Ghost.Previous, Loop> carriedInto(String label) {
     Map<Ghost.Previous, Loop> carried = new LinkedHashMap<>(remembered);
     carried.values().removeIf(loop -> !loop.contains(label));
@@ -74,7 +74,7 @@ final class Ghosts {
   /** Returns a ghost's value when its loop is entered. */
   ValueTerms initial(StateKey ghost, Frame frame) {
     if (ghost instanceof Ghost.Chain chain) {
-      return of(chain.recurrence(), meaning.value(chain.recurrence().start(), frame).bits(), frame);
+      return of(chain.recurrence(), encoder.value(chain.recurrence().start(), frame).bits(), frame);
     }
     if (ghost instanceof Ghost.Wrapped wrapped) {
       return of(wrapped.recurrence(), terms.bool(false), frame);
@@ -106,8 +106,8 @@ final class Ghosts {
   }
 
   /**
-   * Returns what the chains of a loop are worth in the iterations that a statement names by number.
-   * After k steps, the operand at position i has been added in k-choose-i times.
+   * Returns the values of a loop's non-affine recurrences at the iteration numbers that statements
+   * mention. After k steps, the operand at position i has been added k-choose-i times.
    */
   Term atLandmarks(String header, Frame frame) {
     List<Term> facts = new ArrayList<>();
@@ -123,12 +123,12 @@ final class Ghosts {
           Term sum = terms.constant(value.bits().width(), 0);
           BigInteger times = BigInteger.ONE;
           BigInteger i = BigInteger.ZERO;
-          for (LaneTerms operand : meaning.values(chain.recurrence().operands(), frame)) {
+          for (LaneTerms operand : encoder.values(chain.recurrence().operands(), frame)) {
             sum = terms.add(sum, terms.mul(terms.constant(sum.width(), times), operand.bits()));
             times = times.multiply(steps.subtract(i)).divide(i.add(BigInteger.ONE));
             i = i.add(BigInteger.ONE);
           }
-          facts.add(terms.implies(meaning.unless(value, there), terms.eq(value.bits(), sum)));
+          facts.add(terms.implies(encoder.unless(value, there), terms.eq(value.bits(), sum)));
         }
       }
     }
@@ -138,12 +138,12 @@ final class Ghosts {
   private Term wrapsNext(Expression.Recurrence recurrence, Wrap wrap, Frame frame) {
     Term step = step(recurrence, frame);
     return wrap == Wrap.NW
-        ? meaning.addWraps(frame.get(new Ghost.Distance(recurrence)).bits(), magnitude(step), wrap)
-        : meaning.addWraps(meaning.value(recurrence, frame).bits(), step, wrap);
+        ? encoder.addWraps(frame.get(new Ghost.Distance(recurrence)).bits(), magnitude(step), wrap)
+        : encoder.addWraps(encoder.value(recurrence, frame).bits(), step, wrap);
   }
 
   private Term step(Expression.Recurrence recurrence, Frame frame) {
-    return meaning.value(recurrence.step(), frame).bits();
+    return encoder.value(recurrence.step(), frame).bits();
   }
 
   private Term magnitude(Term step) {
@@ -151,7 +151,7 @@ final class Ghosts {
   }
 
   private ValueTerms of(Expression.Recurrence recurrence, Term bits, Frame frame) {
-    return ValueTerms.of(bits, meaning.anyPoison(meaning.values(recurrence.operands(), frame)));
+    return ValueTerms.of(bits, encoder.anyPoison(encoder.values(recurrence.operands(), frame)));
   }
 
   /** A phi that only passes values on has no closed form, and needs no wide counter. */

@@ -7,7 +7,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Something to be shown of every execution: a statement, or a guess at a loop's invariant. */
+/** Something to prove of every execution: a statement, or a candidate invariant of a loop. */
 final class Goal {
   /** What a candidate invariant has in place of a statement's index. */
   static final int CANDIDATE = -1;
@@ -27,9 +27,9 @@ final class Goal {
   }
 
   /**
-   * Returns a guess about the state at a header.
+   * Returns a candidate invariant for a loop's header.
    *
-   * @param broken when it is false. It must not depend on the bits of a value that is poison.
+   * @param broken when the candidate is false. It must not depend on the bits of a poison value.
    */
   static Goal guess(Supplier<String> text, Function<Frame, Term> broken) {
     return new Goal(text, CANDIDATE, broken);
@@ -43,7 +43,7 @@ final class Goal {
     return statement;
   }
 
-  /** Returns when a guess is false. */
+  /** Returns when a candidate invariant is false. */
   Term broken(Frame frame) {
     return Objects.requireNonNull(broken).apply(frame);
   }

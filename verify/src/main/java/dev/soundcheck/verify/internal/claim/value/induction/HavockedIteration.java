@@ -19,13 +19,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One arbitrary iteration of a region: its state is made of new variables, and a placeholder says
- * what is known of them. Any iteration of any execution is one assignment to the variables.
+ * An arbitrary iteration of a loop. Its phis and ghost variables are havocked, that is, replaced by
+ * new variables, and a placeholder stands for the induction hypothesis about them. Every iteration
+ * of every execution is some assignment to those variables.
  */
 final class HavockedIteration {
   private final VcContext context;
   private final Terms terms;
-  private final Havoc walker;
+  private final Havoc generator;
   private final Region region;
   private final List<State> entries;
   private final int level;
@@ -36,17 +37,17 @@ final class HavockedIteration {
   private @Nullable Term firstGoesOn;
 
   /**
-   * Walks the iteration.
+   * Executes the iteration.
    *
-   * @param entries one for each header that can be entered
-   * @param level how many iterations back from the main walk this one is
+   * @param entries a state for each header that can be entered
+   * @param level how many iterations before the main execution's this iteration lies
    * @param given the iteration's number, or null for any
    */
   HavockedIteration(
-      Havoc walker, Region region, List<State> entries, int level, @Nullable Term given) {
-    this.context = walker.context;
+      Havoc generator, Region region, List<State> entries, int level, @Nullable Term given) {
+    this.context = generator.context;
     this.terms = context.terms;
-    this.walker = walker;
+    this.generator = generator;
     this.region = region;
     this.entries = entries;
     this.level = level;
@@ -68,11 +69,11 @@ final class HavockedIteration {
               anyState(header, firstNew),
               entries.get(0).epoch()));
     }
-    flow = walker.iterate(region, List.copyOf(starts.values()));
+    flow = generator.iterate(region, List.copyOf(starts.values()));
     if (count != null) {
       findClosedForms(count, firstNew);
     }
-    walker.iterations.add(this);
+    generator.iterations.add(this);
   }
 
   Region region() {
@@ -94,14 +95,14 @@ final class HavockedIteration {
         .toList();
   }
 
-  /** Returns a new walker that knows the registers from before the region. */
+  /** Returns a new generator that inherits the registers defined before the loop. */
   Havoc fork(int forkLevel) {
     Havoc fork = new Havoc(context, forkLevel);
-    fork.executor.inherit(walker.executor);
+    fork.executor.inherit(generator.executor);
     return fork;
   }
 
-  /** Returns the entries, for a walk that takes it as given that one of them has been taken. */
+  /** Returns the entry states, under the assumption that the loop has been entered. */
   List<State> entered() {
     return entries.stream()
         .map(
@@ -120,12 +121,15 @@ final class HavockedIteration {
             overflowed(), terms.and(terms.not(other.overflowed()), terms.ult(other.count, count)));
   }
 
-  /** Returns what the calls and loads of the iteration before yield, if it has been walked. */
+  /** Returns what the calls and loads of the previous iteration yield, if that was encoded. */
   List<VcGenerator.Input> previousInputs() {
-    return previous == null ? List.of() : previous.walker.inputs;
+    return previous == null ? List.of() : previous.generator.inputs;
   }
 
-  /** The state is one that enters the region, or one that the iteration before left behind. */
+  /**
+   * The induction hypothesis: the state is that of the loop's entry, or the previous iteration's
+   * result.
+   */
   private Term known(View view) {
     Term entering = terms.any(entered().stream().map(edge -> follows(edge, view)).toList());
     Term later =
@@ -143,7 +147,7 @@ final class HavockedIteration {
     if (count != null && level == 0 && view.effort().looksFar()) {
       State start = start(region.headers().get(0));
 
-      known = terms.and(known, context.ghosts.atLandmarks(start.label(), walker.at(start)));
+      known = terms.and(known, context.ghosts.atLandmarks(start.label(), generator.at(start)));
     }
     if (count == null || view.mostIterations() == 0) {
       return known;
@@ -210,7 +214,7 @@ final class HavockedIteration {
           ValueTerms.fresh(terms, phi.result().toString(), phi.type(), true));
     }
     for (StateKey ghost : context.ghosts.of(header)) {
-      ValueTerms initial = context.ghosts.initial(ghost, walker);
+      ValueTerms initial = context.ghosts.initial(ghost, generator);
       Term bits =
           ghost instanceof Ghost.Count && count != null
               ? count

@@ -44,17 +44,18 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Proves statements about one function, and suggests executions against the rest. What it has
- * proved stays with it and helps later attempts. Statements are named by their index.
+ * Proves statements about one function by k-induction with Houdini, and suggests executions that
+ * may break the rest. Proved goals are kept, and assumed in later attempts. A statement is named by
+ * its index.
  */
 public final class InductionProver {
-  /** The most iterations that count as a quick look. */
+  /** The greatest unrolling depth that counts as a quick check. */
   public static final int SHALLOW = 4;
 
   private final VcContext context;
   private final Terms terms;
   private final Havoc main;
-  private final ConeOfInfluence relevance;
+  private final ConeOfInfluence cone;
   private final Set<Goal> proved = new HashSet<>();
   private final Map<Term, Term> products = new HashMap<>();
   private final Map<Integer, Unrolling> unrollings = new HashMap<>();
@@ -66,7 +67,7 @@ public final class InductionProver {
     this.terms = context.terms;
     this.main = new Havoc(context, 0);
     main.fromEntry();
-    this.relevance = new ConeOfInfluence(main);
+    this.cone = new ConeOfInfluence(main);
   }
 
   /**
@@ -78,10 +79,11 @@ public final class InductionProver {
       Set<Integer> statements, Function<Deadline, Optional<InductionProver>> prover) {}
 
   /**
-   * Shares out statements. Those whose subject reads an undef along several paths need a coarser
-   * encoding, which should not burden the others.
+   * Splits the statements between two provers. Those whose subject uses an undef along several
+   * paths need a coarser encoding, which would lose proofs of the others.
    *
-   * @throws TooLong from this or any other method, if the function is too large, or out of reach
+   * @throws TooLong from this or any other method, if the function is too large or cannot be
+   *     encoded
    */
   public static List<Share> shareOut(Scope scope, List<Statement> statements, InputSpace options) {
     Region whole = Region.of(scope);
@@ -168,8 +170,8 @@ public final class InductionProver {
     wanted.forEach(index -> candidates.add(context.claims.get(index)));
     candidates.addAll(
         effort == Effort.WIDE
-            ? context.guesses.all()
-            : effort == Effort.FOCUSED ? List.of() : context.guesses.plain());
+            ? context.invariants.all()
+            : effort == Effort.FOCUSED ? List.of() : context.invariants.plain());
     candidates.removeAll(proved);
     undecided.removeAll(wanted);
     if (effort == Effort.WIDE) {
@@ -182,16 +184,16 @@ public final class InductionProver {
       Stage stage = stages.get(i);
       Deadline deadline = solver.deadline().share(i == stages.size() - 1 ? 1 : 0.7);
       Houdini<Goal> houdini = new Houdini<>(terms, solver.until(deadline), patience);
-      Continuation future = new Continuation(main, this::mustEnd, effort.looksFar());
+      Continuation continuation = new Continuation(main, this::mustEnd, effort.looksFar());
       Supplier<Set<Goal>> search =
           () ->
               stage.mutual()
                   ? houdini.solve(
                       stage.goals(),
-                      live -> failures(live, true, effort, future),
+                      live -> failures(live, true, effort, continuation),
                       live -> effort != Effort.DEEP || live.stream().anyMatch(Goal::isStatement))
                   : houdini.sift(
-                      failures(new LinkedHashSet<>(stage.goals()), false, effort, future));
+                      failures(new LinkedHashSet<>(stage.goals()), false, effort, continuation));
       Set<Goal> found =
           deadline.hasPassed() ? Set.of() : TimeLimit.within(deadline, terms, search, Set::of);
       proved.addAll(found);
@@ -215,7 +217,7 @@ public final class InductionProver {
     return undecided.contains(statement) || undecided.contains(Goal.CANDIDATE);
   }
 
-  /** Returns in how many first iterations of each loop a statement is known not to break. */
+  /** Returns the unrolling depth up to which a statement is known to hold. */
   public int iterationsCovered(int statement) {
     return covered.getOrDefault(statement, 0);
   }
@@ -232,9 +234,9 @@ public final class InductionProver {
   }
 
   /**
-   * Unrolls every loop. That is a proof only if no execution goes on past the unrolled part.
+   * Does bounded model checking, which is a proof only if no execution outlasts the unrolling.
    *
-   * @param follow tries a lead, and returns the statements that it broke
+   * @param follow runs a suggested execution, and returns the statements that it broke
    * @return the statements that are proved
    */
   public Set<Integer> unroll(
@@ -249,7 +251,7 @@ public final class InductionProver {
     Term goesOn = terms.or(unrolling.ends(), unrolling.beyond());
     Map<Integer, Term> open = new TreeMap<>();
     wanted.forEach(index -> open.put(index, unrolling.broken(context.claims.get(index))));
-    // An execution that ends makes a witness for certain, so those are looked for first.
+    // An execution that ends is sure to be a witness, so such executions are searched first.
     Set<Integer> doubted = new HashSet<>();
     for (Term ending : new LinkedHashSet<>(List.of(unrolling.ends(), goesOn))) {
       while (!open.isEmpty()) {
@@ -295,15 +297,16 @@ public final class InductionProver {
       int statement, long mostIterations, boolean ending, Solver solver) {
     Goal goal = context.claims.get(statement);
     View view = new View(context, Effort.DEEP, proved::contains, key -> true, mostIterations);
-    Continuation future = new Continuation(main, region -> ending || mustEnd(region), true);
-    Term failure = Objects.requireNonNull(failures(Set.of(goal), view, view, future).get(goal));
+    Continuation continuation = new Continuation(main, region -> ending || mustEnd(region), true);
+    Term failure =
+        Objects.requireNonNull(failures(Set.of(goal), view, view, continuation).get(goal));
     if (!(solve(Set.of(statement), solver, failure) instanceof Answer.Sat sat)) {
       return Optional.empty();
     }
-    // The iteration before took a back edge, so its answers are the ones to keep a loop going.
+    // The previous iteration took a back edge, so its replies are those that keep a loop going.
     Map<String, VcGenerator.Input> answers = new LinkedHashMap<>();
     Stream.concat(
-            main.iterations.stream().flatMap(visit -> visit.previousInputs().stream()),
+            main.iterations.stream().flatMap(iteration -> iteration.previousInputs().stream()),
             main.inputs.stream())
         .filter(input -> sat.model().holds(view.apply(input.reach())))
         .forEach(input -> answers.putIfAbsent(input.name(), input));
@@ -331,24 +334,24 @@ public final class InductionProver {
   }
 
   private Map<Goal, Term> failures(
-      Set<Goal> live, boolean mutual, Effort effort, Continuation future) {
-    Predicate<StateKey> included =
-        effort == Effort.DEEP ? key -> true : relevance.of(live)::contains;
+      Set<Goal> live, boolean mutual, Effort effort, Continuation continuation) {
+    Predicate<StateKey> included = effort == Effort.DEEP ? key -> true : cone.of(live)::contains;
     Predicate<Goal> known =
-        goal -> proved.contains(goal) && relevance.reads(goal).stream().allMatch(included);
+        goal -> proved.contains(goal) && cone.reads(goal).stream().allMatch(included);
     View settled = new View(context, effort, known, included, 0);
     return failures(
         live,
         mutual ? new View(context, effort, known.or(live::contains), included, 0) : settled,
         settled,
-        future);
+        continuation);
   }
 
   /**
-   * The past of a point may assume every live goal. The point itself and its future come no earlier
-   * than the failure, and so may assume only what is proved already.
+   * Returns when each goal is the first to fail. Every live goal may be assumed before a point, as
+   * the induction hypothesis. At the point and after it, only proved goals may be assumed.
    */
-  private Map<Goal, Term> failures(Set<Goal> live, View past, View settled, Continuation future) {
+  private Map<Goal, Term> failures(
+      Set<Goal> live, View past, View settled, Continuation continuation) {
     Map<Goal, Term> failures = new LinkedHashMap<>();
     live.forEach(goal -> failures.put(goal, terms.bool(false)));
     for (AssertionPoint point : main.points) {
@@ -358,7 +361,7 @@ public final class InductionProver {
       }
       Term possible = terms.and(past.apply(point.reach()), settled.apply(settled.assumedAt(point)));
       if (settled.effort().looksAhead()) {
-        possible = terms.and(possible, settled.apply(future.after(point)));
+        possible = terms.and(possible, settled.apply(continuation.after(point)));
       }
       for (Goal goal : here) {
         failures.merge(goal, terms.and(possible, settled.apply(point.broken(goal))), terms::or);
@@ -370,7 +373,7 @@ public final class InductionProver {
     return failures;
   }
 
-  /** Putting a new variable for a term only adds ways to fail. */
+  /** Replaces each product with a counter by a new variable, which can only add failures. */
   private void hideProducts(Map<Goal, Term> failures) {
     for (Term term : Dag.postOrder(failures.values(), unused -> false)) {
       if (term.op() == Op.MUL
@@ -393,7 +396,7 @@ public final class InductionProver {
     boolean counted =
         region.headers().size() == 1
             && context
-                .guesses
+                .invariants
                 .counterFits(region.headers().get(0))
                 .filter(proved::contains)
                 .isPresent();

@@ -32,16 +32,18 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Guesses at the invariants of each header. They need not be true: induction sorts them out. */
+/**
+ * Candidate invariants for each loop header. They need not be true: Houdini drops the false ones.
+ */
 final class InvariantCandidates {
-  /** The most guesses for one header, beyond the plain ones. */
+  /** The most candidates for one header, beyond the plain ones. */
   private static final int MOST = 400;
 
   private static final List<Comparison> ORDERS =
       List.of(Comparison.ULE, Comparison.UGE, Comparison.SLE, Comparison.SGE);
 
   private final Terms terms;
-  private final ClaimEncoder meaning;
+  private final ClaimEncoder encoder;
   private final Scope scope;
   private final Ghosts ghosts;
   private final List<Statement> statements;
@@ -53,13 +55,13 @@ final class InvariantCandidates {
 
   InvariantCandidates(
       Terms terms,
-      ClaimEncoder meaning,
+      ClaimEncoder encoder,
       Scope scope,
       Region whole,
       Ghosts ghosts,
       List<Statement> statements) {
     this.terms = terms;
-    this.meaning = meaning;
+    this.encoder = encoder;
     this.scope = scope;
     this.ghosts = ghosts;
     this.statements = statements;
@@ -73,17 +75,17 @@ final class InvariantCandidates {
     }
   }
 
-  /** Returns the guesses for a block. The list grows when {@link #all} is first called. */
+  /** Returns the candidates for a block. The list grows when {@link #all} is first called. */
   List<Goal> at(String label) {
     return byHeader.getOrDefault(label, List.of());
   }
 
-  /** Returns the guesses that nothing is poison, and that nothing wraps. */
+  /** Returns the candidates that no phi is poison, and that no recurrence wraps. */
   List<Goal> plain() {
     return plain;
   }
 
-  /** Returns every guess. */
+  /** Returns every candidate. */
   List<Goal> all() {
     if (!widened) {
       widened = true;
@@ -93,7 +95,9 @@ final class InvariantCandidates {
     return byHeader.values().stream().flatMap(List::stream).toList();
   }
 
-  /** Returns the guess that a natural loop's counter never overflows, so that the loop ends. */
+  /**
+   * Returns the candidate that a natural loop's counter never overflows, which implies termination.
+   */
   Optional<Goal> counterFits(String header) {
     return Optional.ofNullable(counterFits.get(header));
   }
@@ -126,17 +130,17 @@ final class InvariantCandidates {
     for (Instruction phi : phis) {
       StateKey key = new StateKey.Named(phi.name());
       for (Range range : hints.ranges(phi, region.blocks())) {
-        goals.add(about(key, () -> " in " + range, bits -> meaning.outside(bits, range)));
+        goals.add(about(key, () -> " in " + range, bits -> encoder.outside(bits, range)));
       }
       for (KnownBits known : hints.bits(phi)) {
-        goals.add(about(key, () -> " has bits " + known, bits -> meaning.lacks(bits, known)));
+        goals.add(about(key, () -> " has bits " + known, bits -> encoder.lacks(bits, known)));
       }
       for (StateKey ghost : ghosts.of(header)) {
         if (ghost instanceof Ghost.Wrapped || ghost instanceof Ghost.Overflowed) {
           goals.add(
               Goal.guess(
                   () -> ghost + " poisons " + phi.result(),
-                  frame -> meaning.unless(frame.lane(key), isSet(ghost, frame))));
+                  frame -> encoder.unless(frame.lane(key), isSet(ghost, frame))));
         }
       }
       for (Operand other : related(phi, header, region)) {
@@ -146,14 +150,14 @@ final class InvariantCandidates {
               Goal.guess(
                   () -> phi.result() + " is poison only if " + other + " is",
                   frame ->
-                      meaning.unless(
+                      encoder.unless(
                           frame.lane(new StateKey.Named(register.name())),
                           frame.lane(key).poison())));
           goals.add(
               Goal.guess(
                   () -> phi.result() + " is poison if " + other + " is",
                   frame ->
-                      meaning.unless(
+                      encoder.unless(
                           frame.lane(key), frame.get(register.name()).hasPoison(terms))));
         }
       }
@@ -180,7 +184,7 @@ final class InvariantCandidates {
         goals.add(
             Goal.guess(
                 () -> "unless " + ghost + ", it has moved one way",
-                frame -> hasTurned(wrapped, step, frame)));
+                frame -> contradictsNoWrap(wrapped, step, frame)));
       }
     }
     if (counterFits.containsKey(header)) {
@@ -200,8 +204,11 @@ final class InvariantCandidates {
     at(header).addAll(goals.subList(0, Math.min(MOST, goals.size())));
   }
 
-  /** Returns that a recurrence has not wrapped, though it went too far or lies behind its start. */
-  private Term hasTurned(Ghost.Wrapped flag, Expression.Literal step, Frame frame) {
+  /**
+   * Returns when a recurrence is marked as not wrapped, though it took too many steps or lies
+   * behind its start.
+   */
+  private Term contradictsNoWrap(Ghost.Wrapped flag, Expression.Literal step, Frame frame) {
     Expression.Recurrence recurrence = flag.recurrence();
     BigInteger by =
         flag.wrap() == Wrap.NUW ? step.value() : Bits.signed(step.value(), step.width());
@@ -211,19 +218,22 @@ final class InvariantCandidates {
         terms.or(frame.get(new Ghost.Overflowed(recurrence.loop())).bits(), terms.ult(most, count));
     if (flag.wrap() != Wrap.NW) {
       Comparison behind = flag.wrap() == Wrap.NSW ? Comparison.SLT : Comparison.ULT;
-      Term start = meaning.value(recurrence.start(), frame).bits();
+      Term start = encoder.value(recurrence.start(), frame).bits();
       turned =
           terms.or(
               turned,
-              meaning.compare(
-                  meaning.value(recurrence, frame).bits(),
+              encoder.compare(
+                  encoder.value(recurrence, frame).bits(),
                   by.signum() > 0 ? behind : behind.swapped(),
                   start));
     }
-    return meaning.unless(frame.lane(flag), terms.and(terms.not(frame.get(flag).bits()), turned));
+    return encoder.unless(frame.lane(flag), terms.and(terms.not(frame.get(flag).bits()), turned));
   }
 
-  /** Returns the phi's starts, and what the region compares, as far as it is fixed beforehand. */
+  /**
+   * Returns the phi's incoming values and the operands of the loop's comparisons that are
+   * loop-invariant.
+   */
   private Set<Operand> related(Instruction phi, String header, Region region) {
     Set<Operand> operands = new LinkedHashSet<>(phi.operands());
     for (String label : region.blocks()) {
@@ -250,7 +260,7 @@ final class InvariantCandidates {
     return about(
         key,
         () -> " " + order.keyword() + " " + other,
-        bits -> meaning.compare(bits, order.inverse(), number));
+        bits -> encoder.compare(bits, order.inverse(), number));
   }
 
   private Goal relation(StateKey left, Comparison order, StateKey right) {
@@ -259,18 +269,18 @@ final class InvariantCandidates {
         frame -> {
           LaneTerms a = frame.lane(left);
           LaneTerms b = frame.lane(right);
-          return meaning.unless(
-              a, meaning.unless(b, meaning.compare(a.bits(), order.inverse(), b.bits())));
+          return encoder.unless(
+              a, encoder.unless(b, encoder.compare(a.bits(), order.inverse(), b.bits())));
         });
   }
 
   private Goal about(StateKey key, Supplier<String> text, UnaryOperator<Term> broken) {
     return Goal.guess(
         () -> key + text.get(),
-        frame -> meaning.unless(frame.lane(key), broken.apply(frame.lane(key).bits())));
+        frame -> encoder.unless(frame.lane(key), broken.apply(frame.lane(key).bits())));
   }
 
   private Term isSet(StateKey flag, Frame frame) {
-    return meaning.unless(frame.lane(flag), frame.get(flag).bits());
+    return encoder.unless(frame.lane(flag), frame.get(flag).bits());
   }
 }

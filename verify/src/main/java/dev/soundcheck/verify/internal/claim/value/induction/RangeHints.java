@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Ranges and bits that a phi may have. None of them is trusted. */
+/** Ranges and known bits from which candidate invariants are made. None of them is trusted. */
 final class RangeHints {
   private static final int MOST_CLAIMED = 12;
 

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A strongly connected set of blocks, or the whole function. Its headers are the blocks that are
- * entered from outside. Without the edges to them, it falls into smaller regions and single blocks,
- * as in Steensgaard's loop forest. A region with one header is a natural loop.
+ * entered from outside. Removing the edges to the headers splits the region into smaller regions
+ * and single blocks, as in Steensgaard's loop forest. A region with one header is a natural loop.
  */
 final class Region {
   private static final int DEEPEST = 64;
@@ -57,7 +57,7 @@ final class Region {
     return headers;
   }
 
-  /** Returns the parts, each before those that it leads to within one iteration. */
+  /** Returns the parts in the topological order of one iteration. */
   List<Part> parts() {
     return parts;
   }

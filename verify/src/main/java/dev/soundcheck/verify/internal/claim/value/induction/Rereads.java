@@ -23,13 +23,14 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The uses at which a value that depends on undef has to be read anew.
+ * Finds the uses at which a value that depends on undef must be given a new value.
  *
- * <p>The walk gives each register one value. That is one of its readings, and every reading takes
- * the same branches in an execution that is free of undefined behaviour. A reading of a claim's
- * subject is a tree of uses, each with choices of its own. If no register occurs twice in the tree,
- * one value for each register covers it. So all uses of a register but one are read anew, and that
- * one too if it can run again before the register is computed again.
+ * <p>The verification condition gives each register one value, among the many that its uses may
+ * see. All those values take the same branches in an execution without undefined behaviour. One
+ * evaluation of a claim's subject is a tree of uses, each with its own choices for undef. If no
+ * register occurs twice in that tree, one value for each register covers it. So every use of a
+ * register but one is reread, that is, evaluated anew. The remaining use is reread too if it can
+ * run again before the register is recomputed.
  */
 final class Rereads {
   private final Scope scope;
@@ -37,7 +38,9 @@ final class Rereads {
   private final Map<String, Region> innermost = new HashMap<>();
   private final Map<String, BitSet> uses = new HashMap<>();
 
-  /** Finds the registers that may depend on undef. Nothing is read anew but for freezes. */
+  /**
+   * Finds the registers that may depend on undef. At first only the operands of freezes are reread.
+   */
   Rereads(Scope scope, Region whole, boolean undefArguments) {
     this.scope = scope;
     for (Region region : whole.descendants()) {
@@ -64,7 +67,7 @@ final class Rereads {
         work.addAll(users.getOrDefault(scope.register(name).orElseThrow(), List.of()));
       }
     }
-    // A freeze keeps one reading, which is independent of all others.
+    // A freeze keeps one value of its operand, which is independent of every other use.
     for (Instruction instruction : scope.function().instructions()) {
       if (instruction.opcode() == Opcode.FREEZE && isTainted(instruction.operand(0))) {
         mark(uses, instruction, 0);
@@ -73,7 +76,7 @@ final class Rereads {
   }
 
   /**
-   * Returns whether a load may give back an undef that the function stored, which no walk follows.
+   * Returns whether a load may give back an undef that the function stored, which is not encoded.
    */
   boolean reloadsUndef() {
     List<Instruction> all = scope.function().instructions();
@@ -92,13 +95,13 @@ final class Rereads {
     return operand instanceof Register register && tainted.contains(register.name());
   }
 
-  /** Returns whether the operand at {@code index} is to be read anew. */
+  /** Returns whether the operand at {@code index} is reread. */
   boolean isReread(Instruction instruction, int index) {
     BitSet marked = uses.get(instruction.name());
     return marked != null && marked.get(index);
   }
 
-  /** Returns whether some use is read anew. */
+  /** Returns whether some use is reread. */
   boolean hasAny() {
     return !uses.isEmpty();
   }
@@ -110,12 +113,14 @@ final class Rereads {
         && Reads.of(instruction, Reads.ALL).size() > 1;
   }
 
-  /** Returns whether one value for each register covers all readings of a statement's subject. */
+  /**
+   * Returns whether one value for each register covers every evaluation of a statement's subject.
+   */
   boolean isLinear(Statement statement) {
     return needs(statement.subject()).isEmpty();
   }
 
-  /** Adds the uses that a statement needs read anew. */
+  /** Marks the uses that must be reread for a statement. */
   void cover(Statement statement) {
     needs(statement.subject())
         .forEach((name, more) -> uses.computeIfAbsent(name, unused -> new BitSet()).or(more));
@@ -153,7 +158,7 @@ final class Rereads {
 
   /** A use of a register. */
   private record Use(Instruction user, int index) {
-    /** One run of a phi reads one operand, and one reading of a select needs only one arm. */
+    /** One execution of a phi uses one operand, and one evaluation of a select only one arm. */
     boolean excludes(Use other) {
       return user.name().equals(other.user.name())
           && (user.opcode() == Opcode.PHI
@@ -165,8 +170,9 @@ final class Rereads {
   }
 
   /**
-   * Returns whether a use lies on a cycle that may miss the definition. Every cycle through the use
-   * passes a header of the smallest region round it, and from there a definition in that region.
+   * Returns whether a use lies on a cycle that may bypass the definition. Every cycle through the
+   * use passes a header of the smallest region that contains it, and so any definition in that
+   * region.
    */
   private boolean repeats(String name, Use use) {
     String block = scope.blockOf(use.user.name());

@@ -12,20 +12,21 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Goals that are settled together. How goals are grouped decides only what is proved and how fast,
- * since a goal that is not yet proved is never assumed outside its own stage.
+ * Goals that are proved together. The grouping affects only which goals are proved and how fast,
+ * since an unproved goal is never assumed outside its own stage.
  *
- * @param mutual whether the goals are assumed of earlier moments, which takes rounds of Houdini
+ * @param mutual whether the goals serve as one another's induction hypotheses, which takes rounds
+ *     of Houdini
  */
 record Stage(List<Goal> goals, boolean mutual) {
   /** The most goals that are asked about at once without being assumed. */
   private static final int MOST = 16;
 
   /**
-   * Groups goals by outermost loop, in order. For each, those about the state that is carried round
+   * Groups goals by outermost loop, in order. For each loop, the goals about loop-carried state
    * come first, and then those that should follow from them.
    *
-   * @param allMutual whether to assume every goal in a loop, whatever it is about
+   * @param allMutual whether every goal in a loop is an induction hypothesis, whatever it is about
    */
   static List<Stage> of(VcGenerator main, Set<Goal> goals, boolean allMutual) {
     VcContext context = main.context;

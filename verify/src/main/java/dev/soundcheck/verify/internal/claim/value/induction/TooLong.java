@@ -1,6 +1,6 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
-/** Ends a walk of a function that is too large, or too deeply nested, to be encoded. */
+/** Ends the encoding of a function that is too large, or too deeply nested. */
 public final class TooLong extends RuntimeException {
   private static final long serialVersionUID = 1;
 

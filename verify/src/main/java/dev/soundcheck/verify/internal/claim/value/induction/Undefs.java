@@ -26,9 +26,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Makes further readings of values that depend on undef. See {@link Rereads}. */
+/** Encodes the uses of undef that {@link Rereads} marks, each with new choices. */
 final class Undefs {
-  /** How many instructions one reading may compute again. */
+  /** How many instructions one use may recompute. */
   private static final int MOST = 60;
 
   private final Terms terms;
@@ -64,14 +64,15 @@ final class Undefs {
     return rereads.isReread(user, index) ? again(register, frame) : frame.get(register.name());
   }
 
-  /** Returns an instruction's result, given what the encoder made of single readings. */
+  /** Returns an instruction's result, given its encoding with one value for each operand. */
   ValueTerms result(Instruction instruction, ValueTerms value) {
     return rereads.isScrambled(instruction) ? unknown(instruction.result(), value) : value;
   }
 
   /**
-   * Returns a condition that holds wherever all readings of a condition agree. It compares a few in
-   * which one argument, if undef, is a number at which comparisons turn.
+   * Returns a condition that is implied by a branch or an assume having no undefined behaviour: a
+   * few uses of its operand agree. In each of them, one undef argument takes a value at which
+   * comparisons change.
    */
   Term agreement(Instruction instruction, Frame frame) {
     Term agree = terms.bool(true);
@@ -120,7 +121,9 @@ final class Undefs {
     return numbers;
   }
 
-  /** Returns a true reading: what is not computed again keeps the reading that it has. */
+  /**
+   * Returns a value that a use may really see. An operand that is not recomputed keeps its value.
+   */
   private ValueTerms probe(Register register, Parameter parameter, BigInteger number, Frame frame) {
     if (register.name().equals(parameter.name())) {
       return ValueTerms.of(terms.constant(parameter.type().width(), number), terms.bool(false));
@@ -129,7 +132,7 @@ final class Undefs {
         .orElseGet(() -> frame.get(register.name()));
   }
 
-  /** Returns a term that can be any reading, and perhaps more. */
+  /** Returns a term that can take every value that a use may see, and perhaps others. */
   private ValueTerms again(Register register, Frame frame) {
     ValueTerms value = frame.get(register.name());
     if (!rereads.isTainted(register)) {
@@ -175,7 +178,7 @@ final class Undefs {
         .map(each -> InstructionEncoder.evaluate(terms, scope.function(), each, operands));
   }
 
-  /** Returns anything at all if some origin of the register is undef, and otherwise its value. */
+  /** Returns any value if the register depends on something undef, and otherwise its own value. */
   private ValueTerms unknown(Register register, ValueTerms value) {
     Term undef = terms.bool(false);
     for (String name : cone(register, true)) {
@@ -189,7 +192,10 @@ final class Undefs {
         .orElse(terms, undef, value);
   }
 
-  /** Returns the tainted registers that one is computed from, itself included. */
+  /**
+   * Returns the undef-dependent registers from which {@code root} is computed, and {@code root}
+   * itself.
+   */
   private Set<String> cone(Register root, boolean throughPhis) {
     Set<String> names = new LinkedHashSet<>();
     Deque<Operand> work = new ArrayDeque<>(List.of(root));

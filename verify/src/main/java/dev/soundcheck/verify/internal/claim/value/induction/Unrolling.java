@@ -20,7 +20,7 @@ final class Unrolling extends VcGenerator {
   private Term beyond;
   private boolean cramped;
 
-  /** Walks the function. An iteration that surely follows the one before is not counted. */
+  /** Executes the function. An iteration that surely follows the one before is not counted. */
   Unrolling(VcContext context, int iterations) {
     super(context, false);
     this.iterations = iterations;
@@ -28,7 +28,7 @@ final class Unrolling extends VcGenerator {
     fromEntry();
   }
 
-  /** Returns when the execution goes on past what was walked. */
+  /** Returns when the execution outlasts the unrolling. */
   Term beyond() {
     return beyond;
   }
@@ -38,7 +38,7 @@ final class Unrolling extends VcGenerator {
     return cramped;
   }
 
-  /** Returns when a statement is false somewhere in the walk. */
+  /** Returns when a statement is false somewhere in the unrolled execution. */
   Term broken(Goal goal) {
     return terms.any(
         points.stream()

@@ -17,10 +17,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** What all walks of one function, for one list of statements, share. */
+/** What all verification conditions for one function and one list of statements share. */
 final class VcContext {
   final Terms terms;
-  final ClaimEncoder meaning;
+  final ClaimEncoder encoder;
   final Scope scope;
   final Region whole;
   final List<Statement> statements;
@@ -28,7 +28,7 @@ final class VcContext {
   final Sites sites;
   final Ghosts ghosts;
   final Undefs undefs;
-  final InvariantCandidates guesses;
+  final InvariantCandidates invariants;
 
   /** The arguments as they are passed, before their attributes apply. */
   final List<ValueTerms> arguments = new ArrayList<>();
@@ -39,10 +39,10 @@ final class VcContext {
   /** What each placeholder stands for, as a view decides. */
   final Map<Term, Function<View, Term>> placeholders = new HashMap<>();
 
-  /** For a variable that moves by the same amount in each iteration, its value by the counter. */
+  /** For a variable with a loop-invariant step, its value in terms of the iteration counter. */
   final Map<Term, Term> closedForms = new HashMap<>();
 
-  /** The phi or ghost that each variable of a visit's state stands for. */
+  /** The phi or ghost variable that each havocked variable stands for. */
   final Map<Term, StateKey> owners = new HashMap<>();
 
   final Set<Term> counters = new HashSet<>();
@@ -55,15 +55,15 @@ final class VcContext {
       Rereads rereads,
       boolean poisonArguments) {
     this.terms = terms;
-    this.meaning = new ClaimEncoder(terms);
+    this.encoder = new ClaimEncoder(terms);
     this.scope = scope;
     this.whole = whole;
     this.statements = statements;
     statements.forEach(statement -> claims.add(Goal.of(claims.size(), statement)));
     sites = new Sites(scope, statements);
-    ghosts = new Ghosts(terms, meaning, scope, statements);
+    ghosts = new Ghosts(terms, encoder, scope, statements);
     undefs = new Undefs(terms, scope, rereads);
-    guesses = new InvariantCandidates(terms, meaning, scope, whole, ghosts, statements);
+    invariants = new InvariantCandidates(terms, encoder, scope, whole, ghosts, statements);
     whole.descendants().forEach(loop -> loop.headers().forEach(header -> loops.put(header, loop)));
     for (Parameter parameter : scope.function().parameters()) {
       boolean poison = poisonArguments && !parameter.attributes().noundef();
@@ -74,9 +74,9 @@ final class VcContext {
     }
   }
 
-  Term placeholder(Function<View, Term> meaningInView) {
+  Term placeholder(Function<View, Term> inView) {
     Term variable = terms.variable("known", 1);
-    placeholders.put(variable, meaningInView);
+    placeholders.put(variable, inView);
     return variable;
   }
 }

@@ -108,7 +108,7 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
     for (Parameter parameter : context.scope.function().parameters()) {
       claims.addAll(context.sites.whenComputed(parameter.name()));
     }
-    check(broken(claims, claim -> context.meaning.brokenByValue(claim, this)), List.of(), this);
+    check(broken(claims, claim -> context.encoder.brokenByValue(claim, this)), List.of(), this);
     iterate(context.whole, List.of(entry.withGuard(executor.guard(), entry.selector())));
   }
 
@@ -139,9 +139,9 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
     Map<Goal, Term> claimed =
         broken(
             context.sites.atHeader(block),
-            bound -> context.meaning.brokenByIteration((Statement.Backedges) bound, atStart));
+            bound -> context.encoder.brokenByIteration((Statement.Backedges) bound, atStart));
     code.phis().forEach(phi -> claimed.putAll(computed(phi.name())));
-    check(claimed, assumes ? context.guesses.at(block) : List.of(), atStart);
+    check(claimed, assumes ? context.invariants.at(block) : List.of(), atStart);
   }
 
   @Override
@@ -191,7 +191,7 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
   private Map<Goal, Term> computed(String name) {
     Map<Goal, Term> claimed =
         broken(
-            context.sites.whenComputed(name), claim -> context.meaning.brokenByValue(claim, this));
+            context.sites.whenComputed(name), claim -> context.encoder.brokenByValue(claim, this));
     if (context.ghosts.remembers(name)) {
       executor.set(new Ghost.Previous(name), get(name));
     }
@@ -200,8 +200,8 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
 
   private Term brokenOnExit(Statement claim) {
     return Sites.isOnExit(claim)
-        ? context.meaning.brokenByValue(claim, this)
-        : context.meaning.brokenByExit(claim, this);
+        ? context.encoder.brokenByValue(claim, this)
+        : context.encoder.brokenByExit(claim, this);
   }
 
   private Map<Goal, Term> broken(List<Integer> claims, Function<Statement, Term> falsity) {
@@ -213,11 +213,11 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
   }
 
   /** Asserts goals, and then assumes them: an induction hypothesis holds only after its point. */
-  private void check(Map<Goal, Term> claimed, List<Goal> guesses, Frame frame) {
-    if (claimed.isEmpty() && guesses.isEmpty()) {
+  private void check(Map<Goal, Term> claimed, List<Goal> invariants, Frame frame) {
+    if (claimed.isEmpty() && invariants.isEmpty()) {
       return;
     }
-    AssertionPoint point = new AssertionPoint(block, executor.guard(), claimed, guesses, frame);
+    AssertionPoint point = new AssertionPoint(block, executor.guard(), claimed, invariants, frame);
     points.add(point);
     if (assumes) {
       executor.assume(context.placeholder(view -> view.assumedAt(point)));

@@ -11,7 +11,10 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Fills in the placeholders and closed forms of a walk, given the goals that are taken to hold. */
+/**
+ * Instantiates a verification condition: fills in its placeholders and closed forms, given the
+ * goals that are assumed.
+ */
 final class View {
   private final VcContext context;
   private final Terms terms;
@@ -24,7 +27,7 @@ final class View {
   /**
    * Makes a view.
    *
-   * @param included the parts of the state that are tied to the iteration before
+   * @param included the state that is related to the previous iteration
    * @param mostIterations 0, or a limit on every counter, which suits only the search for a witness
    */
   View(
@@ -58,7 +61,7 @@ final class View {
     return terms.not(terms.any(point.goals().stream().filter(assumed).map(point::broken).toList()));
   }
 
-  /** Returns {@code root} with nothing left open. */
+  /** Returns {@code root} with every placeholder and closed form filled in. */
   Term apply(Term root) {
     for (Term term : Dag.postOrder(List.of(root), done::containsKey)) {
       if (!done.containsKey(term)) {
@@ -70,9 +73,9 @@ final class View {
 
   private Term filled(Term term) {
     Function<View, Term> placeholder = context.placeholders.get(term);
-    Term meaning = placeholder == null ? context.closedForms.get(term) : placeholder.apply(this);
-    if (meaning != null) {
-      return apply(meaning);
+    Term encoder = placeholder == null ? context.closedForms.get(term) : placeholder.apply(this);
+    if (encoder != null) {
+      return apply(encoder);
     }
     List<Term> operands = term.operands().stream().map(done::get).toList();
     return operands.equals(term.operands()) ? term : terms.rebuild(term, operands);
