@@ -1,9 +1,9 @@
 package dev.soundcheck.verify;
 
-import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
-import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.verify.internal.claim.refinement.LicensedSearch;
 import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
 import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
@@ -11,10 +11,11 @@ import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.claim.refinement.query.ReturnedArgument;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
+import java.util.EnumSet;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The claim that {@code target} may replace {@code source}: wherever the source has no undefined
@@ -54,13 +55,14 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     return promised.verdict() == Verdict.REFUTED
         ? promised.withNote(
             "the target is shown as its callers may see it, by its attribute returned")
-        : promised;
+        : promised.withLicence(body.licensedBy());
   }
 
   /** A witness is shown in the mode that it needs. */
   private Result inEachDenormalMode(Options options, Solver solver) {
     Iterator<IrFunction> targets = FloatEnvironments.instances(target).iterator();
     Result worst = null;
+    Set<Flag> licences = EnumSet.noneOf(Flag.class);
     for (IrFunction instance : FloatEnvironments.instances(source)) {
       Result result = new Refinement(instance, targets.next()).bodies(options, solver);
       if (result.verdict() == Verdict.REFUTED) {
@@ -70,16 +72,9 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
           worst == null || (worst.verdict() == Verdict.PROVED && !result.isVacuous())
               ? result
               : worst;
+      licences.addAll(result.licensedBy());
     }
-    return Objects.requireNonNull(worst);
-  }
-
-  private boolean gainsRewriteFlag() {
-    List<Instruction> rounding =
-        source.instructions().stream().filter(i -> RewriteFlags.rounds(i.opcode())).toList();
-    return target.instructions().stream()
-        .flatMap(instruction -> RewriteFlags.of(instruction).stream())
-        .anyMatch(flag -> rounding.isEmpty() || !rounding.stream().allMatch(i -> i.has(flag)));
+    return Objects.requireNonNull(worst).withLicence(licences);
   }
 
   private Result bodies(Options options, Solver solver) {
@@ -91,14 +86,13 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     if (FloatEnvironments.isDynamic(source)) {
       return inEachDenormalMode(options, solver);
     }
-    PairSearch.End end =
-        new PairSearch(source, target, options.poisonInputs(), options.undefInputs(), solver).run();
+    LicensedSearch.Ending ending =
+        new LicensedSearch(source, target, options.poisonInputs(), options.undefInputs(), solver)
+            .run();
+    PairSearch.End end = ending.end();
     if (end instanceof PairSearch.Proved proved) {
-      if (gainsRewriteFlag()) {
-        return Result.unknown(
-            "the target has a rewrite flag that not all of the source's arithmetic has");
-      }
-      return proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());
+      return (proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine()))
+          .withLicence(ending.licensedBy());
     }
 
     if (end instanceof PairSearch.Refuted refuted) {
@@ -110,6 +104,6 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     }
     return Reservations.of(source, target)
         .map(why -> Result.unsupported("it is not proved, and no witness counts, as " + why))
-        .orElse(Result.unknown(((PairSearch.Unknown) end).reason()));
+        .orElse(Result.unknown(((PairSearch.Undecided) end).reason()));
   }
 }

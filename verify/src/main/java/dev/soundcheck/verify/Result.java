@@ -1,8 +1,12 @@
 package dev.soundcheck.verify;
 
+import dev.soundcheck.ir.Flag;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The verdict on a claim, and the grounds for it. */
@@ -13,6 +17,7 @@ public final class Result {
   private final boolean vacuous;
   private final List<String> notes;
   private final @Nullable Refutation refutation;
+  private final Set<Flag> licensedBy;
 
   private Result(
       Verdict verdict,
@@ -21,6 +26,18 @@ public final class Result {
       boolean vacuous,
       List<String> notes,
       @Nullable Refutation refutation) {
+    this(verdict, engine, reason, vacuous, notes, refutation, Set.of());
+  }
+
+  private Result(
+      Verdict verdict,
+      String engine,
+      String reason,
+      boolean vacuous,
+      List<String> notes,
+      @Nullable Refutation refutation,
+      Set<Flag> licensedBy) {
+    this.licensedBy = licensedBy;
     this.verdict = verdict;
     this.engine = engine;
     this.reason = reason;
@@ -58,7 +75,23 @@ public final class Result {
   public Result withNote(String note) {
     List<String> more = new ArrayList<>(notes);
     more.add(note);
-    return new Result(verdict, engine, reason, vacuous, more, refutation);
+    return new Result(verdict, engine, reason, vacuous, more, refutation, licensedBy);
+  }
+
+  /** Returns this proof as one that also rests on {@code flags}. Any other result is unchanged. */
+  public Result withLicence(Set<Flag> flags) {
+    if (verdict != Verdict.PROVED || flags.isEmpty()) {
+      return this;
+    }
+    Set<Flag> all = EnumSet.copyOf(flags);
+    all.addAll(licensedBy);
+    return new Result(
+        verdict, engine, reason, vacuous, notes, refutation, Collections.unmodifiableSet(all));
+  }
+
+  /** Returns the rewrite flags, such as {@code reassoc}, on which a proof rests. */
+  public Set<Flag> licensedBy() {
+    return licensedBy;
   }
 
   /** Returns the verdict. */

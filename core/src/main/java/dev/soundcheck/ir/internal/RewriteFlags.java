@@ -2,6 +2,7 @@ package dev.soundcheck.ir.internal;
 
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import java.util.EnumSet;
 import java.util.Set;
@@ -16,27 +17,43 @@ public final class RewriteFlags {
   /** Returns the instruction's rewrite flags. On one that never rounds they license nothing. */
   public static Set<Flag> of(Instruction instruction) {
     Set<Flag> flags = EnumSet.of(Flag.REASSOC, Flag.ARCP, Flag.CONTRACT, Flag.AFN);
-    flags.retainAll(rounds(instruction.opcode()) ? instruction.flags() : Set.of());
+    flags.retainAll(rounds(instruction) ? instruction.flags() : Set.of());
     return flags;
+  }
+
+  /** Returns whether some instruction of {@code function} has a rewrite flag that counts. */
+  public static boolean occurIn(IrFunction function) {
+    return function.instructions().stream().anyMatch(instruction -> !of(instruction).isEmpty());
+  }
+
+  public static Instruction asIntrinsic(Instruction instruction) {
+    return instruction;
+  }
+
+  /** Returns whether an instruction may give a float that is not the exact result. */
+  public static boolean rounds(Instruction instruction) {
+    return rounds(asIntrinsic(instruction).opcode()) || isApproximable(instruction);
+  }
+
+  /** Returns whether an instruction is a function that {@code afn} may approximate. */
+  public static boolean isApproximable(Instruction instruction) {
+    return isApproximable(asIntrinsic(instruction).opcode());
+  }
+
+  private static boolean isApproximable(Opcode opcode) {
+    return switch (opcode) {
+      case SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2, SINH, COSH, TANH, SINCOS -> true;
+      case SQRT, EXP, EXP2, EXP10, LOG, LOG2, LOG10, POW, POWI -> true;
+      default -> false;
+    };
   }
 
   /** Returns whether an opcode may give a float that is not the exact result. */
   public static boolean rounds(Opcode opcode) {
     return switch (opcode) {
-      case FADD,
-          FSUB,
-          FMUL,
-          FDIV,
-          FREM,
-          SQRT,
-          FMA,
-          FMULADD,
-          FPTRUNC,
-          LDEXP,
-          REDUCE_FADD,
-          REDUCE_FMUL ->
+      case FADD, FSUB, FMUL, FDIV, FREM, FMA, FMULADD, FPTRUNC, LDEXP, REDUCE_FADD, REDUCE_FMUL ->
           true;
-      default -> false;
+      default -> isApproximable(opcode);
     };
   }
 }

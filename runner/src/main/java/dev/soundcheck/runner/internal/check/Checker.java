@@ -10,10 +10,12 @@ import dev.soundcheck.runner.internal.result.IoErrors;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Origin;
 import dev.soundcheck.verify.Claim;
+import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.refinement.hint.MissingFlags;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
@@ -41,7 +43,16 @@ public final class Checker {
 
   /** Checks a claim that was given as text. */
   public Item.Builder check(Origin origin, Claim claim) {
-    return report(origin, verifier.check(claim));
+    Result result = verifier.check(claim);
+    Item.Builder item = report(origin, result);
+    Claim plain =
+        claim instanceof ModulePair pair
+            ? new Refinement(pair.source().function(), pair.target().function())
+            : claim;
+    if (plain instanceof Refinement pair) {
+      MissingFlags.hint(pair, result, verifier).ifPresent(hint -> item.note("hint     " + hint));
+    }
+    return item;
   }
 
   /** Starts the item for the result on a claim that was given as text. */

@@ -1,5 +1,6 @@
 package dev.soundcheck.runner.internal.result;
 
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
@@ -42,6 +43,10 @@ public final class Item {
     builder.reason(result.reason()).notes.addAll(result.notes());
     if (result.isVacuous()) {
       builder.qualifier("vacuous").field("vacuous", true);
+    }
+    if (!result.licensedBy().isEmpty()) {
+      List<String> flags = result.licensedBy().stream().map(Flag::keyword).toList();
+      builder.note("licensed by " + String.join(", ", flags)).field("licensed_by", flags);
     }
     if (result.refutation().isPresent()) {
       Refutation refutation = result.refutation().get();

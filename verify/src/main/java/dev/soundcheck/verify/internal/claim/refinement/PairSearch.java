@@ -2,10 +2,14 @@ package dev.soundcheck.verify.internal.claim.refinement;
 
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
+import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.claim.value.induction.InductionProver;
 import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
@@ -49,7 +53,15 @@ public final class PairSearch {
       implements End {}
 
   /** Neither is known. */
-  public record Unknown(String reason) implements End {}
+  public sealed interface Undecided extends End {
+    String reason();
+  }
+
+  /** The search found nothing. */
+  public record Unknown(String reason) implements Undecided {}
+
+  /** The two differ as written, so no exact proof exists, but a rewrite flag may license that. */
+  public record Excused(String reason) implements Undecided {}
 
   /** The two functions must have no {@link Pairs#obstacle}. */
   public PairSearch(
@@ -186,9 +198,29 @@ public final class PairSearch {
 
   private Optional<End> confirmed(Inputs inputs, String engine) {
     Solver patient = patient();
-    return new WitnessChecker(source, target)
-        .judge(inputs, WitnessChecker.MOST_STEPS, () -> patient)
-        .map(judgement -> new Refuted(engine, inputs, judgement));
+    WitnessChecker checker = new WitnessChecker(source, target);
+    Optional<WitnessChecker.Judgement> judgement =
+        checker.judgeAsWritten(inputs, WitnessChecker.MOST_STEPS, () -> patient);
+    Optional<Instruction> flagged = judgement.flatMap(found -> checker.excuse(inputs, found));
+    if (flagged.isEmpty()) {
+      return judgement.map(found -> new Refuted(engine, inputs, found));
+    }
+    Optional<Refuted> other = PlainInputSearch.near(inputs, checker, solver);
+    return Optional.of(
+        other.isPresent() ? other.get() : excused(inputs, judgement.orElseThrow(), flagged.get()));
+  }
+
+  private Excused excused(Inputs inputs, WitnessChecker.Judgement judgement, Instruction flagged) {
+    List<String> values = new ArrayList<>();
+    PairExplanation.inputs(source.function(), inputs)
+        .forEach((name, value) -> values.add(name + " = " + value));
+    return new Excused(
+        "%s%s, but %s on the source's %s may license that"
+            .formatted(
+                judgement.difference().reason(),
+                values.isEmpty() ? "" : " at " + String.join(", ", values),
+                String.join(" or ", Licence.keywords(RewriteFlags.of(flagged))),
+                flagged.result()));
   }
 
   private Solver share(double share) {

@@ -6,6 +6,7 @@ import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
@@ -48,6 +49,7 @@ public final class WitnessChecker {
   private final CutPoints target;
   private final boolean twice;
   private final boolean reserved;
+  private final boolean rewritable;
 
   /**
    * A confirmed witness.
@@ -70,10 +72,8 @@ public final class WitnessChecker {
     this.source = source;
     this.target = target;
     this.twice = PairCompatibility.holdsChoices(source.function(), target.function());
-    this.reserved =
-        Reservations.of(source.function(), target.function()).isPresent()
-            || source.function().instructions().stream()
-                .anyMatch(i -> !RewriteFlags.of(i).isEmpty());
+    this.reserved = Reservations.of(source.function(), target.function()).isPresent();
+    this.rewritable = RewriteFlags.occurIn(source.function());
   }
 
   /**
@@ -83,6 +83,38 @@ public final class WitnessChecker {
    * @param solver is asked for only if the source has too many choices to try them all
    */
   public Optional<Judgement> judge(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
+    return judgeAsWritten(inputs, maxSteps, solver)
+        .filter(found -> excuse(inputs, found).isEmpty());
+  }
+
+  /**
+   * Returns an instruction of the source whose rewrite flags might license a failure. They cannot
+   * if the failure does not depend on it, or if both sides ran in exact arithmetic.
+   */
+  public Optional<Instruction> excuse(Inputs inputs, Judgement judgement) {
+    if (!rewritable) {
+      return Optional.empty();
+    }
+    ExactnessTracer ours = new ExactnessTracer(source.function(), inputs.arguments());
+    trace(false, inputs, ours, judgement.source().steps());
+    boolean onlyRun = judgement.choices().isEmpty();
+    Optional<Instruction> flagged =
+        new RewriteTaint(source.function(), (from, to) -> !onlyRun || ours.took(from, to))
+            .excuse(judgement.difference().kind());
+    if (flagged.isEmpty()
+        || !onlyRun
+        || !ours.wasExact()
+        || judgement.difference().kind() == Difference.Kind.UNDEF
+        || !ExactnessTracer.hasOnlyShortConstants(target.function())) {
+      return flagged;
+    }
+    ExactnessTracer theirs = new ExactnessTracer(target.function(), inputs.arguments());
+    trace(true, inputs, theirs, judgement.target().steps());
+    return theirs.wasExact() ? Optional.empty() : flagged;
+  }
+
+  /** As {@link #judge}, but takes no account of what rewrite flags license. */
+  public Optional<Judgement> judgeAsWritten(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
     if (reserved) {
       return Optional.empty();
     }

@@ -1,0 +1,108 @@
+package dev.soundcheck.verify.internal.claim.refinement.fastmath;
+
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.verify.internal.claim.refinement.fastmath.ValueNumbering.Graph;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Finds a rewrite flag that the target has and the source does not give it. Such a flag lets a
+ * later pass change a result that the source fixes, so the pair is not proved even if the values
+ * agree.
+ */
+final class FlagGain {
+  private FlagGain() {}
+
+  /** An operand of a live node. */
+  private record Use(LaneNode user, LaneNode value) {
+    List<Integer> numbers() {
+      return List.of(user.number(), value.number());
+    }
+  }
+
+  /**
+   * Describes the first gain. An operation that the source has too may keep the source's flags, and
+   * a new one may have those that all the operations that it replaces have.
+   *
+   * @param rewrites those made in the source, by the node of the rewritten value
+   */
+  static Optional<String> between(
+      Graph source, Graph target, Map<LaneNode, FloatRewrite> rewrites) {
+    List<Use> theirs = uses(target);
+    Set<Integer> kept = theirs.stream().map(use -> use.value.number()).collect(Collectors.toSet());
+    Map<Object, Set<Flag>> allowed = new HashMap<>();
+    Set<LaneNode> replaced = new HashSet<>();
+    for (FloatRewrite rewrite : rewrites.values()) {
+      replaced.addAll(rewrite.from().rounding());
+      rewrite.to().rounding().forEach(node -> narrow(allowed, node.number(), rewrite.granted()));
+    }
+    Optional<Set<Flag>> ofRemoved = Optional.empty();
+    for (Use use : uses(source)) {
+      LaneNode node = use.value;
+      FloatRewrite rewrite = rewrites.get(node);
+      if (!node.rounds() && rewrite == null) {
+        continue;
+      }
+      Set<Flag> flags = rewrite == null ? node.rewriteFlags() : flagsAfter(rewrite);
+      narrow(allowed, use.numbers(), flags);
+      narrow(allowed, node.number(), flags);
+      if (!kept.contains(node.number()) && !replaced.contains(node) && !node.readsUndefOrPoison()) {
+        ofRemoved = Optional.of(common(ofRemoved.orElse(flags), flags));
+      }
+    }
+    for (Use use : theirs) {
+      LaneNode node = use.value;
+      Set<Flag> gained = node.rewriteFlags();
+      gained.removeAll(
+          allowed.getOrDefault(
+              use.numbers(), allowed.getOrDefault(node.number(), ofRemoved.orElse(Set.of()))));
+      if (!gained.isEmpty() && !node.readsUndefOrPoison()) {
+        return Optional.of(
+            "the target's %s has %s, which not all that it replaces in the source has"
+                .formatted(node.holder(), String.join(" and ", Licence.keywords(gained))));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A rewrite to one of its own leaves yields that leaf, with the leaf's flags. */
+  private static Set<Flag> flagsAfter(FloatRewrite rewrite) {
+    return rewrite.from().variables().stream()
+        .filter(leaf -> leaf.number() == rewrite.to().node().number())
+        .findFirst()
+        .map(LaneNode::rewriteFlags)
+        .orElseGet(rewrite::granted);
+  }
+
+  private static void narrow(Map<Object, Set<Flag>> allowed, Object key, Set<Flag> flags) {
+    allowed.merge(key, flags, FlagGain::common);
+  }
+
+  private static Set<Flag> common(Set<Flag> a, Set<Flag> b) {
+    return a.stream().filter(b::contains).collect(Collectors.toSet());
+  }
+
+  private static List<Use> uses(Graph graph) {
+    List<Use> uses = new ArrayList<>();
+    Set<LaneNode> seen = new HashSet<>();
+    Deque<LaneNode> work = new ArrayDeque<>(graph.sinks());
+    while (!work.isEmpty()) {
+      LaneNode user = work.removeFirst();
+      for (LaneNode value : user.operands()) {
+        uses.add(new Use(user, value));
+        if (seen.add(value)) {
+          work.add(value);
+        }
+      }
+    }
+    return uses;
+  }
+}
