@@ -106,9 +106,7 @@ class ArchitectureTest {
   @Test
   void coreUsesNoLibraryButToDecodeText() {
     assertEquals(
-        List.of(
-            new Use(
-                "dev.soundcheck.text.SourceText", "org.mozilla.universalchardet.ReaderFactory")),
+        List.of(new Use("dev.soundcheck.text.SourceText", "com.glaforge.i18n.io.CharsetToolkit")),
         uses.stream()
             .filter(use -> module(use.from()).equals("core") && !module(use.to()).equals("core"))
             .filter(use -> !use.to().matches("(java|org\\.jspecify)\\..*"))
@@ -117,12 +115,7 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {
-        "com.microsoft.z3.",
-        "picocli.",
-        "com.fasterxml.jackson.",
-        "org.mozilla.universalchardet."
-      })
+      strings = {"com.microsoft.z3.", "picocli.", "com.fasterxml.jackson.", "com.glaforge.i18n."})
   void onePackageUsesTheLibrary(String library) {
     Set<String> users =
         uses.stream()
