@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.value;
 
 import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.verify.Engine;
@@ -16,6 +17,7 @@ import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
 import dev.soundcheck.verify.internal.claim.value.monitor.Monitor;
 import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
 import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
+import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
@@ -211,6 +213,10 @@ final class StatementSearch {
             each ->
                 each.opcode() == Opcode.LOAD && !((Detail.Access) each.detail()).isVolatile())) {
       why += ", and a witness may not rely on what memory holds";
+    }
+    IrFunction function = scope.function();
+    if (function.instructions().stream().anyMatch(i -> RelaxedFloats.isRelaxed(function, i))) {
+      why += ", and a proof may not rely on a float that fast math lets change";
     }
     int iterations = prover.iterationsCovered(index);
     return why

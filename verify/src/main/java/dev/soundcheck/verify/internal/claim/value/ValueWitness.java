@@ -6,7 +6,9 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.ValueText;
+import dev.soundcheck.softfloat.internal.SoftFloat;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.SoundcheckFault;
@@ -27,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A claim, and the inputs of an execution that breaks it. */
 public final class ValueWitness implements Refutation {
@@ -40,13 +43,47 @@ public final class ValueWitness implements Refutation {
    * Makes a witness, which is not run yet.
    *
    * @param claim one with no {@link ValueClaim#problem()}, about a function that is modelled
-   * @param execution what decides the execution
+   * @param execution what decides the execution. An unused float argument may be {@link
+   *     Constant#VOID}.
    * @param maxSteps within how many instructions it comes to an end
    */
   public ValueWitness(ValueClaim claim, Inputs execution, long maxSteps) {
     this.claim = claim;
-    this.execution = execution;
+    this.execution = execution.withArguments(withFloats(claim.function(), execution.arguments()));
     this.maxSteps = Math.min(maxSteps, Monitor.MOST_STEPS);
+  }
+
+  /** Gives a value to each float parameter that has {@link Constant#VOID} for its argument. */
+  private static List<Constant> withFloats(IrFunction function, List<Constant> given) {
+    List<Constant> arguments = new ArrayList<>(given);
+    for (int i = 0; i < Math.min(arguments.size(), function.parameters().size()); i++) {
+      Parameter parameter = function.parameters().get(i);
+      if (arguments.get(i).equals(Constant.VOID) && Floats.occurIn(parameter.type())) {
+        arguments.set(i, allowedFloat(parameter));
+      }
+    }
+    return arguments;
+  }
+
+  /** Returns zero, unless {@code nofpclass} would then make the execution undefined. */
+  private static Constant allowedFloat(Parameter parameter) {
+    Type type = parameter.type();
+    if (!type.isModelled()) {
+      return Constant.VOID;
+    }
+    SoftFloat.Encoding format = Floats.encoding(Floats.format(type));
+    return Stream.of(
+            format.zero(false),
+            format.nearest(BigInteger.ONE),
+            format.of(BigInteger.ONE),
+            format.infinity(false),
+            format.nan(),
+            format.of(format.infinity(false).bits().setBit(0)))
+        .flatMap(x -> Stream.of(x, x.negate()))
+        .filter(x -> !x.floatClass().isIn(parameter.attributes().nofpclass()))
+        .findFirst()
+        .map(x -> Constant.of(type, x.bits()))
+        .orElse(Constant.of(type, 0));
   }
 
   /** Returns the witness for a violation, after replaying the violation from its inputs alone. */

@@ -350,7 +350,7 @@ define void @always_undefined(i8 %x) {
 
 define void @floats(float %f) {
   %v = fptoui float %f to i8
-  ; claim: %v in [0,1) ; unsupported
+  ; claim: %v in [0,1) ; refuted
   ret void
 }
 
@@ -423,5 +423,95 @@ large:
   %r = call i8 @more(i8 %x)
   br label %fine
 fine:
+  ret void
+}
+
+declare float @measure() willreturn nounwind
+
+define i32 @counted(float noundef %x) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %j, %loop ]
+  %acc = phi float [ 0.0, %entry ], [ %next, %loop ]
+  ; claim: %i in [0,100) ; proved
+  ; claim: %i in [0,50) ; refuted
+  ; claim: %loop backedges <= 99 ; proved
+  ; claim: %loop backedges == 99 ; refuted
+  %next = fadd float %acc, %x
+  %j = add i32 %i, 1
+  %small = fcmp olt float %next, 1000.0
+  %few = icmp ult i32 %j, 100
+  %go = and i1 %small, %few
+  br i1 %go, label %loop, label %exit
+exit:
+  ret i32 %i
+}
+
+define i32 @float_counter() {
+entry:
+  br label %loop
+loop:
+  %f = phi float [ 0.0, %entry ], [ %g, %loop ]
+  ; claim: %loop backedges == 19 ; proved
+  ; claim: %n in [0,10) ; proved
+  ; claim: %n in [0,9) ; refuted
+  %n = fptosi float %f to i32
+  %g = fadd float %f, 0.5
+  %go = fcmp olt float %g, 10.0
+  br i1 %go, label %loop, label %exit
+exit:
+  ret i32 %n
+}
+
+; fptosi makes poison of a large float, and a freeze makes anything of that.
+define i8 @converted(half noundef %x, ptr %p) {
+  %n = fptosi half %x to i8
+  %low = and i8 %n, 7
+  ; claim: %low in [0,8) ; proved
+  ; claim: %frozen in [0,8) ; refuted
+  %frozen = freeze i8 %low
+  %wide = fptosi half %x to i32
+  ; claim: %wide in [-65504,65505) ; proved
+  ; claim: %wide in [-65504,65504) ; refuted
+  %loaded = load float, ptr %p
+  %size = call float @llvm.fabs.f32(float %loaded)
+  %bits = bitcast float %size to i32
+  ; claim: %bits in [0,-2147483648) ; proved
+  %got = call float @measure()
+  %positive = fcmp ogt float %got, 0.0
+  %flag = zext i1 %positive to i8
+  ; claim: %flag in [0,1) ; refuted
+  ret i8 %frozen
+}
+
+; One run does not settle what has a choice: the sign of a NaN, or of a zero under nsz.
+define void @chosen() {
+  %nan = fdiv float 0.0, 0.0
+  %a = bitcast float %nan to i32
+  ; claim: %a in [0,-2147483648) ; refuted
+  ; claim: %a has bits ?1111111110000000000000000000000 ; proved
+  %zero = fadd nsz float 0.0, 0.0
+  %b = bitcast float %zero to i32
+  ; claim: %b in [0,1) ; refuted
+  ret void
+}
+
+; The sum is 0 as it is written, and 1 once it is reassociated.
+define void @reassociated() {
+  %big = fadd reassoc float 1.0, 0x4270000000000000
+  %sum = fadd reassoc float %big, 0xC270000000000000
+  %n = fptosi float %sum to i8
+  %low = and i8 %n, 3
+  ; claim: %n in [0,1) ; open
+  ; claim: %n in [1,2) ; refuted
+  ; claim: %low in [0,4) ; proved
+  ret void
+}
+
+define void @without_nans(float noundef %x) "no-nans-fp-math"="true" {
+  %nan = fcmp uno float %x, 0.0
+  %n = zext i1 %nan to i8
+  ; claim: %n in [0,1) ; open
   ret void
 }

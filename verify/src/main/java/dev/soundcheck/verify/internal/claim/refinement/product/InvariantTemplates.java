@@ -45,6 +45,7 @@ final class InvariantTemplates {
   private final List<Counter> counters = new ArrayList<>();
   private final Set<Term> atoms = new LinkedHashSet<>();
   private final Set<Term> bounds = new LinkedHashSet<>();
+  private final Set<Term> floats = new HashSet<>();
   private final Set<Term> found = new LinkedHashSet<>();
 
   InvariantTemplates(Terms terms, ProductProgram product, ProductNode node) {
@@ -56,6 +57,10 @@ final class InvariantTemplates {
             argument ->
                 argument.base().lanes().forEach(lane -> poisons.put(lane.bits(), lane.poison())));
     node.lanes().forEach(lane -> poisons.put(lane.bits(), lane.poison()));
+    product.arguments().forEach(argument -> noteFloats(argument.base()));
+    Stream.of(node.source(), node.target())
+        .flatMap(side -> side.held().values().stream())
+        .forEach(this::noteFloats);
     findCounters(product.source(), node.source());
     findCounters(product.target(), node.target());
     findAtoms(product);
@@ -68,6 +73,7 @@ final class InvariantTemplates {
   Set<Term> equalities() {
     found.add(terms.bool(false));
     poisons.values().forEach(poison -> found.add(terms.not(poison)));
+    node.lanes().forEach(lane -> found.add(terms.not(lane.poison())));
     List<LaneTerms> ours = lanes(node.source().state().registers().values());
     List<LaneTerms> state = node.lanes();
     for (LaneTerms a : state) {
@@ -127,6 +133,16 @@ final class InvariantTemplates {
       }
     }
     return measures;
+  }
+
+  /** Notes the variables that are floats, whose bits it is no use to order or to extend. */
+  private void noteFloats(ValueTerms value) {
+    List<Type> types = Type.laneTypes(value.type());
+    for (int i = 0; i < types.size(); i++) {
+      if (types.get(i) instanceof Type.Floating) {
+        floats.add(value.lanes().get(i).bits());
+      }
+    }
   }
 
   private void findCounters(CutPoints cuts, CutPointState frame) {
@@ -210,6 +226,10 @@ final class InvariantTemplates {
   /** Adds the candidate that {@code copy} refines {@code original}, perhaps at another width. */
   private void copies(LaneTerms original, LaneTerms copy) {
     int width = copy.bits().width();
+    if ((floats.contains(original.bits()) || floats.contains(copy.bits()))
+        && width != original.bits().width()) {
+      return;
+    }
     if (width == 1 ? original.bits().width() == 1 : original.bits().width() > 1) {
       found.add(terms.implies(copy.poison(), original.poison()));
       Term either = terms.or(original.poison(), copy.poison());
@@ -219,7 +239,7 @@ final class InvariantTemplates {
   }
 
   private void compare(Term a, Term b) {
-    if (a.width() == 1 || b.width() == 1) {
+    if (a.width() == 1 || b.width() == 1 || floats.contains(a) || floats.contains(b)) {
       return;
     }
     int width = b.isConstant() ? a.width() : Math.max(a.width(), b.width());

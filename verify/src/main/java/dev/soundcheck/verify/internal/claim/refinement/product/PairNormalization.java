@@ -14,17 +14,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Rewrites a pair, without changing what it does, into the form that the product program needs. */
+/**
+ * Rewrites a pair into the form that the product program needs. The source does as before, and the
+ * target at least all that it did.
+ */
 final class PairNormalization {
   private final Map<String, Parameter> literals = new LinkedHashMap<>();
   private final IrFunction source;
   private final IrFunction target;
 
   PairNormalization(IrFunction originalSource, IrFunction originalTarget) {
-    IrFunction ours = BlockRebuilder.map(pruned(originalSource), this::withoutUndefLiterals);
-    IrFunction theirs = BlockRebuilder.map(pruned(originalTarget), this::withoutUndefLiterals);
+    IrFunction ours =
+        BlockRebuilder.map(
+            FloatOperandOrder.canonical(pruned(originalSource)), this::withoutUndefLiterals);
+    IrFunction theirs =
+        BlockRebuilder.map(
+            FloatOperandOrder.canonical(pruned(originalTarget)), this::withoutUndefLiterals);
     source = withLiteralParameters(ours);
-    target = withLiteralParameters(theirs);
+    target = FloatSinking.toMatch(source, withLiteralParameters(theirs));
   }
 
   IrFunction source() {

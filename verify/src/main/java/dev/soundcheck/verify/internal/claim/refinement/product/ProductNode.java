@@ -21,13 +21,16 @@ final class ProductNode {
 
   private final CutPointState source;
   private final CutPointState target;
+  private final Map<String, String> twins;
   private final List<Edge> edges = new ArrayList<>();
   private final List<Term> failures = new ArrayList<>();
   private final List<FunctionSummary.Decision> sourcePath = new ArrayList<>();
   private final List<FunctionSummary.Decision> targetPath = new ArrayList<>();
+  private final List<Term> targetFloatChoices = new ArrayList<>();
   private final List<Term> undefined = new ArrayList<>();
 
-  ProductNode(CutPointState source, CutPointState target) {
+  ProductNode(CutPointState source, CutPointState target, Map<String, String> twins) {
+    this.twins = twins;
     this.source = source;
     this.target = target;
   }
@@ -38,6 +41,11 @@ final class ProductNode {
 
   CutPointState target() {
     return target;
+  }
+
+  /** Returns the source's register for each of the target's that has {@link SharedState}. */
+  Map<String, String> twins() {
+    return twins;
   }
 
   List<Edge> edges() {
@@ -62,6 +70,11 @@ final class ProductNode {
   /** Returns the same for the target. */
   List<FunctionSummary.Decision> targetPath() {
     return targetPath;
+  }
+
+  /** Returns the variables for what the target's float operations choose in this step. */
+  List<Term> targetFloatChoices() {
+    return targetFloatChoices;
   }
 
   /** Returns the state, lane by lane. */

@@ -8,8 +8,11 @@ import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Environment;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.State;
+import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
@@ -34,6 +37,7 @@ final class ProductProgram {
   private final CutPoints source;
   private final CutPoints target;
   private final Set<String> removed;
+  private final SharedState sharing;
   private final List<Argument> arguments;
   private final State sourceEntry;
   private final State targetEntry;
@@ -50,11 +54,13 @@ final class ProductProgram {
       CutPoints source,
       CutPoints target,
       Set<String> removed,
+      SharedState sharing,
       List<Argument> arguments) {
     this.terms = terms;
     this.source = source;
     this.target = target;
     this.removed = removed;
+    this.sharing = sharing;
     this.arguments = arguments;
     List<SymbolicValue> slots = arguments.stream().map(Argument::slot).toList();
     Encoder ours = new Encoder(terms, source, new Environment(terms));
@@ -63,7 +69,8 @@ final class ProductProgram {
     targetEntry = theirs.enter(slots);
     premise = terms.not(ours.behaviour().isUndefined());
     ProductNode entry =
-        new ProductNode(CutPointState.atEntry(sourceEntry), CutPointState.atEntry(targetEntry));
+        new ProductNode(
+            CutPointState.atEntry(sourceEntry), CutPointState.atEntry(targetEntry), Map.of());
     entry.failures().add(theirs.behaviour().isUndefined());
     nodes.add(entry);
     for (int i = 0; i < nodes.size() && isComplete(); i++) {
@@ -136,6 +143,9 @@ final class ProductProgram {
     ours.behaviour()
         .undefinedWhen()
         .forEach(condition -> node.undefined().add(chosen.apply(condition)));
+    theirs.behaviour().choices().stream()
+        .filter(choice -> choice.floating() != null)
+        .forEach(choice -> node.targetFloatChoices().add(choice.variable()));
     node.sourcePath().addAll(ours.behaviour().decisions());
     for (FunctionSummary.Decision decision : theirs.behaviour().decisions()) {
       node.targetPath()
@@ -167,21 +177,49 @@ final class ProductProgram {
     }
     ProductNode to =
         byLabels.computeIfAbsent(
-            List.of(ours.label(), theirs.label()),
-            labels -> {
-              CutPointState other =
-                  theirs.label().equals(targetEntry.label())
-                      ? CutPointState.atEntry(targetEntry)
-                      : CutPointState.at(terms, target, theirs.label(), targetEntry);
-              nodes.add(
-                  new ProductNode(
-                      CutPointState.at(terms, source, ours.label(), sourceEntry), other));
-              return nodes.get(nodes.size() - 1);
+            List.of(ours.label(), theirs.label()), unused -> newNode(ours.label(), theirs.label()));
+    // A shared variable takes the target's bits, which is right unless the source has other bits.
+    to.twins()
+        .forEach(
+            (inTarget, inSource) -> {
+              Term differ =
+                  differ(
+                      ours.value(new StateKey.Named(inSource)),
+                      theirs.value(new StateKey.Named(inTarget)));
+              from.failures().add(terms.and(guard, chosen.apply(differ)));
             });
     Map<Term, Term> next = new HashMap<>();
     to.source().bind(ours, next);
     to.target().bind(theirs, next);
     next.replaceAll((variable, value) -> chosen.apply(value));
     from.edges().add(new ProductNode.Edge(from, to, guard, next, removed.contains(ours.label())));
+  }
+
+  private ProductNode newNode(String inSource, String inTarget) {
+    boolean waiting = inTarget.equals(targetEntry.label());
+    CutPointState theirs =
+        waiting
+            ? CutPointState.atEntry(targetEntry)
+            : CutPointState.at(terms, target, inTarget, targetEntry);
+    CutPointState ours = CutPointState.at(terms, source, inSource, sourceEntry);
+    Map<String, String> twins =
+        waiting ? Map.of() : sharing.match(ours.live(source), theirs.live(target));
+    if (!twins.isEmpty()) {
+      Map<String, ValueTerms> shared = new HashMap<>();
+      twins.forEach((name, twin) -> shared.put(name, ours.value(twin)));
+      theirs = CutPointState.at(terms, target, inTarget, targetEntry, shared);
+    }
+    nodes.add(new ProductNode(ours, theirs, twins));
+    return nodes.get(nodes.size() - 1);
+  }
+
+  /** Returns when a lane of the source is not poison, and the target's has other bits. */
+  private Term differ(ValueTerms ours, ValueTerms theirs) {
+    List<Term> lanes = new ArrayList<>();
+    for (LaneTerms lane : ours.lanes()) {
+      Term other = theirs.lanes().get(lanes.size()).bits();
+      lanes.add(terms.and(terms.not(lane.poison()), terms.ne(lane.bits(), other)));
+    }
+    return terms.any(lanes);
   }
 }

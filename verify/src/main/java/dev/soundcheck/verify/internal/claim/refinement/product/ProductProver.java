@@ -91,6 +91,7 @@ public final class ProductProver {
         || hasUndefLane(target)
         || !sourceTaint.isForgetful()
         || !targetTaint.isLinear()
+        || !choosesNoMoreOften()
         || gainsProgress) {
       return false;
     }
@@ -99,15 +100,26 @@ public final class ProductProver {
     return proved;
   }
 
+  /** A choice that the source makes once cannot follow one that the target makes at each use. */
+  private boolean choosesNoMoreOften() {
+    return targetTaint.choosingAtEachUse().isEmpty()
+        || targetTaint.choosingAtEachUse().equals(sourceTaint.choosingAtEachUse());
+  }
+
   /** Returns whether more time could have turned a failed attempt into a proof. */
   public boolean ranOutOfTime() {
     return ranOutOfTime;
   }
 
   private boolean search(Solver solver) {
+    return SharedState.guessesFor(target.function()).stream()
+        .anyMatch(sharing -> !solver.deadline().hasPassed() && search(solver, sharing));
+  }
+
+  private boolean search(Solver solver, SharedState sharing) {
     List<ProductProgram> products = new ArrayList<>();
     for (Set<String> removed : removals()) {
-      products.add(new ProductProgram(terms, source, target, removed, arguments));
+      products.add(new ProductProgram(terms, source, target, removed, sharing, arguments));
     }
     products.removeIf(product -> !product.isComplete());
     for (Function<InvariantTemplates, Set<Term>> kind :
@@ -234,6 +246,9 @@ public final class ProductProver {
         .held()
         .forEach(
             (name, value) -> varying.addAll(targetTaint.reaches(name) ? value.terms() : List.of()));
+    if (!targetTaint.choosingAtEachUse().isEmpty()) {
+      varying.addAll(node.targetFloatChoices());
+    }
     Map<Term, Term> copies = new HashMap<>();
     varying.forEach(
         variable -> copies.put(variable, terms.variable(variable.name() + "'", variable.width())));

@@ -6,8 +6,11 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -86,6 +89,17 @@ final class UndefUseCounts {
       }
     }
     return true;
+  }
+
+  /**
+   * Returns, in order, the float operations that may read undef, each with what it reads. Such an
+   * operation chooses its NaN anew at each use.
+   */
+  List<Map.Entry<Shape, Map<String, Integer>>> choosingAtEachUse() {
+    return function.instructions().stream()
+        .filter(each -> Floats.isNondeterministic(each) && reaches(each.name()))
+        .map(each -> Map.entry(each.opcode().shape(), of(each.result())))
+        .toList();
   }
 
   private boolean isPureCallOnUndef(Instruction instruction) {

@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.encode.InstructionEncoder;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
@@ -66,6 +67,9 @@ final class Undefs {
 
   /** Returns an instruction's result, given its encoding with one value for each operand. */
   ValueTerms result(Instruction instruction, ValueTerms value) {
+    if (RelaxedFloats.isRelaxed(scope.function(), instruction)) {
+      return ValueTerms.fresh(terms, instruction.result().toString(), instruction.type(), true);
+    }
     return rereads.isScrambled(instruction) ? unknown(instruction.result(), value) : value;
   }
 
@@ -174,6 +178,7 @@ final class Undefs {
                     && each.opcode() != Opcode.PHI
                     && !Rereads.isExternal(each)
                     && !rereads.isScrambled(each)
+                    && !RelaxedFloats.isRelaxed(scope.function(), each)
                     && budget-- > 0)
         .map(each -> InstructionEncoder.evaluate(terms, scope.function(), each, operands));
   }

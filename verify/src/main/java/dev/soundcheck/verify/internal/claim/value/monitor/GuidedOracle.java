@@ -143,14 +143,14 @@ final class GuidedOracle implements Oracle {
       EdgeValues values, SplittableRandom random, Type type, List<ValueAttributes> attributes) {
     List<Interval> ranges = attributes.stream().flatMap(each -> each.ranges().stream()).toList();
     List<Lane> lanes = new ArrayList<>();
-    for (int width : type.laneWidths()) {
-      Lane.Bits lane = values.nextLoopInput(random, new Type.Int(width), SHORT_TRIP_COUNT);
+    for (Type scalar : Type.laneTypes(type)) {
+      Lane.Bits lane = values.nextLoopInput(random, scalar, SHORT_TRIP_COUNT);
       if (ranges.isEmpty() || ranges.stream().anyMatch(range -> range.contains(lane.unsigned()))) {
         lanes.add(lane);
       } else {
         Interval range = ranges.get(random.nextInt(ranges.size()));
         BigInteger last = range.upper().subtract(BigInteger.ONE);
-        lanes.add(Lane.of(width, random.nextBoolean() ? range.lower() : last));
+        lanes.add(Lane.of(scalar.width(), random.nextBoolean() ? range.lower() : last));
       }
     }
     return new Constant(type, lanes);

@@ -15,6 +15,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.BitSet;
@@ -161,6 +162,9 @@ final class MonitoredRun implements Tracer {
       Operand stored = instruction.operand(0);
       recorder.stored(instruction);
       memory.accessed(instruction, stable(stored).orElse(Constant.undef(stored.type())));
+    }
+    if (RelaxedFloats.isRelaxed(scope.function(), instruction)) {
+      recorder.relaxed(instruction);
     }
     steps++;
     interpreter.step();

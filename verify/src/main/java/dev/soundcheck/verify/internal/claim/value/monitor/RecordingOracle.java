@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -92,6 +93,12 @@ final class RecordingOracle implements Oracle {
   void stored(Instruction store) {
     nondeterministic += ((Detail.Access) store.detail()).isVolatile() ? 1 : 0;
     realisable &= Permissions.mayAccess(function, store);
+  }
+
+  /** Notes a float operation whose result an optimiser may change. */
+  void relaxed(Instruction instruction) {
+    nondeterministic++;
+    realisable &= !RelaxedFloats.isInDoubt(function, instruction);
   }
 
   /** Returns whether the execution so far can surely happen, and be free of undefined behaviour. */
