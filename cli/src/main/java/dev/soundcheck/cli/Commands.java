@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.CommandSpec;
@@ -77,6 +78,11 @@ final class Commands {
         parser.addSubcommand(command.getKey(), command.getValue());
       }
     }
+    // Picocli knows that -1.5 is no option, but not that -inf and -nan are numbers too.
+    parser.setUnmatchedOptionsArePositionalParams(
+        chosen
+            && arguments[0].equals("run")
+            && Stream.of(arguments).anyMatch(text -> text.matches("(?i)-(inf|nan|\\d.* \\().*")));
     // An argument that starts with @ is a function's name, and never a file of more arguments.
     return parser
         .setExpandAtFiles(false)

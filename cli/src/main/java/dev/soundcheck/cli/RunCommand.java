@@ -43,7 +43,8 @@ final class RunCommand extends Subcommand {
   @Parameters(
       index = "1..*",
       paramLabel = "ARG",
-      description = "A value such as -7, 0xff, true, poison, undef or '<1, poison>'.")
+      description =
+          "A value such as -7, 0xff, true, 1e-3, -inf, nan, poison, undef or '<1, poison>'.")
   List<String> arguments = new ArrayList<>();
 
   @Option(names = "--function", paramLabel = "F", description = "Needed if the file has several.")
@@ -103,7 +104,10 @@ final class RunCommand extends Subcommand {
     if (run.madeChoices()) {
       List<String> others = run.otherEndings();
       terminal.print(
-          "this execution picked values for undef or frozen poison"
+          (run.hasFloatChoices()
+                  ? "this execution is one of several allowed: it picked where floats, undef or"
+                      + " frozen poison leave a choice"
+                  : "this execution picked values for undef or frozen poison")
               + (others.isEmpty() ? "" : "; with other picks it"));
       others.stream().limit(MOST_ENDINGS).forEach(ending -> terminal.print("  " + ending));
       if (others.size() > MOST_ENDINGS) {

@@ -115,7 +115,12 @@ public final class IrReader {
       return false;
     }
     if (lexer.opens()) {
-      lexer.skipGroup();
+      try {
+        lexer.skipGroup();
+      } catch (InputException e) {
+        // No type holds such text as -inf, which is no token of LLVM's.
+        return false;
+      }
     } else {
       lexer.next();
     }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -77,6 +78,12 @@ public final class WitnessText {
    * @throws dev.soundcheck.text.InputException if a line is damaged, or an argument is missing
    */
   public static Inputs read(List<Parameter> parameters, Document entry) {
+    return read(parameters, parameter -> false, entry);
+  }
+
+  /** As {@link #read(List, Document)}, but an {@code optional} argument that is missing is void. */
+  public static Inputs read(
+      List<Parameter> parameters, Predicate<Parameter> optional, Document entry) {
     if (entry.fields(KEY).isEmpty()) {
       throw entry.error("the header has no line '; witness: ...'");
     }
@@ -84,7 +91,7 @@ public final class WitnessText {
     for (Document.Field field : entry.fields(KEY)) {
       field.parse(witness::add);
     }
-    return witness.finish(entry);
+    return witness.finish(optional, entry);
   }
 
   private static <T> void runs(List<T> items, Function<T, String> text, List<String> lines) {
@@ -184,18 +191,18 @@ public final class WitnessText {
     return text.strip().equals("void") ? Constant.VOID : IrReader.constant(text);
   }
 
-  private Inputs finish(Document entry) {
+  private Inputs finish(Predicate<Parameter> optional, Document entry) {
     List<Constant> values = new ArrayList<>();
     for (Parameter parameter : parameters) {
       Constant value =
           parameter.type().isModelled() ? arguments.get(parameter.name()) : Constant.VOID;
-      if (value == null) {
+      if (value == null && !optional.test(parameter)) {
         throw entry
             .fields(KEY)
             .get(0)
             .error("the witness gives no value for " + parameter.register());
       }
-      values.add(value);
+      values.add(value == null ? Constant.VOID : value);
     }
     return new Inputs(values, replies, pureReplies, loads, choices);
   }

@@ -5,6 +5,7 @@ import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.Kind;
 import dev.soundcheck.counterexamples.internal.format.WitnessText;
+import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.counterexamples.internal.shrink.FunctionPasses;
 import dev.soundcheck.counterexamples.internal.shrink.GreedyReducer;
 import dev.soundcheck.counterexamples.internal.shrink.InputPasses;
@@ -13,8 +14,10 @@ import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
@@ -85,8 +88,13 @@ final class ClaimKind implements Kind<ValueWitness> {
     if (!steps.value().matches("[0-9]{1,18}")) {
       throw steps.error("expected a number of instructions");
     }
+    // The first release wrote no line for a float parameter, which the function could not use.
+    Set<String> used = Edits.used(function);
+    Predicate<Parameter> unusedFloat = p -> Floats.occurIn(p.type()) && !used.contains(p.name());
     return new ValueWitness(
-        claim, WitnessText.read(function.parameters(), entry), Long.parseLong(steps.value()));
+        claim,
+        WitnessText.read(function.parameters(), unusedFloat, entry),
+        Long.parseLong(steps.value()));
   }
 
   @Override

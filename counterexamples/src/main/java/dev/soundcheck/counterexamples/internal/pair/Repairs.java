@@ -52,8 +52,6 @@ final class Repairs {
   static List<UnaryOperator<Pair>> of(Pair pair) {
     Set<Instruction> shared = new HashSet<>(pair.shared());
     List<UnaryOperator<Pair>> repairs = new ArrayList<>();
-    // The identity repairs a failure that needs poison or undef inputs, as samples have none.
-    repairs.add(UnaryOperator.identity());
     repairs.add(
         inTarget(f -> f.withDeclaration(Edits.withFewerAttributes(f.declaration()).get(1))));
     for (Instruction instruction : differing(pair.target(), shared)) {

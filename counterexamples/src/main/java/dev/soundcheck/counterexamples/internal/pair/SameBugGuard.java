@@ -32,7 +32,11 @@ final class SameBugGuard {
     this.budget = budget;
     this.lenient = lenient;
     Samples samples = new Samples(pair, SAMPLES, true);
-    if (!lenient) {
+    if (!lenient && isRepairedBy(UnaryOperator.identity(), pair, samples)) {
+      // The pair fails only on poison or undef, which samples lack, and must stay so. Any other
+      // repair could hide a second bug that an edit brings in.
+      repairs = List.of(UnaryOperator.identity());
+    } else if (!lenient) {
       repairs =
           Repairs.of(pair).stream()
               .filter(repair -> isRepairedBy(repair, pair, samples))

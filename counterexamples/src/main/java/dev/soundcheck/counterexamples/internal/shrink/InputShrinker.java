@@ -31,7 +31,7 @@ public final class InputShrinker {
    */
   public static IrFunction inBatches(
       IrFunction input, int batch, ToIntFunction<List<IrFunction>> firstFailing) {
-    if (input.unmodelledForClaims().isPresent()) {
+    if (input.unmodelledForClaims().isPresent() && input.unmodelled().isPresent()) {
       return input;
     }
     IrFunction small =

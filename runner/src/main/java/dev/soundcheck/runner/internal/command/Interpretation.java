@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.runner.internal.result.Origin;
 import java.math.BigInteger;
@@ -100,6 +101,11 @@ public final class Interpretation {
   /** Returns whether the execution made a choice, so that it is one of many. */
   public boolean madeChoices() {
     return chose;
+  }
+
+  /** Returns whether the function has an operation that may choose, say, the bits of a NaN. */
+  public boolean hasFloatChoices() {
+    return function.instructions().stream().anyMatch(Floats::isNondeterministic);
   }
 
   /** Returns the other ways in which the executions that were tried ended. */
