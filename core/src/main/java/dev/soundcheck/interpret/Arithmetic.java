@@ -163,6 +163,7 @@ final class Arithmetic {
       case ISASCII -> bit(small);
       case ISDIGIT -> bit(small && a.intValue() >= '0' && a.intValue() <= '9');
       case TOASCII -> Lane.of(7, a);
+      case MATH -> throw new IllegalArgumentException("a math function takes floats");
     };
   }
 

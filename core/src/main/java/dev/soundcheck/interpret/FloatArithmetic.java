@@ -1,5 +1,8 @@
 package dev.soundcheck.interpret;
 
+import dev.soundcheck.softfloat.internal.MathFunction;
+import dev.soundcheck.ir.Shape;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
@@ -32,7 +35,7 @@ final class FloatArithmetic {
       IrFunction function,
       UnaryOperator<BigInteger> choices,
       Consumer<String> notes) {
-    this.instruction = instruction;
+    this.instruction = MathCalls.lowered(instruction);
     this.function = function;
     this.choices = choices;
     this.notes = notes;
@@ -44,7 +47,7 @@ final class FloatArithmetic {
       return fromInteger(lanes.get(0), opcode == Opcode.SITOFP);
     }
     Type.Floating from = Floats.format(instruction.operand(0).type());
-    boolean integerLast = opcode == Opcode.LDEXP || opcode == Opcode.IS_FPCLASS;
+    boolean integerLast = opcode.shape() == Shape.FLOAT_SCALE || opcode == Opcode.IS_FPCLASS;
     List<SoftFloat> given =
         lanes.subList(0, integerLast ? 1 : lanes.size()).stream()
             .map(x -> Floats.value(from, x))
@@ -99,8 +102,30 @@ final class FloatArithmetic {
       case LDEXP ->
           result(x.scale(lanes.get(1).signed(instruction.operand(1).type().width())), given);
       case FREXP -> result(x.scale(binade(x).negate()), given);
-      default -> throw new IllegalArgumentException(opcode + " is no floating-point operation");
+      case MODF -> {
+        SoftFloat fraction =
+            x.isInfinite() ? x.format().zero(false) : x.remainder(x.format().nearest(BigInteger.ONE));
+        yield result(fraction.withSign(x.isNegative()), given);
+      }
+      case POWI -> {
+        BigInteger n = lanes.get(1).signed(instruction.operand(1).type().width());
+        yield result(MathFunction.powi(anyZero(x), n), given);
+      }
+      default -> library(MathCalls.function(opcode, instruction), x, y, given);
     };
+  }
+
+  private Lane library(MathFunction math, SoftFloat x, SoftFloat y, List<SoftFloat> given) {
+    if (instruction.type() instanceof Type.Int) {
+      // This is ilogb, with the values that the GNU C library gives it on x86.
+      BigInteger least = BigInteger.ONE.shiftLeft(width() - 1);
+      return Lane.of(
+          width(),
+          x.isInfinite()
+              ? least.subtract(BigInteger.ONE)
+              : x.isNaN() || x.isZero() ? least : binade(x).subtract(BigInteger.ONE));
+    }
+    return result(math.isBinary() ? math.apply(anyZero(x), anyZero(y)) : math.apply(x, x), given);
   }
 
   /** Returns the second result of {@code frexp}, which is arbitrary for infinity and NaN. */

@@ -1,5 +1,6 @@
 package dev.soundcheck.interpret;
 
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
@@ -28,7 +29,7 @@ final class FloatOperations {
       List<Constant> operands,
       BigInteger wanted,
       IntFunction<FloatArithmetic> arithmetic) {
-    this.instruction = instruction;
+    this.instruction = MathCalls.lowered(instruction);
     this.operands = operands;
     this.wanted = wanted;
     this.arithmetic = arithmetic;
@@ -48,9 +49,15 @@ final class FloatOperations {
         yield List.of(total);
       }
       case FLOAT_SPLIT -> {
-        int width = ((Type.Struct) instruction.type()).fields().get(1).width();
         FloatArithmetic whole = arithmetic.apply(0);
         List<Lane> result = new ArrayList<>();
+        if (opcode != Opcode.FREXP) {
+          for (Opcode field : Floats.fields(opcode)) {
+            first.forEach(lane -> result.add(apply(whole, field, List.of(lane))));
+          }
+          yield result;
+        }
+        int width = ((Type.Struct) instruction.type()).fields().get(1).width();
         first.forEach(lane -> result.add(apply(whole, opcode, List.of(lane))));
         first.forEach(
             lane ->

@@ -1,5 +1,6 @@
 package dev.soundcheck.interpret;
 
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
@@ -76,7 +77,7 @@ final class Operations {
       case EXTRACT_VALUE ->
           lanes(0).subList(field(), field() + instruction.type().laneWidths().size());
       case INSERT_VALUE -> insert(field());
-      case CALL -> library();
+      case CALL -> MathCalls.isMathCall(instruction) ? floats.result() : library();
       case FREEZE, PHI, ASSUME, TRAP, LOAD, STORE, BRANCH, SWITCH, RETURN, UNREACHABLE, OPAQUE ->
           throw new IllegalArgumentException(opcode + " does more than compute a value");
     };

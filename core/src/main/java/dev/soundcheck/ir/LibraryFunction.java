@@ -1,8 +1,9 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.ir.internal.MathCalls;
 import java.util.Optional;
 
-/** A C library function over integers whose meaning LLVM knows, and so folds. */
+/** A C library function whose meaning LLVM knows, and so folds. */
 public enum LibraryFunction {
   /** The absolute value, which is poison for the least value. */
   ABS("abs labs llabs"),
@@ -15,7 +16,9 @@ public enum LibraryFunction {
   /** 1 for the code of a decimal digit, and otherwise 0. */
   ISDIGIT("isdigit"),
   /** The lowest seven bits. */
-  TOASCII("toascii");
+  TOASCII("toascii"),
+  /** A function of {@code <math.h>}, in any of its forms. Unlike the others, it may set errno. */
+  MATH("");
 
   private final String names;
 
@@ -28,6 +31,9 @@ public enum LibraryFunction {
    * An {@code int} is taken to have 32 bits.
    */
   public static Optional<LibraryFunction> calledBy(Instruction instruction) {
+    if (MathCalls.isMathCall(instruction)) {
+      return Optional.of(MATH);
+    }
     if (instruction.opcode() != Opcode.CALL
         || instruction.call().has(FunctionAttribute.NOBUILTIN)
         || instruction.call().callee().variadic()
@@ -38,7 +44,7 @@ public enum LibraryFunction {
     }
     String name = instruction.call().callee().name();
     for (LibraryFunction function : values()) {
-      if (!name.contains(" ") && function.names.contains(" " + name + " ")) {
+      if (function != MATH && !name.contains(" ") && function.names.contains(" " + name + " ")) {
         boolean takesLong = name.startsWith("l") || name.endsWith("l");
         boolean typed =
             ((argument.width() == 32 && !name.contains("ll"))

@@ -1,5 +1,8 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.ir.internal.DenormalMode;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MathCalls;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -87,10 +90,14 @@ final class Modelling {
   private static @Nullable String floatGap(
       IrFunction function, Instruction instruction, boolean claims) {
     Map<String, String> carried = function.declaration().attributes().carried();
-    if (instruction.opcode().compareTo(Opcode.SIN) >= 0) {
-      return "the intrinsic @" + instruction.opcode().mnemonic();
+    if (MathCalls.isUninterpreted(instruction)
+        && !DenormalMode.of(function, Floats.format(instruction.operand(0).type())).equals(DenormalMode.parse(""))) {
+      return "a math function where denormals may be flushed";
     }
-    if (instruction.opcode().shape().isFloatingPoint()) {
+    if (MathCalls.isMathCall(instruction) && instruction.call().attributes().carried().containsKey("strictfp")) {
+      return "a strictfp call of a math function";
+    }
+    if (instruction.opcode().shape().isFloatingPoint() || MathCalls.isMathCall(instruction)) {
       boolean dynamic = carried.values().stream().anyMatch(value -> value.contains("dynamic"));
       return carried.containsKey("strictfp")
           ? instruction.opcode().mnemonic() + " in a strictfp function"

@@ -1,5 +1,6 @@
 package dev.soundcheck.llvm;
 
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
@@ -37,9 +38,6 @@ import org.jspecify.annotations.Nullable;
 final class CallParser {
   private static final Pattern LIBRARY =
       Pattern.compile("l?l?abs|f[fl]sl?l?|isascii|isdigit|toascii");
-  private static final Pattern MATH =
-      Pattern.compile(
-          "(__)?(a?(sin|cos|tan)h?|atan2|(sin|cos|sincos)pi|cbrt|ceil|copysign|erfc?|exp(2|10|m1)?|fabs|fdim|floor|fma|fm(ax|in)(imum_num)?|fmod|hypot|i?logb|ldexp|l{0,2}(rint|round)|log(2|10|1p)?|nearbyint|next(after|toward)|pow|remainder|roundeven|scalbl?n|sqrt|[lt]gamma|trunc|cabs)[fl]?(_finite)?");
   private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
 
   private static final MemoryEffects TRAP_EFFECTS =
@@ -119,7 +117,7 @@ final class CallParser {
       return asText(start, "an operand bundle");
     }
     gathered.gap().ifPresent(function::notModelled);
-    if (LIBRARY.matcher(name).matches() && !isBuiltin(name)) {
+    if (isLibraryName(name) && !isBuiltin(name)) {
       gathered.add(FunctionAttribute.NOBUILTIN);
     }
     List<Type> types = operands.stream().map(Operand::type).toList();
@@ -146,6 +144,10 @@ final class CallParser {
     return convention.isEmpty()
         ? asIntrinsic(written, start)
         : asText(start, "an intrinsic with a calling convention");
+  }
+
+  private static boolean isLibraryName(String name) {
+    return LIBRARY.matcher(name).matches() || MathCalls.isKnownName(name);
   }
 
   /** Returns whether the name of a C function has its C meaning in this function and target. */
@@ -246,7 +248,7 @@ final class CallParser {
               unnamed(signature.parameters()),
               signature.variadic(),
               callee.attributes());
-      if (LIBRARY.matcher(name).matches()) {
+      if (isLibraryName(name)) {
         function.notModelled("a call whose type differs from that of " + Names.global(name));
       }
     }
@@ -258,11 +260,14 @@ final class CallParser {
         written.withDetail(
             new Detail.Call(
                 callee, call.result(), call.arguments(), siteAttributes(written, callee)));
-    if (Floats.occurIn(instruction.type())
-        || instruction.operands().stream().anyMatch(o -> Floats.occurIn(o.type()))) {
-      if (MATH.matcher(name).matches()) {
-        function.notModelled("the C function " + name);
-      }
+    // LLVM folds only what has the right prototype, but it knows more than is modelled.
+    if (MathCalls.isKnownName(name)
+        && !instruction.call().has(FunctionAttribute.NOBUILTIN)
+        && instruction.operands().stream().anyMatch(o -> Floats.occurIn(o.type()))
+        && !(MathCalls.isMathCall(instruction)
+            && convention.isEmpty()
+            && module.outline.triple().hasMathFunction(name))) {
+      function.notModelled("the C function " + name + " with this type or target");
     }
     // LLVM folds these by the target's C types, which the model takes to be the usual ones.
     if (LIBRARY.matcher(name).matches()

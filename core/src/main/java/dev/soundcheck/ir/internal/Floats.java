@@ -62,15 +62,23 @@ public final class Floats {
    * Returns whether the same operands may give different results: by the bits of a NaN, the sign of
    * a zero under {@code nsz}, or anything else that the LangRef leaves open.
    */
-  public static boolean isNondeterministic(Instruction instruction) {
+  public static boolean isNondeterministic(Instruction written) {
+    Instruction instruction = MathCalls.lowered(written);
     return instruction.has(Flag.NSZ)
         ? instruction.opcode() != Opcode.FCMP
-        : instruction.opcode().shape().isFloatingPoint()
+        : (instruction.opcode().shape().isFloatingPoint() || MathCalls.isMathCall(instruction))
             && switch (instruction.opcode()) {
               case FNEG, FABS, COPYSIGN, ARITHMETIC_FENCE, FCMP, IS_FPCLASS -> false;
               case UITOFP, SITOFP, FPTOUI, FPTOSI, FPTOUI_SAT, FPTOSI_SAT -> false;
               default -> true;
             };
+  }
+
+  /** Returns the opcodes that give the two fields of {@code sincos}, or else of {@code modf}. */
+  public static List<Opcode> fields(Opcode split) {
+    return split == Opcode.SINCOS
+        ? List.of(Opcode.SIN, Opcode.COS)
+        : List.of(Opcode.MODF, Opcode.FTRUNC);
   }
 
   /**

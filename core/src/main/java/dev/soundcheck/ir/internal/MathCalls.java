@@ -1,5 +1,6 @@
 package dev.soundcheck.ir.internal;
 
+import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FunctionAttribute;
@@ -32,6 +33,9 @@ public final class MathCalls {
               + "|exp(2|10|m1)?|fabs|fdim|floor|fma|fm(ax|in)(imum(_num)?)?|fmod|hypot|i?logb|ldexp"
               + "|l{0,2}(rint|round)|log(2|10|1p)?|nearbyint|next(after|toward)|pow|remainder"
               + "|roundeven|scalbl?n|sqrt|[lt]gamma|trunc)[fl]?(_finite|_stret)?");
+
+  /** With the value "true", this function attribute allows any math library. */
+  private static final String APPROXIMATE = "approx-func-fp-math";
 
   /**
    * What a C function computes.
@@ -117,12 +121,37 @@ public final class MathCalls {
         : function(instruction.opcode());
   }
 
-  /** Returns the function that an intrinsic computes. */
-  public static Optional<MathFunction> function(Opcode opcode) {
+  /** Returns the function that {@code opcode} computes, as a whole or a part of an instruction. */
+  public static MathFunction function(Opcode opcode, Instruction instruction) {
+    return function(opcode).or(() -> function(instruction)).orElseThrow();
+  }
+
+  /** Returns whether a function's math library is taken to round correctly. */
+  public static boolean isCorrectlyRounded(IrFunction function) {
+    return !"true".equals(function.declaration().attributes().carried().get(APPROXIMATE));
+  }
+
+  /** Returns the function with a math library of which only C's Annex F is known. */
+  public static IrFunction withAnyLibrary(IrFunction function) {
+    FunctionAttributes old = function.declaration().attributes();
+    Map<String, String> carried = new HashMap<>(old.carried());
+    carried.put(APPROXIMATE, "true");
+    return function.withDeclaration(
+        function
+            .declaration()
+            .withAttributes(new FunctionAttributes(old.modelled(), old.promises(), carried)));
+  }
+
+  private static Optional<MathFunction> function(Opcode opcode) {
     return Optional.of(opcode)
         .filter(Opcode::isIntrinsic)
         .map(intrinsic -> MEANINGS.get(intrinsic.mnemonic().substring("llvm.".length())))
         .map(Meaning::function);
+  }
+
+  /** Returns whether some instruction is an uninterpreted function to the solver. */
+  public static boolean occurIn(IrFunction function) {
+    return function.instructions().stream().anyMatch(MathCalls::isUninterpreted);
   }
 
   /** Returns whether libraries may differ on the result, or the solver has no operator for it. */

@@ -44,6 +44,16 @@ public record Triple(String text) {
   }
 
   /**
+   * Returns whether a math function surely has its C meaning on this target. The functions that C23
+   * added are missing from many libraries, and a program may give their names to its own.
+   */
+  public boolean hasMathFunction(String name) {
+    return text.isEmpty()
+        || isSystem("linux")
+        || !name.matches("(exp10|roundeven|fm(ax|in)imum(_num)?)[fl]?");
+  }
+
+  /**
    * Returns the data layout that {@code opt} gives a module of this target that states none. Only
    * the common targets are known.
    */

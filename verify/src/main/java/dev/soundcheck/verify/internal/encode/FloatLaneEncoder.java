@@ -1,5 +1,8 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.softfloat.internal.MathFunction;
+import dev.soundcheck.ir.internal.MathCalls;
+import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
@@ -96,7 +99,7 @@ final class FloatLaneEncoder {
     }
     Type.Floating from = Floats.format(instruction.operand(0).type());
     FloatTerms in = floats(terms, from);
-    boolean integerLast = opcode == Opcode.LDEXP || opcode == Opcode.IS_FPCLASS;
+    boolean integerLast = opcode.shape() == Shape.FLOAT_SCALE || opcode == Opcode.IS_FPCLASS;
     List<Term> given = operands.subList(0, integerLast ? 1 : operands.size());
     given.forEach(operand -> checkFlags(in, operand));
     Term raw = given.get(0);
@@ -104,6 +107,11 @@ final class FloatLaneEncoder {
     Term x = flush(in, raw, mode.input());
     Term y = flush(in, given.get(Math.min(1, given.size() - 1)), mode.input());
     Term z = flush(in, given.get(given.size() - 1), mode.input());
+    if (opcode == Opcode.CALL && instruction.type() instanceof Type.Int) {
+      // This is ilogb.
+      return terms.ite(
+          laws(in).isOrdinary(x), binade(in, x, 0), laws(in).specialExponent(x, width()));
+    }
     return switch (opcode) {
       case FNEG -> pass(in.negate(raw));
       case FABS -> pass(in.withSign(raw, terms.bool(false)));
@@ -166,8 +174,45 @@ final class FloatLaneEncoder {
       case CANONICALIZE -> flush(in, x, mode.output());
       case LDEXP -> in.scale(x, operands.get(1));
       case FREXP -> fraction(in, x);
-      default -> throw new IllegalArgumentException(opcode + " is no floating-point operation");
+      case MODF -> {
+        Term fraction = in.add(x, in.negate(in.integral(x, Op.FTRUNC, Op.FTRUNC)));
+        yield in.withSign(
+            terms.ite(in.isInfinite(x), in.constant(BigInteger.ZERO), fraction),
+            in.sign(in.numeric(x)));
+      }
+      case POWI -> laws(in).powi(anyZero(in, x), operands.get(1));
+      default -> {
+        MathFunction math = MathCalls.function(opcode, instruction);
+        if (math.isBinary()) {
+          yield laws(in).apply(math, anyZero(in, x), anyZero(in, y));
+        }
+        yield math == MathFunction.LOGB ? logb(in, x) : laws(in).apply(math, x, x);
+      }
     };
+  }
+
+  private MathLaws laws(FloatTerms floats) {
+    return new MathLaws(terms, floats, MathCalls.isCorrectlyRounded(function));
+  }
+
+  private Term logb(FloatTerms in, Term x) {
+    Term infinity = in.constant(in.sort().infinity());
+    return terms.ite(
+        laws(in).isOrdinary(x),
+        in.fromInteger(binade(in, x, 0), true),
+        terms.ite(in.isZero(x), in.negate(infinity), in.withSign(x, terms.bool(false))));
+  }
+
+  /** Returns {@code offset} plus the exponent of the leading bit of a finite float, not zero. */
+  private Term binade(FloatTerms in, Term x, int offset) {
+    FloatSort sort = in.sort();
+    Term magnitude = in.magnitude(in.numeric(x));
+    Term field =
+        terms.zext(
+            terms.extract(magnitude, sort.fractionBits(), sort.exponentBits()), Integer.SIZE);
+    Term zeros = terms.zext(leadingZeros(sort, magnitude), Integer.SIZE);
+    Term biased = terms.ite(terms.is(field, 0), terms.neg(zeros), field);
+    return terms.sub(biased, terms.constant(Integer.SIZE, sort.bias() - offset));
   }
 
   /** Returns the second result of {@code frexp}, which is arbitrary for infinity and NaN. */
@@ -177,13 +222,7 @@ final class FloatLaneEncoder {
     Term x =
         flush(in, operand, DenormalMode.of(function, Floats.format(instruction.type())).input());
     Term magnitude = in.magnitude(in.numeric(x));
-    Term field =
-        terms.zext(
-            terms.extract(magnitude, sort.fractionBits(), sort.exponentBits()), Integer.SIZE);
-    Term zeros = terms.zext(leadingZeros(sort, magnitude), Integer.SIZE);
-    Term biased = terms.ite(terms.is(field, 0), terms.neg(zeros), field);
-    Term exponent =
-        terms.sext(terms.sub(biased, terms.constant(Integer.SIZE, sort.bias() - 1)), width);
+    Term exponent = terms.sext(binade(in, x, 1), width);
     Term finite = in.isBelow(x, sort.infinity());
     return terms.ite(
         finite,

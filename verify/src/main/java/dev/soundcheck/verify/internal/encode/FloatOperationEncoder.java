@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -35,7 +36,7 @@ final class FloatOperationEncoder {
       BigInteger wanted,
       IntFunction<FloatLaneEncoder.Chooser> choosers) {
     this.terms = terms;
-    this.instruction = instruction;
+    this.instruction = MathCalls.lowered(instruction);
     this.function = function;
     this.operands = operands;
     this.wanted = wanted;
@@ -57,10 +58,16 @@ final class FloatOperationEncoder {
         yield List.of(encoder.lane(total));
       }
       case FLOAT_SPLIT -> {
-        int width = ((Type.Struct) instruction.type()).fields().get(1).width();
         FloatLaneEncoder.Chooser chooser = choosers.apply(0);
         List<LaneTerms> result = new ArrayList<>();
-        first.forEach(lane -> result.add(apply(chooser, List.of(lane))));
+        if (opcode != Opcode.FREXP) {
+          for (Opcode field : Floats.fields(opcode)) {
+            first.forEach(lane -> result.add(apply(chooser, field, List.of(lane))));
+          }
+          yield result;
+        }
+        int width = ((Type.Struct) instruction.type()).fields().get(1).width();
+        first.forEach(lane -> result.add(apply(chooser, opcode, List.of(lane))));
         for (LaneTerms lane : first) {
           FloatLaneEncoder encoder = encoder(chooser, List.of(lane));
           result.add(encoder.lane(encoder.exponent(lane.bits(), width)));
@@ -70,7 +77,7 @@ final class FloatOperationEncoder {
       default ->
           opcode == Opcode.ARITHMETIC_FENCE
               ? pass(first, argumentsBreakFlags())
-              : eachLane(lane -> apply(choosers.apply(lane), across(lane)));
+              : eachLane(lane -> apply(choosers.apply(lane), opcode, across(lane)));
     };
   }
 
@@ -125,10 +132,10 @@ final class FloatOperationEncoder {
     return operands.stream().map(x -> x.lanes().get(Type.isVector(x.type()) ? lane : 0)).toList();
   }
 
-  private LaneTerms apply(FloatLaneEncoder.Chooser chooser, List<LaneTerms> lanes) {
+  private LaneTerms apply(FloatLaneEncoder.Chooser chooser, Opcode opcode, List<LaneTerms> lanes) {
     FloatLaneEncoder encoder = encoder(chooser, lanes);
     return encoder.lane(
-        encoder.apply(instruction.opcode(), lanes.stream().map(LaneTerms::bits).toList()));
+        encoder.apply(opcode, lanes.stream().map(LaneTerms::bits).toList()));
   }
 
   private FloatLaneEncoder encoder(FloatLaneEncoder.Chooser chooser, List<LaneTerms> read) {

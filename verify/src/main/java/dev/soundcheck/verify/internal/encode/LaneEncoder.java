@@ -179,6 +179,7 @@ public final class LaneEncoder {
           case ISDIGIT ->
               terms.ult(terms.sub(a, terms.constant(from, '0')), terms.constant(from, 10));
           case TOASCII -> terms.extract(a, 0, 7);
+          case MATH -> throw new IllegalArgumentException("a math function takes floats");
         };
     return new LaneTerms(
         terms.zext(bits, width),

@@ -95,7 +95,7 @@ final class MathLaws {
   }
 
   private Term unary(MathFunction function, Term x) {
-    if (x.isConstant() && (rounded || function.isExact())) {
+    if (x.isConstant() && rounded) {
       return constant(function.apply(value(x), value(x)));
     }
     Term exact = rounded && function == MathFunction.EXP2 ? exp2OfInteger(x) : null;

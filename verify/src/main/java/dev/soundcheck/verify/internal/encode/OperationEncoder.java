@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
@@ -74,7 +75,7 @@ final class OperationEncoder {
           case EXTRACT_VALUE -> lanes(0).subList(field(), field() + type.laneWidths().size());
           case INSERT_VALUE -> insertValue();
           case CALL ->
-              eachLane(
+              MathCalls.isMathCall(instruction) ? floats.result() : eachLane(
                   x ->
                       encoder.library(
                           LibraryFunction.calledBy(instruction).orElseThrow(), x[0], type.width()));

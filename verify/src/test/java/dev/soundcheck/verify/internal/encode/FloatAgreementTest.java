@@ -58,7 +58,6 @@ class FloatAgreementTest {
 
   static Stream<Opcode> opcodes() {
     return Arrays.stream(Opcode.values())
-        .filter(o -> o.compareTo(Opcode.SIN) < 0)
         .filter(o -> o.shape().isFloatingPoint() || o == Opcode.SELECT);
   }
 
