@@ -149,9 +149,10 @@ public final class MathCalls {
         .map(Meaning::function);
   }
 
-  /** Returns whether some instruction is an uninterpreted function to the solver. */
-  public static boolean occurIn(IrFunction function) {
-    return function.instructions().stream().anyMatch(MathCalls::isUninterpreted);
+  /** Returns whether an instruction of either function {@link #isUninterpreted}. */
+  public static boolean occurIn(IrFunction source, IrFunction target) {
+    return source.instructions().stream().anyMatch(MathCalls::isUninterpreted)
+        || target.instructions().stream().anyMatch(MathCalls::isUninterpreted);
   }
 
   /** Returns whether libraries may differ on the result, or the solver has no operator for it. */

@@ -166,8 +166,8 @@ class FloatAgreementTest {
       case FLOAT_TO_INT -> List.of(form(opcode, integers, type), form(opcode, truth, type));
       case INT_TO_FLOAT ->
           List.of(form(opcode, type, integers), form(opcode, type, Type.like(type, 8)));
-      case FLOAT_SCALE -> List.of(form(opcode, type, type, Type.like(type, 6)));
-      case FLOAT_SPLIT -> List.of(form(opcode, new Type.Struct(List.of(type, integers)), type));
+      case FLOAT_SCALE -> List.of(form(opcode, type, type, Type.like(opcode == Opcode.POWI ? scalar : type, 6)));
+      case FLOAT_SPLIT -> List.of(form(opcode, new Type.Struct(List.of(type, opcode == Opcode.FREXP ? integers : type)), type));
       case FLOAT_REDUCE ->
           List.of(
               form(opcode, scalar, Type.vector(1, scalar)),

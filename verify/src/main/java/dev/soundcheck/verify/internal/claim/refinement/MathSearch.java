@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
@@ -31,34 +32,46 @@ final class MathSearch {
   private MathSearch() {}
 
   /**
-   * Returns a proof only if the pair also sets {@code errno} alike, which the proof ignored.
+   * Completes a search that ignored {@code errno}. A proof stands only if the pair also sets that
+   * alike.
    *
-   * @param search searches for a verdict on another pair
+   * @param search searches in the same way for a verdict on another pair
    */
-  static PairSearch.End checkErrno(
+  static PairSearch.End complete(
       PairSearch.End end,
       IrFunction source,
       IrFunction target,
+      Solver solver,
       BiFunction<IrFunction, IrFunction, PairSearch.End> search) {
-    boolean matters =
-        end instanceof PairSearch.Proved
-            && (ErrnoEvents.occurIn(source) || ErrnoEvents.occurIn(target));
-    return !matters
-            || search.apply(ErrnoEvents.addTo(source), ErrnoEvents.addTo(target))
-                instanceof PairSearch.Proved
+    if (end instanceof PairSearch.Unknown && MathCalls.occurIn(source, target)) {
+      return atSpecialValues(source, target, solver).orElse(end);
+    }
+    if (!(end instanceof PairSearch.Proved)
+        || !(ErrnoEvents.occurIn(source) || ErrnoEvents.occurIn(target))) {
+      return end;
+    }
+    PairSearch.End withErrno = search.apply(ErrnoEvents.addTo(source), ErrnoEvents.addTo(target));
+    if (withErrno instanceof PairSearch.Unknown unknown && unknown.reason().startsWith(TimeLimit.RAN_OUT)) {
+      return unknown;
+    }
+    return withErrno instanceof PairSearch.Proved
         ? end
         : new PairSearch.Unknown("the values agree, but the target may set errno differently");
+  }
+
+  /** Returns the reason to give when the solver's witness does not count. */
+  static String whyUnconfirmed(IrFunction source, IrFunction target) {
+    return MathCalls.occurIn(source, target)
+        ? "it may depend on results of a math function that C leaves to the library"
+        : "the interpreter could not confirm the witness that was found";
   }
 
   /**
    * Looks for a witness among the arguments at which C fixes the math functions' results. The
    * solver's own witness mostly lies elsewhere, where a result is up to the library.
    */
-  static Optional<PairSearch.End> atSpecialValues(
+  private static Optional<PairSearch.End> atSpecialValues(
       IrFunction source, IrFunction target, Solver solver) {
-    if (!MathCalls.occurIn(source) && !MathCalls.occurIn(target)) {
-      return Optional.empty();
-    }
     WitnessChecker checker = new WitnessChecker(source, target);
     Random random = new Random(solver.seed());
     Set<Inputs> tried = new HashSet<>();

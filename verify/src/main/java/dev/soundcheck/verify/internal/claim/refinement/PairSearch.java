@@ -74,6 +74,15 @@ public final class PairSearch {
   }
 
   public End run() {
+    return MathSearch.complete(
+        ignoringErrno(),
+        source.function(),
+        target.function(),
+        patient(),
+        (ours, theirs) -> new PairSearch(ours, theirs, poison, undef, solver).ignoringErrno());
+  }
+
+  private End ignoringErrno() {
     if (!source.labels().isEmpty() || !target.labels().isEmpty()) {
       return withLoops();
     }
@@ -135,7 +144,7 @@ public final class PairSearch {
     proofLackedTime |= rounds <= FIRST_ITERATIONS && query.ranOutOfTime();
     if (finding instanceof QueryResult.Broken broken) {
       return confirmed(broken.inputs(), broken.engine())
-          .orElse(new Unknown("the interpreter could not confirm the witness that was found"));
+          .orElse(new Unknown(MathSearch.whyUnconfirmed(source.function(), target.function())));
     }
     covered = Math.max(covered, query.roundsCovered());
     return new Unknown(((QueryResult.Unknown) finding).reason());

@@ -25,7 +25,7 @@ final class AnyLibraryCheck {
    */
   static boolean holds(
       IrFunction source, IrFunction target, Inputs inputs, boolean twice, Supplier<Solver> solver) {
-    if (!MathCalls.occurIn(source) && !MathCalls.occurIn(target)) {
+    if (!MathCalls.occurIn(source, target)) {
       return true;
     }
     Terms terms = new Terms();
