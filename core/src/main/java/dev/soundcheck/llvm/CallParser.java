@@ -38,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 final class CallParser {
   private static final Pattern LIBRARY =
       Pattern.compile("l?l?abs|f[fl]sl?l?|isascii|isdigit|toascii");
+  private static final Set<String> INTRINSIC_ATTRIBUTES =
+      Keywords.words("memory nocallback nocreateundeforpoison nofree nosync nounwind willreturn");
   private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
 
   private static final MemoryEffects TRAP_EFFECTS =
@@ -116,7 +118,13 @@ final class CallParser {
     if (lexer.is('[')) {
       return asText(start, "an operand bundle");
     }
-    gathered.gap().ifPresent(function::notModelled);
+    // LLVM copies an intrinsic's attributes to a math call that it makes, which keeps this promise.
+    boolean keepsPromises =
+        MathCalls.isKnownName(name)
+            && isBuiltin(name)
+            && gathered.keywords.contains("nocreateundeforpoison")
+            && INTRINSIC_ATTRIBUTES.containsAll(gathered.keywords);
+    gathered.gap().filter(gap -> !keepsPromises).ifPresent(function::notModelled);
     if (isLibraryName(name) && !isBuiltin(name)) {
       gathered.add(FunctionAttribute.NOBUILTIN);
     }

@@ -27,9 +27,6 @@ final class MathLaws {
   /** How many selects are looked through for constant arguments. */
   private static final int DEEPEST = 3;
 
-  /** By how many units in the last place an inexact library may leave a function's range. */
-  private static final BigInteger SLACK = BigInteger.valueOf(8);
-
   private static final int POWI = MathFunction.values().length;
   private static final int ILOGB = POWI + 1;
 
@@ -165,11 +162,13 @@ final class MathLaws {
     }
     BigInteger least = end.withSign(false).bits().min(other.withSign(false).bits());
     BigInteger most = end.withSign(false).bits().max(other.withSign(false).bits());
-    return floats.of(
-        terms.bool(end.isNegative()),
-        rounded
-            ? clamp(open, least, most)
-            : clamp(open, least.subtract(SLACK).max(ZERO), most.add(SLACK).min(sort.infinity())));
+    if (!rounded) {
+      // Of any library it is only known on which side of 1 a result lies.
+      BigInteger unit = sort.power(0);
+      least = least.compareTo(unit) > 0 ? unit : ZERO;
+      most = most.compareTo(unit) < 0 ? unit : sort.infinity();
+    }
+    return floats.of(terms.bool(end.isNegative()), clamp(open, least, most));
   }
 
   /** Returns the magnitude of an open result if that lies within the bounds, and else a bound. */
@@ -187,10 +186,8 @@ final class MathLaws {
    */
   private @Nullable Term exp2OfInteger(Term x) {
     Term magnitude = floats.magnitude(x);
-    int reach = 1 - format.leastExponent();
-    if (magnitude.op() != Op.FROM_UNSIGNED
-        || sort.power(sort.precision()).compareTo(format.nearest(BigInteger.valueOf(reach)).bits())
-            < 0) {
+    BigInteger reach = BigInteger.valueOf(1 - format.leastExponent());
+    if (magnitude.op() != Op.FROM_UNSIGNED || reach.bitLength() > sort.precision()) {
       return null;
     }
     Term size = terms.zext(magnitude.operand(0), magnitude.operand(0).width() + 1);

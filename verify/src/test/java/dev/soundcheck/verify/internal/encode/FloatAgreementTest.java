@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Oracle;
@@ -82,10 +83,12 @@ class FloatAgreementTest {
       Instruction form = forms.get(random.nextInt(forms.size()));
       Set<Flag> chosen =
           form.acceptsFastMath() ? Set.of(flags.get(i / 4)) : Set.copyOf(opcode.legalFlags());
+      // The math library is slow to evaluate, and is not modelled where denormals are flushed.
+      boolean library = MathCalls.isUninterpreted(form);
       compare(
-          function(form.withFlags(chosen), modes.get(random.nextInt(4))),
+          function(form.withFlags(chosen), modes.get(library ? 0 : random.nextInt(4))),
           i % 3 == 1,
-          i % 4 == 3 ? 8 : 60);
+          i % 4 == 3 || library ? 8 : 60);
     }
   }
 
@@ -125,6 +128,20 @@ class FloatAgreementTest {
           %p = phi ninf nsz half [ %n, %then ], [ %y, %entry ]
           %r = fadd half %p, %p
           ret half %r
+        }""",
+        """
+        declare float @logbf(float)
+        declare float @fmaxf(float, float)
+        declare float @fdimf(float, float)
+        declare float @ldexpf(float, i32)
+        declare i32 @lroundf(float)
+        define float @f(float %x, float %y) {
+          %a = call float @logbf(float %x)
+          %n = call i32 @lroundf(float %y)
+          %b = call float @ldexpf(float %y, i32 %n)
+          %c = call nsz float @fdimf(float %a, float %b)
+          %r = call float @fmaxf(float %c, float %a)
+          ret float %r
         }"""
       })
   void agreeWhereChoicesFlowOn(String text) {
@@ -227,7 +244,7 @@ class FloatAgreementTest {
       for (int i = 0, rest = input; all && i < bits.size(); rest >>= bits.get(i++).width()) {
         assigned.put(bits.get(i), BigInteger.valueOf(rest & ((1 << bits.get(i).width()) - 1)));
       }
-      Model model = new Model(assigned);
+      Model model = MathLawsTest.withCorrectLibrary(roots, assigned);
       List<Constant> given = arguments.stream().map(argument -> argument.in(model)).toList();
       List<BigInteger> answers = Choice.answers(summary.choices(), model);
       Iterator<BigInteger> left = answers.iterator();
