@@ -1,5 +1,6 @@
 package dev.soundcheck.verify;
 
+import dev.soundcheck.verify.internal.claim.refinement.ErrnoEvents;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
@@ -91,6 +92,11 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
             .run();
     PairSearch.End end = ending.end();
     if (end instanceof PairSearch.Proved proved) {
+      Optional<String> errno =
+          proved.vacuous() ? Optional.empty() : ErrnoEvents.difference(source, target, options, solver);
+      if (errno.isPresent()) {
+        return Result.unknown(errno.get());
+      }
       return (proved.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine()))
           .withLicence(ending.licensedBy());
     }

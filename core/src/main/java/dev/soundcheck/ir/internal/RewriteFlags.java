@@ -27,7 +27,7 @@ public final class RewriteFlags {
   }
 
   public static Instruction asIntrinsic(Instruction instruction) {
-    return instruction;
+    return MathCalls.lowered(instruction);
   }
 
   /** Returns whether an instruction may give a float that is not the exact result. */
@@ -37,7 +37,7 @@ public final class RewriteFlags {
 
   /** Returns whether an instruction is a function that {@code afn} may approximate. */
   public static boolean isApproximable(Instruction instruction) {
-    return isApproximable(asIntrinsic(instruction).opcode());
+    return isApproximable(asIntrinsic(instruction).opcode()) || MathCalls.isUninterpreted(instruction);
   }
 
   private static boolean isApproximable(Opcode opcode) {

@@ -1,5 +1,13 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
+import java.util.function.UnaryOperator;
+import java.util.function.Predicate;
+import java.util.Set;
+import java.util.Optional;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -25,13 +33,15 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Makes the errors of math calls observable. Each call that may set {@code errno} becomes one that
- * cannot, followed on an error by a call of an unknown function with the error's code. Refinement
+ * Makes the errors of math calls observable. Each call that may set {@code errno} is
+ * followed on an error by a call of an unknown function with the error's code. Refinement
  * then asks for the same errors in the same order, and lets every other callee see them.
  */
-final class ErrnoEvents {
+public final class ErrnoEvents {
   /** LLVM allows no null character in a name. */
   private static final String FRESH = "errno\0";
+
+  private static final Set<Flag> FAST = Set.of(Flag.NNAN, Flag.NINF, Flag.AFN);
 
   private static final Type CODE = new Type.Int(2);
   private static final Constant NO_ERROR = Constant.of(CODE, 0);
@@ -55,20 +65,59 @@ final class ErrnoEvents {
 
   private ErrnoEvents() {}
 
-  static boolean occurIn(IrFunction function) {
+  /**
+   * Returns why a pair whose values are proved to agree may yet differ in {@code errno}, or nothing
+   * if it does not.
+   */
+  public static Optional<String> difference(
+      IrFunction source, IrFunction target, Options options, Solver solver) {
+    if (!occurIn(source) && !occurIn(target)) {
+      return Optional.empty();
+    }
+    // A call under -ffast-math reports no error. In the source it may, which refines to the same.
+    IrFunction ours = new ErrnoEvents().rewrite(withoutResult(source), call -> true);
+    IrFunction theirs = new ErrnoEvents().rewrite(withoutResult(target), call -> !call.flags().containsAll(FAST));
+    PairSearch.End end =
+        new PairSearch(ours, theirs, options.poisonInputs(), options.undefInputs(), solver).run();
+    if (end instanceof PairSearch.Proved) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        end instanceof PairSearch.Undecided undecided && undecided.reason().startsWith(TimeLimit.RAN_OUT)
+            ? undecided.reason()
+            : "the values agree, but the target may set errno differently");
+  }
+
+  /** The results are proved already, perhaps by a rewrite flag that this proof knows nothing of. */
+  private static IrFunction withoutResult(IrFunction function) {
+    Declaration old = function.declaration();
+    if (old.parameters().stream().anyMatch(parameter -> parameter.attributes().returned())) {
+      return function;
+    }
+    Instruction leave = Instruction.of(Opcode.RET, "", Type.VOID);
+    return replaced(function, function.blocks(), i -> i.opcode() == Opcode.RET ? leave : i)
+        .withDeclaration(
+            Declaration.of(old.name(), Type.VOID, old.parameters()).withAttributes(old.attributes()));
+  }
+
+  private static IrFunction replaced(
+      IrFunction function, List<Block> blocks, UnaryOperator<Instruction> change) {
+    return function.withBlocks(
+        blocks.stream()
+            .map(block -> new Block(block.label(), block.instructions().stream().map(change).toList()))
+            .toList());
+  }
+
+  private static boolean occurIn(IrFunction function) {
     return function.instructions().stream().anyMatch(i -> MathCalls.maySetErrno(i, function));
   }
 
-  static IrFunction addTo(IrFunction function) {
-    return new ErrnoEvents().rewrite(function);
-  }
-
-  private IrFunction rewrite(IrFunction function) {
+  private IrFunction rewrite(IrFunction function, Predicate<Instruction> reports) {
     Map<String, String> lastPart = new HashMap<>();
     for (Block block : function.blocks()) {
       label = block.label();
       for (Instruction instruction : block.instructions()) {
-        if (MathCalls.maySetErrno(instruction, function)) {
+        if (MathCalls.maySetErrno(instruction, function) && reports.test(instruction)) {
           report(instruction.hasResult() ? instruction : instruction.withName(fresh()));
         } else {
           pending.add(instruction);
@@ -77,25 +126,15 @@ final class ErrnoEvents {
       lastPart.put(block.label(), label);
       startBlock("");
     }
-    List<Block> linked = new ArrayList<>();
-    for (Block block : blocks) {
-      List<Instruction> body = new ArrayList<>(block.instructions());
-      body.replaceAll(
-          i ->
-              i.opcode() == Opcode.PHI
-                  ? i.withDetail(new Detail.Labels(i.labels().stream().map(from -> lastPart.getOrDefault(from, from)).toList()))
-                  : i);
-      linked.add(new Block(block.label(), body));
-    }
-    return function.withBlocks(linked);
+    UnaryOperator<String> from = old -> lastPart.getOrDefault(old, old);
+    return replaced(
+        function,
+        blocks,
+        i -> i.opcode() == Opcode.PHI ? i.withDetail(new Detail.Labels(i.labels().stream().map(from).toList())) : i);
   }
 
   private void report(Instruction instruction) {
-    Detail.Call call = instruction.call();
-    FunctionAttributes pure = call.attributes().withMemory(MemoryEffects.NONE);
-    pending.add(
-        instruction.withDetail(
-            new Detail.Call(call.callee(), call.result(), call.arguments(), pure)));
+    pending.add(instruction);
     // A call that gives poison may report any error, or none.
     Operand code = emit(Opcode.FREEZE, CODE, Detail.NONE, code(instruction));
     Operand fails = emit(Opcode.ICMP, Type.I1, Comparison.NE, code, NO_ERROR);
@@ -126,7 +165,8 @@ final class ErrnoEvents {
           NO_ERROR);
     }
     Operand result = call.result();
-    Operand code = select(isClass(result, underflows(call)), ERANGE, NO_ERROR);
+    Operand underflow = call.flags().containsAll(FAST) ? Constant.poison(CODE) : ERANGE;
+    Operand code = select(isClass(result, underflows(call)), underflow, NO_ERROR);
     code = unlessArgument(call, ZERO, code);
     code = unlessArgument(call, INFINITE, select(isClass(result, INFINITE), ERANGE, code));
     return unlessArgument(call, NAN, select(isClass(result, NAN), EDOM, code));

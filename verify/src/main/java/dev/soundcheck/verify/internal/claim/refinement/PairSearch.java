@@ -74,15 +74,13 @@ public final class PairSearch {
   }
 
   public End run() {
-    return MathSearch.complete(
-        ignoringErrno(),
-        source.function(),
-        target.function(),
-        patient(),
-        (ours, theirs) -> new PairSearch(ours, theirs, poison, undef, solver).ignoringErrno());
+    End end = search();
+    return end instanceof Undecided
+        ? SpecialValueSearch.run(source.function(), target.function(), patient()).orElse(end)
+        : end;
   }
 
-  private End ignoringErrno() {
+  private End search() {
     if (!source.labels().isEmpty() || !target.labels().isEmpty()) {
       return withLoops();
     }
@@ -144,7 +142,7 @@ public final class PairSearch {
     proofLackedTime |= rounds <= FIRST_ITERATIONS && query.ranOutOfTime();
     if (finding instanceof QueryResult.Broken broken) {
       return confirmed(broken.inputs(), broken.engine())
-          .orElse(new Unknown(MathSearch.whyUnconfirmed(source.function(), target.function())));
+          .orElse(new Unknown(SpecialValueSearch.whyUnconfirmed(source.function(), target.function())));
     }
     covered = Math.max(covered, query.roundsCovered());
     return new Unknown(((QueryResult.Unknown) finding).reason());

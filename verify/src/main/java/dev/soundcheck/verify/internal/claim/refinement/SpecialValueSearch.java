@@ -21,43 +21,18 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.BiFunction;
 
-/** What the search for a verdict must do besides when a pair uses the math library. */
-final class MathSearch {
+/**
+ * Looks for a witness among the arguments at which C fixes the math functions' results. The
+ * solver's own witness mostly lies elsewhere, where a result is up to the library.
+ */
+final class SpecialValueSearch {
   private static final List<Double> SPECIAL_VALUES =
       List.of(0.0, 1.0, -0.0, -1.0, 1 / 0.0, -1 / 0.0, Double.NaN, 2.0, -2.0, 0.5, 3.0);
 
   private static final int MOST_TRIES = 300;
   private static final int MOST_STEPS = 10_000;
 
-  private MathSearch() {}
-
-  /**
-   * Completes a search that ignored {@code errno}. A proof stands only if the pair also sets that
-   * alike.
-   *
-   * @param search searches in the same way for a verdict on another pair
-   */
-  static PairSearch.End complete(
-      PairSearch.End end,
-      IrFunction source,
-      IrFunction target,
-      Solver solver,
-      BiFunction<IrFunction, IrFunction, PairSearch.End> search) {
-    if (end instanceof PairSearch.Unknown && MathCalls.occurIn(source, target)) {
-      return atSpecialValues(source, target, solver).orElse(end);
-    }
-    if (!(end instanceof PairSearch.Proved)
-        || !(ErrnoEvents.occurIn(source) || ErrnoEvents.occurIn(target))) {
-      return end;
-    }
-    PairSearch.End withErrno = search.apply(ErrnoEvents.addTo(source), ErrnoEvents.addTo(target));
-    if (withErrno instanceof PairSearch.Unknown unknown && unknown.reason().startsWith(TimeLimit.RAN_OUT)) {
-      return unknown;
-    }
-    return withErrno instanceof PairSearch.Proved
-        ? end
-        : new PairSearch.Unknown("the values agree, but the target may set errno differently");
-  }
+  private SpecialValueSearch() {}
 
   /** Returns the reason to give when the solver's witness does not count. */
   static String whyUnconfirmed(IrFunction source, IrFunction target) {
@@ -66,12 +41,11 @@ final class MathSearch {
         : "the interpreter could not confirm the witness that was found";
   }
 
-  /**
-   * Looks for a witness among the arguments at which C fixes the math functions' results. The
-   * solver's own witness mostly lies elsewhere, where a result is up to the library.
-   */
-  private static Optional<PairSearch.End> atSpecialValues(
+  static Optional<PairSearch.End> run(
       IrFunction source, IrFunction target, Solver solver) {
+    if (!MathCalls.occurIn(source, target)) {
+      return Optional.empty();
+    }
     WitnessChecker checker = new WitnessChecker(source, target);
     Random random = new Random(solver.seed());
     Set<Inputs> tried = new HashSet<>();
