@@ -1,18 +1,18 @@
 package dev.soundcheck.interpret;
 
-import dev.soundcheck.softfloat.internal.MathFunction;
-import dev.soundcheck.ir.Shape;
-import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.DenormalMode;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.softfloat.internal.FloatLiterals;
+import dev.soundcheck.softfloat.internal.MathFunction;
 import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -104,7 +104,9 @@ final class FloatArithmetic {
       case FREXP -> result(x.scale(binade(x).negate()), given);
       case MODF -> {
         SoftFloat fraction =
-            x.isInfinite() ? x.format().zero(false) : x.remainder(x.format().nearest(BigInteger.ONE));
+            x.isInfinite()
+                ? x.format().zero(false)
+                : x.remainder(x.format().nearest(BigInteger.ONE));
         yield result(fraction.withSign(x.isNegative()), given);
       }
       case POWI -> {

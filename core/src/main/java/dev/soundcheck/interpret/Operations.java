@@ -1,12 +1,12 @@
 package dev.soundcheck.interpret;
 
-import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.Reads;
 import java.math.BigInteger;
 import java.util.ArrayList;

@@ -91,10 +91,12 @@ final class Modelling {
       IrFunction function, Instruction instruction, boolean claims) {
     Map<String, String> carried = function.declaration().attributes().carried();
     if (MathCalls.isUninterpreted(instruction)
-        && !DenormalMode.of(function, Floats.format(instruction.operand(0).type())).equals(DenormalMode.parse(""))) {
+        && !DenormalMode.of(function, Floats.format(instruction.operand(0).type()))
+            .equals(DenormalMode.parse(""))) {
       return "a math function where denormals may be flushed";
     }
-    if (MathCalls.isMathCall(instruction) && instruction.call().attributes().carried().containsKey("strictfp")) {
+    if (MathCalls.isMathCall(instruction)
+        && instruction.call().attributes().carried().containsKey("strictfp")) {
       return "a strictfp call of a math function";
     }
     if (instruction.opcode().shape().isFloatingPoint() || MathCalls.isMathCall(instruction)) {

@@ -1,6 +1,5 @@
 package dev.soundcheck.llvm;
 
-import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
@@ -19,6 +18,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.Triple;
 import dev.soundcheck.llvm.AttributeParser.Gathered;
 import dev.soundcheck.llvm.Lexer.Kind;

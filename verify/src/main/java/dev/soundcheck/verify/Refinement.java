@@ -1,9 +1,9 @@
 package dev.soundcheck.verify;
 
-import dev.soundcheck.verify.internal.claim.refinement.ErrnoEvents;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.verify.internal.claim.refinement.ErrnoEvents;
 import dev.soundcheck.verify.internal.claim.refinement.LicensedSearch;
 import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
 import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
@@ -93,7 +93,9 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     PairSearch.End end = ending.end();
     if (end instanceof PairSearch.Proved proved) {
       Optional<String> errno =
-          proved.vacuous() ? Optional.empty() : ErrnoEvents.difference(source, target, options, solver);
+          proved.vacuous()
+              ? Optional.empty()
+              : ErrnoEvents.difference(source, target, options, solver);
       if (errno.isPresent()) {
         return Result.unknown(errno.get());
       }

@@ -100,7 +100,8 @@ class MathRefinementTest {
       Result result =
           VERIFIER.check(
               new Refinement(
-                  function(body.replace("NAME", "@sqrtf")), function(body.replace("NAME", "@@sqrt"))));
+                  function(body.replace("NAME", "@sqrtf")),
+                  function(body.replace("NAME", "@@sqrt"))));
       assertEquals(guard.equals("oge"), result.verdict() == Verdict.PROVED, result.toString());
       assertEquals(guard.equals("ole"), result.reason().contains("errno"), result.toString());
     }

@@ -1,9 +1,9 @@
 package dev.soundcheck.ir.internal;
 
-import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.MemoryEffects;
@@ -190,7 +190,9 @@ public final class MathCalls {
     if (!isDouble || !MEANINGS.containsKey(name)) {
       // On some targets a long double is a double.
       boolean isLong = format.precision() >= Type.Floating.DOUBLE.precision();
-      if (!(isLong ? name.endsWith("l") : format.equals(Type.Floating.FLOAT) && name.endsWith("f"))) {
+      if (!(isLong
+          ? name.endsWith("l")
+          : format.equals(Type.Floating.FLOAT) && name.endsWith("f"))) {
         return null;
       }
       name = name.substring(0, name.length() - 1);

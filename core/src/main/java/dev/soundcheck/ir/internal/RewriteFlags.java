@@ -37,7 +37,8 @@ public final class RewriteFlags {
 
   /** Returns whether an instruction is a function that {@code afn} may approximate. */
   public static boolean isApproximable(Instruction instruction) {
-    return isApproximable(asIntrinsic(instruction).opcode()) || MathCalls.isUninterpreted(instruction);
+    return isApproximable(asIntrinsic(instruction).opcode())
+        || MathCalls.isUninterpreted(instruction);
   }
 
   private static boolean isApproximable(Opcode opcode) {

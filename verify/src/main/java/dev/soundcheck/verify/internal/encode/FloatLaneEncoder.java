@@ -1,17 +1,17 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.softfloat.internal.MathFunction;
-import dev.soundcheck.ir.internal.MathCalls;
-import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.DenormalMode;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.softfloat.internal.FloatClass;
+import dev.soundcheck.softfloat.internal.MathFunction;
 import dev.soundcheck.verify.internal.encode.FloatChoice.Kind;
 import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.FloatSort;

@@ -1,12 +1,12 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.Reads;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -134,8 +134,7 @@ final class FloatOperationEncoder {
 
   private LaneTerms apply(FloatLaneEncoder.Chooser chooser, Opcode opcode, List<LaneTerms> lanes) {
     FloatLaneEncoder encoder = encoder(chooser, lanes);
-    return encoder.lane(
-        encoder.apply(opcode, lanes.stream().map(LaneTerms::bits).toList()));
+    return encoder.lane(encoder.apply(opcode, lanes.stream().map(LaneTerms::bits).toList()));
   }
 
   private FloatLaneEncoder encoder(FloatLaneEncoder.Chooser chooser, List<LaneTerms> read) {

@@ -132,7 +132,8 @@ final class MathLaws {
                       open,
                       ZERO,
                       sort.infinity().subtract(sort.bias() > 4 * sort.precision() ? ONE : ZERO)));
-          default -> between(open, at.apply(unit.add(ONE)), at.apply(sort.infinity().subtract(ONE)));
+          default ->
+              between(open, at.apply(unit.add(ONE)), at.apply(sort.infinity().subtract(ONE)));
         };
     SoftFloat atUnit = at.apply(unit);
     SoftFloat atZero = at.apply(ZERO);
@@ -237,7 +238,9 @@ final class MathLaws {
   }
 
   private Term isLike(Term x, SoftFloat size) {
-    return size.isZero() ? floats.isZero(x) : size.isFinite() ? isOrdinary(x) : floats.isInfinite(x);
+    return size.isZero()
+        ? floats.isZero(x)
+        : size.isFinite() ? isOrdinary(x) : floats.isInfinite(x);
   }
 
   private Term remainder(Term x, Term y) {
@@ -314,7 +317,8 @@ final class MathLaws {
         x -> {
           Term simpler = n.isConstant() ? exactPower(x, n) : null;
           Term open = uninterpreted(POWI, abs(x), n);
-          Term power = power(x, terms.isNegative(n), terms.bool(false), terms.extract(n, 0, 1), open);
+          Term power =
+              power(x, terms.isNegative(n), terms.bool(false), terms.extract(n, 0, 1), open);
           return simpler != null ? simpler : terms.ite(terms.is(n, 0), one, power);
         });
   }

@@ -1,10 +1,10 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.Reads;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -75,10 +75,14 @@ final class OperationEncoder {
           case EXTRACT_VALUE -> lanes(0).subList(field(), field() + type.laneWidths().size());
           case INSERT_VALUE -> insertValue();
           case CALL ->
-              MathCalls.isMathCall(instruction) ? floats.result() : eachLane(
-                  x ->
-                      encoder.library(
-                          LibraryFunction.calledBy(instruction).orElseThrow(), x[0], type.width()));
+              MathCalls.isMathCall(instruction)
+                  ? floats.result()
+                  : eachLane(
+                      x ->
+                          encoder.library(
+                              LibraryFunction.calledBy(instruction).orElseThrow(),
+                              x[0],
+                              type.width()));
           case FREEZE,
               PHI,
               ASSUME,

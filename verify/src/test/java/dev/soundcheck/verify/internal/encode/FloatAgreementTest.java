@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Oracle;
@@ -26,6 +25,7 @@ import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.internal.DenormalMode;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.FloatSort;
@@ -188,8 +188,14 @@ class FloatAgreementTest {
       case FLOAT_TO_INT -> List.of(form(opcode, integers, type), form(opcode, truth, type));
       case INT_TO_FLOAT ->
           List.of(form(opcode, type, integers), form(opcode, type, Type.like(type, 8)));
-      case FLOAT_SCALE -> List.of(form(opcode, type, type, Type.like(opcode == Opcode.POWI ? scalar : type, 6)));
-      case FLOAT_SPLIT -> List.of(form(opcode, new Type.Struct(List.of(type, opcode == Opcode.FREXP ? integers : type)), type));
+      case FLOAT_SCALE ->
+          List.of(form(opcode, type, type, Type.like(opcode == Opcode.POWI ? scalar : type, 6)));
+      case FLOAT_SPLIT ->
+          List.of(
+              form(
+                  opcode,
+                  new Type.Struct(List.of(type, opcode == Opcode.FREXP ? integers : type)),
+                  type));
       case FLOAT_REDUCE ->
           List.of(
               form(opcode, scalar, Type.vector(1, scalar)),

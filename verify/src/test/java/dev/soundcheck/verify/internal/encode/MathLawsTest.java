@@ -56,7 +56,8 @@ class MathLawsTest {
     Term x = terms.variable("x", format.width());
     Term y = terms.variable("y", format.width());
     List<Term> results =
-        List.of(laws(format, true).apply(function, x, y), laws(format, false).apply(function, x, y));
+        List.of(
+            laws(format, true).apply(function, x, y), laws(format, false).apply(function, x, y));
     for (SoftFloat a : all(format)) {
       for (SoftFloat b : function.isBinary() ? all(format) : List.of(a)) {
         for (Term result : results) {

@@ -1,24 +1,16 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
-import java.util.function.UnaryOperator;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.Optional;
-import dev.soundcheck.verify.internal.engine.TimeLimit;
-import dev.soundcheck.verify.internal.engine.Solver;
-import dev.soundcheck.verify.Options;
-import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
@@ -27,15 +19,22 @@ import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import dev.soundcheck.softfloat.internal.MathFunction;
+import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
- * Makes the errors of math calls observable. Each call that may set {@code errno} is
- * followed on an error by a call of an unknown function with the error's code. Refinement
- * then asks for the same errors in the same order, and lets every other callee see them.
+ * Makes the errors of math calls observable. Each call that may set {@code errno} is followed on an
+ * error by a call of an unknown function with the error's code. Refinement then asks for the same
+ * errors in the same order, and lets every other callee see them.
  */
 public final class ErrnoEvents {
   /** LLVM allows no null character in a name. */
@@ -76,14 +75,16 @@ public final class ErrnoEvents {
     }
     // A call under -ffast-math reports no error. In the source it may, which refines to the same.
     IrFunction ours = new ErrnoEvents().rewrite(withoutResult(source), call -> true);
-    IrFunction theirs = new ErrnoEvents().rewrite(withoutResult(target), call -> !call.flags().containsAll(FAST));
+    IrFunction theirs =
+        new ErrnoEvents().rewrite(withoutResult(target), call -> !call.flags().containsAll(FAST));
     PairSearch.End end =
         new PairSearch(ours, theirs, options.poisonInputs(), options.undefInputs(), solver).run();
     if (end instanceof PairSearch.Proved) {
       return Optional.empty();
     }
     return Optional.of(
-        end instanceof PairSearch.Undecided undecided && undecided.reason().startsWith(TimeLimit.RAN_OUT)
+        end instanceof PairSearch.Undecided undecided
+                && undecided.reason().startsWith(TimeLimit.RAN_OUT)
             ? undecided.reason()
             : "the values agree, but the target may set errno differently");
   }
@@ -97,14 +98,17 @@ public final class ErrnoEvents {
     Instruction leave = Instruction.of(Opcode.RET, "", Type.VOID);
     return replaced(function, function.blocks(), i -> i.opcode() == Opcode.RET ? leave : i)
         .withDeclaration(
-            Declaration.of(old.name(), Type.VOID, old.parameters()).withAttributes(old.attributes()));
+            Declaration.of(old.name(), Type.VOID, old.parameters())
+                .withAttributes(old.attributes()));
   }
 
   private static IrFunction replaced(
       IrFunction function, List<Block> blocks, UnaryOperator<Instruction> change) {
     return function.withBlocks(
         blocks.stream()
-            .map(block -> new Block(block.label(), block.instructions().stream().map(change).toList()))
+            .map(
+                block ->
+                    new Block(block.label(), block.instructions().stream().map(change).toList()))
             .toList());
   }
 
@@ -130,7 +134,10 @@ public final class ErrnoEvents {
     return replaced(
         function,
         blocks,
-        i -> i.opcode() == Opcode.PHI ? i.withDetail(new Detail.Labels(i.labels().stream().map(from).toList())) : i);
+        i ->
+            i.opcode() == Opcode.PHI
+                ? i.withDetail(new Detail.Labels(i.labels().stream().map(from).toList()))
+                : i);
   }
 
   private void report(Instruction instruction) {
@@ -188,7 +195,8 @@ public final class ErrnoEvents {
 
   private Operand unlessArgument(Instruction call, int classes, Operand otherwise) {
     // The direction of nextafter excuses no error, unless it is NaN.
-    boolean firstOnly = classes != NAN && MathCalls.function(call).orElse(null) == MathFunction.NEXTAFTER;
+    boolean firstOnly =
+        classes != NAN && MathCalls.function(call).orElse(null) == MathFunction.NEXTAFTER;
     Operand code = otherwise;
     for (Operand argument : firstOnly ? call.operands().subList(0, 1) : call.operands()) {
       if (Floats.occurIn(argument.type())) {

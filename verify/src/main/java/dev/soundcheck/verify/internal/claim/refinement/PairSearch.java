@@ -142,7 +142,8 @@ public final class PairSearch {
     proofLackedTime |= rounds <= FIRST_ITERATIONS && query.ranOutOfTime();
     if (finding instanceof QueryResult.Broken broken) {
       return confirmed(broken.inputs(), broken.engine())
-          .orElse(new Unknown(SpecialValueSearch.whyUnconfirmed(source.function(), target.function())));
+          .orElse(
+              new Unknown(SpecialValueSearch.whyUnconfirmed(source.function(), target.function())));
     }
     covered = Math.max(covered, query.roundsCovered());
     return new Unknown(((QueryResult.Unknown) finding).reason());

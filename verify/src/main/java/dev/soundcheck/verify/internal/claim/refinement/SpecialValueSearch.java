@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
-import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.BiFunction;
 
 /**
  * Looks for a witness among the arguments at which C fixes the math functions' results. The
@@ -41,8 +39,7 @@ final class SpecialValueSearch {
         : "the interpreter could not confirm the witness that was found";
   }
 
-  static Optional<PairSearch.End> run(
-      IrFunction source, IrFunction target, Solver solver) {
+  static Optional<PairSearch.End> run(IrFunction source, IrFunction target, Solver solver) {
     if (!MathCalls.occurIn(source, target)) {
       return Optional.empty();
     }

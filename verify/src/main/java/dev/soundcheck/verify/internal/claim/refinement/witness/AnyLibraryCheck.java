@@ -3,11 +3,23 @@ package dev.soundcheck.verify.internal.claim.refinement.witness;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.MathCalls;
+import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
+import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
+import dev.soundcheck.verify.internal.encode.Choice;
+import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.encode.Encoder;
+import dev.soundcheck.verify.internal.encode.Environment;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.encode.SymbolicValue;
+import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import dev.soundcheck.verify.internal.encode.Encoder; import dev.soundcheck.verify.internal.encode.Environment; import dev.soundcheck.verify.internal.encode.SymbolicValue; import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction; import dev.soundcheck.verify.internal.encode.CutPoints; import dev.soundcheck.verify.internal.encode.TooLarge; import dev.soundcheck.verify.internal.encode.FunctionSummary; import dev.soundcheck.verify.internal.claim.refinement.query.Obligations; import dev.soundcheck.verify.internal.encode.Choice; import dev.soundcheck.verify.internal.engine.Solver; import dev.soundcheck.verify.internal.engine.query.Answer; import dev.soundcheck.verify.internal.term.Term; import dev.soundcheck.verify.internal.term.Terms; 
 
 /**
  * Says whether a witness holds for every math library that obeys C's Annex F. The interpreter has a
@@ -38,7 +50,8 @@ final class AnyLibraryCheck {
         Encoder encoder =
             new Encoder(terms, new CutPoints(MathCalls.withAnyLibrary(side)), environment);
         sides.add(
-            EncodedFunction.encode(terms, encoder.observingTwice(twice), arguments, MOST_ITERATIONS));
+            EncodedFunction.encode(
+                terms, encoder.observingTwice(twice), arguments, MOST_ITERATIONS));
       }
     } catch (TooLarge e) {
       return false;

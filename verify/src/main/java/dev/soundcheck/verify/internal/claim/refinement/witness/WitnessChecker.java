@@ -116,7 +116,9 @@ public final class WitnessChecker {
   /** As {@link #judge}, but takes no account of what rewrite flags license. */
   public Optional<Judgement> judgeAsWritten(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
     return judgeRuns(inputs, maxSteps, solver)
-        .filter(found -> AnyLibraryCheck.holds(source.function(), target.function(), inputs, twice, solver));
+        .filter(
+            found ->
+                AnyLibraryCheck.holds(source.function(), target.function(), inputs, twice, solver));
   }
 
   private Optional<Judgement> judgeRuns(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
