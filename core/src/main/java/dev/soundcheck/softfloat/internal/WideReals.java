@@ -124,7 +124,7 @@ final class WideReals {
     return format.round(false, quarter, BigInteger.ONE, 2 - places);
   }
 
-  private static BigInteger arccotangent(int n, int places) {
+  private static BigInteger arccotangent(long n, int places) {
     BigInteger sum = BigInteger.ZERO;
     BigInteger power = BigInteger.ONE.shiftLeft(places).divide(BigInteger.valueOf(n));
     for (int k = 1; power.signum() != 0; k += 2) {

@@ -27,7 +27,10 @@ final class MathLaws {
   /** How many selects are looked through for constant arguments. */
   private static final int DEEPEST = 3;
 
-  private static final int POWI = MathFunction.values().length;
+  /** The functions' positions number them. */
+  private static final List<MathFunction> FUNCTIONS = List.of(MathFunction.values());
+
+  private static final int POWI = FUNCTIONS.size();
   private static final int ILOGB = POWI + 1;
 
   private final Terms terms;
@@ -101,7 +104,7 @@ final class MathLaws {
     }
     boolean mirrored = function.isOdd() || function.isEven();
     Term argument = mirrored ? abs(x) : x;
-    Term open = uninterpreted(function.ordinal(), argument);
+    Term open = uninterpreted(FUNCTIONS.indexOf(function), argument);
     Term result = byInterval(function, x, false, open);
     if (!mirrored) {
       return terms.ite(floats.sign(x), byInterval(function, x, true, open), result);
@@ -220,7 +223,7 @@ final class MathLaws {
     MathFunction atan2 = MathFunction.ATAN2;
     SoftFloat pi = atan2.apply(format.zero(false), format.zero(true));
     Term result =
-        between(uninterpreted(atan2.ordinal(), ordinate, abscissa), format.zero(false), pi);
+        between(uninterpreted(FUNCTIONS.indexOf(atan2), ordinate, abscissa), format.zero(false), pi);
     List<SoftFloat> sizes = List.of(format.zero(false), value(one), format.infinity(false));
     for (SoftFloat y : sizes) {
       for (SoftFloat x : sizes) {
@@ -244,7 +247,7 @@ final class MathLaws {
   }
 
   private Term remainder(Term x, Term y) {
-    Term open = uninterpreted(MathFunction.REMAINDER.ordinal(), abs(x), abs(y));
+    Term open = uninterpreted(FUNCTIONS.indexOf(MathFunction.REMAINDER), abs(x), abs(y));
     Term finite = floats.of(floats.sign(open), clamp(open, ZERO, sort.infinity().subtract(ONE)));
     return terms.ite(
         terms.or(floats.isInfinite(x), floats.isZero(y)),
@@ -300,7 +303,7 @@ final class MathLaws {
     Term undefined =
         terms.or(
             floats.isNaN(y), terms.all(List.of(floats.sign(x), isOrdinary(x), terms.not(whole))));
-    Term open = uninterpreted(MathFunction.POW.ordinal(), abs(x), y);
+    Term open = uninterpreted(FUNCTIONS.indexOf(MathFunction.POW), abs(x), y);
     Term power = power(x, floats.sign(y), floats.isInfinite(y), odd, open);
     return terms.ite(
         terms.or(floats.isZero(y), floats.equal(x, one)), one, terms.ite(undefined, nan, power));

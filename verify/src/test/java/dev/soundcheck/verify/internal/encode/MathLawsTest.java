@@ -43,7 +43,7 @@ class MathLawsTest {
     SoftFloat x = format.of(given.get(0));
     BigInteger last = given.get(given.size() - 1);
     return (term.low() / 16 < MathFunction.values().length
-            ? MathFunction.values()[term.low() / 16].apply(x, format.of(last))
+            ? List.of(MathFunction.values()).get(term.low() / 16).apply(x, format.of(last))
             : MathFunction.powi(x, BigInteger.valueOf(last.intValue())))
         .bits();
   }
