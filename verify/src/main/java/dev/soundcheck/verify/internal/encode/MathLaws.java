@@ -223,7 +223,8 @@ final class MathLaws {
     MathFunction atan2 = MathFunction.ATAN2;
     SoftFloat pi = atan2.apply(format.zero(false), format.zero(true));
     Term result =
-        between(uninterpreted(FUNCTIONS.indexOf(atan2), ordinate, abscissa), format.zero(false), pi);
+        between(
+            uninterpreted(FUNCTIONS.indexOf(atan2), ordinate, abscissa), format.zero(false), pi);
     List<SoftFloat> sizes = List.of(format.zero(false), value(one), format.infinity(false));
     for (SoftFloat y : sizes) {
       for (SoftFloat x : sizes) {
