@@ -2,6 +2,7 @@ package dev.soundcheck.interpret;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.internal.ValueText;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -58,9 +59,6 @@ public record Observation(List<Constant> readings) {
 
   @Override
   public String toString() {
-    return readings.stream()
-        .map(Constant::toString)
-        .distinct()
-        .collect(Collectors.joining(", then "));
+    return readings.stream().map(ValueText::of).distinct().collect(Collectors.joining(", then "));
   }
 }

@@ -10,6 +10,7 @@ import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the attributes of functions, calls, parameters and results. */
@@ -363,6 +365,8 @@ final class AttributeParser {
     int start = lexer.start();
     lexer.skipGroup();
     String group = lexer.since(start);
-    return group.substring(1, group.length() - 1).strip().replace(", ", ",");
+    return Arrays.stream(group.substring(1, group.length() - 1).split(",", -1))
+        .map(String::strip)
+        .collect(Collectors.joining(","));
   }
 }

@@ -56,6 +56,11 @@ final class LocalNames {
 
   /** Consumes the name that is being defined if it is {@code written}, or takes the next number. */
   String define(boolean written) {
+    // To LLVM an empty name is no name.
+    if (written && lexer.name().isEmpty()) {
+      lexer.next();
+      return define(false);
+    }
     if (!written) {
       String name = String.valueOf(next++);
       numbers.add(name);

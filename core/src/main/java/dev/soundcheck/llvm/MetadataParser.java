@@ -104,7 +104,7 @@ final class MetadataParser {
       } else if (AttributeTable.isCallPromise(kind) || AttributeTable.isLoopAccessMetadata(kind)) {
         if (opcode == Opcode.CALL && AttributeTable.isCallPromise(kind)) {
           carried.put(kind, numbering.describe());
-        } else if (opcode == Opcode.CALL) {
+        } else if (opcode == Opcode.CALL || (call && kind.equals("callees"))) {
           gaps.accept("the metadata !" + kind);
         }
       } else if (!AttributeTable.isHarmlessMetadata(kind)) {
@@ -202,10 +202,12 @@ final class MetadataParser {
       if (!(type instanceof Type.Int) || !type.equals(first)) {
         throw lexer.errorSince(start, "the bounds of a range are integers of one type");
       }
-      BigInteger lower = constants.bits(type.width()).unsigned();
+      BigInteger lower = integer(type);
       lexer.expect(',');
-      lexer.expect(type.toString());
-      BigInteger upper = constants.bits(type.width()).unsigned();
+      if (!types.value().equals(type)) {
+        throw lexer.errorSince(start, "the bounds of a range are integers of one type");
+      }
+      BigInteger upper = integer(type);
       if (lower.equals(upper)) {
         throw lexer.errorSince(start, "the bounds of a range must differ");
       }
@@ -217,6 +219,16 @@ final class MetadataParser {
     } while (lexer.accept(','));
     lexer.expect('}');
     return new Ranges(type, List.copyOf(intervals));
+  }
+
+  /** Reads an integer in any spelling that LLVM folds to one. */
+  private BigInteger integer(Type type) {
+    int start = lexer.start();
+    if (constants.read(type) instanceof Constant value
+        && value.lanes().get(0) instanceof Lane.Bits bits) {
+      return bits.unsigned();
+    }
+    throw lexer.errorSince(start, "expected a number");
   }
 
   private static boolean follows(List<Interval> earlier, Interval added, int width) {
@@ -243,7 +255,7 @@ final class MetadataParser {
         if (lexer.is('!')) {
           skipNode();
         } else if (types.value() instanceof Type.Int type) {
-          values.add(constants.bits(type.width()).unsigned().longValue());
+          values.add(integer(type).longValue());
         }
       }
       lexer.expect('}');

@@ -27,6 +27,11 @@ final class Outline {
   /** Another name for a global, as rustc gives a function that equals an earlier one. */
   record Alias(String name, String aliasee, String linkage, int start) {}
 
+  private static final Set<String> BEFORE_TYPE = Keywords.words("global constant type alias ifunc");
+  private static final Set<String> INSIDE_GLOBAL =
+      Keywords.words(
+          "global constant alias ifunc thread_local addrspace externally_initialized inbounds nuw nusw nsw inrange");
+
   final List<Entity> functions = new ArrayList<>();
   final Map<String, Entity> functionsByName = new HashMap<>();
   final Set<String> variables = new HashSet<>();
@@ -219,7 +224,7 @@ final class Outline {
       if (!unfinished && lexer.is(Kind.WORD) && lexer.startsLine() && !continuesValue()) {
         return;
       }
-      unfinished = lexer.is(',') || lexer.is("global") || lexer.is("constant") || lexer.is("type");
+      unfinished = lexer.is(',') || BEFORE_TYPE.contains(lexer.word());
       if (lexer.opens()) {
         lexer.skipGroup();
       } else {
@@ -231,8 +236,7 @@ final class Outline {
   private boolean continuesValue() {
     return Keywords.isConstant(lexer.word())
         || Keywords.isLinkage(lexer.word())
-        || lexer.is("global")
-        || lexer.is("constant")
+        || INSIDE_GLOBAL.contains(lexer.word())
         || lexer.word().startsWith("uselistorder");
   }
 

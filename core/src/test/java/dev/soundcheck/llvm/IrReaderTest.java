@@ -52,6 +52,20 @@ class IrReaderTest {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "define void @f() vscale_range(1 ,  16) { ret void }",
+        "define i8 @f(i8 %\"\") { \"\": ret i8 %0 }",
+        "%t = type i8 declare i8 @g() define i8 @f() { %r = call i8 @g(), !range !0 ret i8 %r }"
+            + " !0 = !{%t zeroinitializer, %t add (i8 1, i8 1)}",
+        "@g = internal\nthread_local\naddrspace(1)\nconstant i8 1 define void @f() { ret void }",
+        "@g = alias\nvoid (), ptr @f define void @f() { ret void }"
+      })
+  void readsOddButValidModules(String text) {
+    assertEquals(Optional.empty(), IrReader.function(text).unmodelled());
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =

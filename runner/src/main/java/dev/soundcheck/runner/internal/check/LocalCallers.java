@@ -3,6 +3,8 @@ package dev.soundcheck.runner.internal.check;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What the callers of a function with local linkage can make it do. Calls to defined functions are
@@ -75,7 +78,9 @@ final class LocalCallers {
         || body.get(1).opcode() != Opcode.RET
         || !body.get(1).operands().equals(call.hasResult() ? List.of(call.result()) : List.of())
         || function.declaration().result().excludesValues()
-        || function.parameters().stream().anyMatch(p -> p.attributes().excludesValues())
+        || !function.remarks().isEmpty()
+        || function.parameters().stream()
+            .anyMatch(p -> p.attributes().excludesValues() || p.attributes().returned())
         || !call.toString().contains(" " + Names.global(callee.name()) + "(")) {
       return Optional.empty();
     }
@@ -85,8 +90,24 @@ final class LocalCallers {
     return IrReader.read(text).functions().stream()
         .map(read -> read.entry().instructions().get(0))
         .filter(read -> read.opcode() == Opcode.CALL && passesFreely(read, callee))
+        .filter(read -> promisesNoMore(read.call().attributes(), callee))
+        .filter(read -> promisesNoMore(function.declaration().attributes(), callee))
         .map(Instruction::operands)
         .findFirst();
+  }
+
+  /**
+   * Returns whether a wrapper or its call rules out no behaviour that the callee's header allows.
+   */
+  private static boolean promisesNoMore(FunctionAttributes outer, Declaration callee) {
+    return outer.memory().contains(callee.attributes().memory())
+        && Stream.of(
+                FunctionAttribute.WILLRETURN,
+                FunctionAttribute.NOUNWIND,
+                FunctionAttribute.NORETURN,
+                FunctionAttribute.MUSTPROGRESS,
+                FunctionAttribute.SPECULATABLE)
+            .allMatch(promise -> !outer.has(promise) || callee.attributes().has(promise));
   }
 
   private static boolean passesFreely(Instruction call, Declaration callee) {
@@ -94,7 +115,8 @@ final class LocalCallers {
     return call.operands().size() == callee.parameters().size()
         && callee.parameters().stream().allMatch(p -> !p.attributes().excludesValues())
         && !call.call().result().excludesValues()
-        && call.call().arguments().stream().allMatch(own -> !own.excludesValues())
+        && call.call().arguments().stream()
+            .allMatch(own -> !own.excludesValues() && !own.returned())
         && call.operands().stream()
             .allMatch(
                 o ->

@@ -85,6 +85,27 @@ class ModulePairTest {
           refuted;     define private i8 @f(i8 %x) {|ret i8 «%x/5» }|define i8 @api(i8 %y) {|%r = call i8 @f(i8 %y)|ret i8 %r }
           unknown;     define internal i8 @f() {|ret i8 «5/poison» }|define i8 @api() {|%r = call i8 @f()|ret i8 «%r/5» }
           refuted;     @hook = global ptr @f|define internal i8 @f(i8 %x) {|ret i8 «%x/5» }
+          unknown;     define internal void @f() «/nounwind» {|call void @set()|ret void }|define void @api() nounwind {|call void @f()|ret void }
+          unknown;     define internal void @f() «/nounwind» {|call void @set()|ret void }|define void @api() {|call void @f() nounwind|ret void }
+          refuted;     define internal void @f() «/nounwind» {|call void @set()|ret void }|define void @api() {|call void @f()|ret void }
+          unknown;     define internal i8 @f(i8 %x) {|ret i8 «%x/5» }|define i8 @api(i8 %y) {|%r = call i8 @f(i8 %y), !range !{i8 5, i8 6}|ret i8 %r }
+          unsupported; declare void @v(i8 zeroext)|define void @f() {|call void @v(i8 «zeroext/» 1)|ret void }
+          unsupported; declare void @v(i8 «inreg/»)|define void @f() {|call void @v(i8 inreg 1)|ret void }
+          unsupported; declare signext i8 @v()|define i8 @f() {|%r = call «signext/» i8 @v()|ret i8 %r }
+          proved;      declare void @v(i8 zeroext)|define void @f() {|call void @v(i8 «/zeroext» 1)|ret void }
+          unsupported; declare void @v(<8 x i8>) «/"target-cpu"="a"»|define void @f() {|call void @v(<8 x i8> poison)|ret void }
+          unsupported; declare i8 @v(...) memory(none)|define i8 @f() {|%a = call i8 (...) @v(i8 zeroext -1)|%b = call i8 (...) @v(i8 signext -1)|ret i8 «%a/%b» }
+          unsupported; declare i8 @v(...) memory(none)|define i8 @f() {|%a = call i8 (...) @v(i8 1)|%b = call i8 @v(i8 1)|ret i8 «%a/%b» }
+          proved;      declare i8 @v(...) memory(none)|define i8 @f() {|%a = call i8 «/(...)» @v(i8 1)|ret i8 %a }
+          unsupported; declare i8 @v(i8 returned, i8)|define i8 @f() {|%r = call i8 @v(i8 1, i8 «/returned» 2)|ret i8 %r }
+          unsupported; declare i8 @v(i8) memory(none) willreturn nounwind|define i8 @f() {|«call i8 @v(i8 returned 1)|%r = call i8 @v(i8 1)/»|ret i8 «%r/1» }
+          unsupported; declare i8 @v() speculatable memory(read)|define void @f() memory(none) {|«/call i8 @v()»|ret void }
+          unsupported; declare i8 @v() speculatable memory(none)|define void @f() norecurse {|«/call i8 @v()»|ret void }
+          proved;      declare i8 @v() speculatable memory(none) nocallback|define void @f() norecurse memory(none) {|«/call i8 @v()»|ret void }
+          refuted;     declare i8 @v() speculatable memory(read)|define i8 @f() memory(none) {|«/call i8 @v()»|ret i8 «0/1» }
+          unsupported; define void @f() memory(argmem: readwrite) {|«call i8 (i8, ...) @log(i8 1, i8 2)/»|ret void }
+          unsupported; define void @f() memory(none) {|«call void @llvm.trap()/»|unreachable }
+          unsupported; define i8 @f() {|%r = call i8 @llvm.ctpop.i8(i8 1)«/, !callees !{ptr @f}»|ret i8 %r }
           proved;      «/@f = alias i8 (), ptr @g»|define i8 @«f/g»() {|ret i8 1 }
           """)
   void decides(String expected, String both) {

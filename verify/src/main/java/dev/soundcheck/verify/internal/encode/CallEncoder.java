@@ -51,7 +51,8 @@ final class CallEncoder {
             instruction,
             block.guard(),
             site.has(FunctionAttribute.READNONE) ? Epoch.of(terms, 0) : block.epoch(),
-            arguments);
+            arguments,
+            declaration.attributes());
     summary.called(call);
     if (!site.isPure()) {
       block.nextEpoch();

@@ -1,20 +1,63 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A call to a declared function.
  *
  * @param guard when it is made
  * @param epoch as in {@link CallEvent}
+ * @param caller the attributes of the function that makes the call
  */
 public record CallTerms(
-    Instruction instruction, Term guard, Epoch epoch, List<ObservedTerms> arguments) {
+    Instruction instruction,
+    Term guard,
+    Epoch epoch,
+    List<ObservedTerms> arguments,
+    FunctionAttributes caller) {
+  /** The key under which the reader carries the type of a call that differs from its callee's. */
+  public static final String MISTYPED = "type";
+
+  /** Makes a call whose caller promises nothing. */
+  public CallTerms(
+      Instruction instruction, Term guard, Epoch epoch, List<ObservedTerms> arguments) {
+    this(instruction, guard, epoch, arguments, FunctionAttributes.NONE);
+  }
+
+  /** Returns the attributes that say how a call passes its result, and then each argument. */
+  public static List<Set<String>> passingAttributes(Instruction call) {
+    return Stream.concat(
+            Stream.of(call.resultAttributes()),
+            IntStream.range(0, call.operands().size()).mapToObj(call::operandAttributes))
+        .map(
+            all -> all.stream().flatMap(each -> each.others().stream()).collect(Collectors.toSet()))
+        .toList();
+  }
+
+  /**
+   * Returns whether a callee that is given equal values by this call and by {@code other} sees the
+   * same bits in the same places.
+   *
+   * @param mayBeRetyped whether {@code other} may be this call with its callee's type
+   */
+  boolean passesLike(CallTerms other, boolean mayBeRetyped) {
+    String otherType = other.instruction.metadata().carried().get(MISTYPED);
+    return passingAttributes(instruction).equals(passingAttributes(other.instruction))
+        && ((mayBeRetyped && otherType == null)
+            || Objects.equals(instruction.metadata().carried().get(MISTYPED), otherType));
+  }
+
   /** Returns what two calls must share to be the same call: the callee and the types. */
   public String signature() {
     StringBuilder text =

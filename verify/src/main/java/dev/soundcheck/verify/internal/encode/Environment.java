@@ -178,8 +178,13 @@ public final class Environment {
             ValueTerms.fresh(terms, name, call.instruction().type(), true));
     for (int i = pureCalls.size() - 1; i >= 0; i--) {
       Answered earlier = pureCalls.get(i);
+      boolean sameSide = earlier.caller().equals(caller);
+      if (!call.signature().equals(earlier.call().signature())
+          || !call.passesLike(earlier.call(), !sameSide)) {
+        continue;
+      }
       Term same = terms.and(earlier.call().guard(), call.isRefinedBy(terms, earlier.call()));
-      if (earlier.caller().equals(caller)) {
+      if (sameSide) {
         same = terms.and(same, earlier.call().isRefinedBy(terms, call));
       }
       if (!same.isZero()) {

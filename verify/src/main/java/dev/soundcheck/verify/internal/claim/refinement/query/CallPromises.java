@@ -7,13 +7,15 @@ import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Metadata;
+import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.ValueAttributes;
-import java.util.ArrayList;
+import dev.soundcheck.verify.internal.encode.CallTerms;
 import java.util.Collections;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /**
  * What a call carries that the call model does not check. A target's call may stand for a source's
@@ -21,44 +23,65 @@ import java.util.TreeSet;
  * where the source's call does.
  *
  * @param memory the effects that the site and the declaration allow together
- * @param promises the attributes and metadata that only restrict the callee, and may be dropped
+ * @param keywords the attributes that only restrict the callee, and may be dropped
+ * @param promises the same for forward progress and for what the instruction's metadata carries
  * @param modelled how the model treats the call, which both sides must share
  * @param passing the calling convention, and the attributes that say how each value is passed
+ * @param unmatched the passing attributes that only the site or only the declaration has. The
+ *     LangRef wants each on both, so the call may be undefined.
  * @param fixedParameters how many arguments are not variadic, or -1 if the callee is not variadic
  */
 record CallPromises(
     MemoryEffects memory,
+    Set<String> keywords,
     Set<String> promises,
     Treatment modelled,
     Passing passing,
+    Set<String> unmatched,
     int fixedParameters) {
-  /** The reader carries this for a call whose type differs from its callee's. */
-  private static final String MISTYPED = "type";
 
-  record Treatment(boolean pure, boolean readsNothing, OptionalInt returned) {}
+  /**
+   * The site and the declaration may each name a returned argument, and the model uses the first.
+   */
+  record Treatment(boolean pure, boolean readsNothing, List<Integer> returned) {}
 
-  /** The attributes of the result come first, and then those of each argument. */
-  record Passing(String convention, List<Set<String>> attributes) {}
+  /**
+   * How a call passes its values.
+   *
+   * @param attributes those of the result, and then those of each argument
+   * @param features the callee's target features, if more than scalar integers are passed
+   */
+  record Passing(String convention, List<Set<String>> attributes, Map<String, String> features) {}
 
   static CallPromises of(Instruction instruction) {
     Detail.Call call = instruction.call();
     Declaration callee = call.callee();
-    Set<String> promises = keywords(call.attributes());
-    promises.addAll(keywords(callee.attributes()));
+    Set<String> keywords = keywords(call.attributes());
+    keywords.addAll(keywords(callee.attributes()));
+    Set<String> promises = new TreeSet<>();
     // With willreturn, which is modelled, mustprogress adds nothing.
     if (call.has(FunctionAttribute.MUSTPROGRESS) || call.has(FunctionAttribute.WILLRETURN)) {
       promises.add(call.has(FunctionAttribute.WILLRETURN) ? "willreturn" : "mustprogress");
     }
     instruction.metadata().carried().forEach((kind, value) -> promises.add(kind + " " + value));
-    List<Set<String>> values = new ArrayList<>(List.of(passing(instruction.resultAttributes())));
-    for (int i = 0; i < instruction.operands().size(); i++) {
-      values.add(passing(instruction.operandAttributes(i)));
-    }
+    List<Integer> returned =
+        IntStream.range(0, instruction.operands().size())
+            .filter(
+                i -> instruction.operandAttributes(i).stream().anyMatch(ValueAttributes::returned))
+            .boxed()
+            .toList();
     return new CallPromises(
         call.memory(),
+        keywords,
         promises,
-        new Treatment(call.isPure(), call.has(FunctionAttribute.READNONE), call.returnedArgument()),
-        new Passing(callee.attributes().convention(), values),
+        new Treatment(call.isPure(), call.has(FunctionAttribute.READNONE), returned),
+        new Passing(
+            callee.attributes().convention(),
+            CallTerms.passingAttributes(instruction),
+            PairCompatibility.passesOnlyScalarIntegers(instruction)
+                ? Map.of()
+                : callee.attributes().carried()),
+        unmatched(call),
         callee.variadic() ? callee.parameters().size() : -1);
   }
 
@@ -70,15 +93,28 @@ record CallPromises(
     if (source.promises.contains("willreturn")) {
       gained.remove("mustprogress");
     }
-    List<Set<String>> values = passing.attributes();
-    boolean sourceMistyped = source.promises.stream().anyMatch(p -> p.startsWith(MISTYPED + " "));
+    boolean sourceMistyped =
+        source.promises.stream().anyMatch(p -> p.startsWith(CallTerms.MISTYPED + " "));
     return gained.isEmpty()
+        && knowsNoMoreThan(source)
+        && source.unmatched.containsAll(unmatched)
+        && passing.features().equals(source.passing.features())
+        && (fixedParameters == source.fixedParameters || sourceMistyped);
+  }
+
+  /**
+   * Returns whether this call shows no sign that the compiler knew more of the callee than {@code
+   * source} says, as it does of a C function. A witness could contradict that knowledge. Any other
+   * change only adds ways for the target to fail, and leaves a witness good.
+   */
+  boolean knowsNoMoreThan(CallPromises source) {
+    return source.keywords.containsAll(keywords)
         && memory.contains(source.memory)
         && modelled.equals(source.modelled)
         && passing.convention().equals(source.passing.convention())
         // Calls with different numbers of arguments are told apart by the model itself.
-        && (values.size() != source.passing.attributes().size() || passing.equals(source.passing))
-        && (fixedParameters == source.fixedParameters || sourceMistyped);
+        && (passing.attributes().size() != source.passing.attributes().size()
+            || passing.attributes().equals(source.passing.attributes()));
   }
 
   /** Returns whether a call site promises nothing that its callee's declaration does not. */
@@ -89,7 +125,23 @@ record CallPromises(
     Detail.Call bare =
         new Detail.Call(call.callee(), ValueAttributes.NONE, arguments, FunctionAttributes.NONE);
     Instruction plain = instruction.withDetail(bare).withMetadata(Metadata.NONE);
-    return of(instruction).followFrom(of(plain));
+    CallPromises written = of(instruction);
+    return written.unmatched.isEmpty() && written.followFrom(of(plain));
+  }
+
+  /**
+   * Returns whether a callee without side effects may still break what its caller promises, by
+   * reading memory or by calling the caller again.
+   */
+  static boolean mayBreak(FunctionAttributes caller, Detail.Call call) {
+    MemoryEffects reads =
+        call.memory()
+            .intersect(MemoryEffects.of(MemoryEffects.Access.READ))
+            .with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
+    List<String> promised = call.callee().attributes().promises();
+    boolean mayRecurse = !promised.contains("nocallback") && !promised.contains("norecurse");
+    return !caller.memory().contains(reads)
+        || (caller.promises().contains("norecurse") && mayRecurse);
   }
 
   /** Returns the promises of a function or a call, apart from memory and the convention. */
@@ -102,9 +154,22 @@ record CallPromises(
     return keywords;
   }
 
-  private static Set<String> passing(List<ValueAttributes> attributes) {
-    Set<String> others = new TreeSet<>();
-    attributes.forEach(each -> others.addAll(each.others()));
-    return others;
+  private static Set<String> unmatched(Detail.Call call) {
+    Set<String> unmatched = new TreeSet<>();
+    addUnmatched(unmatched, "the result", call.result(), call.callee().result());
+    List<Parameter> parameters = call.callee().parameters();
+    for (int i = 0; i < parameters.size(); i++) {
+      addUnmatched(
+          unmatched, "argument " + i, call.arguments().get(i), parameters.get(i).attributes());
+    }
+    return unmatched;
+  }
+
+  private static void addUnmatched(
+      Set<String> unmatched, String value, ValueAttributes site, ValueAttributes declared) {
+    if (!Set.copyOf(site.others()).equals(Set.copyOf(declared.others()))) {
+      unmatched.add(
+          value + " is passed as " + site.others() + " and declared as " + declared.others());
+    }
   }
 }

@@ -45,8 +45,7 @@ public final class Obligations {
         .effects(source, target)
         .values()
         .forEach(failures -> failures.forEach(obligations::add));
-    obligations.pureCalls(source, target);
-    obligations.gainedPromises(source, target);
+    obligations.pureCalls(source, target, false);
     obligations.add(terms.xor(source.returns(), target.returns()));
     obligations.add(terms.xor(source.traps(), target.traps()));
     obligations.add(terms.xor(source.stops(), target.stops()));
@@ -58,6 +57,9 @@ public final class Obligations {
               target.result().get())
           .forEach(obligations::add);
     }
+    // No witness can show a broken promise, so these come after the failures that one can show.
+    obligations.pureCalls(source, target, true);
+    obligations.gainedPromises(source, target);
     return new ArrayList<>(obligations.failures);
   }
 
@@ -116,9 +118,11 @@ public final class Obligations {
   }
 
   /** A pure callee may still be undefined for some arguments, so the target may not add a call. */
-  private void pureCalls(FunctionSummary source, FunctionSummary target) {
+  private void pureCalls(FunctionSummary source, FunctionSummary target, boolean speculatable) {
     for (CallTerms call : target.calls()) {
-      if (call.isPure() && !isHarmless(call.instruction())) {
+      if (call.isPure()
+          && call.instruction().call().has(FunctionAttribute.SPECULATABLE) == speculatable
+          && !mayAdd(call, source)) {
         Term alone = call.guard();
         for (CallTerms other : source.calls()) {
           Term same = terms.and(other.guard(), other.isRefinedBy(terms, call));
@@ -129,6 +133,16 @@ public final class Obligations {
         add(alone);
       }
     }
+  }
+
+  /**
+   * A callee that the source also calls is taken to keep the caller's promises, as LLVM takes it.
+   */
+  private static boolean mayAdd(CallTerms call, FunctionSummary source) {
+    return isHarmless(call.instruction())
+        && (!CallPromises.mayBreak(call.caller(), call.instruction().call())
+            || source.calls().stream()
+                .anyMatch(other -> other.signature().equals(call.signature())));
   }
 
   /** A call with side effects may promise no more than the source's call at the same epoch. */

@@ -127,12 +127,14 @@ public final class PairCompatibility {
   private static boolean heedsFeatures(IrFunction function) {
     List<Type> passed = new ArrayList<>(List.of(function.declaration().returnType()));
     function.parameters().forEach(parameter -> passed.add(parameter.type()));
-    for (Instruction call : calls(function)) {
-      passed.add(call.type());
-      call.operands().forEach(operand -> passed.add(operand.type()));
-    }
     return Floats.occurIn(function)
-        || !passed.stream().allMatch(PairCompatibility::hasOnlyScalarIntegers);
+        || !passed.stream().allMatch(PairCompatibility::hasOnlyScalarIntegers)
+        || !calls(function).stream().allMatch(PairCompatibility::passesOnlyScalarIntegers);
+  }
+
+  static boolean passesOnlyScalarIntegers(Instruction call) {
+    return hasOnlyScalarIntegers(call.type())
+        && call.operands().stream().allMatch(operand -> hasOnlyScalarIntegers(operand.type()));
   }
 
   private static boolean hasOnlyScalarIntegers(Type type) {

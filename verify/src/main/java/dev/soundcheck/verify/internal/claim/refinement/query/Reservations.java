@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.text.internal.Names;
 import java.util.HashMap;
@@ -15,7 +16,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 
 /**
  * Why no witness counts against a pair: something that is carried, and not modelled, could forbid
@@ -24,8 +28,24 @@ import java.util.Set;
 public final class Reservations {
   private Reservations() {}
 
-  /** Returns the first reason, if there is one. */
+  /**
+   * Returns what to blame for a pair that is neither proved nor refuted: a reservation, or else a
+   * promise that the target gains, which no witness can show to be broken.
+   */
   public static Optional<String> of(IrFunction source, IrFunction target) {
+    return againstWitness(source, target)
+        .or(
+            () ->
+                changedPromise(
+                    PairCompatibility.calls(source),
+                    PairCompatibility.calls(target),
+                    CallPromises::followFrom,
+                    call -> true))
+        .or(() -> newCallee(source, target));
+  }
+
+  /** Returns the first reason why no witness counts, if there is one. */
+  public static Optional<String> againstWitness(IrFunction source, IrFunction target) {
     if (!source.doubts().isEmpty()) {
       return Optional.of("the source may be undefined: " + source.doubts().get(0));
     }
@@ -33,19 +53,39 @@ public final class Reservations {
     if (licence.isPresent()) {
       return licence;
     }
+    if (trapsAgainstPromise(source)) {
+      return Optional.of("the source promises no side effect, and may trap");
+    }
     List<Instruction> ours = PairCompatibility.calls(source);
     List<Instruction> theirs = PairCompatibility.calls(target);
     if (ours.isEmpty() && theirs.isEmpty()) {
       return Optional.empty();
     }
-    return changedPromise(ours, theirs)
+    // The witness checker excuses a callee that breaks its own noundef only if the site adds
+    // nothing.
+    return changedPromise(
+            ours,
+            theirs,
+            CallPromises::knowsNoMoreThan,
+            call -> call.call().callee().result().noundef())
+        .or(() -> partlyReturned(ours))
         .or(() -> changedBuiltin(source, theirs))
         .or(() -> changedBuiltin(target, ours))
         .or(() -> ownAttributes(source, target, ours))
         .or(() -> limitedWriter(source, ours));
   }
 
-  private static Optional<String> changedPromise(List<Instruction> ours, List<Instruction> theirs) {
+  /**
+   * Finds a call of the target that promises too much.
+   *
+   * @param allowed whether a target's call may have its promises, given those of a source's call
+   * @param suspect which new speculatable calls count, of those whose site adds a promise
+   */
+  private static Optional<String> changedPromise(
+      List<Instruction> ours,
+      List<Instruction> theirs,
+      BiPredicate<CallPromises, CallPromises> allowed,
+      Predicate<Instruction> suspect) {
     Map<String, Set<CallPromises>> before = new HashMap<>();
     for (Instruction call : ours) {
       before.computeIfAbsent(name(call), name -> new HashSet<>()).add(CallPromises.of(call));
@@ -54,13 +94,51 @@ public final class Reservations {
       CallPromises after = CallPromises.of(call);
       boolean addsAtSite =
           call.call().has(FunctionAttribute.SPECULATABLE) && !Obligations.isHarmless(call);
-      if (before.containsKey(name(call))
-          ? !before.get(name(call)).stream().allMatch(after::followFrom)
-          : addsAtSite) {
+      Set<CallPromises> earlier = before.get(name(call));
+      if (earlier != null
+          ? !earlier.stream().allMatch(old -> allowed.test(after, old))
+          : addsAtSite && suspect.test(call)) {
         return gap("a change in what is promised of " + Names.global(name(call)), call);
       }
     }
     return Optional.empty();
+  }
+
+  private static Optional<String> newCallee(IrFunction source, IrFunction target) {
+    List<String> known = PairCompatibility.calls(source).stream().map(Reservations::name).toList();
+    return PairCompatibility.calls(target).stream()
+        .filter(call -> !known.contains(name(call)) && Obligations.isHarmless(call))
+        .filter(call -> CallPromises.mayBreak(target.declaration().attributes(), call.call()))
+        .findFirst()
+        .flatMap(call -> gap("a new call that may break the target's own attributes", call));
+  }
+
+  /** What one site says that a pure callee returns also holds for an equal call that is silent. */
+  private static Optional<String> partlyReturned(List<Instruction> calls) {
+    Map<String, OptionalInt> returned = new HashMap<>();
+    for (Instruction call : calls) {
+      OptionalInt own = call.call().returnedArgument();
+      if (call.call().isPure() && !returned.computeIfAbsent(name(call), name -> own).equals(own)) {
+        return gap("returned on only some calls of " + Names.global(name(call)), call);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** To LLVM a trap writes memory. */
+  private static boolean trapsAgainstPromise(IrFunction source) {
+    FunctionAttributes own = source.declaration().attributes();
+    return (own.has(FunctionAttribute.SPECULATABLE) || !ownMemory(source).mayWrite())
+        && source.instructions().stream().anyMatch(i -> i.opcode() == Opcode.TRAP);
+  }
+
+  /** A function of a pair has no pointer parameter, and so no argument memory. */
+  private static MemoryEffects ownMemory(IrFunction function) {
+    return function
+        .declaration()
+        .attributes()
+        .memory()
+        .with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
   }
 
   /** The model computes a C function, so it cannot match that with an ordinary call of the name. */
@@ -84,7 +162,8 @@ public final class Reservations {
     boolean speculatable = own.has(FunctionAttribute.SPECULATABLE);
     for (Instruction instruction : calls) {
       Detail.Call call = instruction.call();
-      if (!call.isPure() && (speculatable || !call.memory().intersect(own.memory()).mayWrite())) {
+      if (!call.isPure()
+          && (speculatable || !call.memory().intersect(ownMemory(source)).mayWrite())) {
         return Optional.of("the source promises no side effect, and its callee may have one");
       }
     }
@@ -106,7 +185,7 @@ public final class Reservations {
    * memory, and drop a repeat of a callee that only writes.
    */
   private static Optional<String> limitedWriter(IrFunction source, List<Instruction> calls) {
-    MemoryEffects own = source.declaration().attributes().memory();
+    MemoryEffects own = ownMemory(source);
     MemoryEffects all =
         MemoryEffects.UNKNOWN.with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
     boolean reads = calls.stream().anyMatch(i -> i.call().isPure() && i.call().memory().mayRead());
