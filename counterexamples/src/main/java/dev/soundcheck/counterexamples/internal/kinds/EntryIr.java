@@ -6,15 +6,33 @@ import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.internal.Names;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the IR of an entry. */
 final class EntryIr {
+  private static final Pattern SYSTEM_FUNCTION = Pattern.compile("@(fls|ffsl)l?l?\\(");
+  private static final String WHOLE_C_LIBRARY = "\ntarget triple = \"x86_64-unknown-freebsd\"\n";
+
   private EntryIr() {}
+
+  /**
+   * Returns the body. An entry marks each ordinary call of a C function's name as {@code
+   * nobuiltin}, so an entry that names no target is read for a target that has every C function.
+   */
+  static IrModule module(Document entry) {
+    IrModule module = IrReader.read(entry.source());
+    String text = entry.source().text();
+    return SYSTEM_FUNCTION.matcher(text).find()
+            && module.functions().stream()
+                .anyMatch(function -> !function.doubts().isEmpty() && function.triple().isEmpty())
+        ? IrReader.read(text + WHOLE_C_LIBRARY, entry.source().name())
+        : module;
+  }
 
   /** Returns the {@code count} functions that the body must define, in order. */
   static List<IrFunction> functions(Document entry, int count) {
-    List<IrModule.Definition> definitions = IrReader.read(entry.source()).definitions();
+    List<IrModule.Definition> definitions = module(entry).definitions();
     if (definitions.size() != count) {
       throw entry.error(
           "the body must define " + count + (count == 1 ? " function" : " functions"));

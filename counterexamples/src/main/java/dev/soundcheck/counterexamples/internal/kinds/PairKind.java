@@ -11,7 +11,6 @@ import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
-import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verifier;
@@ -19,14 +18,11 @@ import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 
 /** A target that does not refine its source, as {@code @src} and {@code @tgt} in one module. */
 final class PairKind implements Kind<Mismatch> {
 
   private static final long DRAWN_STEPS = 100_000;
-  private static final Pattern SYSTEM_FUNCTION = Pattern.compile("@(fls|ffsl)l?l?\\(");
-  private static final String WHOLE_C_LIBRARY = "\ntarget triple = \"x86_64-unknown-freebsd\"\n";
 
   @Override
   public String name() {
@@ -55,12 +51,7 @@ final class PairKind implements Kind<Mismatch> {
 
   @Override
   public Mismatch read(Document entry) {
-    IrModule module = IrReader.read(entry.source());
-    if (side(module, "src", entry).triple().isEmpty()
-        && SYSTEM_FUNCTION.matcher(entry.source().text()).find()) {
-      // An entry marks each ordinary call as nobuiltin, so one that names no target has them all.
-      module = IrReader.read(entry.source().text() + WHOLE_C_LIBRARY, entry.source().name());
-    }
+    IrModule module = EntryIr.module(entry);
     IrFunction source = side(module, "src", entry);
     IrFunction target = side(module, "tgt", entry);
     Optional<String> obstacle = PairCompatibility.obstacle(source, target);

@@ -3,6 +3,7 @@ package dev.soundcheck.runner.internal.check;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
@@ -62,7 +63,7 @@ final class LocalCallers {
     return claims;
   }
 
-  private static boolean isLocal(Definition function) {
+  static boolean isLocal(Definition function) {
     return function.linkage().equals("internal") || function.linkage().equals("private");
   }
 
@@ -78,7 +79,7 @@ final class LocalCallers {
         || body.get(1).opcode() != Opcode.RET
         || !body.get(1).operands().equals(call.hasResult() ? List.of(call.result()) : List.of())
         || function.declaration().result().excludesValues()
-        || !function.remarks().isEmpty()
+        || hasOtherGap(function, call)
         || function.parameters().stream()
             .anyMatch(p -> p.attributes().excludesValues() || p.attributes().returned())
         || !call.toString().contains(" " + Names.global(callee.name()) + "(")) {
@@ -108,6 +109,12 @@ final class LocalCallers {
                 FunctionAttribute.MUSTPROGRESS,
                 FunctionAttribute.SPECULATABLE)
             .allMatch(promise -> !outer.has(promise) || callee.attributes().has(promise));
+  }
+
+  /** The text of a call that is not modelled lacks its metadata, such as a range for the result. */
+  private static boolean hasOtherGap(IrFunction wrapper, Instruction call) {
+    return !(call.detail() instanceof Detail.Verbatim text)
+        || !wrapper.unmodelled().orElseThrow().construct().equals(text.construct());
   }
 
   private static boolean passesFreely(Instruction call, Declaration callee) {

@@ -4,7 +4,9 @@ import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrModule.Definition;
 import dev.soundcheck.text.internal.Names;
@@ -16,6 +18,7 @@ import dev.soundcheck.verify.Verifier;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A refinement between two definitions, with what only their modules know: linkage, and the
@@ -32,15 +35,19 @@ public record ModulePair(
     Result result = claim.checkWith(verifier);
     if (result.verdict() == Verdict.PROVED) {
       return changedLinkage()
-          .or(() -> newlySpeculatable(claim.target()))
+          .or(() -> changedCallee(claim.target()))
           .map(change -> Result.unsupported(change + " is not modelled"))
           .orElse(result);
     }
     if (result.verdict() != Verdict.REFUTED) {
       return result;
     }
-    if (isRenumbered()) {
+    if (isRenumbered(claim)) {
       return Result.unknown("unnamed functions were renumbered, so these may not be the same one");
+    }
+    // A pass that makes a function local may go on to rely on its callers.
+    if (!before.equals(after) && LocalCallers.isLocal(target) && !LocalCallers.isLocal(source)) {
+      return Result.unsupported(changedLinkage().orElseThrow() + " is not modelled");
     }
     return interprocedural && LocalCallers.areAllKnown(before, source)
         ? forSomeCaller(claim, result, verifier)
@@ -75,23 +82,53 @@ public record ModulePair(
         : Optional.of("a change of linkage from " + source.linkage() + " to " + target.linkage());
   }
 
-  /** A target may add a speculatable call only on the word of the source's module. */
-  private Optional<String> newlySpeculatable(IrFunction function) {
-    for (Instruction instruction : function.instructions()) {
-      if (instruction.opcode() == Opcode.CALL
-          && instruction.call().has(FunctionAttribute.SPECULATABLE)) {
-        String name = instruction.call().callee().name();
-        Optional<Declaration> old = before.declaration(name);
-        if (!old.equals(after.declaration(name))) {
-          return Optional.of("a change in the declaration of " + Names.global(name));
-        }
-      }
-    }
-    return Optional.empty();
+  /** Returns the first callee of the target that the source's module knows as something else. */
+  private Optional<String> changedCallee(IrFunction function) {
+    return calls(function)
+        .filter(this::isRedeclared)
+        .findFirst()
+        .map(call -> "a change in the declaration of " + Names.global(call.call().callee().name()));
   }
 
-  private boolean isRenumbered() {
-    return isNumber(source.name()) && !numbers(before).equals(numbers(after));
+  /**
+   * A target may add a call to a speculatable or a C function only on the word of the source's
+   * module. A call that is mistyped in either module does not show its callee's type.
+   */
+  private boolean isRedeclared(Instruction call) {
+    String name = call.call().callee().name();
+    Optional<Declaration> old = before.declaration(name);
+    Optional<Declaration> now = after.declaration(name);
+    if (call.call().has(FunctionAttribute.SPECULATABLE) && !old.equals(now)) {
+      return true;
+    }
+    boolean wasOrdinary =
+        before.definition(name).isPresent()
+            || old.filter(callee -> callee.attributes().has(FunctionAttribute.NOBUILTIN))
+                .isPresent();
+    return (wasOrdinary && LibraryFunction.calledBy(call).isPresent())
+        || (old.isPresent() && !old.map(ModulePair::type).equals(now.map(ModulePair::type)));
+  }
+
+  private static List<Object> type(Declaration callee) {
+    return List.of(
+        callee.returnType(),
+        callee.parameters().stream().map(Parameter::type).toList(),
+        callee.variadic());
+  }
+
+  /** Returns whether a number may name another function in each module. */
+  private boolean isRenumbered(Refinement claim) {
+    return (isNumber(source.name()) && !numbers(before).equals(numbers(after)))
+        || (!numbered(claim.source()).allMatch(name -> after.declaration(name).isPresent())
+            && numbered(claim.target()).findAny().isPresent());
+  }
+
+  private static Stream<String> numbered(IrFunction function) {
+    return calls(function).map(call -> call.call().callee().name()).filter(ModulePair::isNumber);
+  }
+
+  private static Stream<Instruction> calls(IrFunction function) {
+    return function.instructions().stream().filter(i -> i.opcode() == Opcode.CALL);
   }
 
   private static List<String> numbers(IrModule module) {

@@ -102,10 +102,15 @@ class ModulePairTest {
           unsupported; declare i8 @v() speculatable memory(read)|define void @f() memory(none) {|«/call i8 @v()»|ret void }
           unsupported; declare i8 @v() speculatable memory(none)|define void @f() norecurse {|«/call i8 @v()»|ret void }
           proved;      declare i8 @v() speculatable memory(none) nocallback|define void @f() norecurse memory(none) {|«/call i8 @v()»|ret void }
-          refuted;     declare i8 @v() speculatable memory(read)|define i8 @f() memory(none) {|«/call i8 @v()»|ret i8 «0/1» }
           unsupported; define void @f() memory(argmem: readwrite) {|«call i8 (i8, ...) @log(i8 1, i8 2)/»|ret void }
           unsupported; define void @f() memory(none) {|«call void @llvm.trap()/»|unreachable }
           unsupported; define i8 @f() {|%r = call i8 @llvm.ctpop.i8(i8 1)«/, !callees !{ptr @f}»|ret i8 %r }
+          unsupported; declare i8 @v(i8, «.../i8»)|define void @f() {|call i8 @v(i8 1, i8 2)|ret void }
+          unsupported; declare i64 @llabs(i64) «nobuiltin/»|define i64 @f() {|«/%r = call i64 @llabs(i64 1)»|ret i64 «1/%r» }
+          unsupported; «define/declare» i64 @llabs(i64) «{ ret i64 7 }/»|define i64 @f() {|«/%r = call i64 @llabs(i64 1)»|ret i64 «1/%r» }
+          proved;      «/declare i64 @llabs(i64)»|define i64 @f() {|«/%r = call i64 @llabs(i64 1)»|ret i64 «1/%r» }
+          unsupported; define «/internal» i8 @f(i8 %x) {|ret i8 «%x/5» }
+          unknown;     «@0 = private global i8 0/»|declare void @«1/0»()|define void @f() {|call void @«1/0»()|ret void }
           proved;      «/@f = alias i8 (), ptr @g»|define i8 @«f/g»() {|ret i8 1 }
           """)
   void decides(String expected, String both) {
