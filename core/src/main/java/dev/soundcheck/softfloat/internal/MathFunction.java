@@ -126,12 +126,12 @@ public enum MathFunction {
           x.isNegative() ? wide.nan() : reals.log(x.add(minus(x.multiply(x), one).sqrt()));
       case ATANH -> half(reals.log1p(two.multiply(x).divide(minus(one, x))));
       case EXP -> reals.exp(x);
-      case EXP2 -> reals.exp(x.multiply(reals.log(two)));
-      case EXP10 -> reals.exp(x.multiply(reals.log(reals.of(10))));
+      case EXP2 -> reals.exp(reals.timesLog(x, 2));
+      case EXP10 -> reals.exp(reals.timesLog(x, 10));
       case EXPM1 -> reals.expm1(x);
       case LOG -> reals.log(x);
-      case LOG2 -> reals.log(x).divide(reals.log(two));
-      case LOG10 -> reals.log(x).divide(reals.log(reals.of(10)));
+      case LOG2 -> reals.overLog(reals.log(x), 2);
+      case LOG10 -> reals.overLog(reals.log(x), 10);
       case LOG1P -> reals.log1p(x);
       case CBRT -> reals.exp(reals.log(x).divide(reals.of(3)));
       case ERF -> reals.erf(x);

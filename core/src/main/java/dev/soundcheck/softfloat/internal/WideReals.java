@@ -61,6 +61,15 @@ final class WideReals {
     return power == 0 ? log : log.add(of(power).multiply(twiceAtanh(one.divide(of(3)))));
   }
 
+  /** Multiplies by a logarithm, which is not computed where it changes nothing. */
+  SoftFloat timesLog(SoftFloat x, int base) {
+    return x.isZero() || !x.isFinite() ? x : x.multiply(log(of(base)));
+  }
+
+  SoftFloat overLog(SoftFloat x, int base) {
+    return x.isZero() || !x.isFinite() ? x : x.divide(log(of(base)));
+  }
+
   SoftFloat log1p(SoftFloat x) {
     return isBelow(x, half(one)) ? twiceAtanh(x.divide(two.add(x))) : log(one.add(x));
   }

@@ -119,49 +119,48 @@ final class MathLaws {
    */
   private Term byInterval(MathFunction function, Term x, boolean negative, Term open) {
     BigInteger unit = sort.power(0);
-    Function<BigInteger, SoftFloat> at =
-        magnitude -> {
-          SoftFloat argument = format.of(magnitude).withSign(negative);
-          return function.apply(argument, argument);
-        };
+    SoftFloat atZero = at(function, ZERO, negative);
+    SoftFloat atUnit = at(function, unit, negative);
+    SoftFloat atInfinity = at(function, sort.infinity(), negative);
+    BigInteger greatest = sort.infinity().subtract(mayOverflow(function) ? ZERO : ONE);
     Term large =
         switch (function) {
           case SIN, COS -> floats.of(floats.sign(open), clamp(open, ZERO, unit));
-          // A narrow format overflows near a pole: half does at 177.5.
-          case TAN ->
-              floats.of(
-                  floats.sign(open),
-                  clamp(
-                      open,
-                      ZERO,
-                      sort.infinity().subtract(sort.bias() > 4 * sort.precision() ? ONE : ZERO)));
-          default ->
-              between(open, at.apply(unit.add(ONE)), at.apply(sort.infinity().subtract(ONE)));
+          case TAN -> floats.of(floats.sign(open), clamp(open, ZERO, greatest));
+          default -> between(open, atUnit, atInfinity, greatest);
         };
-    SoftFloat atUnit = at.apply(unit);
-    SoftFloat atZero = at.apply(ZERO);
     boolean fixedAtUnit = rounded || atUnit.isZero() || !atUnit.isFinite();
     boolean fixedAtZero = rounded || function != MathFunction.ACOS;
     Term result =
-        terms.ite(
-            floats.isBelow(x, unit),
-            between(open, at.apply(ONE), at.apply(unit.subtract(ONE))),
-            large);
-    result =
-        terms.ite(
-            isUnit(x), fixedAtUnit ? constant(atUnit) : between(open, atUnit, atUnit), result);
-    result =
-        terms.ite(
-            floats.isZero(x),
-            fixedAtZero ? constant(atZero) : between(open, atZero, atZero),
-            result);
-    result = terms.ite(floats.isInfinite(x), constant(at.apply(sort.infinity())), result);
+        terms.ite(floats.isBelow(x, unit), between(open, atZero, atUnit, greatest), large);
+    result = terms.ite(isUnit(x), fixedAtUnit ? constant(atUnit) : between(open, atUnit, atUnit, greatest), result);
+    result = terms.ite(floats.isZero(x), fixedAtZero ? constant(atZero) : between(open, atZero, atZero, greatest), result);
+    result = terms.ite(floats.isInfinite(x), constant(atInfinity), result);
     return terms.ite(floats.isNaN(x), nan, result);
   }
 
-  /** Confines an open result to the floats from one end to the other, which have one sign. */
-  private Term between(Term open, SoftFloat end, SoftFloat other) {
-    if (end.isNaN()) {
+  private SoftFloat at(MathFunction function, BigInteger magnitude, boolean negative) {
+    SoftFloat argument = format.of(magnitude).withSign(negative);
+    return function.apply(argument, argument);
+  }
+
+  /** Returns whether a finite argument that is no pole may give infinity. */
+  private boolean mayOverflow(MathFunction function) {
+    return switch (function) {
+      case EXP, EXP2, EXP10, EXPM1, SINH, COSH -> true;
+      // A narrow format overflows near a pole: half does at 177.5.
+      case TAN -> sort.bias() <= 4 * sort.precision();
+      // No other result exceeds the argument, or the logarithm of the least subnormal.
+      default -> sort.bias() < BigInteger.valueOf(-format.leastExponent()).bitLength();
+    };
+  }
+
+  /**
+   * Confines an open result to the floats from one end to the other. The ends have one sign, unless
+   * one is zero.
+   */
+  private Term between(Term open, SoftFloat end, SoftFloat other, BigInteger greatest) {
+    if (end.isNaN() || other.isNaN()) {
       return nan;
     }
     BigInteger least = end.withSign(false).bits().min(other.withSign(false).bits());
@@ -169,10 +168,11 @@ final class MathLaws {
     if (!rounded) {
       // Of any library it is only known on which side of 1 a result lies.
       BigInteger unit = sort.power(0);
-      least = least.compareTo(unit) > 0 ? unit : ZERO;
-      most = most.compareTo(unit) < 0 ? unit : sort.infinity();
+      least = least.compareTo(unit) >= 0 ? unit : ZERO;
+      most = most.compareTo(unit) <= 0 ? unit : greatest;
     }
-    return floats.of(terms.bool(end.isNegative()), clamp(open, least, most));
+    boolean negative = (end.isZero() ? other : end).isNegative();
+    return floats.of(terms.bool(negative), clamp(open, least, most.min(greatest)));
   }
 
   /** Returns the magnitude of an open result if that lies within the bounds, and else a bound. */
@@ -224,7 +224,7 @@ final class MathLaws {
     SoftFloat pi = atan2.apply(format.zero(false), format.zero(true));
     Term result =
         between(
-            uninterpreted(FUNCTIONS.indexOf(atan2), ordinate, abscissa), format.zero(false), pi);
+            uninterpreted(FUNCTIONS.indexOf(atan2), ordinate, abscissa), format.zero(false), pi, sort.infinity());
     List<SoftFloat> sizes = List.of(format.zero(false), value(one), format.infinity(false));
     for (SoftFloat y : sizes) {
       for (SoftFloat x : sizes) {

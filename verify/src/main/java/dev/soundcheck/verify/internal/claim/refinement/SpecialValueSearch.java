@@ -27,7 +27,7 @@ final class SpecialValueSearch {
   private static final List<Double> SPECIAL_VALUES =
       List.of(0.0, 1.0, -0.0, -1.0, 1 / 0.0, -1 / 0.0, Double.NaN, 2.0, -2.0, 0.5, 3.0);
 
-  private static final int MOST_TRIES = 300;
+  private static final int MOST_TRIES = 120;
   private static final int MOST_STEPS = 10_000;
 
   private SpecialValueSearch() {}

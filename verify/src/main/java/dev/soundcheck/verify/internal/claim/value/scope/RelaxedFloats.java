@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.value.scope;
 
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.RewriteFlags;
@@ -22,8 +23,9 @@ public final class RelaxedFloats {
    * it. Under a flag alone it is possible, since the optimiser need not rewrite.
    */
   public static boolean isInDoubt(IrFunction function, Instruction instruction) {
-    return instruction.opcode().shape().isFloatingPoint()
+    return MathCalls.isUninterpreted(instruction)
+        || (MathCalls.lowered(instruction).opcode().shape().isFloatingPoint()
         && function.declaration().attributes().carried().entrySet().stream()
-            .anyMatch(each -> each.getKey().contains("-fp") && each.getValue().equals("true"));
+            .anyMatch(each -> each.getKey().contains("-fp") && each.getValue().equals("true")));
   }
 }
