@@ -12,7 +12,6 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -133,8 +132,16 @@ final class MathLaws {
     boolean fixedAtZero = rounded || function != MathFunction.ACOS;
     Term result =
         terms.ite(floats.isBelow(x, unit), between(open, atZero, atUnit, greatest), large);
-    result = terms.ite(isUnit(x), fixedAtUnit ? constant(atUnit) : between(open, atUnit, atUnit, greatest), result);
-    result = terms.ite(floats.isZero(x), fixedAtZero ? constant(atZero) : between(open, atZero, atZero, greatest), result);
+    result =
+        terms.ite(
+            isUnit(x),
+            fixedAtUnit ? constant(atUnit) : between(open, atUnit, atUnit, greatest),
+            result);
+    result =
+        terms.ite(
+            floats.isZero(x),
+            fixedAtZero ? constant(atZero) : between(open, atZero, atZero, greatest),
+            result);
     result = terms.ite(floats.isInfinite(x), constant(atInfinity), result);
     return terms.ite(floats.isNaN(x), nan, result);
   }
@@ -224,7 +231,10 @@ final class MathLaws {
     SoftFloat pi = atan2.apply(format.zero(false), format.zero(true));
     Term result =
         between(
-            uninterpreted(FUNCTIONS.indexOf(atan2), ordinate, abscissa), format.zero(false), pi, sort.infinity());
+            uninterpreted(FUNCTIONS.indexOf(atan2), ordinate, abscissa),
+            format.zero(false),
+            pi,
+            sort.infinity());
     List<SoftFloat> sizes = List.of(format.zero(false), value(one), format.infinity(false));
     for (SoftFloat y : sizes) {
       for (SoftFloat x : sizes) {

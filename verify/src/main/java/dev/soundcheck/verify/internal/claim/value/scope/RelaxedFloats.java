@@ -1,8 +1,8 @@
 package dev.soundcheck.verify.internal.claim.value.scope;
 
-import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.RewriteFlags;
 
 /**
@@ -25,7 +25,7 @@ public final class RelaxedFloats {
   public static boolean isInDoubt(IrFunction function, Instruction instruction) {
     return MathCalls.isUninterpreted(instruction)
         || (MathCalls.lowered(instruction).opcode().shape().isFloatingPoint()
-        && function.declaration().attributes().carried().entrySet().stream()
-            .anyMatch(each -> each.getKey().contains("-fp") && each.getValue().equals("true")));
+            && function.declaration().attributes().carried().entrySet().stream()
+                .anyMatch(each -> each.getKey().contains("-fp") && each.getValue().equals("true")));
   }
 }
