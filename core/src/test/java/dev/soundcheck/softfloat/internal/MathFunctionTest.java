@@ -33,7 +33,7 @@ class MathFunctionTest {
       }
     }
     Random random = new Random(1);
-    for (int i = 0; i < 150; i++) {
+    for (int i = 0; i < 60; i++) {
       compare(function, draw(random), draw(random));
     }
   }

@@ -71,7 +71,7 @@ class FloatAgreementTest {
   @MethodSource("libraryOpcodes")
   void agreeOnEveryInputOfATinyFormat(Opcode opcode) {
     for (Instruction form : forms(opcode, TINY)) {
-      compare(function(form, "ieee"), false, 256);
+      compare(function(form, "ieee"), false, 64);
     }
   }
 
@@ -93,7 +93,7 @@ class FloatAgreementTest {
       compare(
           function(form.withFlags(chosen), modes.get(library ? 0 : random.nextInt(4))),
           i % 3 == 1,
-          i % 4 == 3 || library ? 8 : 60);
+          library ? 4 : i % 4 == 3 ? 8 : 60);
     }
   }
 

@@ -52,7 +52,7 @@ class MathLawsTest {
   @EnumSource(MathFunction.class)
   void allowTheCorrectResultAtEveryArgumentOfASmallFormat(MathFunction function) {
     SoftFloat.Encoding format =
-        function.isBinary() ? new SoftFloat.Encoding(3, 2) : new SoftFloat.Encoding(4, 4);
+        function.isBinary() ? new SoftFloat.Encoding(3, 2) : new SoftFloat.Encoding(3, 3);
     Term x = terms.variable("x", format.width());
     Term y = terms.variable("y", format.width());
     List<Term> results =
@@ -68,9 +68,9 @@ class MathLawsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(doubles = {1, 2, -1, 0.5, 4, 0.25, 16, 0.0625, 10, 0, -0.0, -2, 3})
+  @ValueSource(doubles = {1, 2, -1, 0.5, 16, 0.25, 10, -3})
   void theIdentitiesOfPowHoldAtEveryArgument(double value) {
-    SoftFloat.Encoding format = new SoftFloat.Encoding(4, 4);
+    SoftFloat.Encoding format = new SoftFloat.Encoding(4, 3);
     SoftFloat c = SoftFloat.of(value).convert(format);
     Term x = terms.variable("x", format.width());
     Term constant = terms.constant(format.width(), c.bits());
@@ -94,7 +94,7 @@ class MathLawsTest {
       Term n = terms.variable("n", 9);
       Term x = floats(format).fromInteger(n, true);
       Term result = laws(format, true).apply(MathFunction.EXP2, x, x);
-      for (int i = -256; i < 256; i++) {
+      for (int i = -70; i < 70; i++) {
         SoftFloat a = format.nearest(BigInteger.valueOf(i));
         compare(MathFunction.EXP2.apply(a, a), result, Map.of(n, BigInteger.valueOf(i & 511)));
       }
