@@ -134,8 +134,9 @@ final class RuleRewrite implements Rewrite {
     if (!types.stream().allMatch(type -> type.equals(Type.like(shape, type.width())))) {
       return null;
     }
-    return rule.types()
-        .solve(widths, match.comparisons)
+    Map<String, String> predicates = new HashMap<>();
+    match.comparisons.forEach((name, comparison) -> predicates.put(name, comparison.keyword()));
+    return rule.types().solve(widths, predicates)
         .filter(t -> t.widths().values().stream().allMatch(w -> w >= minWidth && w <= maxWidth))
         .filter(
             t ->

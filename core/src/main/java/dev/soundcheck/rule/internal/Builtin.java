@@ -35,7 +35,16 @@ public enum Builtin {
   TRUNC("trunc", 1, 0),
   SIGN_BITS("ComputeNumSignBits", 1, 0),
   KNOWN_ZEROS("computeKnownZeroBits", 1, 0),
-  KNOWN_ONES("computeKnownOneBits", 1, 0);
+  KNOWN_ONES("computeKnownOneBits", 1, 0),
+  /** The bits of a format's significand, counting the hidden one. */
+  MANTISSA_WIDTH("fpMantissaWidth", 1, 0),
+  FPEXT("fpext", 1, 0),
+  FPTRUNC("fptrunc", 1, 0),
+  /** Saturates, and gives 0 for NaN, as does {@link #FPTOUI}. */
+  FPTOSI("fptosi", 1, 0),
+  FPTOUI("fptoui", 1, 0),
+  SITOFP("sitofp", 1, 0),
+  UITOFP("uitofp", 1, 0);
 
   private final String spelling;
   private final int arity;
@@ -62,7 +71,20 @@ public enum Builtin {
     return this == SIGN_BITS || this == KNOWN_ZEROS || this == KNOWN_ONES;
   }
 
-  /** Returns whether the operator has no value when its second argument is zero. */
+  /** Returns whether the result depends on the argument's type alone. */
+  public boolean isOfType() {
+    return this == WIDTH || this == MANTISSA_WIDTH;
+  }
+
+  /** Returns whether the argument and the result may both be integers, or both floats. */
+  boolean isArithmetic() {
+    return switch (this) {
+      case ADD, SUB, MUL, SDIV, SREM, NEG, ABS -> true;
+      default -> false;
+    };
+  }
+
+  /** Returns whether the operator has no value when its second argument is the integer zero. */
   public boolean isDivision() {
     return this == UDIV || this == SDIV || this == UREM || this == SREM;
   }
@@ -72,8 +94,7 @@ public enum Builtin {
     return this == LOG2
         || this == LEADING_ZEROS
         || this == TRAILING_ZEROS
-        || this == WIDTH
-        || this == SIGN_BITS;
+        || isOfType() || this == SIGN_BITS;
   }
 
   /** Returns how tightly the operator binds, from 1, or 0 for a function. */

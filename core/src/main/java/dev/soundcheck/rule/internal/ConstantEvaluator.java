@@ -3,6 +3,8 @@ package dev.soundcheck.rule.internal;
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
 
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Lane;
 import java.math.BigInteger;
@@ -11,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Evaluates the constant expressions and the precondition of a rule. Values are unsigned. */
+/** Evaluates the constant expressions and the precondition of a rule. Values are unsigned, and a float is its bit pattern. */
 public final class ConstantEvaluator {
   /** The value of a condition. */
   public enum Truth {
@@ -78,7 +80,14 @@ public final class ConstantEvaluator {
     return unwrapped(expr).map(value -> Lane.of(width, value).unsigned());
   }
 
-  /** Returns whether {@code values} have the property. A syntactic predicate holds of any. */
+  /** Returns whether {@code values} of an integer or float type have the property. */
+  public static boolean holds(Predicate predicate, Type type, List<BigInteger> values) {
+    return type instanceof Type.Floating format && predicate.isOfFloats()
+        ? FloatConstants.holds(predicate, Floats.encoding(format).of(values.get(0)), Floats.encoding(format).of(values.get(values.size() - 1)))
+        : holds(predicate, type.laneWidths().get(0), values);
+  }
+
+  /** Returns whether integers have the property. A syntactic predicate holds of any. */
   public static boolean holds(Predicate predicate, int width, List<BigInteger> values) {
     BigInteger a = values.get(0);
     BigInteger b = values.get(values.size() - 1);
@@ -99,6 +108,7 @@ public final class ConstantEvaluator {
               && signed(a, width).shiftLeft(shift(b, width)).bitLength() < width;
       case NUW_SHL -> shift(b, width) < width && a.shiftLeft(shift(b, width)).bitLength() <= width;
       case ONE_USE, CONSTANT, FREE_TO_INVERT -> true;
+      case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER, HAS_NNAN, HAS_NINF, HAS_NSZ -> throw new IllegalArgumentException(predicate + " is no test of integers");
     };
   }
 
@@ -114,14 +124,17 @@ public final class ConstantEvaluator {
   }
 
   private boolean atom(Precondition condition, List<BigInteger> values) {
-    int width = typing.width(condition.arguments().get(0));
+    Type type = typing.type(condition.arguments().get(0));
     if (condition instanceof Precondition.Test test) {
-      return test.asksAnalysis()
-          ? analyses.holds(test, this)
-          : holds(test.predicate(), width, values);
+      if (test.predicate().flag().isPresent()) {
+        return typing.hasFlag(test);
+      }
+      return test.asksAnalysis() ? analyses.holds(test, this) : holds(test.predicate(), type, values);
     }
-    return holds(
-        ((Precondition.Compare) condition).comparison(), width, values.get(0), values.get(1));
+    Comparison comparison = ((Precondition.Compare) condition).comparison();
+    return type instanceof Type.Floating format
+        ? FloatConstants.holds(comparison, Floats.encoding(format).of(values.get(0)), Floats.encoding(format).of(values.get(1)))
+        : holds(comparison, type.width(), values.get(0), values.get(1));
   }
 
   /** Compares two unsigned numbers of {@code width} bits, as {@code icmp} does. */
@@ -145,11 +158,8 @@ public final class ConstantEvaluator {
   }
 
   private Optional<BigInteger> unwrapped(Expr expr) {
-    if (expr instanceof Expr.Literal literal) {
-      return Optional.of(literal.value());
-    }
-    if (expr instanceof Expr.Bool bool) {
-      return Optional.of(bool.value() ? ONE : ZERO);
+    if (expr.isLiteral()) {
+      return Optional.of(typing.bits(expr));
     }
     if (expr instanceof Expr.Symbol symbol && symbols.containsKey(symbol.name())) {
       return Optional.of(symbols.get(symbol.name()));
@@ -158,8 +168,12 @@ public final class ConstantEvaluator {
       throw new IllegalArgumentException(expr + " has no constant value");
     }
     int width = typing.width(call.arguments().get(0));
-    if (call.function() == Builtin.WIDTH) {
-      return Optional.of(BigInteger.valueOf(width));
+    if (call.function().isOfType()) {
+      return Optional.of(BigInteger.valueOf(typing.measure(call)));
+    }
+    if (typing.isOnFloats(call)) {
+      Type from = typing.type(call.arguments().get(0));
+      return values(call.arguments()).map(values -> FloatConstants.apply(call.function(), from, typing.type(call), values.get(0), values.get(values.size() - 1)));
     }
     if (call.asksAnalysis()) {
       return Optional.of(analyses.answer(call));
@@ -202,6 +216,7 @@ public final class ConstantEvaluator {
       case ZEXT, TRUNC, KNOWN_ONES -> a;
       case SEXT -> signed(a, width);
       case SIGN_BITS -> BigInteger.valueOf((long) width - signed(a, width).bitLength());
+      case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI, SITOFP, UITOFP -> throw new IllegalArgumentException(function + " is no function on integers");
     };
   }
 

@@ -21,6 +21,11 @@ public sealed interface Expr {
     return !(this instanceof Value || this instanceof Undef || this instanceof Poison);
   }
 
+  /** Returns whether this is a number, {@code true} or {@code false}. */
+  default boolean isLiteral() {
+    return this instanceof Literal || this instanceof FloatLiteral || this instanceof Bool;
+  }
+
   /** Returns this expression and all that are inside it, outermost first. */
   default Stream<Expr> all() {
     return Stream.concat(Stream.of(this), parts().stream().flatMap(Expr::all));
@@ -46,7 +51,7 @@ public sealed interface Expr {
     }
   }
 
-  /** A number, which must fit its width as a signed or an unsigned one. */
+  /** A whole number. As an integer it must fit its width, signed or unsigned. It may be a float. */
   record Literal(BigInteger value) implements Expr {
     /** Returns the narrowest width that it fits. */
     public int bits() {
@@ -56,6 +61,17 @@ public sealed interface Expr {
     @Override
     public String toString() {
       return value.toString();
+    }
+  }
+
+  /**
+   * A decimal number, {@code inf} or {@code nan}, with its sign. It stands for the nearest value of
+   * its format.
+   */
+  record FloatLiteral(String text) implements Expr {
+    @Override
+    public String toString() {
+      return text;
     }
   }
 

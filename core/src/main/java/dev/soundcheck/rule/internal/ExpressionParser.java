@@ -120,9 +120,9 @@ final class ExpressionParser {
   private Object unary() {
     count();
     int start = cursor.here();
-    if (cursor.sees("-") && Character.isDigit(cursor.peek(1))) {
+    if (cursor.sees("-") && (Character.isDigit(cursor.peek(1)) || cursor.sees("-inf") || cursor.sees("-nan"))) {
       cursor.accept("-");
-      return cursor.read(start, new Expr.Literal(number().negate()));
+      return cursor.read(start, number("-"));
     }
     for (Builtin operator : List.of(Builtin.NOT, Builtin.NEG)) {
       if (cursor.accept(operator.spelling())) {
@@ -142,8 +142,8 @@ final class ExpressionParser {
       return new Expr.Value(cursor.register());
     }
     if (Character.isDigit(cursor.peek(0))) {
-      return new Expr.Literal(number());
-    }
+      return number("");
+}
     RuleError.Span span = cursor.next();
     if (cursor.word().isEmpty()) {
       throw cursor.unexpected("an operand");
@@ -159,7 +159,8 @@ final class ExpressionParser {
       case "true", "false" -> new Expr.Bool(word.equals("true"));
       case "undef" -> new Expr.Undef();
       case "poison" -> new Expr.Poison();
-      case "null", "nan", "inf" -> throw RuleError.unsupported(span, word);
+      case "nan", "inf" -> new Expr.FloatLiteral(word);
+ case "null" -> throw RuleError.unsupported(span, word);
       default -> {
         String near = Spelling.suggestion(word, List.of("true", "false", "undef", "poison"));
         throw RuleError.at(
@@ -171,22 +172,29 @@ final class ExpressionParser {
     };
   }
 
-  private BigInteger number() {
-    RuleError.Span span = cursor.next();
+  private Expr number(String sign) {
+    int start = cursor.here();
     String word = cursor.takeWord();
-    if (word.matches("[0-9]+\\.[0-9]*(e[0-9]*)?")) {
-      throw RuleError.unsupported(span, "the floating-point number " + word);
+    if (word.matches("[0-9.]+[eE]") && Character.isDigit(cursor.peek(1))) {
+      word += cursor.accept("-") ? "-" + cursor.takeWord() : cursor.accept("+") ? "+" + cursor.takeWord() : "";
     }
-    if (word.length() > MOST_DIGITS || !word.matches("[0-9]+|0x[0-9a-fA-F]+")) {
+    RuleError.Span span = cursor.since(start);
+    if (word.matches("0x[HRKLM]\\p{XDigit}+")) {
+      throw RuleError.at(span, "write a rule's floats in decimal, or as inf or nan");
+    }
+    if (word.length() <= MOST_DIGITS && word.matches("[0-9]+|0x[0-9a-fA-F]+")) {
+      return new Expr.Literal(word.startsWith("0x") ? new BigInteger(sign + word.substring(2), 16) : new BigInteger(sign + word));
+    }
+    if (word.length() > MOST_DIGITS || !word.matches("inf|nan|[0-9]+(\\.[0-9]*)?([eE][-+]?[0-9]{1,4})?")) {
       throw RuleError.at(span, "expected a number of at most " + MOST_DIGITS + " digits");
     }
-    return word.startsWith("0x") ? new BigInteger(word.substring(2), 16) : new BigInteger(word);
+    return new Expr.FloatLiteral(sign + word);
   }
 
   private Object call(String name, RuleError.Span span) {
     Optional<Builtin> function = function(name);
     Optional<Predicate> predicate =
-        Arrays.stream(Predicate.values()).filter(p -> p.spelling().equals(name)).findAny();
+        name.equals("fpsame") ? Optional.of(Predicate.FP_IDENTICAL) : Arrays.stream(Predicate.values()).filter(p -> p.spelling().equals(name)).findAny();
     if (function.isEmpty() && predicate.isEmpty()) {
       List<String> names = new ArrayList<>(List.of("lshr"));
       Arrays.stream(Predicate.values()).forEach(p -> names.add(p.spelling()));
@@ -195,7 +203,7 @@ final class ExpressionParser {
           .forEach(f -> names.add(f.spelling()));
       throw RuleError.at(span, "unknown function " + name + Spelling.suggestion(name, names));
     }
-    boolean takesValues = function.map(f -> f.isAnalysis() || f == Builtin.WIDTH).orElse(true);
+    boolean takesValues = function.map(f -> f.isAnalysis() || f.isOfType()).orElse(true);
     List<Expr> arguments = new ArrayList<>();
     do {
       Expr argument = operand();

@@ -43,7 +43,7 @@ public final class Instance {
     this.rule = rule;
     this.typing = typing;
     for (String input : rule.inputs()) {
-      parameters.add(Parameter.of(input, new Type.Int(typing.width("%" + input))));
+      parameters.add(Parameter.of(input, typing.type("%" + input)));
     }
     inputs = parameters.size();
     parameters.forEach(parameter -> operands.put(parameter.name(), parameter.register()));
@@ -105,7 +105,7 @@ public final class Instance {
       Type type =
           rule.definition(name)
               .map(typing::type)
-              .orElseGet(() -> new Type.Int(typing.width("%" + name)));
+              .orElseGet(() -> typing.type("%" + name));
       results.add(new Register(name, type));
     }
     return results;
@@ -130,12 +130,9 @@ public final class Instance {
     if (expr instanceof Expr.Value value) {
       return Objects.requireNonNull(operands.get(value.name()));
     }
-    Type type = new Type.Int(typing.width(expr));
-    if (expr instanceof Expr.Literal literal) {
-      return Constant.of(type, literal.value());
-    }
-    if (expr instanceof Expr.Bool bool) {
-      return Constant.of(type, bool.value() ? 1 : 0);
+    Type type = typing.type(expr);
+    if (expr.isLiteral()) {
+      return Constant.of(type, typing.bits(expr));
     }
     if (!expr.isConstant()) {
       return expr instanceof Expr.Undef ? Constant.undef(type) : Constant.poison(type);

@@ -1,5 +1,9 @@
 package dev.soundcheck.rule.internal;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.Arrays;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Opcode;
 import java.util.LinkedHashMap;
@@ -7,18 +11,21 @@ import java.util.Map;
 
 /** How rules spell opcodes: instructions as LLVM does, and intrinsics as Alive2 does. */
 final class Mnemonics {
+  /** The word for all fast-math flags together. */
+  static final String FAST = "fast";
+
   private static final String UNMODELLED =
-      " load store alloca getelementptr inttoptr ptrtoint bitcast call skip br ret phi unreachable"
-          + " assume fadd fsub fmul fdiv frem fneg fabs fcmp fpext fptrunc fptosi fptoui sitofp"
-          + " uitofp fma fmin fmax extractelement insertelement shufflevector insertvalue ";
+      " load store alloca getelementptr inttoptr ptrtoint call skip br ret phi unreachable"
+          + " assume extractelement insertelement shufflevector insertvalue ";
 
   private Mnemonics() {}
 
   static String of(Opcode opcode) {
-    return opcode.mnemonic().replace("llvm.", "").replace(".with", "").replace('.', '_');
+    // Without its prefix, llvm.trunc would be the integer cast.
+ return opcode == Opcode.FTRUNC ? "ftrunc" : opcode.mnemonic().replace("llvm.", "").replace(".with", "").replace('.', '_');
   }
 
-  /** Returns the opcodes on integers, by their spelling. */
+  /** Returns the opcodes on scalars, by their spelling. */
   static Map<String, Opcode> all() {
     Map<String, Opcode> opcodes = new LinkedHashMap<>();
     for (Opcode opcode : Opcode.values()) {
@@ -26,7 +33,9 @@ final class Mnemonics {
         opcodes.put(of(opcode), opcode);
       }
     }
-    return opcodes;
+    opcodes.put("fmin", Opcode.MINNUM);
+opcodes.put("fmax", Opcode.MAXNUM);
+return opcodes;
   }
 
   /** Returns the number of operands, or 0 if rules have no such opcode. */
@@ -34,14 +43,31 @@ final class Mnemonics {
     return switch (opcode.shape()) {
       case UNARY, EXTEND, TRUNCATE, FREEZE, EXTRACT_VALUE -> 1;
       case BINARY, COMPARE, THREE_WAY, WITH_OVERFLOW -> 2;
-      case TERNARY, SELECT -> 3;
+      case TERNARY, SELECT, FLOAT_TERNARY -> 3;
+      case BITCAST, FLOAT_UNARY, FLOAT_CAST, FLOAT_TO_INT, INT_TO_FLOAT, FLOAT_SPLIT -> 1;
+      case FLOAT_BINARY, FLOAT_COMPARE, FLOAT_CLASS, FLOAT_SCALE -> 2;
       default -> 0;
     };
   }
 
-  /** Returns whether {@code word} is an instruction on memory, floats, vectors or control. */
+  /** Returns whether {@code word} is an instruction on memory, vectors or control. */
   static boolean isUnmodelled(String word) {
     return !word.isEmpty() && UNMODELLED.contains(" " + word + " ");
+  }
+
+  /** Returns the format that {@code word} names, if any. */
+  static Optional<Type.Floating> format(String word) {
+    return Type.Floating.ALL.stream().filter(format -> format.toString().equals(word)).findAny();
+  }
+
+  /** Returns the flags that a statement may carry. Fast-math flags make a select one of floats. */
+  static List<Flag> legalFlags(Opcode opcode) {
+    boolean fastMath =
+        switch (opcode.shape()) {
+          case INT_TO_FLOAT, FLOAT_TO_INT, FLOAT_CLASS, FLOAT_SPLIT -> false;
+          default -> opcode == Opcode.SELECT || opcode.shape().isFloatingPoint();
+        };
+    return fastMath ? Arrays.stream(Flag.values()).filter(Flag::isFastMath).toList() : opcode.legalFlags();
   }
 
   /** Returns whether the flag is written as a last operand of {@code true}. */

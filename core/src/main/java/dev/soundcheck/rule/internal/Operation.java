@@ -1,5 +1,6 @@
 package dev.soundcheck.rule.internal;
 
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Opcode;
@@ -22,7 +23,7 @@ public sealed interface Operation {
     return List.of();
   }
 
-  /** An instruction or an intrinsic other than {@code icmp} and {@code extractvalue}. */
+  /** An instruction or an intrinsic other than a comparison and {@code extractvalue}. */
   record Apply(Opcode opcode, Set<Flag> flags) implements Operation {
     public Apply {
       flags = Collections.unmodifiableSet(new TreeSet<>(flags));
@@ -30,22 +31,34 @@ public sealed interface Operation {
 
     @Override
     public List<Flag> legalFlags() {
-      return opcode.legalFlags();
+      return Mnemonics.legalFlags(opcode);
     }
   }
 
   /**
-   * An {@code icmp}.
+   * An {@code icmp} or an {@code fcmp}.
    *
    * @param predicate a keyword such as {@code ult}, or a variable that stands for each of them.
    *     Where none is written, the variable is the statement's register, with its {@code %}.
    */
-  record Compare(String predicate, Set<Flag> flags) implements Operation {
+  record Compare(Opcode opcode, String predicate, Set<Flag> flags) implements Operation {
     public Compare {
       flags = Collections.unmodifiableSet(new TreeSet<>(flags));
     }
 
-    /** Returns the predicate, unless it is a variable. */
+    /** Returns the predicates that a comparison with this opcode can have. */
+    static List<String> keywords(Opcode opcode) {
+      return opcode == Opcode.ICMP
+          ? Arrays.stream(Comparison.values()).map(Comparison::keyword).toList()
+          : Arrays.stream(FloatComparison.values()).map(FloatComparison::keyword).toList();
+    }
+
+    /** Returns whether the predicate is a variable. */
+    boolean isOpen() {
+      return !keywords(opcode).contains(predicate);
+    }
+
+    /** Returns the predicate of an {@code icmp}, unless it is a variable. */
     public Optional<Comparison> fixed() {
       return Arrays.stream(Comparison.values())
           .filter(c -> c.keyword().equals(predicate))
@@ -54,11 +67,11 @@ public sealed interface Operation {
 
     @Override
     public List<Flag> legalFlags() {
-      return Opcode.ICMP.legalFlags();
+      return Mnemonics.legalFlags(opcode);
     }
   }
 
-  /** {@code extractvalue} of the result (0) or the overflow bit (1) of an overflow intrinsic. */
+  /** {@code extractvalue} of the result (0), or of the overflow bit or {@code frexp}'s exponent (1). */
   record Extract(int index) implements Operation {}
 
   /** {@code ZExtOrTrunc}: a {@code zext}, a {@code trunc} or a copy, as the widths require. */

@@ -1,5 +1,7 @@
 package dev.soundcheck.rule.internal;
 
+import java.util.Optional;
+import dev.soundcheck.ir.Flag;
 /** The named tests of a precondition. All arguments of a test have the same type. */
 public enum Predicate {
   POWER_OF_2("isPowerOf2", 1),
@@ -17,7 +19,15 @@ public enum Predicate {
   NUW_SHL("WillNotOverflowUnsignedShl", 2),
   ONE_USE("hasOneUse", 1),
   CONSTANT("isConstant", 1),
-  FREE_TO_INVERT("isFreeToInvert", 1);
+  FREE_TO_INVERT("isFreeToInvert", 1),
+  NOT_NEGATIVE_ZERO("CannotBeNegativeZero", 1),
+  /** The same bits, or two NaNs. */
+  FP_IDENTICAL("fpIdentical", 2),
+  /** No fractional part, which infinities and NaNs do not have either. */
+  FP_INTEGER("fpInteger", 1),
+  HAS_NNAN("hasNoNaN", 1),
+  HAS_NINF("hasNoInf", 1),
+  HAS_NSZ("hasNSZ", 1);
 
   private final String spelling;
   private final int arity;
@@ -35,6 +45,21 @@ public enum Predicate {
   /** Returns the number of arguments. */
   public int arity() {
     return arity;
+  }
+
+  /** Returns whether the test is about the values of floats. */
+  public boolean isOfFloats() {
+    return this == NOT_NEGATIVE_ZERO || this == FP_IDENTICAL || this == FP_INTEGER;
+  }
+
+  /** Returns the flag that the test looks for on an instruction of the source, if it does. */
+  public Optional<Flag> flag() {
+    return switch (this) {
+      case HAS_NNAN -> Optional.of(Flag.NNAN);
+      case HAS_NINF -> Optional.of(Flag.NINF);
+      case HAS_NSZ -> Optional.of(Flag.NSZ);
+      default -> Optional.empty();
+    };
   }
 
   /** Returns whether the test is about the program's text, and says nothing of any value. */

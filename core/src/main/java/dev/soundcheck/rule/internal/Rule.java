@@ -110,6 +110,11 @@ public final class Rule {
         .flatMap(Expr::all);
   }
 
+  /** Returns the literals that are floats, in order. */
+  public List<Expr> floatLiterals() {
+    return types.hasFloats() ? expressions().filter(expr -> expr.isLiteral() && types.isFloat(expr)).toList() : List.of();
+  }
+
   /** Returns the rule with other parts under the same name, unless that would be malformed. */
   public Optional<Rule> with(Precondition pre, List<RuleStatement> from, List<RuleStatement> to) {
     // Reparsing gives each occurrence of an expression its own object, and so its own type.

@@ -21,7 +21,7 @@ final class RuleError extends RuntimeException {
     return new RuleError(place, message, false);
   }
 
-  static RuleError unsupported(Span place, String construct) {
+  static RuleError unsupported(Object place, String construct) {
     return new RuleError(place, construct, true);
   }
 

@@ -1,5 +1,6 @@
 package dev.soundcheck.rule.internal;
 
+import java.util.Arrays;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Flag;
 import java.util.ArrayList;
@@ -31,18 +32,18 @@ final class RulePrinter {
     Operation operation = statement.operation();
     if (operation instanceof Operation.Apply apply) {
       words.add(Mnemonics.of(apply.opcode()));
-    } else if (operation instanceof Operation.Compare) {
-      words.add("icmp");
+    } else if (operation instanceof Operation.Compare compare) { words.add(Mnemonics.of(compare.opcode()));
     } else if (operation instanceof Operation.ZExtOrTrunc) {
       words.add("ZExtOrTrunc");
     } else if (operation instanceof Operation.Extract extract) {
       words.add("extractvalue");
       operands.add(String.valueOf(extract.index()));
     }
-    for (Flag flag : operation.flags()) {
-      if (Mnemonics.isArgument(flag)) {
-        operands.add("true");
-      } else {
+    boolean fast = Arrays.stream(Flag.values()).filter(Flag::isFastMath).allMatch(operation.flags()::contains);
+    if (fast) {
+      words.add(Mnemonics.FAST);
+    }
+    for (Flag flag : operation.flags()) { if (Mnemonics.isArgument(flag)) { operands.add("true"); } else if (!fast) {
         words.add(flag.keyword());
       }
     }
@@ -65,7 +66,7 @@ final class RulePrinter {
     if (function.arity() == 1) {
       // -(1) and -1 differ in the widths that they fit.
       boolean bracket =
-          isBinary(first) || (function == Builtin.NEG && first instanceof Expr.Literal);
+          isBinary(first) || (function == Builtin.NEG && (first instanceof Expr.Literal || first instanceof Expr.FloatLiteral));
       return function.spelling() + bracketed(first, bracket);
     }
     // People disagree on the precedence of shifts and bitwise operators, so mixes get brackets.
@@ -132,8 +133,7 @@ final class RulePrinter {
   }
 
   private static boolean startsWithMinus(Expr expr) {
-    return expr instanceof Expr.Literal literal
-        ? literal.value().signum() < 0
+    return expr.isLiteral() ? expr.toString().startsWith("-")
         : expr instanceof Expr.Call call && call.function() == Builtin.NEG;
   }
 

@@ -256,10 +256,23 @@ public final class RuleReader {
     if (from.isEmpty() || to.isEmpty()) {
       throw RuleError.at(arrow, "this rule has no " + (from.isEmpty() ? "source" : "target"));
     }
-    // Last, since a rule on floats has predicates of its own and is unsupported, not malformed.
+    // Last, since a rule on memory has predicates of its own and is unsupported, not malformed.
     Precondition condition =
         pre == null ? Precondition.always() : new ExpressionParser(pre).precondition();
-    return new Rule(name, source.lineOf(first.start()), condition, from, to);
+    Rule rule = new Rule(name, source.lineOf(first.start()), condition, from, to);
+    rule.floatLiterals().forEach(literal -> requireDecimal(spans.getOrDefault(literal, first)));
+    return rule;
+  }
+
+  /** Taken as whole numbers, LLVM's hexadecimal floats and {@code -0} would change their values. */
+  private void requireDecimal(Span literal) {
+    String written = text.substring(literal.start(), literal.end());
+    if (written.matches("-0+")) {
+      throw RuleError.at(literal, "write a negative zero as -0.0");
+    }
+    if (written.matches("-?0x.*")) {
+      throw RuleError.at(literal, "write a rule's floats in decimal, or as inf or nan");
+    }
   }
 
   private boolean starts(Line line, String prefix) {

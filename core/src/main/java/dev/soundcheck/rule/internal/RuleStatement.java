@@ -1,5 +1,6 @@
 package dev.soundcheck.rule.internal;
 
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Shape;
 import java.util.List;
@@ -37,7 +38,7 @@ public record RuleStatement(
     if (operation instanceof Operation.Apply apply) {
       other = new Operation.Apply(apply.opcode(), flags);
     } else if (operation instanceof Operation.Compare compare) {
-      other = new Operation.Compare(compare.predicate(), flags);
+      other = new Operation.Compare(compare.opcode(), compare.predicate(), flags);
     }
     return new RuleStatement(name, other, operands, operandTypes, resultType);
   }
@@ -47,10 +48,10 @@ public record RuleStatement(
     return new RuleStatement(name, operation, others, operandTypes, resultType);
   }
 
-  /** Returns whether the result is a value together with an overflow bit. */
+  /** Returns whether the result is a value together with an overflow bit, or with an exponent. */
   public boolean isPair() {
     return operation instanceof Operation.Apply apply
-        && apply.opcode().shape() == Shape.WITH_OVERFLOW;
+        && (apply.opcode().shape() == Shape.WITH_OVERFLOW || apply.opcode() == Opcode.FREXP);
   }
 
   @Override

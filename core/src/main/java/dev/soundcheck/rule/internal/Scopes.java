@@ -53,8 +53,7 @@ final class Scopes {
       if (statement.isPair()) {
         pairs.add(register);
       }
-      if (statement.operation() instanceof Operation.Compare compare) {
-        predicates.add(compare.predicate());
+      if (statement.operation() instanceof Operation.Compare compare && compare.isOpen()) { predicates.add(compare.predicate());
       }
     }
   }
@@ -101,13 +100,13 @@ final class Scopes {
 
   private void predicate(RuleStatement statement) {
     if (statement.operation() instanceof Operation.Compare compare
-        && compare.fixed().isEmpty()
+        && compare.isOpen()
         && !predicates.contains(compare.predicate())) {
-      Arrays.stream(Comparison.values()).forEach(c -> predicates.add(c.keyword()));
+      predicates.addAll(Operation.Compare.keywords(compare.opcode()));
       throw RuleError.at(
           statement,
           compare.predicate().startsWith("%")
-              ? "this icmp needs a predicate, as the source leaves none open for "
+              ? "this " + Mnemonics.of(compare.opcode()) + " needs a predicate, as the source leaves none open for "
                   + compare.predicate()
               : "the source has no predicate named "
                   + compare.predicate()
@@ -123,7 +122,7 @@ final class Scopes {
         throw RuleError.at(
             operand,
             extracts
-                ? "extractvalue needs the result of an overflow intrinsic"
+                ? "extractvalue needs the result of an overflow intrinsic or frexp"
                 : operand + " has an overflow bit; take a part of it with extractvalue");
       }
     }
@@ -137,7 +136,7 @@ final class Scopes {
       require(symbols, expr, " is in neither the source nor the precondition");
     }
     for (Expr part : expr.parts()) {
-      if (((Expr.Call) expr).function() == Builtin.WIDTH && part instanceof Expr.Value) {
+      if (((Expr.Call) expr).function().isOfType() && part instanceof Expr.Value) {
         require(typed, part, " is not defined");
       } else {
         analysed(part);

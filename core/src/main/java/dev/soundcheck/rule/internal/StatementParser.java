@@ -15,8 +15,7 @@ import java.util.Set;
 /** Reads one line of a source or a target. */
 final class StatementParser {
 
-  private static final List<String> PREDICATES =
-      Arrays.stream(Comparison.values()).map(Comparison::keyword).toList();
+  
 
   private final RuleCursor cursor;
   private final Map<String, Opcode> opcodes;
@@ -75,7 +74,8 @@ final class StatementParser {
     }
     cursor.takeWord();
     Set<Flag> flags = flags(opcode);
-    String predicate = opcode == Opcode.ICMP ? predicate(register) : "";
+boolean compares = opcode == Opcode.ICMP || opcode == Opcode.FCMP;
+    String predicate = compares ? predicate(register, Operation.Compare.keywords(opcode)) : "";
     operands(Mnemonics.arity(opcode));
     if (opcode == Opcode.EXTRACT_VALUE) {
       cursor.expect(",");
@@ -89,8 +89,7 @@ final class StatementParser {
         }
       }
     }
-    return opcode == Opcode.ICMP
-        ? new Operation.Compare(predicate, flags)
+    return compares ? new Operation.Compare(opcode, predicate, flags)
         : new Operation.Apply(opcode, flags);
   }
 
@@ -99,7 +98,7 @@ final class StatementParser {
     names.add("ZExtOrTrunc");
     RuleError.Span span = cursor.next();
     // A copy under a named type looks like an unknown instruction, which is far more likely.
-    if (startsWithType() && !isIntegerType(word)) {
+    if (startsWithType() && !isWrittenType(word)) {
       rejectUnmodelledType();
       String near = Spelling.suggestion(word, names);
       if (!near.isEmpty() || Character.isLowerCase(word.charAt(0))) {
@@ -112,39 +111,41 @@ final class StatementParser {
 
   private Set<Flag> flags(Opcode opcode) {
     Set<Flag> flags = EnumSet.noneOf(Flag.class);
-    List<String> keywords =
-        Arrays.stream(Flag.values())
-            .filter(f -> !Mnemonics.isArgument(f) && !f.isFastMath())
-            .map(Flag::keyword)
-            .toList();
-    while (keywords.contains(cursor.word())) {
-      Flag flag = Flag.valueOf(cursor.word().toUpperCase(Locale.ROOT));
-      if (!opcode.legalFlags().contains(flag)) {
-        throw RuleError.at(cursor.next(), Mnemonics.of(opcode) + " cannot be " + flag.keyword());
+    List<Flag> allowed = Mnemonics.legalFlags(opcode);
+    for (List<Flag> named = flagsNamed(cursor.word()); !named.isEmpty(); named = flagsNamed(cursor.word())) {
+      if (!allowed.containsAll(named)) {
+        throw RuleError.at(cursor.next(), Mnemonics.of(opcode) + " cannot be " + cursor.word());
       }
-      flags.add(flag);
+      flags.addAll(named);
       cursor.takeWord();
     }
     // Taken for the name of a type, a misspelt flag would be dropped in silence.
     String word = cursor.word();
-    List<String> legal = opcode.legalFlags().stream().map(Flag::keyword).toList();
+    List<String> legal = new ArrayList<>(allowed.stream().map(Flag::keyword).toList());
+    if (allowed.contains(Flag.NSZ)) {
+      legal.add(Mnemonics.FAST);
+    }
     String near = Spelling.suggestion(word, legal);
-    if (!near.isEmpty() && startsWithType() && !PREDICATES.contains(word)) {
+    if (!near.isEmpty() && startsWithType() && !Operation.Compare.keywords(opcode == Opcode.FCMP ? opcode : Opcode.ICMP).contains(word)) {
       throw RuleError.at(cursor.next(), "unknown flag " + word + near);
     }
     return flags;
   }
 
-  private String predicate(String register) {
-    String word = cursor.word();
-    if (PREDICATES.contains(word)) {
+  private static List<Flag> flagsNamed(String word) {
+    return Arrays.stream(Flag.values())
+        .filter(flag -> word.equals(Mnemonics.FAST) ? flag.isFastMath() : !Mnemonics.isArgument(flag) && flag.keyword().equals(word))
+        .toList();
+  }
+
+  private String predicate(String register, List<String> keywords) { String word = cursor.word(); if (keywords.contains(word)) {
       return cursor.takeWord();
     }
-    if (!startsWithType() || isIntegerType(word)) {
+    if (!startsWithType() || isWrittenType(word)) {
       return "%" + register;
     }
     rejectUnmodelledType();
-    Optional<String> near = Spelling.nearest(word, PREDICATES, 1);
+    Optional<String> near = Spelling.nearest(word, keywords, 1);
     if (near.isPresent() && word.length() > 1) {
       throw RuleError.at(
           cursor.next(), "unknown predicate " + word + "; did you mean " + near.get() + "?");
@@ -174,8 +175,7 @@ final class StatementParser {
   /** Returns whether the next word is not itself the start of an operand, and one follows it. */
   private boolean startsWithType() {
     String word = cursor.word();
-    if (isIntegerType(word)) {
-      return true;
+    if (isWrittenType(word)) { return true;
     }
     if (!word.matches("[A-Za-z_]\\w*")
         || word.matches("true|false|undef|poison|null|nan|inf")
@@ -213,12 +213,16 @@ final class StatementParser {
 
   private void rejectUnmodelledType() {
     String word = cursor.word();
-    if (word.matches("half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|ptr")) {
+    if (word.matches("ppc_fp128|ptr")) {
       throw RuleError.unsupported(cursor.next(), "the type " + word);
     }
     if (cursor.sees("<") || cursor.sees("[") || cursor.sees("{") || cursor.sees("*")) {
       throw RuleError.unsupported(cursor.next(), "a vector, aggregate or pointer type");
     }
+  }
+
+  private static boolean isWrittenType(String word) {
+    return isIntegerType(word) || Mnemonics.format(word).isPresent();
   }
 
   private static boolean isIntegerType(String word) {

@@ -1,5 +1,14 @@
 package dev.soundcheck.rule.internal;
 
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.TreeMap;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Shape;
+import dev.soundcheck.softfloat.internal.FloatClass;
 import dev.soundcheck.ir.Opcode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,12 +28,23 @@ final class TypeInference {
   /** Bounds the work for each typing, and the recursion depth of {@link TypingIterator}. */
   private static final int MOST_TYPES = 1000;
 
+  /** Every choice of formats for the free float types is held at once. */
+  private static final int MOST_FLOAT_TYPES = 5;
+
+  private enum Sort {
+    /** Nothing has decided yet. Such a type ends up an integer. */
+    OPEN,
+    INTEGER,
+    FLOAT
+  }
+
   /** A type variable, as a node of a union-find forest. */
   private static final class TypeNode {
     TypeNode parent = this;
     String label = "";
-    int fixed;
-    int least = 1;
+    Sort sort = Sort.OPEN;
+Type.@Nullable Floating format;
+int fixed; int least = 1;
     int step = 1;
     boolean inCode;
     int index = -1;
@@ -41,14 +61,18 @@ final class TypeInference {
 
   private record NarrowerThan(TypeNode narrow, TypeNode wide) {}
 
-  private record Occurrence(Expr expr, TypeNode group) {}
+  private record Bitcast(TypeNode from, TypeNode to, RuleStatement statement) {}
+
+private record Occurrence(Expr expr, TypeNode group) {}
 
   private final List<TypeNode> groups = new ArrayList<>();
   private final Map<String, TypeNode> named = new LinkedHashMap<>();
   private final List<Occurrence> occurrences = new ArrayList<>();
   private final Map<Precondition, Integer> atoms = new HashMap<>();
   private final List<NarrowerThan> orders = new ArrayList<>();
-  private final Set<String> predicates = new LinkedHashSet<>();
+  private final List<Bitcast> bitcasts = new ArrayList<>();
+  private final Map<String, List<String>> predicates = new LinkedHashMap<>();
+  private final IdentityHashMap<RuleStatement, List<Precondition.Test>> flagTests = new IdentityHashMap<>();
 
   /**
    * The operands of the target's comparisons. Nothing in the source keeps a compiler from emitting
@@ -65,6 +89,7 @@ final class TypeInference {
     source.forEach(statement -> inference.statement(statement, false));
     target.forEach(statement -> inference.statement(statement, true));
     pre.atoms().forEach(inference::atom);
+pre.atoms().forEach(atom -> inference.flagTest(atom, source));
     return inference.types(source.get(source.size() - 1));
   }
 
@@ -86,15 +111,34 @@ final class TypeInference {
       if (inTarget) {
         targetCompareOperands.addAll(operands);
       }
-      if (compare.fixed().isEmpty()) {
-        predicates.add(compare.predicate());
+      require(compare.opcode() == Opcode.ICMP ? Sort.INTEGER : Sort.FLOAT, first, operands.get(0));
+      List<String> keywords = Operation.Compare.keywords(compare.opcode());
+      if (compare.isOpen() && !predicates.computeIfAbsent(compare.predicate(), unused -> keywords).equals(keywords)) {
+        throw RuleError.at(statement, "an icmp and an fcmp cannot share a predicate");
       }
     } else if (operation instanceof Operation.Extract extract) {
-      unify(extract.index() == 0 ? first : fixed(1), result, statement);
+      // The only pair that holds a float is that of frexp.
+      int second = first.find().sort == Sort.FLOAT ? Integer.SIZE : 1;
+      unify(extract.index() == 0 ? first : fixed(second), result, statement);
     } else if (operation instanceof Operation.Copy) {
       unify(first, result, statement);
-    } else if (operation instanceof Operation.Apply apply) {
+    } else if (!(operation instanceof Operation.Apply apply)) {
+      require(Sort.INTEGER, first, operands.get(0));
+      require(Sort.INTEGER, result, statement);
+    } else {
+      sorts(statement, apply, types, result);
       switch (apply.opcode().shape()) {
+        case FLOAT_CAST -> orders.add(apply.opcode() == Opcode.FPEXT ? new NarrowerThan(first, result) : new NarrowerThan(result, first));
+        case FLOAT_TO_INT, INT_TO_FLOAT -> {}
+        case FLOAT_SCALE -> unify(first, result, statement);
+        case FLOAT_CLASS -> {
+          if (!(operands.get(1) instanceof Expr.Literal mask) || mask.value().andNot(BigInteger.valueOf(FloatClass.ALL)).signum() != 0) {
+            throw RuleError.at(operands.get(1), "a mask of classes is a number from 0 to " + FloatClass.ALL);
+          }
+          unify(fixed(Integer.SIZE), types.get(1), mask);
+          unify(fixed(1), result, statement);
+        }
+        case BITCAST -> bitcasts.add(new Bitcast(first, result, statement));
         case EXTEND -> orders.add(new NarrowerThan(first, result));
         case TRUNCATE -> orders.add(new NarrowerThan(result, first));
         case THREE_WAY -> {
@@ -119,13 +163,54 @@ final class TypeInference {
     }
   }
 
+  /** Requires each operand and the result to be an integer or a float, where the opcode says. */
+  private void sorts(RuleStatement statement, Operation.Apply apply, List<TypeNode> types, TypeNode result) {
+    Shape shape = apply.opcode().shape();
+    if (shape == Shape.SELECT || shape == Shape.FREEZE || shape == Shape.BITCAST) {
+      require(apply.flags().isEmpty() ? Sort.OPEN : Sort.FLOAT, result, statement);
+      return;
+    }
+    for (int i = 0; i < types.size(); i++) {
+      boolean integer = !shape.isFloatingPoint() || shape == Shape.INT_TO_FLOAT || (i == 1 && (shape == Shape.FLOAT_SCALE || shape == Shape.FLOAT_CLASS));
+      require(integer ? Sort.INTEGER : Sort.FLOAT, types.get(i), statement.operands().get(i));
+    }
+    boolean integer = !shape.isFloatingPoint() || shape == Shape.FLOAT_TO_INT || shape == Shape.FLOAT_CLASS;
+    require(integer ? Sort.INTEGER : Sort.FLOAT, result, statement);
+  }
+
+  /** An instruction that a rule matches may have more flags, so a test for one has two answers. */
+  private void flagTest(Precondition atom, List<RuleStatement> source) {
+    if (!(atom instanceof Precondition.Test test) || test.predicate().flag().isEmpty()) {
+      return;
+    }
+    Flag flag = test.predicate().flag().get();
+    Expr subject = test.arguments().get(0);
+    RuleStatement statement =
+        source.stream()
+            .filter(s -> subject.equals(new Expr.Value(s.name())) && s.operation().legalFlags().contains(flag))
+            .findAny()
+            .orElseThrow(() -> RuleError.at(subject, subject + " is no instruction of the source that can be " + flag.keyword()));
+    if (statement.operation() instanceof Operation.Apply) {
+      require(Sort.FLOAT, named(subject.toString()), subject);
+    }
+    if (!statement.operation().flags().contains(flag)) {
+      predicates.put(test.toString(), List.of("false", "true"));
+      flagTests.computeIfAbsent(statement, unused -> new ArrayList<>()).add(test);
+    }
+  }
+
   /**
    * A test that is written twice is one query to an analysis, so both occurrences get the same
    * types.
    */
   private void atom(Precondition atom) {
     int start = occurrences.size();
-    same(atom.arguments());
+    TypeNode type = same(atom.arguments());
+    if (atom instanceof Precondition.Test test && !test.predicate().isSyntactic() && test.predicate().flag().isEmpty()) {
+      require(test.predicate().isOfFloats() ? Sort.FLOAT : Sort.INTEGER, type, test.arguments().get(0));
+    } else if (atom instanceof Precondition.Compare compare && RulePrinter.sign(compare.comparison()).startsWith("u")) {
+      require(Sort.INTEGER, type, compare.left());
+    }
     int first = atoms.computeIfAbsent(atom, unused -> start);
     for (int i = 0; start + i < occurrences.size(); i++) {
       Occurrence place = occurrences.get(start + i);
@@ -141,6 +226,7 @@ final class TypeInference {
       group = call(call);
     } else {
       group = fixed(expr instanceof Expr.Bool ? 1 : 0);
+require(expr instanceof Expr.FloatLiteral ? Sort.FLOAT : Sort.OPEN, group, expr);
     }
     occurrences.add(new Occurrence(expr, group));
     return group;
@@ -149,17 +235,28 @@ final class TypeInference {
   private TypeNode call(Expr.Call call) {
     TypeNode argument = same(call.arguments());
     Builtin function = call.function();
-    if (function.isCount()) {
-      return fixed(0);
-    }
-    if (function != Builtin.ZEXT && function != Builtin.SEXT && function != Builtin.TRUNC) {
+    Sort takes =
+        switch (function) {
+          case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI -> Sort.FLOAT;
+          default -> function.isArithmetic() || function == Builtin.WIDTH ? Sort.OPEN : Sort.INTEGER;
+        };
+    require(takes, argument, call.arguments().get(0));
+    Sort gives =
+        switch (function) {
+          case FPEXT, FPTRUNC, SITOFP, UITOFP -> Sort.FLOAT;
+          case ZEXT, SEXT, TRUNC, FPTOSI, FPTOUI -> Sort.INTEGER;
+          default -> function.isCount() ? Sort.INTEGER : Sort.OPEN;
+        };
+    if (gives == Sort.OPEN) {
       return argument;
     }
     TypeNode result = fixed(0);
-    orders.add(
-        function == Builtin.TRUNC
-            ? new NarrowerThan(result, argument)
-            : new NarrowerThan(argument, result));
+    result.sort = gives;
+    switch (function) {
+      case ZEXT, SEXT, FPEXT -> orders.add(new NarrowerThan(argument, result));
+      case TRUNC, FPTRUNC -> orders.add(new NarrowerThan(result, argument));
+      default -> {}
+    }
     return result;
   }
 
@@ -172,6 +269,11 @@ final class TypeInference {
   private void annotate(TypeNode group, String type, Object place) {
     if (type.matches("i[0-9]+")) {
       unify(fixed(Integer.parseInt(type.substring(1))), group, place);
+    } else if (Mnemonics.format(type).isPresent()) {
+      TypeNode written = fixed(0);
+      written.sort = Sort.FLOAT;
+      written.format = Mnemonics.format(type).get();
+      unify(written, group, place);
     } else if (!type.isEmpty()) {
       unify(group, named.computeIfAbsent("type " + type, unused -> fixed(0)), place);
     }
@@ -191,20 +293,42 @@ final class TypeInference {
   private TypeNode fixed(int width) {
     TypeNode group = new TypeNode();
     group.fixed = width;
+group.sort = width == 0 ? Sort.OPEN : Sort.INTEGER;
     groups.add(group);
     return group;
+  }
+
+  private static void require(Sort sort, TypeNode type, Object place) {
+    TypeNode expected = new TypeNode();
+    expected.sort = sort;
+    TypeNode found = type.find();
+    requireAgreement(expected, found, place);
+    found.sort = sort == Sort.OPEN ? found.sort : sort;
+  }
+
+  private static void requireAgreement(TypeNode a, TypeNode b, Object place) {
+    if ((a.sort != Sort.OPEN && b.sort != Sort.OPEN && a.sort != b.sort)
+        || (a.fixed != 0 && b.fixed != 0 && a.fixed != b.fixed)
+        || (a.format != null && b.format != null && !a.format.equals(b.format))) {
+      String what = place instanceof RuleStatement statement ? "%" + statement.name() : "" + place;
+      throw RuleError.at(place, what + " is " + describe(b) + ", but must be " + describe(a) + " here: the rule has no typing");
+    }
+  }
+
+  private static String describe(TypeNode type) {
+    if (type.sort == Sort.FLOAT) {
+      return type.format == null ? "a float" : type.format.toString();
+    }
+    return type.fixed == 0 ? "an integer" : "i" + type.fixed;
   }
 
   private static void unify(TypeNode expected, TypeNode found, Object place) {
     TypeNode a = expected.find();
     TypeNode b = found.find();
-    if (a.fixed != 0 && b.fixed != 0 && a.fixed != b.fixed) {
-      String what = place instanceof RuleStatement statement ? "%" + statement.name() : "" + place;
-      throw RuleError.at(
-          place,
-          what + " is i" + b.fixed + ", but must be i" + a.fixed + " here: the rule has no typing");
-    }
+    requireAgreement(a, b, place);
     b.parent = a;
+    a.sort = a.sort == Sort.OPEN ? b.sort : a.sort;
+    a.format = a.format == null ? b.format : a.format;
     a.fixed = Math.max(a.fixed, b.fixed);
     a.least = Math.max(a.least, b.least);
     a.step = Math.max(a.step, b.step);
@@ -214,7 +338,7 @@ final class TypeInference {
 
   private void fitLiterals() {
     for (Occurrence place : occurrences) {
-      if (place.expr() instanceof Expr.Literal literal) {
+      if (place.expr() instanceof Expr.Literal literal && place.group().find().sort != Sort.FLOAT) {
         TypeNode group = place.group().find();
         int bits = literal.bits();
         if (group.fixed != 0 && bits > group.fixed) {
@@ -226,6 +350,54 @@ final class TypeInference {
     }
   }
 
+  private boolean isBounded(TypeNode root) {
+    return orders.stream().anyMatch(order -> order.narrow().find() == root);
+  }
+
+  /** Collects the formats that each float type can have. The roots must have their indices. */
+  private FloatTypes floats(List<TypeNode> roots, RuleStatement last) {
+    Map<Integer, List<Type.Floating>> formats = new TreeMap<>();
+    Set<Integer> free = new TreeSet<>();
+    for (TypeNode root : roots) {
+      if (root.format != null || (root.sort == Sort.FLOAT && !root.inCode && !isBounded(root))) {
+        formats.put(root.index, new ArrayList<>(List.of(Objects.requireNonNullElse(root.format, Type.Floating.FP128))));
+      } else if (root.sort == Sort.FLOAT) {
+        formats.put(root.index, new ArrayList<>(FloatTypes.FORMATS));
+        free.add(root.index);
+      }
+    }
+    if (free.size() > MOST_FLOAT_TYPES) {
+      throw RuleError.at(last, "a rule may have at most " + MOST_FLOAT_TYPES + " free float types");
+    }
+    for (Occurrence place : occurrences) {
+      TypeNode root = place.group().find();
+      List<Type.Floating> allowed = formats.get(root.index);
+      if (allowed != null && place.expr().isLiteral()) {
+        allowed.removeIf(format -> !FloatConstants.fits(place.expr(), format));
+        if (allowed.isEmpty()) {
+          throw RuleError.at(place.expr(), place.expr() + " does not fit " + describe(root) + ": the rule has no typing");
+        }
+      }
+    }
+    List<FloatTypes.Bitcast> casts = new ArrayList<>();
+    for (Bitcast cast : bitcasts) {
+      int from = cast.from().find().index;
+      int to = cast.to().find().index;
+      if (!formats.containsKey(from) && !formats.containsKey(to)) {
+        throw RuleError.unsupported(cast.statement(), "a bitcast of no float");
+      }
+      casts.add(formats.containsKey(from) ? new FloatTypes.Bitcast(from, to) : new FloatTypes.Bitcast(to, from));
+      // Not every i80 is an ordinary x86_fp80.
+      for (int side : List.of(from, to)) {
+        List<Type.Floating> allowed = formats.get(side);
+        if (allowed != null && allowed.remove(Type.Floating.X86_FP80) && allowed.isEmpty()) {
+          throw RuleError.unsupported(cast.statement(), "a bitcast of x86_fp80");
+        }
+      }
+    }
+    return new FloatTypes(formats, free, casts);
+  }
+
   private Types types(RuleStatement last) {
     fitLiterals();
     List<TypeNode> roots = groups.stream().map(TypeNode::find).distinct().toList();
@@ -235,27 +407,27 @@ final class TypeInference {
     for (int i = 0; i < roots.size(); i++) {
       roots.get(i).index = i;
     }
-    List<Types.Variable> variables = new ArrayList<>();
+    FloatTypes floats = floats(roots, last);
+List<Types.Variable> variables = new ArrayList<>();
     for (TypeNode root : roots) {
       List<Integer> narrower =
           orders.stream()
               .filter(order -> order.wide().find() == root)
               .map(order -> order.narrow().find().index)
               .toList();
-      boolean bounded = orders.stream().anyMatch(order -> order.narrow().find() == root);
+      boolean byFormat = root.sort == Sort.FLOAT || (root.fixed == 0 && floats.bitcasts().stream().anyMatch(cast -> cast.other() == root.index));
       variables.add(
           new Types.Variable(
               root.label.isEmpty() ? "type" + root.index : root.label,
-              root.fixed,
-              root.least,
+              byFormat ? Types.Variable.BY_FORMAT : root.fixed, root.least,
               root.step,
-              root.fixed == 0 && !root.inCode && !bounded,
+              !byFormat && root.fixed == 0 && !root.inCode && !isBounded(root),
               narrower));
     }
     Map<String, Integer> byName = new HashMap<>();
     named.forEach((name, group) -> byName.put(name, group.find().index));
     IdentityHashMap<Expr, Integer> byPlace = new IdentityHashMap<>();
     occurrences.forEach(place -> byPlace.put(place.expr(), place.group().find().index));
-    return new Types(variables, byName, byPlace, List.copyOf(predicates));
+    return new Types(variables, byName, byPlace, predicates, flagTests, floats);
   }
 }

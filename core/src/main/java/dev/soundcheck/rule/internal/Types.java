@@ -1,5 +1,8 @@
 package dev.soundcheck.rule.internal;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Comparison;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -10,7 +13,8 @@ import java.util.Optional;
 
 /**
  * The type variables of a rule: which expressions share each variable, and its constraints. A free
- * type is a variable whose width the rule does not fix.
+ * type is a variable whose width or format the rule does not fix. A type is an integer unless
+ * something in the rule makes it a float.
  *
  * <p>A type that only constant expressions have, and that nothing bounds from above, is not free.
  * Both sides of {@code log2(C) < width(C)} have such a type. It is i64, or as much wider as an
@@ -20,13 +24,17 @@ public final class Types {
   /**
    * One type.
    *
-   * @param fixed its width, or 0
+   * @param fixed its width, or 0, or {@link #BY_FORMAT}
    * @param step what its width is a multiple of
    * @param defaulted whether only constant expressions have this type, which is then at least i64
    * @param narrower the variables that must be narrower
    */
   record Variable(
       String label, int fixed, int least, int step, boolean defaulted, List<Integer> narrower) {
+    /** The width of a float, and of an integer that is only known to be a float's bits. */
+    static final int BY_FORMAT = -1;
+
+    /** Returns whether this is an integer whose width is to be chosen. */
     boolean isFree() {
       return fixed == 0 && !defaulted;
     }
@@ -35,13 +43,19 @@ public final class Types {
   private final List<Variable> variables;
   private final Map<String, Integer> byName;
   private final IdentityHashMap<Expr, Integer> byPlace;
-  private final List<String> predicates;
+  private final Map<String, List<String>> predicates;
+  private final IdentityHashMap<RuleStatement, List<Precondition.Test>> flagTests;
+  private final FloatTypes floats;
 
   Types(
       List<Variable> variables,
       Map<String, Integer> byName,
       IdentityHashMap<Expr, Integer> byPlace,
-      List<String> predicates) {
+      Map<String, List<String>> predicates,
+      IdentityHashMap<RuleStatement, List<Precondition.Test>> flagTests,
+      FloatTypes floats) {
+    this.flagTests = flagTests;
+    this.floats = floats;
     this.variables = List.copyOf(variables);
     this.byName = byName;
     this.byPlace = byPlace;
@@ -49,38 +63,82 @@ public final class Types {
   }
 
   /**
-   * Returns each typing whose free types are from {@code min} to {@code max} bits wide. They are
+   * Returns each typing whose free integers are from {@code min} to {@code max} bits wide, in every format. They are
    * made on demand, in the order of {@link Typing#widest()}.
    */
   public Iterable<Typing> typings(int min, int max) {
-    return () -> new TypingIterator(this, min, max, Map.of(), Map.of());
+    return () -> typings(min, max, Map.of(), Map.of(), Map.of());
+  }
+
+  private Iterator<Typing> typings(int min, int max, Map<Integer, Integer> widths, Map<Integer, Type.Floating> formats, Map<String, String> pinned) {
+    List<Iterator<Typing>> parts = new ArrayList<>();
+    for (Map<Integer, Type.Floating> chosen : floats.assignments()) {
+      Optional<Map<Integer, Integer>> sizes = floats.sizes(chosen);
+      if (sizes.isPresent() && chosen.entrySet().containsAll(formats.entrySet())) {
+        Map<Integer, Integer> known = new HashMap<>(widths);
+        if (sizes.get().entrySet().stream().allMatch(size -> known.computeIfAbsent(size.getKey(), unused -> size.getValue()).equals(size.getValue()))) {
+          parts.add(new TypingIterator(this, min, max, known, chosen, pinned));
+        }
+      }
+    }
+    return parts.size() == 1 ? parts.get(0) : new MergedTypings(parts);
+  }
+
+  /** As {@link #solveTypes}, where only the widths of integers are known. */
+  public Optional<Typing> solve(Map<String, Integer> widths, Map<String, String> chosen) {
+    Map<String, Type> types = new HashMap<>();
+    widths.forEach((name, width) -> types.put(name, new Type.Int(width)));
+    return solveTypes(types, chosen);
   }
 
   /**
    * Returns the narrowest typing that agrees with what is known, if there is one.
    *
-   * @param widths by names such as {@code %x} and {@code C1}, or those of {@link Typing#widths()}
-   * @param comparisons by {@link Operation.Compare#predicate()}
+   * @param types by names such as {@code %x} and {@code C1}, or those of {@link Typing#free()}
+   * @param chosen some of {@link Typing#predicates()}
    */
-  public Optional<Typing> solve(Map<String, Integer> widths, Map<String, Comparison> comparisons) {
+  public Optional<Typing> solveTypes(Map<String, Type> types, Map<String, String> chosen) {
+    Map<Integer, Type> given = new HashMap<>();
     Map<Integer, Integer> known = new HashMap<>();
-    for (Map.Entry<String, Integer> entry : widths.entrySet()) {
+    Map<Integer, Type.Floating> formats = new HashMap<>();
+    for (Map.Entry<String, Type> entry : types.entrySet()) {
       int variable = find(entry.getKey());
-      Integer earlier = known.put(variable, entry.getValue());
-      if (variable < 0 || (earlier != null && !earlier.equals(entry.getValue()))) {
+      Type type = entry.getValue();
+      if (variable < 0 || !given.computeIfAbsent(variable, unused -> type).equals(type) || floats.formats().containsKey(variable) != type instanceof Type.Floating) {
+        return Optional.empty();
+      }
+      if (type instanceof Type.Floating format) {
+        formats.put(variable, format);
+      } else {
+        known.put(variable, type.width());
+      }
+    }
+    for (Map.Entry<String, String> choice : chosen.entrySet()) {
+      List<String> options = predicates.get(choice.getKey());
+      if (options != null && !options.contains(choice.getValue())) {
         return Optional.empty();
       }
     }
-    int max = known.values().stream().reduce(1, Math::max);
+    int max = known.values().stream().reduce(floats.bitcasts().isEmpty() ? 1 : Typing.size(Type.Floating.FP128), Math::max);
     for (Variable variable : variables) {
       max = Math.max(max, Math.max(variable.fixed(), variable.least()));
     }
     max += variables.stream().mapToInt(Variable::step).sum();
-    Iterator<Typing> typings = new TypingIterator(this, 1, max, known, comparisons);
+    Iterator<Typing> typings = typings(1, max, known, formats, chosen);
     return typings.hasNext() ? Optional.of(typings.next()) : Optional.empty();
   }
 
-  /** Returns the number of free types. */
+  /** Returns whether some value or constant of the rule is a float. */
+  public boolean hasFloats() {
+    return !floats.formats().isEmpty();
+  }
+
+  /** Returns whether an expression of the rule, or any mention of a register, is a float. */
+  public boolean isFloat(Expr expr) {
+    return floats.formats().containsKey(variable(expr));
+  }
+
+  /** Returns the number of free integer types. */
   public int freeCount() {
     return (int) variables.stream().filter(Variable::isFree).count();
   }
@@ -94,8 +152,18 @@ public final class Types {
     return variables;
   }
 
-  List<String> predicates() {
-    return predicates;
+  /** Returns what each of {@link Typing#predicates()} can be. */
+  public Map<String, List<String>> predicates() {
+    return Collections.unmodifiableMap(predicates);
+  }
+
+  /** Returns the tests that ask whether this very statement has a flag that is not written. */
+  List<Precondition.Test> flagTests(RuleStatement statement) {
+    return flagTests.getOrDefault(statement, List.of());
+  }
+
+  FloatTypes floats() {
+    return floats;
   }
 
   int variable(String name) {

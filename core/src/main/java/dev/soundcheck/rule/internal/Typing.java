@@ -1,5 +1,13 @@
 package dev.soundcheck.rule.internal;
 
+import java.util.Objects;
+import java.util.Set;
+import java.util.HashSet;
+import java.util.Comparator;
+import java.util.Locale;
+import java.math.BigInteger;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
@@ -13,41 +21,109 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A width for each type of one rule, and a predicate for each {@code icmp} that has none. */
+/**
+ * A width or a format for each type of one rule, a predicate for each comparison that has none, and
+ * an answer to each test for a flag that is not written.
+ */
 public final class Typing {
+  /** The order in which formats are tried. */
+  public static final Comparator<Type.Floating> FORMAT_ORDER = Comparator.comparingInt(FloatTypes.FORMATS::indexOf);
+
   private final Types types;
   private final int[] widths;
-  private final Map<String, Comparison> comparisons;
+  private final Map<Integer, Type.Floating> formats;
+  private final Map<String, String> predicates;
 
-  Typing(Types types, int[] widths, Map<String, Comparison> comparisons) {
+  Typing(Types types, int[] widths, Map<Integer, Type.Floating> formats, Map<String, String> predicates) {
     this.types = types;
     this.widths = widths;
-    this.comparisons = Collections.unmodifiableMap(comparisons);
+    this.formats = formats;
+    this.predicates = Collections.unmodifiableMap(predicates);
   }
 
-  /** Returns the width of an expression, which must be the very object that the rule holds. */
+  /** Returns the bits in a lane of an expression, which must be the very object that the rule holds. */
   public int width(Expr expr) {
-    return widths[types.variable(expr)];
+    return width(types.variable(expr));
   }
 
-  /** Returns the width of a register or a symbolic constant, named as written: {@code %x}. */
+  /** Returns the bits in a lane of a register or a symbolic constant, named as written: {@code %x}. */
   public int width(String name) {
-    return widths[types.variable(name)];
+    return width(types.variable(name));
+  }
+
+  private int width(int variable) {
+    Type.Floating format = formats.get(variable);
+    return format == null ? widths[variable] : format.laneWidths().get(0);
+  }
+
+  /** Returns the type of an expression, which must be the very object that the rule holds. */
+  public Type type(Expr expr) {
+    return type(types.variable(expr));
+  }
+
+  /** Returns the type of a register or a symbolic constant, named as written. */
+  public Type type(String name) {
+    return type(types.variable(name));
+  }
+
+  private Type type(int variable) {
+    Type.Floating format = formats.get(variable);
+    return format == null ? new Type.Int(widths[variable]) : format;
   }
 
   /** Returns the type of a statement's result. */
   public Type type(RuleStatement statement) {
-    Type type = new Type.Int(width("%" + statement.name()));
-    return statement.isPair() ? new Type.Struct(List.of(type, Type.I1)) : type;
+    Type type = type("%" + statement.name());
+    Type second = type instanceof Type.Floating ? new Type.Int(Integer.SIZE) : Type.I1;
+    return statement.isPair() ? new Type.Struct(List.of(type, second)) : type;
   }
 
-  /** Returns the predicate of an {@code icmp}. */
-  public Comparison comparison(Operation.Compare compare) {
-    Comparison chosen = comparisons.get(compare.predicate());
-    return chosen != null ? chosen : compare.fixed().orElseThrow();
+  /** Returns what {@code width} gives for a value of {@code format}. A lane lacks x87's integer bit. */
+  public static int size(Type.Floating format) {
+    return format.equals(Type.Floating.X86_FP80) ? 80 : format.laneWidths().get(0);
   }
 
-  /** Returns the width of each free type, by the name of a value that has it. */
+  /** Returns the bits of a literal. An integer's are yet to be wrapped to its width. */
+  public BigInteger bits(Expr literal) {
+    if (type(literal) instanceof Type.Floating format) {
+      return FloatConstants.nearest(literal, format).bits();
+    }
+    return literal instanceof Expr.Bool bool ? BigInteger.valueOf(bool.value() ? 1 : 0) : ((Expr.Literal) literal).value();
+  }
+
+  /** Returns the value of a function that {@link Builtin#isOfType()}. */
+  public int measure(Expr.Call call) {
+    int variable = types.variable(call.arguments().get(0));
+    return call.function() == Builtin.WIDTH ? widths[variable] : ((Type.Floating) type(variable)).precision();
+  }
+
+  /** Returns whether the arguments or the result of a call are floats. */
+  public boolean isOnFloats(Expr.Call call) {
+    return !formats.isEmpty() && (types.isFloat(call) || types.isFloat(call.arguments().get(0)));
+  }
+
+  /** Returns the answer to a test for a flag. Only a flag that is written has no open answer. */
+  public boolean hasFlag(Precondition.Test test) {
+    return Boolean.parseBoolean(predicates.getOrDefault(test.toString(), "true"));
+  }
+
+  /** Returns each free type, by the name of a value that has it. */
+  public Map<String, Type> free() {
+    Map<String, Type> free = new LinkedHashMap<>();
+    for (int i = 0; i < widths.length; i++) {
+      if (types.variables().get(i).isFree() || types.floats().free().contains(i)) {
+        free.put(types.variables().get(i).label(), type(i));
+      }
+    }
+    return free;
+  }
+
+  /** Returns the formats of the free float types, each once and in {@link #FORMAT_ORDER}. */
+  public List<Type.Floating> formats() {
+    return types.floats().free().stream().map(v -> (Type.Floating) type(v)).distinct().sorted(FORMAT_ORDER).toList();
+  }
+
+  /** Returns the width of each free integer type, by the name of a value that has it. */
   public Map<String, Integer> widths() {
     Map<String, Integer> free = new LinkedHashMap<>();
     for (int i = 0; i < widths.length; i++) {
@@ -58,12 +134,15 @@ public final class Typing {
     return free;
   }
 
-  /** Returns the choice for each predicate variable. */
-  public Map<String, Comparison> comparisons() {
-    return comparisons;
+  /**
+   * Returns the keyword chosen for each predicate variable, and {@code true} or {@code false} for
+   * the text of each open test for a flag.
+   */
+  public Map<String, String> predicates() {
+    return predicates;
   }
 
-  /** Returns the width of the widest free type, or 0 if no type is free. */
+  /** Returns the width of the widest free integer type, or 0 if there is none. */
   public int widest() {
     int widest = 0;
     for (int i = 0; i < widths.length; i++) {
@@ -85,25 +164,27 @@ public final class Typing {
     if (operation instanceof Operation.Apply apply) {
       opcode = apply.opcode();
     } else if (operation instanceof Operation.Compare compare) {
-      opcode = Opcode.ICMP;
-      detail = comparison(compare);
+      opcode = compare.opcode();
+      String keyword = (compare.isOpen() ? Objects.requireNonNull(predicates.get(compare.predicate())) : compare.predicate()).toUpperCase(Locale.ROOT);
+      detail = opcode == Opcode.ICMP ? Comparison.valueOf(keyword) : FloatComparison.valueOf(keyword);
     } else if (operation instanceof Operation.Extract extract) {
       opcode = Opcode.EXTRACT_VALUE;
       detail = new Detail.Indices(List.of(extract.index()));
     } else if (!operands.get(0).type().equals(type)) {
       opcode = operands.get(0).type().width() < type.width() ? Opcode.ZEXT : Opcode.TRUNC;
     }
-    return new Instruction(
-        opcode, name, type, operands, operation.flags(), detail, Metadata.NONE, 0);
+    Set<Flag> flags = new HashSet<>(operation.flags());
+    types.flagTests(statement).stream().filter(this::hasFlag).forEach(test -> flags.add(test.predicate().flag().orElseThrow()));
+    return new Instruction(opcode, name, type, operands, flags, detail, Metadata.NONE, 0);
   }
 
   /** Returns {@code i8} if one type is free, or the like of {@code %x: i4, %r: i8, %c: ult}. */
   @Override
   public String toString() {
-    Map<String, Integer> free = widths();
+    Map<String, Type> free = free();
     List<String> parts = new ArrayList<>();
-    free.forEach((name, width) -> parts.add((free.size() == 1 ? "i" : name + ": i") + width));
-    comparisons.forEach((name, comparison) -> parts.add(name + ": " + comparison.keyword()));
+    free.forEach((name, type) -> parts.add((free.size() == 1 ? "" : name + ": ") + type));
+    predicates.forEach((name, choice) -> parts.add(name + ": " + choice));
     return parts.isEmpty() ? "the types written" : String.join(", ", parts);
   }
 }

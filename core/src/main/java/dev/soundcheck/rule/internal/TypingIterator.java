@@ -1,5 +1,6 @@
 package dev.soundcheck.rule.internal;
 
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Comparison;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -9,7 +10,7 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 
 /**
- * Enumerates the typings of a rule, ordered by the width of the widest free type (the level), and
+ * Enumerates the typings of a rule under one choice of formats, ordered by the width of the widest free type (the level), and
  * lexicographically within a level.
  *
  * <p>The bounds on each width take every constraint into account, so any partial assignment within
@@ -17,11 +18,13 @@ import java.util.NoSuchElementException;
  */
 final class TypingIterator implements Iterator<Typing> {
   private static final int DEFAULT_WIDTH = 64;
-  private static final List<Comparison> COMPARISONS = List.of(Comparison.values());
+  
 
   private final Types types;
   private final List<Types.Variable> variables;
-  private final Map<String, Comparison> pinned;
+  private final Map<Integer, Type.Floating> formats;
+private final Map<String, String> pinned;
+private final List<Map.Entry<String, List<String>>> predicates;
   private final int max;
 
   /** The variables in topological order, the narrower ones first. */
@@ -41,7 +44,9 @@ final class TypingIterator implements Iterator<Typing> {
   private boolean more;
 
   TypingIterator(
-      Types types, int min, int max, Map<Integer, Integer> known, Map<String, Comparison> pinned) {
+      Types types, int min, int max, Map<Integer, Integer> known, Map<Integer, Type.Floating> formats, Map<String, String> pinned) {
+this.formats = formats;
+this.predicates = List.copyOf(types.predicates().entrySet());
     this.types = types;
     this.variables = types.variables();
     this.pinned = pinned;
@@ -55,9 +60,9 @@ final class TypingIterator implements Iterator<Typing> {
     level = min;
     for (int v : order) {
       Types.Variable variable = variables.get(v);
-      lower[v] = Math.max(variable.least(), variable.isFree() ? min : variable.fixed());
-      upper[v] =
-          variable.isFree() ? max : variable.defaulted() ? Integer.MAX_VALUE : variable.fixed();
+      int fixed = variable.fixed() == Types.Variable.BY_FORMAT ? known.getOrDefault(v, 0) : variable.fixed();
+      lower[v] = Math.max(variable.least(), variable.isFree() ? min : fixed);
+      upper[v] = variable.isFree() ? max : variable.defaulted() ? Integer.MAX_VALUE : fixed;
       lower[v] = Math.max(lower[v], known.getOrDefault(v, 0));
       upper[v] = Math.min(upper[v], known.getOrDefault(v, Integer.MAX_VALUE));
       for (int narrower : variable.narrower()) {
@@ -98,12 +103,12 @@ final class TypingIterator implements Iterator<Typing> {
     if (!more) {
       throw new NoSuchElementException();
     }
-    Map<String, Comparison> chosen = new LinkedHashMap<>();
+    Map<String, String> chosen = new LinkedHashMap<>();
     for (int i = 0; i < comparisons.length; i++) {
-      String name = types.predicates().get(i);
-      chosen.put(name, pinned.getOrDefault(name, COMPARISONS.get(comparisons[i])));
+      String name = predicates.get(i).getKey();
+      chosen.put(name, pinned.getOrDefault(name, predicates.get(i).getValue().get(comparisons[i])));
     }
-    Typing typing = new Typing(types, widths.clone(), chosen);
+    Typing typing = new Typing(types, widths.clone(), formats, chosen);
     if (!nextComparisons() && !nextWidths()) {
       level++;
       more = firstFromLevel();
@@ -113,7 +118,7 @@ final class TypingIterator implements Iterator<Typing> {
 
   private boolean nextComparisons() {
     for (int i = comparisons.length - 1; i >= 0; i--) {
-      if (++comparisons[i] < COMPARISONS.size()) {
+      if (++comparisons[i] < predicates.get(i).getValue().size()) {
         return true;
       }
       comparisons[i] = 0;

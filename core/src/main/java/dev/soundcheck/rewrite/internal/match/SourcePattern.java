@@ -25,8 +25,11 @@ public final class SourcePattern {
   private final Set<String> frozen = new HashSet<>();
   private final List<String> repeatedInputs = new ArrayList<>();
 
-  /** Throws {@link IllegalArgumentException} if a match would leave a part of the rule open. */
+  /** Throws {@link IllegalArgumentException} if the rule has floats, or a match would leave a part of it open. */
   public SourcePattern(Rule rule) {
+    if (rule.types().hasFloats()) {
+      throw new IllegalArgumentException("the rewriter applies only rules on integers");
+    }
     this.rule = rule;
     Set<String> symbols = new HashSet<>();
     for (RuleStatement statement : rule.source()) {

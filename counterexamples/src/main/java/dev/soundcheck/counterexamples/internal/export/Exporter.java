@@ -186,8 +186,7 @@ public final class Exporter {
             "; The rule is wrong in a way that arguments cannot show, so this is a case of it.\n");
       }
       String predicates =
-          typing.comparisons().values().stream()
-              .map(c -> "." + c.keyword())
+          typing.predicates().values().stream().map(choice -> "." + choice)
               .collect(Collectors.joining());
       text.append(print(pair, (alone ? "" : "_" + id) + (typings.size() > 1 ? predicates : "")))
           .append('\n');

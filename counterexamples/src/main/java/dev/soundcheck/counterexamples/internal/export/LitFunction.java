@@ -1,5 +1,7 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -59,7 +61,7 @@ final class LitFunction {
   IrFunction build(String name, Set<String> used, UnaryOperator<Instruction> edit) {
     for (Parameter input : instance.inputs()) {
       values.put(
-          input.name(), body.parameter(input.name(), input.type().width(), ValueAttributes.NONE));
+          input.name(), body.parameter(input.name(), input.type(), ValueAttributes.NONE));
     }
     Set<String> shared = new LinkedHashSet<>(used);
     List<Precondition.Test> tests = new ArrayList<>();
@@ -104,8 +106,9 @@ final class LitFunction {
           last.isConstant()
               && shape(
                   subject, x -> body.apply(Opcode.AND, x, map(constant(last), BigInteger::not)));
-      case FREE_TO_INVERT -> shape(subject, body::not);
-      case CONSTANT -> shape(subject, x -> Constant.of(x.type(), 42));
+      case FREE_TO_INVERT -> !rule.types().isFloat(subject) && shape(subject, body::not);
+      case CONSTANT -> shape(subject, x -> Floats.occurIn(x.type()) ? Floats.constant(x.type(), 42) : Constant.of(x.type(), 42));
+      case NOT_NEGATIVE_ZERO -> shape(subject, x -> body.apply(Opcode.FABS, x));
       default -> false;
     };
   }
@@ -150,19 +153,17 @@ final class LitFunction {
 
   private Constant constant(Expr expr) {
     return perLane(
-        instance.typing().width(expr),
+        instance.typing().type(expr),
         witness -> RuleWitnessChecker.evaluator(witness).value(expr).orElse(BigInteger.ZERO));
   }
 
   private Constant answer(Expr.Call analysis) {
     return perLane(
-        instance.typing().width(analysis.arguments().get(0)),
+        instance.typing().type(analysis.arguments().get(0)),
         witness -> witness.answers().getOrDefault(analysis.toString(), BigInteger.ZERO));
   }
 
-  private Constant perLane(int width, Function<RuleWitness, BigInteger> value) {
-    return new Constant(
-        body.type(width),
+  private Constant perLane(Type scalar, Function<RuleWitness, BigInteger> value) { int width = scalar.laneWidths().get(0); return new Constant( body.type(scalar),
         lanes.stream().<Lane>map(witness -> Lane.of(width, value.apply(witness))).toList());
   }
 

@@ -1,5 +1,10 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import java.util.EnumSet;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.counterexamples.internal.format.Linker;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -173,7 +178,7 @@ final class LitTests {
         "flags",
         "Every flag on the source. The result may keep only those that are proved.",
         scalar,
-        instruction -> instruction.withFlags(Set.copyOf(instruction.opcode().legalFlags())));
+        instruction -> instruction.withFlags(everyFlag(instruction)));
     vary(
         "no_flags",
         "Without the flags that the source asks for.",
@@ -195,42 +200,63 @@ final class LitTests {
     return first;
   }
 
+  private static Set<Flag> everyFlag(Instruction instruction) {
+    return instruction.acceptsFastMath() ? EnumSet.range(Flag.REASSOC, Flag.AFN) : Set.copyOf(instruction.opcode().legalFlags());
+  }
+
   private static Instruction commuted(Instruction instruction) {
-    if (instruction.opcode() != Opcode.ICMP && !instruction.opcode().isCommutative()) {
+    boolean compares = instruction.opcode() == Opcode.ICMP || instruction.opcode() == Opcode.FCMP;
+    if (!compares && !instruction.opcode().isCommutative()) {
       return instruction;
     }
-    Instruction swapped =
-        instruction.withOperands(List.of(instruction.operand(1), instruction.operand(0)));
-    return swapped.opcode() == Opcode.ICMP
-        ? swapped.withDetail(swapped.comparison().swapped())
-        : swapped;
+    Instruction swapped = instruction.withOperands(List.of(instruction.operand(1), instruction.operand(0)));
+    if (instruction.detail() instanceof FloatComparison predicate) {
+      return swapped.withDetail(swapped(predicate));
+    }
+    return compares ? swapped.withDetail(swapped.comparison().swapped()) : swapped;
+  }
+
+  private static FloatComparison swapped(FloatComparison predicate) {
+    return switch (predicate) {
+      case OGT -> FloatComparison.OLT;
+      case OGE -> FloatComparison.OLE;
+      case OLT -> FloatComparison.OGT;
+      case OLE -> FloatComparison.OGE;
+      case UGT -> FloatComparison.ULT;
+      case UGE -> FloatComparison.ULE;
+      case ULT -> FloatComparison.UGT;
+      case ULE -> FloatComparison.UGE;
+      case FALSE, OEQ, ONE, ORD, UNO, UEQ, UNE, TRUE -> predicate;
+    };
   }
 
   /** A poison divisor is undefined behaviour, which would leave nothing to test. */
   private static Instruction withPoisonLane(Instruction instruction) {
     return instruction.opcode().isDivision()
         ? instruction
-        : withLastLane(instruction, (lane, width) -> Lane.POISON);
+        : withLastLane(instruction, (lane, type) -> Lane.POISON);
   }
 
   private static Instruction withOtherLane(Instruction instruction) {
-    return withLastLane(
-        instruction,
-        (lane, width) ->
-            lane instanceof Lane.Bits bits
-                ? Lane.of(width, bits.unsigned().add(BigInteger.TWO.min(BigInteger.valueOf(width))))
-                : lane);
+    return withLastLane(instruction, (lane, type) -> lane instanceof Lane.Bits bits ? other(bits, type) : lane);
+  }
+
+  private static Lane other(Lane.Bits lane, Type type) {
+    if (type instanceof Type.Floating format) {
+      Lane two = Floats.constant(format, 2).lanes().get(0);
+      return two.equals(lane) ? Floats.constant(format, 4).lanes().get(0) : two;
+    }
+    return Lane.of(type.width(), lane.unsigned().add(BigInteger.valueOf(Math.min(2, type.width()))));
   }
 
   private static Instruction withLastLane(
-      Instruction instruction, BiFunction<Lane, Integer, Lane> edit) {
+      Instruction instruction, BiFunction<Lane, Type, Lane> edit) {
     List<Operand> operands = new ArrayList<>(instruction.operands());
     operands.replaceAll(
         operand ->
-            operand instanceof Constant c
-                ? new Constant(
+            operand instanceof Constant c && Type.isVector(c.type()) ? new Constant(
                     c.type(),
-                    List.of(c.lanes().get(0), edit.apply(c.lanes().get(1), c.type().width())))
+                    List.of(c.lanes().get(0), edit.apply(c.lanes().get(1), Type.scalarOf(c.type()))))
                 : operand);
     return instruction.withOperands(operands);
   }

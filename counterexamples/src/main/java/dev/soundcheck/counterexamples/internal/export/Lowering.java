@@ -1,5 +1,6 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lowering {
   private final StraightLineBuilder body;
-  private final Typing typing;
+  private final FloatLowering floats;
+private final Typing typing;
   private final Function<Expr, Optional<Operand>> known;
 
   /**
@@ -37,6 +39,7 @@ final class Lowering {
    */
   Lowering(StraightLineBuilder body, Typing typing, Function<Expr, Optional<Operand>> known) {
     this.body = body;
+this.floats = new FloatLowering(body);
     this.typing = typing;
     this.known = known;
   }
@@ -61,7 +64,8 @@ final class Lowering {
       return join(Opcode.OR, or.left(), or.right(), answers);
     }
     if (condition instanceof Precondition.Compare compare) {
-      return body.compare(compare.comparison(), value(compare.left()), value(compare.right()));
+      Detail predicate = typing.type(compare.left()) instanceof Type.Floating ? FloatConstants.predicate(compare.comparison()) : compare.comparison();
+      return body.compare(predicate, value(compare.left()), value(compare.right()));
     }
     Precondition.Test test = (Precondition.Test) condition;
     if (!test.asksAnalysis()) {
@@ -73,6 +77,7 @@ final class Lowering {
 
   /** Returns whether the arguments of a test have its property. */
   Operand property(Precondition.Test test) {
+if (test.predicate().flag().isPresent()) { return Constant.of(body.type(1), typing.hasFlag(test) ? 1 : 0); }
     Operand a = value(test.arguments().get(0));
     Operand b = test.arguments().size() == 1 ? a : value(test.arguments().get(1));
     Constant one = Constant.of(a.type(), 1);
@@ -100,6 +105,8 @@ final class Lowering {
       case NSW_SHL -> shiftsBack(Opcode.ASHR, a, b);
       case NUW_SHL -> shiftsBack(Opcode.LSHR, a, b);
       case ONE_USE, CONSTANT, FREE_TO_INVERT -> Constant.of(body.type(1), 1);
+      case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER -> floats.property(test.predicate(), a, b);
+      case HAS_NNAN, HAS_NINF, HAS_NSZ -> throw new IllegalArgumentException(test + " is no test of a value");
     };
   }
 
@@ -116,15 +123,14 @@ final class Lowering {
   Operand value(Expr expr) {
     Optional<Operand> given = known.apply(expr);
     if (given.isPresent()) {
-      return body.resize(Opcode.ZEXT, given.get(), typing.width(expr));
+      return typing.type(expr) instanceof Type.Floating ? given.get() : body.resize(Opcode.ZEXT, given.get(), typing.width(expr));
     }
     Expr.Call call = (Expr.Call) expr;
-    if (call.function() == Builtin.WIDTH) {
-      return Constant.of(body.type(typing.width(expr)), typing.width(call.arguments().get(0)));
-    }
+    if (call.function().isOfType()) { return Constant.of(body.type(typing.width(expr)), typing.measure(call)); }
     Operand a = value(call.arguments().get(0));
     Operand b = call.arguments().size() == 1 ? a : value(call.arguments().get(1));
-    Opcode extension = call.function() == Builtin.SEXT ? Opcode.SEXT : Opcode.ZEXT;
+    if (typing.isOnFloats(call)) { return floats.apply(call.function(), typing.type(call), a, b); }
+Opcode extension = call.function() == Builtin.SEXT ? Opcode.SEXT : Opcode.ZEXT;
     return body.resize(extension, apply(call.function(), a, b), typing.width(expr));
   }
 
@@ -181,6 +187,7 @@ final class Lowering {
       case ZEXT, SEXT, TRUNC, KNOWN_ONES -> a;
       case SIGN_BITS ->
           body.apply(Opcode.CTLZ, body.apply(Opcode.XOR, a, body.apply(Opcode.ASHR, a, top)));
+      case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI, SITOFP, UITOFP -> throw new IllegalArgumentException(function + " is no function on integers");
     };
   }
 

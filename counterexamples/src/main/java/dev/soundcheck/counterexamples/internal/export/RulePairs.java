@@ -108,7 +108,7 @@ final class RulePairs {
           "%" + input.name(),
           fixed
               ? standIn(input.name(), value)
-              : body.parameter(input.name(), input.type().width(), ValueAttributes.NONE));
+              : body.parameter(input.name(), input.type(), ValueAttributes.NONE));
     }
     if (replay.targetFault().isPresent()) {
       // The compiler fails whatever the source does, so only the division is shown.
@@ -148,10 +148,10 @@ final class RulePairs {
     for (Parameter input : instance.inputs()) {
       named.put(
           "%" + input.name(),
-          body.parameter(input.name(), input.type().width(), ValueAttributes.NONE));
+          body.parameter(input.name(), input.type(), ValueAttributes.NONE));
     }
-    rule.symbols().forEach(symbol -> declare(symbol, typing.width(symbol)));
-    analyses().forEach(call -> declare(call.toString(), typing.width(call.arguments().get(0))));
+    rule.symbols().forEach(symbol -> declare(symbol, typing.type(symbol)));
+    analyses().forEach(call -> declare(call.toString(), typing.type(call.arguments().get(0))));
     // A test that is a clause of its own must say yes. Elsewhere its answer is open.
     for (Precondition clause : rule.precondition().clauses()) {
       clause
@@ -161,12 +161,12 @@ final class RulePairs {
                   !atom.equals(clause)
                       && atom instanceof Precondition.Test test
                       && test.asksAnalysis())
-          .forEach(test -> declare(test.toString(), 1));
+          .forEach(test -> declare(test.toString(), Type.I1));
     }
   }
 
-  private void declare(String name, int width) {
-    named.computeIfAbsent(name, unused -> body.parameter(name, width, ValueAttributes.NOUNDEF));
+  private void declare(String name, Type type) {
+    named.computeIfAbsent(name, unused -> body.parameter(name, type, ValueAttributes.NOUNDEF));
   }
 
   private void assume() {
@@ -209,14 +209,14 @@ final class RulePairs {
     }
     return RuleWitnessChecker.evaluator(new RuleWitness(typing, Map.of(), Map.of(), List.of()))
         .value(expr)
-        .map(value -> Constant.of(body.type(typing.width(expr)), value));
+        .map(value -> Constant.of(body.type(typing.type(expr)), value));
   }
 
   private static boolean isGround(Expr expr) {
     if (expr instanceof Expr.Call call) {
-      return call.function() == Builtin.WIDTH
+      return call.function().isOfType()
           || call.arguments().stream().allMatch(RulePairs::isGround);
     }
-    return expr instanceof Expr.Literal || expr instanceof Expr.Bool;
+    return expr.isLiteral();
   }
 }

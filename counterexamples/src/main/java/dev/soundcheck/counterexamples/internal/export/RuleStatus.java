@@ -1,5 +1,6 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.counterexamples.internal.shrink.RuleShrinker;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.rule.internal.Rule;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boolean proved) {
   private static final int MOST_TYPINGS = 50_000;
   private static final List<Integer> USUAL_WIDTHS = List.of(8, 16, 32, 64);
+private static final List<Type> USUAL_FORMATS = List.of(Type.Floating.FLOAT, Type.Floating.DOUBLE);
 
   /**
    * Decides a rule, and picks widths that LLVM's tests are fond of, unless it fails only at others.
@@ -54,7 +56,7 @@ record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boole
     Typing typing = typings.next();
     for (int seen = 1;
         seen < MOST_TYPINGS
-            && !USUAL_WIDTHS.containsAll(typing.widths().values())
+            && !(USUAL_WIDTHS.containsAll(typing.widths().values()) && USUAL_FORMATS.containsAll(typing.formats()))
             && !prover.solver().deadline().hasPassed()
             && typings.hasNext();
         seen++) {
@@ -67,13 +69,14 @@ record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boole
    * Returns the typings to write: these widths under every open predicate, or under the witness's.
    */
   List<Typing> typings() {
-    List<Map<String, Comparison>> choices = List.of(typing.comparisons());
-    for (String variable : witness.isPresent() ? Set.<String>of() : typing.comparisons().keySet()) {
-      List<Map<String, Comparison>> more = new ArrayList<>();
-      for (Map<String, Comparison> earlier : choices) {
-        for (Comparison comparison : Comparison.values()) {
+    List<Map<String, String>> choices = List.of(typing.predicates());
+    Map<String, List<String>> open = witness.isPresent() ? Map.of() : rule.types().predicates();
+    for (Map.Entry<String, List<String>> variable : open.entrySet()) {
+      List<Map<String, String>> more = new ArrayList<>();
+      for (Map<String, String> earlier : choices) {
+        for (String option : variable.getValue()) {
           more.add(new HashMap<>(earlier));
-          more.get(more.size() - 1).put(variable, comparison);
+          more.get(more.size() - 1).put(variable.getKey(), option);
         }
       }
       if (more.size() > 1000) {
@@ -82,7 +85,7 @@ record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boole
       choices = more;
     }
     return choices.stream()
-        .map(chosen -> rule.types().solve(typing.widths(), chosen).orElseThrow())
+        .map(chosen -> rule.types().solveTypes(typing.free(), chosen).orElseThrow())
         .toList();
   }
 }

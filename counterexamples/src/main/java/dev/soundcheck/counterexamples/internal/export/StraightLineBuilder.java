@@ -1,5 +1,6 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -26,7 +27,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
- * Builds one straight-line function, on integers or on vectors of them, with names LLVM accepts.
+ * Builds one straight-line function, on scalars or on vectors of them, with names LLVM accepts.
  */
 final class StraightLineBuilder {
   private static final Pattern UNSAFE = Pattern.compile("[^\\w.]+");
@@ -40,7 +41,7 @@ final class StraightLineBuilder {
   private final Set<String> names = new HashSet<>(Set.of("entry"));
 
   /**
-   * @param lanes of every value, or 0 for integers
+   * @param lanes of every value, or 0 for scalars
    */
   StraightLineBuilder(int lanes) {
     this.lanes = lanes;
@@ -51,15 +52,14 @@ final class StraightLineBuilder {
     if (scalar instanceof Type.Struct struct) {
       return new Type.Struct(struct.fields().stream().map(this::type).toList());
     }
-    return lanes == 0 ? scalar : new Type.Vector(lanes, scalar.width());
+    return lanes == 0 ? scalar : Type.vector(lanes, scalar);
   }
 
   Type type(int width) {
     return type(new Type.Int(width));
   }
 
-  Operand parameter(String name, int width, ValueAttributes attributes) {
-    Parameter parameter = new Parameter(fresh(name), type(width), attributes);
+  Operand parameter(String name, Type scalar, ValueAttributes attributes) { Parameter parameter = new Parameter(fresh(name), type(scalar), attributes);
     parameters.add(parameter);
     return parameter.register();
   }
@@ -76,8 +76,9 @@ final class StraightLineBuilder {
     return add(Instruction.of(opcode, name, operands[operands.length - 1].type(), operands));
   }
 
-  Operand compare(Comparison comparison, Operand a, Operand b) {
-    return add(Instruction.of(Opcode.ICMP, "cmp", type(1), a, b).withDetail(comparison));
+  Operand compare(Detail comparison, Operand a, Operand b) {
+    Opcode opcode = comparison instanceof FloatComparison ? Opcode.FCMP : Opcode.ICMP;
+    return add(Instruction.of(opcode, "cmp", type(1), a, b).withDetail(comparison));
   }
 
   Operand is(Operand a, long value) {
@@ -112,7 +113,7 @@ final class StraightLineBuilder {
   }
 
   /**
-   * Adds the instructions of a function on integers, leaving out its copies.
+   * Adds the instructions of a function on scalars, leaving out its copies.
    *
    * @param arguments gives each of its parameters, when it is first read
    * @return the value of each of its registers, and under the empty name what it returns
@@ -131,10 +132,10 @@ final class StraightLineBuilder {
         operands.add(
             operand instanceof Register register
                 ? values.computeIfAbsent(register.name(), arguments)
-                : splat((Constant) operand));
+                : instruction.opcode() == Opcode.IS_FPCLASS && !operands.isEmpty() ? operand : splat((Constant) operand));
       }
       boolean passesOn =
-          instruction.opcode() == Opcode.BITCAST || instruction.opcode() == Opcode.RET;
+          (instruction.opcode() == Opcode.BITCAST && instruction.operand(0).type().equals(instruction.type())) || instruction.opcode() == Opcode.RET;
       values.put(
           instruction.name(),
           passesOn

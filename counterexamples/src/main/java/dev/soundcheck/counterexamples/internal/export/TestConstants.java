@@ -1,5 +1,8 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.rule.internal.ConstantEvaluator;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Precondition;
@@ -24,14 +27,19 @@ import java.util.stream.LongStream;
  * priority, and steer the model to small, distinct numbers as far as the rule allows.
  */
 final class TestConstants {
+/** The floats that a test gets if it can, the most wanted first. */
+private static final double[] PLAIN_FLOATS = {2, 4, 3, 0.5, -2, -4, 1.5, 42, 1, -1, 0, -0.0};
+
   private final RuleProver prover;
   private final Rule rule;
-  private final RuleQuery query;
+  private final Typing typing;
+private final RuleQuery query;
   private final Terms terms;
 
   TestConstants(RuleProver prover, Rule rule, Typing typing) {
     this.prover = prover;
     this.rule = rule;
+this.typing = typing;
     this.query =
         new RuleQuery(rule, typing, prover.options().toBuilder().poisonInputs(false).build());
     this.terms = query.terms();
@@ -90,14 +98,22 @@ final class TestConstants {
     wishes.add(query.isLive());
     tests().forEach(test -> wishes.add(query.holds(test)));
     List<Term> symbols = rule.symbols().stream().map(query::variable).toList();
+    List<Term> plain = new ArrayList<>();
     for (Term symbol : symbols) {
+      if (typing.type(rule.symbols().get(symbols.indexOf(symbol))) instanceof Type.Floating format) {
+        for (double value : PLAIN_FLOATS) {
+          Lane.Bits bits = (Lane.Bits) Floats.constant(format, value).lanes().get(0);
+          plain.add(terms.eq(symbol, terms.constant(symbol.width(), bits.unsigned())));
+        }
+      }
       // Another fold takes 0, 1, -1 and equal constants first, and the test would miss its mark.
       LongStream.of(0, 1, -1).forEach(dull -> wishes.add(terms.not(terms.is(symbol, dull))));
       symbols.subList(0, symbols.indexOf(symbol)).stream()
           .filter(earlier -> earlier.width() == symbol.width())
           .forEach(earlier -> wishes.add(terms.ne(earlier, symbol)));
     }
-    // Fixing the bits from the top makes the choice the least, whichever engine answers.
+    wishes.addAll(plain);
+// Fixing the bits from the top makes the choice the least, whichever engine answers.
     for (Term symbol : symbols) {
       for (int bit = symbol.width() - 1; bit >= 0; bit--) {
         wishes.add(terms.not(terms.extract(symbol, bit, 1)));

@@ -1,5 +1,7 @@
 package dev.soundcheck.counterexamples.internal.kinds;
 
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.softfloat.internal.FloatLiterals;
 import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
@@ -63,14 +65,8 @@ final class RuleKind implements Kind<RuleRefutation> {
   public String write(RuleRefutation refutation, Header header) {
     RuleWitness witness = refutation.witness();
     header.add("claim", "the rule is right");
-    witness
-        .typing()
-        .widths()
-        .forEach((name, width) -> header.add("typing", name + EQUALS + "i" + width));
-    witness
-        .typing()
-        .comparisons()
-        .forEach((name, c) -> header.add("predicate", name + EQUALS + c.keyword()));
+    witness.typing().free().forEach((name, type) -> header.add("typing", name + EQUALS + type));
+    witness.typing().predicates().forEach((name, choice) -> header.add("predicate", name + EQUALS + choice));
     witness.values().forEach((name, value) -> header.add("witness", name + EQUALS + value));
     if (witness.values().isEmpty()) {
       header.add("witness", WitnessText.NONE);
@@ -85,12 +81,9 @@ final class RuleKind implements Kind<RuleRefutation> {
   @Override
   public RuleRefutation read(Document entry) {
     Rule rule = RuleReader.rule(entry.body());
-    Map<String, Integer> widths = assignments(entry, "typing", (name, text) -> width(text));
-    Map<String, Comparison> comparisons =
-        assignments(entry, "predicate", (name, text) -> comparison(text));
-    Typing typing =
-        rule.types()
-            .solve(widths, comparisons)
+    Map<String, Type> types = assignments(entry, "typing", (name, text) -> type(text));
+    Map<String, String> predicates = assignments(entry, "predicate", (name, text) -> predicate(rule, name, text));
+    Typing typing = rule.types().solveTypes(types, predicates)
             .orElseThrow(() -> entry.error("the rule has no such typing as the header gives"));
     List<String> names = new ArrayList<>();
     rule.inputs().forEach(input -> names.add("%" + input));
@@ -162,18 +155,24 @@ final class RuleKind implements Kind<RuleRefutation> {
     return values;
   }
 
-  private static int width(String text) {
-    if (!text.matches("i[1-9][0-9]{0,4}") || Integer.parseInt(text.substring(1)) > WIDEST) {
-      throw new IllegalArgumentException("expected a type from i1 to i" + WIDEST);
+  private static Type type(String text) {
+    for (Type format : Type.Floating.ALL) {
+      if (format.toString().equals(text)) {
+        return format;
+      }
     }
-    return Integer.parseInt(text.substring(1));
+    if (!text.matches("i[1-9][0-9]{0,4}") || Integer.parseInt(text.substring(1)) > WIDEST) {
+      throw new IllegalArgumentException("expected a type from i1 to i" + WIDEST + ", or a float type");
+    }
+    return new Type.Int(Integer.parseInt(text.substring(1)));
   }
 
-  private static Comparison comparison(String text) {
-    return Arrays.stream(Comparison.values())
-        .filter(comparison -> comparison.keyword().equals(text))
-        .findAny()
-        .orElseThrow(() -> new IllegalArgumentException("expected a predicate such as ult"));
+  private static String predicate(Rule rule, String name, String text) {
+    List<String> options = rule.types().predicates().getOrDefault(name, List.of(text));
+    if (!options.contains(text)) {
+      throw new IllegalArgumentException(options.contains("ult") ? "expected a predicate such as ult" : "expected true or false");
+    }
+    return text;
   }
 
   private static BigInteger natural(String text) {
@@ -187,7 +186,7 @@ final class RuleKind implements Kind<RuleRefutation> {
     if (!names.contains(name)) {
       throw new IllegalArgumentException("the rule has no input or constant " + name);
     }
-    Type type = new Type.Int(typing.width(name));
+    Type type = typing.type(name);
     boolean isInput = name.startsWith("%");
     if (isInput && text.matches("poison|undef")) {
       return text.equals("poison") ? Constant.poison(type) : Constant.undef(type);
@@ -204,6 +203,9 @@ final class RuleKind implements Kind<RuleRefutation> {
   }
 
   private static Lane.Bits bits(String text, Type type) {
+    if (type instanceof Type.Floating format) {
+      return new Lane.Bits(FloatLiterals.readLoosely(text, Floats.encoding(format)).bits());
+    }
     BigInteger value =
         text.equals("true")
             ? BigInteger.ONE

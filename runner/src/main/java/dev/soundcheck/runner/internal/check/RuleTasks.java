@@ -67,19 +67,19 @@ public final class RuleTasks {
     Result result = new RuleClaim(rule).result(prover, proof);
     Item.Builder item = checker.report(origin, result);
     if (proof instanceof Proof.Proved proved) {
-      item.field("widths", WidthsText.describe(proved.widths()));
-      if (!result.isVacuous() && !proved.widths().contains(0)) {
-        item.qualifier("at " + WidthsText.describe(proved.widths()));
+      item.field("widths", proved.coverage().toString());
+      if (!result.isVacuous() && proved.coverage().hasFreeTypes()) {
+        item.qualifier("at " + proved.coverage());
       }
     } else if (proof instanceof Proof.Open open) {
-      item.field("widths", WidthsText.describe(open.provedWidths()));
+      item.field("widths", open.proved().toString());
     } else if (proof instanceof Proof.Refuted refuted) {
       Typing typing = refuted.witness().typing();
       item.field("typing", typing.toString());
       if (typing.widest() > 0) {
         item.field("width", typing.widest());
       }
-      if (typing.widest() > 0 || !typing.comparisons().isEmpty()) {
+      if (!typing.free().isEmpty() || !typing.predicates().isEmpty()) {
         boolean smallest =
             refuted.narrowest() && typing.widest() > 0 && prover.options().minWidth() == 1;
         item.qualifier((smallest ? "smallest at " : "at ") + typing);

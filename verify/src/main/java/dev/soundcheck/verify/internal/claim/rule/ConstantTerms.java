@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Expr;
@@ -31,6 +32,7 @@ final class ConstantTerms {
 
   private final Terms terms;
   private final LaneEncoder integers;
+private final FloatConstantTerms floats;
   private final Typing typing;
   private final Function<String, List<LaneTerms>> values;
   private final Map<String, Term> symbols = new LinkedHashMap<>();
@@ -45,6 +47,7 @@ final class ConstantTerms {
   ConstantTerms(Terms terms, Typing typing, Function<String, List<LaneTerms>> values) {
     this.terms = terms;
     this.integers = new LaneEncoder(terms);
+this.floats = new FloatConstantTerms(terms);
     this.typing = typing;
     this.values = values;
   }
@@ -144,20 +147,26 @@ final class ConstantTerms {
     }
     Term holds =
         condition instanceof Precondition.Compare compare
-            ? integers
-                .compare(compare.comparison(), value(compare.left()), value(compare.right()))
-                .bits()
+            ? compare(compare)
             : test((Precondition.Test) condition);
     return new Truth(holds, fault(condition.arguments()));
   }
 
-  /** Returns whether one of the expressions divides by zero. */
+  private Term compare(Precondition.Compare compare) {
+    Term left = value(compare.left());
+    Term right = value(compare.right());
+    return typing.type(compare.left()) instanceof Type.Floating format
+        ? floats.compare(compare.comparison(), format, left, right)
+        : integers.compare(compare.comparison(), left, right).bits();
+  }
+
+  /** Returns whether one of the expressions divides an integer by zero. */
   Term fault(List<Expr> expressions) {
     Term fault = terms.bool(false);
     for (Expr expr : expressions) {
-      if (expr instanceof Expr.Call call && call.function() != Builtin.WIDTH) {
+      if (expr instanceof Expr.Call call && !call.function().isOfType()) {
         fault = terms.or(fault, fault(call.arguments()));
-        if (call.function().isDivision()) {
+        if (call.function().isDivision() && !typing.isOnFloats(call)) {
           fault = terms.or(fault, terms.is(value(call.arguments().get(1)), 0));
         }
       }
@@ -167,20 +176,13 @@ final class ConstantTerms {
 
   Term value(Expr expr) {
     int width = typing.width(expr);
-    if (expr instanceof Expr.Literal literal) {
-      return terms.constant(width, literal.value());
-    }
-    if (expr instanceof Expr.Bool bool) {
-      return terms.bool(bool.value());
-    }
+    if (expr.isLiteral()) { return terms.constant(width, typing.bits(expr)); }
     if (expr instanceof Expr.Symbol symbol) {
       return symbol(symbol.name());
     }
     Expr.Call call = (Expr.Call) expr;
     List<Expr> arguments = call.arguments();
-    if (call.function() == Builtin.WIDTH) {
-      return terms.constant(width, typing.width(arguments.get(0)));
-    }
+    if (call.function().isOfType()) { return terms.constant(width, typing.measure(call)); }
     if (call.asksAnalysis()) {
       return terms.zext(answer(call), width);
     }
@@ -190,7 +192,11 @@ final class ConstantTerms {
       return terms.zext(exponent, width);
     }
     Term a = value(arguments.get(0));
-    Term result = apply(call.function(), a, arguments.size() == 1 ? a : value(arguments.get(1)));
+    Term b = arguments.size() == 1 ? a : value(arguments.get(1));
+    if (typing.isOnFloats(call)) {
+      return floats.apply(call.function(), typing.type(arguments.get(0)), typing.type(call), a, b);
+    }
+    Term result = apply(call.function(), a, b);
     return call.function() == Builtin.SEXT ? terms.sext(result, width) : terms.zext(result, width);
   }
 
@@ -219,6 +225,7 @@ final class ConstantTerms {
   }
 
   private Term test(Precondition.Test test) {
+if (test.predicate().flag().isPresent()) { return terms.bool(typing.hasFlag(test)); }
     Expr first = test.arguments().get(0);
     Expr last = test.arguments().get(test.arguments().size() - 1);
     Term exponent = exponents.get(first);
@@ -226,7 +233,7 @@ final class ConstantTerms {
       return terms.ult(exponent, terms.constant(exponent.width(), exponent.width()));
     }
     if (!test.asksAnalysis()) {
-      return property(test.predicate(), value(first), value(last));
+      return property(test, value(first), value(last));
     }
     Term known = answers.get(test.toString());
     if (known != null) {
@@ -236,7 +243,7 @@ final class ConstantTerms {
     answers.put(test.toString(), answer);
     for (LaneTerms a : test.predicate().isSyntactic() ? List.<LaneTerms>of() : lanes(first)) {
       for (LaneTerms b : test.arguments().size() == 1 ? List.of(a) : lanes(last)) {
-        Term holds = property(test.predicate(), a.bits(), b.bits());
+        Term holds = property(test, a.bits(), b.bits());
         facts.add(terms.implies(answer, terms.or(terms.or(a.poison(), b.poison()), holds)));
       }
     }
@@ -281,10 +288,12 @@ final class ConstantTerms {
       case WIDTH -> width;
       case ZEXT, SEXT, TRUNC, KNOWN_ONES -> a;
       case SIGN_BITS -> terms.unary(Op.CTLZ, terms.ite(terms.isNegative(a), terms.not(a), a));
+      case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI, SITOFP, UITOFP -> throw new IllegalArgumentException(function + " is no function on integers");
     };
   }
 
-  private Term property(Predicate predicate, Term a, Term b) {
+  private Term property(Precondition.Test test, Term a, Term b) {
+Predicate predicate = test.predicate();
     int width = a.width();
     Term below = terms.sub(a, terms.constant(width, 1));
     return switch (predicate) {
@@ -305,6 +314,8 @@ final class ConstantTerms {
               terms.ult(b, terms.constant(width, width)),
               fits(Opcode.SHL, predicate == Predicate.NSW_SHL, a, b));
       case ONE_USE, CONSTANT, FREE_TO_INVERT -> terms.bool(true);
+      case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER -> floats.property(predicate, typing.type(test.arguments().get(0)), a, b);
+      case HAS_NNAN, HAS_NINF, HAS_NSZ -> throw new IllegalArgumentException(predicate + " is no test of a value");
     };
   }
 

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
+import java.util.Set;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.rule.internal.Typing;
 import java.util.List;
 
@@ -8,9 +10,9 @@ public sealed interface Proof {
   /**
    * The rule holds at each typing, and there is at least one typing.
    *
-   * @param widths the {@link Typing#widest()} of those typings, ascending
+   * @param licensedBy the rewrite flags that the proof rests on
    */
-  record Proved(String engine, List<Integer> widths) implements Proof {}
+  record Proved(String engine, Coverage coverage, Set<Flag> licensedBy) implements Proof {}
 
   /**
    * The rule fails, as the interpreter has confirmed.
@@ -25,9 +27,20 @@ public sealed interface Proof {
    * The rule was not decided.
    *
    * @param at the first undecided typing
-   * @param provedWidths each n such that it holds at all typings whose widest free type is n bits
+   * @param proved each n such that it holds at all typings whose widest free integer is n bits; or,
+   *     if no integer is free, the same of the largest free format
    */
-  record Open(Typing at, String reason, List<Integer> provedWidths) implements Proof {
+  record Open(Typing at, String reason, Coverage proved) implements Proof {
+    /** Makes the result for a single typing. */
+    Open(Typing at, String reason) {
+      this(at, reason, Coverage.NONE);
+    }
+
+    /** Returns whether more time might decide the rule. */
+    public boolean ranOutOfTime() {
+      return reason.startsWith("time ran out");
+    }
+
     /** Returns why and where the proof stopped. */
     public String stop() {
       // What follows a semicolon is a remark on the cause.
@@ -38,7 +51,7 @@ public sealed interface Proof {
     /** Returns why and where the proof stopped, and the widths that were proved. */
     public String describe() {
       String covered =
-          provedWidths.isEmpty() ? "" : "; proved at " + WidthsText.describe(provedWidths);
+          proved.isEmpty() ? "" : "; proved at " + proved;
       return stop() + covered;
     }
   }

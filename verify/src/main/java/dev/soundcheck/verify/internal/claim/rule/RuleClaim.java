@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
+import java.util.Objects;
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Claim;
@@ -73,7 +75,7 @@ public final class RuleClaim implements Claim {
     return "warning: the precondition can divide by zero, and is false there, as at "
         + witness.typing()
         + rule.symbols().stream()
-            .map(name -> ", " + name + " = " + witness.values().get(name))
+            .map(name -> ", " + name + " = " + ValueText.of(Objects.requireNonNull(witness.values().get(name))))
             .collect(Collectors.joining());
   }
 

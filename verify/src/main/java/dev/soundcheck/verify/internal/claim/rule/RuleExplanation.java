@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
+import dev.soundcheck.ir.internal.ValueText;
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Constant;
@@ -41,7 +43,7 @@ public final class RuleExplanation {
     RuleWitnessChecker replay = new RuleWitnessChecker(rule, witness);
     Instance instance = replay.instance();
     List<String> given = new ArrayList<>();
-    witness.values().forEach((name, value) -> given.add(name + " = " + value));
+    witness.values().forEach((name, value) -> given.add(name + " = " + ValueText.of(value)));
     List<String> lines = new ArrayList<>();
     add(lines, "inputs", given);
     add(lines, "analyses", answers(rule, witness));
@@ -86,12 +88,13 @@ public final class RuleExplanation {
       Expr expr = instance.constants().get(i);
       Constant value = replay.inputs().arguments().get(instance.inputs().size() + i);
       if (expr instanceof Expr.Call call && !call.asksAnalysis()) {
-        shown.add(expr + (value.hasPoison() ? " divides by zero" : " = " + value));
-      }
-    }
-    for (Expr expr : instance.rule().expressions().toList()) {
-      Type type = new Type.Int(instance.typing().width(expr));
-      if (expr instanceof Expr.Literal literal && literal.bits() > type.width()) {
+        shown.add(expr + (value.hasPoison() ? " divides by zero" : " = " + ValueText.of(value))); } } for (Expr expr : instance.rule().expressions().toList()) {
+      Type type = instance.typing().type(expr);
+      if (type instanceof Type.Floating format) {
+        if (expr.isLiteral() && !FloatConstants.isExact(expr, format)) {
+          shown.add(expr + " rounds to " + FloatConstants.nearest(expr, format).exact().stripTrailingZeros() + " in " + type);
+        }
+      } else if (expr instanceof Expr.Literal literal && literal.bits() > type.width()) {
         shown.add(
             literal
                 + " does not fit "
@@ -109,7 +112,7 @@ public final class RuleExplanation {
     Tracer tracer =
         (instruction, value, note) ->
             seen.computeIfAbsent(instruction.name(), unused -> new ArrayList<>())
-                .add(value + (note.isEmpty() ? "" : ": " + note));
+                .add(ValueText.of(value) + (note.isEmpty() ? "" : ": " + note));
     Outcome outcome =
         new WitnessChecker(instance.source(), instance.target())
             .trace(isTarget, replay.inputs(), tracer, WitnessChecker.MOST_STEPS)

@@ -1,5 +1,13 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
+import java.util.Map;
+import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.TreeSet;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
@@ -169,7 +177,21 @@ public final class RuleProver {
                   .map(name -> "hasOneUse(%" + name + ")")
                   .collect(Collectors.joining(" && ")));
     }
-    return new Remarks(vacuous, warnings);
+    inexactLiterals(rule).forEach(warnings::add);
+return new Remarks(vacuous, warnings);
+  }
+
+  private Stream<String> inexactLiterals(Rule rule) {
+    Map<String, Set<Type.Floating>> inexact = new LinkedHashMap<>();
+    for (Expr literal : rule.floatLiterals()) {
+      typings(rule)
+          .map(typing -> (Type.Floating) typing.type(literal))
+          .distinct()
+          .filter(format -> !FloatConstants.isExact(literal, format))
+          .forEach(format -> inexact.computeIfAbsent(literal.toString(), unused -> new TreeSet<>(Typing.FORMAT_ORDER)).add(format));
+    }
+    return inexact.entrySet().stream()
+        .map(entry -> "note: " + entry.getKey() + " is rounded to nearest in " + new Coverage(List.of(), List.copyOf(entry.getValue())));
   }
 
   /** What there is to say of a rule that holds. */
@@ -184,7 +206,7 @@ public final class RuleProver {
             .atoms()
             .flatMap(atom -> atom.arguments().stream())
             .flatMap(Expr::all)
-            .anyMatch(e -> e instanceof Expr.Call call && call.function().isDivision());
+            .anyMatch(e -> e instanceof Expr.Call call && call.function().isDivision() && !rule.types().isFloat(call));
     for (Typing typing : typings(rule).limit(divides ? 8 : 0).toList()) {
       try {
         Optional<RuleWitness> fault = ask(rule, typing, false, this::fault, Optional.empty());
@@ -215,17 +237,17 @@ public final class RuleProver {
               query -> query.check(solver),
               new RuleQuery.Found(new QueryResult.Unknown(TimeLimit.RAN_OUT), null));
     } catch (TooLarge e) {
-      return new Proof.Open(typing, "undef is read along too many paths", List.of());
+      return new Proof.Open(typing, "undef is read along too many paths");
     }
     if (found.finding() instanceof QueryResult.Proved proved) {
-      return new Proof.Proved(proved.engine(), List.of(typing.widest()));
+      return new Proof.Proved(proved.engine(), Coverage.of(typing), Set.of());
     }
     if (found.finding() instanceof QueryResult.Broken broken) {
       return confirm(rule, Objects.requireNonNull(found.witness()), broken.engine(), true)
           .<Proof>map(refuted -> refuted)
           .orElseGet(() -> unconfirmed(rule, typing, Objects.requireNonNull(found.witness())));
     }
-    return new Proof.Open(typing, ((QueryResult.Unknown) found.finding()).reason(), List.of());
+    return new Proof.Open(typing, ((QueryResult.Unknown) found.finding()).reason());
   }
 
   /** Only where there are choices can the terms and the interpreter differ in good faith. */
@@ -236,7 +258,7 @@ public final class RuleProver {
             || source.instructions().stream()
                 .anyMatch(
                     i ->
-                        i.opcode() == Opcode.FREEZE
+                        i.opcode() == Opcode.FREEZE || Floats.isNondeterministic(i) || !RewriteFlags.of(i).isEmpty()
                             || i.operands().stream()
                                 .anyMatch(o -> o instanceof Constant c && c.hasUndef()));
     if (!chooses) {
@@ -248,7 +270,7 @@ public final class RuleProver {
               + " against "
               + rule.name());
     }
-    return new Proof.Open(typing, "the interpreter could not confirm a witness", List.of());
+    return new Proof.Open(typing, "the interpreter could not confirm a witness");
   }
 
   private Optional<Proof.Refuted> confirm(

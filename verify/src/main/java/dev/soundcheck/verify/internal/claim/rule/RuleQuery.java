@@ -183,7 +183,7 @@ public final class RuleQuery {
     }
     for (String name : rule.symbols()) {
       Term symbol = constants.symbol(name);
-      values.put(name, Constant.of(new Type.Int(symbol.width()), model.value(symbol)));
+      values.put(name, Constant.of(instance.typing().type(name), model.value(symbol)));
     }
     Map<String, BigInteger> answers = new LinkedHashMap<>();
     constants.answers().forEach((question, answer) -> answers.put(question, model.value(answer)));

@@ -61,7 +61,7 @@ public final class RuleWitnessChecker {
     List<Constant> arguments = new ArrayList<>();
     instance.inputs().forEach(input -> arguments.add(witness.values().get("%" + input.name())));
     for (Expr expr : instance.constants()) {
-      Type type = new Type.Int(witness.typing().width(expr));
+      Type type = witness.typing().type(expr);
       arguments.add(
           evaluator.value(expr).map(v -> Constant.of(type, v)).orElse(Constant.poison(type)));
     }
@@ -185,7 +185,7 @@ public final class RuleWitnessChecker {
         .allMatch(
             atom ->
                 !(atom instanceof Precondition.Test test)
-                    || test.predicate().isSyntactic()
+                    || test.predicate().isSyntactic() || !test.asksAnalysis()
                     || !BigInteger.ONE.equals(witness.answers().get(test.toString()))
                     || holds(test));
   }
@@ -209,15 +209,14 @@ public final class RuleWitnessChecker {
 
   private boolean holds(Precondition.Test test) {
     List<Expr> arguments = test.arguments();
-    int width = witness.typing().width(arguments.get(0));
-    Optional<Set<BigInteger>> first = values(arguments.get(0));
+    Type type = witness.typing().type(arguments.get(0)); Optional<Set<BigInteger>> first = values(arguments.get(0));
     Optional<Set<BigInteger>> last = values(arguments.get(arguments.size() - 1));
     if (first.isEmpty() || last.isEmpty()) {
       return false;
     }
     for (BigInteger a : first.get()) {
       for (BigInteger b : arguments.size() == 1 ? Set.of(a) : last.get()) {
-        if (!ConstantEvaluator.holds(test.predicate(), width, List.of(a, b))) {
+        if (!ConstantEvaluator.holds(test.predicate(), type, List.of(a, b))) {
           return false;
         }
       }

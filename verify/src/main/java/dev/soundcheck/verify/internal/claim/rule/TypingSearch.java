@@ -1,5 +1,9 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
+import java.util.Set;
+import java.util.EnumSet;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.engine.Engines;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
@@ -29,6 +33,8 @@ final class TypingSearch {
   private final TreeMap<Long, Proof.Refuted> refuted = new TreeMap<>();
   private final TreeMap<Long, Proof.Open> open = new TreeMap<>();
   private final TreeSet<Integer> widths = new TreeSet<>();
+  private final TreeSet<Type.Floating> formats = new TreeSet<>(Typing.FORMAT_ORDER);
+  private final Set<Flag> licensedBy = EnumSet.noneOf(Flag.class);
   private @Nullable Throwable thrown;
   private String engine = "";
   private long started;
@@ -95,8 +101,10 @@ final class TypingSearch {
 
   private synchronized void record(Job job, Proof proof) {
     widths.add(job.typing().widest());
+formats.addAll(job.typing().formats());
     if (proof instanceof Proof.Proved proved) {
       engine = engine.isEmpty() ? proved.engine() : Engines.heavier(engine, proved.engine());
+licensedBy.addAll(proved.licensedBy());
     } else if (proof instanceof Proof.Refuted failure) {
       refuted.put(job.index(), failure);
     } else {
@@ -121,14 +129,21 @@ final class TypingSearch {
       return new Proof.Refuted(first.witness(), first.failure(), first.engine(), narrowest);
     }
     if (typings.hasNext()) {
-      open.put(started, new Proof.Open(typings.next(), "time ran out", List.of()));
+      open.put(started, new Proof.Open(typings.next(), "time ran out"));
     }
     if (open.isEmpty()) {
-      return started == 0 ? new Proof.Untyped() : new Proof.Proved(engine, List.copyOf(widths));
+      return started == 0 ? new Proof.Untyped() : new Proof.Proved(engine, new Coverage(List.copyOf(widths), List.copyOf(formats)), licensedBy);
     }
-    open.values().forEach(gap -> widths.remove(gap.at().widest()));
+    for (Proof.Open gap : open.values()) {
+      widths.remove(gap.at().widest());
+      List<Type.Floating> failed = gap.at().formats();
+      if (gap.at().widest() == 0 && !failed.isEmpty()) {
+        formats.tailSet(failed.get(failed.size() - 1), true).clear();
+      }
+    }
     Proof.Open first = open.firstEntry().getValue();
-    return new Proof.Open(first.at(), first.reason(), List.copyOf(widths));
+    boolean none = first.at().widest() > 0 && widths.isEmpty();
+    return new Proof.Open(first.at(), first.reason(), none ? Coverage.NONE : new Coverage(List.copyOf(widths), List.copyOf(formats)));
   }
 
   /**

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.Set;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.rule.internal.Typing;
@@ -80,11 +81,11 @@ class TypingSearchTest {
   }
 
   private static Proof proved(Typing typing) {
-    return new Proof.Proved("simplifier", List.of(typing.widest()));
+    return new Proof.Proved("simplifier", Coverage.of(typing), Set.of());
   }
 
   private static Proof open(Typing typing) {
-    return new Proof.Open(typing, "stuck", List.of());
+    return new Proof.Open(typing, "stuck");
   }
 
   private static Proof refuted(Typing typing) {

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Expr;
@@ -9,7 +10,7 @@ import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
 import dev.soundcheck.verify.internal.claim.rule.RuleQuery;
-import dev.soundcheck.verify.internal.claim.rule.WidthsText;
+import dev.soundcheck.verify.internal.claim.rule.Coverage;
 import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import java.math.BigInteger;
@@ -45,6 +46,22 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
   }
 
   /**
+   * Returns whether a rule is worth a full proof. A rewrite flag can leave a wrong rule undecided for
+   * good, so a rule with floats must be proved at its first typings, or run out of time there.
+   */
+  static boolean passesScreening(RuleProver prover, Rule rule) {
+    if (!rule.types().hasFloats()) {
+      return screen(prover, rule).isEmpty();
+    }
+    List<Typing> first = prover.typings(rule).limit(SAMPLED_TYPINGS).toList();
+    Stream<Typing> cheap = first.stream().filter(t -> t.formats().equals(first.get(0).formats()));
+    Proof proof = prover.atMost(SCREENING_MILLIS).prove(rule, cheap);
+    Stream<Typing> wide = prover.typings(rule).limit(8 * SAMPLED_TYPINGS).filter(t -> t.widest() % 32 == 0);
+    return (proof instanceof Proof.Proved || (proof instanceof Proof.Open open && open.ranOutOfTime()))
+        && prover.sample(rule, wide.limit(NARROW_TYPINGS)).isEmpty();
+  }
+
+  /**
    * Returns whether the rule can apply to a source that yields a value, at one of its first
    * typings.
    */
@@ -66,18 +83,37 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
     }
   }
 
+  /** Restricts the rule to the formats that are smaller than the first undecided one. */
+  private Optional<Suggestion> inProvedFormats(Proof.Open open) {
+    List<Precondition> clauses = new ArrayList<>(List.of(rule.precondition()));
+    List<Type.Floating> formats = new ArrayList<>(open.proved().formats());
+    // No width tells half from bfloat.
+    if (formats.get(formats.size() - 1).equals(Type.Floating.HALF)) {
+      return Optional.empty();
+    }
+    Expr most = new Expr.Literal(BigInteger.valueOf(Typing.size(formats.get(formats.size() - 1))));
+    for (String name : open.at().free().keySet()) {
+      clauses.add(new Precondition.Compare(Comparison.SLE, new Expr.Call(Builtin.WIDTH, List.of(Vocabulary.named(name))), most));
+    }
+    return rule.with(Precondition.all(clauses), rule.source(), rule.target())
+        .map(bounded -> new Suggestion(kind, summary, bounded, open.proved().toString(), open.stop(), Optional.empty()));
+  }
+
   /** Returns the suggestion that {@code proof} of this rule supports, if any. */
   Optional<Suggestion> supportedBy(RuleProver prover, Proof proof) {
     if (proof instanceof Proof.Proved proved) {
       return Optional.of(
           new Suggestion(
-              kind, summary, rule, WidthsText.describe(proved.widths()), "", Optional.empty()));
+              kind, summary, rule, proved.coverage().toString(), "", Optional.empty()));
     }
     if (!(proof instanceof Proof.Open open)) {
       return Optional.empty();
     }
+    if (open.at().widest() == 0 && !open.proved().formats().isEmpty()) {
+      return inProvedFormats(open);
+    }
     List<Integer> widths =
-        open.provedWidths().stream().filter(w -> w < open.at().widest()).toList();
+        open.proved().widths().stream().filter(w -> w < open.at().widest()).toList();
     if (widths.isEmpty()
         || !isLive(
             prover
@@ -102,7 +138,7 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
                     kind,
                     summary,
                     bounded,
-                    WidthsText.describe(widths),
+                    new Coverage(widths, open.proved().formats()).toString(),
                     open.stop(),
                     Optional.empty()));
   }

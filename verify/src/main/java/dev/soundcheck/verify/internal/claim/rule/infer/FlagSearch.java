@@ -1,5 +1,10 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
+import java.util.Comparator;
+import java.util.stream.Stream;
+import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Operation;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleStatement;
@@ -18,6 +23,8 @@ import java.util.stream.Collectors;
  * source, or to add to its target.
  */
 final class FlagSearch {
+private static final int MOST_SUBSETS = 128;
+
   private record FlagSite(boolean inTarget, int index, Flag flag) {}
 
   private final RuleProver prover;
@@ -43,7 +50,7 @@ final class FlagSearch {
   Optional<CandidateRule> requireOfSource(Rule rule) {
     List<FlagSite> flags = sites(rule, false, false);
     return whereRight(rule, flags, true)
-        .map(full -> greedily(full, flags, false))
+        .map(full -> fewest(full, flags))
         .filter(fixed -> CandidateRule.isLive(prover, fixed))
         .map(
             fixed ->
@@ -63,7 +70,7 @@ final class FlagSearch {
       found.add(new CandidateRule(Suggestion.Kind.KEEP_TARGET_FLAGS, "can keep " + kept, richer));
     }
     List<FlagSite> present = sites(rule, false, true);
-    Rule looser = greedily(rule, present, false);
+    Rule looser = fewest(rule, present);
     String needless = changes(rule, looser, present);
     if (!needless.isEmpty()) {
       found.add(
@@ -103,6 +110,45 @@ final class FlagSearch {
         : Optional.of(set(rule, sites, present)).filter(this::passesScreening);
   }
 
+  /**
+   * Returns a right rule with few of the flags at {@code sites}, all of which it has. One fast-math
+   * flag can often do the work of several, so smaller sets than the greedy one are tried too.
+   */
+  private Rule fewest(Rule full, List<FlagSite> sites) {
+    // While a rewrite flag stays, dropping a flag that is needed gives no quick refutation.
+    List<FlagSite> ordered = sites.stream().sorted(Comparator.comparing(site -> !isRewriteFlag(site.flag()))).toList();
+    Rule least = greedily(full, ordered, false);
+    List<FlagSite> kept = sites.stream().filter(site -> has(least, site)).toList();
+    List<FlagSite> useful = sites.stream().filter(site -> site.flag().isFastMath() && kept.stream().anyMatch(k -> k.flag() == site.flag())).toList();
+    Rule bare = set(full, sites, false);
+    List<List<FlagSite>> subsets = new ArrayList<>(List.of(List.of()));
+    for (int i = 0; i < subsets.size() && i < MOST_SUBSETS && subsets.get(i).size() < kept.size(); i++) {
+      List<FlagSite> subset = subsets.get(i);
+      if (i > 0 && passesScreening(set(bare, subset, true))) {
+        return set(bare, subset, true);
+      }
+      int next = i == 0 ? 0 : useful.indexOf(subset.get(subset.size() - 1)) + 1;
+      for (FlagSite site : useful.subList(next, useful.size())) {
+        subsets.add(Stream.concat(subset.stream(), Stream.of(site)).toList());
+      }
+    }
+    return least;
+  }
+
+  private static boolean isRewriteFlag(Flag flag) {
+    return flag.isFastMath() && flag != Flag.NNAN && flag != Flag.NINF && flag != Flag.NSZ;
+  }
+
+  /** Returns whether a flag that a statement may carry would mean something there. */
+  private static boolean matters(Rule rule, RuleStatement statement, Flag flag) {
+    if (!(statement.operation() instanceof Operation.Apply apply)) {
+      return !isRewriteFlag(flag) && flag != Flag.NSZ;
+    }
+    return isRewriteFlag(flag)
+        ? RewriteFlags.rounds(apply.opcode())
+        : !flag.isFastMath() || rule.types().isFloat(new Expr.Value(statement.name()));
+  }
+
   private Rule greedily(Rule start, List<FlagSite> sites, boolean present) {
     Rule rule = start;
     for (FlagSite site : sites) {
@@ -113,7 +159,7 @@ final class FlagSearch {
   }
 
   private boolean passesScreening(Rule rule) {
-    return CandidateRule.screen(prover, rule).isEmpty() && !prover.solver().deadline().hasPassed();
+    return CandidateRule.passesScreening(prover, rule) && !prover.solver().deadline().hasPassed();
   }
 
   private static List<FlagSite> sites(Rule rule, boolean inTarget, boolean present) {
@@ -121,7 +167,7 @@ final class FlagSearch {
     List<FlagSite> sites = new ArrayList<>();
     for (int i = 0; i < side.size(); i++) {
       for (Flag flag : side.get(i).operation().legalFlags()) {
-        sites.add(new FlagSite(inTarget, i, flag));
+        if (present || matters(rule, side.get(i), flag)) { sites.add(new FlagSite(inTarget, i, flag)); }
       }
     }
     sites.removeIf(site -> has(rule, site) != present);

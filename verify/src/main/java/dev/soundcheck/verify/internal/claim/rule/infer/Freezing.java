@@ -48,7 +48,7 @@ final class Freezing {
   }
 
   private static Optional<Rule> screened(RuleProver prover, Rule rule, List<String> frozen) {
-    return freeze(rule, frozen).filter(fixed -> CandidateRule.screen(prover, fixed).isEmpty());
+    return freeze(rule, frozen).filter(fixed -> CandidateRule.passesScreening(prover, fixed));
   }
 
   private static Optional<Rule> freeze(Rule rule, List<String> names) {

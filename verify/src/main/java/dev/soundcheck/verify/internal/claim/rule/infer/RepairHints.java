@@ -1,10 +1,12 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
+import java.util.ArrayList;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
-import dev.soundcheck.verify.internal.claim.rule.WidthsText;
+import dev.soundcheck.verify.internal.claim.rule.Coverage;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -22,6 +24,9 @@ public final class RepairHints {
    */
   public static Optional<String> extent(RuleProver prover, Rule rule, Proof.Refuted refuted) {
     Typing typing = refuted.witness().typing();
+    if (refuted.narrowest() && typing.widths().isEmpty() && !typing.formats().isEmpty()) {
+      return otherFormats(prover, rule, typing);
+    }
     if (!refuted.narrowest() || typing.widths().isEmpty()) {
       return Optional.empty();
     }
@@ -44,15 +49,28 @@ public final class RepairHints {
               + ", and holds at every other width up to i"
               + prover.options().maxWidth());
     }
-    return rest instanceof Proof.Open open && !open.provedWidths().isEmpty()
+    return rest instanceof Proof.Open open && !open.proved().isEmpty()
         ? Optional.of(
             "fails "
                 + there
                 + ", and otherwise holds at "
-                + WidthsText.describe(open.provedWidths())
+                + open.proved()
                 + "; "
                 + open.stop())
         : Optional.empty();
+  }
+
+  /** Names the formats in which a rule with one free type is proved, though it fails in another. */
+  private static Optional<String> otherFormats(RuleProver prover, Rule rule, Typing failed) {
+    List<Type.Floating> proved = new ArrayList<>();
+    for (List<Type.Floating> format : prover.typings(rule).map(Typing::formats).distinct().toList()) {
+      if (failed.free().size() == 1
+          && !format.equals(failed.formats())
+          && prover.share(0.3).prove(rule, prover.typings(rule).filter(t -> t.formats().equals(format))) instanceof Proof.Proved) {
+        proved.addAll(format);
+      }
+    }
+    return proved.isEmpty() ? Optional.empty() : Optional.of("holds at " + new Coverage(List.of(), proved));
   }
 
   /** Returns the first change of flags, or freeze, that makes the rule right. */
@@ -70,13 +88,16 @@ public final class RepairHints {
 
   static List<Supplier<Optional<CandidateRule>>> repairs(
       RuleProver prover, Rule rule, Proof.Refuted refuted) {
-    FlagSearch flags = new FlagSearch(prover);
     boolean defined =
         refuted.witness().values().values().stream()
             .noneMatch(value -> value.hasUndef() || value.hasPoison());
-    return List.of(
-        () -> flags.dropFromTarget(rule),
-        () -> flags.requireOfSource(rule),
-        () -> defined ? Optional.empty() : Freezing.repair(prover, rule));
+    List<Supplier<Optional<CandidateRule>>> searches = new ArrayList<>(flagRepairs(prover, rule));
+    searches.add(() -> defined ? Optional.empty() : Freezing.repair(prover, rule));
+    return searches;
+  }
+
+  static List<Supplier<Optional<CandidateRule>>> flagRepairs(RuleProver prover, Rule rule) {
+    FlagSearch flags = new FlagSearch(prover);
+    return List.of(() -> flags.dropFromTarget(rule), () -> flags.requireOfSource(rule));
   }
 }

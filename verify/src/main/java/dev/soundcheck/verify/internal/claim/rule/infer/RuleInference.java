@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
+import java.util.function.Supplier;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
@@ -52,6 +53,9 @@ public final class RuleInference {
     }
     RuleInference inference = new RuleInference(prover, rule);
     try {
+      if (proof instanceof Proof.Open open && !open.ranOutOfTime() && rule.types().hasFloats()) {
+        return inference.repair(RepairHints.flagRepairs(prover.share(0.5), rule));
+      }
       return proof instanceof Proof.Refuted refuted
           ? inference.repair(refuted)
           : inference.improve();
@@ -60,14 +64,22 @@ public final class RuleInference {
     }
   }
 
+  /** A rule that a rewrite flag leaves undecided may just lack another flag. */
+  private Advice repair(List<Supplier<Optional<CandidateRule>>> searches) {
+    List<CandidateRule> candidates = searches.stream().flatMap(search -> search.get().stream()).toList();
+    return new Advice(proveAll(prover, candidates), Optional.empty(), outOfTime || isSpent(prover));
+  }
+
   private Advice repair(Proof.Refuted refuted) {
     List<CandidateRule> candidates = new ArrayList<>();
-    RuleProver repairing = prover.share(0.2);
+    boolean onlyFlags = rule.types().hasFloats();
+RuleProver repairing = prover.share(onlyFlags ? 0.5 : 0.2);
     RepairHints.repairs(repairing, rule, refuted)
         .forEach(search -> search.get().ifPresent(candidates::add));
     noteDeadline(repairing);
-    List<Suggestion> found = proveAll(prover.share(0.35), candidates);
-    if (!refuted.witness().hasUndef()) {
+    List<Suggestion> found = proveAll(prover.share(onlyFlags ? 1 : 0.35), candidates);
+    // The vocabulary of preconditions is one of integers.
+if (!refuted.witness().hasUndef() && !onlyFlags) {
       found.addAll(preconditions());
     }
     return new Advice(found, Optional.empty(), outOfTime || isSpent(prover));
@@ -130,13 +142,15 @@ public final class RuleInference {
   }
 
   private Advice improve() {
-    RuleProver flags = prover.share(0.2);
+    RuleProver flags = prover.share(rule.types().hasFloats() ? 0.6 : 0.2);
     List<CandidateRule> candidates = new FlagSearch(flags).improvements(rule);
     noteDeadline(flags);
     List<Suggestion> found =
         proveAll(prover.share(rule.precondition().clauses().isEmpty() ? 1 : 0.4), candidates);
     Optional<Weakness> weakness = Optional.empty();
-    if (!rule.precondition().clauses().stream().allMatch(RuleInference::isSyntactic)) {
+    if (rule.types().hasFloats()) {
+      fewerClauses(prover).ifPresent(found::add);
+    } else if (!rule.precondition().clauses().stream().allMatch(RuleInference::isSyntactic)) {
       weakness = Optional.of(Weakness.of(prover.share(0.2), rule, false));
       Optional<Suggestion> shorter = fewerClauses(prover.share(0.4));
       shorter.ifPresent(found::add);
@@ -160,7 +174,7 @@ public final class RuleInference {
       Optional<Rule> next = keeping(shorter, other -> !other.equals(clause));
       if (!isSyntactic(clause)
           && next.isPresent()
-          && CandidateRule.screen(budget, next.get()).isEmpty()) {
+          && CandidateRule.passesScreening(budget, next.get())) {
         shorter = next.get();
         dropped.add(clause.toString());
       }
@@ -178,7 +192,7 @@ public final class RuleInference {
         .filter(Suggestion::complete)
         .map(
             s ->
-                s.rule().precondition().clauses().stream().allMatch(Weakness::asksAnalysis)
+                rule.types().hasFloats() || s.rule().precondition().clauses().stream().allMatch(Weakness::asksAnalysis)
                     ? s
                     : s.with(Weakness.of(budget, s.rule(), false)));
   }
@@ -254,7 +268,7 @@ public final class RuleInference {
 
   private Proof prove(RuleProver budget, Rule candidate) {
     Proof proof = budget.prove(candidate);
-    outOfTime |= proof instanceof Proof.Open open && open.reason().startsWith("time ran out");
+    outOfTime |= proof instanceof Proof.Open open && open.ranOutOfTime();
     return proof;
   }
 

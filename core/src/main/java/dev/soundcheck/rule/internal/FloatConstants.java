@@ -1,0 +1,102 @@
+package dev.soundcheck.rule.internal;
+
+import java.math.BigInteger;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.FloatComparison;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.softfloat.internal.SoftFloat;
+import dev.soundcheck.softfloat.internal.FloatLiterals;
+/**
+ * The meaning of constant expressions and tests on floats. Arithmetic rounds to nearest, and a NaN
+ * that it yields is the positive quiet one with no payload. Negation and {@code abs} change only the
+ * sign bit.
+ */
+public final class FloatConstants {
+  private FloatConstants() {}
+
+  /** Returns the value of {@code format} that is nearest to a literal. */
+  public static SoftFloat nearest(Expr literal, Type.Floating format) {
+    return FloatLiterals.readLoosely(literal.toString(), Floats.encoding(format));
+  }
+
+  /** Returns whether {@code format} holds a literal without rounding. */
+  public static boolean isExact(Expr literal, Type.Floating format) {
+    SoftFloat value = nearest(literal, format);
+    return isNamed(literal)
+        || (value.isFinite() && value.exact().compareTo(new BigDecimal(literal.toString())) == 0);
+  }
+
+  /** Returns whether a literal neither overflows in {@code format}, nor underflows to zero. */
+  static boolean fits(Expr literal, Type.Floating format) {
+    SoftFloat value = nearest(literal, format);
+    return (value.isFinite() && !value.isZero()) || isExact(literal, format);
+  }
+
+  /** Returns the {@code fcmp} predicate that a comparison in a precondition stands for. */
+  public static FloatComparison predicate(Comparison comparison) {
+    return switch (comparison) {
+      case EQ -> FloatComparison.OEQ;
+      case NE -> FloatComparison.UNE;
+      case SGT -> FloatComparison.OGT;
+      case SGE -> FloatComparison.OGE;
+      case SLT -> FloatComparison.OLT;
+      case SLE -> FloatComparison.OLE;
+      case UGT, UGE, ULT, ULE -> throw new IllegalArgumentException("no float is unsigned");
+    };
+  }
+
+  static boolean holds(Comparison comparison, SoftFloat a, SoftFloat b) {
+    return a.isNaN() || b.isNaN()
+        ? predicate(comparison).holdsIfUnordered()
+        : predicate(comparison).holdsIfOrdered(a.compareWith(b));
+  }
+
+  static boolean holds(Predicate predicate, SoftFloat a, SoftFloat b) {
+    return switch (predicate) {
+      case NOT_NEGATIVE_ZERO -> !(a.isZero() && a.isNegative());
+      case FP_IDENTICAL -> a.equals(b) || (a.isNaN() && b.isNaN());
+      case FP_INTEGER -> a.isNaN() || a.equals(a.roundToIntegral(RoundingMode.DOWN));
+      default -> throw new IllegalArgumentException(predicate + " is no test of floats");
+    };
+  }
+
+  /** Applies a function whose argument or result is a float, to and from bit patterns. */
+  static BigInteger apply(Builtin function, Type from, Type to, BigInteger a, BigInteger b) {
+    if (!(from instanceof Type.Floating format)) {
+      BigInteger value = function == Builtin.SITOFP ? new Lane.Bits(a).signed(from.width()) : a;
+      return Floats.encoding((Type.Floating) to).nearest(value).bits();
+    }
+    SoftFloat x = Floats.encoding(format).of(a);
+    SoftFloat y = Floats.encoding(format).of(b);
+    return switch (function) {
+      case ADD -> x.add(y).bits();
+      case SUB -> x.add(y.negate()).bits();
+      case MUL -> x.multiply(y).bits();
+      case SDIV -> x.divide(y).bits();
+      case SREM -> x.remainder(y).bits();
+      case NEG -> x.negate().bits();
+      case ABS -> x.withSign(false).bits();
+      case FPEXT, FPTRUNC -> x.convert(Floats.encoding((Type.Floating) to)).bits();
+      case FPTOSI, FPTOUI -> saturate(x, to.width(), function == Builtin.FPTOSI);
+      default -> throw new IllegalArgumentException(function + " takes no float");
+    };
+  }
+
+  private static BigInteger saturate(SoftFloat x, int width, boolean signed) {
+    BigInteger limit = BigInteger.ONE.shiftLeft(signed ? width - 1 : width);
+    BigInteger least = signed ? limit.negate() : BigInteger.ZERO;
+    BigInteger most = limit.subtract(BigInteger.ONE);
+    if (!x.isFinite()) {
+      return x.isNaN() ? BigInteger.ZERO : x.isNegative() ? least : most;
+    }
+    return x.toInteger(RoundingMode.DOWN).max(least).min(most);
+  }
+
+  private static boolean isNamed(Expr literal) {
+    return literal.toString().endsWith("inf") || literal.toString().endsWith("nan");
+  }
+}

@@ -1,0 +1,40 @@
+package dev.soundcheck.verify.internal.claim.rule;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.rule.internal.Typing;
+/**
+ * Where a rule is proved.
+ *
+ * @param widths the {@link Typing#widest()} of the typings, ascending
+ * @param formats those of the free float types
+ */
+public record Coverage(List<Integer> widths, List<Type.Floating> formats) {
+  /** No typing. */
+  public static final Coverage NONE = new Coverage(List.of(), List.of());
+
+  /** Returns the coverage of a proof at one typing. */
+  static Coverage of(Typing typing) {
+    return new Coverage(List.of(typing.widest()), typing.formats());
+  }
+
+  public boolean isEmpty() {
+    return widths.isEmpty() && formats.isEmpty();
+  }
+
+  /** Returns whether any type was free to choose. */
+  public boolean hasFreeTypes() {
+    return !widths.contains(0) || !formats.isEmpty();
+  }
+
+  /** Returns the like of {@code i1 to i8}, {@code half, float} or {@code i1 to i8 with half}. */
+  @Override
+  public String toString() {
+    String floats = formats.stream().map(Type::toString).collect(Collectors.joining(", "));
+    if (formats.isEmpty()) {
+      return WidthsText.describe(widths);
+    }
+    return widths.isEmpty() || widths.contains(0) ? floats : WidthsText.describe(widths) + " with " + floats;
+  }
+}
