@@ -1,5 +1,9 @@
 package dev.soundcheck.rule.internal;
 
+import java.util.List;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import dev.soundcheck.ir.Opcode;
 import java.math.BigInteger;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -83,6 +87,62 @@ public final class FloatConstants {
       case FPEXT, FPTRUNC -> x.convert(Floats.encoding((Type.Floating) to)).bits();
       case FPTOSI, FPTOUI -> saturate(x, to.width(), function == Builtin.FPTOSI);
       default -> throw new IllegalArgumentException(function + " takes no float");
+    };
+  }
+
+  /** Returns whether a function's result is a float that may have been rounded. */
+  public static boolean rounds(Typing typing, Expr.Call call) {
+    return typing.type(call) instanceof Type.Floating
+        && switch (call.function()) {
+          case NEG, ABS, FPEXT -> false;
+          default -> true;
+        };
+  }
+
+  /** Returns the instruction that computes a function on floats, up to the bits of a NaN. */
+  public static Opcode opcode(Builtin function) {
+    return switch (function) {
+      case NEG -> Opcode.FNEG;
+      case ABS -> Opcode.FABS;
+      case ADD -> Opcode.FADD;
+      case SUB -> Opcode.FSUB;
+      case MUL -> Opcode.FMUL;
+      case SDIV -> Opcode.FDIV;
+      case SREM -> Opcode.FREM;
+      case FPEXT -> Opcode.FPEXT;
+      case FPTRUNC -> Opcode.FPTRUNC;
+      case FPTOSI -> Opcode.FPTOSI_SAT;
+      case FPTOUI -> Opcode.FPTOUI_SAT;
+      case SITOFP -> Opcode.SITOFP;
+      case UITOFP -> Opcode.UITOFP;
+      default -> throw new IllegalArgumentException(function + " is no function on floats");
+    };
+  }
+
+  /** Returns whether a call that {@link #rounds} has finite arguments, and loses nothing. */
+  public static boolean isExact(Expr.Call call, ConstantEvaluator evaluator) {
+    List<BigDecimal> values = new ArrayList<>();
+    for (Expr expr : Stream.concat(Stream.of(call), call.arguments().stream()).toList()) {
+      Lane.Bits lane = new Lane.Bits(evaluator.value(expr).orElse(BigInteger.ZERO));
+      Type type = evaluator.typing().type(expr);
+      if (!(type instanceof Type.Floating format)) {
+        values.add(new BigDecimal(call.function() == Builtin.SITOFP ? lane.signed(type.width()) : lane.unsigned()));
+      } else if (Floats.value(format, lane).isFinite()) {
+        values.add(Floats.value(format, lane).exact());
+      } else {
+        return false;
+      }
+    }
+    BigDecimal result = values.get(0);
+    BigDecimal a = values.get(1);
+    BigDecimal b = values.get(values.size() - 1);
+    return switch (call.function()) {
+      case ADD -> result.compareTo(a.add(b)) == 0;
+      case SUB -> result.compareTo(a.subtract(b)) == 0;
+      case MUL -> result.compareTo(a.multiply(b)) == 0;
+      case SDIV -> result.multiply(b).compareTo(a) == 0;
+      case SREM -> true;
+      default -> result.compareTo(a) == 0;
     };
   }
 

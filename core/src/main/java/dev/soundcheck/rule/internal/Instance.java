@@ -40,6 +40,18 @@ public final class Instance {
 
   /** Instantiates {@code rule} at one of its own typings. */
   public Instance(Rule rule, Typing typing) {
+    this(rule, typing, false);
+  }
+
+  /**
+   * Returns an instance whose target computes its float constant expressions by instructions. Such
+   * a target may yield other NaNs than the rule's does, and is otherwise the same.
+   */
+  public static Instance unfolded(Rule rule, Typing typing) {
+    return new Instance(rule, typing, true);
+  }
+
+  private Instance(Rule rule, Typing typing, boolean unfolds) {
     this.rule = rule;
     this.typing = typing;
     for (String input : rule.inputs()) {
@@ -48,11 +60,11 @@ public final class Instance {
     inputs = parameters.size();
     parameters.forEach(parameter -> operands.put(parameter.name(), parameter.register()));
     List<String> compared = rule.compared();
-    List<Instruction> before = statements(rule.source(), Set.of());
+    List<Instruction> before = statements(rule.source(), Set.of(), false);
     List<Operand> results = results(compared);
     // Source instructions that the target uses are copied, and renamed if it redefines them.
-    List<Instruction> kept = statements(rule.source(), Set.copyOf(compared));
-    List<Instruction> after = statements(rule.target(), Set.of());
+    List<Instruction> kept = statements(rule.source(), Set.copyOf(compared), false);
+    List<Instruction> after = statements(rule.target(), Set.of(), unfolds);
     after.addAll(0, needed(kept, after.stream().flatMap(i -> i.operands().stream()).toList()));
     source = function("src", before, results);
     target = function("tgt", after, results);
@@ -111,19 +123,29 @@ public final class Instance {
     return results;
   }
 
-  private List<Instruction> statements(List<RuleStatement> statements, Set<String> renamed) {
+  private List<Instruction> statements(List<RuleStatement> statements, Set<String> renamed, boolean unfolds) {
     List<Instruction> instructions = new ArrayList<>();
     for (RuleStatement statement : statements) {
       // No register of a rule has a hyphen in its name.
       String name = statement.name() + (renamed.contains(statement.name()) ? "-old" : "");
-      Instruction instruction =
-          typing.instruction(
-              statement, name, statement.operands().stream().map(this::operand).toList());
+      List<Operand> read = new ArrayList<>();
+      statement.operands().forEach(expr -> read.add(unfolds ? unfold(expr, instructions) : operand(expr)));
+      Instruction instruction = typing.instruction(statement, name, read);
       operands.put(statement.name(), instruction.result());
       origins.put(instruction, statement);
       instructions.add(instruction);
     }
     return instructions;
+  }
+
+  private Operand unfold(Expr expr, List<Instruction> instructions) {
+    if (!(expr instanceof Expr.Call call) || !(typing.type(call) instanceof Type.Floating type)) {
+      return operand(expr);
+    }
+    Operand[] arguments = call.arguments().stream().map(part -> unfold(part, instructions)).toArray(Operand[]::new);
+    Instruction instruction = Instruction.of(FloatConstants.opcode(call.function()), "fold-" + instructions.size(), type, arguments);
+    instructions.add(instruction);
+    return instruction.result();
   }
 
   private Operand operand(Expr expr) {

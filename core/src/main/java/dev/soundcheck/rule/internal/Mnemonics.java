@@ -1,5 +1,6 @@
 package dev.soundcheck.rule.internal;
 
+import dev.soundcheck.ir.Shape;
 import java.util.List;
 import java.util.Optional;
 import java.util.Arrays;
@@ -55,6 +56,11 @@ return opcodes;
     return !word.isEmpty() && UNMODELLED.contains(" " + word + " ");
   }
 
+  /** Returns the width of the second part of an opcode's pair, or 0 if that is a float too. */
+  static int secondWidth(Opcode opcode) {
+    return opcode.shape() == Shape.WITH_OVERFLOW ? 1 : opcode == Opcode.FREXP ? Integer.SIZE : 0;
+  }
+
   /** Returns the format that {@code word} names, if any. */
   static Optional<Type.Floating> format(String word) {
     return Type.Floating.ALL.stream().filter(format -> format.toString().equals(word)).findAny();
@@ -64,7 +70,8 @@ return opcodes;
   static List<Flag> legalFlags(Opcode opcode) {
     boolean fastMath =
         switch (opcode.shape()) {
-          case INT_TO_FLOAT, FLOAT_TO_INT, FLOAT_CLASS, FLOAT_SPLIT -> false;
+          case INT_TO_FLOAT, FLOAT_TO_INT, FLOAT_CLASS -> false;
+case FLOAT_SPLIT -> opcode != Opcode.FREXP;
           default -> opcode == Opcode.SELECT || opcode.shape().isFloatingPoint();
         };
     return fastMath ? Arrays.stream(Flag.values()).filter(Flag::isFastMath).toList() : opcode.legalFlags();

@@ -71,7 +71,7 @@ public sealed interface Operation {
     }
   }
 
-  /** {@code extractvalue} of the result (0), or of the overflow bit or {@code frexp}'s exponent (1). */
+  /** {@code extractvalue} of a part of a pair, such as a result (0) and its overflow bit (1). */
   record Extract(int index) implements Operation {}
 
   /** {@code ZExtOrTrunc}: a {@code zext}, a {@code trunc} or a copy, as the widths require. */

@@ -48,10 +48,10 @@ public record RuleStatement(
     return new RuleStatement(name, operation, others, operandTypes, resultType);
   }
 
-  /** Returns whether the result is a value together with an overflow bit, or with an exponent. */
+  /** Returns whether the result is a value together with an overflow bit, or two parts of a float. */
   public boolean isPair() {
     return operation instanceof Operation.Apply apply
-        && (apply.opcode().shape() == Shape.WITH_OVERFLOW || apply.opcode() == Opcode.FREXP);
+        && (apply.opcode().shape() == Shape.WITH_OVERFLOW || apply.opcode().shape() == Shape.FLOAT_SPLIT);
   }
 
   @Override

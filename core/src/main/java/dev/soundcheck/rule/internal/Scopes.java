@@ -78,7 +78,7 @@ final class Scopes {
         throw RuleError.at(statement, register + " is defined twice in the target");
       }
       if (!visible.add(register) && statement.isPair() != pairs.contains(register)) {
-        throw RuleError.at(statement, register + " has an overflow bit on one side only");
+        throw RuleError.at(statement, register + " is a pair on one side only");
       }
       if (statement.isPair()) {
         pairs.add(register);
@@ -122,8 +122,8 @@ final class Scopes {
         throw RuleError.at(
             operand,
             extracts
-                ? "extractvalue needs the result of an overflow intrinsic or frexp"
-                : operand + " has an overflow bit; take a part of it with extractvalue");
+                ? "extractvalue needs the result of an overflow intrinsic, or of one such as frexp"
+                : operand + " is a pair; take a part of it with extractvalue");
       }
     }
   }

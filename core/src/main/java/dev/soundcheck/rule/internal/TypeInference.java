@@ -70,7 +70,8 @@ private record Occurrence(Expr expr, TypeNode group) {}
   private final List<Occurrence> occurrences = new ArrayList<>();
   private final Map<Precondition, Integer> atoms = new HashMap<>();
   private final List<NarrowerThan> orders = new ArrayList<>();
-  private final List<Bitcast> bitcasts = new ArrayList<>();
+  private final Map<String, Integer> secondWidths = new HashMap<>();
+private final List<Bitcast> bitcasts = new ArrayList<>();
   private final Map<String, List<String>> predicates = new LinkedHashMap<>();
   private final IdentityHashMap<RuleStatement, List<Precondition.Test>> flagTests = new IdentityHashMap<>();
 
@@ -117,9 +118,8 @@ pre.atoms().forEach(atom -> inference.flagTest(atom, source));
         throw RuleError.at(statement, "an icmp and an fcmp cannot share a predicate");
       }
     } else if (operation instanceof Operation.Extract extract) {
-      // The only pair that holds a float is that of frexp.
-      int second = first.find().sort == Sort.FLOAT ? Integer.SIZE : 1;
-      unify(extract.index() == 0 ? first : fixed(second), result, statement);
+      int second = Objects.requireNonNull(secondWidths.get(operands.get(0).toString()));
+      unify(extract.index() == 0 || second == 0 ? first : fixed(second), result, statement);
     } else if (operation instanceof Operation.Copy) {
       unify(first, result, statement);
     } else if (!(operation instanceof Operation.Apply apply)) {
@@ -127,6 +127,10 @@ pre.atoms().forEach(atom -> inference.flagTest(atom, source));
       require(Sort.INTEGER, result, statement);
     } else {
       sorts(statement, apply, types, result);
+      int second = Mnemonics.secondWidth(apply.opcode());
+      if (statement.isPair() && secondWidths.computeIfAbsent("%" + statement.name(), unused -> second) != second) {
+        throw RuleError.at(statement, "%" + statement.name() + " is another kind of pair in the source");
+      }
       switch (apply.opcode().shape()) {
         case FLOAT_CAST -> orders.add(apply.opcode() == Opcode.FPEXT ? new NarrowerThan(first, result) : new NarrowerThan(result, first));
         case FLOAT_TO_INT, INT_TO_FLOAT -> {}

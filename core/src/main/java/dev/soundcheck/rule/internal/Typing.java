@@ -1,5 +1,6 @@
 package dev.soundcheck.rule.internal;
 
+import java.util.Optional;
 import java.util.Objects;
 import java.util.Set;
 import java.util.HashSet;
@@ -74,8 +75,11 @@ public final class Typing {
   /** Returns the type of a statement's result. */
   public Type type(RuleStatement statement) {
     Type type = type("%" + statement.name());
-    Type second = type instanceof Type.Floating ? new Type.Int(Integer.SIZE) : Type.I1;
-    return statement.isPair() ? new Type.Struct(List.of(type, second)) : type;
+    if (!statement.isPair()) {
+      return type;
+    }
+    int second = Mnemonics.secondWidth(((Operation.Apply) statement.operation()).opcode());
+    return new Type.Struct(List.of(type, second == 0 ? type : new Type.Int(second)));
   }
 
   /** Returns what {@code width} gives for a value of {@code format}. A lane lacks x87's integer bit. */
@@ -121,6 +125,11 @@ public final class Typing {
   /** Returns the formats of the free float types, each once and in {@link #FORMAT_ORDER}. */
   public List<Type.Floating> formats() {
     return types.floats().free().stream().map(v -> (Type.Floating) type(v)).distinct().sorted(FORMAT_ORDER).toList();
+  }
+
+  /** Returns the last of {@link #formats()}. Typings of one {@link #widest()} come in its order. */
+  public Optional<Type.Floating> largestFormat() {
+    return formats().stream().max(FORMAT_ORDER);
   }
 
   /** Returns the width of each free integer type, by the name of a value that has it. */

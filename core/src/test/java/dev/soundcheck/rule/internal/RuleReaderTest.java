@@ -104,8 +104,8 @@ class RuleReaderTest {
         %r = load %p
         =>
         %r = 0
-        Pre: CannotBeNegativeZero(%x)
-        %r = fadd %x, 0.0
+        Pre: isAligned(%x)
+        %r = ptrtoint %x
         =>
         %r = %x
         Name: broken

@@ -1,5 +1,6 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Comparison;
@@ -22,21 +23,14 @@ final class FloatLowering {
 
   /** Applies a function whose argument or result is a float, and whose result is a {@code to}. */
   Operand apply(Builtin function, Type to, Operand a, Operand b) {
+    Opcode opcode = FloatConstants.opcode(function);
+    Operand result =
+        function.arity() == 2
+            ? body.apply(opcode, a, b)
+            : body.add(Instruction.of(opcode, opcode.mnemonic().replace("llvm.", ""), body.type(to), a));
     return switch (function) {
-      case NEG -> body.apply(Opcode.FNEG, a);
-      case ABS -> body.apply(Opcode.FABS, a);
-      case ADD -> canonical(body.apply(Opcode.FADD, a, b));
-      case SUB -> canonical(body.apply(Opcode.FSUB, a, b));
-      case MUL -> canonical(body.apply(Opcode.FMUL, a, b));
-      case SDIV -> canonical(body.apply(Opcode.FDIV, a, b));
-      case SREM -> canonical(body.apply(Opcode.FREM, a, b));
-      case FPEXT -> canonical(cast(Opcode.FPEXT, a, to));
-      case FPTRUNC -> canonical(cast(Opcode.FPTRUNC, a, to));
-      case FPTOSI -> cast(Opcode.FPTOSI_SAT, a, to);
-      case FPTOUI -> cast(Opcode.FPTOUI_SAT, a, to);
-      case SITOFP -> cast(Opcode.SITOFP, a, to);
-      case UITOFP -> cast(Opcode.UITOFP, a, to);
-      default -> throw new IllegalArgumentException(function + " is no function on floats");
+      case ADD, SUB, MUL, SDIV, SREM, FPEXT, FPTRUNC -> canonical(result);
+      default -> result;
     };
   }
 
@@ -69,7 +63,5 @@ final class FloatLowering {
     return body.add(Instruction.of(Opcode.IS_FPCLASS, "class", body.type(1), x, classes));
   }
 
-  private Operand cast(Opcode opcode, Operand x, Type to) {
-    return body.add(Instruction.of(opcode, "cast", body.type(to), x));
-  }
+  
 }

@@ -1,5 +1,12 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.verify.internal.term.FloatBlaster;
+import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
@@ -35,6 +42,8 @@ final class SmtText {
 
   static String rule(Rule rule, Typing typing, Options options, Deadline deadline) {
     NotExported.unlessInTime(deadline);
+Instance instance = new Instance(rule, typing);
+requireNoRewriteFlag(instance.source(), instance.target());
     RuleQuery query = new RuleQuery(new Terms().verbatim(), rule, typing, options);
     RefinementQuery.Conditions conditions = query.conditions();
     return script(
@@ -42,7 +51,8 @@ final class SmtText {
   }
 
   static String pair(Refinement pair, Options options) {
-    Terms terms = new Terms().verbatim();
+    requireNoRewriteFlag(pair.source(), pair.target());
+Terms terms = new Terms().verbatim();
     if (!new CutPoints(pair.source()).labels().isEmpty()
         || !new CutPoints(pair.target()).labels().isEmpty()) {
       throw new NotExported("a pair with a loop is not one query");
@@ -65,15 +75,26 @@ final class SmtText {
     return script(terms, conditions.fails(), conditions);
   }
 
+  private static void requireNoRewriteFlag(IrFunction source, IrFunction target) {
+    Optional<Flag> flag =
+        Stream.of(source, target).flatMap(function -> function.instructions().stream()).flatMap(instruction -> RewriteFlags.of(instruction).stream()).findFirst();
+    if (flag.isPresent()) {
+      throw new NotExported(flag.get().keyword() + " licenses rewrites and defines no set of values, so no query states it");
+    }
+  }
+
   private static String script(Terms terms, Term condition, RefinementQuery.Conditions choices) {
-    Term portable = withoutOverflowOperators(terms, condition);
+    Term portable = withoutOverflowOperators(terms, FloatBlaster.lower(terms, condition));
     List<Term> variables = Dag.variables(portable);
     StringBuilder text =
         new StringBuilder("; sat means wrong, and unsat right, where no argument is undef.\n");
+    if (Dag.postOrder(portable).stream().anyMatch(term -> term.op() == Op.UNINTERPRETED)) {
+      text.append("; Functions such as sin are uninterpreted, so a model may be spurious.\n");
+    }
     variables.forEach(v -> text.append(IrText.comment(SmtLib.name(v) + " is " + v.name())));
     return text
         + "(set-logic "
-        + (Collections.disjoint(variables, choices.choices()) ? "QF_BV" : "BV")
+        + SmtLib.logic(portable, variables.stream().filter(v -> alternates(choices) || choices.choices().contains(v)).toList())
         + ")\n"
         + (alternates(choices)
             ? alternating(portable, choices)
@@ -97,7 +118,12 @@ final class SmtText {
     String flat = SmtLib.assertion(condition);
     int body = flat.indexOf(ASSERT);
     Map<String, String> binders = new LinkedHashMap<>();
+    StringBuilder functions = new StringBuilder();
     for (String declaration : flat.substring(0, body).lines().toList()) {
+      if (!declaration.startsWith(DECLARE)) {
+        functions.append(declaration).append('\n');
+        continue;
+      }
       String binder = declaration.substring(DECLARE.length());
       binders.put(binder.substring(0, binder.indexOf(' ')), binder);
     }
@@ -108,8 +134,7 @@ final class SmtText {
     return binders.values().stream()
             .map(free -> DECLARE + free + "\n")
             .collect(Collectors.joining())
-        + ASSERT
-        + prefix
+        + functions + ASSERT + prefix
         + flat.substring(body + ASSERT.length()).stripTrailing()
         + ")".repeat(open)
         + "\n";

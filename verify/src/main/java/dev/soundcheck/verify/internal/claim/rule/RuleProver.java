@@ -240,6 +240,9 @@ return new Remarks(vacuous, warnings);
       return new Proof.Open(typing, "undef is read along too many paths");
     }
     if (found.finding() instanceof QueryResult.Proved proved) {
+      if (new Instance(rule, typing).target().instructions().stream().anyMatch(i -> !RewriteFlags.of(i).isEmpty())) {
+        return new Proof.Open(typing, "the target has a rewrite flag");
+      }
       return new Proof.Proved(proved.engine(), Coverage.of(typing), Set.of());
     }
     if (found.finding() instanceof QueryResult.Broken broken) {

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
+import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
@@ -117,7 +119,8 @@ public final class RuleWitnessChecker {
         || !hasSoundAnswers()) {
       return Optional.empty();
     }
-    Optional<Expr> fault = targetFault();
+    if (isRoundingLicensed()) { return Optional.empty(); }
+Optional<Expr> fault = targetFault();
     if (fault.isPresent()) {
       return Optional.of(
           new Failure("the target's constant " + fault.get() + " divides by zero", ""));
@@ -142,6 +145,16 @@ public final class RuleWitnessChecker {
           new RuleWitness(witness.typing(), witness.values(), witness.answers(), choices.chosen()));
     } while (witnesses.size() < most && choices.advance(inputs.oracle()));
     return witnesses;
+  }
+
+  /**
+   * Returns whether a rewrite flag might excuse a difference that comes from rounding a constant
+   * expression, of which the two functions see only the result.
+   */
+  private boolean isRoundingLicensed() {
+    return instance.source().instructions().stream().anyMatch(i -> !RewriteFlags.of(i).isEmpty())
+        && rule.expressions()
+            .anyMatch(expr -> expr instanceof Expr.Call call && FloatConstants.rounds(witness.typing(), call) && !FloatConstants.isExact(call, evaluator));
   }
 
   /** Names the register that differs, if that is not the root. */

@@ -34,7 +34,8 @@ final class TypingSearch {
   private final TreeMap<Long, Proof.Open> open = new TreeMap<>();
   private final TreeSet<Integer> widths = new TreeSet<>();
   private final TreeSet<Type.Floating> formats = new TreeSet<>(Typing.FORMAT_ORDER);
-  private final Set<Flag> licensedBy = EnumSet.noneOf(Flag.class);
+  private final TreeSet<Type.Floating> largestFormats = new TreeSet<>(Typing.FORMAT_ORDER);
+private final Set<Flag> licensedBy = EnumSet.noneOf(Flag.class);
   private @Nullable Throwable thrown;
   private String engine = "";
   private long started;
@@ -102,6 +103,7 @@ final class TypingSearch {
   private synchronized void record(Job job, Proof proof) {
     widths.add(job.typing().widest());
 formats.addAll(job.typing().formats());
+    job.typing().largestFormat().ifPresent(largestFormats::add);
     if (proof instanceof Proof.Proved proved) {
       engine = engine.isEmpty() ? proved.engine() : Engines.heavier(engine, proved.engine());
 licensedBy.addAll(proved.licensedBy());
@@ -136,13 +138,14 @@ licensedBy.addAll(proved.licensedBy());
     }
     for (Proof.Open gap : open.values()) {
       widths.remove(gap.at().widest());
-      List<Type.Floating> failed = gap.at().formats();
-      if (gap.at().widest() == 0 && !failed.isEmpty()) {
-        formats.tailSet(failed.get(failed.size() - 1), true).clear();
-      }
+      gap.at().largestFormat().ifPresent(format -> largestFormats.tailSet(format, true).clear());
     }
     Proof.Open first = open.firstEntry().getValue();
-    boolean none = first.at().widest() > 0 && widths.isEmpty();
+    boolean byWidth = first.at().widest() > 0;
+    boolean none = byWidth ? widths.isEmpty() : largestFormats.isEmpty();
+    if (!byWidth && !none) {
+      formats.tailSet(largestFormats.last(), false).clear();
+    }
     return new Proof.Open(first.at(), first.reason(), none ? Coverage.NONE : new Coverage(List.copyOf(widths), List.copyOf(formats)));
   }
 
