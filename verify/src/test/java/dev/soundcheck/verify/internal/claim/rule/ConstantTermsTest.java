@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The terms and the concrete evaluator share no arithmetic, so each checks the other. */
 class ConstantTermsTest {
   @ParameterizedTest
-  @EnumSource(Builtin.class)
+  @EnumSource(names = "MANTISSA_WIDTH|.*FP.*", mode = EnumSource.Mode.MATCH_NONE)
   void aFunctionHasTheEvaluatorsValue(Builtin function) {
     List<Expr> arguments =
         List.<Expr>of(new Expr.Symbol("C1"), new Expr.Symbol("C2")).subList(0, function.arity());
@@ -46,7 +46,7 @@ class ConstantTermsTest {
   static Stream<String> conditions() {
     return Stream.of(
             Arrays.stream(Predicate.values())
-                .filter(p -> p != Predicate.ONE_USE)
+                .filter(p -> p != Predicate.ONE_USE && !p.isOfFloats() && p.flag().isEmpty())
                 .map(p -> p.spelling() + (p.arity() == 1 ? "(C1)" : "(C1, C2)")),
             Stream.of("==", "!=", "<", "<=", ">", ">=", "u<", "u<=", "u>", "u>=")
                 .map(sign -> "C1 " + sign + " C2"),

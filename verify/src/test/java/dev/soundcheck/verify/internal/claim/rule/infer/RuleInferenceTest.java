@@ -59,6 +59,11 @@ class RuleInferenceTest {
           %r = add %x, C ; => ; %r = add C, %x ==> can keep nsw on the target's %r, given nsw on the source's %r
           Pre: C != 0 && hasOneUse(%x) ; %r = and %x, C ; => ; %r = and C, %x ==> does not need C != 0
           Pre: C == 1 ; %r = urem %x, C ; => ; %r = and %x, C-1 ==> holds with Pre: isPowerOf2(C)
+          %r = fmul half %x, 0.0 ; => ; %r = 0.0 ==> holds with nnan nsz on the source's %r
+          %r = fadd fast half %x, 0.0 ; => ; %r = %x ==> does not need reassoc nnan ninf arcp contract afn on the source's %r
+          %n = fneg half %x ; %r = fabs nnan %n ; => ; %r = fabs %x ==> can keep nnan on the target's %r
+          %a = fabs half %x ; %r = fneg ninf %a ; => ; %r = copysign nnan ninf %x, -1 ==> holds without nnan on the target's %r
+          %a = fneg nnan half %x ; %b = fabs nnan %x ; %r = fcmp ord %a, %b ; => ; %r = true ==> does not need nnan on the source's %a
           """)
   void whatIsSuggestedIsProved(String lines, String expected) {
     List<Suggestion> suggestions = advice(rule(lines)).suggestions();
