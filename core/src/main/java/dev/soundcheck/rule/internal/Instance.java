@@ -1,5 +1,6 @@
 package dev.soundcheck.rule.internal;
 
+import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
@@ -88,6 +89,11 @@ public final class Instance {
   /** Returns the target, as {@code @tgt}. */
   public IrFunction target() {
     return target;
+  }
+
+  /** Returns whether either function has a flag such as {@code reassoc} that licenses anything. */
+  public boolean hasRewriteFlags() {
+    return RewriteFlags.occurIn(source) || RewriteFlags.occurIn(target);
   }
 
   /** Returns the parameters that are inputs of the rule. */

@@ -92,7 +92,7 @@ public final class Exporter {
       case ALIVE2 -> print(pair, alone ? "" : "_" + id);
       case JUNIT ->
           JUnitText.pair(id, print(pair, ""), verifier.check(pair).verdict(), verifier.options());
-      case SMT2 -> IrText.comment(id) + SmtText.pair(pair, verifier.options());
+      case SMT2 -> IrText.comment(id) + SmtText.pair(pair, verifier);
     };
   }
 
@@ -161,13 +161,13 @@ public final class Exporter {
       case SMT2 ->
           witness.filter(RuleWitness::hasUndef).isPresent()
               ? heading(rule)
-                  + SmtText.pair(RulePairs.particular(rule, witness.get()), verifier.options())
+                  + SmtText.pair(RulePairs.particular(rule, witness.get()), verifier)
               : finding.typings().stream()
                   .map(
                       t ->
                           heading(rule)
                               + IrText.comment("At " + t + ".")
-                              + SmtText.rule(rule, t, verifier.options(), deadline))
+                              + SmtText.rule(rule, t, writing))
                   .collect(Collectors.joining("(reset)\n\n"));
     };
   }

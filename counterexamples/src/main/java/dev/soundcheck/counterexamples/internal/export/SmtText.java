@@ -1,5 +1,11 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.rule.Proof;
+import dev.soundcheck.verify.internal.claim.rule.RuleProver;
 import java.util.Optional;
 import java.util.stream.Stream;
 import dev.soundcheck.ir.Flag;
@@ -12,6 +18,7 @@ import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.claim.rule.RuleQuery;
 import dev.soundcheck.verify.internal.encode.Argument;
@@ -38,20 +45,47 @@ final class SmtText {
   private static final String DECLARE = "(declare-const ";
   private static final String ASSERT = "(assert\n";
 
-  private SmtText() {}
+  private static final String UNDECIDED_LICENCE = "it is undecided, and no query states what its rewrite flags license";
 
-  static String rule(Rule rule, Typing typing, Options options, Deadline deadline) {
-    NotExported.unlessInTime(deadline);
-Instance instance = new Instance(rule, typing);
-requireNoRewriteFlag(instance.source(), instance.target());
-    RuleQuery query = new RuleQuery(new Terms().verbatim(), rule, typing, options);
+private SmtText() {}
+
+  static String rule(Rule rule, Typing typing, RuleProver prover) {
+    NotExported.unlessInTime(prover.solver().deadline());
+    Set<Flag> licence = Set.of();
+    if (new Instance(rule, typing).hasRewriteFlags()) {
+      Proof proof = prover.prove(rule, Stream.of(typing));
+      if (proof instanceof Proof.Open) {
+        throw new NotExported(UNDECIDED_LICENCE);
+      }
+      licence = proof instanceof Proof.Proved proved ? proved.licensedBy() : licence;
+    }
+    Terms terms = new Terms().verbatim();
+    RuleQuery query = licence.isEmpty() ? new RuleQuery(terms, rule, typing, prover.options()) : RuleQuery.licensed(terms, rule, typing, prover.options());
     RefinementQuery.Conditions conditions = query.conditions();
-    return script(
-        query.terms(), query.terms().and(query.applies(), conditions.fails()), conditions);
+    return describe(licence) + script(terms, terms.and(query.applies(), conditions.fails()), conditions);
   }
 
-  static String pair(Refinement pair, Options options) {
-    requireNoRewriteFlag(pair.source(), pair.target());
+  /** A query ignores rewrite flags, so a pair with any is written only as its verdict bears out. */
+  static String pair(Refinement pair, Verifier verifier) {
+    if (!RewriteFlags.occurIn(pair.source()) && !RewriteFlags.occurIn(pair.target())) {
+      return exactly(pair, verifier.options());
+    }
+    Result result = verifier.check(pair);
+    if (result.verdict() != Verdict.PROVED && result.verdict() != Verdict.REFUTED) {
+      throw new NotExported(UNDECIDED_LICENCE);
+    }
+    IrFunction source = result.licensedBy().isEmpty() ? pair.source() : Licence.of(pair.source(), pair.target()).source();
+    return describe(result.licensedBy()) + exactly(new Refinement(source, pair.target()), verifier.options());
+  }
+
+  private static String describe(Set<Flag> licence) {
+    return licence.isEmpty() ? "" : IrText.comment("The source is as rewritten under " + String.join(" and ", Licence.keywords(licence)) + ".");
+  }
+
+  private static String exactly(Refinement pair, Options options) {
+    if (FloatEnvironments.isDynamic(pair.source())) {
+      throw new NotExported("a pair with a dynamic denormal mode is not one query");
+    }
 Terms terms = new Terms().verbatim();
     if (!new CutPoints(pair.source()).labels().isEmpty()
         || !new CutPoints(pair.target()).labels().isEmpty()) {
@@ -75,13 +109,7 @@ Terms terms = new Terms().verbatim();
     return script(terms, conditions.fails(), conditions);
   }
 
-  private static void requireNoRewriteFlag(IrFunction source, IrFunction target) {
-    Optional<Flag> flag =
-        Stream.of(source, target).flatMap(function -> function.instructions().stream()).flatMap(instruction -> RewriteFlags.of(instruction).stream()).findFirst();
-    if (flag.isPresent()) {
-      throw new NotExported(flag.get().keyword() + " licenses rewrites and defines no set of values, so no query states it");
-    }
-  }
+  
 
   private static String script(Terms terms, Term condition, RefinementQuery.Conditions choices) {
     Term portable = withoutOverflowOperators(terms, FloatBlaster.lower(terms, condition));

@@ -47,7 +47,8 @@ public final class RuleClaim implements Claim {
     if (proof instanceof Proof.Proved proved) {
       RuleProver.Remarks remarks = prover.remarks(rule);
       result = remarks.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());
-      for (String warning : remarks.warnings()) {
+      result = result.withLicence(proved.licensedBy());
+for (String warning : remarks.warnings()) {
         result = result.withNote(warning);
       }
     } else if (proof instanceof Proof.Refuted refuted) {

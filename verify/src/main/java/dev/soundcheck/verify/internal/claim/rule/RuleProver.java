@@ -227,6 +227,27 @@ return new Remarks(vacuous, warnings);
   }
 
   private Proof check(Rule rule, Typing typing) {
+    return rule.types().hasFloats() && new Instance(rule, typing).hasRewriteFlags()
+        ? new RuleLicence(this, rule, typing).check()
+        : checkExactly(rule, typing);
+  }
+
+  /** Returns the engine that proves the rule after the rewrites that its flags license, if one does. */
+  Optional<String> proveLicensed(Rule rule, Typing typing) {
+    Terms terms = new Terms();
+    try {
+      return TimeLimit.within(
+          solver.deadline(),
+          terms,
+          () -> RuleQuery.licensed(terms, rule, typing, options).check(solver).finding() instanceof QueryResult.Proved proved ? Optional.of(proved.engine()) : Optional.empty(),
+          Optional::empty);
+    } catch (TooLarge e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Decides the rule at one typing, with any rewrite flag ignored in a proof. */
+  Proof checkExactly(Rule rule, Typing typing) {
     RuleQuery.Found found;
     try {
       found =
@@ -240,9 +261,7 @@ return new Remarks(vacuous, warnings);
       return new Proof.Open(typing, "undef is read along too many paths");
     }
     if (found.finding() instanceof QueryResult.Proved proved) {
-      if (new Instance(rule, typing).target().instructions().stream().anyMatch(i -> !RewriteFlags.of(i).isEmpty())) {
-        return new Proof.Open(typing, "the target has a rewrite flag");
-      }
+      
       return new Proof.Proved(proved.engine(), Coverage.of(typing), Set.of());
     }
     if (found.finding() instanceof QueryResult.Broken broken) {
@@ -256,12 +275,15 @@ return new Remarks(vacuous, warnings);
   /** Only where there are choices can the terms and the interpreter differ in good faith. */
   private static Proof unconfirmed(Rule rule, Typing typing, RuleWitness witness) {
     IrFunction source = new Instance(rule, typing).source();
+    if (RewriteFlags.occurIn(source)) {
+      return new Proof.Open(typing, "the results may differ by what a rewrite flag licenses");
+    }
     boolean chooses =
         witness.hasUndef()
             || source.instructions().stream()
                 .anyMatch(
                     i ->
-                        i.opcode() == Opcode.FREEZE || Floats.isNondeterministic(i) || !RewriteFlags.of(i).isEmpty()
+                        i.opcode() == Opcode.FREEZE || Floats.isNondeterministic(i) 
                             || i.operands().stream()
                                 .anyMatch(o -> o instanceof Constant c && c.hasUndef()));
     if (!chooses) {
@@ -276,7 +298,7 @@ return new Remarks(vacuous, warnings);
     return new Proof.Open(typing, "the interpreter could not confirm a witness");
   }
 
-  private Optional<Proof.Refuted> confirm(
+  Optional<Proof.Refuted> confirm(
       Rule rule, RuleWitness witness, String engine, boolean narrowest) {
     return new RuleWitnessChecker(rule, witness)
         .failure(() -> Solver.of(verifier))

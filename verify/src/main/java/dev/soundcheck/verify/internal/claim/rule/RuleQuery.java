@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
+import java.util.function.Function;
+import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
@@ -43,6 +45,7 @@ public final class RuleQuery {
   private final Terms terms;
   private final Rule rule;
   private final Instance instance;
+private final IrFunction source;
   private final List<Argument> arguments = new ArrayList<>();
   private final ConstantTerms constants;
   private final ConstantTerms.Truth precondition;
@@ -68,9 +71,20 @@ public final class RuleQuery {
    *     does not apply
    */
   RuleQuery(Terms terms, Rule rule, Typing typing, Options options, boolean onlyToCheck) {
+    this(terms, new Instance(rule, typing), Instance::source, options, onlyToCheck);
+  }
+
+  /** Returns the query whose source has had the rewrites that its flags license. */
+  public static RuleQuery licensed(Terms terms, Rule rule, Typing typing, Options options) {
+    return new RuleQuery(terms, Instance.unfolded(rule, typing), unfolded -> Licence.of(unfolded.source(), unfolded.target()).source(), options, false);
+  }
+
+  private RuleQuery(Terms terms, Instance instance, Function<Instance, IrFunction> source, Options options, boolean onlyToCheck) {
+    Typing typing = instance.typing();
     this.terms = terms;
-    this.rule = rule;
-    this.instance = new Instance(rule, typing);
+    this.rule = instance.rule();
+    this.instance = instance;
+    this.source = source.apply(instance);
     this.constants = new ConstantTerms(terms, typing, this::values);
     if (onlyToCheck) {
       constants.defineByExponents(rule.precondition());
@@ -141,9 +155,8 @@ public final class RuleQuery {
 
   /** Returns that the source can have no undefined behaviour, and a root that is not poison. */
   public Term isLive() {
-    FunctionSummary source = encode(instance.source());
-    List<LaneTerms> lanes = source.result().orElseThrow().first().lanes();
-    return terms.not(terms.or(source.isUndefined(), lanes.get(lanes.size() - 1).poison()));
+    FunctionSummary summary = encode(source); List<LaneTerms> lanes = summary.result().orElseThrow().first().lanes();
+    return terms.not(terms.or(summary.isUndefined(), lanes.get(lanes.size() - 1).poison()));
   }
 
   /** Returns the values that {@code model} gives, with no input undef. */
@@ -152,7 +165,7 @@ public final class RuleQuery {
   }
 
   RefinementQuery refinement() {
-    return new RefinementQuery(terms, instance.source(), instance.target(), arguments, applies);
+    return new RefinementQuery(terms, source, instance.target(), arguments, applies);
   }
 
   Found check(Solver solver) {

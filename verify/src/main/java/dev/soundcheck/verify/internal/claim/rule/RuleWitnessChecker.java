@@ -152,7 +152,7 @@ Optional<Expr> fault = targetFault();
    * expression, of which the two functions see only the result.
    */
   private boolean isRoundingLicensed() {
-    return instance.source().instructions().stream().anyMatch(i -> !RewriteFlags.of(i).isEmpty())
+    return RewriteFlags.occurIn(instance.source())
         && rule.expressions()
             .anyMatch(expr -> expr instanceof Expr.Call call && FloatConstants.rounds(witness.typing(), call) && !FloatConstants.isExact(call, evaluator));
   }

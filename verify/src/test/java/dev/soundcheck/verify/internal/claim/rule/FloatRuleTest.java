@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.claim.rule;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.ir.internal.Floats;
 import java.util.Map;
 import java.util.Set;
 import java.util.Optional;
@@ -58,12 +59,31 @@ class FloatRuleTest {
           %f = sitofp %x ; %r = fcmp oge %f, -2 ; => ; %r = true ==> refuted at %x: i3, %f: half
           %i = bitcast F %x ; %m = and %i, -1 u>> 1 ; %r = bitcast %m to F ; => ; %r = fabs %x ==> proved
           %r = fadd half %x, %y ; => ; %r = fadd reassoc %x, %y ==> unknown
+          %r = fadd reassoc half %x, %y ; => ; %r = fadd %x, %y ==> proved
+          %a = fmul reassoc nsz %x, C1 ; %r = fmul reassoc nsz %a, C2 ; => ; %r = fmul reassoc nsz %x, C1*C2 ==> proved by reassoc
+          %a = fmul nsz half %x, C1 ; %r = fmul reassoc nsz %a, C2 ; => ; %r = fmul %x, C1*C2 ==> unknown
+          %a = fmul reassoc nsz %x, C1 ; %r = fmul reassoc nsz %a, C2 ; => ; %r = fmul %x, C1+C2 ==> refuted at half
+          %r = fdiv arcp %x, C ; => ; %r = fmul %x, 1 / C ==> proved by arcp
+          %r = fdiv %x, C ; => ; %r = fmul %x, 1 / C ==> refuted at half
           """)
   void aRuleGetsItsVerdict(String lines, String expected) {
     Result result = VERIFIER.check(new RuleClaim(RuleReader.rule(lines.replace(" ; ", "\n"))));
     String at = result.refutation().map(found -> " at " + ((RuleRefutation) found).typing()).orElse("");
     
-    assertEquals(expected, result.verdict().name().toLowerCase(Locale.ROOT) + at, result.toString());
+    String licence = result.licensedBy().stream().map(flag -> " by " + flag.keyword()).collect(Collectors.joining());
+    assertEquals(expected, result.verdict().name().toLowerCase(Locale.ROOT) + at + licence, result.toString());
+  }
+
+  @Test
+  void aFoldedConstantThatUnderflowsIsNoWitnessAgainstALicence() {
+    Rule rule = RuleReader.rule("%a = fmul reassoc half %x, C1\n%r = fmul reassoc %a, C2\n=>\n%r = fmul %x, C1*C2");
+    Constant tiny = Floats.constant(Type.Floating.HALF, 0x1p-14);
+    Map<String, Constant> values = Map.of("%x", Floats.constant(Type.Floating.HALF, 0x1p14), "C1", tiny, "C2", tiny);
+    RuleWitness witness = new RuleWitness(rule.types().solve(Map.of(), Map.of()).orElseThrow(), values, Map.of(), List.of());
+    assertEquals(Optional.empty(), new RuleRefutation(new RuleClaim(rule), witness).reproduce());
+    Rule strict = RuleReader.rule(rule.toString().replace("reassoc ", ""));
+    RuleWitness same = new RuleWitness(strict.types().solve(Map.of(), Map.of()).orElseThrow(), values, Map.of(), List.of());
+    assertTrue(new RuleRefutation(new RuleClaim(strict), same).reproduce().isPresent());
   }
 
   @Test

@@ -27,7 +27,7 @@ final class Atoms {
       List.of(Predicate.SIGN_BIT, Predicate.POWER_OF_2, Predicate.POWER_OF_2_OR_ZERO);
   private static final List<Predicate> OVERFLOW_PREDICATES =
       Arrays.stream(Predicate.values())
-          .filter(p -> p.arity() == 2 && p != Predicate.MASKED_ZERO)
+          .filter(p -> p.arity() == 2 && p != Predicate.MASKED_ZERO && !p.isOfFloats())
           .toList();
 
   /** An atom, and the set of examples at which it is true. */
