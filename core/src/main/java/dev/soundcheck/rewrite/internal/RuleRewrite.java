@@ -136,7 +136,8 @@ final class RuleRewrite implements Rewrite {
     }
     Map<String, String> predicates = new HashMap<>();
     match.comparisons.forEach((name, comparison) -> predicates.put(name, comparison.keyword()));
-    return rule.types().solve(widths, predicates)
+    return rule.types()
+        .solve(widths, predicates)
         .filter(t -> t.widths().values().stream().allMatch(w -> w >= minWidth && w <= maxWidth))
         .filter(
             t ->

@@ -94,7 +94,8 @@ public enum Builtin {
     return this == LOG2
         || this == LEADING_ZEROS
         || this == TRAILING_ZEROS
-        || isOfType() || this == SIGN_BITS;
+        || isOfType()
+        || this == SIGN_BITS;
   }
 
   /** Returns how tightly the operator binds, from 1, or 0 for a function. */

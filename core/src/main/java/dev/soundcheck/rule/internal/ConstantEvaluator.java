@@ -1,19 +1,20 @@
 package dev.soundcheck.rule.internal;
 
-import static java.math.BigInteger.ONE;
-import static java.math.BigInteger.ZERO;
 
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Evaluates the constant expressions and the precondition of a rule. Values are unsigned, and a float is its bit pattern. */
+/**
+ * Evaluates the constant expressions and the precondition of a rule. Values are unsigned, and a
+ * float is its bit pattern.
+ */
 public final class ConstantEvaluator {
   /** The value of a condition. */
   public enum Truth {
@@ -82,8 +83,11 @@ public final class ConstantEvaluator {
 
   /** Returns whether {@code values} of an integer or float type have the property. */
   public static boolean holds(Predicate predicate, Type type, List<BigInteger> values) {
-    return type instanceof Type.Floating format && predicate.isOfFloats()
-        ? FloatConstants.holds(predicate, Floats.encoding(format).of(values.get(0)), Floats.encoding(format).of(values.get(values.size() - 1)))
+    return (type instanceof Type.Floating format && predicate.isOfFloats())
+        ? FloatConstants.holds(
+            predicate,
+            Floats.encoding(format).of(values.get(0)),
+            Floats.encoding(format).of(values.get(values.size() - 1)))
         : holds(predicate, type.laneWidths().get(0), values);
   }
 
@@ -108,7 +112,8 @@ public final class ConstantEvaluator {
               && signed(a, width).shiftLeft(shift(b, width)).bitLength() < width;
       case NUW_SHL -> shift(b, width) < width && a.shiftLeft(shift(b, width)).bitLength() <= width;
       case ONE_USE, CONSTANT, FREE_TO_INVERT -> true;
-      case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER, HAS_NNAN, HAS_NINF, HAS_NSZ -> throw new IllegalArgumentException(predicate + " is no test of integers");
+      case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER, HAS_NNAN, HAS_NINF, HAS_NSZ ->
+          throw new IllegalArgumentException(predicate + " is no test of integers");
     };
   }
 
@@ -129,11 +134,16 @@ public final class ConstantEvaluator {
       if (test.predicate().flag().isPresent()) {
         return typing.hasFlag(test);
       }
-      return test.asksAnalysis() ? analyses.holds(test, this) : holds(test.predicate(), type, values);
+      return test.asksAnalysis()
+          ? analyses.holds(test, this)
+          : holds(test.predicate(), type, values);
     }
     Comparison comparison = ((Precondition.Compare) condition).comparison();
     return type instanceof Type.Floating format
-        ? FloatConstants.holds(comparison, Floats.encoding(format).of(values.get(0)), Floats.encoding(format).of(values.get(1)))
+        ? FloatConstants.holds(
+            comparison,
+            Floats.encoding(format).of(values.get(0)),
+            Floats.encoding(format).of(values.get(1)))
         : holds(comparison, type.width(), values.get(0), values.get(1));
   }
 
@@ -173,7 +183,15 @@ public final class ConstantEvaluator {
     }
     if (typing.isOnFloats(call)) {
       Type from = typing.type(call.arguments().get(0));
-      return values(call.arguments()).map(values -> FloatConstants.apply(call.function(), from, typing.type(call), values.get(0), values.get(values.size() - 1)));
+      return values(call.arguments())
+          .map(
+              values ->
+                  FloatConstants.apply(
+                      call.function(),
+                      from,
+                      typing.type(call),
+                      values.get(0),
+                      values.get(values.size() - 1)));
     }
     if (call.asksAnalysis()) {
       return Optional.of(analyses.answer(call));
@@ -216,7 +234,8 @@ public final class ConstantEvaluator {
       case ZEXT, TRUNC, KNOWN_ONES -> a;
       case SEXT -> signed(a, width);
       case SIGN_BITS -> BigInteger.valueOf((long) width - signed(a, width).bitLength());
-      case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI, SITOFP, UITOFP -> throw new IllegalArgumentException(function + " is no function on integers");
+      case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI, SITOFP, UITOFP ->
+          throw new IllegalArgumentException(function + " is no function on integers");
     };
   }
 

@@ -120,7 +120,8 @@ final class ExpressionParser {
   private Object unary() {
     count();
     int start = cursor.here();
-    if (cursor.sees("-") && (Character.isDigit(cursor.peek(1)) || cursor.sees("-inf") || cursor.sees("-nan"))) {
+    if (cursor.sees("-")
+        && (Character.isDigit(cursor.peek(1)) || cursor.sees("-inf") || cursor.sees("-nan"))) {
       cursor.accept("-");
       return cursor.read(start, number("-"));
     }
@@ -143,7 +144,7 @@ final class ExpressionParser {
     }
     if (Character.isDigit(cursor.peek(0))) {
       return number("");
-}
+    }
     RuleError.Span span = cursor.next();
     if (cursor.word().isEmpty()) {
       throw cursor.unexpected("an operand");
@@ -160,7 +161,7 @@ final class ExpressionParser {
       case "undef" -> new Expr.Undef();
       case "poison" -> new Expr.Poison();
       case "nan", "inf" -> new Expr.FloatLiteral(word);
- case "null" -> throw RuleError.unsupported(span, word);
+      case "null" -> throw RuleError.unsupported(span, word);
       default -> {
         String near = Spelling.suggestion(word, List.of("true", "false", "undef", "poison"));
         throw RuleError.at(
@@ -176,16 +177,23 @@ final class ExpressionParser {
     int start = cursor.here();
     String word = cursor.takeWord();
     if (word.matches("[0-9.]+[eE]") && Character.isDigit(cursor.peek(1))) {
-      word += cursor.accept("-") ? "-" + cursor.takeWord() : cursor.accept("+") ? "+" + cursor.takeWord() : "";
+      word +=
+          cursor.accept("-")
+              ? "-" + cursor.takeWord()
+              : cursor.accept("+") ? "+" + cursor.takeWord() : "";
     }
     RuleError.Span span = cursor.since(start);
     if (word.matches("0x[HRKLM]\\p{XDigit}+")) {
       throw RuleError.at(span, "write a rule's floats in decimal, or as inf or nan");
     }
     if (word.length() <= MOST_DIGITS && word.matches("[0-9]+|0x[0-9a-fA-F]+")) {
-      return new Expr.Literal(word.startsWith("0x") ? new BigInteger(sign + word.substring(2), 16) : new BigInteger(sign + word));
+      return new Expr.Literal(
+          word.startsWith("0x")
+              ? new BigInteger(sign + word.substring(2), 16)
+              : new BigInteger(sign + word));
     }
-    if (word.length() > MOST_DIGITS || !word.matches("inf|nan|[0-9]+(\\.[0-9]*)?([eE][-+]?[0-9]{1,4})?")) {
+    if (word.length() > MOST_DIGITS
+        || !word.matches("inf|nan|[0-9]+(\\.[0-9]*)?([eE][-+]?[0-9]{1,4})?")) {
       throw RuleError.at(span, "expected a number of at most " + MOST_DIGITS + " digits");
     }
     return new Expr.FloatLiteral(sign + word);
@@ -194,7 +202,9 @@ final class ExpressionParser {
   private Object call(String name, RuleError.Span span) {
     Optional<Builtin> function = function(name);
     Optional<Predicate> predicate =
-        name.equals("fpsame") ? Optional.of(Predicate.FP_IDENTICAL) : Arrays.stream(Predicate.values()).filter(p -> p.spelling().equals(name)).findAny();
+        name.equals("fpsame")
+            ? Optional.of(Predicate.FP_IDENTICAL)
+            : Arrays.stream(Predicate.values()).filter(p -> p.spelling().equals(name)).findAny();
     if (function.isEmpty() && predicate.isEmpty()) {
       List<String> names = new ArrayList<>(List.of("lshr"));
       Arrays.stream(Predicate.values()).forEach(p -> names.add(p.spelling()));

@@ -1,23 +1,24 @@
 package dev.soundcheck.rule.internal;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import dev.soundcheck.ir.Opcode;
-import java.math.BigInteger;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.softfloat.internal.SoftFloat;
 import dev.soundcheck.softfloat.internal.FloatLiterals;
+import dev.soundcheck.softfloat.internal.SoftFloat;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * The meaning of constant expressions and tests on floats. Arithmetic rounds to nearest, and a NaN
- * that it yields is the positive quiet one with no payload. Negation and {@code abs} change only the
- * sign bit.
+ * that it yields is the positive quiet one with no payload. Negation and {@code abs} change only
+ * the sign bit.
  */
 public final class FloatConstants {
   private FloatConstants() {}
@@ -126,7 +127,9 @@ public final class FloatConstants {
       Lane.Bits lane = new Lane.Bits(evaluator.value(expr).orElse(BigInteger.ZERO));
       Type type = evaluator.typing().type(expr);
       if (!(type instanceof Type.Floating format)) {
-        values.add(new BigDecimal(call.function() == Builtin.SITOFP ? lane.signed(type.width()) : lane.unsigned()));
+        values.add(
+            new BigDecimal(
+                call.function() == Builtin.SITOFP ? lane.signed(type.width()) : lane.unsigned()));
       } else if (Floats.value(format, lane).isFinite()) {
         values.add(Floats.value(format, lane).exact());
       } else {

@@ -1,6 +1,5 @@
 package dev.soundcheck.rule.internal;
 
-import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
@@ -12,6 +11,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.RewriteFlags;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -120,22 +120,22 @@ public final class Instance {
   private List<Operand> results(List<String> registers) {
     List<Operand> results = new ArrayList<>();
     for (String name : registers) {
-      Type type =
-          rule.definition(name)
-              .map(typing::type)
-              .orElseGet(() -> typing.type("%" + name));
+      Type type = rule.definition(name).map(typing::type).orElseGet(() -> typing.type("%" + name));
       results.add(new Register(name, type));
     }
     return results;
   }
 
-  private List<Instruction> statements(List<RuleStatement> statements, Set<String> renamed, boolean unfolds) {
+  private List<Instruction> statements(
+      List<RuleStatement> statements, Set<String> renamed, boolean unfolds) {
     List<Instruction> instructions = new ArrayList<>();
     for (RuleStatement statement : statements) {
       // No register of a rule has a hyphen in its name.
       String name = statement.name() + (renamed.contains(statement.name()) ? "-old" : "");
       List<Operand> read = new ArrayList<>();
-      statement.operands().forEach(expr -> read.add(unfolds ? unfold(expr, instructions) : operand(expr)));
+      statement
+          .operands()
+          .forEach(expr -> read.add(unfolds ? unfold(expr, instructions) : operand(expr)));
       Instruction instruction = typing.instruction(statement, name, read);
       operands.put(statement.name(), instruction.result());
       origins.put(instruction, statement);
@@ -148,8 +148,11 @@ public final class Instance {
     if (!(expr instanceof Expr.Call call) || !(typing.type(call) instanceof Type.Floating type)) {
       return operand(expr);
     }
-    Operand[] arguments = call.arguments().stream().map(part -> unfold(part, instructions)).toArray(Operand[]::new);
-    Instruction instruction = Instruction.of(FloatConstants.opcode(call.function()), "fold-" + instructions.size(), type, arguments);
+    Operand[] arguments =
+        call.arguments().stream().map(part -> unfold(part, instructions)).toArray(Operand[]::new);
+    Instruction instruction =
+        Instruction.of(
+            FloatConstants.opcode(call.function()), "fold-" + instructions.size(), type, arguments);
     instructions.add(instruction);
     return instruction.result();
   }

@@ -1,9 +1,10 @@
 package dev.soundcheck.rule.internal;
 
-import java.util.List;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.PriorityQueue;
+
 /**
  * A k-way merge of the typings under each choice of formats. They come in the order of {@link
  * Typing#widest()}, and within one width in the order of the choices.
@@ -12,7 +13,9 @@ final class MergedTypings implements Iterator<Typing> {
   private record Head(Typing typing, int rank, Iterator<Typing> rest) {}
 
   private final PriorityQueue<Head> heads =
-      new PriorityQueue<>(Comparator.comparingInt((Head head) -> head.typing().widest()).thenComparingInt(Head::rank));
+      new PriorityQueue<>(
+          Comparator.comparingInt((Head head) -> head.typing().widest())
+              .thenComparingInt(Head::rank));
 
   MergedTypings(List<Iterator<Typing>> parts) {
     for (int i = 0; i < parts.size(); i++) {

@@ -1,14 +1,14 @@
 package dev.soundcheck.rule.internal;
 
-import dev.soundcheck.ir.Shape;
-import java.util.List;
-import java.util.Optional;
-import java.util.Arrays;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Shape;
+import dev.soundcheck.ir.Type;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** How rules spell opcodes: instructions as LLVM does, and intrinsics as Alive2 does. */
 final class Mnemonics {
@@ -23,7 +23,9 @@ final class Mnemonics {
 
   static String of(Opcode opcode) {
     // Without its prefix, llvm.trunc would be the integer cast.
- return opcode == Opcode.FTRUNC ? "ftrunc" : opcode.mnemonic().replace("llvm.", "").replace(".with", "").replace('.', '_');
+    return opcode == Opcode.FTRUNC
+        ? "ftrunc"
+        : opcode.mnemonic().replace("llvm.", "").replace(".with", "").replace('.', '_');
   }
 
   /** Returns the opcodes on scalars, by their spelling. */
@@ -35,8 +37,8 @@ final class Mnemonics {
       }
     }
     opcodes.put("fmin", Opcode.MINNUM);
-opcodes.put("fmax", Opcode.MAXNUM);
-return opcodes;
+    opcodes.put("fmax", Opcode.MAXNUM);
+    return opcodes;
   }
 
   /** Returns the number of operands, or 0 if rules have no such opcode. */
@@ -71,10 +73,12 @@ return opcodes;
     boolean fastMath =
         switch (opcode.shape()) {
           case INT_TO_FLOAT, FLOAT_TO_INT, FLOAT_CLASS -> false;
-case FLOAT_SPLIT -> opcode != Opcode.FREXP;
+          case FLOAT_SPLIT -> opcode != Opcode.FREXP;
           default -> opcode == Opcode.SELECT || opcode.shape().isFloatingPoint();
         };
-    return fastMath ? Arrays.stream(Flag.values()).filter(Flag::isFastMath).toList() : opcode.legalFlags();
+    return fastMath
+        ? Arrays.stream(Flag.values()).filter(Flag::isFastMath).toList()
+        : opcode.legalFlags();
   }
 
   /** Returns whether the flag is written as a last operand of {@code true}. */

@@ -1,8 +1,8 @@
 package dev.soundcheck.rule.internal;
 
-import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Opcode;
 import java.util.Arrays;
 import java.util.Collections;

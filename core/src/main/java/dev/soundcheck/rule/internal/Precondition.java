@@ -72,7 +72,9 @@ public sealed interface Precondition {
     }
   }
 
-  /** A comparison of two constant expressions. Of floats it is C's: only {@code !=} holds of NaN. */
+  /**
+   * A comparison of two constant expressions. Of floats it is C's: only {@code !=} holds of NaN.
+   */
   record Compare(Comparison comparison, Expr left, Expr right) implements Precondition {
     @Override
     public List<Expr> arguments() {
@@ -93,7 +95,8 @@ public sealed interface Precondition {
 
     /** Returns whether only an analysis of the program can answer, and may fail to say yes. */
     public boolean asksAnalysis() {
-      return predicate == Predicate.ONE_USE || (predicate.flag().isEmpty() && !arguments.stream().allMatch(Expr::isConstant));
+      return predicate == Predicate.ONE_USE
+          || (predicate.flag().isEmpty() && !arguments.stream().allMatch(Expr::isConstant));
     }
 
     @Override

@@ -1,7 +1,8 @@
 package dev.soundcheck.rule.internal;
 
-import java.util.Optional;
 import dev.soundcheck.ir.Flag;
+import java.util.Optional;
+
 /** The named tests of a precondition. All arguments of a test have the same type. */
 public enum Predicate {
   POWER_OF_2("isPowerOf2", 1),

@@ -112,7 +112,9 @@ public final class Rule {
 
   /** Returns the literals that are floats, in order. */
   public List<Expr> floatLiterals() {
-    return types.hasFloats() ? expressions().filter(expr -> expr.isLiteral() && types.isFloat(expr)).toList() : List.of();
+    return types.hasFloats()
+        ? expressions().filter(expr -> expr.isLiteral() && types.isFloat(expr)).toList()
+        : List.of();
   }
 
   /** Returns the rule with other parts under the same name, unless that would be malformed. */

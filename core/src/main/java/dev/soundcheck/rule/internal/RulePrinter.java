@@ -1,9 +1,9 @@
 package dev.soundcheck.rule.internal;
 
-import java.util.Arrays;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Flag;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -32,18 +32,23 @@ final class RulePrinter {
     Operation operation = statement.operation();
     if (operation instanceof Operation.Apply apply) {
       words.add(Mnemonics.of(apply.opcode()));
-    } else if (operation instanceof Operation.Compare compare) { words.add(Mnemonics.of(compare.opcode()));
+    } else if (operation instanceof Operation.Compare compare) {
+      words.add(Mnemonics.of(compare.opcode()));
     } else if (operation instanceof Operation.ZExtOrTrunc) {
       words.add("ZExtOrTrunc");
     } else if (operation instanceof Operation.Extract extract) {
       words.add("extractvalue");
       operands.add(String.valueOf(extract.index()));
     }
-    boolean fast = Arrays.stream(Flag.values()).filter(Flag::isFastMath).allMatch(operation.flags()::contains);
+    boolean fast =
+        Arrays.stream(Flag.values()).filter(Flag::isFastMath).allMatch(operation.flags()::contains);
     if (fast) {
       words.add(Mnemonics.FAST);
     }
-    for (Flag flag : operation.flags()) { if (Mnemonics.isArgument(flag)) { operands.add("true"); } else if (!fast) {
+    for (Flag flag : operation.flags()) {
+      if (Mnemonics.isArgument(flag)) {
+        operands.add("true");
+      } else if (!fast) {
         words.add(flag.keyword());
       }
     }
@@ -66,7 +71,9 @@ final class RulePrinter {
     if (function.arity() == 1) {
       // -(1) and -1 differ in the widths that they fit.
       boolean bracket =
-          isBinary(first) || (function == Builtin.NEG && (first instanceof Expr.Literal || first instanceof Expr.FloatLiteral));
+          isBinary(first)
+              || (function == Builtin.NEG
+                  && (first instanceof Expr.Literal || first instanceof Expr.FloatLiteral));
       return function.spelling() + bracketed(first, bracket);
     }
     // People disagree on the precedence of shifts and bitwise operators, so mixes get brackets.
@@ -133,7 +140,8 @@ final class RulePrinter {
   }
 
   private static boolean startsWithMinus(Expr expr) {
-    return expr.isLiteral() ? expr.toString().startsWith("-")
+    return expr.isLiteral()
+        ? expr.toString().startsWith("-")
         : expr instanceof Expr.Call call && call.function() == Builtin.NEG;
   }
 

@@ -1,6 +1,5 @@
 package dev.soundcheck.rule.internal;
 
-import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Shape;
 import java.util.List;
@@ -48,10 +47,13 @@ public record RuleStatement(
     return new RuleStatement(name, operation, others, operandTypes, resultType);
   }
 
-  /** Returns whether the result is a value together with an overflow bit, or two parts of a float. */
+  /**
+   * Returns whether the result is a value together with an overflow bit, or two parts of a float.
+   */
   public boolean isPair() {
     return operation instanceof Operation.Apply apply
-        && (apply.opcode().shape() == Shape.WITH_OVERFLOW || apply.opcode().shape() == Shape.FLOAT_SPLIT);
+        && (apply.opcode().shape() == Shape.WITH_OVERFLOW
+            || apply.opcode().shape() == Shape.FLOAT_SPLIT);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.soundcheck.rule.internal;
 
-import dev.soundcheck.ir.Comparison;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -53,7 +51,8 @@ final class Scopes {
       if (statement.isPair()) {
         pairs.add(register);
       }
-      if (statement.operation() instanceof Operation.Compare compare && compare.isOpen()) { predicates.add(compare.predicate());
+      if (statement.operation() instanceof Operation.Compare compare && compare.isOpen()) {
+        predicates.add(compare.predicate());
       }
     }
   }
@@ -106,7 +105,9 @@ final class Scopes {
       throw RuleError.at(
           statement,
           compare.predicate().startsWith("%")
-              ? "this " + Mnemonics.of(compare.opcode()) + " needs a predicate, as the source leaves none open for "
+              ? "this "
+                  + Mnemonics.of(compare.opcode())
+                  + " needs a predicate, as the source leaves none open for "
                   + compare.predicate()
               : "the source has no predicate named "
                   + compare.predicate()

@@ -1,21 +1,17 @@
 package dev.soundcheck.rule.internal;
 
-import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Opcode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** Reads one line of a source or a target. */
 final class StatementParser {
-
-  
 
   private final RuleCursor cursor;
   private final Map<String, Opcode> opcodes;
@@ -74,7 +70,7 @@ final class StatementParser {
     }
     cursor.takeWord();
     Set<Flag> flags = flags(opcode);
-boolean compares = opcode == Opcode.ICMP || opcode == Opcode.FCMP;
+    boolean compares = opcode == Opcode.ICMP || opcode == Opcode.FCMP;
     String predicate = compares ? predicate(register, Operation.Compare.keywords(opcode)) : "";
     operands(Mnemonics.arity(opcode));
     if (opcode == Opcode.EXTRACT_VALUE) {
@@ -89,7 +85,8 @@ boolean compares = opcode == Opcode.ICMP || opcode == Opcode.FCMP;
         }
       }
     }
-    return compares ? new Operation.Compare(opcode, predicate, flags)
+    return compares
+        ? new Operation.Compare(opcode, predicate, flags)
         : new Operation.Apply(opcode, flags);
   }
 
@@ -112,7 +109,9 @@ boolean compares = opcode == Opcode.ICMP || opcode == Opcode.FCMP;
   private Set<Flag> flags(Opcode opcode) {
     Set<Flag> flags = EnumSet.noneOf(Flag.class);
     List<Flag> allowed = Mnemonics.legalFlags(opcode);
-    for (List<Flag> named = flagsNamed(cursor.word()); !named.isEmpty(); named = flagsNamed(cursor.word())) {
+    for (List<Flag> named = flagsNamed(cursor.word());
+        !named.isEmpty();
+        named = flagsNamed(cursor.word())) {
       if (!allowed.containsAll(named)) {
         throw RuleError.at(cursor.next(), Mnemonics.of(opcode) + " cannot be " + cursor.word());
       }
@@ -126,7 +125,10 @@ boolean compares = opcode == Opcode.ICMP || opcode == Opcode.FCMP;
       legal.add(Mnemonics.FAST);
     }
     String near = Spelling.suggestion(word, legal);
-    if (!near.isEmpty() && startsWithType() && !Operation.Compare.keywords(opcode == Opcode.FCMP ? opcode : Opcode.ICMP).contains(word)) {
+    if (!near.isEmpty()
+        && startsWithType()
+        && !Operation.Compare.keywords(opcode == Opcode.FCMP ? opcode : Opcode.ICMP)
+            .contains(word)) {
       throw RuleError.at(cursor.next(), "unknown flag " + word + near);
     }
     return flags;
@@ -134,11 +136,17 @@ boolean compares = opcode == Opcode.ICMP || opcode == Opcode.FCMP;
 
   private static List<Flag> flagsNamed(String word) {
     return Arrays.stream(Flag.values())
-        .filter(flag -> word.equals(Mnemonics.FAST) ? flag.isFastMath() : !Mnemonics.isArgument(flag) && flag.keyword().equals(word))
+        .filter(
+            flag ->
+                word.equals(Mnemonics.FAST)
+                    ? flag.isFastMath()
+                    : !Mnemonics.isArgument(flag) && flag.keyword().equals(word))
         .toList();
   }
 
-  private String predicate(String register, List<String> keywords) { String word = cursor.word(); if (keywords.contains(word)) {
+  private String predicate(String register, List<String> keywords) {
+    String word = cursor.word();
+    if (keywords.contains(word)) {
       return cursor.takeWord();
     }
     if (!startsWithType() || isWrittenType(word)) {
@@ -175,7 +183,8 @@ boolean compares = opcode == Opcode.ICMP || opcode == Opcode.FCMP;
   /** Returns whether the next word is not itself the start of an operand, and one follows it. */
   private boolean startsWithType() {
     String word = cursor.word();
-    if (isWrittenType(word)) { return true;
+    if (isWrittenType(word)) {
+      return true;
     }
     if (!word.matches("[A-Za-z_]\\w*")
         || word.matches("true|false|undef|poison|null|nan|inf")

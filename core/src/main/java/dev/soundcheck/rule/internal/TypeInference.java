@@ -1,24 +1,23 @@
 package dev.soundcheck.rule.internal;
 
-import java.util.Objects;
-import java.util.TreeSet;
-import java.util.TreeMap;
-import java.math.BigInteger;
-import org.jspecify.annotations.Nullable;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Flag;
-import dev.soundcheck.ir.Shape;
-import dev.soundcheck.softfloat.internal.FloatClass;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Shape;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.softfloat.internal.FloatClass;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Type inference by unification: merges the expressions of a rule that must have one type, and
@@ -43,8 +42,9 @@ final class TypeInference {
     TypeNode parent = this;
     String label = "";
     Sort sort = Sort.OPEN;
-Type.@Nullable Floating format;
-int fixed; int least = 1;
+    Type.@Nullable Floating format;
+    int fixed;
+    int least = 1;
     int step = 1;
     boolean inCode;
     int index = -1;
@@ -63,7 +63,7 @@ int fixed; int least = 1;
 
   private record Bitcast(TypeNode from, TypeNode to, RuleStatement statement) {}
 
-private record Occurrence(Expr expr, TypeNode group) {}
+  private record Occurrence(Expr expr, TypeNode group) {}
 
   private final List<TypeNode> groups = new ArrayList<>();
   private final Map<String, TypeNode> named = new LinkedHashMap<>();
@@ -71,9 +71,10 @@ private record Occurrence(Expr expr, TypeNode group) {}
   private final Map<Precondition, Integer> atoms = new HashMap<>();
   private final List<NarrowerThan> orders = new ArrayList<>();
   private final Map<String, Integer> secondWidths = new HashMap<>();
-private final List<Bitcast> bitcasts = new ArrayList<>();
+  private final List<Bitcast> bitcasts = new ArrayList<>();
   private final Map<String, List<String>> predicates = new LinkedHashMap<>();
-  private final IdentityHashMap<RuleStatement, List<Precondition.Test>> flagTests = new IdentityHashMap<>();
+  private final IdentityHashMap<RuleStatement, List<Precondition.Test>> flagTests =
+      new IdentityHashMap<>();
 
   /**
    * The operands of the target's comparisons. Nothing in the source keeps a compiler from emitting
@@ -90,7 +91,7 @@ private final List<Bitcast> bitcasts = new ArrayList<>();
     source.forEach(statement -> inference.statement(statement, false));
     target.forEach(statement -> inference.statement(statement, true));
     pre.atoms().forEach(inference::atom);
-pre.atoms().forEach(atom -> inference.flagTest(atom, source));
+    pre.atoms().forEach(atom -> inference.flagTest(atom, source));
     return inference.types(source.get(source.size() - 1));
   }
 
@@ -114,7 +115,10 @@ pre.atoms().forEach(atom -> inference.flagTest(atom, source));
       }
       require(compare.opcode() == Opcode.ICMP ? Sort.INTEGER : Sort.FLOAT, first, operands.get(0));
       List<String> keywords = Operation.Compare.keywords(compare.opcode());
-      if (compare.isOpen() && !predicates.computeIfAbsent(compare.predicate(), unused -> keywords).equals(keywords)) {
+      if (compare.isOpen()
+          && !predicates
+              .computeIfAbsent(compare.predicate(), unused -> keywords)
+              .equals(keywords)) {
         throw RuleError.at(statement, "an icmp and an fcmp cannot share a predicate");
       }
     } else if (operation instanceof Operation.Extract extract) {
@@ -128,16 +132,24 @@ pre.atoms().forEach(atom -> inference.flagTest(atom, source));
     } else {
       sorts(statement, apply, types, result);
       int second = Mnemonics.secondWidth(apply.opcode());
-      if (statement.isPair() && secondWidths.computeIfAbsent("%" + statement.name(), unused -> second) != second) {
-        throw RuleError.at(statement, "%" + statement.name() + " is another kind of pair in the source");
+      if (statement.isPair()
+          && secondWidths.computeIfAbsent("%" + statement.name(), unused -> second) != second) {
+        throw RuleError.at(
+            statement, "%" + statement.name() + " is another kind of pair in the source");
       }
       switch (apply.opcode().shape()) {
-        case FLOAT_CAST -> orders.add(apply.opcode() == Opcode.FPEXT ? new NarrowerThan(first, result) : new NarrowerThan(result, first));
+        case FLOAT_CAST ->
+            orders.add(
+                apply.opcode() == Opcode.FPEXT
+                    ? new NarrowerThan(first, result)
+                    : new NarrowerThan(result, first));
         case FLOAT_TO_INT, INT_TO_FLOAT -> {}
         case FLOAT_SCALE -> unify(first, result, statement);
         case FLOAT_CLASS -> {
-          if (!(operands.get(1) instanceof Expr.Literal mask) || mask.value().andNot(BigInteger.valueOf(FloatClass.ALL)).signum() != 0) {
-            throw RuleError.at(operands.get(1), "a mask of classes is a number from 0 to " + FloatClass.ALL);
+          if (!(operands.get(1) instanceof Expr.Literal mask)
+              || mask.value().andNot(BigInteger.valueOf(FloatClass.ALL)).signum() != 0) {
+            throw RuleError.at(
+                operands.get(1), "a mask of classes is a number from 0 to " + FloatClass.ALL);
           }
           unify(fixed(Integer.SIZE), types.get(1), mask);
           unify(fixed(1), result, statement);
@@ -168,17 +180,22 @@ pre.atoms().forEach(atom -> inference.flagTest(atom, source));
   }
 
   /** Requires each operand and the result to be an integer or a float, where the opcode says. */
-  private void sorts(RuleStatement statement, Operation.Apply apply, List<TypeNode> types, TypeNode result) {
+  private void sorts(
+      RuleStatement statement, Operation.Apply apply, List<TypeNode> types, TypeNode result) {
     Shape shape = apply.opcode().shape();
     if (shape == Shape.SELECT || shape == Shape.FREEZE || shape == Shape.BITCAST) {
       require(apply.flags().isEmpty() ? Sort.OPEN : Sort.FLOAT, result, statement);
       return;
     }
     for (int i = 0; i < types.size(); i++) {
-      boolean integer = !shape.isFloatingPoint() || shape == Shape.INT_TO_FLOAT || (i == 1 && (shape == Shape.FLOAT_SCALE || shape == Shape.FLOAT_CLASS));
+      boolean integer =
+          !shape.isFloatingPoint()
+              || shape == Shape.INT_TO_FLOAT
+              || (i == 1 && (shape == Shape.FLOAT_SCALE || shape == Shape.FLOAT_CLASS));
       require(integer ? Sort.INTEGER : Sort.FLOAT, types.get(i), statement.operands().get(i));
     }
-    boolean integer = !shape.isFloatingPoint() || shape == Shape.FLOAT_TO_INT || shape == Shape.FLOAT_CLASS;
+    boolean integer =
+        !shape.isFloatingPoint() || shape == Shape.FLOAT_TO_INT || shape == Shape.FLOAT_CLASS;
     require(integer ? Sort.INTEGER : Sort.FLOAT, result, statement);
   }
 
@@ -191,9 +208,18 @@ pre.atoms().forEach(atom -> inference.flagTest(atom, source));
     Expr subject = test.arguments().get(0);
     RuleStatement statement =
         source.stream()
-            .filter(s -> subject.equals(new Expr.Value(s.name())) && s.operation().legalFlags().contains(flag))
+            .filter(
+                s ->
+                    subject.equals(new Expr.Value(s.name()))
+                        && s.operation().legalFlags().contains(flag))
             .findAny()
-            .orElseThrow(() -> RuleError.at(subject, subject + " is no instruction of the source that can be " + flag.keyword()));
+            .orElseThrow(
+                () ->
+                    RuleError.at(
+                        subject,
+                        subject
+                            + " is no instruction of the source that can be "
+                            + flag.keyword()));
     if (statement.operation() instanceof Operation.Apply) {
       require(Sort.FLOAT, named(subject.toString()), subject);
     }
@@ -210,9 +236,13 @@ pre.atoms().forEach(atom -> inference.flagTest(atom, source));
   private void atom(Precondition atom) {
     int start = occurrences.size();
     TypeNode type = same(atom.arguments());
-    if (atom instanceof Precondition.Test test && !test.predicate().isSyntactic() && test.predicate().flag().isEmpty()) {
-      require(test.predicate().isOfFloats() ? Sort.FLOAT : Sort.INTEGER, type, test.arguments().get(0));
-    } else if (atom instanceof Precondition.Compare compare && RulePrinter.sign(compare.comparison()).startsWith("u")) {
+    if (atom instanceof Precondition.Test test
+        && !test.predicate().isSyntactic()
+        && test.predicate().flag().isEmpty()) {
+      require(
+          test.predicate().isOfFloats() ? Sort.FLOAT : Sort.INTEGER, type, test.arguments().get(0));
+    } else if (atom instanceof Precondition.Compare compare
+        && RulePrinter.sign(compare.comparison()).startsWith("u")) {
       require(Sort.INTEGER, type, compare.left());
     }
     int first = atoms.computeIfAbsent(atom, unused -> start);
@@ -230,7 +260,7 @@ pre.atoms().forEach(atom -> inference.flagTest(atom, source));
       group = call(call);
     } else {
       group = fixed(expr instanceof Expr.Bool ? 1 : 0);
-require(expr instanceof Expr.FloatLiteral ? Sort.FLOAT : Sort.OPEN, group, expr);
+      require(expr instanceof Expr.FloatLiteral ? Sort.FLOAT : Sort.OPEN, group, expr);
     }
     occurrences.add(new Occurrence(expr, group));
     return group;
@@ -242,7 +272,8 @@ require(expr instanceof Expr.FloatLiteral ? Sort.FLOAT : Sort.OPEN, group, expr)
     Sort takes =
         switch (function) {
           case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI -> Sort.FLOAT;
-          default -> function.isArithmetic() || function == Builtin.WIDTH ? Sort.OPEN : Sort.INTEGER;
+          default ->
+              function.isArithmetic() || function == Builtin.WIDTH ? Sort.OPEN : Sort.INTEGER;
         };
     require(takes, argument, call.arguments().get(0));
     Sort gives =
@@ -297,7 +328,7 @@ require(expr instanceof Expr.FloatLiteral ? Sort.FLOAT : Sort.OPEN, group, expr)
   private TypeNode fixed(int width) {
     TypeNode group = new TypeNode();
     group.fixed = width;
-group.sort = width == 0 ? Sort.OPEN : Sort.INTEGER;
+    group.sort = width == 0 ? Sort.OPEN : Sort.INTEGER;
     groups.add(group);
     return group;
   }
@@ -315,7 +346,14 @@ group.sort = width == 0 ? Sort.OPEN : Sort.INTEGER;
         || (a.fixed != 0 && b.fixed != 0 && a.fixed != b.fixed)
         || (a.format != null && b.format != null && !a.format.equals(b.format))) {
       String what = place instanceof RuleStatement statement ? "%" + statement.name() : "" + place;
-      throw RuleError.at(place, what + " is " + describe(b) + ", but must be " + describe(a) + " here: the rule has no typing");
+      throw RuleError.at(
+          place,
+          what
+              + " is "
+              + describe(b)
+              + ", but must be "
+              + describe(a)
+              + " here: the rule has no typing");
     }
   }
 
@@ -364,7 +402,9 @@ group.sort = width == 0 ? Sort.OPEN : Sort.INTEGER;
     Set<Integer> free = new TreeSet<>();
     for (TypeNode root : roots) {
       if (root.format != null || (root.sort == Sort.FLOAT && !root.inCode && !isBounded(root))) {
-        formats.put(root.index, new ArrayList<>(List.of(Objects.requireNonNullElse(root.format, Type.Floating.FP128))));
+        formats.put(
+            root.index,
+            new ArrayList<>(List.of(Objects.requireNonNullElse(root.format, Type.Floating.FP128))));
       } else if (root.sort == Sort.FLOAT) {
         formats.put(root.index, new ArrayList<>(FloatTypes.FORMATS));
         free.add(root.index);
@@ -379,7 +419,9 @@ group.sort = width == 0 ? Sort.OPEN : Sort.INTEGER;
       if (allowed != null && place.expr().isLiteral()) {
         allowed.removeIf(format -> !FloatConstants.fits(place.expr(), format));
         if (allowed.isEmpty()) {
-          throw RuleError.at(place.expr(), place.expr() + " does not fit " + describe(root) + ": the rule has no typing");
+          throw RuleError.at(
+              place.expr(),
+              place.expr() + " does not fit " + describe(root) + ": the rule has no typing");
         }
       }
     }
@@ -390,7 +432,10 @@ group.sort = width == 0 ? Sort.OPEN : Sort.INTEGER;
       if (!formats.containsKey(from) && !formats.containsKey(to)) {
         throw RuleError.unsupported(cast.statement(), "a bitcast of no float");
       }
-      casts.add(formats.containsKey(from) ? new FloatTypes.Bitcast(from, to) : new FloatTypes.Bitcast(to, from));
+      casts.add(
+          formats.containsKey(from)
+              ? new FloatTypes.Bitcast(from, to)
+              : new FloatTypes.Bitcast(to, from));
       // Not every i80 is an ordinary x86_fp80.
       for (int side : List.of(from, to)) {
         List<Type.Floating> allowed = formats.get(side);
@@ -412,18 +457,22 @@ group.sort = width == 0 ? Sort.OPEN : Sort.INTEGER;
       roots.get(i).index = i;
     }
     FloatTypes floats = floats(roots, last);
-List<Types.Variable> variables = new ArrayList<>();
+    List<Types.Variable> variables = new ArrayList<>();
     for (TypeNode root : roots) {
       List<Integer> narrower =
           orders.stream()
               .filter(order -> order.wide().find() == root)
               .map(order -> order.narrow().find().index)
               .toList();
-      boolean byFormat = root.sort == Sort.FLOAT || (root.fixed == 0 && floats.bitcasts().stream().anyMatch(cast -> cast.other() == root.index));
+      boolean byFormat =
+          root.sort == Sort.FLOAT
+              || (root.fixed == 0
+                  && floats.bitcasts().stream().anyMatch(cast -> cast.other() == root.index));
       variables.add(
           new Types.Variable(
               root.label.isEmpty() ? "type" + root.index : root.label,
-              byFormat ? Types.Variable.BY_FORMAT : root.fixed, root.least,
+              byFormat ? Types.Variable.BY_FORMAT : root.fixed,
+              root.least,
               root.step,
               !byFormat && root.fixed == 0 && !root.inCode && !isBounded(root),
               narrower));

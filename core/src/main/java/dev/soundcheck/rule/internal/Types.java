@@ -1,9 +1,8 @@
 package dev.soundcheck.rule.internal;
 
+import dev.soundcheck.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.Comparison;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -63,20 +62,30 @@ public final class Types {
   }
 
   /**
-   * Returns each typing whose free integers are from {@code min} to {@code max} bits wide, in every format. They are
-   * made on demand, in the order of {@link Typing#widest()}.
+   * Returns each typing whose free integers are from {@code min} to {@code max} bits wide, in every
+   * format. They are made on demand, in the order of {@link Typing#widest()}.
    */
   public Iterable<Typing> typings(int min, int max) {
     return () -> typings(min, max, Map.of(), Map.of(), Map.of());
   }
 
-  private Iterator<Typing> typings(int min, int max, Map<Integer, Integer> widths, Map<Integer, Type.Floating> formats, Map<String, String> pinned) {
+  private Iterator<Typing> typings(
+      int min,
+      int max,
+      Map<Integer, Integer> widths,
+      Map<Integer, Type.Floating> formats,
+      Map<String, String> pinned) {
     List<Iterator<Typing>> parts = new ArrayList<>();
     for (Map<Integer, Type.Floating> chosen : floats.assignments()) {
       Optional<Map<Integer, Integer>> sizes = floats.sizes(chosen);
       if (sizes.isPresent() && chosen.entrySet().containsAll(formats.entrySet())) {
         Map<Integer, Integer> known = new HashMap<>(widths);
-        if (sizes.get().entrySet().stream().allMatch(size -> known.computeIfAbsent(size.getKey(), unused -> size.getValue()).equals(size.getValue()))) {
+        if (sizes.get().entrySet().stream()
+            .allMatch(
+                size ->
+                    known
+                        .computeIfAbsent(size.getKey(), unused -> size.getValue())
+                        .equals(size.getValue()))) {
           parts.add(new TypingIterator(this, min, max, known, chosen, pinned));
         }
       }
@@ -104,7 +113,9 @@ public final class Types {
     for (Map.Entry<String, Type> entry : types.entrySet()) {
       int variable = find(entry.getKey());
       Type type = entry.getValue();
-      if (variable < 0 || !given.computeIfAbsent(variable, unused -> type).equals(type) || floats.formats().containsKey(variable) != type instanceof Type.Floating) {
+      if (variable < 0
+          || !given.computeIfAbsent(variable, unused -> type).equals(type)
+          || floats.formats().containsKey(variable) != type instanceof Type.Floating) {
         return Optional.empty();
       }
       if (type instanceof Type.Floating format) {
@@ -119,7 +130,9 @@ public final class Types {
         return Optional.empty();
       }
     }
-    int max = known.values().stream().reduce(floats.bitcasts().isEmpty() ? 1 : Typing.size(Type.Floating.FP128), Math::max);
+    int max =
+        known.values().stream()
+            .reduce(floats.bitcasts().isEmpty() ? 1 : Typing.size(Type.Floating.FP128), Math::max);
     for (Variable variable : variables) {
       max = Math.max(max, Math.max(variable.fixed(), variable.least()));
     }

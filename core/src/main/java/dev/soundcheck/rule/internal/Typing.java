@@ -1,26 +1,26 @@
 package dev.soundcheck.rule.internal;
 
-import java.util.Optional;
-import java.util.Objects;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.Comparator;
-import java.util.Locale;
-import java.math.BigInteger;
-import dev.soundcheck.ir.Flag;
-import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * A width or a format for each type of one rule, a predicate for each comparison that has none, and
@@ -28,26 +28,35 @@ import java.util.Map;
  */
 public final class Typing {
   /** The order in which formats are tried. */
-  public static final Comparator<Type.Floating> FORMAT_ORDER = Comparator.comparingInt(FloatTypes.FORMATS::indexOf);
+  public static final Comparator<Type.Floating> FORMAT_ORDER =
+      Comparator.comparingInt(FloatTypes.FORMATS::indexOf);
 
   private final Types types;
   private final int[] widths;
   private final Map<Integer, Type.Floating> formats;
   private final Map<String, String> predicates;
 
-  Typing(Types types, int[] widths, Map<Integer, Type.Floating> formats, Map<String, String> predicates) {
+  Typing(
+      Types types,
+      int[] widths,
+      Map<Integer, Type.Floating> formats,
+      Map<String, String> predicates) {
     this.types = types;
     this.widths = widths;
     this.formats = formats;
     this.predicates = Collections.unmodifiableMap(predicates);
   }
 
-  /** Returns the bits in a lane of an expression, which must be the very object that the rule holds. */
+  /**
+   * Returns the bits in a lane of an expression, which must be the very object that the rule holds.
+   */
   public int width(Expr expr) {
     return width(types.variable(expr));
   }
 
-  /** Returns the bits in a lane of a register or a symbolic constant, named as written: {@code %x}. */
+  /**
+   * Returns the bits in a lane of a register or a symbolic constant, named as written: {@code %x}.
+   */
   public int width(String name) {
     return width(types.variable(name));
   }
@@ -82,7 +91,9 @@ public final class Typing {
     return new Type.Struct(List.of(type, second == 0 ? type : new Type.Int(second)));
   }
 
-  /** Returns what {@code width} gives for a value of {@code format}. A lane lacks x87's integer bit. */
+  /**
+   * Returns what {@code width} gives for a value of {@code format}. A lane lacks x87's integer bit.
+   */
   public static int size(Type.Floating format) {
     return format.equals(Type.Floating.X86_FP80) ? 80 : format.laneWidths().get(0);
   }
@@ -92,13 +103,17 @@ public final class Typing {
     if (type(literal) instanceof Type.Floating format) {
       return FloatConstants.nearest(literal, format).bits();
     }
-    return literal instanceof Expr.Bool bool ? BigInteger.valueOf(bool.value() ? 1 : 0) : ((Expr.Literal) literal).value();
+    return literal instanceof Expr.Bool bool
+        ? BigInteger.valueOf(bool.value() ? 1 : 0)
+        : ((Expr.Literal) literal).value();
   }
 
   /** Returns the value of a function that {@link Builtin#isOfType()}. */
   public int measure(Expr.Call call) {
     int variable = types.variable(call.arguments().get(0));
-    return call.function() == Builtin.WIDTH ? widths[variable] : ((Type.Floating) type(variable)).precision();
+    return call.function() == Builtin.WIDTH
+        ? widths[variable]
+        : ((Type.Floating) type(variable)).precision();
   }
 
   /** Returns whether the arguments or the result of a call are floats. */
@@ -124,7 +139,11 @@ public final class Typing {
 
   /** Returns the formats of the free float types, each once and in {@link #FORMAT_ORDER}. */
   public List<Type.Floating> formats() {
-    return types.floats().free().stream().map(v -> (Type.Floating) type(v)).distinct().sorted(FORMAT_ORDER).toList();
+    return types.floats().free().stream()
+        .map(v -> (Type.Floating) type(v))
+        .distinct()
+        .sorted(FORMAT_ORDER)
+        .toList();
   }
 
   /** Returns the last of {@link #formats()}. Typings of one {@link #widest()} come in its order. */
@@ -174,8 +193,13 @@ public final class Typing {
       opcode = apply.opcode();
     } else if (operation instanceof Operation.Compare compare) {
       opcode = compare.opcode();
-      String keyword = (compare.isOpen() ? Objects.requireNonNull(predicates.get(compare.predicate())) : compare.predicate()).toUpperCase(Locale.ROOT);
-      detail = opcode == Opcode.ICMP ? Comparison.valueOf(keyword) : FloatComparison.valueOf(keyword);
+      String keyword =
+          (compare.isOpen()
+                  ? Objects.requireNonNull(predicates.get(compare.predicate()))
+                  : compare.predicate())
+              .toUpperCase(Locale.ROOT);
+      detail =
+          opcode == Opcode.ICMP ? Comparison.valueOf(keyword) : FloatComparison.valueOf(keyword);
     } else if (operation instanceof Operation.Extract extract) {
       opcode = Opcode.EXTRACT_VALUE;
       detail = new Detail.Indices(List.of(extract.index()));
@@ -183,7 +207,9 @@ public final class Typing {
       opcode = operands.get(0).type().width() < type.width() ? Opcode.ZEXT : Opcode.TRUNC;
     }
     Set<Flag> flags = new HashSet<>(operation.flags());
-    types.flagTests(statement).stream().filter(this::hasFlag).forEach(test -> flags.add(test.predicate().flag().orElseThrow()));
+    types.flagTests(statement).stream()
+        .filter(this::hasFlag)
+        .forEach(test -> flags.add(test.predicate().flag().orElseThrow()));
     return new Instruction(opcode, name, type, operands, flags, detail, Metadata.NONE, 0);
   }
 

@@ -1,7 +1,6 @@
 package dev.soundcheck.rule.internal;
 
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.Comparison;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -10,21 +9,20 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 
 /**
- * Enumerates the typings of a rule under one choice of formats, ordered by the width of the widest free type (the level), and
- * lexicographically within a level.
+ * Enumerates the typings of a rule under one choice of formats, ordered by the width of the widest
+ * free type (the level), and lexicographically within a level.
  *
  * <p>The bounds on each width take every constraint into account, so any partial assignment within
  * them can be completed. Backtracking would take time exponential in the number of types.
  */
 final class TypingIterator implements Iterator<Typing> {
   private static final int DEFAULT_WIDTH = 64;
-  
 
   private final Types types;
   private final List<Types.Variable> variables;
   private final Map<Integer, Type.Floating> formats;
-private final Map<String, String> pinned;
-private final List<Map.Entry<String, List<String>>> predicates;
+  private final Map<String, String> pinned;
+  private final List<Map.Entry<String, List<String>>> predicates;
   private final int max;
 
   /** The variables in topological order, the narrower ones first. */
@@ -44,9 +42,14 @@ private final List<Map.Entry<String, List<String>>> predicates;
   private boolean more;
 
   TypingIterator(
-      Types types, int min, int max, Map<Integer, Integer> known, Map<Integer, Type.Floating> formats, Map<String, String> pinned) {
-this.formats = formats;
-this.predicates = List.copyOf(types.predicates().entrySet());
+      Types types,
+      int min,
+      int max,
+      Map<Integer, Integer> known,
+      Map<Integer, Type.Floating> formats,
+      Map<String, String> pinned) {
+    this.formats = formats;
+    this.predicates = List.copyOf(types.predicates().entrySet());
     this.types = types;
     this.variables = types.variables();
     this.pinned = pinned;
@@ -60,7 +63,10 @@ this.predicates = List.copyOf(types.predicates().entrySet());
     level = min;
     for (int v : order) {
       Types.Variable variable = variables.get(v);
-      int fixed = variable.fixed() == Types.Variable.BY_FORMAT ? known.getOrDefault(v, 0) : variable.fixed();
+      int fixed =
+          variable.fixed() == Types.Variable.BY_FORMAT
+              ? known.getOrDefault(v, 0)
+              : variable.fixed();
       lower[v] = Math.max(variable.least(), variable.isFree() ? min : fixed);
       upper[v] = variable.isFree() ? max : variable.defaulted() ? Integer.MAX_VALUE : fixed;
       lower[v] = Math.max(lower[v], known.getOrDefault(v, 0));

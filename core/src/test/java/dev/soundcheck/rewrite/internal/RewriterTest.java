@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.util.ArrayList;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
@@ -19,6 +18,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rewrite.internal.edit.InstructionNode;
 import dev.soundcheck.rewrite.internal.edit.MutableFunction;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,20 +27,28 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RewriterTest {
   @Test
   void integerRulesApplyAmongFloatsAndLeaveThemAlone() {
-    String floats = "%f = fadd nsz float %a, %a; %i = bitcast float %f to i32; %c = fcmp nnan olt float %f, %a; %s = select nnan i1 %c, float %f, float %f; %z = freeze float %s; call void (...) @use(float %z); ";
+    String floats =
+        "%f = fadd nsz float %a, %a; %i = bitcast float %f to i32; %c = fcmp nnan olt float %f, %a; %s = select nnan i1 %c, float %f, float %f; %z = freeze float %s; call void (...) @use(float %z); ";
     List<Rewrite> rewrites = new ArrayList<>(ShippedRewrites.all());
     rewrites.addAll(Rewriting.rule("%r = select %c, %x, %x;=>;%r = %x"));
     rewrites.addAll(Rewriting.rule("%r = freeze %x;=>;%r = %x"));
     assertEquals(
         Rewriting.text(Rewriting.function("i32", "float %a", floats + "ret i32 %i")),
-        Rewriting.after(rewrites, Rewriting.function("i32", "float %a", floats + "%n = xor i32 %i, -1; %r = xor i32 %n, -1; ret i32 %r")));
+        Rewriting.after(
+            rewrites,
+            Rewriting.function(
+                "i32",
+                "float %a",
+                floats + "%n = xor i32 %i, -1; %r = xor i32 %n, -1; ret i32 %r")));
   }
 
   @Test
   void aRuleOnFloatsIsRefused() {
     assertEquals(
         "the rewriter applies only rules on integers",
-        assertThrows(IllegalArgumentException.class, () -> Rewriting.rule("%r = fneg %x;=>;%r = %x")).getMessage());
+        assertThrows(
+                IllegalArgumentException.class, () -> Rewriting.rule("%r = fneg %x;=>;%r = %x"))
+            .getMessage());
   }
 
   private static final List<Rewrite> LOWERING = List.of(ShippedRewrites.multiplyLowering());

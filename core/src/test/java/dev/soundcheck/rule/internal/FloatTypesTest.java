@@ -4,20 +4,23 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.stream.StreamSupport;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.text.InputException;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FloatTypesTest {
   @ParameterizedTest
-@CsvSource(delimiterString = " ==> ", quoteCharacter = '"', textBlock =
-"""
+  @CsvSource(
+      delimiterString = " ==> ",
+      quoteCharacter = '"',
+      textBlock =
+          """
           %r = fadd %x, 1 ; => ; %r = %x ==> half | bfloat | float | double | x86_fp80 | fp128
           %r = fmul %x, 1.0e10 ; => ; %r = %x ==> bfloat | float | double | x86_fp80 | fp128
           %r = fmul %x, 1e-50 ; => ; %r = %x ==> double | x86_fp80 | fp128
@@ -31,25 +34,30 @@ class FloatTypesTest {
           %r = select %c, C+1, -C ; => ; %r = C ==> i1 | i2
           """)
   void eachTypingIsListedOnce(String lines, String expected) {
-    assertEquals(List.of(expected.split(" \\| ")), typings(rule(lines)).map(Typing::toString).toList());
+    assertEquals(
+        List.of(expected.split(" \\| ")), typings(rule(lines)).map(Typing::toString).toList());
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "Pre: fpsame(C, -nan) || !fpInteger(C) ; %r = fsub fast %x, C ; => ; %r = fadd nnan %x, -C",
-    "%r = fmul %x, C ; => ; %r = fma %x, C - -1.5e-3, -(0.0)",
-    "%c = fcmp ninf %x, %y ; %r = select nsz %c, %x, %y ; => ; %d = fcmp true %x, %y ; %r = select %d, %x, inf",
-    "%p = frexp %x ; %e = extractvalue %p, 1 ; %r = ldexp %x, %e ; => ; %r = ftrunc %x",
-    "%p = modf nnan %x ; %r = extractvalue %p, 1 ; => ; %r = fmin %x, %x",
-    "%r = is_fpclass %x, 3 ; => ; %i = fptosi_sat %x ; %r = icmp eq %i, fpMantissaWidth(%x)"
-  })
+  @ValueSource(
+      strings = {
+        "Pre: fpsame(C, -nan) || !fpInteger(C) ; %r = fsub fast %x, C ; => ; %r = fadd nnan %x, -C",
+        "%r = fmul %x, C ; => ; %r = fma %x, C - -1.5e-3, -(0.0)",
+        "%c = fcmp ninf %x, %y ; %r = select nsz %c, %x, %y ; => ; %d = fcmp true %x, %y ; %r = select %d, %x, inf",
+        "%p = frexp %x ; %e = extractvalue %p, 1 ; %r = ldexp %x, %e ; => ; %r = ftrunc %x",
+        "%p = modf nnan %x ; %r = extractvalue %p, 1 ; => ; %r = fmin %x, %x",
+        "%r = is_fpclass %x, 3 ; => ; %i = fptosi_sat %x ; %r = icmp eq %i, fpMantissaWidth(%x)"
+      })
   void aRuleReadsBackAndMakesValidFunctions(String lines) {
     Rule rule = rule(lines);
     Rule again = RuleReader.rule(rule.toString());
-    assertEquals(List.of(rule.precondition(), rule.source(), rule.target()), List.of(again.precondition(), again.source(), again.target()));
+    assertEquals(
+        List.of(rule.precondition(), rule.source(), rule.target()),
+        List.of(again.precondition(), again.source(), again.target()));
     assertTrue(typings(rule).count() >= 6);
     for (Typing typing : typings(rule).toList()) {
-      for (Instance instance : List.of(new Instance(rule, typing), Instance.unfolded(rule, typing))) {
+      for (Instance instance :
+          List.of(new Instance(rule, typing), Instance.unfolded(rule, typing))) {
         assertEquals(Optional.empty(), Validator.check(instance.source()));
         assertEquals(Optional.empty(), Validator.check(instance.target()));
       }
@@ -57,8 +65,11 @@ class FloatTypesTest {
   }
 
   @ParameterizedTest
-@CsvSource(delimiterString = " ==> ", quoteCharacter = '"', textBlock =
-"""
+  @CsvSource(
+      delimiterString = " ==> ",
+      quoteCharacter = '"',
+      textBlock =
+          """
           %a = fneg %x ; %r = add %a, 1 ; => ; %r = %a ==> %a is a float, but must be an integer here
           %r = add %x, 1.0 ; => ; %r = %x ==> 1.0 is a float, but must be an integer here
           %r = fadd half %x, float %y ; => ; %r = %x ==> %y is float, but must be half here

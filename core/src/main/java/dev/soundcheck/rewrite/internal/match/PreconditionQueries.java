@@ -92,7 +92,7 @@ public final class PreconditionQueries implements Analyses {
           case NSW_ADD, NUW_ADD, NSW_SUB, NUW_SUB, NSW_MUL, NUW_MUL, NSW_SHL, NUW_SHL ->
               holdsAtCorners(predicate, width, a.range(), b.range());
           case SIGN_BIT, SHIFTED_MASK, ONE_USE, CONSTANT, FREE_TO_INVERT -> false;
-case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER, HAS_NNAN, HAS_NINF, HAS_NSZ -> false;
+          case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER, HAS_NNAN, HAS_NINF, HAS_NSZ -> false;
         };
   }
 

@@ -25,7 +25,10 @@ public final class SourcePattern {
   private final Set<String> frozen = new HashSet<>();
   private final List<String> repeatedInputs = new ArrayList<>();
 
-  /** Throws {@link IllegalArgumentException} if the rule has floats, or a match would leave a part of it open. */
+  /**
+   * Throws {@link IllegalArgumentException} if the rule has floats, or a match would leave a part
+   * of it open.
+   */
   public SourcePattern(Rule rule) {
     if (rule.types().hasFloats()) {
       throw new IllegalArgumentException("the rewriter applies only rules on integers");

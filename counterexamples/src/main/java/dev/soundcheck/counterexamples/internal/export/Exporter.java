@@ -160,8 +160,7 @@ public final class Exporter {
               verifier.options());
       case SMT2 ->
           witness.filter(RuleWitness::hasUndef).isPresent()
-              ? heading(rule)
-                  + SmtText.pair(RulePairs.particular(rule, witness.get()), verifier)
+              ? heading(rule) + SmtText.pair(RulePairs.particular(rule, witness.get()), verifier)
               : finding.typings().stream()
                   .map(
                       t ->
@@ -186,7 +185,8 @@ public final class Exporter {
             "; The rule is wrong in a way that arguments cannot show, so this is a case of it.\n");
       }
       String predicates =
-          typing.predicates().values().stream().map(choice -> "." + choice)
+          typing.predicates().values().stream()
+              .map(choice -> "." + choice)
               .collect(Collectors.joining());
       text.append(print(pair, (alone ? "" : "_" + id) + (typings.size() > 1 ? predicates : "")))
           .append('\n');

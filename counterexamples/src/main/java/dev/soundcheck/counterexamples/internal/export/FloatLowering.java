@@ -1,17 +1,17 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.rule.internal.FloatConstants;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.softfloat.internal.FloatClass;
 import dev.soundcheck.rule.internal.Builtin;
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.rule.internal.Predicate;
+import dev.soundcheck.softfloat.internal.FloatClass;
 
 /** Lowers the constant expressions and tests that {@link FloatConstants} defines to IR. */
 final class FloatLowering {
@@ -27,7 +27,8 @@ final class FloatLowering {
     Operand result =
         function.arity() == 2
             ? body.apply(opcode, a, b)
-            : body.add(Instruction.of(opcode, opcode.mnemonic().replace("llvm.", ""), body.type(to), a));
+            : body.add(
+                Instruction.of(opcode, opcode.mnemonic().replace("llvm.", ""), body.type(to), a));
     return switch (function) {
       case ADD, SUB, MUL, SDIV, SREM, FPEXT, FPTRUNC -> canonical(result);
       default -> result;
@@ -62,6 +63,4 @@ final class FloatLowering {
     Constant classes = Constant.of(new Type.Int(Integer.SIZE), mask);
     return body.add(Instruction.of(Opcode.IS_FPCLASS, "class", body.type(1), x, classes));
   }
-
-  
 }

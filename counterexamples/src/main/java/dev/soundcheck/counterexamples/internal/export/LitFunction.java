@@ -1,7 +1,5 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -10,7 +8,9 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Precondition;
@@ -60,8 +60,7 @@ final class LitFunction {
    */
   IrFunction build(String name, Set<String> used, UnaryOperator<Instruction> edit) {
     for (Parameter input : instance.inputs()) {
-      values.put(
-          input.name(), body.parameter(input.name(), input.type(), ValueAttributes.NONE));
+      values.put(input.name(), body.parameter(input.name(), input.type(), ValueAttributes.NONE));
     }
     Set<String> shared = new LinkedHashSet<>(used);
     List<Precondition.Test> tests = new ArrayList<>();
@@ -107,7 +106,13 @@ final class LitFunction {
               && shape(
                   subject, x -> body.apply(Opcode.AND, x, map(constant(last), BigInteger::not)));
       case FREE_TO_INVERT -> !rule.types().isFloat(subject) && shape(subject, body::not);
-      case CONSTANT -> shape(subject, x -> Floats.occurIn(x.type()) ? Floats.constant(x.type(), 42) : Constant.of(x.type(), 42));
+      case CONSTANT ->
+          shape(
+              subject,
+              x ->
+                  Floats.occurIn(x.type())
+                      ? Floats.constant(x.type(), 42)
+                      : Constant.of(x.type(), 42));
       case NOT_NEGATIVE_ZERO -> shape(subject, x -> body.apply(Opcode.FABS, x));
       default -> false;
     };
@@ -163,7 +168,10 @@ final class LitFunction {
         witness -> witness.answers().getOrDefault(analysis.toString(), BigInteger.ZERO));
   }
 
-  private Constant perLane(Type scalar, Function<RuleWitness, BigInteger> value) { int width = scalar.laneWidths().get(0); return new Constant( body.type(scalar),
+  private Constant perLane(Type scalar, Function<RuleWitness, BigInteger> value) {
+    int width = scalar.laneWidths().get(0);
+    return new Constant(
+        body.type(scalar),
         lanes.stream().<Lane>map(witness -> Lane.of(width, value.apply(witness))).toList());
   }
 

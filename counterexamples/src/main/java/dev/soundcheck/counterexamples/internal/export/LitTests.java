@@ -1,17 +1,16 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import java.util.EnumSet;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.Flag;
-import dev.soundcheck.ir.FloatComparison;
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.counterexamples.internal.format.Linker;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleStatement;
@@ -21,6 +20,7 @@ import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
 import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -201,7 +201,9 @@ final class LitTests {
   }
 
   private static Set<Flag> everyFlag(Instruction instruction) {
-    return instruction.acceptsFastMath() ? EnumSet.range(Flag.REASSOC, Flag.AFN) : Set.copyOf(instruction.opcode().legalFlags());
+    return instruction.acceptsFastMath()
+        ? EnumSet.range(Flag.REASSOC, Flag.AFN)
+        : Set.copyOf(instruction.opcode().legalFlags());
   }
 
   private static Instruction commuted(Instruction instruction) {
@@ -209,7 +211,8 @@ final class LitTests {
     if (!compares && !instruction.opcode().isCommutative()) {
       return instruction;
     }
-    Instruction swapped = instruction.withOperands(List.of(instruction.operand(1), instruction.operand(0)));
+    Instruction swapped =
+        instruction.withOperands(List.of(instruction.operand(1), instruction.operand(0)));
     if (instruction.detail() instanceof FloatComparison predicate) {
       return swapped.withDetail(swapped(predicate));
     }
@@ -238,7 +241,8 @@ final class LitTests {
   }
 
   private static Instruction withOtherLane(Instruction instruction) {
-    return withLastLane(instruction, (lane, type) -> lane instanceof Lane.Bits bits ? other(bits, type) : lane);
+    return withLastLane(
+        instruction, (lane, type) -> lane instanceof Lane.Bits bits ? other(bits, type) : lane);
   }
 
   private static Lane other(Lane.Bits lane, Type type) {
@@ -246,7 +250,8 @@ final class LitTests {
       Lane two = Floats.constant(format, 2).lanes().get(0);
       return two.equals(lane) ? Floats.constant(format, 4).lanes().get(0) : two;
     }
-    return Lane.of(type.width(), lane.unsigned().add(BigInteger.valueOf(Math.min(2, type.width()))));
+    return Lane.of(
+        type.width(), lane.unsigned().add(BigInteger.valueOf(Math.min(2, type.width()))));
   }
 
   private static Instruction withLastLane(
@@ -254,9 +259,11 @@ final class LitTests {
     List<Operand> operands = new ArrayList<>(instruction.operands());
     operands.replaceAll(
         operand ->
-            operand instanceof Constant c && Type.isVector(c.type()) ? new Constant(
+            operand instanceof Constant c && Type.isVector(c.type())
+                ? new Constant(
                     c.type(),
-                    List.of(c.lanes().get(0), edit.apply(c.lanes().get(1), Type.scalarOf(c.type()))))
+                    List.of(
+                        c.lanes().get(0), edit.apply(c.lanes().get(1), Type.scalarOf(c.type()))))
                 : operand);
     return instruction.withOperands(operands);
   }

@@ -1,6 +1,5 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
@@ -10,6 +9,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Typing;
 import java.math.BigInteger;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Lowering {
   private final StraightLineBuilder body;
   private final FloatLowering floats;
-private final Typing typing;
+  private final Typing typing;
   private final Function<Expr, Optional<Operand>> known;
 
   /**
@@ -39,7 +39,7 @@ private final Typing typing;
    */
   Lowering(StraightLineBuilder body, Typing typing, Function<Expr, Optional<Operand>> known) {
     this.body = body;
-this.floats = new FloatLowering(body);
+    this.floats = new FloatLowering(body);
     this.typing = typing;
     this.known = known;
   }
@@ -64,7 +64,10 @@ this.floats = new FloatLowering(body);
       return join(Opcode.OR, or.left(), or.right(), answers);
     }
     if (condition instanceof Precondition.Compare compare) {
-      Detail predicate = typing.type(compare.left()) instanceof Type.Floating ? FloatConstants.predicate(compare.comparison()) : compare.comparison();
+      Detail predicate =
+          typing.type(compare.left()) instanceof Type.Floating
+              ? FloatConstants.predicate(compare.comparison())
+              : compare.comparison();
       return body.compare(predicate, value(compare.left()), value(compare.right()));
     }
     Precondition.Test test = (Precondition.Test) condition;
@@ -77,7 +80,9 @@ this.floats = new FloatLowering(body);
 
   /** Returns whether the arguments of a test have its property. */
   Operand property(Precondition.Test test) {
-if (test.predicate().flag().isPresent()) { return Constant.of(body.type(1), typing.hasFlag(test) ? 1 : 0); }
+    if (test.predicate().flag().isPresent()) {
+      return Constant.of(body.type(1), typing.hasFlag(test) ? 1 : 0);
+    }
     Operand a = value(test.arguments().get(0));
     Operand b = test.arguments().size() == 1 ? a : value(test.arguments().get(1));
     Constant one = Constant.of(a.type(), 1);
@@ -106,7 +111,8 @@ if (test.predicate().flag().isPresent()) { return Constant.of(body.type(1), typi
       case NUW_SHL -> shiftsBack(Opcode.LSHR, a, b);
       case ONE_USE, CONSTANT, FREE_TO_INVERT -> Constant.of(body.type(1), 1);
       case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER -> floats.property(test.predicate(), a, b);
-      case HAS_NNAN, HAS_NINF, HAS_NSZ -> throw new IllegalArgumentException(test + " is no test of a value");
+      case HAS_NNAN, HAS_NINF, HAS_NSZ ->
+          throw new IllegalArgumentException(test + " is no test of a value");
     };
   }
 
@@ -123,14 +129,20 @@ if (test.predicate().flag().isPresent()) { return Constant.of(body.type(1), typi
   Operand value(Expr expr) {
     Optional<Operand> given = known.apply(expr);
     if (given.isPresent()) {
-      return typing.type(expr) instanceof Type.Floating ? given.get() : body.resize(Opcode.ZEXT, given.get(), typing.width(expr));
+      return typing.type(expr) instanceof Type.Floating
+          ? given.get()
+          : body.resize(Opcode.ZEXT, given.get(), typing.width(expr));
     }
     Expr.Call call = (Expr.Call) expr;
-    if (call.function().isOfType()) { return Constant.of(body.type(typing.width(expr)), typing.measure(call)); }
+    if (call.function().isOfType()) {
+      return Constant.of(body.type(typing.width(expr)), typing.measure(call));
+    }
     Operand a = value(call.arguments().get(0));
     Operand b = call.arguments().size() == 1 ? a : value(call.arguments().get(1));
-    if (typing.isOnFloats(call)) { return floats.apply(call.function(), typing.type(call), a, b); }
-Opcode extension = call.function() == Builtin.SEXT ? Opcode.SEXT : Opcode.ZEXT;
+    if (typing.isOnFloats(call)) {
+      return floats.apply(call.function(), typing.type(call), a, b);
+    }
+    Opcode extension = call.function() == Builtin.SEXT ? Opcode.SEXT : Opcode.ZEXT;
     return body.resize(extension, apply(call.function(), a, b), typing.width(expr));
   }
 
@@ -187,7 +199,8 @@ Opcode extension = call.function() == Builtin.SEXT ? Opcode.SEXT : Opcode.ZEXT;
       case ZEXT, SEXT, TRUNC, KNOWN_ONES -> a;
       case SIGN_BITS ->
           body.apply(Opcode.CTLZ, body.apply(Opcode.XOR, a, body.apply(Opcode.ASHR, a, top)));
-      case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI, SITOFP, UITOFP -> throw new IllegalArgumentException(function + " is no function on integers");
+      case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI, SITOFP, UITOFP ->
+          throw new IllegalArgumentException(function + " is no function on integers");
     };
   }
 

@@ -9,7 +9,6 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Precondition;
@@ -147,8 +146,7 @@ final class RulePairs {
   private void declare() {
     for (Parameter input : instance.inputs()) {
       named.put(
-          "%" + input.name(),
-          body.parameter(input.name(), input.type(), ValueAttributes.NONE));
+          "%" + input.name(), body.parameter(input.name(), input.type(), ValueAttributes.NONE));
     }
     rule.symbols().forEach(symbol -> declare(symbol, typing.type(symbol)));
     analyses().forEach(call -> declare(call.toString(), typing.type(call.arguments().get(0))));
@@ -214,8 +212,7 @@ final class RulePairs {
 
   private static boolean isGround(Expr expr) {
     if (expr instanceof Expr.Call call) {
-      return call.function().isOfType()
-          || call.arguments().stream().allMatch(RulePairs::isGround);
+      return call.function().isOfType() || call.arguments().stream().allMatch(RulePairs::isGround);
     }
     return expr.isLiteral();
   }

@@ -1,8 +1,7 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.counterexamples.internal.shrink.RuleShrinker;
-import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
@@ -16,7 +15,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +25,8 @@ import java.util.stream.Stream;
 record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boolean proved) {
   private static final int MOST_TYPINGS = 50_000;
   private static final List<Integer> USUAL_WIDTHS = List.of(8, 16, 32, 64);
-private static final List<Type> USUAL_FORMATS = List.of(Type.Floating.FLOAT, Type.Floating.DOUBLE);
+  private static final List<Type> USUAL_FORMATS =
+      List.of(Type.Floating.FLOAT, Type.Floating.DOUBLE);
 
   /**
    * Decides a rule, and picks widths that LLVM's tests are fond of, unless it fails only at others.
@@ -56,7 +55,8 @@ private static final List<Type> USUAL_FORMATS = List.of(Type.Floating.FLOAT, Typ
     Typing typing = typings.next();
     for (int seen = 1;
         seen < MOST_TYPINGS
-            && !(USUAL_WIDTHS.containsAll(typing.widths().values()) && USUAL_FORMATS.containsAll(typing.formats()))
+            && !(USUAL_WIDTHS.containsAll(typing.widths().values())
+                && USUAL_FORMATS.containsAll(typing.formats()))
             && !prover.solver().deadline().hasPassed()
             && typings.hasNext();
         seen++) {

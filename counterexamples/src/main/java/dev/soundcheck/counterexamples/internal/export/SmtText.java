@@ -1,35 +1,31 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
-import dev.soundcheck.verify.Result;
-import dev.soundcheck.verify.Verdict;
-import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.rule.Proof;
-import dev.soundcheck.verify.internal.claim.rule.RuleProver;
-import java.util.Optional;
-import java.util.stream.Stream;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.internal.RewriteFlags;
-import dev.soundcheck.verify.internal.term.FloatBlaster;
-import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
+import dev.soundcheck.verify.internal.claim.rule.Proof;
+import dev.soundcheck.verify.internal.claim.rule.RuleProver;
 import dev.soundcheck.verify.internal.claim.rule.RuleQuery;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.CutPoints;
-import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.FloatBlaster;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.SmtLib;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -39,15 +35,17 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes a refinement query in SMT-LIB, as it is before the simplifier has seen it. */
 final class SmtText {
   private static final String DECLARE = "(declare-const ";
   private static final String ASSERT = "(assert\n";
 
-  private static final String UNDECIDED_LICENCE = "it is undecided, and no query states what its rewrite flags license";
+  private static final String UNDECIDED_LICENCE =
+      "it is undecided, and no query states what its rewrite flags license";
 
-private SmtText() {}
+  private SmtText() {}
 
   static String rule(Rule rule, Typing typing, RuleProver prover) {
     NotExported.unlessInTime(prover.solver().deadline());
@@ -60,9 +58,13 @@ private SmtText() {}
       licence = proof instanceof Proof.Proved proved ? proved.licensedBy() : licence;
     }
     Terms terms = new Terms().verbatim();
-    RuleQuery query = licence.isEmpty() ? new RuleQuery(terms, rule, typing, prover.options()) : RuleQuery.licensed(terms, rule, typing, prover.options());
+    RuleQuery query =
+        licence.isEmpty()
+            ? new RuleQuery(terms, rule, typing, prover.options())
+            : RuleQuery.licensed(terms, rule, typing, prover.options());
     RefinementQuery.Conditions conditions = query.conditions();
-    return describe(licence) + script(terms, terms.and(query.applies(), conditions.fails()), conditions);
+    return describe(licence)
+        + script(terms, terms.and(query.applies(), conditions.fails()), conditions);
   }
 
   /** A query ignores rewrite flags, so a pair with any is written only as its verdict bears out. */
@@ -74,19 +76,28 @@ private SmtText() {}
     if (result.verdict() != Verdict.PROVED && result.verdict() != Verdict.REFUTED) {
       throw new NotExported(UNDECIDED_LICENCE);
     }
-    IrFunction source = result.licensedBy().isEmpty() ? pair.source() : Licence.of(pair.source(), pair.target()).source();
-    return describe(result.licensedBy()) + exactly(new Refinement(source, pair.target()), verifier.options());
+    IrFunction source =
+        result.licensedBy().isEmpty()
+            ? pair.source()
+            : Licence.of(pair.source(), pair.target()).source();
+    return describe(result.licensedBy())
+        + exactly(new Refinement(source, pair.target()), verifier.options());
   }
 
   private static String describe(Set<Flag> licence) {
-    return licence.isEmpty() ? "" : IrText.comment("The source is as rewritten under " + String.join(" and ", Licence.keywords(licence)) + ".");
+    return licence.isEmpty()
+        ? ""
+        : IrText.comment(
+            "The source is as rewritten under "
+                + String.join(" and ", Licence.keywords(licence))
+                + ".");
   }
 
   private static String exactly(Refinement pair, Options options) {
     if (FloatEnvironments.isDynamic(pair.source())) {
       throw new NotExported("a pair with a dynamic denormal mode is not one query");
     }
-Terms terms = new Terms().verbatim();
+    Terms terms = new Terms().verbatim();
     if (!new CutPoints(pair.source()).labels().isEmpty()
         || !new CutPoints(pair.target()).labels().isEmpty()) {
       throw new NotExported("a pair with a loop is not one query");
@@ -109,8 +120,6 @@ Terms terms = new Terms().verbatim();
     return script(terms, conditions.fails(), conditions);
   }
 
-  
-
   private static String script(Terms terms, Term condition, RefinementQuery.Conditions choices) {
     Term portable = withoutOverflowOperators(terms, FloatBlaster.lower(terms, condition));
     List<Term> variables = Dag.variables(portable);
@@ -122,7 +131,11 @@ Terms terms = new Terms().verbatim();
     variables.forEach(v -> text.append(IrText.comment(SmtLib.name(v) + " is " + v.name())));
     return text
         + "(set-logic "
-        + SmtLib.logic(portable, variables.stream().filter(v -> alternates(choices) || choices.choices().contains(v)).toList())
+        + SmtLib.logic(
+            portable,
+            variables.stream()
+                .filter(v -> alternates(choices) || choices.choices().contains(v))
+                .toList())
         + ")\n"
         + (alternates(choices)
             ? alternating(portable, choices)
@@ -162,7 +175,9 @@ Terms terms = new Terms().verbatim();
     return binders.values().stream()
             .map(free -> DECLARE + free + "\n")
             .collect(Collectors.joining())
-        + functions + ASSERT + prefix
+        + functions
+        + ASSERT
+        + prefix
         + flat.substring(body + ASSERT.length()).stripTrailing()
         + ")".repeat(open)
         + "\n";

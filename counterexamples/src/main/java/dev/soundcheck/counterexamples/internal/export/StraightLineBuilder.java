@@ -1,11 +1,11 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.FloatComparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
@@ -26,9 +26,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/**
- * Builds one straight-line function, on scalars or on vectors of them, with names LLVM accepts.
- */
+/** Builds one straight-line function, on scalars or on vectors of them, with names LLVM accepts. */
 final class StraightLineBuilder {
   private static final Pattern UNSAFE = Pattern.compile("[^\\w.]+");
   private static final Pattern OUTER_DOT = Pattern.compile("^\\.|\\.$");
@@ -59,7 +57,8 @@ final class StraightLineBuilder {
     return type(new Type.Int(width));
   }
 
-  Operand parameter(String name, Type scalar, ValueAttributes attributes) { Parameter parameter = new Parameter(fresh(name), type(scalar), attributes);
+  Operand parameter(String name, Type scalar, ValueAttributes attributes) {
+    Parameter parameter = new Parameter(fresh(name), type(scalar), attributes);
     parameters.add(parameter);
     return parameter.register();
   }
@@ -132,10 +131,14 @@ final class StraightLineBuilder {
         operands.add(
             operand instanceof Register register
                 ? values.computeIfAbsent(register.name(), arguments)
-                : instruction.opcode() == Opcode.IS_FPCLASS && !operands.isEmpty() ? operand : splat((Constant) operand));
+                : instruction.opcode() == Opcode.IS_FPCLASS && !operands.isEmpty()
+                    ? operand
+                    : splat((Constant) operand));
       }
       boolean passesOn =
-          (instruction.opcode() == Opcode.BITCAST && instruction.operand(0).type().equals(instruction.type())) || instruction.opcode() == Opcode.RET;
+          (instruction.opcode() == Opcode.BITCAST
+                  && instruction.operand(0).type().equals(instruction.type()))
+              || instruction.opcode() == Opcode.RET;
       values.put(
           instruction.name(),
           passesOn

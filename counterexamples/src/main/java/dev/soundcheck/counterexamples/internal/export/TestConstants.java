@@ -1,7 +1,7 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.rule.internal.ConstantEvaluator;
 import dev.soundcheck.rule.internal.Expr;
@@ -27,19 +27,19 @@ import java.util.stream.LongStream;
  * priority, and steer the model to small, distinct numbers as far as the rule allows.
  */
 final class TestConstants {
-/** The floats that a test gets if it can, the most wanted first. */
-private static final double[] PLAIN_FLOATS = {2, 4, 3, 0.5, -2, -4, 1.5, 42, 1, -1, 0, -0.0};
+  /** The floats that a test gets if it can, the most wanted first. */
+  private static final double[] PLAIN_FLOATS = {2, 4, 3, 0.5, -2, -4, 1.5, 42, 1, -1, 0, -0.0};
 
   private final RuleProver prover;
   private final Rule rule;
   private final Typing typing;
-private final RuleQuery query;
+  private final RuleQuery query;
   private final Terms terms;
 
   TestConstants(RuleProver prover, Rule rule, Typing typing) {
     this.prover = prover;
     this.rule = rule;
-this.typing = typing;
+    this.typing = typing;
     this.query =
         new RuleQuery(rule, typing, prover.options().toBuilder().poisonInputs(false).build());
     this.terms = query.terms();
@@ -100,7 +100,8 @@ this.typing = typing;
     List<Term> symbols = rule.symbols().stream().map(query::variable).toList();
     List<Term> plain = new ArrayList<>();
     for (Term symbol : symbols) {
-      if (typing.type(rule.symbols().get(symbols.indexOf(symbol))) instanceof Type.Floating format) {
+      if (typing.type(rule.symbols().get(symbols.indexOf(symbol)))
+          instanceof Type.Floating format) {
         for (double value : PLAIN_FLOATS) {
           Lane.Bits bits = (Lane.Bits) Floats.constant(format, value).lanes().get(0);
           plain.add(terms.eq(symbol, terms.constant(symbol.width(), bits.unsigned())));
@@ -113,7 +114,7 @@ this.typing = typing;
           .forEach(earlier -> wishes.add(terms.ne(earlier, symbol)));
     }
     wishes.addAll(plain);
-// Fixing the bits from the top makes the choice the least, whichever engine answers.
+    // Fixing the bits from the top makes the choice the least, whichever engine answers.
     for (Term symbol : symbols) {
       for (int bit = symbol.width() - 1; bit >= 0; bit--) {
         wishes.add(terms.not(terms.extract(symbol, bit, 1)));

@@ -1,21 +1,20 @@
 package dev.soundcheck.counterexamples.internal.kinds;
 
-import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.softfloat.internal.FloatLiterals;
 import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.Kind;
 import dev.soundcheck.counterexamples.internal.format.WitnessText;
 import dev.soundcheck.counterexamples.internal.shrink.RuleShrinker;
-import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.softfloat.internal.FloatLiterals;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
 import dev.soundcheck.verify.internal.claim.rule.RuleRefutation;
@@ -66,7 +65,10 @@ final class RuleKind implements Kind<RuleRefutation> {
     RuleWitness witness = refutation.witness();
     header.add("claim", "the rule is right");
     witness.typing().free().forEach((name, type) -> header.add("typing", name + EQUALS + type));
-    witness.typing().predicates().forEach((name, choice) -> header.add("predicate", name + EQUALS + choice));
+    witness
+        .typing()
+        .predicates()
+        .forEach((name, choice) -> header.add("predicate", name + EQUALS + choice));
     witness.values().forEach((name, value) -> header.add("witness", name + EQUALS + value));
     if (witness.values().isEmpty()) {
       header.add("witness", WitnessText.NONE);
@@ -82,8 +84,11 @@ final class RuleKind implements Kind<RuleRefutation> {
   public RuleRefutation read(Document entry) {
     Rule rule = RuleReader.rule(entry.body());
     Map<String, Type> types = assignments(entry, "typing", (name, text) -> type(text));
-    Map<String, String> predicates = assignments(entry, "predicate", (name, text) -> predicate(rule, name, text));
-    Typing typing = rule.types().solveTypes(types, predicates)
+    Map<String, String> predicates =
+        assignments(entry, "predicate", (name, text) -> predicate(rule, name, text));
+    Typing typing =
+        rule.types()
+            .solveTypes(types, predicates)
             .orElseThrow(() -> entry.error("the rule has no such typing as the header gives"));
     List<String> names = new ArrayList<>();
     rule.inputs().forEach(input -> names.add("%" + input));
@@ -162,7 +167,8 @@ final class RuleKind implements Kind<RuleRefutation> {
       }
     }
     if (!text.matches("i[1-9][0-9]{0,4}") || Integer.parseInt(text.substring(1)) > WIDEST) {
-      throw new IllegalArgumentException("expected a type from i1 to i" + WIDEST + ", or a float type");
+      throw new IllegalArgumentException(
+          "expected a type from i1 to i" + WIDEST + ", or a float type");
     }
     return new Type.Int(Integer.parseInt(text.substring(1)));
   }
@@ -170,7 +176,8 @@ final class RuleKind implements Kind<RuleRefutation> {
   private static String predicate(Rule rule, String name, String text) {
     List<String> options = rule.types().predicates().getOrDefault(name, List.of(text));
     if (!options.contains(text)) {
-      throw new IllegalArgumentException(options.contains("ult") ? "expected a predicate such as ult" : "expected true or false");
+      throw new IllegalArgumentException(
+          options.contains("ult") ? "expected a predicate such as ult" : "expected true or false");
     }
     return text;
   }

@@ -1,8 +1,8 @@
 package dev.soundcheck.counterexamples.internal.shrink;
 
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
@@ -33,12 +33,19 @@ public final class RuleShrinker {
 
   private RuleShrinker() {}
 
-  /** Returns the same failure at a narrower typing, if it shows at one of a few bits, or in half. */
+  /**
+   * Returns the same failure at a narrower typing, if it shows at one of a few bits, or in half.
+   */
   public static RuleRefutation widths(RuleRefutation refutation, Verifier verifier) {
     List<Type.Floating> half = List.of(Type.Floating.HALF);
     List<Type.Floating> formats = refutation.typing().formats();
     boolean largeFormat = !formats.isEmpty() && !formats.equals(half);
-    int widest = Math.min(largeFormat ? Math.max(1, refutation.typing().widest()) : refutation.typing().widest() - 1, NARROW);
+    int widest =
+        Math.min(
+            largeFormat
+                ? Math.max(1, refutation.typing().widest())
+                : refutation.typing().widest() - 1,
+            NARROW);
     Optional<String> reason = refutation.reproduce();
     if (widest < 1 || reason.isEmpty()) {
       return refutation;
@@ -50,7 +57,12 @@ public final class RuleShrinker {
     for (Typing typing : prover.typings(rule).limit(MOST_TYPINGS).toList()) {
       // A written type may be so wide that the answer would depend on time.
       boolean small =
-          rule.expressions().allMatch(e -> !(e instanceof Expr.Value) || typing.width(e) <= NARROW || half.contains(typing.type(e)));
+          rule.expressions()
+              .allMatch(
+                  e ->
+                      !(e instanceof Expr.Value)
+                          || typing.width(e) <= NARROW
+                          || half.contains(typing.type(e)));
       if (small
           && prover.prove(rule, Stream.of(typing)) instanceof Proof.Refuted refuted
           && refuted.failure().reason().equals(reason.get())) {

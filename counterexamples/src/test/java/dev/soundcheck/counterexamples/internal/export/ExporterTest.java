@@ -63,11 +63,11 @@ class ExporterTest {
         "Pre: ComputeNumSignBits(%x) == width(%x) ; %r = ashr %x, C ; => ; %r = or %x, computeKnownOneBits(%x)",
         "%p = uadd_overflow %x, undef ; %r = extractvalue %p, 1 ; => ; %r = false",
         "%a = xor %x, -1 ; %r = icmp p %a, C ; => ; %r = icmp p ~C, %x",
-"%r = fadd %x, 0.0 ; => ; %r = %x",
-"Pre: hasNSZ(%r) || CannotBeNegativeZero(%x) ; %r = fadd half %x, 0.0 ; => ; %r = %x",
-"Pre: C > 1.5 ; %r = copysign %x, C ; => ; %r = fabs %x",
-"%r = fcmp olt half %x, C ; => ; %r = fcmp ugt C * 2, %x",
-"%i = bitcast %x ; %c = is_fpclass %x, 60 ; %r = select %c, %i, -1 ; => ; %r = %i");
+        "%r = fadd %x, 0.0 ; => ; %r = %x",
+        "Pre: hasNSZ(%r) || CannotBeNegativeZero(%x) ; %r = fadd half %x, 0.0 ; => ; %r = %x",
+        "Pre: C > 1.5 ; %r = copysign %x, C ; => ; %r = fabs %x",
+        "%r = fcmp olt half %x, C ; => ; %r = fcmp ugt C * 2, %x",
+        "%i = bitcast %x ; %c = is_fpclass %x, 60 ; %r = select %c, %i, -1 ; => ; %r = %i");
   }
 
   @ParameterizedTest

@@ -33,10 +33,10 @@ class RuleKindTest {
         "%r = udiv C1, C2\n=>\n%r = C1 /u C2",
         "Pre: isPowerOf2(%y)\n%r = zext %y\n=>\n%r = zext computeKnownOneBits(%y)",
         "%r = freeze i32 %x\n=>\n%r = %x",
-"%r = fcmp %x, C\n=>\n%r = fcmp C, %x",
-"Pre: hasNSZ(%r)\n%r = fmul fp128 %x, 0.0\n=>\n%r = 0.0",
-"Pre: C != C\n%r = fneg x86_fp80 C\n=>\n%r = C",
-"%f = sitofp %x to float\n%r = fdiv %f, C\n=>\n%r = fmul %f, 1 / C"
+        "%r = fcmp %x, C\n=>\n%r = fcmp C, %x",
+        "Pre: hasNSZ(%r)\n%r = fmul fp128 %x, 0.0\n=>\n%r = 0.0",
+        "Pre: C != C\n%r = fneg x86_fp80 C\n=>\n%r = C",
+        "%f = sitofp %x to float\n%r = fdiv %f, C\n=>\n%r = fmul %f, 1 / C"
       })
   void anEntryReadsBackAndReproduces(String rule) {
     Refutation found = refute(rule, 1);

@@ -14,7 +14,6 @@ import dev.soundcheck.verify.internal.claim.rule.Cores;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
 import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
-import dev.soundcheck.verify.internal.claim.rule.WidthsText;
 import dev.soundcheck.verify.internal.claim.rule.infer.RepairHints;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Precondition;
@@ -32,7 +32,7 @@ final class ConstantTerms {
 
   private final Terms terms;
   private final LaneEncoder integers;
-private final FloatConstantTerms floats;
+  private final FloatConstantTerms floats;
   private final Typing typing;
   private final Function<String, List<LaneTerms>> values;
   private final Map<String, Term> symbols = new LinkedHashMap<>();
@@ -47,7 +47,7 @@ private final FloatConstantTerms floats;
   ConstantTerms(Terms terms, Typing typing, Function<String, List<LaneTerms>> values) {
     this.terms = terms;
     this.integers = new LaneEncoder(terms);
-this.floats = new FloatConstantTerms(terms);
+    this.floats = new FloatConstantTerms(terms);
     this.typing = typing;
     this.values = values;
   }
@@ -176,13 +176,17 @@ this.floats = new FloatConstantTerms(terms);
 
   Term value(Expr expr) {
     int width = typing.width(expr);
-    if (expr.isLiteral()) { return terms.constant(width, typing.bits(expr)); }
+    if (expr.isLiteral()) {
+      return terms.constant(width, typing.bits(expr));
+    }
     if (expr instanceof Expr.Symbol symbol) {
       return symbol(symbol.name());
     }
     Expr.Call call = (Expr.Call) expr;
     List<Expr> arguments = call.arguments();
-    if (call.function().isOfType()) { return terms.constant(width, typing.measure(call)); }
+    if (call.function().isOfType()) {
+      return terms.constant(width, typing.measure(call));
+    }
     if (call.asksAnalysis()) {
       return terms.zext(answer(call), width);
     }
@@ -225,7 +229,9 @@ this.floats = new FloatConstantTerms(terms);
   }
 
   private Term test(Precondition.Test test) {
-if (test.predicate().flag().isPresent()) { return terms.bool(typing.hasFlag(test)); }
+    if (test.predicate().flag().isPresent()) {
+      return terms.bool(typing.hasFlag(test));
+    }
     Expr first = test.arguments().get(0);
     Expr last = test.arguments().get(test.arguments().size() - 1);
     Term exponent = exponents.get(first);
@@ -288,12 +294,13 @@ if (test.predicate().flag().isPresent()) { return terms.bool(typing.hasFlag(test
       case WIDTH -> width;
       case ZEXT, SEXT, TRUNC, KNOWN_ONES -> a;
       case SIGN_BITS -> terms.unary(Op.CTLZ, terms.ite(terms.isNegative(a), terms.not(a), a));
-      case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI, SITOFP, UITOFP -> throw new IllegalArgumentException(function + " is no function on integers");
+      case MANTISSA_WIDTH, FPEXT, FPTRUNC, FPTOSI, FPTOUI, SITOFP, UITOFP ->
+          throw new IllegalArgumentException(function + " is no function on integers");
     };
   }
 
   private Term property(Precondition.Test test, Term a, Term b) {
-Predicate predicate = test.predicate();
+    Predicate predicate = test.predicate();
     int width = a.width();
     Term below = terms.sub(a, terms.constant(width, 1));
     return switch (predicate) {
@@ -314,8 +321,10 @@ Predicate predicate = test.predicate();
               terms.ult(b, terms.constant(width, width)),
               fits(Opcode.SHL, predicate == Predicate.NSW_SHL, a, b));
       case ONE_USE, CONSTANT, FREE_TO_INVERT -> terms.bool(true);
-      case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER -> floats.property(predicate, typing.type(test.arguments().get(0)), a, b);
-      case HAS_NNAN, HAS_NINF, HAS_NSZ -> throw new IllegalArgumentException(predicate + " is no test of a value");
+      case NOT_NEGATIVE_ZERO, FP_IDENTICAL, FP_INTEGER ->
+          floats.property(predicate, typing.type(test.arguments().get(0)), a, b);
+      case HAS_NNAN, HAS_NINF, HAS_NSZ ->
+          throw new IllegalArgumentException(predicate + " is no test of a value");
     };
   }
 

@@ -1,9 +1,10 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import java.util.List;
-import java.util.stream.Collectors;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Typing;
+import java.util.List;
+import java.util.stream.Collectors;
+
 /**
  * Where a rule is proved.
  *
@@ -35,6 +36,8 @@ public record Coverage(List<Integer> widths, List<Type.Floating> formats) {
     if (formats.isEmpty()) {
       return WidthsText.describe(widths);
     }
-    return widths.isEmpty() || widths.contains(0) ? floats : WidthsText.describe(widths) + " with " + floats;
+    return widths.isEmpty() || widths.contains(0)
+        ? floats
+        : WidthsText.describe(widths) + " with " + floats;
   }
 }

@@ -1,15 +1,15 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import java.math.BigInteger;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.verify.internal.term.FloatTerms;
-import dev.soundcheck.verify.internal.term.FloatSort;
-import dev.soundcheck.verify.internal.term.Term;
-import dev.soundcheck.verify.internal.term.Terms;
-import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Predicate;
+import dev.soundcheck.verify.internal.term.FloatSort;
+import dev.soundcheck.verify.internal.term.FloatTerms;
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
 
 /** Turns the constant expressions and tests that {@link FloatConstants} defines into terms. */
 final class FloatConstantTerms {
@@ -66,7 +66,8 @@ final class FloatConstantTerms {
   }
 
   private Term saturate(FloatTerms in, Term x, int width, boolean signed) {
-    Term least = terms.constant(width, signed ? BigInteger.ONE.shiftLeft(width - 1) : BigInteger.ZERO);
+    Term least =
+        terms.constant(width, signed ? BigInteger.ONE.shiftLeft(width - 1) : BigInteger.ZERO);
     Term limit = terms.ite(in.sign(x), least, terms.not(least));
     Term outside = terms.ite(in.isNaN(x), terms.constant(width, 0), limit);
     return terms.ite(in.fitsInteger(x, width, signed), in.toInteger(x, width), outside);

@@ -1,9 +1,8 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import java.util.Set;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.rule.internal.Typing;
-import java.util.List;
+import java.util.Set;
 
 /** The result of checking a rule at some typings. */
 public sealed interface Proof {
@@ -50,8 +49,7 @@ public sealed interface Proof {
 
     /** Returns why and where the proof stopped, and the widths that were proved. */
     public String describe() {
-      String covered =
-          proved.isEmpty() ? "" : "; proved at " + proved;
+      String covered = proved.isEmpty() ? "" : "; proved at " + proved;
       return stop() + covered;
     }
   }

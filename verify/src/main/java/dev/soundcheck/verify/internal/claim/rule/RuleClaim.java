@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import java.util.Objects;
 import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
@@ -9,6 +8,7 @@ import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -48,7 +48,7 @@ public final class RuleClaim implements Claim {
       RuleProver.Remarks remarks = prover.remarks(rule);
       result = remarks.vacuous() ? Result.vacuous(proved.engine()) : Result.proved(proved.engine());
       result = result.withLicence(proved.licensedBy());
-for (String warning : remarks.warnings()) {
+      for (String warning : remarks.warnings()) {
         result = result.withNote(warning);
       }
     } else if (proof instanceof Proof.Refuted refuted) {
@@ -76,7 +76,12 @@ for (String warning : remarks.warnings()) {
     return "warning: the precondition can divide by zero, and is false there, as at "
         + witness.typing()
         + rule.symbols().stream()
-            .map(name -> ", " + name + " = " + ValueText.of(Objects.requireNonNull(witness.values().get(name))))
+            .map(
+                name ->
+                    ", "
+                        + name
+                        + " = "
+                        + ValueText.of(Objects.requireNonNull(witness.values().get(name))))
             .collect(Collectors.joining());
   }
 

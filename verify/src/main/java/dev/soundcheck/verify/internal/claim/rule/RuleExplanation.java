@@ -1,13 +1,13 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import dev.soundcheck.ir.internal.ValueText;
-import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleStatement;
@@ -88,11 +88,19 @@ public final class RuleExplanation {
       Expr expr = instance.constants().get(i);
       Constant value = replay.inputs().arguments().get(instance.inputs().size() + i);
       if (expr instanceof Expr.Call call && !call.asksAnalysis()) {
-        shown.add(expr + (value.hasPoison() ? " divides by zero" : " = " + ValueText.of(value))); } } for (Expr expr : instance.rule().expressions().toList()) {
+        shown.add(expr + (value.hasPoison() ? " divides by zero" : " = " + ValueText.of(value)));
+      }
+    }
+    for (Expr expr : instance.rule().expressions().toList()) {
       Type type = instance.typing().type(expr);
       if (type instanceof Type.Floating format) {
         if (expr.isLiteral() && !FloatConstants.isExact(expr, format)) {
-          shown.add(expr + " rounds to " + FloatConstants.nearest(expr, format).exact().stripTrailingZeros() + " in " + type);
+          shown.add(
+              expr
+                  + " rounds to "
+                  + FloatConstants.nearest(expr, format).exact().stripTrailingZeros()
+                  + " in "
+                  + type);
         }
       } else if (expr instanceof Expr.Literal literal && literal.bits() > type.width()) {
         shown.add(

@@ -1,17 +1,13 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import java.util.Map;
-import java.util.Set;
-import java.util.LinkedHashMap;
-import java.util.TreeSet;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.internal.RewriteFlags;
-import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
@@ -27,9 +23,13 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -42,6 +42,7 @@ public final class RuleProver {
   private static final double PROOF_SHARE = 0.96;
 
   private static final int SAMPLED_BATCHES = 2;
+private static final String TOO_MANY_PATHS = "undef is read along too many paths";
 
   private final Verifier verifier;
   private final Options options;
@@ -178,7 +179,7 @@ public final class RuleProver {
                   .collect(Collectors.joining(" && ")));
     }
     inexactLiterals(rule).forEach(warnings::add);
-return new Remarks(vacuous, warnings);
+    return new Remarks(vacuous, warnings);
   }
 
   private Stream<String> inexactLiterals(Rule rule) {
@@ -188,10 +189,20 @@ return new Remarks(vacuous, warnings);
           .map(typing -> (Type.Floating) typing.type(literal))
           .distinct()
           .filter(format -> !FloatConstants.isExact(literal, format))
-          .forEach(format -> inexact.computeIfAbsent(literal.toString(), unused -> new TreeSet<>(Typing.FORMAT_ORDER)).add(format));
+          .forEach(
+              format ->
+                  inexact
+                      .computeIfAbsent(
+                          literal.toString(), unused -> new TreeSet<>(Typing.FORMAT_ORDER))
+                      .add(format));
     }
     return inexact.entrySet().stream()
-        .map(entry -> "note: " + entry.getKey() + " is rounded to nearest in " + new Coverage(List.of(), List.copyOf(entry.getValue())));
+        .map(
+            entry ->
+                "note: "
+                    + entry.getKey()
+                    + " is rounded to nearest in "
+                    + new Coverage(List.of(), List.copyOf(entry.getValue())));
   }
 
   /** What there is to say of a rule that holds. */
@@ -206,7 +217,11 @@ return new Remarks(vacuous, warnings);
             .atoms()
             .flatMap(atom -> atom.arguments().stream())
             .flatMap(Expr::all)
-            .anyMatch(e -> e instanceof Expr.Call call && call.function().isDivision() && !rule.types().isFloat(call));
+            .anyMatch(
+                e ->
+                    e instanceof Expr.Call call
+                        && call.function().isDivision()
+                        && !rule.types().isFloat(call));
     for (Typing typing : typings(rule).limit(divides ? 8 : 0).toList()) {
       try {
         Optional<RuleWitness> fault = ask(rule, typing, false, this::fault, Optional.empty());
@@ -232,14 +247,20 @@ return new Remarks(vacuous, warnings);
         : checkExactly(rule, typing);
   }
 
-  /** Returns the engine that proves the rule after the rewrites that its flags license, if one does. */
+  /**
+   * Returns the engine that proves the rule after the rewrites that its flags license, if one does.
+   */
   Optional<String> proveLicensed(Rule rule, Typing typing) {
     Terms terms = new Terms();
     try {
       return TimeLimit.within(
           solver.deadline(),
           terms,
-          () -> RuleQuery.licensed(terms, rule, typing, options).check(solver).finding() instanceof QueryResult.Proved proved ? Optional.of(proved.engine()) : Optional.empty(),
+          () ->
+              RuleQuery.licensed(terms, rule, typing, options).check(solver).finding()
+                      instanceof QueryResult.Proved proved
+                  ? Optional.of(proved.engine())
+                  : Optional.empty(),
           Optional::empty);
     } catch (TooLarge e) {
       return Optional.empty();
@@ -258,10 +279,10 @@ return new Remarks(vacuous, warnings);
               query -> query.check(solver),
               new RuleQuery.Found(new QueryResult.Unknown(TimeLimit.RAN_OUT), null));
     } catch (TooLarge e) {
-      return new Proof.Open(typing, "undef is read along too many paths");
+      return new Proof.Open(typing, TOO_MANY_PATHS);
     }
     if (found.finding() instanceof QueryResult.Proved proved) {
-      
+
       return new Proof.Proved(proved.engine(), Coverage.of(typing), Set.of());
     }
     if (found.finding() instanceof QueryResult.Broken broken) {
@@ -283,7 +304,8 @@ return new Remarks(vacuous, warnings);
             || source.instructions().stream()
                 .anyMatch(
                     i ->
-                        i.opcode() == Opcode.FREEZE || Floats.isNondeterministic(i) 
+                        i.opcode() == Opcode.FREEZE
+                            || Floats.isNondeterministic(i)
                             || i.operands().stream()
                                 .anyMatch(o -> o instanceof Constant c && c.hasUndef()));
     if (!chooses) {

@@ -1,12 +1,9 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import java.util.function.Function;
-import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Precondition;
@@ -14,6 +11,7 @@ import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleStatement;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
+import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.encode.Argument;
@@ -38,6 +36,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A rule at one typing, as terms. It serves one thread. */
@@ -45,7 +44,7 @@ public final class RuleQuery {
   private final Terms terms;
   private final Rule rule;
   private final Instance instance;
-private final IrFunction source;
+  private final IrFunction source;
   private final List<Argument> arguments = new ArrayList<>();
   private final ConstantTerms constants;
   private final ConstantTerms.Truth precondition;
@@ -76,10 +75,20 @@ private final IrFunction source;
 
   /** Returns the query whose source has had the rewrites that its flags license. */
   public static RuleQuery licensed(Terms terms, Rule rule, Typing typing, Options options) {
-    return new RuleQuery(terms, Instance.unfolded(rule, typing), unfolded -> Licence.of(unfolded.source(), unfolded.target()).source(), options, false);
+    return new RuleQuery(
+        terms,
+        Instance.unfolded(rule, typing),
+        unfolded -> Licence.of(unfolded.source(), unfolded.target()).source(),
+        options,
+        false);
   }
 
-  private RuleQuery(Terms terms, Instance instance, Function<Instance, IrFunction> source, Options options, boolean onlyToCheck) {
+  private RuleQuery(
+      Terms terms,
+      Instance instance,
+      Function<Instance, IrFunction> source,
+      Options options,
+      boolean onlyToCheck) {
     Typing typing = instance.typing();
     this.terms = terms;
     this.rule = instance.rule();
@@ -155,7 +164,8 @@ private final IrFunction source;
 
   /** Returns that the source can have no undefined behaviour, and a root that is not poison. */
   public Term isLive() {
-    FunctionSummary summary = encode(source); List<LaneTerms> lanes = summary.result().orElseThrow().first().lanes();
+    FunctionSummary summary = encode(source);
+    List<LaneTerms> lanes = summary.result().orElseThrow().first().lanes();
     return terms.not(terms.or(summary.isUndefined(), lanes.get(lanes.size() - 1).poison()));
   }
 

@@ -1,7 +1,5 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import dev.soundcheck.ir.internal.RewriteFlags;
-import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
@@ -10,10 +8,12 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.rule.internal.Analyses;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.ConstantEvaluator;
 import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
@@ -119,8 +119,10 @@ public final class RuleWitnessChecker {
         || !hasSoundAnswers()) {
       return Optional.empty();
     }
-    if (isRoundingLicensed()) { return Optional.empty(); }
-Optional<Expr> fault = targetFault();
+    if (isRoundingLicensed()) {
+      return Optional.empty();
+    }
+    Optional<Expr> fault = targetFault();
     if (fault.isPresent()) {
       return Optional.of(
           new Failure("the target's constant " + fault.get() + " divides by zero", ""));
@@ -154,7 +156,11 @@ Optional<Expr> fault = targetFault();
   private boolean isRoundingLicensed() {
     return RewriteFlags.occurIn(instance.source())
         && rule.expressions()
-            .anyMatch(expr -> expr instanceof Expr.Call call && FloatConstants.rounds(witness.typing(), call) && !FloatConstants.isExact(call, evaluator));
+            .anyMatch(
+                expr ->
+                    expr instanceof Expr.Call call
+                        && FloatConstants.rounds(witness.typing(), call)
+                        && !FloatConstants.isExact(call, evaluator));
   }
 
   /** Names the register that differs, if that is not the root. */
@@ -198,7 +204,8 @@ Optional<Expr> fault = targetFault();
         .allMatch(
             atom ->
                 !(atom instanceof Precondition.Test test)
-                    || test.predicate().isSyntactic() || !test.asksAnalysis()
+                    || test.predicate().isSyntactic()
+                    || !test.asksAnalysis()
                     || !BigInteger.ONE.equals(witness.answers().get(test.toString()))
                     || holds(test));
   }
@@ -222,7 +229,8 @@ Optional<Expr> fault = targetFault();
 
   private boolean holds(Precondition.Test test) {
     List<Expr> arguments = test.arguments();
-    Type type = witness.typing().type(arguments.get(0)); Optional<Set<BigInteger>> first = values(arguments.get(0));
+    Type type = witness.typing().type(arguments.get(0));
+    Optional<Set<BigInteger>> first = values(arguments.get(0));
     Optional<Set<BigInteger>> last = values(arguments.get(arguments.size() - 1));
     if (first.isEmpty() || last.isEmpty()) {
       return false;

@@ -1,15 +1,15 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import java.util.Set;
-import java.util.EnumSet;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.engine.Engines;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -35,7 +35,7 @@ final class TypingSearch {
   private final TreeSet<Integer> widths = new TreeSet<>();
   private final TreeSet<Type.Floating> formats = new TreeSet<>(Typing.FORMAT_ORDER);
   private final TreeSet<Type.Floating> largestFormats = new TreeSet<>(Typing.FORMAT_ORDER);
-private final Set<Flag> licensedBy = EnumSet.noneOf(Flag.class);
+  private final Set<Flag> licensedBy = EnumSet.noneOf(Flag.class);
   private @Nullable Throwable thrown;
   private String engine = "";
   private long started;
@@ -102,11 +102,11 @@ private final Set<Flag> licensedBy = EnumSet.noneOf(Flag.class);
 
   private synchronized void record(Job job, Proof proof) {
     widths.add(job.typing().widest());
-formats.addAll(job.typing().formats());
+    formats.addAll(job.typing().formats());
     job.typing().largestFormat().ifPresent(largestFormats::add);
     if (proof instanceof Proof.Proved proved) {
       engine = engine.isEmpty() ? proved.engine() : Engines.heavier(engine, proved.engine());
-licensedBy.addAll(proved.licensedBy());
+      licensedBy.addAll(proved.licensedBy());
     } else if (proof instanceof Proof.Refuted failure) {
       refuted.put(job.index(), failure);
     } else {
@@ -134,7 +134,10 @@ licensedBy.addAll(proved.licensedBy());
       open.put(started, new Proof.Open(typings.next(), "time ran out"));
     }
     if (open.isEmpty()) {
-      return started == 0 ? new Proof.Untyped() : new Proof.Proved(engine, new Coverage(List.copyOf(widths), List.copyOf(formats)), licensedBy);
+      return started == 0
+          ? new Proof.Untyped()
+          : new Proof.Proved(
+              engine, new Coverage(List.copyOf(widths), List.copyOf(formats)), licensedBy);
     }
     for (Proof.Open gap : open.values()) {
       widths.remove(gap.at().widest());
@@ -146,7 +149,10 @@ licensedBy.addAll(proved.licensedBy());
     if (!byWidth && !none) {
       formats.tailSet(largestFormats.last(), false).clear();
     }
-    return new Proof.Open(first.at(), first.reason(), none ? Coverage.NONE : new Coverage(List.copyOf(widths), List.copyOf(formats)));
+    return new Proof.Open(
+        first.at(),
+        first.reason(),
+        none ? Coverage.NONE : new Coverage(List.copyOf(widths), List.copyOf(formats)));
   }
 
   /**

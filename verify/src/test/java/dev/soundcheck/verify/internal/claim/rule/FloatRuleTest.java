@@ -3,38 +3,39 @@ package dev.soundcheck.verify.internal.claim.rule;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.soundcheck.ir.internal.Floats;
-import java.util.Map;
-import java.util.Set;
-import java.util.Optional;
-import java.util.HashSet;
-import java.util.Locale;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.math.BigInteger;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.rule.internal.ConstantEvaluator;
 import dev.soundcheck.rule.internal.Expr;
-import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleReader;
-import dev.soundcheck.rule.internal.ConstantEvaluator;
-import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
 import java.time.Duration;
-import org.junit.jupiter.api.Test;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.soundcheck.verify.internal.term.Model;
-import java.util.List;
 
 class FloatRuleTest {
   private static final Verifier VERIFIER =
-      new Verifier(Options.builder().widths(1, 3).undefInputs(false).timeout(Duration.ofMinutes(5)).build());
+      new Verifier(
+          Options.builder().widths(1, 3).undefInputs(false).timeout(Duration.ofMinutes(5)).build());
 
   @AfterAll
   static void close() {
@@ -42,8 +43,11 @@ class FloatRuleTest {
   }
 
   @ParameterizedTest
-@CsvSource(delimiterString = " ==> ", quoteCharacter = '"', textBlock =
-"""
+  @CsvSource(
+      delimiterString = " ==> ",
+      quoteCharacter = '"',
+      textBlock =
+          """
           %r = fadd %x, -0.0 ; => ; %r = %x ==> proved
           %r = fadd %x, 0 ; => ; %r = %x ==> refuted at half
           Pre: hasNSZ(%r) || CannotBeNegativeZero(%x) ; %r = fadd %x, 0.0 ; => ; %r = %x ==> proved
@@ -68,51 +72,104 @@ class FloatRuleTest {
           """)
   void aRuleGetsItsVerdict(String lines, String expected) {
     Result result = VERIFIER.check(new RuleClaim(RuleReader.rule(lines.replace(" ; ", "\n"))));
-    String at = result.refutation().map(found -> " at " + ((RuleRefutation) found).typing()).orElse("");
-    
-    String licence = result.licensedBy().stream().map(flag -> " by " + flag.keyword()).collect(Collectors.joining());
-    assertEquals(expected, result.verdict().name().toLowerCase(Locale.ROOT) + at + licence, result.toString());
+    String at =
+        result.refutation().map(found -> " at " + ((RuleRefutation) found).typing()).orElse("");
+
+    String licence =
+        result.licensedBy().stream()
+            .map(flag -> " by " + flag.keyword())
+            .collect(Collectors.joining());
+    assertEquals(
+        expected,
+        result.verdict().name().toLowerCase(Locale.ROOT) + at + licence,
+        result.toString());
   }
 
   @Test
   void aFoldedConstantThatUnderflowsIsNoWitnessAgainstALicence() {
-    Rule rule = RuleReader.rule("%a = fmul reassoc half %x, C1\n%r = fmul reassoc %a, C2\n=>\n%r = fmul %x, C1*C2");
+    Rule rule =
+        RuleReader.rule(
+            "%a = fmul reassoc half %x, C1\n%r = fmul reassoc %a, C2\n=>\n%r = fmul %x, C1*C2");
     Constant tiny = Floats.constant(Type.Floating.HALF, 0x1p-14);
-    Map<String, Constant> values = Map.of("%x", Floats.constant(Type.Floating.HALF, 0x1p14), "C1", tiny, "C2", tiny);
-    RuleWitness witness = new RuleWitness(rule.types().solve(Map.of(), Map.of()).orElseThrow(), values, Map.of(), List.of());
+    Map<String, Constant> values =
+        Map.of("%x", Floats.constant(Type.Floating.HALF, 0x1p14), "C1", tiny, "C2", tiny);
+    RuleWitness witness =
+        new RuleWitness(
+            rule.types().solve(Map.of(), Map.of()).orElseThrow(), values, Map.of(), List.of());
     assertEquals(Optional.empty(), new RuleRefutation(new RuleClaim(rule), witness).reproduce());
     Rule strict = RuleReader.rule(rule.toString().replace("reassoc ", ""));
-    RuleWitness same = new RuleWitness(strict.types().solve(Map.of(), Map.of()).orElseThrow(), values, Map.of(), List.of());
+    RuleWitness same =
+        new RuleWitness(
+            strict.types().solve(Map.of(), Map.of()).orElseThrow(), values, Map.of(), List.of());
     assertTrue(new RuleRefutation(new RuleClaim(strict), same).reproduce().isPresent());
   }
 
   @Test
   void anInexactLiteralIsNoted() {
     Rule rule = RuleReader.rule("%r = fcmp uno %x, 257\n=>\n%r = fcmp uno %x, 0.5");
-    assertEquals(List.of("note: 257 is rounded to nearest in bfloat"), VERIFIER.check(new RuleClaim(rule)).notes());
+    assertEquals(
+        List.of("note: 257 is rounded to nearest in bfloat"),
+        VERIFIER.check(new RuleClaim(rule)).notes());
   }
 
   /** The terms and the soft float share no arithmetic, so each checks the other. */
   @ParameterizedTest
-  @ValueSource(strings = {"C1 + C2", "C1 - C2", "C1 * C2", "C1 / C2", "C1 % C2", "-C1", "abs(C1)", "fptrunc(fpext(C1) * 3)", "sitofp(fptosi(C1))", "uitofp(fptoui(C1))"})
+  @ValueSource(
+      strings = {
+        "C1 + C2",
+        "C1 - C2",
+        "C1 * C2",
+        "C1 / C2",
+        "C1 % C2",
+        "-C1",
+        "abs(C1)",
+        "fptrunc(fpext(C1) * 3)",
+        "sitofp(fptosi(C1))",
+        "uitofp(fptoui(C1))"
+      })
   void aConstantExpressionHasTheEvaluatorsBits(String text) {
     Rule rule = RuleReader.rule("%r = fadd half C1, C2\n=>\n%r = " + text);
     Expr expr = rule.target().get(0).operands().get(0);
-    forEachEdge(rule, (constants, model, evaluator) -> assertEquals(evaluator.value(expr), Optional.of(model.value(constants.value(expr))), model.toString()));
+    forEachEdge(
+        rule,
+        (constants, model, evaluator) ->
+            assertEquals(
+                evaluator.value(expr),
+                Optional.of(model.value(constants.value(expr))),
+                at(constants, model)));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"C1 == C2", "C1 != C2", "C1 < C2", "C1 <= C2", "C1 > C2", "C1 >= C2", "fpIdentical(C1, C2)", "fpInteger(C1)", "CannotBeNegativeZero(C1)", "fpIdentical(C1 / C2, nan)"})
+  @ValueSource(
+      strings = {
+        "C1 == C2",
+        "C1 != C2",
+        "C1 < C2",
+        "C1 <= C2",
+        "C1 > C2",
+        "C1 >= C2",
+        "fpIdentical(C1, C2)",
+        "fpInteger(C1)",
+        "CannotBeNegativeZero(C1)",
+        "fpIdentical(C1 / C2, nan)"
+      })
   void aConditionHasTheEvaluatorsTruth(String text) {
     Rule rule = RuleReader.rule("Pre: " + text + "\n%r = fadd half C1, C2\n=>\n%r = 0");
     Set<Boolean> seen = new HashSet<>();
-    forEachEdge(rule, (constants, model, evaluator) -> {
-      ConstantTerms.Truth truth = constants.truth(rule.precondition());
-      assertTrue(truth.fault().isZero());
-      assertEquals(evaluator.holds(rule.precondition()), model.holds(truth.holds()), model.toString());
-      seen.add(model.holds(truth.holds()));
-    });
+    forEachEdge(
+        rule,
+        (constants, model, evaluator) -> {
+          ConstantTerms.Truth truth = constants.truth(rule.precondition());
+          assertTrue(truth.fault().isZero());
+          assertEquals(
+              evaluator.holds(rule.precondition()), model.holds(truth.holds()), at(constants, model));
+          seen.add(model.holds(truth.holds()));
+        });
     assertEquals(Set.of(true, false), seen);
+  }
+
+  private static String at(ConstantTerms constants, Model model) {
+    return "at %04X and %04X".formatted(model.value(constants.symbol("C1")), model.value(constants.symbol("C2")));
   }
 
   private interface Check {
@@ -129,7 +186,12 @@ class FloatRuleTest {
             .toList();
     for (BigInteger first : edges) {
       for (BigInteger second : edges) {
-        Map<String, Constant> values = Map.of("C1", Constant.of(Type.Floating.HALF, first), "C2", Constant.of(Type.Floating.HALF, second));
+        Map<String, Constant> values =
+            Map.of(
+                "C1",
+                Constant.of(Type.Floating.HALF, first),
+                "C2",
+                Constant.of(Type.Floating.HALF, second));
         check.at(
             constants,
             new Model(Map.of(constants.symbol("C1"), first, constants.symbol("C2"), second)),

@@ -1,16 +1,16 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.internal.claim.rule.Coverage;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
 import dev.soundcheck.verify.internal.claim.rule.RuleQuery;
-import dev.soundcheck.verify.internal.claim.rule.Coverage;
 import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import java.math.BigInteger;
@@ -46,8 +46,8 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
   }
 
   /**
-   * Returns whether a rule is worth a full proof. A rewrite flag can leave a wrong rule undecided for
-   * good, so a rule with floats must be proved at its first typings, or run out of time there.
+   * Returns whether a rule is worth a full proof. A rewrite flag can leave a wrong rule undecided
+   * for good, so a rule with floats must be proved at its first typings, or run out of time there.
    */
   static boolean passesScreening(RuleProver prover, Rule rule) {
     if (!rule.types().hasFloats()) {
@@ -56,8 +56,10 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
     List<Typing> first = prover.typings(rule).limit(SAMPLED_TYPINGS).toList();
     Stream<Typing> cheap = first.stream().filter(t -> t.formats().equals(first.get(0).formats()));
     Proof proof = prover.atMost(SCREENING_MILLIS).prove(rule, cheap);
-    Stream<Typing> wide = prover.typings(rule).limit(8 * SAMPLED_TYPINGS).filter(t -> t.widest() % 32 == 0);
-    return (proof instanceof Proof.Proved || (proof instanceof Proof.Open open && open.ranOutOfTime()))
+    Stream<Typing> wide =
+        prover.typings(rule).limit(8 * SAMPLED_TYPINGS).filter(t -> t.widest() % 32 == 0);
+    return (proof instanceof Proof.Proved
+            || (proof instanceof Proof.Open open && open.ranOutOfTime()))
         && prover.sample(rule, wide.limit(NARROW_TYPINGS)).isEmpty();
   }
 
@@ -93,18 +95,27 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
     }
     Expr most = new Expr.Literal(BigInteger.valueOf(Typing.size(formats.get(formats.size() - 1))));
     for (String name : open.at().free().keySet()) {
-      clauses.add(new Precondition.Compare(Comparison.SLE, new Expr.Call(Builtin.WIDTH, List.of(Vocabulary.named(name))), most));
+      clauses.add(
+          new Precondition.Compare(
+              Comparison.SLE, new Expr.Call(Builtin.WIDTH, List.of(Vocabulary.named(name))), most));
     }
     return rule.with(Precondition.all(clauses), rule.source(), rule.target())
-        .map(bounded -> new Suggestion(kind, summary, bounded, open.proved().toString(), open.stop(), Optional.empty()));
+        .map(
+            bounded ->
+                new Suggestion(
+                    kind,
+                    summary,
+                    bounded,
+                    open.proved().toString(),
+                    open.stop(),
+                    Optional.empty()));
   }
 
   /** Returns the suggestion that {@code proof} of this rule supports, if any. */
   Optional<Suggestion> supportedBy(RuleProver prover, Proof proof) {
     if (proof instanceof Proof.Proved proved) {
       return Optional.of(
-          new Suggestion(
-              kind, summary, rule, proved.coverage().toString(), "", Optional.empty()));
+          new Suggestion(kind, summary, rule, proved.coverage().toString(), "", Optional.empty()));
     }
     if (!(proof instanceof Proof.Open open)) {
       return Optional.empty();

@@ -1,15 +1,14 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
-import java.util.Comparator;
-import java.util.stream.Stream;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Operation;
-import dev.soundcheck.ir.Flag;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleStatement;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,13 +16,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A greedy search, one flag at a time, for flags to drop from a rule's target, to require of its
  * source, or to add to its target.
  */
 final class FlagSearch {
-private static final int MOST_SUBSETS = 128;
+  private static final int MOST_SUBSETS = 128;
 
   private record FlagSite(boolean inTarget, int index, Flag flag) {}
 
@@ -116,13 +116,22 @@ private static final int MOST_SUBSETS = 128;
    */
   private Rule fewest(Rule full, List<FlagSite> sites) {
     // While a rewrite flag stays, dropping a flag that is needed gives no quick refutation.
-    List<FlagSite> ordered = sites.stream().sorted(Comparator.comparing(site -> !isRewriteFlag(site.flag()))).toList();
+    List<FlagSite> ordered =
+        sites.stream().sorted(Comparator.comparing(site -> !isRewriteFlag(site.flag()))).toList();
     Rule least = greedily(full, ordered, false);
     List<FlagSite> kept = sites.stream().filter(site -> has(least, site)).toList();
-    List<FlagSite> useful = sites.stream().filter(site -> site.flag().isFastMath() && kept.stream().anyMatch(k -> k.flag() == site.flag())).toList();
+    List<FlagSite> useful =
+        sites.stream()
+            .filter(
+                site ->
+                    site.flag().isFastMath()
+                        && kept.stream().anyMatch(k -> k.flag() == site.flag()))
+            .toList();
     Rule bare = set(full, sites, false);
     List<List<FlagSite>> subsets = new ArrayList<>(List.of(List.of()));
-    for (int i = 0; i < subsets.size() && i < MOST_SUBSETS && subsets.get(i).size() < kept.size(); i++) {
+    for (int i = 0;
+        i < subsets.size() && i < MOST_SUBSETS && subsets.get(i).size() < kept.size();
+        i++) {
       List<FlagSite> subset = subsets.get(i);
       if (i > 0 && passesScreening(set(bare, subset, true))) {
         return set(bare, subset, true);
@@ -167,7 +176,9 @@ private static final int MOST_SUBSETS = 128;
     List<FlagSite> sites = new ArrayList<>();
     for (int i = 0; i < side.size(); i++) {
       for (Flag flag : side.get(i).operation().legalFlags()) {
-        if (present || matters(rule, side.get(i), flag)) { sites.add(new FlagSite(inTarget, i, flag)); }
+        if (present || matters(rule, side.get(i), flag)) {
+          sites.add(new FlagSite(inTarget, i, flag));
+        }
       }
     }
     sites.removeIf(site -> has(rule, site) != present);

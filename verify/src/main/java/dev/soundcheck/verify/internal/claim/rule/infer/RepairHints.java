@@ -1,12 +1,12 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
-import java.util.ArrayList;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.verify.internal.claim.rule.Coverage;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
-import dev.soundcheck.verify.internal.claim.rule.Coverage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -51,26 +51,27 @@ public final class RepairHints {
     }
     return rest instanceof Proof.Open open && !open.proved().isEmpty()
         ? Optional.of(
-            "fails "
-                + there
-                + ", and otherwise holds at "
-                + open.proved()
-                + "; "
-                + open.stop())
+            "fails " + there + ", and otherwise holds at " + open.proved() + "; " + open.stop())
         : Optional.empty();
   }
 
   /** Names the formats in which a rule with one free type is proved, though it fails in another. */
   private static Optional<String> otherFormats(RuleProver prover, Rule rule, Typing failed) {
     List<Type.Floating> proved = new ArrayList<>();
-    for (List<Type.Floating> format : prover.typings(rule).map(Typing::formats).distinct().toList()) {
+    for (List<Type.Floating> format :
+        prover.typings(rule).map(Typing::formats).distinct().toList()) {
       if (failed.free().size() == 1
           && !format.equals(failed.formats())
-          && prover.share(0.3).prove(rule, prover.typings(rule).filter(t -> t.formats().equals(format))) instanceof Proof.Proved) {
+          && prover
+                  .share(0.3)
+                  .prove(rule, prover.typings(rule).filter(t -> t.formats().equals(format)))
+              instanceof Proof.Proved) {
         proved.addAll(format);
       }
     }
-    return proved.isEmpty() ? Optional.empty() : Optional.of("holds at " + new Coverage(List.of(), proved));
+    return proved.isEmpty()
+        ? Optional.empty()
+        : Optional.of("holds at " + new Coverage(List.of(), proved));
   }
 
   /** Returns the first change of flags, or freeze, that makes the rule right. */

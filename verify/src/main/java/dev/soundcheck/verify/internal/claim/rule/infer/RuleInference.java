@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
-import java.util.function.Supplier;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Suggests repairs for a wrong rule, and generalisations of a right rule. */
@@ -66,20 +66,21 @@ public final class RuleInference {
 
   /** A rule that a rewrite flag leaves undecided may just lack another flag. */
   private Advice repair(List<Supplier<Optional<CandidateRule>>> searches) {
-    List<CandidateRule> candidates = searches.stream().flatMap(search -> search.get().stream()).toList();
+    List<CandidateRule> candidates =
+        searches.stream().flatMap(search -> search.get().stream()).toList();
     return new Advice(proveAll(prover, candidates), Optional.empty(), outOfTime || isSpent(prover));
   }
 
   private Advice repair(Proof.Refuted refuted) {
     List<CandidateRule> candidates = new ArrayList<>();
     boolean onlyFlags = rule.types().hasFloats();
-RuleProver repairing = prover.share(onlyFlags ? 0.5 : 0.2);
+    RuleProver repairing = prover.share(onlyFlags ? 0.5 : 0.2);
     RepairHints.repairs(repairing, rule, refuted)
         .forEach(search -> search.get().ifPresent(candidates::add));
     noteDeadline(repairing);
     List<Suggestion> found = proveAll(prover.share(onlyFlags ? 1 : 0.35), candidates);
     // The vocabulary of preconditions is one of integers.
-if (!refuted.witness().hasUndef() && !onlyFlags) {
+    if (!refuted.witness().hasUndef() && !onlyFlags) {
       found.addAll(preconditions());
     }
     return new Advice(found, Optional.empty(), outOfTime || isSpent(prover));
@@ -192,7 +193,9 @@ if (!refuted.witness().hasUndef() && !onlyFlags) {
         .filter(Suggestion::complete)
         .map(
             s ->
-                rule.types().hasFloats() || s.rule().precondition().clauses().stream().allMatch(Weakness::asksAnalysis)
+                rule.types().hasFloats()
+                        || s.rule().precondition().clauses().stream()
+                            .allMatch(Weakness::asksAnalysis)
                     ? s
                     : s.with(Weakness.of(budget, s.rule(), false)));
   }

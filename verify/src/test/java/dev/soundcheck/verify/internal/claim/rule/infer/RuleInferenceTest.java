@@ -100,7 +100,13 @@ class RuleInferenceTest {
     Typing stuck = rule.types().solve(Map.of("%x", 4), Map.of()).orElseThrow();
     Suggestion suggestion =
         new CandidateRule(Suggestion.Kind.PRECONDITION, "", rule)
-            .supportedBy(prover(), new Proof.Open(stuck, "time ran out", new dev.soundcheck.verify.internal.claim.rule.Coverage(List.of(1, 2, 3, 5), List.of())))
+            .supportedBy(
+                prover(),
+                new Proof.Open(
+                    stuck,
+                    "time ran out",
+                    new dev.soundcheck.verify.internal.claim.rule.Coverage(
+                        List.of(1, 2, 3, 5), List.of())))
             .orElseThrow();
     assertEquals("width(%x) <= 3", suggestion.rule().precondition().toString());
     assertFalse(suggestion.complete());
