@@ -1,6 +1,5 @@
 package dev.soundcheck.rule.internal;
 
-
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
-import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
@@ -8,6 +7,7 @@ import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
+import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

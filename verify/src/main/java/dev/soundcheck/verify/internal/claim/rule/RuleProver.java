@@ -42,7 +42,7 @@ public final class RuleProver {
   private static final double PROOF_SHARE = 0.96;
 
   private static final int SAMPLED_BATCHES = 2;
-private static final String TOO_MANY_PATHS = "undef is read along too many paths";
+  private static final String TOO_MANY_PATHS = "undef is read along too many paths";
 
   private final Verifier verifier;
   private final Options options;

@@ -162,14 +162,17 @@ class FloatRuleTest {
           ConstantTerms.Truth truth = constants.truth(rule.precondition());
           assertTrue(truth.fault().isZero());
           assertEquals(
-              evaluator.holds(rule.precondition()), model.holds(truth.holds()), at(constants, model));
+              evaluator.holds(rule.precondition()),
+              model.holds(truth.holds()),
+              at(constants, model));
           seen.add(model.holds(truth.holds()));
         });
     assertEquals(Set.of(true, false), seen);
   }
 
   private static String at(ConstantTerms constants, Model model) {
-    return "at %04X and %04X".formatted(model.value(constants.symbol("C1")), model.value(constants.symbol("C2")));
+    return "at %04X and %04X"
+        .formatted(model.value(constants.symbol("C1")), model.value(constants.symbol("C2")));
   }
 
   private interface Check {
