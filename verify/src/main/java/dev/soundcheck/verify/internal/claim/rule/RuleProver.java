@@ -247,23 +247,17 @@ public final class RuleProver {
         : checkExactly(rule, typing);
   }
 
-  /**
-   * Returns the engine that proves the rule after the rewrites that its flags license, if one does.
-   */
-  Optional<String> proveLicensed(Rule rule, Typing typing) {
+  /** Checks the rule after the rewrites that its flags license. A failure there refutes nothing. */
+  QueryResult checkLicensed(Rule rule, Typing typing) {
     Terms terms = new Terms();
     try {
       return TimeLimit.within(
           solver.deadline(),
           terms,
-          () ->
-              RuleQuery.licensed(terms, rule, typing, options).check(solver).finding()
-                      instanceof QueryResult.Proved proved
-                  ? Optional.of(proved.engine())
-                  : Optional.empty(),
-          Optional::empty);
+          () -> RuleQuery.licensed(terms, rule, typing, options).check(solver).finding(),
+          () -> new QueryResult.Unknown(TimeLimit.RAN_OUT));
     } catch (TooLarge e) {
-      return Optional.empty();
+      return new QueryResult.Unknown(TOO_MANY_PATHS);
     }
   }
 

@@ -64,10 +64,10 @@ class FloatRuleTest {
           %i = bitcast F %x ; %m = and %i, -1 u>> 1 ; %r = bitcast %m to F ; => ; %r = fabs %x ==> proved
           %r = fadd half %x, %y ; => ; %r = fadd reassoc %x, %y ==> unknown
           %r = fadd reassoc half %x, %y ; => ; %r = fadd %x, %y ==> proved
-          %a = fmul reassoc nsz %x, C1 ; %r = fmul reassoc nsz %a, C2 ; => ; %r = fmul reassoc nsz %x, C1*C2 ==> proved by reassoc
+          %a = fmul reassoc nsz half %x, C1 ; %r = fmul reassoc nsz %a, C2 ; => ; %r = fmul reassoc nsz %x, C1*C2 ==> proved by reassoc
           %a = fmul nsz half %x, C1 ; %r = fmul reassoc nsz %a, C2 ; => ; %r = fmul %x, C1*C2 ==> unknown
-          %a = fmul reassoc nsz %x, C1 ; %r = fmul reassoc nsz %a, C2 ; => ; %r = fmul %x, C1+C2 ==> refuted at half
-          %r = fdiv arcp %x, C ; => ; %r = fmul %x, 1 / C ==> proved by arcp
+          %a = fmul reassoc nsz %x, C1 ; %r = fmul reassoc nsz %a, C2 ; => ; %r = fmul half %x, C1+C2 ==> refuted at the types written
+          %r = fdiv arcp half %x, C ; => ; %r = fmul %x, 1 / C ==> proved by arcp
           %r = fdiv %x, C ; => ; %r = fmul %x, 1 / C ==> refuted at half
           """)
   void aRuleGetsItsVerdict(String lines, String expected) {
