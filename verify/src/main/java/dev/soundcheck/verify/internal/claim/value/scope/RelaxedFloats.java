@@ -1,8 +1,8 @@
 package dev.soundcheck.verify.internal.claim.value.scope;
 
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.RewriteFlags;
 
 /**
@@ -23,9 +23,10 @@ public final class RelaxedFloats {
    * it. Under a flag alone it is possible, since the optimiser need not rewrite.
    */
   public static boolean isInDoubt(IrFunction function, Instruction instruction) {
-    return MathCalls.isUninterpreted(instruction)
-        || (MathCalls.lowered(instruction).opcode().shape().isFloatingPoint()
-            && function.declaration().attributes().carried().entrySet().stream()
-                .anyMatch(each -> each.getKey().contains("-fp") && each.getValue().equals("true")));
+    return instruction.hasResult()
+        && function.declaration().attributes().carried().entrySet().stream()
+            .anyMatch(each -> each.getKey().contains("-fp") && each.getValue().equals("true"))
+        && (instruction.opcode().shape().isFloatingPoint()
+            || instruction.operands().stream().anyMatch(each -> Floats.occurIn(each.type())));
   }
 }
