@@ -216,7 +216,7 @@ final class StatementSearch {
     }
     IrFunction function = scope.function();
     if (function.instructions().stream().anyMatch(i -> RelaxedFloats.isRelaxed(function, i))) {
-      why += ", and a proof may not rely on a float that fast math lets change";
+      why += ", and a proof may not rely on a float that fast math or a math library may change";
     }
     int iterations = prover.iterationsCovered(index);
     return why

@@ -515,3 +515,25 @@ define void @without_nans(float noundef %x) "no-nans-fp-math"="true" {
   ; claim: %n in [0,1) ; open
   ret void
 }
+
+declare float @fabsf(float)
+declare double @sin(double)
+
+; Math libraries differ in the last bit.
+define void @math_library() {
+  %sine = call double @sin(double 1.0)
+  %bits = bitcast double %sine to i64
+  ; claim: %bits in [4605754516372524270,4605754516372524271) ; open
+  ; claim: %bits in [4605754516372524271,4605754516372524272) ; open
+  ret void
+}
+
+; A C function passes undef on, as its intrinsic does.
+define void @c_function(float %x) {
+  %size = call float @fabsf(float %x)
+  %n = bitcast float %size to i32
+  %twice = add i32 %n, %n
+  ; claim: %n in [0,-2147483648) ; proved
+  ; claim: %twice has bits ???????????????????????????????0 ; refuted
+  ret void
+}

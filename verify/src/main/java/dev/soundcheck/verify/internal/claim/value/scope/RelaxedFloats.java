@@ -1,14 +1,16 @@
 package dev.soundcheck.verify.internal.claim.value.scope;
 
-import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.RewriteFlags;
 
 /**
  * Finds the float results that an optimiser may change, by a flag such as {@code reassoc} or an
- * attribute such as {@code "unsafe-fp-math"}. Neither defines a set of values, so a proof of a
- * claim lets such a result be anything.
+ * attribute such as {@code "unsafe-fp-math"}. So may a math library change those of {@code sin} and
+ * its kin. None of these defines a set of values, so a proof of a claim lets such a result be
+ * anything.
  */
 public final class RelaxedFloats {
   private RelaxedFloats() {}
@@ -23,6 +25,10 @@ public final class RelaxedFloats {
    * it. Under a flag alone it is possible, since the optimiser need not rewrite.
    */
   public static boolean isInDoubt(IrFunction function, Instruction instruction) {
+    return MathCalls.isUninterpreted(instruction) || isUnderAttribute(function, instruction);
+  }
+
+  private static boolean isUnderAttribute(IrFunction function, Instruction instruction) {
     return instruction.hasResult()
         && function.declaration().attributes().carried().entrySet().stream()
             .anyMatch(each -> each.getKey().contains("-fp") && each.getValue().equals("true"))
