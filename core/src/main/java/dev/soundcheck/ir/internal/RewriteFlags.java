@@ -26,19 +26,15 @@ public final class RewriteFlags {
     return function.instructions().stream().anyMatch(instruction -> !of(instruction).isEmpty());
   }
 
-  public static Instruction asIntrinsic(Instruction instruction) {
-    return MathCalls.lowered(instruction);
-  }
-
   /** Returns whether an instruction may give a float that is not the exact result. */
   public static boolean rounds(Instruction instruction) {
-    return rounds(asIntrinsic(instruction).opcode()) || isApproximable(instruction);
+    return rounds(MathCalls.lowered(instruction).opcode()) || isApproximable(instruction);
   }
 
   /** Returns whether an instruction is a function that {@code afn} may approximate. */
   public static boolean isApproximable(Instruction instruction) {
-    return isApproximable(asIntrinsic(instruction).opcode())
-        || MathCalls.isUninterpreted(instruction);
+    return isApproximable(MathCalls.lowered(instruction).opcode())
+        || (MathCalls.isUninterpreted(instruction) && Floats.occurIn(instruction.type()));
   }
 
   private static boolean isApproximable(Opcode opcode) {

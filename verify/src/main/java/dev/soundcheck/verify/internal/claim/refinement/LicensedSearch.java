@@ -14,7 +14,10 @@ public final class LicensedSearch {
   private static final double LICENSED_SHARE = 0.6;
 
   /** The time for showing that a pair which the flags license holds without them too. */
-  private static final long EXACT_MILLIS = 100;
+  private static final long EXACT_MILLIS = 50;
+
+  /** An identity among math functions almost never holds exactly, and no solver can refute it. */
+  private static final double HOPELESS_SHARE = 0.05;
 
   private final IrFunction source;
   private final IrFunction target;
@@ -46,26 +49,32 @@ public final class LicensedSearch {
     }
     Licence licence = Licence.of(source, target);
     if (!licence.flags().isEmpty() && licence.gain().isEmpty()) {
-      PairSearch.End end = search(licence.source(), solver.deadline().share(LICENSED_SHARE));
-      if (end instanceof PairSearch.Proved) {
-        PairSearch.End exact = exactly(solver.deadline().atMost(EXACT_MILLIS));
-        // A witness would be a fault in the licence or in the gate, and must not go unseen.
-        return exact instanceof PairSearch.Proved || exact instanceof PairSearch.Refuted
-            ? new Ending(exact, Set.of())
-            : new Ending(end, licence.flags());
+      Optional<PairSearch.Proved> licensed =
+          search(licence.source(), solver.deadline().share(LICENSED_SHARE)).prove();
+      if (licensed.isPresent()) {
+        return search(source, solver.deadline().atMost(EXACT_MILLIS))
+            .prove()
+            .filter(exact -> Licence.gainWithoutRewrites(source, target).isEmpty())
+            .map(exact -> new Ending(exact, Set.of()))
+            .orElse(new Ending(licensed.get(), licence.flags()));
       }
     }
-    PairSearch.End end = exactly(solver.deadline());
+    PairSearch.End end =
+        exactly(solver.deadline().share(licence.movesMathFunction() ? HOPELESS_SHARE : 1));
     Optional<String> cause =
         licence.lacking().or(() -> licence.flags().isEmpty() ? Optional.empty() : licence.gain());
-    if (cause.isPresent() && end instanceof PairSearch.Undecided undecided) {
+    if (end instanceof PairSearch.Unknown && licence.movesMathFunction()) {
+      end =
+          new PairSearch.Unknown(
+              cause.orElse("the rewrite is licensed, but may change poison or the sign of a zero"));
+    } else if (cause.isPresent() && end instanceof PairSearch.Undecided undecided) {
       end = new PairSearch.Unknown(cause.get() + "; " + undecided.reason());
     }
     return new Ending(end, Set.of());
   }
 
   private PairSearch.End exactly(Deadline deadline) {
-    PairSearch.End end = search(source, deadline);
+    PairSearch.End end = search(source, deadline).run();
     Optional<String> gain =
         end instanceof PairSearch.Proved proved && !proved.vacuous()
             ? Licence.gainWithoutRewrites(source, target)
@@ -73,7 +82,7 @@ public final class LicensedSearch {
     return gain.isPresent() ? new PairSearch.Unknown(gain.get()) : end;
   }
 
-  private PairSearch.End search(IrFunction from, Deadline deadline) {
-    return new PairSearch(from, target, poison, undef, solver.until(deadline)).run();
+  private PairSearch search(IrFunction from, Deadline deadline) {
+    return new PairSearch(from, target, poison, undef, solver.until(deadline));
   }
 }

@@ -39,6 +39,7 @@ public final class PairSearch {
   private final boolean poison;
   private final boolean undef;
   private final Solver solver;
+  private boolean wantsWitness = true;
   private int covered;
   private boolean proofLackedTime;
 
@@ -78,6 +79,12 @@ public final class PairSearch {
     return end instanceof Undecided
         ? SpecialValueSearch.run(source.function(), target.function(), patient()).orElse(end)
         : end;
+  }
+
+  /** Looks only for a proof, and spends nothing on confirming or finding a witness. */
+  Optional<Proved> prove() {
+    wantsWitness = false;
+    return search() instanceof Proved proved ? Optional.of(proved) : Optional.empty();
   }
 
   private End search() {
@@ -205,6 +212,9 @@ public final class PairSearch {
   }
 
   private Optional<End> confirmed(Inputs inputs, String engine) {
+    if (!wantsWitness) {
+      return Optional.of(new Excused("the two sides differ as written"));
+    }
     Solver patient = patient();
     WitnessChecker checker = new WitnessChecker(source, target);
     Optional<WitnessChecker.Judgement> judgement =

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.refinement.fastmath;
 
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -20,7 +21,8 @@ import org.apache.commons.math3.fraction.BigFraction;
  * leaves.
  *
  * @param flags the rewrite flags that this kind of rewrite needs
- * @param lacking for each flag that is needed and missing, the registers that lack it
+ * @param lacking for each flag that is needed and missing, the names of the instructions that lack
+ *     it
  */
 record FloatRewrite(FloatTree from, FloatTree to, Set<Flag> flags, Map<Flag, Set<String>> lacking) {
   /** Returns the rewrite between two trees, if they differ and some flags would license it. */
@@ -63,7 +65,7 @@ record FloatRewrite(FloatTree from, FloatTree to, Set<Flag> flags, Map<Flag, Set
     }
     FloatRewrite rewrite = needing(from, to, flags, computing);
     if (identity == RealIdentity.DROPS_DOMAIN_ERROR && !rewrite.promises(Flag.NNAN)) {
-      rewrite.lacking.put(Flag.NNAN, Set.of(from.node().holder().toString()));
+      rewrite.lacking.put(Flag.NNAN, Set.of(from.node().instruction().name()));
     }
     return Optional.of(rewrite);
   }
@@ -98,7 +100,7 @@ record FloatRewrite(FloatTree from, FloatTree to, Set<Flag> flags, Map<Flag, Set
     for (Flag flag : flags) {
       for (LaneNode node : involved) {
         if (!node.has(flag)) {
-          lacking.computeIfAbsent(flag, f -> new TreeSet<>()).add(node.holder().toString());
+          lacking.computeIfAbsent(flag, f -> new TreeSet<>()).add(node.instruction().name());
         }
       }
     }
@@ -112,6 +114,42 @@ record FloatRewrite(FloatTree from, FloatTree to, Set<Flag> flags, Map<Flag, Set
   /** Returns whether {@code nnan}, {@code ninf} or {@code nsz} applies to the source's result. */
   boolean promises(Flag flag) {
     return from.top().stream().anyMatch(node -> node.has(flag));
+  }
+
+  /** Returns whether the rewrite could change the sign of a zero, and has no licence to. */
+  boolean endangersZeroSign() {
+    return (flags.contains(Flag.REASSOC) || flags.contains(Flag.AFN))
+        && !(treatsZeroAsLimit(from) && treatsZeroAsLimit(to));
+  }
+
+  /**
+   * Returns whether a zero result has the sign of the real function nearby, on which the two sides
+   * agree. That is so for products and odd functions, but not for sums, roots or logarithms.
+   */
+  private static boolean treatsZeroAsLimit(FloatTree tree) {
+    if (tree.isLeaf()) {
+      return tree.node().floatConstant().filter(SoftFloat::isZero).isEmpty();
+    }
+    return switch (tree.node().opcode()) {
+      case EXP, EXP2, EXP10, COS, COSH -> true;
+      case FMUL, FDIV, FNEG, FABS, FPEXT, FPTRUNC, POWI, SIN, TAN, ASIN, ATAN, SINH, TANH ->
+          tree.operands().stream().allMatch(FloatRewrite::treatsZeroAsLimit);
+      case POW ->
+          constant(tree.operand(0)).filter(base -> Fractions.signum(base) > 0).isPresent()
+              || (constant(tree.operand(1)).filter(Fractions::isInteger).isPresent()
+                  && treatsZeroAsLimit(tree.operand(0)));
+      default -> false;
+    };
+  }
+
+  private static Optional<BigFraction> constant(FloatTree tree) {
+    return tree.node().floatConstant().map(Fractions::of);
+  }
+
+  /** Returns whether every operation that is replaced has {@code flag}. */
+  boolean isCommon(Flag flag) {
+    return from.rounding().stream()
+        .allMatch(node -> node.has(flag) || node.opcode() == Opcode.FPTRUNC);
   }
 
   /** Returns the rewrite flags that the new operations may have: those of all the old ones. */

@@ -8,10 +8,12 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -91,7 +93,7 @@ final class LaneNode {
 
   /** Returns the name in C, for a double, of the function that the instruction computes. */
   String function() {
-    return opcode().name().toLowerCase(java.util.Locale.ROOT);
+    return MathCalls.function(instruction()).orElseThrow().name().toLowerCase(Locale.ROOT);
   }
 
   boolean has(Flag flag) {

@@ -78,20 +78,23 @@ final class SourceRewriter {
     Operand fresh = copy(rewrite.to(), values, rewrite);
     Set<Flag> promises = EnumSet.of(Flag.NNAN, Flag.NINF, Flag.NSZ);
     promises.removeIf(flag -> !rewrite.promises(flag));
-    if (!promises.isEmpty()) {
+    if (!promises.stream()
+        .allMatch(
+            flag ->
+                !rewrite.to().isLeaf()
+                    && rewrite.to().node().has(flag)
+                    && rewrite.isCommon(flag))) {
       fresh =
           emit(Instruction.of(Opcode.ARITHMETIC_FENCE, "", old.type(), fresh).withFlags(promises));
     }
     // Each form of this condition reads the old value, and so is poison if that is.
     Operand keepsOld;
-    boolean algebraic =
-        rewrite.flags().contains(Flag.REASSOC) || rewrite.flags().contains(Flag.AFN);
-    if (algebraic && !promises.contains(Flag.NSZ)) {
+    if (rewrite.endangersZeroSign() && !promises.contains(Flag.NSZ)) {
       keepsOld = emit(Opcode.AND, Type.I1, equal(old, 0), equal(fresh, 0));
     } else {
       keepsOld = compare(FloatComparison.FALSE, old, old);
     }
-    if (rewrite.flags().contains(Flag.AFN)) {
+    if (rewrite.flags().contains(Flag.AFN) && !rewrite.isCommon(Flag.NINF)) {
       // An approximation of a function still has its limits: pow(-inf, 0.5) is not NaN.
       for (LaneNode leaf : rewrite.from().variables()) {
         if (leaf.type() instanceof Type.Floating) {
@@ -122,7 +125,10 @@ final class SourceRewriter {
     return values;
   }
 
-  /** Computes the target's tree without its nnan and ninf, which the exact proof must justify. */
+  /**
+   * Computes the target's tree, with only those of its nnan, ninf and nsz that all the replaced
+   * operations have. The exact proof must justify any other.
+   */
   private Operand copy(FloatTree tree, Map<Integer, Operand> values, FloatRewrite rewrite) {
     LaneNode node = tree.node();
     if (node.constant().isPresent()) {
@@ -133,15 +139,13 @@ final class SourceRewriter {
       return known;
     }
     Instruction original = node.instruction();
-    boolean anyZero =
-        node.has(Flag.NSZ)
-            && rewrite.from().rounding().stream()
-                .allMatch(old -> old.has(Flag.NSZ) || old.opcode() == Opcode.FPTRUNC);
+    Set<Flag> flags = EnumSet.of(Flag.NNAN, Flag.NINF, Flag.NSZ);
+    flags.removeIf(flag -> !node.has(flag) || !rewrite.isCommon(flag));
     Operand value =
         emit(
             Instruction.of(node.opcode(), "", node.type())
                 .withOperands(tree.operands().stream().map(o -> copy(o, values, rewrite)).toList())
-                .withFlags(anyZero ? Set.of(Flag.NSZ) : Set.of())
+                .withFlags(flags)
                 .withDetail(node.opcode() == Opcode.CALL ? bare(original.call()) : Detail.NONE));
     values.put(node.number(), value);
     return value;

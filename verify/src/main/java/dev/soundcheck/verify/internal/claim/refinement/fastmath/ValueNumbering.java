@@ -13,7 +13,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.ir.internal.MathCalls;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +53,9 @@ final class ValueNumbering {
   /** Returns what an instruction does, without its flags and attributes. */
   static Object operation(Instruction instruction) {
     if (instruction.opcode() == Opcode.CALL) {
-      return List.of(instruction.call().callee().name());
+      return MathCalls.function(instruction)
+          .<Object>map(function -> function)
+          .orElse(instruction.call().callee().name());
     }
     Detail detail = instruction.detail();
     boolean matters = !(detail instanceof Detail.Call || detail instanceof Detail.Labels);
@@ -87,8 +89,8 @@ final class ValueNumbering {
       Map<Integer, Instruction> sinks = new LinkedHashMap<>();
       for (Block block : new ControlFlow(function).reversePostOrder()) {
         for (Instruction written : block.instructions()) {
-          Instruction instruction = RewriteFlags.asIntrinsic(written);
-          if (instruction.opcode().isPure() || RewriteFlags.rounds(instruction)) {
+          Instruction instruction = MathCalls.lowered(written);
+          if (instruction.opcode().isPure() || MathCalls.isMathCall(instruction)) {
             registers.put(instruction.name(), pure(instruction));
             continue;
           }

@@ -86,12 +86,10 @@ public final class MissingFlags {
     }
     MissingFlags search = new MissingFlags(verifier);
     if (result.refutation().orElse(null) instanceof Mismatch mismatch) {
-      return search
-          .repair(mismatch, List.of())
-          .or(() -> Licence.of(pair.source(), pair.target()).lacking());
+      return search.repair(mismatch, List.of()).or(() -> search.grantLicence(pair));
     }
     return result.verdict() == Verdict.UNKNOWN && RewriteFlags.occurIn(pair.source())
-        ? search.completeLicence(pair)
+        ? search.completeLicence(pair, List.of())
         : Optional.empty();
   }
 
@@ -124,31 +122,53 @@ public final class MissingFlags {
     return deeper.get();
   }
 
+  /** Gives the source the flags that a rewrite to the target lacks. */
+  private Optional<String> grantLicence(Refinement pair) {
+    List<FlagEdit> edits = new ArrayList<>();
+    Licence.of(pair.source(), pair.target())
+        .missing()
+        .forEach((flag, names) -> edits.add(new FlagEdit(false, flag, List.copyOf(names))));
+    return edits.isEmpty()
+        ? Optional.empty()
+        : ifProved(pair, edits).or(() -> completeLicence(pair, edits));
+  }
+
   /** A licensed rewrite still needs nsz to change a zero's sign, and ninf to change a limit. */
-  private Optional<String> completeLicence(Refinement pair) {
-    Licence licence = Licence.of(pair.source(), pair.target());
-    if (licence.flags().isEmpty() || licence.gain().isPresent() || licence.lacking().isPresent()) {
+  private Optional<String> completeLicence(Refinement pair, List<FlagEdit> earlier) {
+    IrFunction source = apply(earlier, pair).source();
+    Licence licence = Licence.of(source, pair.target());
+    if (licence.gain().isPresent() || !licence.missing().isEmpty()) {
       return Optional.empty();
     }
-    List<FlagEdit> edits = new ArrayList<>();
+    List<FlagEdit> edits = new ArrayList<>(earlier);
     for (Flag flag : List.of(Flag.NSZ, Flag.NINF)) {
       List<String> names =
-          pair.source().instructions().stream()
+          source.instructions().stream()
               .filter(i -> licence.rewritten().contains(i.name()) && !i.has(flag))
               .map(Instruction::name)
               .toList();
-      if (!names.isEmpty()) {
-        edits.add(new FlagEdit(false, flag, names));
+      if (names.isEmpty() || (flag == Flag.NINF && !licence.flags().contains(Flag.AFN))) {
+        continue;
+      }
+      edits.add(new FlagEdit(false, flag, names));
+      Optional<String> hint = ifProved(pair, edits);
+      if (hint.isPresent()) {
+        return hint;
       }
     }
+    return Optional.empty();
+  }
+
+  private Optional<String> ifProved(Refinement pair, List<FlagEdit> edits) {
+    return holds(check(apply(edits, pair))) ? Optional.of(describe(edits)) : Optional.empty();
+  }
+
+  private static Refinement apply(List<FlagEdit> edits, Refinement pair) {
+    Refinement edited = pair;
     for (FlagEdit edit : edits) {
-      if (holds(check(edit.applyTo(pair)))) {
-        return Optional.of(describe(List.of(edit)));
-      }
+      edited = edit.applyTo(edited);
     }
-    return edits.size() == 2 && holds(check(edits.get(1).applyTo(edits.get(0).applyTo(pair))))
-        ? Optional.of(describe(edits))
-        : Optional.empty();
+    return edited;
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.math.BigDecimal;
@@ -65,9 +66,7 @@ final class ExactnessTracer implements Tracer {
   @Override
   public void computed(Instruction instruction, Constant value, String note) {
     if (exact) {
-      exact =
-          !RewriteFlags.rounds(instruction)
-              || isExact(RewriteFlags.asIntrinsic(instruction), value);
+      exact = !RewriteFlags.rounds(instruction) || isExact(MathCalls.lowered(instruction), value);
       values.put(instruction.result(), value);
     }
   }

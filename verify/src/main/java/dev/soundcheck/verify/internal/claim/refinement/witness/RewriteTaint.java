@@ -7,6 +7,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -64,17 +65,19 @@ final class RewriteTaint {
         || instruction.operands().stream().anyMatch(tainted::contains);
   }
 
-  /** Returns a flagged instruction whose rewriting might remove a failure of this kind. */
-  Optional<Instruction> excuse(Difference.Kind kind) {
+  /** Returns a flagged instruction whose rewriting might remove a failure of one of these kinds. */
+  Optional<Instruction> excuse(Set<Difference.Kind> kinds) {
     boolean mayPoison = affected.stream().anyMatch(this::mayMakePoison);
     boolean returned = affected.stream().anyMatch(i -> i.opcode() == Opcode.RET);
-    boolean observed =
-        switch (kind) {
-          case UNDEFINED, ENDING -> false;
-          case CALLS -> affected.stream().anyMatch(RewriteTaint::isEvent);
-          case POISON -> returned && mayPoison;
-          case UNDEF, VALUE -> returned;
-        };
+    Predicate<Difference.Kind> depends =
+        kind ->
+            switch (kind) {
+              case UNDEFINED, ENDING -> false;
+              case CALLS -> affected.stream().anyMatch(RewriteTaint::isEvent);
+              case POISON -> returned && mayPoison;
+              case UNDEF, VALUE -> returned;
+            };
+    boolean observed = kinds.stream().anyMatch(depends);
     boolean mayBeUndefined = mayPoison && affected.stream().anyMatch(this::rejectsPoison);
     return observed || mayBeUndefined || affected.stream().anyMatch(RewriteTaint::decidesControl)
         ? affected.stream().filter(i -> !RewriteFlags.of(i).isEmpty()).reduce((a, b) -> b)
@@ -82,7 +85,7 @@ final class RewriteTaint {
   }
 
   private static boolean isEvent(Instruction instruction) {
-    return instruction.opcode() == Opcode.CALL && !RewriteFlags.rounds(instruction);
+    return instruction.opcode() == Opcode.CALL && !MathCalls.isMathCall(instruction);
   }
 
   private static boolean decidesControl(Instruction instruction) {

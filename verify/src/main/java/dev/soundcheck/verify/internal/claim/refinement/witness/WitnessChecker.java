@@ -28,8 +28,10 @@ import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Says whether inputs are a witness, by running both functions in the reference interpreter. */
@@ -55,9 +57,14 @@ public final class WitnessChecker {
    * A confirmed witness.
    *
    * @param choices how it was shown that no choice of the source helps; empty if it has none
+   * @param kinds the ways in which the target may fail, as the source's choices vary
    */
   public record Judgement(
-      Difference difference, ConcreteRun source, ConcreteRun target, String choices) {}
+      Difference difference,
+      ConcreteRun source,
+      ConcreteRun target,
+      String choices,
+      Set<Difference.Kind> kinds) {}
 
   /**
    * The two functions must have no {@link
@@ -100,7 +107,7 @@ public final class WitnessChecker {
     boolean onlyRun = judgement.choices().isEmpty();
     Optional<Instruction> flagged =
         new RewriteTaint(source.function(), (from, to) -> !onlyRun || ours.took(from, to))
-            .excuse(judgement.difference().kind());
+            .excuse(judgement.kinds());
     if (flagged.isEmpty()
         || !onlyRun
         || !ours.wasExact()
@@ -147,8 +154,9 @@ public final class WitnessChecker {
       return Optional.empty();
     }
     if (difference.isEmpty() || choices.combinations().equals(BigInteger.ONE)) {
-      return difference.map(found -> new Judgement(found, first, theirs, ""));
+      return difference.map(found -> new Judgement(found, first, theirs, "", Set.of(found.kind())));
     }
+    Set<Difference.Kind> kinds = EnumSet.of(difference.get().kind());
     int tried = 1;
     boolean few = choices.combinations().compareTo(BigInteger.valueOf(MOST_ENUMERATED)) <= 0;
     for (; few && tried <= MOST_ENUMERATED; tried++) {
@@ -158,20 +166,28 @@ public final class WitnessChecker {
                 difference.get(),
                 first,
                 theirs,
-                "the interpreter tried all " + tried + " of them"));
+                "the interpreter tried all " + tried + " of them",
+                kinds));
       }
       ConcreteRun other =
           run(source, inputs, choices, Tracer.NONE, maxSteps / MOST_ENUMERATED + 2 * first.steps());
-      if (guessesAtPoison(other)
-          || breaksReturned(inputs, other)
-          || Difference.between(other, theirs).isEmpty()) {
+      Optional<Difference> another = Difference.between(other, theirs);
+      if (guessesAtPoison(other) || breaksReturned(inputs, other) || another.isEmpty()) {
         return Optional.empty();
       }
+      kinds.add(another.get().kind());
+    }
+    if (difference.get().kind() != Difference.Kind.UNDEFINED) {
+      kinds.addAll(EnumSet.allOf(Difference.Kind.class));
     }
     return !ReturnedArgument.hasTwoViews(source.function()) && noChoiceHelps(inputs, theirs, solver)
         ? Optional.of(
             new Judgement(
-                difference.get(), first, theirs, "a solver settled them all, on these inputs"))
+                difference.get(),
+                first,
+                theirs,
+                "a solver settled them all, on these inputs",
+                kinds))
         : Optional.empty();
   }
 
