@@ -106,7 +106,9 @@ class ArchitectureTest {
   @Test
   void coreUsesNoLibraryButToDecodeText() {
     assertEquals(
-        List.of(new Use("dev.soundcheck.text.SourceText", "com.glaforge.i18n.io.CharsetToolkit")),
+        List.of(
+            new Use(
+                "dev.soundcheck.text.SourceText", "org.mozilla.universalchardet.ReaderFactory")),
         uses.stream()
             .filter(use -> module(use.from()).equals("core") && !module(use.to()).equals("core"))
             .filter(use -> !use.to().matches("(java|org\\.jspecify)\\..*"))
@@ -115,7 +117,12 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"com.microsoft.z3.", "picocli.", "com.fasterxml.jackson.", "com.glaforge.i18n."})
+      strings = {
+        "com.microsoft.z3.",
+        "picocli.",
+        "com.fasterxml.jackson.",
+        "org.mozilla.universalchardet."
+      })
   void onePackageUsesTheLibrary(String library) {
     Set<String> users =
         uses.stream()

@@ -1,18 +1,19 @@
 package dev.soundcheck.text;
 
-import com.glaforge.i18n.io.CharsetToolkit;
+import java.io.BufferedReader;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.CharBuffer;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.charset.UnsupportedCharsetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.mozilla.universalchardet.ReaderFactory;
 
 /**
  * A named text, cleaned for a reader.
@@ -62,8 +63,7 @@ public final class SourceText {
   }
 
   /**
-   * Reads a file. A byte-order mark gives its encoding. Without a mark, valid UTF-8 is always read
-   * as UTF-8, and anything else as Latin-1.
+   * Reads a file. A byte-order mark gives its encoding, which is otherwise detected from its bytes.
    *
    * @throws InputException if it is too large or is not text
    */
@@ -87,21 +87,27 @@ public final class SourceText {
     return decode(sequential.readNBytes(MAX_BYTES + 1), name);
   }
 
-  static SourceText decode(byte[] bytes, String name) {
+  static SourceText decode(byte[] bytes, String name) throws IOException {
     if (bytes.length > MAX_BYTES) {
       throw tooLarge(name);
     }
     if (startsWith(bytes, 'B', 'C', 0xc0, 0xde) || startsWith(bytes, 0xde, 0xc0, 0x17, 0x0b)) {
       throw new InputException(name, "this is LLVM bitcode; turn it into text with llvm-dis");
     }
-    // The library leaves the last bytes that it is given unexamined, so it is given some spare.
-    Charset charset =
-        new CharsetToolkit(Arrays.copyOf(bytes, bytes.length + 8), StandardCharsets.ISO_8859_1)
-            .guessEncoding();
-    StringBuilder decoded = new StringBuilder(new String(bytes, charset));
+    StringBuilder decoded = new StringBuilder(bytes.length);
+    try (BufferedReader reader =
+        ReaderFactory.createBufferedReader(bytes, StandardCharsets.ISO_8859_1)) {
+      char[] chunk = new char[8192];
+      for (int count = reader.read(chunk); count >= 0; count = reader.read(chunk)) {
+        decoded.append(chunk, 0, count);
+      }
+    } catch (UnsupportedCharsetException e) {
+      throw new InputException(
+          name, "this looks like " + e.getCharsetName() + ", which is not read; " + REMEDY);
+    }
     if (decoded.lastIndexOf("\0", 64) >= 0) {
       throw new InputException(
-          name, "this is binary, UTF-32, or UTF-16 without a byte-order mark; " + REMEDY);
+          name, "this is binary, or UTF-16 or UTF-32 without a byte-order mark; " + REMEDY);
     }
     SourceText source = new SourceText(name, Pasting.undo(decoded));
     source.requireWholeNames(bytes);

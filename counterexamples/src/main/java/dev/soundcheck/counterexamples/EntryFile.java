@@ -2,7 +2,10 @@ package dev.soundcheck.counterexamples;
 
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +19,9 @@ public final class EntryFile {
   interface Opener {
     InputStream open() throws IOException;
   }
+
+  /** One byte more than {@link SourceText} accepts. */
+  private static final int MOST_BYTES_READ = (64 << 20) + 1;
 
   private final String fileName;
   private final String location;
@@ -51,7 +57,14 @@ public final class EntryFile {
    */
   public Entry read() {
     try (InputStream in = opener.open()) {
-      return Entry.read(SourceText.read(in, location));
+      // The format says UTF-8, and a detector can misread a lone letter of that. Only a file that
+      // was saved again in another encoding is decoded as other input is.
+      byte[] bytes = in.readNBytes(MOST_BYTES_READ);
+      String stored = new String(bytes, StandardCharsets.UTF_8);
+      return Entry.read(
+          bytes.length < MOST_BYTES_READ && Arrays.equals(stored.getBytes(StandardCharsets.UTF_8), bytes)
+              ? SourceText.of(stored, location)
+              : SourceText.read(new ByteArrayInputStream(bytes), location));
     } catch (IOException e) {
       throw new InputException(location, "the file cannot be read: " + e);
     }

@@ -102,7 +102,8 @@ public final class Store {
   private static void requireFaithful(Entry entry) throws IOException {
     try {
       byte[] bytes = entry.text().getBytes(StandardCharsets.UTF_8);
-      if (Entry.read(SourceText.read(new ByteArrayInputStream(bytes), "entry"))
+      if (new EntryFile("entry", "entry", () -> new ByteArrayInputStream(bytes))
+              .read()
               .refutation()
               .reproduce()
               .isEmpty()

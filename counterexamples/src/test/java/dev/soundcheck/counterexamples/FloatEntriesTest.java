@@ -82,7 +82,7 @@ class FloatEntriesTest {
 
   /** One letter is too little for a statistical guess at the encoding. */
   @ParameterizedTest
-  @ValueSource(strings = {"é", "ß", "ñ", "µ", "Ω", "я", "ש", "表", "한", "𝑥"})
+  @ValueSource(strings = {"é", "á", "ß", "ñ", "µ", "Ω", "я", "ש", "表", "한", "𝑥"})
   void aLoneLetterOpensAsWrittenAndAsSavedAgain(String letter, @TempDir Path folder)
       throws Exception {
     String text = fixture("claim-unused-parameters").text().replace("é", letter);

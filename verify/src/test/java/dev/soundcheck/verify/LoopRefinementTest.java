@@ -284,7 +284,6 @@ class LoopRefinementTest {
       }
     }
     String counts = proved + " proved, " + unbroken + " unbroken, of " + pairs;
-    System.out.println(counts);
     assertTrue(proved >= pairs / 4 && proved >= unbroken / 2, counts);
     assertTrue(pairs - unbroken >= pairs / 5, counts);
   }

@@ -74,6 +74,19 @@ public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int ro
             .toList());
   }
 
+  /**
+   * Returns when a float operation that reads undef chooses anything but zero. Such an
+   * operation is computed anew at each use, with new choices, which lets a result vary even where
+   * the undef has no bearing on it.
+   */
+  Term floatChoiceVaries(Terms terms) {
+    return terms.any(
+        behaviour.choices().stream()
+            .filter(choice -> choice.floating() != null && choice.free() && !choice.isFrozen())
+            .map(choice -> terms.and(choice.guard(), terms.not(terms.is(choice.variable(), 0))))
+            .toList());
+  }
+
   private boolean decides(Predicate<Choice> kind, boolean pure) {
     List<Term> chosen = behaviour.choices().stream().filter(kind).map(Choice::variable).toList();
     if (chosen.isEmpty()) {

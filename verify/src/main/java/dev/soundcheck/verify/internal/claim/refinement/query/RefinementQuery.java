@@ -337,13 +337,16 @@ public final class RefinementQuery {
       }
     }
     Term signals = theirs.minnumSignals(terms);
-    if (answer instanceof Answer.Sat first && first.model().holds(signals)) {
+    Term disputed = terms.or(signals, theirs.floatChoiceVaries(terms));
+    if (answer instanceof Answer.Sat first && first.model().holds(disputed)) {
       answer =
-          new Cegqi(terms, terms.and(given, terms.not(signals)), finishes, guess, once)
+          new Cegqi(terms, terms.and(given, terms.not(disputed)), finishes, guess, once)
               .solve(solver, failures);
       if (answer instanceof Answer.Unsat) {
         return new QueryResult.Unknown(
-            "it fails only if minnum or maxnum turns a signaling NaN into a NaN, on which LLVM is of two minds");
+            first.model().holds(signals)
+                ? "it fails only if minnum or maxnum turns a signaling NaN into a NaN, on which LLVM is of two minds"
+                : "it fails only by a choice of a float operation that reads undef, on which the LangRef is silent");
       }
     }
     if (answer instanceof Answer.Sat sat) {

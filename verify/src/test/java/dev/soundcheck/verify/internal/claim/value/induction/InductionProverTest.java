@@ -74,7 +74,6 @@ class InductionProverTest {
         unbroken += open.size();
       }
     }
-    System.out.println(shape + " " + proved + " " + unbroken);
     assertTrue(
         unbroken >= 5 * CASES && proved > 0.75 * unbroken,
         proved + " of " + unbroken + " are proved");
