@@ -4,11 +4,11 @@ import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /**
  * A file that should hold an entry. It is read only when asked, so a damaged one harms no other.
@@ -62,7 +62,8 @@ public final class EntryFile {
       byte[] bytes = in.readNBytes(MOST_BYTES_READ);
       String stored = new String(bytes, StandardCharsets.UTF_8);
       return Entry.read(
-          bytes.length < MOST_BYTES_READ && Arrays.equals(stored.getBytes(StandardCharsets.UTF_8), bytes)
+          bytes.length < MOST_BYTES_READ
+                  && Arrays.equals(stored.getBytes(StandardCharsets.UTF_8), bytes)
               ? SourceText.of(stored, location)
               : SourceText.read(new ByteArrayInputStream(bytes), location));
     } catch (IOException e) {

@@ -2,7 +2,6 @@ package dev.soundcheck.counterexamples;
 
 import dev.soundcheck.counterexamples.internal.format.AtomicFiles;
 import dev.soundcheck.text.InputException;
-import dev.soundcheck.text.SourceText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

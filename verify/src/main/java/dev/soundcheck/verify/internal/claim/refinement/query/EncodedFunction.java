@@ -75,9 +75,9 @@ public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int ro
   }
 
   /**
-   * Returns when a float operation that reads undef chooses anything but zero. Such an
-   * operation is computed anew at each use, with new choices, which lets a result vary even where
-   * the undef has no bearing on it.
+   * Returns when a float operation that reads undef chooses anything but zero. Such an operation is
+   * computed anew at each use, with new choices, which lets a result vary even where the undef has
+   * no bearing on it.
    */
   Term floatChoiceVaries(Terms terms) {
     return terms.any(
