@@ -71,7 +71,7 @@ record CallPromises(
             .boxed()
             .toList();
     return new CallPromises(
-        call.memory(),
+        memory(instruction),
         keywords,
         promises,
         new Treatment(call.isPure(), call.has(FunctionAttribute.READNONE), returned),
@@ -152,6 +152,14 @@ record CallPromises(
       keywords.add(FunctionAttribute.SPECULATABLE.keyword());
     }
     return keywords;
+  }
+
+  /** The operands show that no variadic argument is a pointer, which the call's detail cannot. */
+  private static MemoryEffects memory(Instruction call) {
+    MemoryEffects effects = call.call().memory();
+    return call.operands().stream().anyMatch(operand -> operand.type().mayHoldPointer())
+        ? effects
+        : effects.with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
   }
 
   private static Set<String> unmatched(Detail.Call call) {
