@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.engine.z3;
 import com.microsoft.z3.Native;
 import com.microsoft.z3.Z3Exception;
 import com.microsoft.z3.enumerations.Z3_ast_kind;
+import com.microsoft.z3.enumerations.Z3_decl_kind;
 import com.microsoft.z3.enumerations.Z3_lbool;
 import com.microsoft.z3.enumerations.Z3_sort_kind;
 import java.math.BigInteger;
@@ -170,7 +171,10 @@ public final class Z3 implements AutoCloseable {
         : new Response(Status.SAT, values(context, solver, assertions), "");
   }
 
-  /** Reads the declared constants. A model also lists each {@code define-fun}, unevaluated. */
+  /**
+   * Reads the declared constants. A model also lists each {@code define-fun}, unevaluated, even
+   * those of the context's earlier queries.
+   */
   private static Map<String, BigInteger> values(long context, long solver, String assertions) {
     Set<String> declared =
         DECLARATION.matcher(assertions).results().map(d -> d.group(1)).collect(Collectors.toSet());
@@ -181,7 +185,8 @@ public final class Z3 implements AutoCloseable {
       for (int i = 0; i < Native.modelGetNumConsts(context, model); i++) {
         long declaration = Native.modelGetConstDecl(context, model, i);
         String name = Native.getSymbolString(context, Native.getDeclName(context, declaration));
-        if (declared.contains(name)) {
+        int kind = Native.getDeclKind(context, declaration);
+        if (declared.contains(name) && kind == Z3_decl_kind.Z3_OP_UNINTERPRETED.toInt()) {
           values.put(
               name, number(context, Native.modelGetConstInterp(context, model, declaration)));
         }

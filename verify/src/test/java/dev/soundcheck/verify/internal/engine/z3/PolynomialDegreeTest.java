@@ -14,7 +14,9 @@ class PolynomialDegreeTest {
     Terms terms = new Terms().verbatim();
     Term power = terms.variable("x", 64);
     for (int i = 0; i < squarings; i++) {
-      power = terms.add(terms.mul(terms.mul(power, power), terms.constant(64, 3)), power);
+      power =
+          terms.add(
+              terms.mul(terms.mul(power, power), terms.constant(64, 3)), terms.variable("y", 64));
     }
     assertEquals(cuts, PolynomialDegree.cuts(terms.is(power, 5)).size());
   }

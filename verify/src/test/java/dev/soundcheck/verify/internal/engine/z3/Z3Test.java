@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.math.BigInteger;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,6 +37,19 @@ class Z3Test {
                 (assert (and (= v #xfe) (= n (- 3)) t (not f) small))
                 """)
             .values());
+  }
+
+  @Test
+  void aDefinitionOfAnEarlierQueryBindsNoLaterOne() {
+    try (Z3 z3 = new Z3()) {
+      Function<String, Map<String, BigInteger>> model =
+          text -> z3.check("", text, 60_000, "test").values();
+      String sum = "(declare-const a Int) (define-fun b () Int (+ a %d)) (assert (= b 5))";
+      assertEquals(Map.of("a", BigInteger.valueOf(4)), model.apply(sum.formatted(1)));
+      assertEquals(Map.of("a", BigInteger.valueOf(3)), model.apply(sum.formatted(2)));
+      assertEquals(
+          Map.of("b", BigInteger.TEN), model.apply("(declare-const b Int) (assert (= b 10))"));
+    }
   }
 
   @ParameterizedTest
