@@ -40,6 +40,8 @@ final class CallParser {
       Pattern.compile("l?l?abs|f[fl]sl?l?|isascii|isdigit|toascii");
   private static final Set<String> INTRINSIC_ATTRIBUTES =
       Keywords.words("memory nocallback nocreateundeforpoison nofree nosync nounwind willreturn");
+  private static final Pattern WITHOUT_EFFECT =
+      Pattern.compile("llvm\\.(donothing|dbg\\.(value|declare|assign|label|addr))");
   private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
 
   private static final MemoryEffects TRAP_EFFECTS =
@@ -90,10 +92,16 @@ final class CallParser {
       // Another module may have the same digits with or without quotes, for another function.
       function.carry("callee", lexer.spelling());
     }
+    // LLVM skips the mark that keeps a name from being mangled, and may then know a C function.
+    if (name.startsWith("\1")
+        && (LIBRARY.matcher(name.substring(1)).matches()
+            || MathCalls.isKnownName(name.substring(1)))) {
+      function.mayBeUndefined("the C function " + Names.global(name));
+    }
     if (!CallingConventions.isCallable(convention)) {
       throw lexer.errorSince(start, "a function of " + convention + " cannot be called");
     }
-    if (name.startsWith("llvm.dbg.") || name.equals("llvm.donothing")) {
+    if (convention.isEmpty() && WITHOUT_EFFECT.matcher(name).matches()) {
       lexer.next();
       lexer.skipGroup();
       module.attributes.ofFunction(gathered);
@@ -185,6 +193,10 @@ final class CallParser {
       return Opcode.SHUFFLE;
     }
     Opcode opcode = stem.equals(EXPECT_WITH_PROBABILITY) ? Opcode.EXPECT : module.opcodes.get(stem);
+    // These are not overloaded, so with a suffix LLVM takes them for unknown functions.
+    if ((opcode == Opcode.TRAP || opcode == Opcode.ASSUME) && !stem.equals(name)) {
+      return Opcode.OPAQUE;
+    }
     return opcode != null
         ? opcode
         : module.opcodes.getOrDefault(IntrinsicNames.upgraded(stem), Opcode.OPAQUE);
@@ -217,7 +229,8 @@ final class CallParser {
         AttributeParser.OfValue read = module.attributes.ofValue(call);
         if (read.keywords().contains("immarg")
             && opcode.legalFlags().isEmpty()
-            && opcode != Opcode.EXPECT) {
+            && opcode != Opcode.EXPECT
+            && opcode != Opcode.IS_FPCLASS) {
           throw lexer.errorSince(read.start(), "this parameter is not immarg");
         }
         attributes.add(module.attributes.applied(read, type, false));

@@ -111,6 +111,11 @@ class ModulePairTest {
           proved;      «/declare i64 @llabs(i64)»|define i64 @f() {|«/%r = call i64 @llabs(i64 1)»|ret i64 «1/%r» }
           unsupported; define «/internal» i8 @f(i8 %x) {|ret i8 «%x/5» }
           unknown;     «@0 = private global i8 0/»|declare void @«1/0»()|define void @f() {|call void @«1/0»()|ret void }
+          unsupported; declare void @llvm.dbg.foo()|define void @f() {|«call void @llvm.dbg.foo()/»|ret void }
+          unsupported; declare void @llvm.trap.i8()|define void @f() {|call void @llvm.trap«.i8/»()|ret void }
+          unsupported; define void @f() {|«/call fastcc void @llvm.donothing()»|ret void }
+          unsupported; declare i32 @"\\01abs"(i32)|define i32 @f() {|«%r = call i32 @"\\01abs"(i32 1)/»|ret i32 «%r/1» }
+          proved;      define i1 @f(float %x) {|%r = call i1 @llvm.is.fpclass.f32(float %x, i32 immarg 3)|ret i1 %r }
           proved;      «/@f = alias i8 (), ptr @g»|define i8 @«f/g»() {|ret i8 1 }
           """)
   void decides(String expected, String both) {
