@@ -31,13 +31,15 @@ public enum LibraryFunction {
    * An {@code int} is taken to have 32 bits.
    */
   public static Optional<LibraryFunction> calledBy(Instruction instruction) {
-    if (MathCalls.isMathCall(instruction)) {
-      return Optional.of(MATH);
-    }
     if (instruction.opcode() != Opcode.CALL
         || instruction.call().has(FunctionAttribute.NOBUILTIN)
-        || instruction.call().callee().variadic()
-        || instruction.operands().size() != 1
+        || instruction.call().callee().variadic()) {
+      return Optional.empty();
+    }
+    if (MathPrototypes.match(instruction)) {
+      return Optional.of(MATH);
+    }
+    if (instruction.operands().size() != 1
         || !(instruction.operand(0).type() instanceof Type.Int argument)
         || !(instruction.type() instanceof Type.Int result)) {
       return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.soundcheck.ir;
 
+import java.util.EnumSet;
 import dev.soundcheck.ir.internal.DenormalMode;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MathCalls;
@@ -90,16 +91,17 @@ final class Modelling {
   private static @Nullable String floatGap(
       IrFunction function, Instruction instruction, boolean claims) {
     Map<String, String> carried = function.declaration().attributes().carried();
-    if (MathCalls.isUninterpreted(instruction)
-        && !DenormalMode.of(function, Floats.format(instruction.operand(0).type()))
-            .equals(DenormalMode.parse(""))) {
+    boolean mathCall = LibraryFunction.calledBy(instruction).orElse(null) == LibraryFunction.MATH;
+    if ((mathCall || EnumSet.range(Opcode.SIN, Opcode.SINCOS).contains(instruction.opcode()))
+        && carried.entrySet().stream()
+            .anyMatch(each -> each.getKey().startsWith("denormal") && !each.getValue().matches("(ieee|,)*"))) {
       return "a math function where denormals may be flushed";
     }
-    if (MathCalls.isMathCall(instruction)
+    if (mathCall
         && instruction.call().attributes().carried().containsKey("strictfp")) {
       return "a strictfp call of a math function";
     }
-    if (instruction.opcode().shape().isFloatingPoint() || MathCalls.isMathCall(instruction)) {
+    if (instruction.opcode().shape().isFloatingPoint() || mathCall) {
       boolean dynamic = carried.values().stream().anyMatch(value -> value.contains("dynamic"));
       return carried.containsKey("strictfp")
           ? instruction.opcode().mnemonic() + " in a strictfp function"

@@ -108,6 +108,20 @@ class MathRefinementTest {
   }
 
   @Test
+  void aMathFunctionIsUnsupportedWhereDenormalsMayBeFlushed() {
+    IrFunction flushing =
+        IrReader.function(
+            """
+            define float @f(float %x) "denormal-fp-math"="preserve-sign" {
+              %r = call float @llvm.sin(float %x)
+              ret float %r
+            }""");
+    assertEquals(
+        "a math function where denormals may be flushed",
+        flushing.unmodelled().orElseThrow().construct());
+  }
+
+  @Test
   void aLibraryCallPrintsAsItWasWritten() {
     assertEquals(
         "%r = call nnan float @sqrtf(float %x)",

@@ -1,5 +1,6 @@
 package dev.soundcheck.ir.internal;
 
+import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FunctionAttribute;
@@ -85,7 +86,7 @@ public final class MathCalls {
 
   /** Returns whether this calls a modelled math function, by its name and prototype. */
   public static boolean isMathCall(Instruction instruction) {
-    return meaning(instruction) != null;
+    return LibraryFunction.calledBy(instruction).orElse(null) == LibraryFunction.MATH;
   }
 
   /**
@@ -178,54 +179,10 @@ public final class MathCalls {
   }
 
   private static @Nullable Meaning meaning(Instruction call) {
-    if (call.opcode() != Opcode.CALL
-        || call.operands().isEmpty()
-        || !(call.operand(0).type() instanceof Type.Floating format)
-        || call.call().has(FunctionAttribute.NOBUILTIN)
-        || call.call().callee().variadic()) {
+    if (!isMathCall(call)) {
       return null;
     }
     String name = call.call().callee().name();
-    boolean isDouble = format.equals(Type.Floating.DOUBLE);
-    if (!isDouble || !MEANINGS.containsKey(name)) {
-      // On some targets a long double is a double.
-      boolean isLong = format.precision() >= Type.Floating.DOUBLE.precision();
-      if (!(isLong
-          ? name.endsWith("l")
-          : format.equals(Type.Floating.FLOAT) && name.endsWith("f"))) {
-        return null;
-      }
-      name = name.substring(0, name.length() - 1);
-    }
-    Meaning meaning = MEANINGS.get(name);
-    return meaning != null && hasPrototype(call, name, meaning) ? meaning : null;
-  }
-
-  private static boolean hasPrototype(Instruction call, String name, Meaning meaning) {
-    List<Type> types = call.operands().stream().map(operand -> operand.type()).toList();
-    Type format = types.get(0);
-    Type last = types.get(types.size() - 1);
-    return switch (name) {
-      case "ilogb" -> types.size() == 1 && isInteger(call.type(), 32, 32);
-      case "lrint", "lround" -> types.size() == 1 && isInteger(call.type(), 32, 64);
-      case "llrint", "llround" -> types.size() == 1 && isInteger(call.type(), 64, 64);
-      case "ldexp", "scalbn", "scalbln" ->
-          types.size() == 2
-              && call.type().equals(format)
-              && isInteger(last, 32, name.equals("scalbln") ? 64 : 32);
-      default -> {
-        int arity =
-            switch (meaning.opcode().shape()) {
-              case FLOAT_BINARY -> 2;
-              case FLOAT_TERNARY -> 3;
-              default -> meaning.function() != null && meaning.function().isBinary() ? 2 : 1;
-            };
-        yield call.type().equals(format) && types.equals(Collections.nCopies(arity, format));
-      }
-    };
-  }
-
-  private static boolean isInteger(Type type, int width, int otherWidth) {
-    return type.equals(new Type.Int(width)) || type.equals(new Type.Int(otherWidth));
+    return MEANINGS.getOrDefault(name, MEANINGS.get(name.substring(0, name.length() - 1)));
   }
 }
