@@ -1,6 +1,5 @@
 package dev.soundcheck.ir;
 
-import dev.soundcheck.ir.internal.MathCalls;
 import java.util.Optional;
 
 /** A C library function whose meaning LLVM knows, and so folds. */

@@ -24,13 +24,21 @@ final class MathPrototypes {
             "fff",
             "atan2 copysign fdim fmax fmaximum fmaximum_num fmin fminimum fminimum_num fmod"
                 + " nextafter pow remainder",
-            "ffff", "fma",
-            "ffi", "ldexp scalbn",
-            "ffl", "scalbln",
-            "if", "ilogb",
-            "lf", "lrint lround",
-            "qf", "llrint llround")
-        .forEach((types, names) -> List.of(names.split(" ", -1)).forEach(name -> prototypes.put(name, types)));
+            "ffff",
+            "fma",
+            "ffi",
+            "ldexp scalbn",
+            "ffl",
+            "scalbln",
+            "if",
+            "ilogb",
+            "lf",
+            "lrint lround",
+            "qf",
+            "llrint llround")
+        .forEach(
+            (types, names) ->
+                List.of(names.split(" ", -1)).forEach(name -> prototypes.put(name, types)));
     return Map.copyOf(prototypes);
   }
 
@@ -44,7 +52,9 @@ final class MathPrototypes {
     // On some targets a long double is a double.
     boolean isLong = format.precision() >= Type.Floating.DOUBLE.precision();
     if (prototype == null
-        && (isLong ? name.endsWith("l") : format.equals(Type.Floating.FLOAT) && name.endsWith("f"))) {
+        && (isLong
+            ? name.endsWith("l")
+            : format.equals(Type.Floating.FLOAT) && name.endsWith("f"))) {
       prototype = PROTOTYPES.get(name.substring(0, name.length() - 1));
     }
     if (prototype == null || prototype.length() != call.operands().size() + 1) {

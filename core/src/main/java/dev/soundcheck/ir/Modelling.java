@@ -1,11 +1,8 @@
 package dev.soundcheck.ir;
 
-import java.util.EnumSet;
-import dev.soundcheck.ir.internal.DenormalMode;
-import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.internal.MathCalls;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,11 +91,13 @@ final class Modelling {
     boolean mathCall = LibraryFunction.calledBy(instruction).orElse(null) == LibraryFunction.MATH;
     if ((mathCall || EnumSet.range(Opcode.SIN, Opcode.SINCOS).contains(instruction.opcode()))
         && carried.entrySet().stream()
-            .anyMatch(each -> each.getKey().startsWith("denormal") && !each.getValue().matches("(ieee|,)*"))) {
+            .anyMatch(
+                each ->
+                    each.getKey().startsWith("denormal")
+                        && !each.getValue().matches("(ieee|,)*"))) {
       return "a math function where denormals may be flushed";
     }
-    if (mathCall
-        && instruction.call().attributes().carried().containsKey("strictfp")) {
+    if (mathCall && instruction.call().attributes().carried().containsKey("strictfp")) {
       return "a strictfp call of a math function";
     }
     if (instruction.opcode().shape().isFloatingPoint() || mathCall) {

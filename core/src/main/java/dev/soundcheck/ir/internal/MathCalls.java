@@ -1,20 +1,16 @@
 package dev.soundcheck.ir.internal;
 
-import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
-import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.softfloat.internal.MathFunction;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
