@@ -95,7 +95,8 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
       Optional<String> errno =
           proved.vacuous()
               ? Optional.empty()
-              : ErrnoEvents.difference(source, target, options, solver);
+              : ErrnoEvents.difference(
+                  source, target, options.poisonInputs(), options.undefInputs(), solver);
       if (errno.isPresent()) {
         return Result.unknown(errno.get());
       }

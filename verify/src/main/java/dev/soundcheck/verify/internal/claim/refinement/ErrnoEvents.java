@@ -19,7 +19,6 @@ import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import dev.soundcheck.softfloat.internal.MathFunction;
-import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
 import java.util.ArrayList;
@@ -69,7 +68,7 @@ public final class ErrnoEvents {
    * if it does not.
    */
   public static Optional<String> difference(
-      IrFunction source, IrFunction target, Options options, Solver solver) {
+      IrFunction source, IrFunction target, boolean poison, boolean undef, Solver solver) {
     if (!occurIn(source) && !occurIn(target)) {
       return Optional.empty();
     }
@@ -77,8 +76,7 @@ public final class ErrnoEvents {
     IrFunction ours = new ErrnoEvents().rewrite(withoutResult(source), call -> true);
     IrFunction theirs =
         new ErrnoEvents().rewrite(withoutResult(target), call -> !call.flags().containsAll(FAST));
-    PairSearch.End end =
-        new PairSearch(ours, theirs, options.poisonInputs(), options.undefInputs(), solver).run();
+    PairSearch.End end = new PairSearch(ours, theirs, poison, undef, solver).run();
     if (end instanceof PairSearch.Proved) {
       return Optional.empty();
     }
