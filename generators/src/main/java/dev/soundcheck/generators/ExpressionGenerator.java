@@ -233,7 +233,7 @@ final class ExpressionGenerator {
             limited ? pool.floats.nofpclass() : ValueAttributes.NONE,
             function.parameters(),
             false,
-            dice.percent(10) ? pool.floats.denormalMode() : FunctionAttributes.NONE));
+            dice.percent(4) ? pool.floats.denormalMode() : FunctionAttributes.NONE));
   }
 
   /** Now and then adds an assumption or a call with side effects. */

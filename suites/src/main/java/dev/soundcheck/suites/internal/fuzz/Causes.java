@@ -1,5 +1,7 @@
 package dev.soundcheck.suites.internal.fuzz;
 
+import dev.soundcheck.verify.Verifier;
+import java.util.Optional;
 import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -20,8 +22,12 @@ final class Causes {
 
   private Causes() {}
 
-  static String of(Refutation refutation) {
+  static String of(Refutation refutation, Verifier verifier) {
     if (refutation instanceof Mismatch mismatch) {
+      Optional<String> habit = FloatHabits.behind(mismatch.claim(), verifier);
+      if (habit.isPresent()) {
+        return habit.get();
+      }
       IrFunction source = mismatch.claim().source();
       String holes =
           Feature.UNDEF.occursIn(source)
@@ -30,16 +36,10 @@ final class Causes {
       return symptom(refutation)
           + " from "
           + operations(source)
-          + holes
-          + (flushes(source) ? " in a denormal mode" : "");
+          + holes;
     }
     ValueClaim claim = (ValueClaim) refutation.claim();
     return "false " + symptom(refutation) + " from " + operations(claim.function());
-  }
-
-  private static boolean flushes(IrFunction function) {
-    return function.declaration().attributes().carried().keySet().stream()
-        .anyMatch(name -> name.startsWith(DenormalMode.ATTRIBUTE));
   }
 
   /** Returns the kind of failure, which shrinking must keep so as not to slide to another bug. */

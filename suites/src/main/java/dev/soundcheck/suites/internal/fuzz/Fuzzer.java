@@ -183,7 +183,7 @@ public final class Fuzzer implements AutoCloseable {
             .subject(subject.name())
             .seed(campaign.seed())
             .field("llvm", version.text());
-    String cause = Causes.of(refutation);
+    String cause = Causes.of(refutation, verifier);
     if (refutation.claim() instanceof Refinement pair) {
       Optional<String> excuse = OlderSemantics.excuse(pair, dialect, verifier);
       excuse.ifPresent(change -> entry.field("newer-semantics", change));

@@ -1,5 +1,10 @@
 package dev.soundcheck.suites.internal.shipped;
 
+import java.util.stream.Collectors;
+import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
+import dev.soundcheck.verify.internal.encode.Choice;
+import java.util.HashMap;
+import java.util.Random;
 import dev.soundcheck.generators.Enumeration;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Profile;
@@ -29,6 +34,7 @@ import java.util.stream.Stream;
 /** The two statements of the semantics against each other. */
 final class EncoderSuite implements Suite {
   private static final int STEPS = 10_000;
+private static final List<String> UNDEFINED = List.of("is undefined");
 
   @Override
   public String name() {
@@ -58,7 +64,14 @@ final class EncoderSuite implements Suite {
                 "run-undefined",
                 "run-poison",
                 "run-value")
-            .check(EncoderSuite::onSomeInputs));
+            .check(EncoderSuite::onSomeInputs),
+        Property.exhaustive("each-float-operation", TinyFloats::operations)
+            .printing(IrPrinter::print)
+            .check(EncoderSuite::onEveryInput),
+        Property.overFunctions("float-functions", Functions.acyclic(Profile.floats().withSize(1, 5)))
+            .cases(200, 100)
+            .expecting("float", "vector", "undef", "phi", "run-poison", "run-value")
+            .check(EncoderSuite::inEachEnvironment));
   }
 
   /** Each scalar opcode with each set of flags, on its parameters, at i1 to i4. */
@@ -72,15 +85,35 @@ final class EncoderSuite implements Suite {
     Encoding encoding = new Encoding(new Terms(), function);
     List<Model> models = List.of(new Model(Map.of()));
     for (Argument argument : encoding.arguments) {
-      LaneTerms lane = argument.base().lanes().get(0);
-      List<Map<Term, BigInteger>> values = new ArrayList<>();
-      values.add(Map.of(lane.poison(), BigInteger.ONE));
-      for (int value = 0; value < 1 << lane.bits().width(); value++) {
-        values.add(Map.of(lane.bits(), BigInteger.valueOf(value)));
+      for (LaneTerms lane : argument.base().lanes()) {
+        List<Map<Term, BigInteger>> values = new ArrayList<>();
+        values.add(Map.of(lane.poison(), BigInteger.ONE));
+        for (int value = 0; value < 1 << lane.bits().width(); value++) {
+          values.add(Map.of(lane.bits(), BigInteger.valueOf(value)));
+        }
+        models = models.stream().flatMap(model -> values.stream().map(model::with)).toList();
       }
-      models = models.stream().flatMap(model -> values.stream().map(model::with)).toList();
     }
-    models.forEach(model -> compare(function, encoding, model, trial));
+    // What a float operation leaves open is drawn anew for each input.
+    Random random = new Random(0);
+    for (Model model : models) {
+      Map<Term, BigInteger> chosen = new HashMap<>();
+      for (Choice choice : encoding.behaviour.choices()) {
+        chosen.put(choice.variable(), new BigInteger(choice.variable().width(), random));
+      }
+      compare(function, encoding, model.with(chosen), trial);
+    }
+  }
+
+  private static void inEachEnvironment(IrFunction function, Trial trial) {
+    environments(function).forEach(instance -> onSomeInputs(instance, trial));
+  }
+
+  /** Returns the function under each denormal mode that a dynamic one may be. */
+  static List<IrFunction> environments(IrFunction function) {
+    return FloatEnvironments.isDynamic(function)
+        ? FloatEnvironments.instances(function).stream().flatMap(f -> environments(f).stream()).toList()
+        : List.of(function);
   }
 
   private static void onSomeInputs(IrFunction function, Trial trial) {
@@ -103,16 +136,16 @@ final class EncoderSuite implements Suite {
     if (!undefined && dividesAgain(function, run, inputs)) {
       return;
     }
-    String encoded = undefined ? "is undefined" : describe(behaviour, model);
-    String interpreted = describe(run, trial);
+    List<?> encoded = undefined ? UNDEFINED : describe(behaviour, model);
+    List<?> interpreted = describe(run, trial);
     if (!encoded.equals(interpreted)) {
       trial.fail(
           "on "
               + inputs.arguments()
               + " the interpreter "
-              + interpreted
+              + sentence(interpreted)
               + ", and the encoding "
-              + encoded);
+              + sentence(encoded));
     }
   }
 
@@ -129,7 +162,12 @@ final class EncoderSuite implements Suite {
                 other -> other.opcode().isDivision() && !other.equals(undefined.instruction()));
   }
 
-  private static String describe(FunctionSummary behaviour, Model model) {
+  private static String sentence(List<?> words) {
+return words.stream().map(String::valueOf).collect(Collectors.joining(" "));
+}
+
+/** Returns words and values, since comparing floats is much quicker than printing them. */
+private static List<?> describe(FunctionSummary behaviour, Model model) {
     List<String> calls = new ArrayList<>();
     for (CallTerms call : behaviour.calls()) {
       if (model.holds(call.guard())) {
@@ -139,26 +177,21 @@ final class EncoderSuite implements Suite {
       }
     }
     if (model.holds(behaviour.returns()) == model.holds(behaviour.stops())) {
-      return "does not end in just one way";
+      return List.of("does not end in just one way");
     }
-    return "calls "
-        + calls
-        + (model.holds(behaviour.stops())
-            ? " and stops"
-            : " and returns " + behaviour.result().orElseThrow().first().in(model));
+return model.holds(behaviour.stops()) ? List.of("calls", calls, "and stops") : List.of("calls", calls, "and returns", behaviour.result().orElseThrow().first().in(model));
   }
 
-  private static String describe(Execution run, Trial trial) {
+  private static List<?> describe(Execution run, Trial trial) {
     if (run.outcome() instanceof Outcome.Undefined) {
       trial.saw("run-undefined");
-      return "is undefined";
+      return UNDEFINED;
     }
-    String calls =
-        "calls " + run.calls().stream().map(call -> call.callee() + call.values()).toList();
+    List<String> calls = run.calls().stream().map(call -> call.callee() + call.values()).toList();
     if (run.outcome() instanceof Outcome.Returned returned) {
       trial.saw(returned.value().value().hasPoison() ? "run-poison" : "run-value");
-      return calls + " and returns " + returned.value().value();
+      return List.of("calls", calls, "and returns", returned.value().value());
     }
-    return calls + (run.outcome() instanceof Outcome.Stopped ? " and stops" : " and runs on");
+    return List.of("calls", calls, run.outcome() instanceof Outcome.Stopped ? "and stops" : "and runs on");
   }
 }

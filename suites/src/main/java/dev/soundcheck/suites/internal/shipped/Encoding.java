@@ -1,5 +1,8 @@
 package dev.soundcheck.suites.internal.shipped;
 
+import java.util.Random;
+import dev.soundcheck.ir.internal.EdgeValues;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Values;
 import dev.soundcheck.ir.IrFunction;
@@ -73,10 +76,19 @@ final class Encoding {
                 variable,
                 variable.width() == 1
                     ? BigInteger.valueOf(random.nextInt(rarity) == 0 ? 1 : 0)
-                    : Values.bits(variable.width()).next(random));
+                    : edge(variable, random));
           }
           return new Model(values);
         };
     return models.samples(0, count);
+  }
+
+  /** A float's variable keeps the width of its exponent as {@code low}. */
+  private static BigInteger edge(Term variable, Random random) {
+    if (variable.low() == 0) {
+      return Values.bits(variable.width()).next(random);
+    }
+    Type format = new Type.Floating(variable.low(), variable.width() - variable.low());
+    return EdgeValues.PLAIN.next(random, format).unsigned();
   }
 }

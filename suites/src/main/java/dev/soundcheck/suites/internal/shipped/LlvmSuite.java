@@ -1,5 +1,9 @@
 package dev.soundcheck.suites.internal.shipped;
 
+import java.util.HashSet;
+import java.util.Set;
+import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Profile;
@@ -35,7 +39,6 @@ final class LlvmSuite implements Suite {
   private static final String ASSEMBLER = "llvm-as-22";
   private static final String RUNNER = "lli-22";
   private static final int RUNS = 6;
-  private static final int STEPS = 500;
 
   @Override
   public String name() {
@@ -76,14 +79,32 @@ final class LlvmSuite implements Suite {
                 Functions.any(defined.withMaxLanes(0)),
                 Functions.any(defined.withWidths(8, 16, 32, 64))));
     return List.of(
-        Property.overFunctions("assembles", Functions.any(Profile.everything()))
-            .cases(1000, 250)
-            .expecting("vector", "struct", "undef", "call", "irreducible")
+        Property.overFunctions("assembles", TextSuite.withAndWithoutFloats())
+            .cases(1500, 375)
+            .expecting("vector", "struct", "undef", "call", "float", "irreducible")
             .checkBatches(500, LlvmSuite::assemble),
         Property.overFunctions("runs-alike", compilable)
             .cases(300, 60)
             .expecting("compared", "wide", "loop")
+            .checkBatches(100, LlvmSuite::run),
+        Property.overFunctions("floats-run-alike", compilableFloats())
+            .cases(200, 60)
+            .expecting("compared", "float", "vector")
             .checkBatches(100, LlvmSuite::run));
+  }
+
+  /** A denormal mode only describes the environment, which {@code lli} leaves as it is. */
+  private static Generator<IrFunction> compilableFloats() {
+    Profile profile =
+        Profile.floats(Type.Floating.HALF, Type.Floating.FLOAT, Type.Floating.DOUBLE, Type.Floating.X86_FP80, Type.Floating.FP128)
+            .withWidths(32, 64)
+            .withSize(1, 4)
+            .withFlags(Flag.NNAN, Flag.NINF, Flag.NNEG)
+            .withAttributes(false)
+            .withoutCalls()
+            .withUndef(false)
+            .withPoison(false);
+    return Functions.acyclic(profile);
   }
 
   private static List<IrFunction> numbered(List<IrFunction> functions) {
@@ -129,7 +150,7 @@ final class LlvmSuite implements Suite {
     }
   }
 
-  /** Returns the result of a run that meets neither poison nor undefined behaviour. */
+  /** Returns the result if no run meets poison or undefined behaviour, and all choices give the same result but for the bits of a NaN. */
   private static Optional<Constant> cleanResult(IrFunction function, Inputs inputs) {
     for (int i = 0; i < inputs.arguments().size(); i++) {
       ValueAttributes promise = function.parameters().get(i).attributes();
@@ -140,12 +161,29 @@ final class LlvmSuite implements Suite {
     }
     List<Constant> values = new ArrayList<>();
     Tracer tracer = (instruction, value, note) -> values.add(value);
-    Outcome outcome =
-        new Interpreter(function, inputs.arguments(), inputs.oracle(), tracer).run(STEPS).outcome();
-    return outcome instanceof Outcome.Returned returned
-            && values.stream().noneMatch(Constant::hasPoison)
-        ? Optional.of(returned.value().value())
+    Set<Constant> results = new HashSet<>();
+    for (Outcome outcome : EveryRun.outcomes(function, inputs, tracer).orElse(Set.of())) {
+      if (!(outcome instanceof Outcome.Returned returned)) {
+        return Optional.empty();
+      }
+      results.add(withOneNaN(returned.value().value()));
+    }
+    return results.size() == 1 && values.stream().noneMatch(Constant::hasPoison)
+        ? results.stream().findFirst()
         : Optional.empty();
+  }
+
+  private static Constant withOneNaN(Constant value) {
+    List<Type> types = Type.laneTypes(value.type());
+    List<Lane> lanes = new ArrayList<>(value.lanes());
+    for (int i = 0; i < lanes.size(); i++) {
+      if (types.get(i) instanceof Type.Floating format
+          && lanes.get(i) instanceof Lane.Bits bits
+          && Floats.value(format, bits).isNaN()) {
+        lanes.set(i, new Lane.Bits(Floats.encoding(format).nan().bits()));
+      }
+    }
+    return new Constant(value.type(), lanes);
   }
 
   /** A {@code main} that prints 1 for each call with the expected result, and 0 for any other. */
@@ -163,14 +201,22 @@ final class LlvmSuite implements Suite {
     }
 
     private String same(String value, Type type, List<Lane> lanes) {
+      if (type instanceof Type.Floating format) {
+        Constant constant = new Constant(type, lanes);
+        if (Floats.value(format, (Lane.Bits) lanes.get(0)).isNaN()) {
+          return emit("fcmp uno " + type + " " + value + ", " + value);
+        }
+        String bits = "i" + (format.equals(Type.Floating.X86_FP80) ? 80 : type.laneWidths().get(0));
+        String found = emit("bitcast " + type + " " + value + " to " + bits);
+        String expected = emit("bitcast " + type + " " + constant + " to " + bits);
+        return emit("icmp eq " + bits + " " + found + ", " + expected);
+      }
       if (type instanceof Type.Int) {
         return emit("icmp eq " + type + " " + value + ", " + lanes.get(0).text(type.width()));
       }
       boolean struct = type instanceof Type.Struct;
       List<Type> parts =
-          struct
-              ? ((Type.Struct) type).fields()
-              : Collections.nCopies(lanes.size(), new Type.Int(type.width()));
+          struct ? ((Type.Struct) type).fields() : Type.laneTypes(type);
       String all = "true";
       int offset = 0;
       for (int i = 0; i < parts.size(); i++) {

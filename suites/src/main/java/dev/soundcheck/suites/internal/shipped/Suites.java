@@ -11,6 +11,7 @@ public final class Suites {
   public static List<Suite> all() {
     return List.of(
         new TextSuite(),
+        new SoftFloatSuite(),
         new EncoderSuite(),
         new SimplifierSuite(),
         new RefinementSuite(),

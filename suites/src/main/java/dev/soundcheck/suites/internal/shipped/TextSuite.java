@@ -1,5 +1,6 @@
 package dev.soundcheck.suites.internal.shipped;
 
+import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.IrFunction;
@@ -27,10 +28,16 @@ final class TextSuite implements Suite {
   @Override
   public List<Property<?>> properties(String flaw) {
     return List.of(
-        Property.overFunctions("round-trip", Functions.any(Profile.everything()))
-            .cases(1000, 300)
-            .expecting("vector", "struct", "undef", "poison", "call", "phi", "irreducible")
+        Property.overFunctions("round-trip", withAndWithoutFloats())
+            .cases(1500, 450)
+            .expecting("vector", "struct", "undef", "poison", "call", "phi", "float", "irreducible")
             .check(TextSuite::roundTrip));
+  }
+
+  /** Returns functions of every kind, a third of them from the profile with floats. */
+  static Generator<IrFunction> withAndWithoutFloats() {
+    Generator<IrFunction> integers = Functions.any(Profile.everything());
+    return Generator.oneOf(List.of(integers, integers, Functions.any(Profile.floats())));
   }
 
   private static void roundTrip(IrFunction function, Trial trial) {
