@@ -66,6 +66,7 @@ private static final List<String> UNDEFINED = List.of("is undefined");
                 "run-value")
             .check(EncoderSuite::onSomeInputs),
         Property.exhaustive("each-float-operation", TinyFloats::operations)
+.cases(Long.MAX_VALUE, 150)
             .printing(IrPrinter::print)
             .check(EncoderSuite::onEveryInput),
         Property.overFunctions("float-functions", Functions.acyclic(Profile.floats().withSize(1, 5)))

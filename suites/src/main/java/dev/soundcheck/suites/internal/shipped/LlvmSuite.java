@@ -1,5 +1,6 @@
 package dev.soundcheck.suites.internal.shipped;
 
+import dev.soundcheck.ir.Opcode;
 import java.util.HashSet;
 import java.util.Set;
 import dev.soundcheck.ir.internal.Floats;
@@ -78,6 +79,13 @@ final class LlvmSuite implements Suite {
             List.of(
                 Functions.any(defined.withMaxLanes(0)),
                 Functions.any(defined.withWidths(8, 16, 32, 64))));
+    // lli finds no library for bfloat, and cannot compile minimum or maximum in the long formats.
+    Generator<IrFunction> compilableFloats =
+        Generator.oneOf(
+            List.of(
+                runnable(Profile.floats(Type.Floating.HALF, Type.Floating.FLOAT, Type.Floating.DOUBLE)),
+                runnable(Profile.floats(Type.Floating.DOUBLE, Type.Floating.X86_FP80, Type.Floating.FP128)
+                    .without(Opcode.MINIMUM, Opcode.MAXIMUM, Opcode.REDUCE_FMINIMUM, Opcode.REDUCE_FMAXIMUM))));
     return List.of(
         Property.overFunctions("assembles", TextSuite.withAndWithoutFloats())
             .cases(1500, 375)
@@ -87,24 +95,23 @@ final class LlvmSuite implements Suite {
             .cases(300, 60)
             .expecting("compared", "wide", "loop")
             .checkBatches(100, LlvmSuite::run),
-        Property.overFunctions("floats-run-alike", compilableFloats())
+        Property.overFunctions("floats-run-alike", compilableFloats)
             .cases(200, 60)
             .expecting("compared", "float", "vector")
             .checkBatches(100, LlvmSuite::run));
   }
 
-  /** A denormal mode only describes the environment, which {@code lli} leaves as it is. */
-  private static Generator<IrFunction> compilableFloats() {
-    Profile profile =
-        Profile.floats(Type.Floating.HALF, Type.Floating.FLOAT, Type.Floating.DOUBLE, Type.Floating.X86_FP80, Type.Floating.FP128)
+  /** A denormal mode only describes the environment, which {@code lli} leaves as it is. It compiles {@code lrint} and its kin only to the integer types of C. */
+  private static Generator<IrFunction> runnable(Profile floats) {
+    return Functions.acyclic(floats
             .withWidths(32, 64)
             .withSize(1, 4)
             .withFlags(Flag.NNAN, Flag.NINF, Flag.NNEG)
             .withAttributes(false)
+            .without(Opcode.LRINT, Opcode.LLRINT, Opcode.LROUND, Opcode.LLROUND)
             .withoutCalls()
             .withUndef(false)
-            .withPoison(false);
-    return Functions.acyclic(profile);
+            .withPoison(false));
   }
 
   private static List<IrFunction> numbered(List<IrFunction> functions) {

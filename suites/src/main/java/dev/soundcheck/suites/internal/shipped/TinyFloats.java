@@ -1,5 +1,6 @@
 package dev.soundcheck.suites.internal.shipped;
 
+import java.util.Comparator;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
@@ -62,11 +63,12 @@ final class TinyFloats {
 
   /**
    * Returns each float opcode but the math library's, and {@code select}, as a function of its operands:
-   * without flags, and with those that are promises.
+   * without flags, and with those that are promises. The two fused operations, which take longest, come last.
    */
   static Stream<IrFunction> operations() {
     return Profile.floats().opcodes().stream()
         .filter(opcode -> opcode.shape().isFloatingPoint() || opcode == Opcode.SELECT)
+        .sorted(Comparator.comparing(opcode -> opcode.shape() == Shape.FLOAT_TERNARY))
         .flatMap(TinyFloats::typings)
         .flatMap(TinyFloats::variants)
         .map(TinyFloats::function)
