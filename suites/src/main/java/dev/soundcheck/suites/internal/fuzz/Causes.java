@@ -1,18 +1,17 @@
 package dev.soundcheck.suites.internal.fuzz;
 
-import dev.soundcheck.verify.Verifier;
-import java.util.Optional;
 import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.ir.internal.DenormalMode;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -33,10 +32,7 @@ final class Causes {
           Feature.UNDEF.occursIn(source)
               ? " with undef"
               : Feature.POISON.occursIn(source) ? " with poison" : "";
-      return symptom(refutation)
-          + " from "
-          + operations(source)
-          + holes;
+      return symptom(refutation) + " from " + operations(source) + holes;
     }
     ValueClaim claim = (ValueClaim) refutation.claim();
     return "false " + symptom(refutation) + " from " + operations(claim.function());

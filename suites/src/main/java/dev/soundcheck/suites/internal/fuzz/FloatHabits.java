@@ -78,7 +78,8 @@ final class FloatHabits {
         };
     return function.withBlocks(
         function.blocks().stream()
-            .map(block -> new Block(block.label(), block.instructions().stream().map(edit).toList()))
+            .map(
+                block -> new Block(block.label(), block.instructions().stream().map(edit).toList()))
             .toList());
   }
 }

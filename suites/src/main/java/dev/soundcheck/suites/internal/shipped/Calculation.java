@@ -53,7 +53,8 @@ record Calculation(
       SoftFloat x = edge(random, format, List.of());
       SoftFloat y = edge(random, format, List.of(x.bits()));
       // An addend that nearly cancels the product shows whether the product was rounded.
-      SoftFloat z = random.nextInt(4) == 0 ? x.multiply(y).negate() : edge(random, format, List.of());
+      SoftFloat z =
+          random.nextInt(4) == 0 ? x.multiply(y).negate() : edge(random, format, List.of());
       SoftFloat foreign = edge(random, formats.get(random.nextInt(formats.size())), List.of());
       int span = x.format().maxExponent() - x.format().leastExponent();
       long integer =

@@ -1,10 +1,5 @@
 package dev.soundcheck.suites.internal.shipped;
 
-import java.util.stream.Collectors;
-import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
-import dev.soundcheck.verify.internal.encode.Choice;
-import java.util.HashMap;
-import java.util.Random;
 import dev.soundcheck.generators.Enumeration;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Profile;
@@ -17,8 +12,10 @@ import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Suite;
 import dev.soundcheck.suites.internal.Trial;
+import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.TooLarge;
@@ -27,14 +24,17 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The two statements of the semantics against each other. */
 final class EncoderSuite implements Suite {
   private static final int STEPS = 10_000;
-private static final List<String> UNDEFINED = List.of("is undefined");
+  private static final List<String> UNDEFINED = List.of("is undefined");
 
   @Override
   public String name() {
@@ -66,10 +66,11 @@ private static final List<String> UNDEFINED = List.of("is undefined");
                 "run-value")
             .check(EncoderSuite::onSomeInputs),
         Property.exhaustive("each-float-operation", TinyFloats::operations)
-.cases(Long.MAX_VALUE, 150)
+            .cases(Long.MAX_VALUE, 150)
             .printing(IrPrinter::print)
             .check(EncoderSuite::onEveryInput),
-        Property.overFunctions("float-functions", Functions.acyclic(Profile.floats().withSize(1, 5)))
+        Property.overFunctions(
+                "float-functions", Functions.acyclic(Profile.floats().withSize(1, 5)))
             .cases(200, 100)
             .expecting("float", "vector", "undef", "phi", "run-poison", "run-value")
             .check(EncoderSuite::inEachEnvironment));
@@ -113,7 +114,9 @@ private static final List<String> UNDEFINED = List.of("is undefined");
   /** Returns the function under each denormal mode that a dynamic one may be. */
   static List<IrFunction> environments(IrFunction function) {
     return FloatEnvironments.isDynamic(function)
-        ? FloatEnvironments.instances(function).stream().flatMap(f -> environments(f).stream()).toList()
+        ? FloatEnvironments.instances(function).stream()
+            .flatMap(f -> environments(f).stream())
+            .toList()
         : List.of(function);
   }
 
@@ -164,11 +167,11 @@ private static final List<String> UNDEFINED = List.of("is undefined");
   }
 
   private static String sentence(List<?> words) {
-return words.stream().map(String::valueOf).collect(Collectors.joining(" "));
-}
+    return words.stream().map(String::valueOf).collect(Collectors.joining(" "));
+  }
 
-/** Returns words and values, since comparing floats is much quicker than printing them. */
-private static List<?> describe(FunctionSummary behaviour, Model model) {
+  /** Returns words and values, since comparing floats is much quicker than printing them. */
+  private static List<?> describe(FunctionSummary behaviour, Model model) {
     List<String> calls = new ArrayList<>();
     for (CallTerms call : behaviour.calls()) {
       if (model.holds(call.guard())) {
@@ -180,7 +183,10 @@ private static List<?> describe(FunctionSummary behaviour, Model model) {
     if (model.holds(behaviour.returns()) == model.holds(behaviour.stops())) {
       return List.of("does not end in just one way");
     }
-return model.holds(behaviour.stops()) ? List.of("calls", calls, "and stops") : List.of("calls", calls, "and returns", behaviour.result().orElseThrow().first().in(model));
+    return model.holds(behaviour.stops())
+        ? List.of("calls", calls, "and stops")
+        : List.of(
+            "calls", calls, "and returns", behaviour.result().orElseThrow().first().in(model));
   }
 
   private static List<?> describe(Execution run, Trial trial) {
@@ -193,6 +199,7 @@ return model.holds(behaviour.stops()) ? List.of("calls", calls, "and stops") : L
       trial.saw(returned.value().value().hasPoison() ? "run-poison" : "run-value");
       return List.of("calls", calls, "and returns", returned.value().value());
     }
-    return List.of("calls", calls, run.outcome() instanceof Outcome.Stopped ? "and stops" : "and runs on");
+    return List.of(
+        "calls", calls, run.outcome() instanceof Outcome.Stopped ? "and stops" : "and runs on");
   }
 }

@@ -1,12 +1,11 @@
 package dev.soundcheck.suites.internal.shipped;
 
-import java.util.Random;
-import dev.soundcheck.ir.internal.EdgeValues;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Values;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.EdgeValues;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.CutPoints;
@@ -23,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 
 /** A function as terms, with arguments that may be poison or undef and loops unrolled a little. */
 final class Encoding {

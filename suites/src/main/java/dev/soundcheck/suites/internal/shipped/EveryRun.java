@@ -30,12 +30,14 @@ final class EveryRun {
     for (Parameter parameter : function.parameters()) {
       List<Constant> values = new ArrayList<>(List.of(Constant.poison(parameter.type())));
       for (int bits = 0; bits < 1 << parameter.type().laneWidths().get(0); bits++) {
-        values.add(new Constant(parameter.type(), List.of(new Lane.Bits(BigInteger.valueOf(bits)))));
+        values.add(
+            new Constant(parameter.type(), List.of(new Lane.Bits(BigInteger.valueOf(bits)))));
       }
       lists =
           lists.stream()
               .flatMap(
-                  list -> values.stream().map(v -> Stream.concat(list.stream(), Stream.of(v)).toList()))
+                  list ->
+                      values.stream().map(v -> Stream.concat(list.stream(), Stream.of(v)).toList()))
               .toList();
     }
     return lists.stream().map(Inputs::of).toList();

@@ -1,23 +1,20 @@
 package dev.soundcheck.suites.internal.shipped;
 
-import dev.soundcheck.ir.Opcode;
-import java.util.HashSet;
-import java.util.Set;
-import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.Flag;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.generators.Values;
 import dev.soundcheck.interpret.Inputs;
-import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.runner.internal.opt.OptResult;
@@ -27,9 +24,10 @@ import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.text.internal.Names;
 import java.io.File;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -83,9 +81,16 @@ final class LlvmSuite implements Suite {
     Generator<IrFunction> compilableFloats =
         Generator.oneOf(
             List.of(
-                runnable(Profile.floats(Type.Floating.HALF, Type.Floating.FLOAT, Type.Floating.DOUBLE)),
-                runnable(Profile.floats(Type.Floating.DOUBLE, Type.Floating.X86_FP80, Type.Floating.FP128)
-                    .without(Opcode.MINIMUM, Opcode.MAXIMUM, Opcode.REDUCE_FMINIMUM, Opcode.REDUCE_FMAXIMUM))));
+                runnable(
+                    Profile.floats(Type.Floating.HALF, Type.Floating.FLOAT, Type.Floating.DOUBLE)),
+                runnable(
+                    Profile.floats(
+                            Type.Floating.DOUBLE, Type.Floating.X86_FP80, Type.Floating.FP128)
+                        .without(
+                            Opcode.MINIMUM,
+                            Opcode.MAXIMUM,
+                            Opcode.REDUCE_FMINIMUM,
+                            Opcode.REDUCE_FMAXIMUM))));
     return List.of(
         Property.overFunctions("assembles", TextSuite.withAndWithoutFloats())
             .cases(1500, 375)
@@ -101,9 +106,13 @@ final class LlvmSuite implements Suite {
             .checkBatches(100, LlvmSuite::run));
   }
 
-  /** A denormal mode only describes the environment, which {@code lli} leaves as it is. It compiles {@code lrint} and its kin only to the integer types of C. */
+  /**
+   * A denormal mode only describes the environment, which {@code lli} leaves as it is. It compiles
+   * {@code lrint} and its kin only to the integer types of C.
+   */
   private static Generator<IrFunction> runnable(Profile floats) {
-    return Functions.acyclic(floats
+    return Functions.acyclic(
+        floats
             .withWidths(32, 64)
             .withSize(1, 4)
             .withFlags(Flag.NNAN, Flag.NINF, Flag.NNEG)
@@ -157,7 +166,10 @@ final class LlvmSuite implements Suite {
     }
   }
 
-  /** Returns the result if no run meets poison or undefined behaviour, and all choices give the same result but for the bits of a NaN. */
+  /**
+   * Returns the result if no run meets poison or undefined behaviour, and all choices give the same
+   * result but for the bits of a NaN.
+   */
   private static Optional<Constant> cleanResult(IrFunction function, Inputs inputs) {
     for (int i = 0; i < inputs.arguments().size(); i++) {
       ValueAttributes promise = function.parameters().get(i).attributes();
@@ -222,8 +234,7 @@ final class LlvmSuite implements Suite {
         return emit("icmp eq " + type + " " + value + ", " + lanes.get(0).text(type.width()));
       }
       boolean struct = type instanceof Type.Struct;
-      List<Type> parts =
-          struct ? ((Type.Struct) type).fields() : Type.laneTypes(type);
+      List<Type> parts = struct ? ((Type.Struct) type).fields() : Type.laneTypes(type);
       String all = "true";
       int offset = 0;
       for (int i = 0; i < parts.size(); i++) {

@@ -1,14 +1,7 @@
 package dev.soundcheck.suites.internal.shipped;
 
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.Optional;
-import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.interpret.Tracer;
-import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Functions;
+import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.generators.Slips;
 import dev.soundcheck.generators.Values;
@@ -16,8 +9,11 @@ import dev.soundcheck.generators.internal.Feature;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Suite;
@@ -25,7 +21,11 @@ import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
+import dev.soundcheck.verify.Verifier;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The verifier's verdicts on pairs, against the interpreter and against each other. */
 final class RefinementSuite implements Suite {
@@ -84,7 +84,8 @@ final class RefinementSuite implements Suite {
     Verifier verifier = trial.verifier();
     Result result =
         verifier
-            .withOptions(verifier.options().toBuilder().undefInputs(false).poisonInputs(true).build())
+            .withOptions(
+                verifier.options().toBuilder().undefInputs(false).poisonInputs(true).build())
             .check(new Refinement(source, target));
     Verdict expected = bruteForce(source, target);
     if (expected == Verdict.UNKNOWN) {
@@ -92,7 +93,12 @@ final class RefinementSuite implements Suite {
     } else if (result.verdict() == expected) {
       trial.saw(expected.toString());
     } else if (result.verdict() == Verdict.PROVED || result.verdict() == Verdict.REFUTED) {
-      trial.fail(result.verdict() + ", though brute force has " + expected + " the slip in\n" + IrPrinter.print(target));
+      trial.fail(
+          result.verdict()
+              + ", though brute force has "
+              + expected
+              + " the slip in\n"
+              + IrPrinter.print(target));
     } else {
       trial.undecided(result.reason());
     }
@@ -149,6 +155,8 @@ final class RefinementSuite implements Suite {
   private static boolean breaks(IrFunction source, IrFunction target, Inputs inputs) {
     return !Feature.UNDEF.occursIn(source)
         && source.instructions().stream().noneMatch(i -> i.opcode() == Opcode.FREEZE)
-        && !allows(Interpreter.run(source, inputs, STEPS).outcome(), Interpreter.run(target, inputs, STEPS).outcome());
+        && !allows(
+            Interpreter.run(source, inputs, STEPS).outcome(),
+            Interpreter.run(target, inputs, STEPS).outcome());
   }
 }

@@ -1,7 +1,7 @@
 package dev.soundcheck.suites.internal.shipped;
 
-import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Functions;
+import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;

@@ -1,6 +1,5 @@
 package dev.soundcheck.suites.internal.shipped;
 
-import java.util.Comparator;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
@@ -18,6 +17,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -48,7 +48,10 @@ final class TinyFloats {
   private TinyFloats() {}
 
   /**
-   * Returns the profile of small functions in the tiny formats, with no call and no undef. It lacks {@code lrint}, its kin and {@code frexp}, which the encoder takes to meet what every format of LLVM's has and the five-bit one lacks: that each float rounds to a finite integer, and that 0.5 is normal.
+   * Returns the profile of small functions in the tiny formats, with no call and no undef. It lacks
+   * {@code lrint}, its kin and {@code frexp}, which the encoder takes to meet what every format of
+   * LLVM's has and the five-bit one lacks: that each float rounds to a finite integer, and that 0.5
+   * is normal.
    */
   static Profile profile() {
     return Profile.floats(TINY, WIDER)
@@ -62,8 +65,9 @@ final class TinyFloats {
   }
 
   /**
-   * Returns each float opcode but the math library's, and {@code select}, as a function of its operands:
-   * without flags, and with those that are promises. The two fused operations, which take longest, come last.
+   * Returns each float opcode but the math library's, and {@code select}, as a function of its
+   * operands: without flags, and with those that are promises. The two fused operations, which take
+   * longest, come last.
    */
   static Stream<IrFunction> operations() {
     return Profile.floats().opcodes().stream()
@@ -111,7 +115,8 @@ final class TinyFloats {
     // Three operands have 32 times the inputs, and their flags work as those of two operands do.
     return bare.opcode().shape() == Shape.FLOAT_TERNARY
         ? Stream.of(bare)
-        : Stream.of(Set.<Flag>of(), Set.of(Flag.NNAN, Flag.NSZ), Set.of(Flag.NINF), Set.of(Flag.NNEG))
+        : Stream.of(
+                Set.<Flag>of(), Set.of(Flag.NNAN, Flag.NSZ), Set.of(Flag.NINF), Set.of(Flag.NNEG))
             .map(bare::withFlags);
   }
 
