@@ -201,6 +201,24 @@ class CampaignRunTest {
     assertTrue((Long) counts(items).get("proved") > 20, counts(items).toString());
   }
 
+  /** LLVM 14 moves a select into an operand of arithmetic, whose flags then cover both arms. */
+  @Test
+  void generationRediscoversAFloatMiscompileOfLlvm14() throws IOException {
+    assumeTrue(
+        new Opt("opt-14").run("", List.of("--version")).succeeded(), "opt-14 is not installed");
+    Options options = Options.builder().undefInputs(false).timeout(Duration.ofSeconds(1)).build();
+    Campaign.Checking checking = Campaign.Checking.of(options, Duration.ZERO, true);
+    List<Item> items =
+        run(
+            new Campaign("opt-14", "instcombine", Campaign.Source.FLOATS, List.of(), 1, 400, checking),
+            Shard.WHOLE,
+            "store",
+            1);
+    List<String> causes = items.stream().map(item -> item.origin().name()).toList();
+    assertTrue(causes.contains("poison from fsub, select"), causes::toString);
+    assertNull(counts(items).get("faults"));
+  }
+
   @Test
   void passesThatOptRefusesAreAnErrorAtOnce() {
     UsageException error =
