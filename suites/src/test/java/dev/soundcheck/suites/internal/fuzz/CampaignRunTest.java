@@ -210,7 +210,8 @@ class CampaignRunTest {
     Campaign.Checking checking = Campaign.Checking.of(options, Duration.ZERO, true);
     List<Item> items =
         run(
-            new Campaign("opt-14", "instcombine", Campaign.Source.FLOATS, List.of(), 1, 400, checking),
+            new Campaign(
+                "opt-14", "instcombine", Campaign.Source.FLOATS, List.of(), 1, 400, checking),
             Shard.WHOLE,
             "store",
             1);

@@ -23,6 +23,7 @@ class SimplifierSuiteTest {
               ret i2 %r
             }""");
     Encoding encoding = new Encoding(new Terms().verbatim(), function);
-    assertEquals(2, encoding.behaviour.result().orElseThrow().first().lanes().get(0).bits().width());
+    assertEquals(
+        2, encoding.behaviour.result().orElseThrow().first().lanes().get(0).bits().width());
   }
 }
