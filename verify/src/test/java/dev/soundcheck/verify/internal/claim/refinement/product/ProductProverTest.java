@@ -127,6 +127,7 @@ class ProductProverTest {
           """
           HEAD|%i = phi i4 [%x, %0], [%j, %loop]|%j = ? i4 %i, 1|%k = icmp ne i4 %i, 0|br i1 %k, label %loop, label %out; lshr; ashr
           HEAD|%i = phi i4 [%x, %0], [%j, %loop]|%j = sub i4 %i, 1|?|%k = icmp ne i4 %i, 0|br i1 %k, label %loop, label %out; %u = call i4 @safe(i4 0); call void @quiet(i4 0)
+          HEAD|%i = phi i4 [0, %0], [%j, %loop]|%j = add i4 %i, 1|%r = call i4 @safe(i4 %i)|%k = icmp ne i4 %i, ?|br i1 %k, label %loop, label %out; %x; %r
           HEAD|%i = phi i4 [%x, %0], [%j, %a], [?, %b]|%j = sub i4 %i, 1|%up = add i4 %i, 1|switch i4 %i, label %a [i4 0, label %out i4 5, label %b]|a:|br label %loop|b:|br label %loop; %j; %up
           HEAD|%i = phi i4 [%x, %0], [%j, %a], [?, %b]|%j = sub i4 %i, 1|switch i4 %i, label %a [i4 0, label %out i4 5, label %b]|a:|br label %loop|b:|br label %loop; %j; %i
           HEAD|%i = phi i4 [%x, %0], [?, %latch]|%j = sub i4 %i, 1|br label %inner|inner:|%m = phi i4 [3, %loop], [%n, %inner]|%n = sub i4 %m, 1|%k = icmp ne i4 %m, 0|br i1 %k, label %inner, label %latch|latch:|%l = icmp ne i4 %i, 0|br i1 %l, label %loop, label %out; %j; %i
