@@ -1,6 +1,7 @@
 package dev.soundcheck.interpret;
 
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
@@ -90,8 +91,9 @@ final class FloatOperations {
       List<Type> types = Type.laneTypes(argument.type());
       for (int i = 0; i < types.size(); i++) {
         if (types.get(i) instanceof Type.Floating format
-            && argument.lanes().get(i) instanceof Lane.Bits bits
-            && arithmetic.apply(0).breaksFlags(Floats.value(format, bits))) {
+            && (argument.lanes().get(i) instanceof Lane.Bits bits
+                ? arithmetic.apply(0).breaksFlags(Floats.value(format, bits))
+                : instruction.has(Flag.NNAN) || instruction.has(Flag.NINF))) {
           return true;
         }
       }

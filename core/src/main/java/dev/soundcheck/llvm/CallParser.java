@@ -269,7 +269,7 @@ final class CallParser {
               unnamed(signature.parameters()),
               signature.variadic(),
               callee.attributes());
-      if (isLibraryName(name)) {
+      if (LIBRARY.matcher(name).matches()) {
         function.notModelled("a call whose type differs from that of " + Names.global(name));
       }
     }
@@ -281,11 +281,18 @@ final class CallParser {
         written.withDetail(
             new Detail.Call(
                 callee, call.result(), call.arguments(), siteAttributes(written, callee)));
+    // The model lets nsz change only a call's result, so a witness could blame a changed argument.
+    if (instruction.has(Flag.NSZ)
+        && !MathCalls.isMathCall(instruction)
+        && instruction.operands().stream().anyMatch(o -> Floats.occurIn(o.type()))) {
+      function.mayBeUndefined("nsz on the arguments of " + Names.global(name));
+    }
     // LLVM folds only what has the right prototype, but it knows more than is modelled.
     if (MathCalls.isKnownName(name)
         && !instruction.call().has(FunctionAttribute.NOBUILTIN)
         && instruction.operands().stream().anyMatch(o -> Floats.occurIn(o.type()))
         && !(MathCalls.isMathCall(instruction)
+            && callee.equals(header.declaration())
             && convention.isEmpty()
             && module.outline.triple().hasMathFunction(name))) {
       function.notModelled("the C function " + name + " with this type or target");

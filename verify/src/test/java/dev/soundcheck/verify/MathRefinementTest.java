@@ -33,6 +33,7 @@ class MathRefinementTest {
       declare i32 @ilogbf(float)
       declare float @tgammaf(float)
       declare float @cos(float)
+      declare float @g(float)
       """;
 
   @AfterAll
@@ -82,6 +83,8 @@ class MathRefinementTest {
           UNKNOWN; %r = call F @powf(F %x, F 2.0);            %r = fmul F %x, %x
           UNKNOWN; %r = call F @expf(F -1000.0);              %r = fneg F -0.0
           PROVED;  %f = sitofp i32 %n to F | %r = call F @exp2f(F %f); %r = call F @ldexpf(F 1.0, i32 %n)
+          PROVED;  %r = call nnan F @g(F poison);             %r = call nnan F @g(F %x)
+          UNSUPPORTED; %a = fadd F %x, 0.0 | %r = call nsz F @g(F %a); %r = call nsz F @g(F %x)
           UNSUPPORTED; %r = call F @tgammaf(F 1.0);           %r = fneg F -1.0
           UNSUPPORTED; %r = call F @cos(F 0.0);               %r = fneg F -1.0
           """)

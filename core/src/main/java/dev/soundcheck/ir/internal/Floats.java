@@ -84,7 +84,8 @@ public final class Floats {
   /**
    * Returns the instruction that applies the fast-math flags of a phi or a call to its result, if
    * it has any that bear on the value. The first operand stands for that result. The others are a
-   * call's arguments, which must keep the flags' promises too.
+   * call's arguments, which must keep the flags' promises too. Poison, which may be any value,
+   * breaks them.
    */
   public static Optional<Instruction> flagsOf(Instruction instruction) {
     if (!instruction.has(Flag.NNAN) && !instruction.has(Flag.NINF) && !instruction.has(Flag.NSZ)) {

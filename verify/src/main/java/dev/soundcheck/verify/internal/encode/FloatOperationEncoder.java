@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.encode;
 
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
@@ -107,9 +108,10 @@ final class FloatOperationEncoder {
           LaneTerms lane = argument.lanes().get(i);
           FloatLaneEncoder encoder = encoder(choosers.apply(0), List.of());
           encoder.checkFlags(FloatLaneEncoder.floats(terms, format), lane.bits());
+          Term promises = terms.bool(instruction.has(Flag.NNAN) || instruction.has(Flag.NINF));
           broken =
               terms.or(
-                  broken, terms.and(terms.not(lane.poison()), encoder.lane(lane.bits()).poison()));
+                  broken, terms.ite(lane.poison(), promises, encoder.lane(lane.bits()).poison()));
         }
       }
     }
