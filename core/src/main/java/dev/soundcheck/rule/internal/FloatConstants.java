@@ -55,7 +55,7 @@ public final class FloatConstants {
   }
 
   static boolean holds(Comparison comparison, SoftFloat a, SoftFloat b) {
-    return a.isNaN() || b.isNaN()
+    return (a.isNaN() || b.isNaN())
         ? predicate(comparison).holdsIfUnordered()
         : predicate(comparison).holdsIfOrdered(a.compareWith(b));
   }
