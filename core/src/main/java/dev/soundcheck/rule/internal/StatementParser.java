@@ -34,6 +34,11 @@ final class StatementParser {
       if (near.isEmpty() && cursor.peek(word.length()) == ':') {
         throw RuleError.unsupported(cursor.next(), "the label " + word);
       }
+      if (ExpressionParser.isSymbol(word)) {
+        throw RuleError.at(
+            cursor.next(),
+            "a statement cannot define a constant; tie " + word + " to its value in Pre:, by == or fpIdentical");
+      }
       throw cursor.unexpected("Name:, Pre:, => or a statement such as %r = add %x, 1").and(near);
     }
     String name = cursor.register();

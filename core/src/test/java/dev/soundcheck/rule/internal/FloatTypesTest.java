@@ -83,6 +83,7 @@ class FloatTypesTest {
           Pre: hasNSZ(%x) ; %r = fneg %x ; => ; %r = %x ==> %x is no instruction of the source that can be nsz
           %r = is_fpclass %x, C ; => ; %r = true ==> a mask of classes is a number from 0 to 1023
           %r = fcmp %x, %y ; => ; %r = icmp 0, 1 ==> an icmp and an fcmp cannot share a predicate
+          %r = fneg C ; => ; C1 = -C ; %r = C1 ==> a statement cannot define a constant; tie C1
           %r = bitcast %x ; => ; %r = %x ==> a bitcast of no float is not modelled
           """)
   void aMistakeIsNamed(String lines, String expected) {
