@@ -37,7 +37,9 @@ final class StatementParser {
       if (ExpressionParser.isSymbol(word)) {
         throw RuleError.at(
             cursor.next(),
-            "a statement cannot define a constant; tie " + word + " to its value in Pre:, by == or fpIdentical");
+            "a statement cannot define a constant; tie "
+                + word
+                + " to its value in Pre:, by == or fpIdentical");
       }
       throw cursor.unexpected("Name:, Pre:, => or a statement such as %r = add %x, 1").and(near);
     }

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
+import java.util.Set;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Builtin;
@@ -87,28 +88,24 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
 
   /** Restricts the rule to the formats that are smaller than the first undecided one. */
   private Optional<Suggestion> inProvedFormats(Proof.Open open) {
-    List<Precondition> clauses = new ArrayList<>(List.of(rule.precondition()));
     List<Type.Floating> formats = new ArrayList<>(open.proved().formats());
     // No width tells half from bfloat.
     if (formats.get(formats.size() - 1).equals(Type.Floating.HALF)) {
       return Optional.empty();
     }
-    Expr most = new Expr.Literal(BigInteger.valueOf(Typing.size(formats.get(formats.size() - 1))));
-    for (String name : open.at().free().keySet()) {
-      clauses.add(
-          new Precondition.Compare(
-              Comparison.SLE, new Expr.Call(Builtin.WIDTH, List.of(Vocabulary.named(name))), most));
+    int most = Typing.size(formats.get(formats.size() - 1));
+    return upTo(most, open.at().free().keySet(), open.proved(), open);
+  }
+
+  /** Suggests the rule with a clause that bounds the width of each of {@code names}. */
+  private Optional<Suggestion> upTo(int most, Set<String> names, Coverage proved, Proof.Open open) {
+    List<Precondition> clauses = new ArrayList<>(List.of(rule.precondition()));
+    for (String name : names) {
+      Expr width = new Expr.Call(Builtin.WIDTH, List.of(Vocabulary.named(name)));
+      clauses.add(new Precondition.Compare(Comparison.SLE, width, new Expr.Literal(BigInteger.valueOf(most))));
     }
     return rule.with(Precondition.all(clauses), rule.source(), rule.target())
-        .map(
-            bounded ->
-                new Suggestion(
-                    kind,
-                    summary,
-                    bounded,
-                    open.proved().toString(),
-                    open.stop(),
-                    Optional.empty()));
+        .map(bounded -> new Suggestion(kind, summary, bounded, proved.toString(), open.stop(), Optional.empty()));
   }
 
   /** Returns the suggestion that {@code proof} of this rule supports, if any. */
@@ -135,22 +132,7 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
             rule)) {
       return Optional.empty();
     }
-    // Restrict the rule to the widths that were proved.
-    List<Precondition> clauses = new ArrayList<>(List.of(rule.precondition()));
-    for (String name : open.at().widths().keySet()) {
-      Expr width = new Expr.Call(Builtin.WIDTH, List.of(Vocabulary.named(name)));
-      Expr most = new Expr.Literal(BigInteger.valueOf(Collections.max(widths)));
-      clauses.add(new Precondition.Compare(Comparison.SLE, width, most));
-    }
-    return rule.with(Precondition.all(clauses), rule.source(), rule.target())
-        .map(
-            bounded ->
-                new Suggestion(
-                    kind,
-                    summary,
-                    bounded,
-                    new Coverage(widths, open.proved().formats()).toString(),
-                    open.stop(),
-                    Optional.empty()));
+    Coverage narrow = new Coverage(widths, open.proved().formats());
+    return upTo(Collections.max(widths), open.at().widths().keySet(), narrow, open);
   }
 }
