@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
-import java.util.Set;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Builtin;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A changed rule that has yet to be proved. */
@@ -102,10 +102,15 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
     List<Precondition> clauses = new ArrayList<>(List.of(rule.precondition()));
     for (String name : names) {
       Expr width = new Expr.Call(Builtin.WIDTH, List.of(Vocabulary.named(name)));
-      clauses.add(new Precondition.Compare(Comparison.SLE, width, new Expr.Literal(BigInteger.valueOf(most))));
+      clauses.add(
+          new Precondition.Compare(
+              Comparison.SLE, width, new Expr.Literal(BigInteger.valueOf(most))));
     }
     return rule.with(Precondition.all(clauses), rule.source(), rule.target())
-        .map(bounded -> new Suggestion(kind, summary, bounded, proved.toString(), open.stop(), Optional.empty()));
+        .map(
+            bounded ->
+                new Suggestion(
+                    kind, summary, bounded, proved.toString(), open.stop(), Optional.empty()));
   }
 
   /** Returns the suggestion that {@code proof} of this rule supports, if any. */
