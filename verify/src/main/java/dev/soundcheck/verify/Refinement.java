@@ -84,7 +84,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
       return Result.unsupported(obstacle.get());
     }
 
-    if (FloatEnvironments.isDynamic(source)) {
+    if (FloatEnvironments.isDynamic(source) || FloatEnvironments.isDynamic(target)) {
       return inEachDenormalMode(options, solver);
     }
     LicensedSearch.Ending ending =

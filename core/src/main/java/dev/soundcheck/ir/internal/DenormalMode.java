@@ -50,9 +50,8 @@ public record DenormalMode(Kind output, Kind input) {
   public static DenormalMode of(IrFunction function, Type.Floating format) {
     Map<String, String> carried = function.declaration().attributes().carried();
     String general = carried.getOrDefault(ATTRIBUTE, "");
-    String text =
-        format.equals(Type.Floating.FLOAT) ? carried.getOrDefault(FLOAT_ATTRIBUTE, "") : "";
-    return parse(text.isEmpty() ? general : text);
+    return parse(
+        format.equals(Type.Floating.FLOAT) ? carried.getOrDefault(FLOAT_ATTRIBUTE, general) : general);
   }
 
   /** Reads the attribute's value. */

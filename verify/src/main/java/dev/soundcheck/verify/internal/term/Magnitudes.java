@@ -32,7 +32,7 @@ final class Magnitudes {
   Term isNaN(Term a) {
     return isWidening(a)
         ? narrow(a).isNaN(a.operand(0))
-        : a.op() == Op.FROM_UNSIGNED ? terms.bool(false) : terms.ult(constant(sort.infinity()), a);
+        : producer(a) == Op.FROM_UNSIGNED ? terms.bool(false) : terms.ult(constant(sort.infinity()), a);
   }
 
   /** Compares two magnitudes. The answer is arbitrary if either is NaN. */
@@ -109,7 +109,8 @@ final class Magnitudes {
 
   /** Applies one of the operators that round to an integer. */
   Term integral(Op op, Term a) {
-    if (a.op() == Op.FROM_UNSIGNED || a.op().roundsToIntegral()) {
+    Op producer = producer(a);
+    if (producer != null && (producer == Op.FROM_UNSIGNED || producer.roundsToIntegral())) {
       return a;
     }
     // Every float too large to have a fraction is an integer, so the narrow result is exact.
@@ -131,7 +132,7 @@ final class Magnitudes {
   /** Returns the integer part, or anything if that does not fit {@code width} bits. */
   Term toUnsigned(Term a, int width) {
     Term integer = asInteger(a);
-    if (integer != null || a.op() == Op.FTRUNC) {
+    if (integer != null || producer(a) == Op.FTRUNC) {
       return integer != null ? terms.zext(integer, width) : toUnsigned(a.operand(0), width);
     }
     return isWidening(a)
@@ -149,7 +150,7 @@ final class Magnitudes {
       return a;
     }
     Magnitudes wide = new Magnitudes(terms, from);
-    if (isWidening(a)) {
+    if (wide.isWidening(a)) {
       return convert(FloatSort.ofOperand(a), a.operand(0), depth);
     }
     if (a.op() == Op.ITE && depth > 0) {
@@ -177,7 +178,7 @@ final class Magnitudes {
     boolean roomy =
         wide.precision() >= 2 * sort.precision() + 2
             && wide.bias() >= sort.bias() + sort.precision() + 2;
-    if (!a.op().isFloat() || !roomy) {
+    if (new Magnitudes(terms, wide).producer(a) == null || !roomy) {
       return null;
     }
     List<Term> x =
@@ -209,7 +210,7 @@ final class Magnitudes {
       boolean fits =
           a.isConstant()
               ? original.convert(sort, convert(wide, a)).equals(a)
-              : isWidening(a)
+              : original.isWidening(a)
                   ? sort.includes(FloatSort.ofOperand(a))
                   : original.asInteger(a) != null && holdsIntegers(length(a.operand(0)));
       if (!fits) {
@@ -222,7 +223,7 @@ final class Magnitudes {
 
   /** Applies an integer operation, wide enough for a product, if both are known to be integers. */
   private @Nullable Term onIntegers(Term a, Term b, BinaryOperator<Term> operation) {
-    if (a.op() != Op.FROM_UNSIGNED && b.op() != Op.FROM_UNSIGNED) {
+    if (producer(a) != Op.FROM_UNSIGNED && producer(b) != Op.FROM_UNSIGNED) {
       return null;
     }
     Term m = asInteger(a);
@@ -240,7 +241,7 @@ final class Magnitudes {
       Term whole = terms.make(Op.TO_UNSIGNED, sort.precision(), sort.to(sort), List.of(a));
       return fromUnsigned(whole).equals(a) ? terms.zext(whole, Math.max(1, length(whole))) : null;
     }
-    return a.op() == Op.FROM_UNSIGNED && holdsIntegers(length(a.operand(0))) ? a.operand(0) : null;
+    return producer(a) == Op.FROM_UNSIGNED && holdsIntegers(length(a.operand(0))) ? a.operand(0) : null;
   }
 
   private boolean holdsIntegers(int bits) {
@@ -261,9 +262,18 @@ final class Magnitudes {
     return sort.power(k).equals(a.value()) ? k : null;
   }
 
+  /**
+   * Returns the operator that computed {@code a} in this format, or null. A bitcast between {@code
+   * half} and {@code bfloat} keeps the term, whose operator then says nothing of the value.
+   */
+  private @Nullable Op producer(Term a) {
+    boolean magnitude = a.op().isFloat() && a.op() != Op.TO_UNSIGNED && a.op() != Op.FMA;
+    return magnitude && FloatSort.ofResult(a).equals(sort) ? a.op() : null;
+  }
+
   /** Returns whether {@code a} is an exact conversion from another format. */
-  private static boolean isWidening(Term a) {
-    return a.op() == Op.FCONVERT && FloatSort.ofResult(a).includes(FloatSort.ofOperand(a));
+  private boolean isWidening(Term a) {
+    return producer(a) == Op.FCONVERT && sort.includes(FloatSort.ofOperand(a));
   }
 
   private Magnitudes narrow(Term widening) {
