@@ -159,8 +159,13 @@ final class UseResolver {
       IntFunction<UnaryOperator<BigInteger>> open) {
     List<Constant> values = new ArrayList<>(operands.size());
     for (Reads.Read read : Reads.of(instruction, wanted)) {
+      boolean otherArm =
+          read.operand() > 0
+              && Floats.readsOneArm(instruction)
+              && !(values.get(0).lanes().get(0) instanceof Lane.Bits condition
+                  && condition.unsigned().testBit(0) == (read.operand() == 1));
       values.add(
-          read.lanes().signum() == 0
+          read.lanes().signum() == 0 || otherArm
               ? Constant.poison(instruction.operand(read.operand()).type())
               : read(operands.get(read.operand()), read.lanes()));
     }

@@ -74,6 +74,16 @@ public final class Floats {
             };
   }
 
+  /**
+   * Returns whether this is a select of floats with one condition. It leaves its other arm unread,
+   * so that an undef there does not make a later operation choose anew at each use.
+   */
+  public static boolean readsOneArm(Instruction instruction) {
+    return instruction.opcode() == Opcode.SELECT
+        && occurIn(instruction.type())
+        && !Type.isVector(instruction.operand(0).type());
+  }
+
   /** Returns the opcodes that give the two fields of {@code sincos}, or else of {@code modf}. */
   public static List<Opcode> fields(Opcode split) {
     return split == Opcode.SINCOS

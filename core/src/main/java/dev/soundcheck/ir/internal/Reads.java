@@ -86,8 +86,27 @@ public final class Reads {
         }
         yield operand == 1 && wanted.and(lane).signum() == 0 ? ZERO : ALL;
       }
+      case EXTRACT_VALUE, INSERT_VALUE -> ofStruct(instruction, operand, wanted);
       default -> ALL;
     };
+  }
+
+  /**
+   * An undef in an unread field must not make a float operation choose anew. A struct without
+   * floats is read whole, which is the order of choices in stored counterexamples.
+   */
+  private static BigInteger ofStruct(Instruction instruction, int operand, BigInteger wanted) {
+    if (!(instruction.operand(0).type() instanceof Type.Struct struct) || !Floats.occurIn(struct)) {
+      return ALL;
+    }
+    boolean extracts = instruction.opcode() == Opcode.EXTRACT_VALUE;
+    Type field = extracts ? instruction.type() : instruction.operand(1).type();
+    BigInteger mask = ONE.shiftLeft(field.laneWidths().size()).subtract(ONE);
+    int offset = struct.laneOffset(instruction.indices());
+    if (extracts) {
+      return wanted.and(mask).shiftLeft(offset);
+    }
+    return operand == 0 ? wanted.andNot(mask.shiftLeft(offset)) : wanted.shiftRight(offset).and(mask);
   }
 
   /** Returns the lanes that an index operand may name. */

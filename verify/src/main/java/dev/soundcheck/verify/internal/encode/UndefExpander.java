@@ -227,12 +227,18 @@ final class UndefExpander {
       Choice.Context context) {
     List<ValueTerms> operands = new ArrayList<>();
     for (Reads.Read read : Reads.of(deferred.instruction(), wanted)) {
+      Term reached = guard;
+      if (read.operand() > 0 && !sharing && Floats.readsOneArm(deferred.instruction())) {
+        LaneTerms condition = operands.get(0).lanes().get(0);
+        Term taken = read.operand() == 1 ? condition.bits() : terms.not(condition.bits());
+        reached = terms.all(List.of(guard, terms.not(condition.poison()), taken));
+      }
       operands.add(
           read.lanes().signum() == 0
               ? ValueTerms.of(
                   terms, Constant.poison(deferred.instruction().operand(read.operand()).type()))
               : expand(
-                  deferred.operands().get(read.operand()), read.lanes(), guard, request, context));
+                  deferred.operands().get(read.operand()), read.lanes(), reached, request, context));
     }
     return operands;
   }

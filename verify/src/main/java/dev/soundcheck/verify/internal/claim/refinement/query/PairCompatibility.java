@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
@@ -8,9 +7,6 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.ir.Operand;
-import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.ValueAttributes;
@@ -48,23 +44,7 @@ public final class PairCompatibility {
         return true;
       }
     }
-    return source.instructions().stream().anyMatch(Floats::isNondeterministic)
-        && !undefSources(source).containsAll(undefSources(target));
-  }
-
-  /** Returns the positions of the parameters that a function reads, with -1 for a literal undef. */
-  private static Set<Integer> undefSources(IrFunction function) {
-    List<Register> parameters = function.parameters().stream().map(Parameter::register).toList();
-    Set<Integer> read = new TreeSet<>();
-    for (Instruction instruction : function.instructions()) {
-      for (Operand operand : instruction.operands()) {
-        int position = operand instanceof Register register ? parameters.indexOf(register) : -1;
-        if (position >= 0 || (operand instanceof Constant constant && constant.hasUndef())) {
-          read.add(position);
-        }
-      }
-    }
-    return read;
+    return new FloatUndefs(source).choosesOnceUnder(target);
   }
 
   /** Returns the calls that the call model answers, which leaves out the C functions. */

@@ -119,7 +119,12 @@ public final class RefinementQuery {
 
   private QueryResult checkInStages(Solver solver) {
     try {
-      QueryResult plain = search(solver, encode(withoutUndef()), false);
+      Encoding encoding = encode(withoutUndef());
+      QueryResult plain = search(solver, encoding, false);
+      if (plain instanceof QueryResult.Proved && mayChooseTooOften(encoding.source())) {
+        return new QueryResult.Unknown(
+            "it was shown only if a float operation that reads undef chooses anew at each use");
+      }
       if (!(plain instanceof QueryResult.Proved proved)
           || arguments.stream().allMatch(argument -> argument.origins().isEmpty())) {
         return plain;
@@ -134,6 +139,11 @@ public final class RefinementQuery {
     } catch (TooLarge e) {
       return new QueryResult.Unknown("undef is read along too many paths");
     }
+  }
+
+  private boolean mayChooseTooOften(EncodedFunction ours) {
+    return ours.behaviour().choices().stream().anyMatch(c -> c.floating() != null && !c.isFrozen())
+        && new FloatUndefs(source.function()).mayReadMaskedUndef();
   }
 
   /**
