@@ -63,8 +63,8 @@ final class FloatUndefs {
    * as in {@code and undef, 0}. The model then lets the operation choose more often than it may.
    */
   boolean mayReadMaskedUndef() {
-    List<Instruction> masks = slice(choosing);
-    masks.removeIf(each -> !mayMask(each));
+    List<Instruction> masks =
+        slice(choosing).stream().skip(choosing.size()).filter(FloatUndefs::mayMask).toList();
     return undefSources(function, slice(masks)).contains(LITERAL);
   }
 
@@ -89,7 +89,7 @@ final class FloatUndefs {
     };
   }
 
-  /** Returns the backward slice: these instructions, and all whose results they depend on. */
+  /** Returns the backward slice: these instructions, and then all whose results they use. */
   private List<Instruction> slice(List<Instruction> roots) {
     List<Instruction> slice = new ArrayList<>(roots);
     Set<String> seen = new HashSet<>();
