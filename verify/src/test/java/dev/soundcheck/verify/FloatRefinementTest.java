@@ -35,7 +35,8 @@ class FloatRefinementTest {
   private static IrFunction function(String header, String body) {
     String type = header.substring(0, header.indexOf(" @")).replace("noundef ", "");
     String whole = body.contains("ret ") ? body : body + "|ret " + type + " %r";
-    return IrReader.function(CALLEES + "define " + header + " {\n" + whole.replace('|', '\n') + "}");
+    return IrReader.function(
+        CALLEES + "define " + header + " {\n" + whole.replace('|', '\n') + "}");
   }
 
   private static Result check(String header, String source, String target) {

@@ -51,7 +51,9 @@ public record DenormalMode(Kind output, Kind input) {
     Map<String, String> carried = function.declaration().attributes().carried();
     String general = carried.getOrDefault(ATTRIBUTE, "");
     return parse(
-        format.equals(Type.Floating.FLOAT) ? carried.getOrDefault(FLOAT_ATTRIBUTE, general) : general);
+        format.equals(Type.Floating.FLOAT)
+            ? carried.getOrDefault(FLOAT_ATTRIBUTE, general)
+            : general);
   }
 
   /** Reads the attribute's value. */

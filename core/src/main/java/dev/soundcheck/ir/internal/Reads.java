@@ -106,7 +106,9 @@ public final class Reads {
     if (extracts) {
       return wanted.and(mask).shiftLeft(offset);
     }
-    return operand == 0 ? wanted.andNot(mask.shiftLeft(offset)) : wanted.shiftRight(offset).and(mask);
+    return operand == 0
+        ? wanted.andNot(mask.shiftLeft(offset))
+        : wanted.shiftRight(offset).and(mask);
   }
 
   /** Returns the lanes that an index operand may name. */

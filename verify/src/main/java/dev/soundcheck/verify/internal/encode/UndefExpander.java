@@ -238,7 +238,11 @@ final class UndefExpander {
               ? ValueTerms.of(
                   terms, Constant.poison(deferred.instruction().operand(read.operand()).type()))
               : expand(
-                  deferred.operands().get(read.operand()), read.lanes(), reached, request, context));
+                  deferred.operands().get(read.operand()),
+                  read.lanes(),
+                  reached,
+                  request,
+                  context));
     }
     return operands;
   }

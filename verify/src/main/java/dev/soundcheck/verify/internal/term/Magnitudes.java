@@ -32,7 +32,9 @@ final class Magnitudes {
   Term isNaN(Term a) {
     return isWidening(a)
         ? narrow(a).isNaN(a.operand(0))
-        : producer(a) == Op.FROM_UNSIGNED ? terms.bool(false) : terms.ult(constant(sort.infinity()), a);
+        : producer(a) == Op.FROM_UNSIGNED
+            ? terms.bool(false)
+            : terms.ult(constant(sort.infinity()), a);
   }
 
   /** Compares two magnitudes. The answer is arbitrary if either is NaN. */
@@ -241,7 +243,9 @@ final class Magnitudes {
       Term whole = terms.make(Op.TO_UNSIGNED, sort.precision(), sort.to(sort), List.of(a));
       return fromUnsigned(whole).equals(a) ? terms.zext(whole, Math.max(1, length(whole))) : null;
     }
-    return producer(a) == Op.FROM_UNSIGNED && holdsIntegers(length(a.operand(0))) ? a.operand(0) : null;
+    return producer(a) == Op.FROM_UNSIGNED && holdsIntegers(length(a.operand(0)))
+        ? a.operand(0)
+        : null;
   }
 
   private boolean holdsIntegers(int bits) {
