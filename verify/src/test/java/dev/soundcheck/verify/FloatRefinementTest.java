@@ -1,12 +1,18 @@
 package dev.soundcheck.verify;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
+import dev.soundcheck.verify.internal.engine.Solver;
 import java.time.Duration;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -179,6 +185,30 @@ class FloatRefinementTest {
   void onlyAnUndefThatIsReadRenewsAChoice(
       Verdict verdict, String header, String source, String target) {
     expect(verdict, header, source, target);
+  }
+
+  @Test
+  void anUndefInTheOtherArmRenewsNoChoice() {
+    String body = "%r = select nsz i1 %c, half 0.0, half poison|call void @use(half %r)|ret void";
+    expect(Verdict.PROVED, "void @f(i1 noundef %c)", body, body.replace("poison", "undef"));
+    assertNotEquals(
+        Verdict.REFUTED, check("void @f(i1 %c)", body, body.replace("poison", "undef")).verdict());
+  }
+
+  /** Both products name %x, but only the target's reads it, and so chooses at each use. */
+  @Test
+  void inductionNeedsTheSourceToChooseAsOften() {
+    String loop =
+        "e:|br label %l|l:|%i = phi i8 [0, %e], [%j, %l]|OPERAND|%z = fmul nsz half %p, 0.0"
+            + "|call void @use(half %z)|call void @use(half %z)|%j = add i8 %i, 1"
+            + "|%c = icmp eq i8 %j, %n|br i1 %c, label %o, label %l|o:|ret void";
+    String header = "void @f(i16 %x, i8 noundef %n)";
+    String unread = "%h = bitcast i16 %x to half|%p = select i1 false, half %h, half 0.0";
+    String read = "%a = and i16 %x, 0|%p = bitcast i16 %a to half";
+    IrFunction source = function(header, loop.replace("OPERAND", unread));
+    IrFunction target = function(header, loop.replace("OPERAND", read));
+    assertTrue(new ProductProver(source, target, false, Set.of()).prove(Solver.of(VERIFIER)));
+    assertFalse(new ProductProver(source, target, false, Set.of(0)).prove(Solver.of(VERIFIER)));
   }
 
   /** The source always returns 0, although its choice comes after a read of undef. */

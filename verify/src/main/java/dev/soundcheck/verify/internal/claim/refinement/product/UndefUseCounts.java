@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Floats;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -100,6 +101,44 @@ final class UndefUseCounts {
         .filter(each -> Floats.isNondeterministic(each) && reaches(each.name()))
         .map(each -> Map.entry(each.opcode().shape(), of(each.result())))
         .toList();
+  }
+
+  /**
+   * Returns whether each operation of {@link #choosingAtEachUse} reads its undef arguments on every
+   * path and in every lane. Where it reads none, it chooses only once.
+   */
+  boolean alwaysChoosesAtEachUse() {
+    // A greatest fixed point, from all that each register may read.
+    Map<String, Set<String>> surely = new HashMap<>();
+    reads.forEach((name, counts) -> surely.put(name, new HashSet<>(counts.keySet())));
+    for (boolean changed = true; changed; ) {
+      changed = false;
+      for (Instruction instruction : function.instructions()) {
+        Set<String> own = surely.get(instruction.name());
+        changed |= own != null && own.removeIf(origin -> !surelyReads(instruction, origin, surely));
+      }
+    }
+    return function.instructions().stream()
+        .filter(Floats::isNondeterministic)
+        .allMatch(
+            each -> !reaches(each.name()) || of(each.result()).keySet().equals(surely.get(each.name())));
+  }
+
+  private static boolean surelyReads(
+      Instruction instruction, String origin, Map<String, Set<String>> surely) {
+    List<Boolean> read =
+        instruction.operands().stream()
+            .map(
+                operand ->
+                    operand instanceof Register register
+                        && surely.getOrDefault(register.name(), Set.of()).contains(origin))
+            .toList();
+    return switch (instruction.opcode()) {
+      case PHI -> !read.contains(false);
+      case SELECT -> read.get(0) || (read.get(1) && read.get(2));
+      case SHUFFLE, INSERT_ELEMENT, INSERT_VALUE -> read.get(0) && read.get(1);
+      default -> read.contains(true);
+    };
   }
 
   private boolean isPureCallOnUndef(Instruction instruction) {
