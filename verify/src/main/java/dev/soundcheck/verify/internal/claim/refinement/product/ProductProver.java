@@ -103,7 +103,8 @@ public final class ProductProver {
   /** A choice that the source makes once cannot follow one that the target makes at each use. */
   private boolean choosesNoMoreOften() {
     return targetTaint.choosingAtEachUse().isEmpty()
-        || (targetTaint.choosingAtEachUse().equals(sourceTaint.choosingAtEachUse()) && sourceTaint.alwaysChoosesAtEachUse());
+        || (targetTaint.choosingAtEachUse().equals(sourceTaint.choosingAtEachUse())
+            && sourceTaint.alwaysChoosesAtEachUse());
   }
 
   /** Returns whether more time could have turned a failed attempt into a proof. */

@@ -121,7 +121,9 @@ final class UndefUseCounts {
     return function.instructions().stream()
         .filter(Floats::isNondeterministic)
         .allMatch(
-            each -> !reaches(each.name()) || of(each.result()).keySet().equals(surely.get(each.name())));
+            each ->
+                !reaches(each.name())
+                    || of(each.result()).keySet().equals(surely.get(each.name())));
   }
 
   private static boolean surelyReads(
