@@ -90,6 +90,9 @@ final class FloatArithmetic {
         // A signaling NaN gives a NaN, unless it is taken for a quiet one.
         boolean signals =
             x.isNaN() != y.isNaN() && (x.isSignaling() || y.isSignaling()) && !choose();
+        if (signals) {
+          notes.accept(Floats.SIGNAL_NOTE);
+        }
         yield result(signals ? x.format().nan() : extreme(x, y, opcode == Opcode.MAXNUM), given);
       }
       case FLOOR -> result(x.roundToIntegral(RoundingMode.FLOOR), given);

@@ -5,11 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
+import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -193,6 +196,19 @@ class FloatRefinementTest {
     expect(Verdict.PROVED, "void @f(i1 noundef %c)", body, body.replace("poison", "undef"));
     assertNotEquals(
         Verdict.REFUTED, check("void @f(i1 %c)", body, body.replace("poison", "undef")).verdict());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"minnum, false", "minimum, true"})
+  void aWitnessMayNotNeedMinnumToSignal(String intrinsic, boolean counts) {
+    IrFunction source = function("half @f()", "ret half 1.0");
+    IrFunction target =
+        function("half @f()", "%r = call half @llvm." + intrinsic + "(half 0xH7C01, half 1.0)");
+    assertEquals(
+        counts,
+        new WitnessChecker(source, target)
+            .judge(Inputs.of(List.of()), 100, () -> Solver.of(VERIFIER))
+            .isPresent());
   }
 
   /** Both products name %x, but only the target's reads it, and so chooses at each use. */

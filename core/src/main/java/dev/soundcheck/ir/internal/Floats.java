@@ -15,6 +15,9 @@ import java.util.Optional;
 
 /** Finds the floats in IR, and what is particular to the instructions that compute them. */
 public final class Floats {
+  /** The interpreter's note where {@code minnum} or {@code maxnum} gives a NaN for a number. */
+  public static final String SIGNAL_NOTE = "a signaling NaN gives a NaN";
+
   private Floats() {}
 
   public static SoftFloat.Encoding encoding(Type.Floating format) {

@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
 import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
@@ -29,6 +30,7 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -124,9 +126,27 @@ public final class WitnessChecker {
   /** As {@link #judge}, but takes no account of what rewrite flags license. */
   public Optional<Judgement> judgeAsWritten(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
     return judgeRuns(inputs, maxSteps, solver)
+        .filter(found -> !minnumSignals(inputs, found.target()))
         .filter(
             found ->
                 AnyLibraryCheck.holds(source.function(), target.function(), inputs, twice, solver));
+  }
+
+  /** The LangRef contradicts itself on what minnum gives for a signaling NaN. */
+  private boolean minnumSignals(Inputs inputs, ConcreteRun theirs) {
+    if (!Floats.occurIn(target.function())) {
+      return false;
+    }
+    Set<String> notes = new HashSet<>();
+    Tracer noting =
+        new Tracer() {
+          @Override
+          public void computed(Instruction instruction, Constant value, String note) {
+            notes.add(note);
+          }
+        };
+    trace(true, inputs, noting, theirs.steps());
+    return notes.contains(Floats.SIGNAL_NOTE);
   }
 
   private Optional<Judgement> judgeRuns(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
