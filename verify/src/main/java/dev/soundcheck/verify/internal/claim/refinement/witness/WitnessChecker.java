@@ -81,8 +81,7 @@ public final class WitnessChecker {
     this.source = source;
     this.target = target;
     this.twice = PairCompatibility.holdsChoices(source.function(), target.function());
-    this.reserved =
-        Reservations.againstWitness(source.function(), target.function()).isPresent();
+    this.reserved = Reservations.againstWitness(source.function(), target.function()).isPresent();
     this.rewritable = RewriteFlags.occurIn(source.function());
   }
 
