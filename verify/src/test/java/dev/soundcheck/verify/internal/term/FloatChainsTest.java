@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -52,6 +53,25 @@ class FloatChainsTest {
         check(last, step.expected(), new Typed(sort, leaf(sort, random)), random);
       }
     }
+  }
+
+  /** The largest value of this format is 3.75, so its ceiling is 4 only in the wider format. */
+  @Test
+  void aWidenedFloatIsRoundedUpInTheWideFormat() {
+    Typed x = new Typed(SORTS.get(1), terms.variable("x", SORTS.get(1)));
+    FloatSort wide = SORTS.get(2);
+    Step widened = conversion(x, wide);
+    Typed up = new Typed(wide, terms.floats(wide).integral(widened.term(), Op.FCEIL, Op.FTRUNC));
+    Model largest = new Model(Map.of(x.term(), x.sort().infinity().subtract(BigInteger.ONE)));
+    assertEquals(wide.power(2), up.in(largest).bits());
+  }
+
+  @Test
+  void anUnsignedConversionSeesTheCopiesOfASignBit() {
+    FloatSort sort = SORTS.get(2);
+    Term n = terms.variable("n", 2);
+    Typed converted = new Typed(sort, terms.floats(sort).fromInteger(terms.sext(n, 4), false));
+    assertEquals(encoding(sort).nearest(BigInteger.valueOf(14)), converted.in(new Model(Map.of(n, BigInteger.TWO))));
   }
 
   private Term leaf(FloatSort sort, Random random) {

@@ -110,7 +110,7 @@ class ProductProverTest {
           i4 @f(i4 %x) ? {|HEAD|call void @quiet(i4 0)|br label %loop; mustprogress; mustprogress; willreturn
           HEAD|?; br label %loop; br label %loop; ret i4 0
           HEAD|?|br label %loop; ''; ''; call void @llvm.trap()
-          HEAD|?|br label %loop; %r = call i4 @partial(i4 0); %r = call i4 @partial(i4 0); ''
+          ?|br label %next|next:|HEAD|call void @use(i4 0)|br label %loop; %r = call i4 @partial(i4 0); %r = call i4 @partial(i4 0); ''
           HEAD|br label %loop ?; ''; ''; , !llvm.loop !0
           """)
   void aRightTargetIsProvedAndItsWrongNeighbourIsNot(

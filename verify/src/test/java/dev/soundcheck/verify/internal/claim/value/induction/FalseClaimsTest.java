@@ -2,12 +2,14 @@ package dev.soundcheck.verify.internal.claim.value.induction;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.value.ClaimComment;
+import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
@@ -21,6 +23,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -56,6 +59,26 @@ class FalseClaimsTest {
     assertEquals(
         lines.stream().filter(line -> line.endsWith("; true")).toList(),
         proved(new Scope(definition.function()), statements).stream().map(lines::get).toList());
+  }
+
+  /** The loop runs four times, and only the last iteration breaks the second claim. */
+  @Test
+  void unrollingProvesOnlyWhatHoldsToTheEndOfEveryExecution() throws IOException {
+    IrFunction function =
+        module().definition("leaves_at_once_or_after_three").orElseThrow().function();
+    List<Statement> statements =
+        Stream.of("%i in [0,4)", "%i in [0,3)")
+            .map(text -> ValueClaim.read(function, text).statement())
+            .toList();
+    Solver solver = Solver.of(VERIFIER);
+    InductionProver prover =
+        InductionProver.shareOut(new Scope(function), statements, new InputSpace(true, true, 0))
+            .get(0)
+            .prover()
+            .apply(solver.deadline())
+            .orElseThrow();
+    assertEquals(Set.of(), prover.unroll(Set.of(0, 1), 3, solver, lead -> Set.of()));
+    assertEquals(Set.of(0), prover.unroll(Set.of(0, 1), 4, solver, lead -> Set.of()));
   }
 
   /** Returns the indices of the statements that the closed forms, induction or unrolling prove. */

@@ -63,6 +63,7 @@ exit:
 
 define void @sums_and_products(i4 noundef %x) {
   %bit = and i4 %x, 1
+  %four = and i4 %x, 4
   %minus = or i4 %x, -2
   %none = add nuw i4 -1, -1
   %low = and i4 %x, 3
@@ -77,6 +78,7 @@ define void @sums_and_products(i4 noundef %x) {
   ; claim: %low: (%low + %bit + 4) is nsw ; false
   ; claim: %low: (%minus + %minus + %minus) is nsw ; true
   ; claim: %low: (%minus + %minus + %minus) is nuw ; false
+  ; claim: %low: (%four * %four * %four) is nuw ; false
   ; claim: %low: (%low * %low * 2) is nuw ; false
   ; claim: %low: (%low * %low * %bit) is nsw ; false
   ; claim: %low == (0 umin_seq %none) ; false
@@ -112,6 +114,7 @@ loop:
   %sum = phi i4 [ 1, %entry ], [ %added, %loop ]
   %next = add i4 %i, 1
   %added = add i4 %sum, %i
+  %down = sub i4 0, %i
   %below = icmp ult i4 %i, 3
   %go = and i1 %c, %below
   br i1 %go, label %loop, label %exit
@@ -119,6 +122,7 @@ exit:
   %last = add i4 %sum, 0
   ret void
   ; claim: %i is nuw ; true
+  ; claim: %down is nuw ; false
   ; claim: %loop backedges == 3 or 0 ; true
   ; claim: %loop backedges == 3 ; false
   ; claim: %sum == {1,+,0,+,1}<%loop> ; true
@@ -294,7 +298,7 @@ define void @uses_of_undef(i4 %x, i4 noundef %y, i1 noundef %c) {
   %apart = sub i4 %frozen, %x
   %other = freeze i4 %x
   %both = sub i4 %frozen, %other
-  %literal = and i4 undef, 1
+  %literal = zext i1 undef to i4
   %doubled = add i4 %literal, %literal
   %back = call i4 @same(i4 %x)
   %through = sub i4 %back, %back
@@ -339,6 +343,37 @@ exit:
   ; claim: %kept in [0,2) ; true
   ; claim: %total has bits ???0 ; false
   ; claim: %gap in [0,1) ; false
+}
+
+define void @a_literal_undef_through_a_phi() {
+entry:
+  br label %next
+next:
+  %p = phi i4 [ undef, %entry ]
+  %gap = sub i4 %p, %p
+  %low = and i4 %gap, 1
+  ret void
+  ; claim: %low in [0,2) ; true
+  ; claim: %gap in [0,1) ; false
+}
+
+; With one value for %bit throughout, %digits would be 0, 1 or 3.
+define void @one_use_of_undef_that_runs_twice(i1 %x) {
+entry:
+  %bit = zext i1 %x to i4
+  br label %loop
+loop:
+  %i = phi i2 [ 0, %entry ], [ %next, %loop ]
+  %digits = phi i4 [ 0, %entry ], [ %longer, %loop ]
+  %shifted = shl i4 %digits, 1
+  %longer = or i4 %shifted, %bit
+  %next = add i2 %i, 1
+  %go = icmp ne i2 %i, 2
+  br i1 %go, label %loop, label %exit
+exit:
+  ret void
+  ; claim: %i in [0,3) ; true
+  ; claim: %digits in [3,2) ; false
 }
 
 ; The branch is defined for an undef %x, as its condition is the same for every value.
