@@ -71,7 +71,9 @@ class FloatChainsTest {
     FloatSort sort = SORTS.get(2);
     Term n = terms.variable("n", 2);
     Typed converted = new Typed(sort, terms.floats(sort).fromInteger(terms.sext(n, 4), false));
-    assertEquals(encoding(sort).nearest(BigInteger.valueOf(14)), converted.in(new Model(Map.of(n, BigInteger.TWO))));
+    assertEquals(
+        encoding(sort).nearest(BigInteger.valueOf(14)),
+        converted.in(new Model(Map.of(n, BigInteger.TWO))));
   }
 
   private Term leaf(FloatSort sort, Random random) {
