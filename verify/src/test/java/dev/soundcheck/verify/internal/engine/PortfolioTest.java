@@ -6,14 +6,17 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
+import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -48,9 +51,31 @@ class PortfolioTest {
     Term gap = terms.xor(power, terms.constant(64, 1L << wanted));
     Term product = terms.mul(terms.mul(x, terms.variable("y", 64)), gap);
     Term rare = terms.is(terms.xor(x, terms.binary(Op.LSHR, x, terms.constant(64, 7))), 0x1234567);
-    Term condition = terms.all(List.of(terms.ule(product, amount), terms.is(gap, 0), rare));
+    Term condition =
+        terms.all(
+            List.of(
+                terms.ule(product, amount),
+                terms.extract(
+                    terms.binary(Op.LSHR, terms.constant(64, 1L << wanted), amount), 0, 1),
+                rare));
     Answer answer = withoutZ3.solve(condition);
     assertTrue(answer instanceof Answer.Sat sat && sat.model().holds(condition), answer::toString);
+  }
+
+  /** Java's own shifts and products go wrong at these values, where a kernel must correct them. */
+  @ParameterizedTest
+  @EnumSource(names = {"SHL", "LSHR", "ASHR", "UMUL_OVERFLOW", "SMUL_OVERFLOW"})
+  void exhaustiveSearchFindsTheRealResultAtTheEdgesOfAWord(Op op) {
+    Terms plain = terms.verbatim();
+    long[] edges = {0, 1, 2, 63, 64, 65, -1, -2, Long.MIN_VALUE, Long.MAX_VALUE};
+    for (long a : edges) {
+      for (long b : edges) {
+        Term result = plain.binary(op, plain.constant(64, a), plain.constant(64, b));
+        Term right = plain.constant(result.width(), new Model(Map.of()).value(result));
+        assertInstanceOf(
+            Answer.Sat.class, new Exhaustive(plain.eq(result, right)).search(far), a + ", " + b);
+      }
+    }
   }
 
   @ParameterizedTest

@@ -22,6 +22,15 @@ public final class Bodies {
 
   private Bodies() {}
 
+  /** Returns a function whose encoding is long enough to look at the clock. */
+  public static String longChain() {
+    StringBuilder body = new StringBuilder("i4 @f(i4 %v0, i4 noundef %y) {|");
+    for (int i = 0; i < 5000; i++) {
+      body.append("%v" + (i + 1) + (i % 2 == 0 ? " = lshr" : " = ashr") + " i4 %v" + i + ", %y|");
+    }
+    return body + "ret i4 %v5000";
+  }
+
   /** Reads {@code body}, which may start with a header of its own that ends in a brace. */
   public static IrFunction function(String usualHeader, String body) {
     String whole = body.contains(" {|") ? body : usualHeader + " {|" + body;

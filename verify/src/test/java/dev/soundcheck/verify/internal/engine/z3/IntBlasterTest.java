@@ -37,10 +37,10 @@ class IntBlasterTest {
   })
   void eachOperatorCanHaveItsRealResult(String operators) {
     for (boolean signed : new boolean[] {false, true}) {
-      // Each value meets a neighbour, itself, and its complement.
+      // Each value meets a neighbour, itself, its complement, and -1.
       for (int value = 0; value < 1 << WIDTH; value++) {
         List<Term> pins = new ArrayList<>();
-        for (int other : new int[] {value + 1, value, ~value}) {
+        for (int other : new int[] {value + 1, value, ~value, -1}) {
           pins.addAll(pinned(operators, value, other & 7));
         }
         String text = IntBlaster.assertion(terms, terms.all(pins), signed);
@@ -76,6 +76,15 @@ class IntBlasterTest {
       case SEXT -> List.of(terms.sext(x, 4), terms.sext(terms.ult(x, y), 4));
       case ITE -> List.of(terms.ite(terms.ult(x, y), x, y));
       case CONCAT -> List.of(terms.concat(x, y));
+      // These only look like "(x << y) >> y == x", which is translated as a whole.
+      case LSHR, ASHR ->
+          List.of(
+              terms.binary(op, x, y),
+              terms.binary(op, y, x),
+              terms.binary(op, x, constant),
+              terms.eq(terms.binary(op, terms.binary(Op.SHL, x, y), y), y),
+              terms.eq(terms.binary(op, terms.binary(Op.SHL, x, y), x), x),
+              terms.eq(terms.binary(op, terms.add(x, y), y), x));
       default ->
           List.of(terms.binary(op, x, y), terms.binary(op, y, x), terms.binary(op, x, constant));
     };

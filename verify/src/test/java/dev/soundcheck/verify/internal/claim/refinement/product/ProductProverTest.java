@@ -108,6 +108,8 @@ class ProductProverTest {
           %f = freeze i4 poison|HEAD|call void @use(i4 ?)|LATCH|ret i4 %f; %f; %f; 0
           i4 @f(i4 %x) ? {|HEAD|br label %loop; nounwind; nounwind; mustprogress
           i4 @f(i4 %x) ? {|HEAD|call void @quiet(i4 0)|br label %loop; mustprogress; mustprogress; willreturn
+          HEAD|%k = icmp ? i4 0, 0|br i1 %k, label %loop, label %out|out:|ret i4 0; eq; ule; ne
+          HEAD|%k = icmp ? i4 0, 0|br i1 %k, label %loop, label %out|out:|call void @llvm.trap()|unreachable; eq; ule; ne
           HEAD|?; br label %loop; br label %loop; ret i4 0
           HEAD|?|br label %loop; ''; ''; call void @llvm.trap()
           ?|br label %next|next:|HEAD|call void @use(i4 0)|br label %loop; %r = call i4 @partial(i4 0); %r = call i4 @partial(i4 0); ''
@@ -149,6 +151,13 @@ class ProductProverTest {
       ProductProver prover = new ProductProver(source, target, true, Set.of());
       assertFalse(prover.prove(Solver.of(VERIFIER).until(Deadline.after(Duration.ofNanos(nanos)))));
     }
+  }
+
+  @Test
+  void runningOutOfTimeWhileEncodingProvesNothing() {
+    IrFunction chain = function(Bodies.longChain());
+    ProductProver prover = new ProductProver(chain, chain, true, Set.of());
+    assertFalse(prover.prove(Solver.of(VERIFIER).until(Deadline.after(Duration.ZERO))));
   }
 
   @Test
