@@ -135,7 +135,9 @@ class RefinementQueryTest {
     Solver solver = Solver.of(VERIFIER);
     assertEquals(Set.of(0, 1), query(huge, huge, true).unsettledUndefs(solver));
     assertEquals(
-        Set.of(0), query(Bodies.longChain(), Bodies.longChain(), true).unsettledUndefs(solver.until(Deadline.after(Duration.ZERO))));
+        Set.of(0),
+        query(Bodies.longChain(), Bodies.longChain(), true)
+            .unsettledUndefs(solver.until(Deadline.after(Duration.ZERO))));
   }
 
   @Test
