@@ -24,7 +24,7 @@ public final class Bodies {
 
   /** Returns a function whose encoding is long enough to look at the clock. */
   public static String longChain() {
-    StringBuilder body = new StringBuilder("i4 @f(i4 %v0, i4 noundef %y) {|");
+    StringBuilder body = new StringBuilder("i4 @f(i4 %x, i4 noundef %v0, i4 noundef %y) {|");
     for (int i = 0; i < 5000; i++) {
       body.append("%v" + (i + 1) + (i % 2 == 0 ? " = lshr" : " = ashr") + " i4 %v" + i + ", %y|");
     }
