@@ -108,7 +108,9 @@ final class LlvmSuite implements Suite {
 
   /**
    * A denormal mode only describes the environment, which {@code lli} leaves as it is. It compiles
-   * {@code lrint} and its kin only to the integer types of C and {@code canonicalize} not for every vector, and its x86 code for {@code minnum} and {@code maxnum} does not order the zeros as the LangRef says.
+   * {@code lrint} and its kin only to the integer types of C and {@code canonicalize} not for every
+   * vector, and its x86 code for {@code minnum} and {@code maxnum} does not order the zeros as the
+   * LangRef says.
    */
   private static Generator<IrFunction> runnable(Profile floats) {
     return Functions.acyclic(
@@ -118,8 +120,8 @@ final class LlvmSuite implements Suite {
             .withFlags(Flag.NNAN, Flag.NINF, Flag.NNEG)
             .withAttributes(false)
             .without(Opcode.LRINT, Opcode.LLRINT, Opcode.LROUND, Opcode.LLROUND)
-.without(Opcode.MINNUM, Opcode.MAXNUM, Opcode.REDUCE_FMIN, Opcode.REDUCE_FMAX)
-.without(Opcode.CANONICALIZE)
+            .without(Opcode.MINNUM, Opcode.MAXNUM, Opcode.REDUCE_FMIN, Opcode.REDUCE_FMAX)
+            .without(Opcode.CANONICALIZE)
             .withoutCalls()
             .withUndef(false)
             .withPoison(false));
