@@ -1,5 +1,6 @@
 package dev.soundcheck.ir;
 
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
@@ -240,7 +241,9 @@ final class Syntax {
       }
     }
     attributes.promises().stream().filter(promise -> !isConvention(promise)).forEach(words::add);
-    attributes.carried().forEach((key, value) -> words.add(carried(key, value)));
+    attributes.carried().entrySet().stream()
+        .filter(entry -> !entry.getKey().equals(Abi.KEY))
+        .forEach(entry -> words.add(carried(entry.getKey(), entry.getValue())));
     return String.join(" ", words);
   }
 
@@ -249,8 +252,12 @@ final class Syntax {
     if (!key.contains("-")) {
       return key;
     }
-    String quoted = Names.quoted(value);
-    return '"' + key + "\"=" + (quoted.startsWith("\"") ? quoted : '"' + quoted + '"');
+    return inQuotes(key) + "=" + inQuotes(value);
+  }
+
+  private static String inQuotes(String text) {
+    String quoted = Names.quoted(text);
+    return quoted.startsWith("\"") ? quoted : '"' + quoted + '"';
   }
 
   private static boolean isMemory(String promise) {

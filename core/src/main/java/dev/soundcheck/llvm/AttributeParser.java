@@ -1,5 +1,7 @@
 package dev.soundcheck.llvm;
 
+import dev.soundcheck.ir.internal.Abi;
+import dev.soundcheck.text.InputException;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Interval;
@@ -54,6 +56,13 @@ final class AttributeParser {
       modelled.add(attribute);
     }
 
+    /** Notes what {@link Abi} describes, unless the description is empty. */
+    void carryAbi(String description) {
+      if (!description.isEmpty()) {
+        carried.put(Abi.KEY, description);
+      }
+    }
+
     FunctionAttributes finish(String convention) {
       if (!convention.isEmpty()) {
         promises.add(convention);
@@ -99,6 +108,7 @@ final class AttributeParser {
   private final TypeParser types;
   private final ConstantParser constants;
   private final Map<String, List<Integer>> groupOffsets;
+  private final boolean printed;
   private final Memoizer<String, Gathered> groups = new Memoizer<>();
   private final Map<String, FunctionAttribute> modelled = new HashMap<>();
 
@@ -106,7 +116,8 @@ final class AttributeParser {
       Lexer lexer,
       TypeParser types,
       ConstantParser constants,
-      Map<String, List<Integer>> groupOffsets) {
+      Map<String, List<Integer>> groupOffsets, boolean printed) {
+    this.printed = printed;
     this.lexer = lexer;
     this.types = types;
     this.constants = constants;
@@ -119,12 +130,12 @@ final class AttributeParser {
   /** Reads a calling convention if there is one, and returns the empty string for C's. */
   String convention() {
     String word = lexer.word();
-    if (!CallingConventions.startsWith(word)) {
+    if (!CallingConventions.startsWith(word) && !(printed && CallingConventions.looksLikeOne(word))) {
       return "";
     }
     lexer.next();
     if (word.equals("cc")) {
-      word += lexer.number("the number of a calling convention", 1023);
+      word += lexer.number("the number of a calling convention", 0xffff_ffffL);
     } else if (lexer.is('(')) {
       word += "(" + argument() + ")";
     }
@@ -152,9 +163,10 @@ final class AttributeParser {
         lexer.expect('(');
         rangeType = types.value();
         ranges = range(rangeType, start);
-      } else if (lexer.accept("nofpclass")) {
+      } else if (lexer.is("nofpclass") && (!printed || hasValidClasses())) {
+        lexer.next();
         nofpclass = floatClasses();
-      } else if (AttributeTable.isPassing(word)) {
+      } else if (AttributeTable.isPassing(word) || lexer.is("nofpclass")) {
         String argument = skipWithArgument();
         others.add(
             argument.isEmpty()
@@ -183,7 +195,8 @@ final class AttributeParser {
   ValueAttributes applied(OfValue read, Type type, boolean isResult) {
     require(AttributeRules.ofValue(read.keywords(), type, isResult), read.start(), read.end());
     Type range = read.rangeType();
-    ValueAttributes attributes = read.attributes();
+    ValueAttributes attributes =
+        printed ? withIdleClassesAsText(read.attributes(), type) : read.attributes();
     if (range != null && !type.isModelled()) {
       return new ValueAttributes(
           attributes.noundef(),
@@ -199,9 +212,38 @@ final class AttributeParser {
     return attributes;
   }
 
-  /** Throws an error for the text from {@code start} to {@code end}, if a rule is broken. */
+  /** The first release carried {@code nofpclass} as text, on a value of any type. */
+  private static ValueAttributes withIdleClassesAsText(ValueAttributes read, Type type) {
+    List<Type> lanes = Type.laneTypes(type).stream().distinct().toList();
+    if (read.nofpclass() == 0
+        || !type.isModelled()
+        || (lanes.size() == 1 && lanes.get(0) instanceof Type.Floating)) {
+      return read;
+    }
+    Set<String> others = new TreeSet<>(read.others());
+    others.add("nofpclass(" + FloatClass.spell(read.nofpclass()) + ")");
+    return new ValueAttributes(read.noundef(), read.ranges(), read.returned(), List.copyOf(others));
+  }
+
+  private boolean hasValidClasses() {
+    int start = lexer.start();
+    try {
+      lexer.next();
+      floatClasses();
+      return true;
+    } catch (InputException invalid) {
+      return false;
+    } finally {
+      lexer.seek(start);
+    }
+  }
+
+  /**
+   * Throws an error for the text from {@code start} to {@code end}, if a rule of LLVM's verifier is
+   * broken and the text is not {@linkplain ModuleParser#printed the printer's}.
+   */
   void require(Optional<String> violation, int start, int end) {
-    if (violation.isPresent()) {
+    if (violation.isPresent() && !printed) {
       throw lexer.source().error(start, end - start, violation.get());
     }
   }
@@ -297,7 +339,9 @@ final class AttributeParser {
       return true;
     }
     if (lexer.accept("memory")) {
-      into.memory = MemoryParser.list(lexer);
+      MemoryEffects effects = MemoryParser.list(lexer);
+      // The first release printed both a site's limits and those that it moved there.
+      into.memory = printed && into.memory != null ? effects.intersect(into.memory) : effects;
       return true;
     }
     String word = lexer.word();
@@ -335,6 +379,7 @@ final class AttributeParser {
     }
     if (key.equals("no-builtins") || key.startsWith("no-builtin-")) {
       into.notBuiltin.add(key.substring("no-builtin-".length()));
+      into.carried.put(key, "");
     } else if (key.contains("-") && AttributeTable.isCarried(key)) {
       into.carried.put(key, value);
     } else if (!AttributeTable.isHarmlessString(key)) {

@@ -1,5 +1,6 @@
 package dev.soundcheck.llvm;
 
+import java.util.stream.Stream;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
@@ -98,7 +99,7 @@ final class CallParser {
             || MathCalls.isKnownName(name.substring(1)))) {
       function.mayBeUndefined("the C function " + Names.global(name));
     }
-    if (!CallingConventions.isCallable(convention)) {
+    if (!module.printed && !CallingConventions.isCallable(convention)) {
       throw lexer.errorSince(start, "a function of " + convention + " cannot be called");
     }
     if (convention.isEmpty() && WITHOUT_EFFECT.matcher(name).matches()) {
@@ -119,7 +120,8 @@ final class CallParser {
     lexer.next();
     List<Operand> operands = new ArrayList<>();
     List<ValueAttributes> arguments = new ArrayList<>();
-    if (!arguments(operands, arguments, gathered, opcode)) {
+    List<Type> types = new ArrayList<>();
+    if (!arguments(operands, types, arguments, gathered, opcode)) {
       return asText(start, "a metadata argument");
     }
     module.attributes.ofFunction(gathered);
@@ -136,11 +138,13 @@ final class CallParser {
     if (isLibraryName(name) && !isBuiltin(name)) {
       gathered.add(FunctionAttribute.NOBUILTIN);
     }
-    List<Type> types = operands.stream().map(Operand::type).toList();
     module.attributes.require(
         AttributeRules.ofParameters(arguments, types, type), start, lexer.previousEnd());
-    if (gathered.keywords.contains("speculatable") && !isSpeculatable(name, opcode)) {
+    if (!module.printed && gathered.keywords.contains("speculatable") && !isSpeculatable(name, opcode)) {
       throw lexer.errorSince(start, "a call can be speculatable only if its callee is");
+    }
+    if (opcode == Opcode.CALL) {
+      comparePacking(name, type, types, gathered);
     }
     Detail.Call call =
         new Detail.Call(
@@ -160,6 +164,21 @@ final class CallParser {
     return convention.isEmpty()
         ? asIntrinsic(written, start)
         : asText(start, "an intrinsic with a calling convention");
+  }
+
+  /** A packed struct is another type than its unpacked twin, and is passed in another way. */
+  private void comparePacking(String name, Type result, List<Type> passed, Gathered site) {
+    Declaration callee = Objects.requireNonNull(module.declarations.get(name)).declaration();
+    List<Type> fixed = callee.parameters().stream().map(Parameter::type).toList();
+    String declared = module.types.packing(callee.returnType(), fixed);
+    String written = module.types.packing(result, passed);
+    if (!written.equals(declared)) {
+      site.carryAbi("packed: " + written);
+    }
+    List<Type> passedFixed = passed.subList(0, Math.min(passed.size(), fixed.size()));
+    if (!module.types.packing(result, passedFixed).equals(declared)) {
+      function.mayBeUndefined("a call whose type differs from that of " + Names.global(name));
+    }
   }
 
   private static boolean isLibraryName(String name) {
@@ -218,7 +237,7 @@ final class CallParser {
 
   /** Reads the arguments, unless one is metadata or a label, which are no values. */
   private boolean arguments(
-      List<Operand> operands, List<ValueAttributes> attributes, Gathered call, Opcode opcode) {
+      List<Operand> operands, List<Type> types, List<ValueAttributes> attributes, Gathered call, Opcode opcode) {
     lexer.expect('(');
     if (!lexer.is(')')) {
       do {
@@ -234,6 +253,7 @@ final class CallParser {
           throw lexer.errorSince(read.start(), "this parameter is not immarg");
         }
         attributes.add(module.attributes.applied(read, type, false));
+        types.add(type);
         operands.add(function.operand(type));
       } while (lexer.accept(','));
     }
@@ -269,7 +289,11 @@ final class CallParser {
               unnamed(signature.parameters()),
               signature.variadic(),
               callee.attributes());
-      if (LIBRARY.matcher(name).matches()) {
+      // Without a float, a callee such as @log is no function of the math library.
+      if (LIBRARY.matcher(name).matches()
+          || (MathCalls.isKnownName(name)
+              && Stream.concat(parameters.stream(), signature.parameters().stream())
+                  .anyMatch(Floats::occurIn))) {
         function.notModelled("a call whose type differs from that of " + Names.global(name));
       }
     }
@@ -366,6 +390,9 @@ final class CallParser {
     }
     if (opcode == Opcode.SHUFFLE) {
       return reversal(written, start);
+    }
+    if (call.arguments().stream().skip(operands.size()).anyMatch(ValueAttributes::excludesValues)) {
+      function.notModelled("range or nofpclass on an immediate of " + opcode.mnemonic());
     }
     List<ValueAttributes> arguments = call.arguments().subList(0, operands.size());
     Detail detail = Detail.NONE;

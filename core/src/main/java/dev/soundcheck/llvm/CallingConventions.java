@@ -51,6 +51,11 @@ final class CallingConventions {
             || (word.length() > 4 && NUMBERED.contains(" " + word + " "));
   }
 
+  /** Returns whether the first release took {@code word} for a convention, and so printed it. */
+  static boolean looksLikeOne(String word) {
+    return word.matches(".*cc|(amdgpu|ptx|spir|aarch64|riscv|intel)_\\w+");
+  }
+
   /** Returns one spelling for each convention, which for C's is the empty string. */
   static String canonical(String written) {
     String name = written.equals("riscv_vls_cc") ? "riscv_vls_cc(128)" : written;

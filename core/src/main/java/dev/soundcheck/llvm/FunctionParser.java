@@ -67,7 +67,8 @@ final class FunctionParser {
       new FunctionParser(module, apart, places).function(entity);
       throw locate(problem.get(), places, module.lexer);
     }
-    return LoopIds.reconcile(function, parser.loopNodes);
+    // The first release gave each latch of a loop a node of its own.
+    return module.printed ? function : LoopIds.reconcile(function, parser.loopNodes);
   }
 
   private static InputException locate(Validator.Problem problem, SourceSpans layout, Lexer lexer) {

@@ -114,6 +114,9 @@ public final class IrModule {
     }
   }
 
+  /** See {@link ModuleParser#printed}. */
+  final boolean printed;
+
   private final SourceText source;
   private final List<Definition> definitions;
   private final Map<String, Definition> byName = new HashMap<>();
@@ -123,6 +126,7 @@ public final class IrModule {
 
   IrModule(ModuleParser parser) {
     this.source = parser.lexer.source();
+    this.printed = parser.printed;
     this.definitions = parser.definitions();
     definitions.forEach(definition -> byName.put(definition.name(), definition));
     for (Map.Entry<String, ModuleParser.Header> entry : parser.declarations.entrySet()) {

@@ -41,7 +41,16 @@ public final class IrReader {
 
   /** Reads a module from a text that is already decoded, such as standard input. */
   public static IrModule read(SourceText source) {
-    return new IrModule(new ModuleParser(source));
+    return new IrModule(new ModuleParser(source, false));
+  }
+
+  /**
+   * Reads a module that {@link IrPrinter} wrote, in this release or an earlier one, with the meaning
+   * that it had then. Attributes, calling conventions and metadata that LLVM's verifier rejects are
+   * accepted.
+   */
+  public static IrModule readPrinted(SourceText source) {
+    return new IrModule(new ModuleParser(source, true));
   }
 
   /**

@@ -188,6 +188,9 @@ final class Lexer {
   /** Consumes a number from 0 to {@code most}. */
   long number(String what, long most) {
     long value = kind == Kind.INTEGER && end - start < 19 ? Long.parseLong(spelling()) : -1;
+    if (value < 0 && spelling().matches("u0x\\p{XDigit}{1,15}")) {
+      value = Long.parseLong(spelling().substring("u0x".length()), 16);
+    }
     if (value < 0 || value > most) {
       throw expected(what);
     }

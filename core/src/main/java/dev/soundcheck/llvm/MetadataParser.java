@@ -34,6 +34,7 @@ final class MetadataParser {
   private final TypeParser types;
   private final ConstantParser constants;
   private final Map<String, Integer> nodes;
+  private final boolean printed;
 
   // Many instructions may share one long node, so each is read once.
   private final Memoizer<Integer, Ranges> ranges = new Memoizer<>();
@@ -43,7 +44,8 @@ final class MetadataParser {
   private int lastLoopNode;
 
   MetadataParser(
-      Lexer lexer, TypeParser types, ConstantParser constants, Map<String, Integer> nodes) {
+      Lexer lexer, TypeParser types, ConstantParser constants, Map<String, Integer> nodes, boolean printed) {
+    this.printed = printed;
     this.lexer = lexer;
     this.types = types;
     this.constants = constants;
@@ -212,7 +214,7 @@ final class MetadataParser {
         throw lexer.errorSince(start, "the bounds of a range must differ");
       }
       Interval added = new Interval(lower, upper);
-      if (!intervals.isEmpty() && !follows(intervals, added, type.width())) {
+      if (!printed && !intervals.isEmpty() && !follows(intervals, added, type.width())) {
         throw lexer.errorSince(start, "ranges must rise as signed numbers, with gaps between them");
       }
       intervals.add(added);

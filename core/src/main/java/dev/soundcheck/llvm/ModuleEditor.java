@@ -18,7 +18,7 @@ final class ModuleEditor {
 
   ModuleEditor(IrModule module) {
     this.module = module;
-    this.parser = new ModuleParser(module.source());
+    this.parser = new ModuleParser(module.source(), module.printed);
     this.takesBlockAddresses = module.source().text().contains("blockaddress");
     this.firstNode =
         parser.outline.metadata.keySet().stream()

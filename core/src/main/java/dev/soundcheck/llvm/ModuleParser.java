@@ -37,16 +37,23 @@ final class ModuleParser {
   final Map<String, Opcode> opcodes = new HashMap<>();
   final Map<String, Flag> flags = new HashMap<>();
 
+  /**
+   * Whether the text is the printer's. The first release printed some IR that LLVM's verifier
+   * rejects, and some that LLVM reads in another way.
+   */
+  final boolean printed;
+
   private int parts;
 
   /** Reads all but the definitions. A fault there may touch any function, so it is thrown. */
-  ModuleParser(SourceText source) {
+  ModuleParser(SourceText source, boolean printed) {
+    this.printed = printed;
     outline = new Outline(source);
     lexer = new Lexer(source, 0);
     types = new TypeParser(lexer, outline.types);
     constants = new ConstantParser(lexer, types, false, outline.bigEndian());
-    attributes = new AttributeParser(lexer, types, constants, outline.groups);
-    metadata = new MetadataParser(lexer, types, constants, outline.metadata);
+    attributes = new AttributeParser(lexer, types, constants, outline.groups, printed);
+    metadata = new MetadataParser(lexer, types, constants, outline.metadata, printed);
     for (Opcode opcode : Opcode.values()) {
       opcodes.put(opcode.mnemonic(), opcode);
     }
@@ -132,7 +139,9 @@ final class ModuleParser {
     if (!lexer.accept(')')) {
       throw lexer.expected("',' or ')'");
     }
-    trailer(gathered);
+    String space = trailer(gathered);
+    gathered.carryAbi(
+        space + types.packing(returnType, parameters.stream().map(Parameter::type).toList()));
     Declaration declaration =
         new Declaration(
             name,
@@ -200,14 +209,16 @@ final class ModuleParser {
   /**
    * Reads what follows the parameters, in LLVM's order. Placement in the binary and unwinding
    * change no value.
+   *
+   * @return the function's address space, or the empty string for the target's usual one
    */
-  private void trailer(Gathered gathered) {
+  private String trailer(Gathered gathered) {
     if (lexer.accept("unnamed_addr")) {
       gathered.keywords.add("unnamed_addr");
     } else {
       lexer.accept("local_unnamed_addr");
     }
-    acceptWithGroup("addrspace");
+    String space = lexer.accept("addrspace") ? addressSpace() : "";
     attributes.ofFunction(gathered);
     acceptWithString("section");
     acceptWithString("partition");
@@ -225,6 +236,19 @@ final class ModuleParser {
       }
     }
     metadata.ofFunction(gathered::notModelled);
+    return space;
+  }
+
+  private String addressSpace() {
+    lexer.expect('(');
+    String space =
+        lexer.is(Kind.STRING)
+            ? lexer.name(Kind.STRING, "an address space")
+            : String.valueOf(lexer.number("an address space", 0xff_ffff));
+    lexer.expect(')');
+    return space.equals("P") || space.equals(outline.programAddressSpace())
+        ? ""
+        : "addrspace(" + space + ")";
   }
 
   private void acceptWithGroup(String word) {

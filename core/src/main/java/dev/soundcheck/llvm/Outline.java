@@ -1,5 +1,7 @@
 package dev.soundcheck.llvm;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Triple;
 import dev.soundcheck.llvm.Lexer.Kind;
@@ -27,6 +29,7 @@ final class Outline {
   /** Another name for a global, as rustc gives a function that equals an earlier one. */
   record Alias(String name, String aliasee, String linkage, int start) {}
 
+  private static final Pattern PROGRAM_SPACE = Pattern.compile("(?:.*-)?P(\\d+).*");
   private static final Set<String> BEFORE_TYPE = Keywords.words("global constant type alias ifunc");
   private static final Set<String> INSIDE_GLOBAL =
       Keywords.words(
@@ -85,6 +88,15 @@ final class Outline {
   /** Returns the data layout as written, or the empty string. */
   String layout() {
     return layout;
+  }
+
+  /** Returns the address space of a function that names none. */
+  String programAddressSpace() {
+    if (layout.isEmpty()) {
+      return triple.text().startsWith("avr") ? "1" : "0";
+    }
+    Matcher stated = PROGRAM_SPACE.matcher(layout);
+    return stated.matches() ? stated.group(1) : "0";
   }
 
   /**
@@ -204,7 +216,7 @@ final class Outline {
   }
 
   private void record(Map<String, Integer> table) {
-    String name = lexer.name();
+    String name = LocalNames.of(lexer, true);
     if (table.containsKey(name)) {
       throw lexer.error(lexer.spelling() + " is defined twice");
     }

@@ -1,5 +1,6 @@
 package dev.soundcheck.llvm;
 
+import java.util.stream.Stream;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.internal.Names;
@@ -28,6 +29,8 @@ final class TypeParser {
   private final Map<String, Type> integers = new HashMap<>();
   private final Map<Type, Type> interned = new HashMap<>();
   private final IdentityHashMap<Type, int[]> partsAndDepths = new IdentityHashMap<>();
+  private final Map<Map.Entry<Type, String>, Type> packedStructs = new HashMap<>();
+  private final IdentityHashMap<Type, String> packings = new IdentityHashMap<>();
   private int depth;
 
   TypeParser(Lexer lexer, Map<String, Integer> definitions) {
@@ -38,7 +41,7 @@ final class TypeParser {
   /** Returns whether a type can start here. A local counts if a type has its name. */
   boolean atType() {
     if (lexer.is(Kind.LOCAL)) {
-      return definitions.containsKey(lexer.name());
+      return definitions.containsKey(LocalNames.of(lexer, true));
     }
     String word = lexer.word();
     return lexer.is('<')
@@ -103,6 +106,25 @@ final class TypeParser {
     return new Signature(result, parameters, variadic);
   }
 
+  /**
+   * Returns a text that tells which structs of a function's type were written as packed, which is
+   * empty if none was. The types must be the objects that this parser returned.
+   */
+  String packing(Type result, List<Type> parameters) {
+    return packing(Stream.concat(Stream.of(result), parameters.stream()).toList());
+  }
+
+  private String packing(List<Type> types) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < types.size(); i++) {
+      String packing = packings.get(types.get(i));
+      if (packing != null) {
+        text.append(i).append(packing);
+      }
+    }
+    return text.toString();
+  }
+
   /** Returns whether {@code type} would be modelled, but for its size. */
   static boolean isOversized(Type type) {
     return type instanceof Type.Opaque opaque && INTEGERS.matcher(opaque.text()).matches();
@@ -118,13 +140,13 @@ final class TypeParser {
       return named();
     }
     if (lexer.is('{')) {
-      return struct();
+      return struct(false);
     }
     if (lexer.accept('[')) {
       return array();
     }
     if (lexer.accept('<')) {
-      Type type = lexer.is('{') ? struct() : vector();
+      Type type = lexer.is('{') ? struct(true) : vector();
       lexer.expect('>');
       return type;
     }
@@ -219,7 +241,7 @@ final class TypeParser {
   }
 
   /** Named types can double a struct's size on each line, so its size and depth are bounded. */
-  private Type struct() {
+  private Type struct(boolean packed) {
     lexer.expect('{');
     List<Type> fields = new ArrayList<>();
     long parts = 1;
@@ -240,13 +262,26 @@ final class TypeParser {
       return new Type.Opaque(
           "{ more than " + Limits.LANES + " parts or " + Limits.NESTING + " levels }");
     }
-    Type struct = interned.computeIfAbsent(new Type.Struct(fields), t -> t);
+    Type struct = intern(new Type.Struct(fields), packed);
     partsAndDepths.put(struct, new int[] {(int) parts, deepest + 1});
     return struct;
   }
 
+  /** Equal structs are one object, unless they are packed in different ways. */
+  private Type intern(Type.Struct struct, boolean packed) {
+    String inner = packing(struct.fields());
+    if (!packed && inner.isEmpty()) {
+      return interned.computeIfAbsent(struct, t -> t);
+    }
+    String packing = (packed ? "<" : "") + "{" + inner + "}";
+    Type one = packedStructs.computeIfAbsent(Map.entry(struct, packing), key -> struct);
+    packings.put(one, packing);
+    return one;
+  }
+
   private Type named() {
-    String name = lexer.name();
+    String name = LocalNames.of(lexer, true);
+    String written = lexer.name();
     if (lexer.peek() == '*') {
       lexer.next();
       return Type.POINTER;
@@ -257,7 +292,7 @@ final class TypeParser {
     }
     lexer.next();
     // The name stands for itself while its body is read, which may mention it.
-    Type unmodelled = new Type.Opaque(Names.local(name));
+    Type unmodelled = new Type.Opaque(name.equals(written) ? Names.local(name) : "%" + name);
     if (!beingRead.add(name)) {
       return unmodelled;
     }

@@ -1,5 +1,6 @@
 package dev.soundcheck.counterexamples.internal.kinds;
 
+import dev.soundcheck.text.SourceText;
 import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
@@ -21,12 +22,12 @@ final class EntryIr {
    * nobuiltin}, so an entry that names no target is read for a target that has every C function.
    */
   static IrModule module(Document entry) {
-    IrModule module = IrReader.read(entry.source());
+    IrModule module = IrReader.readPrinted(entry.source());
     String text = entry.source().text();
     return SYSTEM_FUNCTION.matcher(text).find()
             && module.functions().stream()
                 .anyMatch(function -> !function.doubts().isEmpty() && function.triple().isEmpty())
-        ? IrReader.read(text + WHOLE_C_LIBRARY, entry.source().name())
+        ? IrReader.readPrinted(SourceText.of(text + WHOLE_C_LIBRARY, entry.source().name()))
         : module;
   }
 

@@ -54,7 +54,7 @@ final class PairKind implements Kind<Mismatch> {
     IrModule module = EntryIr.module(entry);
     IrFunction source = side(module, "src", entry);
     IrFunction target = side(module, "tgt", entry);
-    Optional<String> obstacle = PairCompatibility.obstacle(source, target);
+    Optional<String> obstacle = PairCompatibility.obstacleToRunning(source, target);
     if (obstacle.isPresent()) {
       throw entry.error("the pair cannot be replayed: " + obstacle.get());
     }

@@ -121,6 +121,7 @@ final class LocalCallers {
     Set<Operand> registers = new HashSet<>();
     return call.operands().size() == callee.parameters().size()
         && callee.parameters().stream().allMatch(p -> !p.attributes().excludesValues())
+        && call.flags().isEmpty()
         && !call.call().result().excludesValues()
         && call.call().arguments().stream()
             .allMatch(own -> !own.excludesValues() && !own.returned())

@@ -1,5 +1,6 @@
 package dev.soundcheck.runner.internal.check;
 
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
@@ -46,7 +47,7 @@ public record ModulePair(
       return Result.unknown("unnamed functions were renumbered, so these may not be the same one");
     }
     // A pass that makes a function local may go on to rely on its callers.
-    if (!before.equals(after) && LocalCallers.isLocal(target) && !LocalCallers.isLocal(source)) {
+    if (changedLinkage().isPresent() && LocalCallers.isLocal(target) && !LocalCallers.isLocal(source)) {
       return Result.unsupported(changedLinkage().orElseThrow() + " is not modelled");
     }
     return interprocedural && LocalCallers.areAllKnown(before, source)
@@ -76,8 +77,9 @@ public record ModulePair(
             + ", and no caller is known to show that; make it external to check it for all callers");
   }
 
+  /** Two functions of different names only stand for a fold, so their linkage says nothing. */
   private Optional<String> changedLinkage() {
-    return source.linkage().equals(target.linkage())
+    return source.linkage().equals(target.linkage()) || !source.name().equals(target.name())
         ? Optional.empty()
         : Optional.of("a change of linkage from " + source.linkage() + " to " + target.linkage());
   }
@@ -103,7 +105,10 @@ public record ModulePair(
     }
     boolean wasOrdinary =
         before.definition(name).isPresent()
-            || old.filter(callee -> callee.attributes().has(FunctionAttribute.NOBUILTIN))
+            || old.filter(
+                    callee ->
+                        callee.attributes().has(FunctionAttribute.NOBUILTIN)
+                            || !callee.attributes().convention().isEmpty())
                 .isPresent();
     return (wasOrdinary && LibraryFunction.calledBy(call).isPresent())
         || (old.isPresent() && !old.map(ModulePair::type).equals(now.map(ModulePair::type)));
@@ -113,7 +118,8 @@ public record ModulePair(
     return List.of(
         callee.returnType(),
         callee.parameters().stream().map(Parameter::type).toList(),
-        callee.variadic());
+        callee.variadic(),
+        Abi.of(callee.attributes()));
   }
 
   /** Returns whether a number may name another function in each module. */

@@ -116,6 +116,32 @@ class ModulePairTest {
           unsupported; define void @f() {|«/call fastcc void @llvm.donothing()»|ret void }
           unsupported; declare i32 @"\\01abs"(i32)|define i32 @f() {|«%r = call i32 @"\\01abs"(i32 1)/»|ret i32 «%r/1» }
           proved;      define i1 @f(float %x) {|%r = call i1 @llvm.is.fpclass.f32(float %x, i32 immarg 3)|ret i1 %r }
+          unsupported; define void @f(«<{i8, i32}>/{i8, i32}» %x) {|ret void }
+          unsupported; %t = type {i8, «<{i8, i32}>/{i8, i32}»}|define %t @f() {|ret %t poison }
+          proved;      %t = type <{i8, i32}>|define void @f(«%t/<{i8, i32}>» %x) {|ret void }
+          refuted;     define i8 @f(<{i8, i32}> %x) {|%r = extractvalue <{i8, i32}> %x, 0|ret i8 «%r/0» }
+          unsupported; %t = type «<{i8, i32}>/{i8, i32}»|declare void @v(%t)|define void @f() {|call void @v(%t poison)|ret void }
+          unsupported; define void @f() {|call i8 (i8, ...) @log(i8 1, «{i8, i32}/<{i8, i32}>» poison)|ret void }
+          proved;      define void @f() {|call i8 (i8, ...) @log(i8 1, <{i8, i32}> poison)|ret void }
+          unsupported; declare i8 @v(...) memory(none)|define i8 @f() {|%a = call i8 (...) @v({i8} {i8 1})|%b = call i8 (...) @v(<{i8}> <{i8 1}>)|ret i8 «%a/%b» }
+          unsupported; declare void @v() «addrspace(1)/»|define void @f() {|call «addrspace(1)/» void @v()|ret void }
+          unsupported; define void @f() «/addrspace(1)» {|ret void }
+          proved;      define void @f() «/addrspace(0)» {|ret void }
+          proved;      target datalayout = "e-P1"|define void @f() «/addrspace(1)» {|ret void }
+          unsupported; define i32 @f() «"no-builtins"/» {|«/%r = call i32 @abs(i32 1)»|ret i32 «1/%r» }
+          unsupported; define i32 @f() «"no-builtin-abs"/» {|«/%r = call i32 @abs(i32 1)»|ret i32 «1/%r» }
+          proved;      define i32 @f() "no-builtin-ffs" {|«/%r = call i32 @abs(i32 1)»|ret i32 «1/%r» }
+          unsupported; «target triple = "amdgcn-amd-amdhsa"/»|define i32 @f() {|«/%r = call i32 @abs(i32 1)»|ret i32 «1/%r» }
+          unsupported; declare «fastcc/» i64 @llabs(i64)|define i64 @f() {|«/%r = call i64 @llabs(i64 1)»|ret i64 «1/%r» }
+          refuted;     define i32 @f(i32 noundef %x) {|%r = call i32 @abs(i32 %x) «nobuiltin/»|ret i32 %r }
+          unsupported; define i8 @f(i8 %x) {|%r = call i8 @llvm.expect.with.probability.i8(i8 %x, i8 1, double «/nofpclass(pzero)» 0.0)|ret i8 %r }
+          unsupported; define i8 @f(i8 %x) {|%r = call i8 @llvm.ctlz.i8(i8 %x, i1 «/range(i1 -1, 0)» false)|ret i8 %r }
+          unsupported; declare i8 @v() memory(none) nounwind|define i8 @f() «mustprogress/willreturn» {|%r = call i8 @v()|ret i8 %r }
+          refuted;     declare i8 @v() memory(none) nounwind|define i8 @f() «mustprogress/willreturn» {|%r = call i8 @v()|ret i8 «%r/0» }
+          unknown;     define internal i1 @f(float %x) {|%r = fcmp uno float %x, %x|ret i1 «%r/false» }|define i1 @api(float nofpclass(nan) %y) {|%r = call i1 @f(float %y)|ret i1 %r }
+          unknown;     define internal float @f(float noundef %x) {|%n = fcmp uno float %x, %x|%r = select i1 %n, float «1.0/2.0», float 0.0|ret float %r }|define float @api(float %y) {|%r = call nnan float @f(float %y)|ret float %r }
+          proved;      define «cc 5000/cc5000» void @f(<«u0x2/2» x i8> %x) {|ret void }
+          proved;      %0 = type {i8}|%"0" = type {i16}|define void @f(«%0/{i8}» %x, «%"0"/{i16}» %y) {|ret void }
           proved;      «/@f = alias i8 (), ptr @g»|define i8 @«f/g»() {|ret i8 1 }
           """)
   void decides(String expected, String both) {
@@ -128,6 +154,24 @@ class ModulePairTest {
             after,
             after.definition("f").orElseThrow(),
             true);
+    assertEquals(expected, VERIFIER.check(pair).verdict().toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"proved, internal, external, %x", "proved, weak, private, %x", "refuted, external, internal, 5"})
+  void linkageSaysNothingOfFunctionsWithTwoNames(
+      String expected, String ours, String theirs, String result) {
+    IrModule module =
+        IrReader.read(
+            "define %s i8 @src(i8 %%x) { ret i8 %%x }%ndefine %s i8 @tgt(i8 %%x) { ret i8 %s }"
+                .formatted(ours, theirs, result));
+    ModulePair pair =
+        new ModulePair(
+            module,
+            module.definition("src").orElseThrow(),
+            module,
+            module.definition("tgt").orElseThrow(),
+            false);
     assertEquals(expected, VERIFIER.check(pair).verdict().toString());
   }
 

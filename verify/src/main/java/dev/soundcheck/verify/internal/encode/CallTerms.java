@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Operand;
@@ -54,6 +55,7 @@ public record CallTerms(
   boolean passesLike(CallTerms other, boolean mayBeRetyped) {
     String otherType = other.instruction.metadata().carried().get(MISTYPED);
     return passingAttributes(instruction).equals(passingAttributes(other.instruction))
+        && Abi.of(instruction.call()).equals(Abi.of(other.instruction.call()))
         && ((mayBeRetyped && otherType == null)
             || Objects.equals(instruction.metadata().carried().get(MISTYPED), otherType));
   }

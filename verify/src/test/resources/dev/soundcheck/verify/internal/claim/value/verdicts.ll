@@ -537,3 +537,45 @@ define void @c_function(float %x) {
   ; claim: %twice has bits ???????????????????????????????0 ; refuted
   ret void
 }
+
+declare i8 @peek() memory(read) willreturn nounwind
+declare i8 @peek_hidden() memory(inaccessiblemem: read) willreturn nounwind
+declare void @set_errno() memory(errnomem: write)
+declare void @poke()
+declare i8 @any()
+
+; A read changes only across a call that may write what it reads.
+define void @read_around_a_write() {
+  %a = call noundef i8 @peek()
+  %c = call noundef i8 @peek_hidden()
+  call void @set_errno()
+  %b = call noundef i8 @peek()
+  %d = call noundef i8 @peek_hidden()
+  %changed = sub i8 %a, %b
+  %kept = sub i8 %c, %d
+  ; claim: %changed in [0,1) ; refuted
+  ; claim: %kept in [0,1) ; open
+  ret void
+}
+
+; The function's own attributes bind its callees.
+define void @read_in_a_reader() memory(read) {
+  %a = call noundef i8 @peek()
+  %c = call noundef i8 @any()
+  call void @poke()
+  %b = call noundef i8 @peek()
+  %d = call noundef i8 @any()
+  %reads = sub i8 %a, %b
+  %calls = sub i8 %c, %d
+  ; claim: %reads in [0,1) ; open
+  ; claim: %calls in [0,1) ; open
+  ; claim: %a in [0,1) ; refuted
+  ret void
+}
+
+; To LLVM a trap writes memory.
+define void @trap_in_a_reader(i8 noundef %x) memory(read) {
+  ; claim: %x in [0,1) ; open
+  call void @llvm.trap()
+  unreachable
+}

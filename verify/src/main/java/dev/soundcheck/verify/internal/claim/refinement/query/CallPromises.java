@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
@@ -50,8 +51,9 @@ record CallPromises(
    *
    * @param attributes those of the result, and then those of each argument
    * @param features the callee's target features, if more than scalar integers are passed
+   * @param abi see {@link Abi#of(Detail.Call)}
    */
-  record Passing(String convention, List<Set<String>> attributes, Map<String, String> features) {}
+  record Passing(String convention, List<Set<String>> attributes, Map<String, String> features, List<String> abi) {}
 
   static CallPromises of(Instruction instruction) {
     Detail.Call call = instruction.call();
@@ -80,7 +82,7 @@ record CallPromises(
             CallTerms.passingAttributes(instruction),
             PairCompatibility.passesOnlyScalarIntegers(instruction)
                 ? Map.of()
-                : callee.attributes().carried()),
+                : callee.attributes().carried(), Abi.of(call)),
         unmatched(call),
         callee.variadic() ? callee.parameters().size() : -1);
   }
@@ -99,6 +101,7 @@ record CallPromises(
         && knowsNoMoreThan(source)
         && source.unmatched.containsAll(unmatched)
         && passing.features().equals(source.passing.features())
+        && passing.abi().equals(source.passing.abi())
         && (fixedParameters == source.fixedParameters || sourceMistyped);
   }
 

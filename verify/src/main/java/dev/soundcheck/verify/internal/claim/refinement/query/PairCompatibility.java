@@ -1,5 +1,8 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.ir.internal.Triple;
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
@@ -23,14 +26,20 @@ public final class PairCompatibility {
 
   /** Returns why the two cannot be compared, if they cannot. */
   public static Optional<String> obstacle(IrFunction source, IrFunction target) {
+    return obstacleToRunning(source, target)
+        .or(() -> newDoubt(source, target))
+        .or(() -> targets(source, target))
+        .or(() -> newBuiltin(source, target))
+        .or(() -> promises(source, target));
+  }
+
+  /** Returns why the two cannot even be run on the same inputs, if they cannot. */
+  public static Optional<String> obstacleToRunning(IrFunction source, IrFunction target) {
     return source
         .unmodelled()
         .map(Unmodelled::toString)
         .or(() -> target.unmodelled().map(gap -> "in the target, " + gap))
-        .or(() -> newDoubt(source, target))
-        .or(() -> signatures(source, target))
-        .or(() -> targets(source, target))
-        .or(() -> promises(source, target));
+        .or(() -> signatures(source, target));
   }
 
   /**
@@ -66,6 +75,22 @@ public final class PairCompatibility {
         .map(doubt -> "in the target, " + doubt);
   }
 
+  /** A name that has no C meaning in the source's function or on its target cannot gain one. */
+  private static Optional<String> newBuiltin(IrFunction source, IrFunction target) {
+    Set<String> carried = source.declaration().attributes().carried().keySet();
+    return target.instructions().stream()
+        .filter(call -> LibraryFunction.calledBy(call).isPresent())
+        .map(call -> call.call().callee().name())
+        .filter(
+            name ->
+                carried.contains("no-builtins")
+                    || carried.contains("no-builtin-" + name)
+                    || (!source.triple().isEmpty()
+                        && !new Triple(source.triple()).hasLibraryFunction(name)))
+        .findFirst()
+        .map(name -> "a change of nobuiltin on " + Names.global(name) + " is not modelled");
+  }
+
   private static Optional<String> signatures(IrFunction source, IrFunction target) {
     String ours = shape(source.declaration());
     String theirs = shape(target.declaration());
@@ -75,6 +100,11 @@ public final class PairCompatibility {
               + ours
               + ", and the target "
               + theirs);
+    }
+    if (!Abi.of(source.declaration().attributes())
+        .equals(Abi.of(target.declaration().attributes()))) {
+      return Optional.of(
+          "a change of address space, or of which structs in the signature are packed, is not modelled");
     }
     return ReturnedArgument.isGained(source, target)
         ? Optional.of("a target that gains the attribute returned is no single pair of bodies")

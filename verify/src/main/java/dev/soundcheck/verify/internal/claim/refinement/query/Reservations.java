@@ -41,7 +41,8 @@ public final class Reservations {
                     PairCompatibility.calls(target),
                     CallPromises::followFrom,
                     call -> true))
-        .or(() -> newCallee(source, target));
+        .or(() -> newCallee(source, target))
+        .or(() -> againstStoppedSource(source, target));
   }
 
   /** Returns the first reason why no witness counts, if there is one. */
@@ -70,8 +71,7 @@ public final class Reservations {
             call -> call.call().callee().result().noundef())
         .or(() -> partlyReturned(ours))
         .or(() -> changedBuiltin(source, theirs))
-        .or(() -> changedBuiltin(target, ours))
-        .or(() -> ownAttributes(source, target, ours))
+        .or(() -> ownAttributes(source, ours))
         .or(() -> limitedWriter(source, ours));
   }
 
@@ -141,10 +141,10 @@ public final class Reservations {
         .with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
   }
 
-  /** The model computes a C function, so it cannot match that with an ordinary call of the name. */
-  private static Optional<String> changedBuiltin(IrFunction one, List<Instruction> otherCalls) {
+  /** The model computes a C function, so it cannot match that with the target's ordinary call. */
+  private static Optional<String> changedBuiltin(IrFunction source, List<Instruction> otherCalls) {
     Set<String> builtins = new HashSet<>();
-    for (Instruction instruction : one.instructions()) {
+    for (Instruction instruction : source.instructions()) {
       if (LibraryFunction.calledBy(instruction).isPresent()) {
         builtins.add(name(instruction));
       }
@@ -157,7 +157,7 @@ public final class Reservations {
 
   /** A function's own attributes bind its callees too, which the call model does not know. */
   private static Optional<String> ownAttributes(
-      IrFunction source, IrFunction target, List<Instruction> calls) {
+      IrFunction source, List<Instruction> calls) {
     FunctionAttributes own = source.declaration().attributes();
     boolean speculatable = own.has(FunctionAttribute.SPECULATABLE);
     for (Instruction instruction : calls) {
@@ -167,7 +167,16 @@ public final class Reservations {
         return Optional.of("the source promises no side effect, and its callee may have one");
       }
     }
-    // LLVM infers willreturn for a function that must make progress and writes no memory.
+    return Optional.empty();
+  }
+
+  /**
+   * Returns why no witness counts in which the source ends in a call, if that is so. LLVM infers
+   * willreturn for a function that must make progress and writes no memory.
+   */
+  public static Optional<String> againstStoppedSource(IrFunction source, IrFunction target) {
+    FunctionAttributes own = source.declaration().attributes();
+    List<Instruction> calls = PairCompatibility.calls(source);
     boolean mayOnlySpin =
         own.has(FunctionAttribute.MUSTPROGRESS)
             && calls.stream().allMatch(call -> call.call().isPure())

@@ -157,6 +157,8 @@ public final class WitnessChecker {
     if (first.outcome() instanceof Outcome.Undefined
         || first.isCutShort()
         || guessesAtPoison(first)
+        || (first.outcome() instanceof Outcome.Stopped
+            && Reservations.againstStoppedSource(source.function(), target.function()).isPresent())
         || breaksReturned(inputs, first)) {
       return Optional.empty();
     }

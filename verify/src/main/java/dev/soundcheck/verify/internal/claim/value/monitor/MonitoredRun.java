@@ -97,7 +97,9 @@ final class MonitoredRun implements Tracer {
     } else if (outcome instanceof Outcome.Stopped stopped) {
       Instruction last = stopped.instruction();
       if (last.opcode() == Opcode.TRAP) {
-        finish("traps");
+        if (Permissions.mayTrap(scope.function())) {
+          finish("traps");
+        }
       } else if (recorder.lastEnding() == Reply.Ending.UNWINDS
           || GuidedOracle.mayDiverge(scope, last)) {
         finish(stopText(last, recorder.lastEnding()));

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
@@ -51,6 +53,22 @@ final class Permissions {
         && (instruction.opcode() != Opcode.CALL
             || (allows(instruction.call().attributes(), WORLD, true)
                 && allows(instruction.call().callee().attributes(), WORLD, true)));
+  }
+
+  /** Returns what a call may do to memory, given the attributes of the function that makes it. */
+  static MemoryEffects effects(IrFunction function, Instruction call) {
+    FunctionAttributes own = function.declaration().attributes();
+    MemoryEffects effects =
+        call.call().memory().intersect(own.memory()).with(Location.ARGMEM, Access.NONE);
+    return call.call().isPure() || own.has(FunctionAttribute.SPECULATABLE)
+        ? effects.intersect(MemoryEffects.of(Access.READ))
+        : effects;
+  }
+
+  /** Returns whether a trap, which to LLVM writes memory, is surely defined in a function. */
+  static boolean mayTrap(IrFunction function) {
+    FunctionAttributes own = function.declaration().attributes();
+    return allows(own, WORLD, true) && !own.has(FunctionAttribute.SPECULATABLE);
   }
 
   private static boolean allows(FunctionAttributes attributes, Location location, boolean write) {

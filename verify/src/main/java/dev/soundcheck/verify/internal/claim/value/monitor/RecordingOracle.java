@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
+import java.util.Optional;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Oracle;
@@ -25,6 +26,7 @@ final class RecordingOracle implements Oracle {
   private final IrFunction function;
   private final Oracle source;
   private final LoadConsistency memory;
+  private final ReadConsistency reads;
   private final List<Constant> arguments;
   private final List<Reply> replies = new ArrayList<>();
   private final Map<PureCall, Reply> pureReplies = new LinkedHashMap<>();
@@ -32,6 +34,7 @@ final class RecordingOracle implements Oracle {
   private final List<BigInteger> choices = new ArrayList<>();
   private Reply.Ending lastEnding = Reply.Ending.RETURNS;
   private @Nullable PureCall lastNewPureCall;
+  private boolean repeated;
   private boolean realisable;
   private long nondeterministic;
 
@@ -45,6 +48,7 @@ final class RecordingOracle implements Oracle {
     this.function = function;
     this.source = source;
     this.memory = memory;
+    this.reads = new ReadConsistency(function);
     this.arguments = arguments;
     // The interpreter runs a mistyped call like any other, though it may be undefined.
     this.realisable = function.doubts().isEmpty();
@@ -61,15 +65,18 @@ final class RecordingOracle implements Oracle {
   @Override
   public Reply call(CallEvent call) {
     nondeterministic += call.instruction().hasResult() ? 1 : 0;
+    Optional<Reply> expected = reads.expected(call);
+    repeated = expected.isPresent();
     Reply reply;
     if (call.isPure()) {
       PureCall key = new PureCall(call.callee(), call.epoch(), call.values());
       lastNewPureCall = pureReplies.containsKey(key) ? null : key;
-      reply = pureReplies.computeIfAbsent(key, unused -> source.call(call));
+      reply = pureReplies.computeIfAbsent(key, unused -> expected.orElse(source.call(call)));
     } else {
-      reply = source.call(call);
+      reply = expected.orElse(source.call(call));
       replies.add(reply);
     }
+    reads.answered(call, reply);
     lastEnding = reply.ending();
     return reply;
   }
@@ -93,6 +100,7 @@ final class RecordingOracle implements Oracle {
   void stored(Instruction store) {
     nondeterministic += ((Detail.Access) store.detail()).isVolatile() ? 1 : 0;
     realisable &= Permissions.mayAccess(function, store);
+    reads.stored();
   }
 
   /** Notes a float operation whose result an optimiser may change. */
@@ -120,7 +128,7 @@ final class RecordingOracle implements Oracle {
    * reply to an earlier equal call.
    */
   boolean wasFree(Instruction call) {
-    return !call.call().isPure() || lastNewPureCall != null;
+    return !repeated && (!call.call().isPure() || lastNewPureCall != null);
   }
 
   Mark mark() {
