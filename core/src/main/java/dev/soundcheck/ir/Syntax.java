@@ -50,7 +50,8 @@ final class Syntax {
           case ASSUME, TRAP -> List.of();
           case THREE_WAY, FLOAT_TO_INT -> List.of(result, types.get(0));
           case FLOAT_SCALE -> types;
-          case FLOAT_SPLIT -> instruction.opcode() == Opcode.FREXP ? ((Type.Struct) result).fields() : types;
+          case FLOAT_SPLIT ->
+              instruction.opcode() == Opcode.FREXP ? ((Type.Struct) result).fields() : types;
           case FLOAT_FOLD -> List.of(types.get(1));
           default -> List.of(types.get(0));
         };

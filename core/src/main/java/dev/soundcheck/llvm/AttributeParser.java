@@ -1,15 +1,15 @@
 package dev.soundcheck.llvm;
 
-import dev.soundcheck.ir.internal.Abi;
-import dev.soundcheck.text.InputException;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Interval;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.softfloat.internal.FloatClass;
+import dev.soundcheck.text.InputException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -116,7 +116,8 @@ final class AttributeParser {
       Lexer lexer,
       TypeParser types,
       ConstantParser constants,
-      Map<String, List<Integer>> groupOffsets, boolean printed) {
+      Map<String, List<Integer>> groupOffsets,
+      boolean printed) {
     this.printed = printed;
     this.lexer = lexer;
     this.types = types;
@@ -130,7 +131,8 @@ final class AttributeParser {
   /** Reads a calling convention if there is one, and returns the empty string for C's. */
   String convention() {
     String word = lexer.word();
-    if (!CallingConventions.startsWith(word) && !(printed && CallingConventions.looksLikeOne(word))) {
+    if (!CallingConventions.startsWith(word)
+        && !(printed && CallingConventions.looksLikeOne(word))) {
       return "";
     }
     lexer.next();

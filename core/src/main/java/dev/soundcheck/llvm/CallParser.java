@@ -1,6 +1,5 @@
 package dev.soundcheck.llvm;
 
-import java.util.stream.Stream;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
@@ -33,6 +32,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a call as an intrinsic's opcode, as a call to a declared function, or else as text. */
@@ -140,7 +140,9 @@ final class CallParser {
     }
     module.attributes.require(
         AttributeRules.ofParameters(arguments, types, type), start, lexer.previousEnd());
-    if (!module.printed && gathered.keywords.contains("speculatable") && !isSpeculatable(name, opcode)) {
+    if (!module.printed
+        && gathered.keywords.contains("speculatable")
+        && !isSpeculatable(name, opcode)) {
       throw lexer.errorSince(start, "a call can be speculatable only if its callee is");
     }
     if (opcode == Opcode.CALL) {
@@ -237,7 +239,11 @@ final class CallParser {
 
   /** Reads the arguments, unless one is metadata or a label, which are no values. */
   private boolean arguments(
-      List<Operand> operands, List<Type> types, List<ValueAttributes> attributes, Gathered call, Opcode opcode) {
+      List<Operand> operands,
+      List<Type> types,
+      List<ValueAttributes> attributes,
+      Gathered call,
+      Opcode opcode) {
     lexer.expect('(');
     if (!lexer.is(')')) {
       do {

@@ -45,9 +45,9 @@ public final class IrReader {
   }
 
   /**
-   * Reads a module that {@link IrPrinter} wrote, in this release or an earlier one, with the meaning
-   * that it had then. Attributes, calling conventions and metadata that LLVM's verifier rejects are
-   * accepted.
+   * Reads a module that {@link IrPrinter} wrote, in this release or an earlier one, with the
+   * meaning that it had then. Attributes, calling conventions and metadata that LLVM's verifier
+   * rejects are accepted.
    */
   public static IrModule readPrinted(SourceText source) {
     return new IrModule(new ModuleParser(source, true));

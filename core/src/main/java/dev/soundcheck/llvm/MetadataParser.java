@@ -44,7 +44,11 @@ final class MetadataParser {
   private int lastLoopNode;
 
   MetadataParser(
-      Lexer lexer, TypeParser types, ConstantParser constants, Map<String, Integer> nodes, boolean printed) {
+      Lexer lexer,
+      TypeParser types,
+      ConstantParser constants,
+      Map<String, Integer> nodes,
+      boolean printed) {
     this.printed = printed;
     this.lexer = lexer;
     this.types = types;

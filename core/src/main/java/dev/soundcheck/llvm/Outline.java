@@ -1,7 +1,5 @@
 package dev.soundcheck.llvm;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Triple;
 import dev.soundcheck.llvm.Lexer.Kind;
@@ -13,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**

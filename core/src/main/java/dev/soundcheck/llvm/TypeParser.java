@@ -1,6 +1,5 @@
 package dev.soundcheck.llvm;
 
-import java.util.stream.Stream;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.internal.Names;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads types. Every pointer is {@code ptr}, and a named or packed struct is its fields. */
 final class TypeParser {

@@ -6,8 +6,8 @@ import java.util.List;
 
 /**
  * What the types of a function leave out, though its callers depend on it: its address space, and
- * which structs in its signature are packed. The reader describes both in a text that only serves to
- * compare them, and is not printed.
+ * which structs in its signature are packed. The reader describes both in a text that only serves
+ * to compare them, and is not printed.
  */
 public final class Abi {
   /** The key of the description in {@link FunctionAttributes#carried()}. */

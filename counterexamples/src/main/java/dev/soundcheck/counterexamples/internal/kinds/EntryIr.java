@@ -1,10 +1,10 @@
 package dev.soundcheck.counterexamples.internal.kinds;
 
-import dev.soundcheck.text.SourceText;
 import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.text.SourceText;
 import dev.soundcheck.text.internal.Names;
 import java.util.List;
 import java.util.regex.Pattern;

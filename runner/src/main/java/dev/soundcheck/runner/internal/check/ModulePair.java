@@ -1,6 +1,5 @@
 package dev.soundcheck.runner.internal.check;
 
-import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
@@ -8,6 +7,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrModule.Definition;
 import dev.soundcheck.text.internal.Names;
@@ -47,7 +47,9 @@ public record ModulePair(
       return Result.unknown("unnamed functions were renumbered, so these may not be the same one");
     }
     // A pass that makes a function local may go on to rely on its callers.
-    if (changedLinkage().isPresent() && LocalCallers.isLocal(target) && !LocalCallers.isLocal(source)) {
+    if (changedLinkage().isPresent()
+        && LocalCallers.isLocal(target)
+        && !LocalCallers.isLocal(source)) {
       return Result.unsupported(changedLinkage().orElseThrow() + " is not modelled");
     }
     return interprocedural && LocalCallers.areAllKnown(before, source)

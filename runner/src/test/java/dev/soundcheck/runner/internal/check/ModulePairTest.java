@@ -158,7 +158,11 @@ class ModulePairTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"proved, internal, external, %x", "proved, weak, private, %x", "refuted, external, internal, 5"})
+  @CsvSource({
+    "proved, internal, external, %x",
+    "proved, weak, private, %x",
+    "refuted, external, internal, 5"
+  })
   void linkageSaysNothingOfFunctionsWithTwoNames(
       String expected, String ours, String theirs, String result) {
     IrModule module =

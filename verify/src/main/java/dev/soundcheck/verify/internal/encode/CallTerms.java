@@ -1,9 +1,9 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
@@ -10,6 +9,7 @@ import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import java.util.Collections;
 import java.util.List;
@@ -53,7 +53,11 @@ record CallPromises(
    * @param features the callee's target features, if more than scalar integers are passed
    * @param abi see {@link Abi#of(Detail.Call)}
    */
-  record Passing(String convention, List<Set<String>> attributes, Map<String, String> features, List<String> abi) {}
+  record Passing(
+      String convention,
+      List<Set<String>> attributes,
+      Map<String, String> features,
+      List<String> abi) {}
 
   static CallPromises of(Instruction instruction) {
     Detail.Call call = instruction.call();
@@ -82,7 +86,8 @@ record CallPromises(
             CallTerms.passingAttributes(instruction),
             PairCompatibility.passesOnlyScalarIntegers(instruction)
                 ? Map.of()
-                : callee.attributes().carried(), Abi.of(call)),
+                : callee.attributes().carried(),
+            Abi.of(call)),
         unmatched(call),
         callee.variadic() ? callee.parameters().size() : -1);
   }

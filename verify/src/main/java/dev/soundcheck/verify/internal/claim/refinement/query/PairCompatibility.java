@@ -1,8 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.text.internal.Names;
-import dev.soundcheck.ir.internal.Triple;
-import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
@@ -13,7 +10,10 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.Triple;
+import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -156,8 +156,7 @@ public final class Reservations {
   }
 
   /** A function's own attributes bind its callees too, which the call model does not know. */
-  private static Optional<String> ownAttributes(
-      IrFunction source, List<Instruction> calls) {
+  private static Optional<String> ownAttributes(IrFunction source, List<Instruction> calls) {
     FunctionAttributes own = source.declaration().attributes();
     boolean speculatable = own.has(FunctionAttribute.SPECULATABLE);
     for (Instruction instruction : calls) {

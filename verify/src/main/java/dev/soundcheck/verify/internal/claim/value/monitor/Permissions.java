@@ -1,11 +1,11 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
-import dev.soundcheck.ir.FunctionAttribute;
-import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.MemoryEffects.Access;
 import dev.soundcheck.ir.MemoryEffects.Location;
 import dev.soundcheck.ir.Opcode;

@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps the replies of callees that only read memory realisable. The interpreter lets each call with
- * side effects change every later reply. But a callee repeats its reply until some call may write
- * what it reads, and the caller's own attributes limit both.
+ * Keeps the replies of callees that only read memory realisable. The interpreter lets each call
+ * with side effects change every later reply. But a callee repeats its reply until some call may
+ * write what it reads, and the caller's own attributes limit both.
  */
 final class ReadConsistency {
   private final IrFunction function;
@@ -53,8 +53,7 @@ final class ReadConsistency {
 
   /** Notes a store, which may write whatever the function can reach. */
   void stored() {
-    MemoryEffects reachable =
-        MemoryEffects.UNKNOWN.with(Location.INACCESSIBLEMEM, Access.NONE);
+    MemoryEffects reachable = MemoryEffects.UNKNOWN.with(Location.INACCESSIBLEMEM, Access.NONE);
     known.keySet().removeIf(reader -> overwrites(reachable, reader));
   }
 

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
-import java.util.Optional;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Oracle;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
