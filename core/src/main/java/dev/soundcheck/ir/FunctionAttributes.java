@@ -17,7 +17,9 @@ import java.util.TreeSet;
  *     nofree} or {@code memory(argmem: write)}, and the calling convention. Dropping or keeping one
  *     is sound; a target that makes a call under a new one is not modelled.
  * @param carried those that bear only on floats, pointers or how vectors are passed, such as {@code
- *     denormal-fp-math}, by name and without quotes. A keyword has the empty value.
+ *     denormal-fp-math}, by name and without quotes. A keyword has the empty value. A name in
+ *     parentheses is no attribute of LLVM's: its value only serves to compare functions, and is not
+ *     printed.
  */
 public record FunctionAttributes(
     Set<FunctionAttribute> modelled, List<String> promises, Map<String, String> carried) {

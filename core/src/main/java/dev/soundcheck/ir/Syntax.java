@@ -1,6 +1,5 @@
 package dev.soundcheck.ir;
 
-import dev.soundcheck.ir.internal.Abi;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
@@ -243,7 +242,7 @@ final class Syntax {
     }
     attributes.promises().stream().filter(promise -> !isConvention(promise)).forEach(words::add);
     attributes.carried().entrySet().stream()
-        .filter(entry -> !entry.getKey().equals(Abi.KEY))
+        .filter(entry -> !entry.getKey().startsWith("("))
         .forEach(entry -> words.add(carried(entry.getKey(), entry.getValue())));
     return String.join(" ", words);
   }

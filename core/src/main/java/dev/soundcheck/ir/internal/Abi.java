@@ -11,7 +11,7 @@ import java.util.List;
  */
 public final class Abi {
   /** The key of the description in {@link FunctionAttributes#carried()}. */
-  public static final String KEY = "abi";
+  public static final String KEY = "(abi)";
 
   private Abi() {}
 
