@@ -34,7 +34,7 @@ class UnmodelledTest {
       delimiter = '|',
       textBlock =
           """
-          %r = fadd float 1.0, 2.0 | fadd
+          %r = alloca i8 | alloca
           %r = freeze [18446744073709551615 x i8] poison | the type [18446744073709551615 x i8]
           %r = load atomic i8, ptr @global acquire, align 1 | an atomic load
           %r = load i8, ptr @global | load
