@@ -102,7 +102,9 @@ final class Modelling {
     }
     if (instruction.opcode().shape().isFloatingPoint() || mathCall) {
       boolean dynamic = carried.values().stream().anyMatch(value -> value.contains("dynamic"));
-      return carried.containsKey("strictfp")
+      // An instruction has the default environment anywhere, but a call may heed the caller's.
+      boolean call = mathCall || instruction.opcode().isIntrinsic();
+      return call && carried.containsKey("strictfp")
           ? instruction.opcode().mnemonic() + " in a strictfp function"
           : claims && dynamic ? "a dynamic denormal mode" : null;
     }

@@ -63,6 +63,7 @@ class FloatRefinementTest {
       textBlock =
           """
           PROVED;  half @f(half %x); %r = fadd half %x, -0.0; ret half %x
+          PROVED;  half @f(half %x) strictfp; %r = fadd half %x, -0.0; ret half %x
           REFUTED; half @f(half %x); %r = fadd half %x, 0.0; ret half %x
           PROVED;  double @f(double %x); %r = fdiv double %x, 4.0; %r = fmul double %x, 0.25
           REFUTED; half @f(half %x); %r = fdiv half %x, 3.0; %r = fmul half %x, 0xH3555
@@ -225,6 +226,26 @@ class FloatRefinementTest {
     IrFunction target = function(header, loop.replace("OPERAND", read));
     assertTrue(new ProductProver(source, target, false, Set.of()).prove(Solver.of(VERIFIER)));
     assertFalse(new ProductProver(source, target, false, Set.of(0)).prove(Solver.of(VERIFIER)));
+  }
+
+  @Test
+  void aZeroThatIsChosenOnceMayNotFollowAnUndefCondition() {
+    expect(
+        Verdict.REFUTED,
+        "half @f(i1 %c)",
+        "%z = fmul nsz half 0.0, 0.0|%r = select i1 %c, half %z, half %z",
+        "%s = select i1 %c, half 0.0, half -0.0|%r = fmul half %s, 1.0");
+  }
+
+  @Test
+  void anUndefExponentOfAVectorIsNoWitness() {
+    String powi = "call <2 x half> @llvm.powi.v2f16.i32(<2 x half> %s, i32 %%n)";
+    String swap = "shufflevector <2 x half> %s, <2 x half> poison, <2 x i32> <i32 1, i32 0>";
+    expect(
+        Verdict.UNKNOWN,
+        "<2 x half> @f(<2 x half> noundef %x, i32 %n)",
+        "%s = " + swap.formatted("%x") + "|%r = " + powi.formatted("%s"),
+        "%p = " + powi.formatted("%x") + "|%r = " + swap.formatted("%p"));
   }
 
   /** The source always returns 0, although its choice comes after a read of undef. */

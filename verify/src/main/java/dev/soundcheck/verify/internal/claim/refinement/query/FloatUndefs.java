@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
@@ -15,6 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Where undef meets a function's float choices. An operation makes its choice once, as a freeze
@@ -40,7 +43,7 @@ final class FloatUndefs {
    * Returns whether this function may choose once where {@code target} depends on undef.
    *
    * <p>LLVM moves float operations across selects, and so under arguments that they did not read.
-   * That the bits of a NaN may then differ from use to use is not held against the target, if this
+   * That such an operation then chooses anew at each use is not held against the target, if this
    * function reads those arguments too.
    */
   boolean choosesOnceUnder(IrFunction target) {
@@ -54,7 +57,7 @@ final class FloatUndefs {
             && target.instructions().stream().anyMatch(Floats::isNondeterministic)
             && undefSources(function, function.instructions()).containsAll(theirs);
     return choosing.stream()
-        .filter(each -> !moved || choosesAnyInteger(each))
+        .filter(each -> !moved || choosesAnyInteger(each) || hasChoiceThatIsGone(each, target))
         .anyMatch(each -> !undefSources(function, slice(List.of(each))).containsAll(theirs));
   }
 
@@ -66,6 +69,13 @@ final class FloatUndefs {
     List<Instruction> masks =
         slice(choosing).stream().skip(choosing.size()).filter(FloatUndefs::mayMask).toList();
     return undefSources(function, slice(masks)).contains(LITERAL);
+  }
+
+  /** An operation has not just moved if the target has no choice of the same kind. */
+  private static boolean hasChoiceThatIsGone(Instruction instruction, IrFunction target) {
+    return Stream.<Predicate<Instruction>>of(
+            each -> MathCalls.lowered(each).has(Flag.NSZ), each -> each.opcode() == Opcode.FMULADD)
+        .anyMatch(kind -> kind.test(instruction) && target.instructions().stream().noneMatch(kind));
   }
 
   private static boolean choosesAnyInteger(Instruction instruction) {

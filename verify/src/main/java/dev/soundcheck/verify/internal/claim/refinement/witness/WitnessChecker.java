@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
@@ -263,7 +264,7 @@ public final class WitnessChecker {
   /**
    * Returns whether the failure may come from a callee that no real one resembles: a speculatable
    * one that breaks its own declaration, or a C function that is given undef, for which C has no
-   * meaning.
+   * meaning. A vector {@code powi} is one such call for each lane.
    */
   private boolean blamesCallee(Inputs inputs, ConcreteRun theirs) {
     if (theirs.outcome() instanceof Outcome.Undefined undefined
@@ -274,7 +275,11 @@ public final class WitnessChecker {
     }
     return inputs.arguments().stream().anyMatch(Constant::hasUndef)
         && source.function().instructions().stream()
-            .anyMatch(instruction -> LibraryFunction.calledBy(instruction).isPresent());
+            .anyMatch(
+                instruction ->
+                    LibraryFunction.calledBy(instruction).isPresent()
+                        || (instruction.opcode() == Opcode.POWI
+                            && Type.isVector(instruction.type())));
   }
 
   /** Encodes the source on these very inputs, so that its choices are the only variables. */
