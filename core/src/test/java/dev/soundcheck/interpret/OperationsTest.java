@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OperationsTest {
   private static final String LIBRARY =
       """
+      target triple = "x86_64-unknown-freebsd"
       declare i32 @abs(i32)
       declare i32 @ffs(i32)
       declare i32 @flsll(i64)
