@@ -111,6 +111,26 @@ class MathRefinementTest {
   }
 
   @Test
+  void aCallersPromiseDoesNotKeepALibraryCallFromSettingErrno() {
+    String text =
+        LIBRARY
+            + "define float @f(float %x) memory(none) {\n"
+            + "%r = call float @NAME(float %x)\nret float %r\n}";
+    IrFunction intrinsic = IrReader.function(text.replace("NAME", "llvm.sqrt"));
+    IrFunction call = IrReader.function(text.replace("NAME", "sqrtf"));
+    assertEquals(Verdict.UNKNOWN, VERIFIER.check(new Refinement(intrinsic, call)).verdict());
+    assertEquals(Verdict.PROVED, VERIFIER.check(new Refinement(call, call)).verdict());
+  }
+
+  @Test
+  void theTargetsOwnFlagsDoNotTurnErrnoOff() {
+    String kept = "%r = fneg F %x";
+    IrFunction speculating = function("%d = call fast F @sqrtf(F %x) | " + kept);
+    assertEquals(
+        Verdict.UNKNOWN, VERIFIER.check(new Refinement(function(kept), speculating)).verdict());
+  }
+
+  @Test
   void aMathFunctionIsUnsupportedWhereDenormalsMayBeFlushed() {
     IrFunction flushing =
         IrReader.function(

@@ -160,13 +160,12 @@ public final class MathCalls {
   }
 
   /** Returns whether this is a math call that some arguments may make set {@code errno}. */
-  public static boolean maySetErrno(Instruction instruction, IrFunction caller) {
+  public static boolean maySetErrno(Instruction instruction) {
     Meaning meaning = meaning(instruction);
     if (meaning == null) {
       return false;
     }
-    MemoryEffects effects =
-        instruction.call().memory().intersect(caller.declaration().attributes().memory());
+    MemoryEffects effects = instruction.call().memory();
     return effects.with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE).mayWrite()
         && switch (meaning.opcode()) {
           case SQRT, FREM, FMA, LDEXP, LRINT, LLRINT, LROUND, LLROUND -> true;

@@ -73,9 +73,11 @@ public final class ErrnoEvents {
       return Optional.empty();
     }
     // A call under -ffast-math reports no error. In the source it may, which refines to the same.
+    boolean fastMath = source.instructions().stream().anyMatch(i -> i.flags().containsAll(FAST));
     IrFunction ours = new ErrnoEvents().rewrite(withoutResult(source), call -> true);
     IrFunction theirs =
-        new ErrnoEvents().rewrite(withoutResult(target), call -> !call.flags().containsAll(FAST));
+        new ErrnoEvents()
+            .rewrite(withoutResult(target), call -> !fastMath || !call.flags().containsAll(FAST));
     PairSearch.End end = new PairSearch(ours, theirs, poison, undef, solver).run();
     if (end instanceof PairSearch.Proved) {
       return Optional.empty();
@@ -111,7 +113,7 @@ public final class ErrnoEvents {
   }
 
   private static boolean occurIn(IrFunction function) {
-    return function.instructions().stream().anyMatch(i -> MathCalls.maySetErrno(i, function));
+    return function.instructions().stream().anyMatch(MathCalls::maySetErrno);
   }
 
   private IrFunction rewrite(IrFunction function, Predicate<Instruction> reports) {
@@ -119,7 +121,7 @@ public final class ErrnoEvents {
     for (Block block : function.blocks()) {
       label = block.label();
       for (Instruction instruction : block.instructions()) {
-        if (MathCalls.maySetErrno(instruction, function) && reports.test(instruction)) {
+        if (MathCalls.maySetErrno(instruction) && reports.test(instruction)) {
           report(instruction.hasResult() ? instruction : instruction.withName(fresh()));
         } else {
           pending.add(instruction);

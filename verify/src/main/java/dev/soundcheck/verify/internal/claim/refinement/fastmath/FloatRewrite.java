@@ -28,14 +28,14 @@ record FloatRewrite(FloatTree from, FloatTree to, Set<Flag> flags, Map<Flag, Set
   /** Returns the rewrite between two trees, if they differ and some flags would license it. */
   static Optional<FloatRewrite> between(FloatTree from, FloatTree to, ConstantFolds folds) {
     List<LaneNode> rounding = from.rounding();
-    if (rounding.isEmpty() || StructuralForm.areEqual(from, to, Set.of())) {
+    if (rounding.isEmpty() || to.narrowsWithin() || StructuralForm.areEqual(from, to, Set.of())) {
       return Optional.empty();
     }
     List<LaneNode> both = Stream.concat(rounding.stream(), to.rounding().stream()).toList();
     boolean oneFormat =
         both.stream().allMatch(node -> node.opcode() != Opcode.FPTRUNC)
             && both.stream().map(LaneNode::type).distinct().count() == 1;
-    boolean fuses = to.isFused() && !from.isFused();
+    boolean fuses = to.fusions() > from.fusions();
     if (oneFormat) {
       for (Set<Flag> flags : structuralFlags(fuses)) {
         if (StructuralForm.areEqual(from, to, flags)) {
@@ -61,13 +61,56 @@ record FloatRewrite(FloatTree from, FloatTree to, Set<Flag> flags, Map<Flag, Set
       flags = EnumSet.of(Flag.AFN);
     } else {
       flags.addAll(fuses ? Set.of(Flag.CONTRACT) : Set.of());
-      flags.addAll(takesReciprocal(from, to) ? Set.of(Flag.ARCP) : Set.of());
+      flags.addAll(
+          takesReciprocal(from, to) || foldsReciprocal(from, to) ? Set.of(Flag.ARCP) : Set.of());
     }
     FloatRewrite rewrite = needing(from, to, flags, computing);
-    if (identity == RealIdentity.DROPS_DOMAIN_ERROR && !rewrite.promises(Flag.NNAN)) {
-      rewrite.lacking.put(Flag.NNAN, Set.of(from.node().instruction().name()));
+    if (identity == RealIdentity.DROPS_DOMAIN_ERROR || (from.annihilates() && !to.annihilates())) {
+      rewrite.require(Flag.NNAN);
+    }
+    if (RealIdentity.turnsPoleIntoError(from, to)) {
+      rewrite.require(Flag.NINF);
+    }
+    // The new sum may be the other zero, and 1 / -0.0 is far from 1 / 0.0.
+    Set<Integer> known =
+        from.subtrees().stream().map(tree -> tree.node().number()).collect(Collectors.toSet());
+    if (to.signSensitiveSums().anyMatch(sum -> !known.contains(sum.number()))) {
+      rewrite.require(Flag.NSZ);
     }
     return Optional.of(rewrite);
+  }
+
+  /** Notes that the source's result must have {@code nnan}, {@code ninf} or {@code nsz}. */
+  private void require(Flag flag) {
+    if (!promises(flag)) {
+      lacking.put(flag, Set.of(from.node().instruction().name()));
+    }
+  }
+
+  /** Returns whether the target has the rounded reciprocal of a constant divisor of the source. */
+  private static boolean foldsReciprocal(FloatTree from, FloatTree to) {
+    Set<BigFraction> fresh = magnitudes(to.constants().stream());
+    fresh.removeAll(magnitudes(from.constants().stream()));
+    Stream<LaneNode> divisors =
+        from.rounding().stream()
+            .filter(node -> node.opcode() == Opcode.FDIV)
+            .map(node -> node.operands().get(1));
+    return magnitudes(divisors).stream()
+        .filter(divisor -> Fractions.signum(divisor) != 0)
+        .map(BigFraction::reciprocal)
+        .flatMap(
+            exact ->
+                Fractions.roundToNormal(exact, from.node().type())
+                    .filter(rounded -> !rounded.equals(exact))
+                    .stream())
+        .anyMatch(fresh::contains);
+  }
+
+  private static Set<BigFraction> magnitudes(Stream<LaneNode> nodes) {
+    return nodes
+        .flatMap(node -> node.floatConstant().stream())
+        .map(value -> Fractions.of(value).abs())
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   private static List<Set<Flag>> structuralFlags(boolean fuses) {
@@ -113,7 +156,28 @@ record FloatRewrite(FloatTree from, FloatTree to, Set<Flag> flags, Map<Flag, Set
 
   /** Returns whether {@code nnan}, {@code ninf} or {@code nsz} applies to the source's result. */
   boolean promises(Flag flag) {
-    return from.top().stream().anyMatch(node -> node.has(flag));
+    return from.top().stream().anyMatch(node -> node.has(flag)) && survivesNarrowing(flag);
+  }
+
+  /** A finite result may overflow in the {@code fptrunc}, which then needs its own {@code ninf}. */
+  private boolean survivesNarrowing(Flag flag) {
+    return flag != Flag.NINF || from.node().opcode() != Opcode.FPTRUNC || from.node().has(flag);
+  }
+
+  /** Returns those of {@code nnan}, {@code ninf} and {@code nsz} that a new operation may have. */
+  Set<Flag> inherited() {
+    Set<Flag> inherited = EnumSet.of(Flag.NNAN, Flag.NINF, Flag.NSZ);
+    inherited.removeIf(flag -> !isCommon(flag) || !survivesNarrowing(flag));
+    if (inherited.contains(Flag.NINF) && RealIdentity.addsPole(from, to)) {
+      inherited.remove(Flag.NINF);
+    }
+    return inherited;
+  }
+
+  /** Returns whether one function is replaced, whose limits at infinity the rewrite must keep. */
+  boolean replacesFunction() {
+    List<LaneNode> rounding = from.rounding();
+    return flags.contains(Flag.AFN) || (rounding.size() == 1 && rounding.get(0).isFunction());
   }
 
   /** Returns whether the rewrite could change the sign of a zero, and has no licence to. */

@@ -1,11 +1,13 @@
 package dev.soundcheck.verify.internal.claim.refinement.fastmath;
 
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** An expression: the part of a graph between a root and some leaves, unfolded to a tree. */
 record FloatTree(LaneNode node, List<FloatTree> operands) {
@@ -100,8 +102,72 @@ record FloatTree(LaneNode node, List<FloatTree> operands) {
     return top;
   }
 
-  boolean isFused() {
+  /** Returns how many fused operations the tree has. */
+  long fusions() {
     return rounding().stream()
-        .anyMatch(node -> node.opcode() == Opcode.FMA || node.opcode() == Opcode.FMULADD);
+        .filter(node -> node.opcode() == Opcode.FMA || node.opcode() == Opcode.FMULADD)
+        .count();
+  }
+
+  /** Returns whether a value is rounded to a narrower format anywhere below the root. */
+  boolean narrowsWithin() {
+    return rounding().stream().anyMatch(n -> n.opcode() == Opcode.FPTRUNC && !n.equals(node));
+  }
+
+  /** Returns whether a product by zero, or a value less itself, makes an operand irrelevant. */
+  boolean annihilates() {
+    if (isLeaf()) {
+      return false;
+    }
+    boolean here =
+        switch (node.opcode()) {
+          case FMUL, FDIV, FMA, FMULADD -> operand(0).isZero() || operand(1).isZero();
+          case FSUB -> operand(0).node.number() == operand(1).node.number();
+          default -> false;
+        };
+    return here || operands.stream().anyMatch(FloatTree::annihilates);
+  }
+
+  private boolean isZero() {
+    return node.floatConstant().filter(SoftFloat::isZero).isPresent();
+  }
+
+  /**
+   * Returns the sums whose sign, when they are zero, decides more than the sign of another zero.
+   */
+  Stream<LaneNode> signSensitiveSums() {
+    return subtrees().stream()
+        .filter(tree -> !tree.isLeaf())
+        .flatMap(
+            tree ->
+                switch (tree.node.opcode()) {
+                  case FDIV -> tree.operand(1).sumsAmongFactors();
+                  case POW, POWI -> tree.operand(0).sumsAmongFactors();
+                  case ATAN2 -> tree.operands.stream().flatMap(FloatTree::sumsAmongFactors);
+                  default -> Stream.empty();
+                });
+  }
+
+  private Stream<LaneNode> sumsAmongFactors() {
+    if (isLeaf() || node.isNegation()) {
+      return operands.stream().flatMap(FloatTree::sumsAmongFactors);
+    }
+    return switch (node.opcode()) {
+      case FADD, FSUB, FMA, FMULADD -> Stream.of(node);
+      case FABS, EXP, EXP2, EXP10, COS, COSH -> Stream.empty();
+      default -> operands.stream().flatMap(FloatTree::sumsAmongFactors);
+    };
+  }
+
+  /** Returns whether a {@code pow} may turn another function's NaN into 1. */
+  boolean mayAbsorbNaN() {
+    return subtrees().stream()
+        .filter(tree -> !tree.isLeaf())
+        .filter(tree -> tree.node.opcode() == Opcode.POW || tree.node.opcode() == Opcode.POWI)
+        .filter(
+            power ->
+                power.lastOperand().node.floatConstant().isEmpty() || power.lastOperand().isZero())
+        .flatMap(power -> power.operands.stream())
+        .anyMatch(operand -> operand.rounding().stream().anyMatch(LaneNode::isFunction));
   }
 }

@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.softfloat.internal.MathFunction;
 import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.util.EnumSet;
 import java.util.List;
@@ -140,7 +141,10 @@ final class LaneNode {
 
   /** Returns whether this is a function that {@code afn} may approximate. */
   boolean isFunction() {
-    return instruction != null && RewriteFlags.isApproximable(instruction);
+    // The step of nextafter depends on the format, so it is no function of real numbers.
+    return instruction != null
+        && RewriteFlags.isApproximable(instruction)
+        && MathCalls.function(instruction).orElse(null) != MathFunction.NEXTAFTER;
   }
 
   /** Returns the rewrite flags, which count only where the node rounds. */

@@ -7,6 +7,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** How two expressions compare as functions on the real numbers. */
 enum RealIdentity {
@@ -39,7 +41,7 @@ enum RealIdentity {
       boolean drops = hasMoreErrors(sides.source, sides.target);
       // Where the source is defined, what stands under its roots and logarithms has a known sign.
       boolean learned = false;
-      for (Condition error : sides.source.errors()) {
+      for (Condition error : source.mayAbsorbNaN() ? Set.<Condition>of() : sides.source.errors()) {
         if (error instanceof NonNegative condition
             && condition.atoms().size() == 1
             && condition.signs().equals(condition.atoms())) {
@@ -56,6 +58,36 @@ enum RealIdentity {
       return drops ? DROPS_DOMAIN_ERROR : HOLDS;
     } catch (NoNormalForm e) {
       return NONE;
+    }
+  }
+
+  /** Returns whether the target may divide by zero where the source has no pole or error. */
+  static boolean addsPole(FloatTree source, FloatTree target) {
+    return holdsOrUnknown(
+        source,
+        target,
+        sides ->
+            sides.target.poles().stream()
+                .anyMatch(
+                    p -> !sides.source.poles().contains(p) && !sides.source.errors().contains(p)));
+  }
+
+  /** Returns whether the target may be NaN where the source only divides by zero. */
+  static boolean turnsPoleIntoError(FloatTree source, FloatTree target) {
+    return holdsOrUnknown(
+        source,
+        target,
+        sides ->
+            sides.target.errors().stream()
+                .anyMatch(
+                    e -> sides.source.poles().contains(e) && !sides.source.errors().contains(e)));
+  }
+
+  private static boolean holdsOrUnknown(FloatTree source, FloatTree target, Predicate<Sides> test) {
+    try {
+      return test.test(Sides.of(source, target, new RealAtoms(), Map.of()));
+    } catch (NoNormalForm e) {
+      return true;
     }
   }
 

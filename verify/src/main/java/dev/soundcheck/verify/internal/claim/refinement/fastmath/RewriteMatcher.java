@@ -88,6 +88,10 @@ final class RewriteMatcher {
   private Optional<FloatRewrite> match(FloatTree from) {
     Set<Integer> leaves =
         from.variables().stream().map(LaneNode::number).collect(Collectors.toSet());
+    // Two instructions with one number may still differ, by nsz or by a rewrite of one of them.
+    if (from.variables().stream().distinct().count() > leaves.size()) {
+      return Optional.empty();
+    }
     ConstantFolds folds = new ConstantFolds(from);
     Optional<FloatRewrite> first = Optional.empty();
     for (LaneNode candidate : over(leaves, from.node().type())) {

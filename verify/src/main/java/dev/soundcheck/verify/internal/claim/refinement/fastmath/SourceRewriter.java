@@ -75,7 +75,8 @@ final class SourceRewriter {
 
   private Operand replacement(FloatRewrite rewrite, Operand old) {
     Map<Integer, Operand> values = leaves(rewrite);
-    Operand fresh = copy(rewrite.to(), values, rewrite);
+    Set<Flag> inherited = rewrite.inherited();
+    Operand fresh = copy(rewrite.to(), values, inherited);
     Set<Flag> promises = EnumSet.of(Flag.NNAN, Flag.NINF, Flag.NSZ);
     promises.removeIf(flag -> !rewrite.promises(flag));
     if (!promises.stream()
@@ -83,7 +84,7 @@ final class SourceRewriter {
             flag ->
                 !rewrite.to().isLeaf()
                     && rewrite.to().node().has(flag)
-                    && rewrite.isCommon(flag))) {
+                    && inherited.contains(flag))) {
       fresh =
           emit(Instruction.of(Opcode.ARITHMETIC_FENCE, "", old.type(), fresh).withFlags(promises));
     }
@@ -94,7 +95,7 @@ final class SourceRewriter {
     } else {
       keepsOld = compare(FloatComparison.FALSE, old, old);
     }
-    if (rewrite.flags().contains(Flag.AFN) && !rewrite.isCommon(Flag.NINF)) {
+    if (rewrite.replacesFunction() && !rewrite.isCommon(Flag.NINF)) {
       // An approximation of a function still has its limits: pow(-inf, 0.5) is not NaN.
       for (LaneNode leaf : rewrite.from().variables()) {
         if (leaf.type() instanceof Type.Floating) {
@@ -129,7 +130,7 @@ final class SourceRewriter {
    * Computes the target's tree, with only those of its nnan, ninf and nsz that all the replaced
    * operations have. The exact proof must justify any other.
    */
-  private Operand copy(FloatTree tree, Map<Integer, Operand> values, FloatRewrite rewrite) {
+  private Operand copy(FloatTree tree, Map<Integer, Operand> values, Set<Flag> inherited) {
     LaneNode node = tree.node();
     if (node.constant().isPresent()) {
       return new Constant(node.type(), List.of(node.constant().get()));
@@ -140,11 +141,12 @@ final class SourceRewriter {
     }
     Instruction original = node.instruction();
     Set<Flag> flags = EnumSet.of(Flag.NNAN, Flag.NINF, Flag.NSZ);
-    flags.removeIf(flag -> !node.has(flag) || !rewrite.isCommon(flag));
+    flags.removeIf(flag -> !node.has(flag) || !inherited.contains(flag));
     Operand value =
         emit(
             Instruction.of(node.opcode(), "", node.type())
-                .withOperands(tree.operands().stream().map(o -> copy(o, values, rewrite)).toList())
+                .withOperands(
+                    tree.operands().stream().map(o -> copy(o, values, inherited)).toList())
                 .withFlags(flags)
                 .withDetail(node.opcode() == Opcode.CALL ? bare(original.call()) : Detail.NONE));
     values.put(node.number(), value);

@@ -70,7 +70,7 @@ class LicenceTest {
           arcp     | a = fdiv arcp y z; r = fdiv arcp x a | a = fdiv z y; r = fmul x a
           contract | a = fmul contract x y; r = fadd contract z a | r = fma contract x y z
           contract | a = fmul contract x y; r = fsub contract z a | a = fneg x; r = fma a y z
-          afn      | r = pow afn ninf nsz x 0.5 | r = sqrt x
+          afn      | r = pow afn ninf nsz x 3.0 | a = fmul x x; r = fmul a x
           afn      | r = pow afn ninf nsz 10.0 x | a = fmul x 0x400A934F00000000; r = exp2 a
                    | a = fmul fast x y; r = fadd fast a z | a = fmul y x; r = fadd reassoc a z
                    | r = fdiv arcp x 4.0 | r = fmul arcp x 0.25
@@ -93,6 +93,14 @@ class LicenceTest {
           needs nnan on the source's %r     | a = sqrt reassoc x; r = fmul reassoc nsz a a | x
           needs arcp on the source's %r     | r = fdiv reassoc x y | a = fdiv 1.0 y; r = fmul x a
           needs contract on the source's %a | a = fmul reassoc x y; r = fadd fast a z | r = fma x y z
+          needs nnan on the source's %r     | a = fadd reassoc x y; r = fmul reassoc nsz a 0.0 | 0.0
+          needs nnan on the source's %r     | a = fadd reassoc x y; r = fsub reassoc nsz a a | 0.0
+          needs nsz on the source's %r      | a = fsub reassoc x y; r = fdiv reassoc -1.0 a | a = fsub y x; r = fdiv 1.0 a
+          needs ninf on the source's %r     | r = fdiv reassoc nnan 1.0 x | a = fmul x x; r = fdiv x a
+          needs arcp on the source's %a     | a = fdiv reassoc x 3.0; b = fadd reassoc a y; r = fadd reassoc nsz b z | a = fmul x 0x3FD5555560000000; b = fadd y z; r = fadd a b
+          needs contract on the source's %b | a = fma reassoc x y z; b = fmul reassoc z y; r = fadd reassoc nsz a b | a = fma x y z; r = fma z y a
+          the target is poison              | r = fmul fast x y | a = fdiv fast 1.0 y; r = fdiv fast x a
+          %x = -inf                         | r = pow reassoc nsz x 0.5 | r = sqrt x
           target's %r has reassoc           | r = fadd x y | r = fadd reassoc x y
           target's %a has arcp              | a = fmul reassoc x y; r = fmul reassoc arcp a z | a = fmul reassoc arcp y z; r = fmul reassoc x a
           target's %a has reassoc           | a = fadd reassoc x y; b = fadd x y; r = fdiv a b | a = fadd reassoc x y; r = fdiv a a
@@ -120,6 +128,8 @@ class LicenceTest {
           a = fmul fast x x; r = pow fast a y | a = fadd y y; r = pow x a
           a = fadd fast y y; b = pow fast x a; r = fmul fast b z | a = fadd y y; b = pow x a; c = fabs b; r = fmul c z
           a = fadd fast x z; r = fadd fast a y | a = fmul x y; b = fadd y z; c = fdiv a y; r = fadd b c
+          a = sqrt reassoc x; b = pow reassoc a y; c = fabs x; r = fadd reassoc nsz b c | a = sqrt x; b = pow a y; r = fadd b x
+          a = floor nsz x; b = floor x; c = fmul reassoc a y; r = fmul reassoc c b | a = floor nsz x; c = fmul a a; r = fmul c y
           a = sin fast x; r = asin fast a | x
           r = pow fast 10.0 x | a = fmul x 0x400A934F80000000; r = exp2 a
           """)
@@ -192,6 +202,34 @@ class LicenceTest {
     Refinement pair = pair(source, target);
     assertEquals(
         Optional.of("holds " + edit), MissingFlags.hint(pair, VERIFIER.check(pair), VERIFIER));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | %s = call ninf afn double @llvm.exp.f64(double %e); %r = fptrunc ninf double %s to float | %r = call ninf float @llvm.exp.f32(float %x)
+          true  | %s = call ninf afn double @llvm.exp.f64(double %e); %r = fptrunc double %s to float | %r = call float @llvm.exp.f32(float %x)
+          false | %s = call ninf afn double @llvm.exp.f64(double %e); %r = fptrunc double %s to float | %r = call ninf float @llvm.exp.f32(float %x)
+          false | %r = call fast float @llvm.exp.f32(float %x) | %h = fptrunc float %x to half; %s = call half @llvm.exp.f16(half %h); %r = fpext half %s to float
+          false | %s = call fast double @nextafter(double %e, double 0.0); %r = fptrunc double %s to float | %r = call fast float @nextafterf(float %x, float 0.0)
+          """)
+  void afnChangesTheFormatOnlyWhereNothingIsLost(boolean proved, String source, String target) {
+    String text =
+        """
+        declare double @nextafter(double, double) memory(none)
+        declare float @nextafterf(float, float) memory(none)
+        define float @f(float %x) {
+          %e = fpext float %x to double
+          BODY
+          ret float %r
+        }
+        """;
+    Function<String, IrFunction> read =
+        body -> IrReader.function(text.replace("BODY", body.replace(';', '\n')));
+    Result result = VERIFIER.check(new Refinement(read.apply(source), read.apply(target)));
+    assertEquals(proved, result.verdict() == Verdict.PROVED, result.toString());
   }
 
   @Test
