@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.fastmath;
 
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.ValueNumbering.Graph;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -70,7 +71,28 @@ final class FlagGain {
                 .formatted(node.holder(), String.join(" and ", Licence.keywords(gained))));
       }
     }
-    return Optional.empty();
+    return droppedFence(uses(source), theirs);
+  }
+
+  /** Without its fence, a value may be rewritten together with the operations that use it. */
+  private static Optional<String> droppedFence(List<Use> ours, List<Use> theirs) {
+    Set<Integer> exposed = fenced(ours);
+    exposed.removeAll(fenced(theirs));
+    boolean flagged = theirs.stream().anyMatch(use -> !use.value.rewriteFlags().isEmpty());
+    return theirs.stream()
+        .map(Use::value)
+        .filter(value -> flagged && exposed.contains(value.number()))
+        .findFirst()
+        .map(value -> "the target drops the arithmetic fence on " + value.holder());
+  }
+
+  private static Set<Integer> fenced(List<Use> uses) {
+    return uses.stream()
+        .filter(use -> use.user.opcode() == Opcode.ARITHMETIC_FENCE)
+        .map(Use::value)
+        .filter(value -> value.opcode() != Opcode.ARITHMETIC_FENCE && value.constant().isEmpty())
+        .map(LaneNode::number)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   /** A rewrite to one of its own leaves yields that leaf, with the leaf's flags. */

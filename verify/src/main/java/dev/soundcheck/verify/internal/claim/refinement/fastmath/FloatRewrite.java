@@ -58,7 +58,8 @@ record FloatRewrite(FloatTree from, FloatTree to, Set<Flag> flags, Map<Flag, Set
     Set<Flag> flags = EnumSet.of(Flag.REASSOC);
     if (oneFunction
         && (!rearranges || computing.get(0).has(Flag.AFN) || !computing.get(0).has(Flag.REASSOC))) {
-      flags = EnumSet.of(Flag.AFN);
+      // A sum may cancel every digit, which is no approximation.
+      flags = to.hasSum() ? EnumSet.of(Flag.AFN, Flag.REASSOC) : EnumSet.of(Flag.AFN);
     } else {
       flags.addAll(fuses ? Set.of(Flag.CONTRACT) : Set.of());
       flags.addAll(

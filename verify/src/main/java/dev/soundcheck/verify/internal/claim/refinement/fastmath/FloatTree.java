@@ -109,6 +109,12 @@ record FloatTree(LaneNode node, List<FloatTree> operands) {
         .count();
   }
 
+  boolean hasSum() {
+    return fusions() > 0
+        || rounding().stream()
+            .anyMatch(n -> n.opcode() == Opcode.FADD || n.opcode() == Opcode.FSUB);
+  }
+
   /** Returns whether a value is rounded to a narrower format anywhere below the root. */
   boolean narrowsWithin() {
     return rounding().stream().anyMatch(n -> n.opcode() == Opcode.FPTRUNC && !n.equals(node));

@@ -73,6 +73,7 @@ class LicenceTest {
           afn      | r = pow afn ninf nsz x 3.0 | a = fmul x x; r = fmul a x
           afn      | r = pow afn ninf nsz 10.0 x | a = fmul x 0x400A934F00000000; r = exp2 a
                    | a = fmul fast x y; r = fadd fast a z | a = fmul y x; r = fadd reassoc a z
+                   | a = fadd reassoc x y; b = arithmetic.fence a; r = arithmetic.fence b | a = fadd reassoc x y; r = arithmetic.fence a
                    | r = fdiv arcp x 4.0 | r = fmul arcp x 0.25
           """)
   void proves(@Nullable String flag, String source, String target) {
@@ -101,6 +102,8 @@ class LicenceTest {
           needs contract on the source's %b | a = fma reassoc x y z; b = fmul reassoc z y; r = fadd reassoc nsz a b | a = fma x y z; r = fma z y a
           the target is poison              | r = fmul fast x y | a = fdiv fast 1.0 y; r = fdiv fast x a
           %x = -inf                         | r = pow reassoc nsz x 0.5 | r = sqrt x
+          drops the arithmetic fence on %a  | a = fadd reassoc x y; b = arithmetic.fence a; r = fadd reassoc b z | a = fadd reassoc x y; r = fadd reassoc a z
+          needs reassoc on the source's %r  | r = pow afn ninf nsz x 2.0 | a = fadd x 4096.0; b = fsub a 4096.0; r = fmul b b
           target's %r has reassoc           | r = fadd x y | r = fadd reassoc x y
           target's %a has arcp              | a = fmul reassoc x y; r = fmul reassoc arcp a z | a = fmul reassoc arcp y z; r = fmul reassoc x a
           target's %a has reassoc           | a = fadd reassoc x y; b = fadd x y; r = fdiv a b | a = fadd reassoc x y; r = fdiv a a
