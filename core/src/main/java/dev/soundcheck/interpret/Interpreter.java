@@ -197,16 +197,16 @@ public final class Interpreter {
     if (parameter.attributes().noundef() && argument.hasUndef()) {
       throw new UndefinedBehaviour(what + " is undef");
     }
-    RegisterValue slot = new RegisterValue.Held(argument);
+    RegisterValue content = new RegisterValue.Held(argument);
     registers.put(
         parameter.name(),
-        reader.constrain(slot, parameter.type(), List.of(parameter.attributes()), what));
+        reader.constrain(content, parameter.type(), List.of(parameter.attributes()), what));
   }
 
   private void execute(Instruction instruction) {
     switch (instruction.opcode().shape()) {
       case FREEZE ->
-          define(instruction, new RegisterValue.Held(reader.freeze(slot(instruction.operand(0)))));
+          define(instruction, new RegisterValue.Held(reader.freeze(content(instruction.operand(0)))));
       case ASSUME -> assume(instruction);
       case TRAP -> stop(instruction, false);
       case CALL -> {
@@ -320,7 +320,7 @@ public final class Interpreter {
     if (instruction.operands().isEmpty()) {
       return instruction.labels().get(0);
     }
-    Constant condition = reader.readDefined(slot(instruction.operand(0)), "the condition");
+    Constant condition = reader.readDefined(content(instruction.operand(0)), "the condition");
     if (instruction.opcode() == Opcode.BR) {
       return instruction.labels().get(condition.equals(Constant.of(Type.I1, 1)) ? 0 : 1);
     }
@@ -334,7 +334,7 @@ public final class Interpreter {
     List<Instruction> phis = to.phis();
     List<RegisterValue> incoming = new ArrayList<>(phis.size());
     for (Instruction phi : phis) {
-      incoming.add(slot(phi.incoming(block.label())));
+      incoming.add(content(phi.incoming(block.label())));
     }
     for (int i = 0; i < phis.size(); i++) {
       define(phis.get(i), underFlags(phis.get(i), incoming.get(i), List.of()));
@@ -358,17 +358,17 @@ public final class Interpreter {
     }
     Declaration declaration = function.declaration();
     RegisterValue value =
-        slot(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
+        content(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
     value =
         reader.constrain(
             value, declaration.returnType(), List.of(declaration.result()), "the noundef result");
     outcome = new Outcome.Returned(observe(value));
   }
 
-  private Observation observe(RegisterValue slot) {
-    Constant first = reader.read(slot);
+  private Observation observe(RegisterValue content) {
+    Constant first = reader.read(content);
     return new Observation(
-        observeTwice && !slot.isStable() ? List.of(first, reader.read(slot)) : List.of(first));
+        observeTwice && !content.isStable() ? List.of(first, reader.read(content)) : List.of(first));
   }
 
   private List<RegisterValue> operands(Instruction instruction) {
@@ -377,8 +377,8 @@ public final class Interpreter {
       List<ValueAttributes> attributes = instruction.operandAttributes(operands.size());
       operands.add(
           attributes.isEmpty()
-              ? slot(operand)
-              : reader.constrain(slot(operand), operand.type(), attributes, "a noundef argument"));
+              ? content(operand)
+              : reader.constrain(content(operand), operand.type(), attributes, "a noundef argument"));
     }
     return operands;
   }
@@ -388,23 +388,23 @@ public final class Interpreter {
         value, instruction.type(), instruction.resultAttributes(), "the noundef result");
   }
 
-  private void define(Instruction instruction, RegisterValue slot) {
-    registers.put(instruction.name(), slot);
-    if (slot instanceof RegisterValue.Held held && held.isStable()) {
+  private void define(Instruction instruction, RegisterValue content) {
+    registers.put(instruction.name(), content);
+    if (content instanceof RegisterValue.Held held && held.isStable()) {
       tracer.computed(instruction, held.value(), "");
     }
   }
 
-  private RegisterValue slot(Operand operand) {
+  private RegisterValue content(Operand operand) {
     if (operand instanceof Constant constant) {
       return new RegisterValue.Held(constant);
     }
-    RegisterValue slot =
+    RegisterValue content =
         operand instanceof Register register ? registers.get(register.name()) : null;
-    if (slot == null) {
+    if (content == null) {
       throw new IllegalArgumentException(operand + " has no modelled value in " + function);
     }
-    return slot;
+    return content;
   }
 
   private boolean has(FunctionAttribute attribute) {

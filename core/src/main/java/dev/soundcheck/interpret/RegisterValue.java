@@ -23,7 +23,7 @@ sealed interface RegisterValue {
       Instruction instruction, List<RegisterValue> operands, Map<Integer, List<BigInteger>> chosen)
       implements RegisterValue {}
 
-  /** Another slot's value, bitcast to {@code type} and made poison outside the ranges given. */
+  /** Another register's value, bitcast to {@code type} and made poison outside the ranges given. */
   record Limited(RegisterValue value, Type type, List<ValueAttributes> attributes)
       implements RegisterValue {}
 

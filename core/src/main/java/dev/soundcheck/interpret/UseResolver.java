@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
-/** Reads slots, making a choice for each undef lane on the way. */
+/** Resolves a use of a register, making a choice for each undef lane on the way. */
 final class UseResolver {
   /** How many results one execution may compute anew, as their number can double with each use. */
   private static final int MOST_RECOMPUTED = 1 << 20;
@@ -58,14 +58,14 @@ final class UseResolver {
     this.function = function;
   }
 
-  /** Returns one of the values that {@code slot} may show. */
-  Constant read(RegisterValue slot) {
-    return read(slot, Reads.ALL);
+  /** Returns one of the values that {@code content} may show. */
+  Constant read(RegisterValue content) {
+    return read(content, Reads.ALL);
   }
 
   /** Makes choices only for what the {@code wanted} lanes depend on. */
-  private Constant read(RegisterValue slot, BigInteger wanted) {
-    if (slot instanceof RegisterValue.Held held) {
+  private Constant read(RegisterValue content, BigInteger wanted) {
+    if (content instanceof RegisterValue.Held held) {
       return held.value().hasUndef()
           ? choose(held.value(), Lane.Undef.class, wanted)
           : held.value();
@@ -74,10 +74,10 @@ final class UseResolver {
       throw new Exhausted();
     }
     Constant value;
-    if (slot instanceof RegisterValue.Limited limited) {
+    if (content instanceof RegisterValue.Limited limited) {
       value = limit(read(limited.value()), limited.type(), limited.attributes());
     } else {
-      RegisterValue.Deferred deferred = (RegisterValue.Deferred) slot;
+      RegisterValue.Deferred deferred = (RegisterValue.Deferred) content;
       value =
           compute(
               deferred.instruction(), deferred.operands(), wanted, part -> replay(deferred, part));
@@ -86,10 +86,10 @@ final class UseResolver {
     return value;
   }
 
-  /** Reads a slot that must be neither poison nor undef: two readings must agree. */
-  Constant readDefined(RegisterValue slot, String what) {
-    Constant value = read(slot);
-    Constant again = slot.isStable() ? value : read(slot);
+  /** Reads a value that must be neither poison nor undef: two uses must agree. */
+  Constant readDefined(RegisterValue content, String what) {
+    Constant value = read(content);
+    Constant again = content.isStable() ? value : read(content);
     if (value.hasPoison() || again.hasPoison()) {
       throw new UndefinedBehaviour(what + " is poison");
     }
@@ -99,8 +99,8 @@ final class UseResolver {
     return value;
   }
 
-  Constant freeze(RegisterValue slot) {
-    return choose(read(slot), Lane.Poison.class, Reads.ALL);
+  Constant freeze(RegisterValue content) {
+    return choose(read(content), Lane.Poison.class, Reads.ALL);
   }
 
   /** Executes an instruction that only computes a value. */
@@ -187,12 +187,12 @@ final class UseResolver {
     return value;
   }
 
-  /** Returns the slot as attributes leave it, having checked {@code noundef}. */
+  /** Returns the value as attributes leave it, having checked {@code noundef}. */
   RegisterValue constrain(
-      RegisterValue slot, Type type, List<ValueAttributes> attributes, String what) {
-    RegisterValue result = slot;
+      RegisterValue content, Type type, List<ValueAttributes> attributes, String what) {
+    RegisterValue result = content;
     if (attributes.stream().anyMatch(ValueAttributes::excludesValues)) {
-      result = convert(slot, type, attributes);
+      result = convert(content, type, attributes);
     }
     if (attributes.stream().anyMatch(ValueAttributes::noundef)) {
       return new RegisterValue.Held(readDefined(result, what));
@@ -200,10 +200,10 @@ final class UseResolver {
     return result;
   }
 
-  RegisterValue convert(RegisterValue slot, Type type, List<ValueAttributes> attributes) {
-    return slot.isStable()
-        ? new RegisterValue.Held(limit(read(slot), type, attributes))
-        : new RegisterValue.Limited(slot, type, attributes);
+  RegisterValue convert(RegisterValue content, Type type, List<ValueAttributes> attributes) {
+    return content.isStable()
+        ? new RegisterValue.Held(limit(read(content), type, attributes))
+        : new RegisterValue.Limited(content, type, attributes);
   }
 
   private Constant limit(Constant value, Type type, List<ValueAttributes> attributes) {

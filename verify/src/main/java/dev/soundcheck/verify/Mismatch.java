@@ -39,7 +39,7 @@ public final class Mismatch implements Refutation {
   private final Refinement claim;
   private final Inputs witness;
   private final long maxSteps;
-  private volatile WitnessChecker.@Nullable Judgement judgement;
+  private volatile WitnessChecker.@Nullable Confirmation confirmation;
 
   /**
    * Makes a mismatch that has not been confirmed.
@@ -57,9 +57,9 @@ public final class Mismatch implements Refutation {
     this.maxSteps = maxSteps;
   }
 
-  Mismatch(Refinement claim, Inputs witness, WitnessChecker.Judgement judgement) {
+  Mismatch(Refinement claim, Inputs witness, WitnessChecker.Confirmation confirmation) {
     this(claim, witness);
-    this.judgement = judgement;
+    this.confirmation = confirmation;
   }
 
   @Override
@@ -74,7 +74,7 @@ public final class Mismatch implements Refutation {
 
   /** Returns how the target fails, or nothing if the witness does not show that it does. */
   public Optional<Kind> kind() {
-    return judgement().map(found -> Kind.valueOf(found.difference().kind().name()));
+    return confirmation().map(found -> Kind.valueOf(found.difference().kind().name()));
   }
 
   /**
@@ -82,7 +82,7 @@ public final class Mismatch implements Refutation {
    * witness.
    */
   public long steps() {
-    return judgement()
+    return confirmation()
         .map(found -> Math.max(found.source().steps(), found.target().steps()))
         .orElse(0L);
   }
@@ -99,7 +99,7 @@ public final class Mismatch implements Refutation {
 
   @Override
   public Optional<String> reproduce() {
-    return judgement().map(found -> found.difference().reason());
+    return confirmation().map(found -> found.difference().reason());
   }
 
   @Override
@@ -107,7 +107,7 @@ public final class Mismatch implements Refutation {
     if (!isRunnable()) {
       return List.of();
     }
-    String choices = judgement().map(WitnessChecker.Judgement::choices).orElse("");
+    String choices = confirmation().map(WitnessChecker.Confirmation::choices).orElse("");
     return PairExplanation.lines(
         claim.source(),
         new WitnessChecker(claim.source(), claim.target()),
@@ -124,16 +124,16 @@ public final class Mismatch implements Refutation {
             .equals(claim.source().parameters().stream().map(Parameter::type).toList());
   }
 
-  private Optional<WitnessChecker.Judgement> judgement() {
-    if (judgement == null && isRunnable()) {
+  private Optional<WitnessChecker.Confirmation> confirmation() {
+    if (confirmation == null && isRunnable()) {
       // Z3 is loaded only if the source has more choices than the other engines can settle.
       try (Verifier verifier = new Verifier(Options.builder().timeout(SOLVER_TIME).build())) {
-        judgement =
+        confirmation =
             new WitnessChecker(claim.source(), claim.target())
-                .judge(witness, maxSteps, () -> Solver.of(verifier))
+                .confirm(witness, maxSteps, () -> Solver.of(verifier))
                 .orElse(null);
       }
     }
-    return Optional.ofNullable(judgement);
+    return Optional.ofNullable(confirmation);
   }
 }

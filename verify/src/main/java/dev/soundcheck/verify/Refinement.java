@@ -105,11 +105,11 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     }
 
     if (end instanceof PairSearch.Refuted refuted) {
-      WitnessChecker.Judgement judgement = refuted.judgement();
+      WitnessChecker.Confirmation confirmation = refuted.confirmation();
       return Result.refuted(
           refuted.engine(),
-          judgement.difference().reason(),
-          new Mismatch(this, refuted.inputs(), judgement));
+          confirmation.difference().reason(),
+          new Mismatch(this, refuted.inputs(), confirmation));
     }
     return Reservations.of(source, target)
         .map(why -> Result.unsupported("it is not proved, and no witness counts, as " + why))

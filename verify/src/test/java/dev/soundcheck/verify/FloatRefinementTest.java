@@ -208,7 +208,7 @@ class FloatRefinementTest {
     assertEquals(
         counts,
         new WitnessChecker(source, target)
-            .judge(Inputs.of(List.of()), 100, () -> Solver.of(VERIFIER))
+            .confirm(Inputs.of(List.of()), 100, () -> Solver.of(VERIFIER))
             .isPresent());
   }
 

@@ -39,10 +39,10 @@ class ClaimsTest {
       =>
       %r = %x
 
-      Name: float
-      %r = fadd %x, %y
+      Name: memory
+      %r = load %p
       =>
-      %r = fadd %y, %x
+      %r = load %p
       """;
 
   private static Verdict verdict(Claim claim) {
@@ -57,7 +57,7 @@ class ClaimsTest {
     assertEquals(
         List.of(PROVED, REFUTED, UNSUPPORTED), claims.stream().map(ClaimsTest::verdict).toList());
     assertTrue(claims.get(1).toString().contains("wrong"));
-    assertTrue(claims.get(2).toString().contains("float"));
+    assertTrue(claims.get(2).toString().contains("memory"));
   }
 
   @Test

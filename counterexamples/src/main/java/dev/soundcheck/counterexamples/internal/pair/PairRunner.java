@@ -22,7 +22,7 @@ final class PairRunner {
   }
 
   private final long cost;
-  private final WitnessChecker judge;
+  private final WitnessChecker confirm;
   private final long maxSteps;
   private final StepBudget budget;
 
@@ -31,7 +31,7 @@ final class PairRunner {
         Stream.of(pair.source(), pair.target())
             .anyMatch(f -> f.blocks().size() > 1 && new ControlFlow(f).hasCycle());
     this.cost = loops ? maxSteps / 4 : pair.instructions();
-    this.judge = new WitnessChecker(pair.source(), pair.target());
+    this.confirm = new WitnessChecker(pair.source(), pair.target());
     this.maxSteps = maxSteps;
     this.budget = budget;
   }
@@ -44,14 +44,14 @@ final class PairRunner {
   Optional<Difference.Kind> failure(Inputs inputs) {
     budget.spend(cost);
     try {
-      return judge
-          .judge(
+      return confirm
+          .confirm(
               inputs,
               maxSteps,
               () -> {
                 throw new NeedsSolver();
               })
-          .map(judgement -> judgement.difference().kind());
+          .map(confirmation -> confirmation.difference().kind());
     } catch (NeedsSolver e) {
       return Optional.empty();
     }

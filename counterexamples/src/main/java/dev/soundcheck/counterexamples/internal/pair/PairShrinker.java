@@ -83,11 +83,11 @@ public final class PairShrinker {
   private Pair reduce(Pair pair, boolean lenient, Options options) {
     SameBugGuard guard = new SameBugGuard(pair, lenient, maxSteps, budget);
     return new GreedyReducer<>(PairPasses.all(options, maxSteps), step -> step.pair().size(), STEPS)
-        .adapting(new ShrinkStep(pair, Risk.NONE), step -> judge(step, guard, lenient))
+        .adapting(new ShrinkStep(pair, Risk.NONE), step -> confirm(step, guard, lenient))
         .pair();
   }
 
-  private Optional<ShrinkStep> judge(ShrinkStep step, SameBugGuard guard, boolean lenient) {
+  private Optional<ShrinkStep> confirm(ShrinkStep step, SameBugGuard guard, boolean lenient) {
     Pair pair = step.pair();
     if (budget.isSpent() || !guard.considers(step.risk()) || !PairRunner.canRun(pair)) {
       return Optional.empty();

@@ -100,7 +100,7 @@ final class EncoderSuite implements Suite {
     Random random = new Random(0);
     for (Model model : models) {
       Map<Term, BigInteger> chosen = new HashMap<>();
-      for (Choice choice : encoding.behaviour.choices()) {
+      for (Choice choice : encoding.summary.choices()) {
         chosen.put(choice.variable(), new BigInteger(choice.variable().width(), random));
       }
       compare(function, encoding, model.with(chosen), trial);
@@ -130,17 +130,17 @@ final class EncoderSuite implements Suite {
   }
 
   private static void compare(IrFunction function, Encoding encoding, Model model, Trial trial) {
-    FunctionSummary behaviour = encoding.behaviour;
-    boolean undefined = model.holds(behaviour.isUndefined());
+    FunctionSummary summary = encoding.summary;
+    boolean undefined = model.holds(summary.isUndefined());
     if (!undefined && model.holds(encoding.unfinished)) {
       return;
     }
-    Inputs inputs = encoding.world.inputs(model, encoding.arguments, behaviour, behaviour);
+    Inputs inputs = encoding.environment.inputs(model, encoding.arguments, summary, summary);
     Execution run = Interpreter.run(function, inputs, STEPS);
     if (!undefined && dividesAgain(function, run, inputs)) {
       return;
     }
-    List<?> encoded = undefined ? UNDEFINED : describe(behaviour, model);
+    List<?> encoded = undefined ? UNDEFINED : describe(summary, model);
     List<?> interpreted = describe(run, trial);
     if (!encoded.equals(interpreted)) {
       trial.fail(
@@ -171,22 +171,22 @@ final class EncoderSuite implements Suite {
   }
 
   /** Returns words and values, since comparing floats is much quicker than printing them. */
-  private static List<?> describe(FunctionSummary behaviour, Model model) {
+  private static List<?> describe(FunctionSummary summary, Model model) {
     List<String> calls = new ArrayList<>();
-    for (CallTerms call : behaviour.calls()) {
+    for (CallTerms call : summary.calls()) {
       if (model.holds(call.guard())) {
         calls.add(
             call.instruction().call().callee().name()
                 + call.arguments().stream().map(argument -> argument.first().in(model)).toList());
       }
     }
-    if (model.holds(behaviour.returns()) == model.holds(behaviour.stops())) {
+    if (model.holds(summary.returns()) == model.holds(summary.stops())) {
       return List.of("does not end in just one way");
     }
-    return model.holds(behaviour.stops())
+    return model.holds(summary.stops())
         ? List.of("calls", calls, "and stops")
         : List.of(
-            "calls", calls, "and returns", behaviour.result().orElseThrow().first().in(model));
+            "calls", calls, "and returns", summary.result().orElseThrow().first().in(model));
   }
 
   private static List<?> describe(Execution run, Trial trial) {

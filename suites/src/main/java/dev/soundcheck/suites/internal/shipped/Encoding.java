@@ -29,8 +29,8 @@ final class Encoding {
   private static final int ITERATIONS = 4;
 
   final List<Argument> arguments = new ArrayList<>();
-  final Environment world;
-  final FunctionSummary behaviour;
+  final Environment environment;
+  final FunctionSummary summary;
 
   /** When the execution goes on past what was unrolled. */
   final Term unfinished;
@@ -39,14 +39,14 @@ final class Encoding {
     for (Parameter parameter : function.parameters()) {
       arguments.add(Argument.fresh(terms, parameter, true, Argument.Undef.WHOLLY));
     }
-    world = new Environment(terms);
-    Encoder encoder = new Encoder(terms, new CutPoints(function), world);
+    environment = new Environment(terms);
+    Encoder encoder = new Encoder(terms, new CutPoints(function), environment);
     List<State> states =
-        encoder.run(encoder.enter(arguments.stream().map(Argument::slot).toList()));
+        encoder.run(encoder.enter(arguments.stream().map(Argument::symbolic).toList()));
     for (int i = 0; i < ITERATIONS && !states.isEmpty(); i++) {
       states = encoder.advance(states);
     }
-    behaviour = encoder.behaviour();
+    summary = encoder.summary();
     unfinished = State.guardOf(terms, states);
   }
 
@@ -54,9 +54,9 @@ final class Encoding {
   List<Term> outputs() {
     List<Term> outputs =
         new ArrayList<>(
-            List.of(behaviour.isUndefined(), behaviour.returns(), behaviour.stops(), unfinished));
-    behaviour.result().ifPresent(result -> outputs.addAll(result.first().terms()));
-    for (CallTerms call : behaviour.calls()) {
+            List.of(summary.isUndefined(), summary.returns(), summary.stops(), unfinished));
+    summary.result().ifPresent(result -> outputs.addAll(result.first().terms()));
+    for (CallTerms call : summary.calls()) {
       outputs.add(call.guard());
       call.arguments().forEach(argument -> outputs.addAll(argument.first().terms()));
     }

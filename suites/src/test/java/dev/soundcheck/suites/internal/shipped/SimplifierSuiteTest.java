@@ -24,6 +24,6 @@ class SimplifierSuiteTest {
             }""");
     Encoding encoding = new Encoding(new Terms().verbatim(), function);
     assertEquals(
-        2, encoding.behaviour.result().orElseThrow().first().lanes().get(0).bits().width());
+        2, encoding.summary.result().orElseThrow().first().lanes().get(0).bits().width());
   }
 }

@@ -66,7 +66,7 @@ public final class Argument {
     return of(base);
   }
 
-  public SymbolicValue slot() {
+  public SymbolicValue symbolic() {
     return undef == Undef.NEVER ? base : new SymbolicValue.Open(base, origins);
   }
 

@@ -42,7 +42,7 @@ public final class Encoder implements LoopPolicy {
     return this;
   }
 
-  public FunctionSummary behaviour() {
+  public FunctionSummary summary() {
     return executor.summary();
   }
 

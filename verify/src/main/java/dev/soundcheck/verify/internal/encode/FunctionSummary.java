@@ -36,22 +36,22 @@ public final class FunctionSummary {
 
   /** Returns what an execution that ended did, as constants. */
   public static FunctionSummary of(Terms terms, Execution execution) {
-    FunctionSummary behaviour = new FunctionSummary(terms);
+    FunctionSummary summary = new FunctionSummary(terms);
     Term always = terms.bool(true);
     for (CallEvent call : execution.calls()) {
       List<ObservedTerms> arguments =
           call.arguments().stream().map(argument -> ObservedTerms.of(terms, argument)).toList();
-      behaviour.called(
+      summary.called(
           new CallTerms(call.instruction(), always, Epoch.of(terms, call.epoch()), arguments));
     }
     if (execution.outcome() instanceof Outcome.Returned returned) {
-      behaviour.returned(always, ObservedTerms.of(terms, returned.value()));
+      summary.returned(always, ObservedTerms.of(terms, returned.value()));
     } else if (execution.outcome() instanceof Outcome.Stopped stopped) {
-      behaviour.stopped(always, stopped.instruction());
+      summary.stopped(always, stopped.instruction());
     } else if (execution.outcome() instanceof Outcome.Undefined) {
-      behaviour.undefined(always);
+      summary.undefined(always);
     }
-    return behaviour;
+    return summary;
   }
 
   /**

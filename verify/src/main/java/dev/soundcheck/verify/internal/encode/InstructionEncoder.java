@@ -313,18 +313,18 @@ public final class InstructionEncoder {
     return values;
   }
 
-  SymbolicValue constrain(SymbolicValue slot, Type type, List<ValueAttributes> attributes) {
+  SymbolicValue constrain(SymbolicValue symbolic, Type type, List<ValueAttributes> attributes) {
     boolean limited = false;
     for (ValueAttributes each : attributes) {
       limited |= each.excludesValues();
     }
-    return checkDefined(limited ? reader.convert(slot, type, attributes) : slot, attributes);
+    return checkDefined(limited ? reader.convert(symbolic, type, attributes) : symbolic, attributes);
   }
 
-  private SymbolicValue checkDefined(SymbolicValue slot, List<ValueAttributes> attributes) {
+  private SymbolicValue checkDefined(SymbolicValue symbolic, List<ValueAttributes> attributes) {
     for (ValueAttributes each : attributes) {
       if (each.noundef()) {
-        ValueTerms value = reader.readDefined(slot, guard, this::undefinedIf);
+        ValueTerms value = reader.readDefined(symbolic, guard, this::undefinedIf);
         // Poison here is undefined behaviour, after which nothing matters.
         return new ValueTerms(
             value.type(),
@@ -333,7 +333,7 @@ public final class InstructionEncoder {
                 .toList());
       }
     }
-    return slot;
+    return symbolic;
   }
 
   void undefinedIf(Term condition) {

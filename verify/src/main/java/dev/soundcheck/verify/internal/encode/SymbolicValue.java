@@ -56,7 +56,7 @@ public sealed interface SymbolicValue
       implements SymbolicValue {}
 
   /** Returns the value that is {@code then} where {@code condition} holds. */
-  @SuppressWarnings("ReferenceEquality") // Comparing slots by value would walk a DAG as a tree.
+  @SuppressWarnings("ReferenceEquality") // Comparing these by value would walk a DAG as a tree.
   static SymbolicValue merge(
       Terms terms, Term condition, SymbolicValue then, SymbolicValue otherwise) {
     if (then == otherwise) {

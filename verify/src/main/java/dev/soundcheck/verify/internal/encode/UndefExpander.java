@@ -30,7 +30,7 @@ final class UndefExpander {
 
   private final Terms terms;
   private final IrFunction function;
-  private final FunctionSummary behaviour;
+  private final FunctionSummary summary;
   private final IdentityHashMap<SymbolicValue, ValueTerms> shared = new IdentityHashMap<>();
   private boolean sharing;
   private int lanesRead;
@@ -43,10 +43,10 @@ final class UndefExpander {
   private record Request(
       Choice.Site site, boolean base, Consumer<Term> undefined, Consumer<Choice> chose) {}
 
-  UndefExpander(Terms terms, IrFunction function, FunctionSummary behaviour) {
+  UndefExpander(Terms terms, IrFunction function, FunctionSummary summary) {
     this.terms = terms;
     this.function = function;
-    this.behaviour = behaviour;
+    this.summary = summary;
   }
 
   void shareChoices() {
@@ -59,17 +59,17 @@ final class UndefExpander {
    * <p>A division on the way reports no undefined behaviour. If some choice made it undefined, that
    * was reported where the division was executed.
    */
-  ValueTerms read(SymbolicValue slot, Term guard, Choice.Site site) {
-    return start(slot, guard, new Request(site, false, condition -> {}, behaviour::chose));
+  ValueTerms read(SymbolicValue symbolic, Term guard, Choice.Site site) {
+    return start(symbolic, guard, new Request(site, false, condition -> {}, summary::chose));
   }
 
   /** Reads a division where it is executed, and tells {@code undefined} when it is undefined. */
-  ValueTerms execute(SymbolicValue.Deferred slot, Term guard, Consumer<Term> undefined) {
+  ValueTerms execute(SymbolicValue.Deferred symbolic, Term guard, Consumer<Term> undefined) {
     return start(
-        slot,
+        symbolic,
         guard,
         new Request(
-            new Choice.Site(Choice.Purpose.CHECK, 0, 0), false, undefined, behaviour::chose));
+            new Choice.Site(Choice.Purpose.CHECK, 0, 0), false, undefined, summary::chose));
   }
 
   /**
@@ -79,19 +79,19 @@ final class UndefExpander {
    * <p>The base is one of the values that a use may see, so the value is undef exactly if some use
    * differs from the base. If no use does, the base is the value, and it has no choices.
    */
-  ValueTerms readDefined(SymbolicValue slot, Term guard, Consumer<Term> undefined) {
+  ValueTerms readDefined(SymbolicValue symbolic, Term guard, Consumer<Term> undefined) {
     ValueTerms value =
         start(
-            slot,
+            symbolic,
             guard,
             new Request(
                 new Choice.Site(Choice.Purpose.CHECK, 0, 0),
                 true,
                 condition -> {},
-                behaviour::chose));
+                summary::chose));
     undefined.accept(value.hasPoison(terms));
-    if (!(slot instanceof ValueTerms)) {
-      ValueTerms again = read(slot, guard, new Choice.Site(Choice.Purpose.CHECK, 0, 1));
+    if (!(symbolic instanceof ValueTerms)) {
+      ValueTerms again = read(symbolic, guard, new Choice.Site(Choice.Purpose.CHECK, 0, 1));
       value.lanesNotRefinedBy(terms, again).forEach(undefined);
     }
     return value;
@@ -133,17 +133,17 @@ final class UndefExpander {
     return new SymbolicValue.Deferred(instruction, operands, parts);
   }
 
-  ValueTerms freeze(SymbolicValue slot, Term guard) {
+  ValueTerms freeze(SymbolicValue symbolic, Term guard) {
     Choice.Site site = new Choice.Site(Choice.Purpose.FREEZE, 0, 0);
     List<LaneTerms> lanes = new ArrayList<>();
-    ValueTerms value = read(slot, guard, site);
+    ValueTerms value = read(symbolic, guard, site);
     for (LaneTerms lane : value.lanes()) {
       Term bits = lane.bits();
       if (!lane.poison().isZero()) {
         Term variable = variable("frozen", value.type(), lanes.size());
         Choice.Context context = new Choice.Context(null);
         context.complete(ValueTerms.of(bits, lane.poison()));
-        behaviour.chose(
+        summary.chose(
             new Choice(variable, true, terms.and(guard, lane.poison()), null, site, context, null));
         bits = terms.ite(lane.poison(), variable, bits);
       }
@@ -153,29 +153,29 @@ final class UndefExpander {
   }
 
   /** Returns the value bitcast to {@code type}, and poison wherever the attributes exclude it. */
-  SymbolicValue convert(SymbolicValue slot, Type type, List<ValueAttributes> attributes) {
-    return slot instanceof ValueTerms value
+  SymbolicValue convert(SymbolicValue symbolic, Type type, List<ValueAttributes> attributes) {
+    return symbolic instanceof ValueTerms value
         ? limit(value, type, attributes)
-        : new SymbolicValue.Limited(slot, type, attributes);
+        : new SymbolicValue.Limited(symbolic, type, attributes);
   }
 
-  private ValueTerms start(SymbolicValue slot, Term guard, Request request) {
-    if (slot instanceof ValueTerms value) {
+  private ValueTerms start(SymbolicValue symbolic, Term guard, Request request) {
+    if (symbolic instanceof ValueTerms value) {
       return value;
     }
     if (!shared.isEmpty()) {
       shared.clear();
     }
-    return expand(slot, Reads.ALL, guard, request, null);
+    return expand(symbolic, Reads.ALL, guard, request, null);
   }
 
   private ValueTerms expand(
-      SymbolicValue slot,
+      SymbolicValue symbolic,
       BigInteger lanes,
       Term guard,
       Request request,
       Choice.@Nullable Context outer) {
-    ValueTerms value = slot instanceof ValueTerms held ? held : shared.get(slot);
+    ValueTerms value = symbolic instanceof ValueTerms held ? held : shared.get(symbolic);
     if (value != null) {
       return value;
     }
@@ -184,15 +184,15 @@ final class UndefExpander {
       throw new TooLarge();
     }
     Choice.Context context = new Choice.Context(outer);
-    if (slot instanceof SymbolicValue.Open open) {
+    if (symbolic instanceof SymbolicValue.Open open) {
       value = choose(open, wanted, guard, request, context);
-    } else if (slot instanceof SymbolicValue.Limited limited) {
+    } else if (symbolic instanceof SymbolicValue.Limited limited) {
       value =
           limit(
               expand(limited.value(), Reads.ALL, guard, request, context),
               limited.type(),
               limited.attributes());
-    } else if (slot instanceof SymbolicValue.Merged merged) {
+    } else if (symbolic instanceof SymbolicValue.Merged merged) {
       Term condition = merged.condition();
       // A shared choice may serve both arms, so neither narrows its guard.
       Term taken = sharing ? guard : terms.and(guard, condition);
@@ -201,7 +201,7 @@ final class UndefExpander {
       ValueTerms otherwise = expand(merged.otherwise(), wanted, passed, request, context);
       value = then.orElse(terms, condition, otherwise);
     } else {
-      SymbolicValue.Deferred deferred = (SymbolicValue.Deferred) slot;
+      SymbolicValue.Deferred deferred = (SymbolicValue.Deferred) symbolic;
       value =
           apply(
               deferred.instruction(),
@@ -214,7 +214,7 @@ final class UndefExpander {
     depth--;
     context.complete(value);
     if (sharing) {
-      shared.put(slot, value);
+      shared.put(symbolic, value);
     }
     return value;
   }
@@ -296,7 +296,7 @@ final class UndefExpander {
     }
     Term variable = terms.variable(choice.kind().name(), width);
     Choice.Site site = new Choice.Site(Choice.Purpose.FREEZE, 0, 0);
-    behaviour.chose(
+    summary.chose(
         new Choice(
             variable,
             true,

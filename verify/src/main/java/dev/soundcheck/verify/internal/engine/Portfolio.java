@@ -244,9 +244,10 @@ final class Portfolio {
     }
     if (millis > 100) {
       steps.add(() -> sample(sampler, 256));
+      // Comparisons of floats are many and shallow, which suits Z3 better than a large BDD.
       steps.add(
           () ->
-              millis < 1000
+              millis < 1000 && !terms.hasFloats()
                   ? BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM)
                   : UNTRIED);
     }

@@ -66,6 +66,11 @@ public final class Terms {
     return floats.computeIfAbsent(sort, unused -> new FloatTerms(this, sort));
   }
 
+  /** Returns whether any operation on floats has been made. */
+  public boolean hasFloats() {
+    return !floats.isEmpty();
+  }
+
   /** Applies the uninterpreted function that has this number and these widths. */
   public Term uninterpreted(int function, int width, List<Term> operands) {
     return make(Op.UNINTERPRETED, width, function, List.copyOf(operands));

@@ -31,17 +31,17 @@ final class Encoded {
   final Terms terms = new Terms();
   final IrFunction function;
   final List<Argument> arguments = new ArrayList<>();
-  final Environment world = new Environment(terms);
+  final Environment environment = new Environment(terms);
   final Encoder encoder;
-  final FunctionSummary behaviour;
+  final FunctionSummary summary;
 
   Encoded(String signature, String body) {
     function = function(signature, body);
     function
         .parameters()
         .forEach(p -> arguments.add(Argument.fresh(terms, p, true, Argument.Undef.WHOLLY)));
-    encoder = new Encoder(terms, new CutPoints(function), world);
-    behaviour = encoder.behaviour();
+    encoder = new Encoder(terms, new CutPoints(function), environment);
+    summary = encoder.summary();
   }
 
   static IrFunction function(String signature, String body) {
@@ -52,7 +52,7 @@ final class Encoded {
   /** Encodes every execution; each loop must end within a few turns. */
   Encoded run() {
     List<State> states =
-        encoder.run(encoder.enter(arguments.stream().map(Argument::slot).toList()));
+        encoder.run(encoder.enter(arguments.stream().map(Argument::symbolic).toList()));
     for (int turn = 0; !states.isEmpty(); turn++) {
       assertTrue(turn < 8, "the loop goes on");
       states = encoder.advance(states);
@@ -63,10 +63,10 @@ final class Encoded {
   /** Returns every assignment to the variables that bear on what the function does. */
   List<Model> models() {
     List<Term> shown =
-        new ArrayList<>(List.of(behaviour.isUndefined(), behaviour.returns(), behaviour.stops()));
+        new ArrayList<>(List.of(summary.isUndefined(), summary.returns(), summary.stops()));
     arguments.forEach(argument -> argument.origins().forEach(o -> shown.add(o.isUndef())));
-    List<ObservedTerms> seen = new ArrayList<>(behaviour.result().stream().toList());
-    for (CallTerms call : behaviour.calls()) {
+    List<ObservedTerms> seen = new ArrayList<>(summary.result().stream().toList());
+    for (CallTerms call : summary.calls()) {
       shown.add(call.guard());
       seen.addAll(call.arguments());
     }
@@ -92,12 +92,12 @@ final class Encoded {
   }
 
   /** Returns the calls and the ending, each call with its epoch, or just that it is undefined. */
-  static String describe(FunctionSummary behaviour, Model model) {
-    if (behaviour.undefinedWhen().stream().anyMatch(model::holds)) {
+  static String describe(FunctionSummary summary, Model model) {
+    if (summary.undefinedWhen().stream().anyMatch(model::holds)) {
       return "UB";
     }
     List<String> words = new ArrayList<>();
-    for (CallTerms call : behaviour.calls()) {
+    for (CallTerms call : summary.calls()) {
       if (model.holds(call.guard())) {
         StringBuilder word = new StringBuilder(call.instruction().call().callee().name());
         call.epoch()
@@ -107,11 +107,11 @@ final class Encoded {
         words.add(word.toString());
       }
     }
-    if (model.holds(behaviour.returns())) {
-      words.add(describe(behaviour.result().orElseThrow(), model));
+    if (model.holds(summary.returns())) {
+      words.add(describe(summary.result().orElseThrow(), model));
     }
-    if (model.holds(behaviour.stops())) {
-      words.add(model.holds(behaviour.traps()) ? "traps" : "stops");
+    if (model.holds(summary.stops())) {
+      words.add(model.holds(summary.traps()) ? "traps" : "stops");
     }
     return String.join(" ", words);
   }

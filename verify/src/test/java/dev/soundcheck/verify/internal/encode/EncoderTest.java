@@ -39,12 +39,12 @@ class EncoderTest {
   }
 
   private static FunctionSummary encode(
-      Terms terms, Environment world, String signature, String body) {
+      Terms terms, Environment environment, String signature, String body) {
     Encoder encoder =
-        new Encoder(terms, new CutPoints(Encoded.function(signature, body)), world)
+        new Encoder(terms, new CutPoints(Encoded.function(signature, body)), environment)
             .observingTwice(true);
     encoder.run(encoder.enter(List.of()));
-    return encoder.behaviour();
+    return encoder.summary();
   }
 
   @ParameterizedTest
@@ -62,9 +62,9 @@ class EncoderTest {
           """)
   void aCallIsRefinedByTheSameAtTheSameEpoch(String expected, String ours, String theirs) {
     Terms terms = new Terms();
-    Environment world = new Environment(terms);
-    List<CallTerms> target = encode(terms, world, "void @f()", theirs + "|ret void").calls();
-    CallTerms source = encode(terms, world, "void @f()", ours + "|ret void").calls().get(0);
+    Environment environment = new Environment(terms);
+    List<CallTerms> target = encode(terms, environment, "void @f()", theirs + "|ret void").calls();
+    CallTerms source = encode(terms, environment, "void @f()", ours + "|ret void").calls().get(0);
     assertEquals(expected, truth(source.isRefinedBy(terms, target.get(target.size() - 1))));
   }
 
@@ -80,11 +80,11 @@ class EncoderTest {
           """)
   void twoSidesGetOneReplyOnlyToOneCall(String differ, String ours, String theirs) {
     Terms terms = new Terms();
-    Environment world = new Environment(terms);
+    Environment environment = new Environment(terms);
     ObservedTerms target =
-        encode(terms, world, "i1 @f()", theirs + "|ret i1 %r").result().orElseThrow();
+        encode(terms, environment, "i1 @f()", theirs + "|ret i1 %r").result().orElseThrow();
     ObservedTerms source =
-        encode(terms, world, "i1 @f()", ours + "|ret i1 %r").result().orElseThrow();
+        encode(terms, environment, "i1 @f()", ours + "|ret i1 %r").result().orElseThrow();
     assertEquals(differ, truth(terms.any(source.failures(terms, target))));
     assertEquals(differ, truth(terms.not(source.first().isRefinedBy(terms, target.first()))));
   }
@@ -97,10 +97,10 @@ class EncoderTest {
   })
   void aScriptGivesTheRepliesAndThenZero(Reply.Ending ending, String attribute, String expected) {
     Terms terms = new Terms();
-    Environment world = new Environment(terms, List.of(new Reply(ending, Constant.of(Type.I1, 1))));
+    Environment environment = new Environment(terms, List.of(new Reply(ending, Constant.of(Type.I1, 1))));
     String body = "%a = call i1 @get()|%b = call i1 @get()|%r = xor i1 %a, %b|ret i1 %r";
     assertEquals(
-        expected, Encoded.describe(encode(terms, world, "i1 @f() " + attribute, body), ZEROS));
+        expected, Encoded.describe(encode(terms, environment, "i1 @f() " + attribute, body), ZEROS));
   }
 
   @Test
@@ -111,7 +111,7 @@ class EncoderTest {
                 "%f = freeze i2 %x|%a = and i2 undef, 1|call void @use(i2 %a)|switch i2 %x, label %e []|e:|ret i2 0")
             .run();
     List<String> choices = new ArrayList<>();
-    for (Choice choice : encoded.behaviour.choices()) {
+    for (Choice choice : encoded.summary.choices()) {
       UndefSource origin = choice.origin();
       choices.add(
           choice.site().purpose()
@@ -128,18 +128,18 @@ class EncoderTest {
             "CHECK argument base 1",
             "CHECK argument 1"),
         choices);
-    assertEquals(1, encoded.behaviour.decisions().size());
+    assertEquals(1, encoded.summary.decisions().size());
   }
 
   @Test
   void sharedChoicesServeOneReadingOnly() {
     Encoded encoded = new Encoded("i2 @f(i2 %x)", "%r = sub i2 %x, %x|ret i2 %r");
     encoded.encoder.sharingChoices().observingTwice(true);
-    assertEquals(2, encoded.run().behaviour.choices().size());
+    assertEquals(2, encoded.run().summary.choices().size());
     assertEquals(
         Set.of("0", "poison"),
         encoded.models().stream()
-            .map(model -> Encoded.describe(encoded.behaviour, model))
+            .map(model -> Encoded.describe(encoded.summary, model))
             .collect(Collectors.toSet()));
   }
 
@@ -147,27 +147,27 @@ class EncoderTest {
   void anArgumentWithoutUndefNeedsNoChoice() {
     Encoded encoded = new Encoded("i2 @f(i2 %x)", "ret i2 %x");
     encoded.arguments.replaceAll(Argument::withoutUndef);
-    assertEquals(List.of(), encoded.run().behaviour.choices());
+    assertEquals(List.of(), encoded.run().summary.choices());
   }
 
   @Test
   void aPartlyUndefConstantShowsOnlyItsMembers() {
     Encoded encoded = new Encoded("void @f()", "ret void");
-    SymbolicValue slot = SymbolicValue.of(encoded.terms, IrReader.constant("i2 undef(1|2)"));
+    SymbolicValue symbolic = SymbolicValue.of(encoded.terms, IrReader.constant("i2 undef(1|2)"));
     ValueTerms value =
-        new UndefExpander(encoded.terms, encoded.function, encoded.behaviour)
-            .read(slot, encoded.terms.bool(true), new Choice.Site(Choice.Purpose.RESULT, 0, 0));
+        new UndefExpander(encoded.terms, encoded.function, encoded.summary)
+            .read(symbolic, encoded.terms.bool(true), new Choice.Site(Choice.Purpose.RESULT, 0, 0));
     Set<String> shown = new HashSet<>();
     for (Model model : Encoded.models(value.terms())) {
       shown.add(
-          value.in(model) + " is member " + Choice.answers(encoded.behaviour.choices(), model));
+          value.in(model) + " is member " + Choice.answers(encoded.summary.choices(), model));
     }
     assertEquals(Set.of("1 is member [0]", "-2 is member [1]"), shown);
   }
 
   @Test
   void givesUpOnUndefThatIsReadTooDeepOrTooOften() {
-    assertEquals(1, chain(299, "1").run().behaviour.choices().size());
+    assertEquals(1, chain(299, "1").run().summary.choices().size());
     assertThrows(TooLarge.class, chain(300, "1")::run);
     assertThrows(TooLarge.class, chain(15, "SAME")::run);
   }
@@ -175,7 +175,7 @@ class EncoderTest {
   @Test
   void theLimitOnDepthIsNoLimitOnReadings() {
     Encoded encoded = new Encoded("void @f()", "freeze i1 undef|".repeat(400) + "ret void");
-    assertEquals(400, encoded.run().behaviour.choices().size());
+    assertEquals(400, encoded.run().summary.choices().size());
   }
 
   @Test
@@ -185,7 +185,7 @@ class EncoderTest {
     Encoder encoder = new Encoded("void @f()", body).encoder;
     List<State> left = encoder.advance(encoder.run(encoder.enter(List.of())));
     assertEquals(List.of("b"), left.stream().map(State::label).toList());
-    assertEquals(1, encoder.behaviour().calls().size());
+    assertEquals(1, encoder.summary().calls().size());
   }
 
   @Test

@@ -30,20 +30,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExecutionAgreementTest {
   private static String behaviours(Encoded encoded, boolean twice) {
     encoded.encoder.observingTwice(twice);
-    FunctionSummary behaviour = encoded.run().behaviour;
+    FunctionSummary summary = encoded.run().summary;
     Set<String> all = new TreeSet<>();
     for (Model model : encoded.models()) {
-      Inputs inputs = encoded.world.inputs(model, encoded.arguments, behaviour, behaviour);
+      Inputs inputs = encoded.environment.inputs(model, encoded.arguments, summary, summary);
       Execution execution =
           new Interpreter(encoded.function, inputs.arguments(), inputs.oracle(), Tracer.NONE)
               .observingTwice(twice)
               .run(99);
-      String described = Encoded.describe(behaviour, model);
+      String described = Encoded.describe(summary, model);
       assertEquals(
           Encoded.describe(FunctionSummary.of(encoded.terms, execution), model),
           described,
           inputs::toString);
-      assertEquals(described.equals("UB"), model.holds(behaviour.isUndefined()));
+      assertEquals(described.equals("UB"), model.holds(summary.isUndefined()));
       all.add(described);
     }
     return String.join(", ", all);

@@ -239,8 +239,8 @@ class FloatAgreementTest {
               terms, parameter, open, open ? Argument.Undef.WHOLLY : Argument.Undef.NEVER));
     }
     Encoder encoder = new Encoder(terms, new CutPoints(function), new Environment(terms));
-    encoder.run(encoder.enter(arguments.stream().map(Argument::slot).toList()));
-    FunctionSummary summary = encoder.behaviour();
+    encoder.run(encoder.enter(arguments.stream().map(Argument::symbolic).toList()));
+    FunctionSummary summary = encoder.summary();
     ValueTerms result = summary.result().orElseThrow().first();
     List<Term> roots = new ArrayList<>(result.terms());
     summary.choices().forEach(choice -> roots.addAll(List.of(choice.variable(), choice.guard())));

@@ -163,8 +163,8 @@ class OperationAgreementTest {
     List<Argument> arguments =
         parameters.stream().map(p -> Argument.fresh(terms, p, true, Argument.Undef.NEVER)).toList();
     Encoder encoder = new Encoder(terms, new CutPoints(function), new Environment(terms));
-    encoder.run(encoder.enter(arguments.stream().map(Argument::slot).toList()));
-    Term undefined = encoder.behaviour().isUndefined();
+    encoder.run(encoder.enter(arguments.stream().map(Argument::symbolic).toList()));
+    Term undefined = encoder.summary().isUndefined();
     List<LaneTerms> lanes =
         arguments.stream().flatMap(argument -> argument.base().lanes().stream()).toList();
     List<List<BigInteger>> values =
@@ -185,7 +185,7 @@ class OperationAgreementTest {
           outcome instanceof Outcome.Returned returned ? returned.value().value() : null,
           model.holds(undefined)
               ? null
-              : encoder.behaviour().result().orElseThrow().first().in(model),
+              : encoder.summary().result().orElseThrow().first().in(model),
           () -> instruction + " on " + given);
     }
     return count;

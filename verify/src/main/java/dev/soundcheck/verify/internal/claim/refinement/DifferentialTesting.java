@@ -72,10 +72,10 @@ final class DifferentialTesting {
       finished++;
       longest = Math.max(longest, run.steps());
       Inputs inputs = new Inputs(arguments, callees.replies, List.of(), List.of(), List.of());
-      Optional<WitnessChecker.Judgement> judgement =
-          checker.judge(inputs, Math.max(4 * run.steps(), maxSteps), () -> solver);
-      if (judgement.isPresent()) {
-        return Optional.of(new PairSearch.Refuted("interpreter", inputs, judgement.get()));
+      Optional<WitnessChecker.Confirmation> confirmation =
+          checker.confirm(inputs, Math.max(4 * run.steps(), maxSteps), () -> solver);
+      if (confirmation.isPresent()) {
+        return Optional.of(new PairSearch.Refuted("interpreter", inputs, confirmation.get()));
       }
       done += 2 * run.steps();
     }

@@ -50,7 +50,7 @@ public final class PairSearch {
   public record Proved(String engine, boolean vacuous) implements End {}
 
   /** It does not. */
-  public record Refuted(String engine, Inputs inputs, WitnessChecker.Judgement judgement)
+  public record Refuted(String engine, Inputs inputs, WitnessChecker.Confirmation confirmation)
       implements End {}
 
   /** Neither is known. */
@@ -217,25 +217,25 @@ public final class PairSearch {
     }
     Solver patient = patient();
     WitnessChecker checker = new WitnessChecker(source, target);
-    Optional<WitnessChecker.Judgement> judgement =
-        checker.judgeAsWritten(inputs, WitnessChecker.MOST_STEPS, () -> patient);
-    Optional<Instruction> flagged = judgement.flatMap(found -> checker.excuse(inputs, found));
+    Optional<WitnessChecker.Confirmation> confirmation =
+        checker.confirmAsWritten(inputs, WitnessChecker.MOST_STEPS, () -> patient);
+    Optional<Instruction> flagged = confirmation.flatMap(found -> checker.excuse(inputs, found));
     if (flagged.isEmpty()) {
-      return judgement.map(found -> new Refuted(engine, inputs, found));
+      return confirmation.map(found -> new Refuted(engine, inputs, found));
     }
     Optional<Refuted> other = PlainInputSearch.near(inputs, checker, solver);
     return Optional.of(
-        other.isPresent() ? other.get() : excused(inputs, judgement.orElseThrow(), flagged.get()));
+        other.isPresent() ? other.get() : excused(inputs, confirmation.orElseThrow(), flagged.get()));
   }
 
-  private Excused excused(Inputs inputs, WitnessChecker.Judgement judgement, Instruction flagged) {
+  private Excused excused(Inputs inputs, WitnessChecker.Confirmation confirmation, Instruction flagged) {
     List<String> values = new ArrayList<>();
     PairExplanation.inputs(source.function(), inputs)
         .forEach((name, value) -> values.add(name + " = " + value));
     return new Excused(
         "%s%s, but %s on the source's %s may license that"
             .formatted(
-                judgement.difference().reason(),
+                confirmation.difference().reason(),
                 values.isEmpty() ? "" : " at " + String.join(", ", values),
                 String.join(" or ", Licence.keywords(RewriteFlags.of(flagged))),
                 flagged.result()));

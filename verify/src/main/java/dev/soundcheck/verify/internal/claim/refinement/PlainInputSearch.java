@@ -38,10 +38,10 @@ final class PlainInputSearch {
       List<Constant> arguments =
           excused.arguments().stream().map(argument -> vary(argument, pool, random)).toList();
       Inputs inputs = excused.withArguments(arguments).withChoices(List.of());
-      Optional<WitnessChecker.Judgement> judgement =
-          tried.add(arguments) ? checker.judge(inputs, STEPS, () -> solver) : Optional.empty();
-      if (judgement.isPresent()) {
-        return Optional.of(new PairSearch.Refuted("interpreter", inputs, judgement.get()));
+      Optional<WitnessChecker.Confirmation> confirmation =
+          tried.add(arguments) ? checker.confirm(inputs, STEPS, () -> solver) : Optional.empty();
+      if (confirmation.isPresent()) {
+        return Optional.of(new PairSearch.Refuted("interpreter", inputs, confirmation.get()));
       }
     }
     return Optional.empty();

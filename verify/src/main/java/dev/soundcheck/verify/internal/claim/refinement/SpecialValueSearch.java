@@ -54,10 +54,10 @@ final class SpecialValueSearch {
       // Some tries let the target make its first choice the other way, such as a zero's sign.
       Inputs inputs =
           Inputs.of(arguments).withChoices(Collections.nCopies(i % 4 / 3, BigInteger.ONE));
-      Optional<WitnessChecker.Judgement> judgement =
-          tried.add(inputs) ? checker.judge(inputs, MOST_STEPS, () -> solver) : Optional.empty();
-      if (judgement.isPresent()) {
-        return Optional.of(new PairSearch.Refuted("interpreter", inputs, judgement.get()));
+      Optional<WitnessChecker.Confirmation> confirmation =
+          tried.add(inputs) ? checker.confirm(inputs, MOST_STEPS, () -> solver) : Optional.empty();
+      if (confirmation.isPresent()) {
+        return Optional.of(new PairSearch.Refuted("interpreter", inputs, confirmation.get()));
       }
     }
     return Optional.empty();

@@ -226,13 +226,13 @@ public final class RuleQuery {
     if (input >= 0) {
       return arguments.get(input).base().lanes();
     }
-    FunctionSummary behaviour = encode(instance.valueOf(register));
-    LaneTerms lane = behaviour.result().orElseThrow().first().lanes().get(0);
-    Term excused = terms.or(lane.poison(), behaviour.isUndefined());
+    FunctionSummary summary = encode(instance.valueOf(register));
+    LaneTerms lane = summary.result().orElseThrow().first().lanes().get(0);
+    Term excused = terms.or(lane.poison(), summary.isUndefined());
     Set<LaneTerms> values = new LinkedHashSet<>();
     for (long chosen : new long[] {0, 1, -1}) {
       Map<Term, Term> choices = new HashMap<>();
-      for (Choice choice : behaviour.choices()) {
+      for (Choice choice : summary.choices()) {
         if (choice.free()) {
           choices.put(choice.variable(), terms.constant(choice.variable().width(), chosen));
         }
@@ -245,10 +245,10 @@ public final class RuleQuery {
   }
 
   private FunctionSummary encode(IrFunction function) {
-    List<SymbolicValue> slots = arguments.stream().<SymbolicValue>map(Argument::base).toList();
+    List<SymbolicValue> symbolicValues = arguments.stream().<SymbolicValue>map(Argument::base).toList();
     Encoder encoder = new Encoder(terms, new CutPoints(function), new Environment(terms));
-    encoder.run(encoder.enter(slots));
-    return encoder.behaviour();
+    encoder.run(encoder.enter(symbolicValues));
+    return encoder.summary();
   }
 
   private static List<Expr> operands(List<RuleStatement> statements) {

@@ -128,7 +128,7 @@ public final class RuleWitnessChecker {
           new Failure("the target's constant " + fault.get() + " divides by zero", ""));
     }
     return new WitnessChecker(instance.source(), instance.target())
-        .judge(inputs, WitnessChecker.MOST_STEPS, solver)
+        .confirm(inputs, WitnessChecker.MOST_STEPS, solver)
         .map(found -> new Failure(found.difference().reason() + register(found), found.choices()));
   }
 
@@ -164,9 +164,9 @@ public final class RuleWitnessChecker {
   }
 
   /** Names the register that differs, if that is not the root. */
-  private String register(WitnessChecker.Judgement judgement) {
-    if (!(judgement.source().outcome() instanceof Outcome.Returned ours
-        && judgement.target().outcome() instanceof Outcome.Returned theirs)) {
+  private String register(WitnessChecker.Confirmation confirmation) {
+    if (!(confirmation.source().outcome() instanceof Outcome.Returned ours
+        && confirmation.target().outcome() instanceof Outcome.Returned theirs)) {
       return "";
     }
     int lane = 0;

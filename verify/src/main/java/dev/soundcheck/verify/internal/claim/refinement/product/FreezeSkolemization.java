@@ -23,12 +23,12 @@ import java.util.Objects;
  */
 final class FreezeSkolemization {
   private final Terms terms;
-  private final Environment world;
+  private final Environment environment;
   private final FunctionSummary source;
 
-  FreezeSkolemization(Terms terms, Environment world, FunctionSummary source) {
+  FreezeSkolemization(Terms terms, Environment environment, FunctionSummary source) {
     this.terms = terms;
-    this.world = world;
+    this.environment = environment;
     this.source = source;
   }
 
@@ -39,7 +39,7 @@ final class FreezeSkolemization {
       List<CallTerms> earlier = source.callsBeforeChoice(fixed.size());
       Term guess = Objects.requireNonNull(guesses.get(choice.variable()));
       List<Term> variables = Dag.variables(guess);
-      List<Integer> needed = world.callsBehind(variables);
+      List<Integer> needed = environment.callsBehind(variables);
       Map<Term, Term> known = new HashMap<>();
       for (Term variable : variables) {
         Term given = terms.substitute(hasMade(earlier, needed.get(known.size())), fixed);

@@ -154,11 +154,11 @@ final class InvariantTemplates {
       for (String from : phi.labels()) {
         Operand incoming = phi.incoming(from);
         if (!cuts.controlFlow().isRetreating(from, frame.label())) {
-          SymbolicValue slot =
+          SymbolicValue symbolic =
               incoming instanceof Register register
                   ? frame.state().registers().get(new StateKey.Named(register.name()))
                   : SymbolicValue.of(terms, (Constant) incoming);
-          start = slot instanceof ValueTerms value ? value.bits() : start;
+          start = symbolic instanceof ValueTerms value ? value.bits() : start;
         }
       }
       Term bits = frame.value(phi.name()).bits();
@@ -338,7 +338,7 @@ final class InvariantTemplates {
     }
   }
 
-  private static List<LaneTerms> lanes(Collection<SymbolicValue> slots) {
-    return slots.stream().flatMap(slot -> ((ValueTerms) slot).lanes().stream()).toList();
+  private static List<LaneTerms> lanes(Collection<SymbolicValue> symbolicValues) {
+    return symbolicValues.stream().flatMap(symbolic -> ((ValueTerms) symbolic).lanes().stream()).toList();
   }
 }

@@ -62,16 +62,16 @@ final class ProductProgram {
     this.removed = removed;
     this.sharing = sharing;
     this.arguments = arguments;
-    List<SymbolicValue> slots = arguments.stream().map(Argument::slot).toList();
+    List<SymbolicValue> symbolicValues = arguments.stream().map(Argument::symbolic).toList();
     Encoder ours = new Encoder(terms, source, new Environment(terms));
     Encoder theirs = new Encoder(terms, target, new Environment(terms));
-    sourceEntry = ours.enter(slots);
-    targetEntry = theirs.enter(slots);
-    premise = terms.not(ours.behaviour().isUndefined());
+    sourceEntry = ours.enter(symbolicValues);
+    targetEntry = theirs.enter(symbolicValues);
+    premise = terms.not(ours.summary().isUndefined());
     ProductNode entry =
         new ProductNode(
             CutPointState.atEntry(sourceEntry), CutPointState.atEntry(targetEntry), Map.of());
-    entry.failures().add(theirs.behaviour().isUndefined());
+    entry.failures().add(theirs.summary().isUndefined());
     nodes.add(entry);
     for (int i = 0; i < nodes.size() && isComplete(); i++) {
       step(nodes.get(i));
@@ -118,14 +118,14 @@ final class ProductProgram {
   }
 
   private void step(ProductNode node) {
-    Environment world = new Environment(terms);
+    Environment environment = new Environment(terms);
 
-    Encoder theirs = new Encoder(terms, target, world);
+    Encoder theirs = new Encoder(terms, target, environment);
     List<State> theirArrivals = theirs.run(node.target().state());
-    Encoder ours = new Encoder(terms, source, world);
-    FreezeSkolemization freezes = new FreezeSkolemization(terms, world, ours.behaviour());
+    Encoder ours = new Encoder(terms, source, environment);
+    FreezeSkolemization freezes = new FreezeSkolemization(terms, environment, ours.summary());
     List<State> ourArrivals = ours.run(node.source().state());
-    Substitution chosen = freezes.fixedTo(guess(ours.behaviour(), theirs.behaviour()));
+    Substitution chosen = freezes.fixedTo(guess(ours.summary(), theirs.summary()));
 
     Term waits =
         terms.any(
@@ -133,27 +133,27 @@ final class ProductProgram {
                 .filter(state -> removed.contains(state.label()))
                 .map(State::guard)
                 .toList());
-    for (Term failure : Obligations.of(terms, ours.behaviour(), theirs.behaviour())) {
+    for (Term failure : Obligations.of(terms, ours.summary(), theirs.summary())) {
       node.failures().add(chosen.apply(terms.and(terms.not(waits), failure)));
     }
-    for (CallTerms call : ours.behaviour().calls()) {
+    for (CallTerms call : ours.summary().calls()) {
       node.failures()
           .add(chosen.apply(call.isPure() ? terms.bool(false) : terms.and(waits, call.guard())));
     }
-    ours.behaviour()
+    ours.summary()
         .undefinedWhen()
         .forEach(condition -> node.undefined().add(chosen.apply(condition)));
-    theirs.behaviour().choices().stream()
+    theirs.summary().choices().stream()
         .filter(choice -> choice.floating() != null)
         .forEach(choice -> node.targetFloatChoices().add(choice.variable()));
-    node.sourcePath().addAll(ours.behaviour().decisions());
-    for (FunctionSummary.Decision decision : theirs.behaviour().decisions()) {
+    node.sourcePath().addAll(ours.summary().decisions());
+    for (FunctionSummary.Decision decision : theirs.summary().decisions()) {
       node.targetPath()
           .add(
               new FunctionSummary.Decision(
                   terms.and(terms.not(waits), decision.guard()), decision.value()));
     }
-    Term defined = terms.not(ours.behaviour().isUndefined());
+    Term defined = terms.not(ours.summary().isUndefined());
     for (State arrival : ourArrivals) {
       if (removed.contains(arrival.label())) {
         connect(node, arrival, node.target().state(), defined, chosen);

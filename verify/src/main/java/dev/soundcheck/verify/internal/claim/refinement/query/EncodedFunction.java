@@ -23,7 +23,7 @@ import java.util.function.Predicate;
  * @param unfinished when the execution outlasts the unrolling
  * @param rounds the iterations that were asked for, or fewer if the terms grew too many
  */
-public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int rounds) {
+public record EncodedFunction(FunctionSummary summary, Term unfinished, int rounds) {
   /** The terms that one unrolling may make before it is cut short. */
   private static final int MOST_TERMS = 100_000;
 
@@ -38,7 +38,7 @@ public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int ro
       states = encoder.advance(states);
     }
     Term unfinished = State.guardOf(terms, states);
-    return new EncodedFunction(encoder.behaviour(), unfinished, states.isEmpty() ? rounds : round);
+    return new EncodedFunction(encoder.summary(), unfinished, states.isEmpty() ? rounds : round);
   }
 
   /** Returns whether a pure callee's arguments, or whether it is called, depend on a choice. */
@@ -54,7 +54,7 @@ public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int ro
   /** Returns when a callee without side effects is given poison. */
   Term passesPoisonToPureCall(Terms terms) {
     Term passes = terms.bool(false);
-    for (CallTerms call : behaviour.calls()) {
+    for (CallTerms call : summary.calls()) {
       for (ObservedTerms argument : call.isPure() ? call.arguments() : List.<ObservedTerms>of()) {
         passes = terms.or(passes, terms.and(call.guard(), argument.first().hasPoison(terms)));
       }
@@ -65,7 +65,7 @@ public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int ro
   /** Returns when a {@code minnum} or {@code maxnum} gives NaN for a number and a signaling NaN. */
   Term minnumSignals(Terms terms) {
     return terms.any(
-        behaviour.choices().stream()
+        summary.choices().stream()
             .filter(
                 choice ->
                     choice.floating() != null
@@ -81,19 +81,19 @@ public record EncodedFunction(FunctionSummary behaviour, Term unfinished, int ro
    */
   Term floatChoiceVaries(Terms terms) {
     return terms.any(
-        behaviour.choices().stream()
+        summary.choices().stream()
             .filter(choice -> choice.floating() != null && choice.free() && !choice.isFrozen())
             .map(choice -> terms.and(choice.guard(), terms.not(terms.is(choice.variable(), 0))))
             .toList());
   }
 
   private boolean decides(Predicate<Choice> kind, boolean pure) {
-    List<Term> chosen = behaviour.choices().stream().filter(kind).map(Choice::variable).toList();
+    List<Term> chosen = summary.choices().stream().filter(kind).map(Choice::variable).toList();
     if (chosen.isEmpty()) {
       return false;
     }
     List<Term> roots = new ArrayList<>();
-    for (CallTerms call : behaviour.calls()) {
+    for (CallTerms call : summary.calls()) {
       if (call.isPure() == pure) {
         roots.add(call.guard());
         roots.addAll(call.epoch().cases().values());

@@ -47,7 +47,7 @@ public final class RefinementQuery {
   /** Both sides, encoded in one environment. */
   private record Encoding(
       List<Argument> arguments,
-      Environment world,
+      Environment environment,
       EncodedFunction source,
       EncodedFunction target,
       Term premise) {}
@@ -142,7 +142,7 @@ public final class RefinementQuery {
   }
 
   private boolean mayChooseTooOften(EncodedFunction ours) {
-    return ours.behaviour().choices().stream().anyMatch(c -> c.floating() != null && !c.isFrozen())
+    return ours.summary().choices().stream().anyMatch(c -> c.floating() != null && !c.isFrozen())
         && new FloatUndefs(source.function()).mayReadMaskedUndef();
   }
 
@@ -195,14 +195,14 @@ public final class RefinementQuery {
     List<Argument> plain = withoutUndef();
     EncodedFunction side =
         EncodedFunction.encode(
-            terms, new Encoder(terms, source, new Environment(terms)), slots(plain), rounds);
+            terms, new Encoder(terms, source, new Environment(terms)), symbolicValues(plain), rounds);
     SkolemCandidates guess =
-        new SkolemCandidates(terms, plain, side.behaviour().choices(), List.of(), List.of());
+        new SkolemCandidates(terms, plain, side.summary().choices(), List.of(), List.of());
     Cegqi cegqi =
         new Cegqi(
             terms,
             premise,
-            terms.not(side.behaviour().isUndefined()),
+            terms.not(side.summary().isUndefined()),
             guess,
             side.choosesPureCalls());
     return !side.freezesIntoEffects()
@@ -228,17 +228,17 @@ public final class RefinementQuery {
   /** Returns the claim about loop-free functions, without undef arguments or the premise. */
   public Conditions conditions() {
     Encoding encoding = encode(withoutUndef());
-    FunctionSummary ours = encoding.source().behaviour();
+    FunctionSummary ours = encoding.source().summary();
     Term defined = terms.not(ours.isUndefined());
     return new Conditions(
         defined,
-        terms.and(defined, terms.any(Obligations.of(terms, ours, encoding.target().behaviour()))),
+        terms.and(defined, terms.any(Obligations.of(terms, ours, encoding.target().summary()))),
         ours.choices().stream().filter(Choice::free).map(Choice::variable).toList(),
         ours.choices().stream()
             .filter(c -> c.free() && c.isFrozen())
             .map(Choice::variable)
             .toList(),
-        encoding.target().behaviour().choices().stream()
+        encoding.target().summary().choices().stream()
             .filter(
                 c ->
                     c.free()
@@ -259,33 +259,33 @@ public final class RefinementQuery {
   }
 
   private QueryResult checkWithUndef(Solver solver, QueryResult.Proved plain) {
-    Environment world = new Environment(terms);
+    Environment environment = new Environment(terms);
     EncodedFunction theirs;
     List<Argument> open = arguments;
     try {
-      theirs = side(new Encoder(terms, target, world), arguments);
+      theirs = side(new Encoder(terms, target, environment), arguments);
       if (theirs.unfinished().isZero()) {
         open =
             SingleUseShortcut.remaining(
-                source.function(), target.function(), arguments, theirs.behaviour());
+                source.function(), target.function(), arguments, theirs.summary());
       }
       if (open.stream().allMatch(argument -> argument.origins().isEmpty())) {
         return plain;
       }
       if (!open.equals(arguments)) {
-        world = new Environment(terms);
-        theirs = side(new Encoder(terms, target, world), open);
+        environment = new Environment(terms);
+        theirs = side(new Encoder(terms, target, environment), open);
       }
     } catch (TooLarge e) {
       return new QueryResult.Unknown("the target reads undef along too many paths");
     }
-    Term assumed = closePartialArguments(open, theirs.behaviour());
+    Term assumed = closePartialArguments(open, theirs.summary());
     try {
-      EncodedFunction ours = side(new Encoder(terms, source, world), open);
-      return search(solver, new Encoding(open, world, ours, theirs, assumed), false);
+      EncodedFunction ours = side(new Encoder(terms, source, environment), open);
+      return search(solver, new Encoding(open, environment, ours, theirs, assumed), false);
     } catch (TooLarge e) {
-      EncodedFunction fewer = side(new Encoder(terms, source, world).sharingChoices(), open);
-      return search(solver, new Encoding(open, world, fewer, theirs, assumed), true);
+      EncodedFunction fewer = side(new Encoder(terms, source, environment).sharingChoices(), open);
+      return search(solver, new Encoding(open, environment, fewer, theirs, assumed), true);
     }
   }
 
@@ -327,12 +327,12 @@ public final class RefinementQuery {
   private QueryResult search(Solver solver, Encoding encoding, boolean proofOnly) {
     EncodedFunction ours = encoding.source();
     EncodedFunction theirs = encoding.target();
-    Term defined = terms.not(ours.behaviour().isUndefined());
+    Term defined = terms.not(ours.summary().isUndefined());
     SkolemCandidates guess = guess(encoding);
     // A pure callee's reply is one variable, which cannot stand for its reply to several arguments.
     boolean once = ours.choosesPureCalls();
-    Term over = terms.or(terms.not(theirs.unfinished()), theirs.behaviour().isUndefined());
-    List<Term> failures = Obligations.of(terms, ours.behaviour(), theirs.behaviour());
+    Term over = terms.or(terms.not(theirs.unfinished()), theirs.summary().isUndefined());
+    List<Term> failures = Obligations.of(terms, ours.summary(), theirs.summary());
     Term given = terms.and(encoding.premise(), over);
     Term finishes = terms.and(defined, terms.not(ours.unfinished()));
     Answer answer = new Cegqi(terms, given, finishes, guess, once).solve(solver, failures);
@@ -364,8 +364,8 @@ public final class RefinementQuery {
           ? new QueryResult.Unknown("the source reads undef along too many paths")
           : new QueryResult.Broken(
               encoding
-                  .world()
-                  .inputs(sat.model(), encoding.arguments(), theirs.behaviour(), ours.behaviour()),
+                  .environment()
+                  .inputs(sat.model(), encoding.arguments(), theirs.summary(), ours.summary()),
               sat.model(),
               sat.engine());
     }
@@ -395,9 +395,9 @@ public final class RefinementQuery {
    * within the unrolling.
    */
   private boolean isSettled(Solver solver, Encoding encoding, Term assumed) {
-    FunctionSummary ours = encoding.source().behaviour();
+    FunctionSummary ours = encoding.source().summary();
     List<Term> failures = new ArrayList<>(List.of(cut(encoding)));
-    failures.addAll(Obligations.of(terms, ours, encoding.target().behaviour()));
+    failures.addAll(Obligations.of(terms, ours, encoding.target().summary()));
     Cegqi cegqi =
         new Cegqi(
             terms,
@@ -411,12 +411,12 @@ public final class RefinementQuery {
   }
 
   private boolean mayEscapeFalsely(Encoding encoding) {
-    return !escape(encoding).equals(encoding.source().behaviour().isUndefined());
+    return !escape(encoding).equals(encoding.source().summary().isUndefined());
   }
 
   private Term escape(Encoding encoding) {
     return SourceUbExcuse.of(
-        terms, encoding.world(), encoding.source(), encoding.target().behaviour());
+        terms, encoding.environment(), encoding.source(), encoding.target().summary());
   }
 
   private Term cut(Encoding encoding) {
@@ -428,27 +428,27 @@ public final class RefinementQuery {
     return new SkolemCandidates(
         terms,
         encoding.arguments(),
-        encoding.source().behaviour().choices(),
-        theirs.behaviour().choices(),
-        theirs.behaviour().values());
+        encoding.source().summary().choices(),
+        theirs.summary().choices(),
+        theirs.summary().values());
   }
 
   private Encoding encode(List<Argument> given) {
-    Environment world = new Environment(terms);
-    EncodedFunction theirs = side(new Encoder(terms, target, world), given);
+    Environment environment = new Environment(terms);
+    EncodedFunction theirs = side(new Encoder(terms, target, environment), given);
     return new Encoding(
-        given, world, side(new Encoder(terms, source, world), given), theirs, premise);
+        given, environment, side(new Encoder(terms, source, environment), given), theirs, premise);
   }
 
   private EncodedFunction side(Encoder encoder, List<Argument> given) {
-    return EncodedFunction.encode(terms, encoder.observingTwice(twice), slots(given), rounds);
+    return EncodedFunction.encode(terms, encoder.observingTwice(twice), symbolicValues(given), rounds);
   }
 
   private List<Argument> withoutUndef() {
     return arguments.stream().map(Argument::withoutUndef).toList();
   }
 
-  private static List<SymbolicValue> slots(List<Argument> given) {
-    return given.stream().map(Argument::slot).toList();
+  private static List<SymbolicValue> symbolicValues(List<Argument> given) {
+    return given.stream().map(Argument::symbolic).toList();
   }
 }

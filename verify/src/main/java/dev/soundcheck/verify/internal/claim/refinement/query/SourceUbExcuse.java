@@ -30,8 +30,8 @@ final class SourceUbExcuse {
   private SourceUbExcuse() {}
 
   /** Returns a condition that implies the source's being undefined, and is usually just that. */
-  static Term of(Terms terms, Environment world, EncodedFunction source, FunctionSummary target) {
-    FunctionSummary ours = source.behaviour();
+  static Term of(Terms terms, Environment environment, EncodedFunction source, FunctionSummary target) {
+    FunctionSummary ours = source.summary();
     if (!source.freezesIntoEffects()) {
       return ours.isUndefined();
     }
@@ -44,7 +44,7 @@ final class SourceUbExcuse {
             (epoch, failures) ->
                 strayed.put(
                     epoch + 1, terms.or(strayed.lastEntry().getValue(), terms.any(failures))));
-    List<Integer> counts = world.callsBehind(ours.undefinedWhen());
+    List<Integer> counts = environment.callsBehind(ours.undefinedWhen());
     List<Term> escapes = new ArrayList<>();
     for (Term undefined : ours.undefinedWhen()) {
       Term differ =

@@ -56,8 +56,8 @@ final class AnyLibraryCheck {
     } catch (TooLarge e) {
       return false;
     }
-    FunctionSummary ours = sides.get(0).behaviour();
-    FunctionSummary theirs = sides.get(1).behaviour();
+    FunctionSummary ours = sides.get(0).summary();
+    FunctionSummary theirs = sides.get(1).summary();
     Term excused =
         terms.any(
             List.of(

@@ -48,7 +48,7 @@ public final class PairExplanation {
 
   /** Returns the lines that show the witness. */
   public static List<String> lines(
-      IrFunction source, WitnessChecker judge, Inputs inputs, String choices, long maxSteps) {
+      IrFunction source, WitnessChecker confirm, Inputs inputs, String choices, long maxSteps) {
     List<String> lines = new ArrayList<>();
     Map<String, String> named = inputs(source, inputs);
     if (!named.isEmpty()) {
@@ -58,8 +58,8 @@ public final class PairExplanation {
                   .map(e -> e.getKey() + " = " + e.getValue())
                   .collect(Collectors.joining("   ")));
     }
-    List<Trace.Step> ours = steps(judge, false, inputs, maxSteps);
-    List<Trace.Step> theirs = steps(judge, true, inputs, maxSteps);
+    List<Trace.Step> ours = steps(confirm, false, inputs, maxSteps);
+    List<Trace.Step> theirs = steps(confirm, true, inputs, maxSteps);
     int column =
         Stream.concat(ours.stream(), theirs.stream())
             .mapToInt(step -> step.instruction().length())
@@ -75,9 +75,9 @@ public final class PairExplanation {
   }
 
   private static List<Trace.Step> steps(
-      WitnessChecker judge, boolean ofTarget, Inputs inputs, long maxSteps) {
+      WitnessChecker confirm, boolean ofTarget, Inputs inputs, long maxSteps) {
     Trace trace = new Trace();
-    return trace.steps(judge.trace(ofTarget, inputs, trace, maxSteps));
+    return trace.steps(confirm.trace(ofTarget, inputs, trace, maxSteps));
   }
 
   private static void table(List<String> lines, String title, List<Trace.Step> steps, int column) {

@@ -62,7 +62,7 @@ public final class WitnessChecker {
    * @param choices how it was shown that no choice of the source helps; empty if it has none
    * @param kinds the ways in which the target may fail, as the source's choices vary
    */
-  public record Judgement(
+  public record Confirmation(
       Difference difference,
       ConcreteRun source,
       ConcreteRun target,
@@ -92,8 +92,8 @@ public final class WitnessChecker {
    * @param inputs whose choices are the target's
    * @param solver is asked for only if the source has too many choices to try them all
    */
-  public Optional<Judgement> judge(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
-    return judgeAsWritten(inputs, maxSteps, solver)
+  public Optional<Confirmation> confirm(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
+    return confirmAsWritten(inputs, maxSteps, solver)
         .filter(found -> excuse(inputs, found).isEmpty());
   }
 
@@ -101,31 +101,31 @@ public final class WitnessChecker {
    * Returns an instruction of the source whose rewrite flags might license a failure. They cannot
    * if the failure does not depend on it, or if both sides ran in exact arithmetic.
    */
-  public Optional<Instruction> excuse(Inputs inputs, Judgement judgement) {
+  public Optional<Instruction> excuse(Inputs inputs, Confirmation confirmation) {
     if (!rewritable) {
       return Optional.empty();
     }
     ExactnessTracer ours = new ExactnessTracer(source.function(), inputs.arguments());
-    trace(false, inputs, ours, judgement.source().steps());
-    boolean onlyRun = judgement.choices().isEmpty();
+    trace(false, inputs, ours, confirmation.source().steps());
+    boolean onlyRun = confirmation.choices().isEmpty();
     Optional<Instruction> flagged =
         new RewriteTaint(source.function(), (from, to) -> !onlyRun || ours.took(from, to))
-            .excuse(judgement.kinds());
+            .excuse(confirmation.kinds());
     if (flagged.isEmpty()
         || !onlyRun
         || !ours.wasExact()
-        || judgement.difference().kind() == Difference.Kind.UNDEF
+        || confirmation.difference().kind() == Difference.Kind.UNDEF
         || !ExactnessTracer.hasOnlyShortConstants(target.function())) {
       return flagged;
     }
     ExactnessTracer theirs = new ExactnessTracer(target.function(), inputs.arguments());
-    trace(true, inputs, theirs, judgement.target().steps());
+    trace(true, inputs, theirs, confirmation.target().steps());
     return theirs.wasExact() ? Optional.empty() : flagged;
   }
 
-  /** As {@link #judge}, but takes no account of what rewrite flags license. */
-  public Optional<Judgement> judgeAsWritten(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
-    return judgeRuns(inputs, maxSteps, solver)
+  /** As {@link #confirm}, but takes no account of what rewrite flags license. */
+  public Optional<Confirmation> confirmAsWritten(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
+    return confirmByRuns(inputs, maxSteps, solver)
         .filter(found -> !minnumSignals(inputs, found.target()))
         .filter(
             found ->
@@ -149,7 +149,7 @@ public final class WitnessChecker {
     return notes.contains(Floats.SIGNAL_NOTE);
   }
 
-  private Optional<Judgement> judgeRuns(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
+  private Optional<Confirmation> confirmByRuns(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
     if (reserved) {
       return Optional.empty();
     }
@@ -177,7 +177,7 @@ public final class WitnessChecker {
       return Optional.empty();
     }
     if (difference.isEmpty() || choices.combinations().equals(BigInteger.ONE)) {
-      return difference.map(found -> new Judgement(found, first, theirs, "", Set.of(found.kind())));
+      return difference.map(found -> new Confirmation(found, first, theirs, "", Set.of(found.kind())));
     }
     Set<Difference.Kind> kinds = EnumSet.of(difference.get().kind());
     int tried = 1;
@@ -185,7 +185,7 @@ public final class WitnessChecker {
     for (; few && tried <= MOST_ENUMERATED; tried++) {
       if (!choices.advance(inputs.oracle())) {
         return Optional.of(
-            new Judgement(
+            new Confirmation(
                 difference.get(),
                 first,
                 theirs,
@@ -205,7 +205,7 @@ public final class WitnessChecker {
     }
     return !ReturnedArgument.hasTwoViews(source.function()) && noChoiceHelps(inputs, theirs, solver)
         ? Optional.of(
-            new Judgement(
+            new Confirmation(
                 difference.get(),
                 first,
                 theirs,
@@ -294,15 +294,15 @@ public final class WitnessChecker {
         inputs.arguments().stream().map(argument -> SymbolicValue.of(terms, argument)).toList();
     try {
       EncodedFunction ours = EncodedFunction.encode(terms, encoder, arguments, MOST_ROUNDS);
-      if (ours.behaviour().calls().stream().anyMatch(CallTerms::isPure)) {
+      if (ours.summary().calls().stream().anyMatch(CallTerms::isPure)) {
         return false;
       }
       Term fails =
           terms.any(
               Obligations.of(
-                  terms, ours.behaviour(), FunctionSummary.of(terms, theirs.execution())));
+                  terms, ours.summary(), FunctionSummary.of(terms, theirs.execution())));
       Term helps =
-          terms.any(List.of(ours.behaviour().isUndefined(), ours.unfinished(), terms.not(fails)));
+          terms.any(List.of(ours.summary().isUndefined(), ours.unfinished(), terms.not(fails)));
       return solver.get().solve(terms, helps) instanceof Answer.Unsat;
     } catch (TooLarge e) {
       return false;

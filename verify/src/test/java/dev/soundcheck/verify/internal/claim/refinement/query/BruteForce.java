@@ -109,7 +109,7 @@ final class BruteForce {
   }
 
   private static boolean anyEnds(Set<Behaviour> behaviours, Ending ending) {
-    return behaviours.stream().anyMatch(behaviour -> behaviour.ending() == ending);
+    return behaviours.stream().anyMatch(summary -> summary.ending() == ending);
   }
 
   private Set<Behaviour> behaviours(
@@ -117,12 +117,12 @@ final class BruteForce {
     Set<Behaviour> distinct = new HashSet<>();
     BruteForceRun run = new BruteForceRun(function, callees);
     while (stepsLeft > 0) {
-      Behaviour behaviour = run.run(arguments, observeTwice);
-      distinct.add(behaviour);
+      Behaviour summary = run.run(arguments, observeTwice);
+      distinct.add(summary);
       stepsLeft -= 1 + run.steps();
       // After a run that is undefined or cut short, the other choices change no conclusion.
-      if (behaviour.ending() == Ending.UNDEFINED
-          || behaviour.ending() == Ending.CUT_SHORT
+      if (summary.ending() == Ending.UNDEFINED
+          || summary.ending() == Ending.CUT_SHORT
           || !run.advance()) {
         break;
       }

@@ -45,10 +45,10 @@ class SingleUseShortcutTest {
         EncodedFunction.encode(
             terms,
             new Encoder(terms, new CutPoints(target), new Environment(terms)),
-            arguments.stream().map(Argument::slot).toList(),
+            arguments.stream().map(Argument::symbolic).toList(),
             1);
     List<Argument> remaining =
-        SingleUseShortcut.remaining(source, target, arguments, encoded.behaviour());
+        SingleUseShortcut.remaining(source, target, arguments, encoded.summary());
     assertEquals(
         expected,
         IntStream.range(0, remaining.size())

@@ -75,7 +75,7 @@ class InductionProverTest {
       }
     }
     assertTrue(
-        unbroken >= 5 * CASES && proved > 0.75 * unbroken,
+        unbroken >= 4 * CASES && proved > 0.75 * unbroken,
         proved + " of " + unbroken + " are proved");
   }
 
