@@ -206,7 +206,8 @@ public final class Interpreter {
   private void execute(Instruction instruction) {
     switch (instruction.opcode().shape()) {
       case FREEZE ->
-          define(instruction, new RegisterValue.Held(reader.freeze(content(instruction.operand(0)))));
+          define(
+              instruction, new RegisterValue.Held(reader.freeze(content(instruction.operand(0)))));
       case ASSUME -> assume(instruction);
       case TRAP -> stop(instruction, false);
       case CALL -> {
@@ -368,7 +369,9 @@ public final class Interpreter {
   private Observation observe(RegisterValue content) {
     Constant first = reader.read(content);
     return new Observation(
-        observeTwice && !content.isStable() ? List.of(first, reader.read(content)) : List.of(first));
+        observeTwice && !content.isStable()
+            ? List.of(first, reader.read(content))
+            : List.of(first));
   }
 
   private List<RegisterValue> operands(Instruction instruction) {
@@ -378,7 +381,8 @@ public final class Interpreter {
       operands.add(
           attributes.isEmpty()
               ? content(operand)
-              : reader.constrain(content(operand), operand.type(), attributes, "a noundef argument"));
+              : reader.constrain(
+                  content(operand), operand.type(), attributes, "a noundef argument"));
     }
     return operands;
   }

@@ -185,8 +185,7 @@ final class EncoderSuite implements Suite {
     }
     return model.holds(summary.stops())
         ? List.of("calls", calls, "and stops")
-        : List.of(
-            "calls", calls, "and returns", summary.result().orElseThrow().first().in(model));
+        : List.of("calls", calls, "and returns", summary.result().orElseThrow().first().in(model));
   }
 
   private static List<?> describe(Execution run, Trial trial) {

@@ -23,7 +23,6 @@ class SimplifierSuiteTest {
               ret i2 %r
             }""");
     Encoding encoding = new Encoding(new Terms().verbatim(), function);
-    assertEquals(
-        2, encoding.summary.result().orElseThrow().first().lanes().get(0).bits().width());
+    assertEquals(2, encoding.summary.result().orElseThrow().first().lanes().get(0).bits().width());
   }
 }

@@ -318,7 +318,8 @@ public final class InstructionEncoder {
     for (ValueAttributes each : attributes) {
       limited |= each.excludesValues();
     }
-    return checkDefined(limited ? reader.convert(symbolic, type, attributes) : symbolic, attributes);
+    return checkDefined(
+        limited ? reader.convert(symbolic, type, attributes) : symbolic, attributes);
   }
 
   private SymbolicValue checkDefined(SymbolicValue symbolic, List<ValueAttributes> attributes) {

@@ -68,8 +68,7 @@ final class UndefExpander {
     return start(
         symbolic,
         guard,
-        new Request(
-            new Choice.Site(Choice.Purpose.CHECK, 0, 0), false, undefined, summary::chose));
+        new Request(new Choice.Site(Choice.Purpose.CHECK, 0, 0), false, undefined, summary::chose));
   }
 
   /**

@@ -97,10 +97,12 @@ class EncoderTest {
   })
   void aScriptGivesTheRepliesAndThenZero(Reply.Ending ending, String attribute, String expected) {
     Terms terms = new Terms();
-    Environment environment = new Environment(terms, List.of(new Reply(ending, Constant.of(Type.I1, 1))));
+    Environment environment =
+        new Environment(terms, List.of(new Reply(ending, Constant.of(Type.I1, 1))));
     String body = "%a = call i1 @get()|%b = call i1 @get()|%r = xor i1 %a, %b|ret i1 %r";
     assertEquals(
-        expected, Encoded.describe(encode(terms, environment, "i1 @f() " + attribute, body), ZEROS));
+        expected,
+        Encoded.describe(encode(terms, environment, "i1 @f() " + attribute, body), ZEROS));
   }
 
   @Test
@@ -159,8 +161,7 @@ class EncoderTest {
             .read(symbolic, encoded.terms.bool(true), new Choice.Site(Choice.Purpose.RESULT, 0, 0));
     Set<String> shown = new HashSet<>();
     for (Model model : Encoded.models(value.terms())) {
-      shown.add(
-          value.in(model) + " is member " + Choice.answers(encoded.summary.choices(), model));
+      shown.add(value.in(model) + " is member " + Choice.answers(encoded.summary.choices(), model));
     }
     assertEquals(Set.of("1 is member [0]", "-2 is member [1]"), shown);
   }

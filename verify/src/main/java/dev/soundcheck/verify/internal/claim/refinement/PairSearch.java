@@ -225,10 +225,13 @@ public final class PairSearch {
     }
     Optional<Refuted> other = PlainInputSearch.near(inputs, checker, solver);
     return Optional.of(
-        other.isPresent() ? other.get() : excused(inputs, confirmation.orElseThrow(), flagged.get()));
+        other.isPresent()
+            ? other.get()
+            : excused(inputs, confirmation.orElseThrow(), flagged.get()));
   }
 
-  private Excused excused(Inputs inputs, WitnessChecker.Confirmation confirmation, Instruction flagged) {
+  private Excused excused(
+      Inputs inputs, WitnessChecker.Confirmation confirmation, Instruction flagged) {
     List<String> values = new ArrayList<>();
     PairExplanation.inputs(source.function(), inputs)
         .forEach((name, value) -> values.add(name + " = " + value));

@@ -245,7 +245,8 @@ public final class RuleQuery {
   }
 
   private FunctionSummary encode(IrFunction function) {
-    List<SymbolicValue> symbolicValues = arguments.stream().<SymbolicValue>map(Argument::base).toList();
+    List<SymbolicValue> symbolicValues =
+        arguments.stream().<SymbolicValue>map(Argument::base).toList();
     Encoder encoder = new Encoder(terms, new CutPoints(function), new Environment(terms));
     encoder.run(encoder.enter(symbolicValues));
     return encoder.summary();

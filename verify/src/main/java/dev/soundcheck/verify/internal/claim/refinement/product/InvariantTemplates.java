@@ -339,6 +339,8 @@ final class InvariantTemplates {
   }
 
   private static List<LaneTerms> lanes(Collection<SymbolicValue> symbolicValues) {
-    return symbolicValues.stream().flatMap(symbolic -> ((ValueTerms) symbolic).lanes().stream()).toList();
+    return symbolicValues.stream()
+        .flatMap(symbolic -> ((ValueTerms) symbolic).lanes().stream())
+        .toList();
   }
 }

@@ -195,7 +195,10 @@ public final class RefinementQuery {
     List<Argument> plain = withoutUndef();
     EncodedFunction side =
         EncodedFunction.encode(
-            terms, new Encoder(terms, source, new Environment(terms)), symbolicValues(plain), rounds);
+            terms,
+            new Encoder(terms, source, new Environment(terms)),
+            symbolicValues(plain),
+            rounds);
     SkolemCandidates guess =
         new SkolemCandidates(terms, plain, side.summary().choices(), List.of(), List.of());
     Cegqi cegqi =
@@ -441,7 +444,8 @@ public final class RefinementQuery {
   }
 
   private EncodedFunction side(Encoder encoder, List<Argument> given) {
-    return EncodedFunction.encode(terms, encoder.observingTwice(twice), symbolicValues(given), rounds);
+    return EncodedFunction.encode(
+        terms, encoder.observingTwice(twice), symbolicValues(given), rounds);
   }
 
   private List<Argument> withoutUndef() {

@@ -30,7 +30,8 @@ final class SourceUbExcuse {
   private SourceUbExcuse() {}
 
   /** Returns a condition that implies the source's being undefined, and is usually just that. */
-  static Term of(Terms terms, Environment environment, EncodedFunction source, FunctionSummary target) {
+  static Term of(
+      Terms terms, Environment environment, EncodedFunction source, FunctionSummary target) {
     FunctionSummary ours = source.summary();
     if (!source.freezesIntoEffects()) {
       return ours.isUndefined();

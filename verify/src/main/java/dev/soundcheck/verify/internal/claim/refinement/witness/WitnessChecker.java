@@ -124,7 +124,8 @@ public final class WitnessChecker {
   }
 
   /** As {@link #confirm}, but takes no account of what rewrite flags license. */
-  public Optional<Confirmation> confirmAsWritten(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
+  public Optional<Confirmation> confirmAsWritten(
+      Inputs inputs, long maxSteps, Supplier<Solver> solver) {
     return confirmByRuns(inputs, maxSteps, solver)
         .filter(found -> !minnumSignals(inputs, found.target()))
         .filter(
@@ -149,7 +150,8 @@ public final class WitnessChecker {
     return notes.contains(Floats.SIGNAL_NOTE);
   }
 
-  private Optional<Confirmation> confirmByRuns(Inputs inputs, long maxSteps, Supplier<Solver> solver) {
+  private Optional<Confirmation> confirmByRuns(
+      Inputs inputs, long maxSteps, Supplier<Solver> solver) {
     if (reserved) {
       return Optional.empty();
     }
@@ -177,7 +179,8 @@ public final class WitnessChecker {
       return Optional.empty();
     }
     if (difference.isEmpty() || choices.combinations().equals(BigInteger.ONE)) {
-      return difference.map(found -> new Confirmation(found, first, theirs, "", Set.of(found.kind())));
+      return difference.map(
+          found -> new Confirmation(found, first, theirs, "", Set.of(found.kind())));
     }
     Set<Difference.Kind> kinds = EnumSet.of(difference.get().kind());
     int tried = 1;
@@ -299,8 +302,7 @@ public final class WitnessChecker {
       }
       Term fails =
           terms.any(
-              Obligations.of(
-                  terms, ours.summary(), FunctionSummary.of(terms, theirs.execution())));
+              Obligations.of(terms, ours.summary(), FunctionSummary.of(terms, theirs.execution())));
       Term helps =
           terms.any(List.of(ours.summary().isUndefined(), ours.unfinished(), terms.not(fails)));
       return solver.get().solve(terms, helps) instanceof Answer.Unsat;
