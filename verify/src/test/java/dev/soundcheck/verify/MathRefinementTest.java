@@ -1,6 +1,7 @@
 package dev.soundcheck.verify;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
@@ -128,6 +129,42 @@ class MathRefinementTest {
     IrFunction speculating = function("%d = call fast F @sqrtf(F %x) | " + kept);
     assertEquals(
         Verdict.UNKNOWN, VERIFIER.check(new Refinement(function(kept), speculating)).verdict());
+  }
+
+  @Test
+  void fastMathElsewhereInTheSourceDoesNotTurnErrnoOff() {
+    String kept = "%r = fadd fast F %x, 1.0";
+    IrFunction speculating = function("%d = call fast F @sqrtf(F %x) | " + kept);
+    assertEquals(
+        Verdict.UNKNOWN, VERIFIER.check(new Refinement(function(kept), speculating)).verdict());
+  }
+
+  @Test
+  void anIntegerConvertedToHalfIsNoIntegerAsBfloat() {
+    String text =
+        """
+        define bfloat @f(i8 %i) {
+          %h = uitofp i8 %i to half
+          %b = bitcast half %h to bfloat
+          %n = zext i8 %i to i32
+          %r = call bfloat CALL
+          ret bfloat %r
+        }
+        """;
+    IrFunction power = IrReader.function(text.replace("CALL", "@llvm.exp2.bf16(bfloat %b)"));
+    IrFunction scaled =
+        IrReader.function(text.replace("CALL", "@llvm.ldexp.bf16.i32(bfloat 1.0, i32 %n)"));
+    assertNotEquals(Verdict.PROVED, VERIFIER.check(new Refinement(power, scaled)).verdict());
+  }
+
+  @Test
+  void aStrictFunctionGainsNoInstructionThatMayTrap() {
+    String text =
+        "define float @f(float %x) strictfp {\n%r = fadd float %x, 1.0\nMORE\nret float %r\n}";
+    IrFunction plain = IrReader.function(text.replace("MORE", ""));
+    IrFunction dividing = IrReader.function(text.replace("MORE", "%d = fdiv float 1.0, %x"));
+    assertEquals(Verdict.UNSUPPORTED, VERIFIER.check(new Refinement(plain, dividing)).verdict());
+    assertEquals(Verdict.PROVED, VERIFIER.check(new Refinement(plain, plain)).verdict());
   }
 
   @Test

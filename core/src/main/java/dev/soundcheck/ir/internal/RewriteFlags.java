@@ -16,8 +16,15 @@ public final class RewriteFlags {
 
   /** Returns the instruction's rewrite flags. On one that never rounds they license nothing. */
   public static Set<Flag> of(Instruction instruction) {
+    return rounds(instruction) ? written(instruction) : EnumSet.noneOf(Flag.class);
+  }
+
+  /**
+   * Returns the rewrite flags that stand on an instruction, whether they license anything or not.
+   */
+  public static Set<Flag> written(Instruction instruction) {
     Set<Flag> flags = EnumSet.of(Flag.REASSOC, Flag.ARCP, Flag.CONTRACT, Flag.AFN);
-    flags.retainAll(rounds(instruction) ? instruction.flags() : Set.of());
+    flags.retainAll(instruction.flags());
     return flags;
   }
 

@@ -198,7 +198,7 @@ final class MathLaws {
   private @Nullable Term exp2OfInteger(Term x) {
     Term magnitude = floats.magnitude(x);
     BigInteger reach = BigInteger.valueOf(1 - format.leastExponent());
-    if (magnitude.op() != Op.FROM_UNSIGNED || reach.bitLength() > sort.precision()) {
+    if (!floats.isConvertedInteger(magnitude) || reach.bitLength() > sort.precision()) {
       return null;
     }
     Term size = terms.zext(magnitude.operand(0), magnitude.operand(0).width() + 1);

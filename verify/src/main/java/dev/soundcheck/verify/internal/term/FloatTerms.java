@@ -63,6 +63,11 @@ public final class FloatTerms {
     return throughIte(x, magnitudeOf, leaf -> terms.extract(leaf, 0, sort.width() - 1), DEEPEST);
   }
 
+  /** Returns whether a magnitude is its operand, an unsigned integer, rounded to this format. */
+  public boolean isConvertedInteger(Term magnitude) {
+    return magnitudes.producer(magnitude) == Op.FROM_UNSIGNED;
+  }
+
   /** Returns the float with these parts. */
   public Term of(Term sign, Term magnitude) {
     Term x = terms.concat(sign, magnitude);

@@ -270,7 +270,7 @@ final class Magnitudes {
    * Returns the operator that computed {@code a} in this format, or null. A bitcast between {@code
    * half} and {@code bfloat} keeps the term, whose operator then says nothing of the value.
    */
-  private @Nullable Op producer(Term a) {
+  @Nullable Op producer(Term a) {
     boolean magnitude = a.op().isFloat() && a.op() != Op.TO_UNSIGNED && a.op() != Op.FMA;
     return magnitude && FloatSort.ofResult(a).equals(sort) ? a.op() : null;
   }

@@ -73,7 +73,9 @@ public final class ErrnoEvents {
       return Optional.empty();
     }
     // A call under -ffast-math reports no error. In the source it may, which refines to the same.
-    boolean fastMath = source.instructions().stream().anyMatch(i -> i.flags().containsAll(FAST));
+    boolean fastMath =
+        source.instructions().stream()
+            .anyMatch(call -> MathCalls.maySetErrno(call) && call.flags().containsAll(FAST));
     IrFunction ours = new ErrnoEvents().rewrite(withoutResult(source), call -> true);
     IrFunction theirs =
         new ErrnoEvents()

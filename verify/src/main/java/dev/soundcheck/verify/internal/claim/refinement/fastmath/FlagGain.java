@@ -1,7 +1,12 @@
 package dev.soundcheck.verify.internal.claim.refinement.fastmath;
 
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.MathCalls;
+import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.ValueNumbering.Graph;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -71,28 +76,57 @@ final class FlagGain {
                 .formatted(node.holder(), String.join(" and ", Licence.keywords(gained))));
       }
     }
-    return droppedFence(uses(source), theirs);
+    return droppedFence(uses(source), theirs, replaced);
   }
 
-  /** Without its fence, a value may be rewritten together with the operations that use it. */
-  private static Optional<String> droppedFence(List<Use> ours, List<Use> theirs) {
-    Set<Integer> exposed = fenced(ours);
-    exposed.removeAll(fenced(theirs));
-    boolean flagged = theirs.stream().anyMatch(use -> !use.value.rewriteFlags().isEmpty());
-    return theirs.stream()
-        .map(Use::value)
-        .filter(value -> flagged && exposed.contains(value.number()))
+  /**
+   * Without its fence, a value may be rewritten together with the operations that use it. So each
+   * use of a fence must stay, unless a licensed rewrite replaced the user and kept the fence whole.
+   */
+  private static Optional<String> droppedFence(
+      List<Use> sourceUses, List<Use> targetUses, Set<LaneNode> replaced) {
+    if (targetUses.stream().allMatch(use -> use.value.rewriteFlags().isEmpty())) {
+      return Optional.empty();
+    }
+    Set<List<Integer>> kept = targetUses.stream().map(Use::numbers).collect(Collectors.toSet());
+    return sourceUses.stream()
+        .filter(use -> use.value.isFence() && !use.user.isFence())
+        .filter(use -> !kept.contains(use.numbers()))
+        .filter(use -> replaced.stream().noneMatch(node -> node.holder().equals(use.user.holder())))
+        .map(use -> use.value.operands().get(0))
+        .filter(fenced -> fenced.constant().isEmpty())
         .findFirst()
-        .map(value -> "the target drops the arithmetic fence on " + value.holder());
+        .map(fenced -> "the target moves or drops the arithmetic fence on " + fenced.holder());
   }
 
-  private static Set<Integer> fenced(List<Use> uses) {
-    return uses.stream()
-        .filter(use -> use.user.opcode() == Opcode.ARITHMETIC_FENCE)
-        .map(Use::value)
-        .filter(value -> value.opcode() != Opcode.ARITHMETIC_FENCE && value.constant().isEmpty())
-        .map(LaneNode::number)
-        .collect(Collectors.toCollection(HashSet::new));
+  /**
+   * A later pass may know a callee that is unknown here, and approximate it under a gained flag.
+   */
+  static Optional<String> onUnknownCall(IrFunction source, IrFunction target) {
+    for (Instruction call : target.instructions()) {
+      if (call.opcode() != Opcode.CALL
+          || MathCalls.isMathCall(call)
+          || RewriteFlags.written(call).isEmpty()) {
+        continue;
+      }
+      List<Instruction> before = callsLike(call, source);
+      List<Instruction> after = callsLike(call, target);
+      List<Instruction> originals =
+          before.size() == after.size() ? List.of(before.get(after.indexOf(call))) : before;
+      if (!originals.stream()
+          .allMatch(old -> old.flags().containsAll(RewriteFlags.written(call)))) {
+        return Optional.of(
+            "the target's call of %s gains a rewrite flag"
+                .formatted(Names.global(call.call().callee().name())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static List<Instruction> callsLike(Instruction call, IrFunction function) {
+    return function.instructions().stream()
+        .filter(each -> ValueNumbering.operation(each).equals(ValueNumbering.operation(call)))
+        .toList();
   }
 
   /** A rewrite to one of its own leaves yields that leaf, with the leaf's flags. */

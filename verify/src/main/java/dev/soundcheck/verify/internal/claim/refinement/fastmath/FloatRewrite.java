@@ -72,10 +72,9 @@ record FloatRewrite(FloatTree from, FloatTree to, Set<Flag> flags, Map<Flag, Set
     if (RealIdentity.turnsPoleIntoError(from, to)) {
       rewrite.require(Flag.NINF);
     }
-    // The new sum may be the other zero, and 1 / -0.0 is far from 1 / 0.0.
-    Set<Integer> known =
-        from.subtrees().stream().map(tree -> tree.node().number()).collect(Collectors.toSet());
-    if (to.signSensitiveSums().anyMatch(sum -> !known.contains(sum.number()))) {
+    // A divisor that is added or removed may be the other zero, and 1 / -0.0 is far from 1 / 0.0.
+    if (to.signSensitiveZerosNotIn(from).findAny().isPresent()
+        || from.signSensitiveZerosNotIn(to).anyMatch(to::sharesVariableWith)) {
       rewrite.require(Flag.NSZ);
     }
     return Optional.of(rewrite);

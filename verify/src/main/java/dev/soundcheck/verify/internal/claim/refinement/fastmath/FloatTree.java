@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.fastmath;
 
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.softfloat.internal.SoftFloat;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,9 +116,17 @@ record FloatTree(LaneNode node, List<FloatTree> operands) {
             .anyMatch(n -> n.opcode() == Opcode.FADD || n.opcode() == Opcode.FSUB);
   }
 
-  /** Returns whether a value is rounded to a narrower format anywhere below the root. */
+  /**
+   * Returns whether a value is narrowed below the root, or computed in less than the root's format.
+   */
   boolean narrowsWithin() {
-    return rounding().stream().anyMatch(n -> n.opcode() == Opcode.FPTRUNC && !n.equals(node));
+    return rounding().stream()
+        .filter(inner -> !inner.equals(node))
+        .anyMatch(inner -> inner.opcode() == Opcode.FPTRUNC || precision(inner) < precision(node));
+  }
+
+  private static int precision(LaneNode node) {
+    return node.type() instanceof Type.Floating format ? format.precision() : 0;
   }
 
   /** Returns whether a product by zero, or a value less itself, makes an operand irrelevant. */
@@ -139,30 +148,46 @@ record FloatTree(LaneNode node, List<FloatTree> operands) {
   }
 
   /**
-   * Returns the sums whose sign, when they are zero, decides more than the sign of another zero.
+   * Returns the sums, roots and powers that {@code other} lacks, and whose sign, when they are
+   * zero, decides more than the sign of another zero.
    */
-  Stream<LaneNode> signSensitiveSums() {
+  Stream<FloatTree> signSensitiveZerosNotIn(FloatTree other) {
+    List<LaneNode> known = other.subtrees().stream().map(FloatTree::node).toList();
     return subtrees().stream()
         .filter(tree -> !tree.isLeaf())
         .flatMap(
             tree ->
                 switch (tree.node.opcode()) {
-                  case FDIV -> tree.operand(1).sumsAmongFactors();
-                  case POW, POWI -> tree.operand(0).sumsAmongFactors();
-                  case ATAN2 -> tree.operands.stream().flatMap(FloatTree::sumsAmongFactors);
+                  case FDIV -> tree.operand(1).factorsWithOwnZeroSign();
+                  case POW, POWI -> tree.operand(0).factorsWithOwnZeroSign();
+                  case ATAN2 -> tree.operands.stream().flatMap(FloatTree::factorsWithOwnZeroSign);
                   default -> Stream.empty();
-                });
+                })
+        .filter(factor -> known.stream().noneMatch(factor::hasZeroSignOf));
   }
 
-  private Stream<LaneNode> sumsAmongFactors() {
+  /** A power of zero has the same sign as its reciprocal, the power with the negated exponent. */
+  private boolean hasZeroSignOf(LaneNode other) {
+    return node.number() == other.number()
+        || (node.opcode() == Opcode.POW
+            && other.opcode() == Opcode.POW
+            && operand(0).node.number() == other.operands().get(0).number());
+  }
+
+  private Stream<FloatTree> factorsWithOwnZeroSign() {
     if (isLeaf() || node.isNegation()) {
-      return operands.stream().flatMap(FloatTree::sumsAmongFactors);
+      return operands.stream().flatMap(FloatTree::factorsWithOwnZeroSign);
     }
     return switch (node.opcode()) {
-      case FADD, FSUB, FMA, FMULADD -> Stream.of(node);
+      case FADD, FSUB, FMA, FMULADD, SQRT, POW -> Stream.of(this);
       case FABS, EXP, EXP2, EXP10, COS, COSH -> Stream.empty();
-      default -> operands.stream().flatMap(FloatTree::sumsAmongFactors);
+      default -> operands.stream().flatMap(FloatTree::factorsWithOwnZeroSign);
     };
+  }
+
+  boolean sharesVariableWith(FloatTree other) {
+    List<Integer> numbers = other.variables().stream().map(LaneNode::number).toList();
+    return variables().stream().anyMatch(variable -> numbers.contains(variable.number()));
   }
 
   /** Returns whether a {@code pow} may turn another function's NaN into 1. */

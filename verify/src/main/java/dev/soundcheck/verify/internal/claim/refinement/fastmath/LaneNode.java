@@ -134,6 +134,10 @@ final class LaneNode {
                 .isPresent());
   }
 
+  boolean isFence() {
+    return opcode() == Opcode.ARITHMETIC_FENCE;
+  }
+
   /** Returns whether the result may differ from the exact one. */
   boolean rounds() {
     return instruction != null && RewriteFlags.rounds(instruction) && !isNegation();

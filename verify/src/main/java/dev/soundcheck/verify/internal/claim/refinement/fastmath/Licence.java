@@ -58,14 +58,16 @@ public record Licence(
         Stream.concat(rewrites.stream(), matcher.unlicensed().stream())
             .flatMap(rewrite -> rewrite.from().rounding().stream())
             .anyMatch(node -> MathCalls.isUninterpreted(node.instruction())),
-        FlagGain.between(ours, theirs, matcher.licensed()),
+        FlagGain.between(ours, theirs, matcher.licensed())
+            .or(() -> FlagGain.onUnknownCall(source, target)),
         missing(matcher.unlicensed()));
   }
 
   /** Returns the {@link #gain} for a proof that ignores the rewrite flags. */
   public static Optional<String> gainWithoutRewrites(IrFunction source, IrFunction target) {
-    if (!RewriteFlags.occurIn(target)) {
-      return Optional.empty();
+    Optional<String> onCall = FlagGain.onUnknownCall(source, target);
+    if (onCall.isPresent() || !RewriteFlags.occurIn(target)) {
+      return onCall;
     }
     ValueNumbering numbering = new ValueNumbering();
     Graph theirs = numbering.graph(target, node -> node);

@@ -191,6 +191,9 @@ final class ValueNumbering {
                       operation(instruction),
                       type,
                       node.opcode().isCommutative() ? read.stream().sorted().toList() : read));
+      if (node.isFence() && operands.get(0).isFence()) {
+        node = node.withNumber(operands.get(0).number());
+      }
       node = lane < 0 ? node : renumber.apply(node);
       nodes.add(node);
       return node;

@@ -1,7 +1,9 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
 import dev.soundcheck.ir.FunctionAttributes;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.DenormalMode;
 import dev.soundcheck.ir.internal.Floats;
@@ -31,6 +33,23 @@ public final class FloatEnvironments {
         .filter(name -> "true".equals(carried(function).get(name)) && Floats.occurIn(function))
         .findFirst()
         .map(name -> "the attribute \"" + name + "\" is not modelled");
+  }
+
+  /** A {@code strictfp} function may gain no float instruction that may trap. */
+  static Optional<String> newTrap(IrFunction source, IrFunction target) {
+    if (!carried(source).containsKey("strictfp")) {
+      return Optional.empty();
+    }
+    List<Opcode> unused = new ArrayList<>();
+    source.instructions().forEach(instruction -> unused.add(instruction.opcode()));
+    for (Instruction instruction : target.instructions()) {
+      Opcode opcode = instruction.opcode();
+      if (opcode.shape().isFloatingPoint() && opcode != Opcode.FNEG && !unused.remove(opcode)) {
+        return Optional.of(
+            "a new " + opcode.mnemonic() + " in a strictfp function is not modelled");
+      }
+    }
+    return Optional.empty();
   }
 
   /** Returns whether a function computes with floats under a dynamic denormal mode. */

@@ -30,6 +30,7 @@ public final class PairCompatibility {
         .or(() -> newDoubt(source, target))
         .or(() -> targets(source, target))
         .or(() -> newBuiltin(source, target))
+        .or(() -> FloatEnvironments.newTrap(source, target))
         .or(() -> promises(source, target));
   }
 

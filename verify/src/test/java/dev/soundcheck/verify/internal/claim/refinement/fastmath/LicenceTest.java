@@ -65,6 +65,8 @@ class LicenceTest {
           reassoc  | a = sin reassoc x; b = cos reassoc x; r = fdiv reassoc a b | r = tan x
           reassoc  | a = pow reassoc x y; r = fmul reassoc nsz a x | a = fadd y 1.0; r = pow x a
           reassoc  | a = exp fast x; r = pow fast a y | a = fmul fast x y; r = exp fast a
+          reassoc  | a = pow reassoc arcp x y; r = fdiv reassoc arcp z a | a = fneg y; b = pow x a; r = fmul z b
+          reassoc  | a = arithmetic.fence x; b = fadd reassoc a y; r = fadd reassoc b z | a = arithmetic.fence x; b = fadd reassoc y z; r = fadd reassoc a b
           arcp     | r = fdiv arcp x y | a = fdiv arcp 1.0 y; r = fmul arcp x a
           arcp     | r = fdiv arcp x 10.0 | r = fmul x 0x3FB99999A0000000
           arcp     | a = fdiv arcp y z; r = fdiv arcp x a | a = fdiv z y; r = fmul x a
@@ -97,6 +99,12 @@ class LicenceTest {
           needs nnan on the source's %r     | a = fadd reassoc x y; r = fmul reassoc nsz a 0.0 | 0.0
           needs nnan on the source's %r     | a = fadd reassoc x y; r = fsub reassoc nsz a a | 0.0
           needs nsz on the source's %r      | a = fsub reassoc x y; r = fdiv reassoc -1.0 a | a = fsub y x; r = fdiv 1.0 a
+          needs nsz on the source's %r      | a = fadd reassoc x 0.0; r = fdiv reassoc 1.0 a | r = fdiv 1.0 x
+          and nsz on the source's %r        | a = sqrt reassoc x; b = fmul reassoc a a; r = fdiv reassoc nnan 1.0 b | r = fdiv 1.0 x
+          needs nsz on the source's %r      | r = pow afn x -0.5 | a = sqrt x; r = fdiv 1.0 a
+          drops the arithmetic fence on %b  | a = fadd reassoc x y; b = fneg a; c = arithmetic.fence b; r = fadd reassoc z c | a = fadd reassoc x y; r = fsub reassoc z a
+          drops the arithmetic fence on %a  | a = fmul reassoc x 2.0; b = arithmetic.fence a; r = fadd reassoc b z | a = fadd reassoc x x; r = fadd reassoc a z
+          drops the arithmetic fence on %a  | a = fadd reassoc x y; b = arithmetic.fence a; c = fadd reassoc b z; r = fdiv reassoc c b | a = fadd reassoc x y; b = arithmetic.fence a; c = fadd reassoc a z; r = fdiv reassoc c b
           needs ninf on the source's %r     | r = fdiv reassoc nnan 1.0 x | a = fmul x x; r = fdiv x a
           needs arcp on the source's %a     | a = fdiv reassoc x 3.0; b = fadd reassoc a y; r = fadd reassoc nsz b z | a = fmul x 0x3FD5555560000000; b = fadd y z; r = fadd a b
           needs contract on the source's %b | a = fma reassoc x y z; b = fmul reassoc z y; r = fadd reassoc nsz a b | a = fma x y z; r = fma z y a
@@ -216,6 +224,7 @@ class LicenceTest {
           true  | %s = call ninf afn double @llvm.exp.f64(double %e); %r = fptrunc double %s to float | %r = call float @llvm.exp.f32(float %x)
           false | %s = call ninf afn double @llvm.exp.f64(double %e); %r = fptrunc double %s to float | %r = call ninf float @llvm.exp.f32(float %x)
           false | %r = call fast float @llvm.exp.f32(float %x) | %h = fptrunc float %x to half; %s = call half @llvm.exp.f16(half %h); %r = fpext half %s to float
+          false | %s = call fast double @llvm.exp.f64(double %e); %c = fcmp ogt double %s, 2.0; %r = uitofp i1 %c to float | %n = call fast float @llvm.exp.f32(float %x); %s = fpext float %n to double; %c = fcmp ogt double %s, 2.0; %r = uitofp i1 %c to float
           false | %s = call fast double @nextafter(double %e, double 0.0); %r = fptrunc double %s to float | %r = call fast float @nextafterf(float %x, float 0.0)
           """)
   void afnChangesTheFormatOnlyWhereNothingIsLost(boolean proved, String source, String target) {
@@ -233,6 +242,28 @@ class LicenceTest {
         body -> IrReader.function(text.replace("BODY", body.replace(';', '\n')));
     Result result = VERIFIER.check(new Refinement(read.apply(source), read.apply(target)));
     assertEquals(proved, result.verdict() == Verdict.PROVED, result.toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "nnan, afn, UNSUPPORTED",
+    "afn, fast, UNSUPPORTED",
+    "afn, afn, PROVED",
+    "fast, afn, PROVED"
+  })
+  void anUnknownCallGainsNoRewriteFlag(String before, String after, Verdict expected) {
+    String text =
+        """
+        declare float @g(float)
+        define float @f(float %x) {
+          %a = call float @g(float %x)
+          %r = call nnan ninf nsz FLAG float @g(float %a)
+          ret float %r
+        }
+        """;
+    Function<String, IrFunction> read = flag -> IrReader.function(text.replace("FLAG", flag));
+    assertEquals(
+        expected, VERIFIER.check(new Refinement(read.apply(before), read.apply(after))).verdict());
   }
 
   @Test
