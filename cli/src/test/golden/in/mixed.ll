@@ -12,12 +12,12 @@ define i8 @src2(i8 %x, i16 %y) {
 define i8 @tgt2(i8 %x, i16 %y) {
   ret i8 %x
 }
-define float @src_float(float %x) {
-  %r = fneg float %x
-  ret float %r
+define ppc_fp128 @src_float(ppc_fp128 %x) {
+  %r = fneg ppc_fp128 %x
+  ret ppc_fp128 %r
 }
-define float @tgt_float(float %x) {
-  ret float %x
+define ppc_fp128 @tgt_float(ppc_fp128 %x) {
+  ret ppc_fp128 %x
 }
 define i8 @src_alone() {
   ret i8 0

@@ -64,6 +64,8 @@ class FloatRefinementTest {
           """
           PROVED;  half @f(half %x); %r = fadd half %x, -0.0; ret half %x
           PROVED;  half @f(half %x) strictfp; %r = fadd half %x, -0.0; ret half %x
+          PROVED;  i1 @f(half %x) strictfp; %a = call half @llvm.fabs.f16(half %x) strictfp|%r = call i1 @llvm.is.fpclass.f16(half %a, i32 3) strictfp; %r = call i1 @llvm.is.fpclass.f16(half %x, i32 3) strictfp
+          UNSUPPORTED; half @f(half %x) strictfp; call void @use(half %x)|%r = fmul half %x, 3.0; %r = fmul half %x, 3.0|call void @use(half %x)
           REFUTED; half @f(half %x); %r = fadd half %x, 0.0; ret half %x
           PROVED;  double @f(double %x); %r = fdiv double %x, 4.0; %r = fmul double %x, 0.25
           REFUTED; half @f(half %x); %r = fdiv half %x, 3.0; %r = fmul half %x, 0xH3555

@@ -45,23 +45,22 @@ final class Portfolio {
   private final @Nullable Z3Engine z3;
   private final long seed;
   private final Deadline deadline;
-  private final Map<String, String> refuted;
+  private final ShapeCache cache;
 
   /**
    * @param z3 null to stop at the engines that are quick to give up
-   * @param refuted the shape of each formula found unsatisfiable, with the engine that found it so
    */
   Portfolio(
       Terms terms,
       @Nullable Z3Engine z3,
       long seed,
       Deadline deadline,
-      Map<String, String> refuted) {
+      ShapeCache cache) {
     this.terms = terms;
     this.z3 = z3;
     this.seed = seed;
     this.deadline = deadline;
-    this.refuted = refuted;
+    this.cache = cache;
   }
 
   /**
@@ -117,13 +116,13 @@ final class Portfolio {
       return new Answer.Unsat("simplifier");
     }
     String shape = shape(condition, Set.of());
-    String engine = refuted.get(shape);
+    String engine = cache.refuted().get(shape);
     if (engine != null) {
       return new Answer.Unsat(engine);
     }
-    Answer answer = decide(condition);
+    Answer answer = decide(condition, shape);
     if (answer instanceof Answer.Unsat unsat) {
-      refuted.put(shape, unsat.engine());
+      cache.refuted().put(shape, unsat.engine());
     }
     return answer;
   }
@@ -145,7 +144,7 @@ final class Portfolio {
     return text.toString();
   }
 
-  private Answer decide(Term condition) {
+  private Answer decide(Term condition, String shape) {
     Exhaustive exhaustive = new Exhaustive(condition);
     double cost = exhaustive.cost();
     if (!FloatAbstraction.isBitVector(condition)) {
@@ -163,10 +162,7 @@ final class Portfolio {
     Sampler sampler = new Sampler(condition, seed + 1);
     List<Supplier<Answer>> steps = new ArrayList<>();
     steps.add(() -> cost <= TRIVIAL ? exhaustive.search(deadline) : UNTRIED);
-    steps.add(
-        () ->
-            BddEngine.solve(
-                terms, condition, List.of(), nonlinear ? SMALL_DIAGRAM / 10 : SMALL_DIAGRAM));
+    steps.add(() -> bySmallBdd(condition, shape, nonlinear ? SMALL_DIAGRAM / 10 : SMALL_DIAGRAM));
     steps.add(() -> cost <= CHEAP ? exhaustive.search(deadline) : sample(sampler, 8));
     steps.add(
         () ->
@@ -191,6 +187,18 @@ final class Portfolio {
     return Z3Engine.OUT_OF_TIME;
   }
 
+  /** A formula is often posed again once Z3 may be used, and its BDD would overflow again. */
+  private Answer bySmallBdd(Term condition, String shape, long budget) {
+    if (cache.overflowed().contains(shape)) {
+      return UNTRIED;
+    }
+    Answer answer = BddEngine.solve(terms, condition, List.of(), budget);
+    if (answer instanceof Answer.Unknown) {
+      cache.overflowed().add(shape);
+    }
+    return answer;
+  }
+
   /**
    * Tries each value of a narrow variable in a shift's amount. With constant amounts, words line up
    * again and powers of two become shifts. It gives up at the first case that is not easy.
@@ -208,7 +216,7 @@ final class Portfolio {
     }
     Term variable = narrow.get(0);
     Engines engines = new Engines();
-    Portfolio quick = new Portfolio(terms, null, seed, deadline, refuted);
+    Portfolio quick = new Portfolio(terms, null, seed, deadline, cache);
     // The middle amounts are the hardest, so starting there gives up soonest.
     for (int i = 0; i < 1 << variable.width(); i++) {
       Term value = terms.constant(variable.width(), i + (1 << variable.width()) / 2);

@@ -23,19 +23,19 @@ public final class Solver {
   private final Strategy strategy;
   private final long seed;
   private final Deadline deadline;
-  private final Map<String, String> refuted;
+  private final ShapeCache cache;
 
   public Solver(Z3 z3, Strategy strategy, long seed, Deadline deadline) {
     this(new Z3Engine(z3), strategy, seed, deadline, new ConcurrentHashMap<>());
   }
 
   private Solver(
-      Z3Engine z3, Strategy strategy, long seed, Deadline deadline, Map<String, String> refuted) {
+      Z3Engine z3, Strategy strategy, long seed, Deadline deadline, ShapeCache cache) {
     this.z3 = z3;
     this.strategy = strategy;
     this.seed = seed;
     this.deadline = deadline;
-    this.refuted = refuted;
+    this.cache = cache;
   }
 
   /** Returns a solver with a verifier's options, whose time-out starts now. */
@@ -46,7 +46,7 @@ public final class Solver {
   /** Decides a condition if that takes no more than a few milliseconds, and never by Z3. */
   public Answer solveQuickly(Terms terms, Term condition) {
     return isUnrestricted() && !condition.isConstant()
-        ? confirmed(new Portfolio(terms, null, seed, deadline, refuted).solve(condition), condition)
+        ? confirmed(new Portfolio(terms, null, seed, deadline, cache).solve(condition), condition)
         : solve(terms, condition);
   }
 
@@ -65,7 +65,7 @@ public final class Solver {
 
   /** Returns this solver with another deadline, for a part of the work. */
   public Solver until(Deadline other) {
-    return new Solver(z3, strategy, seed, other, refuted);
+    return new Solver(z3, strategy, seed, other, cache);
   }
 
   /** Looks for a model by sampling alone, in {@code batches} of about a hundred inputs. */
@@ -89,7 +89,7 @@ public final class Solver {
     }
     Answer answer =
         switch (strategy) {
-          case CHEAPEST -> new Portfolio(terms, z3, seed, deadline, refuted).solve(condition);
+          case CHEAPEST -> new Portfolio(terms, z3, seed, deadline, cache).solve(condition);
           case Z3_ONLY -> byZ3(terms, condition);
           case EXHAUSTIVE_ONLY -> new Exhaustive(condition).search(deadline);
           case CROSS_CHECK -> crossCheck(terms, condition);
@@ -118,12 +118,12 @@ public final class Solver {
   public Answer solveForAll(Terms terms, Term condition, List<Term> bound, boolean thorough) {
     if (isUnrestricted()) {
       String shape = Portfolio.shape(condition, new HashSet<>(bound));
-      if (refuted.containsKey(shape)) {
-        return new Answer.Unsat(refuted.get(shape));
+      if (cache.refuted().containsKey(shape)) {
+        return new Answer.Unsat(cache.refuted().get(shape));
       }
       Answer answer = BddEngine.solve(terms, condition, bound, thorough ? 3_000_000 : 200_000);
       if (answer instanceof Answer.Unsat unsat) {
-        refuted.put(shape, unsat.engine());
+        cache.refuted().put(shape, unsat.engine());
       }
       if (!thorough || !(answer instanceof Answer.Unknown)) {
         return answer;

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PortfolioTest {
   private final Terms terms = new Terms();
   private final Deadline far = Deadline.after(Duration.ofHours(1));
-  private final Portfolio withoutZ3 = new Portfolio(terms, null, 1, far, new HashMap<>());
+  private final Portfolio withoutZ3 = new Portfolio(terms, null, 1, far, new ShapeCache());
 
   @Test
   void aPartThatNoQuickEngineDecidesLeavesTheWholeOpen() {

@@ -35,18 +35,21 @@ public final class FloatEnvironments {
         .map(name -> "the attribute \"" + name + "\" is not modelled");
   }
 
-  /** A {@code strictfp} function may gain no float instruction that may trap. */
+  /** A {@code strictfp} function may gain no float instruction that may trap. One that may have moved past a branch or a call counts as gained. */
   static Optional<String> newTrap(IrFunction source, IrFunction target) {
     if (!carried(source).containsKey("strictfp")) {
       return Optional.empty();
     }
     List<Opcode> unused = new ArrayList<>();
     source.instructions().forEach(instruction -> unused.add(instruction.opcode()));
+    if (source.blocks().size() > 1 || unused.contains(Opcode.CALL)) {
+      unused.clear();
+    }
     for (Instruction instruction : target.instructions()) {
       Opcode opcode = instruction.opcode();
-      if (opcode.shape().isFloatingPoint() && opcode != Opcode.FNEG && !unused.remove(opcode)) {
+      if (Floats.mayTrap(opcode) && !unused.remove(opcode)) {
         return Optional.of(
-            "a new " + opcode.mnemonic() + " in a strictfp function is not modelled");
+            "a new or moved " + opcode.mnemonic() + " in a strictfp function is not modelled");
       }
     }
     return Optional.empty();

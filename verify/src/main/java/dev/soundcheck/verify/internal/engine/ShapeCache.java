@@ -1,0 +1,18 @@
+package dev.soundcheck.verify.internal.engine;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What is known of formulas, by their {@link Portfolio#shape}.
+ *
+ * @param refuted those found unsatisfiable, each with the engine that found it so
+ * @param overflowed those whose BDD outgrew the small budget
+ */
+record ShapeCache(Map<String, String> refuted, Set<String> overflowed) {
+  ShapeCache() {
+    this(new HashMap<>(), new HashSet<>());
+  }
+}
