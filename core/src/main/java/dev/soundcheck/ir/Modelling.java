@@ -104,7 +104,8 @@ final class Modelling {
     if (instruction.opcode().shape().isFloatingPoint() || mathCall) {
       boolean dynamic = carried.values().stream().anyMatch(value -> value.contains("dynamic"));
       // An instruction has the default environment anywhere, but a call may heed the caller's.
-      boolean call = mathCall || (instruction.opcode().isIntrinsic() && Floats.mayTrap(instruction.opcode()));
+      boolean call =
+          mathCall || (instruction.opcode().isIntrinsic() && Floats.mayTrap(instruction.opcode()));
       return call && carried.containsKey("strictfp")
           ? instruction.opcode().mnemonic() + " in a strictfp function"
           : claims && dynamic ? "a dynamic denormal mode" : null;

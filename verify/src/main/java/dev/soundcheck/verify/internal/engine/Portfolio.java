@@ -50,12 +50,7 @@ final class Portfolio {
   /**
    * @param z3 null to stop at the engines that are quick to give up
    */
-  Portfolio(
-      Terms terms,
-      @Nullable Z3Engine z3,
-      long seed,
-      Deadline deadline,
-      ShapeCache cache) {
+  Portfolio(Terms terms, @Nullable Z3Engine z3, long seed, Deadline deadline, ShapeCache cache) {
     this.terms = terms;
     this.z3 = z3;
     this.seed = seed;

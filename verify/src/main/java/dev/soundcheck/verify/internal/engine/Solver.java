@@ -29,8 +29,7 @@ public final class Solver {
     this(new Z3Engine(z3), strategy, seed, deadline, new ConcurrentHashMap<>());
   }
 
-  private Solver(
-      Z3Engine z3, Strategy strategy, long seed, Deadline deadline, ShapeCache cache) {
+  private Solver(Z3Engine z3, Strategy strategy, long seed, Deadline deadline, ShapeCache cache) {
     this.z3 = z3;
     this.strategy = strategy;
     this.seed = seed;

@@ -35,7 +35,10 @@ public final class FloatEnvironments {
         .map(name -> "the attribute \"" + name + "\" is not modelled");
   }
 
-  /** A {@code strictfp} function may gain no float instruction that may trap. One that may have moved past a branch or a call counts as gained. */
+  /**
+   * A {@code strictfp} function may gain no float instruction that may trap. One that may have
+   * moved past a branch or a call counts as gained.
+   */
   static Optional<String> newTrap(IrFunction source, IrFunction target) {
     if (!carried(source).containsKey("strictfp")) {
       return Optional.empty();
