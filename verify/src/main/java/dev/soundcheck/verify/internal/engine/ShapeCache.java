@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What is known of formulas, by their {@link Portfolio#shape}.
@@ -13,6 +14,6 @@ import java.util.Set;
  */
 record ShapeCache(Map<String, String> refuted, Set<String> overflowed) {
   ShapeCache() {
-    this(new HashMap<>(), new HashSet<>());
+    this(new ConcurrentHashMap<>(), ConcurrentHashMap.newKeySet());
   }
 }

@@ -26,7 +26,7 @@ public final class Solver {
   private final ShapeCache cache;
 
   public Solver(Z3 z3, Strategy strategy, long seed, Deadline deadline) {
-    this(new Z3Engine(z3), strategy, seed, deadline, new ConcurrentHashMap<>());
+    this(new Z3Engine(z3), strategy, seed, deadline, new ShapeCache());
   }
 
   private Solver(Z3Engine z3, Strategy strategy, long seed, Deadline deadline, ShapeCache cache) {
