@@ -1,7 +1,5 @@
 package dev.soundcheck.verify.internal.engine;
 
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

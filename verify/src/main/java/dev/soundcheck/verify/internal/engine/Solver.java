@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Decides satisfiability for one claim, until a deadline. Threads may share a solver. */
 public final class Solver {
