@@ -4,7 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Names a part of a {@link State}: a register, or a ghost variable that a proof adds. */
 public interface StateKey {
-  /** A register. Linking a record's own {@code equals} would add a fifth to the time of one fold. */
+  /**
+   * A register. Linking a record's own {@code equals} would add a fifth to the time of one fold.
+   */
   record Named(String name) implements StateKey {
     @Override
     public boolean equals(@Nullable Object other) {
