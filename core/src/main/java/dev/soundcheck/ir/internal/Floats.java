@@ -113,12 +113,4 @@ public final class Floats {
             .withOperands(operands)
             .withFlags(instruction.flags()));
   }
-
-  /** Returns whether an operation may raise an exception. Those on bits alone never do. */
-  public static boolean mayTrap(Opcode opcode) {
-    return switch (opcode) {
-      case FNEG, FABS, COPYSIGN, IS_FPCLASS -> false;
-      default -> opcode.shape().isFloatingPoint();
-    };
-  }
 }

@@ -50,12 +50,19 @@ public final class FloatEnvironments {
     }
     for (Instruction instruction : target.instructions()) {
       Opcode opcode = instruction.opcode();
-      if (Floats.mayTrap(opcode) && !unused.remove(opcode)) {
+      if (mayTrap(opcode) && !unused.remove(opcode)) {
         return Optional.of(
             "a new or moved " + opcode.mnemonic() + " in a strictfp function is not modelled");
       }
     }
     return Optional.empty();
+  }
+
+  private static boolean mayTrap(Opcode opcode) {
+    return switch (opcode) {
+      case FNEG, FABS, COPYSIGN, IS_FPCLASS -> false;
+      default -> opcode.shape().isFloatingPoint();
+    };
   }
 
   /** Returns whether a function computes with floats under a dynamic denormal mode. */
