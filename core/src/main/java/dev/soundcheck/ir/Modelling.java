@@ -5,14 +5,15 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether everything in a function has a meaning. */
 final class Modelling {
   /** The float intrinsics that no environment bears on. */
-  private static final Set<Opcode> ON_BITS = EnumSet.of(Opcode.FABS, Opcode.COPYSIGN, Opcode.IS_FPCLASS);
+  private static final Set<Opcode> ON_BITS =
+      EnumSet.of(Opcode.FABS, Opcode.COPYSIGN, Opcode.IS_FPCLASS);
 
   private Modelling() {}
 
@@ -108,7 +109,8 @@ final class Modelling {
       boolean dynamic = carried.values().stream().anyMatch(value -> value.contains("dynamic"));
       // An instruction has the default environment anywhere, but a call may heed the caller's.
       boolean call =
-          mathCall || (instruction.opcode().isIntrinsic() && !ON_BITS.contains(instruction.opcode()));
+          mathCall
+              || (instruction.opcode().isIntrinsic() && !ON_BITS.contains(instruction.opcode()));
       return call && carried.containsKey("strictfp")
           ? instruction.opcode().mnemonic() + " in a strictfp function"
           : claims && dynamic ? "a dynamic denormal mode" : null;
