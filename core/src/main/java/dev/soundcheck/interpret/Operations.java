@@ -78,7 +78,22 @@ final class Operations {
           lanes(0).subList(field(), field() + instruction.type().laneWidths().size());
       case INSERT_VALUE -> insert(field());
       case CALL -> MathCalls.isMathCall(instruction) ? floats.result() : library();
-      case FREEZE, PHI, ASSUME, TRAP, LOAD, STORE, BRANCH, SWITCH, RETURN, UNREACHABLE, OPAQUE ->
+      case FREEZE,
+          PHI,
+          ASSUME,
+          TRAP,
+          LOAD,
+          STORE,
+          BRANCH,
+          SWITCH,
+          RETURN,
+          UNREACHABLE,
+          OPAQUE,
+          ALLOCA,
+          GEP,
+          PTR_TO_INT,
+          INT_TO_PTR,
+          PTR_MASK ->
           throw new IllegalArgumentException(opcode + " does more than compute a value");
     };
   }

@@ -14,6 +14,9 @@ public sealed interface Detail
         Detail.Labels,
         Detail.Call,
         Detail.Access,
+        Detail.Indexed,
+        Detail.Allocation,
+        Detail.Bundles,
         Detail.Verbatim {
   /** The detail of an instruction that needs none. */
   Detail NONE = new None();
@@ -64,6 +67,14 @@ public sealed interface Detail
           ValueAttributes.NONE,
           Collections.nCopies(callee.parameters().size(), ValueAttributes.NONE),
           FunctionAttributes.NONE);
+    }
+
+    /**
+     * Returns whether the call is through a pointer. The callee then has no name, and the pointer
+     * is its first argument.
+     */
+    public boolean isIndirect() {
+      return callee.name().isEmpty();
     }
 
     /** Returns whether the call site or the declaration has {@code attribute}, or implies it. */
@@ -131,6 +142,31 @@ public sealed interface Detail
       if (alignment < 0) {
         throw new IllegalArgumentException("an alignment must not be negative: " + alignment);
       }
+    }
+  }
+
+  /** The type that the first index of a {@code getelementptr} steps over. */
+  record Indexed(Type type) implements Detail {}
+
+  /**
+   * What an {@code alloca} reserves.
+   *
+   * @param type of each element; the operand is their number
+   * @param alignment in bytes, or 0 if none is written
+   */
+  record Allocation(Type type, long alignment) implements Detail {}
+
+  /**
+   * The operand bundles of an {@code llvm.assume}, whose arguments follow its condition.
+   *
+   * @param tags such as {@code nonnull}, in order
+   * @param sizes how many operands each has
+   */
+  record Bundles(List<String> tags, List<Integer> sizes) implements Detail {
+    /** Copies the lists. */
+    public Bundles {
+      tags = List.copyOf(tags);
+      sizes = List.copyOf(sizes);
     }
   }
 

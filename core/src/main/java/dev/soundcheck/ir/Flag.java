@@ -23,6 +23,10 @@ public enum Flag {
   ZERO_IS_POISON,
   /** The second argument of {@code abs}, when it is true. */
   MIN_IS_POISON,
+  /** Each step of a {@code getelementptr} stays in its block. This implies {@link #NUSW}. */
+  INBOUNDS,
+  /** No offset of a {@code getelementptr} wraps as a signed number, nor the address as unsigned. */
+  NUSW,
   /** The operations that all have this flag may be rearranged as those on real numbers may. */
   REASSOC,
   /** No operand or result is NaN. */

@@ -2,10 +2,13 @@ package dev.soundcheck.ir;
 
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** A function definition. It is immutable, and its first block is the entry. */
 public final class IrFunction {
@@ -17,6 +20,7 @@ public final class IrFunction {
   private final int line;
   private final String triple;
   private final String dataLayout;
+  private final Map<String, Global> globals;
 
   /** Set by {@link Validator}. A thread that misses the write only validates again. */
   boolean knownValid;
@@ -56,6 +60,19 @@ public final class IrFunction {
       int line,
       String triple,
       String dataLayout) {
+    this(declaration, blocks, bigEndian, remarks, line, triple, dataLayout, Map.of());
+  }
+
+  private IrFunction(
+      Declaration declaration,
+      List<Block> blocks,
+      boolean bigEndian,
+      List<Unmodelled> remarks,
+      int line,
+      String triple,
+      String dataLayout,
+      Map<String, Global> globals) {
+    this.globals = globals;
     this.triple = triple;
     this.dataLayout = dataLayout;
     this.declaration = declaration;
@@ -156,12 +173,35 @@ public final class IrFunction {
 
   /** Returns this function with another body. */
   public IrFunction withBlocks(List<Block> others) {
-    return new IrFunction(declaration, others, bigEndian, remarks, line, triple, dataLayout);
+    return new IrFunction(
+        declaration, others, bigEndian, remarks, line, triple, dataLayout, globals);
   }
 
   /** Returns this function with another name, type or attributes. */
   public IrFunction withDeclaration(Declaration other) {
-    return new IrFunction(other, blocks, bigEndian, remarks, line, triple, dataLayout);
+    return new IrFunction(other, blocks, bigEndian, remarks, line, triple, dataLayout, globals);
+  }
+
+  /**
+   * Returns the globals whose address the function takes, and those that they point to, by name.
+   */
+  public Map<String, Global> globals() {
+    return globals;
+  }
+
+  /** Returns this function with other globals. */
+  public IrFunction withGlobals(Collection<Global> others) {
+    Map<String, Global> byName = new TreeMap<>();
+    others.forEach(global -> byName.put(global.name(), global));
+    return new IrFunction(
+        declaration,
+        blocks,
+        bigEndian,
+        remarks,
+        line,
+        triple,
+        dataLayout,
+        Collections.unmodifiableMap(byName));
   }
 
   @Override

@@ -150,9 +150,9 @@ public enum Opcode {
   PHI("phi", Shape.PHI, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** A call to a declared function. */
   CALL("call", Shape.CALL, false, Effect.IMPURE, Poison.POSSIBLE),
-  /** Modelled for claims about values only: it yields any value that its metadata allows. */
+  /** The value that memory holds at a pointer. */
   LOAD("load", Shape.LOAD, false, Effect.IMPURE, Poison.POSSIBLE),
-  /** Modelled for claims about values only: it changes nothing that a load yields. */
+  /** Writes a value to memory. */
   STORE("store", Shape.STORE, false, Effect.IMPURE, Poison.BY_FLAGS),
   /** A branch, with or without a condition. */
   BR("br", Shape.BRANCH, false, Effect.IMPURE, Poison.BY_FLAGS),
@@ -302,7 +302,28 @@ public enum Opcode {
   /** The sine and the cosine. */
   SINCOS("llvm.sincos", Shape.FLOAT_SPLIT, false, Effect.PURE, Poison.BY_FLAGS),
   /** The fractional part and the integer part, each with the sign of the operand. */
-  MODF("llvm.modf", Shape.FLOAT_SPLIT, false, Effect.PURE, Poison.BY_FLAGS);
+  MODF("llvm.modf", Shape.FLOAT_SPLIT, false, Effect.PURE, Poison.BY_FLAGS),
+
+  /** A new block on the stack, which holds undef. */
+  ALLOCA("alloca", Shape.ALLOCA, false, Effect.IMPURE, Poison.BY_FLAGS),
+  /** A pointer into the same block, at the offset that the indices give. */
+  GEP(
+      "getelementptr",
+      Shape.GEP,
+      false,
+      Effect.PURE,
+      Poison.BY_FLAGS,
+      Flag.INBOUNDS,
+      Flag.NUSW,
+      NUW),
+  /** The address, after which an integer may be turned into a pointer to the block. */
+  PTRTOINT("ptrtoint", Shape.PTR_TO_INT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** The address alone. */
+  PTRTOADDR("ptrtoaddr", Shape.PTR_TO_INT, false, Effect.PURE, Poison.BY_FLAGS),
+  /** A pointer with this address. */
+  INTTOPTR("inttoptr", Shape.INT_TO_PTR, false, Effect.PURE, Poison.BY_FLAGS),
+  /** A pointer into the same block, with some bits of the address cleared. */
+  PTRMASK("llvm.ptrmask", Shape.PTR_MASK, false, Effect.PURE, Poison.BY_FLAGS);
 
   /** What an instruction does besides giving a result. */
   private enum Effect {

@@ -61,6 +61,16 @@ public enum Shape {
   UNREACHABLE,
   /** The registers that a {@link Detail.Verbatim} mentions. */
   OPAQUE,
+  /** A number of elements, with a {@link Detail.Allocation}. */
+  ALLOCA,
+  /** Pointers and indices, each a scalar or a vector, with a {@link Detail.Indexed}. */
+  GEP,
+  /** Pointers to T. */
+  PTR_TO_INT,
+  /** T to pointers. */
+  INT_TO_PTR,
+  /** Pointers, and a T as wide as an address, to pointers. */
+  PTR_MASK,
   /** F to F. */
   FLOAT_UNARY,
   /** F, F to F. */

@@ -14,6 +14,14 @@ import java.util.stream.IntStream;
 final class Syntax {
   private Syntax() {}
 
+  static String of(Operand.Expression expression) {
+    return "";
+  }
+
+  static String of(Operand.Aggregate aggregate) {
+    return "";
+  }
+
   static String of(Instruction instruction) {
     String result = instruction.hasResult() ? Names.local(instruction.name()) + " = " : "";
     return result + operation(instruction) + metadata(instruction);

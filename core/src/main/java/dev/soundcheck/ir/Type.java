@@ -263,12 +263,12 @@ public sealed interface Type {
 
     @Override
     public boolean isModelled() {
-      return false;
+      return true;
     }
 
     @Override
     public List<Integer> laneWidths() {
-      return List.of();
+      return List.of(88);
     }
 
     @Override

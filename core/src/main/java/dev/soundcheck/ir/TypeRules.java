@@ -173,7 +173,7 @@ final class TypeRules {
         all(returnType);
         yield Type.VOID;
       }
-      case OPAQUE -> result;
+      case OPAQUE, ALLOCA, GEP, PTR_TO_INT, INT_TO_PTR, PTR_MASK -> result;
       case FLOAT_UNARY -> floats(1);
       case FLOAT_BINARY -> floats(2);
       case FLOAT_TERNARY -> floats(3);

@@ -3,6 +3,7 @@ package dev.soundcheck.ir;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,12 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param ranges a lane outside all of these becomes poison; none means no limit. An attribute has
  *     at most one, and {@code !range} metadata may have more.
  * @param returned the function returns this argument
- * @param others the rest, such as {@code zeroext}, as written. Two sides must agree on them.
+ * @param others the rest, such as {@code zeroext}, and {@code nonnull}, as written
  * @param nofpclass a float in one of these classes becomes poison. It is a mask as {@code
  *     llvm.is.fpclass} takes.
+ * @param pointee the type of a {@code byval} or {@code sret}, whose keyword is among the others
  */
 public record ValueAttributes(
-    boolean noundef, List<Interval> ranges, boolean returned, List<String> others, int nofpclass) {
+    boolean noundef,
+    List<Interval> ranges,
+    boolean returned,
+    List<String> others,
+    int nofpclass,
+    Optional<Type> pointee) {
   /** No attribute. */
   public static final ValueAttributes NONE =
       new ValueAttributes(false, List.of(), false, List.of());
@@ -30,6 +37,16 @@ public record ValueAttributes(
   public ValueAttributes {
     ranges = List.copyOf(ranges);
     others = List.copyOf(others);
+  }
+
+  /** Makes attributes that name no type. */
+  public ValueAttributes(
+      boolean noundef,
+      List<Interval> ranges,
+      boolean returned,
+      List<String> others,
+      int nofpclass) {
+    this(noundef, ranges, returned, others, nofpclass, Optional.empty());
   }
 
   /** Makes attributes that exclude no class of floats. */
@@ -55,7 +72,8 @@ public record ValueAttributes(
         && ranges.equals(that.ranges)
         && returned == that.returned
         && others.equals(that.others)
-        && nofpclass == that.nofpclass;
+        && nofpclass == that.nofpclass
+        && pointee.equals(that.pointee);
   }
 
   @Override

@@ -93,7 +93,12 @@ final class OperationEncoder {
               SWITCH,
               RETURN,
               UNREACHABLE,
-              OPAQUE ->
+              OPAQUE,
+              ALLOCA,
+              GEP,
+              PTR_TO_INT,
+              INT_TO_PTR,
+              PTR_MASK ->
               throw new IllegalArgumentException(opcode + " does more than compute a value");
         };
     return new ValueTerms(type, lanes);

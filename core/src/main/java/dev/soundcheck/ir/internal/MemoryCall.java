@@ -1,0 +1,61 @@
+package dev.soundcheck.ir.internal;
+
+import dev.soundcheck.ir.Instruction;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The calls whose effect on memory is modelled exactly. Each is an ordinary {@link Opcode#CALL} in
+ * the IR, with the operands that LLVM 22 gives it.
+ */
+public enum MemoryCall {
+  /** A destination, a source, a length, and whether it is volatile. */
+  MEMCPY,
+  /** As {@link #MEMCPY}, but the two may overlap. */
+  MEMMOVE,
+  /** A destination, a byte, a length, and whether it is volatile. */
+  MEMSET,
+  /** An alloca. It is the last operand, as LLVM once had a size before it. */
+  LIFETIME_START,
+  /** As for {@link #LIFETIME_START}. */
+  LIFETIME_END,
+  /** A pointer or a vector of them, a mask, and the value of the lanes that are not loaded. */
+  MASKED_LOAD,
+  /** A value, a pointer or a vector of them, and a mask. */
+  MASKED_STORE,
+  /** A pointer, whether a lower bound is asked for, and whether null has an unknown size. */
+  OBJECT_SIZE,
+  /** Returns its one operand. */
+  IDENTITY,
+  /** Does nothing. */
+  NO_EFFECT,
+  /** A function like {@code malloc} or {@code calloc}, which {@link #allocator} describes. */
+  ALLOCATE,
+  /** A function like {@code free}, of its first operand. */
+  FREE;
+
+  /**
+   * What a function that allocates does.
+   *
+   * @param family the name that it shares with the function that frees its blocks
+   * @param factors the positions of the operands whose product is the size
+   * @param zeroed whether the block is filled with zeros, rather than undef
+   * @param mayFail whether it may return null
+   */
+  public record Allocator(String family, List<Integer> factors, boolean zeroed, boolean mayFail) {}
+
+  /** Returns what {@code instruction} is, if it is one of these calls. */
+  public static Optional<MemoryCall> of(Instruction instruction) {
+    return Optional.empty();
+  }
+
+  /** Describes a call that is {@link #ALLOCATE}. */
+  public static Allocator allocator(Instruction call) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Returns the family of a call that is {@link #ALLOCATE} or {@link #FREE}. */
+  public static String family(Instruction call) {
+    throw new UnsupportedOperationException();
+  }
+}

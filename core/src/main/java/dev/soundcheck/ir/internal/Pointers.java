@@ -1,0 +1,99 @@
+package dev.soundcheck.ir.internal;
+
+import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import java.math.BigInteger;
+
+/**
+ * How a pointer is packed into a {@link Lane}. From the low bits up, it holds an address, and then
+ * its provenance: the block that it may access, and the parameter that it is based on. All zeros is
+ * {@code null}.
+ */
+public final class Pointers {
+  /** The bits of the address. A target with narrower pointers leaves the high ones zero. */
+  public static final int ADDRESS_BITS = 64;
+
+  public static final int BLOCK_BITS = 16;
+
+  /** The bits of the tag, which is 0, or 1 more than the position of a parameter. */
+  public static final int TAG_BITS = 8;
+
+  public static final int WIDTH = ADDRESS_BITS + BLOCK_BITS + TAG_BITS;
+
+  /** The block of a pointer that may access nothing, such as {@code null}. */
+  public static final int NO_BLOCK = 0;
+
+  /** The blocks that the function itself allocates have this bit set. */
+  public static final int LOCAL = 1 << (BLOCK_BITS - 1);
+
+  /** The tag of a pointer whose block the interpreter had to guess from its address. */
+  public static final int FROM_INTEGER = (1 << TAG_BITS) - 1;
+
+  private Pointers() {}
+
+  /** Returns a pointer. The address is an unsigned number. */
+  public static Lane.Bits of(int tag, int block, long address) {
+    return new Lane.Bits(
+        BigInteger.valueOf((long) tag << BLOCK_BITS | block)
+            .shiftLeft(ADDRESS_BITS)
+            .or(unsigned(address)));
+  }
+
+  public static long address(Lane.Bits pointer) {
+    return pointer.unsigned().longValue();
+  }
+
+  public static int block(Lane.Bits pointer) {
+    return pointer.unsigned().shiftRight(ADDRESS_BITS).intValue() & ((1 << BLOCK_BITS) - 1);
+  }
+
+  public static int tag(Lane.Bits pointer) {
+    return pointer.unsigned().shiftRight(ADDRESS_BITS + BLOCK_BITS).intValue();
+  }
+
+  /** Returns a pointer with the same provenance and another address. */
+  public static Lane.Bits at(Lane.Bits pointer, long address) {
+    return of(tag(pointer), block(pointer), address);
+  }
+
+  public static boolean isLocal(int block) {
+    return (block & LOCAL) != 0;
+  }
+
+  /** Returns the 64 bits of {@code value} as a number that is not negative. */
+  public static BigInteger unsigned(long value) {
+    return Lane.of(Long.SIZE, BigInteger.valueOf(value)).unsigned();
+  }
+
+  /** Returns whether {@code type} is {@code ptr}, or a vector of them. */
+  public static boolean isPointers(Type type) {
+    return Type.scalarOf(type) instanceof Type.Pointer;
+  }
+
+  /**
+   * Returns whether the function has memory: whether some instruction takes or gives a pointer, or
+   * has a constant that depends on an address.
+   */
+  public static boolean occurIn(IrFunction function) {
+    for (Block block : function.blocks()) {
+      for (Instruction instruction : block.instructions()) {
+        if (instruction.type().mayHoldPointer()) {
+          return true;
+        }
+        for (Operand operand : instruction.operands()) {
+          if (operand.type().mayHoldPointer()
+              || !(operand instanceof Register || operand instanceof Constant)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+}
