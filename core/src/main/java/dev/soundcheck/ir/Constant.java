@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value of a modelled type: a literal in a function, or what the interpreter computed.
  *
- * @param type an integer, a float, a vector, a struct of those, or void
+ * @param type one that {@link Type#isModelled}
  * @param lanes one for each of the type's {@link Type#laneWidths()}
  */
 public record Constant(Type type, List<Lane> lanes) implements Operand {
@@ -90,7 +90,10 @@ public record Constant(Type type, List<Lane> lanes) implements Operand {
     return false;
   }
 
-  /** Returns the constant as LLVM writes it after its type. */
+  /**
+   * Returns the constant as LLVM writes it after its type. A pointer other than {@code null} arises
+   * only at run time, and is written with its block and address, as {@code ptr(1, 0x1000)}.
+   */
   @Override
   public String toString() {
     if (lanes.isEmpty()) {
@@ -98,29 +101,33 @@ public record Constant(Type type, List<Lane> lanes) implements Operand {
     }
     Lane first = lanes.get(0);
     boolean undefined = first.equals(Lane.POISON) || first.equals(Lane.UNDEF);
-    if (type instanceof Type.Floating format && !undefined) {
+    if ((type instanceof Type.Floating || type instanceof Type.Pointer) && !undefined) {
       return first instanceof Lane.Undef undef
           ? undef.among().stream()
-              .map(bits -> spell(format, bits))
+              .map(bits -> spell(bits))
               .collect(Collectors.joining("|", "undef(", ")"))
-          : spell(format, (Lane.Bits) first);
+          : spell((Lane.Bits) first);
     }
     if (type instanceof Type.Int || (undefined && lanes.stream().allMatch(first::equals))) {
       return first.text(type.laneWidths().get(0));
     }
-    boolean vector = Type.isVector(type);
-    List<Type> parts = type instanceof Type.Struct struct ? struct.fields() : Type.laneTypes(type);
     List<String> texts = new ArrayList<>();
     int offset = 0;
-    for (Type part : parts) {
+    for (Type part : TypeRules.members(type)) {
       int end = offset + part.laneWidths().size();
       texts.add(part + " " + new Constant(part, lanes.subList(offset, end)));
       offset = end;
     }
-    return (vector ? "<" : "{ ") + String.join(", ", texts) + (vector ? ">" : " }");
+    return Syntax.bracketed(type, texts);
   }
 
-  private static String spell(Type.Floating format, Lane.Bits bits) {
+  private String spell(Lane.Bits bits) {
+    if (!(type instanceof Type.Floating format)) {
+      int block = bits.unsigned().shiftRight(Long.SIZE).intValue() & 0xffff;
+      return bits.unsigned().signum() == 0
+          ? "null"
+          : "ptr(" + block + ", 0x" + Long.toHexString(bits.unsigned().longValue()) + ")";
+    }
     return FloatLiterals.spell(
         new SoftFloat.Encoding(format.exponentBits(), format.precision()).of(bits.unsigned()));
   }

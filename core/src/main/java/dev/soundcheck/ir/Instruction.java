@@ -191,7 +191,9 @@ public record Instruction(
     if (opcode.isIntrinsic()) {
       return Optional.of(Syntax.intrinsic(this));
     }
-    return opcode == Opcode.CALL ? Optional.of(call().callee()) : Optional.empty();
+    return opcode == Opcode.CALL && !call().isIndirect()
+        ? Optional.of(call().callee())
+        : Optional.empty();
   }
 
   /** Returns a valid instruction as LLVM writes it, on one line and without loop metadata. */

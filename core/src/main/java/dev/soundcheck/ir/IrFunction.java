@@ -160,7 +160,7 @@ public final class IrFunction {
 
   /**
    * Returns the first construct that stops claims about this function's values from being checked.
-   * These allow loads and stores through pointer parameters and globals.
+   * These allow a parameter of any type, if nothing uses it.
    */
   public Optional<Unmodelled> unmodelledForClaims() {
     return Modelling.firstGap(this, remarks, true);

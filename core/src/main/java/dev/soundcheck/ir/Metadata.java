@@ -8,11 +8,13 @@ import java.util.TreeMap;
 /**
  * The metadata attached to an instruction.
  *
- * @param result {@code !range} and {@code !noundef}
+ * @param result {@code !range}, {@code !noundef}, and those on pointers, such as {@code !nonnull},
+ *     as the attributes that mean the same
  * @param branchWeights the weights of {@code !prof}, or none
  * @param mustProgress whether {@code !llvm.loop} holds {@code llvm.loop.mustprogress}
- * @param carried the promises that are not modelled, by kind, such as {@code noalias} on a call. A
- *     value only serves to compare them, and they are not printed.
+ * @param carried the other promises, by kind. Where the kind starts with {@code !}, as {@code
+ *     !tbaa} does, the value is a node that is printed. Any other value only serves to compare
+ *     them.
  */
 public record Metadata(
     ValueAttributes result,

@@ -18,45 +18,45 @@ final class Modelling {
   private Modelling() {}
 
   static Optional<Unmodelled> firstGap(
-      IrFunction function, List<Unmodelled> remarks, boolean memory) {
+      IrFunction function, List<Unmodelled> remarks, boolean claims) {
     List<Unmodelled> gaps = new ArrayList<>(remarks);
     gaps.removeIf(Unmodelled::onlyMayBeUndefined);
     for (Instruction instruction : function.instructions()) {
-      String construct = gap(instruction, memory);
-      construct = construct == null ? floatGap(function, instruction, memory) : construct;
+      String construct = gap(instruction, function);
+      construct = construct == null ? floatGap(function, instruction, claims) : construct;
       if (construct != null) {
         gaps.add(new Unmodelled(construct, instruction.line()));
         break;
       }
     }
     if (gaps.isEmpty()) {
-      return Optional.ofNullable(gap(function, memory))
+      return Optional.ofNullable(gap(function, claims))
           .map(construct -> new Unmodelled(construct, function.line()));
     }
     return gaps.stream().min(Comparator.comparingInt(Unmodelled::line));
   }
 
-  private static @Nullable String gap(IrFunction function, boolean memory) {
+  private static @Nullable String gap(IrFunction function, boolean claims) {
     Declaration declaration = function.declaration();
     if (!declaration.returnType().isModelled()) {
       return "the type " + declaration.returnType();
     }
     for (Parameter parameter : declaration.parameters()) {
-      if (!memory && !parameter.type().isModelled()) {
+      if (!claims && !parameter.type().isModelled()) {
         return "the type " + parameter.type();
       }
       if (parameter.attributes().returned() && !parameter.type().equals(declaration.returnType())) {
         return "a returned argument of another type than the result";
       }
       // A claim's witness may stop before the ret that would make the whole run undefined.
-      if (memory && parameter.attributes().returned() && !alwaysReturns(function, parameter)) {
+      if (claims && parameter.attributes().returned() && !alwaysReturns(function, parameter)) {
         return "the attribute returned on a definition that returns another register";
       }
     }
     return null;
   }
 
-  private static @Nullable String gap(Instruction instruction, boolean memory) {
+  private static @Nullable String gap(Instruction instruction, IrFunction function) {
     if (instruction.detail() instanceof Detail.Verbatim verbatim) {
       return verbatim.construct();
     }
@@ -65,26 +65,38 @@ final class Modelling {
             || instruction.call().returnedArgument().isPresent())) {
       return "noreturn or returned on a C library function";
     }
-    List<Operand> values = instruction.operands();
     if (instruction.detail() instanceof Detail.Access) {
-      if (!memory) {
-        return instruction.opcode().mnemonic();
+      Type accessed =
+          instruction.opcode() == Opcode.LOAD ? instruction.type() : instruction.operand(0).type();
+      if (Type.laneTypes(accessed).contains(Type.Floating.X86_FP80)) {
+        return "x86_fp80 in memory";
       }
-      Operand pointer = values.get(values.size() - 1);
-      if (pointer instanceof Operand.Opaque constant && !constant.text().startsWith("@")) {
-        return "an access through " + constant.text();
-      }
-      values = values.subList(0, values.size() - 1);
     }
     if (!instruction.type().isModelled()) {
       return "the type " + instruction.type();
     }
-    for (Operand operand : values) {
+    return gap(instruction.operands(), false, function);
+  }
+
+  /** Looks at operands, which if {@code nested} are those of a constant. */
+  private static @Nullable String gap(List<Operand> operands, boolean nested, IrFunction function) {
+    for (Operand operand : operands) {
+      String gap = null;
       if (!operand.type().isModelled()) {
-        return "the type " + operand.type();
+        gap = "the type " + operand.type();
+      } else if (operand instanceof Operand.Opaque constant) {
+        gap = "the constant " + constant.text();
+      } else if (operand instanceof Operand.Address address) {
+        gap = function.globals().containsKey(address.global()) ? null : "the global " + address;
+      } else if (operand instanceof Operand.Expression expression) {
+        gap = gap(expression.operation().operands(), true, function);
+      } else if (operand instanceof Operand.Aggregate aggregate) {
+        gap = gap(aggregate.members(), true, function);
+      } else if (nested && operand instanceof Constant constant && constant.hasUndef()) {
+        gap = "undef in a constant that holds an address";
       }
-      if (operand instanceof Operand.Opaque constant) {
-        return "the constant " + constant.text();
+      if (gap != null) {
+        return gap;
       }
     }
     return null;

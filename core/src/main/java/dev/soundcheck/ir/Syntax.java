@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -15,11 +16,33 @@ final class Syntax {
   private Syntax() {}
 
   static String of(Operand.Expression expression) {
-    return "";
+    Instruction operation = expression.operation();
+    String head = head(operation);
+    String inside = typed(operation.operands());
+    if (operation.detail() instanceof Detail.Indexed indexed) {
+      inside = indexed.type() + ", " + inside;
+    } else if (operation.detail() instanceof Comparison comparison) {
+      head = words(head, comparison.keyword());
+    } else if (operation.operands().size() == 1) {
+      inside += " to " + operation.type();
+    }
+    return head + " (" + inside + ")";
   }
 
   static String of(Operand.Aggregate aggregate) {
-    return "";
+    return aggregate.members().isEmpty()
+        ? "zeroinitializer"
+        : bracketed(aggregate.type(), aggregate.members().stream().map(Syntax::typed).toList());
+  }
+
+  /** Puts the members of a vector, an array or a struct in the brackets of its kind. */
+  static String bracketed(Type type, List<String> members) {
+    String inside = String.join(", ", members);
+    if (type instanceof Type.Struct struct) {
+      String braced = members.isEmpty() ? "{}" : "{ " + inside + " }";
+      return struct.packed() ? "<" + braced + ">" : braced;
+    }
+    return type instanceof Type.Array ? "[" + inside + "]" : "<" + inside + ">";
   }
 
   static String of(Instruction instruction) {
@@ -48,7 +71,7 @@ final class Syntax {
   /** Returns the function that an intrinsic's opcode stands for, with LLVM's type suffixes. */
   static Declaration intrinsic(Instruction instruction) {
     List<Parameter> parameters = new ArrayList<>();
-    instruction.operands().forEach(operand -> parameters.add(Parameter.of("", operand.type())));
+    arguments(instruction).forEach(operand -> parameters.add(Parameter.of("", operand.type())));
     instruction.opcode().legalFlags().forEach(flag -> parameters.add(Parameter.of("", Type.I1)));
     Type result = instruction.type();
     List<Type> types = parameters.stream().map(Parameter::type).toList();
@@ -56,7 +79,7 @@ final class Syntax {
         switch (instruction.opcode().shape()) {
           case ASSUME, TRAP -> List.of();
           case THREE_WAY, FLOAT_TO_INT -> List.of(result, types.get(0));
-          case FLOAT_SCALE -> types;
+          case FLOAT_SCALE, PTR_MASK -> types;
           case FLOAT_SPLIT ->
               instruction.opcode() == Opcode.FREXP ? ((Type.Struct) result).fields() : types;
           case FLOAT_FOLD -> List.of(types.get(1));
@@ -68,12 +91,20 @@ final class Syntax {
     return Declaration.of(name, instruction.type(), parameters);
   }
 
+  /** Returns the operands of a call that are in no bundle. */
+  private static List<Operand> arguments(Instruction call) {
+    return call.detail() instanceof Detail.Bundles
+        ? call.operands().subList(0, 1)
+        : call.operands();
+  }
+
   private static String suffix(Type type) {
     Type scalar = Type.scalarOf(type);
     int bits = scalar.equals(Type.Floating.X86_FP80) ? 80 : scalar.laneWidths().get(0);
     String letter =
         scalar instanceof Type.Int ? "i" : scalar.equals(Type.Floating.BFLOAT) ? "bf" : "f";
-    return (Type.isVector(type) ? ".v" + type.laneWidths().size() : ".") + letter + bits;
+    return (Type.isVector(type) ? ".v" + type.laneWidths().size() : ".")
+        + (scalar instanceof Type.Pointer ? "p0" : letter + bits);
   }
 
   private static String fastMath(Instruction instruction) {
@@ -83,17 +114,22 @@ final class Syntax {
     return all ? "fast" : String.join(" ", flags);
   }
 
+  private static String head(Instruction instruction) {
+    String head =
+        instruction.opcode().mnemonic() + (instruction.has(Flag.INBOUNDS) ? " inbounds" : "");
+    for (Flag flag : instruction.flags()) {
+      head += flag.isFastMath() || flag == Flag.INBOUNDS ? "" : " " + flag.keyword();
+    }
+    return words(head, fastMath(instruction));
+  }
+
   private static String operation(Instruction instruction) {
     if (instruction.opcode().isIntrinsic()) {
       return call(instruction, intrinsic(instruction));
     }
     List<Operand> operands = instruction.operands();
     List<String> labels = instruction.labels();
-    String head = instruction.opcode().mnemonic();
-    for (Flag flag : instruction.flags()) {
-      head += flag.isFastMath() ? "" : " " + flag.keyword();
-    }
-    head = words(head, fastMath(instruction));
+    String head = head(instruction);
     return switch (instruction.opcode().shape()) {
       case FLOAT_COMPARE ->
           words(
@@ -108,7 +144,14 @@ final class Syntax {
               instruction.comparison().keyword(),
               typed(operands.get(0)) + ",",
               operands.get(1));
-      case EXTEND, TRUNCATE, BITCAST, FLOAT_CAST, FLOAT_TO_INT, INT_TO_FLOAT ->
+      case EXTEND,
+          TRUNCATE,
+          BITCAST,
+          FLOAT_CAST,
+          FLOAT_TO_INT,
+          INT_TO_FLOAT,
+          PTR_TO_INT,
+          INT_TO_PTR ->
           words(head, typed(operands), "to", instruction.type());
       case SHUFFLE -> words(head, typed(operands) + ",", typed(mask(instruction.indices())));
       case EXTRACT_VALUE, INSERT_VALUE ->
@@ -122,6 +165,15 @@ final class Syntax {
                   .collect(Collectors.joining(", ")));
       case CALL -> call(instruction, instruction.call().callee());
       case LOAD, STORE -> access(instruction, (Detail.Access) instruction.detail());
+      case GEP ->
+          words(head, ((Detail.Indexed) instruction.detail()).type() + ",", typed(operands));
+      case ALLOCA -> {
+        Detail.Allocation allocation = (Detail.Allocation) instruction.detail();
+        boolean single = operands.get(0).equals(Constant.of(new Type.Int(32), 1));
+        yield words(head, allocation.type())
+            + (single ? "" : ", " + typed(operands))
+            + align(allocation.alignment());
+      }
       case BRANCH ->
           words(head, operands.isEmpty() ? "" : typed(operands) + ",", list(labels, Syntax::label));
       case SWITCH -> {
@@ -149,28 +201,50 @@ final class Syntax {
     Detail.Call call =
         instruction.detail() instanceof Detail.Call given ? given : Detail.Call.to(callee);
     List<String> arguments = new ArrayList<>();
-    for (Operand operand : instruction.operands()) {
+    for (Operand operand : arguments(instruction)) {
       ValueAttributes attributes = call.arguments().get(arguments.size());
       arguments.add(argument(operand.type(), attributes, operand.toString()));
     }
     for (Flag flag : instruction.opcode().legalFlags()) {
       arguments.add("i1 " + instruction.has(flag));
     }
+    int first = call.isIndirect() ? 1 : 0;
     StringBuilder signature = new StringBuilder();
     if (callee.variadic()) {
       signature.append('(');
-      callee.parameters().forEach(parameter -> signature.append(parameter.type()).append(", "));
+      callee.parameters().stream()
+          .skip(first)
+          .forEach(parameter -> signature.append(parameter.type()).append(", "));
       signature.append("...)");
     }
     return words(
-        "call",
+        call.attributes().carried().containsKey("(tail)") ? "tail call" : "call",
         fastMath(instruction),
         convention(callee.attributes()),
         attributes(call.result(), instruction.type()),
         instruction.type(),
         signature,
-        Names.global(callee.name()) + "(" + String.join(", ", arguments) + ")",
-        attributes(call.attributes()));
+        (call.isIndirect() ? instruction.operand(0) : Names.global(callee.name()))
+            + "("
+            + String.join(", ", arguments.subList(first, arguments.size()))
+            + ")",
+        attributes(call.attributes()),
+        bundles(instruction));
+  }
+
+  private static String bundles(Instruction call) {
+    if (!(call.detail() instanceof Detail.Bundles bundles)) {
+      return "";
+    }
+    List<String> texts = new ArrayList<>();
+    int start = 1;
+    for (int i = 0; i < bundles.tags().size(); i++) {
+      int end = start + bundles.sizes().get(i);
+      texts.add(
+          inQuotes(bundles.tags().get(i)) + "(" + typed(call.operands().subList(start, end)) + ")");
+      start = end;
+    }
+    return "[ " + String.join(", ", texts) + " ]";
   }
 
   private static String access(Instruction instruction, Detail.Access access) {
@@ -179,7 +253,11 @@ final class Syntax {
             access.isVolatile() ? "volatile" : "",
             instruction.opcode() == Opcode.LOAD ? instruction.type() + "," : "",
             typed(instruction.operands()))
-        + (access.alignment() > 0 ? ", align " + access.alignment() : "");
+        + align(access.alignment());
+  }
+
+  private static String align(long alignment) {
+    return alignment > 0 ? ", align " + alignment : "";
   }
 
   private static Constant mask(List<Integer> indices) {
@@ -202,6 +280,13 @@ final class Syntax {
     }
     if (metadata.result().noundef()) {
       text += ", !noundef !{}";
+    }
+    for (String attribute : metadata.result().others()) {
+      String[] parts = attribute.split("[ ()]", -1);
+      text += ", !" + parts[0] + (parts.length == 1 ? " !{}" : " !{i64 " + parts[1] + "}");
+    }
+    for (Map.Entry<String, String> entry : metadata.carried().entrySet()) {
+      text += entry.getKey().startsWith("!") ? ", " + entry.getKey() + " " + entry.getValue() : "";
     }
     if (!metadata.branchWeights().isEmpty()) {
       String weights = list(metadata.branchWeights(), weight -> "i32 " + weight);
@@ -226,7 +311,11 @@ final class Syntax {
     if (attributes.returned()) {
       words.add("returned");
     }
-    words.addAll(attributes.others());
+    for (String other : attributes.others()) {
+      boolean typed = other.equals("byval") || other.equals("sret");
+      words.add(
+          other + attributes.pointee().filter(unused -> typed).map(t -> "(" + t + ")").orElse(""));
+    }
     if (attributes.nofpclass() != 0) {
       words.add("nofpclass(" + FloatClass.spell(attributes.nofpclass()) + ")");
     }
@@ -258,7 +347,7 @@ final class Syntax {
   /** No keyword has a hyphen, and each string attribute that is carried has one. */
   private static String carried(String key, String value) {
     if (!key.contains("-")) {
-      return key;
+      return value.isEmpty() ? key : key + "(" + value + ")";
     }
     return inQuotes(key) + "=" + inQuotes(value);
   }

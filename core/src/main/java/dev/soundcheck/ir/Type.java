@@ -3,11 +3,11 @@ package dev.soundcheck.ir;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of a value. Integers, floats, fixed vectors of them and structs of those are modelled.
+ * The type of a value. Integers, floats, pointers and fixed vectors of them are modelled, and so
+ * are structs and arrays of those, unless they are too large to be values.
  */
 public sealed interface Type {
   /** The type of conditions. */
@@ -45,8 +45,11 @@ public sealed interface Type {
     return type instanceof Vector || type instanceof VectorOf;
   }
 
-  /** Returns the integer or float type of each lane of a modelled type, depth first. */
+  /** Returns the integer, float or pointer type of each lane of a modelled type, depth first. */
   static List<Type> laneTypes(Type type) {
+    if (type instanceof Array array) {
+      return array.isModelled() ? repeated(array.length(), laneTypes(array.element())) : List.of();
+    }
     return type instanceof Struct struct
         ? struct.fields().stream().flatMap(field -> laneTypes(field).stream()).toList()
         : Collections.nCopies(type.laneWidths().size(), scalarOf(type));
@@ -332,8 +335,10 @@ public sealed interface Type {
     }
   }
 
-  /** An array, whose length is an unsigned number. */
+  /** An array, whose length is an unsigned number. It is modelled up to 1,024 lanes. */
   record Array(long length, Type element) implements Type {
+    private static final int MOST_LANES = 1024;
+
     /**
      * Checks the element.
      *
@@ -352,12 +357,15 @@ public sealed interface Type {
 
     @Override
     public boolean isModelled() {
-      return false;
+      return length >= 0
+          && length <= MOST_LANES
+          && element.isModelled()
+          && weight(this) <= MOST_LANES;
     }
 
     @Override
     public List<Integer> laneWidths() {
-      return List.of();
+      return isModelled() ? repeated(length, element.laneWidths()) : List.of();
     }
 
     @Override
@@ -371,8 +379,21 @@ public sealed interface Type {
     }
   }
 
-  /** A literal, unpacked struct. It is modelled if all its fields are. */
-  record Struct(List<Type> fields) implements Type {
+  /**
+   * A struct, whether or not the module names it. It is modelled if all its fields are, up to 4,096
+   * lanes.
+   *
+   * @param fields in order
+   * @param packed whether it has no padding in memory
+   */
+  record Struct(List<Type> fields, boolean packed) implements Type {
+    private static final int MOST_LANES = 4096;
+
+    /** Makes a struct that is not packed. */
+    public Struct(List<Type> fields) {
+      this(fields, false);
+    }
+
     /**
      * Copies the list.
      *
@@ -392,7 +413,7 @@ public sealed interface Type {
 
     @Override
     public boolean isModelled() {
-      return fields.stream().allMatch(Type::isModelled);
+      return fields.stream().allMatch(Type::isModelled) && weight(this) <= MOST_LANES;
     }
 
     @Override
@@ -432,9 +453,7 @@ public sealed interface Type {
 
     @Override
     public String toString() {
-      return fields.isEmpty()
-          ? "{}"
-          : fields.stream().map(Type::toString).collect(Collectors.joining(", ", "{ ", " }"));
+      return Syntax.bracketed(this, fields.stream().map(Type::toString).toList());
     }
   }
 
@@ -502,6 +521,27 @@ public sealed interface Type {
     public String toString() {
       return text;
     }
+  }
+
+  /** Counts the lanes of a type whose members are modelled. An empty member counts as one. */
+  private static long weight(Type type) {
+    if (type instanceof Array array) {
+      return Math.max(1, array.length() * weight(array.element()));
+    }
+    if (type instanceof Struct struct) {
+      long sum = 0;
+      for (Type field : struct.fields()) {
+        sum += weight(field);
+      }
+      return Math.max(1, sum);
+    }
+    return type.laneWidths().size();
+  }
+
+  private static <T> List<T> repeated(long count, List<T> part) {
+    return part.size() == 1
+        ? Collections.nCopies((int) count, part.get(0))
+        : Collections.nCopies((int) count, part).stream().flatMap(List::stream).toList();
   }
 
   private static IllegalStateException noWidth(Type type) {

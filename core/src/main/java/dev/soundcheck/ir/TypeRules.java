@@ -1,6 +1,7 @@
 package dev.soundcheck.ir;
 
 import dev.soundcheck.text.internal.Names;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -71,10 +72,13 @@ final class TypeRules {
           case PHI, BRANCH, SWITCH -> detail instanceof Detail.Labels;
           case CALL -> detail instanceof Detail.Call;
           case LOAD, STORE -> detail instanceof Detail.Access;
+          case GEP -> detail instanceof Detail.Indexed;
+          case ALLOCA -> detail instanceof Detail.Allocation;
           case OPAQUE ->
               detail instanceof Detail.Verbatim text && text.pieces().size() == operands.size() + 1;
           default ->
               detail instanceof Detail.None
+                  || (detail instanceof Detail.Bundles && instruction.opcode() == Opcode.ASSUME)
                   || (detail instanceof Detail.Call && instruction.opcode().isIntrinsic());
         };
     if (!fits) {
@@ -87,10 +91,33 @@ final class TypeRules {
       if (operands.get(i) instanceof Constant constant && isPartlyUndef(constant)) {
         throw Invalid.operand(i, "only an argument may be partly undef");
       }
+      checkConstant(operands.get(i), i);
     }
   }
 
-  /** LLVM also allows the flags on some types that are not modelled, such as arrays of floats. */
+  private static void checkConstant(Operand operand, int position) {
+    if (operand instanceof Operand.Expression expression) {
+      Instruction operation = expression.operation();
+      if (!operation.opcode().isPure()
+          || operation.operands().stream().anyMatch(Register.class::isInstance)) {
+        throw Invalid.operand(position, "a constant expression only computes on constants");
+      }
+      try {
+        check(operation.withName("value"), Type.VOID);
+      } catch (Invalid inside) {
+        throw Invalid.operand(position, inside.reason);
+      }
+    } else if (operand instanceof Operand.Aggregate aggregate && !aggregate.members().isEmpty()) {
+      List<Operand> members = aggregate.members();
+      if (!members.stream().map(Operand::type).toList().equals(members(aggregate.type()))
+          || members.stream().anyMatch(Register.class::isInstance)) {
+        throw Invalid.operand(position, "these members are no constant of " + aggregate.type());
+      }
+      members.forEach(member -> checkConstant(member, position));
+    }
+  }
+
+  /** LLVM also allows the flags on some types that are not modelled, such as scalable vectors. */
   private boolean acceptsFastMath() {
     return instruction.acceptsFastMath() || !instruction.type().isModelled();
   }
@@ -115,7 +142,7 @@ final class TypeRules {
       }
       case BINARY -> alike(2);
       case TERNARY -> alike(3);
-      case COMPARE -> Type.like(alike(2), 1);
+      case COMPARE -> Type.like(isPointers(count(2).type(0)) ? all(type(0)) : alike(2), 1);
       case THREE_WAY -> Type.like(alike(2), Math.max(2, resultWidth()));
       case WITH_OVERFLOW -> new Type.Struct(List.of(alike(2), Type.like(type(0), 1)));
       case EXTEND -> {
@@ -127,6 +154,13 @@ final class TypeRules {
         yield Type.like(type(0), result.width());
       }
       case BITCAST -> {
+        if (isPointers(result)) {
+          need(
+              isPointers(count(1).type(0)) && type(0).laneWidths().equals(result.laneWidths()),
+              0,
+              result);
+          yield result;
+        }
         if (bits(result) == 0) {
           throw invalid("cannot give " + result);
         }
@@ -154,7 +188,7 @@ final class TypeRules {
       case INSERT_VALUE -> count(2).expect(1, field()).type(0);
       case PHI -> count(instruction.labels().size()).all(result);
       case CALL -> call();
-      case ASSUME -> count(1).expect(0, Type.I1).none();
+      case ASSUME -> count(1 + bundled()).expect(0, Type.I1).none();
       case TRAP, UNREACHABLE -> count(0).none();
       case LOAD -> {
         count(1).pointer(0);
@@ -173,7 +207,18 @@ final class TypeRules {
         all(returnType);
         yield Type.VOID;
       }
-      case OPAQUE, ALLOCA, GEP, PTR_TO_INT, INT_TO_PTR, PTR_MASK -> result;
+      case OPAQUE -> result;
+      case ALLOCA -> {
+        need(count(1).type(0) instanceof Type.Int, 0, "an integer");
+        yield Type.POINTER;
+      }
+      case GEP -> address();
+      case PTR_TO_INT -> Type.like(count(1).pointers(), resultWidth());
+      case INT_TO_PTR -> Type.like(alike(1), Type.POINTER);
+      case PTR_MASK -> {
+        count(2).need(Type.isIntOrIntVector(type(1)), 1, "an integer for each lane");
+        yield expect(1, Type.like(pointers(), type(1).width())).type(0);
+      }
       case FLOAT_UNARY -> floats(1);
       case FLOAT_BINARY -> floats(2);
       case FLOAT_TERNARY -> floats(3);
@@ -227,6 +272,75 @@ final class TypeRules {
     };
   }
 
+  private int bundled() {
+    if (!(instruction.detail() instanceof Detail.Bundles bundles)) {
+      return 0;
+    }
+    if (bundles.tags().isEmpty() || bundles.tags().size() != bundles.sizes().size()) {
+      throw invalid("needs a size for each of its bundles");
+    }
+    return bundles.sizes().stream().mapToInt(size -> size).sum();
+  }
+
+  /** The first index of a getelementptr steps over whole values, and each later one goes inside. */
+  private Type address() {
+    Type result = count(Math.max(1, operands.size())).pointers();
+    Type inside = ((Detail.Indexed) instruction.detail()).type();
+    for (int i = 1; i < operands.size(); i++) {
+      need(Type.isIntOrIntVector(type(i)), i, "an integer or a vector of integers");
+      if (Type.isVector(type(i))) {
+        Type lanes = Type.like(type(i), Type.POINTER);
+        need(!Type.isVector(result) || result.equals(lanes), i, "as many lanes as " + result);
+        result = lanes;
+      }
+      inside = i == 1 ? inside : indexed(inside, i);
+    }
+    return result;
+  }
+
+  private Type indexed(Type whole, int operand) {
+    if (whole instanceof Type.Struct struct) {
+      if (operands.get(operand) instanceof Constant index
+          && index.type().width() == 32
+          && Set.copyOf(index.lanes()).size() == 1
+          && index.lanes().get(0) instanceof Lane.Bits bits
+          && bits.unsigned().longValue() < struct.fields().size()) {
+        return struct.fields().get(bits.unsigned().intValue());
+      }
+      throw Invalid.operand(
+          operand, "this index must be an i32 constant that names a field of " + whole);
+    }
+    if (whole instanceof Type.Array array) {
+      return array.element();
+    }
+    if (!Type.isVector(whole)) {
+      throw Invalid.operand(operand, "this index goes into " + whole + ", which has no parts");
+    }
+    return Type.scalarOf(whole);
+  }
+
+  /** Returns the fields of a struct, or the elements of an array or a vector. */
+  static List<Type> members(Type type) {
+    if (type instanceof Type.Array array) {
+      return Collections.nCopies(
+          (int) Math.min(Integer.MAX_VALUE, array.length() & Long.MAX_VALUE), array.element());
+    }
+    return type instanceof Type.Struct struct ? struct.fields() : Type.laneTypes(type);
+  }
+
+  private static boolean isAggregate(Type type) {
+    return type instanceof Type.Struct || type instanceof Type.Array;
+  }
+
+  private static boolean isPointers(Type type) {
+    return Type.scalarOf(type) instanceof Type.Pointer;
+  }
+
+  private Type pointers() {
+    need(isPointers(type(0)), 0, "a pointer or a vector of pointers");
+    return type(0);
+  }
+
   private Type select() {
     count(3).expect(2, type(1));
     boolean lanewise =
@@ -249,16 +363,16 @@ final class TypeRules {
   }
 
   private Type field() {
-    need(type(0) instanceof Type.Struct, 0, "a struct");
+    need(isAggregate(type(0)), 0, "a struct or an array");
     if (instruction.indices().isEmpty()) {
       throw invalid("needs an index");
     }
     Type type = type(0);
     for (int index : instruction.indices()) {
-      if (!(type instanceof Type.Struct struct) || index < 0 || index >= struct.fields().size()) {
+      if (!isAggregate(type) || index < 0 || index >= members(type).size()) {
         throw invalid("names field " + index + ", which " + type + " does not have");
       }
-      type = struct.fields().get(index);
+      type = members(type).get(index);
     }
     return type;
   }
@@ -307,6 +421,10 @@ final class TypeRules {
     if (!callOrLoad && !instruction.metadata().result().equals(ValueAttributes.NONE)) {
       throw invalid("cannot have !range or !noundef, which are for loads and calls");
     }
+    if (!instruction.metadata().result().others().isEmpty()
+        && !(opcode == Opcode.LOAD && instruction.type().equals(Type.POINTER))) {
+      throw invalid("cannot have metadata that is for a load of a pointer");
+    }
     int weights = instruction.metadata().branchWeights().size();
     int ways = opcode == Opcode.SELECT ? 2 : instruction.labels().size();
     if (weights != 0 && weights != ways) {
@@ -339,10 +457,13 @@ final class TypeRules {
   }
 
   /**
-   * Returns whether fast-math flags and nofpclass apply: to floats, or a struct of equal such
-   * fields.
+   * Returns whether fast-math flags and nofpclass apply: to floats, and arrays or structs of equal
+   * such members.
    */
   static boolean isFloats(Type type) {
+    if (type instanceof Type.Array array) {
+      return !(array.element() instanceof Type.Struct) && isFloats(array.element());
+    }
     Type part =
         type instanceof Type.Struct struct && Set.copyOf(struct.fields()).size() == 1
             ? struct.fields().get(0)
@@ -392,7 +513,9 @@ final class TypeRules {
    * Returns the size of a type that can be bitcast, or 0. An x86_fp80's lane lacks one of its bits.
    */
   private static long bits(Type type) {
-    return type instanceof Type.Struct || Type.scalarOf(type).equals(Type.Floating.X86_FP80)
+    return isAggregate(type)
+            || isPointers(type)
+            || Type.scalarOf(type).equals(Type.Floating.X86_FP80)
         ? 0
         : type.laneWidths().stream().mapToLong(width -> width).sum();
   }

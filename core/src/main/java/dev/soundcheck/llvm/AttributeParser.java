@@ -7,6 +7,7 @@ import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Abi;
+import dev.soundcheck.ir.internal.Aggregates;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import dev.soundcheck.text.InputException;
@@ -54,6 +55,11 @@ final class AttributeParser {
 
     void add(FunctionAttribute attribute) {
       modelled.add(attribute);
+    }
+
+    /** Notes that a call is marked {@code tail}, and so does not touch its caller's stack. */
+    void markTail() {
+      carried.put("(tail)", "");
     }
 
     /** Notes what {@link Abi} describes, unless the description is empty. */
@@ -151,6 +157,7 @@ final class AttributeParser {
     boolean returned = false;
     int nofpclass = 0;
     Type rangeType = null;
+    Type pointee = null;
     List<Interval> ranges = List.of();
     Set<String> others = new TreeSet<>();
     Set<String> keywords = new HashSet<>();
@@ -168,8 +175,17 @@ final class AttributeParser {
       } else if (lexer.is("nofpclass") && (!printed || hasValidClasses())) {
         lexer.next();
         nofpclass = floatClasses();
+      } else if (lexer.accept("byval") || lexer.accept("sret")) {
+        pointee = pointee();
+        others.add(word);
+        if (pointee == null || !Aggregates.isSized(pointee)) {
+          owner.notModelled("the attribute " + word + " with no known size");
+        }
       } else if (AttributeTable.isPassing(word) || lexer.is("nofpclass")) {
         String argument = skipWithArgument();
+        if (!AttributeRules.takesOnValue(word, argument)) {
+          require(Optional.of("this is no valid form of " + word), start, lexer.previousEnd());
+        }
         others.add(
             argument.isEmpty()
                 ? word
@@ -184,13 +200,29 @@ final class AttributeParser {
         ValueAttributes attributes =
             start == first
                 ? ValueAttributes.NONE
-                : new ValueAttributes(noundef, ranges, returned, List.copyOf(others), nofpclass);
+                : new ValueAttributes(
+                    noundef,
+                    ranges,
+                    returned,
+                    List.copyOf(others),
+                    nofpclass,
+                    Optional.ofNullable(pointee));
         return new OfValue(attributes, keywords, rangeType, first, lexer.previousEnd());
       }
       if (!word.isEmpty()) {
         keywords.add(word);
       }
     }
+  }
+
+  /** Reads the type of a {@code byval} or {@code sret}, which typed pointers could leave out. */
+  private @Nullable Type pointee() {
+    if (!lexer.accept('(')) {
+      return null;
+    }
+    Type type = types.value();
+    lexer.expect(')');
+    return type;
   }
 
   /** Checks the attributes of a value against its type, and returns them. */
@@ -365,7 +397,9 @@ final class AttributeParser {
       return false;
     }
     into.keywords.add(word);
-    if (!AttributeRules.takes(word, skipWithArgument())) {
+    String argument = skipWithArgument();
+    into.carried.replace(word, argument);
+    if (!AttributeRules.takes(word, argument)) {
       throw lexer.errorSince(start, "this is no valid form of " + word);
     }
     return true;

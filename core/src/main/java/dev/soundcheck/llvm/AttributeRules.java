@@ -2,10 +2,15 @@ package dev.soundcheck.llvm;
 
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** What LLVM's verifier demands of attributes. Each method returns the rule that is broken. */
 final class AttributeRules {
@@ -16,7 +21,10 @@ final class AttributeRules {
           List.of("optnone", "optsize", "optdebug"),
           List.of("optnone", "minsize", "optdebug"),
           List.of("sanitize_realtime", "sanitize_realtime_blocking"),
-          List.of("zeroext", "signext", "noext"));
+          List.of("zeroext", "signext", "noext"),
+          List.of("readnone", "readonly", "writable"),
+          List.of("byval", "byref", "inalloca", "preallocated", "nest", "sret"),
+          List.of("byval", "byref", "inalloca", "preallocated", "nest", "inreg"));
 
   /** Those of a value that is no pointer. The rest need one. */
   private static final Set<String> FOR_ANY_TYPE =
@@ -38,6 +46,12 @@ final class AttributeRules {
 
   private static final String DENORMAL_MODE = "(ieee|preserve-sign|positive-zero|dynamic|)";
 
+  private static final String CAPTURED =
+      "(ret ?: ?)?(none|address|address_is_null|provenance|read_provenance)";
+  private static final Pattern CAPTURES = Pattern.compile(CAPTURED + "(," + CAPTURED + "){0,9}");
+  private static final Pattern SPAN = Pattern.compile("\\((-?\\d{1,18}),(-?\\d{1,18})\\),");
+  private static final String ALLOCATION_KIND = "(alloc|realloc|free|uninitialized|zeroed|aligned)";
+
   private AttributeRules() {}
 
   /** Checks the keywords of one function or call against each other. */
@@ -45,7 +59,11 @@ final class AttributeRules {
     if (keywords.contains("optnone") && !keywords.contains("noinline")) {
       return Optional.of("optnone needs noinline");
     }
-    return conflict(keywords);
+    // The old keywords for a function's effects on memory combine, unlike those of a pointer.
+    return conflict(
+        keywords.stream()
+            .filter(word -> MemoryParser.keyword(word) == null)
+            .collect(Collectors.toSet()));
   }
 
   /** Checks the keywords of a parameter, an argument or a result against its type. */
@@ -57,12 +75,50 @@ final class AttributeRules {
       boolean fits =
           FOR_INTEGERS.contains(keyword)
               ? type instanceof Type.Int
-              : FOR_ANY_TYPE.contains(keyword) || keyword.equals("noext");
+              : FOR_ANY_TYPE.contains(keyword)
+                  || keyword.equals("noext")
+                  || (keyword.equals("align")
+                      ? Pointers.isPointers(type)
+                      : type.equals(Type.POINTER));
       if (type.isModelled() && !fits) {
         return Optional.of(keyword + " does not apply to " + type);
       }
     }
+    if (keywords.contains("writeonly")
+        && (keywords.contains("readonly") || keywords.contains("readnone"))) {
+      return Optional.of("writeonly cannot stand with readonly or readnone");
+    }
     return conflict(keywords);
+  }
+
+  /** Returns whether a value's keyword may have {@code argument}, given without brackets. */
+  static boolean takesOnValue(String keyword, String argument) {
+    return switch (keyword) {
+      case "align" -> isPowerOfTwo(argument) && Long.parseLong(argument) <= 1L << 32;
+      case "dereferenceable", "dereferenceable_or_null" ->
+          Lexer.isNumber(argument)
+              && new BigInteger(argument).signum() > 0
+              && new BigInteger(argument).bitLength() <= Long.SIZE;
+      case "captures" -> CAPTURES.matcher(argument).matches();
+      case "initializes" -> areRisingSpans(argument);
+      case "alignstack", "dead_on_return", "nofpclass" -> true;
+      default -> argument.isEmpty();
+    };
+  }
+
+  private static boolean areRisingSpans(String argument) {
+    long previous = Long.MIN_VALUE;
+    Matcher span = SPAN.matcher(argument + ",");
+    do {
+      if (!span.lookingAt()
+          || Long.parseLong(span.group(1)) <= previous
+          || Long.parseLong(span.group(1)) >= Long.parseLong(span.group(2))) {
+        return false;
+      }
+      previous = Long.parseLong(span.group(2));
+      span.region(span.end(), span.regionEnd());
+    } while (span.regionStart() < span.regionEnd());
+    return true;
   }
 
   /** Checks the attributes of all parameters of a function, or all arguments of a call. */
@@ -74,6 +130,10 @@ final class AttributeRules {
       Type type = types.get(i);
       if (all.get(i).returned() && type.isModelled() && !isSameBits(type, result)) {
         return Optional.of("this returned argument is " + type + ", but the result is " + result);
+      }
+      if (all.get(i).others().contains("sret") && (i > 1 || !result.equals(Type.VOID))) {
+        return Optional.of(
+            "sret is for the first or second argument of a function without a result");
       }
       returned += all.get(i).returned() ? 1 : 0;
       selves += all.get(i).others().contains("swiftself") ? 1 : 0;
@@ -106,6 +166,9 @@ final class AttributeRules {
     return switch (keyword) {
       case "uwtable" -> argument.isEmpty() || argument.equals("sync") || argument.equals("async");
       case "alignstack" -> isPowerOfTwo(argument);
+      case "allocsize" -> argument.matches("\\d{1,9}(,\\d{1,9})?");
+      case "allockind" ->
+          argument.matches('"' + ALLOCATION_KIND + "(," + ALLOCATION_KIND + "){0,5}\"");
       case "vscale_range" -> {
         String[] bounds = argument.split(",", -1);
         String most = bounds[bounds.length - 1];

@@ -35,7 +35,8 @@ final class AttributeTable {
   /** Keywords and strings that bear only on floats, on pointers, or on how vectors are passed. */
   private static final Set<String> CARRIED =
       Keywords.words(
-          "null_pointer_is_valid strictfp approx-func-fp-math"
+          "allockind allocsize alloc-family alloc-variant-zeroed builtin null_pointer_is_valid"
+              + " strictfp approx-func-fp-math"
               + " correctly-rounded-divide-sqrt-fp-math denormal-fp-math denormal-fp-math-f32"
               + " less-precise-fpmad no-infs-fp-math no-nans-fp-math no-signed-zeros-fp-math"
               + " no-trapping-math target-abi target-cpu target-features unsafe-fp-math"
@@ -46,10 +47,10 @@ final class AttributeTable {
 
   private static final Set<String> UNMODELLED =
       Keywords.words(
-          "allockind allocsize builtin convergent coro_elide_safe coro_only_destroy_when_complete"
+          "convergent coro_elide_safe coro_only_destroy_when_complete"
               + " naked nocreateundeforpoison preallocated presplitcoroutine returns_twice");
 
-  /** Say how a value is passed, or apply only to pointers, whose values are unused. */
+  /** Say how a value is passed, or what is promised of a pointer. */
   private static final Set<String> PASSING =
       Keywords.words(
           "align alignstack allocalign allocptr captures dead_on_return dead_on_unwind"
@@ -58,7 +59,7 @@ final class AttributeTable {
               + " swiftself writable writeonly zeroext");
 
   private static final Set<String> UNMODELLED_ON_VALUES =
-      Keywords.words("byref byval elementtype inalloca preallocated sret");
+      Keywords.words("byref elementtype inalloca preallocated");
 
   /** Debug information and hints. */
   private static final Set<String> HARMLESS_METADATA =
@@ -67,10 +68,7 @@ final class AttributeTable {
               + " make.implicit memprof misexpect nontemporal nosanitize pcsections prof"
               + " section_prefix srcloc type unpredictable");
 
-  /**
-   * Promises about aliases and callees. A call carries them. A load yields any value, so there they
-   * exclude nothing.
-   */
+  /** Promises about aliases and callees, which an ordinary call carries. */
   private static final Set<String> CALL_PROMISES =
       Keywords.words("alias.scope callees noalias tbaa tbaa.struct");
 

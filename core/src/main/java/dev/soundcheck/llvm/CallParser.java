@@ -17,8 +17,11 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MathCalls;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.MemoryIntrinsic;
 import dev.soundcheck.ir.internal.Triple;
 import dev.soundcheck.llvm.AttributeParser.Gathered;
 import dev.soundcheck.llvm.Lexer.Kind;
@@ -28,21 +31,27 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a call as an intrinsic's opcode, as a call to a declared function, or else as text. */
+/**
+ * Reads a call as an intrinsic's opcode, as a call to a function or through a pointer, or else as
+ * text.
+ */
 final class CallParser {
   private static final Pattern LIBRARY =
       Pattern.compile("l?l?abs|f[fl]sl?l?|isascii|isdigit|toascii");
   private static final Set<String> INTRINSIC_ATTRIBUTES =
       Keywords.words("memory nocallback nocreateundeforpoison nofree nosync nounwind willreturn");
   private static final Pattern WITHOUT_EFFECT =
-      Pattern.compile("llvm\\.(donothing|dbg\\.(value|declare|assign|label|addr))");
+      Pattern.compile(
+          "llvm\\.(donothing|dbg\\.(value|declare|assign|label|addr)|experimental\\.noalias\\.scope\\.decl)");
+  private static final Pattern ANNOTATION =
+      Pattern.compile("llvm\\.(ptr\\.)?annotation(\\.[pi]\\d.*)?");
   private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
 
   private static final MemoryEffects TRAP_EFFECTS =
@@ -64,7 +73,7 @@ final class CallParser {
   @Nullable Instruction read() {
     int start = lexer.start();
     boolean musttail = lexer.is("musttail");
-    // tail and notail concern the caller's stack, which holds nothing that is modelled.
+    boolean tail = lexer.is("tail");
     if (!lexer.is("call")) {
       lexer.next();
     }
@@ -77,18 +86,23 @@ final class CallParser {
     }
     String convention = module.attributes.convention();
     AttributeParser.OfValue resultAttributes = module.attributes.ofValue(gathered);
-    if (lexer.accept("addrspace")) {
-      lexer.skipGroup();
-    }
+    boolean usualSpace =
+        lexer.is("addrspace")
+            ? module.types.pointerInSpace().equals(Type.POINTER)
+            : module.outline.programAddressSpace().equals("0");
     Type type = module.types.any();
     TypeParser.Signature signature = lexer.is('(') ? module.types.signature(type) : null;
     if (!lexer.is(Kind.GLOBAL)) {
       if (!lexer.is(Kind.LOCAL) && !lexer.is("asm") && !Keywords.isConstant(lexer.word())) {
         throw lexer.expected("a function to call, such as @f");
       }
-      return asText(start, lexer.is("asm") ? "inline assembly" : "an indirect call");
+      if (lexer.is("asm") || !usualSpace) {
+        return asText(
+            start, lexer.is("asm") ? "inline assembly" : "a call into another address space");
+      }
     }
-    String name = module.outline.globalName(lexer);
+    boolean indirect = !lexer.is(Kind.GLOBAL);
+    String name = indirect ? "" : module.outline.globalName(lexer);
     if (Lexer.isNumber(name)) {
       // Another module may have the same digits with or without quotes, for another function.
       function.carry("callee", lexer.spelling());
@@ -109,23 +123,38 @@ final class CallParser {
       if (gathered.finish("").has(FunctionAttribute.NORETURN)) {
         return asText(start, "noreturn on " + Names.global(name));
       }
+      if (name.endsWith("scope.decl")) {
+        function.declareScope();
+      }
       gathered.gap().ifPresent(function::notModelled);
       return lexer.is('[') ? asText(start, "an operand bundle") : null;
     }
-    Opcode opcode = name.startsWith("llvm.") ? intrinsic(name) : Opcode.CALL;
-    String obstacle = musttail ? "musttail" : obstacle(name, opcode);
+    MemoryIntrinsic onMemory = MemoryIntrinsic.named(name).orElse(null);
+    Opcode opcode = name.startsWith("llvm.") && onMemory == null ? intrinsic(name) : Opcode.CALL;
+    String obstacle =
+        musttail ? "musttail" : indirect || onMemory != null ? null : obstacle(name, opcode);
     if (obstacle != null) {
       return asText(start, obstacle);
     }
-    lexer.next();
     List<Operand> operands = new ArrayList<>();
     List<ValueAttributes> arguments = new ArrayList<>();
+    Operand pointer = null;
+    if (indirect) {
+      pointer = function.operand(Type.POINTER);
+    } else {
+      lexer.next();
+    }
     List<Type> types = new ArrayList<>();
-    if (!arguments(operands, types, arguments, gathered, opcode)) {
+    boolean immediates =
+        onMemory != null
+            || opcode == Opcode.EXPECT
+            || opcode == Opcode.IS_FPCLASS
+            || !opcode.legalFlags().isEmpty();
+    if (!arguments(operands, types, arguments, gathered, immediates)) {
       return asText(start, "a metadata argument");
     }
     module.attributes.ofFunction(gathered);
-    if (lexer.is('[')) {
+    if (lexer.is('[') && opcode != Opcode.ASSUME) {
       return asText(start, "an operand bundle");
     }
     // LLVM copies an intrinsic's attributes to a math call that it makes, which keeps this promise.
@@ -135,19 +164,24 @@ final class CallParser {
             && gathered.keywords.contains("nocreateundeforpoison")
             && INTRINSIC_ATTRIBUTES.containsAll(gathered.keywords);
     gathered.gap().filter(gap -> !keepsPromises).ifPresent(function::notModelled);
-    if (isLibraryName(name) && !isBuiltin(name)) {
+    if (opcode == Opcode.CALL
+        && !indirect
+        && onMemory == null
+        && isKeptFromLibrary(name, type, types)) {
       gathered.add(FunctionAttribute.NOBUILTIN);
+    }
+    if (tail && function.hasStack && opcode == Opcode.CALL) {
+      gathered.markTail();
     }
     module.attributes.require(
         AttributeRules.ofParameters(arguments, types, type), start, lexer.previousEnd());
     if (!module.printed
         && gathered.keywords.contains("speculatable")
+        && onMemory == null
         && !isSpeculatable(name, opcode)) {
       throw lexer.errorSince(start, "a call can be speculatable only if its callee is");
     }
-    if (opcode == Opcode.CALL) {
-      comparePacking(name, type, types, gathered);
-    }
+
     Detail.Call call =
         new Detail.Call(
             Declaration.of(name, type, List.of()),
@@ -156,31 +190,108 @@ final class CallParser {
             gathered.finish(""));
     Instruction written =
         new Instruction(opcode, "", type, operands, fastMath, call, Metadata.NONE, 0);
-    if (opcode == Opcode.CALL) {
-      return declared(
-          written,
-          signature == null ? new TypeParser.Signature(type, types, false) : signature,
-          convention,
-          start);
+    if (opcode == Opcode.CALL && onMemory == null) {
+      TypeParser.Signature called =
+          signature == null ? new TypeParser.Signature(type, types, false) : signature;
+      return pointer == null
+          ? declared(written, called, convention, start)
+          : through(pointer, written, called, convention);
     }
-    return convention.isEmpty()
-        ? asIntrinsic(written, start)
-        : asText(start, "an intrinsic with a calling convention");
+    if (!convention.isEmpty()) {
+      return asText(start, "an intrinsic with a calling convention");
+    }
+    if (onMemory != null) {
+      return onMemory(onMemory, written, start);
+    }
+    Instruction intrinsic = asIntrinsic(written, start);
+    if (intrinsic.opcode() != Opcode.ASSUME || !lexer.is('[')) {
+      return intrinsic;
+    }
+    boolean plain =
+        arguments.equals(List.of(ValueAttributes.NONE))
+            || arguments.equals(List.of(ValueAttributes.NOUNDEF));
+    return (plain ? BundleParser.read(function, intrinsic) : Optional.<Instruction>empty())
+        .orElseGet(() -> asText(start, "an operand bundle"));
   }
 
-  /** A packed struct is another type than its unpacked twin, and is passed in another way. */
-  private void comparePacking(String name, Type result, List<Type> passed, Gathered site) {
-    Declaration callee = Objects.requireNonNull(module.declarations.get(name)).declaration();
-    List<Type> fixed = callee.parameters().stream().map(Parameter::type).toList();
-    String declared = module.types.packing(callee.returnType(), fixed);
-    String written = module.types.packing(result, passed);
-    if (!written.equals(declared)) {
-      site.carryAbi("packed: " + written);
+  /** Makes the pointer the first argument of a callee without a name. */
+  private static Instruction through(
+      Operand pointer, Instruction written, TypeParser.Signature signature, String convention) {
+    Detail.Call call = written.call();
+    Declaration callee =
+        new Declaration(
+            "",
+            signature.result(),
+            ValueAttributes.NONE,
+            unnamed(prepend(Type.POINTER, signature.parameters())),
+            signature.variadic(),
+            new Gathered().finish(convention));
+    return written
+        .withOperands(prepend(pointer, written.operands()))
+        .withDetail(
+            new Detail.Call(
+                callee,
+                call.result(),
+                prepend(ValueAttributes.NONE, call.arguments()),
+                call.attributes()));
+  }
+
+  private static <T> List<T> prepend(T first, List<T> rest) {
+    return Stream.concat(Stream.of(first), rest.stream()).toList();
+  }
+
+  private Instruction onMemory(MemoryIntrinsic intrinsic, Instruction written, int start) {
+    Detail.Call call = written.call();
+    List<Operand> operands = new ArrayList<>(written.operands());
+    List<ValueAttributes> arguments = new ArrayList<>(call.arguments());
+    MemoryUpgrades.upgrade(intrinsic, operands, arguments, function);
+    Declaration callee = intrinsic.declaration(written.type(), operands).orElse(null);
+    if (callee == null) {
+      return asText(start, intrinsic.stem() + " with these operands");
     }
-    List<Type> passedFixed = passed.subList(0, Math.min(passed.size(), fixed.size()));
-    if (!module.types.packing(result, passedFixed).equals(declared)) {
-      function.mayBeUndefined("a call whose type differs from that of " + Names.global(name));
+    if (call.has(FunctionAttribute.NORETURN) || call.returnedArgument().isPresent()) {
+      function.notModelled("noreturn or returned on " + intrinsic.stem());
     }
+    if (!call.attributes().memory().contains(callee.attributes().memory())) {
+      function.notModelled(call.attributes().memory() + " on " + intrinsic.stem());
+    }
+    if (intrinsic.meaning().isEmpty()) {
+      // Calls are compared one by one, so a target can neither gain nor move this one unnoticed.
+      function.mayBeUndefined("the promise of " + intrinsic.stem());
+    }
+    return written
+        .withOperands(operands)
+        .withDetail(new Detail.Call(callee, call.result(), arguments, call.attributes()));
+  }
+
+  /** Returns whether a call that could be to the C or C++ library is known not to be. */
+  private boolean isKeptFromLibrary(String name, Type result, List<Type> arguments) {
+    if (isLibraryName(name)) {
+      return isDefined(name) || !isBuiltin(name);
+    }
+    if (!result.mayHoldPointer() && arguments.stream().noneMatch(Type::mayHoldPointer)) {
+      return false;
+    }
+    if (!Allocators.isKnownName(name)) {
+      return function.notBuiltin.contains("") || function.notBuiltin.contains(name);
+    }
+    Optional<Type> size =
+        module.outline.dataLayout().map(layout -> new Type.Int(layout.indexBits(0)));
+    boolean described =
+        module
+            .callee(name)
+            .filter(header -> header.attributes().keywords.contains("allockind"))
+            .isPresent();
+    return isDefined(name)
+        || !isBuiltin(name)
+        || (!described
+            && arguments.stream()
+                .anyMatch(type -> type instanceof Type.Int && !size.equals(Optional.of(type))));
+  }
+
+  private boolean isDefined(String name) {
+    Outline.Entity entity = module.outline.functionsByName.get(name);
+    return entity != null && entity.defined();
   }
 
   private static boolean isLibraryName(String name) {
@@ -201,7 +312,7 @@ final class CallParser {
   }
 
   private boolean isSpeculatable(String name, Opcode opcode) {
-    ModuleParser.Header callee = module.declarations.get(name);
+    ModuleParser.Header callee = module.callee(name).orElse(null);
     return opcode == Opcode.CALL
         ? callee != null && callee.declaration().attributes().has(FunctionAttribute.SPECULATABLE)
         : opcode.isPure() && opcode != Opcode.EXPECT;
@@ -209,6 +320,9 @@ final class CallParser {
 
   /** Returns the opcode for an intrinsic's name, old or new, with or without its type suffixes. */
   private Opcode intrinsic(String name) {
+    if (ANNOTATION.matcher(name).matches()) {
+      return Opcode.BITCAST;
+    }
     String stem = IntrinsicNames.stem(name);
     if (stem.equals("llvm.vector.reverse")) {
       return Opcode.SHUFFLE;
@@ -227,11 +341,12 @@ final class CallParser {
     if (opcode != Opcode.CALL) {
       return opcode == Opcode.OPAQUE ? "the intrinsic " + Names.global(name) : null;
     }
-    Outline.Entity callee = module.outline.functionsByName.get(name);
-    if (callee != null) {
-      return callee.defined() ? "a call to the defined function " + Names.global(name) : null;
+    if (module.outline.functionsByName.containsKey(name)) {
+      return module.callee(name).isPresent()
+          ? null
+          : "a call to the invalid function " + Names.global(name);
     }
-    if (!module.outline.variables.contains(name)) {
+    if (!module.outline.variables.containsKey(name)) {
       throw lexer.error(lexer.spelling() + " is not declared; add a declare line for it");
     }
     return "a call through " + Names.global(name);
@@ -243,7 +358,7 @@ final class CallParser {
       List<Type> types,
       List<ValueAttributes> attributes,
       Gathered call,
-      Opcode opcode) {
+      boolean immediates) {
     lexer.expect('(');
     if (!lexer.is(')')) {
       do {
@@ -252,10 +367,7 @@ final class CallParser {
         }
         Type type = function.type();
         AttributeParser.OfValue read = module.attributes.ofValue(call);
-        if (read.keywords().contains("immarg")
-            && opcode.legalFlags().isEmpty()
-            && opcode != Opcode.EXPECT
-            && opcode != Opcode.IS_FPCLASS) {
+        if (read.keywords().contains("immarg") && !immediates) {
           throw lexer.errorSince(read.start(), "this parameter is not immarg");
         }
         attributes.add(module.attributes.applied(read, type, false));
@@ -273,7 +385,10 @@ final class CallParser {
       Instruction written, TypeParser.Signature signature, String convention, int start) {
     Detail.Call call = written.call();
     String name = call.callee().name();
-    ModuleParser.Header header = Objects.requireNonNull(module.declarations.get(name));
+    ModuleParser.Header header = module.callee(name).orElseThrow();
+    if (isDefined(name)) {
+      function.mayBeUndefined("a call to the defined function " + Names.global(name));
+    }
     Declaration callee = header.declaration();
     List<Type> parameters = callee.parameters().stream().map(Parameter::type).toList();
     if (!signature.equals(
@@ -311,6 +426,10 @@ final class CallParser {
         written.withDetail(
             new Detail.Call(
                 callee, call.result(), call.arguments(), siteAttributes(written, callee)));
+    if (Allocators.mayBeKnown(instruction.call())
+        && (MemoryCall.of(instruction).isEmpty() || !callee.equals(header.declaration()))) {
+      function.mayBeUndefined("what LLVM knows of the allocation function " + Names.global(name));
+    }
     // The model lets nsz change only a call's result, so a witness could blame a changed argument.
     if (instruction.has(Flag.NSZ)
         && !MathCalls.isMathCall(instruction)
@@ -396,6 +515,16 @@ final class CallParser {
     }
     if (opcode == Opcode.SHUFFLE) {
       return reversal(written, start);
+    }
+    if (opcode == Opcode.BITCAST) {
+      // An annotation gives its first operand, and the others only say where it was written.
+      boolean plain =
+          !operands.isEmpty()
+              && call.result().equals(ValueAttributes.NONE)
+              && call.arguments().get(0).equals(ValueAttributes.NONE);
+      return plain
+          ? Instruction.of(opcode, "", written.type(), operands.get(0))
+          : asText(start, "an annotation with attributes");
     }
     if (call.arguments().stream().skip(operands.size()).anyMatch(ValueAttributes::excludesValues)) {
       function.notModelled("range or nofpclass on an immediate of " + opcode.mnemonic());

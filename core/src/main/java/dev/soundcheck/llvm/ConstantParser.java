@@ -4,12 +4,16 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Aggregates;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.softfloat.internal.FloatLiterals;
 import dev.soundcheck.softfloat.internal.SoftFloat;
+import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,9 +24,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads constants. One that is not made of integers, floats, undef and poison is kept as its text.
- */
+/** Reads constants. One that is not modelled is kept as its text. */
 final class ConstantParser {
   private static final int MOST_DIGITS = Limits.WIDTH / 3;
   private static final Pattern FLOAT_ARGUMENT =
@@ -42,17 +44,33 @@ final class ConstantParser {
 
   private final Lexer lexer;
   private final TypeParser types;
+  private final @Nullable Outline outline;
   private final boolean arguments;
   private final ConstantExpressions expressions;
   private Map<Spelling, Operand> known = new HashMap<>();
   private long words;
 
-  /** Makes a parser that, for {@code arguments}, also reads the partly undef {@code undef(1|2)}. */
-  ConstantParser(Lexer lexer, TypeParser types, boolean arguments, boolean bigEndian) {
-    this.expressions = new ConstantExpressions(lexer, types, this::read, bigEndian);
+  /**
+   * Makes a parser for a module. Without one it reads arguments, which name no global, but may be
+   * partly undef as in {@code undef(1|2)}, or a pointer such as {@code ptr(1, 0x1000)}.
+   */
+  ConstantParser(Lexer lexer, TypeParser types, @Nullable Outline outline) {
+    this.expressions =
+        new ConstantExpressions(lexer, types, this::read, outline != null && outline.bigEndian());
     this.lexer = lexer;
     this.types = types;
-    this.arguments = arguments;
+    this.outline = outline;
+    this.arguments = outline == null;
+  }
+
+  /** Returns {@code zeroinitializer} of a type that has a size. */
+  static Operand zero(Type type) {
+    return type.isModelled() ? Constant.of(type, 0) : new Operand.Aggregate(type, List.of());
+  }
+
+  /** Returns whether a pointer's value starts here, rather than its type. */
+  static boolean atPointerArgument(Lexer lexer) {
+    return lexer.is("ptr") && lexer.peek() == '(';
   }
 
   /** Forgets the constants of the previous function. */
@@ -69,18 +87,18 @@ final class ConstantParser {
   /** Reads a constant of {@code type}. */
   Operand read(Type type) {
     int start = lexer.start();
-    List<Lane> lanes = new ArrayList<>();
-    if (!lanes(type, lanes)) {
-      return new Operand.Opaque(type, lexer.since(start));
+    Operand value = value(type);
+    if (!(value instanceof Constant read)) {
+      return value != null ? value : new Operand.Opaque(type, lexer.since(start));
     }
     Spelling spelling = new Spelling(type, lexer.since(start));
     Operand constant = known.get(spelling);
     if (constant == null) {
-      words += lanes.size();
+      words += read.lanes().size();
       if (words > Limits.CONSTANT_WORDS) {
         throw lexer.errorSince(start, "this function's constants are over the limit of 16 MiB");
       }
-      constant = new Constant(type, lanes);
+      constant = read;
       known.put(spelling, constant);
     }
     return constant;
@@ -148,57 +166,86 @@ final class ConstantParser {
     }
   }
 
-  /** Consumes a constant, and returns whether it is modelled and its lanes were added. */
-  private boolean lanes(Type type, List<Lane> lanes) {
+  /** Consumes a constant, and returns null if it is not modelled. */
+  private @Nullable Operand value(Type type) {
     String word = lexer.word();
-    if (!type.isModelled() || Keywords.isOperator(word)) {
-      Optional<Constant> folded = type.isModelled() ? expressions.fold(type) : Optional.empty();
-      folded.ifPresent(value -> lanes.addAll(value.lanes()));
+    if (Keywords.isOperator(word)) {
+      Optional<Operand> expression = type.isModelled() ? expressions.read(type) : Optional.empty();
       skip();
-      return folded.isPresent();
+      return expression.orElse(null);
+    }
+    boolean undefined = word.equals("poison") || word.equals("undef");
+    if (!type.isModelled() && (undefined || !Aggregates.isSized(type))) {
+      skip();
+      return null;
     }
     if (arguments && isScalar(type) && word.equals("undef") && lexer.peek() == '(') {
       lexer.next();
       lexer.next();
       List<Lane.Bits> among = new ArrayList<>();
       do {
-        among.add(
-            type instanceof Type.Floating format ? floatArgument(format) : bits(type.width()));
+        among.add(scalarArgument(type));
       } while (lexer.accept('|'));
       lexer.expect(')');
-      lanes.add(new Lane.Undef(among));
-      return true;
+      return new Constant(type, List.of(new Lane.Undef(among)));
     }
-    Lane uniform =
-        switch (word) {
-          case "poison" -> Lane.POISON;
-          case "undef" -> Lane.UNDEF;
-          case "zeroinitializer" -> new Lane.Bits(BigInteger.ZERO);
-          default -> null;
-        };
-    if (uniform != null) {
+    if (undefined || word.equals("zeroinitializer")) {
       lexer.next();
-      lanes.addAll(Collections.nCopies(type.laneWidths().size(), uniform));
-      return true;
+      return !undefined
+          ? zero(type)
+          : word.equals("undef") ? Constant.undef(type) : Constant.poison(type);
     }
-    if (Type.isVector(type)) {
-      return vector(type, lanes);
+    if (!isScalar(type)) {
+      return composite(type);
+    }
+    if (arguments) {
+      return new Constant(type, List.of(scalarArgument(type)));
     }
     if (type instanceof Type.Floating format) {
-      Optional<Lane.Bits> value = arguments ? Optional.of(floatArgument(format)) : floating(format);
-      value.ifPresent(lanes::add);
-      return value.isPresent();
+      return floating(format).map(bits -> new Constant(type, List.of(bits))).orElse(null);
     }
-    if (type instanceof Type.Struct struct) {
-      boolean packed = lexer.accept('<');
-      boolean modelled = elements(type, struct.fields(), '{', '}', lanes);
-      if (packed) {
-        lexer.expect('>');
-      }
-      return modelled;
+    return type instanceof Type.Pointer
+        ? pointer()
+        : new Constant(type, List.of(bits(type.width())));
+  }
+
+  private @Nullable Operand pointer() {
+    if (lexer.accept("null")) {
+      return zero(Type.POINTER);
     }
-    lanes.add(bits(type.width()));
-    return true;
+    if (lexer.is(Kind.INTEGER)
+        || lexer.is(Kind.FLOAT)
+        || lexer.opens()
+        || Keywords.isLiteral(lexer.word())) {
+      throw lexer.expected("a value of type ptr");
+    }
+    Operand address =
+        outline != null && lexer.is(Kind.GLOBAL)
+            ? new Operand.Address(outline.globalName(lexer))
+            : null;
+    skip();
+    return address;
+  }
+
+  private Lane.Bits scalarArgument(Type type) {
+    if (type instanceof Type.Floating format) {
+      return floatArgument(format);
+    }
+    if (type instanceof Type.Int) {
+      return bits(type.width());
+    }
+    if (lexer.accept("null")) {
+      return new Lane.Bits(BigInteger.ZERO);
+    }
+    if (!lexer.accept("ptr")) {
+      throw lexer.expected("a pointer, such as null");
+    }
+    lexer.expect('(');
+    int block = bits(Pointers.BLOCK_BITS).unsigned().intValue();
+    lexer.expect(',');
+    long address = bits(Pointers.ADDRESS_BITS).unsigned().longValue();
+    lexer.expect(')');
+    return Pointers.of(0, block, address);
   }
 
   /** Reads a float, unless it is an x86_fp80 with no ordinary value. */
@@ -242,24 +289,60 @@ final class ConstantParser {
             "'" + typed.group() + "' is no " + format + "; " + problem);
   }
 
-  private boolean vector(Type vector, List<Lane> lanes) {
-    Type element = Type.scalarOf(vector);
-    if (!lexer.accept("splat")) {
-      return elements(vector, Type.laneTypes(vector), '<', '>', lanes);
+  /** Reads a vector, an array or a struct that lists its members. */
+  private @Nullable Operand composite(Type type) {
+    List<Type> parts = Aggregates.members(type);
+    List<Operand> members;
+    if (type instanceof Type.Struct) {
+      // The first release printed a packed struct's constants without their angle brackets.
+      boolean packed = lexer.accept('<');
+      members = elements(type, parts, '{', '}');
+      if (packed) {
+        lexer.expect('>');
+      }
+    } else if (type instanceof Type.Array array) {
+      members = lexer.is("c") ? string(array) : elements(type, parts, '[', ']');
+    } else if (lexer.accept("splat")) {
+      members =
+          Collections.nCopies(parts.size(), elements(type, parts.subList(0, 1), '(', ')').get(0));
+    } else {
+      members = elements(type, parts, '<', '>');
     }
-    boolean modelled = elements(vector, List.of(element), '(', ')', lanes);
-    if (modelled) {
-      lanes.addAll(
-          Collections.nCopies(vector.laneWidths().size() - 1, lanes.get(lanes.size() - 1)));
+    if (members.stream().anyMatch(Operand.Opaque.class::isInstance)) {
+      return null;
     }
-    return modelled;
+    if (!type.isModelled() || !members.stream().allMatch(Constant.class::isInstance)) {
+      return new Operand.Aggregate(type, members);
+    }
+    List<Lane> lanes = new ArrayList<>();
+    members.forEach(member -> lanes.addAll(((Constant) member).lanes()));
+    return new Constant(type, lanes);
   }
 
-  private boolean elements(Type whole, List<Type> parts, char open, char close, List<Lane> lanes) {
+  private List<Operand> string(Type.Array type) {
+    int start = lexer.start();
+    lexer.next();
+    String quoted = lexer.spelling();
+    lexer.name(Kind.STRING, "a string");
+    ByteBuffer bytes = Names.unescapedBytes(quoted.substring(1, quoted.length() - 1));
+    Type written = new Type.Array(bytes.remaining(), new Type.Int(Byte.SIZE));
+    if (!written.equals(type)) {
+      throw lexer.errorSince(
+          start, "this string is " + written + ", but " + type + " is needed here");
+    }
+    Map<Byte, Operand> shared = new HashMap<>();
+    List<Operand> members = new ArrayList<>();
+    while (bytes.hasRemaining()) {
+      members.add(shared.computeIfAbsent(bytes.get(), value -> Constant.of(type.element(), value)));
+    }
+    return members;
+  }
+
+  private List<Operand> elements(Type whole, List<Type> parts, char open, char close) {
     if (!lexer.accept(open)) {
       throw lexer.expected("a value of type " + whole);
     }
-    boolean modelled = true;
+    List<Operand> members = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       if (i > 0 && !lexer.accept(',')) {
         throw lexer.expected("',' and the rest of the " + parts.size() + " elements of " + whole);
@@ -272,20 +355,22 @@ final class ConstantParser {
               start, "this element is " + written + ", but " + whole + " needs " + parts.get(i));
         }
       }
-      modelled &= lanes(parts.get(i), lanes);
+      members.add(read(parts.get(i)));
     }
     if (!lexer.accept(close)) {
       throw lexer.expected("'" + close + "' after the " + parts.size() + " elements of " + whole);
     }
-    return modelled;
+    return members;
   }
 
   /** An argument may leave out the types of its lanes, as in {@code <1, 2>}. */
   private boolean atTypedElement(Type part) {
-    return !isScalar(part) || types.atType();
+    return !isScalar(part) || (types.atType() && !atPointerArgument(lexer));
   }
 
   private static boolean isScalar(Type type) {
-    return type instanceof Type.Int || type instanceof Type.Floating;
+    return type instanceof Type.Int
+        || type instanceof Type.Floating
+        || type instanceof Type.Pointer;
   }
 }

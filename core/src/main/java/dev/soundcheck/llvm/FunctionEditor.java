@@ -146,7 +146,11 @@ final class FunctionEditor {
   }
 
   private static boolean hasSameForm(Instruction original, Instruction edited) {
-    return original.withOperands(edited.operands()).equals(edited)
+    // The text of an alloca may have no count to patch.
+    return (original.opcode() == Opcode.ALLOCA
+                ? original
+                : original.withOperands(edited.operands()))
+            .equals(edited)
         && original.operands().stream()
             .map(Operand::type)
             .toList()
@@ -218,7 +222,7 @@ final class FunctionEditor {
       int start = at;
       quoted ^= printed.charAt(at) == '"';
       Optional<String> struct =
-          quoted || printed.charAt(at) != '{'
+          quoted || "{<".indexOf(printed.charAt(at)) < 0
               ? Optional.empty()
               : layout.structs.keySet().stream()
                   .filter(key -> printed.startsWith(key, start))

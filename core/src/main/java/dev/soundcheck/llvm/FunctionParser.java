@@ -2,6 +2,8 @@ package dev.soundcheck.llvm;
 
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Metadata;
@@ -10,11 +12,14 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +37,13 @@ final class FunctionParser {
   /** The library functions that calls do not mean here, with "" for all. */
   Set<String> notBuiltin = Set.of();
 
+  /** Whether there is an alloca or a byval parameter, without which {@code tail} says nothing. */
+  boolean hasStack;
+
   private final @Nullable SourceSpans layout;
+  private final Map<String, Global> globals = new HashMap<>();
+  private final Set<String> blocksDeclaringScopes = new HashSet<>();
+  private String currentLabel = "";
   private @Nullable Unmodelled remark;
   private final Map<String, Unmodelled> doubts = new LinkedHashMap<>();
 
@@ -67,8 +78,42 @@ final class FunctionParser {
       new FunctionParser(module, apart, places).function(entity);
       throw locate(problem.get(), places, module.lexer);
     }
+    function = parser.withMemoryChecked(function);
     // The first release gave each latch of a loop a node of its own.
     return module.printed ? function : LoopIds.reconcile(function, parser.loopNodes);
+  }
+
+  /** Adds to a valid function the remarks that depend on the whole of it. */
+  private IrFunction withMemoryChecked(IrFunction function) {
+    if (!Pointers.occurIn(function)) {
+      return function;
+    }
+    List<Unmodelled> remarks = new ArrayList<>(remarks());
+    List<Block> blocks =
+        UnmodelledPromises.extract(
+            MemoryUpgrades.withMarkersOnAllocas(function), blocksDeclaringScopes, remarks::add);
+    MemoryLimits.firstGap(function.withBlocks(blocks), module.outline.dataLayout())
+        .ifPresent(remarks::add);
+    return made(function.declaration(), blocks, remarks, function.line());
+  }
+
+  private List<Unmodelled> remarks() {
+    return Stream.concat(Stream.ofNullable(remark), doubts.values().stream()).toList();
+  }
+
+  private IrFunction made(
+      Declaration declaration, List<Block> blocks, List<Unmodelled> remarks, int first) {
+    Outline outline = module.outline;
+    IrFunction function =
+        new IrFunction(
+            declaration,
+            blocks,
+            outline.bigEndian(),
+            remarks,
+            first,
+            outline.triple().text(),
+            outline.layout());
+    return globals.isEmpty() ? function : function.withGlobals(globals.values());
   }
 
   private static InputException locate(Validator.Problem problem, SourceSpans layout, Lexer lexer) {
@@ -123,16 +168,39 @@ final class FunctionParser {
       lexer.next();
     } else {
       operand = module.constants.read(type);
+      if (!(operand instanceof Constant)) {
+        module.globals.reach(operand, globals, this);
+      }
     }
     if (layout != null) {
       layout.current.operands.add(new SourceSpans.Span(start, lexer.previousEnd()));
       if (operand instanceof Constant
           && type instanceof Type.Struct
-          && operand.toString().startsWith("{")) {
+          && operand.toString().contains("{")) {
         layout.structs.putIfAbsent(operand.toString(), lexer.since(start));
       }
     }
     return operand;
+  }
+
+  /** Returns an operand that the text leaves out, such as the count of most allocas. */
+  Operand implied(Operand operand) {
+    if (layout != null) {
+      layout.current.operands.add(new SourceSpans.Span(lexer.previousEnd(), lexer.previousEnd()));
+    }
+    return operand;
+  }
+
+  /** Notes that an operand of the current instruction, as an older LLVM wrote it, is not kept. */
+  void dropOperand(int index) {
+    if (layout != null) {
+      layout.current.operands.remove(index);
+    }
+  }
+
+  /** Notes an {@code llvm.experimental.noalias.scope.decl} in the current block. */
+  void declareScope() {
+    blocksDeclaringScopes.add(currentLabel);
   }
 
   /** Reads the name of a block. */
@@ -179,6 +247,10 @@ final class FunctionParser {
     header.declaration().parameters().forEach(parameter -> checkSize(parameter.type()));
     checkSize(header.declaration().returnType());
     notBuiltin = header.attributes().notBuiltin;
+    hasStack =
+        hasAlloca(entity)
+            || header.declaration().parameters().stream()
+                .anyMatch(p -> PointerAttributes.of(p).has("byval"));
     if (layout != null) {
       layout.places.clear();
       layout.header = new SourceSpans.Span(entity.start(), lexer.previousEnd());
@@ -196,19 +268,29 @@ final class FunctionParser {
         lexer.skipGroup();
       }
     } while (!lexer.accept('}'));
-    return new IrFunction(
+    return made(
         header.declaration(),
         VerbatimParser.withInferredTypes(blocks, header.declaration()),
-        module.outline.bigEndian(),
-        Stream.concat(Stream.ofNullable(remark), doubts.values().stream()).toList(),
-        first,
-        module.outline.triple().text(),
-        module.outline.layout());
+        remarks(),
+        first);
+  }
+
+  private boolean hasAlloca(Outline.Entity entity) {
+    return lexer.source().text().substring(entity.start(), entity.end()).contains("alloca")
+        && lexer.visit(
+            lexer.start(),
+            () -> {
+              while (lexer.start() < entity.end() && !lexer.is("alloca")) {
+                lexer.next();
+              }
+              return lexer.start() < entity.end();
+            });
   }
 
   private Block block(InstructionParser parser, Outline.Entity entity) {
     module.count();
     String label = names.define(lexer.is(Kind.LABEL));
+    currentLabel = label;
     List<Instruction> instructions = new ArrayList<>();
     List<SourceSpans.Span> dropped = new ArrayList<>();
     while (true) {
@@ -286,7 +368,8 @@ final class FunctionParser {
     Metadata metadata =
         module.metadata.attachments(read.withName(name), carried, this::notModelled);
     for (String kind : metadata.carried().keySet()) {
-      if (AttributeTable.isCallPromise(kind)) {
+      if (AttributeTable.isCallPromise(kind)
+          && !UnmodelledPromises.isAccess(read.withName(name).withMetadata(metadata))) {
         mayBeUndefined("the metadata !" + kind + " on a call");
       }
     }

@@ -11,6 +11,7 @@ import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Aggregates;
 import dev.soundcheck.llvm.Lexer.Kind;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -59,10 +60,13 @@ final class InstructionParser {
       function.restart(start);
       return verbatim.read("an atomic " + word);
     }
-    Set<Flag> flags = flags(opcode);
+    if (opcode == Opcode.ALLOCA) {
+      return alloca(start);
+    }
+    Set<Flag> flags = flags(lexer, opcode);
     List<Operand> operands = new ArrayList<>();
     Instruction instruction = body(opcode, operands);
-    Type unmodelled = unmodelledType(opcode, operands, instruction.type());
+    Type unmodelled = unmodelledType(instruction);
     if (unmodelled != null) {
       function.restart(start);
       return verbatim.read(word + " with the type " + unmodelled);
@@ -70,8 +74,51 @@ final class InstructionParser {
     return flags.isEmpty() ? instruction : instruction.withFlags(flags);
   }
 
-  private static @Nullable Type unmodelledType(Opcode opcode, List<Operand> operands, Type result) {
-    return switch (opcode.shape()) {
+  private Instruction alloca(int start) {
+    String obstacle =
+        lexer.is("inalloca") || lexer.is("swifterror") ? "an alloca that is " + lexer.word() : null;
+    if (obstacle == null) {
+      Type type = function.type();
+      boolean counted =
+          lexer.is(',') && lexer.ahead(function.module.types::atType) && lexer.accept(',');
+      Operand count =
+          counted
+              ? function.operand(function.type())
+              : function.implied(Constant.of(new Type.Int(32), 1));
+      long alignment = atAddressSpace() ? 0 : alignment();
+      if (atAddressSpace()
+          && lexer.accept(',')
+          && !function.module.types.pointerInSpace().equals(Type.POINTER)) {
+        obstacle = "an alloca in another address space";
+      } else if (!Aggregates.isSized(type)) {
+        obstacle = "alloca with the type " + type;
+      } else {
+        return Instruction.of(Opcode.ALLOCA, "", Type.POINTER, count)
+            .withDetail(new Detail.Allocation(type, alignment));
+      }
+    }
+    function.restart(start);
+    return verbatim.read(obstacle);
+  }
+
+  private boolean atAddressSpace() {
+    return lexer.is(',') && lexer.ahead(() -> lexer.is("addrspace"));
+  }
+
+  private static @Nullable Type unmodelledType(Instruction instruction) {
+    List<Operand> operands = instruction.operands();
+    Type result = instruction.type();
+    if (instruction.detail() instanceof Detail.Indexed indexed
+        && !Aggregates.isSized(indexed.type())) {
+      return indexed.type();
+    }
+    return switch (instruction.opcode().shape()) {
+      case GEP ->
+          operands.stream()
+              .map(Operand::type)
+              .filter(type -> !type.isModelled())
+              .findFirst()
+              .orElse(null);
       case SELECT, FREEZE, PHI, LOAD, STORE, BRANCH, RETURN, UNREACHABLE -> null;
       case BITCAST ->
           Stream.of(operands.get(0).type(), result)
@@ -86,14 +133,17 @@ final class InstructionParser {
     };
   }
 
-  private Set<Flag> flags(Opcode opcode) {
+  static Set<Flag> flags(Lexer lexer, Opcode opcode) {
     Set<Flag> flags = EnumSet.noneOf(Flag.class);
     while (true) {
       String word = lexer.word();
-      Flag flag = function.module.flags.get(word);
+      Flag flag = Keywords.flag(word);
       if (Keywords.isFastMath(word)) {
         flags.addAll(Keywords.fastMath(word));
       } else if (flag == null) {
+        if (flags.contains(Flag.INBOUNDS)) {
+          flags.remove(Flag.NUSW);
+        }
         return flags;
       } else if (opcode.legalFlags().contains(flag)) {
         flags.add(flag);
@@ -115,10 +165,17 @@ final class InstructionParser {
       }
       case BINARY, FLOAT_BINARY -> type = pair(operands);
       case COMPARE -> {
-        detail = comparison();
+        detail = comparison(lexer);
         type = Type.like(pair(operands), 1);
       }
-      case EXTEND, TRUNCATE, BITCAST, FLOAT_CAST, FLOAT_TO_INT, INT_TO_FLOAT -> {
+      case EXTEND,
+          TRUNCATE,
+          BITCAST,
+          FLOAT_CAST,
+          FLOAT_TO_INT,
+          INT_TO_FLOAT,
+          PTR_TO_INT,
+          INT_TO_PTR -> {
         typed(operands, 1);
         lexer.expect("to");
         type = function.type();
@@ -162,6 +219,15 @@ final class InstructionParser {
         typed(operands, opcode == Opcode.LOAD ? 1 : 2);
         detail = new Detail.Access(isVolatile, alignment());
       }
+      case GEP -> {
+        detail = new Detail.Indexed(function.type());
+        type = Type.POINTER;
+        do {
+          lexer.expect(',');
+          Type index = typed(operands, 1).get(operands.size() - 1).type();
+          type = Type.isVector(index) ? Type.like(index, Type.POINTER) : type;
+        } while (lexer.is(',') && !function.module.metadata.atAttachment());
+      }
       case BRANCH -> detail = branch(operands);
       case SWITCH -> detail = cases(operands);
       case RETURN -> {
@@ -192,7 +258,7 @@ final class InstructionParser {
     return operands;
   }
 
-  private Comparison comparison() {
+  static Comparison comparison(Lexer lexer) {
     for (Comparison comparison : Comparison.values()) {
       if (lexer.accept(comparison.keyword())) {
         return comparison;
@@ -237,8 +303,8 @@ final class InstructionParser {
   private static Type field(Type aggregate, List<Integer> path) {
     Type type = aggregate;
     for (int index : path) {
-      if (type instanceof Type.Struct struct && index < struct.fields().size()) {
-        type = struct.fields().get(index);
+      if (index < Aggregates.members(type).size()) {
+        type = Aggregates.members(type).get(index);
       }
     }
     return type;
@@ -263,6 +329,11 @@ final class InstructionParser {
       return 0;
     }
     lexer.expect("align");
+    return powerOfTwo(lexer);
+  }
+
+  /** Reads the number of an alignment. */
+  static long powerOfTwo(Lexer lexer) {
     int start = lexer.start();
     long alignment = lexer.number("an alignment", 1L << 32);
     if (Long.bitCount(alignment) != 1) {

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 final class IntrinsicNames {
   private record Upgrade(Pattern old, String current) {}
 
-  private static final Pattern TYPE_SUFFIX = Pattern.compile("(v\\d+)?(i|b?f)\\d+");
+  private static final Pattern TYPE_SUFFIX = Pattern.compile("(v\\d+)?((i|b?f)\\d+|p\\d\\w*)");
 
   private IntrinsicNames() {}
 

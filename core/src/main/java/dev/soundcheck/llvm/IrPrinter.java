@@ -20,7 +20,8 @@ public final class IrPrinter {
    * <p>Reading it gives the same names back. A number that is out of LLVM's sequence, as after an
    * edit, is written in quotes.
    *
-   * @throws IllegalArgumentException if two functions have one name or differ in byte order
+   * @throws IllegalArgumentException if two functions have one name, or differ in byte order or on
+   *     a global
    */
   public static String print(List<IrFunction> functions) {
     return new ModuleWriter(functions).text();

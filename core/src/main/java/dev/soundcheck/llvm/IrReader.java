@@ -105,12 +105,9 @@ public final class IrReader {
       lexer.expect("void");
     }
     Operand value =
-        type.equals(Type.VOID)
-            ? Constant.VOID
-            : new ConstantParser(lexer, types, true, false).read(type);
+        type.equals(Type.VOID) ? Constant.VOID : new ConstantParser(lexer, types, null).read(type);
     if (!(value instanceof Constant constant)) {
-      throw lexer.errorSince(
-          start, "only integers, floats, undef and poison are modelled in a value");
+      throw lexer.errorSince(start, "only numbers, null, undef and poison are modelled in a value");
     }
     if (!lexer.is(Lexer.Kind.END)) {
       throw lexer.expected("the end of the value");
@@ -120,7 +117,7 @@ public final class IrReader {
 
   /** A type and an aggregate start alike, but only a type has something after it. */
   private static boolean isTyped(Lexer lexer, TypeParser types) {
-    if (!types.atType()) {
+    if (!types.atType() || ConstantParser.atPointerArgument(lexer)) {
       return false;
     }
     if (lexer.opens()) {

@@ -3,7 +3,10 @@ package dev.soundcheck.llvm;
 import dev.soundcheck.ir.Flag;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The words of LLVM's grammar, apart from attributes. */
 final class Keywords {
@@ -39,7 +42,15 @@ final class Keywords {
   private static final Set<String> CONSTRUCTORS =
       words("c splat blockaddress dso_local_equivalent no_cfi ptrauth");
 
+  private static final Map<String, Flag> FLAGS =
+      Arrays.stream(Flag.values())
+          .collect(Collectors.toUnmodifiableMap(Flag::keyword, flag -> flag));
+
   private Keywords() {}
+
+  static @Nullable Flag flag(String word) {
+    return FLAGS.get(word);
+  }
 
   static Set<String> words(String spaced) {
     return Set.of(spaced.split(" ", -1));

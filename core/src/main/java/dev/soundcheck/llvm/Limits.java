@@ -8,8 +8,13 @@ final class Limits {
   /** A wider integer is not modelled. */
   static final int WIDTH = 65_536;
 
-  /** A vector or struct with more parts is not modelled. */
+  /** A vector with more lanes is not modelled. */
   static final int LANES = 4_096;
+
+  /**
+   * A struct whose text would have more parts has no known size. An array counts as one element.
+   */
+  static final int TYPE_PARTS = 16_384;
 
   /**
    * A vector with more bits in all is not modelled: one operation on it could outlast a time-out.

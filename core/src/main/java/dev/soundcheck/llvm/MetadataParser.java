@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.llvm.Lexer.Kind;
 import java.math.BigInteger;
@@ -15,6 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,9 @@ final class MetadataParser {
 
   private record Ranges(@Nullable Type type, List<Interval> intervals) {}
 
+  private static final Set<String> POINTER_PROMISES =
+      Keywords.words("align dereferenceable dereferenceable_or_null nonnull");
+
   private final Lexer lexer;
   private final TypeParser types;
   private final ConstantParser constants;
@@ -39,7 +45,9 @@ final class MetadataParser {
   // Many instructions may share one long node, so each is read once.
   private final Memoizer<Integer, Ranges> ranges = new Memoizer<>();
   private final Memoizer<Integer, List<Long>> weights = new Memoizer<>();
+  private final Memoizer<Integer, BigInteger> sizes = new Memoizer<>();
   private final Memoizer<Integer, Progress> loops = new Memoizer<>();
+  private final AliasParser aliases;
   private NodeNumbering numbering;
   private int lastLoopNode;
 
@@ -55,9 +63,11 @@ final class MetadataParser {
     this.constants = constants;
     this.nodes = nodes;
     this.numbering = new NodeNumbering(lexer, nodes);
+    this.aliases = new AliasParser(lexer, nodes);
   }
 
   void startFunction() {
+    aliases.startFunction();
     numbering = new NodeNumbering(lexer, nodes);
   }
 
@@ -88,6 +98,8 @@ final class MetadataParser {
     Progress progress = Progress.NOT_OWED;
     List<Interval> intervals = List.of();
     List<Long> branchWeights = List.of();
+    Set<String> pointerPromises = new TreeSet<>();
+    boolean access = !carried.containsKey("type") && UnmodelledPromises.isAccess(instruction);
     while (atAttachment()) {
       lexer.next();
       int start = lexer.start();
@@ -100,6 +112,21 @@ final class MetadataParser {
         intervals = intervals(instruction.type());
       } else if (kind.equals("noundef") && valued && (call || opcode == Opcode.LOAD)) {
         noundef = true;
+      } else if (POINTER_PROMISES.contains(kind) && opcode == Opcode.LOAD && valued) {
+        if (!instruction.type().equals(Type.POINTER)) {
+          throw lexer.errorSince(start, "only a load of a pointer can have !" + kind);
+        }
+        if (kind.equals("nonnull") || isDefined()) {
+          pointerPromise(kind).ifPresent(pointerPromises::add);
+        } else {
+          carried.put(kind, lexer.spelling());
+        }
+      } else if (kind.equals("invariant.load") && (opcode == Opcode.LOAD || (access && valued))) {
+        carried.put(AliasMetadata.INVARIANT, "!{}");
+      } else if (access && UnmodelledPromises.isAboutAccesses(kind)) {
+        if (!addAliases(kind, carried)) {
+          carried.put(kind, numbering.describe());
+        }
       } else if (kind.equals("prof")
           && (opcode == Opcode.BR || opcode == Opcode.SWITCH || opcode == Opcode.SELECT)) {
         branchWeights = isDefined() ? node(weights, this::weights) : List.of();
@@ -110,6 +137,9 @@ final class MetadataParser {
       } else if (AttributeTable.isCallPromise(kind) || AttributeTable.isLoopAccessMetadata(kind)) {
         if (opcode == Opcode.CALL && AttributeTable.isCallPromise(kind)) {
           carried.put(kind, numbering.describe());
+          if (isDefined()) {
+            addAliases(kind, carried);
+          }
         } else if (opcode == Opcode.CALL || (call && kind.equals("callees"))) {
           gaps.accept("the metadata !" + kind);
         }
@@ -118,7 +148,8 @@ final class MetadataParser {
       }
       skipNode();
     }
-    ValueAttributes result = new ValueAttributes(noundef, intervals, false, List.of());
+    ValueAttributes result =
+        new ValueAttributes(noundef, intervals, false, List.copyOf(pointerPromises));
     if (progress == Progress.UNKNOWN) {
       carried.put(LoopIds.KIND, LoopIds.UNCERTAIN);
     }
@@ -126,10 +157,46 @@ final class MetadataParser {
     return metadata.equals(Metadata.NONE) ? Metadata.NONE : metadata;
   }
 
+  /** Adds the type or the scopes that are named here, and returns whether they are modelled. */
+  private boolean addAliases(String kind, Map<String, String> carried) {
+    Optional<String> node = Optional.empty();
+    if (isDefined()) {
+      node =
+          switch (kind) {
+            case "tbaa" -> aliases.tag(offset());
+            case "alias.scope", "noalias" -> aliases.scopes(offset());
+            default -> Optional.empty();
+          };
+    }
+    node.ifPresent(text -> carried.put("!" + kind, text));
+    return node.isPresent();
+  }
+
+  /** Returns the attribute that means what this metadata on a load does, unless that is nothing. */
+  private Optional<String> pointerPromise(String kind) {
+    if (kind.equals("nonnull")) {
+      return Optional.of(kind);
+    }
+    BigInteger bytes =
+        node(
+            sizes,
+            () -> {
+              lexer.expect("i64");
+              return integer(new Type.Int(Long.SIZE));
+            });
+    if (!kind.equals("align")) {
+      return bytes.signum() == 0 ? Optional.empty() : Optional.of(kind + "(" + bytes + ")");
+    }
+    if (!AttributeRules.takesOnValue(kind, bytes.toString())) {
+      throw lexer.error("an alignment is a power of two");
+    }
+    return Optional.of("align " + bytes);
+  }
+
   private static boolean hasNoPointer(Instruction instruction) {
     return instruction.opcode() != Opcode.OPAQUE
-        && instruction.type().isModelled()
-        && instruction.operands().stream().allMatch(operand -> operand.type().isModelled());
+        && !instruction.type().mayHoldPointer()
+        && instruction.operands().stream().noneMatch(operand -> operand.type().mayHoldPointer());
   }
 
   /** Reads a function's attachments, and reports those that are not modelled. */

@@ -1,6 +1,7 @@
 package dev.soundcheck.llvm;
 
 import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.IrFunction;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,6 +13,7 @@ final class ModuleEditor {
   private final IrModule module;
   private final ModuleParser parser;
   private final Map<String, Declaration> undeclared = new LinkedHashMap<>();
+  private final Map<String, Global> undefined = new LinkedHashMap<>();
   private final long firstNode;
   private final boolean takesBlockAddresses;
   private int loops;
@@ -37,6 +39,7 @@ final class ModuleEditor {
       }
       if (!old.blocks().equals(function.blocks())) {
         changed.put(function.name(), function);
+        function.globals().values().forEach(this::declare);
       }
     }
     String source = module.source().text();
@@ -53,8 +56,9 @@ final class ModuleEditor {
       }
     }
     text.append(source, copied, source.length());
-    if (!undeclared.isEmpty() || loops > 0) {
+    if (!undeclared.isEmpty() || !undefined.isEmpty() || loops > 0) {
       text.append(text.charAt(text.length() - 1) == '\n' ? "\n" : "\n\n");
+      undefined.values().forEach(variable -> text.append(ModuleWriter.variable(variable)));
       undeclared.values().forEach(callee -> text.append(callee).append('\n'));
       text.append(ModuleWriter.loopNodes(firstNode, loops));
     }
@@ -74,6 +78,14 @@ final class ModuleEditor {
   void declare(Declaration callee) {
     if (!parser.outline.functionsByName.containsKey(callee.name())) {
       undeclared.putIfAbsent(callee.name(), callee);
+    }
+  }
+
+  private void declare(Global global) {
+    if (global.function().isPresent()) {
+      declare(global.function().get());
+    } else if (!parser.outline.variables.containsKey(global.name())) {
+      undefined.putIfAbsent(global.name(), global);
     }
   }
 

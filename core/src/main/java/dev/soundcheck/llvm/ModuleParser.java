@@ -1,7 +1,6 @@
 package dev.soundcheck.llvm;
 
 import dev.soundcheck.ir.Declaration;
-import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a module: its declarations, and then each definition on its own. */
 final class ModuleParser {
   /** The line that declares or starts to define a function. */
-  record Header(Declaration declaration, Gathered attributes) {}
+  record Header(Declaration declaration, Gathered attributes, String linkage, long alignment) {}
 
   final Outline outline;
   final Lexer lexer;
@@ -35,7 +34,8 @@ final class ModuleParser {
   final MetadataParser metadata;
   final Map<String, Header> declarations = new HashMap<>();
   final Map<String, Opcode> opcodes = new HashMap<>();
-  final Map<String, Flag> flags = new HashMap<>();
+  final GlobalParser globals;
+  private final Memoizer<String, Optional<Header>> definedHeaders = new Memoizer<>();
 
   /**
    * Whether the text is the printer's. The first release printed some IR that LLVM's verifier
@@ -51,15 +51,13 @@ final class ModuleParser {
     outline = new Outline(source);
     lexer = new Lexer(source, 0);
     types = new TypeParser(lexer, outline.types);
-    constants = new ConstantParser(lexer, types, false, outline.bigEndian());
+    constants = new ConstantParser(lexer, types, outline);
     attributes = new AttributeParser(lexer, types, constants, outline.groups, printed);
     metadata = new MetadataParser(lexer, types, constants, outline.metadata, printed);
     for (Opcode opcode : Opcode.values()) {
       opcodes.put(opcode.mnemonic(), opcode);
     }
-    for (Flag flag : Flag.values()) {
-      flags.put(flag.keyword(), flag);
-    }
+    globals = new GlobalParser(outline, lexer, types, this::callee);
     for (Outline.Entity entity : outline.functions) {
       if (!entity.defined()) {
         declare(entity);
@@ -115,7 +113,8 @@ final class ModuleParser {
     int start = lexer.start();
     lexer.next();
     metadata.ofFunction(gathered::notModelled);
-    if (Linkage.read(lexer, names != null).equals("extern_weak")) {
+    String linkage = Linkage.read(lexer, names != null);
+    if (linkage.equals("extern_weak")) {
       gathered.notModelled("a call to an extern_weak function");
     }
     String convention = attributes.convention();
@@ -139,9 +138,7 @@ final class ModuleParser {
     if (!lexer.accept(')')) {
       throw lexer.expected("',' or ')'");
     }
-    String space = trailer(gathered);
-    gathered.carryAbi(
-        space + types.packing(returnType, parameters.stream().map(Parameter::type).toList()));
+    long alignment = trailer(gathered);
     Declaration declaration =
         new Declaration(
             name,
@@ -151,7 +148,37 @@ final class ModuleParser {
             variadic,
             gathered.finish(convention));
     attributes.require(violation(declaration, gathered), start, lexer.previousEnd());
-    return new Header(declaration, gathered);
+    return new Header(declaration, gathered, linkage, alignment);
+  }
+
+  /**
+   * Returns what a caller knows of a function, or nothing if it is defined with a faulty header.
+   */
+  Optional<Header> callee(String name) {
+    Outline.Entity entity = outline.functionsByName.get(name);
+    if (entity == null || !entity.defined()) {
+      return Optional.ofNullable(declarations.get(name));
+    }
+    return definedHeaders.get(name, () -> lexer.visit(entity.start(), this::asDeclared));
+  }
+
+  private Optional<Header> asDeclared() {
+    try {
+      Header header = header(new LocalNames(lexer, true));
+      List<Parameter> unnamed =
+          header.declaration().parameters().stream()
+              .map(p -> new Parameter("", p.type(), p.attributes()))
+              .toList();
+      return Optional.of(
+          new Header(
+              header.declaration().withParameters(unnamed),
+              header.attributes(),
+              header.linkage(),
+              header.alignment()));
+    } catch (InputException invalid) {
+      // The error is reported for the definition itself.
+      return Optional.empty();
+    }
   }
 
   /** Returns the rule of LLVM's verifier that a header breaks, if any. */
@@ -161,6 +188,14 @@ final class ModuleParser {
     }
     if (gathered.keywords.contains("jumptable") && !gathered.keywords.contains("unnamed_addr")) {
       return Optional.of("jumptable needs unnamed_addr");
+    }
+    for (String position :
+        function.attributes().carried().getOrDefault("allocsize", "").split(",", -1)) {
+      int index = position.isEmpty() ? -1 : Integer.parseInt(position);
+      if (index >= function.parameters().size()
+          || (index >= 0 && !(function.parameters().get(index).type() instanceof Type.Int))) {
+        return Optional.of("allocsize must name parameters that are integers");
+      }
     }
     List<ValueAttributes> all = new ArrayList<>();
     List<Type> types = new ArrayList<>();
@@ -210,22 +245,20 @@ final class ModuleParser {
    * Reads what follows the parameters, in LLVM's order. Placement in the binary and unwinding
    * change no value.
    *
-   * @return the function's address space, or the empty string for the target's usual one
+   * @return the function's alignment, or 0 if none is written
    */
-  private String trailer(Gathered gathered) {
+  private long trailer(Gathered gathered) {
     if (lexer.accept("unnamed_addr")) {
       gathered.keywords.add("unnamed_addr");
     } else {
       lexer.accept("local_unnamed_addr");
     }
-    String space = lexer.accept("addrspace") ? addressSpace() : "";
+    gathered.carryAbi(lexer.accept("addrspace") ? addressSpace() : "");
     attributes.ofFunction(gathered);
     acceptWithString("section");
     acceptWithString("partition");
     acceptWithGroup("comdat");
-    if (lexer.accept("align")) {
-      lexer.number("an alignment", Long.MAX_VALUE);
-    }
+    long alignment = lexer.accept("align") ? lexer.number("an alignment", Long.MAX_VALUE) : 0;
     acceptWithString("gc");
     for (String word : List.of("prefix", "prologue", "personality")) {
       if (lexer.accept(word)) {
@@ -236,7 +269,7 @@ final class ModuleParser {
       }
     }
     metadata.ofFunction(gathered::notModelled);
-    return space;
+    return alignment;
   }
 
   private String addressSpace() {

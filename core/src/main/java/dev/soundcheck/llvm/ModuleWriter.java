@@ -2,10 +2,13 @@ package dev.soundcheck.llvm;
 
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Declaration;
+import dev.soundcheck.ir.FunctionAttributes;
+import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.text.internal.Names;
@@ -15,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -23,6 +27,7 @@ final class ModuleWriter {
   private final List<IrFunction> functions;
   private final Map<String, Declaration> callees = new LinkedHashMap<>();
   private final Map<String, String> variables = new LinkedHashMap<>();
+  private final Map<String, Global> globals = new LinkedHashMap<>();
   private final Set<String> defined = new HashSet<>();
   private int loops;
 
@@ -37,6 +42,12 @@ final class ModuleWriter {
         throw new IllegalArgumentException("the functions differ in byte order");
       }
       function.instructions().forEach(this::collect);
+      for (Global global : function.globals().values()) {
+        globals.merge(global.name(), global, ModuleWriter::shared);
+        global
+            .function()
+            .ifPresent(callee -> callees.merge(callee.name(), callee, ModuleWriter::fuller));
+      }
     }
   }
 
@@ -46,11 +57,16 @@ final class ModuleWriter {
     StringBuilder needs = new StringBuilder();
     variables.forEach(
         (name, space) -> {
-          if (!defined.contains(name) && !callees.containsKey(name)) {
+          if (!defined.contains(name) && !callees.containsKey(name) && !globals.containsKey(name)) {
             needs.append(Names.global(name) + " = external" + space + " global i8\n");
           }
         });
-    callees.values().forEach(callee -> needs.append(callee).append('\n'));
+    globals.values().stream()
+        .filter(global -> global.function().isEmpty() && !defined.contains(global.name()))
+        .forEach(global -> needs.append(variable(global)));
+    callees.values().stream()
+        .filter(callee -> !defined.contains(callee.name()))
+        .forEach(callee -> needs.append(header(callee, Declaration::toString)).append('\n'));
     parts.add(needs.toString());
     functions.forEach(function -> parts.add(definition(function)));
     parts.add(loopNodes(0, loops));
@@ -58,9 +74,58 @@ final class ModuleWriter {
     return quoteGlobalNumbers(String.join("\n", parts));
   }
 
-  /** Functions of different targets share only their byte order. */
+  /** Returns the line that declares or defines a variable. */
+  static String variable(Global global) {
+    boolean implied = global.linkage().equals(Linkage.EXTERNAL) && global.initializer().isPresent();
+    return Names.global(global.name())
+        + " = "
+        + (implied ? "" : global.linkage() + " ")
+        + (global.unnamedAddress() ? "unnamed_addr " : "")
+        + (global.constant() ? "constant " : "global ")
+        + global.type()
+        + global.initializer().map(value -> " " + value).orElse("")
+        + (global.alignment() > 0 ? ", align " + global.alignment() : "")
+        + "\n";
+  }
+
+  /** Spells a function's first line, with what is known of its address if that is taken. */
+  private String header(Declaration function, Function<Declaration, String> spelling) {
+    String plain = spelling.apply(function);
+    Global global = globals.get(function.name());
+    if (global == null) {
+      return plain;
+    }
+    String convention = function.attributes().convention();
+    FunctionAttributes before =
+        new FunctionAttributes(Set.of(), convention.isEmpty() ? List.of() : List.of(convention));
+    int end = spelling.apply(function.withAttributes(before)).length();
+    return plain.substring(0, end)
+        + (global.unnamedAddress() ? " unnamed_addr" : "")
+        + plain.substring(end)
+        + (global.alignment() > 0 ? " align " + global.alignment() : "");
+  }
+
+  /**
+   * A pass may raise the alignment of a global, and that suits the function before the pass too.
+   */
+  private static Global shared(Global first, Global second) {
+    if (first.function().isPresent() != second.function().isPresent()
+        || !first.type().equals(second.type())
+        || first.constant() != second.constant()
+        || !first.initializer().equals(second.initializer())) {
+      throw new IllegalArgumentException(
+          "the functions differ on the global " + Names.global(first.name()));
+    }
+    return second.alignment() > first.alignment() ? second : first;
+  }
+
+  /** Functions of different targets share only their byte order, and the layout of their memory. */
   private String target() {
-    IrFunction first = functions.get(0);
+    IrFunction first = functions.stream().filter(Pointers::occurIn).findFirst().orElse(null);
+    if (first != null) {
+      return targetLine("datalayout", first.dataLayout()) + targetLine("triple", first.triple());
+    }
+    first = functions.get(0);
     for (IrFunction function : functions) {
       if (!function.triple().equals(first.triple())) {
         return first.bigEndian() ? "target datalayout = \"E\"\n" : "";
@@ -113,7 +178,8 @@ final class ModuleWriter {
     // LLVM honours a loop's node only if all its latches have it, so a function's latches share
     // one.
     int node = loops;
-    StringBuilder text = new StringBuilder(function.declaration().header()).append(" {\n");
+    StringBuilder text =
+        new StringBuilder(header(function.declaration(), Declaration::header)).append(" {\n");
     for (Block block : function.blocks()) {
       boolean entry = block.label().equals(function.entry().label());
       if (!entry || !inSequence.contains(block.label())) {
@@ -148,7 +214,7 @@ final class ModuleWriter {
   /** Globals have a sequence of numbers too, which a part of a module does not keep. */
   private String quoteGlobalNumbers(String text) {
     boolean any =
-        Stream.of(defined, callees.keySet(), variables.keySet())
+        Stream.of(defined, callees.keySet(), variables.keySet(), globals.keySet())
             .flatMap(Set::stream)
             .anyMatch(Lexer::isNumber);
     return any ? quote(text, true, Lexer::isNumber) : text;

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,7 +38,10 @@ final class Outline {
 
   final List<Entity> functions = new ArrayList<>();
   final Map<String, Entity> functionsByName = new HashMap<>();
-  final Set<String> variables = new HashSet<>();
+
+  /** Where each variable, alias and ifunc is described, from after its equals sign. */
+  final Map<String, SourceSpans.Span> variables = new HashMap<>();
+
   final Map<String, Integer> types = new HashMap<>();
   final Map<String, Alias> aliases = new LinkedHashMap<>();
   final Map<String, List<Integer>> groups = new HashMap<>();
@@ -49,6 +53,7 @@ final class Outline {
   private boolean bigEndianLayout;
   private Triple triple = new Triple("");
   private final boolean bigEndian;
+  private final Optional<DataLayout> dataLayout;
 
   Outline(SourceText source) {
     lexer = new Lexer(source, 0);
@@ -62,6 +67,7 @@ final class Outline {
       scan();
     }
     bigEndian = layout.isEmpty() ? triple.isBigEndian() : bigEndianLayout;
+    dataLayout = layout.isEmpty() ? triple.defaultLayout() : Optional.of(DataLayout.parse(layout));
   }
 
   private void scan() {
@@ -88,6 +94,11 @@ final class Outline {
   /** Returns the data layout as written, or the empty string. */
   String layout() {
     return layout;
+  }
+
+  /** Returns the layout that the module states, or else its target's, if that is known. */
+  Optional<DataLayout> dataLayout() {
+    return dataLayout;
   }
 
   /** Returns the address space of a function that names none. */
@@ -184,13 +195,14 @@ final class Outline {
   private void variable() {
     int start = lexer.start();
     String name = defineGlobal();
-    variables.add(name);
+
     lexer.next();
     lexer.expect('=');
     int value = lexer.start();
     String linkage = Linkage.at(lexer);
     skipValue();
     int end = lexer.start();
+    variables.put(name, new SourceSpans.Span(value, end));
     String aliasee = lexer.visit(value, () -> aliasee(end));
     if (!aliasee.isEmpty()) {
       aliases.put(name, new Alias(name, aliasee, linkage, start));

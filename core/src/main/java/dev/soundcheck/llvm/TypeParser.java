@@ -1,6 +1,7 @@
 package dev.soundcheck.llvm;
 
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Aggregates;
 import dev.soundcheck.llvm.Lexer.Kind;
 import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
@@ -12,9 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** Reads types. Every pointer is {@code ptr}, and a named or packed struct is its fields. */
+/** Reads types. Every pointer is {@code ptr}, and a named struct is its fields. */
 final class TypeParser {
   /** A function's type. */
   record Signature(Type result, List<Type> parameters, boolean variadic) {}
@@ -29,8 +29,7 @@ final class TypeParser {
   private final Map<String, Type> integers = new HashMap<>();
   private final Map<Type, Type> interned = new HashMap<>();
   private final IdentityHashMap<Type, int[]> partsAndDepths = new IdentityHashMap<>();
-  private final Map<Map.Entry<Type, String>, Type> packedStructs = new HashMap<>();
-  private final IdentityHashMap<Type, String> packings = new IdentityHashMap<>();
+
   private int depth;
 
   TypeParser(Lexer lexer, Map<String, Integer> definitions) {
@@ -104,25 +103,6 @@ final class TypeParser {
     }
     lexer.expect(')');
     return new Signature(result, parameters, variadic);
-  }
-
-  /**
-   * Returns a text that tells which structs of a function's type were written as packed, which is
-   * empty if none was. The types must be the objects that this parser returned.
-   */
-  String packing(Type result, List<Type> parameters) {
-    return packing(Stream.concat(Stream.of(result), parameters.stream()).toList());
-  }
-
-  private String packing(List<Type> types) {
-    StringBuilder text = new StringBuilder();
-    for (int i = 0; i < types.size(); i++) {
-      String packing = packings.get(types.get(i));
-      if (packing != null) {
-        text.append(i).append(packing);
-      }
-    }
-    return text.toString();
   }
 
   /** Returns whether {@code type} would be modelled, but for its size. */
@@ -250,33 +230,21 @@ final class TypeParser {
       do {
         Type field = value();
         int[] measure = partsAndDepths.get(field);
-        parts += measure == null ? Math.max(1, field.laneWidths().size()) : measure[0];
+        parts += measure == null ? 1 : measure[0];
         deepest = Math.max(deepest, measure == null ? 0 : measure[1]);
-        if (parts <= Limits.LANES) {
+        if (parts <= Limits.TYPE_PARTS) {
           fields.add(field);
         }
       } while (lexer.accept(','));
     }
     lexer.expect('}');
-    if (parts > Limits.LANES || deepest >= Limits.NESTING) {
+    if (parts > Limits.TYPE_PARTS || deepest >= Limits.NESTING) {
       return new Type.Opaque(
-          "{ more than " + Limits.LANES + " parts or " + Limits.NESTING + " levels }");
+          "{ more than " + Limits.TYPE_PARTS + " parts or " + Limits.NESTING + " levels }");
     }
-    Type struct = intern(new Type.Struct(fields), packed);
+    Type struct = interned.computeIfAbsent(new Type.Struct(fields, packed), t -> t);
     partsAndDepths.put(struct, new int[] {(int) parts, deepest + 1});
     return struct;
-  }
-
-  /** Equal structs are one object, unless they are packed in different ways. */
-  private Type intern(Type.Struct struct, boolean packed) {
-    String inner = packing(struct.fields());
-    if (!packed && inner.isEmpty()) {
-      return interned.computeIfAbsent(struct, t -> t);
-    }
-    String packing = (packed ? "<" : "") + "{" + inner + "}";
-    Type one = packedStructs.computeIfAbsent(Map.entry(struct, packing), key -> struct);
-    packings.put(one, packing);
-    return one;
   }
 
   private Type named() {
@@ -309,10 +277,11 @@ final class TypeParser {
       return unmodelled;
     }
     Type type = value();
-    return type instanceof Type.Struct && !type.isModelled() ? unmodelled : type;
+    return type instanceof Type.Struct && !Aggregates.isSized(type) ? unmodelled : type;
   }
 
-  private Type pointerInSpace() {
+  /** Reads {@code addrspace(N)}, and returns the type of a pointer into it. */
+  Type pointerInSpace() {
     lexer.next();
     lexer.expect('(');
     String space = lexer.spelling();

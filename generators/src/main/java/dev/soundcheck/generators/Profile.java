@@ -74,6 +74,7 @@ public final class Profile {
   private static boolean isOptional(Opcode opcode) {
     return switch (opcode) {
       case PHI, BR, RET, LOAD, STORE, OPAQUE -> false;
+      case ALLOCA, GEP, PTRTOINT, PTRTOADDR, INTTOPTR, PTRMASK -> false;
       default -> !opcode.shape().isFloatingPoint();
     };
   }

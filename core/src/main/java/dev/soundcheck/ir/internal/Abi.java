@@ -5,9 +5,8 @@ import dev.soundcheck.ir.FunctionAttributes;
 import java.util.List;
 
 /**
- * What the types of a function leave out, though its callers depend on it: its address space, and
- * which structs in its signature are packed. The reader describes both in a text that only serves
- * to compare them, and is not printed.
+ * What the types of a function leave out, though its callers depend on it: its address space. The
+ * reader describes it in a text that only serves to compare functions, and is not printed.
  */
 public final class Abi {
   /** The key of the description in {@link FunctionAttributes#carried()}. */

@@ -12,6 +12,16 @@ public final class Aggregates {
     return type instanceof Type.Struct || type instanceof Type.Array;
   }
 
+  /** Returns whether a {@link DataLayout} gives {@code type} a size. */
+  public static boolean isSized(Type type) {
+    if (type instanceof Type.Array array) {
+      return isSized(array.element());
+    }
+    return type instanceof Type.Struct struct
+        ? struct.fields().stream().allMatch(Aggregates::isSized)
+        : !(type instanceof Type.Opaque || type instanceof Type.None);
+  }
+
   /** Returns the fields of a struct, the elements of an array or a vector, and otherwise none. */
   public static List<Type> members(Type type) {
     if (type instanceof Type.Array array) {

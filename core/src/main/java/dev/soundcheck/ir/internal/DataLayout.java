@@ -1,13 +1,16 @@
 package dev.soundcheck.ir.internal;
 
+import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -18,16 +21,29 @@ import java.util.TreeMap;
  * size, and {@link ArithmeticException} if the size does not fit a {@code long}.
  */
 public final class DataLayout {
-  private record PointerSpec(int bits, int alignment, int indexBits) {}
+  /** A scalar or a whole vector inside a value, and its distance from the start of the value. */
+  public record Leaf(long offset, Type type) {}
+
+  private record Alignment(int abi, int preferred) {}
+
+  private record PointerSpec(int bits, Alignment alignment, int indexBits) {}
+
+  /** LLVM aligns a variable of more than this size to it, unless an alignment is stated. */
+  private static final int LARGE_GLOBAL = 16;
+
+  private static final Set<String> WEAK_LINKAGES =
+      Set.of("weak", "weak_odr", "linkonce", "linkonce_odr", "common", "available_externally");
 
   private static final String DEFAULTS =
-      "e-p:64:64-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128";
+      "e-p:64:64-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128";
 
   private final Map<Integer, PointerSpec> pointers = new HashMap<>();
-  private final NavigableMap<Long, Integer> integers = new TreeMap<>();
-  private final Map<Long, Integer> floats = new HashMap<>();
-  private final Map<Long, Integer> vectors = new HashMap<>();
-  private int aggregateAlignment = 1;
+  private final NavigableMap<Long, Alignment> integers = new TreeMap<>();
+  private final Map<Long, Alignment> floats = new HashMap<>();
+  private final Map<Long, Alignment> vectors = new HashMap<>();
+  private Alignment aggregates = new Alignment(1, 8);
+  private int functionPointerAlignment = 1;
+  private boolean functionPointersFollowFunctions;
   private boolean bigEndian;
 
   private DataLayout(String text) {
@@ -105,21 +121,78 @@ public final class DataLayout {
 
   /** Returns the alignment of a load or store that states none. */
   public long alignment(Type type) {
+    return alignment(type, false);
+  }
+
+  /** Returns the alignment of an {@code alloca} that states none. */
+  public long preferredAlignment(Type type) {
+    return alignment(type, true);
+  }
+
+  /**
+   * Returns the alignment that LLVM may assume of a global's address, whether or not it states one.
+   */
+  public long preferredAlignment(Global global) {
+    if (global.function().isPresent()) {
+      return Math.max(
+          functionPointerAlignment, functionPointersFollowFunctions ? global.alignment() : 1);
+    }
+    if (global.alignment() > 0) {
+      return global.alignment();
+    }
+    // The definition that the linker keeps may come from a compiler with other preferences.
+    if (global.initializer().isEmpty() || WEAK_LINKAGES.contains(global.linkage())) {
+      return alignment(global.type());
+    }
+    return Math.max(
+        preferredAlignment(global.type()),
+        storeSize(global.type()) > LARGE_GLOBAL ? LARGE_GLOBAL : 1);
+  }
+
+  private long alignment(Type type, boolean preferred) {
     if (type instanceof Type.Array array) {
-      return alignment(array.element());
-    } else if (type instanceof Type.Struct struct) {
-      return Math.max(aggregateAlignment, largestAlignment(struct.fields()));
-    } else if (type instanceof Type.Pointer) {
-      return pointer(0).alignment();
+      return alignment(array.element(), preferred);
+    }
+    if (type instanceof Type.Struct struct) {
+      int least = preferred ? aggregates.preferred() : struct.packed() ? 1 : aggregates.abi();
+      return struct.packed() ? least : Math.max(least, largestAlignment(struct.fields()));
     }
     long bits = sizeInBits(type);
-    if (type instanceof Type.Int) {
-      return Objects.requireNonNullElse(integers.ceilingEntry(bits), integers.lastEntry())
-          .getValue();
-    }
-    Integer stated = (type instanceof Type.Floating ? floats : vectors).get(bits);
+    Alignment stated =
+        type instanceof Type.Pointer
+            ? pointer(0).alignment()
+            : type instanceof Type.Int
+                ? Objects.requireNonNullElse(integers.ceilingEntry(bits), integers.lastEntry())
+                    .getValue()
+                : (type instanceof Type.Floating ? floats : vectors).get(bits);
     // Without a specification, a float or a vector is aligned to a power of two that holds it.
-    return stated != null ? stated : Long.highestOneBit(2 * storeSize(type) - 1);
+    return stated == null
+        ? Long.highestOneBit(2 * storeSize(type) - 1)
+        : preferred ? stated.preferred() : stated.abi();
+  }
+
+  /**
+   * Returns the scalars and vectors of a type, in the order of its lanes. Padding lies between
+   * them.
+   */
+  public List<Leaf> leaves(Type type) {
+    List<Leaf> leaves = new ArrayList<>();
+    addLeaves(type, 0, leaves);
+    return leaves;
+  }
+
+  private void addLeaves(Type type, long start, List<Leaf> leaves) {
+    if (!Aggregates.isAggregate(type)) {
+      leaves.add(new Leaf(start, type));
+      return;
+    }
+    boolean padded = type instanceof Type.Struct struct && !struct.packed();
+    long offset = 0;
+    for (Type member : Aggregates.members(type)) {
+      offset = padded ? alignUp(offset, alignment(member)) : offset;
+      addLeaves(member, start + offset, leaves);
+      offset += allocSize(member);
+    }
   }
 
   /** Returns where a field starts, or for the index past the last field, the struct's size. */
@@ -127,10 +200,15 @@ public final class DataLayout {
     List<Type> fields = struct.fields();
     long offset = 0;
     for (Type field : fields.subList(0, index)) {
-      offset = Math.addExact(alignUp(offset, alignment(field)), allocSize(field));
+      offset =
+          Math.addExact(
+              struct.packed() ? offset : alignUp(offset, alignment(field)), allocSize(field));
     }
-    return alignUp(
-        offset, index < fields.size() ? alignment(fields.get(index)) : largestAlignment(fields));
+    return struct.packed()
+        ? offset
+        : alignUp(
+            offset,
+            index < fields.size() ? alignment(fields.get(index)) : largestAlignment(fields));
   }
 
   private long largestAlignment(List<Type> fields) {
@@ -159,21 +237,27 @@ public final class DataLayout {
           return false;
         }
         (spec.charAt(0) == 'i' ? integers : spec.charAt(0) == 'f' ? floats : vectors)
-            .put((long) bits, number(parts[1]) / 8);
+            .put((long) bits, alignmentAt(parts, 1));
         return true;
       }
       case 'a' -> {
         if (parts.length < 2 || !(number(parts[1]) == 0 || isAlignment(parts[1]))) {
           return false;
         }
-        aggregateAlignment = Math.max(1, number(parts[1]) / 8);
+        aggregates = alignmentAt(parts, 1);
         return true;
       }
       case 'p' -> {
         return readPointer(parts);
       }
-      // The stack, functions, mangling, native widths and default address spaces size no value.
-      case 'S', 'F', 'm', 'n', 's', 'A', 'G', 'P' -> {
+      case 'F' -> {
+        functionPointersFollowFunctions = spec.startsWith("Fn");
+        functionPointerAlignment =
+            spec.length() < 3 ? 1 : Math.max(1, number(spec.substring(2)) / 8);
+        return true;
+      }
+      // The stack, mangling, native widths and default address spaces size no value.
+      case 'S', 'm', 'n', 's', 'A', 'G', 'P' -> {
         return true;
       }
       default -> {
@@ -194,8 +278,15 @@ public final class DataLayout {
     }
     int bits = number(parts[1]);
     int indexBits = parts.length == 5 ? number(parts[4]) : bits;
-    pointers.put(space, new PointerSpec(bits, number(parts[2]) / 8, indexBits));
+    pointers.put(space, new PointerSpec(bits, alignmentAt(parts, 2), indexBits));
     return indexBits >= 1 && indexBits <= bits;
+  }
+
+  /** Reads an ABI alignment in bits, and the preferred one that may follow it. */
+  private static Alignment alignmentAt(String[] parts, int index) {
+    int abi = Math.max(1, number(parts[index]) / 8);
+    return new Alignment(
+        abi, index + 1 < parts.length ? Math.max(abi, number(parts[index + 1]) / 8) : abi);
   }
 
   private static boolean isAlignment(String bits) {

@@ -38,10 +38,11 @@ public final class Effects {
   /** Returns whether an execution without undefined behaviour may end at this instruction. */
   public static boolean mayStop(Instruction instruction) {
     return switch (instruction.opcode()) {
-      case PHI, ASSUME, BR, SWITCH -> false;
+      case PHI, ASSUME, BR, SWITCH, ALLOCA -> false;
       case CALL ->
-          !(instruction.call().has(FunctionAttribute.WILLRETURN)
-              && instruction.call().has(FunctionAttribute.NOUNWIND));
+          MemoryCall.isVolatile(instruction)
+              || !(instruction.call().has(FunctionAttribute.WILLRETURN)
+                  && instruction.call().has(FunctionAttribute.NOUNWIND));
       // A volatile access may trap.
       case LOAD, STORE ->
           instruction.detail() instanceof Detail.Access access && access.isVolatile();

@@ -1,6 +1,9 @@
 package dev.soundcheck.ir.internal;
 
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,16 +49,36 @@ public enum MemoryCall {
 
   /** Returns what {@code instruction} is, if it is one of these calls. */
   public static Optional<MemoryCall> of(Instruction instruction) {
-    return Optional.empty();
+    if (instruction.opcode() != Opcode.CALL) {
+      return Optional.empty();
+    }
+    String name = instruction.call().callee().name();
+    if (name.startsWith("llvm.")) {
+      return MemoryIntrinsic.named(name).flatMap(MemoryIntrinsic::meaning);
+    }
+    return Allocators.allocator(instruction).isPresent()
+        ? Optional.of(ALLOCATE)
+        : Allocators.freedFamily(instruction).map(family -> FREE);
+  }
+
+  /**
+   * Returns whether this is a {@link #MEMCPY}, {@link #MEMMOVE} or {@link #MEMSET} that is
+   * volatile.
+   */
+  public static boolean isVolatile(Instruction instruction) {
+    return of(instruction)
+            .filter(call -> call == MEMCPY || call == MEMMOVE || call == MEMSET)
+            .isPresent()
+        && instruction.operand(3).equals(Constant.of(Type.I1, 1));
   }
 
   /** Describes a call that is {@link #ALLOCATE}. */
   public static Allocator allocator(Instruction call) {
-    throw new UnsupportedOperationException();
+    return Allocators.allocator(call).orElseThrow();
   }
 
   /** Returns the family of a call that is {@link #ALLOCATE} or {@link #FREE}. */
   public static String family(Instruction call) {
-    throw new UnsupportedOperationException();
+    return Allocators.freedFamily(call).orElseGet(() -> allocator(call).family());
   }
 }

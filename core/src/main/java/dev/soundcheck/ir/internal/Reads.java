@@ -66,7 +66,18 @@ public final class Reads {
     boolean vector = Type.isVector(instruction.operand(operand).type());
     return switch (instruction.opcode().shape()) {
       // Any lane of a division can make it undefined.
-      case UNARY, BINARY, TERNARY, COMPARE, THREE_WAY, EXTEND, TRUNCATE, SELECT ->
+      case UNARY,
+          BINARY,
+          TERNARY,
+          COMPARE,
+          THREE_WAY,
+          EXTEND,
+          TRUNCATE,
+          SELECT,
+          GEP,
+          PTR_TO_INT,
+          INT_TO_PTR,
+          PTR_MASK ->
           vector && !instruction.opcode().isDivision() ? wanted : ALL;
       case FLOAT_BINARY,
           FLOAT_TERNARY,
@@ -96,13 +107,14 @@ public final class Reads {
    * floats is read whole, which is the order of choices in stored counterexamples.
    */
   private static BigInteger ofStruct(Instruction instruction, int operand, BigInteger wanted) {
-    if (!(instruction.operand(0).type() instanceof Type.Struct struct) || !Floats.occurIn(struct)) {
+    Type aggregate = instruction.operand(0).type();
+    if (!Floats.occurIn(aggregate)) {
       return ALL;
     }
     boolean extracts = instruction.opcode() == Opcode.EXTRACT_VALUE;
     Type field = extracts ? instruction.type() : instruction.operand(1).type();
     BigInteger mask = ONE.shiftLeft(field.laneWidths().size()).subtract(ONE);
-    int offset = struct.laneOffset(instruction.indices());
+    int offset = Aggregates.laneOffset(aggregate, instruction.indices());
     if (extracts) {
       return wanted.and(mask).shiftLeft(offset);
     }

@@ -1,6 +1,7 @@
 package dev.soundcheck.ir.internal;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A target triple. As in {@code opt}, each part is known by its position.
@@ -58,22 +59,54 @@ public record Triple(String text) {
    * the common targets are known.
    */
   public Optional<DataLayout> defaultLayout() {
+    return Optional.ofNullable(text.isEmpty() ? "" : layout())
+        .map(layout -> DataLayout.parse((isBigEndian() ? "E" : "e") + layout));
+  }
+
+  /**
+   * Returns the specifications that bear on the default address space, or null if they are unknown.
+   */
+  private @Nullable String layout() {
     String architecture = architecture();
-    String layout = null;
-    if (text.isEmpty()) {
-      layout = "";
-    } else if (architecture.matches("x86_64h?|amd64") && !part(3).endsWith("x32")) {
-      layout = "e" + X86_SEGMENTS + "-i64:64-i128:128-f80:128";
-    } else if (architecture.matches("i[3-9]86") && isSystem("linux|freebsd")) {
-      layout = "e-p:32:32" + X86_SEGMENTS + "-i128:128-f64:32:64-f80:32";
-    } else if (architecture.matches("aarch64|arm64e?") && !part(3).endsWith("ilp32")) {
-      layout = "e" + X86_SEGMENTS + "-i64:64-i128:128";
-    } else if (architecture.equals("riscv64")) {
-      layout = "e-i64:64-i128:128";
-    } else if (architecture.equals("riscv32")) {
-      layout = "e-p:32:32-i64:64";
+    boolean apple = isSystem("darwin|macos|ios|tvos|watchos|xros");
+    String wide = "-i64:64-i128:128";
+    if (architecture.matches("x86_64h?|amd64")) {
+      return (part(3).endsWith("x32") ? "-p:32:32" : "") + X86_SEGMENTS + wide + "-f80:128";
+    } else if (architecture.matches("i[3-9]86") && !isSystem("elfiamcu|nacl|cygwin|mingw|uefi")) {
+      boolean windows = isSystem("windows|win32");
+      boolean msvc = windows && part(3).matches("(msvc.*)?");
+      return "-p:32:32"
+          + X86_SEGMENTS
+          + (windows ? wide + "-a:0:32" : "-i128:128-f64:32:64")
+          + (apple || msvc ? "-f80:128" : "-f80:32");
+    } else if (architecture.matches("aarch64(_be)?|arm64e?") && !part(3).endsWith("ilp32")) {
+      return X86_SEGMENTS
+          + (apple || isSystem("windows|win32") ? "" : "-i8:8:32-i16:16:32")
+          + wide
+          + "-Fn32";
+    } else if (architecture.matches("(arm|thumb)(eb)?(v.*)?")
+        && !apple
+        && part(3).contains("eabi")) {
+      return "-p:32:32-Fi8-i64:64-v128:64:128-a:0:32";
     }
-    return Optional.ofNullable(layout).map(DataLayout::parse);
+    return switch (architecture) {
+      case "riscv64", "loongarch64", "sparcv9", "bpf", "bpfel", "bpfeb" -> wide;
+      case "riscv32" -> "-p:32:32-i64:64";
+      case "powerpc64le", "ppc64le" -> "-Fn32" + wide;
+      case "powerpc64", "ppc64" ->
+          isSystem("linux") && !part(3).startsWith("musl") ? "-Fi64" + wide : null;
+      case "powerpc", "ppc" -> isSystem("linux") ? "-p:32:32-Fn32-i64:64" : null;
+      case "s390x", "systemz" -> "-i1:8:16-i8:8:16-i64:64-f128:64-v128:64-a:8:16";
+      case "wasm32", "wasm64" ->
+          (architecture.equals("wasm32") ? "-p:32:32" : "")
+              + wide
+              + (isSystem("emscripten") ? "-f128:64" : "");
+      case "mips", "mipsel" -> "-p:32:32-i8:8:32-i16:16:32-i64:64";
+      case "mips64", "mips64el" -> part(3).endsWith("n32") ? null : "-i8:8:32-i16:16:32" + wide;
+      case "nvptx64" -> wide + "-i256:256";
+      case "msp430" -> "-p:16:16-i32:16-i64:16-f32:16-f64:16-a:8";
+      default -> null;
+    };
   }
 
   private String architecture() {

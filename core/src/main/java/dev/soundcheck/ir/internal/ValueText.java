@@ -34,9 +34,13 @@ public final class ValueText {
           : of(Floats.value(format, (Lane.Bits) lanes.get(0)));
     }
     StringJoiner text =
-        Type.isVector(type) ? new StringJoiner(", ", "<", ">") : new StringJoiner(", ", "{ ", " }");
+        type instanceof Type.Struct struct
+            ? new StringJoiner(", ", struct.packed() ? "<{ " : "{ ", struct.packed() ? " }>" : " }")
+            : type instanceof Type.Array
+                ? new StringJoiner(", ", "[", "]")
+                : new StringJoiner(", ", "<", ">");
     int offset = 0;
-    for (Type part : type instanceof Type.Struct struct ? struct.fields() : Type.laneTypes(type)) {
+    for (Type part : Aggregates.members(type)) {
       int end = offset + part.laneWidths().size();
       text.add(part + " " + of(new Constant(part, lanes.subList(offset, end))));
       offset = end;

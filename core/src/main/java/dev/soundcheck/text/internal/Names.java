@@ -48,6 +48,17 @@ public final class Names {
     if (escaped.indexOf('\\') < 0) {
       return escaped;
     }
+    ByteBuffer bytes = unescapedBytes(escaped);
+    CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+    CharBuffer name = CharBuffer.allocate(bytes.remaining());
+    while (decoder.decode(bytes, name, true).isError()) {
+      name.put((char) (0xdc00 + (bytes.get() & 0xff)));
+    }
+    return name.flip().toString();
+  }
+
+  /** Returns the bytes that are written between quotes as {@code escaped}. */
+  public static ByteBuffer unescapedBytes(String escaped) {
     byte[] raw = escaped.getBytes(StandardCharsets.UTF_8);
     ByteBuffer bytes = ByteBuffer.allocate(raw.length);
     for (int i = 0; i < raw.length; i++) {
@@ -62,13 +73,7 @@ public final class Names {
         i += raw[i] == '\\' && i + 1 < raw.length && raw[i + 1] == '\\' ? 1 : 0;
       }
     }
-    bytes.flip();
-    CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-    CharBuffer name = CharBuffer.allocate(raw.length);
-    while (decoder.decode(bytes, name, true).isError()) {
-      name.put((char) (0xdc00 + (bytes.get() & 0xff)));
-    }
-    return name.flip().toString();
+    return bytes.flip();
   }
 
   /** A byte of a name that is not UTF-8 is held as an unpaired surrogate, U+DC00 plus the byte. */

@@ -42,8 +42,8 @@ record Dialect(int major) {
       case DISJOINT -> 18;
       case NNEG -> opcode == Opcode.UITOFP ? 19 : 18;
       case SAMESIGN -> 20;
-      case NUW, NSW -> opcode == Opcode.TRUNC ? 19 : 0;
-      case EXACT, ZERO_IS_POISON, MIN_IS_POISON -> 0;
+      case NUW, NSW, NUSW -> opcode == Opcode.TRUNC || opcode == Opcode.GEP ? 19 : 0;
+      case INBOUNDS, EXACT, ZERO_IS_POISON, MIN_IS_POISON -> 0;
       case REASSOC, NNAN, NINF, NSZ, ARCP, CONTRACT, AFN ->
           opcode.shape() == Shape.FLOAT_CAST || instruction.type() instanceof Type.Struct ? 20 : 0;
     };

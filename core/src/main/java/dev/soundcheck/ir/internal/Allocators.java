@@ -1,0 +1,169 @@
+package dev.soundcheck.ir.internal;
+
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.MemoryCall.Allocator;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Knows the functions that allocate and free, as LLVM's MemoryBuiltins does: those of C and C++ by
+ * name and prototype, and any other by {@code allockind}.
+ */
+public final class Allocators {
+  /**
+   * The largest {@code allocalign} that a block is taken to satisfy with no {@code align}
+   * attribute.
+   */
+  private static final int USUAL_ALIGNMENT = 8;
+
+  private static final Pattern NEW = Pattern.compile("_Zn[wa][jm](RKSt9nothrow_t)?");
+  private static final Pattern DELETE = Pattern.compile("_Zd[la]Pv([jm]|RKSt9nothrow_t)?");
+  private static final Pattern KNOWN =
+      Pattern.compile(
+          "(vec_)?(malloc|calloc|realloc|free)|p?valloc|reallocf|reallocarray|aligned_alloc|memalign|_Zn[wa][jm].*|_Zd[la]Pv.*|\\?\\?(2|3|_U|_V)@YA.*");
+
+  private Allocators() {}
+
+  /** Returns whether LLVM may take a function of this name for one that allocates or frees. */
+  public static boolean isKnownName(String name) {
+    return KNOWN.matcher(name).matches();
+  }
+
+  /**
+   * Returns whether LLVM may take this call to allocate or free, whether or not that is modelled.
+   */
+  public static boolean mayBeKnown(Detail.Call call) {
+    return !attribute(call, "allockind").isEmpty()
+        || !attribute(call, "allocsize").isEmpty()
+        || (isBuiltin(call) && isKnownName(call.callee().name()));
+  }
+
+  static Optional<Allocator> allocator(Instruction instruction) {
+    if (!instruction.type().equals(Type.POINTER) || !isPlainBuiltin(instruction)) {
+      return Optional.empty();
+    }
+    String name = instruction.call().callee().name();
+    List<String> kinds = kinds(instruction.call());
+    if (NEW.matcher(name).matches()) {
+      boolean nothrow = name.endsWith("_t");
+      return Optional.of(new Allocator(name.substring(0, 4) + "m", List.of(0), false, nothrow))
+          .filter(unused -> takes(instruction, nothrow ? "ip" : "i"));
+    } else if (kinds.contains("alloc")) {
+      return described(instruction, kinds);
+    } else if ((name.equals("malloc") || name.equals("valloc")) && takes(instruction, "i")) {
+      return Optional.of(new Allocator("malloc", List.of(0), false, true));
+    }
+    return name.equals("calloc") && takes(instruction, "ii")
+        ? Optional.of(new Allocator("malloc", List.of(0, 1), true, true))
+        : Optional.empty();
+  }
+
+  /** Returns the family of the blocks that a call frees, if it frees its first operand. */
+  static Optional<String> freedFamily(Instruction instruction) {
+    if (!instruction.type().equals(Type.VOID)
+        || instruction.operands().isEmpty()
+        || !instruction.operand(0).type().equals(Type.POINTER)
+        || !isPlainBuiltin(instruction)) {
+      return Optional.empty();
+    }
+    String name = instruction.call().callee().name();
+    if (DELETE.matcher(name).matches()) {
+      return Optional.of(name.startsWith("_Zdl") ? "_Znwm" : "_Znam")
+          .filter(
+              unused ->
+                  takes(
+                      instruction, name.endsWith("Pv") ? "p" : name.endsWith("_t") ? "pp" : "pi"));
+    }
+    if (kinds(instruction.call()).contains("free") && has(instruction, 0, "allocptr")) {
+      return Optional.of(family(instruction.call()));
+    }
+    return name.equals("free") && takes(instruction, "p")
+        ? Optional.of("malloc")
+        : Optional.empty();
+  }
+
+  /** The attributes must give the block's size and contents, and ask for no unusual alignment. */
+  private static Optional<Allocator> described(Instruction instruction, List<String> kinds) {
+    Detail.Call call = instruction.call();
+    List<Integer> factors = new ArrayList<>();
+    for (String position : attribute(call, "allocsize").split(",", -1)) {
+      int index = position.matches("\\d{1,9}") ? Integer.parseInt(position) : Integer.MAX_VALUE;
+      if (index >= instruction.operands().size()
+          || !(instruction.operand(index).type() instanceof Type.Int)) {
+        return Optional.empty();
+      }
+      factors.add(index);
+    }
+    long promised =
+        Math.max(USUAL_ALIGNMENT, PointerAttributes.of(instruction.resultAttributes()).alignment());
+    for (int i = 0; i < instruction.operands().size(); i++) {
+      if (has(instruction, i, "allocalign")
+          && !(instruction.operand(i) instanceof Constant constant
+              && constant.lanes().get(0) instanceof Lane.Bits bits
+              && bits.unsigned().bitCount() == 1
+              && bits.unsigned().compareTo(BigInteger.valueOf(promised)) <= 0)) {
+        return Optional.empty();
+      }
+    }
+    return kinds.contains("zeroed") == kinds.contains("uninitialized")
+        ? Optional.empty()
+        : Optional.of(new Allocator(family(call), factors, kinds.contains("zeroed"), true));
+  }
+
+  private static String family(Detail.Call call) {
+    String family = attribute(call, "alloc-family");
+    return family.isEmpty() && call.callee().name().matches("[mcv]alloc|free") ? "malloc" : family;
+  }
+
+  /** A call site that says {@code builtin} overrides {@code nobuiltin}. */
+  private static boolean isBuiltin(Detail.Call call) {
+    return !call.has(FunctionAttribute.NOBUILTIN)
+        || call.attributes().carried().containsKey("builtin");
+  }
+
+  /** The reader carries the type of a call only where it differs from the callee's. */
+  private static boolean isPlainBuiltin(Instruction instruction) {
+    Detail.Call call = instruction.call();
+    return isBuiltin(call)
+        && !call.isIndirect()
+        && !call.callee().variadic()
+        && !instruction.metadata().carried().containsKey("type");
+  }
+
+  /**
+   * Returns whether the operands are as {@code letters} lists them: i for an integer, p for a
+   * pointer.
+   */
+  private static boolean takes(Instruction instruction, String letters) {
+    return instruction.call().callee().attributes().convention().isEmpty()
+        && instruction.operands().stream()
+            .map(Operand::type)
+            .map(type -> type instanceof Type.Int ? "i" : type.equals(Type.POINTER) ? "p" : "?")
+            .collect(Collectors.joining())
+            .equals(letters);
+  }
+
+  private static boolean has(Instruction instruction, int operand, String attribute) {
+    return PointerAttributes.of(instruction.operandAttributes(operand)).has(attribute);
+  }
+
+  private static List<String> kinds(Detail.Call call) {
+    return List.of(attribute(call, "allockind").replace("\"", "").split(",", -1));
+  }
+
+  private static String attribute(Detail.Call call, String key) {
+    return call.attributes()
+        .carried()
+        .getOrDefault(key, call.callee().attributes().carried().getOrDefault(key, ""));
+  }
+}
