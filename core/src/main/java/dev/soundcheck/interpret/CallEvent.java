@@ -1,5 +1,9 @@
 package dev.soundcheck.interpret;
 
+import java.util.ArrayList;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
@@ -14,9 +18,10 @@ import java.util.stream.IntStream;
  * @param instruction the call
  * @param arguments what the callee saw of each
  * @param epoch how many calls with side effects came before, which is the position of such a call
- *     among them; always 0 for a callee that reads no memory
+ *     among them; always 0 for a callee that reads at most through its arguments
+ * @param memory the blocks that the callee may read or is passed, with poison for what it may not read
  */
-public record CallEvent(Instruction instruction, List<Observation> arguments, int epoch) {
+public record CallEvent(Instruction instruction, List<Observation> arguments, int epoch, List<MemoryBlock> memory) {
   /**
    * Copies the list.
    *
@@ -30,6 +35,12 @@ public record CallEvent(Instruction instruction, List<Observation> arguments, in
       throw new IllegalArgumentException("an epoch must not be negative: " + epoch);
     }
     arguments = List.copyOf(arguments);
+    memory = List.copyOf(memory);
+  }
+
+  /** Makes a call that sees no memory. */
+  public CallEvent(Instruction instruction, List<Observation> arguments, int epoch) {
+    this(instruction, arguments, epoch, List.of());
   }
 
   /** Returns the name of the function called. */
@@ -37,14 +48,53 @@ public record CallEvent(Instruction instruction, List<Observation> arguments, in
     return instruction.call().callee().name();
   }
 
-  /** Returns whether the callee has no side effect. */
+  /** Returns whether the callee has no side effect, apart from writes through its arguments. */
   public boolean isPure() {
-    return instruction.call().isPure();
+    return !CallAccess.isEvent(instruction.call());
   }
 
   /** Returns the first reading of each argument. */
   public List<Constant> values() {
     return arguments.stream().map(Observation::value).toList();
+  }
+
+  /**
+   * Returns the arguments in a form that two functions share. A pointer into one of the function's
+   * own blocks is then the {@link Reply#argument} at its own position.
+   */
+  List<Constant> portableValues() {
+    List<Constant> portable = new ArrayList<>();
+    for (Constant value : values()) {
+      int index = portable.size();
+      portable.add(
+          Pointers.map(
+              value,
+              pointer ->
+                  Pointers.isLocal(Pointers.block(pointer))
+                      ? Pointers.of(0, Pointers.LOCAL | index, 0)
+                      : Pointers.of(0, Pointers.block(pointer), Pointers.address(pointer))));
+    }
+    return portable;
+  }
+
+  /** Returns whether the callee can read {@code expected} at its place. */
+  boolean sees(Reply.Write expected) {
+    Lane.Bits pointer = expected.pointer();
+    if (Pointers.isLocal(Pointers.block(pointer))) {
+      int index = Reply.argumentOf(pointer);
+      List<Lane.Bits> passed = index < arguments.size() ? Pointers.in(values().get(index)) : List.of();
+      if (passed.isEmpty()) {
+        return false;
+      }
+      pointer = Pointers.at(passed.get(0), Pointers.address(passed.get(0)) + Pointers.address(pointer));
+    }
+    for (MemoryBlock block : memory) {
+      if (block.id() == Pointers.block(pointer)) {
+        MemoryByte held = block.at(Pointers.address(pointer) - block.address());
+        return !held.poison() && held.undef() == 0 && held.value() == expected.value().value();
+      }
+    }
+    return false;
   }
 
   /** Returns whether {@code target} is the same call with refined arguments. */

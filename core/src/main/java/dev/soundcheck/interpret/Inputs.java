@@ -13,27 +13,36 @@ import java.util.List;
  * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled
  * @param replies what each call with side effects does, in order
  * @param pureReplies what calls without side effects do
- * @param loads what each load yields, in order
+ * @param loads what each load yields, in order, of those from a block that is not in {@code memory}
  * @param choices the answer to each {@link Oracle#choose}, in order, taken modulo its count
+ * @param memory the blocks that the caller supplies, globals among them
  */
 public record Inputs(
     List<Constant> arguments,
     List<Reply> replies,
     List<PureReply> pureReplies,
     List<Constant> loads,
-    List<BigInteger> choices) {
+    List<BigInteger> choices, List<MemoryBlock> memory) {
+
   /**
    * What a callee without side effects does when it is called in one way.
    *
    * @param callee its name, without {@code @}
    * @param epoch as in {@link CallEvent}
-   * @param arguments as {@link CallEvent#values()} gives them
+   * @param arguments as {@link CallEvent#values()} gives them, but with {@link Reply#argument} at its own position for a pointer into one of the function's blocks
    * @param reply what it then does
+   * @param given the bytes that it must also find in memory. The first entry that fits applies.
    */
-  public record PureReply(String callee, int epoch, List<Constant> arguments, Reply reply) {
-    /** Copies the list. */
+  public record PureReply(String callee, int epoch, List<Constant> arguments, Reply reply, List<Reply.Write> given) {
+    /** Copies the lists. */
     public PureReply {
       arguments = List.copyOf(arguments);
+      given = List.copyOf(given);
+    }
+
+    /** Makes an entry that applies whatever memory holds. */
+    public PureReply(String callee, int epoch, List<Constant> arguments, Reply reply) {
+      this(callee, epoch, arguments, reply, List.of());
     }
   }
 
@@ -44,6 +53,12 @@ public record Inputs(
     pureReplies = List.copyOf(pureReplies);
     loads = List.copyOf(loads);
     choices = List.copyOf(choices);
+    memory = List.copyOf(memory);
+  }
+
+  /** Makes inputs that supply no memory. */
+  public Inputs(List<Constant> arguments, List<Reply> replies, List<PureReply> pureReplies, List<Constant> loads, List<BigInteger> choices) {
+    this(arguments, replies, pureReplies, loads, choices, List.of());
   }
 
   /** Returns inputs that give the arguments and answer all else with zero. */
@@ -53,12 +68,16 @@ public record Inputs(
 
   /** Returns these inputs with other arguments. */
   public Inputs withArguments(List<Constant> others) {
-    return new Inputs(others, replies, pureReplies, loads, choices);
+    return new Inputs(others, replies, pureReplies, loads, choices, memory); }
+
+/** Returns these inputs with other choices. */
+  public Inputs withChoices(List<BigInteger> others) {
+    return new Inputs(arguments, replies, pureReplies, loads, others, memory);
   }
 
-  /** Returns these inputs with other choices. */
-  public Inputs withChoices(List<BigInteger> others) {
-    return new Inputs(arguments, replies, pureReplies, loads, others);
+  /** Returns these inputs with other blocks. */
+  public Inputs withMemory(List<MemoryBlock> others) {
+    return new Inputs(arguments, replies, pureReplies, loads, choices, others);
   }
 
   /** Returns an oracle that gives these answers, for one execution. */
@@ -75,7 +94,12 @@ public record Inputs(
       @Override
       public Reply call(CallEvent call) {
         Reply reply = replyTo(call);
-        return new Reply(reply.ending(), typed(reply.value(), call.instruction().type()));
+        return new Reply(reply.ending(), typed(reply.value(), call.instruction().type()), reply.writes());
+      }
+
+      @Override
+      public List<MemoryBlock> memory() {
+        return memory;
       }
 
       @Override
@@ -92,7 +116,7 @@ public record Inputs(
     for (PureReply entry : pureReplies) {
       if (entry.callee().equals(call.callee())
           && entry.epoch() == call.epoch()
-          && entry.arguments().equals(call.values())) {
+          && entry.arguments().equals(call.portableValues()) && entry.given().stream().allMatch(call::sees)) {
         return entry.reply();
       }
     }

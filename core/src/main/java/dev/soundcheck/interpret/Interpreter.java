@@ -1,5 +1,11 @@
 package dev.soundcheck.interpret;
 
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.Set;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
@@ -51,6 +57,8 @@ public final class Interpreter {
   private final UseResolver reader;
   private final Map<String, RegisterValue> registers = new HashMap<>();
   private final List<CallEvent> calls = new ArrayList<>();
+  private @Nullable Machine machine;
+  private List<MemoryBlock> left = List.of();
   private boolean observeTwice;
   private Block block;
   private int position;
@@ -58,11 +66,13 @@ public final class Interpreter {
   private long steps;
   private @Nullable Outcome outcome;
 
+  /** The parts that only an execution with pointers needs. */
+  private record Machine(ConcreteMemory memory, MemoryOperations operations, Callees callees) {}
+
   /**
    * Prepares an execution, and applies the parameters' attributes, which may already end it.
    *
-   * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled, or
-   *     for a float that may as well be zero
+   * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled, for a float that may as well be zero, or for a pointer whose loads {@link Oracle#load} answers
    * @param oracle such as {@link Inputs#oracle()}
    * @param tracer such as {@link Tracer#NONE}
    * @throws IllegalArgumentException if the arguments do not fit the parameters
@@ -71,7 +81,7 @@ public final class Interpreter {
     this.function = function;
     this.oracle = oracle;
     this.tracer = tracer;
-    this.reader = new UseResolver(oracle::choose, tracer, function);
+    this.reader = new UseResolver(oracle::choose, tracer, function, this::space);
     this.block = function.entry();
     List<Parameter> parameters = function.parameters();
     if (arguments.size() != parameters.size()) {
@@ -79,11 +89,16 @@ public final class Interpreter {
           function + " takes " + parameters.size() + " arguments, not " + arguments.size());
     }
     try {
+      if (!oracle.memory().isEmpty()) {
+        machine();
+      }
       for (int i = 0; i < parameters.size(); i++) {
-        bind(parameters.get(i), arguments.get(i));
+        bind(parameters.get(i), withTag(arguments.get(i), i + 1));
       }
     } catch (UndefinedBehaviour e) {
       outcome = new Outcome.Undefined(next(), e.reason());
+    } catch (UseResolver.Exhausted e) {
+      outcome = new Outcome.Unfinished(0);
     }
   }
 
@@ -103,7 +118,7 @@ public final class Interpreter {
     while (outcome == null && steps < maxSteps) {
       step();
     }
-    return new Execution(calls, outcome == null ? new Outcome.Unfinished(steps) : outcome);
+    return new Execution(calls, outcome == null ? new Outcome.Unfinished(steps) : outcome, left, machine == null ? Set.of() : space().guesses());
   }
 
   /**
@@ -128,8 +143,7 @@ public final class Interpreter {
     try {
       execute(instruction);
     } catch (UndefinedBehaviour e) {
-      outcome = new Outcome.Undefined(instruction, e.reason());
-    } catch (UseResolver.Exhausted e) {
+      outcome = outcome == null ? new Outcome.Undefined(instruction, e.reason()) : outcome; } catch (UseResolver.Exhausted e) {
       outcome = new Outcome.Unfinished(steps);
     }
   }
@@ -175,17 +189,55 @@ public final class Interpreter {
   public Optional<Constant> read(String name, UnaryOperator<BigInteger> choices) {
     try {
       return Optional.ofNullable(registers.get(name))
-          .map(new UseResolver(choices, Tracer.NONE, function)::read);
+          .map(new UseResolver(choices, Tracer.NONE, function, this::space)::read);
     } catch (UndefinedBehaviour | UseResolver.Exhausted e) {
       return Optional.empty();
     }
+  }
+
+  /** Returns the blocks that exist now, by which to name the pointers that the execution has made. */
+  public List<MemoryBlock> memory() {
+    return machine == null ? List.of() : space().blocks().stream().map(Allocation::snapshot).toList();
+  }
+
+  private Machine machine() {
+    if (machine == null) {
+      ConcreteMemory memory = new ConcreteMemory(function, new AddressSpace(function, oracle.memory()), reader);
+      MemoryOperations.Host host =
+          new MemoryOperations.Host() {
+            @Override
+            public Observation observe(RegisterValue value) {
+              return Interpreter.this.observe(value);
+            }
+
+            @Override
+            public RegisterValue call(Instruction call, List<RegisterValue> arguments) {
+              return Interpreter.this.call(call, arguments);
+            }
+          };
+      machine = new Machine(memory, new MemoryOperations(function, memory, reader, oracle, host), new Callees(function, memory));
+      function.globals().values().stream().filter(Initializer::isKnown).forEach(global -> memory.initialize(global, this::content));
+    }
+    return machine;
+  }
+
+  private AddressSpace space() {
+    return machine().memory().space;
+  }
+
+  private static Constant withTag(Constant argument, int tag) {
+    return Pointers.map(argument, pointer -> Pointers.of(tag, Pointers.block(pointer), Pointers.address(pointer)));
   }
 
   private void bind(Parameter parameter, Constant argument) {
     if (!parameter.type().isModelled()) {
       return;
     }
-    if (argument.equals(Constant.VOID) && Floats.occurIn(parameter.type())) {
+    if (argument.equals(Constant.VOID) && parameter.type().equals(Type.POINTER)) {
+      registers.put(parameter.name(), MemoryOperations.pointerTo(space().unlisted()));
+      return;
+    }
+    if (argument.equals(Constant.VOID) && (Floats.occurIn(parameter.type()) || parameter.type().mayHoldPointer() || parameter.type() instanceof Type.Array)) {
       bind(parameter, Constant.of(parameter.type(), 0));
       return;
     }
@@ -197,10 +249,9 @@ public final class Interpreter {
     if (parameter.attributes().noundef() && argument.hasUndef()) {
       throw new UndefinedBehaviour(what + " is undef");
     }
-    RegisterValue content = new RegisterValue.Held(argument);
-    registers.put(
-        parameter.name(),
-        reader.constrain(content, parameter.type(), List.of(parameter.attributes()), what));
+    RegisterValue content = constrain(new RegisterValue.Held(argument), parameter.type(), List.of(parameter.attributes()), what);
+    boolean copied = parameter.attributes().pointee().isPresent() && PointerAttributes.of(parameter).byval().isPresent();
+    registers.put(parameter.name(), copied ? machine().operations().copyOf(parameter, content) : content);
   }
 
   private void execute(Instruction instruction) {
@@ -213,14 +264,16 @@ public final class Interpreter {
       case CALL -> {
         if (LibraryFunction.calledBy(instruction).isPresent()) {
           compute(instruction);
+        } else if (MemoryCall.of(instruction).isPresent()) {
+          access(instruction);
         } else {
-          call(instruction);
+          RegisterValue value = call(instruction, operands(instruction));
+          if (outcome == null) {
+            define(instruction, result(instruction, value));
+          }
         }
       }
-      case LOAD ->
-          define(
-              instruction, result(instruction, new RegisterValue.Held(oracle.load(instruction))));
-      case STORE -> tracer.computed(instruction, Constant.VOID, "");
+      case ALLOCA, LOAD, STORE -> access(instruction);
       case BRANCH, SWITCH -> branch(successor(instruction));
       case RETURN -> leave(instruction);
       case UNREACHABLE -> throw new UndefinedBehaviour("unreachable is reached");
@@ -251,8 +304,7 @@ public final class Interpreter {
           FLOAT_SCALE,
           FLOAT_SPLIT,
           FLOAT_REDUCE,
-          FLOAT_FOLD ->
-          compute(instruction);
+          FLOAT_FOLD, GEP, PTR_TO_INT, INT_TO_PTR, PTR_MASK -> compute(instruction);
       case PHI, OPAQUE -> throw new IllegalArgumentException("cannot run " + instruction);
     }
   }
@@ -268,26 +320,42 @@ public final class Interpreter {
         break;
       }
     }
-    registers.put(instruction.name(), result);
+    registers.put(instruction.name(), instruction.opcode() == Opcode.PTRMASK ? result(instruction, result) : result);
+  }
+
+  private void access(Instruction instruction) {
+    RegisterValue value = machine().operations().execute(instruction, operands(instruction));
+    if (outcome == null) {
+      define(instruction, result(instruction, value));
+    }
   }
 
   private void assume(Instruction instruction) {
-    Constant condition = reader.read(operands(instruction).get(0));
+    List<RegisterValue> operands = operands(instruction);
+ Constant condition = reader.read(operands.get(0));
     if (!condition.equals(Constant.of(Type.I1, 1))) {
       throw new UndefinedBehaviour("the assumption is " + condition);
+    }
+    if (instruction.detail() instanceof Detail.Bundles bundles) {
+      machine().operations().assume(instruction, bundles, operands);
     }
     tracer.computed(instruction, Constant.VOID, "");
   }
 
-  private void call(Instruction instruction) {
+  /** Returns the result, which means nothing if the call has ended the execution. */
+  private RegisterValue call(Instruction instruction, List<RegisterValue> operands) {
     Detail.Call call = instruction.call();
-    List<RegisterValue> operands = operands(instruction);
+    if (call.isIndirect() && Pointers.address(Pointers.in(reader.readDefined(operands.get(0), "the callee")).get(0)) == 0) {
+      throw new UndefinedBehaviour("the callee is null");
+    }
     List<Observation> arguments = operands.stream().map(this::observe).toList();
-    CallEvent event =
-        new CallEvent(instruction, arguments, call.has(FunctionAttribute.READNONE) ? 0 : epoch);
+    int before = CallAccess.followsEvents(call) ? epoch : 0;
+    boolean withMemory = machine != null || instruction.type().mayHoldPointer();
+    CallEvent event = withMemory ? machine().callees().enter(instruction, arguments, before) : new CallEvent(instruction, arguments, before);
     calls.add(event);
-    epoch += call.isPure() ? 0 : 1;
+    epoch += event.isPure() ? 0 : 1;
     Reply reply = oracle.call(event);
+    RegisterValue answer = new RegisterValue.Held(withMemory ? machine().callees().leave(event, reply) : reply.value());
     // A speculatable callee does nothing but compute its result.
     if (reply.ending() != Reply.Ending.RETURNS && !call.has(FunctionAttribute.SPECULATABLE)) {
       boolean unwinds = reply.ending() == Reply.Ending.UNWINDS;
@@ -295,9 +363,7 @@ public final class Interpreter {
         throw new UndefinedBehaviour(
             unwinds ? "a nounwind call unwinds" : "a willreturn call does not return");
       }
-      stop(instruction, unwinds);
-      return;
-    }
+      stop(instruction, unwinds); return answer; }
     if (call.has(FunctionAttribute.NORETURN)) {
       throw new UndefinedBehaviour("a noreturn call returns");
     }
@@ -305,14 +371,17 @@ public final class Interpreter {
     RegisterValue value =
         returned.isPresent()
             ? reader.convert(operands.get(returned.getAsInt()), instruction.type(), List.of())
-            : new RegisterValue.Held(reply.value());
-    define(instruction, result(instruction, underFlags(instruction, value, operands)));
+            : answer;
+ return underFlags(instruction, value, operands);
   }
 
   private void stop(Instruction instruction, boolean unwinds) {
     if (has(unwinds ? FunctionAttribute.NOUNWIND : FunctionAttribute.WILLRETURN)) {
       throw new UndefinedBehaviour(
           unwinds ? "a nounwind function unwinds" : "a willreturn function does not return");
+    }
+    if (unwinds && machine != null) {
+      left = machine.callees().exit(Constant.VOID, true);
     }
     outcome = new Outcome.Stopped(instruction);
   }
@@ -360,10 +429,12 @@ public final class Interpreter {
     Declaration declaration = function.declaration();
     RegisterValue value =
         content(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
-    value =
-        reader.constrain(
-            value, declaration.returnType(), List.of(declaration.result()), "the noundef result");
-    outcome = new Outcome.Returned(observe(value));
+    value = constrain(value, declaration.returnType(), List.of(declaration.result()), "the noundef result");
+    Observation result = observe(value);
+    if (machine != null) {
+      left = machine.callees().exit(result.value(), false);
+    }
+    outcome = new Outcome.Returned(result);
   }
 
   private Observation observe(RegisterValue content) {
@@ -381,15 +452,21 @@ public final class Interpreter {
       operands.add(
           attributes.isEmpty()
               ? content(operand)
-              : reader.constrain(
-                  content(operand), operand.type(), attributes, "a noundef argument"));
+              : constrain(content(operand), operand.type(), attributes, "a noundef argument"));
     }
     return operands;
   }
 
   private RegisterValue result(Instruction instruction, RegisterValue value) {
-    return reader.constrain(
-        value, instruction.type(), instruction.resultAttributes(), "the noundef result");
+    return constrain(value, instruction.type(), instruction.resultAttributes(), "the noundef result");
+  }
+
+  private RegisterValue constrain(RegisterValue content, Type type, List<ValueAttributes> attributes, String what) {
+    RegisterValue value = reader.constrain(content, type, attributes, what);
+    if (type.equals(Type.POINTER) && PointerAttributes.of(attributes).impliesNoundef()) {
+      machine().operations().checkDereferenceable(reader.read(value), PointerAttributes.of(attributes));
+    }
+    return value;
   }
 
   private void define(Instruction instruction, RegisterValue content) {
@@ -403,8 +480,19 @@ public final class Interpreter {
     if (operand instanceof Constant constant) {
       return new RegisterValue.Held(constant);
     }
-    RegisterValue content =
-        operand instanceof Register register ? registers.get(register.name()) : null;
+    if (operand instanceof Operand.Address address) {
+      return MemoryOperations.pointerTo(space().global(address.global()));
+    }
+    if (operand instanceof Operand.Expression expression) {
+      return new UseResolver(oracle::choose, Tracer.NONE, function, this::space)
+          .execute(expression.operation(), operands(expression.operation()));
+    }
+    if (operand instanceof Operand.Aggregate aggregate) {
+      return reader.combine(
+          aggregate.members().stream().map(this::content).toList(),
+          members -> new Constant(aggregate.type(), members.stream().flatMap(member -> member.lanes().stream()).toList()));
+    }
+    RegisterValue content = operand instanceof Register register ? registers.get(register.name()) : null;
     if (content == null) {
       throw new IllegalArgumentException(operand + " has no modelled value in " + function);
     }

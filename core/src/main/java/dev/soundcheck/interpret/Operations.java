@@ -1,5 +1,8 @@
 package dev.soundcheck.interpret;
 
+import dev.soundcheck.ir.internal.Aggregates;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.function.Supplier;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
@@ -37,19 +40,25 @@ final class Operations {
       List<Constant> operands,
       boolean bigEndian,
       Consumer<String> notes,
-      FloatOperations floats) {
-    return new Constant(
-        instruction.type(), new Operations(instruction, operands, notes).result(bigEndian, floats));
+      FloatOperations floats, Supplier<AddressSpace> space) {
+    Operations operations = new Operations(instruction, operands, notes);
+    return new Constant(instruction.type(), operations.result(bigEndian, floats, () -> new PointerArithmetic(space.get(), instruction, notes)));
   }
 
-  private List<Lane> result(boolean bigEndian, FloatOperations floats) {
+  private List<Lane> result(boolean bigEndian, FloatOperations floats, Supplier<PointerArithmetic> pointers) {
     Opcode opcode = instruction.opcode();
     return switch (opcode.shape()) {
       case UNARY -> eachLane(x -> arithmetic().unary(opcode, x.get(0)));
       case BINARY -> binary();
       case TERNARY -> eachLane(x -> arithmetic().funnel(opcode, x.get(0), x.get(1), x.get(2)));
       case COMPARE ->
-          eachLane(x -> arithmetic().compare(instruction.comparison(), x.get(0), x.get(1)));
+          Pointers.isPointers(operands.get(0).type())
+          ? eachLane(x -> pointers.get().compare(x.get(0), x.get(1)))
+          : eachLane(x -> arithmetic().compare(instruction.comparison(), x.get(0), x.get(1)));
+      case GEP -> eachLane(x -> pointers.get().elementPointer(x));
+      case PTR_TO_INT -> eachLane(x -> pointers.get().toInteger(x.get(0)));
+      case INT_TO_PTR -> eachLane(x -> pointers.get().fromInteger(x.get(0)));
+      case PTR_MASK -> eachLane(x -> pointers.get().mask(x.get(0), x.get(1)));
       case THREE_WAY -> eachLane(this::threeWay);
       case WITH_OVERFLOW -> withOverflow();
       case EXTEND, TRUNCATE ->
@@ -89,11 +98,7 @@ final class Operations {
           RETURN,
           UNREACHABLE,
           OPAQUE,
-          ALLOCA,
-          GEP,
-          PTR_TO_INT,
-          INT_TO_PTR,
-          PTR_MASK ->
+          ALLOCA ->
           throw new IllegalArgumentException(opcode + " does more than compute a value");
     };
   }
@@ -106,14 +111,13 @@ final class Operations {
     return operands.get(operand).lanes();
   }
 
-  /** Applies {@code operation} to each lane in which no operand is poison. */
+  /** Applies {@code operation} to each lane in which no operand is poison. A scalar serves every lane. */
   private List<Lane> eachLane(Function<List<Lane.Bits>, Lane> operation) {
     List<Lane> result = new ArrayList<>();
-    for (int lane = 0; lane < lanes(0).size(); lane++) {
-      List<Lane.Bits> arguments = new ArrayList<>(operands.size());
+    int count = instruction.opcode() == Opcode.GEP ? instruction.type().laneWidths().size() : lanes(0).size();
+    for (int lane = 0; lane < count; lane++) { List<Lane.Bits> arguments = new ArrayList<>(operands.size());
       for (Constant operand : operands) {
-        if (operand.lanes().get(lane) instanceof Lane.Bits bits) {
-          arguments.add(bits);
+        if (operand.lanes().get(lane % operand.lanes().size()) instanceof Lane.Bits bits) { arguments.add(bits);
         }
       }
       result.add(arguments.size() == operands.size() ? operation.apply(arguments) : Lane.POISON);
@@ -203,7 +207,7 @@ final class Operations {
   }
 
   private int field() {
-    return ((Type.Struct) operands.get(0).type()).laneOffset(instruction.indices());
+    return Aggregates.laneOffset(operands.get(0).type(), instruction.indices());
   }
 
   private List<Lane> insert(int offset) {

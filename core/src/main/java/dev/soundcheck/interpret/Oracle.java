@@ -1,5 +1,6 @@
 package dev.soundcheck.interpret;
 
+import java.util.List;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import java.math.BigInteger;
@@ -19,6 +20,14 @@ public interface Oracle {
    */
   Reply call(CallEvent call);
 
-  /** Says what a load yields, as a value of its type, before its metadata applies. */
+  /**
+   * Says what a load yields from a block that {@link #memory} does not list, as a value of its type,
+   * before its metadata applies. A store to such a block changes nothing.
+   */
   Constant load(Instruction load);
+
+  /** Returns the blocks that the caller supplies, globals among them. */
+  default List<MemoryBlock> memory() {
+    return List.of();
+  }
 }

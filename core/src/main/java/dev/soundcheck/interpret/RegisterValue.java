@@ -1,5 +1,6 @@
 package dev.soundcheck.interpret;
 
+import java.util.function.Function;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
@@ -26,6 +27,9 @@ sealed interface RegisterValue {
   /** Another register's value, bitcast to {@code type} and made poison outside the ranges given. */
   record Limited(RegisterValue value, Type type, List<ValueAttributes> attributes)
       implements RegisterValue {}
+
+  /** A value that is made from one reading of each of {@code parts}, as a load's is. */
+  record Combined(List<RegisterValue> parts, Function<List<Constant>, Constant> combiner) implements RegisterValue {}
 
   /** Returns whether every use is sure to see the same value. */
   default boolean isStable() {

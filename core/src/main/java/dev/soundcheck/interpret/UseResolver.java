@@ -1,5 +1,9 @@
 package dev.soundcheck.interpret;
 
+import java.util.function.Function;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.function.Supplier;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -30,6 +34,7 @@ final class UseResolver {
   private final UnaryOperator<BigInteger> choices;
   private final Tracer tracer;
   private final IrFunction function;
+  private final Supplier<AddressSpace> space;
   private int recomputed;
   private int depth;
   private String note = "";
@@ -52,7 +57,8 @@ final class UseResolver {
     }
   }
 
-  UseResolver(UnaryOperator<BigInteger> choices, Tracer tracer, IrFunction function) {
+  UseResolver(UnaryOperator<BigInteger> choices, Tracer tracer, IrFunction function, Supplier<AddressSpace> space) {
+ this.space = space;
     this.choices = choices;
     this.tracer = tracer;
     this.function = function;
@@ -76,6 +82,8 @@ final class UseResolver {
     Constant value;
     if (content instanceof RegisterValue.Limited limited) {
       value = limit(read(limited.value()), limited.type(), limited.attributes());
+    } else if (content instanceof RegisterValue.Combined combined) {
+      value = combined.combiner().apply(combined.parts().stream().map(this::read).toList());
     } else {
       RegisterValue.Deferred deferred = (RegisterValue.Deferred) content;
       value =
@@ -103,6 +111,14 @@ final class UseResolver {
     return choose(read(content), Lane.Poison.class, Reads.ALL);
   }
 
+  /** Returns the value that {@code combiner} makes from a reading of each of {@code parts}. */
+  RegisterValue combine(List<RegisterValue> parts, Function<List<Constant>, Constant> combiner) {
+    RegisterValue combined = new RegisterValue.Combined(parts, combiner);
+    return parts.stream().allMatch(RegisterValue::isStable)
+        ? new RegisterValue.Held(combiner.apply(parts.stream().map(this::read).toList()))
+        : combined;
+  }
+
   /** Executes an instruction that only computes a value. */
   RegisterValue execute(Instruction instruction, List<RegisterValue> operands) {
     boolean stable = true;
@@ -127,8 +143,7 @@ final class UseResolver {
                 count -> {
                   throw new ReadsUndef();
                 },
-                Tracer.NONE,
-                function)
+                Tracer.NONE, function, space)
             .compute(instruction, operands, parts.get(part), unused -> recording);
         chosen.put(part, made);
       } catch (ReadsUndef e) {
@@ -177,7 +192,7 @@ final class UseResolver {
             values,
             wanted,
             part -> new FloatArithmetic(instruction, function, open.apply(part), notes));
-    Constant value = Operations.apply(instruction, values, function.bigEndian(), notes, floats);
+    Constant value = Operations.apply(instruction, values, function.bigEndian(), notes, floats, space);
     value = limit(value, value.type(), instruction.resultAttributes());
     if (instruction.opcode() != Opcode.ARITHMETIC_FENCE
         || !instruction.operand(0).equals(instruction.result())) {
@@ -191,10 +206,11 @@ final class UseResolver {
   RegisterValue constrain(
       RegisterValue content, Type type, List<ValueAttributes> attributes, String what) {
     RegisterValue result = content;
-    if (attributes.stream().anyMatch(ValueAttributes::excludesValues)) {
+    PointerAttributes pointer = PointerAttributes.of(type.mayHoldPointer() ? attributes : List.of());
+    if (attributes.stream().anyMatch(ValueAttributes::excludesValues) || pointer.excludesAddresses()) {
       result = convert(content, type, attributes);
     }
-    if (attributes.stream().anyMatch(ValueAttributes::noundef)) {
+    if (attributes.stream().anyMatch(ValueAttributes::noundef) || pointer.impliesNoundef()) {
       return new RegisterValue.Held(readDefined(result, what));
     }
     return result;
@@ -211,8 +227,11 @@ final class UseResolver {
     if (sameType && attributes.isEmpty()) {
       return value;
     }
-    int nofpclass =
-        attributes.stream().mapToInt(ValueAttributes::nofpclass).reduce(0, (a, b) -> a | b);
+    if (Pointers.isPointers(type)) {
+      PointerAttributes promised = PointerAttributes.of(attributes);
+      return Pointers.map(new Constant(type, value.lanes()), pointer -> limit(pointer, promised));
+    }
+    int nofpclass = attributes.stream().mapToInt(ValueAttributes::nofpclass).reduce(0, (a, b) -> a | b);
     List<Lane> lanes = new ArrayList<>();
     for (Lane lane :
         sameType ? value.lanes() : Operations.bitcast(value, type, function.bigEndian())) {
@@ -232,6 +251,18 @@ final class UseResolver {
     return new Constant(type, lanes);
   }
 
+  private Lane limit(Lane.Bits pointer, PointerAttributes promised) {
+    if (promised.has("nonnull") && Pointers.address(pointer) == 0) {
+      note = "the pointer is null";
+    } else if (!space.get().isAligned(pointer, promised.alignment())) {
+      note = "the pointer is not aligned to " + promised.alignment();
+    } else {
+      return pointer;
+    }
+    return Lane.POISON;
+  }
+
+  /** A pointer that is chosen has any address, and no provenance. */
   private Constant choose(Constant value, Class<? extends Lane> kind, BigInteger wanted) {
     List<Integer> widths = value.type().laneWidths();
     List<Lane> lanes = new ArrayList<>(value.lanes());
@@ -246,6 +277,9 @@ final class UseResolver {
               : BigInteger.valueOf(among.size());
       BigInteger choice = wanted.testBit(i) ? choices.apply(count) : BigInteger.ZERO;
       lanes.set(i, among.isEmpty() ? new Lane.Bits(choice) : among.get(choice.intValue()));
+      if (value.type().mayHoldPointer() && Type.laneTypes(value.type()).get(i).equals(Type.POINTER)) {
+        lanes.set(i, Lane.of(space.get().pointerBits(), choice));
+      }
     }
     return new Constant(value.type(), lanes);
   }

@@ -128,17 +128,19 @@ public final class PointerAttributes {
 
   /** Returns whether the callee may keep a copy that can access memory, other than its result. */
   public boolean mayKeep() {
-    return mayCapture("provenance", false);
+    return allows("read_provenance", false);
   }
 
   /** Returns whether the callee's result may be based on the pointer. */
   public boolean mayReturn() {
-    return mayCapture("provenance", true);
+    return allows("read_provenance", true);
   }
 
-  /** Returns whether what the callee does or returns may depend on the pointer's address. */
-  public boolean mayInspect() {
-    return mayCapture("address", false) || mayCapture("address", true);
+  
+
+  /** Returns whether nothing of the pointer may outlast the call. */
+  public boolean capturesNothing() {
+    return !mayKeep() && !mayReturn() && !allows("address_is_null", false) && !allows("address_is_null", true);
   }
 
   /** Returns whether every way of capturing that this allows, {@code other} allows too. */
@@ -164,9 +166,7 @@ public final class PointerAttributes {
     return spans;
   }
 
-  private boolean mayCapture(String component, boolean returned) {
-    return allows(component.equals("address") ? component : "read_provenance", returned);
-  }
+  
 
   /** In {@code captures(a, ret: b)}, the result may capture b, and anything else a. */
   private boolean allows(String part, boolean returned) {

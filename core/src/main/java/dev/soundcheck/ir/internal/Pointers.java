@@ -1,5 +1,8 @@
 package dev.soundcheck.ir.internal;
 
+import java.util.ArrayList;
+import java.util.function.Function;
+import java.util.List;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -74,6 +77,33 @@ public final class Pointers {
   /** Returns whether {@code type} is {@code ptr}, or a vector of them. */
   public static boolean isPointers(Type type) {
     return Type.scalarOf(type) instanceof Type.Pointer;
+  }
+
+  /** Returns the pointers among a value's lanes that are neither poison nor undef. */
+  public static List<Lane.Bits> in(Constant value) {
+    List<Lane.Bits> pointers = new ArrayList<>();
+    map(
+        value,
+        pointer -> {
+          pointers.add(pointer);
+          return pointer;
+        });
+    return pointers;
+  }
+
+  /** Returns a value with each of its {@linkplain #in pointers} replaced. */
+  public static Constant map(Constant value, Function<Lane.Bits, Lane> replacement) {
+    if (!value.type().mayHoldPointer()) {
+      return value;
+    }
+    List<Lane> lanes = new ArrayList<>(value.lanes());
+    List<Type> types = Type.laneTypes(value.type());
+    for (int i = 0; i < lanes.size(); i++) {
+      if (types.get(i).equals(Type.POINTER) && lanes.get(i) instanceof Lane.Bits pointer) {
+        lanes.set(i, replacement.apply(pointer));
+      }
+    }
+    return new Constant(value.type(), lanes);
   }
 
   /**

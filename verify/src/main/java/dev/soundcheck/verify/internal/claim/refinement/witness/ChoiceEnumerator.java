@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Reply;
@@ -71,5 +72,10 @@ public final class ChoiceEnumerator implements Oracle {
   @Override
   public Constant load(Instruction load) {
     return others.load(load);
+  }
+
+  @Override
+  public List<MemoryBlock> memory() {
+    return others.memory();
   }
 }

@@ -1,0 +1,110 @@
+package dev.soundcheck.interpret;
+
+import dev.soundcheck.ir.internal.AliasMetadata;
+import dev.soundcheck.ir.Global;
+import java.util.HashMap;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.Set;
+/**
+ * The promises that make an access to a valid byte undefined: the function's {@code memory(...)},
+ * the attributes of the parameter that the pointer is based on, and alias metadata.
+ */
+final class AccessRules {
+  private record Place(int block, long offset) {}
+
+  private record Access(int tag, Instruction instruction, boolean writes) {}
+
+  private final IrFunction function;
+  private final MemoryEffects effects;
+  private final List<PointerAttributes> parameters;
+  private final boolean recording;
+  private final Map<Place, Set<Access>> history = new HashMap<>();
+
+  AccessRules(IrFunction function) {
+    this.function = function;
+    this.effects = function.declaration().attributes().memory();
+    this.parameters = function.parameters().stream().map(PointerAttributes::of).toList();
+    this.recording =
+        parameters.stream()
+                .anyMatch(p -> p.has("noalias") || p.has("dead_on_return") || p.has("dead_on_unwind"))
+            || function.instructions().stream().anyMatch(AliasMetadata::occursOn);
+  }
+
+  /** Returns whether {@code tag} names a parameter that has the attribute. */
+  boolean has(int tag, String attribute) {
+    return tag >= 1 && tag <= parameters.size() && parameters.get(tag - 1).has(attribute);
+  }
+
+  /** Checks an access of one byte, and remembers it. */
+  void check(Instruction instruction, int tag, Allocation block, long offset, boolean writes) {
+    if (tag == Pointers.FROM_INTEGER) {
+      return;
+    }
+    if (has(tag, "readnone") || (writes && has(tag, "readonly"))) {
+      throw new UndefinedBehaviour(
+          parameter(tag) + " is " + (has(tag, "readnone") ? "readnone" : "readonly"));
+    }
+    MemoryEffects allowed = allowed(tag, block);
+    if (writes ? !allowed.mayWrite() : allowed.equals(MemoryEffects.NONE)) {
+      throw new UndefinedBehaviour("the function is " + effects);
+    }
+    if (recording) {
+      Set<Access> earlier =
+          history.computeIfAbsent(new Place(block.id, offset), unused -> new LinkedHashSet<>());
+      Access access = new Access(tag, instruction, writes);
+      if (earlier.add(access)) {
+        earlier.forEach(other -> checkPair(access, other));
+      }
+    }
+  }
+
+  /** Returns whether a read may not see the byte, since the function promises only to write it. */
+  boolean hides(int tag, Allocation block, long offset) {
+    return tag != Pointers.FROM_INTEGER
+        && !block.wasWritten(offset)
+        && (has(tag, "writeonly") || !allowed(tag, block).mayRead());
+  }
+
+  /** Returns whether the byte was written through a parameter that {@code tags} accepts. */
+  boolean wasWrittenThrough(IntPredicate tags, Allocation block, long offset) {
+    return history.getOrDefault(new Place(block.id, offset), Set.of()).stream()
+        .anyMatch(access -> access.writes() && tags.test(access.tag()));
+  }
+
+  boolean isRecording() {
+    return recording;
+  }
+
+  private MemoryEffects allowed(int tag, Allocation block) {
+    Global global = function.globals().get(block.global);
+    if (Pointers.isLocal(block.id) || (global != null && global.constant())) {
+      return MemoryEffects.UNKNOWN;
+    }
+    return MemoryEffects.of(
+        effects.access(tag == 0 ? MemoryEffects.Location.OTHER : MemoryEffects.Location.ARGMEM));
+  }
+
+  private void checkPair(Access a, Access b) {
+    if (a.equals(b) || !(a.writes() || b.writes())) {
+      return;
+    }
+    int tag = has(a.tag(), "noalias") ? a.tag() : b.tag();
+    if (a.tag() != b.tag() && has(tag, "noalias")) {
+      throw new UndefinedBehaviour(parameter(tag) + " is noalias, and another pointer reaches its bytes");
+    }
+    if (AliasMetadata.areDisjoint(a.instruction(), b.instruction())) {
+      throw new UndefinedBehaviour("its alias metadata excludes an earlier access to these bytes");
+    }
+  }
+
+  private String parameter(int tag) {
+    return function.parameters().get(tag - 1).register().toString();
+  }
+}

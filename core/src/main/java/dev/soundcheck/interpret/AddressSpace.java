@@ -1,0 +1,182 @@
+package dev.soundcheck.interpret;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import java.util.Collection;
+import dev.soundcheck.ir.internal.DataLayout;
+import java.util.EnumSet;
+import dev.soundcheck.ir.Global;
+import java.util.HashMap;
+import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.soundcheck.text.internal.Names;
+import org.jspecify.annotations.Nullable;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.Set;
+import java.util.TreeMap;
+/** The blocks of one execution, and where they lie. */
+final class AddressSpace {
+  private final IrFunction function;
+  private final DataLayout layout;
+  private final Map<Integer, Allocation> blocks = new LinkedHashMap<>();
+  private final Map<String, Allocation> globals = new HashMap<>();
+  private final List<Allocation> given = new ArrayList<>();
+  private final Set<Execution.Guess> guesses = EnumSet.noneOf(Execution.Guess.class);
+  private int lastCallerBlock;
+  private int locals;
+  private long free;
+
+  AddressSpace(IrFunction function, List<MemoryBlock> memory) {
+    this.function = function;
+    this.layout = DataLayout.of(function).orElseGet(() -> DataLayout.parse(""));
+    free = layout.pointerBits(0) < 32 ? 8 : 0x70000;
+    for (MemoryBlock block : memory) {
+      Allocation allocation = new Allocation(block);
+      if (Pointers.isLocal(block.id()) || blocks.put(block.id(), allocation) != null) {
+        throw new IllegalArgumentException("the caller cannot give a second block " + block.id());
+      }
+      given.add(allocation);
+      globals.put(block.global(), allocation);
+      lastCallerBlock = Math.max(lastCallerBlock, block.id());
+    }
+  }
+
+  DataLayout layout() {
+    return layout;
+  }
+
+  int pointerBits() {
+    return layout.pointerBits(0);
+  }
+
+  /** Returns {@code address} wrapped to the width of a pointer. */
+  long wrap(long address) {
+    return address & -1L >>> (Long.SIZE - pointerBits());
+  }
+
+  Collection<Allocation> blocks() {
+    return blocks.values();
+  }
+
+  @Nullable Allocation block(int id) {
+    return blocks.get(id);
+  }
+
+  @Nullable Allocation blockOf(Lane.Bits pointer) {
+    return blocks.get(Pointers.block(pointer));
+  }
+
+  Set<Execution.Guess> guesses() {
+    return guesses;
+  }
+
+  void guessed(Execution.Guess guess) {
+    guesses.add(guess);
+  }
+
+  /** Notes that the execution has come to depend on a pointer's address. */
+  void observe(Lane.Bits pointer) {
+    if (Pointers.isLocal(Pointers.block(pointer))) {
+      guessed(Execution.Guess.PLACEMENT);
+    }
+  }
+
+  /** Returns whether a pointer is aligned. A local may be aligned better than it has to be. */
+  boolean isAligned(Lane.Bits pointer, long alignment) {
+    Allocation block = blockOf(pointer);
+    boolean aligned = (Pointers.address(pointer) & (alignment - 1)) == 0;
+    if (aligned && block != null && alignment > block.alignment) {
+      observe(pointer);
+    }
+    return aligned;
+  }
+
+  /** Returns the pointer that an integer is turned into: one into the block at that address. */
+  Lane.Bits fromInteger(long address) {
+    if (address == 0) {
+      return Pointers.of(0, Pointers.NO_BLOCK, 0);
+    }
+    guessed(Execution.Guess.PROVENANCE);
+    Allocation best = null;
+    for (Allocation block : blocks.values()) {
+      if (block.holds(address, 1) && (best == null || block.kind() != MemoryBlock.Kind.DEAD)) {
+        best = block;
+      }
+    }
+    return Pointers.of(Pointers.FROM_INTEGER, best == null ? Pointers.NO_BLOCK : best.id, address);
+  }
+
+  /** Returns a global's block. One that the inputs leave out is placed when it is first named. */
+  Allocation global(String name) {
+    Allocation block = globals.get(name);
+    if (block == null) {
+      Global global = function.globals().get(name);
+      if (global == null) {
+        throw new IllegalArgumentException(Names.global(name) + " is no global of " + function);
+      }
+      boolean known = Initializer.isKnown(global);
+      long size = known ? layout.allocSize(global.type()) : unlistedSize();
+      block = place(++lastCallerBlock, name, size, 4096, MemoryBlock.Kind.READ_ONLY);
+      block.unlisted = !known;
+      globals.put(name, block);
+    }
+    return block;
+  }
+
+  /** Returns a block for a pointer argument that the inputs leave out. */
+  Allocation unlisted() {
+    Allocation block = place(++lastCallerBlock, "", unlistedSize(), 4096, MemoryBlock.Kind.WRITABLE);
+    block.unlisted = true;
+    return block;
+  }
+
+  /** Returns a new block of the function's own, which holds undef. */
+  Allocation allocate(long size, long alignment, MemoryBlock.Kind kind) {
+    if (++locals >= Pointers.LOCAL / 2) {
+      throw new UseResolver.Exhausted();
+    }
+    return place(Pointers.LOCAL | locals, "", size, alignment, kind);
+  }
+
+  private long unlistedSize() {
+    return 1L << pointerBits() / 2;
+  }
+
+  /**
+   * Puts a block at an odd multiple of its alignment, so that an access which needs more is likely
+   * to be undefined. No two blocks touch.
+   */
+  private Allocation place(int id, String name, long size, long wanted, MemoryBlock.Kind kind) {
+    long alignment = Pointers.isLocal(id) ? wanted : Math.min(wanted, unlistedSize());
+    BigInteger period = BigInteger.valueOf(2 * alignment);
+    BigInteger start = Pointers.unsigned(free);
+    BigInteger end = start;
+    for (boolean moved = true; moved; ) {
+      start = start.add(BigInteger.valueOf(alignment).subtract(start).mod(period));
+      end = start.add(Pointers.unsigned(size)).add(BigInteger.ONE);
+      moved = false;
+      for (Allocation other : given) {
+        BigInteger from = Pointers.unsigned(other.address);
+        BigInteger to = from.add(BigInteger.valueOf(other.size));
+        if (!moved && from.compareTo(end) < 0 && start.compareTo(to) <= 0) {
+          start = to.add(BigInteger.ONE);
+          moved = true;
+        }
+      }
+    }
+    if (size < 0 || end.bitLength() > pointerBits()) {
+      throw new UseResolver.Exhausted();
+    }
+    free = end.longValue();
+    Allocation block =
+        new Allocation(
+            new MemoryBlock(id, name, start.longValue(), size, kind, new TreeMap<>(), MemoryByte.UNDEF));
+    block.alignment = alignment;
+    blocks.put(id, block);
+    return block;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.soundcheck.ir.internal;
+
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
+/** What the attributes of a call let its callee do with memory and with its pointer arguments. */
+public final class CallAccess {
+  private final Instruction instruction;
+  private final MemoryEffects effects;
+
+  public CallAccess(Instruction instruction) {
+    this.instruction = instruction;
+    this.effects =
+        instruction.call().has(FunctionAttribute.SPECULATABLE)
+            ? instruction.call().memory().intersect(MemoryEffects.of(MemoryEffects.Access.READ))
+            : instruction.call().memory();
+  }
+
+  /** Returns whether {@code instruction} calls a function whose meaning is not modelled. */
+  public static boolean callsUnknown(Instruction instruction) {
+    return instruction.opcode() == Opcode.CALL
+        && LibraryFunction.calledBy(instruction).isEmpty()
+        && MemoryCall.of(instruction).isEmpty();
+  }
+
+  /**
+   * Returns whether a call is observable in itself. Any other call is a function of its arguments
+   * and of what it reads, and at most writes through its arguments.
+   */
+  public static boolean isEvent(Detail.Call call) {
+    return !call.isPure()
+        && call.memory().with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE).mayWrite();
+  }
+
+  /** Returns whether what a call does may depend on the events before it. */
+  public static boolean followsEvents(Detail.Call call) {
+    return !call.memory()
+        .with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE)
+        .equals(MemoryEffects.NONE);
+  }
+
+  /** Returns what is promised of the argument at {@code index}. */
+  public PointerAttributes argument(int index) {
+    return PointerAttributes.of(instruction.operandAttributes(index));
+  }
+
+  /** Returns whether the callee may read any block that it can reach without its arguments. */
+  public boolean readsOther() {
+    return only(MemoryEffects.Location.OTHER).mayRead();
+  }
+
+  public boolean writesOther() {
+    return only(MemoryEffects.Location.OTHER).mayWrite();
+  }
+
+  /** Returns whether the callee may write C's {@code errno}, and no other block of the caller's. */
+  public boolean writesOnlyErrno() {
+    return !writesOther() && only(MemoryEffects.Location.ERRNOMEM).mayWrite();
+  }
+
+  public boolean readsThrough(int index) {
+    return only(MemoryEffects.Location.ARGMEM).mayRead() && argument(index).mayRead();
+  }
+
+  public boolean writesThrough(int index) {
+    return only(MemoryEffects.Location.ARGMEM).mayWrite() && argument(index).mayWrite();
+  }
+
+  /**
+   * Returns whether others may access memory through an argument after the call. A callee that
+   * writes nothing can hand a pointer on only in its result.
+   */
+  public boolean keeps(int index) {
+    boolean returnsData =
+        Type.laneTypes(instruction.type()).stream().anyMatch(lane -> !Pointers.isPointers(lane));
+    return argument(index).mayKeep() && (effects.mayWrite() || returnsData);
+  }
+
+  public boolean mayFree() {
+    return effects.mayWrite()
+        && !instruction.call().attributes().promises().contains("nofree")
+        && !instruction.call().callee().attributes().promises().contains("nofree");
+  }
+
+  /** Returns whether the callee promises to leave the caller's stack alone. */
+  public boolean isTail() {
+    return instruction.call().attributes().carried().containsKey("(tail)");
+  }
+
+  private MemoryEffects only(MemoryEffects.Location location) {
+    return MemoryEffects.NONE.with(location, effects.access(location));
+  }
+}

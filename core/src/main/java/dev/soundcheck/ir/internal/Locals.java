@@ -1,0 +1,43 @@
+package dev.soundcheck.ir.internal;
+
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import java.util.List;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Parameter;
+/** The blocks that a function allocates: on its stack, on the heap, or for a byval parameter. */
+public final class Locals {
+  private Locals() {}
+
+  /** Returns what the block of an alloca or of a call that allocates is sure to be aligned to. */
+  public static long alignment(Instruction allocation, DataLayout layout) {
+    if (allocation.detail() instanceof Detail.Allocation alloca) {
+      return alloca.alignment() == 0 ? layout.alignment(alloca.type()) : alloca.alignment();
+    }
+    // C aligns a block for any scalar, which takes two words on the common targets.
+    return Math.max(
+        Long.highestOneBit(Math.max(1, layout.pointerBits(0) / 4)),
+        PointerAttributes.of(List.of(allocation.call().callee().result())).alignment());
+  }
+
+  /** Returns what the copy of a byval parameter is sure to be aligned to. */
+  public static long alignment(Parameter parameter, DataLayout layout) {
+    PointerAttributes attributes = PointerAttributes.of(parameter);
+    return attributes.has("align")
+        ? attributes.alignment()
+        : layout.alignment(attributes.byval().orElseThrow());
+  }
+
+  /** Returns whether an alloca is dead until a {@code llvm.lifetime.start} names it. */
+  public static boolean startsDead(IrFunction function, Instruction alloca) {
+    for (Instruction user : function.instructions()) {
+      if (user.opcode() == Opcode.CALL
+          && user.operands().contains(alloca.result())
+          && MemoryCall.of(user).orElse(null) == MemoryCall.LIFETIME_START) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
