@@ -1,5 +1,7 @@
 package dev.soundcheck.interpret;
 
+import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,8 +17,9 @@ final class Allocation {
    * A value in memory that depends on undef, and so is computed anew for each load.
    *
    * @param serial its position among the stores of such values
+   * @param padding the bits of each byte that are no part of the value
    */
-  record Unstable(RegisterValue value, int serial) {}
+  record Unstable(RegisterValue value, int serial, List<Integer> padding) {}
 
   /**
    * A byte, with what only the function itself can tell of it.
@@ -41,6 +44,9 @@ final class Allocation {
   long alignment = 1;
 
   boolean onStack;
+
+  /** How often the contents have changed. */
+ long changes;
 
   /** Whether the inputs do not list the block, so that {@link Oracle#load} says what it holds. */
   boolean unlisted;
@@ -76,7 +82,7 @@ final class Allocation {
   void reset(MemoryBlock.Kind next, MemoryByte contents) {
     kind = next;
     fill = contents;
-    cells.clear();
+    cells.clear(); changes++;
     snapshot = null;
   }
 
@@ -94,7 +100,7 @@ final class Allocation {
   }
 
   void set(long offset, Cell cell) {
-    cells.put(offset, cell);
+    changes += cell.equals(cells.put(offset, cell)) ? 0 : 1;
     written.add(offset);
     snapshot = null;
   }

@@ -1,5 +1,6 @@
 package dev.soundcheck.interpret;
 
+import java.util.Arrays;
 import java.util.ArrayList;
 import java.util.function.BiConsumer;
 import dev.soundcheck.ir.Constant;
@@ -152,7 +153,7 @@ final class ConcreteMemory {
     if (value.isStable()) {
       return cells;
     }
-    Allocation.Unstable origin = new Allocation.Unstable(value, unstableStores++);
+    Allocation.Unstable origin = new Allocation.Unstable(value, unstableStores++, Arrays.stream(representation.bitsRead(seen.value().type())).mapToObj(bits -> ~bits & 0xff).toList());
     List<Allocation.Cell> again =
         representation.bytesOf(seen.readings().get(seen.readings().size() - 1));
     for (int i = 0; i < cells.size(); i++) {
@@ -181,7 +182,8 @@ final class ConcreteMemory {
       if (origin != null && wanted[i] != 0) {
         origins.put(origin.serial(), origin.value());
       }
-      undef |= (cells.get(i).shown().undef() & wanted[i]) != 0;
+      int open = origin == null ? cells.get(i).shown().undef() : origin.padding().get(cells.get(i).index());
+ undef |= (open & wanted[i]) != 0;
     }
     List<RegisterValue> parts = new ArrayList<>(origins.values());
     parts.add(0, new RegisterValue.Held(undef ? Constant.undef(type) : Constant.of(type, 0)));

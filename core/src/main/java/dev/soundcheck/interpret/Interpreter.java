@@ -195,6 +195,11 @@ public final class Interpreter {
     }
   }
 
+  /** Returns a count that grows whenever memory changes. */
+  public long writes() {
+    return machine == null ? 0 : space().blocks().stream().mapToLong(block -> 1 + block.changes).sum();
+  }
+
   /** Returns the blocks that exist now, by which to name the pointers that the execution has made. */
   public List<MemoryBlock> memory() {
     return machine == null ? List.of() : space().blocks().stream().map(Allocation::snapshot).toList();

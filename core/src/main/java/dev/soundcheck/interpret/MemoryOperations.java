@@ -176,18 +176,15 @@ final class MemoryOperations {
     return VOID;
   }
 
+  /** An allocation never fails here, since a compiler may take it to succeed. */
   private RegisterValue allocate(Instruction call, List<RegisterValue> operands) {
     MemoryCall.Allocator allocator = MemoryCall.allocator(call);
     BigInteger size = BigInteger.ONE;
     for (int factor : allocator.factors()) {
       size = size.multiply(defined(operands.get(factor), "the size").unsigned());
     }
-    boolean fails = allocator.mayFail() && oracle.choose(BigInteger.TWO).signum() != 0;
-    if (fails || size.bitLength() >= space.pointerBits()) {
-      if (!allocator.mayFail()) {
-        throw new UseResolver.Exhausted();
-      }
-      return new RegisterValue.Held(Constant.of(Type.POINTER, 0));
+    if (size.bitLength() >= space.pointerBits()) {
+      throw new UseResolver.Exhausted();
     }
     Allocation block =
         space.allocate(size.longValue(), Locals.alignment(call, layout), MemoryBlock.Kind.HEAP);

@@ -33,6 +33,11 @@ public final class Aggregates {
         : Type.isVector(type) ? Type.laneTypes(type) : List.of();
   }
 
+  /** Returns the type of one lane of a modelled type. */
+  public static Type laneType(Type type, int lane) {
+    return isAggregate(type) ? Type.laneTypes(type).get(lane) : Type.scalarOf(type);
+  }
+
   /** Returns the position of the first lane of the member that nested {@code indices} name. */
   public static int laneOffset(Type aggregate, List<Integer> indices) {
     int offset = 0;

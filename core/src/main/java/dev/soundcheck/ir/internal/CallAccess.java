@@ -62,6 +62,10 @@ public final class CallAccess {
     return !writesOther() && only(MemoryEffects.Location.ERRNOMEM).mayWrite();
   }
 
+  public boolean readsErrno() {
+    return only(MemoryEffects.Location.ERRNOMEM).mayRead();
+  }
+
   public boolean readsThrough(int index) {
     return only(MemoryEffects.Location.ARGMEM).mayRead() && argument(index).mayRead();
   }

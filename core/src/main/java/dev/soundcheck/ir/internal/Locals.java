@@ -31,11 +31,18 @@ public final class Locals {
 
   /** Returns whether an alloca is dead until a {@code llvm.lifetime.start} names it. */
   public static boolean startsDead(IrFunction function, Instruction alloca) {
+    return isNamedBy(function, alloca, MemoryCall.LIFETIME_START);
+  }
+
+  public static boolean hasLifetimeMarkers(IrFunction function, Instruction alloca) {
+    return startsDead(function, alloca) || isNamedBy(function, alloca, MemoryCall.LIFETIME_END);
+  }
+
+  private static boolean isNamedBy(IrFunction function, Instruction alloca, MemoryCall marker) {
     for (Instruction user : function.instructions()) {
       if (user.opcode() == Opcode.CALL
           && user.operands().contains(alloca.result())
-          && MemoryCall.of(user).orElse(null) == MemoryCall.LIFETIME_START) {
-        return true;
+          && MemoryCall.of(user).orElse(null) == marker) { return true;
       }
     }
     return false;

@@ -1,5 +1,7 @@
 package dev.soundcheck.ir.internal;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
@@ -87,6 +89,26 @@ public final class PointerAttributes {
     return !arguments(keyword).isEmpty();
   }
 
+  /** Returns whether something is promised of the pointers that are based on this one. */
+  public boolean limitsUse() {
+    return Stream.of("noalias", "readnone", "readonly", "writeonly", "captures", "nocapture", "nofree", "initializes", "dead_on_return", "dead_on_unwind")
+        .anyMatch(this::has);
+  }
+
+  /**
+   * Returns whether a callee keeps these promises about its use of the pointer wherever it keeps
+   * those of {@code other}.
+   */
+  public boolean useFollowsFrom(PointerAttributes other) {
+    return (mayRead() || !other.mayRead())
+        && (mayWrite() || !other.mayWrite())
+        && (!has("readnone") || other.has("readnone"))
+        && other.capturesNoMoreThan(this)
+        && other.initializes().containsAll(initializes())
+        && Stream.of("noalias", "nofree", "dead_on_return", "dead_on_unwind", "writable", "allocptr", "allocalign")
+            .allMatch(keyword -> !has(keyword) || other.has(keyword));
+  }
+
   /** Returns whether some addresses make the pointer poison. */
   public boolean excludesAddresses() {
     return has("nonnull") || alignment() > 1;
@@ -138,6 +160,11 @@ public final class PointerAttributes {
 
   
 
+  /** Returns whether the whole pointer may be captured, by the result or else in any other way. */
+  public boolean allowsAll(boolean returned) {
+    return allows("address", returned) && allows("provenance", returned);
+  }
+
   /** Returns whether nothing of the pointer may outlast the call. */
   public boolean capturesNothing() {
     return !mayKeep() && !mayReturn() && !allows("address_is_null", false) && !allows("address_is_null", true);
@@ -167,6 +194,16 @@ public final class PointerAttributes {
   }
 
   
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PointerAttributes that && words.equals(that.words) && Objects.equals(pointee, that.pointee);
+  }
+
+  @Override
+  public int hashCode() {
+    return words.hashCode();
+  }
 
   /** In {@code captures(a, ret: b)}, the result may capture b, and anything else a. */
   private boolean allows(String part, boolean returned) {

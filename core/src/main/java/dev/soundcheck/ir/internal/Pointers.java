@@ -1,5 +1,6 @@
 package dev.soundcheck.ir.internal;
 
+import dev.soundcheck.ir.Parameter;
 import java.util.ArrayList;
 import java.util.function.Function;
 import java.util.List;
@@ -107,10 +108,14 @@ public final class Pointers {
   }
 
   /**
-   * Returns whether the function has memory: whether some instruction takes or gives a pointer, or
-   * has a constant that depends on an address.
+   * Returns whether the function has memory: whether it or some instruction takes or gives a pointer, or it has a constant that depends on an address.
    */
   public static boolean occurIn(IrFunction function) {
+    for (Parameter parameter : function.parameters()) {
+      if (parameter.type().mayHoldPointer()) {
+        return true;
+      }
+    }
     for (Block block : function.blocks()) {
       for (Instruction instruction : block.instructions()) {
         if (instruction.type().mayHoldPointer()) {

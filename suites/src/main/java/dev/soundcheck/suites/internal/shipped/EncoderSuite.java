@@ -18,7 +18,7 @@ import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
-import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;

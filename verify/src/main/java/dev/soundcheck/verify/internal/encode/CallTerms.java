@@ -1,5 +1,9 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.verify.internal.encode.memory.CallView;
+import org.jspecify.annotations.Nullable;
+import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Operand;
@@ -20,20 +24,21 @@ import java.util.stream.Stream;
  * @param guard when it is made
  * @param epoch as in {@link CallEvent}
  * @param caller the attributes of the function that makes the call
+ * @param view what the callee can reach, unless there is no memory
  */
 public record CallTerms(
     Instruction instruction,
     Term guard,
     Epoch epoch,
     List<ObservedTerms> arguments,
-    FunctionAttributes caller) {
+    FunctionAttributes caller, @Nullable CallView view) {
   /** The key under which the reader carries the type of a call that differs from its callee's. */
   public static final String MISTYPED = "type";
 
   /** Makes a call whose caller promises nothing. */
   public CallTerms(
       Instruction instruction, Term guard, Epoch epoch, List<ObservedTerms> arguments) {
-    this(instruction, guard, epoch, arguments, FunctionAttributes.NONE);
+    this(instruction, guard, epoch, arguments, FunctionAttributes.NONE, null);
   }
 
   /** Returns the attributes that say how a call passes its result, and then each argument. */
@@ -42,7 +47,7 @@ public record CallTerms(
             Stream.of(call.resultAttributes()),
             IntStream.range(0, call.operands().size()).mapToObj(call::operandAttributes))
         .map(
-            all -> all.stream().flatMap(each -> each.others().stream()).collect(Collectors.toSet()))
+            all -> PointerAttributes.of(all).passing())
         .toList();
   }
 
@@ -72,10 +77,18 @@ public record CallTerms(
   }
 
   public boolean isPure() {
-    return instruction.call().isPure();
+    return !CallAccess.isEvent(instruction.call());
   }
 
-  /** Returns whether {@code target} is the same call, at the same epoch, with refined arguments. */
+  /** Returns whether this call and {@code other} are made, to one callee and at one epoch. */
+  public Term isMadeWith(Terms terms, CallTerms other) {
+    Term together = epoch.sameAs(terms, other.epoch);
+    return together.isZero() || !signature().equals(other.signature())
+        ? terms.bool(false)
+        : terms.and(terms.and(guard, other.guard), together);
+  }
+
+  /** Returns whether {@code target} is the same call, at the same epoch, with refined arguments and memory. */
   public Term isRefinedBy(Terms terms, CallTerms target) {
     if (!signature().equals(target.signature())) {
       return terms.bool(false);
@@ -86,6 +99,10 @@ public record CallTerms(
           terms.and(
               result,
               terms.not(terms.any(arguments.get(i).failures(terms, target.arguments.get(i)))));
+    }
+    if (view != null && target.view != null && !result.isZero()) {
+      List<Term> failures = view.frame().caller().probe(view, target.view).failures(view, target.view);
+      result = terms.and(result, terms.not(terms.any(failures)));
     }
     return result;
   }

@@ -1,5 +1,9 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
+import dev.soundcheck.verify.internal.encode.memory.MemoryWitness;
+import java.util.Optional;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
@@ -33,6 +37,7 @@ public final class Environment {
 
   private final Terms terms;
   private final @Nullable List<Reply> script;
+  private @Nullable CallerMemory memory;
   private final Map<Integer, Ending> endings = new HashMap<>();
   private final Map<String, ValueTerms> results = new HashMap<>();
   private final List<Answered> pureCalls = new ArrayList<>();
@@ -53,6 +58,16 @@ public final class Environment {
   public Environment(Terms terms, List<Reply> script) {
     this.terms = terms;
     this.script = script;
+  }
+
+  /** Gives the functions that are encoded from now on real memory. Without it, a load yields any value. */
+  public Environment with(CallerMemory supplied) {
+    memory = supplied;
+    return this;
+  }
+
+  public Optional<CallerMemory> memory() {
+    return Optional.ofNullable(memory);
   }
 
   ReplyTerms reply(FunctionSummary caller, CallTerms call) {
@@ -82,12 +97,14 @@ public final class Environment {
    */
   public Inputs inputs(
       Model model, List<Argument> arguments, FunctionSummary chooser, FunctionSummary other) {
+    MemoryReplies withMemory = memory == null ? null : new MemoryReplies(terms, memory, model);
     SortedMap<Integer, Reply> replies = new TreeMap<>();
     for (FunctionSummary side : List.of(chooser, other)) {
       for (CallTerms call : side.calls()) {
         if (!call.isPure() && model.holds(call.guard())) {
           int epoch = epoch(call, model);
-          replies.put(epoch, replyAt(epoch, call.instruction().type()).in(model));
+          ReplyTerms reply = replyAt(epoch, call.instruction().type());
+ replies.put(epoch, withMemory == null ? reply.in(model) : withMemory.of(side, call, reply));
         }
       }
     }
@@ -99,7 +116,9 @@ public final class Environment {
             call.arguments().stream().map(argument -> argument.first().in(model)).toList();
         String callee = call.instruction().call().callee().name();
         table.add(
-            new Inputs.PureReply(callee, epoch(call, model), values, answered.reply().in(model)));
+            withMemory == null
+ ? new Inputs.PureReply(callee, epoch(call, model), values, answered.reply().in(model))
+ : new Inputs.PureReply(callee, epoch(call, model), withMemory.arguments(call), withMemory.of(answered.caller(), call, answered.reply()), withMemory.given(answered.caller(), call)));
       }
     }
     return new Inputs(
@@ -110,7 +129,7 @@ public final class Environment {
             .filter(load -> model.holds(load.guard()))
             .map(load -> load.value().in(model))
             .toList(),
-        Choice.answers(chooser.choices(), model));
+        Choice.answers(chooser.choices(), model), memory == null ? List.of() : new MemoryWitness(memory).blocks(model));
   }
 
   /**
@@ -141,20 +160,28 @@ public final class Environment {
           terms.bool(reply.ending() != Reply.Ending.RETURNS),
           terms.bool(reply.ending() == Reply.Ending.UNWINDS),
           ValueTerms.of(
-              terms, reply.value().type().equals(type) ? reply.value() : Constant.of(type, 0)));
+              terms, reply.value().type().equals(type) ? reply.value() : Constant.of(type, 0)), identity(epoch + 1));
     }
     String name = "call" + epoch;
     Ending ending = endings.computeIfAbsent(epoch, unused -> freshEnding(name));
     ValueTerms value =
         results.computeIfAbsent(name + type, unused -> ValueTerms.fresh(terms, name, type, true));
-    return knowing(epoch + 1, ending, value);
+    return knowing(epoch + 1, ending, value, identity(epoch + 1));
   }
 
-  private ReplyTerms knowing(int calls, Ending ending, ValueTerms value) {
+  /** Calls with side effects count up from 1, and the others down from the greatest number. */
+  private Term identity(int number) {
+    if (memory != null && Math.abs(number) >= 1 << (CallerMemory.IDENTITY_BITS - 1)) {
+      throw new TooLarge();
+    }
+    return terms.constant(CallerMemory.IDENTITY_BITS, memory == null ? 0 : number);
+  }
+
+  private ReplyTerms knowing(int calls, Ending ending, ValueTerms value, Term identity) {
     knowledge.put(ending.stops(), calls);
     knowledge.put(ending.unwinds(), calls);
     value.terms().forEach(variable -> knowledge.put(variable, calls));
-    return new ReplyTerms(ending.stops(), ending.unwinds(), value);
+    return new ReplyTerms(ending.stops(), ending.unwinds(), value, identity);
   }
 
   private Ending freshEnding(String name) {
@@ -175,7 +202,7 @@ public final class Environment {
         knowing(
             call.epoch().cases().lastKey(),
             freshEnding(name),
-            ValueTerms.fresh(terms, name, call.instruction().type(), true));
+            ValueTerms.fresh(terms, name, call.instruction().type(), true), identity(-1 - pureCalls.size()));
     for (int i = pureCalls.size() - 1; i >= 0; i--) {
       Answered earlier = pureCalls.get(i);
       boolean sameSide = earlier.caller().equals(caller);

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.verify.internal.encode.memory.Frame;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Outcome;
@@ -26,12 +28,17 @@ public final class FunctionSummary {
   private Term traps;
   private Term stops;
   private @Nullable ObservedTerms result;
+  private final List<ObservedTerms> stored = new ArrayList<>();
+  private @Nullable Frame frame;
+  private Term leaves;
+  private MemoryState memory = MemoryState.INITIAL;
 
   FunctionSummary(Terms terms) {
     this.terms = terms;
     returns = terms.bool(false);
     traps = returns;
     stops = returns;
+ leaves = returns;
   }
 
   /** Returns what an execution that ended did, as constants. */
@@ -112,6 +119,41 @@ public final class FunctionSummary {
   /** Returns whether the execution ends in a trap, or in a call that does not return. */
   public Term stops() {
     return stops;
+  }
+
+  /** Returns the function's view of memory, if the environment has any. */
+  public Optional<Frame> frame() {
+    return Optional.ofNullable(frame);
+  }
+
+  /** Returns whether the function returns or unwinds, so that its caller sees memory. */
+  public Term leaves() {
+    return leaves;
+  }
+
+  /** Returns memory as the function {@link #leaves} it. */
+  public MemoryState memory() {
+    return memory;
+  }
+
+  /** Returns what others see of each value that is stored. */
+  public List<ObservedTerms> stored() {
+    return Collections.unmodifiableList(stored);
+  }
+
+  void setFrame(@Nullable Frame own) {
+    frame = own;
+  }
+
+  void stored(ObservedTerms value) {
+    stored.add(value);
+  }
+
+  void left(Term guard, MemoryState state) {
+    if (frame != null && !guard.isZero()) {
+      memory = leaves.isZero() ? state : state.orElse(terms, guard, memory);
+      leaves = terms.or(leaves, guard);
+    }
   }
 
   void undefined(Term condition) {

@@ -1,5 +1,12 @@
 package dev.soundcheck.verify.internal.encode;
 
+import java.util.Collections;
+import dev.soundcheck.verify.internal.encode.memory.Frame;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
@@ -45,6 +52,11 @@ public final class InstructionEncoder {
   private final Function<Register, @Nullable SymbolicValue> registers;
   private final Instrumentation instrumentation;
 
+  private final IrFunction function;
+  private final @Nullable Frame frame;
+  private @Nullable PointerEncoder pointers;
+  private @Nullable MemoryEncoder memoryEncoder;
+  private MemoryState memory = MemoryState.INITIAL;
   private boolean twice;
   private Term guard;
   private Epoch epoch;
@@ -60,7 +72,10 @@ public final class InstructionEncoder {
     this.declaration = function.declaration();
     this.environment = environment;
     this.summary = summary;
-    this.reader = new UndefExpander(terms, function, summary);
+    this.function = function;
+    this.frame = environment == null ? null : environment.memory().map(caller -> caller.newFrame(function)).orElse(null);
+    this.reader = new UndefExpander(terms, function, summary, this::pointers);
+    summary.setFrame(frame);
     this.registers = registers;
     this.instrumentation = instrumentation;
     this.guard = terms.bool(true);
@@ -95,6 +110,44 @@ public final class InstructionEncoder {
 
   void observeTwice(boolean value) {
     twice = value;
+    if (frame != null) {
+      frame.observeTwice(value);
+    }
+  }
+
+  PointerEncoder pointers() {
+    if (pointers == null) {
+      pointers = new PointerEncoder(terms, function, frame, () -> memory.escapes());
+    }
+    return pointers;
+  }
+
+  /** Returns what encodes accesses, unless the environment has no memory. */
+  @Nullable MemoryEncoder memoryEncoder() {
+    if (memoryEncoder == null && frame != null) {
+      memoryEncoder = new MemoryEncoder(terms, frame, this);
+    }
+    return memoryEncoder;
+  }
+
+  MemoryState memory() {
+    return memory;
+  }
+
+  void setMemory(MemoryState next) {
+    memory = next;
+  }
+
+  /** Encodes {@code effect}, which must not end the execution, as if {@code condition} guarded it. */
+  void under(Term condition, Runnable effect) {
+    if (!condition.isZero()) {
+      Term outer = guard;
+      MemoryState before = memory;
+      guard = terms.and(outer, condition);
+      effect.run();
+      guard = isExact() ? outer : terms.ite(condition, guard, outer);
+      memory = memory.orElse(terms, condition, before);
+    }
   }
 
   UndefExpander reader() {
@@ -124,6 +177,18 @@ public final class InstructionEncoder {
     if (operand instanceof Constant constant) {
       return SymbolicValue.of(terms, constant);
     }
+    if (operand instanceof Operand.Address address) {
+      return accesses().addressOf(address.global());
+    }
+    if (operand instanceof Operand.Expression expression) {
+      return compute(expression.operation());
+    }
+    if (operand instanceof Operand.Aggregate aggregate) {
+      return SymbolicValue.combine(
+          aggregate.members().stream().map(this::valueOf).toList(),
+          Collections.nCopies(aggregate.members().size(), terms.bool(true)),
+          members -> new ValueTerms(aggregate.type(), members.stream().flatMap(member -> member.lanes().stream()).toList()));
+    }
     SymbolicValue value = operand instanceof Register register ? registers.apply(register) : null;
     if (value == null) {
       throw new IllegalArgumentException(
@@ -140,7 +205,7 @@ public final class InstructionEncoder {
         : value;
   }
 
-  void start(Term reached, Epoch sideEffects) {
+  void start(Term reached, Epoch sideEffects, MemoryState contents) { memory = contents;
     guard = reached;
     epoch = sideEffects;
   }
@@ -154,7 +219,19 @@ public final class InstructionEncoder {
       }
       value = open.base();
     }
-    return constrain(value, parameter.type(), List.of(parameter.attributes()));
+    if (frame != null) {
+      ValueTerms passed = argument instanceof SymbolicValue.Open open ? open.base() : (ValueTerms) argument;
+      int position = declaration.parameters().indexOf(parameter);
+      for (LaneTerms lane : passed.pointerLanes()) {
+        frame.caller().passed(position, pointers().parts(lane.bits()));
+      }
+    }
+    value = constrain(value, parameter.type(), List.of(parameter.attributes()));
+    return frame != null && PointerAttributes.of(parameter).byval().isPresent() ? accesses().copyOf(parameter, value) : value;
+  }
+
+  private MemoryEncoder accesses() {
+    return Objects.requireNonNull(memoryEncoder(), "the environment has no memory");
   }
 
   /** Returns the instruction's result, if it has one. Branching is left to {@link #successors}. */
@@ -179,13 +256,12 @@ public final class InstructionEncoder {
       case CALL -> {
         return LibraryFunction.calledBy(instruction).isPresent()
             ? compute(instruction)
-            : calls().call(instruction);
+            : result(instruction, frame != null && MemoryCall.of(instruction).isPresent()
+                ? accesses().execute(instruction, operands(instruction))
+                : calls().call(instruction, operands(instruction)));
       }
-      case LOAD -> {
-        return constrain(
-            environment().load(instruction, guard),
-            instruction.type(),
-            instruction.resultAttributes());
+      case LOAD, ALLOCA -> {
+        return result(instruction, frame == null ? environment().load(instruction, guard) : accesses().execute(instruction, operands(instruction)));
       }
       case UNARY,
           BINARY,
@@ -214,14 +290,16 @@ public final class InstructionEncoder {
           FLOAT_SCALE,
           FLOAT_SPLIT,
           FLOAT_REDUCE,
-          FLOAT_FOLD -> {
+          FLOAT_FOLD, GEP, PTR_TO_INT, INT_TO_PTR, PTR_MASK -> {
         return compute(instruction);
       }
       case ASSUME -> {
-        ValueTerms condition =
-            reader.read(
-                operands(instruction).get(0), guard, new Choice.Site(Choice.Purpose.CHECK, 0, 0));
+        List<SymbolicValue> operands = operands(instruction);
+ ValueTerms condition = reader.read(operands.get(0), guard, new Choice.Site(Choice.Purpose.CHECK, 0, 0));
         undefinedIf(terms.or(condition.hasPoison(terms), terms.not(condition.bits())));
+        if (frame != null && instruction.detail() instanceof Detail.Bundles bundles) {
+          accesses().assume(bundles, operands);
+        }
       }
       case TRAP -> calls().stop(instruction, terms.bool(true), terms.bool(false));
       case RETURN -> calls().leave(instruction);
@@ -235,7 +313,9 @@ public final class InstructionEncoder {
 
   /** Execution need not go on after a volatile store, which is how a program crashes on purpose. */
   private void store(Instruction store) {
-    if (!isExact()
+    if (frame != null) {
+      accesses().execute(store, operands(store));
+    } else if (!isExact()
         && ((Detail.Access) store.detail()).isVolatile()
         && !declaration.attributes().has(FunctionAttribute.WILLRETURN)) {
       Term stops = terms.variable("store.stops", 1);
@@ -248,7 +328,11 @@ public final class InstructionEncoder {
     return environment == null ? new Environment(terms) : environment;
   }
 
-  private CallEncoder calls() {
+  private SymbolicValue result(Instruction instruction, SymbolicValue value) {
+    return constrain(value, instruction.type(), instruction.resultAttributes());
+  }
+
+  CallEncoder calls() {
     CallEncoder calls = new CallEncoder(terms, declaration, environment(), summary, this);
     calls.observeTwice(twice);
     return calls;
@@ -291,6 +375,10 @@ public final class InstructionEncoder {
   }
 
   private SymbolicValue compute(Instruction instruction, List<SymbolicValue> operands) {
+    boolean inspects = instruction.opcode().shape() == Shape.PTR_TO_INT || instruction.opcode() == Opcode.ICMP;
+    if (frame != null && inspects && Pointers.isPointers(instruction.operand(0).type())) {
+      accesses().inspect(instruction, operands);
+    }
     SymbolicValue.Deferred deferred = reader.defer(instruction, operands, guard);
     boolean stable = deferred.isStable();
     SymbolicValue result = deferred;
@@ -298,7 +386,7 @@ public final class InstructionEncoder {
       ValueTerms value = reader.execute(deferred, guard, this::undefinedIf);
       result = stable ? value : deferred;
     }
-    return checkDefined(result, instruction.resultAttributes());
+    return instruction.opcode() == Opcode.PTRMASK ? result(instruction, result) : checkDefined(result, instruction.resultAttributes());
   }
 
   List<SymbolicValue> operands(Instruction instruction) {
@@ -314,12 +402,19 @@ public final class InstructionEncoder {
   }
 
   SymbolicValue constrain(SymbolicValue symbolic, Type type, List<ValueAttributes> attributes) {
-    boolean limited = false;
+    PointerAttributes pointer = PointerAttributes.of(type.mayHoldPointer() ? attributes : List.of());
+    boolean limited = pointer.excludesAddresses();
     for (ValueAttributes each : attributes) {
       limited |= each.excludesValues();
     }
-    return checkDefined(
-        limited ? reader.convert(symbolic, type, attributes) : symbolic, attributes);
+    SymbolicValue value =
+        checkDefined(
+            limited ? reader.convert(symbolic, type, attributes) : symbolic,
+            pointer.impliesNoundef() ? List.of(ValueAttributes.NOUNDEF) : attributes);
+    if (frame != null && pointer.impliesNoundef() && type.equals(Type.POINTER)) {
+      accesses().checkDereferenceable((ValueTerms) value, pointer);
+    }
+    return value;
   }
 
   private SymbolicValue checkDefined(SymbolicValue symbolic, List<ValueAttributes> attributes) {

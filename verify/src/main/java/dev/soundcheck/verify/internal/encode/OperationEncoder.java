@@ -1,5 +1,8 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.internal.Aggregates;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.function.Supplier;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
@@ -24,14 +27,14 @@ final class OperationEncoder {
   private final List<ValueTerms> operands;
   private final Consumer<Term> undefined;
   private final LaneEncoder encoder;
+  private final Supplier<PointerEncoder> pointers;
 
   /**
    * @param operands as {@link Reads#of} lists them
    * @param undefined is told each condition under which the instruction is undefined
    */
   OperationEncoder(
-      Terms terms, Instruction instruction, List<ValueTerms> operands, Consumer<Term> undefined) {
-    this.terms = terms;
+      Terms terms, Instruction instruction, List<ValueTerms> operands, Consumer<Term> undefined, Supplier<PointerEncoder> pointers) { this.pointers = pointers; this.terms = terms;
     this.instruction = instruction;
     this.opcode = instruction.opcode();
     this.operands = operands;
@@ -46,7 +49,13 @@ final class OperationEncoder {
           case UNARY -> eachLane(x -> encoder.unary(opcode, x[0]));
           case BINARY -> binary();
           case TERNARY -> eachLane(x -> plain(encoder.funnel(opcode, x[0], x[1], x[2])));
-          case COMPARE -> eachLane(x -> encoder.compare(instruction.comparison(), x[0], x[1]));
+          case COMPARE -> Pointers.isPointers(operands.get(0).type())
+  ? eachLane(x -> pointers.get().compare(encoder, instruction.comparison(), x[0], x[1]))
+  : eachLane(x -> encoder.compare(instruction.comparison(), x[0], x[1]));
+  case GEP -> eachLane(x -> pointers.get().elementPointer(instruction, x));
+  case PTR_TO_INT -> eachLane(x -> pointers.get().toInteger(x[0], type.width()));
+  case INT_TO_PTR -> eachLane(x -> pointers.get().fromInteger(x[0]));
+  case PTR_MASK -> eachLane(x -> pointers.get().mask(x[0], x[1]));
           case THREE_WAY ->
               eachLane(
                   x -> plain(encoder.threeWay(opcode == Opcode.SCMP, x[0], x[1], type.width())));
@@ -94,11 +103,7 @@ final class OperationEncoder {
               RETURN,
               UNREACHABLE,
               OPAQUE,
-              ALLOCA,
-              GEP,
-              PTR_TO_INT,
-              INT_TO_PTR,
-              PTR_MASK ->
+              ALLOCA ->
               throw new IllegalArgumentException(opcode + " does more than compute a value");
         };
     return new ValueTerms(type, lanes);
@@ -124,12 +129,13 @@ final class OperationEncoder {
   /** Applies {@code operation} lane by lane; poison in an operand's lane passes to the result's. */
   private List<LaneTerms> eachLane(Function<Term[], LaneTerms> operation) {
     List<LaneTerms> result = new ArrayList<>();
-    for (int lane = 0; lane < lanes(0).size(); lane++) {
-      Term[] bits = new Term[operands.size()];
+    int count = opcode == Opcode.GEP ? instruction.type().laneWidths().size() : lanes(0).size();
+    for (int lane = 0; lane < count; lane++) { Term[] bits = new Term[operands.size()];
       Term poison = terms.bool(false);
       for (int i = 0; i < bits.length; i++) {
-        bits[i] = lanes(i).get(lane).bits();
-        poison = terms.or(poison, lanes(i).get(lane).poison());
+        // A scalar operand of a vector getelementptr serves every lane.
+ LaneTerms operand = lanes(i).get(lane % lanes(i).size());
+ bits[i] = operand.bits(); poison = terms.or(poison, operand.poison());
       }
       result.add(alsoPoison(operation.apply(bits), poison));
     }
@@ -247,7 +253,7 @@ final class OperationEncoder {
   }
 
   private int field() {
-    return ((Type.Struct) operands.get(0).type()).laneOffset(instruction.indices());
+    return Aggregates.laneOffset(operands.get(0).type(), instruction.indices());
   }
 
   private List<LaneTerms> insertValue() {

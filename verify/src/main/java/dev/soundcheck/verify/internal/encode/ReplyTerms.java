@@ -10,13 +10,14 @@ import dev.soundcheck.verify.internal.term.Terms;
  *
  * @param stops whether it fails to return
  * @param unwinds whether, if so, it unwinds rather than diverges
+ * @param identity is equal for two calls that do the same to memory
  */
-public record ReplyTerms(Term stops, Term unwinds, ValueTerms value) {
+public record ReplyTerms(Term stops, Term unwinds, ValueTerms value, Term identity) {
   ReplyTerms orElse(Terms terms, Term condition, ReplyTerms other) {
     return new ReplyTerms(
         terms.ite(condition, stops, other.stops),
         terms.ite(condition, unwinds, other.unwinds),
-        value.orElse(terms, condition, other.value));
+        value.orElse(terms, condition, other.value), terms.ite(condition, identity, other.identity));
   }
 
   Reply in(Model model) {

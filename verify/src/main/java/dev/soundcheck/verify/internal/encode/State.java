@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.LinkedHashMap;
@@ -16,10 +17,17 @@ import java.util.Objects;
  * @param registers the block's phis and ghost variables, and any earlier register that the executor
  *     does not hold already
  * @param epoch the calls made so far
+ * @param memory what has been done to memory
  */
 public record State(
-    String label, Term guard, Term selector, Map<StateKey, SymbolicValue> registers, Epoch epoch) {
-  /** Returns the state that is whichever of {@code states} holds. All are at one block. */
+    String label, Term guard, Term selector, Map<StateKey, SymbolicValue> registers, Epoch epoch, MemoryState memory) {
+
+  /** Makes a state in which memory is as the caller supplied it. */
+ public State(String label, Term guard, Term selector, Map<StateKey, SymbolicValue> registers, Epoch epoch) {
+ this(label, guard, selector, registers, epoch, MemoryState.INITIAL);
+ }
+
+ /** Returns the state that is whichever of {@code states} holds. All are at one block. */
   static State merge(Terms terms, List<State> states) {
     State merged = states.get(states.size() - 1);
     for (State state : states.subList(0, states.size() - 1)) {
@@ -34,7 +42,7 @@ public record State(
               terms.or(state.guard, merged.guard),
               terms.or(state.selector, merged.selector),
               registers,
-              state.epoch.orElse(terms, state.selector, merged.epoch));
+              state.epoch.orElse(terms, state.selector, merged.epoch), state.memory.orElse(terms, state.selector, merged.memory));
     }
     return merged;
   }
@@ -55,10 +63,10 @@ public record State(
   }
 
   public State withGuard(Term otherGuard, Term otherSelector) {
-    return new State(label, otherGuard, otherSelector, registers, epoch);
+    return new State(label, otherGuard, otherSelector, registers, epoch, memory);
   }
 
   public State withRegisters(Map<StateKey, SymbolicValue> others) {
-    return new State(label, guard, selector, others, epoch);
+    return new State(label, guard, selector, others, epoch, memory);
   }
 }

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -103,7 +104,7 @@ public final class SymbolicExecutor {
   /** Returns the state at the entry, having applied the parameters' attributes. */
   public State enter(List<? extends SymbolicValue> arguments) {
     Map<StateKey, SymbolicValue> bound = new LinkedHashMap<>();
-    instructions.start(terms.bool(true), Epoch.of(terms, 0));
+    instructions.start(terms.bool(true), Epoch.of(terms, 0), MemoryState.INITIAL);
     for (int i = 0; i < arguments.size(); i++) {
       Parameter parameter = function.parameters().get(i);
       if (parameter.type().isModelled()) {
@@ -113,7 +114,7 @@ public final class SymbolicExecutor {
     }
     registers.putAll(bound);
     return new State(
-        function.entry().label(), guard(), terms.bool(true), bound, instructions.epoch());
+        function.entry().label(), guard(), terms.bool(true), bound, instructions.epoch(), instructions.memory());
   }
 
   /** Executes the block of each state, even a loop's header, and returns their successors. */
@@ -168,7 +169,7 @@ public final class SymbolicExecutor {
   private void execute(State state, List<State> successors) {
     Block block = function.block(state.label());
     registers.putAll(state.registers());
-    instructions.start(state.guard(), state.epoch());
+    instructions.start(state.guard(), state.epoch(), state.memory());
     instrumentation.entered(state);
     for (Instruction instruction :
         block.instructions().subList(block.phis().size(), block.instructions().size())) {
@@ -182,9 +183,10 @@ public final class SymbolicExecutor {
     Map<String, Term> conditions = instructions.successors(block.terminator());
     Term atEnd = guard();
     Epoch epoch = instructions.epoch();
+ MemoryState memory = instructions.memory();
     conditions.forEach(
         (to, condition) -> {
-          instructions.start(terms.and(atEnd, condition), epoch);
+          instructions.start(terms.and(atEnd, condition), epoch, memory);
           if (guard().isZero()) {
             return;
           }
@@ -200,7 +202,7 @@ public final class SymbolicExecutor {
           }
           instrumentation.branched(block.label(), to, passed);
           Term selector = instructions.isExact() ? guard() : terms.and(state.selector(), condition);
-          successors.add(new State(to, guard(), selector, passed, epoch));
+          successors.add(new State(to, guard(), selector, passed, epoch, memory));
         });
   }
 }

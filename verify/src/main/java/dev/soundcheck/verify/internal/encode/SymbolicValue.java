@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode;
 
+import java.util.function.Function;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
@@ -20,7 +21,7 @@ public sealed interface SymbolicValue
     permits ValueTerms,
         SymbolicValue.Open,
         SymbolicValue.Deferred,
-        SymbolicValue.Limited,
+        SymbolicValue.Limited, SymbolicValue.Combined,
         SymbolicValue.Merged {
   /** A value in which each lane that has an origin may be undef. */
   record Open(ValueTerms base, Map<Integer, UndefSource> origins) implements SymbolicValue {}
@@ -50,6 +51,21 @@ public sealed interface SymbolicValue
   /** Another value, bitcast to {@code type}, and poison wherever the attributes exclude it. */
   record Limited(SymbolicValue value, Type type, List<ValueAttributes> attributes)
       implements SymbolicValue {}
+
+  /**
+   * A value that is made from one reading of each of {@code parts}, as a load's is.
+   *
+   * @param whens for each part, when it is read at all
+   */
+  record Combined(List<SymbolicValue> parts, List<Term> whens, Function<List<ValueTerms>, ValueTerms> combiner)
+      implements SymbolicValue {}
+
+  /** Returns a {@link Combined}, or its value if no part depends on undef. */
+  static SymbolicValue combine(List<SymbolicValue> parts, List<Term> whens, Function<List<ValueTerms>, ValueTerms> combiner) {
+    return parts.stream().allMatch(ValueTerms.class::isInstance)
+        ? combiner.apply(parts.stream().map(ValueTerms.class::cast).toList())
+        : new Combined(parts, whens, combiner);
+  }
 
   /** One value where {@code condition} holds, and another elsewhere. */
   record Merged(Term condition, SymbolicValue then, SymbolicValue otherwise)

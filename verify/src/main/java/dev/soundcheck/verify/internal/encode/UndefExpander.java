@@ -1,5 +1,10 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.internal.Aggregates;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.function.Supplier;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Interval;
@@ -32,6 +37,7 @@ final class UndefExpander {
   private final IrFunction function;
   private final FunctionSummary summary;
   private final IdentityHashMap<SymbolicValue, ValueTerms> shared = new IdentityHashMap<>();
+  private final Supplier<PointerEncoder> pointers;
   private boolean sharing;
   private int lanesRead;
   private int depth;
@@ -43,8 +49,7 @@ final class UndefExpander {
   private record Request(
       Choice.Site site, boolean base, Consumer<Term> undefined, Consumer<Choice> chose) {}
 
-  UndefExpander(Terms terms, IrFunction function, FunctionSummary summary) {
-    this.terms = terms;
+  UndefExpander(Terms terms, IrFunction function, FunctionSummary summary, Supplier<PointerEncoder> pointers) { this.pointers = pointers; this.terms = terms;
     this.function = function;
     this.summary = summary;
   }
@@ -61,6 +66,11 @@ final class UndefExpander {
    */
   ValueTerms read(SymbolicValue symbolic, Term guard, Choice.Site site) {
     return start(symbolic, guard, new Request(site, false, condition -> {}, summary::chose));
+  }
+
+  /** Returns one of the values that a use may see, where the interpreter makes no use. */
+  ValueTerms peek(SymbolicValue symbolic) {
+    return start(symbolic, terms.bool(true), new Request(new Choice.Site(Choice.Purpose.CHECK, 0, 0), false, condition -> {}, choice -> {}));
   }
 
   /** Reads a division where it is executed, and tells {@code undefined} when it is undefined. */
@@ -144,7 +154,7 @@ final class UndefExpander {
         context.complete(ValueTerms.of(bits, lane.poison()));
         summary.chose(
             new Choice(variable, true, terms.and(guard, lane.poison()), null, site, context, null));
-        bits = terms.ite(lane.poison(), variable, bits);
+        bits = terms.ite(lane.poison(), chosen(variable, value.type(), lanes.size()), bits);
       }
       lanes.add(new LaneTerms(bits, terms.bool(false)));
     }
@@ -191,6 +201,14 @@ final class UndefExpander {
               expand(limited.value(), Reads.ALL, guard, request, context),
               limited.type(),
               limited.attributes());
+    } else if (symbolic instanceof SymbolicValue.Combined combined) {
+      List<ValueTerms> parts = new ArrayList<>();
+      for (SymbolicValue part : combined.parts()) {
+        Term read = sharing ? guard : terms.and(guard, combined.whens().get(parts.size()));
+        parts.add(expand(part, Reads.ALL, read, request, context));
+      }
+      value = combined.combiner().apply(parts);
+      lanesRead += parts.size();
     } else if (symbolic instanceof SymbolicValue.Merged merged) {
       Term condition = merged.condition();
       // A shared choice may serve both arms, so neither narrows its guard.
@@ -253,7 +271,7 @@ final class UndefExpander {
       Consumer<Term> undefined,
       IntFunction<FloatLaneEncoder.Chooser> choosers) {
     ValueTerms value =
-        new OperationEncoder(terms, instruction, operands, undefined)
+        new OperationEncoder(terms, instruction, operands, undefined, pointers)
             .result(
                 function.bigEndian(),
                 new FloatOperationEncoder(
@@ -310,9 +328,12 @@ final class UndefExpander {
   /** Returns a new variable for one lane of {@code type}. */
   private Term variable(String name, Type type, int lane) {
     return ValueTerms.variable(
-        terms,
-        name,
-        type instanceof Type.Struct ? Type.laneTypes(type).get(lane) : Type.scalarOf(type));
+        terms, name, Aggregates.laneType(type, lane));
+  }
+
+  /** Returns what a lane holds when {@code variable} is chosen for it. */
+  private Term chosen(Term variable, Type type, int lane) {
+    return type.mayHoldPointer() && Aggregates.laneType(type, lane).equals(Type.POINTER) ? pointers.get().chosen(variable) : variable;
   }
 
   private ValueTerms choose(
@@ -343,7 +364,7 @@ final class UndefExpander {
       lanes.set(
           i,
           new LaneTerms(
-              terms.ite(terms.and(origin.isUndef(), allowed), variable, base.bits()),
+              terms.ite(terms.and(origin.isUndef(), allowed), chosen(variable, open.base().type(), i), base.bits()),
               base.poison()));
       lanesRead++;
     }
@@ -356,6 +377,9 @@ final class UndefExpander {
             value.type().equals(type)
                 ? value.lanes()
                 : OperationEncoder.bitcast(terms, value, type, function.bigEndian()));
+    if (Pointers.isPointers(type) && PointerAttributes.of(attributes).excludesAddresses()) {
+      lanes.replaceAll(lane -> new LaneTerms(lane.bits(), terms.or(lane.poison(), pointers.get().isExcluded(lane.bits(), PointerAttributes.of(attributes)))));
+    }
     for (ValueAttributes limits : attributes) {
       if (limits.excludesValues()) {
         lanes.replaceAll(

@@ -1,5 +1,10 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.internal.Aggregates;
+import java.util.stream.IntStream;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.function.UnaryOperator;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
@@ -78,6 +83,24 @@ public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicVa
     return lanes.get(0).bits();
   }
 
+  /** Returns the lanes that are pointers. */
+  public List<LaneTerms> pointerLanes() {
+    List<Type> types = type.mayHoldPointer() ? Type.laneTypes(type) : List.of();
+    return IntStream.range(0, types.size()).filter(i -> types.get(i).equals(Type.POINTER)).mapToObj(lanes::get).toList();
+  }
+
+  /** Returns this value with the bits of each pointer replaced. */
+  public ValueTerms mapPointers(UnaryOperator<Term> replacement) {
+    List<LaneTerms> mapped = new ArrayList<>(lanes);
+    List<Type> types = type.mayHoldPointer() ? Type.laneTypes(type) : List.of();
+    for (int i = 0; i < types.size(); i++) {
+      if (types.get(i).equals(Type.POINTER)) {
+        mapped.set(i, new LaneTerms(replacement.apply(lanes.get(i).bits()), lanes.get(i).poison()));
+      }
+    }
+    return new ValueTerms(type, mapped);
+  }
+
   /** Returns whether some lane is poison. */
   public Term hasPoison(Terms terms) {
     Term any = terms.bool(false);
@@ -96,9 +119,20 @@ public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicVa
       failures.add(
           terms.and(
               terms.not(ours.poison()),
-              terms.or(theirs.poison(), terms.ne(ours.bits(), theirs.bits()))));
+              terms.or(theirs.poison(), differsIn(terms, i, target))));
     }
     return failures;
+  }
+
+  /** Returns whether the bits of one of {@code target}'s lanes fail to refine this value's. */
+  public Term differsIn(Terms terms, int lane, ValueTerms target) {
+    Term ours = lanes.get(lane).bits();
+    Term theirs = target.lanes.get(lane).bits();
+    if (ours.equals(theirs) || !type.mayHoldPointer() || !Aggregates.laneType(type, lane).equals(Type.POINTER)) {
+      return terms.ne(ours, theirs);
+    }
+    return PointerTerms.of(terms, ours, Pointers.ADDRESS_BITS)
+        .isNotRefinedBy(terms, PointerTerms.of(terms, theirs, Pointers.ADDRESS_BITS));
   }
 
   /** Returns whether every lane is poison here or the same in {@code target}. */

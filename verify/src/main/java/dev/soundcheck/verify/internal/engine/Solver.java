@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.engine;
 
+import java.util.function.Function;
 import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.eval.Sampler;
@@ -23,13 +24,13 @@ public final class Solver {
   private final long seed;
   private final Deadline deadline;
   private final ShapeCache cache;
+  private final Theory theory;
 
   public Solver(Z3 z3, Strategy strategy, long seed, Deadline deadline) {
-    this(new Z3Engine(z3), strategy, seed, deadline, new ShapeCache());
+    this(new Z3Engine(z3), strategy, seed, deadline, new ShapeCache(), Theory.NONE);
   }
 
-  private Solver(Z3Engine z3, Strategy strategy, long seed, Deadline deadline, ShapeCache cache) {
-    this.z3 = z3;
+  private Solver(Z3Engine z3, Strategy strategy, long seed, Deadline deadline, ShapeCache cache, Theory theory) { this.theory = theory; this.z3 = z3;
     this.strategy = strategy;
     this.seed = seed;
     this.deadline = deadline;
@@ -44,7 +45,7 @@ public final class Solver {
   /** Decides a condition if that takes no more than a few milliseconds, and never by Z3. */
   public Answer solveQuickly(Terms terms, Term condition) {
     return isUnrestricted() && !condition.isConstant()
-        ? confirmed(new Portfolio(terms, null, seed, deadline, cache).solve(condition), condition)
+        ? withLemmas(terms, condition, each -> confirmed(new Portfolio(terms, null, seed, deadline, cache).solve(each), each))
         : solve(terms, condition);
   }
 
@@ -63,14 +64,35 @@ public final class Solver {
 
   /** Returns this solver with another deadline, for a part of the work. */
   public Solver until(Deadline other) {
-    return new Solver(z3, strategy, seed, other, cache);
+    return new Solver(z3, strategy, seed, other, cache, theory);
+  }
+
+  /** Returns this solver for the models of a theory alone. */
+  public Solver modulo(Theory other) {
+    return new Solver(z3, strategy, seed, deadline, cache, other);
+  }
+
+  /** Asks again with the theory's lemmas, until there is no model or one that the theory accepts. */
+  private Answer withLemmas(Terms terms, Term condition, Function<Term, Answer> decide) {
+    Term narrowed = condition;
+    for (int round = 0; ; round++) {
+      Answer answer = decide.apply(narrowed);
+      List<Term> lemmas = answer instanceof Answer.Sat sat ? theory.lemmas(narrowed, sat.model(), round) : List.of();
+      if (lemmas.isEmpty()) {
+        return answer;
+      }
+      if (deadline.hasPassed()) {
+        return Z3Engine.OUT_OF_TIME;
+      }
+      narrowed = terms.and(terms.all(lemmas), narrowed);
+    }
   }
 
   /** Looks for a model by sampling alone, in {@code batches} of about a hundred inputs. */
   public Optional<Model> sample(Term condition, int batches) {
     return condition.isZero()
         ? Optional.empty()
-        : Optional.ofNullable(new Sampler(condition, seed).search(batches));
+        : Optional.ofNullable(new Sampler(condition, seed).search(batches)).filter(model -> theory.lemmas(condition, model, 0).isEmpty());
   }
 
   /**
@@ -80,6 +102,10 @@ public final class Solver {
    *     condition
    */
   public Answer solve(Terms terms, Term condition) {
+    return withLemmas(terms, condition, each -> decide(terms, each));
+  }
+
+  private Answer decide(Terms terms, Term condition) {
     if (condition.isConstant()) {
       return condition.isZero()
           ? new Answer.Unsat("simplifier")
@@ -114,6 +140,10 @@ public final class Solver {
    * @param thorough whether to go on to the engines that are slow to give up
    */
   public Answer solveForAll(Terms terms, Term condition, List<Term> bound, boolean thorough) {
+    return withLemmas(terms, condition, each -> decideForAll(terms, each, bound, thorough));
+  }
+
+  private Answer decideForAll(Terms terms, Term condition, List<Term> bound, boolean thorough) {
     if (isUnrestricted()) {
       String shape = Portfolio.shape(condition, new HashSet<>(bound));
       if (cache.refuted().containsKey(shape)) {

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
+import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -54,7 +55,7 @@ public final class ErrnoEvents {
   private static final Declaration SET_ERRNO =
       Declaration.of(FRESH, Type.VOID, List.of(Parameter.of("", CODE)))
           .withAttributes(
-              FunctionAttributes.of(FunctionAttribute.NOUNWIND, FunctionAttribute.WILLRETURN));
+              FunctionAttributes.of(FunctionAttribute.NOUNWIND, FunctionAttribute.WILLRETURN).withMemory(MemoryEffects.NONE.with(MemoryEffects.Location.INACCESSIBLEMEM, MemoryEffects.Access.READWRITE)));
 
   private final List<Block> blocks = new ArrayList<>();
   private final List<Instruction> pending = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -39,7 +40,8 @@ public final class PairSearch {
   private final boolean poison;
   private final boolean undef;
   private final Solver solver;
-  private boolean wantsWitness = true;
+  private final boolean hasMemory;
+ private boolean wantsWitness = true;
   private int covered;
   private boolean proofLackedTime;
 
@@ -69,15 +71,15 @@ public final class PairSearch {
       IrFunction source, IrFunction target, boolean poison, boolean undef, Solver solver) {
     this.source = new CutPoints(source);
     this.target = new CutPoints(target);
-    this.poison = poison;
+    this.hasMemory = Pointers.occurIn(source) || Pointers.occurIn(target);
+ this.poison = poison;
     this.undef = undef;
     this.solver = solver;
   }
 
   public End run() {
     End end = search();
-    return end instanceof Undecided
-        ? SpecialValueSearch.run(source.function(), target.function(), patient()).orElse(end)
+    return end instanceof Undecided && !hasMemory ? SpecialValueSearch.run(source.function(), target.function(), patient()).orElse(end)
         : end;
   }
 
@@ -89,10 +91,8 @@ public final class PairSearch {
 
   private End search() {
     if (!source.labels().isEmpty() || !target.labels().isEmpty()) {
-      return withLoops();
-    }
-    End end = unrolled(1, undef, share(0.9));
-    return end instanceof Unknown unknown ? atNarrowWidths(unknown) : end;
+      return hasMemory ? withLoopsAndMemory() : withLoops(); }
+    End end = unrolled(1, undef, share(hasMemory ? 1 : 0.9)); return end instanceof Unknown unknown && !hasMemory ? atNarrowWidths(unknown) : end;
   }
 
   /** The cheap refutations come first, then the proof, and then ever longer executions. */
@@ -139,6 +139,18 @@ public final class PairSearch {
     return new Unknown(why + "; covered: " + bounded + runs.coverage());
   }
 
+  /** Loops that touch memory are unrolled, which proves those that end within a bound. */
+  private End withLoopsAndMemory() {
+    End end = unrolled(FIRST_ITERATIONS, undef, share(0.4));
+    for (int rounds = FIRST_ITERATIONS; end instanceof Unknown && covered == rounds && !solver.deadline().hasPassed(); ) {
+      rounds *= 2;
+      end = unrolled(rounds, undef, share(0.7));
+    }
+    return end instanceof Unknown && covered > 0
+        ? new Unknown("no invariant proves loops with memory; covered: all executions of up to " + covered + " iterations")
+        : end;
+  }
+
   private End unrolled(int rounds, boolean withUndef, Solver limited) {
     RefinementQuery query = query(source, target, withUndef).unrolling(rounds);
     QueryResult finding = query.check(limited);
@@ -150,7 +162,7 @@ public final class PairSearch {
     if (finding instanceof QueryResult.Broken broken) {
       return confirmed(broken.inputs(), broken.engine())
           .orElse(
-              new Unknown(SpecialValueSearch.whyUnconfirmed(source.function(), target.function())));
+              new Unknown(broken.doubt().isEmpty() ? SpecialValueSearch.whyUnconfirmed(source.function(), target.function()) : broken.doubt()));
     }
     covered = Math.max(covered, query.roundsCovered());
     return new Unknown(((QueryResult.Unknown) finding).reason());
@@ -160,7 +172,7 @@ public final class PairSearch {
   private boolean isVacuous(RefinementQuery query) {
     InputSpace options = new InputSpace(poison, undef, solver.seed());
     return query.isVacuous(patient())
-        || (!source.labels().isEmpty()
+        || (!hasMemory && !source.labels().isEmpty()
             && InductionProver.isAlwaysUndefined(new Scope(source.function()), options, patient()));
   }
 
@@ -201,8 +213,7 @@ public final class PairSearch {
         terms,
         ours,
         theirs,
-        RefinementQuery.arguments(terms, ours.function(), poison, withUndef),
-        terms.bool(true));
+        RefinementQuery.arguments(terms, ours.function(), poison, withUndef), terms.bool(true)).withPoisonInMemory(poison);
   }
 
   /** A verdict that is found as time runs out is still worth a moment to confirm or qualify. */
@@ -223,7 +234,7 @@ public final class PairSearch {
     if (flagged.isEmpty()) {
       return confirmation.map(found -> new Refuted(engine, inputs, found));
     }
-    Optional<Refuted> other = PlainInputSearch.near(inputs, checker, solver);
+    Optional<Refuted> other = hasMemory ? Optional.empty() : PlainInputSearch.near(inputs, checker, solver);
     return Optional.of(
         other.isPresent()
             ? other.get()

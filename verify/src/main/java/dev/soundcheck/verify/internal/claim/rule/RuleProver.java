@@ -15,7 +15,7 @@ import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
-import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;

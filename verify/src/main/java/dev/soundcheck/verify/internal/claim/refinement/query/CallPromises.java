@@ -1,5 +1,8 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import java.util.stream.Stream;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
@@ -31,6 +34,7 @@ import java.util.stream.IntStream;
  * @param unmatched the passing attributes that only the site or only the declaration has. The
  *     LangRef wants each on both, so the call may be undefined.
  * @param fixedParameters how many arguments are not variadic, or -1 if the callee is not variadic
+ * @param pointers what is promised of the result, and then of each argument
  */
 record CallPromises(
     MemoryEffects memory,
@@ -39,7 +43,7 @@ record CallPromises(
     Treatment modelled,
     Passing passing,
     Set<String> unmatched,
-    int fixedParameters) {
+    int fixedParameters, List<PointerAttributes> pointers) {
 
   /**
    * The site and the declaration may each name a returned argument, and the model uses the first.
@@ -80,7 +84,7 @@ record CallPromises(
         memory(instruction),
         keywords,
         promises,
-        new Treatment(call.isPure(), call.has(FunctionAttribute.READNONE), returned),
+        new Treatment(!CallAccess.isEvent(call), !CallAccess.followsEvents(call), returned),
         new Passing(
             callee.attributes().convention(),
             CallTerms.passingAttributes(instruction),
@@ -89,7 +93,9 @@ record CallPromises(
                 : callee.attributes().carried(),
             Abi.of(call)),
         unmatched(call),
-        callee.variadic() ? callee.parameters().size() : -1);
+        callee.variadic() ? callee.parameters().size() : -1,
+        Stream.concat(Stream.of(instruction.resultAttributes()), IntStream.range(0, instruction.operands().size()).mapToObj(instruction::operandAttributes))
+            .map(PointerAttributes::of).toList());
   }
 
   /** Returns whether a target's call with these promises may stand for {@code source}. */
@@ -119,6 +125,7 @@ record CallPromises(
     return source.keywords.containsAll(keywords)
         && memory.contains(source.memory)
         && modelled.equals(source.modelled)
+        && IntStream.range(0, Math.min(pointers.size(), source.pointers.size())).allMatch(i -> pointers.get(i).useFollowsFrom(source.pointers.get(i)))
         && passing.convention().equals(source.passing.convention())
         // Calls with different numbers of arguments are told apart by the model itself.
         && (passing.attributes().size() != source.passing.attributes().size()
@@ -183,9 +190,10 @@ record CallPromises(
 
   private static void addUnmatched(
       Set<String> unmatched, String value, ValueAttributes site, ValueAttributes declared) {
-    if (!Set.copyOf(site.others()).equals(Set.copyOf(declared.others()))) {
-      unmatched.add(
-          value + " is passed as " + site.others() + " and declared as " + declared.others());
+    Set<String> passed = PointerAttributes.of(List.of(site)).passing();
+    Set<String> expected = PointerAttributes.of(List.of(declared)).passing();
+    if (!passed.equals(expected)) {
+      unmatched.add(value + " is passed as " + passed + " and declared as " + expected);
     }
   }
 }

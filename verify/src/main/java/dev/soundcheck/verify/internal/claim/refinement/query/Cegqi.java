@@ -47,6 +47,7 @@ final class Cegqi {
   private final Map<Term, Choice> choices = new LinkedHashMap<>();
   private final Set<Term> targetReadings = new HashSet<>();
   private final Engines engines = new Engines();
+  private Set<Term> probes = Set.of();
 
   /**
    * @param premise what is assumed; it mentions none of the source's choices
@@ -67,6 +68,15 @@ final class Cegqi {
         targetReadings.add(choice.variable());
       }
     }
+  }
+
+  /**
+   * Names the variables that pick which byte of memory is compared. The source chooses before they
+   * are picked, so a proof of a failure that has one may use only one instance of its choices.
+   */
+  Cegqi probing(Set<Term> variables) {
+    probes = variables;
+    return this;
   }
 
   /**
@@ -141,8 +151,9 @@ final class Cegqi {
     if (firstGuessOnly || answer instanceof Answer.Unsat) {
       return answer;
     }
-    List<Term> frozen = Dag.variables(failure).stream().filter(this::isFrozen).toList();
-    if (frozen.isEmpty() || Collections.disjoint(seen, targetReadings)) {
+    boolean probed = !Collections.disjoint(seen, probes);
+    List<Term> frozen = Dag.variables(failure).stream().filter(probed ? choices::containsKey : this::isFrozen).toList();
+    if (frozen.isEmpty() || (!probed && Collections.disjoint(seen, targetReadings))) {
       return split(solver, problem, MOST_SPLITS);
     }
     // The source must freeze before the target's uses of undef are chosen, while the instantiation
@@ -161,7 +172,7 @@ final class Cegqi {
     answer = split(solver, problem, MOST_SPLITS);
     return answer instanceof Answer.Unsat
         ? new Answer.Unknown(
-            "no one choice for the source's freeze was found that serves every reading of undef")
+            probed ? "no one choice of the source was found that serves every byte of memory" : "no one choice for the source's freeze was found that serves every reading of undef")
         : answer;
   }
 
@@ -169,6 +180,12 @@ final class Cegqi {
   private Answer underGuess(CegqiCase problem, Function<Term, Answer> decide) {
     Substitution guessed = new Substitution(terms, problem.first());
     Term given = terms.and(problem.premise(), guessed.apply(problem.defined()));
+    if (firstGuessOnly && !probes.isEmpty()) {
+      // The lemmas about memory still name the choices, which must therefore be what was guessed.
+      for (Term choice : choices.keySet()) {
+        given = terms.and(given, terms.eq(choice, guessed.apply(choice)));
+      }
+    }
     Engines used = new Engines();
     for (Term part : Dag.disjuncts(terms, guessed.apply(problem.failure()))) {
       Answer answer = decide.apply(terms.and(given, part));

@@ -87,6 +87,12 @@ public record EncodedFunction(FunctionSummary summary, Term unfinished, int roun
             .toList());
   }
 
+  /** Returns whether one of {@code terms} depends on a choice. */
+  boolean choosesAmong(List<Term> terms) {
+    List<Term> chosen = summary.choices().stream().filter(Choice::free).map(Choice::variable).toList();
+    return !chosen.isEmpty() && !Collections.disjoint(new HashSet<>(Dag.variables(terms)), chosen);
+  }
+
   private boolean decides(Predicate<Choice> kind, boolean pure) {
     List<Term> chosen = summary.choices().stream().filter(kind).map(Choice::variable).toList();
     if (chosen.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.verify.internal.encode.CallTerms;
@@ -57,7 +58,8 @@ public final class Obligations {
               target.result().get())
           .forEach(obligations::add);
     }
-    // No witness can show a broken promise, so these come after the failures that one can show.
+    MemoryObligations.contents(terms, source, target).forEach(obligations::add);
+ // No witness can show a broken promise, so these come after the failures that one can show.
     obligations.pureCalls(source, target, true);
     obligations.gainedPromises(source, target);
     return new ArrayList<>(obligations.failures);
@@ -163,15 +165,13 @@ public final class Obligations {
           .forEach(
               (promised, others) -> {
                 if (!call.isPure() && !promises(call).followFrom(promised)) {
-                  others.forEach(other -> add(madeTogether(call, other)));
+                  others.forEach(other -> add(call.isMadeWith(terms, other)));
                 }
               });
     }
   }
 
-  private Term madeTogether(CallTerms a, CallTerms b) {
-    return terms.and(terms.and(a.guard(), b.guard()), a.epoch().sameAs(terms, b.epoch()));
-  }
+  
 
   private CallPromises promises(CallTerms call) {
     return promises.computeIfAbsent(call.instruction(), CallPromises::of);
@@ -190,8 +190,9 @@ public final class Obligations {
     List<Term> found = new ArrayList<>();
     int readings = Math.max(source.values().size(), target.values().size());
     for (int reading = 0; reading < readings; reading++) {
-      List<LaneTerms> ours = source.values().get(reading % source.values().size()).lanes();
-      List<LaneTerms> theirs = target.values().get(reading % target.values().size()).lanes();
+      ValueTerms before = source.values().get(reading % source.values().size());
+ValueTerms after = target.values().get(reading % target.values().size());
+List<LaneTerms> ours = before.lanes(); List<LaneTerms> theirs = after.lanes();
       for (int i = 0; i < ours.size(); i++) {
         Term matters = terms.and(guard, terms.not(ours.get(i).poison()));
         Term poison = theirs.get(i).poison();
@@ -199,7 +200,7 @@ public final class Obligations {
         found.add(
             terms.and(
                 terms.and(matters, terms.not(poison)),
-                terms.ne(ours.get(i).bits(), theirs.get(i).bits())));
+                before.differsIn(terms, i, after)));
       }
     }
     return found;

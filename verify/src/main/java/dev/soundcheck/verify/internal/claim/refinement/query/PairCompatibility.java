@@ -1,5 +1,9 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
@@ -29,7 +33,7 @@ public final class PairCompatibility {
     return obstacleToRunning(source, target)
         .or(() -> newDoubt(source, target))
         .or(() -> targets(source, target))
-        .or(() -> newBuiltin(source, target))
+        .or(() -> MemoryCompatibility.obstacle(source, target)).or(() -> newBuiltin(source, target))
         .or(() -> FloatEnvironments.newTrap(source, target))
         .or(() -> promises(source, target));
   }
@@ -50,22 +54,23 @@ public final class PairCompatibility {
   public static boolean holdsChoices(IrFunction source, IrFunction target) {
     for (Instruction instruction : source.instructions()) {
       if (instruction.opcode() == Opcode.FREEZE
-          || (isCall(instruction) && instruction.call().isPure())) {
+          || MemoryCall.of(instruction).orElse(null) == MemoryCall.OBJECT_SIZE || (isCall(instruction) && !CallAccess.isEvent(instruction.call()))) {
         return true;
       }
     }
     return new FloatUndefs(source).choosesOnceUnder(target);
   }
 
-  /** Returns the calls that the call model answers, which leaves out the C functions. */
+  /** Returns the calls that the call model answers, which leaves out the C functions, and takes in volatile accesses. */
   static List<Instruction> calls(IrFunction function) {
     List<Instruction> calls = function.instructions();
-    calls.removeIf(instruction -> !isCall(instruction));
+    calls.replaceAll(each -> VolatileAccess.is(each) ? VolatileAccess.event(each) : each);
+ calls.removeIf(instruction -> !isCall(instruction));
     return calls;
   }
 
   private static boolean isCall(Instruction instruction) {
-    return instruction.opcode() == Opcode.CALL && LibraryFunction.calledBy(instruction).isEmpty();
+    return CallAccess.callsUnknown(instruction);
   }
 
   private static Optional<String> newDoubt(IrFunction source, IrFunction target) {
@@ -151,7 +156,7 @@ public final class PairCompatibility {
   private static boolean hasOnlyScalarIntegers(Type type) {
     return type instanceof Type.Struct struct
         ? struct.fields().stream().allMatch(PairCompatibility::hasOnlyScalarIntegers)
-        : type instanceof Type.Int || type.equals(Type.VOID);
+        : type instanceof Type.Int || type.equals(Type.POINTER) || type.equals(Type.VOID);
   }
 
   private static String shape(Declaration declaration) {
@@ -172,8 +177,7 @@ public final class PairCompatibility {
   }
 
   private static String shape(Type type, List<ValueAttributes> attributes) {
-    Set<String> others = new TreeSet<>();
-    attributes.forEach(each -> others.addAll(each.others()));
+    Set<String> others = PointerAttributes.of(attributes).passing();
     return others.isEmpty() ? type.toString() : type + " " + String.join(" ", others);
   }
 
@@ -190,7 +194,9 @@ public final class PairCompatibility {
           new Unmodelled("a target that becomes speculatable", target.line()).toString());
     }
     for (Instruction call : target.instructions()) {
-      if (!isCall(call) && call.opcode() != Opcode.TRAP) {
+      MemoryCall modelled = MemoryCall.of(call).orElse(null);
+      boolean onHeap = modelled == MemoryCall.ALLOCATE || modelled == MemoryCall.FREE;
+      if (!isCall(call) && call.opcode() != Opcode.TRAP && !onHeap && !VolatileAccess.is(call)) {
         continue;
       }
       Set<String> added = CallPromises.keywords(after);
@@ -202,8 +208,7 @@ public final class PairCompatibility {
           && !before.has(FunctionAttribute.MUSTPROGRESS)
           && !before.has(FunctionAttribute.WILLRETURN)
           && call.opcode() == Opcode.CALL
-          && call.call().isPure()
-          && !call.call().has(FunctionAttribute.WILLRETURN)) {
+          && !CallAccess.isEvent(call.call()) && !call.call().has(FunctionAttribute.WILLRETURN)) {
         added.add("mustprogress");
       }
       if (!added.isEmpty()) {

@@ -1,5 +1,14 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
+import dev.soundcheck.interpret.Inputs;
+import java.util.Iterator;
+import dev.soundcheck.verify.internal.encode.memory.MemoryTheory;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.verify.internal.encode.Argument;
@@ -9,7 +18,7 @@ import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Environment;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
-import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.encode.UndefSource;
 import dev.soundcheck.verify.internal.engine.Engines;
 import dev.soundcheck.verify.internal.engine.Solver;
@@ -40,6 +49,9 @@ public final class RefinementQuery {
   private final List<Argument> arguments;
   private final Term premise;
   private final boolean twice;
+  private final boolean hasMemory;
+  private boolean poisonInMemory = true;
+  private @Nullable Inputs fixed;
   private int rounds = 1;
   private int covered;
   private boolean ranOutOfTime;
@@ -70,6 +82,7 @@ public final class RefinementQuery {
     this.target = target;
     this.arguments = List.copyOf(arguments);
     this.premise = premise;
+ this.hasMemory = Pointers.occurIn(source.function()) || Pointers.occurIn(target.function());
     this.twice = PairCompatibility.holdsChoices(source.function(), target.function());
   }
 
@@ -81,12 +94,10 @@ public final class RefinementQuery {
       Terms terms, IrFunction source, boolean poison, boolean undef) {
     List<Argument> arguments = new ArrayList<>();
     for (Parameter parameter : source.parameters()) {
-      boolean free = !parameter.attributes().noundef();
+      boolean free = !parameter.attributes().noundef() && !PointerAttributes.of(parameter).impliesNoundef();
       arguments.add(
           Argument.fresh(
-              terms,
-              parameter,
-              poison && free,
+              terms, source, arguments.size(), poison && free,
               undef && free ? Argument.Undef.WHOLLY : Argument.Undef.NEVER));
     }
     return arguments;
@@ -96,6 +107,37 @@ public final class RefinementQuery {
   public RefinementQuery unrolling(int passes) {
     rounds = passes;
     return this;
+  }
+
+  /** Says whether the memory that others supply may hold poison, as it may unless this is called. */
+  public RefinementQuery withPoisonInMemory(boolean allowed) {
+    poisonInMemory = allowed;
+    return this;
+  }
+
+  /**
+   * Returns whether, on these inputs, the target has a run that no choice of the source matches.
+   * The arguments must be those of the inputs, whose choices are ignored.
+   */
+  public boolean failsOn(Inputs inputs, Solver solver) {
+    fixed = inputs;
+    try {
+      Encoding encoding = encode(arguments);
+      CallerMemory memory = encoding.environment().memory().orElseThrow();
+      EncodedFunction ours = encoding.source();
+      EncodedFunction theirs = encoding.target();
+      List<Term> failures = Obligations.of(terms, ours.summary(), theirs.summary());
+      if (memory.hasSeveralPairings() || isSingleInstance(encoding) || ours.summary().calls().stream().anyMatch(CallTerms::isPure)) {
+        return false;
+      }
+      Term over = terms.or(terms.not(theirs.unfinished()), theirs.summary().isUndefined());
+      Term finishes = terms.not(terms.or(ours.summary().isUndefined(), ours.unfinished()));
+      return cegqi(encoding, over, finishes, false)
+              .solve(solver.modulo(new MemoryTheory(memory, MemoryTheory.Demand.TOTAL).pinnedTo(inputs)), failures)
+          instanceof Answer.Sat;
+    } catch (TooLarge e) {
+      return false;
+    }
   }
 
   /** Returns the unrolling depth up to which an inconclusive search found no failure, or 0. */
@@ -137,7 +179,7 @@ public final class RefinementQuery {
           ? new QueryResult.Proved(Engines.heavier(proved.engine(), again.engine()))
           : finding;
     } catch (TooLarge e) {
-      return new QueryResult.Unknown("undef is read along too many paths");
+      return new QueryResult.Unknown(hasMemory ? "undef or memory is read along too many paths" : "undef is read along too many paths");
     }
   }
 
@@ -193,12 +235,13 @@ public final class RefinementQuery {
 
   private boolean isNeverDefined(Solver solver) {
     List<Argument> plain = withoutUndef();
-    EncodedFunction side =
-        EncodedFunction.encode(
-            terms,
-            new Encoder(terms, source, new Environment(terms)),
-            symbolicValues(plain),
-            rounds);
+    Environment environment = environment(source);
+    EncodedFunction side;
+    try {
+      side = EncodedFunction.encode(terms, new Encoder(terms, source, environment), symbolicValues(plain), rounds);
+    } catch (TooLarge e) {
+      return false;
+    }
     SkolemCandidates guess =
         new SkolemCandidates(terms, plain, side.summary().choices(), List.of(), List.of());
     Cegqi cegqi =
@@ -209,7 +252,7 @@ public final class RefinementQuery {
             guess,
             side.choosesPureCalls());
     return !side.freezesIntoEffects()
-        && cegqi.solve(solver, List.of(terms.bool(true))) instanceof Answer.Unsat;
+        && cegqi.solve(modulo(solver, environment, MemoryTheory.Demand.RELEVANT), List.of(terms.bool(true))) instanceof Answer.Unsat;
   }
 
   /**
@@ -258,13 +301,11 @@ public final class RefinementQuery {
    */
   public boolean hasExactConditions() {
     Encoding encoding = encode(withoutUndef());
-    return !encoding.source().choosesPureCalls() && !mayEscapeFalsely(encoding);
+    return !hasMemory && !encoding.source().choosesPureCalls() && !mayEscapeFalsely(encoding);
   }
 
   private QueryResult checkWithUndef(Solver solver, QueryResult.Proved plain) {
-    Environment environment = new Environment(terms);
-    EncodedFunction theirs;
-    List<Argument> open = arguments;
+    Environment environment = environment(target); EncodedFunction theirs; List<Argument> open = arguments;
     try {
       theirs = side(new Encoder(terms, target, environment), arguments);
       if (theirs.unfinished().isZero()) {
@@ -276,8 +317,7 @@ public final class RefinementQuery {
         return plain;
       }
       if (!open.equals(arguments)) {
-        environment = new Environment(terms);
-        theirs = side(new Encoder(terms, target, environment), open);
+        environment = environment(target); theirs = side(new Encoder(terms, target, environment), open);
       }
     } catch (TooLarge e) {
       return new QueryResult.Unknown("the target reads undef along too many paths");
@@ -327,24 +367,46 @@ public final class RefinementQuery {
   /**
    * @param proofOnly whether the source was encoded with only some of its choices
    */
-  private QueryResult search(Solver solver, Encoding encoding, boolean proofOnly) {
+  private QueryResult search(Solver plain, Encoding encoding, boolean proofOnly) {
     EncodedFunction ours = encoding.source();
     EncodedFunction theirs = encoding.target();
     Term defined = terms.not(ours.summary().isUndefined());
-    SkolemCandidates guess = guess(encoding);
-    // A pure callee's reply is one variable, which cannot stand for its reply to several arguments.
-    boolean once = ours.choosesPureCalls();
+    
     Term over = terms.or(terms.not(theirs.unfinished()), theirs.summary().isUndefined());
     List<Term> failures = Obligations.of(terms, ours.summary(), theirs.summary());
+    Map<String, Term> doubts = MemoryPromises.doubts(terms, ours.summary(), theirs.summary());
+    boolean once = isSingleInstance(encoding);
+    Solver solver = modulo(plain, encoding.environment(), MemoryTheory.Demand.RELEVANT);
     Term given = terms.and(encoding.premise(), over);
     Term finishes = terms.and(defined, terms.not(ours.unfinished()));
-    Answer answer = new Cegqi(terms, given, finishes, guess, once).solve(solver, failures);
+    Answer answer = cegqi(encoding, given, finishes, once).solve(solver, failures);
+    String doubt = "";
+    for (Iterator<String> reasons = doubts.keySet().iterator(); answer instanceof Answer.Unsat && reasons.hasNext(); ) {
+      String reason = reasons.next();
+      List<Term> broken = List.of(Objects.requireNonNull(doubts.get(reason)));
+      Answer kept = cegqi(encoding, given, finishes, true).solve(solver, broken);
+      if (!(kept instanceof Answer.Unsat)) {
+        answer = kept;
+        failures = broken;
+        doubt = reason;
+      }
+    }
+    // Only now that there is a failure is it worth finding a whole memory, and a plain one.
+    for (MemoryTheory.Demand demand : answer instanceof Answer.Sat && hasMemory ? MemoryTheory.Demand.FOR_WITNESS : List.<MemoryTheory.Demand>of()) {
+      Solver whole = modulo(plain, encoding.environment(), demand);
+      Answer better = cegqi(encoding, given, finishes, once).solve(whole.until(whole.deadline().share(0.5)), failures);
+      if (better instanceof Answer.Sat) {
+        answer = better;
+        solver = whole;
+        break;
+      }
+    }
     // The witness checker accepts no witness in which the source passes poison to a pure callee.
     if (answer instanceof Answer.Sat first) {
       Term passes = ours.passesPoisonToPureCall(terms);
       if (!passes.isZero() && (once || first.model().holds(passes))) {
         Answer other =
-            new Cegqi(terms, given, terms.and(finishes, terms.not(passes)), guess, once)
+            cegqi(encoding, given, terms.and(finishes, terms.not(passes)), once)
                 .solve(solver, failures);
         answer = other instanceof Answer.Sat ? other : answer;
       }
@@ -353,7 +415,7 @@ public final class RefinementQuery {
     Term disputed = terms.or(signals, theirs.floatChoiceVaries(terms));
     if (answer instanceof Answer.Sat first && first.model().holds(disputed)) {
       answer =
-          new Cegqi(terms, terms.and(given, terms.not(disputed)), finishes, guess, once)
+          cegqi(encoding, terms.and(given, terms.not(disputed)), finishes, once)
               .solve(solver, failures);
       if (answer instanceof Answer.Unsat) {
         return new QueryResult.Unknown(
@@ -370,7 +432,7 @@ public final class RefinementQuery {
                   .environment()
                   .inputs(sat.model(), encoding.arguments(), theirs.summary(), ours.summary()),
               sat.model(),
-              sat.engine());
+              sat.engine(), doubt);
     }
     // That search let any undefined behaviour of the source excuse the target. A proof needs more:
     // see SourceUbExcuse.
@@ -401,14 +463,9 @@ public final class RefinementQuery {
     FunctionSummary ours = encoding.source().summary();
     List<Term> failures = new ArrayList<>(List.of(cut(encoding)));
     failures.addAll(Obligations.of(terms, ours, encoding.target().summary()));
-    Cegqi cegqi =
-        new Cegqi(
-            terms,
-            assumed,
-            terms.not(escape(encoding)),
-            guess(encoding),
-            encoding.source().choosesPureCalls());
-    Answer answer = cegqi.solve(solver, failures);
+    failures.addAll(MemoryPromises.doubts(terms, ours, encoding.target().summary()).values());
+    Answer answer = cegqi(encoding, assumed, terms.not(escape(encoding)), isSingleInstance(encoding))
+        .solve(modulo(solver, encoding.environment(), MemoryTheory.Demand.RELEVANT), failures);
     ranOutOfTime |= TimeLimit.ranOut(answer);
     return answer instanceof Answer.Unsat;
   }
@@ -426,6 +483,34 @@ public final class RefinementQuery {
     return terms.or(encoding.source().unfinished(), encoding.target().unfinished());
   }
 
+  /**
+   * Returns whether the source's choices can be instantiated only once. A pure callee's reply is one
+   * variable, and so is a byte of memory, which cannot stand for its value at several arguments.
+   */
+  private static boolean isSingleInstance(Encoding encoding) {
+    return encoding.source().choosesPureCalls()
+        || encoding.environment().memory().filter(memory -> encoding.source().choosesAmong(MemoryTheory.arguments(memory))).isPresent();
+  }
+
+  private Cegqi cegqi(Encoding encoding, Term given, Term defined, boolean once) {
+    return new Cegqi(terms, given, defined, guess(encoding), once)
+        .probing(encoding.environment().memory().map(CallerMemory::probeVariables).orElse(Set.of()));
+  }
+
+  private static Solver modulo(Solver solver, Environment environment, MemoryTheory.Demand demand) {
+    return environment.memory().map(memory -> solver.modulo(new MemoryTheory(memory, demand))).orElse(solver);
+  }
+
+  /** Returns a new world for the source, and for {@code other}, which is encoded first. */
+  private Environment environment(CutPoints other) {
+    Environment environment = fixed == null ? new Environment(terms) : new Environment(terms, fixed.replies());
+    Map<String, Integer> ids = new HashMap<>();
+    if (fixed != null) {
+      fixed.memory().forEach(block -> ids.put(block.global().isEmpty() ? " " + block.id() : block.global(), block.id()));
+    }
+    return hasMemory ? environment.with(new CallerMemory(terms, source.function(), other.function(), poisonInMemory, ids)) : environment;
+  }
+
   private SkolemCandidates guess(Encoding encoding) {
     EncodedFunction theirs = encoding.target();
     return new SkolemCandidates(
@@ -437,8 +522,7 @@ public final class RefinementQuery {
   }
 
   private Encoding encode(List<Argument> given) {
-    Environment environment = new Environment(terms);
-    EncodedFunction theirs = side(new Encoder(terms, target, environment), given);
+    Environment environment = environment(target); EncodedFunction theirs = side(new Encoder(terms, target, environment), given);
     return new Encoding(
         given, environment, side(new Encoder(terms, source, environment), given), theirs, premise);
   }

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
@@ -50,7 +51,7 @@ public final class Reservations {
     if (!source.doubts().isEmpty()) {
       return Optional.of("the source may be undefined: " + source.doubts().get(0));
     }
-    Optional<String> licence = FloatEnvironments.licence(source);
+    Optional<String> licence = FloatEnvironments.licence(source).or(() -> MemoryCompatibility.reservation(source, target));
     if (licence.isPresent()) {
       return licence;
     }
@@ -118,7 +119,7 @@ public final class Reservations {
     Map<String, OptionalInt> returned = new HashMap<>();
     for (Instruction call : calls) {
       OptionalInt own = call.call().returnedArgument();
-      if (call.call().isPure() && !returned.computeIfAbsent(name(call), name -> own).equals(own)) {
+      if (!CallAccess.isEvent(call.call()) && !returned.computeIfAbsent(name(call), name -> own).equals(own)) {
         return gap("returned on only some calls of " + Names.global(name(call)), call);
       }
     }
@@ -132,13 +133,8 @@ public final class Reservations {
         && source.instructions().stream().anyMatch(i -> i.opcode() == Opcode.TRAP);
   }
 
-  /** A function of a pair has no pointer parameter, and so no argument memory. */
-  private static MemoryEffects ownMemory(IrFunction function) {
-    return function
-        .declaration()
-        .attributes()
-        .memory()
-        .with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
+  /** Argument memory is left out, as the interpreter checks what is done to it. */
+  private static MemoryEffects ownMemory(IrFunction function) { return function.declaration().attributes().memory().with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
   }
 
   /** The model computes a C function, so it cannot match that with the target's ordinary call. */
@@ -161,8 +157,7 @@ public final class Reservations {
     boolean speculatable = own.has(FunctionAttribute.SPECULATABLE);
     for (Instruction instruction : calls) {
       Detail.Call call = instruction.call();
-      if (!call.isPure()
-          && (speculatable || !call.memory().intersect(ownMemory(source)).mayWrite())) {
+      if (CallAccess.isEvent(call) && (speculatable || !call.memory().intersect(ownMemory(source)).mayWrite())) {
         return Optional.of("the source promises no side effect, and its callee may have one");
       }
     }
@@ -178,7 +173,7 @@ public final class Reservations {
     List<Instruction> calls = PairCompatibility.calls(source);
     boolean mayOnlySpin =
         own.has(FunctionAttribute.MUSTPROGRESS)
-            && calls.stream().allMatch(call -> call.call().isPure())
+            && calls.stream().allMatch(call -> !CallAccess.isEvent(call.call()))
             && calls.stream().anyMatch(call -> !call.call().has(FunctionAttribute.WILLRETURN));
     return mayOnlySpin
             && target.declaration().attributes().has(FunctionAttribute.WILLRETURN)
@@ -196,12 +191,12 @@ public final class Reservations {
     MemoryEffects own = ownMemory(source);
     MemoryEffects all =
         MemoryEffects.UNKNOWN.with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
-    boolean reads = calls.stream().anyMatch(i -> i.call().isPure() && i.call().memory().mayRead());
+    boolean reads = calls.stream().anyMatch(i -> !CallAccess.isEvent(i.call()) && CallAccess.followsEvents(i.call()));
     Set<String> blindWriters = new HashSet<>();
     Set<MemoryEffects> limits = new HashSet<>();
     for (Instruction instruction : calls) {
       MemoryEffects limit = instruction.call().memory().intersect(own);
-      if (instruction.call().isPure() || limit.contains(all)) {
+      if (!CallAccess.isEvent(instruction.call()) || limit.contains(all)) {
         continue;
       }
       boolean repeated =

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.MathCalls;
@@ -11,7 +12,7 @@ import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Environment;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
-import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
@@ -39,6 +40,9 @@ final class AnyLibraryCheck {
       IrFunction source, IrFunction target, Inputs inputs, boolean twice, Supplier<Solver> solver) {
     if (!MathCalls.occurIn(source, target)) {
       return true;
+    }
+    if (Pointers.occurIn(source) || Pointers.occurIn(target)) {
+      return false;
     }
     Terms terms = new Terms();
     Environment environment = new Environment(terms, inputs.replies());

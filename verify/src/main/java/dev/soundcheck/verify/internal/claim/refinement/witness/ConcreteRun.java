@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Interpreter;
@@ -18,15 +19,16 @@ import java.util.function.Supplier;
 /**
  * An execution by the interpreter.
  *
+ * @param function what was run
  * @param spins whether the execution repeated a state with no side effect in between, and so never
  *     ends
  * @param steps how many instructions it ran
  */
-public record ConcreteRun(Execution execution, boolean spins, long steps) {
+public record ConcreteRun(IrFunction function, Execution execution, boolean spins, long steps) {
   /** Runs a function to its end, to a repeated state, or past a limit on its steps or calls. */
   static ConcreteRun of(
       CutPoints cuts, boolean isTarget, Interpreter interpreter, long maxSteps, int maxCalls) {
-    CycleDetector<Integer> cycles = new CycleDetector<>(interpreter);
+    CycleDetector<List<Object>> cycles = new CycleDetector<>(interpreter);
     Set<String> cycle = new HashSet<>();
     long steps = 0;
     while (interpreter.outcome().isEmpty()
@@ -46,8 +48,8 @@ public record ConcreteRun(Execution execution, boolean spins, long steps) {
         continue;
       }
       List<String> live = cuts.liveAt(label).stream().map(Register::name).toList();
-      Integer effects = effects(interpreter.calls());
-      Supplier<Integer> save =
+      List<Object> effects = List.of(effects(interpreter.calls()), interpreter.writes());
+      Supplier<List<Object>> save =
           () -> {
             cycle.clear();
             return effects;
@@ -57,12 +59,12 @@ public record ConcreteRun(Execution execution, boolean spins, long steps) {
         if (ForwardProgress.isOwedIn(new Scope(cuts.function()), cycle, isTarget)) {
           Outcome outcome =
               new Outcome.Undefined(instruction, "a loop that must make progress never ends");
-          return new ConcreteRun(new Execution(interpreter.calls(), outcome), false, steps);
+          return new ConcreteRun(cuts.function(), new Execution(interpreter.calls(), outcome, List.of(), interpreter.run(0).guesses()), false, steps);
         }
-        return new ConcreteRun(interpreter.run(0), true, steps);
+        return new ConcreteRun(cuts.function(), interpreter.run(0), true, steps);
       }
     }
-    return new ConcreteRun(interpreter.run(0), false, steps);
+    return new ConcreteRun(cuts.function(), interpreter.run(0), false, steps);
   }
 
   /** Counts the calls up to the last one with side effects, looking back over at most 64. */
@@ -76,6 +78,10 @@ public record ConcreteRun(Execution execution, boolean spins, long steps) {
 
   public Outcome outcome() {
     return execution.outcome();
+  }
+
+  boolean guessed(Execution.Guess guess) {
+    return execution.guesses().contains(guess);
   }
 
   /** Returns whether the execution was stopped before anything was known of its end. */

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.interpret.Execution;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Observation;
 import dev.soundcheck.interpret.Outcome;
@@ -11,32 +13,46 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** How an execution of the target fails to refine one of the source. */
-public record Difference(Kind kind, String reason) {
+/**
+ * How an execution of the target fails to refine one of the source.
+ *
+ * @param memory the byte that differs, if the kind is {@link Kind#MEMORY}
+ */
+public record Difference(Kind kind, String reason, Optional<ByteDifference> memory) {
   /** The kinds of failure. */
   public enum Kind {
     UNDEFINED,
     CALLS,
     ENDING,
     POISON,
-    UNDEF,
-    VALUE
-  }
+    UNDEF, VALUE, MEMORY }
 
   /** Returns the difference, or nothing if there is none or the runs do not show one. */
   public static Optional<Difference> between(ConcreteRun source, ConcreteRun target) {
-    if (source.outcome() instanceof Outcome.Undefined || source.isCutShort()) {
+    if (source.outcome() instanceof Outcome.Undefined || source.isCutShort() || restsOnGuess(source, target)) {
       return Optional.empty();
     }
-    if (target.outcome() instanceof Outcome.Undefined) {
-      return of(Kind.UNDEFINED, "the target has undefined behaviour where the source has none");
+    try {
+      BlockMatching blocks = new BlockMatching(source, target);
+      Optional<Difference> effects = effects(source, target, blocks);
+      Optional<Difference> calls = effects.or(() -> pureCalls(source, target, blocks));
+      return target.outcome() instanceof Outcome.Undefined
+          ? of(Kind.UNDEFINED, "the target has undefined behaviour where the source has none")
+          : calls.or(() -> endings(source, target, blocks));
+    } catch (BlockMatching.Unsure e) {
+      return Optional.empty();
     }
-    return effects(source, target)
-        .or(() -> pureCalls(source, target))
-        .or(() -> endings(source, target));
   }
 
-  private static Optional<Difference> effects(ConcreteRun source, ConcreteRun target) {
+  /** The target may be blamed for where its own blocks lie, but the source may choose another place. */
+  private static boolean restsOnGuess(ConcreteRun source, ConcreteRun target) {
+    boolean fromInteger = source.guessed(Execution.Guess.PROVENANCE) || target.guessed(Execution.Guess.PROVENANCE);
+    return source.guessed(Execution.Guess.PLACEMENT)
+        || target.guessed(Execution.Guess.REPLY)
+        || (fromInteger && target.guessed(Execution.Guess.BOUNDS));
+  }
+
+  private static Optional<Difference> effects(ConcreteRun source, ConcreteRun target, BlockMatching blocks) {
     List<CallEvent> ours =
         source.execution().calls().stream().filter(call -> !call.isPure()).toList();
     List<CallEvent> theirs =
@@ -46,9 +62,12 @@ public record Difference(Kind kind, String reason) {
       if (i == ours.size()) {
         return of(Kind.CALLS, "the target calls " + call + ", and the source does not");
       }
-      if (!ours.get(i).isRefinedBy(call)) {
+      if (!blocks.isSameCall(ours.get(i), call)) {
         return of(
-            Kind.CALLS, "the target calls " + call + " where the source calls " + ours.get(i));
+            Kind.CALLS, "the target calls " + call + " where the source calls " + ours.get(i)); }
+      Optional<Difference> memory = blocks.atCall().map(found -> of(found, " when it calls " + Names.global(call.callee())));
+      if (memory.isPresent()) {
+        return memory;
       }
     }
     return ours.size() > theirs.size() && !target.isCutShort()
@@ -57,7 +76,7 @@ public record Difference(Kind kind, String reason) {
         : Optional.empty();
   }
 
-  private static Optional<Difference> pureCalls(ConcreteRun source, ConcreteRun target) {
+  private static Optional<Difference> pureCalls(ConcreteRun source, ConcreteRun target, BlockMatching blocks) {
     return target.execution().calls().stream()
         .filter(
             call ->
@@ -65,7 +84,7 @@ public record Difference(Kind kind, String reason) {
                     && !call.instruction().call().has(FunctionAttribute.SPECULATABLE)
                     && !source.spins())
         .filter(
-            call -> source.execution().calls().stream().noneMatch(other -> other.isRefinedBy(call)))
+            call -> source.execution().calls().stream().noneMatch(other -> isSamePureCall(blocks.afresh(), other, call)))
         .findFirst()
         .flatMap(
             call ->
@@ -76,19 +95,24 @@ public record Difference(Kind kind, String reason) {
                         + ", which is not speculatable, and the source does not"));
   }
 
-  private static Optional<Difference> endings(ConcreteRun source, ConcreteRun target) {
+  private static Optional<Difference> endings(ConcreteRun source, ConcreteRun target, BlockMatching blocks) {
     if (target.isCutShort()) {
       return Optional.empty();
     }
     if (source.outcome() instanceof Outcome.Returned ours
         && target.outcome() instanceof Outcome.Returned theirs) {
-      return ours.value().isRefinedBy(theirs.value())
-          ? Optional.empty()
-          : values(ours.value(), theirs.value());
+      return blocks.isRefinedResult(ours.value(), theirs.value()) ? blocks.atExit().map(found -> of(found, "")) : values(ours.value(), theirs.value());
     }
-    return ending(source).equals(ending(target))
-        ? Optional.empty()
+    return ending(source).equals(ending(target)) ? blocks.atExit().map(found -> of(found, " when it unwinds"))
         : of(Kind.ENDING, "the target " + ending(target) + " where the source " + ending(source));
+  }
+
+  private static boolean isSamePureCall(BlockMatching blocks, CallEvent ours, CallEvent theirs) {
+    return blocks.isSameCall(ours, theirs) && blocks.atCall().isEmpty();
+  }
+
+  private static Difference of(ByteDifference found, String when) {
+    return new Difference(Kind.MEMORY, "the target " + found.text() + when, Optional.of(found));
   }
 
   private static String ending(ConcreteRun run) {
@@ -113,6 +137,6 @@ public record Difference(Kind kind, String reason) {
   }
 
   private static Optional<Difference> of(Kind kind, String reason) {
-    return Optional.of(new Difference(kind, reason));
+    return Optional.of(new Difference(kind, reason, Optional.empty()));
   }
 }

@@ -1,5 +1,13 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.verify.internal.encode.Argument;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import dev.soundcheck.interpret.MemoryBlock;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
+import dev.soundcheck.interpret.Reply;
+import java.util.stream.Stream;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Oracle;
@@ -24,7 +32,7 @@ import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Environment;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
-import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
@@ -49,11 +57,13 @@ public final class WitnessChecker {
 
   private static final int SPARE_CALLS = 100;
   private static final int MOST_ROUNDS = 2000;
+ private static final int MOST_ROUNDS_WITH_MEMORY = 16;
 
   private final CutPoints source;
   private final CutPoints target;
   private final boolean twice;
   private final boolean reserved;
+ private final boolean hasMemory;
   private final boolean rewritable;
 
   /**
@@ -82,7 +92,8 @@ public final class WitnessChecker {
     this.source = source;
     this.target = target;
     this.twice = PairCompatibility.holdsChoices(source.function(), target.function());
-    this.reserved = Reservations.againstWitness(source.function(), target.function()).isPresent();
+    this.hasMemory = Pointers.occurIn(source.function()) || Pointers.occurIn(target.function());
+ this.reserved = Reservations.againstWitness(source.function(), target.function()).isPresent();
     this.rewritable = RewriteFlags.occurIn(source.function());
   }
 
@@ -152,7 +163,7 @@ public final class WitnessChecker {
 
   private Optional<Confirmation> confirmByRuns(
       Inputs inputs, long maxSteps, Supplier<Solver> solver) {
-    if (reserved) {
+    if (reserved || (hasMemory && !suppliesEveryBlock(inputs))) {
       return Optional.empty();
     }
     ChoiceEnumerator choices = new ChoiceEnumerator(inputs.oracle());
@@ -181,6 +192,10 @@ public final class WitnessChecker {
     if (difference.isEmpty() || choices.combinations().equals(BigInteger.ONE)) {
       return difference.map(
           found -> new Confirmation(found, first, theirs, "", Set.of(found.kind())));
+    }
+    // Undef in the target's memory is compared with one choice of the source at a time.
+    if (difference.get().memory().filter(ByteDifference::isUndef).isPresent()) {
+      return Optional.empty();
     }
     Set<Difference.Kind> kinds = EnumSet.of(difference.get().kind());
     int tried = 1;
@@ -215,6 +230,14 @@ public final class WitnessChecker {
                 "a solver settled them all, on these inputs",
                 kinds))
         : Optional.empty();
+  }
+
+  /** A block that the inputs leave out has no contents, and would not be one block to both sides. */
+  private boolean suppliesEveryBlock(Inputs inputs) {
+    Set<String> listed = inputs.memory().stream().map(MemoryBlock::global).collect(Collectors.toSet());
+    return listed.containsAll(source.function().globals().keySet())
+        && listed.containsAll(target.function().globals().keySet())
+        && !inputs.arguments().contains(Constant.VOID);
   }
 
   /** Runs the source once, on an oracle of the caller's. */
@@ -285,12 +308,26 @@ public final class WitnessChecker {
                             && Type.isVector(instruction.type())));
   }
 
+  private boolean failsWithMemory(Terms terms, Inputs inputs, Supplier<Solver> solver) {
+    boolean namesLocal =
+        inputs.replies().stream()
+            .flatMap(reply -> Stream.concat(Pointers.in(reply.value()).stream(), reply.writes().stream().map(Reply.Write::pointer)))
+            .anyMatch(pointer -> Pointers.isLocal(Pointers.block(pointer)));
+    List<Argument> arguments = new ArrayList<>();
+    inputs.arguments().forEach(argument -> arguments.add(Argument.of(terms, argument, arguments.size())));
+    return !namesLocal
+        && new RefinementQuery(terms, source, target, arguments, terms.bool(true)).unrolling(MOST_ROUNDS_WITH_MEMORY).failsOn(inputs, solver.get());
+  }
+
   /** Encodes the source on these very inputs, so that its choices are the only variables. */
   private boolean noChoiceHelps(Inputs inputs, ConcreteRun theirs, Supplier<Solver> solver) {
     if (theirs.isCutShort()) {
       return false;
     }
     Terms terms = new Terms();
+    if (hasMemory) {
+      return failsWithMemory(terms, inputs, solver);
+    }
     Encoder encoder =
         new Encoder(terms, source, new Environment(terms, inputs.replies())).observingTwice(twice);
     List<SymbolicValue> arguments =

@@ -10,7 +10,7 @@ import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.StateKey;
-import dev.soundcheck.verify.internal.encode.TooLarge;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.engine.Houdini;
 import dev.soundcheck.verify.internal.engine.Solver;

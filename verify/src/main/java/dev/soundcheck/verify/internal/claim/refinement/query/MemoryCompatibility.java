@@ -1,0 +1,134 @@
+package dev.soundcheck.verify.internal.claim.refinement.query;
+
+import dev.soundcheck.ir.internal.AliasMetadata;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Global;
+import java.util.HashSet;
+import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import java.util.List;
+import dev.soundcheck.ir.internal.MathCalls;
+import dev.soundcheck.text.internal.Names;
+import org.jspecify.annotations.Nullable;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import java.util.Optional;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.Set;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.ir.internal.VolatileAccess;
+/** What can be told about the memory of a pair of functions from their text. */
+final class MemoryCompatibility {
+  private MemoryCompatibility() {}
+
+  /** Returns why the two cannot be compared, if they cannot. */
+  static Optional<String> obstacle(IrFunction source, IrFunction target) {
+    if (!Pointers.occurIn(source) && !Pointers.occurIn(target)) {
+      return Optional.empty();
+    }
+    String change = null;
+    if (!DataLayout.of(source).equals(DataLayout.of(target))) {
+      change = "a change of data layout";
+    } else if (isNullValid(source) != isNullValid(target)) {
+      change = "a change of null_pointer_is_valid";
+    } else if (returnsNoalias(target) && !returnsNoalias(source)) {
+      change = "a result that becomes noalias";
+    } else if (errnoOrder(target).contains("E") && !errnoOrder(source).equals(errnoOrder(target))) {
+      change = "a change of the accesses around a math function that may set errno";
+    }
+    for (Global ours : source.globals().values()) {
+      if (!isSame(ours, target.globals().getOrDefault(ours.name(), ours))) {
+        change = "a change of the global " + Names.global(ours.name());
+      }
+    }
+    return Optional.ofNullable(change).map(what -> what + " is not modelled");
+  }
+
+  /** Returns something in the source that could forbid a witness, and that the interpreter ignores. */
+  static Optional<String> reservation(IrFunction source, IrFunction target) {
+    if (source.parameters().stream().anyMatch(parameter -> PointerAttributes.of(parameter).has("initializes"))) {
+      return Optional.of(new Unmodelled("the attribute initializes", source.line()).toString());
+    }
+    Set<String> callees = new HashSet<>();
+    PairCompatibility.calls(source).forEach(call -> callees.add(call.call().callee().name()));
+    for (Instruction instruction : source.instructions()) {
+      String construct = null;
+      if (AliasMetadata.isInvariant(instruction)) {
+        construct = "what an invariant load forbids";
+      } else if (instruction.opcode() == Opcode.CALL && VolatileAccess.is(instruction)) {
+        construct = "how a volatile transfer may be split";
+      } else if (CallAccess.callsUnknown(instruction)) {
+        construct = ofCall(instruction, source, target, callees);
+      }
+      if (construct != null) {
+        return Optional.of(new Unmodelled(construct, instruction.line()).toString());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static @Nullable String ofCall(Instruction call, IrFunction source, IrFunction target, Set<String> callees) {
+    if (call.call().isIndirect()
+        && PairCompatibility.calls(target).stream().anyMatch(other -> !callees.contains(other.call().callee().name()))) {
+      return "which function a pointer calls";
+    }
+    if (PointerAttributes.of(call.resultAttributes()).has("noalias")) {
+      return "a noalias result";
+    }
+    for (int i = 0; i < call.operands().size(); i++) {
+      for (String keyword : List.of("initializes", "dead_on_return")) {
+        if (new CallAccess(call).argument(i).has(keyword)) {
+          return "the attribute " + keyword + " on a call";
+        }
+      }
+    }
+    boolean hasPrivateVariable =
+        source.globals().values().stream()
+            .anyMatch(global -> !global.constant() && global.function().isEmpty() && List.of("internal", "private").contains(global.linkage()));
+    return hasPrivateVariable ? "which callees can reach a variable of the module's own" : null;
+  }
+
+  private static boolean isSame(Global ours, Global theirs) {
+    return ours.type().equals(theirs.type())
+        && ours.constant() == theirs.constant()
+        && ours.isDefinitive() == theirs.isDefinitive()
+        && ours.function().isPresent() == theirs.function().isPresent()
+        && (!Initializer.isKnown(ours) || String.valueOf(ours.initializer()).equals(String.valueOf(theirs.initializer())));
+  }
+
+  /**
+   * Returns the order of the math calls that may set errno, and of the accesses that may be to it,
+   * with each run of one kind as one letter. Errno is no part of the modelled memory.
+   */
+  private static String errnoOrder(IrFunction function) {
+    Set<Operand> allocas = new HashSet<>();
+    StringBuilder order = new StringBuilder();
+    for (Instruction instruction : function.instructions()) {
+      if (instruction.opcode() == Opcode.ALLOCA) {
+        allocas.add(instruction.result());
+      } else if (MathCalls.isMathCall(instruction) && instruction.call().memory().mayWrite()) {
+        order.append('E');
+      } else if (instruction.detail() instanceof Detail.Access) {
+        boolean loads = instruction.opcode() == Opcode.LOAD;
+        Type type = loads ? instruction.type() : instruction.operand(0).type();
+        if (type instanceof Type.Int && type.width() <= Integer.SIZE && !allocas.contains(instruction.operand(loads ? 0 : 1))) {
+          order.append(loads ? 'L' : 'S');
+        }
+      }
+    }
+    return order.toString().replaceAll("(.)\\1+", "$1");
+  }
+
+  private static boolean isNullValid(IrFunction function) {
+    return function.declaration().attributes().carried().containsKey("null_pointer_is_valid");
+  }
+
+  private static boolean returnsNoalias(IrFunction function) {
+    return PointerAttributes.of(List.of(function.declaration().result())).has("noalias");
+  }
+}

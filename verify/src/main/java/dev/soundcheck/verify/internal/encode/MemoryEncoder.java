@@ -1,0 +1,385 @@
+package dev.soundcheck.verify.internal.encode;
+
+import dev.soundcheck.verify.internal.encode.memory.AccessLog;
+import java.util.ArrayList;
+import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.verify.internal.encode.memory.Frame;
+import dev.soundcheck.ir.Global;
+import java.util.HashMap;
+import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.verify.internal.encode.memory.IteArms;
+import java.util.List;
+import java.util.Map;
+import dev.soundcheck.verify.internal.encode.memory.Memory;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
+import java.util.Objects;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.VolatileAccess;
+/** Encodes the instructions and the modelled calls that allocate, read or write memory. */
+final class MemoryEncoder {
+  private static final Choice.Site CHECK = new Choice.Site(Choice.Purpose.CHECK, 0, 0);
+
+  private final Terms terms;
+  private final Frame frame;
+  private final DataLayout layout;
+  private final InstructionEncoder block;
+  private final PointerEncoder pointers;
+  private final ByteEncoder bytes;
+  private final AccessEncoder accesses;
+  private final AllocationEncoder allocations;
+  private final Map<Initializer.Part, List<ByteTerms>> initializers = new HashMap<>();
+
+  MemoryEncoder(Terms terms, Frame frame, InstructionEncoder block) {
+    this.terms = terms;
+    this.frame = frame;
+    this.layout = frame.caller().layout();
+    this.block = block;
+    this.pointers = block.pointers();
+    this.bytes = new ByteEncoder(terms, frame, pointers);
+    this.accesses = new AccessEncoder(terms, frame, block);
+    this.allocations = new AllocationEncoder(terms, frame, block, accesses);
+    frame.reader().initializeBy(this::initializer);
+  }
+
+  Frame frame() {
+    return frame;
+  }
+
+  AccessEncoder accesses() {
+    return accesses;
+  }
+
+  /** Returns the result, which is void if there is none. */
+  SymbolicValue execute(Instruction instruction, List<SymbolicValue> operands) {
+    if (instruction.opcode() == Opcode.ALLOCA) {
+      return value(allocations.alloca(instruction, defined(operands.get(0))));
+    } else if (instruction.opcode() == Opcode.LOAD) {
+      return load(instruction, operands.get(0));
+    } else if (instruction.opcode() == Opcode.STORE) {
+      store(instruction, operands);
+      return nothing();
+    }
+    MemoryCall call = MemoryCall.of(instruction).orElseThrow();
+    switch (call) {
+      case MEMCPY, MEMMOVE, MEMSET -> transfer(instruction, operands, call);
+      case LIFETIME_START, LIFETIME_END ->
+          allocations.lifetime(read(operands.get(operands.size() - 1)).lanes().get(0), call == MemoryCall.LIFETIME_START);
+      case MASKED_STORE -> maskedStore(instruction, operands);
+      case FREE -> allocations.free(instruction, pointer(operands.get(0)));
+      case NO_EFFECT -> {}
+      case MASKED_LOAD -> {
+        return maskedLoad(instruction, operands);
+      }
+      case OBJECT_SIZE -> {
+        return objectSize(instruction, operands.get(0));
+      }
+      case IDENTITY -> {
+        return operands.get(0);
+      }
+      case ALLOCATE -> {
+        List<Term> factors = MemoryCall.allocator(instruction).factors().stream().map(i -> defined(operands.get(i))).toList();
+        return value(allocations.allocate(instruction, factors));
+      }
+    }
+    return nothing();
+  }
+
+  SymbolicValue copyOf(Parameter parameter, SymbolicValue argument) {
+    return value(allocations.copyOf(parameter, pointer(argument)));
+  }
+
+  SymbolicValue addressOf(String global) {
+    return value(frame.caller().addressOf(global));
+  }
+
+  /** Checks what attributes promise of the memory at a pointer. */
+  void checkDereferenceable(ValueTerms value, PointerAttributes attributes) {
+    PointerTerms pointer = pointers.parts(value.bits());
+    boolean writes = attributes.has("writable");
+    accesses.requireValid(pointer, accesses.size(attributes.dereferenceable(layout)), writes, terms.bool(true));
+    accesses.requireValid(pointer, accesses.size(attributes.dereferenceableOrNull()), writes, terms.not(terms.is(pointer.address(), 0)));
+  }
+
+  /** Notes that an instruction looks at the addresses of its operands. A {@code ptrtoint} exposes them. */
+  void inspect(Instruction instruction, List<SymbolicValue> operands) {
+    if (frame.locals().isEmpty() && frame.caller().trackedTags().isEmpty()) {
+      return;
+    }
+    for (SymbolicValue operand : operands) {
+      for (LaneTerms lane : block.reader().peek(operand).lanes()) {
+        PointerTerms pointer = pointers.parts(lane.bits());
+        frame.log().captured(new AccessLog.Capture(block.guard(), pointer, false));
+        if (instruction.opcode() == Opcode.PTRTOINT) {
+          MemoryState state = block.memory();
+          block.setMemory(state.with(frame.expose(state.escapes(), terms.bool(true), pointer.tag(), pointer.block())));
+        }
+      }
+    }
+  }
+
+  /** Checks the operand bundles of an assume. */
+  void assume(Detail.Bundles bundles, List<SymbolicValue> operands) {
+    int next = 1;
+    for (int i = 0; i < bundles.tags().size(); i++) {
+      String tag = bundles.tags().get(i);
+      List<ValueTerms> values = new ArrayList<>();
+      for (int end = next + bundles.sizes().get(i); next < end; next++) {
+        if (!tag.equals("ignore")) {
+          values.add(block.reader().readDefined(operands.get(next), block.guard(), block::undefinedIf));
+        }
+      }
+      if (!values.isEmpty() && !tag.equals("noundef") && !tag.equals("cold")) {
+        assume(tag, values.stream().map(ValueTerms::bits).toList());
+      }
+    }
+  }
+
+  private void assume(String tag, List<Term> values) {
+    int width = frame.caller().width();
+    PointerTerms pointer = pointers.parts(values.get(0));
+    Term address = values.size() > 2 ? terms.sub(pointer.address(), terms.sext(values.get(2), width)) : pointer.address();
+    Term isNull = terms.is(address, 0);
+    switch (tag) {
+      case "nonnull" -> block.undefinedIf(isNull);
+      case "align" -> {
+        Term below = terms.sub(values.get(1), terms.constant(values.get(1).width(), 1));
+        Term isPower = terms.and(terms.not(terms.is(values.get(1), 0)), terms.is(terms.and(values.get(1), below), 0));
+        block.undefinedIf(terms.not(terms.ite(isPower, terms.is(terms.and(address, terms.zext(below, width)), 0), isNull)));
+      }
+      case "dereferenceable", "dereferenceable_or_null" ->
+          accesses.requireValid(pointer, length(values.get(1)), false, tag.endsWith("null") ? terms.not(isNull) : terms.bool(true));
+      case "separate_storage" ->
+          block.undefinedIf(
+              terms.and(
+                  terms.not(IteArms.is(terms, pointer.block(), Pointers.NO_BLOCK)),
+                  IteArms.equal(terms, pointer.block(), pointers.parts(values.get(1)).block())));
+      default -> throw new IllegalArgumentException("cannot encode the bundle " + tag);
+    }
+  }
+
+  private SymbolicValue load(Instruction load, SymbolicValue address) {
+    Type type = load.type();
+    PointerTerms pointer = pointer(address);
+    long alignment = alignment(load, type);
+    accesses.requireAligned(pointer, alignment);
+    if (!VolatileAccess.is(load)) {
+      return read(load, pointer, type, alignment);
+    }
+    // A device may answer anything, even at an address that is memory. A witness has no such device.
+    Term valid = terms.all(accesses.validity(pointer, accesses.size(layout.storeSize(type)), false));
+    SymbolicValue poison = SymbolicValue.of(terms, Constant.poison(type));
+    List<SymbolicValue> found = new ArrayList<>(List.of(poison));
+    block.under(valid, () -> found.set(0, SymbolicValue.merge(terms, valid, read(load, pointer, type, alignment), poison)));
+    SymbolicValue answer = volatileEvent(load, List.of(value(pointer), found.get(0)));
+    if (found.get(0) instanceof ValueTerms held && answer instanceof ValueTerms given) {
+      Term same = terms.and(held.isRefinedBy(terms, given), given.isRefinedBy(terms, held));
+      frame.caller().prefer(terms.implies(terms.and(block.guard(), valid), same));
+    }
+    return answer;
+  }
+
+  private SymbolicValue read(Instruction load, PointerTerms pointer, Type type, long alignment) {
+    List<ByteTerms> read = accesses.read(load, pointer, type, alignment);
+    return bytes.valueOf(type, read, block.memory().escapes());
+  }
+
+  private void store(Instruction store, List<SymbolicValue> operands) {
+    Type type = store.operand(0).type();
+    PointerTerms pointer = pointer(operands.get(1));
+    long alignment = alignment(store, type);
+    accesses.requireAligned(pointer, alignment);
+    Term reachesMemory = terms.bool(true);
+    if (VolatileAccess.is(store)) {
+      volatileEvent(store, List.of(operands.get(0), value(pointer)));
+      reachesMemory = terms.all(accesses.validity(pointer, accesses.size(layout.storeSize(type)), true));
+    }
+    block.under(reachesMemory, () -> accesses.write(store, pointer, bytesOf(store.operand(0), operands.get(0)), alignment));
+  }
+
+  /** With a length of 0, the pointers are not even looked at. */
+  private void transfer(Instruction call, List<SymbolicValue> operands, MemoryCall kind) {
+    Term length = length(defined(operands.get(2)));
+    if (VolatileAccess.is(call)) {
+      volatileEvent(call, operands);
+    }
+    block.under(
+        terms.not(terms.is(length, 0)),
+        () -> {
+          PointerTerms to = pointer(operands.get(0));
+          if (kind == MemoryCall.MEMSET) {
+            ByteTerms value = bytesOf(call.operand(1), operands.get(1)).get(0);
+            accesses.check(call, to, length, true);
+            block.setMemory(block.memory().after(new Memory.Fill(to, length, value)));
+            return;
+          }
+          PointerTerms from = pointer(operands.get(1));
+          accesses.check(call, from, length, false);
+          accesses.check(call, to, length, true);
+          if (kind == MemoryCall.MEMCPY) {
+            Term overlap = terms.or(to.covers(terms, length, from), from.covers(terms, length, to));
+            block.undefinedIf(terms.and(overlap, terms.ne(to.address(), from.address())));
+          }
+          CallAccess attributes = new CallAccess(call);
+          accesses.copy(
+              new Memory.Copy(to, from, length, Math.min(attributes.argument(0).alignment(), attributes.argument(1).alignment())));
+        });
+  }
+
+  private SymbolicValue maskedLoad(Instruction call, List<SymbolicValue> operands) {
+    Type element = Type.scalarOf(call.type());
+    List<SymbolicValue> parts = new ArrayList<>(List.of(operands.get(2)));
+    List<Term> whens = new ArrayList<>(List.of(terms.bool(true)));
+    for (MaskedLane lane : maskedLanes(call, operands, 0, element)) {
+      parts.add(SymbolicValue.of(terms, Constant.poison(element)));
+      whens.add(lane.isOn());
+      block.under(lane.isOn(), () -> parts.set(parts.size() - 1, read(call, lane.pointer(), element, 1)));
+    }
+    return SymbolicValue.combine(
+        parts,
+        whens,
+        readings -> {
+          List<LaneTerms> lanes = new ArrayList<>();
+          for (LaneTerms passed : readings.get(0).lanes()) {
+            int part = lanes.size() + 1;
+            lanes.add(ValueTerms.choose(terms, whens.get(part), readings.get(part).lanes().get(0), passed));
+          }
+          return new ValueTerms(call.type(), lanes);
+        });
+  }
+
+  private void maskedStore(Instruction call, List<SymbolicValue> operands) {
+    Type element = Type.scalarOf(call.operand(0).type());
+    int size = (int) layout.storeSize(element);
+    List<MaskedLane> lanes = maskedLanes(call, operands, 1, element);
+    List<ByteTerms> all = bytesOf(call.operand(0), operands.get(0));
+    for (int i = 0; i < lanes.size(); i++) {
+      MaskedLane lane = lanes.get(i);
+      List<ByteTerms> own = all.subList(i * size, (i + 1) * size);
+      block.under(lane.isOn(), () -> accesses.write(call, lane.pointer(), own, 1));
+    }
+  }
+
+  private record MaskedLane(Term isOn, PointerTerms pointer) {}
+
+  /** The mask follows the operand at {@code address}. */
+  private List<MaskedLane> maskedLanes(Instruction call, List<SymbolicValue> operands, int address, Type element) {
+    List<LaneTerms> addresses = read(operands.get(address)).lanes();
+    boolean contiguous = call.operand(address).type().equals(Type.POINTER);
+    List<MaskedLane> lanes = new ArrayList<>();
+    for (LaneTerms on : read(operands.get(address + 1)).lanes()) {
+      LaneTerms pointer = addresses.get(contiguous ? 0 : lanes.size());
+      block.undefinedIf(terms.or(on.poison(), terms.and(on.bits(), pointer.poison())));
+      long offset = contiguous ? lanes.size() * layout.storeSize(element) : 0;
+      lanes.add(new MaskedLane(on.bits(), pointers.parts(pointer.bits()).plus(terms, offset)));
+    }
+    return lanes;
+  }
+
+  /** The result is any bound of the kind that is asked for, chosen once. */
+  private SymbolicValue objectSize(Instruction call, SymbolicValue operand) {
+    LaneTerms lane = read(operand).lanes().get(0);
+    Term chosen = block.reader().freeze(SymbolicValue.of(terms, Constant.poison(call.type())), block.guard()).bits();
+    PointerTerms pointer = pointers.parts(lane.bits());
+    int width = Math.max(chosen.width(), frame.caller().width());
+    Term left =
+        terms.ite(
+            frame.isInBounds(pointer, accesses.size(0)),
+            frame.ofExtent(pointer.block(), extent -> terms.zext(terms.sub(extent.end(), pointer.address()), width)),
+            terms.constant(width, 0));
+    boolean lower = call.operand(1).equals(Constant.of(Type.I1, 1));
+    Term wide = terms.zext(chosen, width);
+    Term unknown = terms.and(terms.is(pointer.address(), 0), terms.bool(call.operand(2).equals(Constant.of(Type.I1, 1))));
+    Term isBound = terms.and(terms.not(unknown), lower ? terms.ule(wide, left) : terms.ule(left, wide));
+    return ValueTerms.of(terms.ite(isBound, chosen, terms.constant(chosen.width(), lower ? 0 : -1)), lane.poison());
+  }
+
+  /** Where the function keeps a block of its own is not part of the event. */
+  private SymbolicValue volatileEvent(Instruction access, List<SymbolicValue> operands) {
+    List<SymbolicValue> shown = new ArrayList<>(operands);
+    for (int i = 0; i < shown.size(); i++) {
+      if (VolatileAccess.isAddress(access, i)) {
+        shown.set(
+            i,
+            SymbolicValue.combine(
+                List.of(shown.get(i)),
+                List.of(terms.bool(true)),
+                readings -> {
+                  ValueTerms pointer = readings.get(0);
+                  Term isLocal = IteArms.isLocal(terms, pointers.parts(pointer.bits()).block());
+                  return ValueTerms.of(terms, Constant.of(Type.POINTER, 0))
+                      .orElse(terms, terms.and(isLocal, terms.not(pointer.hasPoison(terms))), pointer);
+                }));
+      }
+    }
+    return block.calls().call(VolatileAccess.event(access), shown);
+  }
+
+  private List<ByteTerms> bytesOf(Operand written, SymbolicValue value) {
+    return written instanceof Constant literal ? bytes.bytesOf(literal) : bytes.bytesOf(value, block.calls().observeStored(value));
+  }
+
+  private ByteTerms initializer(Global global, long offset) {
+    return Initializer.partAt(global, offset, layout)
+        .map(
+            part -> {
+              if (!initializers.containsKey(part)) {
+                SymbolicValue value = block.valueOf(part.value());
+                initializers.put(
+                    part,
+                    part.value() instanceof Constant literal
+                        ? bytes.bytesOf(literal)
+                        : bytes.bytesOf(block.reader().peek(value)));
+              }
+              return Objects.requireNonNull(initializers.get(part)).get((int) (offset - part.offset()));
+            })
+        .orElse(ByteTerms.undef(terms));
+  }
+
+  private long alignment(Instruction access, Type type) {
+    long written = ((Detail.Access) access.detail()).alignment();
+    return written == 0 ? layout.alignment(type) : written;
+  }
+
+  /** Returns a number of bytes as wide as a pointer. One that does not fit becomes the greatest. */
+  private Term length(Term number) {
+    int width = frame.caller().width();
+    Term narrow = terms.zext(number, width);
+    return number.width() <= width
+        ? narrow
+        : terms.ite(terms.eq(terms.zext(narrow, number.width()), number), narrow, terms.constant(width, -1));
+  }
+
+  private ValueTerms read(SymbolicValue value) {
+    return block.reader().read(value, block.guard(), CHECK);
+  }
+
+  private Term defined(SymbolicValue scalar) {
+    return block.reader().readDefined(scalar, block.guard(), block::undefinedIf).bits();
+  }
+
+  private PointerTerms pointer(SymbolicValue value) {
+    return pointers.parts(defined(value));
+  }
+
+  private ValueTerms value(PointerTerms pointer) {
+    return new ValueTerms(Type.POINTER, List.of(new LaneTerms(pointer.pack(terms), terms.bool(false))));
+  }
+
+  private ValueTerms nothing() {
+    return ValueTerms.of(terms, Constant.VOID);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.soundcheck.verify.internal.encode;
+
+import java.util.Collections;
+import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.verify.internal.encode.memory.Escapes;
+import dev.soundcheck.ir.Flag;
+import dev.soundcheck.verify.internal.encode.memory.Frame;
+import dev.soundcheck.ir.internal.Indices;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.internal.encode.memory.IteArms;
+import java.util.List;
+import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
+import org.jspecify.annotations.Nullable;
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.function.Supplier;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+/** Encodes the instructions that compute with pointers and touch no memory, on one lane. */
+final class PointerEncoder {
+  private final Terms terms;
+  private final DataLayout layout;
+  private final @Nullable Frame frame;
+  private final Supplier<Escapes> escapes;
+  private final int width;
+
+  /**
+   * @param frame null if nothing is known of blocks, so that {@code inbounds} may or may not make poison
+   */
+  PointerEncoder(Terms terms, IrFunction function, @Nullable Frame frame, Supplier<Escapes> escapes) {
+    this.terms = terms;
+    this.layout = frame != null ? frame.caller().layout() : DataLayout.of(function).orElseGet(() -> DataLayout.parse(""));
+    this.frame = frame;
+    this.escapes = escapes;
+    this.width = layout.pointerBits(0);
+  }
+
+  PointerTerms parts(Term lane) {
+    return PointerTerms.of(terms, lane, width);
+  }
+
+  /** Returns the pointer that a choice of its bits stands for: any address, with no provenance. */
+  Term chosen(Term bits) {
+    return terms.zext(parts(bits).address(), Pointers.WIDTH);
+  }
+
+  /** Returns whether attributes make a pointer poison. */
+  Term isExcluded(Term lane, PointerAttributes attributes) {
+    Term address = parts(lane).address();
+    return terms.or(
+        attributes.has("nonnull") ? terms.is(address, 0) : terms.bool(false),
+        terms.not(isAligned(address, attributes.alignment())));
+  }
+
+  /** The low bits of a sum depend only on those of its operands, which the simplifier often knows. */
+  Term isAligned(Term address, long alignment) {
+    int bits = Math.min(Long.numberOfTrailingZeros(alignment), width);
+    return bits == 0 ? terms.bool(true) : terms.is(lowBits(address, bits, 8), 0);
+  }
+
+  LaneTerms toInteger(Term lane, int to) {
+    return plain(terms.zext(parts(lane).address(), to));
+  }
+
+  LaneTerms fromInteger(Term integer) {
+    Term address = terms.zext(integer, width);
+    PointerTerms pointer =
+        frame == null ? PointerTerms.into(terms, Pointers.NO_BLOCK, address) : frame.fromInteger(address, escapes.get());
+    return plain(pointer.pack(terms));
+  }
+
+  LaneTerms mask(Term lane, Term mask) {
+    PointerTerms pointer = parts(lane);
+    return plain(pointer.at(terms.and(pointer.address(), terms.zext(mask, width))).pack(terms));
+  }
+
+  LaneTerms compare(LaneEncoder integers, Comparison comparison, Term a, Term b) {
+    PointerTerms left = parts(a);
+    PointerTerms right = parts(b);
+    LaneTerms result = integers.compare(comparison, left.address(), right.address());
+    if (comparison != Comparison.EQ && comparison != Comparison.NE) {
+      return result;
+    }
+    Term apart = terms.or(avoids(left, right), avoids(right, left));
+    return new LaneTerms(terms.ite(apart, terms.bool(comparison == Comparison.NE), result.bits()), result.poison());
+  }
+
+  /** Returns a {@code getelementptr} of the pointer and indices in {@code operands}. */
+  LaneTerms elementPointer(Instruction gep, Term[] operands) {
+    LaneEncoder integers = new LaneEncoder(terms);
+    PointerTerms pointer = parts(operands[0]);
+    Term zero = terms.constant(width, 0);
+    boolean bounded = gep.has(Flag.INBOUNDS);
+    Term sum = zero;
+    Term moves = terms.bool(false);
+    Term offsetWraps = terms.bool(false);
+    Term addressWraps = terms.bool(false);
+    Term wrapsUnsigned = terms.bool(false);
+    Term inside = bounded ? isInBounds(pointer) : terms.bool(true);
+    for (Indices.Step step : Indices.of(gep, layout)) {
+      Term written = step.isField() ? terms.constant(width, 1) : operands[step.operand()];
+      Term index = terms.sext(written, width);
+      Term stride = terms.constant(width, step.bytes());
+      Term offset = terms.mul(index, stride);
+      Term next = terms.add(pointer.address(), offset);
+      moves = terms.or(moves, terms.not(terms.is(operands[step.operand()], 0)));
+      if (bounded || gep.has(Flag.NUSW)) {
+        offsetWraps =
+            terms.any(
+                List.of(
+                    offsetWraps,
+                    written.width() > width ? terms.ne(terms.sext(index, written.width()), written) : terms.bool(false),
+                    integers.overflows(Opcode.MUL, true, index, stride),
+                    sum.isZero() || offset.isZero() ? terms.bool(false) : integers.overflows(Opcode.ADD, true, sum, offset)));
+        addressWraps = terms.or(addressWraps, terms.xor(terms.isNegative(offset), terms.ult(next, pointer.address())));
+      }
+      if (gep.has(Flag.NUW)) {
+        wrapsUnsigned =
+            terms.any(
+                List.of(
+                    wrapsUnsigned,
+                    written.width() > width ? terms.ne(terms.zext(index, written.width()), written) : terms.bool(false),
+                    integers.overflows(Opcode.MUL, false, index, stride),
+                    // A block never wraps, so a step that stays inside it wraps just if it goes back.
+                    bounded && frame != null ? terms.isNegative(offset) : terms.ult(next, pointer.address())));
+      }
+      sum = terms.add(sum, offset);
+      pointer = pointer.at(next);
+      inside = bounded && !offset.isZero() ? terms.and(inside, isInBounds(pointer)) : inside;
+    }
+    Term strays = bounded && frame != null ? terms.bool(false) : addressWraps;
+    return new LaneTerms(
+        pointer.pack(terms),
+        terms.any(List.of(offsetWraps, strays, wrapsUnsigned, terms.and(moves, terms.not(inside)))));
+  }
+
+  private Term isInBounds(PointerTerms pointer) {
+    return frame == null ? terms.variable("inbounds", 1) : frame.isInBounds(pointer, terms.constant(width, 0));
+  }
+
+  /**
+   * Returns whether the source puts the block of {@code own} so that it does not meet {@code other}.
+   * It can if the block has no partner, and neither the offset nor the other address depends on it.
+   */
+  private Term avoids(PointerTerms own, PointerTerms other) {
+    Term avoids = terms.bool(false);
+    for (LocalBlock local : frame != null && frame.isSource() ? frame.locals() : List.<LocalBlock>of()) {
+      Term here = IteArms.is(terms, own.block(), local.id());
+      if (local.partner() == null && !here.isZero()) {
+        Term start = local.extent().start();
+        List<Term> rest = Dag.variables(List.of(terms.sub(own.address(), start), other.address()));
+        if (Collections.disjoint(rest, Dag.variables(start))) {
+          avoids = terms.or(avoids, here);
+        }
+      }
+    }
+    return avoids;
+  }
+
+  private Term lowBits(Term address, int bits, int depth) {
+    Term low = terms.extract(address, 0, bits);
+    return !low.isConstant() && depth > 0 && address.op() == Op.ADD
+        ? terms.add(lowBits(address.operand(0), bits, depth - 1), lowBits(address.operand(1), bits, depth - 1))
+        : low;
+  }
+
+  private LaneTerms plain(Term bits) {
+    return new LaneTerms(bits, terms.bool(false));
+  }
+}

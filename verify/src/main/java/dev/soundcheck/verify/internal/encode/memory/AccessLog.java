@@ -1,0 +1,161 @@
+package dev.soundcheck.verify.internal.encode.memory;
+
+import dev.soundcheck.ir.internal.AliasMetadata;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.function.Consumer;
+import dev.soundcheck.ir.Instruction;
+import java.util.function.IntFunction;
+import java.util.List;
+import dev.soundcheck.ir.MemoryEffects;
+import java.util.function.Predicate;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.internal.term.TooLarge;
+/**
+ * The accesses that one side makes, and the promises that make some of them undefined: the
+ * function's {@code memory(...)}, the attributes of its parameters, and alias metadata.
+ */
+public final class AccessLog {
+  /** Past this many pairs, a source loses undefined behaviour, and a target is too large. */
+  private static final int MOST_PAIRS = 50_000;
+
+  /** An access of {@code size} bytes, which is not 0, wherever {@code guard} holds. */
+  public record Access(Instruction instruction, Term guard, PointerTerms pointer, Term size, boolean writes) {
+    /** Returns whether the access is made, and touches the byte at {@code place}. */
+    public Term touches(Terms terms, PointerTerms place) {
+      return terms.and(guard, pointer.covers(terms, size, place));
+    }
+  }
+
+  /** A use of a pointer's address, or of the pointer as a result, wherever {@code guard} holds. */
+  public record Capture(Term guard, PointerTerms pointer, boolean isResult) {}
+
+  /** A call, with the number of accesses before it. */
+  public record Call(Term guard, Memory.Havoc havoc, int position) {}
+
+  private final Frame frame;
+  private final Terms terms;
+  private final List<Access> accesses = new ArrayList<>();
+  private final List<Capture> captures = new ArrayList<>();
+  private final List<Call> calls = new ArrayList<>();
+  private int pairs;
+
+  AccessLog(Frame frame) {
+    this.frame = frame;
+    this.terms = frame.terms;
+  }
+
+  public List<Access> accesses() {
+    return Collections.unmodifiableList(accesses);
+  }
+
+  public List<Capture> captures() {
+    return Collections.unmodifiableList(captures);
+  }
+
+  public List<Call> calls() {
+    return Collections.unmodifiableList(calls);
+  }
+
+  public void captured(Capture capture) {
+    captures.add(capture);
+  }
+
+  public void called(Term guard, Memory.Havoc havoc) {
+    calls.add(new Call(guard, havoc, accesses.size()));
+  }
+
+  /** Returns whether the address of a local block may be inspected, or shown to a callee. */
+  public boolean mayShow(int block) {
+    return captures.stream().anyMatch(capture -> !IteArms.is(terms, capture.pointer().block(), block).isZero())
+        || calls.stream().anyMatch(call -> !call.havoc().call().hasSeen(block).isZero());
+  }
+
+  /** Adds an access, and tells {@code undefined} of each way in which it breaks a promise. */
+  public void add(Access access, Consumer<Term> undefined) {
+    Term tag = access.pointer().tag();
+    undefined.accept(frame.has(tag, "readnone"));
+    undefined.accept(access.writes() ? frame.has(tag, "readonly") : terms.bool(false));
+    undefined.accept(
+        isLimited(access.pointer(), effects -> access.writes() ? !effects.mayWrite() : effects.equals(MemoryEffects.NONE)));
+    boolean hasMetadata = AliasMetadata.occursOn(access.instruction());
+    Term noalias = frame.has(tag, "noalias");
+    boolean mayConflict = hasMetadata || !frame.caller().trackedTags().isEmpty();
+    for (Access earlier : mayConflict ? accesses : List.<Access>of()) {
+      if (!access.writes() && !earlier.writes()) {
+        continue;
+      }
+      Term other = earlier.pointer().tag();
+      Term apart =
+          hasMetadata && AliasMetadata.areDisjoint(earlier.instruction(), access.instruction())
+              ? terms.bool(true)
+              : terms.and(terms.or(noalias, frame.has(other, "noalias")), terms.not(IteArms.equal(terms, tag, other)));
+      if (apart.isZero()) {
+        continue;
+      }
+      if (++pairs <= MOST_PAIRS) {
+        undefined.accept(terms.and(apart, terms.and(earlier.guard(), overlap(earlier, access))));
+      } else if (!frame.isSource()) {
+        throw new TooLarge();
+      }
+    }
+    accesses.add(access);
+  }
+
+  /** Returns whether a pointer is to memory on which the function's own effects are {@code bad}. */
+  public Term isLimited(PointerTerms pointer, Predicate<MemoryEffects> bad) {
+    MemoryEffects own = frame.function().declaration().attributes().memory();
+    Term limited =
+        terms.ite(
+            IteArms.is(terms, pointer.tag(), 0),
+            terms.bool(bad.test(MemoryEffects.of(own.access(MemoryEffects.Location.OTHER)))),
+            terms.bool(bad.test(MemoryEffects.of(own.access(MemoryEffects.Location.ARGMEM)))));
+    return limited.isZero()
+        ? limited
+        : terms.and(
+            limited,
+            terms.not(terms.or(IteArms.isLocal(terms, pointer.block()), frame.caller().isConstantGlobal(pointer.block()))));
+  }
+
+  /** Returns whether one of the first {@code count} accesses through a tag touches a byte. */
+  public Term touches(int count, int tag, boolean onlyWrites, PointerTerms place) {
+    Term any = terms.bool(false);
+    for (Access access : accesses.subList(0, count)) {
+      Term through = terms.and(terms.bool(access.writes() || !onlyWrites), IteArms.is(terms, access.pointer().tag(), tag));
+      any = through.isZero() ? any : terms.or(any, terms.and(through, access.touches(terms, place)));
+    }
+    return any;
+  }
+
+  /** Returns whether a byte is written through a parameter that has one of the attributes. */
+  public Term isWrittenThrough(IntFunction<Term> tags, PointerTerms place) {
+    Term any = terms.bool(false);
+    for (int tag : frame.caller().trackedTags()) {
+      Term counts = tags.apply(tag);
+      any = counts.isZero() ? any : terms.or(any, terms.and(counts, touches(accesses.size(), tag, true, place)));
+    }
+    return any;
+  }
+
+  /** Returns whether a callee writes a byte that a noalias parameter keeps from it, which is undefined. */
+  public Term isWrittenAgainstNoalias(PointerTerms place) {
+    Term any = terms.bool(false);
+    for (int tag : frame.caller().trackedTags()) {
+      if (frame.parameter(tag).has("noalias") && !calls.isEmpty()) {
+        Term writes = terms.bool(false);
+        for (Call call : calls) {
+          CallView view = call.havoc().call();
+          Term blind = terms.and(call.guard(), terms.not(view.hasSeen(tag)));
+          writes = blind.isZero() ? writes : terms.or(writes, terms.and(blind, view.writes(call.havoc(), place)));
+        }
+        any = terms.or(any, terms.and(writes, touches(accesses.size(), tag, false, place)));
+      }
+    }
+    return any;
+  }
+
+  private Term overlap(Access a, Access b) {
+    return terms.or(a.pointer().covers(terms, a.size(), b.pointer()), b.pointer().covers(terms, b.size(), a.pointer()));
+  }
+}

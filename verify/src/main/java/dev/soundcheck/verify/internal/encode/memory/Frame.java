@@ -1,0 +1,306 @@
+package dev.soundcheck.verify.internal.encode.memory;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.function.IntFunction;
+import dev.soundcheck.ir.IrFunction;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.Set;
+import dev.soundcheck.verify.internal.term.Substitution;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+/** One side's view of memory: its own blocks beside the caller's. */
+public final class Frame {
+  /** The start of a block's lifetime, with the memory before it. */
+  private record Birth(LocalBlock block, Term guard, Memory before) {}
+
+  final Terms terms;
+  private final List<Birth> births = new ArrayList<>();
+
+  /** For each way in which a block may be freed, whether it is. */
+  final List<UnaryOperator<Term>> frees = new ArrayList<>();
+
+  private final CallerMemory caller;
+  private final IrFunction function;
+  private final @Nullable Frame target;
+  private final Map<Integer, LocalBlock> locals = new LinkedHashMap<>();
+  private final Map<String, List<LocalBlock>> bySite = new HashMap<>();
+  private final MemoryReader reader;
+  private final AccessLog log;
+
+  /** What others see of the stored values that depend on undef, at their first and second reading. */
+  private final List<Map<Term, Term>> readings = List.of(new HashMap<>(), new HashMap<>());
+
+  private boolean observedTwice;
+
+  Frame(CallerMemory caller, IrFunction function, @Nullable Frame target) {
+    this.terms = caller.terms;
+    this.caller = caller;
+    this.function = function;
+    this.target = target;
+    this.reader = new MemoryReader(this);
+    this.log = new AccessLog(this);
+  }
+
+  public CallerMemory caller() {
+    return caller;
+  }
+
+  public IrFunction function() {
+    return function;
+  }
+
+  public MemoryReader reader() {
+    return reader;
+  }
+
+  public AccessLog log() {
+    return log;
+  }
+
+  public boolean isSource() {
+    return target != null;
+  }
+
+  public void observeTwice(boolean twice) {
+    observedTwice = twice;
+  }
+
+  boolean isObservedTwice() {
+    return observedTwice;
+  }
+
+  /** Notes what replaces the placeholders of a stored value, when others read it once and again. */
+  public void stored(Map<Term, Term> first, Map<Term, Term> second) {
+    readings.get(0).putAll(first);
+    readings.get(1).putAll(second);
+  }
+
+  /** Returns a byte as a callee or the caller sees it at its first or second {@code reading}. */
+  public ByteTerms observed(ByteTerms held, int reading) {
+    return IteArms.constants(held.origin()).stream().allMatch(origin -> origin <= ByteTerms.SUPPLIED)
+        ? held
+        : held.map(new Substitution(terms, readings.get(reading))::apply);
+  }
+
+  public Collection<LocalBlock> locals() {
+    return locals.values();
+  }
+
+  public @Nullable LocalBlock local(Term block) {
+    return block.isConstant() ? locals.get(block.value().intValue()) : null;
+  }
+
+  /**
+   * Makes a block. One of the source's lies where its partner does. If it has none, the source
+   * chooses: the allocation succeeds, and is aligned no better than it must be.
+   */
+  public LocalBlock allocate(
+      String site, Term size, long alignment, boolean onStack, boolean isMortal, Term mayFail, Term guard) {
+    List<LocalBlock> earlier = bySite.computeIfAbsent(site, unused -> new ArrayList<>());
+    List<LocalBlock> partners =
+        target == null ? List.of() : target.bySite.getOrDefault(caller.partnerOf(site), List.of());
+    LocalBlock partner = earlier.size() < partners.size() ? partners.get(earlier.size()) : null;
+    Term start;
+    Term fails;
+    if (partner != null) {
+      start = partner.extent().start();
+      fails = partner.fails();
+    } else if (isSource() && onStack && 4 * alignment < 1L << Math.min(caller.width(), 62)) {
+      start = terms.or(caller.newAddress(site, 2 * alignment), terms.constant(caller.width(), alignment));
+      fails = terms.bool(false);
+    } else {
+      start = caller.newAddress(site, alignment);
+      fails = isSource() ? terms.bool(false) : mayFail;
+    }
+    Extent extent = new Extent(start, terms.add(start, size), size.isConstant() ? size.value().longValue() : 0);
+    int id = partner == null ? caller.newLocalId() : partner.id();
+    LocalBlock block = new LocalBlock(id, site, extent, onStack, isMortal, guard, fails, partner);
+    locals.put(id, block);
+    earlier.add(block);
+    return block;
+  }
+
+  /** Notes that a block comes alive, and so lies apart from those that are alive {@code before}. */
+  public void born(LocalBlock block, Term guard, Memory before) {
+    births.add(new Birth(block, guard, before));
+  }
+
+  /** Returns whether two blocks are ever alive at once, so that they must lie apart. */
+  public Term areAliveTogether(LocalBlock a, LocalBlock b) {
+    Term together = terms.bool(false);
+    for (Birth birth : births) {
+      int born = birth.block().id();
+      if (born == a.id() || born == b.id()) {
+        together = terms.or(together, terms.and(birth.guard(), reader.isLive(birth.before(), (born == a.id() ? b : a).pointer(terms))));
+      }
+    }
+    return together;
+  }
+
+  /** Notes that the blocks for which {@code condition} holds may be freed. */
+  public void mayFree(UnaryOperator<Term> condition) {
+    frees.add(condition);
+  }
+
+  /** Returns whether {@code size} bytes at a pointer lie in its block. With 0, the end counts too. */
+  public Term isInBounds(PointerTerms pointer, Term size) {
+    if (pointer.block().op() == Op.ITE
+        && pointer.address().op() == Op.ITE
+        && pointer.block().operand(0).equals(pointer.address().operand(0))
+        && pointer.block().operands().stream().skip(1).allMatch(arm -> arm.op() != Op.ITE)) {
+      return terms.ite(
+          pointer.block().operand(0), isInBounds(arm(pointer, 1), size), isInBounds(arm(pointer, 2), size));
+    }
+    return ofExtent(pointer.block(), extent -> extent.holds(terms, pointer.address(), size));
+  }
+
+  /** Returns the pointer in one arm of a choice of both block and address. */
+  static PointerTerms arm(PointerTerms pointer, int arm) {
+    return new PointerTerms(pointer.tag(), pointer.block().operand(arm), pointer.address().operand(arm));
+  }
+
+  public Term ofExtent(Term block, Function<Extent, Term> property) {
+    return ofBlock(block, local -> property.apply(local.extent()), other -> property.apply(caller.extent(other)));
+  }
+
+  public Term isWritable(Term block) {
+    return ofBlock(block, local -> terms.bool(true), caller::isWritable);
+  }
+
+  public Term isOnStack(Term block) {
+    return ofBlock(block, local -> terms.bool(local.onStack()), other -> terms.bool(false));
+  }
+
+  public Term isOnHeap(Term block) {
+    return ofBlock(block, local -> terms.bool(!local.onStack()), caller::isHeap);
+  }
+
+  /** Returns one term for each of the function's own blocks, and another for any other block. */
+  Term ofBlock(Term block, Function<LocalBlock, Term> ofLocal, UnaryOperator<Term> ofOther) {
+    return IteArms.map(
+        terms,
+        block,
+        arm -> {
+          LocalBlock known = local(arm);
+          if (known != null) {
+            return ofLocal.apply(known);
+          }
+          Term result = ofOther.apply(arm);
+          if (!IteArms.isLocal(terms, arm).isZero()) {
+            for (LocalBlock local : locals.values()) {
+              result = terms.ite(terms.is(arm, local.id()), ofLocal.apply(local), result);
+            }
+          }
+          return result;
+        });
+  }
+
+  /** Returns when a pointer is to each subject of {@link Escapes}, for those that it may be to. */
+  public Map<Integer, Term> subjects(Term tag, Term block) {
+    Map<Integer, Term> subjects = new LinkedHashMap<>();
+    caller.trackedTags().forEach(tracked -> subjects.put(tracked, IteArms.is(terms, tag, tracked)));
+    if (!IteArms.isLocal(terms, block).isZero()) {
+      locals.keySet().forEach(id -> subjects.put(id, IteArms.is(terms, block, id)));
+    }
+    subjects.values().removeIf(Term::isZero);
+    return subjects;
+  }
+
+  /** Adds that, where {@code when} holds, others have been given a pointer. */
+  public Escapes expose(Escapes escapes, Term when, Term tag, Term block) {
+    return escapes.with(terms, Escapes.OUTSIDE, when, subjects(tag, block));
+  }
+
+  /** Adds that {@code holder} now holds pointers to the subjects. */
+  public Escapes hold(Escapes escapes, Term holder, Map<Integer, Term> subjects) {
+    Escapes more = escapes.with(terms, Escapes.OUTSIDE, terms.not(IteArms.isLocal(terms, holder)), subjects);
+    for (int id : subjects.isEmpty() ? Set.<Integer>of() : locals.keySet()) {
+      more = more.with(terms, id, IteArms.is(terms, holder, id), subjects);
+    }
+    return more;
+  }
+
+  /** Returns when a block may hold a pointer to each subject, apart from those that have escaped. */
+  public Map<Integer, Term> heldBy(Escapes escapes, Term holder) {
+    Map<Integer, Term> held = new LinkedHashMap<>();
+    for (int id : locals.keySet()) {
+      Term here = IteArms.is(terms, holder, id);
+      if (!here.isZero()) {
+        escapes.heldBy(id).forEach((subject, when) -> held.merge(subject, terms.and(here, when), terms::or));
+      }
+    }
+    return held;
+  }
+
+  /**
+   * Limits the provenance of a pointer that others supply to what they can reach. Any other local
+   * block stands for one of the caller's, and any other tag for none.
+   */
+  public PointerTerms admit(PointerTerms raw, IntFunction<Term> isReachable) {
+    Term block = terms.zext(terms.extract(raw.block(), 0, Pointers.BLOCK_BITS - 1), Pointers.BLOCK_BITS);
+    for (int id : new TreeSet<>(locals.keySet())) {
+      block = terms.ite(terms.and(isReachable.apply(id), terms.is(raw.block(), id)), caller.block(id), block);
+    }
+    Term tag = terms.constant(Pointers.TAG_BITS, 0);
+    for (int tracked : caller.trackedTags()) {
+      tag =
+          terms.ite(
+              terms.and(isReachable.apply(tracked), terms.is(raw.tag(), tracked)),
+              terms.constant(Pointers.TAG_BITS, tracked),
+              tag);
+    }
+    return new PointerTerms(tag, block, raw.address());
+  }
+
+  /**
+   * Returns the pointer that an integer is turned into. Its provenance is up to the environment,
+   * which gives one address the same on both sides.
+   */
+  public PointerTerms fromInteger(Term address, Escapes escapes) {
+    PointerTerms none = PointerTerms.into(terms, Pointers.NO_BLOCK, address);
+    if (address.isZero()) {
+      return none;
+    }
+    Term both = caller.exposed.apply(List.of(address));
+    PointerTerms raw =
+        new PointerTerms(
+            terms.extract(both, Pointers.BLOCK_BITS, Pointers.TAG_BITS),
+            terms.extract(both, 0, Pointers.BLOCK_BITS),
+            address);
+    Escapes closed = escapes.closed(terms);
+    PointerTerms pointer = admit(raw, subject -> closed.hasEscaped(terms, subject));
+    caller.supplied(terms.bool(true), pointer);
+    return pointer;
+  }
+
+  /** Notes that a pointer was loaded, so that a witness gives its bytes a provenance. */
+  public void loaded(PointerTerms pointer) {
+    caller.loadedBlocks.add(pointer.block());
+  }
+
+  /** Returns whether {@code tag} names a parameter that has the attribute. */
+  public Term has(Term tag, String attribute) {
+    Term has = terms.bool(false);
+    for (int tracked : caller.trackedTags()) {
+      if (parameter(tracked).has(attribute)) {
+        has = terms.or(has, IteArms.is(terms, tag, tracked));
+      }
+    }
+    return has;
+  }
+
+  public PointerAttributes parameter(int tag) {
+    return PointerAttributes.of(function.parameters().get(tag - 1));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.soundcheck.verify.internal.encode.memory;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.soundcheck.verify.internal.term.Model;
+import java.util.function.Predicate;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+/**
+ * A function of which nothing is known, by Ackermann's reduction: each application is a variable,
+ * and {@link #congruence} says that equal arguments give equal results.
+ */
+final class UninterpretedFunction {
+  private final Terms terms;
+  private final String name;
+  private final int width;
+  private final Map<List<Term>, Term> applications = new LinkedHashMap<>();
+
+  UninterpretedFunction(Terms terms, String name, int width) {
+    this.terms = terms;
+    this.name = name;
+    this.width = width;
+  }
+
+  Term apply(List<Term> arguments) {
+    return applications.computeIfAbsent(arguments, unused -> terms.variable(name, width));
+  }
+
+  boolean isApplied(List<Term> arguments) {
+    return applications.containsKey(arguments);
+  }
+
+  /** Gives a new application a term in place of a variable of its own. */
+  void define(List<Term> arguments, Term result) {
+    applications.put(arguments, result);
+  }
+
+  /** Returns each list of arguments with its result, oldest first. */
+  Map<List<Term>, Term> applications() {
+    return Collections.unmodifiableMap(applications);
+  }
+
+  /** Returns the function that {@code model} gives, at the arguments to which it is applied. */
+  Map<List<BigInteger>, BigInteger> in(Model model) {
+    Map<List<BigInteger>, BigInteger> table = new LinkedHashMap<>();
+    applications.forEach((arguments, result) -> table.put(values(arguments, model), model.value(result)));
+    return table;
+  }
+
+  /**
+   * Adds the congruence of each two applications that {@code model} gives equal arguments, or with
+   * {@code all} of any two.
+   *
+   * @param matters which results to look at
+   */
+  void congruence(Model model, Predicate<Term> matters, boolean all, Collection<Term> lemmas) {
+    Map<List<BigInteger>, List<List<Term>>> groups = new HashMap<>();
+    applications.forEach(
+        (arguments, result) -> {
+          if (!matters.test(result)) {
+            return;
+          }
+          List<List<Term>> group =
+              groups.computeIfAbsent(all ? List.of() : values(arguments, model), unused -> new ArrayList<>());
+          for (List<Term> other : group) {
+            Term same = terms.bool(true);
+            for (int i = 0; i < arguments.size() && !same.isZero(); i++) {
+              same = terms.and(same, terms.eq(arguments.get(i), other.get(i)));
+            }
+            if (!same.isZero()) {
+              lemmas.add(terms.implies(same, terms.eq(result, apply(other))));
+            }
+          }
+          group.add(arguments);
+        });
+  }
+
+  /** Adds that each application, at the arguments that {@code model} gives it, is as in a table. */
+  void pin(Model model, Function<List<BigInteger>, BigInteger> table, Collection<Term> lemmas) {
+    applications.forEach(
+        (arguments, result) -> {
+          List<BigInteger> values = values(arguments, model);
+          Term here = terms.bool(true);
+          for (int i = 0; i < values.size(); i++) {
+            Term argument = arguments.get(i);
+            here = terms.and(here, terms.eq(argument, terms.constant(argument.width(), values.get(i))));
+          }
+          lemmas.add(terms.implies(here, terms.eq(result, terms.constant(width, table.apply(values)))));
+        });
+  }
+
+  private static List<BigInteger> values(List<Term> arguments, Model model) {
+    return arguments.stream().map(model::value).toList();
+  }
+}
