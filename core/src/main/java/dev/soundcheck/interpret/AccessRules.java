@@ -1,17 +1,19 @@
 package dev.soundcheck.interpret;
 
-import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.Global;
-import java.util.HashMap;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.internal.AliasMetadata;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.ir.MemoryEffects;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.Pointers;
 import java.util.Set;
+import java.util.function.IntPredicate;
+
 /**
  * The promises that make an access to a valid byte undefined: the function's {@code memory(...)},
  * the attributes of the parameter that the pointer is based on, and alias metadata.
@@ -33,7 +35,8 @@ final class AccessRules {
     this.parameters = function.parameters().stream().map(PointerAttributes::of).toList();
     this.recording =
         parameters.stream()
-                .anyMatch(p -> p.has("noalias") || p.has("dead_on_return") || p.has("dead_on_unwind"))
+                .anyMatch(
+                    p -> p.has("noalias") || p.has("dead_on_return") || p.has("dead_on_unwind"))
             || function.instructions().stream().anyMatch(AliasMetadata::occursOn);
   }
 
@@ -97,7 +100,8 @@ final class AccessRules {
     }
     int tag = has(a.tag(), "noalias") ? a.tag() : b.tag();
     if (a.tag() != b.tag() && has(tag, "noalias")) {
-      throw new UndefinedBehaviour(parameter(tag) + " is noalias, and another pointer reaches its bytes");
+      throw new UndefinedBehaviour(
+          parameter(tag) + " is noalias, and another pointer reaches its bytes");
     }
     if (AliasMetadata.areDisjoint(a.instruction(), b.instruction())) {
       throw new UndefinedBehaviour("its alias metadata excludes an earlier access to these bytes");

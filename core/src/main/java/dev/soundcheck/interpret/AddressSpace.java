@@ -1,23 +1,24 @@
 package dev.soundcheck.interpret;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
-import java.util.Collection;
-import dev.soundcheck.ir.internal.DataLayout;
-import java.util.EnumSet;
 import dev.soundcheck.ir.Global;
-import java.util.HashMap;
-import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.text.internal.Names;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.text.internal.Names;
-import org.jspecify.annotations.Nullable;
-import dev.soundcheck.ir.internal.Pointers;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** The blocks of one execution, and where they lie. */
 final class AddressSpace {
   private final IrFunction function;
@@ -129,7 +130,8 @@ final class AddressSpace {
 
   /** Returns a block for a pointer argument that the inputs leave out. */
   Allocation unlisted() {
-    Allocation block = place(++lastCallerBlock, "", unlistedSize(), 4096, MemoryBlock.Kind.WRITABLE);
+    Allocation block =
+        place(++lastCallerBlock, "", unlistedSize(), 4096, MemoryBlock.Kind.WRITABLE);
     block.unlisted = true;
     return block;
   }
@@ -174,7 +176,8 @@ final class AddressSpace {
     free = end.longValue();
     Allocation block =
         new Allocation(
-            new MemoryBlock(id, name, start.longValue(), size, kind, new TreeMap<>(), MemoryByte.UNDEF));
+            new MemoryBlock(
+                id, name, start.longValue(), size, kind, new TreeMap<>(), MemoryByte.UNDEF));
     block.alignment = alignment;
     blocks.put(id, block);
     return block;

@@ -1,16 +1,17 @@
 package dev.soundcheck.interpret;
 
-import java.util.function.LongFunction;
-import java.util.function.LongPredicate;
+import dev.soundcheck.ir.internal.Pointers;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.soundcheck.ir.internal.Pointers;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
 /** A block of a running execution. */
 final class Allocation {
   /**
@@ -46,7 +47,7 @@ final class Allocation {
   boolean onStack;
 
   /** How often the contents have changed. */
- long changes;
+  long changes;
 
   /** Whether the inputs do not list the block, so that {@link Oracle#load} says what it holds. */
   boolean unlisted;
@@ -82,7 +83,8 @@ final class Allocation {
   void reset(MemoryBlock.Kind next, MemoryByte contents) {
     kind = next;
     fill = contents;
-    cells.clear(); changes++;
+    cells.clear();
+    changes++;
     snapshot = null;
   }
 
@@ -130,7 +132,8 @@ final class Allocation {
   MemoryBlock showing(LongPredicate visible) {
     SortedMap<Long, MemoryByte> bytes = new TreeMap<>();
     cells.forEach(
-        (offset, cell) -> bytes.put(offset, visible.test(offset) ? cell.shown() : MemoryByte.POISON));
+        (offset, cell) ->
+            bytes.put(offset, visible.test(offset) ? cell.shown() : MemoryByte.POISON));
     return new MemoryBlock(id, global, address, size, kind, bytes, fill);
   }
 

@@ -1,13 +1,13 @@
 package dev.soundcheck.interpret;
 
-import java.util.ArrayList;
-import dev.soundcheck.ir.internal.CallAccess;
-import dev.soundcheck.ir.Lane;
-import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.text.internal.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,9 +19,11 @@ import java.util.stream.IntStream;
  * @param arguments what the callee saw of each
  * @param epoch how many calls with side effects came before, which is the position of such a call
  *     among them; always 0 for a callee that reads at most through its arguments
- * @param memory the blocks that the callee may read or is passed, with poison for what it may not read
+ * @param memory the blocks that the callee may read or is passed, with poison for what it may not
+ *     read
  */
-public record CallEvent(Instruction instruction, List<Observation> arguments, int epoch, List<MemoryBlock> memory) {
+public record CallEvent(
+    Instruction instruction, List<Observation> arguments, int epoch, List<MemoryBlock> memory) {
   /**
    * Copies the list.
    *
@@ -82,11 +84,13 @@ public record CallEvent(Instruction instruction, List<Observation> arguments, in
     Lane.Bits pointer = expected.pointer();
     if (Pointers.isLocal(Pointers.block(pointer))) {
       int index = Reply.argumentOf(pointer);
-      List<Lane.Bits> passed = index < arguments.size() ? Pointers.in(values().get(index)) : List.of();
+      List<Lane.Bits> passed =
+          index < arguments.size() ? Pointers.in(values().get(index)) : List.of();
       if (passed.isEmpty()) {
         return false;
       }
-      pointer = Pointers.at(passed.get(0), Pointers.address(passed.get(0)) + Pointers.address(pointer));
+      pointer =
+          Pointers.at(passed.get(0), Pointers.address(passed.get(0)) + Pointers.address(pointer));
     }
     for (MemoryBlock block : memory) {
       if (block.id() == Pointers.block(pointer)) {

@@ -1,23 +1,25 @@
 package dev.soundcheck.interpret;
 
-import java.util.ArrayList;
-import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.Constant;
-import java.util.HashSet;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.Pointers;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.soundcheck.ir.Type;
+import java.util.function.IntPredicate;
+
 /**
  * What callees and the caller can see of memory, and what a callee's reply does to it. A block
  * escapes only when one of them surely has a pointer to it, so each reply that is accepted is one
@@ -60,7 +62,9 @@ final class Callees {
         }
       }
     }
-    readable.forEach((block, reads) -> (reads ? block.pointers() : List.<Allocation.Cell>of()).forEach(this::escape));
+    readable.forEach(
+        (block, reads) ->
+            (reads ? block.pointers() : List.<Allocation.Cell>of()).forEach(this::escape));
     if (access.readsOther()) {
       for (Allocation block : reachable()) {
         readable.put(block, true);
@@ -81,7 +85,9 @@ final class Callees {
     CallAccess access = new CallAccess(call.instruction());
     for (Reply.Write write : reply.writes()) {
       Lane.Bits pointer = resolve(call, write.pointer());
-      Lane.Bits through = Pointers.of(route(call, access, pointer), Pointers.block(pointer), Pointers.address(pointer));
+      Lane.Bits through =
+          Pointers.of(
+              route(call, access, pointer), Pointers.block(pointer), Pointers.address(pointer));
       memory.write(call.instruction(), through, 1, unused -> Allocation.Cell.of(write.value()));
     }
     for (int i = 0; i < call.arguments().size(); i++) {
@@ -168,7 +174,9 @@ final class Callees {
     return new MemoryBlock(id, "", 0, size, MemoryBlock.Kind.WRITABLE, bytes, MemoryByte.UNDEF);
   }
 
-  /** Returns the tag of a pointer through which the callee may write the block of {@code target}. */
+  /**
+   * Returns the tag of a pointer through which the callee may write the block of {@code target}.
+   */
   private int route(CallEvent call, CallAccess access, Lane.Bits target) {
     Allocation block = space.blockOf(target);
     if (block != null && !(block.onStack && access.isTail())) {
@@ -180,7 +188,10 @@ final class Callees {
         }
       }
       if (block.escaped && access.writesOther()) {
-        return leaked.stream().anyMatch(tag -> memory.rules.has(tag, "noalias")) ? Pointers.FROM_INTEGER : 0; }
+        return leaked.stream().anyMatch(tag -> memory.rules.has(tag, "noalias"))
+            ? Pointers.FROM_INTEGER
+            : 0;
+      }
     }
     space.guessed(Execution.Guess.REPLY);
     throw new UndefinedBehaviour("the callee writes a block that it may not write");

@@ -1,23 +1,24 @@
 package dev.soundcheck.interpret;
 
-import java.util.Arrays;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import dev.soundcheck.ir.Constant;
-import java.util.function.Function;
 import dev.soundcheck.ir.Global;
-import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.Instruction;
-import java.util.function.IntFunction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
-import java.util.List;
 import dev.soundcheck.ir.Operand;
-import java.util.Optional;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.internal.Pointers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.soundcheck.ir.Type;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
 /** Reads and writes the memory of one execution, and finds the accesses that are undefined. */
 final class ConcreteMemory {
   /** How many bytes one execution may access or show to its callees. */
@@ -55,7 +56,8 @@ final class ConcreteMemory {
     }
     String fault = null;
     if (block == null) {
-      fault = Pointers.address(pointer) == 0 ? "the pointer is null" : "the pointer is into no block";
+      fault =
+          Pointers.address(pointer) == 0 ? "the pointer is null" : "the pointer is into no block";
     } else if (!block.holds(Pointers.address(pointer), size)) {
       fault = "the access is out of bounds";
     } else if (block.kind() == MemoryBlock.Kind.DEAD && (writes || !block.onStack)) {
@@ -104,11 +106,16 @@ final class ConcreteMemory {
         size,
         true,
         (block, offset) ->
-            block.set(offset, cells.apply((int) (block.address + offset - Pointers.address(pointer)))));
+            block.set(
+                offset, cells.apply((int) (block.address + offset - Pointers.address(pointer)))));
   }
 
   private void eachByte(
-      Instruction access, Lane.Bits pointer, long size, boolean writes, BiConsumer<Allocation, Long> action) {
+      Instruction access,
+      Lane.Bits pointer,
+      long size,
+      boolean writes,
+      BiConsumer<Allocation, Long> action) {
     requireValid(pointer, size, writes, "");
     if (size > MOST_AT_ONCE || size < 0) {
       throw new UseResolver.Exhausted();
@@ -133,7 +140,10 @@ final class ConcreteMemory {
             Initializer.partAt(global, offset, space.layout())
                 .map(
                     part ->
-                        bytesOf(part.value() instanceof Constant literal ? literal : reader.read(values.apply(part.value())))
+                        bytesOf(
+                                part.value() instanceof Constant literal
+                                    ? literal
+                                    : reader.read(values.apply(part.value())))
                             .get((int) (offset - part.offset())))
                 .orElse(Allocation.Cell.of(MemoryByte.UNDEF));
   }
@@ -153,7 +163,13 @@ final class ConcreteMemory {
     if (value.isStable()) {
       return cells;
     }
-    Allocation.Unstable origin = new Allocation.Unstable(value, unstableStores++, Arrays.stream(representation.bitsRead(seen.value().type())).mapToObj(bits -> ~bits & 0xff).toList());
+    Allocation.Unstable origin =
+        new Allocation.Unstable(
+            value,
+            unstableStores++,
+            Arrays.stream(representation.bitsRead(seen.value().type()))
+                .mapToObj(bits -> ~bits & 0xff)
+                .toList());
     List<Allocation.Cell> again =
         representation.bytesOf(seen.readings().get(seen.readings().size() - 1));
     for (int i = 0; i < cells.size(); i++) {
@@ -182,8 +198,11 @@ final class ConcreteMemory {
       if (origin != null && wanted[i] != 0) {
         origins.put(origin.serial(), origin.value());
       }
-      int open = origin == null ? cells.get(i).shown().undef() : origin.padding().get(cells.get(i).index());
- undef |= (open & wanted[i]) != 0;
+      int open =
+          origin == null
+              ? cells.get(i).shown().undef()
+              : origin.padding().get(cells.get(i).index());
+      undef |= (open & wanted[i]) != 0;
     }
     List<RegisterValue> parts = new ArrayList<>(origins.values());
     parts.add(0, new RegisterValue.Held(undef ? Constant.undef(type) : Constant.of(type, 0)));
@@ -191,7 +210,8 @@ final class ConcreteMemory {
     return reader.combine(
         parts,
         readings -> {
-          List<List<Allocation.Cell>> stored = readings.stream().map(representation::bytesOf).toList();
+          List<List<Allocation.Cell>> stored =
+              readings.stream().map(representation::bytesOf).toList();
           List<Allocation.Cell> read = new ArrayList<>(cells);
           read.replaceAll(
               cell -> {

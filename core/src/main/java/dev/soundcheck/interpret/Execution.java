@@ -2,6 +2,7 @@ package dev.soundcheck.interpret;
 
 import java.util.List;
 import java.util.Set;
+
 /**
  * What an execution did.
  *

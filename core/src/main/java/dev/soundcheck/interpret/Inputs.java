@@ -22,18 +22,21 @@ public record Inputs(
     List<Reply> replies,
     List<PureReply> pureReplies,
     List<Constant> loads,
-    List<BigInteger> choices, List<MemoryBlock> memory) {
+    List<BigInteger> choices,
+    List<MemoryBlock> memory) {
 
   /**
    * What a callee without side effects does when it is called in one way.
    *
    * @param callee its name, without {@code @}
    * @param epoch as in {@link CallEvent}
-   * @param arguments as {@link CallEvent#values()} gives them, but with {@link Reply#argument} at its own position for a pointer into one of the function's blocks
+   * @param arguments as {@link CallEvent#values()} gives them, but with {@link Reply#argument} at
+   *     its own position for a pointer into one of the function's blocks
    * @param reply what it then does
    * @param given the bytes that it must also find in memory. The first entry that fits applies.
    */
-  public record PureReply(String callee, int epoch, List<Constant> arguments, Reply reply, List<Reply.Write> given) {
+  public record PureReply(
+      String callee, int epoch, List<Constant> arguments, Reply reply, List<Reply.Write> given) {
     /** Copies the lists. */
     public PureReply {
       arguments = List.copyOf(arguments);
@@ -57,7 +60,12 @@ public record Inputs(
   }
 
   /** Makes inputs that supply no memory. */
-  public Inputs(List<Constant> arguments, List<Reply> replies, List<PureReply> pureReplies, List<Constant> loads, List<BigInteger> choices) {
+  public Inputs(
+      List<Constant> arguments,
+      List<Reply> replies,
+      List<PureReply> pureReplies,
+      List<Constant> loads,
+      List<BigInteger> choices) {
     this(arguments, replies, pureReplies, loads, choices, List.of());
   }
 
@@ -68,9 +76,10 @@ public record Inputs(
 
   /** Returns these inputs with other arguments. */
   public Inputs withArguments(List<Constant> others) {
-    return new Inputs(others, replies, pureReplies, loads, choices, memory); }
+    return new Inputs(others, replies, pureReplies, loads, choices, memory);
+  }
 
-/** Returns these inputs with other choices. */
+  /** Returns these inputs with other choices. */
   public Inputs withChoices(List<BigInteger> others) {
     return new Inputs(arguments, replies, pureReplies, loads, others, memory);
   }
@@ -94,7 +103,8 @@ public record Inputs(
       @Override
       public Reply call(CallEvent call) {
         Reply reply = replyTo(call);
-        return new Reply(reply.ending(), typed(reply.value(), call.instruction().type()), reply.writes());
+        return new Reply(
+            reply.ending(), typed(reply.value(), call.instruction().type()), reply.writes());
       }
 
       @Override
@@ -116,7 +126,8 @@ public record Inputs(
     for (PureReply entry : pureReplies) {
       if (entry.callee().equals(call.callee())
           && entry.epoch() == call.epoch()
-          && entry.arguments().equals(call.portableValues()) && entry.given().stream().allMatch(call::sees)) {
+          && entry.arguments().equals(call.portableValues())
+          && entry.given().stream().allMatch(call::sees)) {
         return entry.reply();
       }
     }

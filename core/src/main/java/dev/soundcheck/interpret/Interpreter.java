@@ -1,11 +1,5 @@
 package dev.soundcheck.interpret;
 
-import dev.soundcheck.ir.internal.CallAccess;
-import dev.soundcheck.ir.internal.Initializer;
-import dev.soundcheck.ir.internal.MemoryCall;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.Pointers;
-import java.util.Set;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
@@ -20,7 +14,12 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +72,9 @@ public final class Interpreter {
   /**
    * Prepares an execution, and applies the parameters' attributes, which may already end it.
    *
-   * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled, for a float that may as well be zero, or for a pointer whose loads {@link Oracle#load} answers
+   * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled,
+   *     for a float that may as well be zero, or for a pointer whose loads {@link Oracle#load}
+   *     answers
    * @param oracle such as {@link Inputs#oracle()}
    * @param tracer such as {@link Tracer#NONE}
    * @throws IllegalArgumentException if the arguments do not fit the parameters
@@ -118,7 +120,11 @@ public final class Interpreter {
     while (outcome == null && steps < maxSteps) {
       step();
     }
-    return new Execution(calls, outcome == null ? new Outcome.Unfinished(steps) : outcome, left, machine == null ? Set.of() : space().guesses());
+    return new Execution(
+        calls,
+        outcome == null ? new Outcome.Unfinished(steps) : outcome,
+        left,
+        machine == null ? Set.of() : space().guesses());
   }
 
   /**
@@ -143,7 +149,8 @@ public final class Interpreter {
     try {
       execute(instruction);
     } catch (UndefinedBehaviour e) {
-      outcome = outcome == null ? new Outcome.Undefined(instruction, e.reason()) : outcome; } catch (UseResolver.Exhausted e) {
+      outcome = outcome == null ? new Outcome.Undefined(instruction, e.reason()) : outcome;
+    } catch (UseResolver.Exhausted e) {
       outcome = new Outcome.Unfinished(steps);
     }
   }
@@ -197,17 +204,24 @@ public final class Interpreter {
 
   /** Returns a count that grows whenever memory changes. */
   public long writes() {
-    return machine == null ? 0 : space().blocks().stream().mapToLong(block -> 1 + block.changes).sum();
+    return machine == null
+        ? 0
+        : space().blocks().stream().mapToLong(block -> 1 + block.changes).sum();
   }
 
-  /** Returns the blocks that exist now, by which to name the pointers that the execution has made. */
+  /**
+   * Returns the blocks that exist now, by which to name the pointers that the execution has made.
+   */
   public List<MemoryBlock> memory() {
-    return machine == null ? List.of() : space().blocks().stream().map(Allocation::snapshot).toList();
+    return machine == null
+        ? List.of()
+        : space().blocks().stream().map(Allocation::snapshot).toList();
   }
 
   private Machine machine() {
     if (machine == null) {
-      ConcreteMemory memory = new ConcreteMemory(function, new AddressSpace(function, oracle.memory()), reader);
+      ConcreteMemory memory =
+          new ConcreteMemory(function, new AddressSpace(function, oracle.memory()), reader);
       MemoryOperations.Host host =
           new MemoryOperations.Host() {
             @Override
@@ -220,8 +234,14 @@ public final class Interpreter {
               return Interpreter.this.call(call, arguments);
             }
           };
-      machine = new Machine(memory, new MemoryOperations(function, memory, reader, oracle, host), new Callees(function, memory));
-      function.globals().values().stream().filter(Initializer::isKnown).forEach(global -> memory.initialize(global, this::content));
+      machine =
+          new Machine(
+              memory,
+              new MemoryOperations(function, memory, reader, oracle, host),
+              new Callees(function, memory));
+      function.globals().values().stream()
+          .filter(Initializer::isKnown)
+          .forEach(global -> memory.initialize(global, this::content));
     }
     return machine;
   }
@@ -231,7 +251,8 @@ public final class Interpreter {
   }
 
   private static Constant withTag(Constant argument, int tag) {
-    return Pointers.map(argument, pointer -> Pointers.of(tag, Pointers.block(pointer), Pointers.address(pointer)));
+    return Pointers.map(
+        argument, pointer -> Pointers.of(tag, Pointers.block(pointer), Pointers.address(pointer)));
   }
 
   private void bind(Parameter parameter, Constant argument) {
@@ -242,7 +263,10 @@ public final class Interpreter {
       registers.put(parameter.name(), MemoryOperations.pointerTo(space().unlisted()));
       return;
     }
-    if (argument.equals(Constant.VOID) && (Floats.occurIn(parameter.type()) || parameter.type().mayHoldPointer() || parameter.type() instanceof Type.Array)) {
+    if (argument.equals(Constant.VOID)
+        && (Floats.occurIn(parameter.type())
+            || parameter.type().mayHoldPointer()
+            || parameter.type() instanceof Type.Array)) {
       bind(parameter, Constant.of(parameter.type(), 0));
       return;
     }
@@ -254,9 +278,17 @@ public final class Interpreter {
     if (parameter.attributes().noundef() && argument.hasUndef()) {
       throw new UndefinedBehaviour(what + " is undef");
     }
-    RegisterValue content = constrain(new RegisterValue.Held(argument), parameter.type(), List.of(parameter.attributes()), what);
-    boolean copied = parameter.attributes().pointee().isPresent() && PointerAttributes.of(parameter).byval().isPresent();
-    registers.put(parameter.name(), copied ? machine().operations().copyOf(parameter, content) : content);
+    RegisterValue content =
+        constrain(
+            new RegisterValue.Held(argument),
+            parameter.type(),
+            List.of(parameter.attributes()),
+            what);
+    boolean copied =
+        parameter.attributes().pointee().isPresent()
+            && PointerAttributes.of(parameter).byval().isPresent();
+    registers.put(
+        parameter.name(), copied ? machine().operations().copyOf(parameter, content) : content);
   }
 
   private void execute(Instruction instruction) {
@@ -309,7 +341,12 @@ public final class Interpreter {
           FLOAT_SCALE,
           FLOAT_SPLIT,
           FLOAT_REDUCE,
-          FLOAT_FOLD, GEP, PTR_TO_INT, INT_TO_PTR, PTR_MASK -> compute(instruction);
+          FLOAT_FOLD,
+          GEP,
+          PTR_TO_INT,
+          INT_TO_PTR,
+          PTR_MASK ->
+          compute(instruction);
       case PHI, OPAQUE -> throw new IllegalArgumentException("cannot run " + instruction);
     }
   }
@@ -325,7 +362,9 @@ public final class Interpreter {
         break;
       }
     }
-    registers.put(instruction.name(), instruction.opcode() == Opcode.PTRMASK ? result(instruction, result) : result);
+    registers.put(
+        instruction.name(),
+        instruction.opcode() == Opcode.PTRMASK ? result(instruction, result) : result);
   }
 
   private void access(Instruction instruction) {
@@ -337,7 +376,7 @@ public final class Interpreter {
 
   private void assume(Instruction instruction) {
     List<RegisterValue> operands = operands(instruction);
- Constant condition = reader.read(operands.get(0));
+    Constant condition = reader.read(operands.get(0));
     if (!condition.equals(Constant.of(Type.I1, 1))) {
       throw new UndefinedBehaviour("the assumption is " + condition);
     }
@@ -350,17 +389,24 @@ public final class Interpreter {
   /** Returns the result, which means nothing if the call has ended the execution. */
   private RegisterValue call(Instruction instruction, List<RegisterValue> operands) {
     Detail.Call call = instruction.call();
-    if (call.isIndirect() && Pointers.address(Pointers.in(reader.readDefined(operands.get(0), "the callee")).get(0)) == 0) {
+    if (call.isIndirect()
+        && Pointers.address(Pointers.in(reader.readDefined(operands.get(0), "the callee")).get(0))
+            == 0) {
       throw new UndefinedBehaviour("the callee is null");
     }
     List<Observation> arguments = operands.stream().map(this::observe).toList();
     int before = CallAccess.followsEvents(call) ? epoch : 0;
     boolean withMemory = machine != null || instruction.type().mayHoldPointer();
-    CallEvent event = withMemory ? machine().callees().enter(instruction, arguments, before) : new CallEvent(instruction, arguments, before);
+    CallEvent event =
+        withMemory
+            ? machine().callees().enter(instruction, arguments, before)
+            : new CallEvent(instruction, arguments, before);
     calls.add(event);
     epoch += event.isPure() ? 0 : 1;
     Reply reply = oracle.call(event);
-    RegisterValue answer = new RegisterValue.Held(withMemory ? machine().callees().leave(event, reply) : reply.value());
+    RegisterValue answer =
+        new RegisterValue.Held(
+            withMemory ? machine().callees().leave(event, reply) : reply.value());
     // A speculatable callee does nothing but compute its result.
     if (reply.ending() != Reply.Ending.RETURNS && !call.has(FunctionAttribute.SPECULATABLE)) {
       boolean unwinds = reply.ending() == Reply.Ending.UNWINDS;
@@ -368,7 +414,9 @@ public final class Interpreter {
         throw new UndefinedBehaviour(
             unwinds ? "a nounwind call unwinds" : "a willreturn call does not return");
       }
-      stop(instruction, unwinds); return answer; }
+      stop(instruction, unwinds);
+      return answer;
+    }
     if (call.has(FunctionAttribute.NORETURN)) {
       throw new UndefinedBehaviour("a noreturn call returns");
     }
@@ -377,7 +425,7 @@ public final class Interpreter {
         returned.isPresent()
             ? reader.convert(operands.get(returned.getAsInt()), instruction.type(), List.of())
             : answer;
- return underFlags(instruction, value, operands);
+    return underFlags(instruction, value, operands);
   }
 
   private void stop(Instruction instruction, boolean unwinds) {
@@ -434,7 +482,9 @@ public final class Interpreter {
     Declaration declaration = function.declaration();
     RegisterValue value =
         content(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
-    value = constrain(value, declaration.returnType(), List.of(declaration.result()), "the noundef result");
+    value =
+        constrain(
+            value, declaration.returnType(), List.of(declaration.result()), "the noundef result");
     Observation result = observe(value);
     if (machine != null) {
       left = machine.callees().exit(result.value(), false);
@@ -463,13 +513,17 @@ public final class Interpreter {
   }
 
   private RegisterValue result(Instruction instruction, RegisterValue value) {
-    return constrain(value, instruction.type(), instruction.resultAttributes(), "the noundef result");
+    return constrain(
+        value, instruction.type(), instruction.resultAttributes(), "the noundef result");
   }
 
-  private RegisterValue constrain(RegisterValue content, Type type, List<ValueAttributes> attributes, String what) {
+  private RegisterValue constrain(
+      RegisterValue content, Type type, List<ValueAttributes> attributes, String what) {
     RegisterValue value = reader.constrain(content, type, attributes, what);
     if (type.equals(Type.POINTER) && PointerAttributes.of(attributes).impliesNoundef()) {
-      machine().operations().checkDereferenceable(reader.read(value), PointerAttributes.of(attributes));
+      machine()
+          .operations()
+          .checkDereferenceable(reader.read(value), PointerAttributes.of(attributes));
     }
     return value;
   }
@@ -495,9 +549,13 @@ public final class Interpreter {
     if (operand instanceof Operand.Aggregate aggregate) {
       return reader.combine(
           aggregate.members().stream().map(this::content).toList(),
-          members -> new Constant(aggregate.type(), members.stream().flatMap(member -> member.lanes().stream()).toList()));
+          members ->
+              new Constant(
+                  aggregate.type(),
+                  members.stream().flatMap(member -> member.lanes().stream()).toList()));
     }
-    RegisterValue content = operand instanceof Register register ? registers.get(register.name()) : null;
+    RegisterValue content =
+        operand instanceof Register register ? registers.get(register.name()) : null;
     if (content == null) {
       throw new IllegalArgumentException(operand + " has no modelled value in " + function);
     }

@@ -1,12 +1,13 @@
 package dev.soundcheck.interpret;
 
-import java.util.Collections;
 import dev.soundcheck.ir.Constant;
-import java.util.List;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Pointers;
+import java.util.Collections;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.soundcheck.ir.Type;
+
 /**
  * A block of memory, which LLVM calls an allocated object, as it is at one moment.
  *

@@ -1,6 +1,7 @@
 package dev.soundcheck.interpret;
 
 import dev.soundcheck.ir.internal.Pointers;
+
 /**
  * One byte of memory. A pointer is stored as the bytes of its address, the first of which also
  * holds its block.

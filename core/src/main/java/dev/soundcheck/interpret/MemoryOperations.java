@@ -1,26 +1,27 @@
 package dev.soundcheck.interpret;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import java.util.Iterator;
 import dev.soundcheck.ir.Lane;
-import java.util.List;
-import dev.soundcheck.ir.internal.Locals;
-import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Locals;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.ir.internal.VolatileAccess;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.internal.VolatileAccess;
+
 /** Executes the instructions and the modelled calls that allocate, read or write memory. */
 final class MemoryOperations {
   /** What these instructions need of the execution that they are part of. */
@@ -86,10 +87,7 @@ final class MemoryOperations {
     memory.requireValid(from, size, false, "");
     Allocation original = space.blockOf(from);
     Allocation copy =
-        space.allocate(
-            size,
-            Locals.alignment(parameter, layout),
-            MemoryBlock.Kind.WRITABLE);
+        space.allocate(size, Locals.alignment(parameter, layout), MemoryBlock.Kind.WRITABLE);
     copy.onStack = true;
     memory.spend(size);
     for (long i = 0; original != null && i < size; i++) {
@@ -102,7 +100,10 @@ final class MemoryOperations {
   void checkDereferenceable(Constant value, PointerAttributes attributes) {
     for (Lane.Bits pointer : Pointers.in(value)) {
       long size = attributes.dereferenceable(layout);
-      size = Pointers.address(pointer) == 0 ? size : Math.max(size, attributes.dereferenceableOrNull());
+      size =
+          Pointers.address(pointer) == 0
+              ? size
+              : Math.max(size, attributes.dereferenceableOrNull());
       memory.requireValid(
           pointer, size, attributes.has("writable"), "it must be dereferenceable, but ");
     }
@@ -131,7 +132,10 @@ final class MemoryOperations {
     }
     Lane.Bits pointer = bits(values.get(0));
     long number = values.size() > 1 ? bits(values.get(1)).unsigned().longValue() : 0;
-    long offset = values.size() > 2 ? bits(values.get(2)).signed(values.get(2).type().width()).longValue() : 0;
+    long offset =
+        values.size() > 2
+            ? bits(values.get(2)).signed(values.get(2).type().width()).longValue()
+            : 0;
     Lane.Bits moved = Pointers.at(pointer, space.wrap(Pointers.address(pointer) - offset));
     boolean isNull = Pointers.address(moved) == 0;
     return switch (tag) {
@@ -140,7 +144,8 @@ final class MemoryOperations {
       case "dereferenceable" -> memory.fault(pointer, number, false).isEmpty();
       case "dereferenceable_or_null" -> isNull || memory.fault(pointer, number, false).isEmpty();
       case "separate_storage" ->
-          space.blockOf(pointer) == null || Pointers.block(pointer) != Pointers.block(bits(values.get(1)));
+          space.blockOf(pointer) == null
+              || Pointers.block(pointer) != Pointers.block(bits(values.get(1)));
       default -> throw new IllegalArgumentException("cannot run the bundle " + tag);
     };
   }
@@ -156,9 +161,7 @@ final class MemoryOperations {
     }
     Allocation block =
         space.allocate(
-            size.longValue(),
-            Locals.alignment(alloca, layout),
-            MemoryBlock.Kind.WRITABLE);
+            size.longValue(), Locals.alignment(alloca, layout), MemoryBlock.Kind.WRITABLE);
     block.onStack = true;
     if (Locals.startsDead(function, alloca)) {
       block.reset(MemoryBlock.Kind.DEAD, MemoryByte.POISON);
@@ -166,7 +169,8 @@ final class MemoryOperations {
     return pointerTo(block);
   }
 
-  private RegisterValue lifetime(List<RegisterValue> operands, MemoryBlock.Kind kind, MemoryByte fill) {
+  private RegisterValue lifetime(
+      List<RegisterValue> operands, MemoryBlock.Kind kind, MemoryByte fill) {
     for (Lane.Bits pointer : Pointers.in(reader.read(operands.get(operands.size() - 1)))) {
       Allocation block = space.blockOf(pointer);
       if (block != null && block.onStack) {
@@ -200,7 +204,9 @@ final class MemoryOperations {
     if (Pointers.address(pointer) == 0 || (block != null && block.unlisted)) {
       return VOID;
     }
-    if (block == null || block.kind() != MemoryBlock.Kind.HEAP || block.address != Pointers.address(pointer)) {
+    if (block == null
+        || block.kind() != MemoryBlock.Kind.HEAP
+        || block.address != Pointers.address(pointer)) {
       space.guessed(Execution.Guess.BOUNDS);
       throw new UndefinedBehaviour("the pointer is not the start of a live block on the heap");
     }
@@ -248,7 +254,8 @@ final class MemoryOperations {
     memory.write(access, pointer, cells.size(), cells::get);
   }
 
-  private RegisterValue transfer(Instruction call, List<RegisterValue> operands, boolean mayOverlap) {
+  private RegisterValue transfer(
+      Instruction call, List<RegisterValue> operands, boolean mayOverlap) {
     long length = length(call, operands);
     if (length != 0) {
       Lane.Bits to = defined(operands.get(0), "the destination");
@@ -256,7 +263,10 @@ final class MemoryOperations {
       memory.requireValid(to, length, true, "");
       memory.requireValid(from, length, false, "");
       long distance = Math.abs(Pointers.address(to) - Pointers.address(from));
-      if (!mayOverlap && Pointers.block(to) == Pointers.block(from) && distance != 0 && distance < length) {
+      if (!mayOverlap
+          && Pointers.block(to) == Pointers.block(from)
+          && distance != 0
+          && distance < length) {
         throw new UndefinedBehaviour("the source and the destination overlap");
       }
       write(call, to, memory.read(call, from, length));
@@ -304,7 +314,8 @@ final class MemoryOperations {
     int size = (int) layout.storeSize(element);
     SortedMap<Integer, Lane.Bits> active = activeLanes(call, operands, 1, element);
     List<Allocation.Cell> cells = bytesOf(call.operand(0), operands.get(0));
-    active.forEach((lane, pointer) -> write(call, pointer, cells.subList(lane * size, (lane + 1) * size)));
+    active.forEach(
+        (lane, pointer) -> write(call, pointer, cells.subList(lane * size, (lane + 1) * size)));
     return VOID;
   }
 
@@ -358,7 +369,8 @@ final class MemoryOperations {
             reader.combine(
                 List.of(shown.get(i)),
                 read ->
-                    Pointers.in(read.get(0)).stream().anyMatch(p -> Pointers.isLocal(Pointers.block(p)))
+                    Pointers.in(read.get(0)).stream()
+                            .anyMatch(p -> Pointers.isLocal(Pointers.block(p)))
                         ? Constant.of(Type.POINTER, 0)
                         : read.get(0)));
       }

@@ -1,15 +1,14 @@
 package dev.soundcheck.interpret;
 
-import dev.soundcheck.ir.internal.Aggregates;
-import dev.soundcheck.ir.internal.Pointers;
-import java.util.function.Supplier;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Aggregates;
 import dev.soundcheck.ir.internal.MathCalls;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.Reads;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -17,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Applies an instruction that only computes a value to operands that are free of undef. */
 final class Operations {
@@ -40,12 +40,17 @@ final class Operations {
       List<Constant> operands,
       boolean bigEndian,
       Consumer<String> notes,
-      FloatOperations floats, Supplier<AddressSpace> space) {
+      FloatOperations floats,
+      Supplier<AddressSpace> space) {
     Operations operations = new Operations(instruction, operands, notes);
-    return new Constant(instruction.type(), operations.result(bigEndian, floats, () -> new PointerArithmetic(space.get(), instruction, notes)));
+    return new Constant(
+        instruction.type(),
+        operations.result(
+            bigEndian, floats, () -> new PointerArithmetic(space.get(), instruction, notes)));
   }
 
-  private List<Lane> result(boolean bigEndian, FloatOperations floats, Supplier<PointerArithmetic> pointers) {
+  private List<Lane> result(
+      boolean bigEndian, FloatOperations floats, Supplier<PointerArithmetic> pointers) {
     Opcode opcode = instruction.opcode();
     return switch (opcode.shape()) {
       case UNARY -> eachLane(x -> arithmetic().unary(opcode, x.get(0)));
@@ -53,8 +58,8 @@ final class Operations {
       case TERNARY -> eachLane(x -> arithmetic().funnel(opcode, x.get(0), x.get(1), x.get(2)));
       case COMPARE ->
           Pointers.isPointers(operands.get(0).type())
-          ? eachLane(x -> pointers.get().compare(x.get(0), x.get(1)))
-          : eachLane(x -> arithmetic().compare(instruction.comparison(), x.get(0), x.get(1)));
+              ? eachLane(x -> pointers.get().compare(x.get(0), x.get(1)))
+              : eachLane(x -> arithmetic().compare(instruction.comparison(), x.get(0), x.get(1)));
       case GEP -> eachLane(x -> pointers.get().elementPointer(x));
       case PTR_TO_INT -> eachLane(x -> pointers.get().toInteger(x.get(0)));
       case INT_TO_PTR -> eachLane(x -> pointers.get().fromInteger(x.get(0)));
@@ -111,13 +116,21 @@ final class Operations {
     return operands.get(operand).lanes();
   }
 
-  /** Applies {@code operation} to each lane in which no operand is poison. A scalar serves every lane. */
+  /**
+   * Applies {@code operation} to each lane in which no operand is poison. A scalar serves every
+   * lane.
+   */
   private List<Lane> eachLane(Function<List<Lane.Bits>, Lane> operation) {
     List<Lane> result = new ArrayList<>();
-    int count = instruction.opcode() == Opcode.GEP ? instruction.type().laneWidths().size() : lanes(0).size();
-    for (int lane = 0; lane < count; lane++) { List<Lane.Bits> arguments = new ArrayList<>(operands.size());
+    int count =
+        instruction.opcode() == Opcode.GEP
+            ? instruction.type().laneWidths().size()
+            : lanes(0).size();
+    for (int lane = 0; lane < count; lane++) {
+      List<Lane.Bits> arguments = new ArrayList<>(operands.size());
       for (Constant operand : operands) {
-        if (operand.lanes().get(lane % operand.lanes().size()) instanceof Lane.Bits bits) { arguments.add(bits);
+        if (operand.lanes().get(lane % operand.lanes().size()) instanceof Lane.Bits bits) {
+          arguments.add(bits);
         }
       }
       result.add(arguments.size() == operands.size() ? operation.apply(arguments) : Lane.POISON);

@@ -1,9 +1,9 @@
 package dev.soundcheck.interpret;
 
-import java.util.List;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import java.math.BigInteger;
+import java.util.List;
 
 /** Answers what an execution leaves open. */
 public interface Oracle {
@@ -21,8 +21,8 @@ public interface Oracle {
   Reply call(CallEvent call);
 
   /**
-   * Says what a load yields from a block that {@link #memory} does not list, as a value of its type,
-   * before its metadata applies. A store to such a block changes nothing.
+   * Says what a load yields from a block that {@link #memory} does not list, as a value of its
+   * type, before its metadata applies. A store to such a block changes nothing.
    */
   Constant load(Instruction load);
 

@@ -1,14 +1,15 @@
 package dev.soundcheck.interpret;
 
-import java.math.BigInteger;
 import dev.soundcheck.ir.Comparison;
-import java.util.function.Consumer;
 import dev.soundcheck.ir.Flag;
-import dev.soundcheck.ir.internal.Indices;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
-import java.util.List;
+import dev.soundcheck.ir.internal.Indices;
 import dev.soundcheck.ir.internal.Pointers;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.Consumer;
+
 /** The instructions that compute with pointers and touch no memory, on one lane. */
 final class PointerArithmetic {
   private final AddressSpace space;
@@ -67,7 +68,8 @@ final class PointerArithmetic {
     }
     for (Indices.Step step : Indices.of(instruction, space.layout())) {
       int from = instruction.operand(step.operand()).type().width();
-      Lane.Bits written = step.isField() ? new Lane.Bits(BigInteger.ONE) : operands.get(step.operand());
+      Lane.Bits written =
+          step.isField() ? new Lane.Bits(BigInteger.ONE) : operands.get(step.operand());
       Lane.Bits index = Lane.of(width, written.signed(from));
       Lane.Bits stride = Lane.of(width, BigInteger.valueOf(step.bytes()));
       BigInteger signedOffset = index.signed(width).multiply(stride.signed(width));

@@ -1,6 +1,5 @@
 package dev.soundcheck.interpret;
 
-import java.util.function.Function;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
@@ -9,6 +8,7 @@ import dev.soundcheck.ir.internal.Reads;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** What a register holds. */
 sealed interface RegisterValue {
@@ -29,7 +29,8 @@ sealed interface RegisterValue {
       implements RegisterValue {}
 
   /** A value that is made from one reading of each of {@code parts}, as a load's is. */
-  record Combined(List<RegisterValue> parts, Function<List<Constant>, Constant> combiner) implements RegisterValue {}
+  record Combined(List<RegisterValue> parts, Function<List<Constant>, Constant> combiner)
+      implements RegisterValue {}
 
   /** Returns whether every use is sure to see the same value. */
   default boolean isStable() {

@@ -1,9 +1,9 @@
 package dev.soundcheck.interpret;
 
-import dev.soundcheck.ir.Lane;
-import java.util.List;
-import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.List;
 
 /**
  * What a callee does.
@@ -54,15 +54,16 @@ public record Reply(Ending ending, Constant value, List<Write> writes) {
    * Returns the pointer by which a reply names a place near an argument. That is how it reaches the
    * function's own blocks, which have no address until the function runs.
    *
-   * @param call 0 for the call that is answered, or the number, from 1, of an earlier call with side
-   *     effects
+   * @param call 0 for the call that is answered, or the number, from 1, of an earlier call with
+   *     side effects
    * @param index the argument's position
    * @param offset in bytes from the argument
    * @throws IllegalArgumentException unless the call is below 1,024 and the index below 32
    */
   public static Lane.Bits argument(int call, int index, long offset) {
     if (index >>> ARGUMENT_BITS != 0 || call < 0 || call >= Pointers.LOCAL >> ARGUMENT_BITS) {
-      throw new IllegalArgumentException("a reply cannot name argument " + index + " of call " + call);
+      throw new IllegalArgumentException(
+          "a reply cannot name argument " + index + " of call " + call);
     }
     return Pointers.of(0, Pointers.LOCAL | call << ARGUMENT_BITS | index, offset);
   }

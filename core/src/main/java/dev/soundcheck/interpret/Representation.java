@@ -1,16 +1,17 @@
 package dev.soundcheck.interpret;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Pointers;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
-import dev.soundcheck.ir.Lane;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.ir.internal.Pointers;
-import dev.soundcheck.ir.Type;
+
 /**
  * Turns values into bytes and back. Each scalar or vector is laid out as the integer that it can be
  * bitcast to. Padding, and the bits by which that integer falls short of whole bytes, are undef.
@@ -66,7 +67,9 @@ final class Representation {
       Lane.Bits pointer = pointers.get(at);
       int block = pointer == null ? MemoryByte.DATA : Pointers.block(pointer);
       MemoryByte shown =
-          poison[at] ? MemoryByte.POISON : new MemoryByte(bits[at], ~defined[at] & 0xff, false, block);
+          poison[at]
+              ? MemoryByte.POISON
+              : new MemoryByte(bits[at], ~defined[at] & 0xff, false, block);
       cells.add(new Allocation.Cell(shown, pointer == null ? 0 : Pointers.tag(pointer), null, 0));
     }
     return cells;
@@ -87,7 +90,9 @@ final class Representation {
         MemoryByte shown = cells.get(place.bytes()[i]).shown();
         poison |= shown.poison();
         boolean set =
-            (shown.undef() & place.bit(i)) != 0 ? chosen.testBit(i) : (shown.value() & place.bit(i)) != 0;
+            (shown.undef() & place.bit(i)) != 0
+                ? chosen.testBit(i)
+                : (shown.value() & place.bit(i)) != 0;
         bits = set ? bits.setBit(i) : bits;
         if (!place.isPointer() && shown.block() != MemoryByte.DATA) {
           space.observe(Pointers.of(0, shown.block(), 0));
@@ -134,7 +139,8 @@ final class Representation {
         int[] bytes = new int[width];
         for (int i = 0; i < width; i++) {
           int significance = (low + i) / Byte.SIZE;
-          bytes[i] = (int) leaf.offset() + (layout.isBigEndian() ? last - significance : significance);
+          bytes[i] =
+              (int) leaf.offset() + (layout.isBigEndian() ? last - significance : significance);
         }
         places.add(new Place(bytes, low % Byte.SIZE, Pointers.isPointers(leaf.type())));
       }

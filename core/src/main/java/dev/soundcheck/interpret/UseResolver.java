@@ -1,9 +1,5 @@
 package dev.soundcheck.interpret;
 
-import java.util.function.Function;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.Pointers;
-import java.util.function.Supplier;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -12,6 +8,8 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.Reads;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import java.math.BigInteger;
@@ -21,7 +19,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Resolves a use of a register, making a choice for each undef lane on the way. */
@@ -57,8 +57,12 @@ final class UseResolver {
     }
   }
 
-  UseResolver(UnaryOperator<BigInteger> choices, Tracer tracer, IrFunction function, Supplier<AddressSpace> space) {
- this.space = space;
+  UseResolver(
+      UnaryOperator<BigInteger> choices,
+      Tracer tracer,
+      IrFunction function,
+      Supplier<AddressSpace> space) {
+    this.space = space;
     this.choices = choices;
     this.tracer = tracer;
     this.function = function;
@@ -143,7 +147,9 @@ final class UseResolver {
                 count -> {
                   throw new ReadsUndef();
                 },
-                Tracer.NONE, function, space)
+                Tracer.NONE,
+                function,
+                space)
             .compute(instruction, operands, parts.get(part), unused -> recording);
         chosen.put(part, made);
       } catch (ReadsUndef e) {
@@ -192,7 +198,8 @@ final class UseResolver {
             values,
             wanted,
             part -> new FloatArithmetic(instruction, function, open.apply(part), notes));
-    Constant value = Operations.apply(instruction, values, function.bigEndian(), notes, floats, space);
+    Constant value =
+        Operations.apply(instruction, values, function.bigEndian(), notes, floats, space);
     value = limit(value, value.type(), instruction.resultAttributes());
     if (instruction.opcode() != Opcode.ARITHMETIC_FENCE
         || !instruction.operand(0).equals(instruction.result())) {
@@ -206,8 +213,10 @@ final class UseResolver {
   RegisterValue constrain(
       RegisterValue content, Type type, List<ValueAttributes> attributes, String what) {
     RegisterValue result = content;
-    PointerAttributes pointer = PointerAttributes.of(type.mayHoldPointer() ? attributes : List.of());
-    if (attributes.stream().anyMatch(ValueAttributes::excludesValues) || pointer.excludesAddresses()) {
+    PointerAttributes pointer =
+        PointerAttributes.of(type.mayHoldPointer() ? attributes : List.of());
+    if (attributes.stream().anyMatch(ValueAttributes::excludesValues)
+        || pointer.excludesAddresses()) {
       result = convert(content, type, attributes);
     }
     if (attributes.stream().anyMatch(ValueAttributes::noundef) || pointer.impliesNoundef()) {
@@ -231,7 +240,8 @@ final class UseResolver {
       PointerAttributes promised = PointerAttributes.of(attributes);
       return Pointers.map(new Constant(type, value.lanes()), pointer -> limit(pointer, promised));
     }
-    int nofpclass = attributes.stream().mapToInt(ValueAttributes::nofpclass).reduce(0, (a, b) -> a | b);
+    int nofpclass =
+        attributes.stream().mapToInt(ValueAttributes::nofpclass).reduce(0, (a, b) -> a | b);
     List<Lane> lanes = new ArrayList<>();
     for (Lane lane :
         sameType ? value.lanes() : Operations.bitcast(value, type, function.bigEndian())) {
@@ -277,7 +287,8 @@ final class UseResolver {
               : BigInteger.valueOf(among.size());
       BigInteger choice = wanted.testBit(i) ? choices.apply(count) : BigInteger.ZERO;
       lanes.set(i, among.isEmpty() ? new Lane.Bits(choice) : among.get(choice.intValue()));
-      if (value.type().mayHoldPointer() && Type.laneTypes(value.type()).get(i).equals(Type.POINTER)) {
+      if (value.type().mayHoldPointer()
+          && Type.laneTypes(value.type()).get(i).equals(Type.POINTER)) {
         lanes.set(i, Lane.of(space.get().pointerBits(), choice));
       }
     }

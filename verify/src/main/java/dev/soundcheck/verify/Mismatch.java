@@ -32,9 +32,10 @@ public final class Mismatch implements Refutation {
     POISON,
     /** It returns undef where the source returns a fixed value. */
     UNDEF,
-    /** It returns another value. */ VALUE,
- /** It leaves other bytes in memory, for its caller or for a callee. */
- MEMORY
+    /** It returns another value. */
+    VALUE,
+    /** It leaves other bytes in memory, for its caller or for a callee. */
+    MEMORY
   }
 
   private final Refinement claim;

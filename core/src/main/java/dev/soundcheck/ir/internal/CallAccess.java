@@ -7,6 +7,7 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+
 /** What the attributes of a call let its callee do with memory and with its pointer arguments. */
 public final class CallAccess {
   private final Instruction instruction;

@@ -75,6 +75,16 @@ public final class DataLayout {
     return bigEndian;
   }
 
+  /** Returns whether each modelled type is laid out as in {@code other}. */
+  public boolean agreesWith(DataLayout other) {
+    return bigEndian == other.bigEndian
+        && pointer(0).equals(other.pointer(0))
+        && integers.equals(other.integers)
+        && floats.equals(other.floats)
+        && vectors.equals(other.vectors)
+        && aggregates.equals(other.aggregates);
+  }
+
   /** Returns the width of a pointer. */
   public int pointerBits(int addressSpace) {
     return pointer(addressSpace).bits();

@@ -1,12 +1,13 @@
 package dev.soundcheck.ir.internal;
 
-import java.util.ArrayList;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
-import java.util.List;
 import dev.soundcheck.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+
 /** What each index of a {@code getelementptr} means under a data layout. */
 public final class Indices {
   /**

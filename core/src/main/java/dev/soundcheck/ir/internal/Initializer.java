@@ -2,10 +2,11 @@ package dev.soundcheck.ir.internal;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Global;
-import java.util.List;
 import dev.soundcheck.ir.Operand;
-import java.util.Optional;
 import dev.soundcheck.ir.Type;
+import java.util.List;
+import java.util.Optional;
+
 /** The initialiser of a constant global, taken apart by offset. */
 public final class Initializer {
   /** A part of the initialiser whose type is modelled, and the offset at which it starts. */

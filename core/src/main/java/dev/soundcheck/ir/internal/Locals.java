@@ -3,9 +3,10 @@ package dev.soundcheck.ir.internal;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import java.util.List;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
+import java.util.List;
+
 /** The blocks that a function allocates: on its stack, on the heap, or for a byval parameter. */
 public final class Locals {
   private Locals() {}
@@ -42,7 +43,8 @@ public final class Locals {
     for (Instruction user : function.instructions()) {
       if (user.opcode() == Opcode.CALL
           && user.operands().contains(alloca.result())
-          && MemoryCall.of(user).orElse(null) == marker) { return true;
+          && MemoryCall.of(user).orElse(null) == marker) {
+        return true;
       }
     }
     return false;

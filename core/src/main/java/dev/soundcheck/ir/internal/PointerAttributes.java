@@ -1,18 +1,18 @@
 package dev.soundcheck.ir.internal;
 
-import java.util.Objects;
-import java.util.stream.Stream;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +91,17 @@ public final class PointerAttributes {
 
   /** Returns whether something is promised of the pointers that are based on this one. */
   public boolean limitsUse() {
-    return Stream.of("noalias", "readnone", "readonly", "writeonly", "captures", "nocapture", "nofree", "initializes", "dead_on_return", "dead_on_unwind")
+    return Stream.of(
+            "noalias",
+            "readnone",
+            "readonly",
+            "writeonly",
+            "captures",
+            "nocapture",
+            "nofree",
+            "initializes",
+            "dead_on_return",
+            "dead_on_unwind")
         .anyMatch(this::has);
   }
 
@@ -105,7 +115,14 @@ public final class PointerAttributes {
         && (!has("readnone") || other.has("readnone"))
         && other.capturesNoMoreThan(this)
         && other.initializes().containsAll(initializes())
-        && Stream.of("noalias", "nofree", "dead_on_return", "dead_on_unwind", "writable", "allocptr", "allocalign")
+        && Stream.of(
+                "noalias",
+                "nofree",
+                "dead_on_return",
+                "dead_on_unwind",
+                "writable",
+                "allocptr",
+                "allocalign")
             .allMatch(keyword -> !has(keyword) || other.has(keyword));
   }
 
@@ -158,8 +175,6 @@ public final class PointerAttributes {
     return allows("read_provenance", true);
   }
 
-  
-
   /** Returns whether the whole pointer may be captured, by the result or else in any other way. */
   public boolean allowsAll(boolean returned) {
     return allows("address", returned) && allows("provenance", returned);
@@ -167,7 +182,10 @@ public final class PointerAttributes {
 
   /** Returns whether nothing of the pointer may outlast the call. */
   public boolean capturesNothing() {
-    return !mayKeep() && !mayReturn() && !allows("address_is_null", false) && !allows("address_is_null", true);
+    return !mayKeep()
+        && !mayReturn()
+        && !allows("address_is_null", false)
+        && !allows("address_is_null", true);
   }
 
   /** Returns whether every way of capturing that this allows, {@code other} allows too. */
@@ -193,11 +211,11 @@ public final class PointerAttributes {
     return spans;
   }
 
-  
-
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof PointerAttributes that && words.equals(that.words) && Objects.equals(pointee, that.pointee);
+    return other instanceof PointerAttributes that
+        && words.equals(that.words)
+        && Objects.equals(pointee, that.pointee);
   }
 
   @Override

@@ -1,18 +1,18 @@
 package dev.soundcheck.ir.internal;
 
-import dev.soundcheck.ir.Parameter;
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.List;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 
 /**
  * How a pointer is packed into a {@link Lane}. From the low bits up, it holds an address, and then
@@ -108,7 +108,8 @@ public final class Pointers {
   }
 
   /**
-   * Returns whether the function has memory: whether it or some instruction takes or gives a pointer, or it has a constant that depends on an address.
+   * Returns whether the function has memory: whether it or some instruction takes or gives a
+   * pointer, or it has a constant that depends on an address.
    */
   public static boolean occurIn(IrFunction function) {
     for (Parameter parameter : function.parameters()) {

@@ -1,22 +1,23 @@
 package dev.soundcheck.ir.internal;
 
-import java.util.ArrayList;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
-import java.util.List;
-import java.util.Locale;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
-import java.util.Set;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
 /**
  * A volatile access is observable, in order with the calls that have side effects. So it is stated
  * as such a call, to a function that touches none of the program's memory.

@@ -7,12 +7,12 @@ import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Suite;
 import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.verify.Engine;
-import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.List;
 

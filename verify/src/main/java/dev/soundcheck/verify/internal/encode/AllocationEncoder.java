@@ -1,34 +1,36 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Locals;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
-import dev.soundcheck.ir.internal.DataLayout;
-import dev.soundcheck.ir.Detail;
-import dev.soundcheck.verify.internal.encode.memory.Frame;
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
-import java.util.List;
 import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
-import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.verify.internal.encode.memory.Memory;
-import dev.soundcheck.ir.internal.MemoryCall;
-import dev.soundcheck.verify.internal.term.Op;
-import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
-import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.List;
+
 /** Encodes the start and the end of the lifetimes of blocks. */
 final class AllocationEncoder {
   private final Terms terms;
-  private final Frame frame;
+  private final MemoryFrame frame;
   private final DataLayout layout;
   private final InstructionEncoder block;
   private final AccessEncoder accesses;
   private final int width;
 
-  AllocationEncoder(Terms terms, Frame frame, InstructionEncoder block, AccessEncoder accesses) {
+  AllocationEncoder(
+      Terms terms, MemoryFrame frame, InstructionEncoder block, AccessEncoder accesses) {
     this.terms = terms;
     this.frame = frame;
     this.layout = frame.caller().layout();
@@ -61,10 +63,18 @@ final class AllocationEncoder {
 
   /** Returns the function's own copy of a {@code byval} argument. */
   PointerTerms copyOf(Parameter parameter, PointerTerms original) {
-    Term size = accesses.size(layout.allocSize(PointerAttributes.of(parameter).byval().orElseThrow()));
+    Term size =
+        accesses.size(layout.allocSize(PointerAttributes.of(parameter).byval().orElseThrow()));
     accesses.requireValid(original, size, false, terms.bool(true));
     LocalBlock local =
-        frame.allocate(parameter.name(), size, Locals.alignment(parameter, layout), true, false, terms.bool(false), block.guard());
+        frame.allocate(
+            parameter.name(),
+            size,
+            Locals.alignment(parameter, layout),
+            true,
+            false,
+            terms.bool(false),
+            block.guard());
     begin(local, ByteTerms.undef(terms));
     accesses.copy(new Memory.Copy(local.pointer(terms), original, size, 1));
     return local.pointer(terms);
@@ -74,11 +84,23 @@ final class AllocationEncoder {
   PointerTerms allocate(Instruction call, List<Term> factors) {
     MemoryCall.Allocator allocator = MemoryCall.allocator(call);
     Product size = product(factors);
-    Term mayFail = allocator.mayFail() ? terms.or(size.isTooLarge(), terms.variable("fails", 1)) : terms.bool(false);
+    Term mayFail =
+        allocator.mayFail()
+            ? terms.or(size.isTooLarge(), terms.variable("fails", 1))
+            : terms.bool(false);
     frame.caller().prefer(terms.implies(block.guard(), terms.not(size.isTooLarge())));
-    LocalBlock local = frame.allocate(call.name(), size.bytes(), Locals.alignment(call, layout), false, true, mayFail, block.guard());
+    LocalBlock local =
+        frame.allocate(
+            call.name(),
+            size.bytes(),
+            Locals.alignment(call, layout),
+            false,
+            true,
+            mayFail,
+            block.guard());
     begin(local, allocator.zeroed() ? ByteTerms.zero(terms) : ByteTerms.undef(terms));
-    return PointerTerms.into(terms, Pointers.NO_BLOCK, terms.constant(width, 0)).orElse(terms, local.fails(), local.pointer(terms));
+    return PointerTerms.into(terms, Pointers.NO_BLOCK, terms.constant(width, 0))
+        .orElse(terms, local.fails(), local.pointer(terms));
   }
 
   void free(Instruction call, PointerTerms pointer) {
@@ -88,9 +110,16 @@ final class AllocationEncoder {
           Term guard = block.guard();
           block.undefinedIf(terms.not(frame.isOnHeap(pointer.block())));
           block.undefinedIf(terms.not(frame.reader().isLive(block.memory().contents(), pointer)));
-          block.undefinedIf(terms.not(frame.ofExtent(pointer.block(), extent -> terms.eq(extent.start(), pointer.address()))));
+          block.undefinedIf(
+              terms.not(
+                  frame.ofExtent(
+                      pointer.block(), extent -> terms.eq(extent.start(), pointer.address()))));
           frame.mayFree(other -> terms.and(guard, IteArms.equal(terms, other, pointer.block())));
-          frame.log().add(new AccessLog.Access(call, guard, pointer, accesses.size(1), true), block::undefinedIf);
+          frame
+              .log()
+              .add(
+                  new AccessLog.Access(call, guard, pointer, accesses.size(1), true),
+                  block::undefinedIf);
           end(pointer.block());
         });
   }
@@ -113,12 +142,15 @@ final class AllocationEncoder {
   }
 
   private void begin(LocalBlock local, ByteTerms contents) {
-    frame.born(local, terms.and(block.guard(), terms.not(local.fails())), block.memory().contents());
-    block.setMemory(block.memory().after(new Memory.Lifetime(local.pointer(terms).block(), true, contents)));
+    frame.born(
+        local, terms.and(block.guard(), terms.not(local.fails())), block.memory().contents());
+    block.setMemory(
+        block.memory().after(new Memory.Lifetime(local.pointer(terms).block(), true, contents)));
   }
 
   private void end(Term ended) {
-    block.setMemory(block.memory().after(new Memory.Lifetime(ended, false, ByteTerms.poison(terms))));
+    block.setMemory(
+        block.memory().after(new Memory.Lifetime(ended, false, ByteTerms.poison(terms))));
   }
 
   /** A size, which is 0 where it would be negative as a signed number, or would not fit. */
@@ -130,7 +162,12 @@ final class AllocationEncoder {
     Term zero = terms.bool(false);
     for (Term factor : factors) {
       Term narrow = terms.zext(factor, width);
-      tooLarge = terms.or(tooLarge, factor.width() > width ? terms.ne(terms.zext(narrow, factor.width()), factor) : terms.bool(false));
+      tooLarge =
+          terms.or(
+              tooLarge,
+              factor.width() > width
+                  ? terms.ne(terms.zext(narrow, factor.width()), factor)
+                  : terms.bool(false));
       tooLarge = terms.or(tooLarge, terms.binary(Op.UMUL_OVERFLOW, bytes, narrow));
       zero = terms.or(zero, terms.is(factor, 0));
       bytes = terms.mul(bytes, narrow);

@@ -1,12 +1,12 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.ir.internal.DataLayout;
-import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
-import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -47,16 +47,29 @@ public final class Argument {
     return fresh(terms, parameter, mayBePoison, undef, 0, Pointers.ADDRESS_BITS);
   }
 
-  /** Returns an argument of new variables for a function's parameter, whose pointers are the caller's. */
-  public static Argument fresh(Terms terms, IrFunction function, int position, boolean mayBePoison, Undef undef) {
+  /**
+   * Returns an argument of new variables for a function's parameter, whose pointers are the
+   * caller's.
+   */
+  public static Argument fresh(
+      Terms terms, IrFunction function, int position, boolean mayBePoison, Undef undef) {
     Parameter parameter = function.parameters().get(position);
-    int width = parameter.type().mayHoldPointer() ? DataLayout.of(function).map(layout -> layout.pointerBits(0)).orElse(Pointers.ADDRESS_BITS) : 0;
+    int width =
+        parameter.type().mayHoldPointer()
+            ? DataLayout.of(function)
+                .map(layout -> layout.pointerBits(0))
+                .orElse(Pointers.ADDRESS_BITS)
+            : 0;
     return fresh(terms, parameter, mayBePoison, undef, position + 1, width);
   }
 
   /** Returns the argument that is {@code value} at a position, with its undef lanes. */
   public static Argument of(Terms terms, Constant value, int position) {
-    Constant tagged = Pointers.map(value, pointer -> Pointers.of(position + 1, Pointers.block(pointer), Pointers.address(pointer)));
+    Constant tagged =
+        Pointers.map(
+            value,
+            pointer ->
+                Pointers.of(position + 1, Pointers.block(pointer), Pointers.address(pointer)));
     if (!(SymbolicValue.of(terms, tagged) instanceof SymbolicValue.Open open)) {
       return of(ValueTerms.of(terms, tagged));
     }
@@ -65,7 +78,8 @@ public final class Argument {
     return argument;
   }
 
-  private static Argument fresh(Terms terms, Parameter parameter, boolean mayBePoison, Undef undef, int tag, int width) {
+  private static Argument fresh(
+      Terms terms, Parameter parameter, boolean mayBePoison, Undef undef, int tag, int width) {
     String name = parameter.register().toString();
     ValueTerms value =
         ValueTerms.fresh(terms, name, parameter.type(), mayBePoison)
@@ -73,7 +87,9 @@ public final class Argument {
                 lane ->
                     new PointerTerms(
                             terms.constant(Pointers.TAG_BITS, tag),
-                            terms.zext(terms.variable(lane.name() + ".block", Pointers.BLOCK_BITS - 1), Pointers.BLOCK_BITS),
+                            terms.zext(
+                                terms.variable(lane.name() + ".block", Pointers.BLOCK_BITS - 1),
+                                Pointers.BLOCK_BITS),
                             terms.variable(lane.name(), width))
                         .pack(terms));
     Argument argument = new Argument(value, undef);
@@ -109,7 +125,12 @@ public final class Argument {
     if (!base.type().isModelled()) {
       return Constant.VOID;
     }
-    List<Lane> lanes = new ArrayList<>(Pointers.map(base.in(model), pointer -> Pointers.of(0, Pointers.block(pointer), Pointers.address(pointer))).lanes());
+    List<Lane> lanes =
+        new ArrayList<>(
+            Pointers.map(
+                    base.in(model),
+                    pointer -> Pointers.of(0, Pointers.block(pointer), Pointers.address(pointer)))
+                .lanes());
     for (UndefSource origin : origins.values()) {
       if (model.holds(origin.isUndef()) && !model.holds(origin.base().poison())) {
         lanes.set(

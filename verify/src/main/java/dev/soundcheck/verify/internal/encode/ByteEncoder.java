@@ -1,33 +1,34 @@
 package dev.soundcheck.verify.internal.encode;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
-import dev.soundcheck.verify.internal.term.Bits;
-import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
-import java.util.Collections;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.internal.DataLayout;
-import dev.soundcheck.verify.internal.encode.memory.Escapes;
-import dev.soundcheck.verify.internal.encode.memory.Frame;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.function.IntPredicate;
-import dev.soundcheck.verify.internal.encode.memory.IteArms;
 import dev.soundcheck.ir.Lane;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Pointers;
-import java.util.Set;
-import java.util.SortedMap;
+import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
+import dev.soundcheck.verify.internal.encode.memory.Escapes;
+import dev.soundcheck.verify.internal.encode.memory.IteArms;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
+import dev.soundcheck.verify.internal.encode.memory.Words;
+import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.term.TooLarge;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.verify.internal.encode.memory.Words;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+
 /**
  * Turns values into the bytes that a store writes, and bytes into the value of a load.
  *
@@ -39,13 +40,13 @@ final class ByteEncoder {
   private record Unstable(SymbolicValue value, ValueTerms placeholder) {}
 
   private final Terms terms;
-  private final Frame frame;
+  private final MemoryFrame frame;
   private final DataLayout layout;
   private final Words words;
   private final PointerEncoder pointers;
   private final Map<Integer, Unstable> unstable = new HashMap<>();
 
-  ByteEncoder(Terms terms, Frame frame, PointerEncoder pointers) {
+  ByteEncoder(Terms terms, MemoryFrame frame, PointerEncoder pointers) {
     this.terms = terms;
     this.frame = frame;
     this.layout = frame.caller().layout();
@@ -55,7 +56,8 @@ final class ByteEncoder {
 
   /** Returns the bytes of a literal, whose undef lanes stay undef. */
   List<ByteTerms> bytesOf(Constant literal) {
-    return bytesOf(ValueTerms.of(terms, literal), lane -> literal.lanes().get(lane) instanceof Lane.Undef);
+    return bytesOf(
+        ValueTerms.of(terms, literal), lane -> literal.lanes().get(lane) instanceof Lane.Undef);
   }
 
   List<ByteTerms> bytesOf(ValueTerms value) {
@@ -104,16 +106,26 @@ final class ByteEncoder {
     for (int i = 0; i < bytes.size(); i++) {
       Term wanted = terms.not(padding.get(i).undef());
       Term origin = bytes.get(i).origin();
-      readsUndef = terms.or(readsUndef, IteArms.map(terms, bytes.get(i).undef(), mask -> terms.not(terms.is(terms.and(mask, wanted), 0))));
+      readsUndef =
+          terms.or(
+              readsUndef,
+              IteArms.map(
+                  terms,
+                  bytes.get(i).undef(),
+                  mask -> terms.not(terms.is(terms.and(mask, wanted), 0))));
       for (int store : wanted.isZero() ? Set.<Integer>of() : IteArms.constants(origin)) {
         if (store > ByteTerms.SUPPLIED) {
           origins.merge(store, IteArms.is(terms, origin, store), terms::or);
         }
       }
     }
-    List<Unstable> stores = origins.keySet().stream().map(store -> Objects.requireNonNull(unstable.get(store))).toList();
+    List<Unstable> stores =
+        origins.keySet().stream()
+            .map(store -> Objects.requireNonNull(unstable.get(store)))
+            .toList();
     List<SymbolicValue> parts = new ArrayList<>();
-    parts.add(SymbolicValue.of(terms, readsUndef.isZero() ? Constant.of(type, 0) : Constant.undef(type)));
+    parts.add(
+        SymbolicValue.of(terms, readsUndef.isZero() ? Constant.of(type, 0) : Constant.undef(type)));
     stores.forEach(store -> parts.add(store.value()));
     List<Term> whens = new ArrayList<>(origins.values());
     whens.add(0, readsUndef);
@@ -126,7 +138,10 @@ final class ByteEncoder {
             replaced.putAll(replacements(stores.get(i).placeholder(), readings.get(i + 1)));
           }
           Substitution read = new Substitution(terms, replaced);
-          return valueOf(stores.isEmpty() ? bytes : bytes.stream().map(each -> each.map(read::apply)).toList(), readings.get(0), escapes);
+          return valueOf(
+              stores.isEmpty() ? bytes : bytes.stream().map(each -> each.map(read::apply)).toList(),
+              readings.get(0),
+              escapes);
         });
   }
 
@@ -142,7 +157,8 @@ final class ByteEncoder {
       if (types.get(i).equals(Type.POINTER)) {
         replacements.put(pointers.parts(from.bits()).tag(), pointers.parts(to.bits()).tag());
         replacements.put(pointers.parts(from.bits()).block(), pointers.parts(to.bits()).block());
-        replacements.put(pointers.parts(from.bits()).address(), pointers.parts(to.bits()).address());
+        replacements.put(
+            pointers.parts(from.bits()).address(), pointers.parts(to.bits()).address());
       } else {
         replacements.put(from.bits(), to.bits());
       }
@@ -151,24 +167,34 @@ final class ByteEncoder {
   }
 
   private List<ByteTerms> bytesOf(ValueTerms value, IntPredicate isUndef) {
-    List<ByteTerms> bytes = new ArrayList<>(Collections.nCopies((int) layout.storeSize(value.type()), ByteTerms.undef(terms)));
+    List<ByteTerms> bytes =
+        new ArrayList<>(
+            Collections.nCopies((int) layout.storeSize(value.type()), ByteTerms.undef(terms)));
     int lane = 0;
     for (DataLayout.Leaf leaf : layout.leaves(value.type())) {
       int count = leaf.type().laneWidths().size();
       int size = (int) layout.storeSize(leaf.type());
       // Lanes that fill whole bytes are laid out one by one, and others as one integer.
       int group = layout.sizeInBits(Type.scalarOf(leaf.type())) % Byte.SIZE == 0 ? 1 : count;
-      for (int offset = 0, end = lane + count; lane < end; lane += group, offset += size * group / count) {
+      for (int offset = 0, end = lane + count;
+          lane < end;
+          lane += group, offset += size * group / count) {
         int first = lane;
         List<ByteTerms> part =
-            scalarBytes(Type.scalarOf(leaf.type()), value.lanes().subList(lane, lane + group), i -> isUndef.test(first + i));
+            scalarBytes(
+                Type.scalarOf(leaf.type()),
+                value.lanes().subList(lane, lane + group),
+                i -> isUndef.test(first + i));
         Collections.copy(bytes.subList((int) leaf.offset() + offset, bytes.size()), part);
       }
     }
     return bytes;
   }
 
-  /** Returns the bytes of the integer that is made of {@code lanes}, in the order of their addresses. */
+  /**
+   * Returns the bytes of the integer that is made of {@code lanes}, in the order of their
+   * addresses.
+   */
   private List<ByteTerms> scalarBytes(Type scalar, List<LaneTerms> lanes, IntPredicate isUndef) {
     int width = (int) layout.sizeInBits(scalar);
     int size = (width * lanes.size() + 7) / Byte.SIZE;
@@ -188,7 +214,12 @@ final class ByteEncoder {
     List<ByteTerms> bytes = new ArrayList<>();
     for (Term data : words.split(terms.zext(Objects.requireNonNull(word), Byte.SIZE * size))) {
       int i = bytes.size();
-      bytes.add(ByteTerms.of(terms, data, terms.constant(Byte.SIZE, undef.shiftRight(Byte.SIZE * i)), poison.get(i)));
+      bytes.add(
+          ByteTerms.of(
+              terms,
+              data,
+              terms.constant(Byte.SIZE, undef.shiftRight(Byte.SIZE * i)),
+              poison.get(i)));
     }
     if (layout.isBigEndian()) {
       Collections.reverse(bytes);
@@ -205,7 +236,9 @@ final class ByteEncoder {
       int count = leaf.type().laneWidths().size();
       int width = (int) layout.sizeInBits(Type.scalarOf(leaf.type()));
       List<ByteTerms> rising =
-          new ArrayList<>(bytes.subList((int) leaf.offset(), (int) (leaf.offset() + layout.storeSize(leaf.type()))));
+          new ArrayList<>(
+              bytes.subList(
+                  (int) leaf.offset(), (int) (leaf.offset() + layout.storeSize(leaf.type()))));
       if (layout.isBigEndian()) {
         Collections.reverse(rising);
       }
@@ -213,14 +246,20 @@ final class ByteEncoder {
         int low = width * (layout.isBigEndian() ? count - 1 - index : index);
         List<ByteTerms> own = rising.subList(low / Byte.SIZE, (low + width + 7) / Byte.SIZE);
         Function<Function<ByteTerms, Term>, Term> joined =
-            part -> terms.extract(words.join(own.stream().map(part).toList()), low % Byte.SIZE, width);
+            part ->
+                terms.extract(words.join(own.stream().map(part).toList()), low % Byte.SIZE, width);
         Term data = joined.apply(ByteTerms::data);
         Term chosen = terms.extract(undef.lanes().get(lanes.size()).bits(), 0, width);
         Term bits = blend(joined.apply(ByteTerms::undef), chosen, data);
         if (Pointers.isPointers(leaf.type())) {
-          bits = pointer(own, own.get(layout.isBigEndian() ? own.size() - 1 : 0), data, escapes).at(bits).pack(terms);
+          bits =
+              pointer(own, own.get(layout.isBigEndian() ? own.size() - 1 : 0), data, escapes)
+                  .at(bits)
+                  .pack(terms);
         }
-        lanes.add(new LaneTerms(bits, terms.any(own.stream().map(ByteTerms::poison).distinct().toList())));
+        lanes.add(
+            new LaneTerms(
+                bits, terms.any(own.stream().map(ByteTerms::poison).distinct().toList())));
       }
     }
     return new ValueTerms(undef.type(), lanes);
@@ -228,16 +267,27 @@ final class ByteEncoder {
 
   /** Returns {@code chosen} in the bits of {@code mask}, and {@code data} in the others. */
   private Term blend(Term mask, Term chosen, Term data) {
-    return IteArms.map(terms, mask, arm -> terms.or(terms.and(chosen, arm), terms.and(data, terms.not(arm))));
+    return IteArms.map(
+        terms, mask, arm -> terms.or(terms.and(chosen, arm), terms.and(data, terms.not(arm))));
   }
 
-  private PointerTerms pointer(List<ByteTerms> bytes, ByteTerms first, Term address, Escapes escapes) {
+  private PointerTerms pointer(
+      List<ByteTerms> bytes, ByteTerms first, Term address, Escapes escapes) {
     PointerTerms pointer = new PointerTerms(first.tag(), first.block(), address);
-    Term isData = terms.all(List.of(terms.not(first.startsPointer()), terms.not(first.poison()), IteArms.is(terms, first.undef(), 0)));
+    Term isData =
+        terms.all(
+            List.of(
+                terms.not(first.startsPointer()),
+                terms.not(first.poison()),
+                IteArms.is(terms, first.undef(), 0)));
     if (!isData.isZero()) {
       pointer = frame.fromInteger(address, escapes).orElse(terms, isData, pointer);
     }
-    Term supplied = terms.all(bytes.stream().map(each -> IteArms.is(terms, each.origin(), ByteTerms.SUPPLIED)).toList());
+    Term supplied =
+        terms.all(
+            bytes.stream()
+                .map(each -> IteArms.is(terms, each.origin(), ByteTerms.SUPPLIED))
+                .toList());
     frame.caller().supplied(supplied, pointer);
     frame.loaded(pointer);
     return pointer;

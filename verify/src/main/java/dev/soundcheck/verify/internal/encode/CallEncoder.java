@@ -1,29 +1,29 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.verify.internal.encode.memory.AccessLog;
-import dev.soundcheck.ir.internal.CallAccess;
-import dev.soundcheck.verify.internal.encode.memory.CallView;
-import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
-import dev.soundcheck.verify.internal.encode.memory.Frame;
-import dev.soundcheck.ir.Lane;
-import dev.soundcheck.verify.internal.encode.memory.Memory;
-import dev.soundcheck.verify.internal.encode.memory.MemoryState;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
-import dev.soundcheck.ir.internal.Pointers;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.encode.memory.AccessLog;
+import dev.soundcheck.verify.internal.encode.memory.CallView;
+import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
+import dev.soundcheck.verify.internal.encode.memory.Memory;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes how a function meets its callees and its caller: calls, traps and returns. */
 final class CallEncoder {
@@ -55,7 +55,8 @@ final class CallEncoder {
   SymbolicValue call(Instruction instruction, List<SymbolicValue> operands) {
     Detail.Call site = instruction.call();
     if (site.isIndirect()) {
-      Term callee = block.reader().readDefined(operands.get(0), block.guard(), block::undefinedIf).bits();
+      Term callee =
+          block.reader().readDefined(operands.get(0), block.guard(), block::undefinedIf).bits();
       block.undefinedIf(terms.is(block.pointers().parts(callee).address(), 0));
     }
     List<ObservedTerms> arguments = new ArrayList<>();
@@ -63,10 +64,14 @@ final class CallEncoder {
       arguments.add(observe(operand, Choice.Purpose.ARGUMENT, arguments.size()));
     }
     CallView view = view(instruction, arguments);
- CallTerms call = new CallTerms(
+    CallTerms call =
+        new CallTerms(
             instruction,
             block.guard(),
-            CallAccess.followsEvents(site) ? block.epoch() : Epoch.of(terms, 0), arguments, declaration.attributes(), view);
+            CallAccess.followsEvents(site) ? block.epoch() : Epoch.of(terms, 0),
+            arguments,
+            declaration.attributes(),
+            view);
     summary.called(call);
     if (!call.isPure()) {
       block.nextEpoch();
@@ -77,7 +82,14 @@ final class CallEncoder {
       Memory.Havoc havoc = new Memory.Havoc(view, reply.identity(), terms.not(reply.stops()));
       Term guard = block.guard();
       view.frame().log().called(guard, havoc);
-      view.frame().mayFree(freed -> terms.and(guard, view.frees(havoc.identity(), new PointerTerms(terms.constant(Pointers.TAG_BITS, 0), freed, freed))));
+      view.frame()
+          .mayFree(
+              freed ->
+                  terms.and(
+                      guard,
+                      view.frees(
+                          havoc.identity(),
+                          new PointerTerms(terms.constant(Pointers.TAG_BITS, 0), freed, freed))));
       block.setMemory(view.after(havoc.identity(), havoc.returns()));
     }
     Term forbidden = forbids(site::has, reply.unwinds());
@@ -99,15 +111,16 @@ final class CallEncoder {
     CallerMemory caller = call.frame().caller();
     return result.mapPointers(
         lane -> {
-          PointerTerms pointer = call.frame().admit(PointerTerms.of(terms, lane, caller.width()), call::canReturn);
+          PointerTerms pointer =
+              call.frame().admit(PointerTerms.of(terms, lane, caller.width()), call::canReturn);
           caller.supplied(terms.bool(true), pointer);
           return pointer.pack(terms);
         });
   }
 
   /**
-   * Returns what the callee can reach, unless there is no memory. In {@code arguments}, a pointer that
-   * is the same on both sides takes the place of each that is passed {@code byval}.
+   * Returns what the callee can reach, unless there is no memory. In {@code arguments}, a pointer
+   * that is the same on both sides takes the place of each that is passed {@code byval}.
    */
   private @Nullable CallView view(Instruction instruction, List<ObservedTerms> arguments) {
     MemoryEncoder memory = block.memoryEncoder();
@@ -119,7 +132,11 @@ final class CallEncoder {
     List<CallView.ByValue> copies = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
       Optional<Type> copied = access.argument(i).byval();
-      for (LaneTerms lane : arguments.get(i).values().stream().flatMap(value -> value.pointerLanes().stream()).distinct().toList()) {
+      for (LaneTerms lane :
+          arguments.get(i).values().stream()
+              .flatMap(value -> value.pointerLanes().stream())
+              .distinct()
+              .toList()) {
         PointerTerms pointer = block.pointers().parts(lane.bits());
         if (copied.isEmpty()) {
           passed.add(new CallView.Passed(i, pointer, terms.not(lane.poison())));
@@ -131,7 +148,10 @@ final class CallEncoder {
         }
         copies.add(new CallView.ByValue(pointer, size));
         Lane copy = Pointers.of(0, Pointers.LOCAL | Pointers.LOCAL / 2 | i, 0);
-        arguments.set(i, new ObservedTerms(List.of(ValueTerms.of(terms, new Constant(Type.POINTER, List.of(copy))))));
+        arguments.set(
+            i,
+            new ObservedTerms(
+                List.of(ValueTerms.of(terms, new Constant(Type.POINTER, List.of(copy))))));
       }
     }
     return new CallView(memory.frame(), access, passed, copies, block.memory());
@@ -149,7 +169,7 @@ final class CallEncoder {
     block.undefinedIf(terms.and(condition, forbids(declaration.attributes()::has, unwinds)));
     summary.stopped(terms.and(block.guard(), condition), instruction);
     summary.left(terms.all(List.of(block.guard(), condition, unwinds)), block.memory());
- block.continueIf(terms.not(condition));
+    block.continueIf(terms.not(condition));
   }
 
   /** Returns whether attributes rule out this way of not returning. */
@@ -169,13 +189,22 @@ final class CallEncoder {
     ObservedTerms result = observe(value, Choice.Purpose.RESULT, 0);
     summary.returned(block.guard(), result);
     MemoryState memory = block.memory();
-    for (Frame frame : summary.frame().stream().toList()) {
-      for (LaneTerms lane : result.values().stream().flatMap(each -> each.pointerLanes().stream()).toList()) {
+    for (MemoryFrame frame : summary.frame().stream().toList()) {
+      for (LaneTerms lane :
+          result.values().stream().flatMap(each -> each.pointerLanes().stream()).toList()) {
         PointerTerms pointer = block.pointers().parts(lane.bits());
         Term present = terms.not(lane.poison());
-        frame.log().captured(new AccessLog.Capture(terms.and(block.guard(), present), pointer, true));
+        frame
+            .log()
+            .captured(new AccessLog.Capture(terms.and(block.guard(), present), pointer, true));
         // The caller gets the block. What the pointer is based on is a matter of the capture above.
-        memory = memory.with(frame.expose(memory.escapes(), present, terms.constant(Pointers.TAG_BITS, 0), pointer.block()));
+        memory =
+            memory.with(
+                frame.expose(
+                    memory.escapes(),
+                    present,
+                    terms.constant(Pointers.TAG_BITS, 0),
+                    pointer.block()));
       }
     }
     summary.left(block.guard(), memory);

@@ -1,22 +1,21 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.ir.internal.CallAccess;
-import dev.soundcheck.verify.internal.encode.memory.CallView;
-import org.jspecify.annotations.Nullable;
-import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.internal.Abi;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.encode.memory.CallView;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call to a declared function.
@@ -31,7 +30,8 @@ public record CallTerms(
     Term guard,
     Epoch epoch,
     List<ObservedTerms> arguments,
-    FunctionAttributes caller, @Nullable CallView view) {
+    FunctionAttributes caller,
+    @Nullable CallView view) {
   /** The key under which the reader carries the type of a call that differs from its callee's. */
   public static final String MISTYPED = "type";
 
@@ -46,8 +46,7 @@ public record CallTerms(
     return Stream.concat(
             Stream.of(call.resultAttributes()),
             IntStream.range(0, call.operands().size()).mapToObj(call::operandAttributes))
-        .map(
-            all -> PointerAttributes.of(all).passing())
+        .map(all -> PointerAttributes.of(all).passing())
         .toList();
   }
 
@@ -88,7 +87,10 @@ public record CallTerms(
         : terms.and(terms.and(guard, other.guard), together);
   }
 
-  /** Returns whether {@code target} is the same call, at the same epoch, with refined arguments and memory. */
+  /**
+   * Returns whether {@code target} is the same call, at the same epoch, with refined arguments and
+   * memory.
+   */
   public Term isRefinedBy(Terms terms, CallTerms target) {
     if (!signature().equals(target.signature())) {
       return terms.bool(false);
@@ -101,7 +103,8 @@ public record CallTerms(
               terms.not(terms.any(arguments.get(i).failures(terms, target.arguments.get(i)))));
     }
     if (view != null && target.view != null && !result.isZero()) {
-      List<Term> failures = view.frame().caller().probe(view, target.view).failures(view, target.view);
+      List<Term> failures =
+          view.frame().caller().probe(view, target.view).failures(view, target.view);
       result = terms.and(result, terms.not(terms.any(failures)));
     }
     return result;

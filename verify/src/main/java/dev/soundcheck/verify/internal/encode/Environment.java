@@ -1,24 +1,24 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
-import dev.soundcheck.verify.internal.encode.memory.MemoryWitness;
-import java.util.Optional;
-import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
+import dev.soundcheck.verify.internal.encode.memory.MemoryWitness;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -60,7 +60,10 @@ public final class Environment {
     this.script = script;
   }
 
-  /** Gives the functions that are encoded from now on real memory. Without it, a load yields any value. */
+  /**
+   * Gives the functions that are encoded from now on real memory. Without it, a load yields any
+   * value.
+   */
   public Environment with(CallerMemory supplied) {
     memory = supplied;
     return this;
@@ -104,7 +107,8 @@ public final class Environment {
         if (!call.isPure() && model.holds(call.guard())) {
           int epoch = epoch(call, model);
           ReplyTerms reply = replyAt(epoch, call.instruction().type());
- replies.put(epoch, withMemory == null ? reply.in(model) : withMemory.of(side, call, reply));
+          replies.put(
+              epoch, withMemory == null ? reply.in(model) : withMemory.of(side, call, reply));
         }
       }
     }
@@ -117,8 +121,14 @@ public final class Environment {
         String callee = call.instruction().call().callee().name();
         table.add(
             withMemory == null
- ? new Inputs.PureReply(callee, epoch(call, model), values, answered.reply().in(model))
- : new Inputs.PureReply(callee, epoch(call, model), withMemory.arguments(call), withMemory.of(answered.caller(), call, answered.reply()), withMemory.given(answered.caller(), call)));
+                ? new Inputs.PureReply(
+                    callee, epoch(call, model), values, answered.reply().in(model))
+                : new Inputs.PureReply(
+                    callee,
+                    epoch(call, model),
+                    withMemory.arguments(call),
+                    withMemory.of(answered.caller(), call, answered.reply()),
+                    withMemory.given(answered.caller(), call)));
       }
     }
     return new Inputs(
@@ -129,7 +139,8 @@ public final class Environment {
             .filter(load -> model.holds(load.guard()))
             .map(load -> load.value().in(model))
             .toList(),
-        Choice.answers(chooser.choices(), model), memory == null ? List.of() : new MemoryWitness(memory).blocks(model));
+        Choice.answers(chooser.choices(), model),
+        memory == null ? List.of() : new MemoryWitness(memory).blocks(model));
   }
 
   /**
@@ -160,7 +171,8 @@ public final class Environment {
           terms.bool(reply.ending() != Reply.Ending.RETURNS),
           terms.bool(reply.ending() == Reply.Ending.UNWINDS),
           ValueTerms.of(
-              terms, reply.value().type().equals(type) ? reply.value() : Constant.of(type, 0)), identity(epoch + 1));
+              terms, reply.value().type().equals(type) ? reply.value() : Constant.of(type, 0)),
+          identity(epoch + 1));
     }
     String name = "call" + epoch;
     Ending ending = endings.computeIfAbsent(epoch, unused -> freshEnding(name));
@@ -202,7 +214,8 @@ public final class Environment {
         knowing(
             call.epoch().cases().lastKey(),
             freshEnding(name),
-            ValueTerms.fresh(terms, name, call.instruction().type(), true), identity(-1 - pureCalls.size()));
+            ValueTerms.fresh(terms, name, call.instruction().type(), true),
+            identity(-1 - pureCalls.size()));
     for (int i = pureCalls.size() - 1; i >= 0; i--) {
       Answered earlier = pureCalls.get(i);
       boolean sameSide = earlier.caller().equals(caller);

@@ -1,12 +1,12 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.verify.internal.encode.memory.Frame;
-import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class FunctionSummary {
   private Term stops;
   private @Nullable ObservedTerms result;
   private final List<ObservedTerms> stored = new ArrayList<>();
-  private @Nullable Frame frame;
+  private @Nullable MemoryFrame frame;
   private Term leaves;
   private MemoryState memory = MemoryState.INITIAL;
 
@@ -38,7 +38,7 @@ public final class FunctionSummary {
     returns = terms.bool(false);
     traps = returns;
     stops = returns;
- leaves = returns;
+    leaves = returns;
   }
 
   /** Returns what an execution that ended did, as constants. */
@@ -122,7 +122,7 @@ public final class FunctionSummary {
   }
 
   /** Returns the function's view of memory, if the environment has any. */
-  public Optional<Frame> frame() {
+  public Optional<MemoryFrame> frame() {
     return Optional.ofNullable(frame);
   }
 
@@ -141,7 +141,7 @@ public final class FunctionSummary {
     return Collections.unmodifiableList(stored);
   }
 
-  void setFrame(@Nullable Frame own) {
+  void setFrame(@Nullable MemoryFrame own) {
     frame = own;
   }
 

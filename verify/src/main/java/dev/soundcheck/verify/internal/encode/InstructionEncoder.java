@@ -1,12 +1,5 @@
 package dev.soundcheck.verify.internal.encode;
 
-import java.util.Collections;
-import dev.soundcheck.verify.internal.encode.memory.Frame;
-import dev.soundcheck.ir.internal.MemoryCall;
-import dev.soundcheck.verify.internal.encode.memory.MemoryState;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.Pointers;
-import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
@@ -18,13 +11,20 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ public final class InstructionEncoder {
   private final Instrumentation instrumentation;
 
   private final IrFunction function;
-  private final @Nullable Frame frame;
+  private final @Nullable MemoryFrame frame;
   private @Nullable PointerEncoder pointers;
   private @Nullable MemoryEncoder memoryEncoder;
   private MemoryState memory = MemoryState.INITIAL;
@@ -73,7 +73,10 @@ public final class InstructionEncoder {
     this.environment = environment;
     this.summary = summary;
     this.function = function;
-    this.frame = environment == null ? null : environment.memory().map(caller -> caller.newFrame(function)).orElse(null);
+    this.frame =
+        environment == null
+            ? null
+            : environment.memory().map(caller -> caller.newFrame(function)).orElse(null);
     this.reader = new UndefExpander(terms, function, summary, this::pointers);
     summary.setFrame(frame);
     this.registers = registers;
@@ -138,7 +141,9 @@ public final class InstructionEncoder {
     memory = next;
   }
 
-  /** Encodes {@code effect}, which must not end the execution, as if {@code condition} guarded it. */
+  /**
+   * Encodes {@code effect}, which must not end the execution, as if {@code condition} guarded it.
+   */
   void under(Term condition, Runnable effect) {
     if (!condition.isZero()) {
       Term outer = guard;
@@ -187,7 +192,10 @@ public final class InstructionEncoder {
       return SymbolicValue.combine(
           aggregate.members().stream().map(this::valueOf).toList(),
           Collections.nCopies(aggregate.members().size(), terms.bool(true)),
-          members -> new ValueTerms(aggregate.type(), members.stream().flatMap(member -> member.lanes().stream()).toList()));
+          members ->
+              new ValueTerms(
+                  aggregate.type(),
+                  members.stream().flatMap(member -> member.lanes().stream()).toList()));
     }
     SymbolicValue value = operand instanceof Register register ? registers.apply(register) : null;
     if (value == null) {
@@ -205,7 +213,8 @@ public final class InstructionEncoder {
         : value;
   }
 
-  void start(Term reached, Epoch sideEffects, MemoryState contents) { memory = contents;
+  void start(Term reached, Epoch sideEffects, MemoryState contents) {
+    memory = contents;
     guard = reached;
     epoch = sideEffects;
   }
@@ -220,14 +229,17 @@ public final class InstructionEncoder {
       value = open.base();
     }
     if (frame != null) {
-      ValueTerms passed = argument instanceof SymbolicValue.Open open ? open.base() : (ValueTerms) argument;
+      ValueTerms passed =
+          argument instanceof SymbolicValue.Open open ? open.base() : (ValueTerms) argument;
       int position = declaration.parameters().indexOf(parameter);
       for (LaneTerms lane : passed.pointerLanes()) {
         frame.caller().passed(position, pointers().parts(lane.bits()));
       }
     }
     value = constrain(value, parameter.type(), List.of(parameter.attributes()));
-    return frame != null && PointerAttributes.of(parameter).byval().isPresent() ? accesses().copyOf(parameter, value) : value;
+    return frame != null && PointerAttributes.of(parameter).byval().isPresent()
+        ? accesses().copyOf(parameter, value)
+        : value;
   }
 
   private MemoryEncoder accesses() {
@@ -256,12 +268,18 @@ public final class InstructionEncoder {
       case CALL -> {
         return LibraryFunction.calledBy(instruction).isPresent()
             ? compute(instruction)
-            : result(instruction, frame != null && MemoryCall.of(instruction).isPresent()
-                ? accesses().execute(instruction, operands(instruction))
-                : calls().call(instruction, operands(instruction)));
+            : result(
+                instruction,
+                frame != null && MemoryCall.of(instruction).isPresent()
+                    ? accesses().execute(instruction, operands(instruction))
+                    : calls().call(instruction, operands(instruction)));
       }
       case LOAD, ALLOCA -> {
-        return result(instruction, frame == null ? environment().load(instruction, guard) : accesses().execute(instruction, operands(instruction)));
+        return result(
+            instruction,
+            frame == null
+                ? environment().load(instruction, guard)
+                : accesses().execute(instruction, operands(instruction)));
       }
       case UNARY,
           BINARY,
@@ -290,12 +308,17 @@ public final class InstructionEncoder {
           FLOAT_SCALE,
           FLOAT_SPLIT,
           FLOAT_REDUCE,
-          FLOAT_FOLD, GEP, PTR_TO_INT, INT_TO_PTR, PTR_MASK -> {
+          FLOAT_FOLD,
+          GEP,
+          PTR_TO_INT,
+          INT_TO_PTR,
+          PTR_MASK -> {
         return compute(instruction);
       }
       case ASSUME -> {
         List<SymbolicValue> operands = operands(instruction);
- ValueTerms condition = reader.read(operands.get(0), guard, new Choice.Site(Choice.Purpose.CHECK, 0, 0));
+        ValueTerms condition =
+            reader.read(operands.get(0), guard, new Choice.Site(Choice.Purpose.CHECK, 0, 0));
         undefinedIf(terms.or(condition.hasPoison(terms), terms.not(condition.bits())));
         if (frame != null && instruction.detail() instanceof Detail.Bundles bundles) {
           accesses().assume(bundles, operands);
@@ -375,7 +398,8 @@ public final class InstructionEncoder {
   }
 
   private SymbolicValue compute(Instruction instruction, List<SymbolicValue> operands) {
-    boolean inspects = instruction.opcode().shape() == Shape.PTR_TO_INT || instruction.opcode() == Opcode.ICMP;
+    boolean inspects =
+        instruction.opcode().shape() == Shape.PTR_TO_INT || instruction.opcode() == Opcode.ICMP;
     if (frame != null && inspects && Pointers.isPointers(instruction.operand(0).type())) {
       accesses().inspect(instruction, operands);
     }
@@ -386,7 +410,9 @@ public final class InstructionEncoder {
       ValueTerms value = reader.execute(deferred, guard, this::undefinedIf);
       result = stable ? value : deferred;
     }
-    return instruction.opcode() == Opcode.PTRMASK ? result(instruction, result) : checkDefined(result, instruction.resultAttributes());
+    return instruction.opcode() == Opcode.PTRMASK
+        ? result(instruction, result)
+        : checkDefined(result, instruction.resultAttributes());
   }
 
   List<SymbolicValue> operands(Instruction instruction) {
@@ -402,7 +428,8 @@ public final class InstructionEncoder {
   }
 
   SymbolicValue constrain(SymbolicValue symbolic, Type type, List<ValueAttributes> attributes) {
-    PointerAttributes pointer = PointerAttributes.of(type.mayHoldPointer() ? attributes : List.of());
+    PointerAttributes pointer =
+        PointerAttributes.of(type.mayHoldPointer() ? attributes : List.of());
     boolean limited = pointer.excludesAddresses();
     for (ValueAttributes each : attributes) {
       limited |= each.excludesValues();

@@ -1,40 +1,41 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.verify.internal.encode.memory.AccessLog;
-import java.util.ArrayList;
-import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
-import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.Detail;
-import dev.soundcheck.verify.internal.encode.memory.Frame;
 import dev.soundcheck.ir.Global;
-import java.util.HashMap;
-import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.verify.internal.encode.memory.IteArms;
-import java.util.List;
-import java.util.Map;
-import dev.soundcheck.verify.internal.encode.memory.Memory;
-import dev.soundcheck.ir.internal.MemoryCall;
-import dev.soundcheck.verify.internal.encode.memory.MemoryState;
-import java.util.Objects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.ir.internal.VolatileAccess;
+import dev.soundcheck.verify.internal.encode.memory.AccessLog;
+import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
+import dev.soundcheck.verify.internal.encode.memory.IteArms;
+import dev.soundcheck.verify.internal.encode.memory.Memory;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.internal.VolatileAccess;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
 /** Encodes the instructions and the modelled calls that allocate, read or write memory. */
 final class MemoryEncoder {
   private static final Choice.Site CHECK = new Choice.Site(Choice.Purpose.CHECK, 0, 0);
 
   private final Terms terms;
-  private final Frame frame;
+  private final MemoryFrame frame;
   private final DataLayout layout;
   private final InstructionEncoder block;
   private final PointerEncoder pointers;
@@ -43,7 +44,7 @@ final class MemoryEncoder {
   private final AllocationEncoder allocations;
   private final Map<Initializer.Part, List<ByteTerms>> initializers = new HashMap<>();
 
-  MemoryEncoder(Terms terms, Frame frame, InstructionEncoder block) {
+  MemoryEncoder(Terms terms, MemoryFrame frame, InstructionEncoder block) {
     this.terms = terms;
     this.frame = frame;
     this.layout = frame.caller().layout();
@@ -55,7 +56,7 @@ final class MemoryEncoder {
     frame.reader().initializeBy(this::initializer);
   }
 
-  Frame frame() {
+  MemoryFrame frame() {
     return frame;
   }
 
@@ -77,7 +78,9 @@ final class MemoryEncoder {
     switch (call) {
       case MEMCPY, MEMMOVE, MEMSET -> transfer(instruction, operands, call);
       case LIFETIME_START, LIFETIME_END ->
-          allocations.lifetime(read(operands.get(operands.size() - 1)).lanes().get(0), call == MemoryCall.LIFETIME_START);
+          allocations.lifetime(
+              read(operands.get(operands.size() - 1)).lanes().get(0),
+              call == MemoryCall.LIFETIME_START);
       case MASKED_STORE -> maskedStore(instruction, operands);
       case FREE -> allocations.free(instruction, pointer(operands.get(0)));
       case NO_EFFECT -> {}
@@ -91,7 +94,10 @@ final class MemoryEncoder {
         return operands.get(0);
       }
       case ALLOCATE -> {
-        List<Term> factors = MemoryCall.allocator(instruction).factors().stream().map(i -> defined(operands.get(i))).toList();
+        List<Term> factors =
+            MemoryCall.allocator(instruction).factors().stream()
+                .map(i -> defined(operands.get(i)))
+                .toList();
         return value(allocations.allocate(instruction, factors));
       }
     }
@@ -110,11 +116,19 @@ final class MemoryEncoder {
   void checkDereferenceable(ValueTerms value, PointerAttributes attributes) {
     PointerTerms pointer = pointers.parts(value.bits());
     boolean writes = attributes.has("writable");
-    accesses.requireValid(pointer, accesses.size(attributes.dereferenceable(layout)), writes, terms.bool(true));
-    accesses.requireValid(pointer, accesses.size(attributes.dereferenceableOrNull()), writes, terms.not(terms.is(pointer.address(), 0)));
+    accesses.requireValid(
+        pointer, accesses.size(attributes.dereferenceable(layout)), writes, terms.bool(true));
+    accesses.requireValid(
+        pointer,
+        accesses.size(attributes.dereferenceableOrNull()),
+        writes,
+        terms.not(terms.is(pointer.address(), 0)));
   }
 
-  /** Notes that an instruction looks at the addresses of its operands. A {@code ptrtoint} exposes them. */
+  /**
+   * Notes that an instruction looks at the addresses of its operands. A {@code ptrtoint} exposes
+   * them.
+   */
   void inspect(Instruction instruction, List<SymbolicValue> operands) {
     if (frame.locals().isEmpty() && frame.caller().trackedTags().isEmpty()) {
       return;
@@ -125,7 +139,9 @@ final class MemoryEncoder {
         frame.log().captured(new AccessLog.Capture(block.guard(), pointer, false));
         if (instruction.opcode() == Opcode.PTRTOINT) {
           MemoryState state = block.memory();
-          block.setMemory(state.with(frame.expose(state.escapes(), terms.bool(true), pointer.tag(), pointer.block())));
+          block.setMemory(
+              state.with(
+                  frame.expose(state.escapes(), terms.bool(true), pointer.tag(), pointer.block())));
         }
       }
     }
@@ -139,7 +155,8 @@ final class MemoryEncoder {
       List<ValueTerms> values = new ArrayList<>();
       for (int end = next + bundles.sizes().get(i); next < end; next++) {
         if (!tag.equals("ignore")) {
-          values.add(block.reader().readDefined(operands.get(next), block.guard(), block::undefinedIf));
+          values.add(
+              block.reader().readDefined(operands.get(next), block.guard(), block::undefinedIf));
         }
       }
       if (!values.isEmpty() && !tag.equals("noundef") && !tag.equals("cold")) {
@@ -151,17 +168,30 @@ final class MemoryEncoder {
   private void assume(String tag, List<Term> values) {
     int width = frame.caller().width();
     PointerTerms pointer = pointers.parts(values.get(0));
-    Term address = values.size() > 2 ? terms.sub(pointer.address(), terms.sext(values.get(2), width)) : pointer.address();
+    Term address =
+        values.size() > 2
+            ? terms.sub(pointer.address(), terms.sext(values.get(2), width))
+            : pointer.address();
     Term isNull = terms.is(address, 0);
     switch (tag) {
       case "nonnull" -> block.undefinedIf(isNull);
       case "align" -> {
         Term below = terms.sub(values.get(1), terms.constant(values.get(1).width(), 1));
-        Term isPower = terms.and(terms.not(terms.is(values.get(1), 0)), terms.is(terms.and(values.get(1), below), 0));
-        block.undefinedIf(terms.not(terms.ite(isPower, terms.is(terms.and(address, terms.zext(below, width)), 0), isNull)));
+        Term isPower =
+            terms.and(
+                terms.not(terms.is(values.get(1), 0)),
+                terms.is(terms.and(values.get(1), below), 0));
+        block.undefinedIf(
+            terms.not(
+                terms.ite(
+                    isPower, terms.is(terms.and(address, terms.zext(below, width)), 0), isNull)));
       }
       case "dereferenceable", "dereferenceable_or_null" ->
-          accesses.requireValid(pointer, length(values.get(1)), false, tag.endsWith("null") ? terms.not(isNull) : terms.bool(true));
+          accesses.requireValid(
+              pointer,
+              length(values.get(1)),
+              false,
+              tag.endsWith("null") ? terms.not(isNull) : terms.bool(true));
       case "separate_storage" ->
           block.undefinedIf(
               terms.and(
@@ -179,11 +209,18 @@ final class MemoryEncoder {
     if (!VolatileAccess.is(load)) {
       return read(load, pointer, type, alignment);
     }
-    // A device may answer anything, even at an address that is memory. A witness has no such device.
-    Term valid = terms.all(accesses.validity(pointer, accesses.size(layout.storeSize(type)), false));
+    // A device may answer anything, even at an address that is memory. A witness has no such
+    // device.
+    Term valid =
+        terms.all(accesses.validity(pointer, accesses.size(layout.storeSize(type)), false));
     SymbolicValue poison = SymbolicValue.of(terms, Constant.poison(type));
     List<SymbolicValue> found = new ArrayList<>(List.of(poison));
-    block.under(valid, () -> found.set(0, SymbolicValue.merge(terms, valid, read(load, pointer, type, alignment), poison)));
+    block.under(
+        valid,
+        () ->
+            found.set(
+                0,
+                SymbolicValue.merge(terms, valid, read(load, pointer, type, alignment), poison)));
     SymbolicValue answer = volatileEvent(load, List.of(value(pointer), found.get(0)));
     if (found.get(0) instanceof ValueTerms held && answer instanceof ValueTerms given) {
       Term same = terms.and(held.isRefinedBy(terms, given), given.isRefinedBy(terms, held));
@@ -205,9 +242,13 @@ final class MemoryEncoder {
     Term reachesMemory = terms.bool(true);
     if (VolatileAccess.is(store)) {
       volatileEvent(store, List.of(operands.get(0), value(pointer)));
-      reachesMemory = terms.all(accesses.validity(pointer, accesses.size(layout.storeSize(type)), true));
+      reachesMemory =
+          terms.all(accesses.validity(pointer, accesses.size(layout.storeSize(type)), true));
     }
-    block.under(reachesMemory, () -> accesses.write(store, pointer, bytesOf(store.operand(0), operands.get(0)), alignment));
+    block.under(
+        reachesMemory,
+        () ->
+            accesses.write(store, pointer, bytesOf(store.operand(0), operands.get(0)), alignment));
   }
 
   /** With a length of 0, the pointers are not even looked at. */
@@ -235,7 +276,12 @@ final class MemoryEncoder {
           }
           CallAccess attributes = new CallAccess(call);
           accesses.copy(
-              new Memory.Copy(to, from, length, Math.min(attributes.argument(0).alignment(), attributes.argument(1).alignment())));
+              new Memory.Copy(
+                  to,
+                  from,
+                  length,
+                  Math.min(
+                      attributes.argument(0).alignment(), attributes.argument(1).alignment())));
         });
   }
 
@@ -246,7 +292,8 @@ final class MemoryEncoder {
     for (MaskedLane lane : maskedLanes(call, operands, 0, element)) {
       parts.add(SymbolicValue.of(terms, Constant.poison(element)));
       whens.add(lane.isOn());
-      block.under(lane.isOn(), () -> parts.set(parts.size() - 1, read(call, lane.pointer(), element, 1)));
+      block.under(
+          lane.isOn(), () -> parts.set(parts.size() - 1, read(call, lane.pointer(), element, 1)));
     }
     return SymbolicValue.combine(
         parts,
@@ -255,7 +302,9 @@ final class MemoryEncoder {
           List<LaneTerms> lanes = new ArrayList<>();
           for (LaneTerms passed : readings.get(0).lanes()) {
             int part = lanes.size() + 1;
-            lanes.add(ValueTerms.choose(terms, whens.get(part), readings.get(part).lanes().get(0), passed));
+            lanes.add(
+                ValueTerms.choose(
+                    terms, whens.get(part), readings.get(part).lanes().get(0), passed));
           }
           return new ValueTerms(call.type(), lanes);
         });
@@ -276,7 +325,8 @@ final class MemoryEncoder {
   private record MaskedLane(Term isOn, PointerTerms pointer) {}
 
   /** The mask follows the operand at {@code address}. */
-  private List<MaskedLane> maskedLanes(Instruction call, List<SymbolicValue> operands, int address, Type element) {
+  private List<MaskedLane> maskedLanes(
+      Instruction call, List<SymbolicValue> operands, int address, Type element) {
     List<LaneTerms> addresses = read(operands.get(address)).lanes();
     boolean contiguous = call.operand(address).type().equals(Type.POINTER);
     List<MaskedLane> lanes = new ArrayList<>();
@@ -292,19 +342,30 @@ final class MemoryEncoder {
   /** The result is any bound of the kind that is asked for, chosen once. */
   private SymbolicValue objectSize(Instruction call, SymbolicValue operand) {
     LaneTerms lane = read(operand).lanes().get(0);
-    Term chosen = block.reader().freeze(SymbolicValue.of(terms, Constant.poison(call.type())), block.guard()).bits();
+    Term chosen =
+        block
+            .reader()
+            .freeze(SymbolicValue.of(terms, Constant.poison(call.type())), block.guard())
+            .bits();
     PointerTerms pointer = pointers.parts(lane.bits());
     int width = Math.max(chosen.width(), frame.caller().width());
     Term left =
         terms.ite(
             frame.isInBounds(pointer, accesses.size(0)),
-            frame.ofExtent(pointer.block(), extent -> terms.zext(terms.sub(extent.end(), pointer.address()), width)),
+            frame.ofExtent(
+                pointer.block(),
+                extent -> terms.zext(terms.sub(extent.end(), pointer.address()), width)),
             terms.constant(width, 0));
     boolean lower = call.operand(1).equals(Constant.of(Type.I1, 1));
     Term wide = terms.zext(chosen, width);
-    Term unknown = terms.and(terms.is(pointer.address(), 0), terms.bool(call.operand(2).equals(Constant.of(Type.I1, 1))));
-    Term isBound = terms.and(terms.not(unknown), lower ? terms.ule(wide, left) : terms.ule(left, wide));
-    return ValueTerms.of(terms.ite(isBound, chosen, terms.constant(chosen.width(), lower ? 0 : -1)), lane.poison());
+    Term unknown =
+        terms.and(
+            terms.is(pointer.address(), 0),
+            terms.bool(call.operand(2).equals(Constant.of(Type.I1, 1))));
+    Term isBound =
+        terms.and(terms.not(unknown), lower ? terms.ule(wide, left) : terms.ule(left, wide));
+    return ValueTerms.of(
+        terms.ite(isBound, chosen, terms.constant(chosen.width(), lower ? 0 : -1)), lane.poison());
   }
 
   /** Where the function keeps a block of its own is not part of the event. */
@@ -321,7 +382,8 @@ final class MemoryEncoder {
                   ValueTerms pointer = readings.get(0);
                   Term isLocal = IteArms.isLocal(terms, pointers.parts(pointer.bits()).block());
                   return ValueTerms.of(terms, Constant.of(Type.POINTER, 0))
-                      .orElse(terms, terms.and(isLocal, terms.not(pointer.hasPoison(terms))), pointer);
+                      .orElse(
+                          terms, terms.and(isLocal, terms.not(pointer.hasPoison(terms))), pointer);
                 }));
       }
     }
@@ -329,7 +391,9 @@ final class MemoryEncoder {
   }
 
   private List<ByteTerms> bytesOf(Operand written, SymbolicValue value) {
-    return written instanceof Constant literal ? bytes.bytesOf(literal) : bytes.bytesOf(value, block.calls().observeStored(value));
+    return written instanceof Constant literal
+        ? bytes.bytesOf(literal)
+        : bytes.bytesOf(value, block.calls().observeStored(value));
   }
 
   private ByteTerms initializer(Global global, long offset) {
@@ -344,7 +408,8 @@ final class MemoryEncoder {
                         ? bytes.bytesOf(literal)
                         : bytes.bytesOf(block.reader().peek(value)));
               }
-              return Objects.requireNonNull(initializers.get(part)).get((int) (offset - part.offset()));
+              return Objects.requireNonNull(initializers.get(part))
+                  .get((int) (offset - part.offset()));
             })
         .orElse(ByteTerms.undef(terms));
   }
@@ -360,7 +425,10 @@ final class MemoryEncoder {
     Term narrow = terms.zext(number, width);
     return number.width() <= width
         ? narrow
-        : terms.ite(terms.eq(terms.zext(narrow, number.width()), number), narrow, terms.constant(width, -1));
+        : terms.ite(
+            terms.eq(terms.zext(narrow, number.width()), number),
+            narrow,
+            terms.constant(width, -1));
   }
 
   private ValueTerms read(SymbolicValue value) {
@@ -376,7 +444,8 @@ final class MemoryEncoder {
   }
 
   private ValueTerms value(PointerTerms pointer) {
-    return new ValueTerms(Type.POINTER, List.of(new LaneTerms(pointer.pack(terms), terms.bool(false))));
+    return new ValueTerms(
+        Type.POINTER, List.of(new LaneTerms(pointer.pack(terms), terms.bool(false))));
   }
 
   private ValueTerms nothing() {

@@ -1,27 +1,28 @@
 package dev.soundcheck.verify.internal.encode;
 
-import java.util.ArrayList;
-import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
+import dev.soundcheck.interpret.MemoryByte;
+import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
 import dev.soundcheck.verify.internal.encode.memory.CallView;
 import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
-import dev.soundcheck.ir.Constant;
-import dev.soundcheck.verify.internal.encode.memory.Frame;
-import dev.soundcheck.ir.Lane;
+import dev.soundcheck.verify.internal.encode.memory.Memory;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.MemoryWitness;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
+import dev.soundcheck.verify.internal.encode.memory.Probe;
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.soundcheck.verify.internal.encode.memory.Memory;
-import dev.soundcheck.interpret.MemoryByte;
-import dev.soundcheck.verify.internal.encode.memory.MemoryWitness;
-import dev.soundcheck.verify.internal.term.Model;
 import java.util.Objects;
 import java.util.Optional;
-import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
-import dev.soundcheck.ir.internal.Pointers;
-import dev.soundcheck.verify.internal.encode.memory.Probe;
-import dev.soundcheck.interpret.Reply;
 import java.util.Set;
-import dev.soundcheck.verify.internal.term.Terms;
+
 /** Reads off a model what one side's callees do to memory, in the form that a {@link Reply} has. */
 final class MemoryReplies {
   private final Terms terms;
@@ -56,7 +57,10 @@ final class MemoryReplies {
       values.add(
           Pointers.map(
               argument.first().in(model),
-              pointer -> isLocal(pointer) ? Pointers.of(0, Pointers.LOCAL | index, 0) : untagged(pointer)));
+              pointer ->
+                  isLocal(pointer)
+                      ? Pointers.of(0, Pointers.LOCAL | index, 0)
+                      : untagged(pointer)));
     }
     return values;
   }
@@ -64,15 +68,21 @@ final class MemoryReplies {
   /** Returns the bytes by which a pure call is told from the others. */
   List<Reply.Write> given(FunctionSummary side, CallTerms call) {
     CallView view = Objects.requireNonNull(call.view());
-    Frame frame = view.frame();
+    MemoryFrame frame = view.frame();
     Set<Reply.Write> given = new LinkedHashSet<>();
     for (Probe probe : memory.probesOf(view)) {
       for (PointerTerms place : probe.places(frame, frame)) {
-        if (model.holds(view.reads(place)) && model.holds(frame.isInBounds(place, terms.constant(memory.width(), 1)))) {
-          ByteTerms held = frame.observed(frame.reader().read(view.memory(), place, 1, 1).get(0), 0);
+        if (model.holds(view.reads(place))
+            && model.holds(frame.isInBounds(place, terms.constant(memory.width(), 1)))) {
+          ByteTerms held =
+              frame.observed(frame.reader().read(view.memory(), place, 1, 1).get(0), 0);
           if (!model.holds(held.poison()) && model.value(held.undef()).signum() == 0) {
             name(side, call, new Lane.Bits(model.value(place.pack(terms))))
-                .ifPresent(pointer -> given.add(new Reply.Write(pointer, MemoryByte.of(model.value(held.data()).intValue()))));
+                .ifPresent(
+                    pointer ->
+                        given.add(
+                            new Reply.Write(
+                                pointer, MemoryByte.of(model.value(held.data()).intValue()))));
           }
         }
       }
@@ -80,7 +90,10 @@ final class MemoryReplies {
     return List.copyOf(given);
   }
 
-  /** A local block, or a pointer that is based on a parameter, is named by an argument that it is near. */
+  /**
+   * A local block, or a pointer that is based on a parameter, is named by an argument that it is
+   * near.
+   */
   private Optional<Lane.Bits> name(FunctionSummary side, CallTerms call, Lane.Bits pointer) {
     if (!isLocal(pointer) && Pointers.tag(pointer) == 0) {
       return Optional.of(pointer);
@@ -98,7 +111,9 @@ final class MemoryReplies {
         if (!passed.isEmpty()
             && Pointers.block(passed.get(0)) == Pointers.block(pointer)
             && (number == 0 || new CallAccess(passers.get(number).instruction()).keeps(index))) {
-          return Optional.of(Reply.argument(number, index, Pointers.address(pointer) - Pointers.address(passed.get(0))));
+          return Optional.of(
+              Reply.argument(
+                  number, index, Pointers.address(pointer) - Pointers.address(passed.get(0))));
         }
       }
     }

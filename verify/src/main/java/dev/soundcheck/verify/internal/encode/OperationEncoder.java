@@ -1,13 +1,12 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.ir.internal.Aggregates;
-import dev.soundcheck.ir.internal.Pointers;
-import java.util.function.Supplier;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Aggregates;
 import dev.soundcheck.ir.internal.MathCalls;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.Reads;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Encodes an instruction that only computes a value, on operands that are free of undef. */
 final class OperationEncoder {
@@ -34,7 +34,13 @@ final class OperationEncoder {
    * @param undefined is told each condition under which the instruction is undefined
    */
   OperationEncoder(
-      Terms terms, Instruction instruction, List<ValueTerms> operands, Consumer<Term> undefined, Supplier<PointerEncoder> pointers) { this.pointers = pointers; this.terms = terms;
+      Terms terms,
+      Instruction instruction,
+      List<ValueTerms> operands,
+      Consumer<Term> undefined,
+      Supplier<PointerEncoder> pointers) {
+    this.pointers = pointers;
+    this.terms = terms;
     this.instruction = instruction;
     this.opcode = instruction.opcode();
     this.operands = operands;
@@ -49,13 +55,15 @@ final class OperationEncoder {
           case UNARY -> eachLane(x -> encoder.unary(opcode, x[0]));
           case BINARY -> binary();
           case TERNARY -> eachLane(x -> plain(encoder.funnel(opcode, x[0], x[1], x[2])));
-          case COMPARE -> Pointers.isPointers(operands.get(0).type())
-  ? eachLane(x -> pointers.get().compare(encoder, instruction.comparison(), x[0], x[1]))
-  : eachLane(x -> encoder.compare(instruction.comparison(), x[0], x[1]));
-  case GEP -> eachLane(x -> pointers.get().elementPointer(instruction, x));
-  case PTR_TO_INT -> eachLane(x -> pointers.get().toInteger(x[0], type.width()));
-  case INT_TO_PTR -> eachLane(x -> pointers.get().fromInteger(x[0]));
-  case PTR_MASK -> eachLane(x -> pointers.get().mask(x[0], x[1]));
+          case COMPARE ->
+              Pointers.isPointers(operands.get(0).type())
+                  ? eachLane(
+                      x -> pointers.get().compare(encoder, instruction.comparison(), x[0], x[1]))
+                  : eachLane(x -> encoder.compare(instruction.comparison(), x[0], x[1]));
+          case GEP -> eachLane(x -> pointers.get().elementPointer(instruction, x));
+          case PTR_TO_INT -> eachLane(x -> pointers.get().toInteger(x[0], type.width()));
+          case INT_TO_PTR -> eachLane(x -> pointers.get().fromInteger(x[0]));
+          case PTR_MASK -> eachLane(x -> pointers.get().mask(x[0], x[1]));
           case THREE_WAY ->
               eachLane(
                   x -> plain(encoder.threeWay(opcode == Opcode.SCMP, x[0], x[1], type.width())));
@@ -130,12 +138,14 @@ final class OperationEncoder {
   private List<LaneTerms> eachLane(Function<Term[], LaneTerms> operation) {
     List<LaneTerms> result = new ArrayList<>();
     int count = opcode == Opcode.GEP ? instruction.type().laneWidths().size() : lanes(0).size();
-    for (int lane = 0; lane < count; lane++) { Term[] bits = new Term[operands.size()];
+    for (int lane = 0; lane < count; lane++) {
+      Term[] bits = new Term[operands.size()];
       Term poison = terms.bool(false);
       for (int i = 0; i < bits.length; i++) {
         // A scalar operand of a vector getelementptr serves every lane.
- LaneTerms operand = lanes(i).get(lane % lanes(i).size());
- bits[i] = operand.bits(); poison = terms.or(poison, operand.poison());
+        LaneTerms operand = lanes(i).get(lane % lanes(i).size());
+        bits[i] = operand.bits();
+        poison = terms.or(poison, operand.poison());
       }
       result.add(alsoPoison(operation.apply(bits), poison));
     }

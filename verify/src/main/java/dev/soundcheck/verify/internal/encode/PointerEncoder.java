@@ -1,41 +1,47 @@
 package dev.soundcheck.verify.internal.encode;
 
-import java.util.Collections;
 import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.verify.internal.term.Dag;
-import dev.soundcheck.ir.internal.DataLayout;
-import dev.soundcheck.verify.internal.encode.memory.Escapes;
 import dev.soundcheck.ir.Flag;
-import dev.soundcheck.verify.internal.encode.memory.Frame;
-import dev.soundcheck.ir.internal.Indices;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.verify.internal.encode.memory.IteArms;
-import java.util.List;
-import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
-import org.jspecify.annotations.Nullable;
-import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Indices;
 import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.ir.internal.Pointers;
-import java.util.function.Supplier;
+import dev.soundcheck.verify.internal.encode.memory.Escapes;
+import dev.soundcheck.verify.internal.encode.memory.IteArms;
+import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Encodes the instructions that compute with pointers and touch no memory, on one lane. */
 final class PointerEncoder {
   private final Terms terms;
   private final DataLayout layout;
-  private final @Nullable Frame frame;
+  private final @Nullable MemoryFrame frame;
   private final Supplier<Escapes> escapes;
   private final int width;
 
   /**
-   * @param frame null if nothing is known of blocks, so that {@code inbounds} may or may not make poison
+   * @param frame null if nothing is known of blocks, so that {@code inbounds} may or may not make
+   *     poison
    */
-  PointerEncoder(Terms terms, IrFunction function, @Nullable Frame frame, Supplier<Escapes> escapes) {
+  PointerEncoder(
+      Terms terms, IrFunction function, @Nullable MemoryFrame frame, Supplier<Escapes> escapes) {
     this.terms = terms;
-    this.layout = frame != null ? frame.caller().layout() : DataLayout.of(function).orElseGet(() -> DataLayout.parse(""));
+    this.layout =
+        frame != null
+            ? frame.caller().layout()
+            : DataLayout.of(function).orElseGet(() -> DataLayout.parse(""));
     this.frame = frame;
     this.escapes = escapes;
     this.width = layout.pointerBits(0);
@@ -58,7 +64,9 @@ final class PointerEncoder {
         terms.not(isAligned(address, attributes.alignment())));
   }
 
-  /** The low bits of a sum depend only on those of its operands, which the simplifier often knows. */
+  /**
+   * The low bits of a sum depend only on those of its operands, which the simplifier often knows.
+   */
   Term isAligned(Term address, long alignment) {
     int bits = Math.min(Long.numberOfTrailingZeros(alignment), width);
     return bits == 0 ? terms.bool(true) : terms.is(lowBits(address, bits, 8), 0);
@@ -71,7 +79,9 @@ final class PointerEncoder {
   LaneTerms fromInteger(Term integer) {
     Term address = terms.zext(integer, width);
     PointerTerms pointer =
-        frame == null ? PointerTerms.into(terms, Pointers.NO_BLOCK, address) : frame.fromInteger(address, escapes.get());
+        frame == null
+            ? PointerTerms.into(terms, Pointers.NO_BLOCK, address)
+            : frame.fromInteger(address, escapes.get());
     return plain(pointer.pack(terms));
   }
 
@@ -88,7 +98,8 @@ final class PointerEncoder {
       return result;
     }
     Term apart = terms.or(avoids(left, right), avoids(right, left));
-    return new LaneTerms(terms.ite(apart, terms.bool(comparison == Comparison.NE), result.bits()), result.poison());
+    return new LaneTerms(
+        terms.ite(apart, terms.bool(comparison == Comparison.NE), result.bits()), result.poison());
   }
 
   /** Returns a {@code getelementptr} of the pointer and indices in {@code operands}. */
@@ -115,20 +126,32 @@ final class PointerEncoder {
             terms.any(
                 List.of(
                     offsetWraps,
-                    written.width() > width ? terms.ne(terms.sext(index, written.width()), written) : terms.bool(false),
+                    written.width() > width
+                        ? terms.ne(terms.sext(index, written.width()), written)
+                        : terms.bool(false),
                     integers.overflows(Opcode.MUL, true, index, stride),
-                    sum.isZero() || offset.isZero() ? terms.bool(false) : integers.overflows(Opcode.ADD, true, sum, offset)));
-        addressWraps = terms.or(addressWraps, terms.xor(terms.isNegative(offset), terms.ult(next, pointer.address())));
+                    sum.isZero() || offset.isZero()
+                        ? terms.bool(false)
+                        : integers.overflows(Opcode.ADD, true, sum, offset)));
+        addressWraps =
+            terms.or(
+                addressWraps,
+                terms.xor(terms.isNegative(offset), terms.ult(next, pointer.address())));
       }
       if (gep.has(Flag.NUW)) {
         wrapsUnsigned =
             terms.any(
                 List.of(
                     wrapsUnsigned,
-                    written.width() > width ? terms.ne(terms.zext(index, written.width()), written) : terms.bool(false),
+                    written.width() > width
+                        ? terms.ne(terms.zext(index, written.width()), written)
+                        : terms.bool(false),
                     integers.overflows(Opcode.MUL, false, index, stride),
-                    // A block never wraps, so a step that stays inside it wraps just if it goes back.
-                    bounded && frame != null ? terms.isNegative(offset) : terms.ult(next, pointer.address())));
+                    // A block never wraps, so a step that stays inside it wraps just if it goes
+                    // back.
+                    bounded && frame != null
+                        ? terms.isNegative(offset)
+                        : terms.ult(next, pointer.address())));
       }
       sum = terms.add(sum, offset);
       pointer = pointer.at(next);
@@ -137,20 +160,25 @@ final class PointerEncoder {
     Term strays = bounded && frame != null ? terms.bool(false) : addressWraps;
     return new LaneTerms(
         pointer.pack(terms),
-        terms.any(List.of(offsetWraps, strays, wrapsUnsigned, terms.and(moves, terms.not(inside)))));
+        terms.any(
+            List.of(offsetWraps, strays, wrapsUnsigned, terms.and(moves, terms.not(inside)))));
   }
 
   private Term isInBounds(PointerTerms pointer) {
-    return frame == null ? terms.variable("inbounds", 1) : frame.isInBounds(pointer, terms.constant(width, 0));
+    return frame == null
+        ? terms.variable("inbounds", 1)
+        : frame.isInBounds(pointer, terms.constant(width, 0));
   }
 
   /**
-   * Returns whether the source puts the block of {@code own} so that it does not meet {@code other}.
-   * It can if the block has no partner, and neither the offset nor the other address depends on it.
+   * Returns whether the source puts the block of {@code own} so that it does not meet {@code
+   * other}. It can if the block has no partner, and neither the offset nor the other address
+   * depends on it.
    */
   private Term avoids(PointerTerms own, PointerTerms other) {
     Term avoids = terms.bool(false);
-    for (LocalBlock local : frame != null && frame.isSource() ? frame.locals() : List.<LocalBlock>of()) {
+    for (LocalBlock local :
+        frame != null && frame.isSource() ? frame.locals() : List.<LocalBlock>of()) {
       Term here = IteArms.is(terms, own.block(), local.id());
       if (local.partner() == null && !here.isZero()) {
         Term start = local.extent().start();
@@ -166,7 +194,9 @@ final class PointerEncoder {
   private Term lowBits(Term address, int bits, int depth) {
     Term low = terms.extract(address, 0, bits);
     return !low.isConstant() && depth > 0 && address.op() == Op.ADD
-        ? terms.add(lowBits(address.operand(0), bits, depth - 1), lowBits(address.operand(1), bits, depth - 1))
+        ? terms.add(
+            lowBits(address.operand(0), bits, depth - 1),
+            lowBits(address.operand(1), bits, depth - 1))
         : low;
   }
 

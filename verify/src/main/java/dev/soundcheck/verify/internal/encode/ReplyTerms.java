@@ -17,7 +17,8 @@ public record ReplyTerms(Term stops, Term unwinds, ValueTerms value, Term identi
     return new ReplyTerms(
         terms.ite(condition, stops, other.stops),
         terms.ite(condition, unwinds, other.unwinds),
-        value.orElse(terms, condition, other.value), terms.ite(condition, identity, other.identity));
+        value.orElse(terms, condition, other.value),
+        terms.ite(condition, identity, other.identity));
   }
 
   Reply in(Model model) {

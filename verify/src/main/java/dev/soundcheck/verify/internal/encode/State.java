@@ -20,14 +20,24 @@ import java.util.Objects;
  * @param memory what has been done to memory
  */
 public record State(
-    String label, Term guard, Term selector, Map<StateKey, SymbolicValue> registers, Epoch epoch, MemoryState memory) {
+    String label,
+    Term guard,
+    Term selector,
+    Map<StateKey, SymbolicValue> registers,
+    Epoch epoch,
+    MemoryState memory) {
 
   /** Makes a state in which memory is as the caller supplied it. */
- public State(String label, Term guard, Term selector, Map<StateKey, SymbolicValue> registers, Epoch epoch) {
- this(label, guard, selector, registers, epoch, MemoryState.INITIAL);
- }
+  public State(
+      String label,
+      Term guard,
+      Term selector,
+      Map<StateKey, SymbolicValue> registers,
+      Epoch epoch) {
+    this(label, guard, selector, registers, epoch, MemoryState.INITIAL);
+  }
 
- /** Returns the state that is whichever of {@code states} holds. All are at one block. */
+  /** Returns the state that is whichever of {@code states} holds. All are at one block. */
   static State merge(Terms terms, List<State> states) {
     State merged = states.get(states.size() - 1);
     for (State state : states.subList(0, states.size() - 1)) {
@@ -42,7 +52,8 @@ public record State(
               terms.or(state.guard, merged.guard),
               terms.or(state.selector, merged.selector),
               registers,
-              state.epoch.orElse(terms, state.selector, merged.epoch), state.memory.orElse(terms, state.selector, merged.memory));
+              state.epoch.orElse(terms, state.selector, merged.epoch),
+              state.memory.orElse(terms, state.selector, merged.memory));
     }
     return merged;
   }

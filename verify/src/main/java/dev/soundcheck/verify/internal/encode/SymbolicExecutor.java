@@ -1,10 +1,10 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -114,7 +114,12 @@ public final class SymbolicExecutor {
     }
     registers.putAll(bound);
     return new State(
-        function.entry().label(), guard(), terms.bool(true), bound, instructions.epoch(), instructions.memory());
+        function.entry().label(),
+        guard(),
+        terms.bool(true),
+        bound,
+        instructions.epoch(),
+        instructions.memory());
   }
 
   /** Executes the block of each state, even a loop's header, and returns their successors. */
@@ -183,7 +188,7 @@ public final class SymbolicExecutor {
     Map<String, Term> conditions = instructions.successors(block.terminator());
     Term atEnd = guard();
     Epoch epoch = instructions.epoch();
- MemoryState memory = instructions.memory();
+    MemoryState memory = instructions.memory();
     conditions.forEach(
         (to, condition) -> {
           instructions.start(terms.and(atEnd, condition), epoch, memory);

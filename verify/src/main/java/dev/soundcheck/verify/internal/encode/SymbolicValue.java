@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.encode;
 
-import java.util.function.Function;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * What a register holds. Any kind but a {@link ValueTerms} may depend on undef, and is expanded
@@ -21,7 +21,8 @@ public sealed interface SymbolicValue
     permits ValueTerms,
         SymbolicValue.Open,
         SymbolicValue.Deferred,
-        SymbolicValue.Limited, SymbolicValue.Combined,
+        SymbolicValue.Limited,
+        SymbolicValue.Combined,
         SymbolicValue.Merged {
   /** A value in which each lane that has an origin may be undef. */
   record Open(ValueTerms base, Map<Integer, UndefSource> origins) implements SymbolicValue {}
@@ -57,11 +58,15 @@ public sealed interface SymbolicValue
    *
    * @param whens for each part, when it is read at all
    */
-  record Combined(List<SymbolicValue> parts, List<Term> whens, Function<List<ValueTerms>, ValueTerms> combiner)
+  record Combined(
+      List<SymbolicValue> parts, List<Term> whens, Function<List<ValueTerms>, ValueTerms> combiner)
       implements SymbolicValue {}
 
   /** Returns a {@link Combined}, or its value if no part depends on undef. */
-  static SymbolicValue combine(List<SymbolicValue> parts, List<Term> whens, Function<List<ValueTerms>, ValueTerms> combiner) {
+  static SymbolicValue combine(
+      List<SymbolicValue> parts,
+      List<Term> whens,
+      Function<List<ValueTerms>, ValueTerms> combiner) {
     return parts.stream().allMatch(ValueTerms.class::isInstance)
         ? combiner.apply(parts.stream().map(ValueTerms.class::cast).toList())
         : new Combined(parts, whens, combiner);

@@ -1,20 +1,19 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.ir.internal.Aggregates;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.Pointers;
-import java.util.function.Supplier;
-import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Interval;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Aggregates;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.Reads;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +49,13 @@ final class UndefExpander {
   private record Request(
       Choice.Site site, boolean base, Consumer<Term> undefined, Consumer<Choice> chose) {}
 
-  UndefExpander(Terms terms, IrFunction function, FunctionSummary summary, Supplier<PointerEncoder> pointers) { this.pointers = pointers; this.terms = terms;
+  UndefExpander(
+      Terms terms,
+      IrFunction function,
+      FunctionSummary summary,
+      Supplier<PointerEncoder> pointers) {
+    this.pointers = pointers;
+    this.terms = terms;
     this.function = function;
     this.summary = summary;
   }
@@ -70,7 +76,11 @@ final class UndefExpander {
 
   /** Returns one of the values that a use may see, where the interpreter makes no use. */
   ValueTerms peek(SymbolicValue symbolic) {
-    return start(symbolic, terms.bool(true), new Request(new Choice.Site(Choice.Purpose.CHECK, 0, 0), false, condition -> {}, choice -> {}));
+    return start(
+        symbolic,
+        terms.bool(true),
+        new Request(
+            new Choice.Site(Choice.Purpose.CHECK, 0, 0), false, condition -> {}, choice -> {}));
   }
 
   /** Reads a division where it is executed, and tells {@code undefined} when it is undefined. */
@@ -327,13 +337,14 @@ final class UndefExpander {
 
   /** Returns a new variable for one lane of {@code type}. */
   private Term variable(String name, Type type, int lane) {
-    return ValueTerms.variable(
-        terms, name, Aggregates.laneType(type, lane));
+    return ValueTerms.variable(terms, name, Aggregates.laneType(type, lane));
   }
 
   /** Returns what a lane holds when {@code variable} is chosen for it. */
   private Term chosen(Term variable, Type type, int lane) {
-    return type.mayHoldPointer() && Aggregates.laneType(type, lane).equals(Type.POINTER) ? pointers.get().chosen(variable) : variable;
+    return type.mayHoldPointer() && Aggregates.laneType(type, lane).equals(Type.POINTER)
+        ? pointers.get().chosen(variable)
+        : variable;
   }
 
   private ValueTerms choose(
@@ -364,7 +375,10 @@ final class UndefExpander {
       lanes.set(
           i,
           new LaneTerms(
-              terms.ite(terms.and(origin.isUndef(), allowed), chosen(variable, open.base().type(), i), base.bits()),
+              terms.ite(
+                  terms.and(origin.isUndef(), allowed),
+                  chosen(variable, open.base().type(), i),
+                  base.bits()),
               base.poison()));
       lanesRead++;
     }
@@ -378,7 +392,13 @@ final class UndefExpander {
                 ? value.lanes()
                 : OperationEncoder.bitcast(terms, value, type, function.bigEndian()));
     if (Pointers.isPointers(type) && PointerAttributes.of(attributes).excludesAddresses()) {
-      lanes.replaceAll(lane -> new LaneTerms(lane.bits(), terms.or(lane.poison(), pointers.get().isExcluded(lane.bits(), PointerAttributes.of(attributes)))));
+      lanes.replaceAll(
+          lane ->
+              new LaneTerms(
+                  lane.bits(),
+                  terms.or(
+                      lane.poison(),
+                      pointers.get().isExcluded(lane.bits(), PointerAttributes.of(attributes)))));
     }
     for (ValueAttributes limits : attributes) {
       if (limits.excludesValues()) {

@@ -1,19 +1,19 @@
 package dev.soundcheck.verify.internal.encode;
 
-import dev.soundcheck.ir.internal.Aggregates;
-import java.util.stream.IntStream;
-import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
-import dev.soundcheck.ir.internal.Pointers;
-import java.util.function.UnaryOperator;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Aggregates;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** A value that is free of undef, lane by lane. Every use sees the same bits. */
 public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicValue {
@@ -57,7 +57,7 @@ public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicVa
   static Term variable(Terms terms, String name, Type scalar) {
     return scalar instanceof Type.Floating format
         ? terms.variable(name, FloatLaneEncoder.floats(terms, format).sort())
-        : terms.variable(name, scalar.width());
+        : terms.variable(name, scalar.laneWidths().get(0));
   }
 
   /** Returns this value where {@code condition} holds, and {@code other} elsewhere. */
@@ -86,7 +86,10 @@ public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicVa
   /** Returns the lanes that are pointers. */
   public List<LaneTerms> pointerLanes() {
     List<Type> types = type.mayHoldPointer() ? Type.laneTypes(type) : List.of();
-    return IntStream.range(0, types.size()).filter(i -> types.get(i).equals(Type.POINTER)).mapToObj(lanes::get).toList();
+    return IntStream.range(0, types.size())
+        .filter(i -> types.get(i).equals(Type.POINTER))
+        .mapToObj(lanes::get)
+        .toList();
   }
 
   /** Returns this value with the bits of each pointer replaced. */
@@ -118,8 +121,7 @@ public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicVa
       LaneTerms theirs = target.lanes.get(i);
       failures.add(
           terms.and(
-              terms.not(ours.poison()),
-              terms.or(theirs.poison(), differsIn(terms, i, target))));
+              terms.not(ours.poison()), terms.or(theirs.poison(), differsIn(terms, i, target))));
     }
     return failures;
   }
@@ -128,7 +130,9 @@ public record ValueTerms(Type type, List<LaneTerms> lanes) implements SymbolicVa
   public Term differsIn(Terms terms, int lane, ValueTerms target) {
     Term ours = lanes.get(lane).bits();
     Term theirs = target.lanes.get(lane).bits();
-    if (ours.equals(theirs) || !type.mayHoldPointer() || !Aggregates.laneType(type, lane).equals(Type.POINTER)) {
+    if (ours.equals(theirs)
+        || !type.mayHoldPointer()
+        || !Aggregates.laneType(type, lane).equals(Type.POINTER)) {
       return terms.ne(ours, theirs);
     }
     return PointerTerms.of(terms, ours, Pointers.ADDRESS_BITS)

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.engine;
 
-import java.util.function.Function;
 import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.eval.Sampler;
@@ -16,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Decides satisfiability for one claim, until a deadline. Threads may share a solver. */
 public final class Solver {
@@ -30,7 +30,15 @@ public final class Solver {
     this(new Z3Engine(z3), strategy, seed, deadline, new ShapeCache(), Theory.NONE);
   }
 
-  private Solver(Z3Engine z3, Strategy strategy, long seed, Deadline deadline, ShapeCache cache, Theory theory) { this.theory = theory; this.z3 = z3;
+  private Solver(
+      Z3Engine z3,
+      Strategy strategy,
+      long seed,
+      Deadline deadline,
+      ShapeCache cache,
+      Theory theory) {
+    this.theory = theory;
+    this.z3 = z3;
     this.strategy = strategy;
     this.seed = seed;
     this.deadline = deadline;
@@ -45,7 +53,10 @@ public final class Solver {
   /** Decides a condition if that takes no more than a few milliseconds, and never by Z3. */
   public Answer solveQuickly(Terms terms, Term condition) {
     return isUnrestricted() && !condition.isConstant()
-        ? withLemmas(terms, condition, each -> confirmed(new Portfolio(terms, null, seed, deadline, cache).solve(each), each))
+        ? withLemmas(
+            terms,
+            condition,
+            each -> confirmed(new Portfolio(terms, null, seed, deadline, cache).solve(each), each))
         : solve(terms, condition);
   }
 
@@ -72,12 +83,17 @@ public final class Solver {
     return new Solver(z3, strategy, seed, deadline, cache, other);
   }
 
-  /** Asks again with the theory's lemmas, until there is no model or one that the theory accepts. */
+  /**
+   * Asks again with the theory's lemmas, until there is no model or one that the theory accepts.
+   */
   private Answer withLemmas(Terms terms, Term condition, Function<Term, Answer> decide) {
     Term narrowed = condition;
     for (int round = 0; ; round++) {
       Answer answer = decide.apply(narrowed);
-      List<Term> lemmas = answer instanceof Answer.Sat sat ? theory.lemmas(narrowed, sat.model(), round) : List.of();
+      List<Term> lemmas =
+          answer instanceof Answer.Sat sat
+              ? theory.lemmas(narrowed, sat.model(), round)
+              : List.of();
       if (lemmas.isEmpty()) {
         return answer;
       }
@@ -92,7 +108,8 @@ public final class Solver {
   public Optional<Model> sample(Term condition, int batches) {
     return condition.isZero()
         ? Optional.empty()
-        : Optional.ofNullable(new Sampler(condition, seed).search(batches)).filter(model -> theory.lemmas(condition, model, 0).isEmpty());
+        : Optional.ofNullable(new Sampler(condition, seed).search(batches))
+            .filter(model -> theory.lemmas(condition, model, 0).isEmpty());
   }
 
   /**

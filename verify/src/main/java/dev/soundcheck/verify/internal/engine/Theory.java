@@ -1,8 +1,9 @@
 package dev.soundcheck.verify.internal.engine;
 
-import java.util.List;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
+import java.util.List;
+
 /**
  * Facts that hold beside every condition, and are too many to state beforehand. A {@link Solver}
  * adds the ones that a model breaks, and asks again. The technique is known as lemmas on demand.

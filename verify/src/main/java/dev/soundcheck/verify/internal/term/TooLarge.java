@@ -1,6 +1,8 @@
 package dev.soundcheck.verify.internal.term;
 
-/** Ends an encoding in which the uses of undef, or the accesses, multiply past what can be solved. */
+/**
+ * Ends an encoding in which the uses of undef, or the accesses, multiply past what can be solved.
+ */
 public final class TooLarge extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
-import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -12,6 +11,7 @@ import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
@@ -55,7 +55,10 @@ public final class ErrnoEvents {
   private static final Declaration SET_ERRNO =
       Declaration.of(FRESH, Type.VOID, List.of(Parameter.of("", CODE)))
           .withAttributes(
-              FunctionAttributes.of(FunctionAttribute.NOUNWIND, FunctionAttribute.WILLRETURN).withMemory(MemoryEffects.NONE.with(MemoryEffects.Location.INACCESSIBLEMEM, MemoryEffects.Access.READWRITE)));
+              FunctionAttributes.of(FunctionAttribute.NOUNWIND, FunctionAttribute.WILLRETURN)
+                  .withMemory(
+                      MemoryEffects.NONE.with(
+                          MemoryEffects.Location.INACCESSIBLEMEM, MemoryEffects.Access.READWRITE)));
 
   private final List<Block> blocks = new ArrayList<>();
   private final List<Instruction> pending = new ArrayList<>();

@@ -1,10 +1,10 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
-import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
@@ -41,7 +41,7 @@ public final class PairSearch {
   private final boolean undef;
   private final Solver solver;
   private final boolean hasMemory;
- private boolean wantsWitness = true;
+  private boolean wantsWitness = true;
   private int covered;
   private boolean proofLackedTime;
 
@@ -72,14 +72,15 @@ public final class PairSearch {
     this.source = new CutPoints(source);
     this.target = new CutPoints(target);
     this.hasMemory = Pointers.occurIn(source) || Pointers.occurIn(target);
- this.poison = poison;
+    this.poison = poison;
     this.undef = undef;
     this.solver = solver;
   }
 
   public End run() {
     End end = search();
-    return end instanceof Undecided && !hasMemory ? SpecialValueSearch.run(source.function(), target.function(), patient()).orElse(end)
+    return end instanceof Undecided && !hasMemory
+        ? SpecialValueSearch.run(source.function(), target.function(), patient()).orElse(end)
         : end;
   }
 
@@ -91,8 +92,10 @@ public final class PairSearch {
 
   private End search() {
     if (!source.labels().isEmpty() || !target.labels().isEmpty()) {
-      return hasMemory ? withLoopsAndMemory() : withLoops(); }
-    End end = unrolled(1, undef, share(hasMemory ? 1 : 0.9)); return end instanceof Unknown unknown && !hasMemory ? atNarrowWidths(unknown) : end;
+      return hasMemory ? withLoopsAndMemory() : withLoops();
+    }
+    End end = unrolled(1, undef, share(hasMemory ? 1 : 0.9));
+    return end instanceof Unknown unknown && !hasMemory ? atNarrowWidths(unknown) : end;
   }
 
   /** The cheap refutations come first, then the proof, and then ever longer executions. */
@@ -142,12 +145,16 @@ public final class PairSearch {
   /** Loops that touch memory are unrolled, which proves those that end within a bound. */
   private End withLoopsAndMemory() {
     End end = unrolled(FIRST_ITERATIONS, undef, share(0.4));
-    for (int rounds = FIRST_ITERATIONS; end instanceof Unknown && covered == rounds && !solver.deadline().hasPassed(); ) {
+    for (int rounds = FIRST_ITERATIONS;
+        end instanceof Unknown && covered == rounds && !solver.deadline().hasPassed(); ) {
       rounds *= 2;
       end = unrolled(rounds, undef, share(0.7));
     }
     return end instanceof Unknown && covered > 0
-        ? new Unknown("no invariant proves loops with memory; covered: all executions of up to " + covered + " iterations")
+        ? new Unknown(
+            "no invariant proves loops with memory; covered: all executions of up to "
+                + covered
+                + " iterations")
         : end;
   }
 
@@ -162,7 +169,10 @@ public final class PairSearch {
     if (finding instanceof QueryResult.Broken broken) {
       return confirmed(broken.inputs(), broken.engine())
           .orElse(
-              new Unknown(broken.doubt().isEmpty() ? SpecialValueSearch.whyUnconfirmed(source.function(), target.function()) : broken.doubt()));
+              new Unknown(
+                  broken.doubt().isEmpty()
+                      ? SpecialValueSearch.whyUnconfirmed(source.function(), target.function())
+                      : broken.doubt()));
     }
     covered = Math.max(covered, query.roundsCovered());
     return new Unknown(((QueryResult.Unknown) finding).reason());
@@ -172,7 +182,8 @@ public final class PairSearch {
   private boolean isVacuous(RefinementQuery query) {
     InputSpace options = new InputSpace(poison, undef, solver.seed());
     return query.isVacuous(patient())
-        || (!hasMemory && !source.labels().isEmpty()
+        || (!hasMemory
+            && !source.labels().isEmpty()
             && InductionProver.isAlwaysUndefined(new Scope(source.function()), options, patient()));
   }
 
@@ -210,10 +221,12 @@ public final class PairSearch {
   private RefinementQuery query(CutPoints ours, CutPoints theirs, boolean withUndef) {
     Terms terms = new Terms();
     return new RefinementQuery(
-        terms,
-        ours,
-        theirs,
-        RefinementQuery.arguments(terms, ours.function(), poison, withUndef), terms.bool(true)).withPoisonInMemory(poison);
+            terms,
+            ours,
+            theirs,
+            RefinementQuery.arguments(terms, ours.function(), poison, withUndef),
+            terms.bool(true))
+        .withPoisonInMemory(poison);
   }
 
   /** A verdict that is found as time runs out is still worth a moment to confirm or qualify. */
@@ -234,7 +247,8 @@ public final class PairSearch {
     if (flagged.isEmpty()) {
       return confirmation.map(found -> new Refuted(engine, inputs, found));
     }
-    Optional<Refuted> other = hasMemory ? Optional.empty() : PlainInputSearch.near(inputs, checker, solver);
+    Optional<Refuted> other =
+        hasMemory ? Optional.empty() : PlainInputSearch.near(inputs, checker, solver);
     return Optional.of(
         other.isPresent()
             ? other.get()

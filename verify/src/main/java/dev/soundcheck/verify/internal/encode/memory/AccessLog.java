@@ -1,17 +1,18 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import dev.soundcheck.ir.internal.AliasMetadata;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.function.Consumer;
 import dev.soundcheck.ir.Instruction;
-import java.util.function.IntFunction;
-import java.util.List;
 import dev.soundcheck.ir.MemoryEffects;
-import java.util.function.Predicate;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.term.TooLarge;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+
 /**
  * The accesses that one side makes, and the promises that make some of them undefined: the
  * function's {@code memory(...)}, the attributes of its parameters, and alias metadata.
@@ -21,7 +22,8 @@ public final class AccessLog {
   private static final int MOST_PAIRS = 50_000;
 
   /** An access of {@code size} bytes, which is not 0, wherever {@code guard} holds. */
-  public record Access(Instruction instruction, Term guard, PointerTerms pointer, Term size, boolean writes) {
+  public record Access(
+      Instruction instruction, Term guard, PointerTerms pointer, Term size, boolean writes) {
     /** Returns whether the access is made, and touches the byte at {@code place}. */
     public Term touches(Terms terms, PointerTerms place) {
       return terms.and(guard, pointer.covers(terms, size, place));
@@ -34,14 +36,14 @@ public final class AccessLog {
   /** A call, with the number of accesses before it. */
   public record Call(Term guard, Memory.Havoc havoc, int position) {}
 
-  private final Frame frame;
+  private final MemoryFrame frame;
   private final Terms terms;
   private final List<Access> accesses = new ArrayList<>();
   private final List<Capture> captures = new ArrayList<>();
   private final List<Call> calls = new ArrayList<>();
   private int pairs;
 
-  AccessLog(Frame frame) {
+  AccessLog(MemoryFrame frame) {
     this.frame = frame;
     this.terms = frame.terms;
   }
@@ -68,7 +70,8 @@ public final class AccessLog {
 
   /** Returns whether the address of a local block may be inspected, or shown to a callee. */
   public boolean mayShow(int block) {
-    return captures.stream().anyMatch(capture -> !IteArms.is(terms, capture.pointer().block(), block).isZero())
+    return captures.stream()
+            .anyMatch(capture -> !IteArms.is(terms, capture.pointer().block(), block).isZero())
         || calls.stream().anyMatch(call -> !call.havoc().call().hasSeen(block).isZero());
   }
 
@@ -78,7 +81,9 @@ public final class AccessLog {
     undefined.accept(frame.has(tag, "readnone"));
     undefined.accept(access.writes() ? frame.has(tag, "readonly") : terms.bool(false));
     undefined.accept(
-        isLimited(access.pointer(), effects -> access.writes() ? !effects.mayWrite() : effects.equals(MemoryEffects.NONE)));
+        isLimited(
+            access.pointer(),
+            effects -> access.writes() ? !effects.mayWrite() : effects.equals(MemoryEffects.NONE)));
     boolean hasMetadata = AliasMetadata.occursOn(access.instruction());
     Term noalias = frame.has(tag, "noalias");
     boolean mayConflict = hasMetadata || !frame.caller().trackedTags().isEmpty();
@@ -90,7 +95,9 @@ public final class AccessLog {
       Term apart =
           hasMetadata && AliasMetadata.areDisjoint(earlier.instruction(), access.instruction())
               ? terms.bool(true)
-              : terms.and(terms.or(noalias, frame.has(other, "noalias")), terms.not(IteArms.equal(terms, tag, other)));
+              : terms.and(
+                  terms.or(noalias, frame.has(other, "noalias")),
+                  terms.not(IteArms.equal(terms, tag, other)));
       if (apart.isZero()) {
         continue;
       }
@@ -115,15 +122,22 @@ public final class AccessLog {
         ? limited
         : terms.and(
             limited,
-            terms.not(terms.or(IteArms.isLocal(terms, pointer.block()), frame.caller().isConstantGlobal(pointer.block()))));
+            terms.not(
+                terms.or(
+                    IteArms.isLocal(terms, pointer.block()),
+                    frame.caller().isConstantGlobal(pointer.block()))));
   }
 
   /** Returns whether one of the first {@code count} accesses through a tag touches a byte. */
   public Term touches(int count, int tag, boolean onlyWrites, PointerTerms place) {
     Term any = terms.bool(false);
     for (Access access : accesses.subList(0, count)) {
-      Term through = terms.and(terms.bool(access.writes() || !onlyWrites), IteArms.is(terms, access.pointer().tag(), tag));
-      any = through.isZero() ? any : terms.or(any, terms.and(through, access.touches(terms, place)));
+      Term through =
+          terms.and(
+              terms.bool(access.writes() || !onlyWrites),
+              IteArms.is(terms, access.pointer().tag(), tag));
+      any =
+          through.isZero() ? any : terms.or(any, terms.and(through, access.touches(terms, place)));
     }
     return any;
   }
@@ -133,12 +147,18 @@ public final class AccessLog {
     Term any = terms.bool(false);
     for (int tag : frame.caller().trackedTags()) {
       Term counts = tags.apply(tag);
-      any = counts.isZero() ? any : terms.or(any, terms.and(counts, touches(accesses.size(), tag, true, place)));
+      any =
+          counts.isZero()
+              ? any
+              : terms.or(any, terms.and(counts, touches(accesses.size(), tag, true, place)));
     }
     return any;
   }
 
-  /** Returns whether a callee writes a byte that a noalias parameter keeps from it, which is undefined. */
+  /**
+   * Returns whether a callee writes a byte that a noalias parameter keeps from it, which is
+   * undefined.
+   */
   public Term isWrittenAgainstNoalias(PointerTerms place) {
     Term any = terms.bool(false);
     for (int tag : frame.caller().trackedTags()) {
@@ -147,7 +167,10 @@ public final class AccessLog {
         for (Call call : calls) {
           CallView view = call.havoc().call();
           Term blind = terms.and(call.guard(), terms.not(view.hasSeen(tag)));
-          writes = blind.isZero() ? writes : terms.or(writes, terms.and(blind, view.writes(call.havoc(), place)));
+          writes =
+              blind.isZero()
+                  ? writes
+                  : terms.or(writes, terms.and(blind, view.writes(call.havoc(), place)));
         }
         any = terms.or(any, terms.and(writes, touches(accesses.size(), tag, false, place)));
       }
@@ -156,6 +179,8 @@ public final class AccessLog {
   }
 
   private Term overlap(Access a, Access b) {
-    return terms.or(a.pointer().covers(terms, a.size(), b.pointer()), b.pointer().covers(terms, b.size(), a.pointer()));
+    return terms.or(
+        a.pointer().covers(terms, a.size(), b.pointer()),
+        b.pointer().covers(terms, b.size(), a.pointer()));
   }
 }

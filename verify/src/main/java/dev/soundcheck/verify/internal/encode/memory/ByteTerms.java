@@ -1,17 +1,18 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import java.util.List;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.List;
 import java.util.function.UnaryOperator;
+
 /**
  * One byte of memory, as {@link dev.soundcheck.interpret.MemoryByte} describes it.
  *
  * @param undef the bits that are undef, for which {@code data} means nothing
  * @param startsPointer whether {@code tag} and {@code block} are a pointer's provenance
- * @param origin {@link #STABLE}, {@link #SUPPLIED}, or the number of the store whose value depends on
- *     undef, and so is computed anew for each load
+ * @param origin {@link #STABLE}, {@link #SUPPLIED}, or the number of the store whose value depends
+ *     on undef, and so is computed anew for each load
  */
 public record ByteTerms(
     Term data, Term undef, Term poison, Term startsPointer, Term tag, Term block, Term origin) {
@@ -50,7 +51,8 @@ public record ByteTerms(
 
   /** Returns this byte as the first of {@code pointer}. */
   public ByteTerms starting(Terms terms, PointerTerms pointer) {
-    return new ByteTerms(data, undef, poison, terms.bool(true), pointer.tag(), pointer.block(), origin);
+    return new ByteTerms(
+        data, undef, poison, terms.bool(true), pointer.tag(), pointer.block(), origin);
   }
 
   public ByteTerms from(Term other) {
@@ -99,14 +101,16 @@ public record ByteTerms(
     Term shown =
         target.undef.isZero()
             ? target.data
-            : terms.or(terms.and(target.data, terms.not(target.undef)), terms.and(chosen, target.undef));
+            : terms.or(
+                terms.and(target.data, terms.not(target.undef)), terms.and(chosen, target.undef));
     Term otherBits =
         undef.isZero()
             ? terms.ne(data, shown)
             : terms.not(terms.is(terms.and(terms.xor(data, shown), terms.not(undef)), 0));
     Term bound = terms.and(startsPointer, terms.not(IteArms.is(terms, block, Pointers.NO_BLOCK)));
     Term targetBound =
-        terms.and(target.startsPointer, terms.not(IteArms.is(terms, target.block, Pointers.NO_BLOCK)));
+        terms.and(
+            target.startsPointer, terms.not(IteArms.is(terms, target.block, Pointers.NO_BLOCK)));
     Term lost =
         terms.and(
             bound,

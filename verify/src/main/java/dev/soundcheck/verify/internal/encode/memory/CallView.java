@@ -1,12 +1,13 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
 import dev.soundcheck.ir.internal.CallAccess;
-import java.util.function.IntPredicate;
-import java.util.List;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.List;
+import java.util.function.IntPredicate;
+
 /** What one call can reach of memory, and so what it may read, write and free. */
 public final class CallView {
   /** A lane of a pointer argument, which is {@code present} unless it is poison. */
@@ -15,7 +16,7 @@ public final class CallView {
   /** The bytes of which the callee gets a copy. */
   public record ByValue(PointerTerms pointer, long size) {}
 
-  private final Frame frame;
+  private final MemoryFrame frame;
   private final Terms terms;
   private final CallAccess access;
   private final List<Passed> arguments;
@@ -24,7 +25,12 @@ public final class CallView {
   private final Escapes escapes;
 
   /** Describes a call that is made in {@code state}. What the callee may read, it may pass on. */
-  public CallView(Frame frame, CallAccess access, List<Passed> arguments, List<ByValue> copies, MemoryState state) {
+  public CallView(
+      MemoryFrame frame,
+      CallAccess access,
+      List<Passed> arguments,
+      List<ByValue> copies,
+      MemoryState state) {
     this.frame = frame;
     this.terms = frame.terms;
     this.access = access;
@@ -34,16 +40,26 @@ public final class CallView {
     Escapes reached = state.escapes();
     for (Passed argument : arguments) {
       if (access.readsThrough(argument.index())) {
-        reached = reached.with(terms, Escapes.OUTSIDE, argument.present(), frame.heldBy(reached, argument.pointer().block()));
+        reached =
+            reached.with(
+                terms,
+                Escapes.OUTSIDE,
+                argument.present(),
+                frame.heldBy(reached, argument.pointer().block()));
       }
     }
     for (ByValue copy : copies) {
-      reached = reached.with(terms, Escapes.OUTSIDE, terms.bool(true), frame.heldBy(reached, copy.pointer().block()));
+      reached =
+          reached.with(
+              terms,
+              Escapes.OUTSIDE,
+              terms.bool(true),
+              frame.heldBy(reached, copy.pointer().block()));
     }
     this.escapes = reached.closed(terms);
   }
 
-  public Frame frame() {
+  public MemoryFrame frame() {
     return frame;
   }
 
@@ -69,14 +85,17 @@ public final class CallView {
     Escapes kept = escapes;
     for (Passed argument : arguments) {
       if (access.keeps(argument.index())) {
-        kept = frame.expose(kept, argument.present(), argument.pointer().tag(), argument.pointer().block());
+        kept =
+            frame.expose(
+                kept, argument.present(), argument.pointer().tag(), argument.pointer().block());
       }
     }
     boolean writes =
         access.writesOther()
             || access.writesOnlyErrno()
             || arguments.stream().anyMatch(argument -> access.writesThrough(argument.index()));
-    return new MemoryState(writes ? memory.after(new Memory.Havoc(this, identity, returns)) : memory, kept);
+    return new MemoryState(
+        writes ? memory.after(new Memory.Havoc(this, identity, returns)) : memory, kept);
   }
 
   public Term hasEscaped(int subject) {
@@ -95,7 +114,8 @@ public final class CallView {
 
   /** Returns whether a pointer that the callee returns may be to a subject. */
   public Term canReturn(int subject) {
-    return terms.or(hasEscaped(subject), passes(subject, index -> access.argument(index).mayReturn()));
+    return terms.or(
+        hasEscaped(subject), passes(subject, index -> access.argument(index).mayReturn()));
   }
 
   /** Returns whether one of the arguments that {@code which} accepts is to a subject. */
@@ -113,10 +133,13 @@ public final class CallView {
 
   /** Returns whether the callee may see the byte at {@code place}. */
   public Term reads(PointerTerms place) {
-    Term route = access.readsOther() || access.readsErrno() ? isOpen(place.block()) : terms.bool(false);
+    Term route =
+        access.readsOther() || access.readsErrno() ? isOpen(place.block()) : terms.bool(false);
     for (Passed argument : arguments) {
       if (access.readsThrough(argument.index())) {
-        route = terms.or(route, terms.and(isInto(argument, place), terms.not(initializes(argument, place))));
+        route =
+            terms.or(
+                route, terms.and(isInto(argument, place), terms.not(initializes(argument, place))));
       }
     }
     return terms.and(route, isAllowed(place));
@@ -131,23 +154,30 @@ public final class CallView {
     if (may.isZero()) {
       return may;
     }
-    Term must = terms.any(arguments.stream().map(argument -> initializes(argument, place)).toList());
+    Term must =
+        terms.any(arguments.stream().map(argument -> initializes(argument, place)).toList());
     Term does =
         IteArms.map(
             terms,
             havoc.identity(),
-            identity -> frame.caller().written.apply(List.of(identity, place.block(), place.address())));
+            identity ->
+                frame.caller().written.apply(List.of(identity, place.block(), place.address())));
     return terms.and(may, terms.or(does, terms.and(must, havoc.returns())));
   }
 
   /** Returns whether the callee frees a pointer's block. */
   public Term frees(Term identity, PointerTerms pointer) {
     Term block = pointer.block();
-    Term may = access.mayFree() ? terms.and(mayWrite(pointer), terms.not(frame.caller().isPinned(block))) : terms.bool(false);
+    Term may =
+        access.mayFree()
+            ? terms.and(mayWrite(pointer), terms.not(frame.caller().isPinned(block)))
+            : terms.bool(false);
     may = may.isZero() ? may : terms.and(may, frame.isOnHeap(block));
     return may.isZero()
         ? may
-        : terms.and(may, IteArms.map(terms, identity, each -> frame.caller().freed.apply(List.of(each, block))));
+        : terms.and(
+            may,
+            IteArms.map(terms, identity, each -> frame.caller().freed.apply(List.of(each, block))));
   }
 
   private Term mayWrite(PointerTerms place) {
@@ -168,7 +198,9 @@ public final class CallView {
     Term barred = access.isTail() ? frame.isOnStack(place.block()) : terms.bool(false);
     for (int tag : frame.caller().trackedTags()) {
       if (frame.parameter(tag).has("noalias")) {
-        barred = terms.or(barred, terms.and(IteArms.is(terms, place.tag(), tag), terms.not(hasSeen(tag))));
+        barred =
+            terms.or(
+                barred, terms.and(IteArms.is(terms, place.tag(), tag), terms.not(hasSeen(tag))));
       }
     }
     return terms.not(barred);
@@ -180,7 +212,8 @@ public final class CallView {
   }
 
   private Term isInto(Passed argument, PointerTerms place) {
-    return terms.and(argument.present(), IteArms.equal(terms, argument.pointer().block(), place.block()));
+    return terms.and(
+        argument.present(), IteArms.equal(terms, argument.pointer().block(), place.block()));
   }
 
   private Term initializes(Passed argument, PointerTerms place) {

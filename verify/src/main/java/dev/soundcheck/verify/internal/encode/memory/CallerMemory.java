@@ -1,34 +1,37 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
+import dev.soundcheck.ir.Global;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.soundcheck.ir.internal.DataLayout;
-import dev.soundcheck.ir.Global;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.soundcheck.ir.IrFunction;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.ir.MemoryEffects;
-import dev.soundcheck.text.internal.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.Pointers;
 import java.util.Set;
-import dev.soundcheck.verify.internal.term.Term;
-import dev.soundcheck.verify.internal.term.Terms;
-import dev.soundcheck.verify.internal.term.TooLarge;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import dev.soundcheck.ir.Type;
+import org.jspecify.annotations.Nullable;
+
 /**
- * The memory that both sides of a claim are given: the blocks of the caller and of the globals, what
- * they hold, and what callees do to them. All of it is uninterpreted functions of a block's number.
+ * The memory that both sides of a claim are given: the blocks of the caller and of the globals,
+ * what they hold, and what callees do to them. All of it is uninterpreted functions of a block's
+ * number.
  */
 public final class CallerMemory {
   /** The bits of the term that tells calls apart. Number 0 stands for the caller. */
@@ -66,7 +69,7 @@ public final class CallerMemory {
   final Set<Term> probeVariables = new HashSet<>();
 
   /** The target's frame, and then the source's. */
-  final List<Frame> frames = new ArrayList<>();
+  final List<MemoryFrame> frames = new ArrayList<>();
 
   final Map<Integer, Global> globals = new LinkedHashMap<>();
   private final Map<String, Integer> globalIds = new HashMap<>();
@@ -77,7 +80,7 @@ public final class CallerMemory {
   private final boolean mayBePoison;
   private final SortedSet<Integer> trackedTags = new TreeSet<>();
   private final Map<Integer, PointerTerms> arguments = new HashMap<>();
- private final List<Term> pinned = new ArrayList<>();
+  private final List<Term> pinned = new ArrayList<>();
   private final Map<String, String> pairing;
   private final Map<List<CallView>, Probe> probes = new LinkedHashMap<>();
   private @Nullable PointerTerms errno;
@@ -89,7 +92,11 @@ public final class CallerMemory {
    * @param ids the numbers of some globals' blocks, by name
    */
   public CallerMemory(
-      Terms terms, IrFunction source, IrFunction target, boolean mayBePoison, Map<String, Integer> ids) {
+      Terms terms,
+      IrFunction source,
+      IrFunction target,
+      boolean mayBePoison,
+      Map<String, Integer> ids) {
     this.terms = terms;
     this.source = source;
     this.target = target;
@@ -111,7 +118,10 @@ public final class CallerMemory {
     exposed = new UninterpretedFunction(terms, "inttoptr", Pointers.TAG_BITS + Pointers.BLOCK_BITS);
     Term zero = terms.constant(width(), 0);
     define(
-        Pointers.NO_BLOCK, zero, isNullValid() ? terms.variable("null.end", width()) : zero, isNullValid());
+        Pointers.NO_BLOCK,
+        zero,
+        isNullValid() ? terms.variable("null.end", width()) : zero,
+        isNullValid());
     Map<String, Global> all = new TreeMap<>(target.globals());
     all.putAll(source.globals());
     int next = ids.values().stream().max(Integer::compare).orElse(0);
@@ -135,8 +145,8 @@ public final class CallerMemory {
   }
 
   /** Returns the frame of the next function that is encoded: the target's first. */
-  public Frame newFrame(IrFunction function) {
-    Frame frame = new Frame(this, function, frames.isEmpty() ? null : frames.get(0));
+  public MemoryFrame newFrame(IrFunction function) {
+    MemoryFrame frame = new MemoryFrame(this, function, frames.isEmpty() ? null : frames.get(0));
     frames.subList(Math.min(1, frames.size()), frames.size()).clear();
     frames.add(frame);
     return frame;
@@ -148,14 +158,21 @@ public final class CallerMemory {
   }
 
   public List<Probe> probesOf(CallView call) {
-    return probes.entrySet().stream().filter(pair -> pair.getKey().contains(call)).map(Map.Entry::getValue).toList();
+    return probes.entrySet().stream()
+        .filter(pair -> pair.getKey().contains(call))
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
   List<UninterpretedFunction> functions() {
-    return List.of(start, end, writable, live, heap, data, poison, provenance, tags, written, freed, exposed);
+    return List.of(
+        start, end, writable, live, heap, data, poison, provenance, tags, written, freed, exposed);
   }
 
-  /** Returns whether a byte is part of C's {@code errno}, which may lie in any block of the caller's. */
+  /**
+   * Returns whether a byte is part of C's {@code errno}, which may lie in any block of the
+   * caller's.
+   */
   Term isErrno(PointerTerms place) {
     if (errno == null) {
       errno = new Probe(this).anywhere();
@@ -179,13 +196,15 @@ public final class CallerMemory {
   public void supplied(Term when, PointerTerms pointer) {
     axioms.add(
         terms.implies(
-            terms.and(when, terms.is(pointer.address(), 0)), IteArms.is(terms, pointer.block(), Pointers.NO_BLOCK)));
+            terms.and(when, terms.is(pointer.address(), 0)),
+            IteArms.is(terms, pointer.block(), Pointers.NO_BLOCK)));
   }
 
   /** Notes an argument. The block of one that the source calls dereferenceable stays so. */
   public void passed(int position, PointerTerms pointer) {
     supplied(terms.bool(true), pointer);
- arguments.put(position + 1, pointer); if (PointerAttributes.of(source.parameters().get(position)).impliesNoundef()) {
+    arguments.put(position + 1, pointer);
+    if (PointerAttributes.of(source.parameters().get(position)).impliesNoundef()) {
       pinned.add(pointer.block());
     }
   }
@@ -195,7 +214,9 @@ public final class CallerMemory {
     return Objects.requireNonNull(arguments.get(tag));
   }
 
-  /** Returns the variables that pick a byte to compare, on which no choice of the source may depend. */
+  /**
+   * Returns the variables that pick a byte to compare, on which no choice of the source may depend.
+   */
   public Set<Term> probeVariables() {
     return Collections.unmodifiableSet(probeVariables);
   }
@@ -237,7 +258,9 @@ public final class CallerMemory {
 
   Extent extent(Term block) {
     return new Extent(
-        start.apply(List.of(block)), end.apply(List.of(block)), globalAt(block).map(this::size).orElse(0L));
+        start.apply(List.of(block)),
+        end.apply(List.of(block)),
+        globalAt(block).map(this::size).orElse(0L));
   }
 
   Term isWritable(Term block) {
@@ -259,13 +282,14 @@ public final class CallerMemory {
   Term isConstantGlobal(Term block) {
     List<Term> cases = new ArrayList<>();
     globals.forEach(
-        (id, global) -> cases.add(global.constant() ? IteArms.is(terms, block, id) : terms.bool(false)));
+        (id, global) ->
+            cases.add(global.constant() ? IteArms.is(terms, block, id) : terms.bool(false)));
     return terms.any(cases);
   }
 
   /**
    * Returns the bytes that the caller or a callee left at a place. The provenance is any number,
-   * which {@link Frame#admit} has yet to limit.
+   * which {@link MemoryFrame#admit} has yet to limit.
    */
   List<ByteTerms> bytes(Term identity, PointerTerms at, int count) {
     List<List<Term>> places = new ArrayList<>();
@@ -303,7 +327,9 @@ public final class CallerMemory {
 
   /** A function has no bytes to read, but an address of its own. */
   private long size(Global global) {
-    return global.function().isPresent() ? 1 : global.type() instanceof Type.Opaque ? 0 : layout.allocSize(global.type());
+    return global.function().isPresent()
+        ? 1
+        : global.type() instanceof Type.Opaque ? 0 : layout.allocSize(global.type());
   }
 
   private void place(Global global, int id) {
@@ -335,10 +361,13 @@ public final class CallerMemory {
 
   private void trackTags(IrFunction function) {
     MemoryEffects effects = function.declaration().attributes().memory();
-    boolean apart = effects.access(MemoryEffects.Location.ARGMEM) != effects.access(MemoryEffects.Location.OTHER);
+    boolean apart =
+        effects.access(MemoryEffects.Location.ARGMEM)
+            != effects.access(MemoryEffects.Location.OTHER);
     for (int i = 0; i < function.parameters().size(); i++) {
       Parameter parameter = function.parameters().get(i);
-      if (parameter.type().mayHoldPointer() && (apart || PointerAttributes.of(parameter).limitsUse())) {
+      if (parameter.type().mayHoldPointer()
+          && (apart || PointerAttributes.of(parameter).limitsUse())) {
         trackedTags.add(i + 1);
       }
     }

@@ -1,10 +1,11 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.verify.internal.term.Term;
-import dev.soundcheck.verify.internal.term.Terms;
+
 /**
  * Who may have a pointer to each of the function's own blocks, or one that is based on a parameter.
  * It may say too much, which only lets callees do more: on both sides they may also do nothing.
@@ -49,14 +50,19 @@ public final class Escapes {
     }
     Map<Holding, Term> more = new LinkedHashMap<>(facts);
     subjects.forEach(
-        (subject, condition) -> more.merge(new Holding(holder, subject), terms.and(when, condition), terms::or));
+        (subject, condition) ->
+            more.merge(new Holding(holder, subject), terms.and(when, condition), terms::or));
     return new Escapes(more);
   }
 
   /** Adds that whatever an escaped block holds has escaped too. */
   public Escapes closed(Terms terms) {
     List<Integer> holders =
-        facts.keySet().stream().map(Holding::holder).filter(holder -> holder != OUTSIDE).distinct().toList();
+        facts.keySet().stream()
+            .map(Holding::holder)
+            .filter(holder -> holder != OUTSIDE)
+            .distinct()
+            .toList();
     Escapes closed = this;
     // A block is reached along a path through each holder at most once.
     for (int round = 0; round < holders.size(); round++) {
@@ -80,7 +86,9 @@ public final class Escapes {
     Map<Holding, Term> merged = new LinkedHashMap<>(facts);
     merged.putAll(other.facts);
     merged.replaceAll(
-        (key, unused) -> terms.ite(condition, facts.getOrDefault(key, never), other.facts.getOrDefault(key, never)));
+        (key, unused) ->
+            terms.ite(
+                condition, facts.getOrDefault(key, never), other.facts.getOrDefault(key, never)));
     return new Escapes(merged);
   }
 }

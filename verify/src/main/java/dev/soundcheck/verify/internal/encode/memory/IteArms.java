@@ -1,18 +1,19 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.verify.internal.term.Op;
-import dev.soundcheck.ir.internal.Pointers;
 import java.util.Set;
-import dev.soundcheck.verify.internal.term.Term;
-import dev.soundcheck.verify.internal.term.Terms;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+
 /** Works on each arm of a nest of if-then-else terms, where the arms are often constants. */
 public final class IteArms {
   private static final int DEEPEST = 200;

@@ -1,8 +1,9 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import org.jspecify.annotations.Nullable;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A block that the function allocates.
  *

@@ -1,29 +1,30 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import java.util.ArrayList;
-import java.util.function.BiPredicate;
-import java.math.BigInteger;
-import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.Detail;
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
-import java.util.List;
-import dev.soundcheck.ir.internal.Locals;
-import java.util.Map;
-import dev.soundcheck.ir.internal.MemoryCall;
-import org.jspecify.annotations.Nullable;
 import dev.soundcheck.ir.Operand;
-import java.util.Optional;
 import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.Register;
-import java.util.Set;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Locals;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Decides which of the source's blocks take the number and the address of one of the target's.
  *
@@ -47,7 +48,10 @@ final class LocalPairing {
     List<Site> theirs = sites(target, layout);
     List<BiPredicate<Site, Site>> likenesses =
         List.of(
-            (a, b) -> a.firstUse() != null && a.firstUse().equals(b.firstUse()) && a.name().equals(b.name()),
+            (a, b) ->
+                a.firstUse() != null
+                    && a.firstUse().equals(b.firstUse())
+                    && a.name().equals(b.name()),
             (a, b) -> a.firstUse() != null && a.firstUse().equals(b.firstUse()),
             (a, b) -> (a.firstUse() == null || b.firstUse() != null) && a.name().equals(b.name()),
             (a, b) -> a.firstUse() != null && b.firstUse() != null,
@@ -92,8 +96,10 @@ final class LocalPairing {
       String shape;
       if (instruction.detail() instanceof Detail.Allocation alloca) {
         shape =
-            instruction.operand(0) instanceof Constant count && count.lanes().get(0) instanceof Lane.Bits bits
-                ? "stack " + bits.unsigned().multiply(BigInteger.valueOf(layout.allocSize(alloca.type())))
+            instruction.operand(0) instanceof Constant count
+                    && count.lanes().get(0) instanceof Lane.Bits bits
+                ? "stack "
+                    + bits.unsigned().multiply(BigInteger.valueOf(layout.allocSize(alloca.type())))
                 : "stack";
       } else if (MemoryCall.of(instruction).orElse(null) == MemoryCall.ALLOCATE) {
         shape = "heap " + MemoryCall.family(instruction);
@@ -102,7 +108,10 @@ final class LocalPairing {
       }
       sites.add(
           new Site(
-              instruction.name(), shape, Locals.alignment(instruction, layout), firstUse(instruction.result(), instructions)));
+              instruction.name(),
+              shape,
+              Locals.alignment(instruction, layout),
+              firstUse(instruction.result(), instructions)));
     }
     return sites;
   }
@@ -125,7 +134,8 @@ final class LocalPairing {
         switch (user.opcode()) {
           case LOAD -> {}
           case STORE -> other = other == null && i == 0 ? "store" : other;
-          case RET, ICMP, PTRTOINT, PTRTOADDR, PTRMASK -> other = other == null ? user.opcode().mnemonic() : other;
+          case RET, ICMP, PTRTOINT, PTRTOADDR, PTRMASK ->
+              other = other == null ? user.opcode().mnemonic() : other;
           default -> derived.add(user.result());
         }
       }

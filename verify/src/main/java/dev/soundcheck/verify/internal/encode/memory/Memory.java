@@ -1,7 +1,8 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import java.util.List;
 import dev.soundcheck.verify.internal.term.Term;
+import java.util.List;
+
 /** The contents of memory at one point, as the chain of what was done to it. */
 public abstract class Memory {
   /** What the caller supplies. */
@@ -43,7 +44,8 @@ public abstract class Memory {
   public record Fill(PointerTerms to, Term length, ByteTerms value) implements Change {}
 
   /** Writes the bytes that were at {@code from}. Both addresses are multiples of the alignment. */
-  public record Copy(PointerTerms to, PointerTerms from, Term length, long alignment) implements Change {}
+  public record Copy(PointerTerms to, PointerTerms from, Term length, long alignment)
+      implements Change {}
 
   /** Starts or ends a block's lifetime, and fills the block with {@code value}. */
   public record Lifetime(Term block, boolean isLive, ByteTerms value) implements Change {}

@@ -1,27 +1,28 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.util.Collections;
-import java.util.Deque;
 import dev.soundcheck.ir.Global;
-import java.util.HashMap;
 import dev.soundcheck.ir.internal.Initializer;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.function.LongFunction;
-import java.util.stream.LongStream;
-import java.util.Map;
 import dev.soundcheck.verify.internal.term.Op;
-import java.util.Optional;
-import java.util.stream.Stream;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.term.TooLarge;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
 /** Resolves a read against the chain of changes to memory, the latest first. */
 public final class MemoryReader {
   private static final int DEEPEST = 600;
@@ -36,7 +37,7 @@ public final class MemoryReader {
   /** What a change puts in a byte, and when. */
   private record Overlay(Term when, ByteTerms value) {}
 
-  private final Frame frame;
+  private final MemoryFrame frame;
   private final Terms terms;
   private final CallerMemory caller;
   private final Map<Read, List<ByteTerms>> reads = new HashMap<>();
@@ -44,7 +45,7 @@ public final class MemoryReader {
   private BiFunction<Global, Long, ByteTerms> initializers;
   private int depth;
 
-  MemoryReader(Frame frame) {
+  MemoryReader(MemoryFrame frame) {
     this.frame = frame;
     this.terms = frame.terms;
     this.caller = frame.caller();
@@ -100,12 +101,14 @@ public final class MemoryReader {
         Term same = IteArms.equal(terms, lifetime.block(), pointer.block());
         later.push(before -> terms.ite(same, terms.bool(lifetime.isLive()), before));
       } else if (changed.change instanceof Memory.Havoc havoc) {
-        later.push(before -> terms.and(before, terms.not(havoc.call().frees(havoc.identity(), pointer))));
+        later.push(
+            before -> terms.and(before, terms.not(havoc.call().frees(havoc.identity(), pointer))));
       }
     }
     Term live =
         at instanceof Memory.Merged merged
-            ? terms.ite(merged.condition, isLive(merged.then, pointer), isLive(merged.otherwise, pointer))
+            ? terms.ite(
+                merged.condition, isLive(merged.then, pointer), isLive(merged.otherwise, pointer))
             : frame.ofBlock(pointer.block(), local -> terms.bool(false), caller::isLive);
     for (UnaryOperator<Term> change : later) {
       live = change.apply(live);
@@ -120,16 +123,22 @@ public final class MemoryReader {
       boolean both = at.address().op() == Op.ITE && at.address().operand(0).equals(condition);
       if (both || block.operand(1).isConstant() || block.operand(2).isConstant()) {
         IntFunction<PointerTerms> arm =
-            i -> both ? Frame.arm(at, i) : new PointerTerms(at.tag(), block.operand(i), at.address());
+            i ->
+                both
+                    ? MemoryFrame.arm(at, i)
+                    : new PointerTerms(at.tag(), block.operand(i), at.address());
         return choose(
-            condition, read(memory, arm.apply(1), count, alignment), read(memory, arm.apply(2), count, alignment));
+            condition,
+            read(memory, arm.apply(1), count, alignment),
+            read(memory, arm.apply(2), count, alignment));
       }
     }
     Optional<Global> constant = caller.globalAt(block).filter(Global::constant);
     if (constant.isPresent()) {
       return ofConstant(constant.get(), at, count, alignment);
     }
-    List<Deque<Overlay>> overlays = Stream.<Deque<Overlay>>generate(ArrayDeque::new).limit(count).toList();
+    List<Deque<Overlay>> overlays =
+        Stream.<Deque<Overlay>>generate(ArrayDeque::new).limit(count).toList();
     Memory rest = memory;
     boolean covered = false;
     for (; !covered && rest instanceof Memory.Changed changed; rest = changed.before) {
@@ -171,19 +180,28 @@ public final class MemoryReader {
   }
 
   private void overlay(
-      Memory.Changed changed, PointerTerms at, int count, long alignment, BiConsumer<Integer, Overlay> put) {
+      Memory.Changed changed,
+      PointerTerms at,
+      int count,
+      long alignment,
+      BiConsumer<Integer, Overlay> put) {
     Memory.Change change = changed.change;
     if (change instanceof Memory.Store store) {
       stored(store, at, count, alignment, put);
     } else if (change instanceof Memory.Lifetime lifetime) {
-      Overlay whole = new Overlay(IteArms.equal(terms, lifetime.block(), at.block()), lifetime.value());
+      Overlay whole =
+          new Overlay(IteArms.equal(terms, lifetime.block(), at.block()), lifetime.value());
       IntStream.range(0, count).forEach(i -> put.accept(i, whole));
     } else if (change instanceof Memory.Fill fill) {
       for (int i = 0; i < count; i++) {
-        put.accept(i, new Overlay(fill.to().covers(terms, fill.length(), at.plus(terms, i)), fill.value()));
+        put.accept(
+            i,
+            new Overlay(fill.to().covers(terms, fill.length(), at.plus(terms, i)), fill.value()));
       }
     } else if (change instanceof Memory.Copy copy) {
-      PointerTerms from = copy.from().at(terms.add(copy.from().address(), terms.sub(at.address(), copy.to().address())));
+      PointerTerms from =
+          copy.from()
+              .at(terms.add(copy.from().address(), terms.sub(at.address(), copy.to().address())));
       long aligned = Math.min(alignment, copy.alignment());
       for (int i = 0; i < count; i++) {
         Term when = copy.to().covers(terms, copy.length(), at.plus(terms, i));
@@ -197,7 +215,8 @@ public final class MemoryReader {
       for (int i = 0; i < count; i++) {
         Term when = havoc.call().writes(havoc, at.plus(terms, i));
         if (!when.isZero()) {
-          left = left == null ? supplied(havoc.identity(), at, count, havoc.call()::canReach) : left;
+          left =
+              left == null ? supplied(havoc.identity(), at, count, havoc.call()::canReach) : left;
           put.accept(i, new Overlay(when, left.get(i)));
         }
       }
@@ -206,7 +225,11 @@ public final class MemoryReader {
 
   /** Two aligned accesses are a multiple of their alignment apart, which leaves few cases. */
   private void stored(
-      Memory.Store store, PointerTerms at, int count, long alignment, BiConsumer<Integer, Overlay> put) {
+      Memory.Store store,
+      PointerTerms at,
+      int count,
+      long alignment,
+      BiConsumer<Integer, Overlay> put) {
     Term same = IteArms.equal(terms, store.to().block(), at.block());
     if (same.isZero()) {
       return;
@@ -219,7 +242,9 @@ public final class MemoryReader {
           distance.isConstant()
               ? terms.is(distance, offset)
               : terms.eq(at.address(), store.to().plus(terms, offset).address());
-      for (int i = (int) Math.max(0, -offset); !when.isZero() && i < count && i + offset < size; i++) {
+      for (int i = (int) Math.max(0, -offset);
+          !when.isZero() && i < count && i + offset < size;
+          i++) {
         put.accept(i, new Overlay(terms.and(same, when), store.bytes().get((int) (i + offset))));
       }
     }
@@ -229,10 +254,12 @@ public final class MemoryReader {
   private List<ByteTerms> initial(PointerTerms at, int count) {
     return frame.local(at.block()) != null
         ? Collections.nCopies(count, ByteTerms.poison(terms))
-        : supplied(terms.constant(CallerMemory.IDENTITY_BITS, 0), at, count, subject -> terms.bool(false));
+        : supplied(
+            terms.constant(CallerMemory.IDENTITY_BITS, 0), at, count, subject -> terms.bool(false));
   }
 
-  private List<ByteTerms> supplied(Term identity, PointerTerms at, int count, IntFunction<Term> isReachable) {
+  private List<ByteTerms> supplied(
+      Term identity, PointerTerms at, int count, IntFunction<Term> isReachable) {
     if (identity.op() == Op.ITE) {
       return choose(
           identity.operand(0),
@@ -240,11 +267,18 @@ public final class MemoryReader {
           supplied(identity.operand(2), at, count, isReachable));
     }
     return caller.bytes(identity, at, count).stream()
-        .map(raw -> raw.starting(terms, frame.admit(new PointerTerms(raw.tag(), raw.block(), at.address()), isReachable)))
+        .map(
+            raw ->
+                raw.starting(
+                    terms,
+                    frame.admit(
+                        new PointerTerms(raw.tag(), raw.block(), at.address()), isReachable)))
         .toList();
   }
 
-  /** Nothing writes a constant. One that is unknown or too large holds whatever the caller gave it. */
+  /**
+   * Nothing writes a constant. One that is unknown or too large holds whatever the caller gave it.
+   */
   private List<ByteTerms> ofConstant(Global shared, PointerTerms at, int count, long alignment) {
     Global global = frame.function().globals().getOrDefault(shared.name(), shared);
     if (!Initializer.isKnown(global) || !frame.function().globals().containsKey(global.name())) {
@@ -255,27 +289,50 @@ public final class MemoryReader {
     LongFunction<List<ByteTerms>> from =
         first ->
             LongStream.range(0, count)
-                .map(i -> (first + i) << (Long.SIZE - offset.width()) >> (Long.SIZE - offset.width()))
-                .mapToObj(i -> i >= 0 && i < extent.least() ? initializers.apply(global, i) : ByteTerms.zero(terms))
+                .map(
+                    i ->
+                        (first + i) << (Long.SIZE - offset.width()) >> (Long.SIZE - offset.width()))
+                .mapToObj(
+                    i ->
+                        i >= 0 && i < extent.least()
+                            ? initializers.apply(global, i)
+                            : ByteTerms.zero(terms))
                 .toList();
     if (offset.isConstant()) {
       return from.apply(offset.value().longValue());
     }
-    long step = Math.min(alignment, 1L << Math.min(32, extent.start().known().zeros().not().getLowestSetBit()));
+    long step =
+        Math.min(
+            alignment, 1L << Math.min(32, extent.start().known().zeros().not().getLowestSetBit()));
     if (extent.least() / step > MOST_CASES) {
       return initial(at, count);
     }
-    // A copy is read at the whole distance of a load, of which only the last bytes may be in bounds.
-    List<ByteTerms> bytes = select(offset, from, 0, Long.highestOneBit(Math.max(1, 2 * extent.least() - 1)), step, extent.least());
+    // A copy is read at the whole distance of a load, of which only the last bytes may be in
+    // bounds.
+    List<ByteTerms> bytes =
+        select(
+            offset,
+            from,
+            0,
+            Long.highestOneBit(Math.max(1, 2 * extent.least() - 1)),
+            step,
+            extent.least());
     for (long before = step; before < count; before += step) {
       bytes = choose(terms.is(offset, -before), from.apply(-before), bytes);
     }
     return bytes;
   }
 
-  /** Chooses among the {@code span} offsets from {@code first} on, by the bits of {@code offset}. */
+  /**
+   * Chooses among the {@code span} offsets from {@code first} on, by the bits of {@code offset}.
+   */
   private List<ByteTerms> select(
-      Term offset, LongFunction<List<ByteTerms>> from, long first, long span, long step, long size) {
+      Term offset,
+      LongFunction<List<ByteTerms>> from,
+      long first,
+      long span,
+      long step,
+      long size) {
     if (span <= step) {
       return from.apply(first);
     }

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.encode.memory;
 
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+
 /** The part of a symbolic state that is about memory. */
 public record MemoryState(Memory contents, Escapes escapes) {
   public static final MemoryState INITIAL = new MemoryState(Memory.INITIAL, Escapes.NONE);
@@ -19,6 +20,7 @@ public record MemoryState(Memory contents, Escapes escapes) {
     return contents.equals(other.contents) && escapes.equals(other.escapes)
         ? this
         : new MemoryState(
-            contents.orElse(condition, other.contents), escapes.orElse(terms, condition, other.escapes));
+            contents.orElse(condition, other.contents),
+            escapes.orElse(terms, condition, other.escapes));
   }
 }

@@ -1,27 +1,29 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.Collection;
-import java.util.Collections;
-import dev.soundcheck.verify.internal.term.Dag;
-import dev.soundcheck.ir.Global;
-import java.util.HashSet;
 import dev.soundcheck.interpret.Inputs;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.internal.Pointers;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import dev.soundcheck.verify.internal.engine.Theory;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
-import dev.soundcheck.verify.internal.engine.Theory;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /**
  * What holds of every real memory, and is left out of the terms until a model breaks it: that equal
- * places hold equal bytes, and that live blocks are valid and lie apart. Most proofs need none of it.
+ * places hold equal bytes, and that live blocks are valid and lie apart. Most proofs need none of
+ * it.
  *
  * <p>It is made when both sides and their obligations have been encoded.
  */
@@ -71,11 +73,16 @@ public final class MemoryTheory implements Theory {
     return this;
   }
 
-  /** Returns the terms to which a function is applied. A choice in one cannot be instantiated twice. */
+  /**
+   * Returns the terms to which a function is applied. A choice in one cannot be instantiated twice.
+   */
   public static List<Term> arguments(CallerMemory caller) {
     List<Term> arguments = new ArrayList<>();
-    caller.functions().forEach(function -> function.applications().keySet().forEach(arguments::addAll));
-    caller.frames.forEach(frame -> frame.locals().forEach(local -> arguments.add(local.extent().end())));
+    caller
+        .functions()
+        .forEach(function -> function.applications().keySet().forEach(arguments::addAll));
+    caller.frames.forEach(
+        frame -> frame.locals().forEach(local -> arguments.add(local.extent().end())));
     return arguments;
   }
 
@@ -91,7 +98,8 @@ public final class MemoryTheory implements Theory {
       preferences(lemmas);
     }
     for (UninterpretedFunction function : caller.functions()) {
-      Predicate<Term> used = result -> result.isConstant() || Dag.variables(result).stream().anyMatch(matters);
+      Predicate<Term> used =
+          result -> result.isConstant() || Dag.variables(result).stream().anyMatch(matters);
       function.congruence(model, used, round == PATIENCE, lemmas);
     }
     pins.forEach(pin -> pin.accept(model, lemmas));
@@ -109,7 +117,9 @@ public final class MemoryTheory implements Theory {
     return lemmas.stream().allMatch(model::holds) ? List.of() : List.copyOf(lemmas);
   }
 
-  /** Returns the variables of the condition, and of the arguments of the applications among them. */
+  /**
+   * Returns the variables of the condition, and of the arguments of the applications among them.
+   */
   private Predicate<Term> bearingOn(Term condition) {
     Set<Term> variables = new HashSet<>(Dag.variables(condition));
     for (boolean grew = true; grew; ) {
@@ -134,24 +144,33 @@ public final class MemoryTheory implements Theory {
       return;
     }
     prepared = true;
-    Frame target = caller.frames.get(0);
+    MemoryFrame target = caller.frames.get(0);
     for (List<Term> key : List.copyOf(caller.start.applications().keySet())) {
       Term block = key.get(0);
       Term freed = terms.any(target.frees.stream().map(frees -> frees.apply(block)).toList());
-      Placed placed = new Placed(block, caller.extent(block), caller.isLive(block), terms.and(caller.isLive(block), terms.not(freed)));
+      Placed placed =
+          new Placed(
+              block,
+              caller.extent(block),
+              caller.isLive(block),
+              terms.and(caller.isLive(block), terms.not(freed)));
       Term exists = terms.not(terms.is(block, Pointers.NO_BLOCK));
       validity.add(placed.extent().isValid(terms));
       validity.add(terms.eq(exists, terms.not(terms.is(placed.extent().start(), 0))));
       validity.add(terms.implies(caller.isHeap(block), caller.isWritable(block)));
       for (Placed other : blocks) {
         if (!mayBeMerged(block, other.block())) {
-          separate(() -> terms.all(List.of(terms.ne(block, other.block()), placed.stays(), other.stays())), placed.extent(), other.extent());
+          separate(
+              () ->
+                  terms.all(List.of(terms.ne(block, other.block()), placed.stays(), other.stays())),
+              placed.extent(),
+              other.extent());
         }
       }
       blocks.add(placed);
     }
     List<LocalBlock> placed = new ArrayList<>();
-    for (Frame frame : caller.frames) {
+    for (MemoryFrame frame : caller.frames) {
       for (LocalBlock local : frame.locals()) {
         if (local.partner() == null) {
           place(frame, local, placed);
@@ -159,23 +178,33 @@ public final class MemoryTheory implements Theory {
         }
       }
     }
-    
   }
 
   /**
    * The target's blocks lie wherever they may. The source chooses a place apart from all others for
    * each block that has no partner, and there is taken to be room for one of a modest size.
    */
-  private void place(Frame frame, LocalBlock local, List<LocalBlock> others) {
+  private void place(MemoryFrame frame, LocalBlock local, List<LocalBlock> others) {
     Extent extent = local.extent();
     validity.add(terms.and(extent.isValid(terms), terms.not(terms.is(extent.start(), 0))));
     Term made = terms.and(local.guard(), terms.not(local.fails()));
-    Term when = frame.isSource() ? terms.is(terms.extract(local.size(terms), caller.width() - 4, 4), 0) : made;
+    Term when =
+        frame.isSource()
+            ? terms.is(terms.extract(local.size(terms), caller.width() - 4, 4), 0)
+            : made;
     Term id = caller.block(local.id());
-    Term freed = frame.isSource() || local.onStack() ? terms.bool(false) : terms.any(frame.frees.stream().map(frees -> frees.apply(id)).toList());
+    Term freed =
+        frame.isSource() || local.onStack()
+            ? terms.bool(false)
+            : terms.any(frame.frees.stream().map(frees -> frees.apply(id)).toList());
     for (Placed other : blocks) {
       separate(
-          () -> terms.and(when, frame.isSource() || local.onStack() ? other.live() : terms.and(other.stays(), terms.not(freed))),
+          () ->
+              terms.and(
+                  when,
+                  frame.isSource() || local.onStack()
+                      ? other.live()
+                      : terms.and(other.stays(), terms.not(freed))),
           extent,
           other.extent());
     }
@@ -204,7 +233,9 @@ public final class MemoryTheory implements Theory {
     return demand.compareTo(Demand.PLAIN) < 0
         && (constants.size() == 2
             ? constants.stream().anyMatch(Global::unnamedAddress)
-            : constants.size() == 1 && !(a.isConstant() && b.isConstant()) && constants.get(0).unnamedAddress());
+            : constants.size() == 1
+                && !(a.isConstant() && b.isConstant())
+                && constants.get(0).unnamedAddress());
   }
 
   private void preferences(Set<Term> lemmas) {
@@ -220,11 +251,16 @@ public final class MemoryTheory implements Theory {
         lemmas.add(terms.ule(terms.sub(extent.end(), extent.start()), most));
       }
     }
-    for (Frame frame : caller.frames) {
+    for (MemoryFrame frame : caller.frames) {
       for (LocalBlock local : frame.locals()) {
         lemmas.add(terms.not(local.fails()));
-        if (demand == Demand.SMALL && caller.width() > Short.SIZE && !local.size(terms).isConstant()) {
-          lemmas.add(terms.implies(local.guard(), terms.ule(local.size(terms), terms.constant(caller.width(), SMALL_BLOCK))));
+        if (demand == Demand.SMALL
+            && caller.width() > Short.SIZE
+            && !local.size(terms).isConstant()) {
+          lemmas.add(
+              terms.implies(
+                  local.guard(),
+                  terms.ule(local.size(terms), terms.constant(caller.width(), SMALL_BLOCK))));
         }
       }
     }

@@ -1,15 +1,16 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.soundcheck.verify.internal.term.Op;
-import dev.soundcheck.ir.internal.Pointers;
-import dev.soundcheck.verify.internal.term.Term;
-import dev.soundcheck.verify.internal.term.Terms;
+
 /**
  * The parts of a pointer's lane, which {@link Pointers} describes.
  *
@@ -82,6 +83,8 @@ public record PointerTerms(Term tag, Term block, Term address) {
   /** Returns whether one of the {@code size} bytes from this pointer on is at {@code place}. */
   public Term covers(Terms terms, Term size, PointerTerms place) {
     Term same = IteArms.equal(terms, block, place.block);
-    return same.isZero() ? same : terms.and(same, terms.ult(terms.sub(place.address, address), size));
+    return same.isZero()
+        ? same
+        : terms.and(same, terms.ult(terms.sub(place.address, address), size));
   }
 }

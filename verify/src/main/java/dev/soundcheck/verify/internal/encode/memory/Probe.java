@@ -1,19 +1,20 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.List;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
 /**
  * Compares two memories at one byte, whose place is a variable. A condition that they differ
  * somewhere is thus free of quantifiers.
  */
 public final class Probe {
   /** A memory, and which of its bytes are compared. */
-  public record View(Frame frame, Memory memory, Function<PointerTerms, Term> shows) {}
+  public record View(MemoryFrame frame, Memory memory, Function<PointerTerms, Term> shows) {}
 
   private final CallerMemory caller;
   private final Terms terms;
@@ -30,8 +31,9 @@ public final class Probe {
             terms.constant(Pointers.TAG_BITS, 0),
             terms.zext(terms.variable("probe.block", Pointers.BLOCK_BITS - 1), Pointers.BLOCK_BITS),
             terms.variable("probe", caller.width()));
-    this.undefReadings = List.of(terms.variable("probe.undef", 8), terms.variable("probe.undef'", 8));
- caller.probeVariables.addAll(List.of(offset, anywhere.address()));
+    this.undefReadings =
+        List.of(terms.variable("probe.undef", 8), terms.variable("probe.undef'", 8));
+    caller.probeVariables.addAll(List.of(offset, anywhere.address()));
   }
 
   /** Returns the place in a block that is not local. */
@@ -40,7 +42,7 @@ public final class Probe {
   }
 
   /** Returns that place, and one in each local block that both frames have. */
-  public List<PointerTerms> places(Frame a, Frame b) {
+  public List<PointerTerms> places(MemoryFrame a, MemoryFrame b) {
     List<PointerTerms> places = new ArrayList<>(List.of(anywhere));
     for (LocalBlock local : a.locals()) {
       if (b.local(caller.block(local.id())) != null) {
@@ -50,7 +52,10 @@ public final class Probe {
     return places;
   }
 
-  /** Returns the ways in which what a callee sees of the target's memory fails to refine the source's. */
+  /**
+   * Returns the ways in which what a callee sees of the target's memory fails to refine the
+   * source's.
+   */
   public List<Term> failures(CallView source, CallView target) {
     List<Term> failures = failures(view(source), view(target));
     for (int i = 0; i < Math.min(source.copies().size(), target.copies().size()); i++) {
@@ -76,11 +81,17 @@ public final class Probe {
       Term ours = source.frame().reader().isLive(source.memory(), place);
       Term theirs = target.frame().reader().isLive(target.memory(), place);
       List<Term> found = differences(source, place, target, place);
-      found.add(local != null && local.onStack() ? terms.and(ours, terms.not(theirs)) : terms.xor(ours, theirs));
+      found.add(
+          local != null && local.onStack()
+              ? terms.and(ours, terms.not(theirs))
+              : terms.xor(ours, theirs));
       found.removeIf(Term::isZero);
       if (!found.isEmpty()) {
         Term inside = source.frame().isInBounds(place, terms.constant(offset.width(), 1));
-        Term counts = terms.all(List.of(shown, inside, terms.not(source.frame().log().isWrittenAgainstNoalias(place))));
+        Term counts =
+            terms.all(
+                List.of(
+                    shown, inside, terms.not(source.frame().log().isWrittenAgainstNoalias(place))));
         found.forEach(difference -> failures.add(terms.and(counts, difference)));
       }
     }
@@ -89,20 +100,25 @@ public final class Probe {
 
   /** Returns whether the byte that is {@link #anywhere} is poison. */
   public Term isPoison(View view) {
-    return view.frame().observed(view.frame().reader().read(view.memory(), anywhere, 1, 1).get(0), 0).poison();
+    return view.frame()
+        .observed(view.frame().reader().read(view.memory(), anywhere, 1, 1).get(0), 0)
+        .poison();
   }
 
   /** A callee may not read what is written through a noalias parameter of which it has no copy. */
   private View view(CallView call) {
-    Frame frame = call.frame();
+    MemoryFrame frame = call.frame();
     IntFunction<Term> isPrivate =
-        tag -> frame.parameter(tag).has("noalias") ? terms.not(call.hasSeen(tag)) : terms.bool(false);
+        tag ->
+            frame.parameter(tag).has("noalias") ? terms.not(call.hasSeen(tag)) : terms.bool(false);
     return new View(
         frame,
         call.memory(),
         place -> {
           Term reads = call.reads(place);
-          return reads.isZero() ? reads : terms.and(reads, terms.not(frame.log().isWrittenThrough(isPrivate, place)));
+          return reads.isZero()
+              ? reads
+              : terms.and(reads, terms.not(frame.log().isWrittenThrough(isPrivate, place)));
         });
   }
 
@@ -119,7 +135,8 @@ public final class Probe {
           source
               .frame()
               .observed(ours, reading)
-              .failures(terms, target.frame().observed(theirs, reading), undefReadings.get(reading)));
+              .failures(
+                  terms, target.frame().observed(theirs, reading), undefReadings.get(reading)));
     }
     return found;
   }

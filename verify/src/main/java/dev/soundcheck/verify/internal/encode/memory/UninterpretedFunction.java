@@ -1,18 +1,19 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import java.util.ArrayList;
+import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.verify.internal.term.Model;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import dev.soundcheck.verify.internal.term.Term;
-import dev.soundcheck.verify.internal.term.Terms;
+
 /**
  * A function of which nothing is known, by Ackermann's reduction: each application is a variable,
  * and {@link #congruence} says that equal arguments give equal results.
@@ -50,7 +51,8 @@ final class UninterpretedFunction {
   /** Returns the function that {@code model} gives, at the arguments to which it is applied. */
   Map<List<BigInteger>, BigInteger> in(Model model) {
     Map<List<BigInteger>, BigInteger> table = new LinkedHashMap<>();
-    applications.forEach((arguments, result) -> table.put(values(arguments, model), model.value(result)));
+    applications.forEach(
+        (arguments, result) -> table.put(values(arguments, model), model.value(result)));
     return table;
   }
 
@@ -68,7 +70,8 @@ final class UninterpretedFunction {
             return;
           }
           List<List<Term>> group =
-              groups.computeIfAbsent(all ? List.of() : values(arguments, model), unused -> new ArrayList<>());
+              groups.computeIfAbsent(
+                  all ? List.of() : values(arguments, model), unused -> new ArrayList<>());
           for (List<Term> other : group) {
             Term same = terms.bool(true);
             for (int i = 0; i < arguments.size() && !same.isZero(); i++) {
@@ -90,9 +93,12 @@ final class UninterpretedFunction {
           Term here = terms.bool(true);
           for (int i = 0; i < values.size(); i++) {
             Term argument = arguments.get(i);
-            here = terms.and(here, terms.eq(argument, terms.constant(argument.width(), values.get(i))));
+            here =
+                terms.and(
+                    here, terms.eq(argument, terms.constant(argument.width(), values.get(i))));
           }
-          lemmas.add(terms.implies(here, terms.eq(result, terms.constant(width, table.apply(values)))));
+          lemmas.add(
+              terms.implies(here, terms.eq(result, terms.constant(width, table.apply(values)))));
         });
   }
 

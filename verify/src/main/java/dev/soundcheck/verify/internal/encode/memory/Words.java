@@ -1,12 +1,13 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
+import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.verify.internal.term.Op;
-import dev.soundcheck.verify.internal.term.Term;
-import dev.soundcheck.verify.internal.term.Terms;
+
 /**
  * Cuts words into bytes and joins them again. Joining remembers the words that were cut, so a load
  * gives the very term that was stored, and a choice between stores gives a choice between words.
@@ -36,7 +37,11 @@ public final class Words {
       return word;
     }
     List<Term> conditions =
-        bytes.stream().filter(b -> !b.isConstant()).map(b -> b.op() == Op.ITE ? b.operand(0) : b).distinct().toList();
+        bytes.stream()
+            .filter(b -> !b.isConstant())
+            .map(b -> b.op() == Op.ITE ? b.operand(0) : b)
+            .distinct()
+            .toList();
     if (conditions.size() == 1 && conditions.get(0).width() == 1) {
       word = terms.ite(conditions.get(0), join(arms(bytes, 1)), join(arms(bytes, 2)));
     } else {

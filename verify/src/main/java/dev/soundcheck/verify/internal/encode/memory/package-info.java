@@ -1,6 +1,7 @@
 /**
- * Memory as bit-vector terms. No array and no quantifier reaches a solver: a load is resolved against
- * the chain of earlier writes, and what it finds of the caller's is an uninterpreted function.
+ * Memory as bit-vector terms. No array and no quantifier reaches a solver: a load is resolved
+ * against the chain of earlier writes, and what it finds of the caller's is an uninterpreted
+ * function.
  */
 @NullMarked
 package dev.soundcheck.verify.internal.encode.memory;

@@ -1,8 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.ir.internal.CallAccess;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import java.util.stream.Stream;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
@@ -13,6 +10,8 @@ import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Abi;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import java.util.Collections;
 import java.util.List;
@@ -20,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a call carries that the call model does not check. A target's call may stand for a source's
@@ -43,7 +43,8 @@ record CallPromises(
     Treatment modelled,
     Passing passing,
     Set<String> unmatched,
-    int fixedParameters, List<PointerAttributes> pointers) {
+    int fixedParameters,
+    List<PointerAttributes> pointers) {
 
   /**
    * The site and the declaration may each name a returned argument, and the model uses the first.
@@ -94,8 +95,12 @@ record CallPromises(
             Abi.of(call)),
         unmatched(call),
         callee.variadic() ? callee.parameters().size() : -1,
-        Stream.concat(Stream.of(instruction.resultAttributes()), IntStream.range(0, instruction.operands().size()).mapToObj(instruction::operandAttributes))
-            .map(PointerAttributes::of).toList());
+        Stream.concat(
+                Stream.of(instruction.resultAttributes()),
+                IntStream.range(0, instruction.operands().size())
+                    .mapToObj(instruction::operandAttributes))
+            .map(PointerAttributes::of)
+            .toList());
   }
 
   /** Returns whether a target's call with these promises may stand for {@code source}. */
@@ -125,7 +130,8 @@ record CallPromises(
     return source.keywords.containsAll(keywords)
         && memory.contains(source.memory)
         && modelled.equals(source.modelled)
-        && IntStream.range(0, Math.min(pointers.size(), source.pointers.size())).allMatch(i -> pointers.get(i).useFollowsFrom(source.pointers.get(i)))
+        && IntStream.range(0, Math.min(pointers.size(), source.pointers.size()))
+            .allMatch(i -> pointers.get(i).useFollowsFrom(source.pointers.get(i)))
         && passing.convention().equals(source.passing.convention())
         // Calls with different numbers of arguments are told apart by the model itself.
         && (passing.attributes().size() != source.passing.attributes().size()

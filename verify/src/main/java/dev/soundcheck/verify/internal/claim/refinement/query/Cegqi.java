@@ -152,7 +152,10 @@ final class Cegqi {
       return answer;
     }
     boolean probed = !Collections.disjoint(seen, probes);
-    List<Term> frozen = Dag.variables(failure).stream().filter(probed ? choices::containsKey : this::isFrozen).toList();
+    List<Term> frozen =
+        Dag.variables(failure).stream()
+            .filter(probed ? choices::containsKey : this::isFrozen)
+            .toList();
     if (frozen.isEmpty() || (!probed && Collections.disjoint(seen, targetReadings))) {
       return split(solver, problem, MOST_SPLITS);
     }
@@ -172,7 +175,9 @@ final class Cegqi {
     answer = split(solver, problem, MOST_SPLITS);
     return answer instanceof Answer.Unsat
         ? new Answer.Unknown(
-            probed ? "no one choice of the source was found that serves every byte of memory" : "no one choice for the source's freeze was found that serves every reading of undef")
+            probed
+                ? "no one choice of the source was found that serves every byte of memory"
+                : "no one choice for the source's freeze was found that serves every reading of undef")
         : answer;
   }
 

@@ -89,7 +89,8 @@ public record EncodedFunction(FunctionSummary summary, Term unfinished, int roun
 
   /** Returns whether one of {@code terms} depends on a choice. */
   boolean choosesAmong(List<Term> terms) {
-    List<Term> chosen = summary.choices().stream().filter(Choice::free).map(Choice::variable).toList();
+    List<Term> chosen =
+        summary.choices().stream().filter(Choice::free).map(Choice::variable).toList();
     return !chosen.isEmpty() && !Collections.disjoint(new HashSet<>(Dag.variables(terms)), chosen);
   }
 

@@ -1,27 +1,28 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Global;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
-import dev.soundcheck.ir.Detail;
-import dev.soundcheck.ir.Global;
-import java.util.HashSet;
 import dev.soundcheck.ir.internal.Initializer;
-import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.IrFunction;
-import java.util.List;
 import dev.soundcheck.ir.internal.MathCalls;
-import dev.soundcheck.text.internal.Names;
-import org.jspecify.annotations.Nullable;
-import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.ir.Operand;
-import java.util.Optional;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
-import java.util.Set;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.internal.VolatileAccess;
+import dev.soundcheck.text.internal.Names;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** What can be told about the memory of a pair of functions from their text. */
 final class MemoryCompatibility {
   private MemoryCompatibility() {}
@@ -32,7 +33,9 @@ final class MemoryCompatibility {
       return Optional.empty();
     }
     String change = null;
-    if (!DataLayout.of(source).equals(DataLayout.of(target))) {
+    if (DataLayout.of(source)
+        .flatMap(ours -> DataLayout.of(target).filter(ours::agreesWith))
+        .isEmpty()) {
       change = "a change of data layout";
     } else if (isNullValid(source) != isNullValid(target)) {
       change = "a change of null_pointer_is_valid";
@@ -49,9 +52,12 @@ final class MemoryCompatibility {
     return Optional.ofNullable(change).map(what -> what + " is not modelled");
   }
 
-  /** Returns something in the source that could forbid a witness, and that the interpreter ignores. */
+  /**
+   * Returns something in the source that could forbid a witness, and that the interpreter ignores.
+   */
   static Optional<String> reservation(IrFunction source, IrFunction target) {
-    if (source.parameters().stream().anyMatch(parameter -> PointerAttributes.of(parameter).has("initializes"))) {
+    if (source.parameters().stream()
+        .anyMatch(parameter -> PointerAttributes.of(parameter).has("initializes"))) {
       return Optional.of(new Unmodelled("the attribute initializes", source.line()).toString());
     }
     Set<String> callees = new HashSet<>();
@@ -72,9 +78,11 @@ final class MemoryCompatibility {
     return Optional.empty();
   }
 
-  private static @Nullable String ofCall(Instruction call, IrFunction source, IrFunction target, Set<String> callees) {
+  private static @Nullable String ofCall(
+      Instruction call, IrFunction source, IrFunction target, Set<String> callees) {
     if (call.call().isIndirect()
-        && PairCompatibility.calls(target).stream().anyMatch(other -> !callees.contains(other.call().callee().name()))) {
+        && PairCompatibility.calls(target).stream()
+            .anyMatch(other -> !callees.contains(other.call().callee().name()))) {
       return "which function a pointer calls";
     }
     if (PointerAttributes.of(call.resultAttributes()).has("noalias")) {
@@ -89,7 +97,11 @@ final class MemoryCompatibility {
     }
     boolean hasPrivateVariable =
         source.globals().values().stream()
-            .anyMatch(global -> !global.constant() && global.function().isEmpty() && List.of("internal", "private").contains(global.linkage()));
+            .anyMatch(
+                global ->
+                    !global.constant()
+                        && global.function().isEmpty()
+                        && List.of("internal", "private").contains(global.linkage()));
     return hasPrivateVariable ? "which callees can reach a variable of the module's own" : null;
   }
 
@@ -98,7 +110,8 @@ final class MemoryCompatibility {
         && ours.constant() == theirs.constant()
         && ours.isDefinitive() == theirs.isDefinitive()
         && ours.function().isPresent() == theirs.function().isPresent()
-        && (!Initializer.isKnown(ours) || String.valueOf(ours.initializer()).equals(String.valueOf(theirs.initializer())));
+        && (!Initializer.isKnown(ours)
+            || String.valueOf(ours.initializer()).equals(String.valueOf(theirs.initializer())));
   }
 
   /**
@@ -116,7 +129,9 @@ final class MemoryCompatibility {
       } else if (instruction.detail() instanceof Detail.Access) {
         boolean loads = instruction.opcode() == Opcode.LOAD;
         Type type = loads ? instruction.type() : instruction.operand(0).type();
-        if (type instanceof Type.Int && type.width() <= Integer.SIZE && !allocas.contains(instruction.operand(loads ? 0 : 1))) {
+        if (type instanceof Type.Int
+            && type.width() <= Integer.SIZE
+            && !allocas.contains(instruction.operand(loads ? 0 : 1))) {
           order.append(loads ? 'L' : 'S');
         }
       }

@@ -1,17 +1,18 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import java.util.ArrayList;
 import dev.soundcheck.verify.internal.encode.CallTerms;
-import dev.soundcheck.verify.internal.encode.memory.Escapes;
-import dev.soundcheck.verify.internal.claim.value.induction.Frame;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
-import java.util.List;
+import dev.soundcheck.verify.internal.encode.memory.Escapes;
 import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
-import java.util.Objects;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.encode.memory.Probe;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
 /** Lists the ways in which what a target shows of its memory can fail to refine the source's. */
 final class MemoryObligations {
   private MemoryObligations() {}
@@ -36,7 +37,9 @@ final class MemoryObligations {
     Term leave = terms.and(source.leaves(), target.leaves());
     if (!leave.isZero()) {
       Probe.View ours = atExit(terms, source, true);
-      probe.failures(ours, atExit(terms, target, false)).forEach(failure -> failures.add(terms.and(leave, failure)));
+      probe
+          .failures(ours, atExit(terms, target, false))
+          .forEach(failure -> failures.add(terms.and(leave, failure)));
       Term shown = terms.and(leave, ours.shows().apply(probe.anywhere()));
       Term dropped = terms.and(shown, isDead(terms, target, probe.anywhere()));
       if (!dropped.isZero()) {
@@ -48,7 +51,7 @@ final class MemoryObligations {
 
   /** The caller sees its own blocks, and those on the heap that have escaped. */
   private static Probe.View atExit(Terms terms, FunctionSummary side, boolean isSource) {
-    Frame frame = side.frame().orElseThrow();
+    MemoryFrame frame = side.frame().orElseThrow();
     Escapes escapes = side.memory().escapes().closed(terms);
     return new Probe.View(
         frame,
@@ -62,16 +65,20 @@ final class MemoryObligations {
         });
   }
 
-  /** Returns whether a byte is left as poison, as it was written through a parameter that is dead. */
+  /**
+   * Returns whether a byte is left as poison, as it was written through a parameter that is dead.
+   */
   private static Term isDead(Terms terms, FunctionSummary side, PointerTerms place) {
-    Frame frame = side.frame().orElseThrow();
+    MemoryFrame frame = side.frame().orElseThrow();
     return frame
         .log()
         .isWrittenThrough(
             tag ->
                 frame.parameter(tag).has("dead_on_return")
                     ? terms.bool(true)
-                    : terms.and(terms.bool(frame.parameter(tag).has("dead_on_unwind")), terms.not(side.returns())),
+                    : terms.and(
+                        terms.bool(frame.parameter(tag).has("dead_on_unwind")),
+                        terms.not(side.returns())),
             place);
   }
 }

@@ -1,12 +1,12 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.ObservedTerms;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ public final class Obligations {
           .forEach(obligations::add);
     }
     MemoryObligations.contents(terms, source, target).forEach(obligations::add);
- // No witness can show a broken promise, so these come after the failures that one can show.
+    // No witness can show a broken promise, so these come after the failures that one can show.
     obligations.pureCalls(source, target, true);
     obligations.gainedPromises(source, target);
     return new ArrayList<>(obligations.failures);
@@ -171,8 +171,6 @@ public final class Obligations {
     }
   }
 
-  
-
   private CallPromises promises(CallTerms call) {
     return promises.computeIfAbsent(call.instruction(), CallPromises::of);
   }
@@ -191,16 +189,15 @@ public final class Obligations {
     int readings = Math.max(source.values().size(), target.values().size());
     for (int reading = 0; reading < readings; reading++) {
       ValueTerms before = source.values().get(reading % source.values().size());
-ValueTerms after = target.values().get(reading % target.values().size());
-List<LaneTerms> ours = before.lanes(); List<LaneTerms> theirs = after.lanes();
+      ValueTerms after = target.values().get(reading % target.values().size());
+      List<LaneTerms> ours = before.lanes();
+      List<LaneTerms> theirs = after.lanes();
       for (int i = 0; i < ours.size(); i++) {
         Term matters = terms.and(guard, terms.not(ours.get(i).poison()));
         Term poison = theirs.get(i).poison();
         found.add(terms.and(matters, poison));
         found.add(
-            terms.and(
-                terms.and(matters, terms.not(poison)),
-                before.differsIn(terms, i, after)));
+            terms.and(terms.and(matters, terms.not(poison)), before.differsIn(terms, i, after)));
       }
     }
     return found;

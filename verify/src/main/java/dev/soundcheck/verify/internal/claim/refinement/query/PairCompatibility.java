@@ -1,9 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.ir.internal.CallAccess;
-import dev.soundcheck.ir.internal.MemoryCall;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
@@ -15,14 +11,17 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Abi;
+import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Triple;
+import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** What can be told of a pair of functions from their text. */
 public final class PairCompatibility {
@@ -33,7 +32,8 @@ public final class PairCompatibility {
     return obstacleToRunning(source, target)
         .or(() -> newDoubt(source, target))
         .or(() -> targets(source, target))
-        .or(() -> MemoryCompatibility.obstacle(source, target)).or(() -> newBuiltin(source, target))
+        .or(() -> MemoryCompatibility.obstacle(source, target))
+        .or(() -> newBuiltin(source, target))
         .or(() -> FloatEnvironments.newTrap(source, target))
         .or(() -> promises(source, target));
   }
@@ -54,18 +54,22 @@ public final class PairCompatibility {
   public static boolean holdsChoices(IrFunction source, IrFunction target) {
     for (Instruction instruction : source.instructions()) {
       if (instruction.opcode() == Opcode.FREEZE
-          || MemoryCall.of(instruction).orElse(null) == MemoryCall.OBJECT_SIZE || (isCall(instruction) && !CallAccess.isEvent(instruction.call()))) {
+          || MemoryCall.of(instruction).orElse(null) == MemoryCall.OBJECT_SIZE
+          || (isCall(instruction) && !CallAccess.isEvent(instruction.call()))) {
         return true;
       }
     }
     return new FloatUndefs(source).choosesOnceUnder(target);
   }
 
-  /** Returns the calls that the call model answers, which leaves out the C functions, and takes in volatile accesses. */
+  /**
+   * Returns the calls that the call model answers, which leaves out the C functions, and takes in
+   * volatile accesses.
+   */
   static List<Instruction> calls(IrFunction function) {
     List<Instruction> calls = function.instructions();
     calls.replaceAll(each -> VolatileAccess.is(each) ? VolatileAccess.event(each) : each);
- calls.removeIf(instruction -> !isCall(instruction));
+    calls.removeIf(instruction -> !isCall(instruction));
     return calls;
   }
 
@@ -208,7 +212,8 @@ public final class PairCompatibility {
           && !before.has(FunctionAttribute.MUSTPROGRESS)
           && !before.has(FunctionAttribute.WILLRETURN)
           && call.opcode() == Opcode.CALL
-          && !CallAccess.isEvent(call.call()) && !call.call().has(FunctionAttribute.WILLRETURN)) {
+          && !CallAccess.isEvent(call.call())
+          && !call.call().has(FunctionAttribute.WILLRETURN)) {
         added.add("mustprogress");
       }
       if (!added.isEmpty()) {

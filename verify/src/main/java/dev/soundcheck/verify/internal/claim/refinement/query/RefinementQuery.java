@@ -1,25 +1,21 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.verify.internal.encode.CallTerms;
-import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
 import dev.soundcheck.interpret.Inputs;
-import java.util.Iterator;
-import dev.soundcheck.verify.internal.encode.memory.MemoryTheory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.encode.Argument;
+import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Environment;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
-import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.encode.UndefSource;
+import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
+import dev.soundcheck.verify.internal.encode.memory.MemoryTheory;
 import dev.soundcheck.verify.internal.engine.Engines;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
@@ -27,13 +23,17 @@ import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Searches for inputs on which a target fails to refine a source. The two must have no {@link
@@ -82,7 +82,7 @@ public final class RefinementQuery {
     this.target = target;
     this.arguments = List.copyOf(arguments);
     this.premise = premise;
- this.hasMemory = Pointers.occurIn(source.function()) || Pointers.occurIn(target.function());
+    this.hasMemory = Pointers.occurIn(source.function()) || Pointers.occurIn(target.function());
     this.twice = PairCompatibility.holdsChoices(source.function(), target.function());
   }
 
@@ -94,10 +94,14 @@ public final class RefinementQuery {
       Terms terms, IrFunction source, boolean poison, boolean undef) {
     List<Argument> arguments = new ArrayList<>();
     for (Parameter parameter : source.parameters()) {
-      boolean free = !parameter.attributes().noundef() && !PointerAttributes.of(parameter).impliesNoundef();
+      boolean free =
+          !parameter.attributes().noundef() && !PointerAttributes.of(parameter).impliesNoundef();
       arguments.add(
           Argument.fresh(
-              terms, source, arguments.size(), poison && free,
+              terms,
+              source,
+              arguments.size(),
+              poison && free,
               undef && free ? Argument.Undef.WHOLLY : Argument.Undef.NEVER));
     }
     return arguments;
@@ -109,7 +113,9 @@ public final class RefinementQuery {
     return this;
   }
 
-  /** Says whether the memory that others supply may hold poison, as it may unless this is called. */
+  /**
+   * Says whether the memory that others supply may hold poison, as it may unless this is called.
+   */
   public RefinementQuery withPoisonInMemory(boolean allowed) {
     poisonInMemory = allowed;
     return this;
@@ -127,13 +133,18 @@ public final class RefinementQuery {
       EncodedFunction ours = encoding.source();
       EncodedFunction theirs = encoding.target();
       List<Term> failures = Obligations.of(terms, ours.summary(), theirs.summary());
-      if (memory.hasSeveralPairings() || isSingleInstance(encoding) || ours.summary().calls().stream().anyMatch(CallTerms::isPure)) {
+      if (memory.hasSeveralPairings()
+          || isSingleInstance(encoding)
+          || ours.summary().calls().stream().anyMatch(CallTerms::isPure)) {
         return false;
       }
       Term over = terms.or(terms.not(theirs.unfinished()), theirs.summary().isUndefined());
       Term finishes = terms.not(terms.or(ours.summary().isUndefined(), ours.unfinished()));
       return cegqi(encoding, over, finishes, false)
-              .solve(solver.modulo(new MemoryTheory(memory, MemoryTheory.Demand.TOTAL).pinnedTo(inputs)), failures)
+              .solve(
+                  solver.modulo(
+                      new MemoryTheory(memory, MemoryTheory.Demand.TOTAL).pinnedTo(inputs)),
+                  failures)
           instanceof Answer.Sat;
     } catch (TooLarge e) {
       return false;
@@ -179,7 +190,10 @@ public final class RefinementQuery {
           ? new QueryResult.Proved(Engines.heavier(proved.engine(), again.engine()))
           : finding;
     } catch (TooLarge e) {
-      return new QueryResult.Unknown(hasMemory ? "undef or memory is read along too many paths" : "undef is read along too many paths");
+      return new QueryResult.Unknown(
+          hasMemory
+              ? "undef or memory is read along too many paths"
+              : "undef is read along too many paths");
     }
   }
 
@@ -238,7 +252,9 @@ public final class RefinementQuery {
     Environment environment = environment(source);
     EncodedFunction side;
     try {
-      side = EncodedFunction.encode(terms, new Encoder(terms, source, environment), symbolicValues(plain), rounds);
+      side =
+          EncodedFunction.encode(
+              terms, new Encoder(terms, source, environment), symbolicValues(plain), rounds);
     } catch (TooLarge e) {
       return false;
     }
@@ -252,7 +268,10 @@ public final class RefinementQuery {
             guess,
             side.choosesPureCalls());
     return !side.freezesIntoEffects()
-        && cegqi.solve(modulo(solver, environment, MemoryTheory.Demand.RELEVANT), List.of(terms.bool(true))) instanceof Answer.Unsat;
+        && cegqi.solve(
+                modulo(solver, environment, MemoryTheory.Demand.RELEVANT),
+                List.of(terms.bool(true)))
+            instanceof Answer.Unsat;
   }
 
   /**
@@ -305,7 +324,9 @@ public final class RefinementQuery {
   }
 
   private QueryResult checkWithUndef(Solver solver, QueryResult.Proved plain) {
-    Environment environment = environment(target); EncodedFunction theirs; List<Argument> open = arguments;
+    Environment environment = environment(target);
+    EncodedFunction theirs;
+    List<Argument> open = arguments;
     try {
       theirs = side(new Encoder(terms, target, environment), arguments);
       if (theirs.unfinished().isZero()) {
@@ -317,7 +338,8 @@ public final class RefinementQuery {
         return plain;
       }
       if (!open.equals(arguments)) {
-        environment = environment(target); theirs = side(new Encoder(terms, target, environment), open);
+        environment = environment(target);
+        theirs = side(new Encoder(terms, target, environment), open);
       }
     } catch (TooLarge e) {
       return new QueryResult.Unknown("the target reads undef along too many paths");
@@ -371,7 +393,7 @@ public final class RefinementQuery {
     EncodedFunction ours = encoding.source();
     EncodedFunction theirs = encoding.target();
     Term defined = terms.not(ours.summary().isUndefined());
-    
+
     Term over = terms.or(terms.not(theirs.unfinished()), theirs.summary().isUndefined());
     List<Term> failures = Obligations.of(terms, ours.summary(), theirs.summary());
     Map<String, Term> doubts = MemoryPromises.doubts(terms, ours.summary(), theirs.summary());
@@ -381,7 +403,8 @@ public final class RefinementQuery {
     Term finishes = terms.and(defined, terms.not(ours.unfinished()));
     Answer answer = cegqi(encoding, given, finishes, once).solve(solver, failures);
     String doubt = "";
-    for (Iterator<String> reasons = doubts.keySet().iterator(); answer instanceof Answer.Unsat && reasons.hasNext(); ) {
+    for (Iterator<String> reasons = doubts.keySet().iterator();
+        answer instanceof Answer.Unsat && reasons.hasNext(); ) {
       String reason = reasons.next();
       List<Term> broken = List.of(Objects.requireNonNull(doubts.get(reason)));
       Answer kept = cegqi(encoding, given, finishes, true).solve(solver, broken);
@@ -392,9 +415,14 @@ public final class RefinementQuery {
       }
     }
     // Only now that there is a failure is it worth finding a whole memory, and a plain one.
-    for (MemoryTheory.Demand demand : answer instanceof Answer.Sat && hasMemory ? MemoryTheory.Demand.FOR_WITNESS : List.<MemoryTheory.Demand>of()) {
+    for (MemoryTheory.Demand demand :
+        answer instanceof Answer.Sat && hasMemory
+            ? MemoryTheory.Demand.FOR_WITNESS
+            : List.<MemoryTheory.Demand>of()) {
       Solver whole = modulo(plain, encoding.environment(), demand);
-      Answer better = cegqi(encoding, given, finishes, once).solve(whole.until(whole.deadline().share(0.5)), failures);
+      Answer better =
+          cegqi(encoding, given, finishes, once)
+              .solve(whole.until(whole.deadline().share(0.5)), failures);
       if (better instanceof Answer.Sat) {
         answer = better;
         solver = whole;
@@ -432,7 +460,8 @@ public final class RefinementQuery {
                   .environment()
                   .inputs(sat.model(), encoding.arguments(), theirs.summary(), ours.summary()),
               sat.model(),
-              sat.engine(), doubt);
+              sat.engine(),
+              doubt);
     }
     // That search let any undefined behaviour of the source excuse the target. A proof needs more:
     // see SourceUbExcuse.
@@ -464,8 +493,9 @@ public final class RefinementQuery {
     List<Term> failures = new ArrayList<>(List.of(cut(encoding)));
     failures.addAll(Obligations.of(terms, ours, encoding.target().summary()));
     failures.addAll(MemoryPromises.doubts(terms, ours, encoding.target().summary()).values());
-    Answer answer = cegqi(encoding, assumed, terms.not(escape(encoding)), isSingleInstance(encoding))
-        .solve(modulo(solver, encoding.environment(), MemoryTheory.Demand.RELEVANT), failures);
+    Answer answer =
+        cegqi(encoding, assumed, terms.not(escape(encoding)), isSingleInstance(encoding))
+            .solve(modulo(solver, encoding.environment(), MemoryTheory.Demand.RELEVANT), failures);
     ranOutOfTime |= TimeLimit.ranOut(answer);
     return answer instanceof Answer.Unsat;
   }
@@ -484,31 +514,49 @@ public final class RefinementQuery {
   }
 
   /**
-   * Returns whether the source's choices can be instantiated only once. A pure callee's reply is one
-   * variable, and so is a byte of memory, which cannot stand for its value at several arguments.
+   * Returns whether the source's choices can be instantiated only once. A pure callee's reply is
+   * one variable, and so is a byte of memory, which cannot stand for its value at several
+   * arguments.
    */
   private static boolean isSingleInstance(Encoding encoding) {
     return encoding.source().choosesPureCalls()
-        || encoding.environment().memory().filter(memory -> encoding.source().choosesAmong(MemoryTheory.arguments(memory))).isPresent();
+        || encoding
+            .environment()
+            .memory()
+            .filter(memory -> encoding.source().choosesAmong(MemoryTheory.arguments(memory)))
+            .isPresent();
   }
 
   private Cegqi cegqi(Encoding encoding, Term given, Term defined, boolean once) {
     return new Cegqi(terms, given, defined, guess(encoding), once)
-        .probing(encoding.environment().memory().map(CallerMemory::probeVariables).orElse(Set.of()));
+        .probing(
+            encoding.environment().memory().map(CallerMemory::probeVariables).orElse(Set.of()));
   }
 
   private static Solver modulo(Solver solver, Environment environment, MemoryTheory.Demand demand) {
-    return environment.memory().map(memory -> solver.modulo(new MemoryTheory(memory, demand))).orElse(solver);
+    return environment
+        .memory()
+        .map(memory -> solver.modulo(new MemoryTheory(memory, demand)))
+        .orElse(solver);
   }
 
   /** Returns a new world for the source, and for {@code other}, which is encoded first. */
   private Environment environment(CutPoints other) {
-    Environment environment = fixed == null ? new Environment(terms) : new Environment(terms, fixed.replies());
+    Environment environment =
+        fixed == null ? new Environment(terms) : new Environment(terms, fixed.replies());
     Map<String, Integer> ids = new HashMap<>();
     if (fixed != null) {
-      fixed.memory().forEach(block -> ids.put(block.global().isEmpty() ? " " + block.id() : block.global(), block.id()));
+      fixed
+          .memory()
+          .forEach(
+              block ->
+                  ids.put(
+                      block.global().isEmpty() ? " " + block.id() : block.global(), block.id()));
     }
-    return hasMemory ? environment.with(new CallerMemory(terms, source.function(), other.function(), poisonInMemory, ids)) : environment;
+    return hasMemory
+        ? environment.with(
+            new CallerMemory(terms, source.function(), other.function(), poisonInMemory, ids))
+        : environment;
   }
 
   private SkolemCandidates guess(Encoding encoding) {
@@ -522,7 +570,8 @@ public final class RefinementQuery {
   }
 
   private Encoding encode(List<Argument> given) {
-    Environment environment = environment(target); EncodedFunction theirs = side(new Encoder(terms, target, environment), given);
+    Environment environment = environment(target);
+    EncodedFunction theirs = side(new Encoder(terms, target, environment), given);
     return new Encoding(
         given, environment, side(new Encoder(terms, source, environment), given), theirs, premise);
   }

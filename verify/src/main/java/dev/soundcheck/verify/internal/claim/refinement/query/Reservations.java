@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
@@ -11,6 +10,7 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.text.internal.Names;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -51,7 +51,8 @@ public final class Reservations {
     if (!source.doubts().isEmpty()) {
       return Optional.of("the source may be undefined: " + source.doubts().get(0));
     }
-    Optional<String> licence = FloatEnvironments.licence(source).or(() -> MemoryCompatibility.reservation(source, target));
+    Optional<String> licence =
+        FloatEnvironments.licence(source).or(() -> MemoryCompatibility.reservation(source, target));
     if (licence.isPresent()) {
       return licence;
     }
@@ -119,7 +120,8 @@ public final class Reservations {
     Map<String, OptionalInt> returned = new HashMap<>();
     for (Instruction call : calls) {
       OptionalInt own = call.call().returnedArgument();
-      if (!CallAccess.isEvent(call.call()) && !returned.computeIfAbsent(name(call), name -> own).equals(own)) {
+      if (!CallAccess.isEvent(call.call())
+          && !returned.computeIfAbsent(name(call), name -> own).equals(own)) {
         return gap("returned on only some calls of " + Names.global(name(call)), call);
       }
     }
@@ -134,7 +136,12 @@ public final class Reservations {
   }
 
   /** Argument memory is left out, as the interpreter checks what is done to it. */
-  private static MemoryEffects ownMemory(IrFunction function) { return function.declaration().attributes().memory().with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
+  private static MemoryEffects ownMemory(IrFunction function) {
+    return function
+        .declaration()
+        .attributes()
+        .memory()
+        .with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
   }
 
   /** The model computes a C function, so it cannot match that with the target's ordinary call. */
@@ -157,7 +164,8 @@ public final class Reservations {
     boolean speculatable = own.has(FunctionAttribute.SPECULATABLE);
     for (Instruction instruction : calls) {
       Detail.Call call = instruction.call();
-      if (CallAccess.isEvent(call) && (speculatable || !call.memory().intersect(ownMemory(source)).mayWrite())) {
+      if (CallAccess.isEvent(call)
+          && (speculatable || !call.memory().intersect(ownMemory(source)).mayWrite())) {
         return Optional.of("the source promises no side effect, and its callee may have one");
       }
     }
@@ -191,7 +199,9 @@ public final class Reservations {
     MemoryEffects own = ownMemory(source);
     MemoryEffects all =
         MemoryEffects.UNKNOWN.with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE);
-    boolean reads = calls.stream().anyMatch(i -> !CallAccess.isEvent(i.call()) && CallAccess.followsEvents(i.call()));
+    boolean reads =
+        calls.stream()
+            .anyMatch(i -> !CallAccess.isEvent(i.call()) && CallAccess.followsEvents(i.call()));
     Set<String> blindWriters = new HashSet<>();
     Set<MemoryEffects> limits = new HashSet<>();
     for (Instruction instruction : calls) {

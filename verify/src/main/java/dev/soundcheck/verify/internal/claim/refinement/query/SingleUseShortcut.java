@@ -77,7 +77,7 @@ final class SingleUseShortcut {
     List<List<Term>> shown = new ArrayList<>();
     encoded.undefinedWhen().forEach(condition -> shown.add(List.of(condition)));
     encoded.stored().forEach(value -> shown.add(value.first().terms()));
- encoded.result().ifPresent(result -> shown.addAll(parts(source, result.first())));
+    encoded.result().ifPresent(result -> shown.addAll(parts(source, result.first())));
     encoded
         .calls()
         .forEach(call -> call.arguments().forEach(argument -> shown.add(argument.first().terms())));

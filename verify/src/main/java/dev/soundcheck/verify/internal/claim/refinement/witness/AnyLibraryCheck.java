@@ -1,9 +1,9 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.MathCalls;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
 import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
 import dev.soundcheck.verify.internal.encode.Choice;
@@ -12,11 +12,11 @@ import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Environment;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
-import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,28 +1,30 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.interpret.CallEvent;
-import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.interpret.Execution;
-import dev.soundcheck.ir.Global;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.soundcheck.ir.Lane;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
 import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.MemoryByte;
-import org.jspecify.annotations.Nullable;
 import dev.soundcheck.interpret.Observation;
-import java.util.Optional;
+import dev.soundcheck.ir.Global;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.SortedSet;
 import java.util.TreeSet;
-import dev.soundcheck.ir.Type;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Compares the pointers and the memory of two executions. Each side numbers and places its own
  * blocks, so they are matched in the order in which they escape.
@@ -69,7 +71,12 @@ final class BlockMatching {
     theirs = other.memory();
     CallAccess access = new CallAccess(call.instruction());
     return IntStream.range(0, call.arguments().size())
-        .allMatch(i -> refines(call.arguments().get(i), other.arguments().get(i), access.keeps(i) && access.writesThrough(i)));
+        .allMatch(
+            i ->
+                refines(
+                    call.arguments().get(i),
+                    other.arguments().get(i),
+                    access.keeps(i) && access.writesThrough(i)));
   }
 
   /** Returns whether the target's result refines the source's. */
@@ -89,7 +96,8 @@ final class BlockMatching {
   /** Returns how memory differs at the calls that {@link #isSameCall} has just accepted. */
   Optional<ByteDifference> atCall() {
     return contents(
-        target.function().parameters().stream().anyMatch(parameter -> PointerAttributes.of(parameter).has("noalias")));
+        target.function().parameters().stream()
+            .anyMatch(parameter -> PointerAttributes.of(parameter).has("noalias")));
   }
 
   /**
@@ -100,9 +108,13 @@ final class BlockMatching {
     for (int known = -1; known != partners.size(); ) {
       known = partners.size();
       for (MemoryBlock block : ours) {
-        Integer id = Pointers.isLocal(block.id()) ? partners.get(block.id()) : Integer.valueOf(block.id());
+        Integer id =
+            Pointers.isLocal(block.id()) ? partners.get(block.id()) : Integer.valueOf(block.id());
         MemoryBlock other = id == null ? null : find(theirs, id);
-        Optional<ByteDifference> found = other != null && done.add(block.id()) ? contents(block, other, hides) : Optional.empty();
+        Optional<ByteDifference> found =
+            other != null && done.add(block.id())
+                ? contents(block, other, hides)
+                : Optional.empty();
         if (found.isPresent()) {
           return found;
         }
@@ -113,12 +125,16 @@ final class BlockMatching {
 
   private Optional<ByteDifference> contents(MemoryBlock block, MemoryBlock other, boolean hides) {
     boolean dead = block.kind() == MemoryBlock.Kind.DEAD;
-    if (dead != (other.kind() == MemoryBlock.Kind.DEAD) && !(dead && other.kind() != MemoryBlock.Kind.HEAP)) {
+    if (dead != (other.kind() == MemoryBlock.Kind.DEAD)
+        && !(dead && other.kind() != MemoryBlock.Kind.HEAP)) {
       return Optional.of(new ByteDifference(block, other, -1));
     }
     SortedSet<Long> offsets = new TreeSet<>(block.bytes().keySet());
     offsets.addAll(other.bytes().keySet());
-    LongStream.range(0, block.size()).filter(offset -> !offsets.contains(offset)).findFirst().ifPresent(offsets::add);
+    LongStream.range(0, block.size())
+        .filter(offset -> !offsets.contains(offset))
+        .findFirst()
+        .ifPresent(offsets::add);
     long next = 0;
     for (long offset : offsets) {
       MemoryByte held = block.at(offset);
@@ -131,7 +147,10 @@ final class BlockMatching {
         refined = refines(pointerAt(block, offset), pointerAt(other, offset), false);
         next = offset + layout().pointerBits(0) / Byte.SIZE;
       } else {
-        boolean otherBlock = held.block() > Pointers.NO_BLOCK && shown.block() != MemoryByte.DATA && held.block() != shown.block();
+        boolean otherBlock =
+            held.block() > Pointers.NO_BLOCK
+                && shown.block() != MemoryByte.DATA
+                && held.block() != shown.block();
         refined =
             !shown.poison()
                 && (((held.value() ^ shown.value()) | shown.undef()) & ~held.undef()) == 0
@@ -148,7 +167,8 @@ final class BlockMatching {
   }
 
   private boolean refines(Observation value, Observation other, boolean escapes) {
-    if (!value.value().type().mayHoldPointer() || !value.value().type().equals(other.value().type())) {
+    if (!value.value().type().mayHoldPointer()
+        || !value.value().type().equals(other.value().type())) {
       return value.isRefinedBy(other);
     }
     List<Type> types = Type.laneTypes(value.value().type());
@@ -157,7 +177,9 @@ final class BlockMatching {
       List<Lane> others = other.readings().get(i % other.readings().size()).lanes();
       for (int lane = 0; lane < lanes.size(); lane++) {
         boolean refined =
-            types.get(lane).equals(Type.POINTER) && lanes.get(lane) instanceof Lane.Bits a && others.get(lane) instanceof Lane.Bits b
+            types.get(lane).equals(Type.POINTER)
+                    && lanes.get(lane) instanceof Lane.Bits a
+                    && others.get(lane) instanceof Lane.Bits b
                 ? refines(a, b, escapes)
                 : lanes.get(lane).equals(Lane.POISON) || lanes.get(lane).equals(others.get(lane));
         if (!refined) {
@@ -179,24 +201,31 @@ final class BlockMatching {
       boolean same =
           Pointers.address(pointer) == Pointers.address(other)
               && (block == Pointers.NO_BLOCK || block == otherBlock || guessesProvenance());
-      if (!same && (mayBeMerged(block, otherBlock) || (block == Pointers.NO_BLOCK && Pointers.isLocal(otherBlock) && !escapes))) {
+      if (!same
+          && (mayBeMerged(block, otherBlock)
+              || (block == Pointers.NO_BLOCK && Pointers.isLocal(otherBlock) && !escapes))) {
         throw new Unsure();
       }
       return same;
     }
     MemoryBlock local = find(ours, block);
     MemoryBlock partner = Pointers.isLocal(otherBlock) ? find(theirs, otherBlock) : null;
-    if (local == null || local.kind() == MemoryBlock.Kind.DEAD || (partner != null && partner.size() != local.size())) {
+    if (local == null
+        || local.kind() == MemoryBlock.Kind.DEAD
+        || (partner != null && partner.size() != local.size())) {
       throw new Unsure();
     }
-    if (partner == null || partners.getOrDefault(block, otherBlock) != otherBlock || (!partners.containsKey(block) && partners.containsValue(otherBlock))) {
+    if (partner == null
+        || partners.getOrDefault(block, otherBlock) != otherBlock
+        || (!partners.containsKey(block) && partners.containsValue(otherBlock))) {
       if ((escapes && partner == null) || Pointers.address(other) == 0) {
         return false;
       }
       throw new Unsure();
     }
     partners.put(block, otherBlock);
-    return Pointers.address(pointer) - local.address() == Pointers.address(other) - partner.address();
+    return Pointers.address(pointer) - local.address()
+        == Pointers.address(other) - partner.address();
   }
 
   /** A compiler may put one constant in the place of another, such as a new, shorter string. */

@@ -2,8 +2,9 @@ package dev.soundcheck.verify.internal.claim.refinement.witness;
 
 import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.MemoryByte;
-import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.text.internal.Names;
+
 /**
  * The first byte at which the target's memory fails to refine the source's.
  *
@@ -19,14 +20,24 @@ public record ByteDifference(MemoryBlock source, MemoryBlock target, long offset
 
   /** Says what differs, as the end of a sentence that starts with "the target". */
   String text() {
-    String block = !source.global().isEmpty()
-        ? Names.global(source.global())
-        : Pointers.isLocal(source.id()) ? "its own block" : "block" + source.id();
+    String block =
+        !source.global().isEmpty()
+            ? Names.global(source.global())
+            : Pointers.isLocal(source.id()) ? "its own block" : "block" + source.id();
     if (offset < 0) {
-      return target.kind() == MemoryBlock.Kind.DEAD ? "ends the lifetime of " + block : "does not free " + block;
+      return target.kind() == MemoryBlock.Kind.DEAD
+          ? "ends the lifetime of " + block
+          : "does not free " + block;
     }
     MemoryByte shown = target.at(offset);
-    String what = shown.poison() ? "poison" : isUndef() ? "undef" : shown.value() == source.at(offset).value() ? "a pointer into another block" : "another value";
+    String what =
+        shown.poison()
+            ? "poison"
+            : isUndef()
+                ? "undef"
+                : shown.value() == source.at(offset).value()
+                    ? "a pointer into another block"
+                    : "another value";
     return "leaves " + what + " in byte " + offset + " of " + block;
   }
 }

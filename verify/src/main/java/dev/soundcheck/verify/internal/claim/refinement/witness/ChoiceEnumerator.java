@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.CallEvent;
+import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;

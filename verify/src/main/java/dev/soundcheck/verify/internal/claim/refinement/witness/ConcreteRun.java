@@ -1,11 +1,11 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.verify.internal.claim.CycleDetector;
 import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
@@ -59,7 +59,11 @@ public record ConcreteRun(IrFunction function, Execution execution, boolean spin
         if (ForwardProgress.isOwedIn(new Scope(cuts.function()), cycle, isTarget)) {
           Outcome outcome =
               new Outcome.Undefined(instruction, "a loop that must make progress never ends");
-          return new ConcreteRun(cuts.function(), new Execution(interpreter.calls(), outcome, List.of(), interpreter.run(0).guesses()), false, steps);
+          return new ConcreteRun(
+              cuts.function(),
+              new Execution(interpreter.calls(), outcome, List.of(), interpreter.run(0).guesses()),
+              false,
+              steps);
         }
         return new ConcreteRun(cuts.function(), interpreter.run(0), true, steps);
       }

@@ -1,14 +1,14 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.interpret.Execution;
-import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.interpret.CallEvent;
+import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Observation;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.text.internal.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,11 +25,16 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
     CALLS,
     ENDING,
     POISON,
-    UNDEF, VALUE, MEMORY }
+    UNDEF,
+    VALUE,
+    MEMORY
+  }
 
   /** Returns the difference, or nothing if there is none or the runs do not show one. */
   public static Optional<Difference> between(ConcreteRun source, ConcreteRun target) {
-    if (source.outcome() instanceof Outcome.Undefined || source.isCutShort() || restsOnGuess(source, target)) {
+    if (source.outcome() instanceof Outcome.Undefined
+        || source.isCutShort()
+        || restsOnGuess(source, target)) {
       return Optional.empty();
     }
     try {
@@ -44,15 +49,19 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
     }
   }
 
-  /** The target may be blamed for where its own blocks lie, but the source may choose another place. */
+  /**
+   * The target may be blamed for where its own blocks lie, but the source may choose another place.
+   */
   private static boolean restsOnGuess(ConcreteRun source, ConcreteRun target) {
-    boolean fromInteger = source.guessed(Execution.Guess.PROVENANCE) || target.guessed(Execution.Guess.PROVENANCE);
+    boolean fromInteger =
+        source.guessed(Execution.Guess.PROVENANCE) || target.guessed(Execution.Guess.PROVENANCE);
     return source.guessed(Execution.Guess.PLACEMENT)
         || target.guessed(Execution.Guess.REPLY)
         || (fromInteger && target.guessed(Execution.Guess.BOUNDS));
   }
 
-  private static Optional<Difference> effects(ConcreteRun source, ConcreteRun target, BlockMatching blocks) {
+  private static Optional<Difference> effects(
+      ConcreteRun source, ConcreteRun target, BlockMatching blocks) {
     List<CallEvent> ours =
         source.execution().calls().stream().filter(call -> !call.isPure()).toList();
     List<CallEvent> theirs =
@@ -64,8 +73,10 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
       }
       if (!blocks.isSameCall(ours.get(i), call)) {
         return of(
-            Kind.CALLS, "the target calls " + call + " where the source calls " + ours.get(i)); }
-      Optional<Difference> memory = blocks.atCall().map(found -> of(found, " when it calls " + Names.global(call.callee())));
+            Kind.CALLS, "the target calls " + call + " where the source calls " + ours.get(i));
+      }
+      Optional<Difference> memory =
+          blocks.atCall().map(found -> of(found, " when it calls " + Names.global(call.callee())));
       if (memory.isPresent()) {
         return memory;
       }
@@ -76,7 +87,8 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
         : Optional.empty();
   }
 
-  private static Optional<Difference> pureCalls(ConcreteRun source, ConcreteRun target, BlockMatching blocks) {
+  private static Optional<Difference> pureCalls(
+      ConcreteRun source, ConcreteRun target, BlockMatching blocks) {
     return target.execution().calls().stream()
         .filter(
             call ->
@@ -84,7 +96,9 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
                     && !call.instruction().call().has(FunctionAttribute.SPECULATABLE)
                     && !source.spins())
         .filter(
-            call -> source.execution().calls().stream().noneMatch(other -> isSamePureCall(blocks.afresh(), other, call)))
+            call ->
+                source.execution().calls().stream()
+                    .noneMatch(other -> isSamePureCall(blocks.afresh(), other, call)))
         .findFirst()
         .flatMap(
             call ->
@@ -95,15 +109,19 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
                         + ", which is not speculatable, and the source does not"));
   }
 
-  private static Optional<Difference> endings(ConcreteRun source, ConcreteRun target, BlockMatching blocks) {
+  private static Optional<Difference> endings(
+      ConcreteRun source, ConcreteRun target, BlockMatching blocks) {
     if (target.isCutShort()) {
       return Optional.empty();
     }
     if (source.outcome() instanceof Outcome.Returned ours
         && target.outcome() instanceof Outcome.Returned theirs) {
-      return blocks.isRefinedResult(ours.value(), theirs.value()) ? blocks.atExit().map(found -> of(found, "")) : values(ours.value(), theirs.value());
+      return blocks.isRefinedResult(ours.value(), theirs.value())
+          ? blocks.atExit().map(found -> of(found, ""))
+          : values(ours.value(), theirs.value());
     }
-    return ending(source).equals(ending(target)) ? blocks.atExit().map(found -> of(found, " when it unwinds"))
+    return ending(source).equals(ending(target))
+        ? blocks.atExit().map(found -> of(found, " when it unwinds"))
         : of(Kind.ENDING, "the target " + ending(target) + " where the source " + ending(source));
   }
 

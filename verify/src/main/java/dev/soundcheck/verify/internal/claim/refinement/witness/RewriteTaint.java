@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
 import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -73,7 +74,7 @@ final class RewriteTaint {
         kind ->
             switch (kind) {
               case UNDEFINED, ENDING -> false;
-              case CALLS -> affected.stream().anyMatch(RewriteTaint::isEvent);
+              case CALLS, MEMORY -> affected.stream().anyMatch(RewriteTaint::isEvent);
               case POISON -> returned && mayPoison;
               case UNDEF, VALUE -> returned;
             };
@@ -88,12 +89,14 @@ final class RewriteTaint {
     return instruction.opcode() == Opcode.CALL && !MathCalls.isMathCall(instruction);
   }
 
+  /** Taint is not followed through memory, so an access counts as deciding everything. */
   private static boolean decidesControl(Instruction instruction) {
     Opcode opcode = instruction.opcode();
     return opcode == Opcode.BR
         || opcode == Opcode.SWITCH
         || opcode == Opcode.ASSUME
-        || opcode.isDivision();
+        || opcode.isDivision()
+        || instruction.detail() instanceof Detail.Access;
   }
 
   private boolean mayMakePoison(Instruction instruction) {

@@ -1,17 +1,11 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.verify.internal.encode.Argument;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.soundcheck.interpret.MemoryBlock;
-import dev.soundcheck.ir.internal.Pointers;
-import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
-import dev.soundcheck.interpret.Reply;
-import java.util.stream.Stream;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -20,30 +14,36 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
 import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
+import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.claim.refinement.query.ReturnedArgument;
+import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Environment;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
-import dev.soundcheck.verify.internal.term.TooLarge;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Says whether inputs are a witness, by running both functions in the reference interpreter. */
 public final class WitnessChecker {
@@ -57,13 +57,13 @@ public final class WitnessChecker {
 
   private static final int SPARE_CALLS = 100;
   private static final int MOST_ROUNDS = 2000;
- private static final int MOST_ROUNDS_WITH_MEMORY = 16;
+  private static final int MOST_ROUNDS_WITH_MEMORY = 16;
 
   private final CutPoints source;
   private final CutPoints target;
   private final boolean twice;
   private final boolean reserved;
- private final boolean hasMemory;
+  private final boolean hasMemory;
   private final boolean rewritable;
 
   /**
@@ -93,7 +93,7 @@ public final class WitnessChecker {
     this.target = target;
     this.twice = PairCompatibility.holdsChoices(source.function(), target.function());
     this.hasMemory = Pointers.occurIn(source.function()) || Pointers.occurIn(target.function());
- this.reserved = Reservations.againstWitness(source.function(), target.function()).isPresent();
+    this.reserved = Reservations.againstWitness(source.function(), target.function()).isPresent();
     this.rewritable = RewriteFlags.occurIn(source.function());
   }
 
@@ -232,9 +232,12 @@ public final class WitnessChecker {
         : Optional.empty();
   }
 
-  /** A block that the inputs leave out has no contents, and would not be one block to both sides. */
+  /**
+   * A block that the inputs leave out has no contents, and would not be one block to both sides.
+   */
   private boolean suppliesEveryBlock(Inputs inputs) {
-    Set<String> listed = inputs.memory().stream().map(MemoryBlock::global).collect(Collectors.toSet());
+    Set<String> listed =
+        inputs.memory().stream().map(MemoryBlock::global).collect(Collectors.toSet());
     return listed.containsAll(source.function().globals().keySet())
         && listed.containsAll(target.function().globals().keySet())
         && !inputs.arguments().contains(Constant.VOID);
@@ -311,12 +314,20 @@ public final class WitnessChecker {
   private boolean failsWithMemory(Terms terms, Inputs inputs, Supplier<Solver> solver) {
     boolean namesLocal =
         inputs.replies().stream()
-            .flatMap(reply -> Stream.concat(Pointers.in(reply.value()).stream(), reply.writes().stream().map(Reply.Write::pointer)))
+            .flatMap(
+                reply ->
+                    Stream.concat(
+                        Pointers.in(reply.value()).stream(),
+                        reply.writes().stream().map(Reply.Write::pointer)))
             .anyMatch(pointer -> Pointers.isLocal(Pointers.block(pointer)));
     List<Argument> arguments = new ArrayList<>();
-    inputs.arguments().forEach(argument -> arguments.add(Argument.of(terms, argument, arguments.size())));
+    inputs
+        .arguments()
+        .forEach(argument -> arguments.add(Argument.of(terms, argument, arguments.size())));
     return !namesLocal
-        && new RefinementQuery(terms, source, target, arguments, terms.bool(true)).unrolling(MOST_ROUNDS_WITH_MEMORY).failsOn(inputs, solver.get());
+        && new RefinementQuery(terms, source, target, arguments, terms.bool(true))
+            .unrolling(MOST_ROUNDS_WITH_MEMORY)
+            .failsOn(inputs, solver.get());
   }
 
   /** Encodes the source on these very inputs, so that its choices are the only variables. */

@@ -1,26 +1,27 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.function.IntFunction;
 import dev.soundcheck.ir.IrFunction;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
-import java.util.Set;
+import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** One side's view of memory: its own blocks beside the caller's. */
-public final class Frame {
+public final class MemoryFrame {
   /** The start of a block's lifetime, with the memory before it. */
   private record Birth(LocalBlock block, Term guard, Memory before) {}
 
@@ -32,18 +33,20 @@ public final class Frame {
 
   private final CallerMemory caller;
   private final IrFunction function;
-  private final @Nullable Frame target;
+  private final @Nullable MemoryFrame target;
   private final Map<Integer, LocalBlock> locals = new LinkedHashMap<>();
   private final Map<String, List<LocalBlock>> bySite = new HashMap<>();
   private final MemoryReader reader;
   private final AccessLog log;
 
-  /** What others see of the stored values that depend on undef, at their first and second reading. */
+  /**
+   * What others see of the stored values that depend on undef, at their first and second reading.
+   */
   private final List<Map<Term, Term>> readings = List.of(new HashMap<>(), new HashMap<>());
 
   private boolean observedTwice;
 
-  Frame(CallerMemory caller, IrFunction function, @Nullable Frame target) {
+  MemoryFrame(CallerMemory caller, IrFunction function, @Nullable MemoryFrame target) {
     this.terms = caller.terms;
     this.caller = caller;
     this.function = function;
@@ -88,7 +91,8 @@ public final class Frame {
 
   /** Returns a byte as a callee or the caller sees it at its first or second {@code reading}. */
   public ByteTerms observed(ByteTerms held, int reading) {
-    return IteArms.constants(held.origin()).stream().allMatch(origin -> origin <= ByteTerms.SUPPLIED)
+    return IteArms.constants(held.origin()).stream()
+            .allMatch(origin -> origin <= ByteTerms.SUPPLIED)
         ? held
         : held.map(new Substitution(terms, readings.get(reading))::apply);
   }
@@ -106,7 +110,13 @@ public final class Frame {
    * chooses: the allocation succeeds, and is aligned no better than it must be.
    */
   public LocalBlock allocate(
-      String site, Term size, long alignment, boolean onStack, boolean isMortal, Term mayFail, Term guard) {
+      String site,
+      Term size,
+      long alignment,
+      boolean onStack,
+      boolean isMortal,
+      Term mayFail,
+      Term guard) {
     List<LocalBlock> earlier = bySite.computeIfAbsent(site, unused -> new ArrayList<>());
     List<LocalBlock> partners =
         target == null ? List.of() : target.bySite.getOrDefault(caller.partnerOf(site), List.of());
@@ -117,13 +127,16 @@ public final class Frame {
       start = partner.extent().start();
       fails = partner.fails();
     } else if (isSource() && onStack && 4 * alignment < 1L << Math.min(caller.width(), 62)) {
-      start = terms.or(caller.newAddress(site, 2 * alignment), terms.constant(caller.width(), alignment));
+      start =
+          terms.or(
+              caller.newAddress(site, 2 * alignment), terms.constant(caller.width(), alignment));
       fails = terms.bool(false);
     } else {
       start = caller.newAddress(site, alignment);
       fails = isSource() ? terms.bool(false) : mayFail;
     }
-    Extent extent = new Extent(start, terms.add(start, size), size.isConstant() ? size.value().longValue() : 0);
+    Extent extent =
+        new Extent(start, terms.add(start, size), size.isConstant() ? size.value().longValue() : 0);
     int id = partner == null ? caller.newLocalId() : partner.id();
     LocalBlock block = new LocalBlock(id, site, extent, onStack, isMortal, guard, fails, partner);
     locals.put(id, block);
@@ -142,7 +155,12 @@ public final class Frame {
     for (Birth birth : births) {
       int born = birth.block().id();
       if (born == a.id() || born == b.id()) {
-        together = terms.or(together, terms.and(birth.guard(), reader.isLive(birth.before(), (born == a.id() ? b : a).pointer(terms))));
+        together =
+            terms.or(
+                together,
+                terms.and(
+                    birth.guard(),
+                    reader.isLive(birth.before(), (born == a.id() ? b : a).pointer(terms))));
       }
     }
     return together;
@@ -153,25 +171,33 @@ public final class Frame {
     frees.add(condition);
   }
 
-  /** Returns whether {@code size} bytes at a pointer lie in its block. With 0, the end counts too. */
+  /**
+   * Returns whether {@code size} bytes at a pointer lie in its block. With 0, the end counts too.
+   */
   public Term isInBounds(PointerTerms pointer, Term size) {
     if (pointer.block().op() == Op.ITE
         && pointer.address().op() == Op.ITE
         && pointer.block().operand(0).equals(pointer.address().operand(0))
         && pointer.block().operands().stream().skip(1).allMatch(arm -> arm.op() != Op.ITE)) {
       return terms.ite(
-          pointer.block().operand(0), isInBounds(arm(pointer, 1), size), isInBounds(arm(pointer, 2), size));
+          pointer.block().operand(0),
+          isInBounds(arm(pointer, 1), size),
+          isInBounds(arm(pointer, 2), size));
     }
     return ofExtent(pointer.block(), extent -> extent.holds(terms, pointer.address(), size));
   }
 
   /** Returns the pointer in one arm of a choice of both block and address. */
   static PointerTerms arm(PointerTerms pointer, int arm) {
-    return new PointerTerms(pointer.tag(), pointer.block().operand(arm), pointer.address().operand(arm));
+    return new PointerTerms(
+        pointer.tag(), pointer.block().operand(arm), pointer.address().operand(arm));
   }
 
   public Term ofExtent(Term block, Function<Extent, Term> property) {
-    return ofBlock(block, local -> property.apply(local.extent()), other -> property.apply(caller.extent(other)));
+    return ofBlock(
+        block,
+        local -> property.apply(local.extent()),
+        other -> property.apply(caller.extent(other)));
   }
 
   public Term isWritable(Term block) {
@@ -224,20 +250,25 @@ public final class Frame {
 
   /** Adds that {@code holder} now holds pointers to the subjects. */
   public Escapes hold(Escapes escapes, Term holder, Map<Integer, Term> subjects) {
-    Escapes more = escapes.with(terms, Escapes.OUTSIDE, terms.not(IteArms.isLocal(terms, holder)), subjects);
+    Escapes more =
+        escapes.with(terms, Escapes.OUTSIDE, terms.not(IteArms.isLocal(terms, holder)), subjects);
     for (int id : subjects.isEmpty() ? Set.<Integer>of() : locals.keySet()) {
       more = more.with(terms, id, IteArms.is(terms, holder, id), subjects);
     }
     return more;
   }
 
-  /** Returns when a block may hold a pointer to each subject, apart from those that have escaped. */
+  /**
+   * Returns when a block may hold a pointer to each subject, apart from those that have escaped.
+   */
   public Map<Integer, Term> heldBy(Escapes escapes, Term holder) {
     Map<Integer, Term> held = new LinkedHashMap<>();
     for (int id : locals.keySet()) {
       Term here = IteArms.is(terms, holder, id);
       if (!here.isZero()) {
-        escapes.heldBy(id).forEach((subject, when) -> held.merge(subject, terms.and(here, when), terms::or));
+        escapes
+            .heldBy(id)
+            .forEach((subject, when) -> held.merge(subject, terms.and(here, when), terms::or));
       }
     }
     return held;
@@ -248,9 +279,12 @@ public final class Frame {
    * block stands for one of the caller's, and any other tag for none.
    */
   public PointerTerms admit(PointerTerms raw, IntFunction<Term> isReachable) {
-    Term block = terms.zext(terms.extract(raw.block(), 0, Pointers.BLOCK_BITS - 1), Pointers.BLOCK_BITS);
+    Term block =
+        terms.zext(terms.extract(raw.block(), 0, Pointers.BLOCK_BITS - 1), Pointers.BLOCK_BITS);
     for (int id : new TreeSet<>(locals.keySet())) {
-      block = terms.ite(terms.and(isReachable.apply(id), terms.is(raw.block(), id)), caller.block(id), block);
+      block =
+          terms.ite(
+              terms.and(isReachable.apply(id), terms.is(raw.block(), id)), caller.block(id), block);
     }
     Term tag = terms.constant(Pointers.TAG_BITS, 0);
     for (int tracked : caller.trackedTags()) {
