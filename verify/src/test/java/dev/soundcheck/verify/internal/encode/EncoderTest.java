@@ -14,6 +14,7 @@ import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -157,7 +158,7 @@ class EncoderTest {
     Encoded encoded = new Encoded("void @f()", "ret void");
     SymbolicValue symbolic = SymbolicValue.of(encoded.terms, IrReader.constant("i2 undef(1|2)"));
     ValueTerms value =
-        new UndefExpander(encoded.terms, encoded.function, encoded.summary)
+        new UndefExpander(encoded.terms, encoded.function, encoded.summary, () -> null)
             .read(symbolic, encoded.terms.bool(true), new Choice.Site(Choice.Purpose.RESULT, 0, 0));
     Set<String> shown = new HashSet<>();
     for (Model model : Encoded.models(value.terms())) {
