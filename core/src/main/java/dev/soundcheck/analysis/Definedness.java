@@ -9,6 +9,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.MemoryCall;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -144,13 +146,20 @@ final class Definedness {
         && instruction.resultAttributes().stream().noneMatch(ValueAttributes::noundef);
   }
 
-  /** A call returns undef only by passing an argument on. */
+  /** A call returns undef only by passing an argument on, or by loading it. */
   private static boolean makesUndef(Instruction instruction) {
     return instruction.opcode() == Opcode.LOAD
         || instruction.opcode() == Opcode.OPAQUE
+        || MemoryCall.of(instruction).equals(Optional.of(MemoryCall.MASKED_LOAD))
         || instruction.operands().stream()
-            .anyMatch(
-                o -> o instanceof Operand.Opaque || (o instanceof Constant c && c.hasUndef()));
+            .anyMatch(o -> isComposite(o) || (o instanceof Constant c && c.hasUndef()));
+  }
+
+  /** Returns whether this is a constant that may have undef or poison somewhere inside it. */
+  private static boolean isComposite(Operand operand) {
+    return !(operand instanceof Register
+        || operand instanceof Constant
+        || operand instanceof Operand.Address);
   }
 
   private static boolean makesPoison(Instruction instruction) {
@@ -158,8 +167,7 @@ final class Definedness {
         || instruction.detail() instanceof Detail.Call
         || !instruction.resultAttributes().isEmpty()
         || instruction.operands().stream()
-            .anyMatch(
-                o -> o instanceof Operand.Opaque || (o instanceof Constant c && c.hasPoison()))) {
+            .anyMatch(o -> isComposite(o) || (o instanceof Constant c && c.hasPoison()))) {
       return true;
     }
     return switch (instruction.opcode()) {

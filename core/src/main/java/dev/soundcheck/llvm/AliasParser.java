@@ -94,6 +94,15 @@ final class AliasParser {
     return offset < 0 ? Optional.empty() : Optional.of(AliasMetadata.list(scopes));
   }
 
+  /** Returns how many access groups the loop at {@code offset} calls parallel. */
+  int parallelGroups(int offset) {
+    return node(offset).elements().stream()
+        .map(property -> node(property.node()))
+        .filter(property -> UnmodelledPromises.PARALLEL.equals(property.at(0).string()))
+        .mapToInt(property -> property.elements().size() - 1)
+        .sum();
+  }
+
   private static boolean isSet(Element flag) {
     return flag.number() > 0 && flag.number() % 2 == 1;
   }

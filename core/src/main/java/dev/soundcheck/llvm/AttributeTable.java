@@ -24,7 +24,7 @@ final class AttributeTable {
   private static final Set<String> HARMLESS_STRINGS =
       Keywords.words(
           "branch-target-enforcement darwin-stkchk-strong-link disable-tail-calls frame-pointer"
-              + " function-inline-cost instcombine-no-verify-fixpoint min-legal-vector-width"
+              + " function-inline-cost instcombine-no-verify-fixpoint memprof min-legal-vector-width"
               + " no-frame-pointer-elim no-frame-pointer-elim-non-leaf no-inline-line-tables"
               + " no-jump-tables no-realign-stack no-stack-arg-probe nooutline patchable-function"
               + " patchable-function-entry prefer-vector-width probe-stack profile-sample-accurate"

@@ -6,6 +6,7 @@ import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
+import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.MemoryEffects;
@@ -22,6 +23,7 @@ import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.MemoryIntrinsic;
+import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Triple;
 import dev.soundcheck.llvm.AttributeParser.Gathered;
 import dev.soundcheck.llvm.Lexer.Kind;
@@ -50,8 +52,11 @@ final class CallParser {
   private static final Pattern WITHOUT_EFFECT =
       Pattern.compile(
           "llvm\\.(donothing|dbg\\.(value|declare|assign|label|addr)|experimental\\.noalias\\.scope\\.decl)");
-  private static final Pattern ANNOTATION =
-      Pattern.compile("llvm\\.(ptr\\.)?annotation(\\.[pi]\\d.*)?");
+
+  /** These give their first operand. An annotation's others only say where it was written. */
+  private static final Pattern IDENTITY =
+      Pattern.compile("llvm\\.(annotation|ptr\\.annotation|threadlocal\\.address)(\\.[pi]\\d.*)?");
+
   private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
 
   private static final MemoryEffects TRAP_EFFECTS =
@@ -320,7 +325,7 @@ final class CallParser {
 
   /** Returns the opcode for an intrinsic's name, old or new, with or without its type suffixes. */
   private Opcode intrinsic(String name) {
-    if (ANNOTATION.matcher(name).matches()) {
+    if (IDENTITY.matcher(name).matches()) {
       return Opcode.BITCAST;
     }
     String stem = IntrinsicNames.stem(name);
@@ -517,14 +522,7 @@ final class CallParser {
       return reversal(written, start);
     }
     if (opcode == Opcode.BITCAST) {
-      // An annotation gives its first operand, and the others only say where it was written.
-      boolean plain =
-          !operands.isEmpty()
-              && call.result().equals(ValueAttributes.NONE)
-              && call.arguments().get(0).equals(ValueAttributes.NONE);
-      return plain
-          ? Instruction.of(opcode, "", written.type(), operands.get(0))
-          : asText(start, "an annotation with attributes");
+      return identity(written, start);
     }
     if (call.arguments().stream().skip(operands.size()).anyMatch(ValueAttributes::excludesValues)) {
       function.notModelled("range or nofpclass on an immediate of " + opcode.mnemonic());
@@ -538,6 +536,29 @@ final class CallParser {
       detail = new Detail.Call(callee, call.result(), arguments, FunctionAttributes.NONE);
     }
     return new Instruction(opcode, "", written.type(), operands, flags, detail, Metadata.NONE, 0);
+  }
+
+  /** Reads an intrinsic that gives its first operand as a bitcast, unless that loses a promise. */
+  private Instruction identity(Instruction written, int start) {
+    Detail.Call call = written.call();
+    if (written.operands().isEmpty()
+        || !isIdle(call.result(), written.operand(0))
+        || !isIdle(call.arguments().get(0), written.operand(0))) {
+      return asText(start, "an attribute on " + Names.global(call.callee().name()));
+    }
+    return Instruction.of(Opcode.BITCAST, "", written.type(), written.operand(0));
+  }
+
+  /** Returns whether attributes promise only what is known of a value anyway. */
+  private boolean isIdle(ValueAttributes attributes, Operand value) {
+    Global global =
+        value instanceof Operand.Address address ? function.globals.get(address.global()) : null;
+    if (global == null) {
+      return attributes.equals(ValueAttributes.NONE);
+    }
+    return attributes.others().stream()
+            .allMatch(word -> word.equals("nonnull") || word.startsWith("align "))
+        && PointerAttributes.of(List.of(attributes)).alignment() <= Math.max(1, global.alignment());
   }
 
   /** Reads {@code llvm.vector.reverse} as the shuffle that it is on a fixed vector. */

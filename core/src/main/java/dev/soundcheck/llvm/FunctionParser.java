@@ -33,6 +33,7 @@ final class FunctionParser {
   final ModuleParser module;
   final Lexer lexer;
   final LocalNames names;
+  final Map<String, Global> globals = new HashMap<>();
 
   /** The library functions that calls do not mean here, with "" for all. */
   Set<String> notBuiltin = Set.of();
@@ -41,7 +42,7 @@ final class FunctionParser {
   boolean hasStack;
 
   private final @Nullable SourceSpans layout;
-  private final Map<String, Global> globals = new HashMap<>();
+
   private final Set<String> blocksDeclaringScopes = new HashSet<>();
   private String currentLabel = "";
   private @Nullable Unmodelled remark;

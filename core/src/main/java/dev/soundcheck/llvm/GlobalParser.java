@@ -32,7 +32,7 @@ final class GlobalParser {
   private static final Type UNSIZED = new Type.Array(0, new Type.Int(8));
 
   private static final Set<String> UNMODELLED =
-      Keywords.words("alias ifunc thread_local extern_weak externally_initialized");
+      Keywords.words("alias ifunc extern_weak externally_initialized");
 
   private final Outline outline;
   private final Lexer lexer;
@@ -134,6 +134,9 @@ final class GlobalParser {
         if (!types.pointerInSpace().equals(Type.POINTER)) {
           return gap("the address space of " + Names.global(name));
         }
+      } else if (lexer.accept("thread_local")) {
+        // A modelled function stays on one thread, which has one instance of the variable.
+        lexer.skipGroup();
       } else if (Keywords.isLinkage(lexer.word())) {
         unnamed |= lexer.is("unnamed_addr");
         lexer.next();

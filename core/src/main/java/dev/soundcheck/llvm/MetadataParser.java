@@ -133,6 +133,10 @@ final class MetadataParser {
       } else if (kind.equals("llvm.loop")) {
         int self = offset();
         lastLoopNode = self;
+        int parallel = isDefined() ? aliases.parallelGroups(self) : 0;
+        if (parallel > 0) {
+          carried.put(UnmodelledPromises.PARALLEL, String.valueOf(parallel));
+        }
         progress = isDefined() ? node(loops, () -> progress(self)) : Progress.UNKNOWN;
       } else if (AttributeTable.isCallPromise(kind) || AttributeTable.isLoopAccessMetadata(kind)) {
         if (opcode == Opcode.CALL && AttributeTable.isCallPromise(kind)) {

@@ -26,6 +26,9 @@ import java.util.function.Consumer;
  * promised, of which access, and where that access stands among the writes.
  */
 final class UnmodelledPromises {
+  /** The property of a loop that gives its access groups their meaning. */
+  static final String PARALLEL = "llvm.loop.parallel_accesses";
+
   private static final Set<String> ABOUT_ACCESSES =
       Keywords.words(
           "alias.scope invariant.group llvm.access.group llvm.mem.parallel_loop_access noalias tbaa tbaa.struct");
@@ -57,7 +60,9 @@ final class UnmodelledPromises {
         for (Map.Entry<String, String> promise : old.carried().entrySet()) {
           String kind = promise.getKey();
           boolean repeated = scopesRepeat && SCOPES.contains(kind);
-          if (repeated || (isAccess(instruction) && !kind.startsWith("!"))) {
+          if (repeated
+              || kind.equals(PARALLEL)
+              || (isAccess(instruction) && !kind.startsWith("!"))) {
             kept.remove(kind);
             doubts.accept(
                 new Unmodelled(

@@ -18,6 +18,10 @@ class UnmodelledTest {
   private static final String CONTEXT =
       """
       @global = global i8 0
+      @alias = alias i8, ptr @global
+      @absent = extern_weak global i8
+      @absolute = external global i8, !absolute_symbol !{i64 0, i64 256}
+      @table = constant ptr dso_local_equivalent @g
       declare i8 @g(i8)
       declare fastcc i8 @fast(i8)
       declare i8 @twice(i8) returns_twice
@@ -34,20 +38,27 @@ class UnmodelledTest {
       delimiter = '|',
       textBlock =
           """
-          %r = alloca i8 | alloca
+          %r = alloca i8, addrspace(5)                           | an alloca in another address space
+          %r = alloca swifterror ptr                             | an alloca that is swifterror
+          %r = alloca [9223372036854775807 x i64]                | a type of 2^63 bits or more
+          %r = freeze [1025 x i8] zeroinitializer                | the type [1025 x i8]
           %r = freeze [18446744073709551615 x i8] poison | the type [18446744073709551615 x i8]
           %r = load atomic i8, ptr @global acquire, align 1 | an atomic load
-          %r = load i8, ptr @global | load
-          %r = icmp eq ptr @global, null | icmp with the type ptr
+          %r = load i8, ptr @alias                               | the alias global @alias
+          %r = load i8, ptr @absent                              | the extern_weak global @absent
+          %r = load i8, ptr @absolute                            | the absolute symbol @absolute
+          %r = load i8, ptr @table                               | the initializer of @table
+          %r = load x86_fp80, ptr @global                        | x86_fp80 in memory
+          call void @llvm.lifetime.start.p0(ptr @global)         | a lifetime marker on what is no alloca
+          %r = icmp eq ptr addrspace(1) null, null               | icmp with the type ptr addrspace(1)
+          %r = getelementptr <8 x i1>, ptr null, i8 0, i8 1      | getelementptr into <8 x i1>
           %r = add <vscale x 2 x i8> undef, undef | add with the type <vscale x 2 x i8>
-          %r = add i8 %x, ptrtoint (ptr @global to i8) | the constant ptrtoint (ptr @global to i8)
+          %r = freeze <2 x ptr> <ptr @global, ptr undef>         | undef in a constant that holds an address
           %r = add i8 %x, add nsw (i8 127, i8 1) | the constant add nsw (i8 127, i8 1)
           %r = add i8 %x, xor (i8 undef, i8 1) | the constant xor (i8 undef, i8 1)
           %r = add i8 %x, 1, !made.up !{} | the metadata !made.up
           %r = add i8 %x, 1, !noundef !{} | the metadata !noundef
-          %r = call i8 @defined(i8 %x) | a call to the defined function @defined
           %r = call i8 @global(i8 %x) | a call through @global
-          %r = call i8 undef() | an indirect call
           %r = call i8 asm "nop", "=r"() | inline assembly
           %r = musttail call i8 @g(i8 %x) | musttail
           %r = call i8 @g(i8 %x) [ "deopt"(i8 %x) ] | an operand bundle
@@ -60,7 +71,7 @@ class UnmodelledTest {
           %r = call i8 @abs(i8 %x) | the C function abs with this type or target
           %r = call i8 @llvm.smul.fix.i8(i8 %x, i8 %x, i32 1) | the intrinsic @llvm.smul.fix.i8
           %r = call i8 @llvm.ctpop.i8(i8 %x) noreturn | noreturn on llvm.ctpop
-          call void @llvm.assume(i1 true) [ "noundef"(i8 %x) ] | an operand bundle
+          call void @llvm.assume(i1 true) [ "made-up"(i8 %x) ]   | an operand bundle
           %r = add i65537 1, 1 | i65537, over the limit of 65536 bits, or for a vector 4096 lanes and 262144 bits,
           %r = freeze <5 x i65536> undef | <5 x i65536>, over the limit of 65536 bits, or for a vector 4096 lanes and 262144 bits,
           %r = freeze <4097 x i8> undef | <4097 x i8>, over the limit of 65536 bits, or for a vector 4096 lanes and 262144 bits,
@@ -84,7 +95,7 @@ class UnmodelledTest {
     IrModule module = IrReader.read(everyKindOfStatement());
     assertEquals(List.of(), module.errors());
     assertEquals(
-        List.of("pk", "pk2"),
+        List.of("res", "pk", "pk2"),
         module.functions().stream()
             .filter(f -> f.unmodelled().isEmpty())
             .map(IrFunction::name)

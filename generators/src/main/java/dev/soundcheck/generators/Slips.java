@@ -17,6 +17,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MemoryIntrinsic;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -70,7 +71,8 @@ public final class Slips {
       Block block = function.blocks().get(at);
       int position = dice.between(0, block.instructions().size() - 1);
       Instruction old = block.instructions().get(position);
-      Instruction changed = old.operands().isEmpty() ? old : change(old, block, position);
+      Instruction changed =
+          old.operands().isEmpty() || isMemoryIntrinsic(old) ? old : change(old, block, position);
       if (!changed.equals(old)) {
         List<Block> blocks = new ArrayList<>(function.blocks());
         blocks.set(at, new Block(block.label(), replaced(block.instructions(), position, changed)));
@@ -78,6 +80,12 @@ public final class Slips {
       }
     }
     return function;
+  }
+
+  /** LLVM's verifier wants some operands of these to be constants or allocas. */
+  private static boolean isMemoryIntrinsic(Instruction instruction) {
+    return instruction.opcode() == Opcode.CALL
+        && MemoryIntrinsic.named(instruction.call().callee().name()).isPresent();
   }
 
   private Instruction change(Instruction old, Block block, int position) {
@@ -169,8 +177,14 @@ public final class Slips {
     return old.withOperands(operands);
   }
 
-  /** A switch's cases must stay distinct constants, and a mask of classes a small constant. */
+  /**
+   * A switch's cases must stay distinct constants, a mask of classes a small constant, and the
+   * index of a field a constant in range.
+   */
   private int operandIndex(Instruction old) {
+    if (old.opcode() == Opcode.GEP) {
+      return dice.between(0, Math.min(1, old.operands().size() - 1));
+    }
     return old.opcode() == Opcode.SWITCH || old.opcode() == Opcode.IS_FPCLASS
         ? 0
         : dice.between(0, old.operands().size() - 1);
@@ -178,7 +192,9 @@ public final class Slips {
 
   private Instruction constant(Instruction old) {
     int index = operandIndex(old);
-    if (!(old.operand(index) instanceof Constant constant) || constant.lanes().isEmpty()) {
+    if (!(old.operand(index) instanceof Constant constant)
+        || constant.lanes().isEmpty()
+        || constant.type().mayHoldPointer()) {
       return old;
     }
     int lane = dice.between(0, constant.lanes().size() - 1);

@@ -74,10 +74,10 @@ public final class Values {
    *
    * @param undefined {@link Lane#POISON}, {@link Lane#UNDEF}, both or neither
    * @throws IllegalArgumentException if it holds another lane, or unless the type is an integer, a
-   *     float, or a vector or struct of them
+   *     float, or a vector, struct or array of them
    */
   public static Generator<Constant> constants(Type type, List<Lane> undefined) {
-    if (!type.isModelled() || type.equals(Type.VOID)) {
+    if (!type.isModelled() || type.mayHoldPointer() || type.equals(Type.VOID)) {
       throw new IllegalArgumentException("no constants are generated of the type " + type);
     }
     return lanes(type, checked(undefined));
@@ -91,7 +91,7 @@ public final class Values {
   }
 
   static Generator<Lane.Bits> lane(Type type) {
-    return type instanceof Type.Floating
+    return !(type instanceof Type.Int)
         ? random -> EdgeValues.PLAIN.next(random, type)
         : bits(type.width()).map(Lane.Bits::new);
   }
@@ -131,7 +131,10 @@ public final class Values {
       List<Constant> arguments = new ArrayList<>();
       for (Parameter parameter : function.parameters()) {
         Type type = parameter.type();
-        arguments.add(type.isModelled() ? lanes(type, holes).next(random) : Constant.VOID);
+        arguments.add(
+            type.isModelled() && !type.equals(Type.POINTER)
+                ? lanes(type, holes).next(random)
+                : Constant.VOID);
       }
       // One answer for each call or load, in the function's order and a few times over. Where the
       // execution takes another order, an answer of the wrong type reads as zero.

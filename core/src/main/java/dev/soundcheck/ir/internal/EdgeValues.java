@@ -49,7 +49,7 @@ public final class EdgeValues {
         .distinct();
   }
 
-  /** Draws a value for a lane of type {@code lane}. */
+  /** Draws a value for a lane of type {@code lane}. A pointer is null, which needs no memory. */
   public Lane.Bits next(RandomGenerator random, Type lane) {
     return next(random, lane, List.of());
   }
@@ -58,6 +58,9 @@ public final class EdgeValues {
   public Lane.Bits next(RandomGenerator random, Type lane, List<BigInteger> earlier) {
     if (lane instanceof Type.Floating format) {
       return new Lane.Bits(nextFloat(random, Floats.encoding(format), earlier).bits());
+    }
+    if (lane instanceof Type.Pointer) {
+      return Pointers.of(0, Pointers.NO_BLOCK, 0);
     }
     int width = lane.width();
     BigInteger signBit = BigInteger.ONE.shiftLeft(width - 1);
@@ -83,7 +86,7 @@ public final class EdgeValues {
    * trip count of at most {@code maxTripCount}, or the maximum, at which a loop runs longest.
    */
   public Lane.Bits nextLoopInput(RandomGenerator random, Type lane, long maxTripCount) {
-    if (lane instanceof Type.Floating) {
+    if (!(lane instanceof Type.Int)) {
       return next(random, lane);
     }
     int width = lane.width();

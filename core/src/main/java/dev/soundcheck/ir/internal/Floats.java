@@ -45,6 +45,9 @@ public final class Floats {
 
   /** Returns whether some lane of {@code type} is a float. */
   public static boolean occurIn(Type type) {
+    if (type instanceof Type.Array array) {
+      return occurIn(array.element());
+    }
     return type instanceof Type.Struct struct
         ? struct.fields().stream().anyMatch(Floats::occurIn)
         : Type.scalarOf(type) instanceof Type.Floating;

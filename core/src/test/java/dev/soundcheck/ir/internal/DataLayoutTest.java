@@ -29,6 +29,7 @@ class DataLayoutTest {
           e           | { i8, i64, i8 }      | 16 | 16 | 4
           e-i64:64    | [3 x { i64, i8 }]    | 48 | 48 | 8
           e-a:32      | { i8 }               | 1  | 4  | 4
+          e-a:32      | <{ i8, i64 }>        | 9  | 9  | 1
           """)
   void measures(String layout, String written, long store, long alloc, long alignment) {
     IrFunction function =
@@ -57,5 +58,39 @@ class DataLayoutTest {
   @ValueSource(strings = {"e-", "x", "i32", "i32:24", "p:32:32:32:64", "p:a:8", "Ee"})
   void refusesWhatIsMalformed(String layout) {
     assertThrows(IllegalArgumentException.class, () -> DataLayout.parse(layout));
+  }
+
+  @Test
+  void leavesSkipPadding() {
+    Type bytes = new Type.Vector(3, 8);
+    Type packed = new Type.Struct(List.of(Type.I1, Type.POINTER), true);
+    assertEquals(
+        List.of(
+            new DataLayout.Leaf(0, Type.I1),
+            new DataLayout.Leaf(4, bytes),
+            new DataLayout.Leaf(8, bytes),
+            new DataLayout.Leaf(12, Type.I1),
+            new DataLayout.Leaf(13, Type.POINTER)),
+        DataLayout.parse("")
+            .leaves(new Type.Struct(List.of(Type.I1, new Type.Array(2, bytes), packed))));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          global i64 0                          | 8
+          global i64 0, align 2                 | 2
+          external global i64                   | 4
+          weak global i64 0                     | 4
+          global { i8 } zeroinitializer         | 8
+          global [16 x i8] zeroinitializer      | 1
+          global [17 x i8] zeroinitializer      | 16
+          """)
+  void alignsAGlobalAsLlvmAssumes(String definition, long alignment) {
+    IrFunction function =
+        IrReader.function("@g = " + definition + "\ndefine ptr @f() { ret ptr @g }");
+    assertEquals(alignment, DataLayout.parse("").preferredAlignment(function.globals().get("g")));
   }
 }

@@ -18,7 +18,9 @@ import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Aggregates;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.Pointers;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,27 +54,30 @@ public interface Retyping {
   /** Returns what any type becomes. */
   default Type type(Type type) {
     if (type instanceof Type.Struct struct) {
-      return new Type.Struct(struct.fields().stream().map(this::type).toList());
+      return new Type.Struct(struct.fields().stream().map(this::type).toList(), struct.packed());
+    }
+    if (type instanceof Type.Array array) {
+      return new Type.Array(array.length(), type(array.element()));
     }
     return Type.isIntOrIntVector(type) ? leaf(type) : Floats.occurIn(type) ? floatLeaf(type) : type;
   }
 
   /** Returns what any value becomes. */
   default Constant constant(Constant value) {
-    if (!(value.type() instanceof Type.Struct struct)) {
-      return value.lanes().isEmpty()
+    if (!Aggregates.isAggregate(value.type())) {
+      return value.lanes().isEmpty() || Pointers.isPointers(value.type())
           ? value
           : new Constant(
               type(value.type()), Floats.occurIn(value.type()) ? floatLanes(value) : lanes(value));
     }
     List<Lane> lanes = new ArrayList<>();
     int offset = 0;
-    for (Type field : struct.fields()) {
+    for (Type field : Aggregates.members(value.type())) {
       int end = offset + field.laneWidths().size();
       lanes.addAll(constant(new Constant(field, value.lanes().subList(offset, end))).lanes());
       offset = end;
     }
-    return new Constant(type(struct), lanes);
+    return new Constant(type(value.type()), lanes);
   }
 
   /** Returns the inputs that correspond, and which may well break the claim too. */
