@@ -12,6 +12,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +44,7 @@ public final class Reservations {
                     CallPromises::followFrom,
                     call -> true))
         .or(() -> newCallee(source, target))
+        .or(() -> KnownFunctions.firstIn(source))
         .or(() -> againstStoppedSource(source, target));
   }
 

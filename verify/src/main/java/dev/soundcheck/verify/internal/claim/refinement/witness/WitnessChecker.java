@@ -16,6 +16,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
 import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
 import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
@@ -186,7 +187,9 @@ public final class WitnessChecker {
             maxSteps,
             calls);
     Optional<Difference> difference = Difference.between(first, theirs);
-    if (blamesCallee(inputs, theirs)) {
+    if (blamesCallee(inputs, theirs)
+        || KnownFunctions.mayExplain(
+            source.function(), first.execution(), target.function(), theirs.execution(), inputs)) {
       return Optional.empty();
     }
     if (difference.isEmpty() || choices.combinations().equals(BigInteger.ONE)) {
