@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -113,7 +112,7 @@ final class ByteEncoder {
                   terms,
                   bytes.get(i).undef(),
                   mask -> terms.not(terms.is(terms.and(mask, wanted), 0))));
-      for (int store : wanted.isZero() ? Set.<Integer>of() : IteArms.constants(origin)) {
+      for (int store : wanted.isZero() ? List.<Integer>of() : IteArms.constants(origin)) {
         if (store > ByteTerms.SUPPLIED) {
           origins.merge(store, IteArms.is(terms, origin, store), terms::or);
         }
@@ -250,7 +249,7 @@ final class ByteEncoder {
                 terms.extract(words.join(own.stream().map(part).toList()), low % Byte.SIZE, width);
         Term data = joined.apply(ByteTerms::data);
         Term chosen = terms.extract(undef.lanes().get(lanes.size()).bits(), 0, width);
-        Term bits = blend(joined.apply(ByteTerms::undef), chosen, data);
+        Term bits = ByteTerms.blend(terms, joined.apply(ByteTerms::undef), chosen, data);
         if (Pointers.isPointers(leaf.type())) {
           bits =
               pointer(own, own.get(layout.isBigEndian() ? own.size() - 1 : 0), data, escapes)
@@ -263,12 +262,6 @@ final class ByteEncoder {
       }
     }
     return new ValueTerms(undef.type(), lanes);
-  }
-
-  /** Returns {@code chosen} in the bits of {@code mask}, and {@code data} in the others. */
-  private Term blend(Term mask, Term chosen, Term data) {
-    return IteArms.map(
-        terms, mask, arm -> terms.or(terms.and(chosen, arm), terms.and(data, terms.not(arm))));
   }
 
   private PointerTerms pointer(

@@ -150,6 +150,9 @@ final class Portfolio {
           : answer;
     }
     boolean nonlinear = NonlinearAbstraction.isWorthwhile(condition);
+    if (!nonlinear && cost > TRIVIAL && terms.hasAddresses(condition)) {
+      return withAddresses(condition, shape);
+    }
     Term swept = nonlinear && cost > TRIVIAL ? SatSweeper.of(terms, condition, seed) : condition;
     if (!swept.equals(condition) && Dag.postOrder(swept).size() < Dag.postOrder(condition).size()) {
       return solve(swept);
@@ -180,6 +183,33 @@ final class Portfolio {
       }
     }
     return Z3Engine.OUT_OF_TIME;
+  }
+
+  /**
+   * Comparisons among many sums of addresses overflow a BDD, and take bit-blasting long, while they
+   * are linear arithmetic to Z3.
+   */
+  private Answer withAddresses(Term condition, String shape) {
+    Answer answer = bySmallBdd(condition, shape, SMALL_DIAGRAM / 10);
+    if (answer instanceof Answer.Unknown) {
+      answer = sample(new Sampler(condition, seed + 1), 2);
+    }
+    boolean integers = true;
+    for (long millis = 150;
+        z3 != null && answer instanceof Answer.Unknown && !deadline.hasPassed();
+        millis *= 4) {
+      if (integers) {
+        answer = z3.byIntegers(terms, condition, deadline.atMost(millis));
+        integers = answer.equals(Z3Engine.OUT_OF_TIME);
+      }
+      if (answer instanceof Answer.Unknown) {
+        answer = z3.byBits(condition, List.of(), integers ? deadline.atMost(millis) : deadline);
+        if (answer instanceof Answer.Unknown && !answer.equals(Z3Engine.OUT_OF_TIME)) {
+          return answer;
+        }
+      }
+    }
+    return answer instanceof Answer.Unknown ? Z3Engine.OUT_OF_TIME : answer;
   }
 
   /** A formula is often posed again once Z3 may be used, and its BDD would overflow again. */

@@ -89,6 +89,7 @@ public final class Solver {
   private Answer withLemmas(Terms terms, Term condition, Function<Term, Answer> decide) {
     Term narrowed = condition;
     for (int round = 0; ; round++) {
+
       Answer answer = decide.apply(narrowed);
       List<Term> lemmas =
           answer instanceof Answer.Sat sat

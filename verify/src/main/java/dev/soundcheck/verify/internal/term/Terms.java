@@ -3,9 +3,11 @@ package dev.soundcheck.verify.internal.term;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Terms {
   private final TermTable table;
   private final @Nullable Simplifier simplifier;
+  private final Set<Term> addresses = new HashSet<>();
   private final Map<FloatSort, FloatTerms> floats = new HashMap<>();
 
   /** Makes a factory that simplifies. */
@@ -69,6 +72,18 @@ public final class Terms {
   /** Returns whether any operation on floats has been made. */
   public boolean hasFloats() {
     return !floats.isEmpty();
+  }
+
+  /** Returns a new variable that is part of an address. Only the choice of an engine heeds that. */
+  public Term address(String name, int width) {
+    Term variable = variable(name, width);
+    addresses.add(variable);
+    return variable;
+  }
+
+  /** Returns whether a term depends on an {@link #address}. */
+  public boolean hasAddresses(Term term) {
+    return !addresses.isEmpty() && Dag.variables(term).stream().anyMatch(addresses::contains);
   }
 
   /** Applies the uninterpreted function that has this number and these widths. */

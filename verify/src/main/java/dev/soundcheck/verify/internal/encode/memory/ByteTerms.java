@@ -86,6 +86,12 @@ public record ByteTerms(
         origin);
   }
 
+  /** Returns {@code chosen} in the bits of {@code mask}, and {@code data} in the others. */
+  public static Term blend(Terms terms, Term mask, Term chosen, Term data) {
+    return IteArms.map(
+        terms, mask, arm -> terms.or(terms.and(chosen, arm), terms.and(data, terms.not(arm))));
+  }
+
   /**
    * Returns the ways in which {@code target} fails to refine this byte.
    *
@@ -98,15 +104,12 @@ public record ByteTerms(
     if (equals(target)) {
       return List.of();
     }
-    Term shown =
-        target.undef.isZero()
-            ? target.data
-            : terms.or(
-                terms.and(target.data, terms.not(target.undef)), terms.and(chosen, target.undef));
+    Term shown = blend(terms, target.undef, chosen, target.data);
     Term otherBits =
-        undef.isZero()
-            ? terms.ne(data, shown)
-            : terms.not(terms.is(terms.and(terms.xor(data, shown), terms.not(undef)), 0));
+        IteArms.map(
+            terms,
+            undef,
+            mask -> terms.ne(terms.and(data, terms.not(mask)), terms.and(shown, terms.not(mask))));
     Term bound = terms.and(startsPointer, terms.not(IteArms.is(terms, block, Pointers.NO_BLOCK)));
     Term targetBound =
         terms.and(
@@ -122,7 +125,7 @@ public record ByteTerms(
         terms.all(
             List.of(
                 terms.not(startsPointer),
-                terms.is(undef, 0),
+                IteArms.is(terms, undef, 0),
                 targetBound,
                 terms.not(IteArms.is(terms, target.origin, SUPPLIED))));
     Term matters = terms.not(poison);

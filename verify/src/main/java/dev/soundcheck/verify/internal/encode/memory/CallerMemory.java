@@ -80,6 +80,7 @@ public final class CallerMemory {
   private final boolean mayBePoison;
   private final SortedSet<Integer> trackedTags = new TreeSet<>();
   private final Map<Integer, PointerTerms> arguments = new HashMap<>();
+  private final Map<Term, Term> anchors = new HashMap<>();
   private final List<Term> pinned = new ArrayList<>();
   private final Map<String, String> pairing;
   private final Map<List<CallView>, Probe> probes = new LinkedHashMap<>();
@@ -98,14 +99,15 @@ public final class CallerMemory {
       boolean mayBePoison,
       Map<String, Integer> ids) {
     this.terms = terms;
+
     this.source = source;
     this.target = target;
     this.mayBePoison = mayBePoison;
     this.layout = DataLayout.of(source).orElseGet(() -> DataLayout.parse(""));
     this.words = new Words(terms);
     this.pairing = LocalPairing.of(source, target, layout);
-    start = new UninterpretedFunction(terms, "start", width());
-    end = new UninterpretedFunction(terms, "end", width());
+    start = new UninterpretedFunction(terms, () -> terms.address("start", width()));
+    end = new UninterpretedFunction(terms, () -> terms.address("end", width()));
     writable = new UninterpretedFunction(terms, "writable", 1);
     live = new UninterpretedFunction(terms, "live", 1);
     heap = new UninterpretedFunction(terms, "heap", 1);
@@ -194,6 +196,9 @@ public final class CallerMemory {
 
   /** Notes that a pointer that others supply has no provenance if it is null. */
   public void supplied(Term when, PointerTerms pointer) {
+    IteArms.of(pointer.block()).stream()
+        .filter(arm -> !arm.isConstant())
+        .forEach(arm -> anchors.putIfAbsent(arm, pointer.address()));
     axioms.add(
         terms.implies(
             terms.and(when, terms.is(pointer.address(), 0)),
@@ -260,7 +265,8 @@ public final class CallerMemory {
     return new Extent(
         start.apply(List.of(block)),
         end.apply(List.of(block)),
-        globalAt(block).map(this::size).orElse(0L));
+        globalAt(block).map(this::size).orElse(0L),
+        anchors.computeIfAbsent(block, unused -> start.apply(List.of(block))));
   }
 
   Term isWritable(Term block) {
@@ -321,7 +327,7 @@ public final class CallerMemory {
   /** Returns a new address that is a multiple of {@code alignment}. */
   Term newAddress(String name, long alignment) {
     int zeros = Math.min(Long.numberOfTrailingZeros(alignment), width() - 1);
-    Term high = terms.variable(name, width() - zeros);
+    Term high = terms.address(name, width() - zeros);
     return zeros == 0 ? high : terms.concat(high, terms.constant(zeros, 0));
   }
 
@@ -342,7 +348,7 @@ public final class CallerMemory {
     Term last =
         global.isDefinitive() || global.function().isPresent()
             ? terms.add(first, terms.constant(width(), size(global)))
-            : terms.variable(Names.global(global.name()) + ".end", width());
+            : terms.address(Names.global(global.name()) + ".end", width());
     define(id, first, last, !global.constant() && global.function().isEmpty());
   }
 

@@ -8,10 +8,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 
 /** Works on each arm of a nest of if-then-else terms, where the arms are often constants. */
@@ -39,18 +39,22 @@ public final class IteArms {
   }
 
   /** Returns the arms that are constants. */
-  public static Set<Integer> constants(Term term) {
-    Set<Integer> constants = new TreeSet<>();
+  public static List<Integer> constants(Term term) {
+    return of(term).stream().filter(Term::isConstant).map(arm -> arm.value().intValue()).toList();
+  }
+
+  static Set<Term> of(Term term) {
+    Set<Term> arms = new LinkedHashSet<>();
     Set<Term> seen = new HashSet<>();
     for (Deque<Term> work = new ArrayDeque<>(List.of(term)); !work.isEmpty(); ) {
       Term arm = work.pop();
-      if (arm.isConstant()) {
-        constants.add(arm.value().intValue());
-      } else if (arm.op() == Op.ITE && seen.add(arm)) {
+      if (arm.op() != Op.ITE) {
+        arms.add(arm);
+      } else if (seen.add(arm)) {
         work.addAll(arm.operands().subList(1, 3));
       }
     }
-    return constants;
+    return arms;
   }
 
   /** Returns whether a block is one of the function's own. */

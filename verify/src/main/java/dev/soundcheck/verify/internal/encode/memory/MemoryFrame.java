@@ -136,7 +136,8 @@ public final class MemoryFrame {
       fails = isSource() ? terms.bool(false) : mayFail;
     }
     Extent extent =
-        new Extent(start, terms.add(start, size), size.isConstant() ? size.value().longValue() : 0);
+        new Extent(
+            start, terms.add(start, size), size.isConstant() ? size.value().longValue() : 0, start);
     int id = partner == null ? caller.newLocalId() : partner.id();
     LocalBlock block = new LocalBlock(id, site, extent, onStack, isMortal, guard, fails, partner);
     locals.put(id, block);

@@ -201,7 +201,10 @@ public final class MemoryReader {
     } else if (change instanceof Memory.Copy copy) {
       PointerTerms from =
           copy.from()
-              .at(terms.add(copy.from().address(), terms.sub(at.address(), copy.to().address())));
+              .at(
+                  terms.add(
+                      copy.from().address(),
+                      Distance.between(terms, copy.to().address(), at.address()).term(terms)));
       long aligned = Math.min(alignment, copy.alignment());
       for (int i = 0; i < count; i++) {
         Term when = copy.to().covers(terms, copy.length(), at.plus(terms, i));
@@ -235,13 +238,10 @@ public final class MemoryReader {
       return;
     }
     int size = store.bytes().size();
-    Term distance = terms.sub(at.address(), store.to().address());
+    Distance distance = Distance.between(terms, store.to().address(), at.address());
     long step = distance.isConstant() ? 1 : Math.min(alignment, store.alignment());
     for (long offset = -((count - 1) / step * step); offset < size; offset += step) {
-      Term when =
-          distance.isConstant()
-              ? terms.is(distance, offset)
-              : terms.eq(at.address(), store.to().plus(terms, offset).address());
+      Term when = distance.is(terms, offset);
       for (int i = (int) Math.max(0, -offset);
           !when.isZero() && i < count && i + offset < size;
           i++) {
@@ -285,7 +285,7 @@ public final class MemoryReader {
       return initial(at, count);
     }
     Extent extent = caller.extent(at.block());
-    Term offset = terms.sub(at.address(), extent.start());
+    Term offset = Distance.between(terms, extent.start(), at.address()).term(terms);
     LongFunction<List<ByteTerms>> from =
         first ->
             LongStream.range(0, count)

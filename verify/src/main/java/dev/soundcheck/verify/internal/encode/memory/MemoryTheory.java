@@ -31,11 +31,16 @@ public final class MemoryTheory implements Theory {
   /** After this many models, the congruence of all applications is added at once. */
   private static final int PATIENCE = 6;
 
+  /** So many applications of a function have all their congruences added at the first chance. */
+  private static final int FEW = 40;
+
   /** The size to which a witness's blocks are held, if that is possible. */
   private static final int SMALL_BLOCK = 256;
 
   /** How much of a model must be right. */
   public enum Demand {
+    /** What bears on the condition, apart from the separation of blocks. */
+    LIKELY,
     /** What bears on the condition, which is enough to know that it can hold. */
     RELEVANT,
     /** Everything, so that a witness can be read off. */
@@ -89,7 +94,8 @@ public final class MemoryTheory implements Theory {
   @Override
   public List<Term> lemmas(Term condition, Model model, int round) {
     prepare();
-    Predicate<Term> matters = demand == Demand.RELEVANT ? bearingOn(condition) : term -> true;
+    Predicate<Term> matters =
+        demand.compareTo(Demand.TOTAL) < 0 ? bearingOn(condition) : term -> true;
     Set<Term> lemmas = new LinkedHashSet<>();
     Stream.concat(validity.stream(), caller.axioms.stream())
         .filter(axiom -> Dag.variables(axiom).stream().anyMatch(matters))
@@ -100,11 +106,12 @@ public final class MemoryTheory implements Theory {
     for (UninterpretedFunction function : caller.functions()) {
       Predicate<Term> used =
           result -> result.isConstant() || Dag.variables(result).stream().anyMatch(matters);
-      function.congruence(model, used, round == PATIENCE, lemmas);
+      function.congruence(
+          model, used, round == PATIENCE || function.applications().size() <= FEW, lemmas);
     }
     pins.forEach(pin -> pin.accept(model, lemmas));
     // Blocks are parted last, as that is costly, and few claims depend on it.
-    if (lemmas.stream().allMatch(model::holds)) {
+    if (demand != Demand.LIKELY && lemmas.stream().allMatch(model::holds)) {
       for (Supplier<Term> separation : separations) {
         Term lemma = separation.get();
         if (!model.holds(lemma)) {

@@ -85,6 +85,6 @@ public record PointerTerms(Term tag, Term block, Term address) {
     Term same = IteArms.equal(terms, block, place.block);
     return same.isZero()
         ? same
-        : terms.and(same, terms.ult(terms.sub(place.address, address), size));
+        : terms.and(same, Distance.between(terms, address, place.address).isBelow(terms, size));
   }
 }

@@ -25,12 +25,12 @@ public final class Probe {
   public Probe(CallerMemory caller) {
     this.caller = caller;
     this.terms = caller.terms;
-    this.offset = terms.variable("probe.offset", caller.width());
+    this.offset = terms.address("probe.offset", caller.width());
     this.anywhere =
         new PointerTerms(
             terms.constant(Pointers.TAG_BITS, 0),
             terms.zext(terms.variable("probe.block", Pointers.BLOCK_BITS - 1), Pointers.BLOCK_BITS),
-            terms.variable("probe", caller.width()));
+            terms.address("probe", caller.width()));
     this.undefReadings =
         List.of(terms.variable("probe.undef", 8), terms.variable("probe.undef'", 8));
     caller.probeVariables.addAll(List.of(offset, anywhere.address()));

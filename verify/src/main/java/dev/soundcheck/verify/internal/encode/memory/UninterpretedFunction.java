@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * A function of which nothing is known, by Ackermann's reduction: each application is a variable,
@@ -20,18 +21,21 @@ import java.util.function.Predicate;
  */
 final class UninterpretedFunction {
   private final Terms terms;
-  private final String name;
-  private final int width;
+  private final Supplier<Term> variables;
+
   private final Map<List<Term>, Term> applications = new LinkedHashMap<>();
 
   UninterpretedFunction(Terms terms, String name, int width) {
+    this(terms, () -> terms.variable(name, width));
+  }
+
+  UninterpretedFunction(Terms terms, Supplier<Term> variables) {
     this.terms = terms;
-    this.name = name;
-    this.width = width;
+    this.variables = variables;
   }
 
   Term apply(List<Term> arguments) {
-    return applications.computeIfAbsent(arguments, unused -> terms.variable(name, width));
+    return applications.computeIfAbsent(arguments, unused -> variables.get());
   }
 
   boolean isApplied(List<Term> arguments) {
@@ -75,7 +79,12 @@ final class UninterpretedFunction {
           for (List<Term> other : group) {
             Term same = terms.bool(true);
             for (int i = 0; i < arguments.size() && !same.isZero(); i++) {
-              same = terms.and(same, terms.eq(arguments.get(i), other.get(i)));
+              same =
+                  terms.and(
+                      same,
+                      i > 0 && i == arguments.size() - 1
+                          ? Distance.between(terms, other.get(i), arguments.get(i)).is(terms, 0)
+                          : terms.eq(arguments.get(i), other.get(i)));
             }
             if (!same.isZero()) {
               lemmas.add(terms.implies(same, terms.eq(result, apply(other))));
@@ -98,7 +107,8 @@ final class UninterpretedFunction {
                     here, terms.eq(argument, terms.constant(argument.width(), values.get(i))));
           }
           lemmas.add(
-              terms.implies(here, terms.eq(result, terms.constant(width, table.apply(values)))));
+              terms.implies(
+                  here, terms.eq(result, terms.constant(result.width(), table.apply(values)))));
         });
   }
 

@@ -269,7 +269,10 @@ public final class RefinementQuery {
             side.choosesPureCalls());
     return !side.freezesIntoEffects()
         && cegqi.solve(
-                modulo(solver, environment, MemoryTheory.Demand.RELEVANT),
+                hasMemory
+                    ? modulo(solver, environment, MemoryTheory.Demand.LIKELY)
+                        .until(solver.deadline().atMost(100))
+                    : solver,
                 List.of(terms.bool(true)))
             instanceof Answer.Unsat;
   }
