@@ -57,6 +57,19 @@ final class AttributeParser {
       modelled.add(attribute);
     }
 
+    /**
+     * The attributes of allocation functions are modelled only where a pointer is passed or
+     * returned.
+     */
+    void checkAllocation(Type result, List<Type> parameters) {
+      if (!result.mayHoldPointer() && parameters.stream().noneMatch(Type::mayHoldPointer)) {
+        carried.keySet().stream()
+            .filter(AttributeTable::isOfAllocators)
+            .sorted()
+            .forEach(name -> notModelled("the attribute " + name));
+      }
+    }
+
     /** Notes that a call is marked {@code tail}, and so does not touch its caller's stack. */
     void markTail() {
       carried.put("(tail)", "");

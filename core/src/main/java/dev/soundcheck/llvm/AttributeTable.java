@@ -120,6 +120,10 @@ final class AttributeTable {
     return CARRIED.contains(name);
   }
 
+  static boolean isOfAllocators(String name) {
+    return name.startsWith("alloc");
+  }
+
   static boolean isCallPromise(String kind) {
     return CALL_PROMISES.contains(kind);
   }

@@ -162,6 +162,7 @@ final class CallParser {
     if (lexer.is('[') && opcode != Opcode.ASSUME) {
       return asText(start, "an operand bundle");
     }
+    gathered.checkAllocation(type, types);
     // LLVM copies an intrinsic's attributes to a math call that it makes, which keeps this promise.
     boolean keepsPromises =
         MathCalls.isKnownName(name)
@@ -174,6 +175,9 @@ final class CallParser {
         && onMemory == null
         && isKeptFromLibrary(name, type, types)) {
       gathered.add(FunctionAttribute.NOBUILTIN);
+    }
+    if (gathered.keywords.contains("builtin") && !mayAllocate(name)) {
+      function.notModelled("the attribute builtin");
     }
     if (tail && function.hasStack && opcode == Opcode.CALL) {
       gathered.markTail();
@@ -282,16 +286,23 @@ final class CallParser {
     }
     Optional<Type> size =
         module.outline.dataLayout().map(layout -> new Type.Int(layout.indexBits(0)));
-    boolean described =
-        module
-            .callee(name)
-            .filter(header -> header.attributes().keywords.contains("allockind"))
-            .isPresent();
+
     return isDefined(name)
         || !isBuiltin(name)
-        || (!described
+        || (!hasAllocationKind(name)
             && arguments.stream()
                 .anyMatch(type -> type instanceof Type.Int && !size.equals(Optional.of(type))));
+  }
+
+  private boolean mayAllocate(String name) {
+    return Allocators.isKnownName(name) || hasAllocationKind(name);
+  }
+
+  private boolean hasAllocationKind(String name) {
+    return module
+        .callee(name)
+        .filter(header -> header.attributes().keywords.contains("allockind"))
+        .isPresent();
   }
 
   private boolean isDefined(String name) {

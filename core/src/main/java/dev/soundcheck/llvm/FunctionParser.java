@@ -247,6 +247,16 @@ final class FunctionParser {
     header.attributes().gap().ifPresent(this::notModelled);
     header.declaration().parameters().forEach(parameter -> checkSize(parameter.type()));
     checkSize(header.declaration().returnType());
+    header
+        .declaration()
+        .attributes()
+        .carried()
+        .forEach(
+            (name, value) -> {
+              if (AttributeTable.isOfAllocators(name)) {
+                mayBeUndefined("the attribute " + name + "(" + value + ") on a definition");
+              }
+            });
     notBuiltin = header.attributes().notBuiltin;
     hasStack =
         hasAlloca(entity)

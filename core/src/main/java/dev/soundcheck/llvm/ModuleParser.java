@@ -139,6 +139,7 @@ final class ModuleParser {
       throw lexer.expected("',' or ')'");
     }
     long alignment = trailer(gathered);
+    gathered.checkAllocation(returnType, parameters.stream().map(Parameter::type).toList());
     Declaration declaration =
         new Declaration(
             name,

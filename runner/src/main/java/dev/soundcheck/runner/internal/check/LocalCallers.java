@@ -3,18 +3,19 @@ package dev.soundcheck.runner.internal.check;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
-import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrModule.Definition;
-import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Refinement;
 import java.util.ArrayList;
@@ -25,12 +26,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What the callers of a function with local linkage can make it do. Calls to defined functions are
- * not modelled, so only wrappers are understood: visible functions that pass on constants and their
- * own parameters, and return the result.
+ * What the callers of a function with local linkage can make it do. Only wrappers are understood:
+ * visible functions that pass on constants and their own parameters, and return the result.
  */
 final class LocalCallers {
   private LocalCallers() {}
@@ -78,23 +79,15 @@ final class LocalCallers {
     if (body.size() != 2
         || body.get(1).opcode() != Opcode.RET
         || !body.get(1).operands().equals(call.hasResult() ? List.of(call.result()) : List.of())
-        || function.declaration().result().excludesValues()
-        || hasOtherGap(function, call)
-        || function.parameters().stream()
-            .anyMatch(p -> p.attributes().excludesValues() || p.attributes().returned())
-        || !call.toString().contains(" " + Names.global(callee.name()) + "(")) {
+        || isRestricted(function.declaration().result(), call.type())
+        || !isPlainCall(function, call, callee)
+        || function.parameters().stream().anyMatch(p -> isRestricted(p.attributes(), p.type()))
+        || !passesFreely(call, callee)
+        || !promisesNoMore(call.call().attributes(), callee)
+        || !promisesNoMore(function.declaration().attributes(), callee)) {
       return Optional.empty();
     }
-    // The call was kept as text. Beside a mere declaration of its callee, it reads as a call.
-    String text =
-        callee + "\n" + function.declaration().header() + " {\n" + call + "\nunreachable }";
-    return IrReader.read(text).functions().stream()
-        .map(read -> read.entry().instructions().get(0))
-        .filter(read -> read.opcode() == Opcode.CALL && passesFreely(read, callee))
-        .filter(read -> promisesNoMore(read.call().attributes(), callee))
-        .filter(read -> promisesNoMore(function.declaration().attributes(), callee))
-        .map(Instruction::operands)
-        .findFirst();
+    return Optional.of(call.operands());
   }
 
   /**
@@ -111,10 +104,19 @@ final class LocalCallers {
             .allMatch(promise -> !outer.has(promise) || callee.attributes().has(promise));
   }
 
-  /** The text of a call that is not modelled lacks its metadata, such as a range for the result. */
-  private static boolean hasOtherGap(IrFunction wrapper, Instruction call) {
-    return !(call.detail() instanceof Detail.Verbatim text)
-        || !wrapper.unmodelled().orElseThrow().construct().equals(text.construct());
+  /** Returns whether the call is to {@code callee}, and the only doubt is that this is defined. */
+  private static boolean isPlainCall(IrFunction wrapper, Instruction call, Declaration callee) {
+    return call.opcode() == Opcode.CALL
+        && call.call().callee().name().equals(callee.name())
+        && call.metadata().equals(Metadata.NONE)
+        && wrapper.unmodelled().isEmpty()
+        && wrapper.doubts().size() == 1;
+  }
+
+  private static boolean isRestricted(ValueAttributes attributes, Type type) {
+    return attributes.excludesValues()
+        || attributes.returned()
+        || (type.mayHoldPointer() && !attributes.others().isEmpty());
   }
 
   private static boolean passesFreely(Instruction call, Declaration callee) {
@@ -122,15 +124,15 @@ final class LocalCallers {
     return call.operands().size() == callee.parameters().size()
         && callee.parameters().stream().allMatch(p -> !p.attributes().excludesValues())
         && call.flags().isEmpty()
-        && !call.call().result().excludesValues()
-        && call.call().arguments().stream()
-            .allMatch(own -> !own.excludesValues() && !own.returned())
+        && !isRestricted(call.call().result(), call.type())
+        && IntStream.range(0, call.operands().size())
+            .noneMatch(i -> isRestricted(call.call().arguments().get(i), call.operand(i).type()))
         && call.operands().stream()
             .allMatch(
                 o ->
                     o instanceof Constant value
                         ? !value.hasUndef() && !value.hasPoison()
-                        : registers.add(o));
+                        : o instanceof Register && registers.add(o));
   }
 
   /** Puts in the constants that a wrapper passes. */
@@ -150,7 +152,8 @@ final class LocalCallers {
               own.ranges(),
               own.returned() && !(argument instanceof Constant),
               own.others(),
-              own.nofpclass());
+              own.nofpclass(),
+              own.pointee());
       parameters.add(new Parameter(parameter.name(), parameter.type(), limits));
     }
     List<Block> blocks = new ArrayList<>();

@@ -113,8 +113,7 @@ public final class PairCompatibility {
     }
     if (!Abi.of(source.declaration().attributes())
         .equals(Abi.of(target.declaration().attributes()))) {
-      return Optional.of(
-          "a change of address space, or of which structs in the signature are packed, is not modelled");
+      return Optional.of("a change of address space is not modelled");
     }
     return ReturnedArgument.isGained(source, target)
         ? Optional.of("a target that gains the attribute returned is no single pair of bodies")
