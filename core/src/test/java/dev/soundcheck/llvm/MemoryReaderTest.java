@@ -211,8 +211,7 @@ class MemoryReaderTest {
         IrReader.function(target + " define ptr @f(ptr %p) { ret ptr %p }")
             .unmodelled()
             .isPresent());
-    assertTrue(
-        IrReader.function(target + " define i8 @f(ptr %p) { ret i8 0 }").unmodelled().isEmpty());
+    assertTrue(IrReader.function(target + " define i8 @f() { ret i8 0 }").unmodelled().isEmpty());
   }
 
   @Test
