@@ -20,6 +20,7 @@ import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Aggregates;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.Pointers;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ public interface Retyping {
     return value.lanes();
   }
 
-  /** Returns what any type becomes. */
+  /** Returns what any type becomes. Pointers stay as they are. */
   default Type type(Type type) {
     if (type instanceof Type.Struct struct) {
       return new Type.Struct(struct.fields().stream().map(this::type).toList(), struct.packed());
@@ -82,7 +83,7 @@ public interface Retyping {
 
   /** Returns the inputs that correspond, and which may well break the claim too. */
   default Inputs inputs(Inputs old) {
-    UnaryOperator<Reply> reply = r -> new Reply(r.ending(), constant(r.value()));
+    UnaryOperator<Reply> reply = r -> new Reply(r.ending(), constant(r.value()), r.writes());
     UnaryOperator<List<Constant>> all = values -> values.stream().map(this::constant).toList();
     return new Inputs(
         all.apply(old.arguments()),
@@ -91,17 +92,23 @@ public interface Retyping {
             .map(
                 p ->
                     new Inputs.PureReply(
-                        p.callee(), p.epoch(), all.apply(p.arguments()), reply.apply(p.reply())))
+                        p.callee(),
+                        p.epoch(),
+                        all.apply(p.arguments()),
+                        reply.apply(p.reply()),
+                        p.given()))
             .toList(),
         all.apply(old.loads()),
-        old.choices());
+        old.choices(),
+        old.memory());
   }
 
   /** Returns the function at the new types, if it is valid there. */
   default Optional<IrFunction> function(IrFunction old) {
     for (Instruction instruction : old.instructions()) {
-      // A C function is known by its type, and text cannot be retyped.
+      // A C function or a memory intrinsic is known by its type, and text cannot be retyped.
       if (instruction.opcode() == Opcode.OPAQUE
+          || MemoryCall.of(instruction).isPresent()
           || LibraryFunction.calledBy(instruction).isPresent()) {
         return Optional.empty();
       }
@@ -135,7 +142,8 @@ public interface Retyping {
         new Metadata(
             attributes(old.metadata().result(), old.type()),
             old.metadata().branchWeights(),
-            old.metadata().mustProgress());
+            old.metadata().mustProgress(),
+            old.metadata().carried());
     return adjust(
         old,
         new Instruction(

@@ -3,6 +3,7 @@ package dev.soundcheck.counterexamples.internal.export;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Rule;
@@ -69,6 +70,10 @@ final class SmtText {
 
   /** A query ignores rewrite flags, so a pair with any is written only as its verdict bears out. */
   static String pair(Refinement pair, Verifier verifier) {
+    if (Pointers.occurIn(pair.source()) || Pointers.occurIn(pair.target())) {
+      throw new NotExported(
+          "a pair with pointers is not one query, since facts about memory are added as the solver needs them");
+    }
     if (!RewriteFlags.occurIn(pair.source()) && !RewriteFlags.occurIn(pair.target())) {
       return exactly(pair, verifier.options());
     }

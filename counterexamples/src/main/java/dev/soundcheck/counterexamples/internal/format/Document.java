@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  */
 public final class Document {
   /** The newest version of the format. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   /** What the first line holds before the version. */
   public static final String MAGIC = "; soundcheck counterexample, format ";
@@ -64,6 +64,7 @@ public final class Document {
 
   private final SourceText source;
   private final Map<String, List<Field>> fields = new LinkedHashMap<>();
+  private final int version;
   private final int firstLine;
   private final int bodyLine;
 
@@ -80,12 +81,13 @@ public final class Document {
     if (!version.matches("[1-9][0-9]*")) {
       throw error("this is no counterexample: its first line must be '" + MAGIC + "1'");
     }
-    if (!version.equals(String.valueOf(VERSION))) {
+    if (version.length() > 1 || Integer.parseInt(version) > VERSION) {
       throw source.error(
           source.offset(firstLine, source.line(firstLine).indexOf(version) + 1),
           version.length(),
           "this entry has format " + version + ", which needs a newer soundcheck");
     }
+    this.version = Integer.parseInt(version);
     int line = firstLine + 1;
     for (; line <= source.lineCount() && isInHeader(line); line++) {
       String text = source.line(line).stripTrailing();
@@ -110,6 +112,11 @@ public final class Document {
     return text.isEmpty()
         ? !fields.containsKey("seed") || source.line(firstLine + 1).isBlank()
         : text.startsWith(";");
+  }
+
+  /** Returns the version of the format that the first line gives. */
+  public int version() {
+    return version;
   }
 
   /** Returns the whole text. Its header is comments to the readers of IR and of rules. */

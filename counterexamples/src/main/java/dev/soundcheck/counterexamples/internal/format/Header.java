@@ -26,6 +26,7 @@ public final class Header {
           "to");
 
   private final List<Map.Entry<String, String>> fields = new ArrayList<>();
+  private int version = 1;
 
   /**
    * Checks a key that a caller wants for a field of its own.
@@ -56,6 +57,11 @@ public final class Header {
     return this;
   }
 
+  /** Asks for format 2. An entry otherwise has format 1, so that every release reads it. */
+  public void requireMemory() {
+    version = 2;
+  }
+
   /** Returns the values that {@code key} has. */
   public List<String> values(String key) {
     return fields.stream().filter(f -> f.getKey().equals(key)).map(Map.Entry::getValue).toList();
@@ -63,7 +69,7 @@ public final class Header {
 
   /** Returns the whole text of an entry with this header and {@code body}. */
   public String text(String body) {
-    StringBuilder text = new StringBuilder(Document.MAGIC).append(Document.VERSION).append('\n');
+    StringBuilder text = new StringBuilder(Document.MAGIC).append(version).append('\n');
     for (Map.Entry<String, String> field : fields) {
       text.append(("; " + field.getKey() + ": " + field.getValue()).strip()).append('\n');
     }

@@ -1,23 +1,30 @@
 package dev.soundcheck.counterexamples.internal.format;
 
+import dev.soundcheck.counterexamples.internal.shrink.AccessEdits;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
+import dev.soundcheck.ir.Global;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.llvm.IrPrinter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Puts functions into one module under new names, without a change of meaning. They may come from
@@ -29,12 +36,15 @@ public final class Linker {
   private final List<String> names;
   private final Map<String, List<Declaration>> callees = new HashMap<>();
 
+  private final Map<String, Global> globals = new HashMap<>();
+
   private Linker(List<IrFunction> functions, List<String> names) {
+    functions.forEach(function -> function.globals().forEach(globals::putIfAbsent));
     this.functions = functions;
     this.names = names;
     functions.stream()
         .flatMap(function -> function.instructions().stream())
-        .filter(instruction -> instruction.opcode() == Opcode.CALL)
+        .filter(Linker::isDirectCall)
         .map(call -> call.call().callee())
         .distinct()
         .forEach(
@@ -56,24 +66,65 @@ public final class Linker {
     List<IrFunction> linked = new ArrayList<>();
     for (IrFunction function : functions) {
       linked.add(
-          Edits.map(function, i -> i.opcode() == Opcode.CALL ? i.withDetail(link(i.call())) : i)
+          Edits.map(
+                  withLinkedGlobals(function),
+                  i -> isDirectCall(i) ? i.withDetail(link(i.call())) : i)
               .withDeclaration(function.declaration().withName(names.get(linked.size()))));
     }
     return IrPrinter.print(linked);
   }
 
-  /** Returns {@code inputs} with each callee under the name that it has in the module. */
+  /**
+   * Returns {@code inputs} with each callee and global under the name that it has in the module.
+   */
   public Inputs inputs(Inputs inputs) {
     List<Inputs.PureReply> pure =
         inputs.pureReplies().stream()
-            .map(p -> new Inputs.PureReply(name(p.callee()), p.epoch(), p.arguments(), p.reply()))
+            .map(
+                p ->
+                    new Inputs.PureReply(
+                        name(p.callee()), p.epoch(), p.arguments(), p.reply(), p.given()))
             .toList();
-    return new Inputs(inputs.arguments(), inputs.replies(), pure, inputs.loads(), inputs.choices());
+    return AccessEdits.rename(
+        new Inputs(
+            inputs.arguments(),
+            inputs.replies(),
+            pure,
+            inputs.loads(),
+            inputs.choices(),
+            inputs.memory()),
+        this::name);
+  }
+
+  private static boolean isDirectCall(Instruction instruction) {
+    return instruction.opcode() == Opcode.CALL && !instruction.call().isIndirect();
+  }
+
+  /** No execution sees the initialiser of a variable, so the first function's serves for all. */
+  private IrFunction withLinkedGlobals(IrFunction function) {
+    List<Global> linked = new ArrayList<>();
+    for (Global own : function.globals().values()) {
+      Global first = globals.getOrDefault(own.name(), own);
+      Global model = Initializer.isKnown(own) || !first.type().equals(own.type()) ? own : first;
+      linked.add(
+          new Global(
+              name(own.name()),
+              own.type(),
+              model.linkage(),
+              own.constant(),
+              own.unnamedAddress(),
+              own.alignment(),
+              model.initializer().map(value -> AccessEdits.rename(value, this::name)),
+              own.function().map(callee -> callee.withName(name(own.name())))));
+    }
+    return Edits.mapOperands(function, operand -> AccessEdits.rename(operand, this::name))
+        .withGlobals(linked);
   }
 
   private String name(String callee) {
     String name = callee;
-    while (names.contains(name) || (!name.equals(callee) && callees.containsKey(name))) {
+    while (names.contains(name)
+        || (!name.equals(callee) && (callees.containsKey(name) || globals.containsKey(name)))) {
       name += ".callee";
     }
     return name;
@@ -93,8 +144,16 @@ public final class Linker {
     List<ValueAttributes> arguments = new ArrayList<>(call.arguments());
     for (Parameter parameter : callee.parameters()) {
       int index = parameters.size();
-      arguments.set(index, atSite(arguments.get(index), parameter.attributes()));
-      parameters.add(new Parameter("", parameter.type(), declared(parameter.attributes())));
+      List<String> kept =
+          shared(
+              all,
+              parameter.attributes(),
+              other ->
+                  index < other.parameters().size()
+                      ? other.parameters().get(index).attributes()
+                      : ValueAttributes.NONE);
+      arguments.set(index, atSite(arguments.get(index), parameter.attributes(), kept));
+      parameters.add(new Parameter("", parameter.type(), declared(parameter.attributes(), kept)));
     }
     Set<FunctionAttribute> common = new HashSet<>(callee.attributes().modelled());
     List<String> promises = new ArrayList<>(callee.attributes().promises());
@@ -103,32 +162,54 @@ public final class Linker {
       promises.retainAll(other.attributes().promises());
     }
     FunctionAttributes shared = new FunctionAttributes(common, promises);
+    List<String> ofResult = shared(all, callee.result(), Declaration::result);
     return new Detail.Call(
         new Declaration(
             callee.name(),
             callee.returnType(),
-            declared(callee.result()),
+            declared(callee.result(), ofResult),
             parameters,
             callee.variadic(),
             shared),
-        atSite(call.result(), callee.result()),
+        atSite(call.result(), callee.result(), ofResult),
         arguments,
         atSite(call.attributes(), callee.attributes(), shared));
   }
 
-  /** Returns the attributes on which the two sides of a pair must agree anyway. */
-  private static ValueAttributes declared(ValueAttributes old) {
-    return new ValueAttributes(false, List.of(), old.returned(), old.others());
+  /**
+   * Returns those of a value's other attributes, such as {@code nonnull}, that all declarations
+   * give.
+   */
+  private static List<String> shared(
+      List<Declaration> all, ValueAttributes own, Function<Declaration, ValueAttributes> value) {
+    List<String> shared = new ArrayList<>(own.others());
+    all.forEach(other -> shared.retainAll(value.apply(other).others()));
+    return shared;
   }
 
-  /** A site has room for one range, and keeps its own. */
-  private static ValueAttributes atSite(ValueAttributes site, ValueAttributes declared) {
-    return new ValueAttributes(
-        site.noundef() || declared.noundef(),
-        site.ranges().isEmpty() ? declared.ranges() : site.ranges(),
-        site.returned(),
-        site.others(),
-        site.nofpclass() | declared.nofpclass());
+  /** Returns the attributes on which the two sides of a pair agree. */
+  private static ValueAttributes declared(ValueAttributes old, List<String> shared) {
+    return AccessEdits.withOthers(
+        new ValueAttributes(false, List.of(), old.returned(), shared, 0, old.pointee()), shared);
+  }
+
+  /** A site has room for one range and for one attribute of each name, and keeps its own. */
+  private static ValueAttributes atSite(
+      ValueAttributes site, ValueAttributes declared, List<String> shared) {
+    Map<String, String> others = new LinkedHashMap<>();
+    Stream.concat(
+            site.others().stream(),
+            declared.others().stream().filter(other -> !shared.contains(other)))
+        .forEach(other -> others.putIfAbsent(other.split("[ (]", 2)[0], other));
+    return AccessEdits.withOthers(
+        new ValueAttributes(
+            site.noundef() || declared.noundef(),
+            site.ranges().isEmpty() ? declared.ranges() : site.ranges(),
+            site.returned(),
+            List.of(),
+            site.nofpclass() | declared.nofpclass(),
+            site.pointee().or(declared::pointee)),
+        List.copyOf(others.values()));
   }
 
   private static FunctionAttributes atSite(

@@ -61,7 +61,10 @@ final class BranchWeightsKind implements Kind<BranchWeights.Misweighted> {
         inputs -> new BranchWeights.Misweighted(wrong.claim(), inputs.arguments());
     return on.apply(
         InputPasses.shrink(
-            Inputs.of(wrong.arguments()), inputs -> on.apply(inputs).reproduce().isPresent(), 500));
+            List.of(),
+            Inputs.of(wrong.arguments()),
+            inputs -> on.apply(inputs).reproduce().isPresent(),
+            500));
   }
 
   @Override

@@ -11,13 +11,17 @@ import dev.soundcheck.counterexamples.internal.shrink.GreedyReducer;
 import dev.soundcheck.counterexamples.internal.shrink.InputPasses;
 import dev.soundcheck.counterexamples.internal.shrink.Size;
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
@@ -28,6 +32,7 @@ import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -65,9 +70,28 @@ final class ClaimKind implements Kind<ValueWitness> {
   public String write(ValueWitness witness, Header header) {
     IrFunction function = witness.claim().function();
     header.add("claim", witness.claim().statement().toString());
-    WitnessText.write(function.parameters(), witness.execution(), header);
+    WitnessText.write(function.parameters(), withoutUnusedPointers(witness), header);
+    if (function.instructions().stream()
+        .anyMatch(i -> i.opcode() == Opcode.ALLOCA || MemoryCall.of(i).isPresent())) {
+      header.requireMemory();
+    }
     header.add("steps", Long.toString(witness.maxSteps()));
     return IrPrinter.print(function);
+  }
+
+  /** A pointer that nothing uses needs no line, and so no format 2. */
+  private static Inputs withoutUnusedPointers(ValueWitness witness) {
+    IrFunction function = witness.claim().function();
+    Set<String> used = Edits.used(function);
+    used.addAll(Sites.registers(witness.claim().statement()));
+    List<Constant> arguments = new ArrayList<>(witness.execution().arguments());
+    for (int i = 0; i < arguments.size() && witness.execution().memory().isEmpty(); i++) {
+      Parameter parameter = function.parameters().get(i);
+      if (parameter.type().equals(Type.POINTER) && !used.contains(parameter.name())) {
+        arguments.set(i, Constant.VOID);
+      }
+    }
+    return witness.execution().withArguments(arguments);
   }
 
   @Override
@@ -88,12 +112,15 @@ final class ClaimKind implements Kind<ValueWitness> {
     if (!steps.value().matches("[0-9]{1,18}")) {
       throw steps.error("expected a number of instructions");
     }
-    // The first release wrote no line for a float parameter, which the function could not use.
+    // The first release wrote no line for a pointer, nor for a float, which could not be used.
     Set<String> used = Edits.used(function);
-    Predicate<Parameter> unusedFloat = p -> Floats.occurIn(p.type()) && !used.contains(p.name());
+    Predicate<Parameter> optional =
+        p ->
+            WitnessText.needsFormatTwo(p.type())
+                || (Floats.occurIn(p.type()) && !used.contains(p.name()));
     return new ValueWitness(
         claim,
-        WitnessText.read(function.parameters(), unusedFloat, entry),
+        WitnessText.read(function.parameters(), optional, entry),
         Long.parseLong(steps.value()));
   }
 
@@ -103,6 +130,7 @@ final class ClaimKind implements Kind<ValueWitness> {
         inputs -> new ValueWitness(witness.claim(), inputs, witness.maxSteps() + SLACK);
     return with.apply(
             InputPasses.shrink(
+                List.of(witness.claim().function()),
                 witness.execution(),
                 inputs -> with.apply(inputs).reproduce().isPresent(),
                 candidates(witness)))

@@ -10,6 +10,7 @@ import dev.soundcheck.counterexamples.internal.pair.PairShrinker;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refinement;
@@ -46,6 +47,9 @@ final class PairKind implements Kind<Mismatch> {
     IrFunction source = mismatch.claim().source();
     Linker module = Linker.ofPair(source, mismatch.claim().target(), "");
     WitnessText.write(source.parameters(), module.inputs(mismatch.witness()), header);
+    if (Pointers.occurIn(source) || Pointers.occurIn(mismatch.claim().target())) {
+      header.requireMemory();
+    }
     return module.text();
   }
 

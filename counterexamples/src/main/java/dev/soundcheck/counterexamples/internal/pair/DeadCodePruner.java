@@ -1,9 +1,12 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
+import dev.soundcheck.counterexamples.internal.shrink.AccessEdits;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
+import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.ValueAttributes;
 import java.util.ArrayList;
@@ -11,7 +14,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Removes from an edited pair the instructions and arguments that the edit has left unread. */
+/**
+ * Removes from an edited pair the instructions, arguments and globals that the edit has left
+ * unread.
+ */
 final class DeadCodePruner {
   private final Set<String> keptInSource;
   private final Set<String> keptInTarget;
@@ -23,8 +29,10 @@ final class DeadCodePruner {
   }
 
   Pair apply(Pair edited) {
-    IrFunction source = Edits.withoutDead(edited.source(), keptInSource);
-    IrFunction target = Edits.withoutDead(edited.target(), keptInTarget);
+    IrFunction source =
+        AccessEdits.withoutUnusedGlobals(Edits.withoutDead(edited.source(), keptInSource));
+    IrFunction target =
+        AccessEdits.withoutUnusedGlobals(Edits.withoutDead(edited.target(), keptInTarget));
     Set<String> used = Edits.used(source);
     used.addAll(Edits.used(target));
     Set<String> unread = new HashSet<>();
@@ -38,7 +46,14 @@ final class DeadCodePruner {
         unread.add(parameter.name());
       }
     }
-    return new Pair(source, target, edited.inputs().withArguments(arguments))
+    Inputs inputs =
+        AccessEdits.rename(
+            edited.inputs(),
+            name ->
+                source.globals().containsKey(name) || target.globals().containsKey(name)
+                    ? name
+                    : "");
+    return new Pair(source, target, inputs.withArguments(arguments))
         .edit(function -> Edits.withoutParameters(function, unread));
   }
 
@@ -50,6 +65,7 @@ final class DeadCodePruner {
     Set<String> risky = new HashSet<>();
     for (Instruction instruction : function.instructions()) {
       if (instruction.opcode().isDivision()
+          || instruction.opcode() == Opcode.LOAD
           || instruction.resultAttributes().stream().anyMatch(ValueAttributes::noundef)) {
         risky.add(instruction.name());
       }

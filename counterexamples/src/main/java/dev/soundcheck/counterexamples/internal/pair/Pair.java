@@ -5,6 +5,7 @@ import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.ir.internal.Pointers;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,6 +20,10 @@ record Pair(IrFunction source, IrFunction target, Inputs inputs) {
 
   Pair with(Inputs others) {
     return new Pair(source, target, others);
+  }
+
+  boolean hasMemory() {
+    return Pointers.occurIn(source) || Pointers.occurIn(target);
   }
 
   boolean isValid() {

@@ -1,6 +1,7 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
 import dev.soundcheck.counterexamples.internal.pair.ShrinkStep.Risk;
+import dev.soundcheck.counterexamples.internal.shrink.AccessEdits;
 import dev.soundcheck.counterexamples.internal.shrink.BlockEdits;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.counterexamples.internal.shrink.FormatReduction;
@@ -20,7 +21,9 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.rewrite.internal.edit.BlockRebuilder;
 import dev.soundcheck.rewrite.internal.edit.Retyping;
 import dev.soundcheck.verify.Options;
@@ -77,6 +80,8 @@ final class PairPasses {
             PairPasses::bypasses,
             PairPasses::attributesAndFlags,
             PairPasses::fastMathFlags,
+            PairPasses::alignments,
+            PairPasses::pointerAttributes,
             PairPasses::arguments,
             PairPasses::constants)
         .<Pass<ShrinkStep>>map(
@@ -112,7 +117,8 @@ final class PairPasses {
 
   private static Instruction withoutWeights(Instruction instruction) {
     Metadata old = instruction.metadata();
-    return instruction.withMetadata(new Metadata(old.result(), List.of(), old.mustProgress()));
+    return instruction.withMetadata(
+        new Metadata(old.result(), List.of(), old.mustProgress(), old.carried()));
   }
 
   /**
@@ -247,6 +253,14 @@ final class PairPasses {
                       v ->
                           (options.poisonInputs() || !v.hasPoison())
                               && (options.undefInputs() || !v.hasUndef()))
+                  .filter(
+                      v ->
+                          Pointers.in(v).stream()
+                              .noneMatch(p -> Pointers.isLocal(Pointers.block(p))))
+                  .map(
+                      v ->
+                          Pointers.map(
+                              v, p -> Pointers.of(0, Pointers.block(p), Pointers.address(p))))
                   .map(value -> pruner.apply(toArgument(instruction, value)))
                   .filter(Pair::isValid)
                   .map(toArgument -> new ShrinkStep(toArgument, Risk.GENERALISES)));
@@ -281,6 +295,7 @@ final class PairPasses {
    */
   private void widths() {
     Set<List<?>> seen = new HashSet<>();
+
     for (WidthReduction plan : WidthReduction.of(LEAST_WIDTH, pair.source(), pair.target())) {
       steps.add(
           () ->
@@ -293,6 +308,29 @@ final class PairPasses {
                               plan.isFaithful(pair.source()) && plan.isFaithful(pair.target())
                                   ? Risk.NARROWS
                                   : Risk.ALTERS)));
+    }
+  }
+
+  /** Drops the alignment of every access, on both sides, which shows that it is not the bug. */
+  private void alignments() {
+    if (pair.hasMemory()) {
+      add(Risk.GENERALISES, () -> pair.edit(f -> Edits.map(f, AccessEdits::unaligned)));
+    }
+  }
+
+  /**
+   * Drops one by one the attributes, such as {@code noalias}, that a parameter has on both sides.
+   */
+  private void pointerAttributes() {
+    for (int i = 0; i < pair.source().parameters().size(); i++) {
+      int index = i;
+      for (String attribute : pair.source().parameters().get(i).attributes().others()) {
+        if (pair.target().parameters().get(i).attributes().others().contains(attribute)) {
+          add(
+              Risk.GENERALISES,
+              () -> pair.edit(f -> AccessEdits.withoutAttribute(f, index, attribute)));
+        }
+      }
     }
   }
 
@@ -321,7 +359,21 @@ final class PairPasses {
     return function.instructions().stream().anyMatch(instruction -> instruction.has(flag));
   }
 
+  /**
+   * The type of an access or an index stays: with another, the bytes and offsets would not line up.
+   */
   private Optional<Pair> retyped(Retyping change) {
+    for (IrFunction side : List.of(pair.source(), pair.target())) {
+      for (Instruction instruction : side.instructions()) {
+        List<Type> types = new ArrayList<>(List.of(instruction.type()));
+        instruction.operands().forEach(operand -> types.add(operand.type()));
+        if (instruction.opcode() != Opcode.CALL
+            && types.stream().anyMatch(Type::mayHoldPointer)
+            && types.stream().anyMatch(type -> !change.type(type).equals(type))) {
+          return Optional.empty();
+        }
+      }
+    }
     return change
         .function(pair.source())
         .flatMap(
@@ -386,7 +438,7 @@ final class PairPasses {
                           && ((user.opcode() == Opcode.SELECT && user.operand(0).equals(register))
                               || user.operands().stream()
                                   .allMatch(o -> o.equals(register) || o instanceof Constant)));
-      if (!folds && !value.hasPoison() && !value.hasUndef()) {
+      if (!folds && !value.type().mayHoldPointer() && !value.hasPoison() && !value.hasUndef()) {
         add(
             Risk.NONE,
             () -> pair.edit(f -> Edits.mapOperands(f, o -> o.equals(register) ? value : o)));

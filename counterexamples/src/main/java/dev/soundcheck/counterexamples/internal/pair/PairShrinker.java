@@ -12,6 +12,7 @@ import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.internal.claim.refinement.witness.Difference;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -65,6 +66,8 @@ public final class PairShrinker {
     if (pair.instructions() > TOO_LARGE) {
       pair = shrinker.reduce(pair, true, options);
     }
+    // What the edits of the code have left unused must go, even if they used up the budget.
+    shrinker.budget.allowTidying();
     pair = withoutNumbers(shrinker.simplifyInputs(pair));
     return new Mismatch(new Refinement(pair.source(), pair.target()), pair.inputs());
   }
@@ -73,7 +76,10 @@ public final class PairShrinker {
     PairRunner runner = new PairRunner(pair, maxSteps, budget);
     return pair.with(
         InputPasses.shrink(
-            pair.inputs(), inputs -> !budget.isSpent() && shows(runner, inputs), WITNESS_STEPS));
+            List.of(pair.source(), pair.target()),
+            pair.inputs(),
+            inputs -> !budget.isSpent() && shows(runner, inputs),
+            WITNESS_STEPS));
   }
 
   private boolean shows(PairRunner runner, Inputs inputs) {

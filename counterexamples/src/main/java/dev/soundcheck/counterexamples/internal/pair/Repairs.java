@@ -1,5 +1,6 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
+import dev.soundcheck.counterexamples.internal.shrink.AccessEdits;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Constant;
@@ -111,6 +112,9 @@ final class Repairs {
     if (!Edits.bare(instruction).equals(instruction)) {
       edits.add(Edits::bare);
     }
+    if (instruction.detail() instanceof Detail.Access) {
+      edits.add(AccessEdits::unaligned);
+    }
     if (instruction.opcode() == Opcode.ICMP) {
       Arrays.stream(Comparison.values()).forEach(other -> edits.add(i -> i.withDetail(other)));
     }
@@ -137,7 +141,8 @@ final class Repairs {
       if (instruction.operand(index) instanceof Constant constant
           && Type.scalarOf(constant.type()) instanceof Type.Floating) {
         edits.add(i -> Edits.withOperand(i, index, negated(i.operand(index))));
-      } else if (instruction.operand(index) instanceof Constant) {
+      } else if (instruction.operand(index) instanceof Constant constant
+          && !constant.type().mayHoldPointer()) {
         Stream.<UnaryOperator<BigInteger>>of(
                 v -> v.add(BigInteger.ONE),
                 v -> v.subtract(BigInteger.ONE),

@@ -1,7 +1,9 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
 import dev.soundcheck.counterexamples.internal.pair.ShrinkStep.Risk;
+import dev.soundcheck.interpret.MemoryByte;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
@@ -22,6 +24,7 @@ final class SameBugGuard {
   private final boolean lenient;
   private List<UnaryOperator<Pair>> repairs = List.of();
   private double failingShare;
+  private Optional<List<Object>> symptom;
 
   /**
    * Makes a guard. A {@code lenient} guard requires only that the pair does not come to fail on
@@ -44,6 +47,7 @@ final class SameBugGuard {
               .toList();
     }
     failingShare = knowsRepair() ? 0 : share(pair, samples);
+    symptom = symptom(pair);
   }
 
   boolean knowsRepair() {
@@ -71,14 +75,27 @@ final class SameBugGuard {
       }
       return false;
     }
+    // A fold may rely on a store that both sides make. Without it the source computes another
+    // value.
+    Optional<List<Object>> shown = symptom(pair);
+    if (step.risk() == Risk.GENERALISES && shown.isPresent() && !shown.equals(symptom)) {
+      return false;
+    }
     double share = share(pair, samples);
     boolean failsEverywhere = share == 1 && failingShare < 1;
     boolean failsMoreOften =
         !lenient && step.risk() == Risk.GENERALISES && share > failingShare + 0.1;
     if (!failsEverywhere && !failsMoreOften) {
       failingShare = share;
+      symptom = shown;
     }
     return !failsEverywhere && !failsMoreOften;
+  }
+
+  private Optional<List<Object>> symptom(Pair pair) {
+    return !knowsRepair() && pair.hasMemory()
+        ? new PairRunner(pair, maxSteps, budget).symptom(pair.inputs())
+        : Optional.empty();
   }
 
   private boolean isRepairedBy(UnaryOperator<Pair> repair, Pair pair, Samples samples) {
@@ -88,7 +105,9 @@ final class SameBugGuard {
     }
     PairRunner runner = new PairRunner(repaired, maxSteps, budget);
     boolean plain =
-        pair.inputs().arguments().stream().noneMatch(v -> v.hasPoison() || v.hasUndef());
+        pair.inputs().arguments().stream().noneMatch(v -> v.hasPoison() || v.hasUndef())
+            && pair.inputs().memory().stream()
+                .noneMatch(block -> block.bytes().containsValue(MemoryByte.POISON));
     return (!plain || runner.failure(pair.inputs()).isEmpty()) && runner.failures(samples, 1) == 0;
   }
 

@@ -1,16 +1,21 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.MemoryBlock;
+import dev.soundcheck.interpret.MemoryByte;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.EdgeValues;
+import dev.soundcheck.ir.internal.Pointers;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * A deterministic sequence of inputs for a pair: exhaustive if there are few inputs, and otherwise
@@ -18,6 +23,7 @@ import java.util.Random;
  */
 final class Samples implements Iterable<Inputs> {
   private static final int CHOICES = 6;
+  private static final int MOST_BYTES = 32;
 
   private final Pair pair;
   private final boolean plain;
@@ -39,7 +45,11 @@ final class Samples implements Iterable<Inputs> {
     for (Parameter parameter : pair.source().parameters()) {
       bits += parameter.type().laneWidths().stream().mapToLong(width -> width).sum();
     }
-    this.all = bits < 16 && 1 << bits <= most && !hasChoices(pair, plain);
+    this.all =
+        bits < 16
+            && 1 << bits <= most
+            && !hasChoices(pair, plain)
+            && pair.inputs().memory().isEmpty();
     this.count = all ? 1 << bits : most;
     this.edges = new EdgeValues(EdgeValues.constantsOf(pair.target(), pair.source()).toList());
   }
@@ -85,9 +95,11 @@ final class Samples implements Iterable<Inputs> {
       for (Type type : Type.laneTypes(argument.type())) {
         int width = type.laneWidths().get(0);
         Lane old = argument.lanes().get(lanes.size());
-        widest = Math.max(widest, width);
+        widest = type.equals(Type.POINTER) ? widest : Math.max(widest, width);
         if (!plain && !(old instanceof Lane.Bits)) {
           lanes.add(old);
+        } else if (type.equals(Type.POINTER)) {
+          lanes.add(pointer(old));
         } else if (all) {
           lanes.add(Lane.of(width, BigInteger.valueOf(digits)));
         } else if (nearWitness && old instanceof Lane.Bits && random.nextBoolean()) {
@@ -106,6 +118,43 @@ final class Samples implements Iterable<Inputs> {
         i++) {
       choices.add(edges.next(random, new Type.Int(widest)).unsigned());
     }
-    return pair.inputs().withArguments(arguments).withChoices(choices);
+    List<MemoryBlock> memory = new ArrayList<>(pair.inputs().memory());
+    memory.replaceAll(block -> refilled(block, nearWitness));
+    return pair.inputs().withArguments(arguments).withChoices(choices).withMemory(memory);
+  }
+
+  /**
+   * Mostly keeps a pointer, since few others let the source run, and else takes a block's start.
+   */
+  private Lane pointer(Lane old) {
+    List<MemoryBlock> blocks = pair.inputs().memory();
+    if (old instanceof Lane.Bits && random.nextInt(4) > 0) {
+      return old;
+    }
+    int index = random.nextInt(blocks.size() + 1);
+    return index == blocks.size()
+        ? Pointers.of(0, Pointers.NO_BLOCK, 0)
+        : blocks.get(index).pointer(0).lanes().get(0);
+  }
+
+  /** Gives a block other bytes, unless it holds a pointer, which the source may have to follow. */
+  private MemoryBlock refilled(MemoryBlock block, boolean nearWitness) {
+    SortedMap<Long, MemoryByte> bytes = new TreeMap<>(block.bytes());
+    if (plain) {
+      bytes.values().removeIf(MemoryByte::poison);
+    }
+    boolean kept =
+        nearWitness || bytes.values().stream().anyMatch(held -> held.block() != MemoryByte.DATA);
+    for (long offset = 0; !kept && offset < Math.min(block.size(), MOST_BYTES); offset++) {
+      bytes.put(offset, MemoryByte.of(random.nextBoolean() ? 0 : random.nextInt(256)));
+    }
+    return new MemoryBlock(
+        block.id(),
+        block.global(),
+        block.address(),
+        block.size(),
+        block.kind(),
+        bytes,
+        block.fill());
   }
 }

@@ -45,6 +45,7 @@ final class SourceTrace {
           || instruction.resultAttributes().stream().anyMatch(ValueAttributes::noundef)
           || (instruction.flags().isEmpty()
               && instruction.opcode() != Opcode.CALL
+              && instruction.opcode() != Opcode.LOAD
               && instruction.operands().stream().allMatch(this::isDefined))) {
         defined.add(instruction.result());
       }
@@ -73,7 +74,12 @@ final class SourceTrace {
             .mapToObj(inputs.replies()::get)
             .toList();
     return new Inputs(
-        inputs.arguments(), replies, inputs.pureReplies(), inputs.loads(), inputs.choices());
+        inputs.arguments(),
+        replies,
+        inputs.pureReplies(),
+        inputs.loads(),
+        inputs.choices(),
+        inputs.memory());
   }
 
   private boolean isDefined(Operand operand) {

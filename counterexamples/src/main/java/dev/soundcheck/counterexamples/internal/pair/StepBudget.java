@@ -11,6 +11,11 @@ final class StepBudget {
     left -= 2 * instructions;
   }
 
+  /** Makes sure of enough for one last pass over the witness. */
+  void allowTidying() {
+    left = Math.max(left, 500_000);
+  }
+
   boolean isSpent() {
     return left <= 0;
   }

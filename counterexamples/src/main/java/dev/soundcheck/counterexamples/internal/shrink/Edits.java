@@ -17,6 +17,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.rewrite.internal.edit.BlockRebuilder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -175,13 +176,14 @@ public final class Edits {
   }
 
   /**
-   * Returns variants of {@code instruction}: one without metadata and attributes, and one without
-   * each flag.
+   * Returns variants of {@code instruction}: one without metadata and attributes, one without each
+   * flag, and those of {@link AccessEdits#plainer}.
    */
   public static List<Instruction> plainer(Instruction instruction) {
     List<Instruction> plainer = new ArrayList<>(List.of(bare(instruction)));
     instruction.flags().forEach(flag -> plainer.add(without(instruction, flag)));
     plainer.remove(instruction);
+    plainer.addAll(AccessEdits.plainer(instruction));
     return plainer;
   }
 
@@ -284,8 +286,8 @@ public final class Edits {
   }
 
   /**
-   * Names the callees by the order of their first calls. Library functions keep their names, which
-   * carry meaning.
+   * Names the callees by the order of their first calls. Intrinsics, library functions and callees
+   * that take or give a pointer keep their names, which may carry meaning.
    */
   public static IrFunction withCanonicalCallees(IrFunction function) {
     Map<String, String> names = new HashMap<>();
@@ -293,7 +295,11 @@ public final class Edits {
         function,
         instruction -> {
           if (instruction.opcode() != Opcode.CALL
-              || LibraryFunction.calledBy(instruction).isPresent()) {
+              || LibraryFunction.calledBy(instruction).isPresent()
+              || instruction.call().callee().name().startsWith("llvm.")
+              || function.globals().containsKey(instruction.call().callee().name())
+              || instruction.type().mayHoldPointer()
+              || instruction.operands().stream().anyMatch(o -> o.type().mayHoldPointer())) {
             return instruction;
           }
           Detail.Call call = instruction.call();
@@ -354,6 +360,7 @@ public final class Edits {
   private static boolean hasEffect(Instruction instruction) {
     return !instruction.hasResult()
         || instruction.opcode() == Opcode.CALL
-        || instruction.opcode() == Opcode.OPAQUE;
+        || instruction.opcode() == Opcode.OPAQUE
+        || VolatileAccess.is(instruction);
   }
 }

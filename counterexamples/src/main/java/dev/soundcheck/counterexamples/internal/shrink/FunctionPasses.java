@@ -74,7 +74,8 @@ public final class FunctionPasses {
       Set<String> roots = new HashSet<>(Edits.dead(function, kept));
       roots.addAll(kept);
       return Pass.over(
-          edits.apply(function), edit -> checked(Edits.withoutDead(edit.get(), roots)));
+          edits.apply(function),
+          edit -> checked(AccessEdits.withoutUnusedGlobals(Edits.withoutDead(edit.get(), roots))));
     };
   }
 
@@ -187,6 +188,15 @@ public final class FunctionPasses {
         edits.add(() -> function.withDeclaration(withFewerAttributes));
       }
     }
+    for (int i = 0; i < function.parameters().size(); i++) {
+      int index = i;
+      function
+          .parameters()
+          .get(i)
+          .attributes()
+          .others()
+          .forEach(other -> edits.add(() -> AccessEdits.withoutAttribute(function, index, other)));
+    }
     for (Instruction instruction : function.instructions()) {
       Edits.plainer(instruction)
           .forEach(edited -> edits.add(() -> swap(function, instruction, edited)));
@@ -221,6 +231,9 @@ public final class FunctionPasses {
   }
 
   private static List<Constant> plain(Type type) {
+    if (type.mayHoldPointer()) {
+      return List.of(Constant.of(type, 0));
+    }
     if (Type.scalarOf(type) instanceof Type.Floating) {
       return List.of(Constant.of(type, 0), Floats.constant(type, 1), Floats.constant(type, -1));
     }

@@ -3,10 +3,13 @@ package dev.soundcheck.counterexamples.internal.shrink;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Pointers;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -20,11 +23,32 @@ public final class InputPasses {
   /** How many entries of a long list are edited one at a time. */
   private static final int MOST_PLACES = 16;
 
+  /**
+   * How many times more candidates a witness with memory gets. Most are no smaller, and not run.
+   */
+  private static final int MEMORY_FACTOR = 4;
+
   private InputPasses() {}
 
-  /** Returns inputs, no more complex, that break the claim too, in at most {@code steps}. */
-  public static Inputs shrink(Inputs inputs, Predicate<Inputs> breaks, int steps) {
-    return new GreedyReducer<>(all(), Size::of, steps).run(inputs, breaks);
+  /**
+   * Returns inputs, no more complex, that break the claim too, in about {@code steps}.
+   *
+   * @param functions those that run on the inputs' memory, if there is any
+   */
+  public static Inputs shrink(
+      List<IrFunction> functions, Inputs inputs, Predicate<Inputs> breaks, int steps) {
+    if (functions.stream().noneMatch(Pointers::occurIn)) {
+      return new GreedyReducer<>(all(), Size::of, steps).run(inputs, breaks);
+    }
+    MemoryPasses memory = new MemoryPasses(functions);
+    List<Pass<Inputs>> passes = new ArrayList<>(memory.all());
+    passes.addAll(all());
+    Inputs small =
+        new GreedyReducer<>(
+                passes, next -> memory.size(next).then(Size.of(next)), MEMORY_FACTOR * steps)
+            .run(inputs, breaks);
+    Inputs renumbered = memory.renumber(small);
+    return steps > 0 && !renumbered.equals(small) && breaks.test(renumbered) ? renumbered : small;
   }
 
   private static List<Pass<Inputs>> all() {
@@ -43,7 +67,8 @@ public final class InputPasses {
 
   private static Optional<Inputs> with(
       Inputs inputs, List<Reply> replies, List<Inputs.PureReply> pure, List<Constant> loads) {
-    return Optional.of(new Inputs(inputs.arguments(), replies, pure, loads, inputs.choices()));
+    return Optional.of(
+        new Inputs(inputs.arguments(), replies, pure, loads, inputs.choices(), inputs.memory()));
   }
 
   private static <E> Pass<List<E>> entries(Function<E, List<E>> simpler, boolean removable) {
@@ -70,15 +95,33 @@ public final class InputPasses {
   }
 
   private static List<Reply> simpler(Reply reply) {
-    return reply.ending() == Reply.Ending.RETURNS
-        ? Simpler.than(reply.value()).stream().map(Reply::of).toList()
-        : List.of(Reply.of(reply.value()));
+    List<Reply> simpler = new ArrayList<>();
+    simpler(reply.writes())
+        .forEach(writes -> simpler.add(new Reply(reply.ending(), reply.value(), writes)));
+    (reply.ending() == Reply.Ending.RETURNS ? Simpler.than(reply.value()) : List.of(reply.value()))
+        .forEach(value -> simpler.add(new Reply(Reply.Ending.RETURNS, value, reply.writes())));
+    return simpler;
   }
 
   private static List<Inputs.PureReply> simpler(Inputs.PureReply entry) {
-    return simpler(entry.reply()).stream()
-        .map(reply -> new Inputs.PureReply(entry.callee(), entry.epoch(), entry.arguments(), reply))
+    BiFunction<Reply, List<Reply.Write>, Inputs.PureReply> with =
+        (reply, given) ->
+            new Inputs.PureReply(entry.callee(), entry.epoch(), entry.arguments(), reply, given);
+    return Stream.concat(
+            simpler(entry.reply()).stream().map(reply -> with.apply(reply, entry.given())),
+            simpler(entry.given()).stream().map(given -> with.apply(entry.reply(), given)))
         .toList();
+  }
+
+  private static List<List<Reply.Write>> simpler(List<Reply.Write> writes) {
+    Pass<List<Reply.Write>> pass =
+        entries(
+            write ->
+                MemoryPasses.simpler(write.value()).stream()
+                    .map(value -> new Reply.Write(write.pointer(), value))
+                    .toList(),
+            true);
+    return pass.candidates(writes).stream().flatMap(candidate -> candidate.get().stream()).toList();
   }
 
   private static List<BigInteger> simpler(BigInteger choice) {

@@ -37,7 +37,7 @@ public record LaneChoice(int count, List<Integer> kept) implements Retyping {
               function.parameters().stream().map(Parameter::type),
               function.instructions().stream()
                   .flatMap(i -> i.operands().stream().map(Operand::type)))
-          .filter(type -> Type.isVector(type) && type.isModelled())
+          .filter(type -> Type.isVector(type) && type.isModelled() && !type.mayHoldPointer())
           .forEach(type -> counts.add(type.laneWidths().size()));
     }
     Set<LaneChoice> choices = new LinkedHashSet<>();
@@ -114,6 +114,6 @@ public record LaneChoice(int count, List<Integer> kept) implements Retyping {
   }
 
   private boolean applies(Type type) {
-    return Type.isVector(type) && type.laneWidths().size() == count;
+    return Type.isVector(type) && !type.mayHoldPointer() && type.laneWidths().size() == count;
   }
 }

@@ -87,8 +87,11 @@ public final class Simpler {
 
   private static List<Lane> than(Lane lane, Type type) {
     int width = type.laneWidths().get(0);
+    // The only pointer that needs no block is null.
     List<BigInteger> values =
-        type instanceof Type.Floating format ? floats(lane, format) : integers(lane, width);
+        type.equals(Type.POINTER)
+            ? List.of(BigInteger.ZERO)
+            : type instanceof Type.Floating format ? floats(lane, format) : integers(lane, width);
     Set<Lane> lanes = new LinkedHashSet<>();
     values.forEach(value -> lanes.add(Lane.of(width, value)));
     if (lane instanceof Lane.Undef undef) {

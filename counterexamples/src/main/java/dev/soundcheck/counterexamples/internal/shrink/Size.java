@@ -36,7 +36,7 @@ public record Size(List<BigInteger> parts) implements Comparable<Size> {
     BigInteger constants = BigInteger.ZERO;
     for (IrFunction function : functions) {
       Declaration declaration = function.declaration();
-      counts[1] += function.parameters().size();
+      counts[1] += function.parameters().size() + function.globals().size();
       counts[4] += weight(declaration.result()) + weight(declaration.attributes());
       count(declaration.returnType(), counts);
       for (Parameter parameter : function.parameters()) {
@@ -71,7 +71,14 @@ public record Size(List<BigInteger> parts) implements Comparable<Size> {
             .reduce(BigInteger.ZERO, BigInteger::add);
     BigInteger choices = inputs.choices().stream().reduce(BigInteger.ZERO, BigInteger::add);
     long stops = replies.stream().filter(reply -> reply.ending() != Reply.Ending.RETURNS).count();
-    return of(stops, (long) replies.size() + inputs.loads().size())
+    List<Reply.Write> bytes = new ArrayList<>();
+    replies.forEach(reply -> bytes.addAll(reply.writes()));
+    inputs.pureReplies().forEach(entry -> bytes.addAll(entry.given()));
+    return of(
+            stops,
+            (long) replies.size() + inputs.loads().size(),
+            bytes.size(),
+            bytes.stream().mapToLong(write -> MemoryPasses.complexity(write.value())).sum())
         .then(new Size(List.of(values, BigInteger.valueOf(inputs.choices().size()), choices)));
   }
 
@@ -87,7 +94,10 @@ public record Size(List<BigInteger> parts) implements Comparable<Size> {
 
   private static void count(Type type, long[] counts) {
     for (int width : type.laneWidths()) {
-      counts[2] += type instanceof Type.Int || type instanceof Type.Floating ? 0 : 1;
+      counts[2] +=
+          type instanceof Type.Int || type instanceof Type.Floating || type.equals(Type.POINTER)
+              ? 0
+              : 1;
       counts[3] += width;
     }
   }
@@ -95,6 +105,9 @@ public record Size(List<BigInteger> parts) implements Comparable<Size> {
   private static int weight(Instruction instruction) {
     int weight =
         instruction.flags().size() + (instruction.metadata().equals(Metadata.NONE) ? 0 : 1);
+    if (instruction.detail() instanceof Detail.Access access) {
+      weight += (access.isVolatile() ? 1 : 0) + (access.alignment() == 1 ? 0 : 1);
+    }
     if (instruction.detail() instanceof Detail.Call call) {
       weight += weight(call.result()) + weight(call.attributes());
       weight += call.arguments().stream().mapToInt(Size::weight).sum();

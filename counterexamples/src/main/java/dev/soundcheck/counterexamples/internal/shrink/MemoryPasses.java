@@ -1,0 +1,276 @@
+package dev.soundcheck.counterexamples.internal.shrink;
+
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.MemoryBlock;
+import dev.soundcheck.interpret.MemoryByte;
+import dev.soundcheck.interpret.internal.PointerBytes;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Global;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Pointers;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * The reduction passes for a witness's memory. The interpreter trusts the blocks that it is given,
+ * so each edit keeps them ones that a caller could supply: they stay apart, and a global keeps its
+ * size, kind and alignment.
+ */
+final class MemoryPasses {
+  /** A plain address is a multiple of this. */
+  static final long PAGE = 0x1000;
+
+  private static final int MOST_PLACES = 32;
+
+  private final Map<String, Global> globals = new HashMap<>();
+  private final MemoryEdits edits;
+
+  /** Prepares for witnesses of {@code functions}, which share a data layout. */
+  MemoryPasses(List<IrFunction> functions) {
+    this.edits = new MemoryEdits(new PointerBytes(functions.get(0)));
+    for (IrFunction function : functions) {
+      function
+          .globals()
+          .forEach(
+              (name, g) -> globals.merge(name, g, (a, b) -> a.alignment() < b.alignment() ? b : a));
+    }
+  }
+
+  List<Pass<Inputs>> all() {
+    return List.of(
+        eachBlock(this::removals),
+        eachBlock(this::addresses),
+        eachBlock(MemoryPasses::contents),
+        this::pointers,
+        eachBlock(this::sizes),
+        eachBlock(MemoryPasses::kinds));
+  }
+
+  Inputs renumber(Inputs inputs) {
+    return edits.renumber(inputs);
+  }
+
+  private static Pass<Inputs> eachBlock(
+      BiFunction<Inputs, MemoryBlock, List<Supplier<Inputs>>> pass) {
+    return inputs ->
+        Pass.over(
+            inputs.memory().stream().flatMap(block -> pass.apply(inputs, block).stream()).toList(),
+            edit -> Optional.of(edit.get()));
+  }
+
+  /** Whether the caller is free to choose the block's size and kind. Block 0 is the one at null. */
+  private static boolean isFree(MemoryBlock block) {
+    return block.global().isEmpty() && block.id() != Pointers.NO_BLOCK;
+  }
+
+  /** The pointers into a removed block become null, or go to the same offset of another block. */
+  private List<Supplier<Inputs>> removals(Inputs inputs, MemoryBlock block) {
+    List<Supplier<Inputs>> all = new ArrayList<>();
+    if (isFree(block)) {
+      all.add(() -> edits.remove(inputs, block, old -> MemoryEdits.NULL));
+      for (MemoryBlock other : inputs.memory()) {
+        if (isFree(other) && other.id() != block.id() && all.size() < MOST_PLACES) {
+          long distance = other.address() - block.address();
+          all.add(
+              () ->
+                  edits.remove(
+                      inputs,
+                      block,
+                      old ->
+                          Pointers.of(
+                              0, other.id(), edits.wrap(Pointers.address(old) + distance))));
+        }
+      }
+    }
+    return all;
+  }
+
+  /**
+   * Moves a block to the first free page, and keeps as few of its address's low bits as it must.
+   */
+  private List<Supplier<Inputs>> addresses(Inputs inputs, MemoryBlock block) {
+    Global global = globals.get(block.global());
+    long step = Math.max(PAGE, global == null ? 0 : global.alignment());
+    long page = step;
+    List<MemoryBlock> others = new ArrayList<>(inputs.memory());
+    others.remove(block);
+    others.sort((a, b) -> Long.compareUnsigned(a.address(), b.address()));
+    long limit = edits.wrap(-1) >>> 2;
+    if (block.id() == Pointers.NO_BLOCK
+        || inputs.memory().stream().anyMatch(b -> b.size() > limit / 2)) {
+      return List.of();
+    }
+    long reach = block.size() + (block.address() & (PAGE - 1));
+    for (MemoryBlock other : others) {
+      if (page <= limit && other.address() >= 0 && other.address() <= page + reach) {
+        page = Math.max(page, (other.address() + other.size() + step) & -step);
+      }
+    }
+    long start = page;
+    return start > limit || start + reach > limit
+        ? List.of()
+        : LongStream.of(1, 2, 4, 8, 16, 64, PAGE)
+            .map(period -> start + (block.address() & (period - 1)))
+            .distinct()
+            .<Supplier<Inputs>>mapToObj(address -> () -> edits.move(inputs, block, address))
+            .toList();
+  }
+
+  private static List<Supplier<Inputs>> contents(Inputs inputs, MemoryBlock block) {
+    List<Supplier<Inputs>> all = new ArrayList<>();
+    Consumer<Consumer<SortedMap<Long, MemoryByte>>> add =
+        edit ->
+            all.add(
+                () -> {
+                  SortedMap<Long, MemoryByte> bytes = new TreeMap<>(block.bytes());
+                  edit.accept(bytes);
+                  return MemoryEdits.replace(inputs, MemoryEdits.holding(block, bytes));
+                });
+    List<Long> offsets = List.copyOf(block.bytes().keySet());
+    for (int count = offsets.size();
+        count > 0 && count * MOST_PLACES >= offsets.size();
+        count /= 2) {
+      for (int from = 0; from < offsets.size(); from += count) {
+        List<Long> chunk = offsets.subList(from, Math.min(offsets.size(), from + count));
+        add.accept(bytes -> bytes.keySet().removeAll(Set.copyOf(chunk)));
+      }
+    }
+    for (long offset : offsets.subList(0, Math.min(offsets.size(), MOST_PLACES))) {
+      simpler(block.at(offset)).forEach(value -> add.accept(bytes -> bytes.put(offset, value)));
+    }
+    return all;
+  }
+
+  /** Returns plainer bytes, other than zero. The first byte of a pointer moves with its pointer. */
+  static List<MemoryByte> simpler(MemoryByte held) {
+    return IntStream.of(1, Integer.highestOneBit(held.value()))
+        .filter(value -> value > 0 && held.block() == MemoryByte.DATA)
+        .distinct()
+        .mapToObj(MemoryByte::of)
+        .filter(other -> complexity(other) < complexity(held))
+        .toList();
+  }
+
+  static long complexity(MemoryByte held) {
+    return held.poison() || held.undef() != 0
+        ? 0x200
+        : held.value() + (held.block() == MemoryByte.DATA ? 0 : 1);
+  }
+
+  /** Brings each pointer nearer to the start of its block, or without one nearer to null. */
+  private List<Supplier<Optional<Inputs>>> pointers(Inputs inputs) {
+    List<Supplier<Optional<Inputs>>> all = new ArrayList<>();
+    for (Lane.Bits pointer : edits.pointers(inputs).stream().limit(MOST_PLACES).toList()) {
+      Optional<MemoryBlock> block = blockOf(pointer, inputs);
+      long base = block.map(MemoryBlock::address).orElse(0L);
+      int id = block.map(MemoryBlock::id).orElse(Pointers.NO_BLOCK);
+      Set<Lane.Bits> others = new LinkedHashSet<>(List.of(MemoryEdits.NULL));
+      long offset = Pointers.address(pointer) - base;
+      LongStream.concat(
+              LongStream.of(0, 1, 2, 4, 8, 16, -1, offset & 15),
+              LongStream.of(offset / 2 & -8, offset))
+          .forEach(near -> others.add(Pointers.of(0, id, edits.wrap(base + near))));
+      all.addAll(
+          Pass.over(
+              List.copyOf(others),
+              other ->
+                  Optional.of(other)
+                      .filter(o -> distance(o, inputs).compareTo(distance(pointer, inputs)) < 0)
+                      .map(o -> edits.map(inputs, old -> old.equals(pointer) ? o : old))));
+    }
+    return all;
+  }
+
+  private static Optional<MemoryBlock> blockOf(Lane.Bits pointer, Inputs inputs) {
+    return inputs.memory().stream()
+        .filter(block -> block.id() == Pointers.block(pointer))
+        .findFirst();
+  }
+
+  /** Returns a number that falls as a pointer gets plainer, and is 0 only for null. */
+  private static BigInteger distance(Lane.Bits pointer, Inputs inputs) {
+    long offset =
+        Pointers.address(pointer) - blockOf(pointer, inputs).map(MemoryBlock::address).orElse(0L);
+    return Simpler.complexity(Constant.of(new Type.Int(Long.SIZE), offset))
+        .add(Pointers.block(pointer) == Pointers.NO_BLOCK ? BigInteger.ZERO : BigInteger.ONE);
+  }
+
+  /** Cuts off what lies before a pointer, and then bisects from each end. */
+  private List<Supplier<Inputs>> sizes(Inputs inputs, MemoryBlock block) {
+    Set<List<Long>> parts = new LinkedHashSet<>();
+    long size = isFree(block) ? block.size() : 0;
+    for (Lane.Bits pointer : edits.pointers(inputs)) {
+      if (Pointers.block(pointer) == block.id() && parts.size() < MOST_PLACES) {
+        parts.add(List.of(Pointers.address(pointer) - block.address(), size));
+      }
+    }
+    LongStream.of(1, 2, 4, 8, 16, 64, 256).forEach(end -> parts.add(List.of(0L, end)));
+    for (long cut = Long.highestOneBit(size); cut > 0; cut /= 2) {
+      parts.add(List.of(0L, size - cut));
+      parts.add(List.of(cut, size));
+    }
+    // An empty block is legal, but few readers would think of one.
+    return parts.stream()
+        .filter(part -> part.get(0) >= 0 && part.get(0) < part.get(1) && part.get(1) <= size)
+        .<Supplier<Inputs>>map(
+            part ->
+                () ->
+                    MemoryEdits.replace(inputs, MemoryEdits.slice(block, part.get(0), part.get(1))))
+        .toList();
+  }
+
+  /** A dead block may lie on a live one, so it comes alive only where it is alone. */
+  private static List<Supplier<Inputs>> kinds(Inputs inputs, MemoryBlock b) {
+    boolean alone =
+        inputs.memory().stream()
+            .noneMatch(
+                other ->
+                    other.id() != b.id()
+                        && (Long.compareUnsigned(other.address() - b.address(), b.size()) <= 0
+                            || Long.compareUnsigned(b.address() - other.address(), other.size())
+                                <= 0));
+    MemoryBlock plain =
+        new MemoryBlock(
+            b.id(), "", b.address(), b.size(), MemoryBlock.Kind.WRITABLE, b.bytes(), b.fill());
+    return isFree(b) && alone ? List.of(() -> MemoryEdits.replace(inputs, plain)) : List.of();
+  }
+
+  /** Measures the blocks, their sizes, kinds and addresses, the pointers, and last the bytes. */
+  Size size(Inputs inputs) {
+    List<MemoryBlock> blocks = inputs.memory();
+    List<MemoryByte> bytes =
+        blocks.stream().flatMap(block -> block.bytes().values().stream()).toList();
+    return Size.of(blocks.size())
+        .then(sum(blocks.stream().map(block -> BigInteger.valueOf(block.size()))))
+        .then(
+            Size.of(
+                blocks.stream().filter(block -> block.kind() != MemoryBlock.Kind.WRITABLE).count(),
+                blocks.stream()
+                    .filter(block -> Long.compareUnsigned(block.address(), PAGE) < 0)
+                    .count(),
+                blocks.stream().mapToLong(block -> block.address() & (PAGE - 1)).sum()))
+        .then(sum(blocks.stream().map(block -> Pointers.unsigned(block.address()))))
+        .then(sum(edits.pointers(inputs).stream().map(pointer -> distance(pointer, inputs))))
+        .then(Size.of(bytes.size(), bytes.stream().mapToLong(MemoryPasses::complexity).sum()));
+  }
+
+  private static Size sum(Stream<BigInteger> parts) {
+    return new Size(List.of(parts.reduce(BigInteger.ZERO, BigInteger::add)));
+  }
+}
