@@ -55,6 +55,9 @@ final class Allocation {
   /** Whether callees can reach the block without being passed a pointer to it. */
   boolean escaped;
 
+  /** Whether they may write it too. */
+  boolean exposed;
+
   /** The initialiser of a constant, by offset. */
   @Nullable LongFunction<Cell> initializer;
 
@@ -72,6 +75,7 @@ final class Allocation {
     kind = block.kind();
     fill = block.fill();
     escaped = !Pointers.isLocal(id);
+    exposed = escaped;
     block.bytes().forEach((offset, value) -> cells.put(offset, Cell.of(value)));
   }
 

@@ -92,7 +92,8 @@ final class Callees {
     }
     for (int i = 0; i < call.arguments().size(); i++) {
       if (access.keeps(i)) {
-        Pointers.in(call.values().get(i)).forEach(this::escape);
+        boolean forWriting = access.argument(i).mayKeepForWriting();
+        Pointers.in(call.values().get(i)).forEach(pointer -> escape(pointer, forWriting));
       }
     }
     Constant result = Pointers.map(reply.value(), pointer -> resolve(call, pointer));
@@ -109,7 +110,7 @@ final class Callees {
         .forEach(block -> block.reset(MemoryBlock.Kind.DEAD, MemoryByte.POISON));
     Set<Integer> captured = new HashSet<>();
     for (Lane.Bits pointer : Pointers.in(result)) {
-      escape(pointer);
+      escape(pointer, true);
       captured.add(Pointers.tag(pointer));
     }
     List<MemoryBlock> shown = new ArrayList<>();
@@ -152,15 +153,16 @@ final class Callees {
 
   private void escape(Allocation.Cell cell) {
     if (cell.shown().block() != MemoryByte.DATA) {
-      escape(Pointers.of(cell.tag(), cell.shown().block(), 0));
+      escape(Pointers.of(cell.tag(), cell.shown().block(), 0), true);
     }
   }
 
-  private void escape(Lane.Bits pointer) {
+  private void escape(Lane.Bits pointer, boolean forWriting) {
     leaked.add(Pointers.tag(pointer));
     Allocation block = space.blockOf(pointer);
     if (block != null) {
       block.escaped = true;
+      block.exposed |= forWriting;
     }
   }
 
@@ -187,7 +189,7 @@ final class Callees {
           }
         }
       }
-      if (block.escaped && access.writesOther()) {
+      if (block.exposed && access.writesOther()) {
         return leaked.stream().anyMatch(tag -> memory.rules.has(tag, "noalias"))
             ? Pointers.FROM_INTEGER
             : 0;
@@ -208,7 +210,8 @@ final class Callees {
     if (passer != null && index < passer.arguments().size()) {
       CallAccess access = new CallAccess(passer.instruction());
       List<Lane.Bits> passed = Pointers.in(passer.values().get(index));
-      if (!passed.isEmpty() && (number == 0 || access.keeps(index))) {
+      if (!passed.isEmpty()
+          && (number == 0 || (access.keeps(index) && access.argument(index).mayKeepForWriting()))) {
         return Pointers.at(
             passed.get(0), space.wrap(Pointers.address(passed.get(0)) + Pointers.address(pointer)));
       }

@@ -85,6 +85,14 @@ public final class CallAccess {
     return argument(index).mayKeep() && (effects.mayWrite() || returnsData);
   }
 
+  public boolean isEvent() {
+    return isEvent(instruction.call());
+  }
+
+  public boolean alwaysReturns() {
+    return !Effects.mayStop(instruction) || instruction.call().has(FunctionAttribute.SPECULATABLE);
+  }
+
   public boolean mayFree() {
     return effects.mayWrite()
         && !instruction.call().attributes().promises().contains("nofree")

@@ -170,6 +170,11 @@ public final class PointerAttributes {
     return allows("read_provenance", false);
   }
 
+  /** Returns whether a copy that the callee keeps may be written through. */
+  public boolean mayKeepForWriting() {
+    return allows("provenance", false);
+  }
+
   /** Returns whether the callee's result may be based on the pointer. */
   public boolean mayReturn() {
     return allows("read_provenance", true);

@@ -16,10 +16,15 @@ import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Encodes reads and writes of memory, with the ways in which they are undefined. */
 final class AccessEncoder {
+  /** Bytes that are promised to stay as they are in {@code memory}. */
+  private record Invariant(AccessLog.Access bytes, Memory memory) {}
+
+  private final List<Invariant> invariants = new ArrayList<>();
   private final Terms terms;
   private final MemoryFrame frame;
   private final InstructionEncoder block;
@@ -30,6 +35,10 @@ final class AccessEncoder {
     this.frame = frame;
     this.block = block;
     this.pointers = block.pointers();
+  }
+
+  private Term isStable(ByteTerms held) {
+    return terms.ule(held.origin(), terms.constant(ByteTerms.ORIGIN_BITS, ByteTerms.SUPPLIED));
   }
 
   Term size(long bytes) {
@@ -90,13 +99,26 @@ final class AccessEncoder {
       }
     }
     block.setMemory(state.with(escapes));
-    if (AliasMetadata.isInvariant(instruction) && frame.isSource()) {
-      requireUnchanged(pointer, bytes, alignment);
+    if (AliasMetadata.isInvariant(instruction)) {
+      invariants.add(
+          new Invariant(
+              new AccessLog.Access(
+                  instruction,
+                  terms.and(block.guard(), terms.not(IteArms.isLocal(terms, pointer.block()))),
+                  pointer,
+                  size(size),
+                  false),
+              Memory.INITIAL));
+    }
+    for (Invariant invariant : frame.isSource() ? invariants : List.<Invariant>of()) {
+      requireUnchanged(invariant, pointer, bytes, alignment);
     }
     return bytes;
   }
 
-  void write(Instruction instruction, PointerTerms pointer, List<ByteTerms> bytes, long alignment) {
+  void write(Instruction instruction, Memory.Store store) {
+    PointerTerms pointer = store.to();
+    List<ByteTerms> bytes = store.bytes();
     if (bytes.isEmpty()) {
       return;
     }
@@ -108,8 +130,8 @@ final class AccessEncoder {
         escapes = frame.hold(escapes, pointer.block(), frame.subjects(seen.tag(), seen.block()));
       }
     }
-    block.setMemory(
-        block.memory().after(new Memory.Store(pointer, alignment, bytes)).with(escapes));
+    block.setMemory(block.memory().with(escapes));
+    block.change(store);
   }
 
   /** Copies bytes, and with them whatever pointers they may be. */
@@ -118,21 +140,37 @@ final class AccessEncoder {
     block.setMemory(
         block
             .memory()
-            .after(copy)
             .with(
                 frame.hold(
                     escapes, copy.to().block(), frame.heldBy(escapes, copy.from().block()))));
+    block.change(copy);
   }
 
-  /** What {@code !invariant.load} reads of the caller's memory is what was there at the entry. */
-  private void requireUnchanged(PointerTerms pointer, List<ByteTerms> now, long alignment) {
-    List<ByteTerms> first = frame.reader().read(Memory.INITIAL, pointer, now.size(), alignment);
-    Term applies =
+  /** Notes that bytes keep what they hold now, for as long as the function runs. */
+  void freeze(Instruction marker, PointerTerms pointer, Term size, Term when) {
+    invariants.add(
+        new Invariant(
+            new AccessLog.Access(marker, terms.and(block.guard(), when), pointer, size, false),
+            block.memory().contents()));
+  }
+
+  /**
+   * A source that finds an invariant byte changed is undefined. The target's promise is checked
+   * apart.
+   */
+  private void requireUnchanged(
+      Invariant invariant, PointerTerms pointer, List<ByteTerms> now, long alignment) {
+    if (IteArms.equal(terms, invariant.bytes().pointer().block(), pointer.block()).isZero()) {
+      return;
+    }
+    List<ByteTerms> first = frame.reader().read(invariant.memory(), pointer, now.size(), alignment);
+    Term alive =
         terms.and(
-            terms.not(IteArms.isLocal(terms, pointer.block())),
-            frame.reader().isLive(Memory.INITIAL, pointer));
+            frame.reader().isLive(invariant.memory(), pointer),
+            frame.reader().isLive(block.memory().contents(), pointer));
     for (int i = 0; i < now.size(); i++) {
-      ByteTerms then = first.get(i);
+      ByteTerms then = frame.observed(first.get(i), 0);
+      Term applies = terms.and(alive, invariant.bytes().touches(terms, pointer.plus(terms, i)));
       ByteTerms seen = frame.observed(now.get(i), 0);
       Term changed =
           terms.any(
@@ -143,8 +181,16 @@ final class AccessEncoder {
                       List.of(
                           terms.not(then.poison()),
                           seen.startsPointer(),
+                          then.startsPointer(),
                           terms.ne(then.block(), seen.block())))));
-      block.undefinedIf(terms.all(List.of(applies, terms.is(seen.undef(), 0), changed)));
+      block.undefinedIf(
+          terms.all(
+              List.of(
+                  applies,
+                  terms.is(terms.or(seen.undef(), then.undef()), 0),
+                  isStable(seen),
+                  isStable(then),
+                  changed)));
     }
   }
 }

@@ -144,13 +144,11 @@ final class AllocationEncoder {
   private void begin(LocalBlock local, ByteTerms contents) {
     frame.born(
         local, terms.and(block.guard(), terms.not(local.fails())), block.memory().contents());
-    block.setMemory(
-        block.memory().after(new Memory.Lifetime(local.pointer(terms).block(), true, contents)));
+    block.change(new Memory.Lifetime(local.pointer(terms).block(), true, contents));
   }
 
   private void end(Term ended) {
-    block.setMemory(
-        block.memory().after(new Memory.Lifetime(ended, false, ByteTerms.poison(terms))));
+    block.change(new Memory.Lifetime(ended, false, ByteTerms.poison(terms)));
   }
 
   /** A size, which is 0 where it would be negative as a signed number, or would not fit. */

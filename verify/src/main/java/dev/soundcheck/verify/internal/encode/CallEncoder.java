@@ -157,6 +157,10 @@ final class CallEncoder {
     return new CallView(memory.frame(), access, passed, copies, block.memory());
   }
 
+  void noteStored(Memory.Store store, ObservedTerms value) {
+    summary.stored(store, value);
+  }
+
   /** Returns what others will see of a value that is stored. */
   ObservedTerms observeStored(SymbolicValue value) {
     ObservedTerms seen = observe(value, Choice.Purpose.ARGUMENT, -1);

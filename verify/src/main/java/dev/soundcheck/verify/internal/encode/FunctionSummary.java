@@ -5,12 +5,14 @@ import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.verify.internal.encode.memory.Memory;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,8 @@ public final class FunctionSummary {
   private @Nullable ObservedTerms result;
   private final List<ObservedTerms> stored = new ArrayList<>();
   private @Nullable MemoryFrame frame;
+  private final IdentityHashMap<Memory.Store, ObservedTerms> storedValues =
+      new IdentityHashMap<>(0);
   private Term leaves;
   private MemoryState memory = MemoryState.INITIAL;
 
@@ -139,6 +143,15 @@ public final class FunctionSummary {
   /** Returns what others see of each value that is stored. */
   public List<ObservedTerms> stored() {
     return Collections.unmodifiableList(stored);
+  }
+
+  /** Returns the value of a store, unless its bytes have no one value. */
+  public @Nullable ObservedTerms storedBy(Memory.Store store) {
+    return storedValues.get(store);
+  }
+
+  void stored(Memory.Store store, ObservedTerms value) {
+    storedValues.put(store, value);
   }
 
   void setFrame(@Nullable MemoryFrame own) {

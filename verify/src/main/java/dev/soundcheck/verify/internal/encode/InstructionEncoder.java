@@ -19,6 +19,7 @@ import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.encode.memory.Memory;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.verify.internal.term.Term;
@@ -139,6 +140,12 @@ public final class InstructionEncoder {
 
   void setMemory(MemoryState next) {
     memory = next;
+  }
+
+  /** Applies a change to memory, and records it. */
+  void change(Memory.Change change) {
+    memory = memory.after(change);
+    Objects.requireNonNull(frame).log().changed(guard, change);
   }
 
   /**

@@ -247,8 +247,23 @@ final class MemoryEncoder {
     }
     block.under(
         reachesMemory,
-        () ->
-            accesses.write(store, pointer, bytesOf(store.operand(0), operands.get(0)), alignment));
+        () -> {
+          ObservedTerms seen =
+              isLiteralUndef(store.operand(0))
+                  ? null
+                  : block.calls().observeStored(operands.get(0));
+          Memory.Store change =
+              new Memory.Store(
+                  pointer,
+                  alignment,
+                  seen == null
+                      ? bytes.bytesOf((Constant) store.operand(0))
+                      : bytes.bytesOf(operands.get(0), seen));
+          accesses.write(store, change);
+          if (seen != null) {
+            block.calls().noteStored(change, seen);
+          }
+        });
   }
 
   /** With a length of 0, the pointers are not even looked at. */
@@ -264,7 +279,7 @@ final class MemoryEncoder {
           if (kind == MemoryCall.MEMSET) {
             ByteTerms value = bytesOf(call.operand(1), operands.get(1)).get(0);
             accesses.check(call, to, length, true);
-            block.setMemory(block.memory().after(new Memory.Fill(to, length, value)));
+            block.change(new Memory.Fill(to, length, value));
             return;
           }
           PointerTerms from = pointer(operands.get(1));
@@ -318,7 +333,8 @@ final class MemoryEncoder {
     for (int i = 0; i < lanes.size(); i++) {
       MaskedLane lane = lanes.get(i);
       List<ByteTerms> own = all.subList(i * size, (i + 1) * size);
-      block.under(lane.isOn(), () -> accesses.write(call, lane.pointer(), own, 1));
+      block.under(
+          lane.isOn(), () -> accesses.write(call, new Memory.Store(lane.pointer(), 1, own)));
     }
   }
 
@@ -394,6 +410,10 @@ final class MemoryEncoder {
     return written instanceof Constant literal
         ? bytes.bytesOf(literal)
         : bytes.bytesOf(value, block.calls().observeStored(value));
+  }
+
+  private static boolean isLiteralUndef(Operand operand) {
+    return operand instanceof Constant literal && literal.hasUndef();
   }
 
   private ByteTerms initializer(Global global, long offset) {

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes the instructions that compute with pointers and touch no memory, on one lane. */
 final class PointerEncoder {
+  private static final int DEEPEST_CHOICE = 3;
+
   private final Terms terms;
   private final DataLayout layout;
   private final @Nullable MemoryFrame frame;
@@ -69,7 +71,7 @@ final class PointerEncoder {
    */
   Term isAligned(Term address, long alignment) {
     int bits = Math.min(Long.numberOfTrailingZeros(alignment), width);
-    return bits == 0 ? terms.bool(true) : terms.is(lowBits(address, bits, 8), 0);
+    return bits == 0 ? terms.bool(true) : IteArms.is(terms, lowBits(address, bits, 8), 0);
   }
 
   LaneTerms toInteger(Term lane, int to) {
@@ -119,7 +121,7 @@ final class PointerEncoder {
       Term index = terms.sext(written, width);
       Term stride = terms.constant(width, step.bytes());
       Term offset = terms.mul(index, stride);
-      Term next = terms.add(pointer.address(), offset);
+      Term next = moved(pointer.block(), pointer.address(), offset, DEEPEST_CHOICE);
       moves = terms.or(moves, terms.not(terms.is(operands[step.operand()], 0)));
       if (bounded || gep.has(Flag.NUSW)) {
         offsetWraps =
@@ -164,6 +166,22 @@ final class PointerEncoder {
             List.of(offsetWraps, strays, wrapsUnsigned, terms.and(moves, terms.not(inside)))));
   }
 
+  /**
+   * Adds to each arm of a choice between pointers, so that an access finds the arms' own addresses.
+   */
+  private Term moved(Term block, Term address, Term offset, int depth) {
+    if (depth == 0
+        || block.op() != Op.ITE
+        || address.op() != Op.ITE
+        || !block.operand(0).equals(address.operand(0))) {
+      return terms.add(address, offset);
+    }
+    return terms.ite(
+        block.operand(0),
+        moved(block.operand(1), address.operand(1), offset, depth - 1),
+        moved(block.operand(2), address.operand(2), offset, depth - 1));
+  }
+
   private Term isInBounds(PointerTerms pointer) {
     return frame == null
         ? terms.variable("inbounds", 1)
@@ -193,6 +211,12 @@ final class PointerEncoder {
 
   private Term lowBits(Term address, int bits, int depth) {
     Term low = terms.extract(address, 0, bits);
+    if (depth > 0 && address.op() == Op.ITE) {
+      return terms.ite(
+          address.operand(0),
+          lowBits(address.operand(1), bits, depth / 2),
+          lowBits(address.operand(2), bits, depth / 2));
+    }
     return !low.isConstant() && depth > 0 && address.op() == Op.ADD
         ? terms.add(
             lowBits(address.operand(0), bits, depth - 1),

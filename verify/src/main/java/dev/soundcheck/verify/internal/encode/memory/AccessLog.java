@@ -33,6 +33,9 @@ public final class AccessLog {
   /** A use of a pointer's address, or of the pointer as a result, wherever {@code guard} holds. */
   public record Capture(Term guard, PointerTerms pointer, boolean isResult) {}
 
+  /** A change to memory, or a call, which is made wherever {@code guard} holds. */
+  public record Step(Term guard, Memory.Change change) {}
+
   /** A call, with the number of accesses before it. */
   public record Call(Term guard, Memory.Havoc havoc, int position) {}
 
@@ -41,6 +44,7 @@ public final class AccessLog {
   private final List<Access> accesses = new ArrayList<>();
   private final List<Capture> captures = new ArrayList<>();
   private final List<Call> calls = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
   private int pairs;
 
   AccessLog(MemoryFrame frame) {
@@ -66,6 +70,16 @@ public final class AccessLog {
 
   public void called(Term guard, Memory.Havoc havoc) {
     calls.add(new Call(guard, havoc, accesses.size()));
+    changed(guard, havoc);
+  }
+
+  public void changed(Term guard, Memory.Change change) {
+    steps.add(new Step(guard, change));
+  }
+
+  /** Returns the changes and calls, in an order that every execution follows. */
+  public List<Step> steps() {
+    return Collections.unmodifiableList(steps);
   }
 
   /** Returns whether the address of a local block may be inspected, or shown to a callee. */

@@ -85,17 +85,34 @@ public final class CallView {
     Escapes kept = escapes;
     for (Passed argument : arguments) {
       if (access.keeps(argument.index())) {
+        int holder =
+            access.argument(argument.index()).mayKeepForWriting()
+                ? Escapes.OUTSIDE
+                : Escapes.READERS;
         kept =
-            frame.expose(
-                kept, argument.present(), argument.pointer().tag(), argument.pointer().block());
+            kept.with(
+                terms,
+                holder,
+                argument.present(),
+                frame.subjects(argument.pointer().tag(), argument.pointer().block()));
       }
     }
-    boolean writes =
-        access.writesOther()
-            || access.writesOnlyErrno()
-            || arguments.stream().anyMatch(argument -> access.writesThrough(argument.index()));
     return new MemoryState(
-        writes ? memory.after(new Memory.Havoc(this, identity, returns)) : memory, kept);
+        mayChangeMemory() ? memory.after(new Memory.Havoc(this, identity, returns)) : memory, kept);
+  }
+
+  /**
+   * Returns whether the call changes nothing and always returns, so that its place in the order is
+   * of no matter.
+   */
+  public boolean isInert() {
+    return !mayChangeMemory() && !access.isEvent() && access.alwaysReturns();
+  }
+
+  private boolean mayChangeMemory() {
+    return access.writesOther()
+        || access.writesOnlyErrno()
+        || arguments.stream().anyMatch(argument -> access.writesThrough(argument.index()));
   }
 
   public Term hasEscaped(int subject) {
@@ -181,7 +198,13 @@ public final class CallView {
   }
 
   private Term mayWrite(PointerTerms place) {
-    Term route = access.writesOther() ? isOpen(place.block()) : terms.bool(false);
+    Term route =
+        access.writesOther()
+            ? frame.ofBlock(
+                place.block(),
+                local -> escapes.mayBeWritten(terms, local.id()),
+                other -> terms.bool(true))
+            : terms.bool(false);
     for (Passed argument : arguments) {
       if (access.writesThrough(argument.index())) {
         route = terms.or(route, isInto(argument, place));

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.LinkedHashMap;
@@ -18,6 +19,9 @@ public final class Escapes {
   /** The holder that stands for callees, the caller, and all memory but the function's own. */
   static final int OUTSIDE = 0;
 
+  /** The holder that stands for callees that may only read through the pointers that they keep. */
+  static final int READERS = 1;
+
   private record Holding(int holder, int subject) {}
 
   private final Map<Holding, Term> facts;
@@ -28,6 +32,13 @@ public final class Escapes {
 
   /** Returns whether others may reach {@code subject} without being passed a pointer. */
   public Term hasEscaped(Terms terms, int subject) {
+    return terms.or(
+        mayBeWritten(terms, subject),
+        facts.getOrDefault(new Holding(READERS, subject), terms.bool(false)));
+  }
+
+  /** Returns whether others may also write through such a pointer. */
+  Term mayBeWritten(Terms terms, int subject) {
     return facts.getOrDefault(new Holding(OUTSIDE, subject), terms.bool(false));
   }
 
@@ -58,11 +69,7 @@ public final class Escapes {
   /** Adds that whatever an escaped block holds has escaped too. */
   public Escapes closed(Terms terms) {
     List<Integer> holders =
-        facts.keySet().stream()
-            .map(Holding::holder)
-            .filter(holder -> holder != OUTSIDE)
-            .distinct()
-            .toList();
+        facts.keySet().stream().map(Holding::holder).filter(Pointers::isLocal).distinct().toList();
     Escapes closed = this;
     // A block is reached along a path through each holder at most once.
     for (int round = 0; round < holders.size(); round++) {

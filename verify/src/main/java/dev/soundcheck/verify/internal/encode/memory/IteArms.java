@@ -43,7 +43,7 @@ public final class IteArms {
     return of(term).stream().filter(Term::isConstant).map(arm -> arm.value().intValue()).toList();
   }
 
-  static Set<Term> of(Term term) {
+  public static Set<Term> of(Term term) {
     Set<Term> arms = new LinkedHashSet<>();
     Set<Term> seen = new HashSet<>();
     for (Deque<Term> work = new ArrayDeque<>(List.of(term)); !work.isEmpty(); ) {

@@ -35,17 +35,35 @@ public abstract class Memory {
   }
 
   /** Something that is done to memory. */
-  public sealed interface Change {}
+  public sealed interface Change {
+    /** Returns the block that is changed. A call may change many, and has none. */
+    Term block();
+  }
 
   /** Writes {@code bytes} at an address that is a multiple of {@code alignment}. */
-  public record Store(PointerTerms to, long alignment, List<ByteTerms> bytes) implements Change {}
+  public record Store(PointerTerms to, long alignment, List<ByteTerms> bytes) implements Change {
+    @Override
+    public Term block() {
+      return to.block();
+    }
+  }
 
   /** Writes one byte {@code length} times. */
-  public record Fill(PointerTerms to, Term length, ByteTerms value) implements Change {}
+  public record Fill(PointerTerms to, Term length, ByteTerms value) implements Change {
+    @Override
+    public Term block() {
+      return to.block();
+    }
+  }
 
   /** Writes the bytes that were at {@code from}. Both addresses are multiples of the alignment. */
   public record Copy(PointerTerms to, PointerTerms from, Term length, long alignment)
-      implements Change {}
+      implements Change {
+    @Override
+    public Term block() {
+      return to.block();
+    }
+  }
 
   /** Starts or ends a block's lifetime, and fills the block with {@code value}. */
   public record Lifetime(Term block, boolean isLive, ByteTerms value) implements Change {}
@@ -56,7 +74,12 @@ public abstract class Memory {
    * @param identity is equal for two calls that must do the same
    * @param returns whether the callee returns
    */
-  public record Havoc(CallView call, Term identity, Term returns) implements Change {}
+  public record Havoc(CallView call, Term identity, Term returns) implements Change {
+    @Override
+    public Term block() {
+      throw new IllegalStateException("a call has no one block");
+    }
+  }
 
   public Memory after(Change change) {
     return new Changed(this, change);

@@ -25,6 +25,8 @@ public final class MemoryFrame {
   /** The start of a block's lifetime, with the memory before it. */
   private record Birth(LocalBlock block, Term guard, Memory before) {}
 
+  private static final int DEEPEST_CHOICE = 4;
+
   final Terms terms;
   private final List<Birth> births = new ArrayList<>();
 
@@ -176,14 +178,18 @@ public final class MemoryFrame {
    * Returns whether {@code size} bytes at a pointer lie in its block. With 0, the end counts too.
    */
   public Term isInBounds(PointerTerms pointer, Term size) {
+    return isInBounds(pointer, size, DEEPEST_CHOICE);
+  }
+
+  private Term isInBounds(PointerTerms pointer, Term size, int depth) {
     if (pointer.block().op() == Op.ITE
         && pointer.address().op() == Op.ITE
         && pointer.block().operand(0).equals(pointer.address().operand(0))
-        && pointer.block().operands().stream().skip(1).allMatch(arm -> arm.op() != Op.ITE)) {
+        && depth > 0) {
       return terms.ite(
           pointer.block().operand(0),
-          isInBounds(arm(pointer, 1), size),
-          isInBounds(arm(pointer, 2), size));
+          isInBounds(arm(pointer, 1), size, depth - 1),
+          isInBounds(arm(pointer, 2), size, depth - 1));
     }
     return ofExtent(pointer.block(), extent -> extent.holds(terms, pointer.address(), size));
   }

@@ -89,7 +89,7 @@ final class MemoryCompatibility {
       return "a noalias result";
     }
     for (int i = 0; i < call.operands().size(); i++) {
-      for (String keyword : List.of("initializes", "dead_on_return")) {
+      for (String keyword : List.of("initializes", "dead_on_return", "allocalign")) {
         if (new CallAccess(call).argument(i).has(keyword)) {
           return "the attribute " + keyword + " on a call";
         }

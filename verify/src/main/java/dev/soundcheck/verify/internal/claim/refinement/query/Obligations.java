@@ -40,6 +40,12 @@ public final class Obligations {
    * call needs none of its own: both sides get the same replies, and must make the same calls.
    */
   public static List<Term> of(Terms terms, FunctionSummary source, FunctionSummary target) {
+    return with(terms, source, target, MemoryObligations.contents(terms, source, target));
+  }
+
+  /** Returns the same, with other conditions in place of those on the contents of memory. */
+  static List<Term> with(
+      Terms terms, FunctionSummary source, FunctionSummary target, List<Term> memory) {
     Obligations obligations = new Obligations(terms);
     target.undefinedWhen().forEach(obligations::add);
     obligations
@@ -51,14 +57,14 @@ public final class Obligations {
     obligations.add(terms.xor(source.traps(), target.traps()));
     obligations.add(terms.xor(source.stops(), target.stops()));
     if (source.result().isPresent() && target.result().isPresent()) {
-      obligations
-          .values(
+      values(
+              terms,
               terms.and(source.returns(), target.returns()),
               source.result().get(),
               target.result().get())
           .forEach(obligations::add);
     }
-    MemoryObligations.contents(terms, source, target).forEach(obligations::add);
+    memory.forEach(obligations::add);
     // No witness can show a broken promise, so these come after the failures that one can show.
     obligations.pureCalls(source, target, true);
     obligations.gainedPromises(source, target);
@@ -83,6 +89,7 @@ public final class Obligations {
           for (int i = 0; other != null && i < call.arguments().size(); i++) {
             here.addAll(
                 values(
+                    terms,
                     terms.and(call.guard(), other.guard()),
                     call.arguments().get(i),
                     other.arguments().get(i)));
@@ -184,7 +191,7 @@ public final class Obligations {
    * Poison and a wrong value are asked about apart, as the question about the value may then assume
    * the target's flags.
    */
-  private List<Term> values(Term guard, ObservedTerms source, ObservedTerms target) {
+  static List<Term> values(Terms terms, Term guard, ObservedTerms source, ObservedTerms target) {
     List<Term> found = new ArrayList<>();
     int readings = Math.max(source.values().size(), target.values().size());
     for (int reading = 0; reading < readings; reading++) {

@@ -31,6 +31,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -398,13 +399,28 @@ public final class RefinementQuery {
     Term defined = terms.not(ours.summary().isUndefined());
 
     Term over = terms.or(terms.not(theirs.unfinished()), theirs.summary().isUndefined());
-    List<Term> failures = Obligations.of(terms, ours.summary(), theirs.summary());
+    List<Term> contents = MemoryObligations.contents(terms, ours.summary(), theirs.summary());
+    List<Term> failures = Obligations.with(terms, ours.summary(), theirs.summary(), contents);
     Map<String, Term> doubts = MemoryPromises.doubts(terms, ours.summary(), theirs.summary());
     boolean once = isSingleInstance(encoding);
     Solver solver = modulo(plain, encoding.environment(), MemoryTheory.Demand.RELEVANT);
     Term given = terms.and(encoding.premise(), over);
     Term finishes = terms.and(defined, terms.not(ours.unfinished()));
-    Answer answer = cegqi(encoding, given, finishes, once).solve(solver, failures);
+    Optional<List<Term>> lockstep =
+        contents.isEmpty()
+            ? Optional.empty()
+            : LockstepWrites.failures(terms, ours.summary(), theirs.summary());
+    Answer answer = new Answer.Unknown("");
+    if (lockstep.isPresent()) {
+      answer =
+          cegqi(encoding, given, finishes, once)
+              .solve(
+                  solver.until(solver.deadline().share(0.6)),
+                  Obligations.with(terms, ours.summary(), theirs.summary(), lockstep.get()));
+    }
+    if (!(answer instanceof Answer.Unsat)) {
+      answer = cegqi(encoding, given, finishes, once).solve(solver, failures);
+    }
     String doubt = "";
     for (Iterator<String> reasons = doubts.keySet().iterator();
         answer instanceof Answer.Unsat && reasons.hasNext(); ) {
