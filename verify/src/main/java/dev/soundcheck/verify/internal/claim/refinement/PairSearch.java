@@ -10,6 +10,7 @@ import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
+import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.claim.value.induction.InductionProver;
@@ -226,7 +227,11 @@ public final class PairSearch {
             theirs,
             RefinementQuery.arguments(terms, ours.function(), poison, withUndef),
             terms.bool(true))
-        .withPoisonInMemory(poison);
+        .withPoisonInMemory(poison)
+        .wantingWitness(
+            wantsWitness
+                && (!hasMemory
+                    || Reservations.againstWitness(ours.function(), theirs.function()).isEmpty()));
   }
 
   /** A verdict that is found as time runs out is still worth a moment to confirm or qualify. */

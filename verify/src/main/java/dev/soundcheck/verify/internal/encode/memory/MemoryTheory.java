@@ -9,13 +9,11 @@ import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -63,7 +61,7 @@ public final class MemoryTheory implements Theory {
   private final List<Placed> blocks = new ArrayList<>();
   private final Set<Term> validity = new LinkedHashSet<>();
   private final List<Supplier<Term>> separations = new ArrayList<>();
-  private final List<BiConsumer<Model, Collection<Term>>> pins = new ArrayList<>();
+  private final List<Term> pins = new ArrayList<>();
   private boolean prepared;
 
   public MemoryTheory(CallerMemory caller, Demand demand) {
@@ -74,7 +72,8 @@ public final class MemoryTheory implements Theory {
 
   /** Makes the memory that of {@code inputs}, whose replies must not name the function's blocks. */
   public MemoryTheory pinnedTo(Inputs inputs) {
-    pins.add(new MemoryWitness(caller).pins(inputs));
+    prepare();
+    pins.addAll(new MemoryWitness(caller).factsOf(inputs));
     return this;
   }
 
@@ -109,7 +108,7 @@ public final class MemoryTheory implements Theory {
       function.congruence(
           model, used, round == PATIENCE || function.applications().size() <= FEW, lemmas);
     }
-    pins.forEach(pin -> pin.accept(model, lemmas));
+    lemmas.addAll(pins);
     // Blocks are parted last, as that is costly, and few claims depend on it.
     if (demand != Demand.LIKELY && lemmas.stream().allMatch(model::holds)) {
       for (Supplier<Term> separation : separations) {

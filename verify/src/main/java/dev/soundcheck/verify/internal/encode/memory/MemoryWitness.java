@@ -12,7 +12,6 @@ import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,8 +21,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Turns what a model says of memory into the interpreter's inputs, and inputs into lemmas. */
 public final class MemoryWitness {
@@ -110,51 +110,54 @@ public final class MemoryWitness {
     return List.copyOf(writes.values());
   }
 
-  /** Returns what adds, for each model, that the memory at the model's places is that of inputs. */
-  BiConsumer<Model, Collection<Term>> pins(Inputs inputs) {
-    Map<Integer, MemoryBlock> blocks = new HashMap<>();
-    inputs.memory().forEach(block -> blocks.put(block.id(), block));
-    MemoryBlock absent =
-        new MemoryBlock(0, "", 0, 0, MemoryBlock.Kind.READ_ONLY, new TreeMap<>(), MemoryByte.of(0));
-    Function<BigInteger, MemoryBlock> block = id -> blocks.getOrDefault(id.intValue(), absent);
-    Function<List<BigInteger>, Optional<MemoryByte>> written =
-        place -> {
-          int call = place.get(0).intValue() - 1;
-          Lane.Bits pointer = Pointers.of(0, place.get(1).intValue(), place.get(2).longValue());
-          return (call >= 0 && call < inputs.replies().size()
-                  ? inputs.replies().get(call).writes()
-                  : List.<Reply.Write>of())
-              .stream()
-                  .filter(write -> write.pointer().equals(pointer))
-                  .map(Reply.Write::value)
-                  .reduce((a, b) -> b);
-        };
-    Function<List<BigInteger>, MemoryByte> held =
-        place -> {
-          MemoryBlock holder = block.apply(place.get(1));
-          return written
-              .apply(place)
-              .orElse(holder.at(place.get(2).longValue() - holder.address()));
-        };
-    return (model, lemmas) -> {
-      caller.start.pin(model, key -> Pointers.unsigned(block.apply(key.get(0)).address()), lemmas);
-      caller.end.pin(
-          model,
-          key ->
-              Pointers.unsigned(block.apply(key.get(0)).address() + block.apply(key.get(0)).size()),
-          lemmas);
-      caller.live.pin(
-          model, key -> bit(block.apply(key.get(0)).kind() != MemoryBlock.Kind.DEAD), lemmas);
-      caller.writable.pin(
-          model, key -> bit(block.apply(key.get(0)).kind() != MemoryBlock.Kind.READ_ONLY), lemmas);
-      caller.heap.pin(
-          model, key -> bit(block.apply(key.get(0)).kind() == MemoryBlock.Kind.HEAP), lemmas);
-      caller.data.pin(model, place -> BigInteger.valueOf(held.apply(place).value()), lemmas);
-      caller.poison.pin(model, place -> bit(held.apply(place).poison()), lemmas);
-      caller.provenance.pin(
-          model, place -> BigInteger.valueOf(Math.max(0, held.apply(place).block())), lemmas);
-      caller.written.pin(model, place -> bit(written.apply(place).isPresent()), lemmas);
-    };
+  /**
+   * Returns the facts that make memory that of {@code inputs}. Their replies must not name the
+   * function's own blocks, and their blocks must be filled with zeros.
+   */
+  List<Term> factsOf(Inputs inputs) {
+    Map<List<Long>, MemoryBlock> blocks = new LinkedHashMap<>();
+    Map<List<Long>, MemoryByte> bytes = new LinkedHashMap<>();
+    for (MemoryBlock block : inputs.memory()) {
+      blocks.put(List.of((long) block.id()), block);
+      block
+          .bytes()
+          .forEach(
+              (offset, value) ->
+                  bytes.put(List.of(0L, (long) block.id(), block.address() + offset), value));
+    }
+    for (int call = 0; call < inputs.replies().size(); call++) {
+      for (Reply.Write write : inputs.replies().get(call).writes()) {
+        bytes.put(
+            List.of(
+                call + 1L,
+                (long) Pointers.block(write.pointer()),
+                Pointers.address(write.pointer())),
+            write.value());
+      }
+    }
+    return Stream.of(
+            caller.start.is(column(blocks, MemoryBlock::address), 0),
+            caller.end.is(column(blocks, block -> block.address() + block.size()), 0),
+            caller.live.is(
+                column(blocks, block -> block.kind() == MemoryBlock.Kind.DEAD ? 0 : 1), 1),
+            caller.writable.is(
+                column(blocks, block -> block.kind() == MemoryBlock.Kind.READ_ONLY ? 0 : 1), 0),
+            caller.heap.is(
+                column(blocks, block -> block.kind() == MemoryBlock.Kind.HEAP ? 1 : 0), 0),
+            caller.data.is(column(bytes, MemoryByte::value), 0),
+            caller.poison.is(column(bytes, held -> held.poison() ? 1 : 0), 0),
+            caller.provenance.is(
+                column(bytes, held -> Math.max(Pointers.NO_BLOCK, held.block())), 0),
+            caller.written.is(column(bytes, held -> 1), 0),
+            caller.freed.is(Map.of(), 0))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static <T> Map<List<Long>, Long> column(Map<List<Long>, T> rows, ToLongFunction<T> part) {
+    Map<List<Long>, Long> column = new LinkedHashMap<>();
+    rows.forEach((key, row) -> column.put(key, part.applyAsLong(row)));
+    return column;
   }
 
   /** Returns each byte that is read, by who supplied it, its block and its address. */
@@ -193,9 +196,5 @@ public final class MemoryWitness {
 
   private static boolean isFalse(Map<List<BigInteger>, BigInteger> table, List<BigInteger> key) {
     return BigInteger.ZERO.equals(table.get(key));
-  }
-
-  private static BigInteger bit(boolean value) {
-    return value ? BigInteger.ONE : BigInteger.ZERO;
   }
 }

@@ -11,9 +11,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * A function of which nothing is known, by Ackermann's reduction: each application is a variable,
@@ -94,22 +94,26 @@ final class UninterpretedFunction {
         });
   }
 
-  /** Adds that each application, at the arguments that {@code model} gives it, is as in a table. */
-  void pin(Model model, Function<List<BigInteger>, BigInteger> table, Collection<Term> lemmas) {
+  /**
+   * Returns that each application is as {@code table} says, and {@code otherwise} at other
+   * arguments.
+   */
+  List<Term> is(Map<List<Long>, Long> table, long otherwise) {
+    List<Term> facts = new ArrayList<>();
     applications.forEach(
         (arguments, result) -> {
-          List<BigInteger> values = values(arguments, model);
-          Term here = terms.bool(true);
-          for (int i = 0; i < values.size(); i++) {
-            Term argument = arguments.get(i);
-            here =
-                terms.and(
-                    here, terms.eq(argument, terms.constant(argument.width(), values.get(i))));
+          Term value = terms.constant(result.width(), otherwise);
+          for (Map.Entry<List<Long>, Long> row : table.entrySet()) {
+            Term here =
+                terms.all(
+                    IntStream.range(0, arguments.size())
+                        .mapToObj(i -> terms.is(arguments.get(i), row.getKey().get(i)))
+                        .toList());
+            value = terms.ite(here, terms.constant(result.width(), row.getValue()), value);
           }
-          lemmas.add(
-              terms.implies(
-                  here, terms.eq(result, terms.constant(result.width(), table.apply(values)))));
+          facts.add(terms.eq(result, value));
         });
+    return facts;
   }
 
   private static List<BigInteger> values(List<Term> arguments, Model model) {

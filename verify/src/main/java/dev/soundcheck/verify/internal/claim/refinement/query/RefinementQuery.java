@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,6 +54,7 @@ public final class RefinementQuery {
   private final boolean hasMemory;
   private boolean poisonInMemory = true;
   private @Nullable Inputs fixed;
+  private boolean wantsWitness = true;
   private int rounds = 1;
   private int covered;
   private boolean ranOutOfTime;
@@ -119,6 +121,12 @@ public final class RefinementQuery {
    */
   public RefinementQuery withPoisonInMemory(boolean allowed) {
     poisonInMemory = allowed;
+    return this;
+  }
+
+  /** Says whether a failure's inputs will be run. If not, their memory need not be consistent. */
+  public RefinementQuery wantingWitness(boolean wanted) {
+    wantsWitness = wanted;
     return this;
   }
 
@@ -433,20 +441,8 @@ public final class RefinementQuery {
         doubt = reason;
       }
     }
-    // Only now that there is a failure is it worth finding a whole memory, and a plain one.
-    for (MemoryTheory.Demand demand :
-        answer instanceof Answer.Sat && hasMemory
-            ? MemoryTheory.Demand.FOR_WITNESS
-            : List.<MemoryTheory.Demand>of()) {
-      Solver whole = modulo(plain, encoding.environment(), demand);
-      Answer better =
-          cegqi(encoding, given, finishes, once)
-              .solve(whole.until(whole.deadline().share(0.5)), failures);
-      if (better instanceof Answer.Sat) {
-        answer = better;
-        solver = whole;
-        break;
-      }
+    if (answer instanceof Answer.Sat sat && hasMemory && wantsWitness) {
+      answer = withWholeMemory(plain, encoding, given, finishes, failures, sat);
     }
     // The witness checker accepts no witness in which the source passes poison to a pure callee.
     if (answer instanceof Answer.Sat first) {
@@ -501,6 +497,48 @@ public final class RefinementQuery {
     return answer instanceof Answer.Unsat unsat
         ? new QueryResult.Proved(unsat.engine())
         : new QueryResult.Unknown(((Answer.Unknown) answer).reason());
+  }
+
+  /**
+   * Finds a failure again, with a memory that is consistent throughout and as plain as it can be.
+   * That is worth its cost only once a failure is known. It is quickest with the values that were
+   * found.
+   */
+  private Answer withWholeMemory(
+      Solver solver,
+      Encoding encoding,
+      Term given,
+      Term defined,
+      List<Term> failures,
+      Answer.Sat found) {
+    boolean chooses = encoding.source().summary().choices().stream().anyMatch(Choice::free);
+    List<Term> shown = chooses ? failures : failures.stream().filter(found.model()::holds).toList();
+    List<Term> values = new ArrayList<>();
+    encoding.arguments().stream()
+        .filter(argument -> !argument.base().type().mayHoldPointer())
+        .forEach(argument -> values.addAll(argument.base().terms()));
+    encoding.target().summary().choices().stream()
+        .filter(Choice::free)
+        .forEach(choice -> values.add(choice.variable()));
+    Term same =
+        terms.all(
+            values.stream()
+                .map(
+                    value ->
+                        terms.eq(value, terms.constant(value.width(), found.model().value(value))))
+                .toList());
+    for (MemoryTheory.Demand demand : MemoryTheory.Demand.FOR_WITNESS) {
+      Solver whole = modulo(solver, encoding.environment(), demand);
+      for (Term fixedValues : new LinkedHashSet<>(List.of(same, terms.bool(true)))) {
+        Answer answer =
+            cegqi(encoding, terms.and(given, fixedValues), defined, isSingleInstance(encoding))
+                .solve(whole.until(whole.deadline().share(0.5)), shown);
+        if (answer instanceof Answer.Sat) {
+          return answer;
+        }
+      }
+    }
+    return found;
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.claim.refinement.witness;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.MemoryBlock;
+import dev.soundcheck.interpret.MemoryByte;
 import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Reply;
@@ -328,6 +329,7 @@ public final class WitnessChecker {
         .arguments()
         .forEach(argument -> arguments.add(Argument.of(terms, argument, arguments.size())));
     return !namesLocal
+        && inputs.memory().stream().allMatch(block -> block.fill().equals(MemoryByte.of(0)))
         && new RefinementQuery(terms, source, target, arguments, terms.bool(true))
             .unrolling(MOST_ROUNDS_WITH_MEMORY)
             .failsOn(inputs, solver.get());
