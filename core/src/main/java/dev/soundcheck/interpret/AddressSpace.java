@@ -5,6 +5,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
@@ -144,8 +145,30 @@ final class AddressSpace {
     return place(Pointers.LOCAL | locals, "", size, alignment, kind);
   }
 
+  /**
+   * Returns a block of the function's own that starts as a copy of one that the caller supplied.
+   */
+  Allocation adopt(MemoryBlock original) {
+    long period = 1L << Locals.sharedBits(layout);
+    long residue = original.address() & (period - 1);
+    Allocation room = allocate(original.size() + residue, period, MemoryBlock.Kind.HEAP);
+    Allocation block =
+        new Allocation(
+            new MemoryBlock(
+                room.id,
+                "",
+                room.address + residue,
+                original.size(),
+                MemoryBlock.Kind.HEAP,
+                original.bytes(),
+                original.fill()));
+    block.alignment = period;
+    blocks.put(block.id, block);
+    return block;
+  }
+
   private long unlistedSize() {
-    return 1L << pointerBits() / 2;
+    return 1L << (pointerBits() / 2);
   }
 
   /**

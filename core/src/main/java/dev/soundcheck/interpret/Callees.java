@@ -7,6 +7,7 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ final class Callees {
   private final IrFunction function;
   private final ConcreteMemory memory;
   private final AddressSpace space;
+  private final List<MemoryBlock> supplied;
 
   /** The tags of the pointers that callees can reach. */
   private final Set<Integer> leaked = new HashSet<>();
@@ -36,7 +38,8 @@ final class Callees {
   /** The calls with side effects so far, whose arguments a reply may name. */
   private final List<CallEvent> events = new ArrayList<>();
 
-  Callees(IrFunction function, ConcreteMemory memory) {
+  Callees(IrFunction function, ConcreteMemory memory, List<MemoryBlock> supplied) {
+    this.supplied = supplied;
     this.function = function;
     this.memory = memory;
     this.space = memory.space;
@@ -96,7 +99,11 @@ final class Callees {
         Pointers.in(call.values().get(i)).forEach(pointer -> escape(pointer, forWriting));
       }
     }
-    Constant result = Pointers.map(reply.value(), pointer -> resolve(call, pointer));
+    Constant result =
+        Pointers.map(
+            reply.value(),
+            pointer ->
+                Locals.isFreshResult(call.instruction()) ? fresh(pointer) : resolve(call, pointer));
     if (!call.isPure()) {
       events.add(call);
     }
@@ -197,6 +204,18 @@ final class Callees {
     }
     space.guessed(Execution.Guess.REPLY);
     throw new UndefinedBehaviour("the callee writes a block that it may not write");
+  }
+
+  /** The block of a {@code noalias} result is a new copy of the one that the reply names. */
+  private Lane.Bits fresh(Lane.Bits named) {
+    for (MemoryBlock original : supplied) {
+      if (original.id() == Pointers.block(named) && original.id() != Pointers.NO_BLOCK) {
+        Allocation block = space.adopt(original);
+        return Pointers.of(
+            0, block.id, space.wrap(block.address + Pointers.address(named) - original.address()));
+      }
+    }
+    return Pointers.of(0, Pointers.NO_BLOCK, space.wrap(Pointers.address(named)));
   }
 
   /** Turns a pointer in a reply into one of this execution: see {@link Reply#argument}. */

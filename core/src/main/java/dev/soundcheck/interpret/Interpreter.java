@@ -238,7 +238,7 @@ public final class Interpreter {
           new Machine(
               memory,
               new MemoryOperations(function, memory, reader, oracle, host),
-              new Callees(function, memory));
+              new Callees(function, memory, oracle.memory()));
       function.globals().values().stream()
           .filter(Initializer::isKnown)
           .forEach(global -> memory.initialize(global, this::content));

@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
 import java.util.List;
 
 /** The blocks that a function allocates: on its stack, on the heap, or for a byval parameter. */
@@ -28,6 +29,24 @@ public final class Locals {
     return attributes.has("align")
         ? attributes.alignment()
         : layout.alignment(attributes.byval().orElseThrow());
+  }
+
+  /**
+   * Returns whether a call of an unknown function returns a block that nothing else reaches, as its
+   * result is {@code noalias}.
+   */
+  public static boolean isFreshResult(Instruction instruction) {
+    return CallAccess.callsUnknown(instruction)
+        && instruction.type().equals(Type.POINTER)
+        && PointerAttributes.of(instruction.resultAttributes()).has("noalias")
+        && instruction.call().returnedArgument().isEmpty();
+  }
+
+  /**
+   * Returns how many low bits of its address such a block shares with the one that the reply names.
+   */
+  public static int sharedBits(DataLayout layout) {
+    return Math.min(12, layout.pointerBits(0) / 2);
   }
 
   /** Returns whether an alloca is dead until a {@code llvm.lifetime.start} names it. */

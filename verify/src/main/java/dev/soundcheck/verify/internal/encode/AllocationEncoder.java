@@ -10,6 +10,8 @@ import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
+import dev.soundcheck.verify.internal.encode.memory.Distance;
+import dev.soundcheck.verify.internal.encode.memory.Extent;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
 import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
 import dev.soundcheck.verify.internal.encode.memory.Memory;
@@ -101,6 +103,25 @@ final class AllocationEncoder {
     begin(local, allocator.zeroed() ? ByteTerms.zero(terms) : ByteTerms.undef(terms));
     return PointerTerms.into(terms, Pointers.NO_BLOCK, terms.constant(width, 0))
         .orElse(terms, local.fails(), local.pointer(terms));
+  }
+
+  /**
+   * Returns a {@code noalias} result: a pointer into a new copy of the block that the reply names.
+   */
+  PointerTerms fresh(Instruction call, PointerTerms reply) {
+    Extent like = frame.caller().extent(reply.block());
+    Term none = IteArms.is(terms, reply.block(), Pointers.NO_BLOCK);
+    LocalBlock local = frame.adopt(call.name(), like, none, block.guard());
+    PointerTerms first = local.pointer(terms);
+    begin(local, ByteTerms.undef(terms));
+    block.change(new Memory.Copy(first, reply.at(like.start()), local.size(terms), 1, true));
+    return reply.orElse(
+        terms,
+        none,
+        first.at(
+            terms.add(
+                first.address(),
+                Distance.between(terms, like.start(), reply.address()).term(terms))));
   }
 
   void free(Instruction call, PointerTerms pointer) {

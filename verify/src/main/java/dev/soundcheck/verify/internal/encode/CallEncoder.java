@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.CallView;
@@ -20,6 +21,7 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -102,17 +104,29 @@ final class CallEncoder {
             ? block
                 .reader()
                 .convert(operands.get(returned.getAsInt()), instruction.type(), List.of())
-            : view == null ? reply.value() : admit(terms, view, reply.value());
+            : view == null ? reply.value() : admit(terms, instruction, view, reply.value());
+    if (view != null && Locals.isFreshResult(instruction)) {
+      AllocationEncoder allocations = Objects.requireNonNull(block.memoryEncoder()).allocations();
+      value =
+          ((ValueTerms) value)
+              .mapPointers(
+                  lane -> allocations.fresh(instruction, block.pointers().parts(lane)).pack(terms));
+    }
     return block.underFlags(instruction, value, operands);
   }
 
   /** Limits the pointers in a callee's result to what the callee can reach. */
-  static ValueTerms admit(Terms terms, CallView call, ValueTerms result) {
+  static ValueTerms admit(Terms terms, Instruction instruction, CallView call, ValueTerms result) {
     CallerMemory caller = call.frame().caller();
     return result.mapPointers(
         lane -> {
           PointerTerms pointer =
-              call.frame().admit(PointerTerms.of(terms, lane, caller.width()), call::canReturn);
+              call.frame()
+                  .admit(
+                      PointerTerms.of(terms, lane, caller.width()),
+                      Locals.isFreshResult(instruction)
+                          ? subject -> terms.bool(false)
+                          : call::canReturn);
           caller.supplied(terms.bool(true), pointer);
           return pointer.pack(terms);
         });

@@ -60,6 +60,10 @@ final class MemoryEncoder {
     return frame;
   }
 
+  AllocationEncoder allocations() {
+    return allocations;
+  }
+
   AccessEncoder accesses() {
     return accesses;
   }
@@ -137,6 +141,19 @@ final class MemoryEncoder {
       for (LaneTerms lane : block.reader().peek(operand).lanes()) {
         PointerTerms pointer = pointers.parts(lane.bits());
         frame.log().captured(new AccessLog.Capture(block.guard(), pointer, false));
+        if (instruction.opcode() == Opcode.ICMP
+            && !frame.locals().isEmpty()
+            && IteArms.isLocal(terms, pointer.block()).isZero()) {
+          // No placement of a local block can make it meet such a pointer, so a witness holds for
+          // all.
+          frame
+              .caller()
+              .prefer(
+                  () ->
+                      terms.or(
+                          terms.is(pointer.address(), 0),
+                          frame.isLiveByte(Memory.INITIAL, pointer)));
+        }
         if (instruction.opcode() == Opcode.PTRTOINT) {
           MemoryState state = block.memory();
           block.setMemory(

@@ -40,7 +40,7 @@ final class MemoryReplies {
     CallView view = Objects.requireNonNull(call.view());
     Constant value =
         Pointers.map(
-            CallEncoder.admit(terms, view, reply.value()).in(model),
+            CallEncoder.admit(terms, call.instruction(), view, reply.value()).in(model),
             pointer -> name(side, call, pointer).orElse(Pointers.of(0, Pointers.NO_BLOCK, 0)));
     Memory.Havoc havoc = new Memory.Havoc(view, reply.identity(), terms.not(reply.stops()));
     return new Reply(

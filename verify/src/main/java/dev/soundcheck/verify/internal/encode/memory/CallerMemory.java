@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,7 @@ public final class CallerMemory {
   final Set<Term> axioms = new LinkedHashSet<>();
 
   /** What a witness should keep to, if it can, so that the interpreter follows it. */
-  final Set<Term> preferences = new LinkedHashSet<>();
+  final List<Supplier<Term>> preferences = new ArrayList<>();
 
   /** The blocks of the pointers that were loaded. */
   final Set<Term> loadedBlocks = new LinkedHashSet<>();
@@ -186,11 +187,16 @@ public final class CallerMemory {
   public boolean hasSeveralPairings() {
     long ours = LocalPairing.shown(source, layout);
     long theirs = LocalPairing.shown(target, layout);
-    return Math.max(ours, theirs) > Math.min(1, pairing.size()) || ours != theirs;
+    return Math.max(ours, theirs) > 1 || (Math.min(ours, theirs) == 1 && pairing.isEmpty());
   }
 
   /** Notes a condition that a witness should satisfy, as the interpreter knows no other case. */
   public void prefer(Term condition) {
+    prefer(() -> condition);
+  }
+
+  /** Does the same for a condition that is worth making only if a witness is sought. */
+  public void prefer(Supplier<Term> condition) {
     preferences.add(condition);
   }
 
@@ -261,7 +267,7 @@ public final class CallerMemory {
     return terms.constant(Pointers.BLOCK_BITS, id);
   }
 
-  Extent extent(Term block) {
+  public Extent extent(Term block) {
     return new Extent(
         start.apply(List.of(block)),
         end.apply(List.of(block)),

@@ -103,6 +103,8 @@ final class LocalPairing {
                 : "stack";
       } else if (MemoryCall.of(instruction).orElse(null) == MemoryCall.ALLOCATE) {
         shape = "heap " + MemoryCall.family(instruction);
+      } else if (Locals.isFreshResult(instruction)) {
+        shape = "result " + instruction.call().callee().name();
       } else {
         continue;
       }

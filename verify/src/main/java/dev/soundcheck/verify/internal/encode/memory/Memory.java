@@ -56,9 +56,19 @@ public abstract class Memory {
     }
   }
 
-  /** Writes the bytes that were at {@code from}. Both addresses are multiples of the alignment. */
-  public record Copy(PointerTerms to, PointerTerms from, Term length, long alignment)
+  /**
+   * Writes the bytes that were at {@code from}. Both addresses are multiples of the alignment.
+   *
+   * @param fromInitial whether they are the bytes that were there at the entry, rather than just
+   *     now
+   */
+  public record Copy(
+      PointerTerms to, PointerTerms from, Term length, long alignment, boolean fromInitial)
       implements Change {
+    public Copy(PointerTerms to, PointerTerms from, Term length, long alignment) {
+      this(to, from, length, alignment, false);
+    }
+
     @Override
     public Term block() {
       return to.block();

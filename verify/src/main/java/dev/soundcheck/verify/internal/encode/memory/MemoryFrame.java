@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.term.Op;
@@ -119,24 +120,40 @@ public final class MemoryFrame {
       boolean isMortal,
       Term mayFail,
       Term guard) {
+    Term start =
+        isSource() && onStack && 4 * alignment < 1L << Math.min(caller.width(), 62)
+            ? terms.add(
+                caller.newAddress(site, 2 * alignment), terms.constant(caller.width(), alignment))
+            : caller.newAddress(site, alignment);
+    return place(
+        site, start, size, onStack, isMortal, isSource() ? terms.bool(false) : mayFail, guard);
+  }
+
+  /**
+   * Makes the block of a {@code noalias} result, which is as large and as aligned as {@code like}.
+   */
+  public LocalBlock adopt(String site, Extent like, Term isNull, Term guard) {
+    int shared = Locals.sharedBits(caller.layout());
+    Term start =
+        terms.concat(
+            terms.address(site, caller.width() - shared), terms.extract(like.start(), 0, shared));
+    return place(site, start, terms.sub(like.end(), like.start()), false, true, isNull, guard);
+  }
+
+  private LocalBlock place(
+      String site,
+      Term ownStart,
+      Term size,
+      boolean onStack,
+      boolean isMortal,
+      Term ownFailure,
+      Term guard) {
     List<LocalBlock> earlier = bySite.computeIfAbsent(site, unused -> new ArrayList<>());
     List<LocalBlock> partners =
         target == null ? List.of() : target.bySite.getOrDefault(caller.partnerOf(site), List.of());
     LocalBlock partner = earlier.size() < partners.size() ? partners.get(earlier.size()) : null;
-    Term start;
-    Term fails;
-    if (partner != null) {
-      start = partner.extent().start();
-      fails = partner.fails();
-    } else if (isSource() && onStack && 4 * alignment < 1L << Math.min(caller.width(), 62)) {
-      start =
-          terms.or(
-              caller.newAddress(site, 2 * alignment), terms.constant(caller.width(), alignment));
-      fails = terms.bool(false);
-    } else {
-      start = caller.newAddress(site, alignment);
-      fails = isSource() ? terms.bool(false) : mayFail;
-    }
+    Term start = partner == null ? ownStart : partner.extent().start();
+    Term fails = partner == null ? ownFailure : partner.fails();
     Extent extent =
         new Extent(
             start, terms.add(start, size), size.isConstant() ? size.value().longValue() : 0, start);
@@ -322,7 +339,22 @@ public final class MemoryFrame {
     Escapes closed = escapes.closed(terms);
     PointerTerms pointer = admit(raw, subject -> closed.hasEscaped(terms, subject));
     caller.supplied(terms.bool(true), pointer);
+    // The interpreter takes the block that lies at the address.
+    caller.prefer(
+        () ->
+            terms.or(
+                IteArms.is(terms, pointer.block(), Pointers.NO_BLOCK),
+                isLiveByte(Memory.INITIAL, pointer)));
     return pointer;
+  }
+
+  /**
+   * Returns whether a pointer is to a byte of a block that is local, or alive in {@code memory}.
+   */
+  public Term isLiveByte(Memory memory, PointerTerms pointer) {
+    return terms.and(
+        isInBounds(pointer, terms.constant(caller.width(), 1)),
+        terms.or(IteArms.isLocal(terms, pointer.block()), reader.isLive(memory, pointer)));
   }
 
   /** Notes that a pointer was loaded, so that a witness gives its bytes a provenance. */

@@ -209,7 +209,12 @@ public final class MemoryReader {
       for (int i = 0; i < count; i++) {
         Term when = copy.to().covers(terms, copy.length(), at.plus(terms, i));
         if (!when.isZero()) {
-          put.accept(i, new Overlay(when, read(changed.before, from, count, aligned).get(i)));
+          put.accept(
+              i,
+              new Overlay(
+                  when,
+                  read(copy.fromInitial() ? Memory.INITIAL : changed.before, from, count, aligned)
+                      .get(i)));
         }
       }
     } else {

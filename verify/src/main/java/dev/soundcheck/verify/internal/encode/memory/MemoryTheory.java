@@ -62,6 +62,7 @@ public final class MemoryTheory implements Theory {
   private final Set<Term> validity = new LinkedHashSet<>();
   private final List<Supplier<Term>> separations = new ArrayList<>();
   private final List<Term> pins = new ArrayList<>();
+  private final List<Term> preferred = new ArrayList<>();
   private boolean prepared;
 
   public MemoryTheory(CallerMemory caller, Demand demand) {
@@ -150,6 +151,9 @@ public final class MemoryTheory implements Theory {
       return;
     }
     prepared = true;
+    if (demand.compareTo(Demand.PLAIN) >= 0) {
+      List.copyOf(caller.preferences).forEach(preference -> preferred.add(preference.get()));
+    }
     MemoryFrame target = caller.frames.get(0);
     for (List<Term> key : List.copyOf(caller.start.applications().keySet())) {
       Term block = key.get(0);
@@ -245,7 +249,7 @@ public final class MemoryTheory implements Theory {
   }
 
   private void preferences(Set<Term> lemmas) {
-    lemmas.addAll(caller.preferences);
+    lemmas.addAll(preferred);
     caller.freed.applications().values().forEach(frees -> lemmas.add(terms.not(frees)));
     for (Placed placed : blocks) {
       Extent extent = placed.extent();

@@ -116,7 +116,8 @@ final class LockstepWrites {
       same(guard, a.to(), b.to());
       same(guard, a.from(), b.from());
       failures.add(terms.and(guard, terms.ne(a.length(), b.length())));
-      return IteArms.of(a.from().block()).stream().noneMatch(arm -> isHidden(ours, arm));
+      return a.fromInitial() == b.fromInitial()
+          && IteArms.of(a.from().block()).stream().noneMatch(arm -> isHidden(ours, arm));
     } else if (step.change() instanceof Memory.Lifetime a
         && theirChange instanceof Memory.Lifetime b) {
       failures.add(terms.and(guard, terms.ne(a.block(), b.block())));

@@ -12,6 +12,7 @@ import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
@@ -85,8 +86,13 @@ final class MemoryCompatibility {
             .anyMatch(other -> !callees.contains(other.call().callee().name()))) {
       return "which function a pointer calls";
     }
-    if (PointerAttributes.of(call.resultAttributes()).has("noalias")) {
-      return "a noalias result";
+    if (PointerAttributes.of(call.resultAttributes()).has("noalias")
+        && PairCompatibility.calls(target).stream()
+            .anyMatch(
+                other ->
+                    other.call().callee().name().equals(call.call().callee().name())
+                        && !Locals.isFreshResult(other))) {
+      return "a result that is noalias only in the source";
     }
     for (int i = 0; i < call.operands().size(); i++) {
       for (String keyword : List.of("initializes", "dead_on_return", "allocalign")) {

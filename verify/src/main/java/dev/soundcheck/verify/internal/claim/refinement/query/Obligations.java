@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.refinement.query;
 
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Lists the ways in which a target can fail to refine a source that is not undefined. */
 public final class Obligations {
@@ -184,7 +186,18 @@ public final class Obligations {
 
   /** Returns whether a pure call may be made where the source makes none. */
   public static boolean isHarmless(Instruction call) {
-    return call.call().has(FunctionAttribute.SPECULATABLE) && CallPromises.siteAddsNothing(call);
+    return call.call().has(FunctionAttribute.SPECULATABLE)
+        && CallPromises.siteAddsNothing(call)
+        && IntStream.range(0, call.operands().size()).noneMatch(i -> mayDereferencePoison(call, i));
+  }
+
+  /**
+   * A callee that is safe on every pointer need not be on the poison that an attribute makes of
+   * one.
+   */
+  private static boolean mayDereferencePoison(Instruction call, int argument) {
+    CallAccess access = new CallAccess(call);
+    return access.argument(argument).excludesAddresses() && access.readsThrough(argument);
   }
 
   /**
