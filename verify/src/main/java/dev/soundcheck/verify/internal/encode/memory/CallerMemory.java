@@ -63,6 +63,9 @@ public final class CallerMemory {
   /** What a witness should keep to, if it can, so that the interpreter follows it. */
   final List<Supplier<Term>> preferences = new ArrayList<>();
 
+  /** The pointers that come from the caller or from a callee. */
+  final List<PointerTerms> suppliedPointers = new ArrayList<>();
+
   /** The blocks of the pointers that were loaded. */
   final Set<Term> loadedBlocks = new LinkedHashSet<>();
 
@@ -202,9 +205,11 @@ public final class CallerMemory {
 
   /** Notes that a pointer that others supply has no provenance if it is null. */
   public void supplied(Term when, PointerTerms pointer) {
-    IteArms.of(pointer.block()).stream()
-        .filter(arm -> !arm.isConstant())
-        .forEach(arm -> anchors.putIfAbsent(arm, pointer.address()));
+    for (Term arm : IteArms.of(pointer.block())) {
+      if (!arm.isConstant() && anchors.putIfAbsent(arm, pointer.address()) == null) {
+        suppliedPointers.add(new PointerTerms(pointer.tag(), arm, pointer.address()));
+      }
+    }
     axioms.add(
         terms.implies(
             terms.and(when, terms.is(pointer.address(), 0)),

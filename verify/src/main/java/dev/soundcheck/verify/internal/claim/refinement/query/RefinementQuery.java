@@ -27,12 +27,8 @@ import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -58,14 +54,6 @@ public final class RefinementQuery {
   private int rounds = 1;
   private int covered;
   private boolean ranOutOfTime;
-
-  /** Both sides, encoded in one environment. */
-  private record Encoding(
-      List<Argument> arguments,
-      Environment environment,
-      EncodedFunction source,
-      EncodedFunction target,
-      Term premise) {}
 
   /**
    * @param premise a condition on the arguments' base values. It is assumed of every value in a
@@ -137,19 +125,18 @@ public final class RefinementQuery {
   public boolean failsOn(Inputs inputs, Solver solver) {
     fixed = inputs;
     try {
-      Encoding encoding = encode(arguments);
+      EncodedPair encoding = encode(arguments);
       CallerMemory memory = encoding.environment().memory().orElseThrow();
       EncodedFunction ours = encoding.source();
       EncodedFunction theirs = encoding.target();
       List<Term> failures = Obligations.of(terms, ours.summary(), theirs.summary());
       if (memory.hasSeveralPairings()
-          || isSingleInstance(encoding)
+          || encoding.isSingleInstance()
           || ours.summary().calls().stream().anyMatch(CallTerms::isPure)) {
         return false;
       }
-      Term over = terms.or(terms.not(theirs.unfinished()), theirs.summary().isUndefined());
-      Term finishes = terms.not(terms.or(ours.summary().isUndefined(), ours.unfinished()));
-      return cegqi(encoding, over, finishes, false)
+      return encoding
+              .cegqi(encoding.targetIsOver(), encoding.sourceFinishes(), false)
               .solve(
                   solver.modulo(
                       new MemoryTheory(memory, MemoryTheory.Demand.TOTAL).pinnedTo(inputs)),
@@ -181,7 +168,7 @@ public final class RefinementQuery {
 
   private QueryResult checkInStages(Solver solver) {
     try {
-      Encoding encoding = encode(withoutUndef());
+      EncodedPair encoding = encode(withoutUndef());
       QueryResult plain = search(solver, encoding, false);
       if (plain instanceof QueryResult.Proved && mayChooseTooOften(encoding.source())) {
         return new QueryResult.Unknown(
@@ -237,7 +224,7 @@ public final class RefinementQuery {
 
   private Set<Integer> withoutSettled(Set<Integer> open, Solver solver) {
     try {
-      Encoding encoding = encode(arguments);
+      EncodedPair encoding = encode(arguments);
       open.removeIf(
           i -> {
             Term undef =
@@ -279,7 +266,10 @@ public final class RefinementQuery {
     return !side.freezesIntoEffects()
         && cegqi.solve(
                 hasMemory
-                    ? modulo(solver, environment, MemoryTheory.Demand.LIKELY)
+                    ? solver
+                        .modulo(
+                            new MemoryTheory(
+                                environment.memory().orElseThrow(), MemoryTheory.Demand.LIKELY))
                         .until(solver.deadline().atMost(100))
                     : solver,
                 List.of(terms.bool(true)))
@@ -304,7 +294,7 @@ public final class RefinementQuery {
 
   /** Returns the claim about loop-free functions, without undef arguments or the premise. */
   public Conditions conditions() {
-    Encoding encoding = encode(withoutUndef());
+    EncodedPair encoding = encode(withoutUndef());
     FunctionSummary ours = encoding.source().summary();
     Term defined = terms.not(ours.isUndefined());
     return new Conditions(
@@ -331,7 +321,7 @@ public final class RefinementQuery {
    * made.
    */
   public boolean hasExactConditions() {
-    Encoding encoding = encode(withoutUndef());
+    EncodedPair encoding = encode(withoutUndef());
     return !hasMemory && !encoding.source().choosesPureCalls() && !mayEscapeFalsely(encoding);
   }
 
@@ -359,10 +349,12 @@ public final class RefinementQuery {
     Term assumed = closePartialArguments(open, theirs.summary());
     try {
       EncodedFunction ours = side(new Encoder(terms, source, environment), open);
-      return search(solver, new Encoding(open, environment, ours, theirs, assumed), false);
+      return search(
+          solver, new EncodedPair(terms, open, environment, ours, theirs, assumed), false);
     } catch (TooLarge e) {
       EncodedFunction fewer = side(new Encoder(terms, source, environment).sharingChoices(), open);
-      return search(solver, new Encoding(open, environment, fewer, theirs, assumed), true);
+      return search(
+          solver, new EncodedPair(terms, open, environment, fewer, theirs, assumed), true);
     }
   }
 
@@ -401,72 +393,34 @@ public final class RefinementQuery {
   /**
    * @param proofOnly whether the source was encoded with only some of its choices
    */
-  private QueryResult search(Solver plain, Encoding encoding, boolean proofOnly) {
+  private QueryResult search(Solver solver, EncodedPair encoding, boolean proofOnly) {
     EncodedFunction ours = encoding.source();
     EncodedFunction theirs = encoding.target();
-    Term defined = terms.not(ours.summary().isUndefined());
-
-    Term over = terms.or(terms.not(theirs.unfinished()), theirs.summary().isUndefined());
-    List<Term> contents = MemoryObligations.contents(terms, ours.summary(), theirs.summary());
-    List<Term> failures = Obligations.with(terms, ours.summary(), theirs.summary(), contents);
-    Map<String, Term> doubts = MemoryPromises.doubts(terms, ours.summary(), theirs.summary());
-    boolean once = isSingleInstance(encoding);
-    Solver solver = modulo(plain, encoding.environment(), MemoryTheory.Demand.RELEVANT);
-    Term given = terms.and(encoding.premise(), over);
-    Term finishes = terms.and(defined, terms.not(ours.unfinished()));
-    Optional<List<Term>> lockstep =
-        contents.isEmpty()
-            ? Optional.empty()
-            : LockstepWrites.failures(terms, ours.summary(), theirs.summary());
-    Answer answer = new Answer.Unknown("");
-    if (lockstep.isPresent()) {
-      answer =
-          cegqi(encoding, given, finishes, once)
-              .solve(
-                  solver.until(solver.deadline().share(0.6)),
-                  Obligations.with(terms, ours.summary(), theirs.summary(), lockstep.get()));
-    }
-    if (!(answer instanceof Answer.Unsat)) {
-      answer = cegqi(encoding, given, finishes, once).solve(solver, failures);
-    }
-    String doubt = "";
-    for (Iterator<String> reasons = doubts.keySet().iterator();
-        answer instanceof Answer.Unsat && reasons.hasNext(); ) {
-      String reason = reasons.next();
-      List<Term> broken = List.of(Objects.requireNonNull(doubts.get(reason)));
-      Answer kept = cegqi(encoding, given, finishes, true).solve(solver, broken);
-      if (!(kept instanceof Answer.Unsat)) {
-        answer = kept;
-        failures = broken;
-        doubt = reason;
-      }
-    }
-    if (answer instanceof Answer.Sat sat && hasMemory && wantsWitness) {
-      answer = withWholeMemory(plain, encoding, given, finishes, failures, sat);
-    }
+    FailureSearch search = new FailureSearch(encoding, wantsWitness && !proofOnly);
+    Term given = terms.and(encoding.premise(), encoding.targetIsOver());
+    Term finishes = encoding.sourceFinishes();
+    FailureSearch.Finding finding = search.find(solver, given, finishes);
     // The witness checker accepts no witness in which the source passes poison to a pure callee.
-    if (answer instanceof Answer.Sat first) {
+    if (finding.answer() instanceof Answer.Sat first) {
       Term passes = ours.passesPoisonToPureCall(terms);
-      if (!passes.isZero() && (once || first.model().holds(passes))) {
-        Answer other =
-            cegqi(encoding, given, terms.and(finishes, terms.not(passes)), once)
-                .solve(solver, failures);
-        answer = other instanceof Answer.Sat ? other : answer;
+      if (!passes.isZero() && (search.isGuess() || first.model().holds(passes))) {
+        FailureSearch.Finding other =
+            search.find(solver, given, terms.and(finishes, terms.not(passes)));
+        finding = other.answer() instanceof Answer.Sat ? other : finding;
       }
     }
     Term signals = theirs.minnumSignals(terms);
     Term disputed = terms.or(signals, theirs.floatChoiceVaries(terms));
-    if (answer instanceof Answer.Sat first && first.model().holds(disputed)) {
-      answer =
-          cegqi(encoding, terms.and(given, terms.not(disputed)), finishes, once)
-              .solve(solver, failures);
-      if (answer instanceof Answer.Unsat) {
+    if (finding.answer() instanceof Answer.Sat first && first.model().holds(disputed)) {
+      finding = search.find(solver, terms.and(given, terms.not(disputed)), finishes);
+      if (finding.answer() instanceof Answer.Unsat) {
         return new QueryResult.Unknown(
             first.model().holds(signals)
                 ? "it fails only if minnum or maxnum turns a signaling NaN into a NaN, on which LLVM is of two minds"
                 : "it fails only by a choice of a float operation that reads undef, on which the LangRef is silent");
       }
     }
+    Answer answer = finding.answer();
     if (answer instanceof Answer.Sat sat) {
       return proofOnly
           ? new QueryResult.Unknown("the source reads undef along too many paths")
@@ -476,125 +430,47 @@ public final class RefinementQuery {
                   .inputs(sat.model(), encoding.arguments(), theirs.summary(), ours.summary()),
               sat.model(),
               sat.engine(),
-              doubt);
+              finding.doubt());
     }
     // That search let any undefined behaviour of the source excuse the target. A proof needs more:
     // see SourceUbExcuse.
     if (answer instanceof Answer.Unsat
-        && cut(encoding).isZero()
+        && encoding.cut().isZero()
         && mayEscapeFalsely(encoding)
         && !isSettled(solver, encoding, encoding.premise())) {
       return new QueryResult.Unknown(
           "it was shown only for callees that answer alike whatever the source's freeze chooses");
     }
     if (answer instanceof Answer.Unsat
-        && !cut(encoding).isZero()
+        && !encoding.cut().isZero()
         && !isSettled(solver.until(solver.deadline().share(0.3)), encoding, encoding.premise())) {
       covered = Math.min(ours.rounds(), theirs.rounds());
       return new QueryResult.Unknown("some executions are longer than those covered");
     }
-    ranOutOfTime |= TimeLimit.ranOut(answer) && cut(encoding).isZero();
+    ranOutOfTime |= TimeLimit.ranOut(answer) && encoding.cut().isZero();
     return answer instanceof Answer.Unsat unsat
         ? new QueryResult.Proved(unsat.engine())
         : new QueryResult.Unknown(((Answer.Unknown) answer).reason());
   }
 
   /**
-   * Finds a failure again, with a memory that is consistent throughout and as plain as it can be.
-   * That is worth its cost only once a failure is known. It is quickest with the values that were
-   * found.
-   */
-  private Answer withWholeMemory(
-      Solver solver,
-      Encoding encoding,
-      Term given,
-      Term defined,
-      List<Term> failures,
-      Answer.Sat found) {
-    boolean chooses = encoding.source().summary().choices().stream().anyMatch(Choice::free);
-    List<Term> shown = chooses ? failures : failures.stream().filter(found.model()::holds).toList();
-    List<Term> values = new ArrayList<>();
-    encoding.arguments().stream()
-        .filter(argument -> !argument.base().type().mayHoldPointer())
-        .forEach(argument -> values.addAll(argument.base().terms()));
-    encoding.target().summary().choices().stream()
-        .filter(Choice::free)
-        .forEach(choice -> values.add(choice.variable()));
-    Term same =
-        terms.all(
-            values.stream()
-                .map(
-                    value ->
-                        terms.eq(value, terms.constant(value.width(), found.model().value(value))))
-                .toList());
-    for (MemoryTheory.Demand demand : MemoryTheory.Demand.FOR_WITNESS) {
-      Solver whole = modulo(solver, encoding.environment(), demand);
-      for (Term fixedValues : new LinkedHashSet<>(List.of(same, terms.bool(true)))) {
-        Answer answer =
-            cegqi(encoding, terms.and(given, fixedValues), defined, isSingleInstance(encoding))
-                .solve(whole.until(whole.deadline().share(0.5)), shown);
-        if (answer instanceof Answer.Sat) {
-          return answer;
-        }
-      }
-    }
-    return found;
-  }
-
-  /**
    * Returns whether, given {@code assumed}, the source can match every execution of the target,
    * within the unrolling.
    */
-  private boolean isSettled(Solver solver, Encoding encoding, Term assumed) {
-    FunctionSummary ours = encoding.source().summary();
-    List<Term> failures = new ArrayList<>(List.of(cut(encoding)));
-    failures.addAll(Obligations.of(terms, ours, encoding.target().summary()));
-    failures.addAll(MemoryPromises.doubts(terms, ours, encoding.target().summary()).values());
+  private boolean isSettled(Solver solver, EncodedPair encoding, Term assumed) {
     Answer answer =
-        cegqi(encoding, assumed, terms.not(escape(encoding)), isSingleInstance(encoding))
-            .solve(modulo(solver, encoding.environment(), MemoryTheory.Demand.RELEVANT), failures);
+        new FailureSearch(encoding, false).settle(solver, assumed, terms.not(escape(encoding)));
     ranOutOfTime |= TimeLimit.ranOut(answer);
     return answer instanceof Answer.Unsat;
   }
 
-  private boolean mayEscapeFalsely(Encoding encoding) {
+  private boolean mayEscapeFalsely(EncodedPair encoding) {
     return !escape(encoding).equals(encoding.source().summary().isUndefined());
   }
 
-  private Term escape(Encoding encoding) {
+  private Term escape(EncodedPair encoding) {
     return SourceUbExcuse.of(
         terms, encoding.environment(), encoding.source(), encoding.target().summary());
-  }
-
-  private Term cut(Encoding encoding) {
-    return terms.or(encoding.source().unfinished(), encoding.target().unfinished());
-  }
-
-  /**
-   * Returns whether the source's choices can be instantiated only once. A pure callee's reply is
-   * one variable, and so is a byte of memory, which cannot stand for its value at several
-   * arguments.
-   */
-  private static boolean isSingleInstance(Encoding encoding) {
-    return encoding.source().choosesPureCalls()
-        || encoding
-            .environment()
-            .memory()
-            .filter(memory -> encoding.source().choosesAmong(MemoryTheory.arguments(memory)))
-            .isPresent();
-  }
-
-  private Cegqi cegqi(Encoding encoding, Term given, Term defined, boolean once) {
-    return new Cegqi(terms, given, defined, guess(encoding), once)
-        .probing(
-            encoding.environment().memory().map(CallerMemory::probeVariables).orElse(Set.of()));
-  }
-
-  private static Solver modulo(Solver solver, Environment environment, MemoryTheory.Demand demand) {
-    return environment
-        .memory()
-        .map(memory -> solver.modulo(new MemoryTheory(memory, demand)))
-        .orElse(solver);
   }
 
   /** Returns a new world for the source, and for {@code other}, which is encoded first. */
@@ -616,21 +492,16 @@ public final class RefinementQuery {
         : environment;
   }
 
-  private SkolemCandidates guess(Encoding encoding) {
-    EncodedFunction theirs = encoding.target();
-    return new SkolemCandidates(
-        terms,
-        encoding.arguments(),
-        encoding.source().summary().choices(),
-        theirs.summary().choices(),
-        theirs.summary().values());
-  }
-
-  private Encoding encode(List<Argument> given) {
+  private EncodedPair encode(List<Argument> given) {
     Environment environment = environment(target);
     EncodedFunction theirs = side(new Encoder(terms, target, environment), given);
-    return new Encoding(
-        given, environment, side(new Encoder(terms, source, environment), given), theirs, premise);
+    return new EncodedPair(
+        terms,
+        given,
+        environment,
+        side(new Encoder(terms, source, environment), given),
+        theirs,
+        premise);
   }
 
   private EncodedFunction side(Encoder encoder, List<Argument> given) {
