@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
     name = "run",
     description = {
       "Interpret a function, showing poison and undefined behaviour.",
-      "Calls return zero, and loads yield zero."
+      "Calls return zero and write nothing. Memory is shown as it is at the end."
     },
     footer = {
       "",
@@ -43,8 +43,7 @@ final class RunCommand extends Subcommand {
   @Parameters(
       index = "1..*",
       paramLabel = "ARG",
-      description =
-          "A value such as -7, 0xff, true, 1e-3, -inf, nan, poison, undef or '<1, poison>'.")
+      description = {"A value such as -7, 0xff, true, 1e-3, -inf, nan, poison, undef or '<1, poison>'.", "A pointer is null, a new block such as '[i32 7, 4 x i8 0]', or a place such as %%p+4 or @g."})
   List<String> arguments = new ArrayList<>();
 
   @Option(names = "--function", paramLabel = "F", description = "Needed if the file has several.")
@@ -83,7 +82,7 @@ final class RunCommand extends Subcommand {
           Item.builder(origin, Result.unsupported(gap.get().toString())).build(), terminal);
     }
     Interpretation run =
-        Interpretation.of(function, Invocation.arguments(function, arguments), maxSteps, lines);
+        Interpretation.of(function, Invocation.inputs(function, arguments), maxSteps, lines);
     if (format.isJson()) {
       new JsonLines(terminal.out()).write(run.fields(origin));
       terminal.flush();
@@ -101,6 +100,7 @@ final class RunCommand extends Subcommand {
   private static void tell(Interpretation run, Terminal terminal) {
     run.trace().forEach(terminal::print);
     terminal.print(run.ending());
+run.memory().forEach(terminal::print);
     if (run.madeChoices()) {
       List<String> others = run.otherEndings();
       terminal.print(

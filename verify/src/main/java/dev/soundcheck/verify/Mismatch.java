@@ -91,7 +91,7 @@ public final class Mismatch implements Refutation {
 
   @Override
   public Map<String, String> inputs() {
-    return PairExplanation.inputs(claim.source(), witness);
+    return PairExplanation.inputs(claim.source(), claim.target(), witness);
   }
 
   @Override
@@ -110,13 +110,8 @@ public final class Mismatch implements Refutation {
       return List.of();
     }
     String choices = confirmation().map(WitnessChecker.Confirmation::choices).orElse("");
-    return PairExplanation.lines(
-        claim.source(),
-        new WitnessChecker(claim.source(), claim.target()),
-        witness,
-        choices,
-        Math.max(steps(), 10_000));
-  }
+    return PairExplanation.lines(claim.source(), claim.target(), witness, choices, steps());
+}
 
   private boolean isRunnable() {
     return PairCompatibility.obstacle(claim.source(), claim.target()).isEmpty()

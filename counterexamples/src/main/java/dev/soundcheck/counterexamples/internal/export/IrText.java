@@ -43,7 +43,7 @@ final class IrText {
       functions.append('\n');
     }
     if (layouts.size() > 1) {
-      throw new NotExported("the inputs differ in byte order; write a file for each with --out");
+      throw new NotExported("the inputs differ in their target; write a file for each with --out");
     }
     String all =
         String.join("", layouts) + String.join("\n", declarations.values()) + "\n\n" + functions;

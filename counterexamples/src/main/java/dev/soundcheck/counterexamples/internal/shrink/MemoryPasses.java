@@ -1,5 +1,6 @@
 package dev.soundcheck.counterexamples.internal.shrink;
 
+import dev.soundcheck.interpret.internal.MemoryPicture;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.MemoryByte;
@@ -33,10 +34,8 @@ import java.util.stream.Stream;
  * size, kind and alignment.
  */
 final class MemoryPasses {
-  /** A plain address is a multiple of this. */
-  static final long PAGE = 0x1000;
-
-  private static final int MOST_PLACES = 32;
+  private static final long PAGE = MemoryPicture.PAGE;
+private static final int MOST_PLACES = 32;
 
   private final Map<String, Global> globals = new HashMap<>();
   private final MemoryEdits edits;

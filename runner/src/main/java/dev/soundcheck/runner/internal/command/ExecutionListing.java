@@ -1,5 +1,6 @@
 package dev.soundcheck.runner.internal.command;
 
+import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
@@ -17,7 +18,7 @@ import java.util.List;
 final class ExecutionListing implements Tracer {
   private static final int WIDEST_COLUMN = 60;
 
-  /** A block that was entered, or else an instruction and what came of it. */
+  /** A block that was entered, a call, or an instruction and what came of it. */
   private record Step(Object subject, Object value, String note) {}
 
   private final int limit;
@@ -46,10 +47,10 @@ final class ExecutionListing implements Tracer {
   }
 
   void called(CallEvent call) {
-    add(new Step("  calls " + call, "", ""));
+    add(new Step(call, "", ""));
   }
 
-  List<String> lines() {
+  List<String> lines(BlockNames names) {
     List<Step> steps = new ArrayList<>(first);
     if (skipped > 0 && limit > 0) {
       steps.add(new Step("  ... " + skipped + " more lines", "", ""));
@@ -61,7 +62,7 @@ final class ExecutionListing implements Tracer {
       String subject =
           step.subject() instanceof Instruction instruction
               ? "  " + Interpretation.text(instruction)
-              : step.subject().toString();
+              : step.subject() instanceof CallEvent call ? "  calls " + names.of(call) : step.subject().toString();
       subjects.add(subject);
       if (step.value() instanceof Constant && subject.length() <= WIDEST_COLUMN) {
         column = Math.max(column, subject.length());
@@ -70,7 +71,7 @@ final class ExecutionListing implements Tracer {
     List<String> lines = new ArrayList<>();
     for (Step step : steps) {
       String subject = subjects.get(lines.size());
-      Object result = step.value() instanceof Constant c ? ValueText.of(c) : step.value();
+      Object result = step.value() instanceof Constant c ? names.of(c) : step.value();
       String value = result + (step.note().isEmpty() ? "" : ": " + step.note());
       String gap = " ".repeat(Math.max(0, column - subject.length()) + 3);
       lines.add(value.isEmpty() ? subject : subject + gap + value);

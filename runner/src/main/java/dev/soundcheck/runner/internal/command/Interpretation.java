@@ -1,5 +1,10 @@
 package dev.soundcheck.runner.internal.command;
 
+import java.util.ArrayList;
+import dev.soundcheck.interpret.internal.BlockNames;
+import dev.soundcheck.interpret.MemoryBlock;
+import dev.soundcheck.interpret.internal.MemoryPicture;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
@@ -26,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One execution of a function, with a trace for a person to read.
  *
- * <p>Calls return zero and loads yield zero. Where undef, a frozen poison or a float operation
+ * <p>Calls return zero and write nothing. Where undef, a frozen poison or a float operation
  * leaves a choice, several executions are tried, and an execution with undefined behaviour is
  * preferred.
  */
@@ -38,19 +43,31 @@ public final class Interpretation {
   private final @Nullable Random choices;
   private final ExecutionListing trace;
   private final Set<String> endings = new LinkedHashSet<>();
-  private final Outcome outcome;
+  private final BlockNames names;
+private final MemoryPicture memory;
+private final Outcome outcome;
   private boolean chose;
 
   private Interpretation(
-      IrFunction function, List<Constant> arguments, long maxSteps, int lines, int attempt) {
+      IrFunction function, Inputs inputs, long maxSteps, int lines, int attempt) {
     this.function = function;
-    this.answers = Inputs.of(arguments).oracle();
+    this.answers = inputs.oracle();
     this.choices = attempt == 0 ? null : new Random(new SplittableRandom(attempt).nextLong());
     this.trace = new ExecutionListing(lines);
     if (function.blocks().size() > 1) {
       trace.entered(function.entry());
     }
-    outcome = new Interpreter(function, arguments, new Answers(), trace).run(maxSteps).outcome();
+    Interpreter interpreter = new Interpreter(function, inputs.arguments(), new Answers(), trace);
+names = BlockNames.of(function, interpreter);
+for (long steps = 0; steps < maxSteps && interpreter.outcome().isEmpty(); steps++) {
+  Instruction next = interpreter.next();
+  interpreter.step();
+  names.ran(next, interpreter);
+}
+outcome = interpreter.run(0).outcome();
+List<MemoryBlock> left = new ArrayList<>(interpreter.memory());
+left.removeIf(block -> Pointers.isLocal(block.id()) && block.kind() == MemoryBlock.Kind.DEAD);
+memory = MemoryPicture.of(List.of(function), inputs.arguments(), left, names);
   }
 
   /**
@@ -59,11 +76,11 @@ public final class Interpretation {
    * @param lines the most lines of the trace to keep, half from its start and half from its end
    */
   public static Interpretation of(
-      IrFunction function, List<Constant> arguments, long maxSteps, int lines) {
-    Interpretation first = new Interpretation(function, arguments, maxSteps, lines, 0);
+      IrFunction function, Inputs inputs, long maxSteps, int lines) {
+    Interpretation first = new Interpretation(function, inputs, maxSteps, lines, 0);
     Interpretation last = first;
     for (int attempt = 1; first.chose && attempt < TRIES && last.hasEndedWell(); attempt++) {
-      last = new Interpretation(function, arguments, maxSteps, lines, attempt);
+      last = new Interpretation(function, inputs, maxSteps, lines, attempt);
       first.endings.add(last.ending());
     }
     first.endings.remove(first.ending());
@@ -72,8 +89,10 @@ public final class Interpretation {
 
   /** Returns a line for each block entered and each result computed. */
   public List<String> trace() {
-    return trace.lines();
-  }
+    return trace.lines(names); }
+
+/** Returns a line for each block that is left at the end. */
+public List<String> memory() { return memory.lines("memory   "); }
 
   /** Returns how the execution ended. */
   public Outcome outcome() {
@@ -86,7 +105,7 @@ public final class Interpretation {
       Constant value = returned.value().value();
       return value.equals(Constant.VOID)
           ? "returns"
-          : "returns " + value.type() + " " + ValueText.of(value);
+          : "returns " + value.type() + " " + names.of(value);
     }
     if (outcome instanceof Outcome.Undefined undefined) {
       return "undefined behaviour at " + text(undefined.instruction()) + ": " + undefined.reason();
@@ -121,14 +140,15 @@ public final class Interpretation {
     fields.put("name", origin.name());
     fields.put("outcome", keyword());
     if (outcome instanceof Outcome.Returned returned) {
-      fields.put("value", ValueText.of(returned.value().value()));
+      fields.put("value", names.of(returned.value().value()));
     } else {
       fields.put("reason", ending());
     }
     if (chose) {
       fields.put("otherwise", otherEndings());
     }
-    fields.put("trace", trace());
+    if (!memory.blocks().isEmpty()) { fields.put("memory", memory.named()); }
+fields.put("trace", trace());
     return fields;
   }
 
@@ -180,7 +200,8 @@ public final class Interpretation {
 
     @Override
     public Constant load(Instruction load) {
-      return answers.load(load);
-    }
+      return answers.load(load); }
+
+@Override public List<MemoryBlock> memory() { return answers.memory(); }
   }
 }

@@ -1,5 +1,6 @@
 package dev.soundcheck.runner.internal.command;
 
+import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
@@ -52,15 +53,17 @@ public final class Invocation {
   }
 
   /**
-   * Reads one value for each parameter of a modelled type.
-   *
-   * @throws dev.soundcheck.runner.internal.result.UsageException if there are too few or too many,
-   *     or one does not fit
-   */
-  public static List<Constant> arguments(IrFunction function, List<String> texts) {
-    List<Parameter> given =
+ * Reads one value for each parameter of a modelled type, and the memory that {@link ArgumentMemory} describes.
+ * If the pointers are all left out, each points to a page of zeros.
+ *
+ * @throws dev.soundcheck.runner.internal.result.UsageException if there are too few or too many,
+ *     or one does not fit
+ */
+public static Inputs inputs(IrFunction function, List<String> texts) {
+List<Parameter> given =
         function.parameters().stream().filter(parameter -> parameter.type().isModelled()).toList();
-    if (given.size() != texts.size()) {
+    boolean omitted = texts.size() == given.stream().filter(p -> !p.type().mayHoldPointer()).count();
+if (given.size() != texts.size() && !omitted) {
       String wanted =
           given.stream()
               .map(parameter -> parameter.type() + " " + Names.local(parameter.name()))
@@ -69,16 +72,23 @@ public final class Invocation {
           function + " takes " + wanted + ", so give " + given.size() + ", not " + texts.size());
     }
     List<Constant> arguments = new ArrayList<>();
-    Iterator<String> text = texts.iterator();
-    for (Parameter parameter : function.parameters()) {
-      try {
-        Type type = parameter.type();
-        arguments.add(type.isModelled() ? IrReader.constant(text.next(), type) : Constant.VOID);
-      } catch (InputException e) {
-        throw new UsageException(
-            "the argument " + Names.local(parameter.name()) + ": " + e.reason());
-      }
+Iterator<String> text = texts.iterator();
+String subject = "the globals";
+try {
+  ArgumentMemory memory = new ArgumentMemory(function);
+  for (Parameter parameter : function.parameters()) {
+    subject = "the argument " + Names.local(parameter.name());
+    Type type = parameter.type();
+    if (!type.isModelled() || (omitted && type.mayHoldPointer())) {
+      arguments.add(type.equals(Type.POINTER) ? memory.zeros() : Constant.VOID);
+    } else {
+      arguments.add(memory.read(parameter, text.next()));
     }
-    return arguments;
+  }
+  subject = "the memory";
+  return Inputs.of(arguments).withMemory(memory.blocks());
+} catch (InputException e) {
+  throw new UsageException(subject + ": " + e.reason());
+}
   }
 }

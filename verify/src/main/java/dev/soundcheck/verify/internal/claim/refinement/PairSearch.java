@@ -263,7 +263,7 @@ public final class PairSearch {
   private Excused excused(
       Inputs inputs, WitnessChecker.Confirmation confirmation, Instruction flagged) {
     List<String> values = new ArrayList<>();
-    PairExplanation.inputs(source.function(), inputs)
+    PairExplanation.inputs(source.function(), target.function(), inputs)
         .forEach((name, value) -> values.add(name + " = " + value));
     return new Excused(
         "%s%s, but %s on the source's %s may license that"

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.MemoryByte;
 import dev.soundcheck.ir.internal.Pointers;
@@ -19,12 +20,9 @@ public record ByteDifference(MemoryBlock source, MemoryBlock target, long offset
   }
 
   /** Says what differs, as the end of a sentence that starts with "the target". */
-  String text() {
-    String block =
-        !source.global().isEmpty()
-            ? Names.global(source.global())
-            : Pointers.isLocal(source.id()) ? "its own block" : "block" + source.id();
-    if (offset < 0) {
+  String text(BlockNames names) {
+String block = names.of(source);
+if (offset < 0) {
       return target.kind() == MemoryBlock.Kind.DEAD
           ? "ends the lifetime of " + block
           : "does not free " + block;

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Interpreter;
@@ -23,19 +24,22 @@ import java.util.function.Supplier;
  * @param spins whether the execution repeated a state with no side effect in between, and so never
  *     ends
  * @param steps how many instructions it ran
+ * @param names of its blocks
  */
-public record ConcreteRun(IrFunction function, Execution execution, boolean spins, long steps) {
+public record ConcreteRun(IrFunction function, Execution execution, boolean spins, long steps, BlockNames names) {
   /** Runs a function to its end, to a repeated state, or past a limit on its steps or calls. */
   static ConcreteRun of(
       CutPoints cuts, boolean isTarget, Interpreter interpreter, long maxSteps, int maxCalls) {
     CycleDetector<List<Object>> cycles = new CycleDetector<>(interpreter);
     Set<String> cycle = new HashSet<>();
-    long steps = 0;
+    BlockNames names = BlockNames.of(cuts.function(), interpreter);
+long steps = 0;
     while (interpreter.outcome().isEmpty()
         && steps < maxSteps
         && interpreter.calls().size() <= maxCalls) {
       Instruction instruction = interpreter.next();
       interpreter.step();
+names.ran(instruction, interpreter);
       steps++;
 
       String label = interpreter.block().label();
@@ -62,13 +66,12 @@ public record ConcreteRun(IrFunction function, Execution execution, boolean spin
           return new ConcreteRun(
               cuts.function(),
               new Execution(interpreter.calls(), outcome, List.of(), interpreter.run(0).guesses()),
-              false,
-              steps);
+              false, steps, names);
         }
-        return new ConcreteRun(cuts.function(), interpreter.run(0), true, steps);
+        return new ConcreteRun(cuts.function(), interpreter.run(0), true, steps, names);
       }
     }
-    return new ConcreteRun(cuts.function(), interpreter.run(0), false, steps);
+    return new ConcreteRun(cuts.function(), interpreter.run(0), false, steps, names);
   }
 
   /** Counts the calls up to the last one with side effects, looking back over at most 64. */

@@ -69,21 +69,21 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
     for (int i = 0; i < theirs.size(); i++) {
       CallEvent call = theirs.get(i);
       if (i == ours.size()) {
-        return of(Kind.CALLS, "the target calls " + call + ", and the source does not");
+        return of(Kind.CALLS, "the target calls " + target.names().of(call) + ", and the source does not");
       }
       if (!blocks.isSameCall(ours.get(i), call)) {
         return of(
-            Kind.CALLS, "the target calls " + call + " where the source calls " + ours.get(i));
+            Kind.CALLS, "the target calls " + target.names().of(call) + " where the source calls " + source.names().of(ours.get(i)));
       }
       Optional<Difference> memory =
-          blocks.atCall().map(found -> of(found, " when it calls " + Names.global(call.callee())));
+          blocks.atCall().map(found -> of(found, source, " when it calls " + (call.instruction().call().isIndirect() ? target.names().of(call) : Names.global(call.callee()))));
       if (memory.isPresent()) {
         return memory;
       }
     }
     return ours.size() > theirs.size() && !target.isCutShort()
         ? of(
-            Kind.CALLS, "the source calls " + ours.get(theirs.size()) + ", and the target does not")
+            Kind.CALLS, "the source calls " + source.names().of(ours.get(theirs.size())) + ", and the target does not")
         : Optional.empty();
   }
 
@@ -105,8 +105,7 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
                 of(
                     Kind.CALLS,
                     "the target calls "
-                        + call
-                        + ", which is not speculatable, and the source does not"));
+                        + target.names().of(call) + ", which is not speculatable, and the source does not"));
   }
 
   private static Optional<Difference> endings(
@@ -117,11 +116,11 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
     if (source.outcome() instanceof Outcome.Returned ours
         && target.outcome() instanceof Outcome.Returned theirs) {
       return blocks.isRefinedResult(ours.value(), theirs.value())
-          ? blocks.atExit().map(found -> of(found, ""))
+          ? blocks.atExit().map(found -> of(found, source, ""))
           : values(ours.value(), theirs.value());
     }
     return ending(source).equals(ending(target))
-        ? blocks.atExit().map(found -> of(found, " when it unwinds"))
+        ? blocks.atExit().map(found -> of(found, source, " when it unwinds"))
         : of(Kind.ENDING, "the target " + ending(target) + " where the source " + ending(source));
   }
 
@@ -129,8 +128,8 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
     return blocks.isSameCall(ours, theirs) && blocks.atCall().isEmpty();
   }
 
-  private static Difference of(ByteDifference found, String when) {
-    return new Difference(Kind.MEMORY, "the target " + found.text() + when, Optional.of(found));
+  private static Difference of(ByteDifference found, ConcreteRun source, String when) {
+    return new Difference(Kind.MEMORY, "the target " + found.text(source.names()) + when, Optional.of(found));
   }
 
   private static String ending(ConcreteRun run) {

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.interpret.internal.BlockNames;
+import java.util.function.Function;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
@@ -25,7 +27,7 @@ public final class Trace implements Tracer {
   public record Step(String instruction, String result) {}
 
   /** Printing is put off, as a long execution keeps few of its steps. */
-  private record Event(Instruction instruction, Supplier<String> result) {}
+  private record Event(Instruction instruction, Function<BlockNames, String> result) {}
 
   private final List<Event> first = new ArrayList<>();
   private final Deque<Event> last = new ArrayDeque<>();
@@ -35,33 +37,32 @@ public final class Trace implements Tracer {
   public void computed(Instruction instruction, Constant value, String note) {
     add(
         instruction,
-        () ->
-            value.lanes().isEmpty()
+        names -> value.lanes().isEmpty()
                 ? ""
-                : ValueText.of(value) + (note.isEmpty() ? "" : ": " + note));
+                : names.of(value) + (note.isEmpty() ? "" : ": " + note));
   }
 
   @Override
   public void branched(Block from, Block to) {
     if (from.successors().size() > 1) {
-      add(from.terminator(), () -> "to " + Names.local(to.label()));
+      add(from.terminator(), names -> "to " + Names.local(to.label()));
     }
   }
 
   /** Returns the steps, the last of which says how {@code run} ended. */
   public List<Step> steps(ConcreteRun run) {
     List<Step> steps = new ArrayList<>();
-    first.forEach(event -> steps.add(step(event)));
+    first.forEach(event -> steps.add(step(event, run.names())));
     if (skipped > 0) {
       steps.add(new Step(String.format(Locale.ROOT, "... %,d steps ...", skipped), ""));
     }
-    last.forEach(event -> steps.add(step(event)));
+    last.forEach(event -> steps.add(step(event, run.names())));
     Outcome outcome = run.outcome();
     if (outcome instanceof Outcome.Returned returned) {
       steps.add(
           new Step(
               "returns",
-              returned.value().value().lanes().isEmpty() ? "" : returned.value().toString()));
+              returned.value().value().lanes().isEmpty() ? "" : run.names().of(returned.value())));
     } else if (outcome instanceof Outcome.Undefined undefined) {
       steps.add(new Step(text(undefined.instruction()), "undefined: " + undefined.reason()));
     } else if (outcome instanceof Outcome.Stopped stopped) {
@@ -72,7 +73,7 @@ public final class Trace implements Tracer {
     return steps;
   }
 
-  private void add(Instruction instruction, Supplier<String> result) {
+  private void add(Instruction instruction, Function<BlockNames, String> result) {
     (first.size() < FIRST ? first : last).add(new Event(instruction, result));
     if (last.size() > LAST) {
       last.removeFirst();
@@ -80,8 +81,8 @@ public final class Trace implements Tracer {
     }
   }
 
-  private static Step step(Event event) {
-    return new Step(text(event.instruction()), event.result().get());
+  private static Step step(Event event, BlockNames names) {
+    return new Step(text(event.instruction()), event.result().apply(names));
   }
 
   private static String text(Instruction instruction) {
