@@ -92,7 +92,7 @@ class EntryTest {
       quoteCharacter = '`',
       textBlock =
           """
-          format 1 | format 2 | 1:37: error: this entry has format 3, which needs a newer soundcheck
+          format 1 | format 3 | 1:37: error: this entry has format 3, which needs a newer soundcheck
           ; soundcheck | ; | 1:1: error: this is no counterexample: its first line must be '; soundcheck counterexample, format 1'
           kind: pair | kind: trio | 2:9: error: this soundcheck knows no such kind of entry
           = 127 | = 999 | 5:12: error: 999 does not fit i8

@@ -118,7 +118,7 @@ public final class BlockNames {
       // Only the copy of a byval argument lies at 0.
       return address == 0 && Pointers.isLocal(id)
           ? "a copy"
-          : "0x" + Long.toHexString(address) + (id == Pointers.NO_BLOCK ? " (no block)" : " (unlisted block)");
+          : "0x" + Long.toHexString(address) + (id == Pointers.NO_BLOCK ? " (no block)" : " (from block" + id + ")");
     }
     int spare = Long.SIZE - Byte.SIZE * pointerBytes().size();
     return MemoryText.place(base.name(), (address - base.address()) << spare >> spare);

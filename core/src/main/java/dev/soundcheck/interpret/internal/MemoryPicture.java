@@ -42,13 +42,21 @@ public record MemoryPicture(List<Box> blocks, List<String> aliases) {
    *
    * @param facts its size, and its kind and address if they are worth telling
    * @param bytes those that differ from the rest
-   * @param rest what the other bytes hold, such as {@code the rest 00}, or the empty string
+   * @param fill what each of the other bytes holds, or the empty string if that is not shown
    * @param arguments the offset of each argument that points into it, by name
    */
-  public record Box(String name, long size, String facts, ByteTable bytes, String rest, Map<String, Long> arguments) {
-    /** Returns all but the name in a line: {@code 64 bytes: 2a 01 at +4, the rest 00}. */
+  public record Box(String name, long size, String facts, ByteTable bytes, String fill, Map<String, Long> arguments) {
+    /** Says what the bytes outside the table hold, as {@code the rest 00}, if there are any. */
+public String rest() {
+  long shown = bytes.columns().stream().mapToLong(column -> column.to() - column.from()).sum();
+  if (shown == size || (shown == 0 && fill.isEmpty())) { return ""; }
+  return fill.isEmpty() ? "and more" : (shown == 0 ? "all " : "the rest ") + fill;
+}
+
+/** Returns all but the name in a line: {@code 64 bytes: 2a 01 at +4, the rest 00}. */
     public String text() {
-      List<String> parts = new ArrayList<>();
+      String rest = rest();
+List<String> parts = new ArrayList<>();
       List<ByteTable.Column> columns = bytes.columns();
       for (int start = 0, end = 1; end <= columns.size(); end++) {
         if (end == columns.size() || columns.get(end).from() != columns.get(end - 1).to()) {
@@ -136,16 +144,13 @@ public record MemoryPicture(List<Box> blocks, List<String> aliases) {
     String facts = MemoryText.size(block.size()) + (addressed ? " at 0x" + Long.toHexString(block.address()) : "") + kind;
     long[] offsets = withBytes ? worthShowing(block) : new long[0];
     ByteTable bytes = ByteTable.of(List.of(new ByteTable.View("", block, names)), LongStream.of(offsets).limit(MOST_BYTES));
-    long shown = bytes.columns().stream().mapToLong(column -> column.to() - column.from()).sum();
-    String rest =
-        !withBytes || shown == block.size()
-            ? ""
-            : offsets.length > MOST_BYTES ? "and more" : (shown == 0 ? "all " : "the rest ") + MemoryText.of(block.fill());
-    return new Box(names.of(block), block.size(), facts, bytes, rest, arguments);
+    String fill = withBytes && offsets.length <= MOST_BYTES ? MemoryText.of(block.fill()) : "";
+return new Box(names.of(block), block.size(), facts, bytes, fill, arguments);
   }
 
   private static long[] worthShowing(MemoryBlock block) {
-    LongStream.Builder offsets = LongStream.builder();
+    if (block.size() == 1) { return new long[] {0}; }
+LongStream.Builder offsets = LongStream.builder();
     long last = -1 - NEAR;
     for (Map.Entry<Long, MemoryByte> held : block.bytes().entrySet()) {
       long offset = held.getKey();

@@ -1,5 +1,10 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
+import java.util.EnumSet;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.Opcode;
+import java.util.Set;
 import dev.soundcheck.counterexamples.internal.pair.ShrinkStep.Risk;
 import dev.soundcheck.interpret.MemoryByte;
 import java.util.List;
@@ -23,7 +28,8 @@ final class SameBugGuard {
   private final StepBudget budget;
   private final boolean lenient;
   private List<UnaryOperator<Pair>> repairs = List.of();
-  private double failingShare;
+  private final boolean writesAlike;
+private double failingShare;
   private Optional<List<Object>> symptom;
 
   /**
@@ -34,6 +40,7 @@ final class SameBugGuard {
     this.maxSteps = maxSteps;
     this.budget = budget;
     this.lenient = lenient;
+this.writesAlike = writes(pair.source()) == writes(pair.target());
     Samples samples = new Samples(pair, SAMPLES, true);
     if (!lenient && isRepairedBy(UnaryOperator.identity(), pair, samples)) {
       // The pair fails only on poison or undef, which samples lack, and must stay so. Any other
@@ -65,6 +72,10 @@ final class SameBugGuard {
    */
   boolean admits(ShrinkStep step) {
     Pair pair = step.pair();
+// Otherwise a store that was moved would decay into one that was invented, or lost.
+if (writesAlike && !knowsRepair() && writes(pair.source()) != writes(pair.target())) {
+  return false;
+}
     Samples samples = new Samples(pair, SAMPLES, true);
     if (knowsRepair()) {
       for (int i = 0; i < repairs.size(); i++) {
@@ -98,7 +109,12 @@ final class SameBugGuard {
         : Optional.empty();
   }
 
-  private boolean isRepairedBy(UnaryOperator<Pair> repair, Pair pair, Samples samples) {
+  private static boolean writes(IrFunction function) {
+  Set<MemoryCall> writers = EnumSet.of(MemoryCall.MEMCPY, MemoryCall.MEMMOVE, MemoryCall.MEMSET, MemoryCall.MASKED_STORE);
+  return function.instructions().stream().anyMatch(i -> i.opcode() == Opcode.STORE || MemoryCall.of(i).filter(writers::contains).isPresent());
+}
+
+private boolean isRepairedBy(UnaryOperator<Pair> repair, Pair pair, Samples samples) {
     Pair repaired = repair.apply(pair);
     if (!repaired.isValid() || budget.isSpent()) {
       return false;

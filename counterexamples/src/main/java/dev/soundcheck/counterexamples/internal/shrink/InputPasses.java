@@ -43,12 +43,11 @@ public final class InputPasses {
     MemoryPasses memory = new MemoryPasses(functions);
     List<Pass<Inputs>> passes = new ArrayList<>(memory.all());
     passes.addAll(all());
-    Inputs small =
-        new GreedyReducer<>(
-                passes, next -> memory.size(next).then(Size.of(next)), MEMORY_FACTOR * steps)
-            .run(inputs, breaks);
+    Inputs whole = memory.withEveryBlock(inputs);
+Inputs small = new GreedyReducer<>(
+                passes, next -> memory.size(next).then(Size.of(next)), MEMORY_FACTOR * steps).run(whole.equals(inputs) || breaks.test(whole) ? whole : inputs, breaks);
     Inputs renumbered = memory.renumber(small);
-    return steps > 0 && !renumbered.equals(small) && breaks.test(renumbered) ? renumbered : small;
+    return  !renumbered.equals(small) && breaks.test(renumbered) ? renumbered : small;
   }
 
   private static List<Pass<Inputs>> all() {

@@ -61,7 +61,20 @@ private static final int MOST_PLACES = 32;
         eachBlock(MemoryPasses::kinds));
   }
 
-  Inputs renumber(Inputs inputs) {
+  /** Gives a byte to each block that a pointer names and that a solver had no need to place. */
+Inputs withEveryBlock(Inputs inputs) {
+  List<MemoryBlock> blocks = new ArrayList<>(inputs.memory());
+  for (Lane.Bits pointer : edits.pointers(inputs)) {
+    long address = Pointers.address(pointer);
+    MemoryBlock block = new MemoryBlock(Pointers.block(pointer), "", address, 1, MemoryBlock.Kind.WRITABLE, new TreeMap<>(), MemoryByte.of(0));
+    if (isFree(block) && address != 0 && edits.wrap(address + 1) != 0 && isAlone(block, blocks) && blocks.stream().noneMatch(other -> other.id() == block.id())) {
+      blocks.add(block);
+    }
+  }
+  return inputs.withMemory(blocks);
+}
+
+Inputs renumber(Inputs inputs) {
     return edits.renumber(inputs);
   }
 
@@ -236,21 +249,19 @@ private static final int MOST_PLACES = 32;
 
   /** A dead block may lie on a live one, so it comes alive only where it is alone. */
   private static List<Supplier<Inputs>> kinds(Inputs inputs, MemoryBlock b) {
-    boolean alone =
-        inputs.memory().stream()
-            .noneMatch(
-                other ->
-                    other.id() != b.id()
-                        && (Long.compareUnsigned(other.address() - b.address(), b.size()) <= 0
-                            || Long.compareUnsigned(b.address() - other.address(), other.size())
-                                <= 0));
     MemoryBlock plain =
         new MemoryBlock(
             b.id(), "", b.address(), b.size(), MemoryBlock.Kind.WRITABLE, b.bytes(), b.fill());
-    return isFree(b) && alone ? List.of(() -> MemoryEdits.replace(inputs, plain)) : List.of();
+    return isFree(b) && isAlone(b, inputs.memory()) ? List.of(() -> MemoryEdits.replace(inputs, plain)) : List.of();
   }
 
-  /** Measures the blocks, their sizes, kinds and addresses, the pointers, and last the bytes. */
+  private static boolean isAlone(MemoryBlock block, List<MemoryBlock> blocks) {
+  return blocks.stream().noneMatch(other -> other.id() != block.id()
+      && (Long.compareUnsigned(other.address() - block.address(), block.size()) < 0
+          || Long.compareUnsigned(block.address() - other.address(), other.size()) < 0));
+}
+
+/** Measures the blocks, their sizes, kinds and addresses, the pointers, and last the bytes. */
   Size size(Inputs inputs) {
     List<MemoryBlock> blocks = inputs.memory();
     List<MemoryByte> bytes =

@@ -106,7 +106,7 @@ public record Size(List<BigInteger> parts) implements Comparable<Size> {
     int weight =
         instruction.flags().size() + (instruction.metadata().equals(Metadata.NONE) ? 0 : 1);
     if (instruction.detail() instanceof Detail.Access access) {
-      weight += (access.isVolatile() ? 1 : 0) + (access.alignment() == 1 ? 0 : 1);
+      weight += (access.isVolatile() ? 1 : 0) + (access.alignment() > 1 ? 1 : 0);
     }
     if (instruction.detail() instanceof Detail.Call call) {
       weight += weight(call.result()) + weight(call.attributes());

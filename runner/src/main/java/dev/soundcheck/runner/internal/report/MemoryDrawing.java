@@ -61,7 +61,8 @@ final class MemoryDrawing {
       } else if (cells.containsKey(offset)) {
         bytes.append("<td>").append(escape(cells.get(offset)));
       } else {
-        bytes.append("<td class=\"rest\">…");
+        boolean one = cuts.contains(offset + 1) && !box.fill().isEmpty();
+bytes.append("<td class=\"rest\">").append(escape(box.fill())).append(one ? "" : " …");
       }
       arrows.append("<th>");
       box.arguments().forEach((name, at) -> arrows.append(at == offset ? "<div>↑ " + escape(name) + "</div>" : ""));

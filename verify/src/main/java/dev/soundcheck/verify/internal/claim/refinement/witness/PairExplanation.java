@@ -79,7 +79,7 @@ private static Map<String, Reply> replies(Inputs inputs, BlockNames names) {
     named.put(
         Names.global(entry.callee()) + arguments
             + (entry.epoch() > 0 ? " after call " + entry.epoch() : "")
-            + (entry.given().isEmpty() ? "" : " on " + names.inReply(entry.given())),
+            + (entry.given().isEmpty() ? "" : " (given " + names.inReply(entry.given()) + ")"),
         entry.reply());
   }
   return named;
