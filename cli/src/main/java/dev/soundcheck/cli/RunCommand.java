@@ -43,7 +43,11 @@ final class RunCommand extends Subcommand {
   @Parameters(
       index = "1..*",
       paramLabel = "ARG",
-      description = {"A value such as -7, 0xff, true, 1e-3, -inf, nan, poison, undef or '<1, poison>'.", "A pointer is null, a new block such as '[i32 7, 4 x i8 0]', or a place such as %%p+4 or @g."})
+      description = {
+        "A value such as -7, 0xff, true, 1e-3, -inf, nan, poison, undef or '<1, poison>'.",
+        "A pointer is null, a new block such as '[i32 7, 4 x i8 0]', or a place such as %%p+4 or @g.",
+        "A global variable holds zeros, unless it is set as in '@g=[i32 7]'."
+      })
   List<String> arguments = new ArrayList<>();
 
   @Option(names = "--function", paramLabel = "F", description = "Needed if the file has several.")
@@ -100,7 +104,7 @@ final class RunCommand extends Subcommand {
   private static void tell(Interpretation run, Terminal terminal) {
     run.trace().forEach(terminal::print);
     terminal.print(run.ending());
-run.memory().forEach(terminal::print);
+    run.memory().forEach(terminal::print);
     if (run.madeChoices()) {
       List<String> others = run.otherEndings();
       terminal.print(

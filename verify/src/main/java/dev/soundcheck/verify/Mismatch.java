@@ -111,7 +111,7 @@ public final class Mismatch implements Refutation {
     }
     String choices = confirmation().map(WitnessChecker.Confirmation::choices).orElse("");
     return PairExplanation.lines(claim.source(), claim.target(), witness, choices, steps());
-}
+  }
 
   private boolean isRunnable() {
     return PairCompatibility.obstacle(claim.source(), claim.target()).isEmpty()

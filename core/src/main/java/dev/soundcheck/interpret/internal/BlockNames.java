@@ -1,33 +1,35 @@
 package dev.soundcheck.interpret.internal;
 
 import dev.soundcheck.interpret.CallEvent;
-import java.util.stream.Collectors;
-import dev.soundcheck.ir.Constant;
-import java.util.HashMap;
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.interpret.Interpreter;
-import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Lane;
-import java.util.List;
-import java.util.Map;
 import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.MemoryByte;
-import dev.soundcheck.text.internal.Names;
-import org.jspecify.annotations.Nullable;
 import dev.soundcheck.interpret.Observation;
-import dev.soundcheck.ir.Opcode;
-import java.util.Optional;
-import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.ir.internal.ValueText;
+import dev.soundcheck.text.internal.Names;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.internal.ValueText;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names the blocks of one execution, so that a pointer reads {@code block1 + 4}, {@code @g} or
- * {@code %buffer - 1}. A block of the function's own is named after the alloca or call that made it.
+ * {@code %buffer - 1}. A block of the function's own is named after the alloca or call that made
+ * it.
  */
 public final class BlockNames {
   private record Base(String name, long address) {}
@@ -52,14 +54,18 @@ public final class BlockNames {
     for (Parameter parameter : function.parameters()) {
       if (parameter.attributes().pointee().isPresent()) {
         for (Lane.Bits copy : locals(fresh, parameter.name())) {
-          names.bases.put(Pointers.block(copy), new Base(parameter.register() + ".copy", Pointers.address(copy)));
+          names.bases.put(
+              Pointers.block(copy),
+              new Base(parameter.register() + ".copy", Pointers.address(copy)));
         }
       }
     }
     return names;
   }
 
-  /** Names the block, if any, that {@code instruction} has just made. Its second is {@code %a#2}. */
+  /**
+   * Names the block, if any, that {@code instruction} has just made. Its second is {@code %a#2}.
+   */
   public void ran(Instruction instruction, Interpreter interpreter) {
     if ((instruction.opcode() == Opcode.ALLOCA || instruction.opcode() == Opcode.CALL)
         && instruction.type().equals(Type.POINTER)) {
@@ -103,7 +109,10 @@ public final class BlockNames {
         indirect
             ? "(" + arguments.get(0) + ")"
             : call.callee().startsWith("volatile ") ? call.callee() : Names.global(call.callee());
-    return callee + "(" + String.join(", ", arguments.subList(indirect ? 1 : 0, arguments.size())) + ")";
+    return callee
+        + "("
+        + String.join(", ", arguments.subList(indirect ? 1 : 0, arguments.size()))
+        + ")";
   }
 
   /** Returns a pointer. One that may access nothing is shown by its address. */
@@ -118,7 +127,9 @@ public final class BlockNames {
       // Only the copy of a byval argument lies at 0.
       return address == 0 && Pointers.isLocal(id)
           ? "a copy"
-          : "0x" + Long.toHexString(address) + (id == Pointers.NO_BLOCK ? " (no block)" : " (from block" + id + ")");
+          : "0x"
+              + Long.toHexString(address)
+              + (id == Pointers.NO_BLOCK ? " (no block)" : " (from block" + id + ")");
     }
     int spare = Long.SIZE - Byte.SIZE * pointerBytes().size();
     return MemoryText.place(base.name(), (address - base.address()) << spare >> spare);
@@ -135,7 +146,8 @@ public final class BlockNames {
     for (List<Reply.Write> run : MemoryText.runs(writes)) {
       SortedMap<Long, MemoryByte> bytes = new TreeMap<>();
       run.forEach(write -> bytes.put((long) bytes.size(), write.value()));
-      MemoryBlock block = new MemoryBlock(0, "", 0, run.size(), MemoryBlock.Kind.WRITABLE, bytes, MemoryByte.UNDEF);
+      MemoryBlock block =
+          new MemoryBlock(0, "", 0, run.size(), MemoryBlock.Kind.WRITABLE, bytes, MemoryByte.UNDEF);
       text.add(bytes(block, 0, run.size()) + " at " + inReply(run.get(0).pointer()));
     }
     return text.toString();
@@ -151,7 +163,8 @@ public final class BlockNames {
     StringJoiner text = new StringJoiner(" ");
     for (long offset = from; offset < to; ) {
       Optional<Lane.Bits> pointer = stored.at(block, offset);
-      text.add(pointer.isPresent() ? "[" + of(pointer.get()) + "]" : MemoryText.of(block.at(offset)));
+      text.add(
+          pointer.isPresent() ? "[" + of(pointer.get()) + "]" : MemoryText.of(block.at(offset)));
       offset += pointer.isPresent() ? stored.size() : 1;
     }
     return text.toString();

@@ -1,10 +1,11 @@
 package dev.soundcheck.interpret.internal;
 
+import dev.soundcheck.interpret.MemoryBlock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.LongStream;
-import dev.soundcheck.interpret.MemoryBlock;
+
 /**
  * Some bytes of a block, in a row for each view of it. A column holds a byte, or a whole pointer.
  *
@@ -47,7 +48,8 @@ public record ByteTable(List<String> titles, List<Column> columns) {
         }
       }
     }
-    return new Column(from, to, views.stream().map(view -> view.names().bytes(view.block(), from, to)).toList());
+    return new Column(
+        from, to, views.stream().map(view -> view.names().bytes(view.block(), from, to)).toList());
   }
 
   /** Returns a line of offsets after {@code corner}, the rows, and a mark under one byte. */
@@ -61,7 +63,8 @@ public record ByteTable(List<String> titles, List<Column> columns) {
     for (List<String> cells : grid) {
       int width = cells.stream().mapToInt(String::length).max().orElseThrow() + 2;
       for (int row = 0; row < cells.size(); row++) {
-        lines.set(row, lines.get(row) + cells.get(row) + " ".repeat(width - cells.get(row).length()));
+        lines.set(
+            row, lines.get(row) + cells.get(row) + " ".repeat(width - cells.get(row).length()));
       }
     }
     return lines.stream().map(String::stripTrailing).toList();

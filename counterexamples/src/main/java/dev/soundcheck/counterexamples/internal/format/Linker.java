@@ -13,7 +13,6 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.llvm.IrPrinter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,10 +35,10 @@ public final class Linker {
   private final List<String> names;
   private final Map<String, List<Declaration>> callees = new HashMap<>();
 
-  private final Map<String, Global> globals = new HashMap<>();
+  private final Set<String> globals = new HashSet<>();
 
   private Linker(List<IrFunction> functions, List<String> names) {
-    functions.forEach(function -> function.globals().forEach(globals::putIfAbsent));
+    functions.forEach(function -> globals.addAll(function.globals().keySet()));
     this.functions = functions;
     this.names = names;
     functions.stream()
@@ -100,21 +99,18 @@ public final class Linker {
     return instruction.opcode() == Opcode.CALL && !instruction.call().isIndirect();
   }
 
-  /** No execution sees the initialiser of a variable, so the first function's serves for all. */
   private IrFunction withLinkedGlobals(IrFunction function) {
     List<Global> linked = new ArrayList<>();
     for (Global own : function.globals().values()) {
-      Global first = globals.getOrDefault(own.name(), own);
-      Global model = Initializer.isKnown(own) || !first.type().equals(own.type()) ? own : first;
       linked.add(
           new Global(
               name(own.name()),
               own.type(),
-              model.linkage(),
+              own.linkage(),
               own.constant(),
               own.unnamedAddress(),
               own.alignment(),
-              model.initializer().map(value -> AccessEdits.rename(value, this::name)),
+              own.initializer().map(value -> AccessEdits.rename(value, this::name)),
               own.function().map(callee -> callee.withName(name(own.name())))));
     }
     return Edits.mapOperands(function, operand -> AccessEdits.rename(operand, this::name))
@@ -124,7 +120,7 @@ public final class Linker {
   private String name(String callee) {
     String name = callee;
     while (names.contains(name)
-        || (!name.equals(callee) && (callees.containsKey(name) || globals.containsKey(name)))) {
+        || (!name.equals(callee) && (callees.containsKey(name) || globals.contains(name)))) {
       name += ".callee";
     }
     return name;

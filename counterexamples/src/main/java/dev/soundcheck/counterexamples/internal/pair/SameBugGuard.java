@@ -1,14 +1,14 @@
 package dev.soundcheck.counterexamples.internal.pair;
 
-import java.util.EnumSet;
-import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.internal.MemoryCall;
-import dev.soundcheck.ir.Opcode;
-import java.util.Set;
 import dev.soundcheck.counterexamples.internal.pair.ShrinkStep.Risk;
 import dev.soundcheck.interpret.MemoryByte;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.MemoryCall;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -29,7 +29,7 @@ final class SameBugGuard {
   private final boolean lenient;
   private List<UnaryOperator<Pair>> repairs = List.of();
   private final boolean writesAlike;
-private double failingShare;
+  private double failingShare;
   private Optional<List<Object>> symptom;
 
   /**
@@ -40,7 +40,7 @@ private double failingShare;
     this.maxSteps = maxSteps;
     this.budget = budget;
     this.lenient = lenient;
-this.writesAlike = writes(pair.source()) == writes(pair.target());
+    this.writesAlike = writes(pair.source()) == writes(pair.target());
     Samples samples = new Samples(pair, SAMPLES, true);
     if (!lenient && isRepairedBy(UnaryOperator.identity(), pair, samples)) {
       // The pair fails only on poison or undef, which samples lack, and must stay so. Any other
@@ -72,10 +72,10 @@ this.writesAlike = writes(pair.source()) == writes(pair.target());
    */
   boolean admits(ShrinkStep step) {
     Pair pair = step.pair();
-// Otherwise a store that was moved would decay into one that was invented, or lost.
-if (writesAlike && !knowsRepair() && writes(pair.source()) != writes(pair.target())) {
-  return false;
-}
+    // Otherwise a store that was moved would decay into one that was invented, or lost.
+    if (writesAlike && !knowsRepair() && writes(pair.source()) != writes(pair.target())) {
+      return false;
+    }
     Samples samples = new Samples(pair, SAMPLES, true);
     if (knowsRepair()) {
       for (int i = 0; i < repairs.size(); i++) {
@@ -110,11 +110,17 @@ if (writesAlike && !knowsRepair() && writes(pair.source()) != writes(pair.target
   }
 
   private static boolean writes(IrFunction function) {
-  Set<MemoryCall> writers = EnumSet.of(MemoryCall.MEMCPY, MemoryCall.MEMMOVE, MemoryCall.MEMSET, MemoryCall.MASKED_STORE);
-  return function.instructions().stream().anyMatch(i -> i.opcode() == Opcode.STORE || MemoryCall.of(i).filter(writers::contains).isPresent());
-}
+    Set<MemoryCall> writers =
+        EnumSet.of(
+            MemoryCall.MEMCPY, MemoryCall.MEMMOVE, MemoryCall.MEMSET, MemoryCall.MASKED_STORE);
+    return function.instructions().stream()
+        .anyMatch(
+            i ->
+                i.opcode() == Opcode.STORE
+                    || MemoryCall.of(i).filter(writers::contains).isPresent());
+  }
 
-private boolean isRepairedBy(UnaryOperator<Pair> repair, Pair pair, Samples samples) {
+  private boolean isRepairedBy(UnaryOperator<Pair> repair, Pair pair, Samples samples) {
     Pair repaired = repair.apply(pair);
     if (!repaired.isValid() || budget.isSpent()) {
       return false;

@@ -44,10 +44,12 @@ public final class InputPasses {
     List<Pass<Inputs>> passes = new ArrayList<>(memory.all());
     passes.addAll(all());
     Inputs whole = memory.withEveryBlock(inputs);
-Inputs small = new GreedyReducer<>(
-                passes, next -> memory.size(next).then(Size.of(next)), MEMORY_FACTOR * steps).run(whole.equals(inputs) || breaks.test(whole) ? whole : inputs, breaks);
+    Inputs small =
+        new GreedyReducer<>(
+                passes, next -> memory.size(next).then(Size.of(next)), MEMORY_FACTOR * steps)
+            .run(whole.equals(inputs) || breaks.test(whole) ? whole : inputs, breaks);
     Inputs renumbered = memory.renumber(small);
-    return  !renumbered.equals(small) && breaks.test(renumbered) ? renumbered : small;
+    return !renumbered.equals(small) && breaks.test(renumbered) ? renumbered : small;
   }
 
   private static List<Pass<Inputs>> all() {

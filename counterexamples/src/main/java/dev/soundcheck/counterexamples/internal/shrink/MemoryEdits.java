@@ -88,17 +88,11 @@ final class MemoryEdits {
     return holding(block, bytes);
   }
 
-  /** Replaces each pointer into {@code block}. */
-  Inputs redirect(Inputs inputs, MemoryBlock block, UnaryOperator<Lane.Bits> change) {
-    return map(inputs, old -> Pointers.block(old) == block.id() ? change.apply(old) : old);
-  }
-
-  /** Removes a block, and replaces each pointer into it. */
-  Inputs remove(Inputs inputs, MemoryBlock block, UnaryOperator<Lane.Bits> change) {
-    return redirect(
+  /** Removes a block, and makes each pointer into it null. */
+  Inputs remove(Inputs inputs, MemoryBlock block) {
+    return map(
         inputs.withMemory(inputs.memory().stream().filter(b -> b.id() != block.id()).toList()),
-        block,
-        change);
+        old -> Pointers.block(old) == block.id() ? NULL : old);
   }
 
   /** Puts a block at another address, with each pointer of no block that has an address in it. */

@@ -1,9 +1,9 @@
 package dev.soundcheck.counterexamples.internal.shrink;
 
-import dev.soundcheck.interpret.internal.MemoryPicture;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.MemoryByte;
+import dev.soundcheck.interpret.internal.MemoryPicture;
 import dev.soundcheck.interpret.internal.PointerBytes;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Global;
@@ -13,7 +13,9 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Pointers;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +37,7 @@ import java.util.stream.Stream;
  */
 final class MemoryPasses {
   private static final long PAGE = MemoryPicture.PAGE;
-private static final int MOST_PLACES = 32;
+  private static final int MOST_PLACES = 32;
 
   private final Map<String, Global> globals = new HashMap<>();
   private final MemoryEdits edits;
@@ -53,6 +55,7 @@ private static final int MOST_PLACES = 32;
 
   List<Pass<Inputs>> all() {
     return List.of(
+        this::separations,
         eachBlock(this::removals),
         eachBlock(this::addresses),
         eachBlock(MemoryPasses::contents),
@@ -62,19 +65,31 @@ private static final int MOST_PLACES = 32;
   }
 
   /** Gives a byte to each block that a pointer names and that a solver had no need to place. */
-Inputs withEveryBlock(Inputs inputs) {
-  List<MemoryBlock> blocks = new ArrayList<>(inputs.memory());
-  for (Lane.Bits pointer : edits.pointers(inputs)) {
-    long address = Pointers.address(pointer);
-    MemoryBlock block = new MemoryBlock(Pointers.block(pointer), "", address, 1, MemoryBlock.Kind.WRITABLE, new TreeMap<>(), MemoryByte.of(0));
-    if (isFree(block) && address != 0 && edits.wrap(address + 1) != 0 && isAlone(block, blocks) && blocks.stream().noneMatch(other -> other.id() == block.id())) {
-      blocks.add(block);
+  Inputs withEveryBlock(Inputs inputs) {
+    List<MemoryBlock> blocks = new ArrayList<>(inputs.memory());
+    for (Lane.Bits pointer : edits.pointers(inputs)) {
+      long address = Pointers.address(pointer);
+      MemoryBlock block =
+          new MemoryBlock(
+              Pointers.block(pointer),
+              "",
+              address,
+              1,
+              MemoryBlock.Kind.WRITABLE,
+              new TreeMap<>(),
+              MemoryByte.of(0));
+      if (isFree(block)
+          && address != 0
+          && edits.wrap(address + 1) != 0
+          && isAlone(block, blocks)
+          && blocks.stream().noneMatch(other -> other.id() == block.id())) {
+        blocks.add(block);
+      }
     }
+    return inputs.withMemory(blocks);
   }
-  return inputs.withMemory(blocks);
-}
 
-Inputs renumber(Inputs inputs) {
+  Inputs renumber(Inputs inputs) {
     return edits.renumber(inputs);
   }
 
@@ -91,26 +106,71 @@ Inputs renumber(Inputs inputs) {
     return block.global().isEmpty() && block.id() != Pointers.NO_BLOCK;
   }
 
-  /** The pointers into a removed block become null, or go to the same offset of another block. */
-  private List<Supplier<Inputs>> removals(Inputs inputs, MemoryBlock block) {
-    List<Supplier<Inputs>> all = new ArrayList<>();
-    if (isFree(block)) {
-      all.add(() -> edits.remove(inputs, block, old -> MemoryEdits.NULL));
-      for (MemoryBlock other : inputs.memory()) {
-        if (isFree(other) && other.id() != block.id() && all.size() < MOST_PLACES) {
-          long distance = other.address() - block.address();
-          all.add(
-              () ->
-                  edits.remove(
-                      inputs,
-                      block,
-                      old ->
-                          Pointers.of(
-                              0, other.id(), edits.wrap(Pointers.address(old) + distance))));
-        }
+  /** Gives an argument a copy of the block that it shares, so that it aliases only if it must. */
+  private List<Supplier<Optional<Inputs>>> separations(Inputs inputs) {
+    return Pass.over(
+        aliases(inputs),
+        index -> {
+          Lane.Bits pointer = Pointers.in(inputs.arguments().get(index)).get(0);
+          MemoryBlock shared = blockOf(pointer, inputs).orElseThrow();
+          Set<Integer> taken = new HashSet<>();
+          inputs.memory().forEach(block -> taken.add(block.id()));
+          edits.pointers(inputs).forEach(other -> taken.add(Pointers.block(other)));
+          int id =
+              IntStream.iterate(1, next -> next + 1)
+                  .filter(next -> !taken.contains(next))
+                  .findFirst()
+                  .orElseThrow();
+          return freePage(shared, PAGE, inputs.memory())
+              .map(
+                  page -> {
+                    MemoryBlock copy =
+                        new MemoryBlock(
+                            id,
+                            "",
+                            page + (shared.address() & (PAGE - 1)),
+                            shared.size(),
+                            shared.kind(),
+                            shared.bytes(),
+                            shared.fill());
+                    List<Constant> arguments = new ArrayList<>(inputs.arguments());
+                    Constant moved = copy.pointer(Pointers.address(pointer) - shared.address());
+                    arguments.set(
+                        index,
+                        Pointers.map(moved, p -> Pointers.at(p, edits.wrap(Pointers.address(p)))));
+                    return inputs
+                        .withArguments(arguments)
+                        .withMemory(
+                            Stream.concat(inputs.memory().stream(), Stream.of(copy)).toList());
+                  });
+        });
+  }
+
+  /**
+   * Returns the positions of the arguments that point into a global, or where an earlier one does.
+   */
+  private static List<Integer> aliases(Inputs inputs) {
+    Set<Integer> seen = new HashSet<>();
+    List<Integer> aliases = new ArrayList<>();
+    for (int i = 0; i < inputs.arguments().size(); i++) {
+      Constant argument = inputs.arguments().get(i);
+      Optional<MemoryBlock> block =
+          Pointers.in(argument).stream().findFirst().flatMap(pointer -> blockOf(pointer, inputs));
+      if (argument.type().equals(Type.POINTER)
+          && block.isPresent()
+          && !(isFree(block.get()) && seen.add(block.get().id()))) {
+        aliases.add(i);
       }
     }
-    return all;
+    return aliases;
+  }
+
+  /**
+   * The pointers into a removed block become null. Blocks are not merged, as that would suggest
+   * aliasing.
+   */
+  private List<Supplier<Inputs>> removals(Inputs inputs, MemoryBlock block) {
+    return isFree(block) ? List.of(() -> edits.remove(inputs, block)) : List.of();
   }
 
   /**
@@ -118,30 +178,37 @@ Inputs renumber(Inputs inputs) {
    */
   private List<Supplier<Inputs>> addresses(Inputs inputs, MemoryBlock block) {
     Global global = globals.get(block.global());
-    long step = Math.max(PAGE, global == null ? 0 : global.alignment());
-    long page = step;
     List<MemoryBlock> others = new ArrayList<>(inputs.memory());
     others.remove(block);
-    others.sort((a, b) -> Long.compareUnsigned(a.address(), b.address()));
+    return freePage(block, Math.max(PAGE, global == null ? 0 : global.alignment()), others).stream()
+        .filter(page -> block.id() != Pointers.NO_BLOCK)
+        .flatMap(
+            page ->
+                LongStream.of(1, 2, 4, 8, 16, 64, PAGE)
+                    .mapToObj(period -> page + (block.address() & (period - 1))))
+        .distinct()
+        .<Supplier<Inputs>>map(address -> () -> edits.move(inputs, block, address))
+        .toList();
+  }
+
+  /**
+   * Returns the first multiple of {@code step} in the lowest quarter of memory at which {@code
+   * block}, with the low bits of its address, would touch none of the {@code others}.
+   */
+  private Optional<Long> freePage(MemoryBlock block, long step, List<MemoryBlock> others) {
     long limit = edits.wrap(-1) >>> 2;
-    if (block.id() == Pointers.NO_BLOCK
-        || inputs.memory().stream().anyMatch(b -> b.size() > limit / 2)) {
-      return List.of();
-    }
-    long reach = block.size() + (block.address() & (PAGE - 1));
-    for (MemoryBlock other : others) {
-      if (page <= limit && other.address() >= 0 && other.address() <= page + reach) {
-        page = Math.max(page, (other.address() + other.size() + step) & -step);
+    long reach = Math.min(limit, block.size()) + (block.address() & (PAGE - 1));
+    long page = step;
+    for (MemoryBlock other :
+        others.stream().sorted(Comparator.comparing(MemoryBlock::address)).toList()) {
+      if (page <= limit
+          && other.address() >= 0
+          && other.address() <= Math.min(limit, page + reach)) {
+        long end = other.address() + Math.min(limit, other.size());
+        page = end > limit ? limit + 1 : Math.max(page, (end + step) & -step);
       }
     }
-    long start = page;
-    return start > limit || start + reach > limit
-        ? List.of()
-        : LongStream.of(1, 2, 4, 8, 16, 64, PAGE)
-            .map(period -> start + (block.address() & (period - 1)))
-            .distinct()
-            .<Supplier<Inputs>>mapToObj(address -> () -> edits.move(inputs, block, address))
-            .toList();
+    return page <= limit - reach ? Optional.of(page) : Optional.empty();
   }
 
   private static List<Supplier<Inputs>> contents(Inputs inputs, MemoryBlock block) {
@@ -223,15 +290,17 @@ Inputs renumber(Inputs inputs) {
         .add(Pointers.block(pointer) == Pointers.NO_BLOCK ? BigInteger.ZERO : BigInteger.ONE);
   }
 
-  /** Cuts off what lies before a pointer, and then bisects from each end. */
+  /** Cuts off what lies before the first pointer, and then bisects from each end. */
   private List<Supplier<Inputs>> sizes(Inputs inputs, MemoryBlock block) {
-    Set<List<Long>> parts = new LinkedHashSet<>();
     long size = isFree(block) ? block.size() : 0;
-    for (Lane.Bits pointer : edits.pointers(inputs)) {
-      if (Pointers.block(pointer) == block.id() && parts.size() < MOST_PLACES) {
-        parts.add(List.of(Pointers.address(pointer) - block.address(), size));
-      }
-    }
+    long first =
+        edits.pointers(inputs).stream()
+            .filter(pointer -> Pointers.block(pointer) == block.id())
+            .mapToLong(pointer -> Pointers.address(pointer) - block.address())
+            .filter(offset -> offset >= 0)
+            .min()
+            .orElse(size);
+    Set<List<Long>> parts = new LinkedHashSet<>(List.of(List.of(first, size)));
     LongStream.of(1, 2, 4, 8, 16, 64, 256).forEach(end -> parts.add(List.of(0L, end)));
     for (long cut = Long.highestOneBit(size); cut > 0; cut /= 2) {
       parts.add(List.of(0L, size - cut));
@@ -239,7 +308,7 @@ Inputs renumber(Inputs inputs) {
     }
     // An empty block is legal, but few readers would think of one.
     return parts.stream()
-        .filter(part -> part.get(0) >= 0 && part.get(0) < part.get(1) && part.get(1) <= size)
+        .filter(part -> part.get(0) <= first && part.get(0) < part.get(1) && part.get(1) <= size)
         .<Supplier<Inputs>>map(
             part ->
                 () ->
@@ -252,21 +321,30 @@ Inputs renumber(Inputs inputs) {
     MemoryBlock plain =
         new MemoryBlock(
             b.id(), "", b.address(), b.size(), MemoryBlock.Kind.WRITABLE, b.bytes(), b.fill());
-    return isFree(b) && isAlone(b, inputs.memory()) ? List.of(() -> MemoryEdits.replace(inputs, plain)) : List.of();
+    return isFree(b) && isAlone(b, inputs.memory())
+        ? List.of(() -> MemoryEdits.replace(inputs, plain))
+        : List.of();
   }
 
   private static boolean isAlone(MemoryBlock block, List<MemoryBlock> blocks) {
-  return blocks.stream().noneMatch(other -> other.id() != block.id()
-      && (Long.compareUnsigned(other.address() - block.address(), block.size()) < 0
-          || Long.compareUnsigned(block.address() - other.address(), other.size()) < 0));
-}
+    return blocks.stream()
+        .noneMatch(
+            other ->
+                other.id() != block.id()
+                    && (Long.compareUnsigned(other.address() - block.address(), block.size()) < 0
+                        || Long.compareUnsigned(block.address() - other.address(), other.size())
+                            < 0));
+  }
 
-/** Measures the blocks, their sizes, kinds and addresses, the pointers, and last the bytes. */
+  /**
+   * Measures the aliases, the blocks, their sizes, kinds and addresses, the pointers, and last the
+   * bytes.
+   */
   Size size(Inputs inputs) {
     List<MemoryBlock> blocks = inputs.memory();
     List<MemoryByte> bytes =
         blocks.stream().flatMap(block -> block.bytes().values().stream()).toList();
-    return Size.of(blocks.size())
+    return Size.of(aliases(inputs).size(), blocks.size())
         .then(sum(blocks.stream().map(block -> BigInteger.valueOf(block.size()))))
         .then(
             Size.of(

@@ -1,13 +1,12 @@
 package dev.soundcheck.runner.internal.command;
 
-import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -62,7 +61,9 @@ final class ExecutionListing implements Tracer {
       String subject =
           step.subject() instanceof Instruction instruction
               ? "  " + Interpretation.text(instruction)
-              : step.subject() instanceof CallEvent call ? "  calls " + names.of(call) : step.subject().toString();
+              : step.subject() instanceof CallEvent call
+                  ? "  calls " + names.of(call)
+                  : step.subject().toString();
       subjects.add(subject);
       if (step.value() instanceof Constant && subject.length() <= WIDEST_COLUMN) {
         column = Math.max(column, subject.length());

@@ -1,24 +1,23 @@
 package dev.soundcheck.runner.internal.command;
 
-import java.util.ArrayList;
-import dev.soundcheck.interpret.internal.BlockNames;
-import dev.soundcheck.interpret.MemoryBlock;
-import dev.soundcheck.interpret.internal.MemoryPicture;
-import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.interpret.internal.BlockNames;
+import dev.soundcheck.interpret.internal.MemoryPicture;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.internal.ValueText;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.runner.internal.result.Origin;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,9 +30,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One execution of a function, with a trace for a person to read.
  *
- * <p>Calls return zero and write nothing. Where undef, a frozen poison or a float operation
- * leaves a choice, several executions are tried, and an execution with undefined behaviour is
- * preferred.
+ * <p>Calls return zero and write nothing. Where undef, a frozen poison or a float operation leaves
+ * a choice, several executions are tried, and an execution with undefined behaviour is preferred.
  */
 public final class Interpretation {
   private static final int TRIES = 32;
@@ -44,8 +42,8 @@ public final class Interpretation {
   private final ExecutionListing trace;
   private final Set<String> endings = new LinkedHashSet<>();
   private final BlockNames names;
-private final MemoryPicture memory;
-private final Outcome outcome;
+  private final MemoryPicture memory;
+  private final Outcome outcome;
   private boolean chose;
 
   private Interpretation(
@@ -58,16 +56,16 @@ private final Outcome outcome;
       trace.entered(function.entry());
     }
     Interpreter interpreter = new Interpreter(function, inputs.arguments(), new Answers(), trace);
-names = BlockNames.of(function, interpreter);
-for (long steps = 0; steps < maxSteps && interpreter.outcome().isEmpty(); steps++) {
-  Instruction next = interpreter.next();
-  interpreter.step();
-  names.ran(next, interpreter);
-}
-outcome = interpreter.run(0).outcome();
-List<MemoryBlock> left = new ArrayList<>(interpreter.memory());
-left.removeIf(block -> Pointers.isLocal(block.id()) && block.kind() == MemoryBlock.Kind.DEAD);
-memory = MemoryPicture.of(List.of(function), inputs.arguments(), left, names);
+    names = BlockNames.of(function, interpreter);
+    for (long steps = 0; steps < maxSteps && interpreter.outcome().isEmpty(); steps++) {
+      Instruction next = interpreter.next();
+      interpreter.step();
+      names.ran(next, interpreter);
+    }
+    outcome = interpreter.run(0).outcome();
+    List<MemoryBlock> left = new ArrayList<>(interpreter.memory());
+    left.removeIf(block -> Pointers.isLocal(block.id()) && block.kind() == MemoryBlock.Kind.DEAD);
+    memory = MemoryPicture.of(List.of(function), inputs.arguments(), left, names);
   }
 
   /**
@@ -75,8 +73,7 @@ memory = MemoryPicture.of(List.of(function), inputs.arguments(), left, names);
    *
    * @param lines the most lines of the trace to keep, half from its start and half from its end
    */
-  public static Interpretation of(
-      IrFunction function, Inputs inputs, long maxSteps, int lines) {
+  public static Interpretation of(IrFunction function, Inputs inputs, long maxSteps, int lines) {
     Interpretation first = new Interpretation(function, inputs, maxSteps, lines, 0);
     Interpretation last = first;
     for (int attempt = 1; first.chose && attempt < TRIES && last.hasEndedWell(); attempt++) {
@@ -89,10 +86,13 @@ memory = MemoryPicture.of(List.of(function), inputs.arguments(), left, names);
 
   /** Returns a line for each block entered and each result computed. */
   public List<String> trace() {
-    return trace.lines(names); }
+    return trace.lines(names);
+  }
 
-/** Returns a line for each block that is left at the end. */
-public List<String> memory() { return memory.lines("memory   "); }
+  /** Returns a line for each block that is left at the end. */
+  public List<String> memory() {
+    return memory.lines("memory   ");
+  }
 
   /** Returns how the execution ended. */
   public Outcome outcome() {
@@ -147,8 +147,10 @@ public List<String> memory() { return memory.lines("memory   "); }
     if (chose) {
       fields.put("otherwise", otherEndings());
     }
-    if (!memory.blocks().isEmpty()) { fields.put("memory", memory.named()); }
-fields.put("trace", trace());
+    if (!memory.blocks().isEmpty()) {
+      fields.put("memory", memory.named());
+    }
+    fields.put("trace", trace());
     return fields;
   }
 
@@ -200,8 +202,12 @@ fields.put("trace", trace());
 
     @Override
     public Constant load(Instruction load) {
-      return answers.load(load); }
+      return answers.load(load);
+    }
 
-@Override public List<MemoryBlock> memory() { return answers.memory(); }
+    @Override
+    public List<MemoryBlock> memory() {
+      return answers.memory();
+    }
   }
 }

@@ -6,7 +6,6 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrModule;
-import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
@@ -53,17 +52,19 @@ public final class Invocation {
   }
 
   /**
- * Reads one value for each parameter of a modelled type, and the memory that {@link ArgumentMemory} describes.
- * If the pointers are all left out, each points to a page of zeros.
- *
- * @throws dev.soundcheck.runner.internal.result.UsageException if there are too few or too many,
- *     or one does not fit
- */
-public static Inputs inputs(IrFunction function, List<String> texts) {
-List<Parameter> given =
+   * Reads one value for each parameter of a modelled type, and the memory that {@link
+   * ArgumentMemory} describes. If the pointers are all left out, each points to a page of zeros.
+   *
+   * @throws dev.soundcheck.runner.internal.result.UsageException if there are too few or too many,
+   *     or one does not fit
+   */
+  public static Inputs inputs(IrFunction function, List<String> words) {
+    List<String> texts = words.stream().filter(word -> !ArgumentMemory.isAssignment(word)).toList();
+    List<Parameter> given =
         function.parameters().stream().filter(parameter -> parameter.type().isModelled()).toList();
-    boolean omitted = texts.size() == given.stream().filter(p -> !p.type().mayHoldPointer()).count();
-if (given.size() != texts.size() && !omitted) {
+    boolean omitted =
+        texts.size() == given.stream().filter(p -> !p.type().mayHoldPointer()).count();
+    if (given.size() != texts.size() && !omitted) {
       String wanted =
           given.stream()
               .map(parameter -> parameter.type() + " " + Names.local(parameter.name()))
@@ -72,23 +73,27 @@ if (given.size() != texts.size() && !omitted) {
           function + " takes " + wanted + ", so give " + given.size() + ", not " + texts.size());
     }
     List<Constant> arguments = new ArrayList<>();
-Iterator<String> text = texts.iterator();
-String subject = "the globals";
-try {
-  ArgumentMemory memory = new ArgumentMemory(function);
-  for (Parameter parameter : function.parameters()) {
-    subject = "the argument " + Names.local(parameter.name());
-    Type type = parameter.type();
-    if (!type.isModelled() || (omitted && type.mayHoldPointer())) {
-      arguments.add(type.equals(Type.POINTER) ? memory.zeros() : Constant.VOID);
-    } else {
-      arguments.add(memory.read(parameter, text.next()));
+    Iterator<String> text = texts.iterator();
+    String subject = "the globals";
+    try {
+      ArgumentMemory memory = new ArgumentMemory(function);
+      for (Parameter parameter : function.parameters()) {
+        subject = "the argument " + Names.local(parameter.name());
+        Type type = parameter.type();
+        if (!type.isModelled() || (omitted && type.mayHoldPointer())) {
+          arguments.add(type.equals(Type.POINTER) ? memory.zeros() : Constant.VOID);
+        } else {
+          arguments.add(memory.read(parameter, text.next()));
+        }
+      }
+      for (String assignment : words.stream().filter(ArgumentMemory::isAssignment).toList()) {
+        subject = assignment;
+        memory.assign(assignment);
+      }
+      subject = "the memory";
+      return Inputs.of(arguments).withMemory(memory.blocks());
+    } catch (InputException e) {
+      throw new UsageException(subject + ": " + e.reason());
     }
-  }
-  subject = "the memory";
-  return Inputs.of(arguments).withMemory(memory.blocks());
-} catch (InputException e) {
-  throw new UsageException(subject + ": " + e.reason());
-}
   }
 }

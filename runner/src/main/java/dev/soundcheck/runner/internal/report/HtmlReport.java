@@ -151,14 +151,17 @@ final class HtmlReport implements Report {
   }
 
   private static String drawing(Refutation refutation) {
-    StringBuilder html = new StringBuilder(); try {
-html.append(MemoryDrawing.of(refutation));
+    StringBuilder html = new StringBuilder();
+    try {
+      html.append(MemoryDrawing.of(refutation));
       List<Graph> graphs = Kinds.of(refutation).orElseThrow().graphs(refutation);
       // The execution of a single block, which is shown already, lists each instruction.
       if (refutation.claim() instanceof Refinement
-          && graphs.stream().allMatch(HtmlReport::isOneBlock)) { return html.toString(); }
-html.append("<div class=\"sides\">\n");
-Sides.of(refutation.claim())
+          && graphs.stream().allMatch(HtmlReport::isOneBlock)) {
+        return html.toString();
+      }
+      html.append("<div class=\"sides\">\n");
+      Sides.of(refutation.claim())
           .forEach((heading, text) -> html.append(side(heading, listing(text.lines().toList()))));
       html.append("</div>\n<div class=\"sides\">\n");
       for (Graph graph : graphs) {
@@ -166,10 +169,11 @@ Sides.of(refutation.claim())
           html.append(side("Path through " + graph.title(), Svg.of(graph)));
         }
       }
-    return html.append("</div>\n").toString();
-} catch (RuntimeException e) {
-// This runs on the thread that takes every result, so throwing would lose those to come.
-      return side("A fault in soundcheck", listing(List.of("cannot draw this: " + e))); }
+      return html.append("</div>\n").toString();
+    } catch (RuntimeException e) {
+      // This runs on the thread that takes every result, so throwing would lose those to come.
+      return side("A fault in soundcheck", listing(List.of("cannot draw this: " + e)));
+    }
   }
 
   private static boolean isOneBlock(Graph graph) {

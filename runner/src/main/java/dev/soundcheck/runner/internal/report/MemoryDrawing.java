@@ -1,18 +1,19 @@
 package dev.soundcheck.runner.internal.report;
 
-import java.util.Set;
+import static dev.soundcheck.runner.internal.report.Markup.escape;
+
 import dev.soundcheck.interpret.internal.ByteTable;
-import java.util.HashMap;
+import dev.soundcheck.interpret.internal.MemoryPicture;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.verify.Mismatch;
+import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
+import dev.soundcheck.verify.internal.claim.value.ValueWitness;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.interpret.internal.MemoryPicture;
-import dev.soundcheck.verify.Mismatch;
-import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
-import dev.soundcheck.verify.Refutation;
+import java.util.Set;
 import java.util.TreeSet;
-import dev.soundcheck.verify.internal.claim.value.ValueWitness;
-import static dev.soundcheck.runner.internal.report.Markup.escape;
 
 /** Draws a witness's memory as strips of bytes, with an arrow for each argument. */
 final class MemoryDrawing {
@@ -28,14 +29,23 @@ final class MemoryDrawing {
     }
     List<IrFunction> sides = List.of(mismatch.claim().source(), mismatch.claim().target());
     return supplied(MemoryPicture.of(sides, mismatch.witness()))
-        + mismatch.kind().filter(Mismatch.Kind.MEMORY::equals).flatMap(kind -> PairExplanation.difference(sides.get(0), sides.get(1), mismatch.witness(), mismatch.steps())).map(MemoryDrawing::difference).orElse("");
+        + mismatch
+            .kind()
+            .filter(Mismatch.Kind.MEMORY::equals)
+            .flatMap(
+                kind ->
+                    PairExplanation.difference(
+                        sides.get(0), sides.get(1), mismatch.witness(), mismatch.steps()))
+            .map(MemoryDrawing::difference)
+            .orElse("");
   }
 
   private static String supplied(MemoryPicture picture) {
     if (picture.blocks().isEmpty()) {
       return "";
     }
-    StringBuilder html = new StringBuilder("<h4>Memory at the start</h4>\n<div class=\"blocks\">\n");
+    StringBuilder html =
+        new StringBuilder("<h4>Memory at the start</h4>\n<div class=\"blocks\">\n");
     picture.blocks().forEach(box -> html.append(box(box)));
     html.append("</div>\n");
     picture.aliases().forEach(alias -> html.append("<p>").append(escape(alias)).append("</p>\n"));
@@ -62,10 +72,12 @@ final class MemoryDrawing {
         bytes.append("<td>").append(escape(cells.get(offset)));
       } else {
         boolean one = cuts.contains(offset + 1) && !box.fill().isEmpty();
-bytes.append("<td class=\"rest\">").append(escape(box.fill())).append(one ? "" : " …");
+        bytes.append("<td class=\"rest\">").append(escape(box.fill())).append(one ? "" : " …");
       }
       arrows.append("<th>");
-      box.arguments().forEach((name, at) -> arrows.append(at == offset ? "<div>↑ " + escape(name) + "</div>" : ""));
+      box.arguments()
+          .forEach(
+              (name, at) -> arrows.append(at == offset ? "<div>↑ " + escape(name) + "</div>" : ""));
     }
     return ("<section><p><b>" + escape(box.name()) + "</b> <small>")
         + (escape(box.facts() + (box.rest().isEmpty() ? "" : ", " + box.rest())) + "</small></p>\n")
@@ -75,7 +87,8 @@ bytes.append("<td class=\"rest\">").append(escape(box.fill())).append(one ? "" :
 
   private static String difference(PairExplanation.Divergence found) {
     ByteTable table = found.bytes();
-    StringBuilder html = new StringBuilder("<h4>Where memory differs</h4>\n<section><table class=\"bytes\">\n");
+    StringBuilder html =
+        new StringBuilder("<h4>Where memory differs</h4>\n<section><table class=\"bytes\">\n");
     html.append("<tr><th><b>").append(escape(found.block())).append("</b>");
     table.columns().forEach(column -> html.append("<th>+").append(column.from()));
     for (int row = 0; row < table.titles().size(); row++) {

@@ -1,10 +1,8 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.MemoryByte;
-import dev.soundcheck.ir.internal.Pointers;
-import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.interpret.internal.BlockNames;
 
 /**
  * The first byte at which the target's memory fails to refine the source's.
@@ -21,8 +19,8 @@ public record ByteDifference(MemoryBlock source, MemoryBlock target, long offset
 
   /** Says what differs, as the end of a sentence that starts with "the target". */
   String text(BlockNames names) {
-String block = names.of(source);
-if (offset < 0) {
+    String block = names.of(source);
+    if (offset < 0) {
       return target.kind() == MemoryBlock.Kind.DEAD
           ? "ends the lifetime of " + block
           : "does not free " + block;

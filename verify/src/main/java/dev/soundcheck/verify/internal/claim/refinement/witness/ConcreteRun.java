@@ -1,10 +1,10 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Register;
@@ -26,20 +26,21 @@ import java.util.function.Supplier;
  * @param steps how many instructions it ran
  * @param names of its blocks
  */
-public record ConcreteRun(IrFunction function, Execution execution, boolean spins, long steps, BlockNames names) {
+public record ConcreteRun(
+    IrFunction function, Execution execution, boolean spins, long steps, BlockNames names) {
   /** Runs a function to its end, to a repeated state, or past a limit on its steps or calls. */
   static ConcreteRun of(
       CutPoints cuts, boolean isTarget, Interpreter interpreter, long maxSteps, int maxCalls) {
     CycleDetector<List<Object>> cycles = new CycleDetector<>(interpreter);
     Set<String> cycle = new HashSet<>();
     BlockNames names = BlockNames.of(cuts.function(), interpreter);
-long steps = 0;
+    long steps = 0;
     while (interpreter.outcome().isEmpty()
         && steps < maxSteps
         && interpreter.calls().size() <= maxCalls) {
       Instruction instruction = interpreter.next();
       interpreter.step();
-names.ran(instruction, interpreter);
+      names.ran(instruction, interpreter);
       steps++;
 
       String label = interpreter.block().label();
@@ -66,7 +67,9 @@ names.ran(instruction, interpreter);
           return new ConcreteRun(
               cuts.function(),
               new Execution(interpreter.calls(), outcome, List.of(), interpreter.run(0).guesses()),
-              false, steps, names);
+              false,
+              steps,
+              names);
         }
         return new ConcreteRun(cuts.function(), interpreter.run(0), true, steps, names);
       }

@@ -69,21 +69,40 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
     for (int i = 0; i < theirs.size(); i++) {
       CallEvent call = theirs.get(i);
       if (i == ours.size()) {
-        return of(Kind.CALLS, "the target calls " + target.names().of(call) + ", and the source does not");
+        return of(
+            Kind.CALLS,
+            "the target calls " + target.names().of(call) + ", and the source does not");
       }
       if (!blocks.isSameCall(ours.get(i), call)) {
         return of(
-            Kind.CALLS, "the target calls " + target.names().of(call) + " where the source calls " + source.names().of(ours.get(i)));
+            Kind.CALLS,
+            "the target calls "
+                + target.names().of(call)
+                + " where the source calls "
+                + source.names().of(ours.get(i)));
       }
       Optional<Difference> memory =
-          blocks.atCall().map(found -> of(found, source, " when it calls " + (call.instruction().call().isIndirect() ? target.names().of(call) : Names.global(call.callee()))));
+          blocks
+              .atCall()
+              .map(
+                  found ->
+                      of(
+                          found,
+                          source,
+                          " when it calls "
+                              + (call.instruction().call().isIndirect()
+                                  ? target.names().of(call)
+                                  : Names.global(call.callee()))));
       if (memory.isPresent()) {
         return memory;
       }
     }
     return ours.size() > theirs.size() && !target.isCutShort()
         ? of(
-            Kind.CALLS, "the source calls " + source.names().of(ours.get(theirs.size())) + ", and the target does not")
+            Kind.CALLS,
+            "the source calls "
+                + source.names().of(ours.get(theirs.size()))
+                + ", and the target does not")
         : Optional.empty();
   }
 
@@ -105,7 +124,8 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
                 of(
                     Kind.CALLS,
                     "the target calls "
-                        + target.names().of(call) + ", which is not speculatable, and the source does not"));
+                        + target.names().of(call)
+                        + ", which is not speculatable, and the source does not"));
   }
 
   private static Optional<Difference> endings(
@@ -129,7 +149,8 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
   }
 
   private static Difference of(ByteDifference found, ConcreteRun source, String when) {
-    return new Difference(Kind.MEMORY, "the target " + found.text(source.names()) + when, Optional.of(found));
+    return new Difference(
+        Kind.MEMORY, "the target " + found.text(source.names()) + when, Optional.of(found));
   }
 
   private static String ending(ConcreteRun run) {

@@ -1,20 +1,18 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
-import dev.soundcheck.interpret.internal.BlockNames;
-import java.util.function.Function;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * Collects an execution as lines of an instruction and its value, keeping the start and the end.
@@ -37,9 +35,8 @@ public final class Trace implements Tracer {
   public void computed(Instruction instruction, Constant value, String note) {
     add(
         instruction,
-        names -> value.lanes().isEmpty()
-                ? ""
-                : names.of(value) + (note.isEmpty() ? "" : ": " + note));
+        names ->
+            value.lanes().isEmpty() ? "" : names.of(value) + (note.isEmpty() ? "" : ": " + note));
   }
 
   @Override
