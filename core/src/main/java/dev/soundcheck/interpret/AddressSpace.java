@@ -32,12 +32,13 @@ final class AddressSpace {
   private int locals;
   private long free;
 
-  AddressSpace(IrFunction function, List<MemoryBlock> memory) {
+  AddressSpace(IrFunction function, Oracle oracle) {
     this.function = function;
     this.layout = DataLayout.of(function).orElseGet(() -> DataLayout.parse(""));
     free = layout.pointerBits(0) < 32 ? 8 : 0x70000;
-    for (MemoryBlock block : memory) {
+    for (MemoryBlock block : oracle.memory()) {
       Allocation allocation = new Allocation(block);
+      allocation.supplied = offset -> oracle.fill(block, offset);
       if (Pointers.isLocal(block.id()) || blocks.put(block.id(), allocation) != null) {
         throw new IllegalArgumentException("the caller cannot give a second block " + block.id());
       }

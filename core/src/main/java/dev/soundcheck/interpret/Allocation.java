@@ -61,6 +61,9 @@ final class Allocation {
   /** The initialiser of a constant, by offset. */
   @Nullable LongFunction<Cell> initializer;
 
+  /** What the caller's block holds where it lists no byte, by offset. */
+  @Nullable LongFunction<MemoryByte> supplied;
+
   private final Map<Long, Cell> cells = new HashMap<>();
   private final Set<Long> written = new HashSet<>();
   private MemoryBlock.Kind kind;
@@ -87,6 +90,7 @@ final class Allocation {
   void reset(MemoryBlock.Kind next, MemoryByte contents) {
     kind = next;
     fill = contents;
+    supplied = null;
     cells.clear();
     changes++;
     snapshot = null;
@@ -102,7 +106,7 @@ final class Allocation {
       return initializer.apply(offset);
     }
     Cell cell = cells.get(offset);
-    return cell == null ? Cell.of(fill) : cell;
+    return cell == null ? Cell.of(supplied == null ? fill : supplied.apply(offset)) : cell;
   }
 
   void set(long offset, Cell cell) {

@@ -64,7 +64,7 @@ public record CallEvent(
    * Returns the arguments in a form that two functions share. A pointer into one of the function's
    * own blocks is then the {@link Reply#argument} at its own position.
    */
-  List<Constant> portableValues() {
+  public List<Constant> portableValues() {
     List<Constant> portable = new ArrayList<>();
     for (Constant value : values()) {
       int index = portable.size();

@@ -221,7 +221,7 @@ public final class Interpreter {
   private Machine machine() {
     if (machine == null) {
       ConcreteMemory memory =
-          new ConcreteMemory(function, new AddressSpace(function, oracle.memory()), reader);
+          new ConcreteMemory(function, new AddressSpace(function, oracle), reader);
       MemoryOperations.Host host =
           new MemoryOperations.Host() {
             @Override

@@ -30,4 +30,13 @@ public interface Oracle {
   default List<MemoryBlock> memory() {
     return List.of();
   }
+
+  /**
+   * Says what one of the blocks of {@link #memory} holds at an offset that it does not list, until
+   * that byte is written. A search can thus decide memory as it is read. The same question must get
+   * the same answer.
+   */
+  default MemoryByte fill(MemoryBlock block, long offset) {
+    return block.fill();
+  }
 }

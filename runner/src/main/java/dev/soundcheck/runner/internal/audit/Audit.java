@@ -55,7 +55,8 @@ public final class Audit {
     Deque<ScevStatement> untold = new ArrayDeque<>(said);
     tellUnread(untold, listener);
     ValueClaim.checkAll(
-        verifier.withOptions(options(verifier)),
+        verifier,
+        ValueClaim.inputs(verifier.options()).fixingUndef(),
         function,
         statements,
         result -> {

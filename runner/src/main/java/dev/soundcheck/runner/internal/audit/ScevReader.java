@@ -11,6 +11,7 @@ import dev.soundcheck.verify.internal.claim.value.syntax.ExpressionReader;
 import dev.soundcheck.verify.internal.claim.value.syntax.LineCursor;
 import dev.soundcheck.verify.internal.claim.value.syntax.UntypedExpression;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -63,11 +64,11 @@ final class ScevReader {
 
   private void value(String subject, String line) {
     Type type = scope.register(subject).map(Register::type).orElse(null);
-    if (!(type instanceof Type.Int)) {
+    if (type == null || !Scope.isNumber(type)) {
       String problem =
           type == null
               ? scope.function() + " has no value of this name"
-              : "only integers are modelled";
+              : "only integers and pointers are modelled";
       String words =
           line.replaceFirst("\\s+LoopDispositions: .*", "")
               .replaceFirst("\\s+Exits: <<Unknown>>", "");
@@ -81,15 +82,15 @@ final class ScevReader {
     Matcher classified = CLASSIFIED.matcher(line);
     while (classified.region(position, line.length()).lookingAt()) {
       position = classified.end();
-      equal(subject, type.width(), classified.group(1), false);
-      range(subject, type.width(), classified.group(2));
-      range(subject, type.width(), classified.group(3));
+      equal(subject, scope.width(type), classified.group(1), false);
+      range(subject, scope.width(type), classified.group(2));
+      range(subject, scope.width(type), classified.group(3));
     }
     Matcher exits = EXITS.matcher(line).region(position, line.length());
     if (exits.lookingAt()) {
       position = exits.end();
       if (!exits.group(1).equals("<<Unknown>>")) {
-        equal(subject, type.width(), exits.group(1), true);
+        equal(subject, scope.width(type), exits.group(1), true);
       }
     }
     if (!REST.matcher(line.substring(position)).matches()) {
@@ -107,8 +108,7 @@ final class ScevReader {
           if (!onExit) {
             widths.saw(subject, expression);
           }
-          if (!(expression instanceof Expression.Read read
-              && read.register().name().equals(subject))) {
+          if (!expression.asRegister().map(Register::name).equals(Optional.of(subject))) {
             notes.add(new Statement.Equal(subject, onExit, expression));
           }
           notes.flagged(draft, width, subject, onExit);

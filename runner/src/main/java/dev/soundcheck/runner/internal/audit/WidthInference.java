@@ -3,7 +3,6 @@ package dev.soundcheck.runner.internal.audit;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Expression;
@@ -47,7 +46,7 @@ final class WidthInference {
     return only(
         draft,
         Stream.concat(
-            compared(loop).stream().map(value -> value.type().width()),
+            compared(loop).stream().map(value -> scope.width(value.type())),
             extended(meanings(loop), loop).map(Expression::width)));
   }
 
@@ -113,8 +112,7 @@ final class WidthInference {
 
   private boolean changes(Expression part, Loop loop) {
     return (part instanceof Expression.Recurrence recurrence && loop.contains(recurrence.loop()))
-        || (part instanceof Expression.Read read
-            && loop.contains(scope.blockOf(read.register().name())));
+        || part.asRegister().filter(read -> loop.contains(scope.blockOf(read.name()))).isPresent();
   }
 
   /** Returns the loop's own integers from which the conditions of its exits are made. */
@@ -128,7 +126,7 @@ final class WidthInference {
       if (work.pop() instanceof Register register
           && visited.add(register)
           && loop.contains(scope.blockOf(register.name()))) {
-        if (register.type() instanceof Type.Int type && type.width() > 1) {
+        if (Scope.isNumber(register.type()) && scope.width(register.type()) > 1) {
           compared.add(register);
         } else {
           work.addAll(scope.definition(register.name()).orElseThrow().operands());

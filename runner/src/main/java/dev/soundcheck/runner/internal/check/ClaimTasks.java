@@ -69,6 +69,7 @@ public final class ClaimTasks {
     passOnErrors.run();
     ValueClaim.checkAll(
         checker.verifier(),
+        ValueClaim.inputs(checker.verifier().options()),
         definition.function(),
         statements,
         result -> {

@@ -130,6 +130,7 @@ public final class AnalyzeRun {
     ResultStream stream = new ResultStream(outbox, origin, statements.size());
     ValueClaim.checkAll(
         checker.verifier(),
+        ValueClaim.inputs(checker.verifier().options()),
         function,
         statements,
         result -> {

@@ -38,6 +38,7 @@ public final class Environment {
   private final Terms terms;
   private final @Nullable List<Reply> script;
   private @Nullable CallerMemory memory;
+  private boolean unrelated;
   private final Map<Integer, Ending> endings = new HashMap<>();
   private final Map<String, ValueTerms> results = new HashMap<>();
   private final List<Answered> pureCalls = new ArrayList<>();
@@ -67,6 +68,13 @@ public final class Environment {
   public Environment with(CallerMemory supplied) {
     memory = supplied;
     return this;
+  }
+
+  /** Makes a world for one call, which is related to no other in what it answers or writes. */
+  static Environment unrelated(Terms terms) {
+    Environment world = new Environment(terms);
+    world.unrelated = true;
+    return world;
   }
 
   public Optional<CallerMemory> memory() {
@@ -183,6 +191,9 @@ public final class Environment {
 
   /** Calls with side effects count up from 1, and the others down from the greatest number. */
   private Term identity(int number) {
+    if (unrelated) {
+      return terms.variable("call", CallerMemory.IDENTITY_BITS);
+    }
     if (memory != null && Math.abs(number) >= 1 << (CallerMemory.IDENTITY_BITS - 1)) {
       throw new TooLarge();
     }

@@ -18,6 +18,7 @@ import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.encode.memory.Memory;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
@@ -48,6 +49,7 @@ public final class InstructionEncoder {
   private final Terms terms;
   private final Declaration declaration;
   private final @Nullable Environment environment;
+  private final @Nullable Abstraction abstraction;
   private final FunctionSummary summary;
   private final UndefExpander reader;
   private final Function<Register, @Nullable SymbolicValue> registers;
@@ -66,17 +68,19 @@ public final class InstructionEncoder {
       Terms terms,
       IrFunction function,
       @Nullable Environment environment,
+      @Nullable Abstraction abstraction,
       FunctionSummary summary,
       Function<Register, @Nullable SymbolicValue> registers,
       Instrumentation instrumentation) {
     this.terms = terms;
     this.declaration = function.declaration();
     this.environment = environment;
+    this.abstraction = abstraction;
     this.summary = summary;
     this.function = function;
     this.frame =
         environment == null
-            ? null
+            ? abstraction == null ? null : abstraction.frame()
             : environment.memory().map(caller -> caller.newFrame(function)).orElse(null);
     this.reader = new UndefExpander(terms, function, summary, this::pointers);
     summary.setFrame(frame);
@@ -92,20 +96,39 @@ public final class InstructionEncoder {
       IrFunction function,
       Instruction instruction,
       Function<Register, ValueTerms> registers) {
+    return evaluate(terms, function, null, instruction, registers);
+  }
+
+  /** As the other {@code evaluate}, with the globals of an abstraction that has no contents. */
+  public static ValueTerms evaluate(
+      Terms terms,
+      IrFunction function,
+      @Nullable Abstraction abstraction,
+      Instruction instruction,
+      Function<Register, ValueTerms> registers) {
     return (ValueTerms)
-        Objects.requireNonNull(alone(terms, function, registers).execute(instruction));
+        Objects.requireNonNull(alone(terms, function, abstraction, registers).execute(instruction));
   }
 
   /** Returns an argument as its parameter's attributes leave it, wherever that is defined. */
   public static ValueTerms bind(
       Terms terms, IrFunction function, Parameter parameter, ValueTerms argument) {
-    return (ValueTerms) alone(terms, function, unused -> argument).bind(parameter, argument);
+    return (ValueTerms) alone(terms, function, null, unused -> argument).bind(parameter, argument);
   }
 
   private static InstructionEncoder alone(
-      Terms terms, IrFunction function, Function<Register, ValueTerms> registers) {
+      Terms terms,
+      IrFunction function,
+      @Nullable Abstraction abstraction,
+      Function<Register, ValueTerms> registers) {
     return new InstructionEncoder(
-        terms, function, null, new FunctionSummary(terms), registers::apply, Instrumentation.NONE);
+        terms,
+        function,
+        null,
+        abstraction,
+        new FunctionSummary(terms),
+        registers::apply,
+        Instrumentation.NONE);
   }
 
   boolean isExact() {
@@ -190,7 +213,9 @@ public final class InstructionEncoder {
       return SymbolicValue.of(terms, constant);
     }
     if (operand instanceof Operand.Address address) {
-      return accesses().addressOf(address.global());
+      return abstraction != null
+          ? abstraction.addressOf(address.global())
+          : accesses().addressOf(address.global());
     }
     if (operand instanceof Operand.Expression expression) {
       return compute(expression.operation());
@@ -257,6 +282,16 @@ public final class InstructionEncoder {
   @Nullable SymbolicValue execute(Instruction instruction) {
 
     SymbolicValue result = encode(instruction);
+    if (abstraction != null
+        && frame != null
+        && result != null
+        && !(result instanceof ValueTerms)
+        && (instruction.opcode() == Opcode.LOAD || MemoryCall.of(instruction).isPresent())) {
+      abstraction.loadsUndefIf(
+          result instanceof SymbolicValue.Combined loaded
+              ? terms.and(guard, terms.any(loaded.whens()))
+              : guard);
+    }
     return result == null || !instruction.hasResult() ? null : held(result);
   }
 
@@ -273,6 +308,7 @@ public final class InstructionEncoder {
         return reader.freeze(use(instruction, 0), guard);
       }
       case CALL -> {
+        stopIfVolatile(instruction);
         return LibraryFunction.calledBy(instruction).isPresent()
             ? compute(instruction)
             : result(
@@ -285,7 +321,7 @@ public final class InstructionEncoder {
         return result(
             instruction,
             frame == null
-                ? environment().load(instruction, guard)
+                ? withoutContents(instruction)
                 : accesses().execute(instruction, operands(instruction)));
       }
       case UNARY,
@@ -341,12 +377,49 @@ public final class InstructionEncoder {
     return null;
   }
 
-  /** Execution need not go on after a volatile store, which is how a program crashes on purpose. */
+  /** Returns any result of a load or an alloca. */
+  private ValueTerms withoutContents(Instruction instruction) {
+    if (instruction.opcode() == Opcode.LOAD) {
+      requireAddress(instruction, 0);
+      return environment().load(instruction, guard);
+    }
+    Abstraction known = Objects.requireNonNull(abstraction, "the environment has no memory");
+    ValueTerms pointer = known.anyAlloca(instruction);
+    continueIf(
+        known.holds(pointers().parts(pointer.bits()).address(), known.leastSize(instruction)));
+    return pointer;
+  }
+
+  /** Assumes what the address of a load or a store must be, whatever blocks there are. */
+  private void requireAddress(Instruction access, int operand) {
+    if (abstraction != null) {
+      Term address =
+          pointers()
+              .parts(reader.readDefined(use(access, operand), guard, this::undefinedIf).bits())
+              .address();
+      Detail.Access detail = (Detail.Access) access.detail();
+      Type type = operand == 0 ? access.type() : access.operand(0).type();
+      continueIf(pointers().isAligned(address, Math.max(1, detail.alignment())));
+      if (!detail.isVolatile() && abstraction.layout().storeSize(type) > 0) {
+        continueIf(abstraction.isNotNull(address));
+      }
+    }
+  }
+
   private void store(Instruction store) {
     if (frame != null) {
       accesses().execute(store, operands(store));
-    } else if (!isExact()
-        && ((Detail.Access) store.detail()).isVolatile()
+    } else {
+      requireAddress(store, 1);
+      stopIfVolatile(store);
+    }
+  }
+
+  /** Execution need not go on after a volatile store, which is how a program crashes on purpose. */
+  private void stopIfVolatile(Instruction store) {
+    if (!isExact()
+        && frame == null
+        && VolatileAccess.is(store)
         && !declaration.attributes().has(FunctionAttribute.WILLRETURN)) {
       Term stops = terms.variable("store.stops", 1);
       summary.stopped(terms.and(guard, stops), store);
@@ -355,7 +428,7 @@ public final class InstructionEncoder {
   }
 
   private Environment environment() {
-    return environment == null ? new Environment(terms) : environment;
+    return environment == null ? Environment.unrelated(terms) : environment;
   }
 
   private SymbolicValue result(Instruction instruction, SymbolicValue value) {
@@ -447,6 +520,11 @@ public final class InstructionEncoder {
             pointer.impliesNoundef() ? List.of(ValueAttributes.NOUNDEF) : attributes);
     if (frame != null && pointer.impliesNoundef() && type.equals(Type.POINTER)) {
       accesses().checkDereferenceable((ValueTerms) value, pointer);
+    } else if (abstraction != null && pointer.impliesNoundef() && type.equals(Type.POINTER)) {
+      Term address = pointers().parts(((ValueTerms) value).bits()).address();
+      long size = pointer.dereferenceable(abstraction.layout());
+      continueIf(size == 0 ? terms.bool(true) : abstraction.holds(address, size));
+      continueIf(abstraction.doesNotWrap(address, pointer.dereferenceableOrNull()));
     }
     return value;
   }

@@ -82,7 +82,7 @@ final class PointerEncoder {
     Term address = terms.zext(integer, width);
     PointerTerms pointer =
         frame == null
-            ? PointerTerms.into(terms, Pointers.NO_BLOCK, address)
+            ? parts(terms.variable("provenance", Pointers.WIDTH)).at(address)
             : frame.fromInteger(address, escapes.get());
     return plain(pointer.pack(terms));
   }

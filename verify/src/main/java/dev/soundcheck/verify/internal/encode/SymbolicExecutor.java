@@ -46,6 +46,26 @@ public final class SymbolicExecutor {
       @Nullable Environment environment,
       LoopPolicy policy,
       Instrumentation instrumentation) {
+    this(terms, function, environment, null, policy, instrumentation);
+  }
+
+  /** Prepares an executor that over-approximates a function which may have pointers. */
+  public static SymbolicExecutor abstracting(
+      Terms terms,
+      IrFunction function,
+      Abstraction abstraction,
+      LoopPolicy policy,
+      Instrumentation instrumentation) {
+    return new SymbolicExecutor(terms, function, null, abstraction, policy, instrumentation);
+  }
+
+  private SymbolicExecutor(
+      Terms terms,
+      IrFunction function,
+      @Nullable Environment environment,
+      @Nullable Abstraction abstraction,
+      LoopPolicy policy,
+      Instrumentation instrumentation) {
     this.terms = terms;
     this.function = function;
     this.policy = policy;
@@ -56,6 +76,7 @@ public final class SymbolicExecutor {
             terms,
             function,
             environment,
+            abstraction,
             summary,
             register -> get(new StateKey.Named(register.name())),
             instrumentation);

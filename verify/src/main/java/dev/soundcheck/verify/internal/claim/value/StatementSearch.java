@@ -17,6 +17,7 @@ import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
 import dev.soundcheck.verify.internal.claim.value.monitor.Monitor;
 import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
 import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
+import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Expression;
@@ -33,9 +34,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Settles the statements of one function, cheapest step first. The steps that serve all statements
@@ -50,6 +53,7 @@ final class StatementSearch {
 
   private final Verifier verifier;
   private final Options options;
+  private final InputSpace inputs;
   private final Scope scope;
   private final List<Statement> statements;
   private final ViolationSearch hunt;
@@ -66,12 +70,18 @@ final class StatementSearch {
   private boolean defined;
   private boolean runsLong;
 
-  StatementSearch(Verifier verifier, Scope scope, List<Statement> statements) {
+  /** The prover that knows what memory holds, which is made only once the others have failed. */
+  private @Nullable InductionProver contents;
+
+  private boolean triedContents;
+
+  StatementSearch(Verifier verifier, InputSpace inputs, Scope scope, List<Statement> statements) {
     this.verifier = verifier;
     this.options = verifier.options();
     this.scope = scope;
+    this.inputs = inputs;
     this.statements = statements;
-    this.hunt = new ViolationSearch(scope, statements, ValueClaim.inputs(options));
+    this.hunt = new ViolationSearch(scope, statements, inputs);
     this.patience = Math.max(1, Deadline.after(options.timeout()).millisLeft() / 20);
     IntStream.range(0, statements.size()).forEach(open::add);
   }
@@ -92,7 +102,7 @@ final class StatementSearch {
       for (InductionProver.Share share :
           open.isEmpty()
               ? List.<InductionProver.Share>of()
-              : InductionProver.shareOut(scope, statements, ValueClaim.inputs(options))) {
+              : InductionProver.shareOut(scope, statements, inputs)) {
         if (!openAmong(share.statements()).isEmpty()) {
           share
               .prover()
@@ -118,6 +128,9 @@ final class StatementSearch {
 
   private void settle(InductionProver prover, Set<Integer> share, Solver solver) {
     together(prover, share, solver);
+    if (!openAmong(share).isEmpty()) {
+      withContents(other -> quickly(other, share, part(shared(), 0.5)));
+    }
     // A count says how far a loop goes, which most other statements about it rest on.
     boolean learnt = false;
     for (int index : share) {
@@ -135,7 +148,10 @@ final class StatementSearch {
     }
     boolean anyProved =
         share.stream().map(results::get).anyMatch(result -> result.verdict() == Verdict.PROVED);
-    if (anyProved && !defined && prover.isAlwaysUndefined(half())) {
+    if (anyProved
+        && !defined
+        && (prover.isAlwaysUndefined(half())
+            || (contents != null && contents.isAlwaysUndefined(half())))) {
       share.forEach(
           index ->
               results.computeIfPresent(
@@ -174,16 +190,42 @@ final class StatementSearch {
     }
   }
 
+  private void quickly(InductionProver prover, Set<Integer> share, Solver solver) {
+    prover
+        .evident(openAmong(share), solver.deadline())
+        .forEach(index -> proved(index, "simplifier"));
+    prove(prover, easyAmong(share), Effort.QUICK, part(solver, 0.4), patience);
+    unroll(prover, easyAmong(share), InductionProver.SHALLOW, part(solver, 0.3));
+    prove(prover, easyAmong(share), Effort.WIDE, solver, patience);
+  }
+
+  /** Does some work with the prover that knows what memory holds, if the function has one. */
+  private void withContents(Consumer<InductionProver> work) {
+    try {
+      if (!triedContents) {
+        triedContents = true;
+        contents = InductionProver.withContents(scope, statements, inputs, half()).orElse(null);
+      }
+      if (contents != null) {
+        work.accept(contents);
+      }
+    } catch (TooLong | TooLarge e) {
+      contents = null; // The other provers go on without it.
+    }
+  }
+
   /** Spends a statement's own time on it, and returns whether it is proved. */
   private boolean alone(InductionProver prover, int index) {
     Solver solver = half();
     Set<Integer> one = Set.of(index);
     hurried.remove(index);
     prove(prover, one, Effort.FOCUSED, part(solver, 0.4), Long.MAX_VALUE);
+    withContents(other -> prove(other, one, Effort.FOCUSED, part(solver, 0.2), Long.MAX_VALUE));
     if (scope.flow().hasCycle()) {
       suggest(prover, index, 1 << 10, part(solver, 0.15));
       prove(prover, one, Effort.DEEP, part(solver, 0.5), Long.MAX_VALUE);
       unroll(prover, one, 18, part(solver, 0.2));
+      withContents(other -> unroll(other, one, 18, part(solver, 0.2)));
       suggest(prover, index, 1 << 20, part(solver, 0.8));
     }
     unroll(prover, one, 70, part(solver, 0.7));
@@ -208,11 +250,13 @@ final class StatementSearch {
       why =
           (hurried.contains(index) ? TimeLimit.RAN_OUT + "; " : "")
               + "it is false in a run that came to no end free of undefined behaviour";
-    } else if (scope.function().instructions().stream()
-        .anyMatch(
-            each ->
-                each.opcode() == Opcode.LOAD && !((Detail.Access) each.detail()).isVolatile())) {
-      why += ", and a witness may not rely on what memory holds";
+    } else if (contents == null
+        && scope.function().instructions().stream()
+            .anyMatch(
+                each ->
+                    each.opcode() == Opcode.LOAD
+                        && !((Detail.Access) each.detail()).isVolatile())) {
+      why += ", and a proof may not rely on what this function's memory holds";
     }
     IrFunction function = scope.function();
     if (function.instructions().stream().anyMatch(i -> RelaxedFloats.isRelaxed(function, i))) {

@@ -43,7 +43,8 @@ public record ValueClaim(IrFunction function, Statement statement) implements Cl
   public static List<Result> checkAll(
       Verifier verifier, IrFunction function, List<? extends Statement> statements) {
     List<Result> results = new ArrayList<>();
-    checkAll(verifier, function, statements, results::add, settled -> {});
+    checkAll(
+        verifier, inputs(verifier.options()), function, statements, results::add, settled -> {});
     return results;
   }
 
@@ -55,6 +56,7 @@ public record ValueClaim(IrFunction function, Statement statement) implements Cl
    */
   public static void checkAll(
       Verifier verifier,
+      InputSpace inputs,
       IrFunction function,
       List<? extends Statement> statements,
       Consumer<Result> listener,
@@ -76,7 +78,7 @@ public record ValueClaim(IrFunction function, Statement statement) implements Cl
     List<Statement> distinct = List.copyOf(new LinkedHashSet<>(statements));
     Map<Statement, Result> results = new HashMap<>();
     Deque<Statement> untold = new ArrayDeque<>(statements);
-    new StatementSearch(verifier, scope, distinct)
+    new StatementSearch(verifier, inputs, scope, distinct)
         .results(
             (result, index) -> {
               results.put(distinct.get(index), result);

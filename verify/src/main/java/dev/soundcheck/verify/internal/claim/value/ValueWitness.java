@@ -139,8 +139,8 @@ public final class ValueWitness implements Refutation {
     for (Parameter parameter : function.parameters()) {
       Type type = parameter.type();
       Constant old = byName.getOrDefault(parameter.name(), Constant.VOID);
-      if (!type.isModelled() || old.type().equals(type)) {
-        arguments.add(type.isModelled() ? old : Constant.VOID);
+      if (!type.isModelled() || old.type().equals(type) || type.equals(Type.POINTER)) {
+        arguments.add(old.type().equals(type) ? old : Constant.VOID);
       } else {
         boolean known = !old.lanes().isEmpty() && old.lanes().get(0) instanceof Lane.Bits;
         arguments.add(
@@ -171,7 +171,7 @@ public final class ValueWitness implements Refutation {
     Map<String, String> named = new LinkedHashMap<>();
     List<Parameter> parameters = claim.function().parameters();
     for (int i = 0; i < parameters.size(); i++) {
-      if (parameters.get(i).type().isModelled()) {
+      if (!execution.arguments().get(i).equals(Constant.VOID)) {
         named.put(
             parameters.get(i).register().toString(), ValueText.of(execution.arguments().get(i)));
       }

@@ -64,6 +64,11 @@ public final class AccessLog {
     return Collections.unmodifiableList(calls);
   }
 
+  /** Forgets the accesses so far, so that none makes a later one undefined. */
+  public void forgetAccesses() {
+    accesses.clear();
+  }
+
   public void captured(Capture capture) {
     captures.add(capture);
   }

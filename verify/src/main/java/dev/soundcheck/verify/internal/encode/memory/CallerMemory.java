@@ -238,7 +238,7 @@ public final class CallerMemory {
   }
 
   /** Returns whether the pointers into a block that is at address 0 are valid. */
-  boolean isNullValid() {
+  public boolean isNullValid() {
     return source.declaration().attributes().carried().containsKey("null_pointer_is_valid");
   }
 
@@ -336,14 +336,14 @@ public final class CallerMemory {
   }
 
   /** Returns a new address that is a multiple of {@code alignment}. */
-  Term newAddress(String name, long alignment) {
+  public Term newAddress(String name, long alignment) {
     int zeros = Math.min(Long.numberOfTrailingZeros(alignment), width() - 1);
     Term high = terms.address(name, width() - zeros);
     return zeros == 0 ? high : terms.concat(high, terms.constant(zeros, 0));
   }
 
   /** A function has no bytes to read, but an address of its own. */
-  private long size(Global global) {
+  public long size(Global global) {
     return global.function().isPresent()
         ? 1
         : global.type() instanceof Type.Opaque ? 0 : layout.allocSize(global.type());

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.encode.memory;
 
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The contents of memory at one point, as the chain of what was done to it. */
 public abstract class Memory {
@@ -88,6 +89,19 @@ public abstract class Memory {
     @Override
     public Term block() {
       throw new IllegalStateException("a call has no one block");
+    }
+  }
+
+  /**
+   * Stands for any number of iterations of a loop: the blocks for which {@code covers} holds may
+   * have any contents, and be alive or dead.
+   *
+   * @param addsUndef whether a byte may have become undef
+   */
+  public record Forget(UnaryOperator<Term> covers, boolean addsUndef) implements Change {
+    @Override
+    public Term block() {
+      throw new IllegalStateException("a loop has no one block");
     }
   }
 

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.encode.memory;
 
 import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -103,6 +104,9 @@ public final class MemoryReader {
       } else if (changed.change instanceof Memory.Havoc havoc) {
         later.push(
             before -> terms.and(before, terms.not(havoc.call().frees(havoc.identity(), pointer))));
+      } else if (changed.change instanceof Memory.Forget forget) {
+        Term covered = forget.covers().apply(pointer.block());
+        later.push(before -> terms.ite(covered, terms.variable("live", 1), before));
       }
     }
     Term live =
@@ -217,6 +221,14 @@ public final class MemoryReader {
                       .get(i)));
         }
       }
+    } else if (change instanceof Memory.Forget forget) {
+      Term when = forget.covers().apply(at.block());
+      List<ByteTerms> before =
+          when.isZero() ? List.of() : read(changed.before, at, count, alignment);
+      for (int i = 0; i < before.size(); i++) {
+        put.accept(
+            i, new Overlay(when, anyByte(forget.addsUndef() || !before.get(i).undef().isZero())));
+      }
     } else {
       Memory.Havoc havoc = (Memory.Havoc) change;
       List<ByteTerms> left = null;
@@ -229,6 +241,17 @@ public final class MemoryReader {
         }
       }
     }
+  }
+
+  private ByteTerms anyByte(boolean mayBeUndef) {
+    return new ByteTerms(
+        terms.variable("byte", Byte.SIZE),
+        mayBeUndef ? terms.variable("byte.undef", Byte.SIZE) : terms.constant(Byte.SIZE, 0),
+        terms.variable("byte.poison", 1),
+        terms.bool(true),
+        terms.variable("byte.tag", Pointers.TAG_BITS),
+        terms.variable("byte.block", Pointers.BLOCK_BITS),
+        terms.constant(ByteTerms.ORIGIN_BITS, ByteTerms.SUPPLIED));
   }
 
   /** Two aligned accesses are a multiple of their alignment apart, which leaves few cases. */

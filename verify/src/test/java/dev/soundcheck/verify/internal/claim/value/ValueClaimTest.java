@@ -19,6 +19,7 @@ import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -27,17 +28,22 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ValueClaimTest {
-  static Stream<String> functions() throws IOException {
-    return module().definitions().stream().map(IrModule.Definition::name);
+  static Stream<Arguments> functions() throws IOException {
+    List<Arguments> functions = new ArrayList<>();
+    for (String file : List.of("verdicts.ll", "memory.ll")) {
+      module(file).definitions().forEach(each -> functions.add(Arguments.of(file, each.name())));
+    }
+    return functions.stream();
   }
 
   @ParameterizedTest
   @MethodSource("functions")
-  void eachClaimGetsTheVerdictBesideIt(String name) throws IOException {
-    IrModule module = module();
+  void eachClaimGetsTheVerdictBesideIt(String file, String name) throws IOException {
+    IrModule module = module(file);
     IrModule.Definition definition = module.definition(name).orElseThrow();
     List<ClaimComment> comments = ClaimComment.read(module, definition);
     List<Statement> statements =
@@ -125,10 +131,9 @@ class ValueClaimTest {
     return result.verdict() == Verdict.UNKNOWN ? "open" : result.verdict().toString();
   }
 
-  private static IrModule module() throws IOException {
-    try (InputStream in =
-        Objects.requireNonNull(ValueClaimTest.class.getResourceAsStream("verdicts.ll"))) {
-      return IrReader.read(SourceText.read(in, "verdicts.ll"));
+  private static IrModule module(String file) throws IOException {
+    try (InputStream in = Objects.requireNonNull(ValueClaimTest.class.getResourceAsStream(file))) {
+      return IrReader.read(SourceText.read(in, file));
     }
   }
 }

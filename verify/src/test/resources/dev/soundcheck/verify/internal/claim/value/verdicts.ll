@@ -146,7 +146,7 @@ define void @loads(ptr %p, ptr %q) {
   ; claim: %a in [3,8) ; refuted
   %b = load i8, ptr %q
   %d = sub i8 %a, %b
-  ; claim: %d in [0,1) ; open
+  ; claim: %d in [0,1) ; refuted
   ret void
 }
 
@@ -161,14 +161,14 @@ define void @volatile_loads(ptr %p) {
 define void @stored(ptr %p) {
   store i8 5, ptr %p
   %a = load i8, ptr %p
-  ; claim: %a in [5,6) ; open
+  ; claim: %a in [5,6) ; proved
   ; claim: %a in [6,7) ; refuted
   ret void
 }
 
 define void @from_a_global() {
   %a = load i8, ptr @table
-  ; claim: %a in [5,6) ; open
+  ; claim: %a in [5,6) ; refuted
   ret void
 }
 
@@ -374,13 +374,13 @@ define i8 @reloads_undef(ptr %p, i8 %x) {
   store i8 %x, ptr %p
   %a = load i8, ptr %p
   %d = sub i8 %a, %a
-  ; claim: %d in [0,1) ; open
+  ; claim: %d in [0,1) ; refuted
   ret i8 %d
 }
 
 ; The store is undefined, so it is part of no witness.
 define i8 @writes_what_is_readonly(i8 noundef %x, ptr readonly %p) {
-  ; claim: %x in [0,10) ; open
+  ; claim: %x in [0,10) ; proved
   %small = icmp ult i8 %x, 10
   br i1 %small, label %fine, label %write
 write:
@@ -399,7 +399,7 @@ define i8 @freezes_what_it_stored(ptr %p, i32 noundef %x) {
   %low = and i8 %a, 1
   ; claim: %low in [0,2) ; proved
   %kept = freeze i8 %low
-  ; claim: %kept in [0,2) ; open
+  ; claim: %kept in [0,2) ; refuted
   ret i8 %kept
 }
 

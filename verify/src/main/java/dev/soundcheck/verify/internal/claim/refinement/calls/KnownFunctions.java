@@ -48,6 +48,13 @@ public final class KnownFunctions {
         && !carried.contains("no-builtin-" + name);
   }
 
+  /**
+   * Returns whether an instruction is such a call, and is given a pointer or has its result used.
+   */
+  public static boolean mayMatter(Instruction instruction, IrFunction caller) {
+    return isCalledBy(instruction, caller) && isInvolved(instruction, caller);
+  }
+
   /** Returns the first such call of {@code function}, as something that is not modelled. */
   public static Optional<String> firstIn(IrFunction function) {
     return function.instructions().stream()

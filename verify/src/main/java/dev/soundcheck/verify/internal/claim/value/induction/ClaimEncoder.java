@@ -4,13 +4,20 @@ import dev.soundcheck.analysis.KnownBits;
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Premise;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.statement.Wrap;
+import dev.soundcheck.verify.internal.encode.Abstraction;
 import dev.soundcheck.verify.internal.encode.LaneEncoder;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.StateKey;
+import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -27,12 +34,35 @@ final class ClaimEncoder {
   private final Terms terms;
   private final LaneEncoder integers;
 
-  ClaimEncoder(Terms terms) {
+  private final Abstraction memory;
+  private final int pointerWidth;
+
+  ClaimEncoder(Terms terms, Scope scope, Abstraction memory) {
+    this.memory = memory;
+    this.pointerWidth = scope.width(Type.POINTER);
     this.terms = terms;
     this.integers = new LaneEncoder(terms);
   }
 
+  /** Returns an integer, or a pointer's address. */
+  LaneTerms number(ValueTerms value) {
+    LaneTerms lane = value.lanes().get(0);
+    return value.type().equals(Type.POINTER)
+        ? new LaneTerms(parts(lane.bits()).address(), lane.poison())
+        : lane;
+  }
+
+  PointerTerms parts(Term pointer) {
+    return PointerTerms.of(terms, pointer, pointerWidth);
+  }
+
   LaneTerms value(Expression expression, Frame frame) {
+    if (expression instanceof Expression.Address address) {
+      return number(
+          address.pointer() instanceof Operand.Address global
+              ? memory.addressOf(global.global())
+              : frame.get(((Register) address.pointer()).name()));
+    }
     if (expression instanceof Expression.Literal literal) {
       return new LaneTerms(terms.constant(literal.width(), literal.value()), terms.bool(false));
     }
@@ -68,8 +98,9 @@ final class ClaimEncoder {
 
   /** Returns when a statement is false of a value that has been computed. */
   Term brokenByValue(Statement statement, Frame frame) {
-    List<LaneTerms> lanes = frame.get(statement.subject()).lanes();
-    LaneTerms value = lanes.get(0);
+    ValueTerms subject = frame.get(statement.subject());
+    LaneTerms value = number(subject);
+    List<LaneTerms> lanes = Scope.isNumber(subject.type()) ? List.of(value) : subject.lanes();
     if (statement instanceof Statement.InRange inRange) {
       return terms.any(
           lanes.stream().map(lane -> unless(lane, outside(lane.bits(), inRange.range()))).toList());
@@ -79,7 +110,7 @@ final class ClaimEncoder {
           lanes.stream().map(lane -> unless(lane, lacks(lane.bits(), hasBits.bits()))).toList());
     }
     if (statement instanceof Statement.NoWrap noWrap) {
-      LaneTerms before = frame.lane(new Ghost.Previous(statement.subject()));
+      LaneTerms before = number(frame.get(new Ghost.Previous(statement.subject())));
       Term step = terms.sub(value.bits(), before.bits());
       return unless(
           value,

@@ -3,7 +3,6 @@ package dev.soundcheck.verify.internal.claim.value.induction;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Register;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Expression;
@@ -45,8 +44,8 @@ final class Ghosts {
       add(loop.header(), new Ghost.Count(loop.header()), 2);
       add(loop.header(), new Ghost.Overflowed(loop.header()), 2);
       for (Instruction phi : scope.function().block(loop.header()).phis()) {
-        if (phi.type() instanceof Type.Int type && isComputed(scope, phi, loop)) {
-          widen(loop.header(), type.width());
+        if (Scope.isNumber(phi.type()) && isComputed(scope, phi, loop)) {
+          widen(loop.header(), scope.width(phi.type()));
         }
       }
     }

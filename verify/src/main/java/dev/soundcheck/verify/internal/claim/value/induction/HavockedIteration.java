@@ -2,11 +2,15 @@ package dev.soundcheck.verify.internal.claim.value.induction;
 
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.State;
 import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
@@ -16,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +61,7 @@ final class HavockedIteration {
         region.headers().size() > 1 || given != null ? given : newCounter(context, entries.get(0));
     Term reach = terms.and(State.guardOf(terms, entries), context.placeholder(this::known));
     Term remaining = terms.bool(true);
+    MemoryState memory = context.memoryIn(region, entries);
     for (String header : region.headers()) {
       boolean isLast = starts.size() == region.headers().size() - 1;
       Term chosen = isLast ? remaining : terms.and(remaining, terms.variable("at " + header, 1));
@@ -67,7 +73,8 @@ final class HavockedIteration {
               terms.and(reach, chosen),
               chosen,
               anyState(header, firstNew),
-              entries.get(0).epoch()));
+              entries.get(0).epoch(),
+              memory));
     }
     flow = generator.iterate(region, List.copyOf(starts.values()));
     if (count != null) {
@@ -209,9 +216,7 @@ final class HavockedIteration {
   private Map<StateKey, SymbolicValue> anyState(String header, int firstNew) {
     Map<StateKey, ValueTerms> state = new LinkedHashMap<>();
     for (Instruction phi : context.scope.function().block(header).phis()) {
-      state.put(
-          new StateKey.Named(phi.name()),
-          ValueTerms.fresh(terms, phi.result().toString(), phi.type(), true));
+      state.put(new StateKey.Named(phi.name()), anyValue(phi));
     }
     for (StateKey ghost : context.ghosts.of(header)) {
       ValueTerms initial = context.ghosts.initial(ghost, generator);
@@ -233,9 +238,10 @@ final class HavockedIteration {
     }
     state.forEach(
         (key, value) ->
-            value.terms().stream()
-                .filter(term -> term.op() == Op.VARIABLE && term.id() > firstNew)
-                .forEach(term -> context.owners.put(term, key)));
+            (value.type().mayHoldPointer() ? Dag.variables(value.terms()) : value.terms())
+                .stream()
+                    .filter(term -> term.op() == Op.VARIABLE && term.id() > firstNew)
+                    .forEach(term -> context.owners.put(term, key)));
     return new LinkedHashMap<>(state);
   }
 
@@ -245,28 +251,54 @@ final class HavockedIteration {
    * matter to nothing, so they may be taken to follow the same rule.
    */
   private void findClosedForms(Term counter, int firstNew) {
-    State entry = entries.get(0);
-    State start = start(entry.label());
+    State start = start(entries.get(0).label());
     for (StateKey key : start.registers().keySet()) {
       ValueTerms value = start.value(key);
-      if (!(value.type() instanceof Type.Int type)
+      if (!Scope.isNumber(value.type())
           || key instanceof Ghost.Count
-          || key instanceof Ghost.Previous
-          || type.width() > counter.width()) {
+          || key instanceof Ghost.Previous) {
         continue;
       }
-      List<Term> steps =
-          backs().stream()
-              .map(back -> terms.sub(back.value(key).bits(), value.bits()))
-              .distinct()
-              .toList();
-      List<Term> counting = Dag.variables(counter);
-      if (steps.size() == 1
-          && Dag.variables(steps).stream()
-              .allMatch(variable -> variable.id() < firstNew && !counting.contains(variable))) {
-        Term moved = terms.mul(terms.extract(counter, 0, type.width()), steps.get(0));
-        context.closedForms.put(value.bits(), terms.add(entry.value(key).bits(), moved));
+      List<Function<Term, Term>> parts =
+          value.type() instanceof Type.Int
+              ? List.of(bits -> bits)
+              : List.of(
+                  bits -> context.encoder.parts(bits).address(),
+                  bits -> context.encoder.parts(bits).block(),
+                  bits -> context.encoder.parts(bits).tag());
+      for (Function<Term, Term> part : parts) {
+        findClosedForm(state -> part.apply(state.value(key).bits()), counter, firstNew);
       }
     }
+  }
+
+  private void findClosedForm(Function<State, Term> in, Term counter, int firstNew) {
+    State entry = entries.get(0);
+    Term value = in.apply(start(entry.label()));
+    if (value.op() != Op.VARIABLE || value.width() > counter.width()) {
+      return;
+    }
+    List<Term> steps =
+        backs().stream().map(back -> terms.sub(in.apply(back), value)).distinct().toList();
+    List<Term> counting = Dag.variables(counter);
+    if (steps.size() == 1
+        && Dag.variables(steps).stream()
+            .allMatch(variable -> variable.id() < firstNew && !counting.contains(variable))) {
+      Term moved = terms.mul(terms.extract(counter, 0, value.width()), steps.get(0));
+      context.closedForms.put(value, terms.add(in.apply(entry), moved));
+    }
+  }
+
+  /** Each part of a pointer is a variable of its own, so that it can have a closed form. */
+  private ValueTerms anyValue(Instruction phi) {
+    String name = phi.result().toString();
+    return ValueTerms.fresh(terms, name, phi.type(), true)
+        .mapPointers(
+            lane ->
+                new PointerTerms(
+                        terms.variable(name + ".tag", Pointers.TAG_BITS),
+                        terms.variable(name + ".block", Pointers.BLOCK_BITS),
+                        terms.variable(name, context.scope.width(Type.POINTER)))
+                    .pack(terms));
   }
 }

@@ -1,11 +1,14 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
 import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
 import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
+import dev.soundcheck.verify.internal.claim.value.scope.MemoryUndef;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
@@ -36,7 +39,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -87,11 +89,10 @@ public final class InductionProver {
    */
   public static List<Share> shareOut(Scope scope, List<Statement> statements, InputSpace options) {
     Region whole = Region.of(scope);
-    Rereads few = new Rereads(scope, whole, options.undefInputs());
-    Rereads many = new Rereads(scope, whole, options.undefInputs());
-    if (few.reloadsUndef()) {
-      throw new TooLong("a load may give back an undef that the function stored");
-    }
+    boolean undefLoads =
+        MemoryUndef.arisesIn(scope) || new Rereads(scope, whole, options, false).storesUndef();
+    Rereads few = new Rereads(scope, whole, options, undefLoads);
+    Rereads many = new Rereads(scope, whole, options, undefLoads);
     Set<Integer> linear = new TreeSet<>();
     Set<Integer> others = new TreeSet<>();
     for (int i = 0; i < statements.size(); i++) {
@@ -102,17 +103,48 @@ public final class InductionProver {
         many.cover(statements.get(i));
       }
     }
-    BiFunction<Rereads, Deadline, Optional<InductionProver>> make =
-        (rereads, deadline) -> {
-          Terms terms = new Terms();
-          VcContext context =
-              new VcContext(terms, scope, whole, statements, rereads, options.poisonInputs());
-          return TimeLimit.within(
-              deadline, terms, () -> Optional.of(new InductionProver(context)), Optional::empty);
-        };
+    Function<Rereads, Function<Terms, VcContext>> context =
+        rereads ->
+            terms ->
+                new VcContext(
+                    terms, scope, whole, statements, rereads, options.poisonInputs(), false);
     return List.of(
-        new Share(linear, deadline -> make.apply(few, deadline)),
-        new Share(others, deadline -> make.apply(many, deadline)));
+        new Share(linear, deadline -> make(context.apply(few), deadline)),
+        new Share(others, deadline -> make(context.apply(many), deadline)));
+  }
+
+  /**
+   * Returns a prover that knows what memory holds, where those of {@link #shareOut} let a load
+   * yield anything. It gives each byte one value, so there is none unless no load can yield undef.
+   * It is enough to rule out the first such load, before which nothing undef was stored.
+   */
+  public static Optional<InductionProver> withContents(
+      Scope scope, List<Statement> statements, InputSpace options, Solver solver) {
+    if (scope.function().instructions().stream()
+        .noneMatch(
+            each -> each.detail() instanceof Detail.Access || MemoryCall.of(each).isPresent())) {
+      return Optional.empty();
+    }
+    Region whole = Region.of(scope);
+    Rereads rereads = new Rereads(scope, whole, options, false);
+    if (rereads.storesUndef() || LoopWrites.allocateIn(scope, whole)) {
+      return Optional.empty();
+    }
+    statements.forEach(rereads::cover);
+    return make(
+            terms ->
+                new VcContext(
+                    terms, scope, whole, statements, rereads, options.poisonInputs(), true),
+            solver.deadline())
+        .filter(prover -> prover.isImpossible(prover.context.memory::loadsUndef, solver));
+  }
+
+  private static Optional<InductionProver> make(
+      Function<Terms, VcContext> context, Deadline deadline) {
+    Terms terms = new Terms();
+    VcContext made = context.apply(terms);
+    return TimeLimit.within(
+        deadline, terms, () -> Optional.of(new InductionProver(made)), Optional::empty);
   }
 
   /** Returns whether every execution of a function is proved to have undefined behaviour. */
@@ -224,12 +256,15 @@ public final class InductionProver {
 
   /** Returns whether the goals proved so far show that every execution is undefined. */
   public boolean isAlwaysUndefined(Solver solver) {
+    return isImpossible(new Continuation(main, this::mustEnd, false)::fromEntry, solver);
+  }
+
+  private boolean isImpossible(Supplier<Term> condition, Solver solver) {
     View view = new View(context, Effort.QUICK, proved::contains, key -> true, 0);
-    Continuation continuation = new Continuation(main, this::mustEnd, false);
     return TimeLimit.within(
         solver.deadline(),
         terms,
-        () -> solver.solve(terms, view.apply(continuation.fromEntry())) instanceof Answer.Unsat,
+        () -> solver.solve(terms, view.apply(condition.get())) instanceof Answer.Unsat,
         () -> false);
   }
 

@@ -9,7 +9,6 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
@@ -125,7 +124,7 @@ final class InvariantCandidates {
     List<Goal> goals = new ArrayList<>();
     List<Instruction> phis =
         scope.function().block(header).phis().stream()
-            .filter(phi -> phi.type() instanceof Type.Int)
+            .filter(phi -> Scope.isNumber(phi.type()))
             .toList();
     for (Instruction phi : phis) {
       StateKey key = new StateKey.Named(phi.name());
@@ -248,7 +247,8 @@ final class InvariantCandidates {
             !operand.type().equals(phi.type())
                 || (operand instanceof Register register
                     ? !scope.isSetBefore(register.name(), header)
-                    : !(((Constant) operand).lanes().get(0) instanceof Lane.Bits)));
+                    : !(operand instanceof Constant constant
+                        && constant.lanes().get(0) instanceof Lane.Bits)));
     return operands;
   }
 
@@ -256,7 +256,7 @@ final class InvariantCandidates {
     if (other instanceof Register register) {
       return relation(key, order, new StateKey.Named(register.name()));
     }
-    Term number = ValueTerms.of(terms, (Constant) other).bits();
+    Term number = encoder.number(ValueTerms.of(terms, (Constant) other)).bits();
     return about(
         key,
         () -> " " + order.keyword() + " " + other,
@@ -267,8 +267,8 @@ final class InvariantCandidates {
     return Goal.guess(
         () -> left + " " + order.keyword() + " " + right,
         frame -> {
-          LaneTerms a = frame.lane(left);
-          LaneTerms b = frame.lane(right);
+          LaneTerms a = encoder.number(frame.get(left));
+          LaneTerms b = encoder.number(frame.get(right));
           return encoder.unless(
               a, encoder.unless(b, encoder.compare(a.bits(), order.inverse(), b.bits())));
         });
@@ -277,7 +277,8 @@ final class InvariantCandidates {
   private Goal about(StateKey key, Supplier<String> text, UnaryOperator<Term> broken) {
     return Goal.guess(
         () -> key + text.get(),
-        frame -> encoder.unless(frame.lane(key), broken.apply(frame.lane(key).bits())));
+        frame ->
+            encoder.unless(frame.lane(key), broken.apply(encoder.number(frame.get(key)).bits())));
   }
 
   private Term isSet(StateKey flag, Frame frame) {

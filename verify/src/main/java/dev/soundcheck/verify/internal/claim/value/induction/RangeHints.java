@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.math.BigInteger;
@@ -37,16 +38,20 @@ final class RangeHints {
    * from the claims.
    */
   Set<Range> ranges(Instruction phi, Set<String> region) {
-    int width = phi.type().width();
+    int width = scope.width(phi.type());
+    boolean isInteger = phi.type() instanceof Type.Int;
     Set<Range> ranges = new LinkedHashSet<>();
-    ranges.add(analysis.range(phi.result()));
-    ranges.add(Range.nonNegative(width));
+    if (isInteger) {
+      ranges.add(analysis.range(phi.result()));
+      ranges.add(Range.nonNegative(width));
+    }
     ranges.add(Range.of(width, 0).complement());
     List<Range> constants = new ArrayList<>();
     for (String label : region) {
       for (Instruction other : scope.function().block(label).phis()) {
         for (Operand operand : other.operands()) {
-          if (operand.type().equals(phi.type())
+          if (isInteger
+              && operand.type().equals(phi.type())
               && operand instanceof Constant constant
               && constant.lanes().get(0) instanceof Lane.Bits bits) {
             constants.add(Range.of(width, bits.unsigned()));
@@ -70,11 +75,14 @@ final class RangeHints {
   }
 
   Set<KnownBits> bits(Instruction phi) {
-    Set<KnownBits> bits = new LinkedHashSet<>(List.of(analysis.knownBits(phi.result())));
+    Set<KnownBits> bits = new LinkedHashSet<>();
+    if (phi.type() instanceof Type.Int) {
+      bits.add(analysis.knownBits(phi.result()));
+    }
     bits.removeIf(KnownBits::isUnknown);
     for (Statement statement : statements) {
       if (statement instanceof Statement.HasBits hasBits
-          && hasBits.bits().width() == phi.type().width()
+          && hasBits.bits().width() == scope.width(phi.type())
           && bits.size() < MOST_CLAIMED) {
         bits.add(hasBits.bits());
       }

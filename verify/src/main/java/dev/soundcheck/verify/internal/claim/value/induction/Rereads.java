@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
-import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
@@ -9,7 +8,11 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.Reads;
+import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
+import dev.soundcheck.verify.internal.claim.value.scope.MemoryUndef;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.ArrayDeque;
@@ -34,14 +37,18 @@ import java.util.Set;
  */
 final class Rereads {
   private final Scope scope;
+  private final boolean undefLoads;
   private final Set<String> tainted = new HashSet<>();
   private final Map<String, Region> innermost = new HashMap<>();
   private final Map<String, BitSet> uses = new HashMap<>();
 
   /**
    * Finds the registers that may depend on undef. At first only the operands of freezes are reread.
+   *
+   * @param undefLoads whether a load may yield undef
    */
-  Rereads(Scope scope, Region whole, boolean undefArguments) {
+  Rereads(Scope scope, Region whole, InputSpace inputs, boolean undefLoads) {
+    this.undefLoads = undefLoads;
     this.scope = scope;
     for (Region region : whole.descendants()) {
       region.blocks().forEach(label -> innermost.put(label, region));
@@ -49,15 +56,17 @@ final class Rereads {
     Deque<String> work = new ArrayDeque<>();
     Map<Operand, List<String>> users = new HashMap<>();
     for (Parameter parameter : scope.function().parameters()) {
-      if (undefArguments && parameter.type().isModelled() && !parameter.attributes().noundef()) {
+      if (inputs.undefInputs()
+          && parameter.type().isModelled()
+          && !parameter.attributes().noundef()) {
         work.add(parameter.name());
       }
     }
     for (Instruction instruction : scope.function().instructions()) {
+      if (!inputs.fixedUndef() && bringsUndef(instruction)) {
+        work.add(instruction.name());
+      }
       for (Operand operand : passedOn(instruction)) {
-        if (operand instanceof Constant constant && constant.hasUndef()) {
-          work.add(instruction.name());
-        }
         users.computeIfAbsent(operand, unused -> new ArrayList<>()).add(instruction.name());
       }
     }
@@ -75,20 +84,22 @@ final class Rereads {
     }
   }
 
-  /**
-   * Returns whether a load may give back an undef that the function stored, which is not encoded.
-   */
-  boolean reloadsUndef() {
-    List<Instruction> all = scope.function().instructions();
-    return all.stream()
-            .anyMatch(load -> load.opcode() == Opcode.LOAD && !load.metadata().result().noundef())
-        && all.stream()
-            .filter(store -> store.opcode() == Opcode.STORE)
-            .map(store -> store.operand(0))
-            .anyMatch(
-                value ->
-                    isTainted(value)
-                        || (value instanceof Constant constant && constant.hasUndef()));
+  /** Returns whether the function may write to memory something that depends on undef. */
+  boolean storesUndef() {
+    return scope.function().instructions().stream()
+        .flatMap(each -> MemoryUndef.written(each).stream())
+        .anyMatch(value -> isTainted(value) || MemoryUndef.occursIn(value));
+  }
+
+  /** Returns whether a result may depend on undef even if no register does. */
+  boolean bringsUndef(Instruction instruction) {
+    boolean loads =
+        instruction.opcode() == Opcode.LOAD
+            || MemoryCall.of(instruction).orElse(null) == MemoryCall.MASKED_LOAD;
+    return (loads
+            && undefLoads
+            && instruction.resultAttributes().stream().noneMatch(ValueAttributes::noundef))
+        || passedOn(instruction).stream().anyMatch(MemoryUndef::occursIn);
   }
 
   boolean isTainted(Operand operand) {
@@ -193,8 +204,10 @@ final class Rereads {
         !instruction.hasResult()
             || instruction.opcode() == Opcode.FREEZE
             || instruction.opcode() == Opcode.LOAD
+            || instruction.opcode() == Opcode.ALLOCA
             || instruction.resultAttributes().stream().anyMatch(ValueAttributes::noundef)
-            || (isExternal(instruction) && instruction.call().returnedArgument().isEmpty());
+            || (CallAccess.callsUnknown(instruction)
+                && instruction.call().returnedArgument().isEmpty());
     return opaque ? List.of() : instruction.operands();
   }
 

@@ -5,10 +5,6 @@ public final class TooLong extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   TooLong() {
-    this("the function is too large for a proof");
-  }
-
-  TooLong(String reason) {
-    super(reason, null, false, false);
+    super("the function is too large for a proof", null, false, false);
   }
 }

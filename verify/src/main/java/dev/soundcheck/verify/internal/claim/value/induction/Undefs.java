@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.encode.Abstraction;
 import dev.soundcheck.verify.internal.encode.InstructionEncoder;
 import dev.soundcheck.verify.internal.encode.LaneTerms;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
@@ -35,10 +36,12 @@ final class Undefs {
   private final Terms terms;
   private final Scope scope;
   private final Rereads rereads;
+  private final Abstraction globals;
   private final Map<String, List<Term>> flags = new LinkedHashMap<>();
   private int budget;
 
-  Undefs(Terms terms, Scope scope, Rereads rereads) {
+  Undefs(Terms terms, Scope scope, Rereads rereads, Abstraction globals) {
+    this.globals = globals;
     this.terms = terms;
     this.scope = scope;
     this.rereads = rereads;
@@ -176,21 +179,19 @@ final class Undefs {
             each ->
                 rereads.isTainted(register)
                     && each.opcode() != Opcode.PHI
+                    && each.opcode() != Opcode.LOAD
                     && !Rereads.isExternal(each)
                     && !rereads.isScrambled(each)
                     && !RelaxedFloats.isRelaxed(scope.function(), each)
                     && budget-- > 0)
-        .map(each -> InstructionEncoder.evaluate(terms, scope.function(), each, operands));
+        .map(each -> InstructionEncoder.evaluate(terms, scope.function(), globals, each, operands));
   }
 
   /** Returns any value if the register depends on something undef, and otherwise its own value. */
   private ValueTerms unknown(Register register, ValueTerms value) {
     Term undef = terms.bool(false);
     for (String name : cone(register, true)) {
-      boolean literal =
-          scope.definition(name).stream()
-              .flatMap(each -> each.operands().stream())
-              .anyMatch(operand -> operand instanceof Constant constant && constant.hasUndef());
+      boolean literal = scope.definition(name).filter(rereads::bringsUndef).isPresent();
       undef = terms.or(undef, terms.or(terms.bool(literal), terms.any(flags(name))));
     }
     return ValueTerms.fresh(terms, register + "'", register.type(), true)

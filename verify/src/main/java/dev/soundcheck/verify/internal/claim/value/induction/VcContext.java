@@ -5,8 +5,13 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.encode.Abstraction;
+import dev.soundcheck.verify.internal.encode.Argument;
+import dev.soundcheck.verify.internal.encode.State;
 import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -16,11 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What all verification conditions for one function and one list of statements share. */
 final class VcContext {
   final Terms terms;
   final ClaimEncoder encoder;
+  final Abstraction memory;
   final Scope scope;
   final Region whole;
   final List<Statement> statements;
@@ -47,31 +54,56 @@ final class VcContext {
 
   final Set<Term> counters = new HashSet<>();
 
+  private final @Nullable LoopWrites writes;
+
   VcContext(
       Terms terms,
       Scope scope,
       Region whole,
       List<Statement> statements,
       Rereads rereads,
-      boolean poisonArguments) {
+      boolean poisonArguments,
+      boolean withContents) {
     this.terms = terms;
-    this.encoder = new ClaimEncoder(terms);
+    this.memory = new Abstraction(terms, scope.function(), withContents);
+    this.writes = withContents ? new LoopWrites(scope) : null;
+    this.encoder = new ClaimEncoder(terms, scope, memory);
     this.scope = scope;
     this.whole = whole;
     this.statements = statements;
     statements.forEach(statement -> claims.add(Goal.of(claims.size(), statement)));
     sites = new Sites(scope, statements);
     ghosts = new Ghosts(terms, encoder, scope, statements);
-    undefs = new Undefs(terms, scope, rereads);
+    undefs =
+        new Undefs(
+            terms,
+            scope,
+            rereads,
+            withContents ? new Abstraction(terms, scope.function(), false) : memory);
     invariants = new InvariantCandidates(terms, encoder, scope, whole, ghosts, statements);
     whole.descendants().forEach(loop -> loop.headers().forEach(header -> loops.put(header, loop)));
     for (Parameter parameter : scope.function().parameters()) {
       boolean poison = poisonArguments && !parameter.attributes().noundef();
       arguments.add(
           parameter.type().isModelled()
-              ? ValueTerms.fresh(terms, parameter.register().toString(), parameter.type(), poison)
+              ? Argument.fresh(
+                      terms, scope.function(), arguments.size(), poison, Argument.Undef.NEVER)
+                  .base()
               : ValueTerms.of(terms, Constant.VOID));
     }
+  }
+
+  /** Returns what memory may be like in any iteration of a loop that has these entries. */
+  MemoryState memoryIn(Region loop, List<State> entries) {
+    MemoryState entered = entries.get(0).memory();
+    MemoryFrame frame = memory.frame();
+    if (writes == null || frame == null) {
+      return entered;
+    }
+    for (State other : entries.subList(1, entries.size())) {
+      entered = other.memory().orElse(terms, other.selector(), entered);
+    }
+    return writes.havoc(terms, frame, loop, entered);
   }
 
   Term placeholder(Function<View, Term> inView) {

@@ -15,6 +15,7 @@ import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.SymbolicExecutor;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -60,7 +61,8 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
     this.context = context;
     this.terms = context.terms;
     this.assumes = assumes;
-    this.executor = new SymbolicExecutor(terms, context.scope.function(), null, this, this);
+    this.executor =
+        SymbolicExecutor.abstracting(terms, context.scope.function(), context.memory, this, this);
   }
 
   /** Takes the states that enter a loop to the states that leave it. */
@@ -103,6 +105,7 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
   /** Executes the whole function. */
   final void fromEntry() {
     State entry = executor.enter(context.arguments);
+    executor.assume(context.memory.globalsArePlaced());
     block = entry.label();
     List<Integer> claims = new ArrayList<>();
     for (Parameter parameter : context.scope.function().parameters()) {
@@ -114,6 +117,7 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
 
   /** Executes one iteration of a region, from states at its headers. */
   final Flow iterate(Region region, List<State> starts) {
+    forgetAccesses();
     return resume(region, executor.step(starts));
   }
 
@@ -124,7 +128,18 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
     for (State end : executor.run(states, isBack.negate().and(region.blocks()::contains))) {
       (isBack.test(end.label()) ? flow.backs : flow.exits).add(end);
     }
+    forgetAccesses();
     return flow;
+  }
+
+  /**
+   * Two accesses conflict only within one execution, and encoded iterations may belong to others.
+   */
+  private void forgetAccesses() {
+    MemoryFrame frame = context.memory.frame();
+    if (frame != null) {
+      frame.log().forgetAccesses();
+    }
   }
 
   @Override

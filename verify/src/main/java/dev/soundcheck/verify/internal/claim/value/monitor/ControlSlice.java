@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,13 +27,18 @@ final class ControlSlice {
             || opcode == Opcode.ASSUME
             || opcode == Opcode.SDIV
             || opcode == Opcode.SREM
+            || opcode == Opcode.ALLOCA
+            || opcode == Opcode.LOAD
+            || MemoryCall.of(instruction).isPresent()
             || (opcode == Opcode.RET && scope.function().declaration().result().noundef())
             || (opcode != Opcode.LOAD
                 && instruction.resultAttributes().stream().anyMatch(ValueAttributes::noundef));
     List<Operand> operands = new ArrayList<>();
     for (int i = 0; i < instruction.operands().size(); i++) {
       if (strict
-          || (opcode.isDivision() && i == 1)
+          || ((opcode.isDivision() || opcode == Opcode.STORE) && i == 1)
+          || ((opcode == Opcode.CALL || opcode == Opcode.RET)
+              && instruction.operand(i).type().mayHoldPointer())
           || instruction.operandAttributes(i).stream().anyMatch(ValueAttributes::noundef)) {
         operands.add(instruction.operand(i));
       }

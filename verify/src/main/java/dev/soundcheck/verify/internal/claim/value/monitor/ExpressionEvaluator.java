@@ -2,6 +2,8 @@ package dev.soundcheck.verify.internal.claim.value.monitor;
 
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Register;
 import dev.soundcheck.rule.internal.ConstantEvaluator;
 import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Premise;
@@ -12,13 +14,12 @@ import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Computes expressions from a running interpreter's registers. Null stands for no value. */
 final class ExpressionEvaluator {
-  private final Function<String, @Nullable BigInteger> registers;
+  private final RegisterInspector registers;
   private final Counters counters;
   private final IdentityHashMap<Expression.Recurrence, Chain> chains = new IdentityHashMap<>();
 
@@ -36,7 +37,7 @@ final class ExpressionEvaluator {
     }
   }
 
-  ExpressionEvaluator(Function<String, @Nullable BigInteger> registers, Counters counters) {
+  ExpressionEvaluator(RegisterInspector registers, Counters counters) {
     this.registers = registers;
     this.counters = counters;
   }
@@ -47,7 +48,12 @@ final class ExpressionEvaluator {
       return literal.value();
     }
     if (expression instanceof Expression.Read read) {
-      return registers.apply(read.register().name());
+      return registers.one(read.register().name());
+    }
+    if (expression instanceof Expression.Address address) {
+      return address.pointer() instanceof Operand.Address global
+          ? registers.global(global.global())
+          : registers.one(((Register) address.pointer()).name());
     }
     if (expression instanceof Expression.Recurrence recurrence) {
       return at(recurrence);

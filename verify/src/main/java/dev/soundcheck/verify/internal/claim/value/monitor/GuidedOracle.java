@@ -1,6 +1,8 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
 import dev.soundcheck.interpret.CallEvent;
+import dev.soundcheck.interpret.MemoryBlock;
+import dev.soundcheck.interpret.MemoryByte;
 import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
@@ -8,6 +10,7 @@ import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Interval;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.EdgeValues;
@@ -32,6 +35,7 @@ final class GuidedOracle implements Oracle {
   private static final int SHORT_TRIP_COUNT = 12;
 
   private final Scope scope;
+  private final GuidedMemory memory;
   private final EdgeValues values;
   private final SplittableRandom random;
   private final Map<String, List<Constant>> script;
@@ -47,7 +51,12 @@ final class GuidedOracle implements Oracle {
   private record Bias(Constant usual, int period) {}
 
   GuidedOracle(
-      Scope scope, EdgeValues values, SplittableRandom random, Map<String, List<Constant>> script) {
+      Scope scope,
+      EdgeValues values,
+      SplittableRandom random,
+      Map<String, List<Constant>> script,
+      GuidedMemory memory) {
+    this.memory = memory;
     this.scope = scope;
     this.values = values;
     this.random = random;
@@ -111,7 +120,32 @@ final class GuidedOracle implements Oracle {
         instruction.call().has(FunctionAttribute.NORETURN)
             ? stopping(scope, instruction).orElse(Reply.Ending.RETURNS)
             : Reply.Ending.RETURNS;
-    return new Reply(ending, instruction.hasResult() ? answer(instruction) : Constant.VOID);
+    return new Reply(
+        ending,
+        instruction.hasResult()
+            ? memory.placeResult(instruction, answer(instruction))
+            : Constant.VOID,
+        memory.writesOf(call));
+  }
+
+  /**
+   * Notes a load or a store that is about to run. A load decides the bytes that nothing has yet.
+   */
+  void accessing(Instruction access, Lane.Bits pointer) {
+    memory.accessed(pointer);
+    if (access.opcode() == Opcode.LOAD && !memory.isUnlisted()) {
+      memory.offer(pointer, answer(access));
+    }
+  }
+
+  @Override
+  public List<MemoryBlock> memory() {
+    return memory.blocks();
+  }
+
+  @Override
+  public MemoryByte fill(MemoryBlock block, long offset) {
+    return memory.at(block.id(), offset);
   }
 
   @Override
@@ -144,7 +178,10 @@ final class GuidedOracle implements Oracle {
     List<Interval> ranges = attributes.stream().flatMap(each -> each.ranges().stream()).toList();
     List<Lane> lanes = new ArrayList<>();
     for (Type scalar : Type.laneTypes(type)) {
-      Lane.Bits lane = values.nextLoopInput(random, scalar, SHORT_TRIP_COUNT);
+      Lane.Bits lane =
+          scalar.equals(Type.POINTER)
+              ? GuidedMemory.anyPointer(values, random)
+              : values.nextLoopInput(random, scalar, SHORT_TRIP_COUNT);
       if (ranges.isEmpty() || ranges.stream().anyMatch(range -> range.contains(lane.unsigned()))) {
         lanes.add(lane);
       } else {

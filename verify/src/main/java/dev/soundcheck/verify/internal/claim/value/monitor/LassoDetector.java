@@ -19,18 +19,19 @@ final class LassoDetector {
   private final Scope scope;
   private final List<String> registers;
   private final Interpreter interpreter;
-  private final LoadConsistency memory;
+  private final UnlistedMemory memory;
   private final Counters counters;
   private final CycleDetector<State> cycles;
   private boolean progressed;
 
-  private record State(Map<Operand, Constant> memory, Map<String, Counters.Count> counts) {}
+  private record State(
+      Map<Operand, Constant> memory, long writes, Map<String, Counters.Count> counts) {}
 
   LassoDetector(
       Scope scope,
       List<String> registers,
       Interpreter interpreter,
-      LoadConsistency memory,
+      UnlistedMemory memory,
       Counters counters) {
     this.scope = scope;
     this.registers = registers;
@@ -46,12 +47,15 @@ final class LassoDetector {
 
   /** Returns whether the state, just after a retreating edge, equals the saved state. */
   boolean closesCycle() {
-    return cycles.revisits(registers, saved -> memory.matches(saved.memory), this::save);
+    return cycles.revisits(
+        registers,
+        saved -> memory.matches(saved.memory) && interpreter.writes() == saved.writes,
+        this::save);
   }
 
   private State save() {
     progressed = false;
-    return new State(memory.snapshot(), counters.snapshot());
+    return new State(memory.snapshot(), interpreter.writes(), counters.snapshot());
   }
 
   /** Returns whether repeating the cycle for ever is free of undefined behaviour. */

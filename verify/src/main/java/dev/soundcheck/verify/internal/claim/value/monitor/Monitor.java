@@ -19,6 +19,7 @@ public final class Monitor {
   private final Scope scope;
   private final List<Statement> statements;
   private final Sites sites;
+  private final boolean hasMemory;
   private final List<String> controlRegisters;
   private final IdentityHashMap<Instruction, List<Operand>> strict = new IdentityHashMap<>();
 
@@ -27,6 +28,14 @@ public final class Monitor {
     this.scope = scope;
     this.statements = List.copyOf(statements);
     this.sites = new Sites(scope, statements);
+    this.hasMemory =
+        scope.function().instructions().stream()
+                .anyMatch(
+                    each ->
+                        each.type().mayHoldPointer()
+                            || each.operands().stream()
+                                .anyMatch(operand -> operand.type().mayHoldPointer()))
+            || !scope.function().globals().isEmpty();
     this.controlRegisters = ControlSlice.registers(scope);
     for (Instruction instruction : scope.function().instructions()) {
       strict.put(instruction, ControlSlice.strictOperands(scope, instruction));
@@ -48,6 +57,11 @@ public final class Monitor {
 
   List<Statement> statements() {
     return statements;
+  }
+
+  /** Returns whether some instruction has to do with pointers. */
+  boolean hasMemory() {
+    return hasMemory;
   }
 
   Sites sites() {

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
+import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Oracle;
@@ -8,13 +9,18 @@ import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.LibraryFunction;
+import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.value.scope.MemoryUndef;
 import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
@@ -45,7 +51,7 @@ final class MonitoredRun implements Tracer {
   private final Monitor monitor;
   private final Scope scope;
   private final Oracle source;
-  private final LoadConsistency memory = new LoadConsistency();
+  private final UnlistedMemory memory;
   private final Counters counters;
   private final RecordingOracle recorder;
   private final Interpreter interpreter;
@@ -73,6 +79,7 @@ final class MonitoredRun implements Tracer {
     this.source = source;
     wanted.forEach(watched::set);
     counters = new Counters(scope.forest());
+    memory = new UnlistedMemory(scope.function(), arguments, source.memory());
     recorder = new RecordingOracle(scope.function(), source, memory, arguments);
     interpreter = new Interpreter(scope.function(), arguments, recorder, this);
     inspector = new RegisterInspector(interpreter);
@@ -100,8 +107,9 @@ final class MonitoredRun implements Tracer {
         if (Permissions.mayTrap(scope.function())) {
           finish("traps");
         }
-      } else if (recorder.lastEnding() == Reply.Ending.UNWINDS
-          || GuidedOracle.mayDiverge(scope, last)) {
+      } else if (CallAccess.callsUnknown(last)
+          && (recorder.lastEnding() == Reply.Ending.UNWINDS
+              || GuidedOracle.mayDiverge(scope, last))) {
         finish(stopText(last, recorder.lastEnding()));
       }
     }
@@ -125,7 +133,11 @@ final class MonitoredRun implements Tracer {
           }
         });
     boolean ended = outcome != null && !(outcome instanceof Outcome.Unfinished);
-    boolean complete = ended && recorder.nondeterministicAnswers() == 0 && !inspector.metUndef();
+    boolean complete =
+        ended
+            && !monitor.hasMemory()
+            && recorder.nondeterministicAnswers() == 0
+            && !inspector.metUndef();
     return new MonitorResult(
         breaches,
         unfinished,
@@ -153,7 +165,7 @@ final class MonitoredRun implements Tracer {
     String from = interpreter.block().label();
     // The interpreter samples only two uses of undef, which cannot rule out undefined behaviour.
     for (Operand operand : monitor.strictOperands(instruction)) {
-      if (stable(operand).isEmpty()) {
+      if (operand instanceof Register ? stable(operand).isEmpty() : MemoryUndef.occursIn(operand)) {
         abandoned = true;
         return;
       }
@@ -162,15 +174,27 @@ final class MonitoredRun implements Tracer {
       guided.freezing(instruction, stable(instruction.operand(0)));
     } else if (instruction.opcode() == Opcode.STORE) {
       Operand stored = instruction.operand(0);
-      recorder.stored(instruction);
-      memory.accessed(instruction, stable(stored).orElse(Constant.undef(stored.type())));
+      memory.stored(instruction, stable(stored).orElse(Constant.undef(stored.type())));
     }
+    if (instruction.detail() instanceof Detail.Access && source instanceof GuidedOracle guided) {
+      pointer(instruction.operand(instruction.operands().size() - 1))
+          .ifPresent(pointer -> guided.accessing(instruction, pointer));
+    }
+    recorder.running(instruction);
+    int choices = recorder.choicesMade();
     if (RelaxedFloats.isRelaxed(scope.function(), instruction)) {
       recorder.relaxed(instruction);
     }
     steps++;
     interpreter.step();
     if (interpreter.outcome().isPresent()) {
+      return;
+    }
+    // A load chooses at once only where undef is undefined behaviour, which two samples may miss.
+    if (recorder.choicesMade() > choices
+        && instruction.hasResult()
+        && (instruction.opcode() == Opcode.LOAD || MemoryCall.of(instruction).isPresent())) {
+      abandoned = true;
       return;
     }
     if (Permissions.mayInteract(scope.function(), instruction)) {
@@ -193,6 +217,24 @@ final class MonitoredRun implements Tracer {
     return operand instanceof Register register
         ? interpreter.value(register.name())
         : Optional.empty();
+  }
+
+  /** Returns an address that is accessed, if that is known before the access runs. */
+  private Optional<Lane.Bits> pointer(Operand operand) {
+    return operand instanceof Register
+        ? stable(operand).flatMap(value -> Pointers.in(value).stream().findFirst())
+        : GuidedMemory.constantPointer(scope, operand, source.memory());
+  }
+
+  private boolean isRealisable() {
+    // A pointer out of bounds is no guess unless its provenance was one.
+    if (monitor.hasMemory()
+        && recorder.isRealisable()
+        && interpreter.run(0).guesses().stream()
+            .anyMatch(guess -> guess != Execution.Guess.BOUNDS)) {
+      recorder.guessed();
+    }
+    return recorder.isRealisable();
   }
 
   private void entered(String from, Block block) {
@@ -228,7 +270,7 @@ final class MonitoredRun implements Tracer {
   }
 
   private void offerStop(Instruction call) {
-    if (LibraryFunction.calledBy(call).isEmpty() && recorder.wasFree(call)) {
+    if (CallAccess.callsUnknown(call) && recorder.wasFree(call)) {
       RecordingOracle.Mark mark = recorder.mark();
       GuidedOracle.stopping(scope, call)
           .ifPresent(
@@ -248,14 +290,14 @@ final class MonitoredRun implements Tracer {
   }
 
   private void offer(End end) {
-    if (recorder.isRealisable()) {
+    if (isRealisable()) {
       failures.keySet().forEach(index -> ends.putIfAbsent(index, end));
       lastEnd = steps;
     }
   }
 
   private void finish(String text) {
-    if (recorder.isRealisable()) {
+    if (isRealisable()) {
       failures.forEach(
           (index, failure) ->
               ends.computeIfPresent(

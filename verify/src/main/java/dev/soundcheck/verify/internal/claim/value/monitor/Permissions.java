@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
-import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
@@ -9,12 +8,13 @@ import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.MemoryEffects.Access;
 import dev.soundcheck.ir.MemoryEffects.Location;
 import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
 
 /**
- * What attributes about memory leave a witness free to do. The interpreter does not model them, so
- * a witness keeps clear of whatever one of them may make undefined, or poison.
+ * What attributes about memory leave a witness free to do. The interpreter checks them only for the
+ * bytes that are accessed, so a witness keeps clear of whatever else one of them may make
+ * undefined.
  */
 final class Permissions {
   /** The memory that stands for the outside world. */
@@ -22,33 +22,16 @@ final class Permissions {
 
   private Permissions() {}
 
-  /** Returns whether a load or a store surely does what it does without any attribute. */
-  static boolean mayAccess(IrFunction function, Instruction access) {
-    boolean store = access.opcode() == Opcode.STORE;
-    boolean isVolatile = ((Detail.Access) access.detail()).isVolatile();
-    FunctionAttributes attributes = function.declaration().attributes();
-    if (isVolatile
-        && (!allows(attributes, WORLD, true) || attributes.promises().contains("nosync"))) {
-      return false;
-    }
-    Operand pointer = access.operand(access.operands().size() - 1);
-    if (pointer instanceof Operand.Opaque) {
-      return !store && allows(attributes, Location.OTHER, false); // A global may be a constant.
-    }
-    return allows(attributes, Location.ARGMEM, store)
-        && function.parameters().stream()
-            .filter(parameter -> parameter.register().equals(pointer))
-            .flatMap(parameter -> parameter.attributes().others().stream())
-            .noneMatch(
-                attribute ->
-                    attribute.equals("readnone")
-                        || attribute.equals(store ? "readonly" : "writeonly")
-                        || (attribute.startsWith("initializes") && (isVolatile || !store)));
+  /** Returns whether a volatile access is surely defined in a function. */
+  static boolean mayBeVolatile(IrFunction function) {
+    FunctionAttributes own = function.declaration().attributes();
+    return allows(own, WORLD, true) && !own.promises().contains("nosync");
   }
 
   /** Returns whether an instruction can surely be the progress that a loop or a callee owes. */
   static boolean mayInteract(IrFunction function, Instruction instruction) {
     return ForwardProgress.isMadeBy(instruction)
+        && MemoryCall.of(instruction).isEmpty()
         && allows(function.declaration().attributes(), WORLD, true)
         && (instruction.opcode() != Opcode.CALL
             || (allows(instruction.call().attributes(), WORLD, true)
@@ -71,7 +54,7 @@ final class Permissions {
     return allows(own, WORLD, true) && !own.has(FunctionAttribute.SPECULATABLE);
   }
 
-  private static boolean allows(FunctionAttributes attributes, Location location, boolean write) {
+  static boolean allows(FunctionAttributes attributes, Location location, boolean write) {
     Access access = attributes.memory().access(location);
     return access == Access.READWRITE || access == (write ? Access.WRITE : Access.READ);
   }

@@ -2,12 +2,19 @@ package dev.soundcheck.verify.internal.claim.value.monitor;
 
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.MemoryBlock;
+import dev.soundcheck.interpret.MemoryByte;
 import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.VolatileAccess;
+import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
 import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -25,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class RecordingOracle implements Oracle {
   private final IrFunction function;
   private final Oracle source;
-  private final LoadConsistency memory;
+  private final UnlistedMemory memory;
   private final ReadConsistency reads;
   private final List<Constant> arguments;
   private final List<Reply> replies = new ArrayList<>();
@@ -34,6 +41,7 @@ final class RecordingOracle implements Oracle {
   private final List<BigInteger> choices = new ArrayList<>();
   private Reply.Ending lastEnding = Reply.Ending.RETURNS;
   private @Nullable PureCall lastNewPureCall;
+  private final boolean initializes;
   private boolean repeated;
   private boolean realisable;
   private long nondeterministic;
@@ -44,12 +52,15 @@ final class RecordingOracle implements Oracle {
   record Mark(int replies, int pureReplies, int loads, int choices) {}
 
   RecordingOracle(
-      IrFunction function, Oracle source, LoadConsistency memory, List<Constant> arguments) {
+      IrFunction function, Oracle source, UnlistedMemory memory, List<Constant> arguments) {
     this.function = function;
     this.source = source;
     this.memory = memory;
     this.reads = new ReadConsistency(function);
     this.arguments = arguments;
+    this.initializes =
+        function.parameters().stream()
+            .anyMatch(parameter -> PointerAttributes.of(parameter).has("initializes"));
     // The interpreter runs a mistyped call like any other, though it may be undefined.
     this.realisable = function.doubts().isEmpty();
   }
@@ -69,7 +80,7 @@ final class RecordingOracle implements Oracle {
     repeated = expected.isPresent();
     Reply reply;
     if (call.isPure()) {
-      PureCall key = new PureCall(call.callee(), call.epoch(), call.values());
+      PureCall key = new PureCall(call.callee(), call.epoch(), call.portableValues());
       lastNewPureCall = pureReplies.containsKey(key) ? null : key;
       reply = pureReplies.computeIfAbsent(key, unused -> expected.orElse(source.call(call)));
     } else {
@@ -84,23 +95,52 @@ final class RecordingOracle implements Oracle {
   @Override
   public Constant load(Instruction load) {
     nondeterministic++;
-    Constant value = source.load(load);
-    realisable &= Permissions.mayAccess(function, load);
-    if (LoadConsistency.isOrdinaryLoad(load)) {
-      value = memory.expected(load).orElse(value);
-      realisable &= memory.loaded(load, value);
-    } else {
-      memory.accessed(load, value);
-    }
+    Constant value = memory.load(load, source.load(load));
+
     loads.add(value);
     return value;
   }
 
-  /** Notes a store. A volatile one might have ended the execution instead. */
-  void stored(Instruction store) {
-    nondeterministic += ((Detail.Access) store.detail()).isVolatile() ? 1 : 0;
-    realisable &= Permissions.mayAccess(function, store);
-    reads.stored();
+  @Override
+  public List<MemoryBlock> memory() {
+    return source.memory();
+  }
+
+  @Override
+  public MemoryByte fill(MemoryBlock block, long offset) {
+    return source.fill(block, offset);
+  }
+
+  /**
+   * Notes an instruction that is about to run. The interpreter does not check {@code initializes},
+   * so a witness reads nothing in a function that has it, and calls nothing that promises it.
+   */
+  void running(Instruction instruction) {
+    boolean isCall = instruction.opcode() == Opcode.CALL;
+    if (!isCall && !(instruction.detail() instanceof Detail.Access)) {
+      return;
+    }
+    boolean isVolatile = VolatileAccess.is(instruction);
+    realisable = realisable && !KnownFunctions.mayMatter(instruction, function);
+    boolean modelled = MemoryCall.of(instruction).isPresent();
+    realisable &= !isVolatile || Permissions.mayBeVolatile(function);
+    realisable &= !initializes || !(isVolatile || modelled || instruction.opcode() == Opcode.LOAD);
+    for (int i = 0; isCall && i < instruction.operands().size(); i++) {
+      realisable &= !PointerAttributes.of(instruction.operandAttributes(i)).has("initializes");
+    }
+    if (modelled || instruction.opcode() == Opcode.STORE) {
+      reads.stored();
+    }
+  }
+
+  /** Notes that the execution rests on something that its inputs do not decide. */
+  void guessed() {
+    realisable = false;
+  }
+
+  /** Returns how often a use of undef or a freeze has chosen a value. */
+  int choicesMade() {
+    return choices.size();
   }
 
   /** Notes a float operation whose result an optimiser may change. */
@@ -111,7 +151,7 @@ final class RecordingOracle implements Oracle {
 
   /** Returns whether the execution so far can surely happen, and be free of undefined behaviour. */
   boolean isRealisable() {
-    return realisable;
+    return realisable && memory.isPossible();
   }
 
   /** Returns how many answers could have been others, apart from whether a call returns. */
@@ -156,7 +196,12 @@ final class RecordingOracle implements Oracle {
 
   private Inputs inputs(Mark mark, List<Reply> impure, List<Inputs.PureReply> pure) {
     return new Inputs(
-        arguments, impure, pure, loads.subList(0, mark.loads), choices.subList(0, mark.choices));
+        arguments,
+        impure,
+        pure,
+        loads.subList(0, mark.loads),
+        choices.subList(0, mark.choices),
+        source.memory());
   }
 
   private List<Inputs.PureReply> pure(Mark mark) {

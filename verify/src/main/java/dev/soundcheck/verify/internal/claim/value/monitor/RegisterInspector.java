@@ -3,9 +3,12 @@ package dev.soundcheck.verify.internal.claim.value.monitor;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.internal.Pointers;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -21,6 +24,7 @@ final class RegisterInspector {
   private static final int MAX_USES = 1500;
 
   private final Interpreter interpreter;
+  private final Map<String, BigInteger> globals = new HashMap<>();
   private int taken;
 
   RegisterInspector(Interpreter interpreter) {
@@ -35,15 +39,34 @@ final class RegisterInspector {
   /** Returns an integer's bits with every undef read as zero, or null if it is poison. */
   @Nullable BigInteger one(String name) {
     Optional<Constant> value =
-        interpreter.value(name).or(() -> read(name, count -> BigInteger.ZERO));
+        interpreter
+            .value(name)
+            .map(RegisterInspector::number)
+            .or(() -> read(name, count -> BigInteger.ZERO));
     return value.isPresent() && value.get().lanes().get(0) instanceof Lane.Bits bits
         ? bits.unsigned()
         : null;
   }
 
+  /** Returns the address of a global, or null if the execution has not placed it. */
+  @Nullable BigInteger global(String name) {
+    if (!globals.containsKey(name)) {
+      interpreter
+          .memory()
+          .forEach(block -> globals.put(block.global(), Pointers.unsigned(block.address())));
+    }
+    return globals.get(name);
+  }
+
+  /** A claim sees only the address in a pointer. */
+  private static Constant number(Constant value) {
+    return Pointers.map(
+        value, pointer -> new Lane.Bits(Pointers.unsigned(Pointers.address(pointer))));
+  }
+
   /** Returns the lanes of a value, or the lanes seen by several uses if it depends on undef. */
   List<Lane> many(String name) {
-    Optional<Constant> stable = interpreter.value(name);
+    Optional<Constant> stable = interpreter.value(name).map(RegisterInspector::number);
     if (stable.isPresent()) {
       return stable.get().lanes();
     }
@@ -73,6 +96,8 @@ final class RegisterInspector {
   }
 
   private Optional<Constant> read(String name, UnaryOperator<BigInteger> choices) {
-    return ++taken > MAX_USES ? Optional.empty() : interpreter.read(name, choices);
+    return ++taken > MAX_USES
+        ? Optional.empty()
+        : interpreter.read(name, choices).map(RegisterInspector::number);
   }
 }

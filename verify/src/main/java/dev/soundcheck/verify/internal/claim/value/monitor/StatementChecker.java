@@ -29,7 +29,7 @@ final class StatementChecker {
     this.scope = scope;
     this.inspector = inspector;
     this.counters = counters;
-    this.evaluator = new ExpressionEvaluator(inspector::one, counters);
+    this.evaluator = new ExpressionEvaluator(inspector, counters);
   }
 
   /** Checks a statement about a value. */
@@ -120,7 +120,7 @@ final class StatementChecker {
     if (a == null || b == null) {
       return null;
     }
-    int width = scope.register(subject).orElseThrow().type().width();
+    int width = scope.width(scope.register(subject).orElseThrow().type());
     BigInteger step = ExpressionEvaluator.wrapped(b.subtract(a), width);
     UnaryOperator<BigInteger> view =
         x -> statement.signed() ? ExpressionEvaluator.signed(x, width) : x;

@@ -1,23 +1,31 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
+import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.EdgeValues;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -29,6 +37,7 @@ public final class ViolationSearch {
   private final EdgeValues values;
   private final SplittableRandom random;
   private final boolean readsArguments;
+  private final List<GuidedMemory.Placement> placements;
   private int runs;
   private long longest;
 
@@ -36,6 +45,7 @@ public final class ViolationSearch {
   public ViolationSearch(Scope scope, List<Statement> statements, InputSpace options) {
     this.monitor = new Monitor(scope, statements);
     this.scope = scope;
+    this.placements = placements(scope.function());
     this.options = options;
     Stream<BigInteger> bounds =
         statements.stream()
@@ -66,18 +76,80 @@ public final class ViolationSearch {
   /** Runs once on random inputs, monitoring the statements with the indices {@code wanted}. */
   public MonitorResult guess(Set<Integer> wanted, long maxSteps, BooleanSupplier timeIsUp) {
     List<Constant> arguments = scope.function().parameters().stream().map(this::argument).toList();
-    return follow(new Lead(arguments, Map.of()), wanted, maxSteps, timeIsUp);
+    return run(
+        new Lead(arguments, Map.of()),
+        placements.get(runs % placements.size()),
+        wanted,
+        maxSteps,
+        timeIsUp);
   }
 
-  /** Runs once as {@code lead} suggests. */
+  /**
+   * Runs as {@code lead} suggests, with each way of placing its pointers until one breaks a
+   * statement.
+   */
   public MonitorResult follow(
       Lead lead, Set<Integer> wanted, long maxSteps, BooleanSupplier timeIsUp) {
-    GuidedOracle oracle = new GuidedOracle(scope, values, random.split(), lead.answers());
+    MonitorResult run = run(lead, placements.get(0), wanted, maxSteps, timeIsUp);
+    for (int i = 1;
+        i < placements.size() && run.breaches().isEmpty() && !timeIsUp.getAsBoolean();
+        i++) {
+      MonitorResult other = run(lead, placements.get(i), wanted, maxSteps, timeIsUp);
+      run = other.breaches().isEmpty() && run.defined() ? run : other;
+    }
+    return run;
+  }
+
+  private MonitorResult run(
+      Lead lead,
+      GuidedMemory.Placement placement,
+      Set<Integer> wanted,
+      long maxSteps,
+      BooleanSupplier timeIsUp) {
+    SplittableRandom own = random.split();
+    GuidedMemory memory = new GuidedMemory(scope, placement, lead.arguments(), own);
+    GuidedOracle oracle = new GuidedOracle(scope, values, own, lead.answers(), memory);
     MonitorResult run =
-        new MonitoredRun(monitor, lead.arguments(), oracle, wanted).run(maxSteps, timeIsUp);
+        new MonitoredRun(monitor, memory.arguments(), oracle, wanted).run(maxSteps, timeIsUp);
     runs++;
     longest = Math.max(longest, run.steps());
-    return run;
+    return memory.blocks().isEmpty() || run.breaches().isEmpty()
+        ? run
+        : repeated(run, memory.decided());
+  }
+
+  /** Keeps the violations that happen again when all of memory is given at the start. */
+  private MonitorResult repeated(MonitorResult run, List<MemoryBlock> memory) {
+    Map<Integer, Violation> breaches = new TreeMap<>();
+    Set<Integer> unfinished = new TreeSet<>(run.unfinished());
+    run.breaches()
+        .forEach(
+            (index, found) ->
+                Monitor.replay(
+                        scope,
+                        monitor.statements().get(index),
+                        found.inputs().withMemory(memory),
+                        found.lastStep())
+                    .ifPresentOrElse(
+                        again -> breaches.put(index, again), () -> unfinished.add(index)));
+    return new MonitorResult(
+        breaches, unfinished, run.complete(), run.defined(), run.cut(), run.steps());
+  }
+
+  private static List<GuidedMemory.Placement> placements(IrFunction function) {
+    List<GuidedMemory.Placement> placements =
+        new ArrayList<>(List.of(GuidedMemory.Placement.APART));
+    if (Pointers.occurIn(function)) {
+      placements.add(GuidedMemory.Placement.AS_GIVEN);
+    }
+    // The interpreter lets a volatile load yield other than what memory holds only outside the
+    // blocks.
+    if (UnlistedMemory.suits(function)
+        && function.instructions().stream()
+            .anyMatch(each -> each.opcode() == Opcode.LOAD && VolatileAccess.is(each))) {
+      placements.add(GuidedMemory.Placement.UNLISTED);
+    }
+    return placements;
   }
 
   /** Says how much has been tried. */

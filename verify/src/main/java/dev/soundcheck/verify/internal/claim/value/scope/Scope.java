@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.ir.internal.LoopForest;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
@@ -21,6 +22,7 @@ import java.util.Set;
 public final class Scope {
   private final IrFunction function;
   private final LoopForest forest;
+  private final DataLayout layout;
   private final Map<String, Type> types = new HashMap<>();
   private final Map<String, Instruction> definitions = new HashMap<>();
   private final Map<String, String> blocks = new HashMap<>();
@@ -31,6 +33,7 @@ public final class Scope {
   public Scope(IrFunction function) {
     this.function = function;
     this.forest = new LoopForest(function);
+    this.layout = DataLayout.of(function).orElseGet(() -> DataLayout.parse(""));
     for (Parameter parameter : function.parameters()) {
       types.put(parameter.name(), parameter.type());
     }
@@ -51,6 +54,22 @@ public final class Scope {
 
   public IrFunction function() {
     return function;
+  }
+
+  public DataLayout layout() {
+    return layout;
+  }
+
+  /**
+   * Returns whether a value of the type is a number in a claim: an integer, or a pointer's address.
+   */
+  public static boolean isNumber(Type type) {
+    return type instanceof Type.Int || type.equals(Type.POINTER);
+  }
+
+  /** Returns the bits of such a number, or of each lane of a vector of integers. */
+  public int width(Type type) {
+    return type.equals(Type.POINTER) ? layout.pointerBits(0) : type.width();
   }
 
   public LoopForest forest() {

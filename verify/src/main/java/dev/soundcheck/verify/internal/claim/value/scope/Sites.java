@@ -51,9 +51,7 @@ public final class Sites {
     Set<String> names = new LinkedHashSet<>(List.of(statement.subject()));
     for (Expression expression : statement.expressions()) {
       for (Expression part : expression.parts()) {
-        if (part instanceof Expression.Read read) {
-          names.add(read.register().name());
-        }
+        part.asRegister().ifPresent(register -> names.add(register.name()));
       }
     }
     return names;

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.value.scope;
 
+import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Loop;
@@ -76,12 +77,12 @@ public final class StatementValidator {
     Type type = value.type();
     boolean byLane =
         statement instanceof Statement.InRange || statement instanceof Statement.HasBits;
-    if (!(type instanceof Type.Int || (byLane && type instanceof Type.Vector))) {
-      problems.add(value + " is " + type + ", not an integer");
+    if (!(Scope.isNumber(type) || (byLane && type instanceof Type.Vector))) {
+      problems.add(value + " is " + type + ", not an integer or a pointer");
       return;
     }
     boolean onExit = false;
-    int width = type.width();
+    int width = scope.width(type);
     if (statement instanceof Statement.InRange inRange) {
       width = inRange.range().width();
     } else if (statement instanceof Statement.HasBits hasBits) {
@@ -92,7 +93,8 @@ public final class StatementValidator {
     } else if (statement instanceof Statement.Flagged flagged) {
       onExit = flagged.onExit();
     }
-    require(width == type.width(), value + " is " + type + ", but the claim is about i" + width);
+    require(
+        width == scope.width(type), value + " is " + type + ", but the claim is about i" + width);
     if (onExit || statement instanceof Statement.NoWrap) {
       require(
           scope.loopOf(subject).isPresent(), value + " is not computed in a loop with one header");
@@ -136,15 +138,22 @@ public final class StatementValidator {
 
   private void check(
       Expression expression, Predicate<String> isSet, Predicate<String> isEntered, String place) {
-    if (expression instanceof Expression.Read read) {
-      Register register = read.register();
+    if (expression.asRegister().isPresent()) {
+      Register register = expression.asRegister().get();
       require(
           scope.register(register.name()).equals(Optional.of(register))
-              && register.type() instanceof Type.Int,
+              && (expression instanceof Expression.Read
+                  ? register.type() instanceof Type.Int
+                  : register.type().equals(Type.POINTER)),
           missing(register.name(), "such integer"));
       require(
           isSet.test(register.name()),
           register + " is not always computed before " + Names.local(place));
+    } else if (expression instanceof Expression.Address address) {
+      require(
+          address.pointer() instanceof Operand.Address global
+              && scope.function().globals().containsKey(global.global()),
+          scope.function() + " does not use " + address);
     } else if (expression instanceof Expression.Recurrence recurrence) {
       String loop = recurrence.loop();
       if (scope.forest().headedBy(loop).isEmpty()) {

@@ -2,11 +2,13 @@ package dev.soundcheck.verify.internal.claim.value.statement;
 
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -34,6 +36,16 @@ public sealed interface Expression {
     }
     parts.add(this);
     return parts;
+  }
+
+  /** Returns the register that this expression stands for, if it is nothing more. */
+  default Optional<Register> asRegister() {
+    if (this instanceof Read read) {
+      return Optional.of(read.register());
+    }
+    return this instanceof Address address && address.pointer() instanceof Register register
+        ? Optional.of(register)
+        : Optional.empty();
   }
 
   /** Returns whether the text shows the width, as that of bare numbers does not. */
@@ -78,6 +90,23 @@ public sealed interface Expression {
     @Override
     public String toString() {
       return register.toString();
+    }
+  }
+
+  /**
+   * The address in a pointer, as {@code ptrtoint} gives it.
+   *
+   * @param pointer a register, or a global's {@link Operand.Address}
+   */
+  record Address(Operand pointer, int width) implements Expression {
+    @Override
+    public boolean showsWidth() {
+      return true;
+    }
+
+    @Override
+    public String toString() {
+      return pointer.toString();
     }
   }
 

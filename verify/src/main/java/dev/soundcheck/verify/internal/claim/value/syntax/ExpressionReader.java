@@ -4,6 +4,7 @@ import dev.soundcheck.analysis.Range;
 import dev.soundcheck.ir.Interval;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.text.internal.Names;
@@ -20,7 +21,11 @@ import java.util.regex.Pattern;
 public final class ExpressionReader {
   private static final int DEEPEST = 100;
   private static final Pattern FOREIGN =
-      Pattern.compile("(undef|poison|null|vscale|ptrtoint|ptrtoaddr|sizeof)\\b|@[-\\w.$\"]*");
+      Pattern.compile("(undef|poison|vscale|sizeof|alignof|offsetof)\\b");
+  private static final Pattern GLOBAL = Pattern.compile("@(?:[-a-zA-Z$._0-9]+|\"[^\"]*\")");
+
+  /** Older versions of LLVM print a pointer's type as its pointee's and a star. */
+  private static final Pattern TO_INTEGER = Pattern.compile("ptrto(?:int|addr) (?:ptr|\\S+\\*) ");
 
   private final LineCursor cursor;
   private final Scope scope;
@@ -95,8 +100,11 @@ public final class ExpressionReader {
               .register(name)
               .orElseThrow(
                   () -> cursor.error(scope.function() + " has no value " + Names.local(name)));
+      if (register.type().equals(Type.POINTER)) {
+        return address(register, offset);
+      }
       if (!(register.type() instanceof Type.Int type)) {
-        throw cursor.error(register + " is " + register.type() + ", not an integer");
+        throw cursor.error(register + " is " + register.type() + ", not an integer or a pointer");
       }
       return new UntypedExpression(
           type.width(),
@@ -104,6 +112,13 @@ public final class ExpressionReader {
           (width, none) -> new Expression.Read(register),
           List.of(),
           offset);
+    }
+    Optional<String> global = cursor.accept(GLOBAL);
+    if (global.isPresent()) {
+      return address(new Operand.Address(LineCursor.unquoted(global.get().substring(1))), offset);
+    }
+    if (cursor.accept("null")) {
+      return literal(scope.width(Type.POINTER), BigInteger.ZERO, offset);
     }
     boolean isTrue = cursor.accept("true");
     if (isTrue || cursor.accept("false")) {
@@ -115,6 +130,43 @@ public final class ExpressionReader {
     }
     return literal(
         0, cursor.acceptNumber().orElseThrow(() -> cursor.expected("an expression")), offset);
+  }
+
+  private UntypedExpression address(Operand pointer, int offset) {
+    return new UntypedExpression(
+        scope.width(Type.POINTER),
+        List.of(),
+        (width, none) -> new Expression.Address(pointer, width),
+        List.of(),
+        offset);
+  }
+
+  /** A pointer already stands for its address, so only the width may change. */
+  private UntypedExpression toInteger(int offset) {
+    int from = scope.width(Type.POINTER);
+    UntypedExpression pointer = expression().ofWidth(from);
+    int to = resultWidth();
+    return to == from ? pointer : cast(to < from ? Opcode.TRUNC : Opcode.ZEXT, pointer, to, offset);
+  }
+
+  private int resultWidth() {
+    cursor.expect("to");
+    int to = cursor.acceptType();
+    if (to == 0) {
+      throw cursor.expected("a type such as i32");
+    }
+    cursor.expect(")");
+    return to;
+  }
+
+  private static UntypedExpression cast(
+      Opcode opcode, UntypedExpression operand, int to, int offset) {
+    return new UntypedExpression(
+        to,
+        List.of(operand),
+        (width, parts) -> new Expression.Cast(opcode, parts.get(0), width),
+        List.of(),
+        offset);
   }
 
   private static UntypedExpression literal(int known, BigInteger value, int offset) {
@@ -132,24 +184,16 @@ public final class ExpressionReader {
   }
 
   private UntypedExpression parenthesised(int offset) {
+    if (cursor.accept(TO_INTEGER).isPresent()) {
+      return toInteger(offset);
+    }
     Opcode cast =
         cursor
             .accept(new Opcode[] {Opcode.TRUNC, Opcode.ZEXT, Opcode.SEXT}, Opcode::mnemonic)
             .orElse(null);
     List<UntypedExpression> operands = new ArrayList<>(List.of(expression()));
     if (cast != null) {
-      cursor.expect("to");
-      int to = cursor.acceptType();
-      if (to == 0) {
-        throw cursor.expected("a type such as i32");
-      }
-      cursor.expect(")");
-      return new UntypedExpression(
-          to,
-          operands,
-          (width, parts) -> new Expression.Cast(cast, parts.get(0), width),
-          List.of(),
-          offset);
+      return cast(cast, operands.get(0), resultWidth(), offset);
     }
     Expression.Operator operator =
         cursor

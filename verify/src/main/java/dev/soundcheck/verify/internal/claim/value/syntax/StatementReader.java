@@ -62,10 +62,10 @@ public final class StatementReader {
                 () ->
                     cursor.error(
                         scope.function() + " has no value or block " + Names.local(subject)));
-    if (!(value.type() instanceof Type.Int || value.type() instanceof Type.Vector)) {
-      throw cursor.error(value + " is " + value.type() + ", not an integer");
+    if (!(Scope.isNumber(value.type()) || value.type() instanceof Type.Vector)) {
+      throw cursor.error(value + " is " + value.type() + ", not an integer or a pointer");
     }
-    return ofValue(subject, value.type().width());
+    return ofValue(subject, scope.width(value.type()));
   }
 
   private Statement ofValue(String subject, int width) {
