@@ -3,9 +3,11 @@ package dev.soundcheck.verify;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.refinement.ErrnoEvents;
 import dev.soundcheck.verify.internal.claim.refinement.LicensedSearch;
 import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
+import dev.soundcheck.verify.internal.claim.refinement.calls.CallViews;
 import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
@@ -17,6 +19,7 @@ import java.util.Iterator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The claim that {@code target} may replace {@code source}: wherever the source has no undefined
@@ -65,7 +68,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     Result worst = null;
     Set<Flag> licences = EnumSet.noneOf(Flag.class);
     for (IrFunction instance : FloatEnvironments.instances(source)) {
-      Result result = new Refinement(instance, targets.next()).bodies(options, solver);
+      Result result = new Refinement(instance, targets.next()).asWritten(options, solver);
       if (result.verdict() == Verdict.REFUTED) {
         return result;
       }
@@ -78,7 +81,34 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     return Objects.requireNonNull(worst).withLicence(licences);
   }
 
+  /** A refutation is about the pair in which its witness runs, which has its callees inlined. */
   private Result bodies(Options options, Solver solver) {
+    CallViews views = new CallViews(source, target);
+    for (CallViews.View view : views.proofs()) {
+      Result result = check(view, options, solver);
+      if (result.verdict() == Verdict.PROVED) {
+        return result;
+      }
+    }
+    CallViews.View exact = views.exact();
+    Result result = check(exact, options, solver);
+    return result.verdict() == Verdict.REFUTED && !exact.inlined().isEmpty()
+        ? result.withNote(
+            "the pair is shown with these functions inlined: "
+                + exact.inlined().stream().map(Names::global).collect(Collectors.joining(", ")))
+        : result;
+  }
+
+  private static Result check(CallViews.View view, Options options, Solver solver) {
+    Validator.requireValid(view.source());
+    Validator.requireValid(view.target());
+    return new Refinement(view.source(), view.target())
+        .asWritten(
+            options,
+            view.share() < 1 ? solver.until(solver.deadline().share(view.share())) : solver);
+  }
+
+  private Result asWritten(Options options, Solver solver) {
     Optional<String> obstacle = PairCompatibility.obstacle(source, target);
     if (obstacle.isPresent()) {
       return Result.unsupported(obstacle.get());

@@ -42,6 +42,7 @@ public final class KnownFunctions {
     Set<String> carried = caller.declaration().attributes().carried().keySet();
     return NAMES.contains(name)
         && !NEVER_FOLDED.contains(name)
+        && !CLibrary.isMisdeclared(instruction)
         && (!instruction.call().has(FunctionAttribute.NOBUILTIN)
             || instruction.call().attributes().carried().containsKey("builtin"))
         && !carried.contains("no-builtins")
@@ -53,6 +54,17 @@ public final class KnownFunctions {
    */
   public static boolean mayMatter(Instruction instruction, IrFunction caller) {
     return isCalledBy(instruction, caller) && isInvolved(instruction, caller);
+  }
+
+  /** As {@link #isCalledBy}, but not if the module has a definition of its own under that name. */
+  static boolean isDeclaredBy(Instruction instruction, IrFunction caller) {
+    return isCalledBy(instruction, caller)
+        && caller.doubts().stream()
+            .map(Unmodelled::construct)
+            .noneMatch(
+                ("a call to the defined function "
+                        + Names.global(instruction.call().callee().name()))
+                    ::equals);
   }
 
   /** Returns the first such call of {@code function}, as something that is not modelled. */

@@ -1,0 +1,133 @@
+package dev.soundcheck.verify.internal.claim.refinement.calls;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Pointers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The forms in which a pair with calls is checked, the cheapest first. */
+public final class CallViews {
+  /** For an exact view that is unlikely to be proved. A witness is found soon or never. */
+  private static final double WITNESS_SHARE = 0.25;
+
+  private static final double OPAQUE_SHARE = 0.3;
+  private static final double SUMMARY_SHARE = 0.6;
+
+  /**
+   * A pair whose proof is a proof of the original.
+   *
+   * @param share how much of the remaining time it is worth
+   * @param inlined the functions whose bodies it has in place of calls
+   */
+  public record View(IrFunction source, IrFunction target, double share, Set<String> inlined) {}
+
+  private final List<View> proofs = new ArrayList<>();
+  private View exact;
+
+  public CallViews(IrFunction source, IrFunction target) {
+    exact = new View(source, target, 1, Set.of());
+    if (source.unmodelled().isPresent()
+        || target.unmodelled().isPresent()
+        || DataLayout.of(source).isEmpty()
+        || DataLayout.of(target).isEmpty()) {
+      return;
+    }
+    IrFunction ours = normalized(source, target);
+    IrFunction theirs = normalized(target, source);
+    CLibrary library =
+        (knownCallees(source).isEmpty() && knownCallees(target).isEmpty())
+                || namesHelper(source)
+                || namesHelper(target)
+            ? null
+            : CLibrary.of(source).orElse(null);
+    if (library != null) {
+      addLibraryViews(library, ours, theirs);
+    } else if (!ours.equals(source) || !theirs.equals(target)) {
+      proofs.add(new View(ours, theirs, SUMMARY_SHARE, Set.of()));
+    }
+  }
+
+  /** Returns the views that may only prove, to be tried in order before the {@link #exact} one. */
+  public List<View> proofs() {
+    return proofs;
+  }
+
+  /** Returns the view whose witnesses are those of the original pair. */
+  public View exact() {
+    return exact;
+  }
+
+  private void addLibraryViews(CLibrary library, IrFunction source, IrFunction target) {
+    boolean normalized = !source.equals(exact.source()) || !target.equals(exact.target());
+    LibraryLowering summaries = new LibraryLowering(library, source, target, false);
+    IrFunction ours = summaries.lower(source);
+    IrFunction theirs = summaries.lower(target);
+    if (summaries.inlined().isEmpty()) {
+      View described = described(library, source, target, SUMMARY_SHARE);
+      if (!described.source().blocks().equals(exact.source().blocks())
+          || !described.target().blocks().equals(exact.target().blocks())) {
+        proofs.add(described);
+        exact =
+            new View(
+                exact.source(), exact.target(), hasWitnesses(source) ? 1 : WITNESS_SHARE, Set.of());
+      }
+      return;
+    }
+    if (knownCallees(source).equals(knownCallees(target))) {
+      proofs.add(described(library, source, target, OPAQUE_SHARE));
+    }
+    if (normalized
+        || summaries.isApproximate()
+        || !knownCallees(ours).isEmpty()
+        || !knownCallees(theirs).isEmpty()) {
+      proofs.add(described(library, ours, theirs, SUMMARY_SHARE));
+    }
+    LibraryLowering definitions = new LibraryLowering(library, source, target, true);
+    exact =
+        new View(
+            definitions.lower(exact.source()),
+            definitions.lower(exact.target()),
+            summaries.metUnboundedLoop() || !hasWitnesses(ours) ? WITNESS_SHARE : 1,
+            definitions.inlined());
+  }
+
+  /** No witness counts in which the source gives a pointer to an opaque function of the library. */
+  private static boolean hasWitnesses(IrFunction source) {
+    return source.entry().instructions().stream()
+        .noneMatch(call -> KnownFunctions.mayMatter(call, source));
+  }
+
+  private static View described(
+      CLibrary library, IrFunction source, IrFunction target, double share) {
+    return new View(
+        KnownFacts.addTo(source, target, library),
+        KnownFacts.addTo(target, source, library),
+        share,
+        Set.of());
+  }
+
+  private static IrFunction normalized(IrFunction function, IrFunction other) {
+    return Pointers.occurIn(function)
+        ? PointerNormalization.withPromotedCalls(
+            PointerNormalization.withoutRoundTrips(function), other)
+        : function;
+  }
+
+  /** A function of the user's must not be taken for one of the library's helpers. */
+  private static boolean namesHelper(IrFunction function) {
+    return function.instructions().stream()
+        .filter(CallAccess::callsUnknown)
+        .anyMatch(call -> CLibrary.name(call).startsWith(CLibrary.HELPER));
+  }
+
+  private static Set<String> knownCallees(IrFunction function) {
+    return function.instructions().stream()
+        .filter(call -> KnownFunctions.isDeclaredBy(call, function))
+        .map(CLibrary::name)
+        .collect(Collectors.toSet());
+  }
+}
