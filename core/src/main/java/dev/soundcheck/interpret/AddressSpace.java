@@ -35,7 +35,7 @@ final class AddressSpace {
   AddressSpace(IrFunction function, Oracle oracle) {
     this.function = function;
     this.layout = DataLayout.of(function).orElseGet(() -> DataLayout.parse(""));
-    free = layout.pointerBits(0) < 32 ? 8 : 0x70000;
+    free = addressBits() < 32 ? 8 : 0x70000;
     for (MemoryBlock block : oracle.memory()) {
       Allocation allocation = new Allocation(block);
       allocation.supplied = offset -> oracle.fill(block, offset);
@@ -52,13 +52,24 @@ final class AddressSpace {
     return layout;
   }
 
-  int pointerBits() {
-    return layout.pointerBits(0);
+  int addressBits() {
+    return layout.indexBits(0);
   }
 
-  /** Returns {@code address} wrapped to the width of a pointer. */
+  /**
+   * Returns the address of the pointer that the low bits of a number represent. The execution is
+   * given up if one of its non-address bits is set.
+   */
+  long addressIn(long representation) {
+    if (wrap(representation) != (representation & -1L >>> (Long.SIZE - layout.pointerBits(0)))) {
+      throw new UseResolver.Exhausted();
+    }
+    return wrap(representation);
+  }
+
+  /** Returns {@code address} wrapped to the width of an address. */
   long wrap(long address) {
-    return address & -1L >>> (Long.SIZE - pointerBits());
+    return address & -1L >>> (Long.SIZE - addressBits());
   }
 
   Collection<Allocation> blocks() {
@@ -99,7 +110,8 @@ final class AddressSpace {
   }
 
   /** Returns the pointer that an integer is turned into: one into the block at that address. */
-  Lane.Bits fromInteger(long address) {
+  Lane.Bits fromInteger(long integer) {
+    long address = addressIn(integer);
     if (address == 0) {
       return Pointers.of(0, Pointers.NO_BLOCK, 0);
     }
@@ -169,7 +181,7 @@ final class AddressSpace {
   }
 
   private long unlistedSize() {
-    return 1L << (pointerBits() / 2);
+    return 1L << (addressBits() / 2);
   }
 
   /**
@@ -194,7 +206,7 @@ final class AddressSpace {
         }
       }
     }
-    if (size < 0 || end.bitLength() > pointerBits()) {
+    if (size < 0 || end.bitLength() > addressBits()) {
       throw new UseResolver.Exhausted();
     }
     free = end.longValue();

@@ -274,6 +274,7 @@ public final class Interpreter {
       throw new IllegalArgumentException(
           parameter.register() + " is " + parameter.type() + ", not " + argument.type());
     }
+    Pointers.in(argument).forEach(pointer -> space().addressIn(Pointers.address(pointer)));
     String what = "the noundef argument " + parameter.register();
     if (parameter.attributes().noundef() && argument.hasUndef()) {
       throw new UndefinedBehaviour(what + " is undef");

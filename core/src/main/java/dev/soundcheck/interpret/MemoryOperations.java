@@ -156,7 +156,7 @@ final class MemoryOperations {
         defined(count, "the number of elements")
             .unsigned()
             .multiply(BigInteger.valueOf(layout.allocSize(detail.type())));
-    if (size.bitLength() >= space.pointerBits()) {
+    if (size.bitLength() >= space.addressBits()) {
       throw new UndefinedBehaviour("no block can be this large");
     }
     Allocation block =
@@ -187,7 +187,7 @@ final class MemoryOperations {
     for (int factor : allocator.factors()) {
       size = size.multiply(defined(operands.get(factor), "the size").unsigned());
     }
-    if (size.bitLength() >= space.pointerBits()) {
+    if (size.bitLength() >= space.addressBits()) {
       throw new UseResolver.Exhausted();
     }
     Allocation block =
@@ -336,7 +336,8 @@ final class MemoryOperations {
       if (!(pointers.get(contiguous ? 0 : lane) instanceof Lane.Bits pointer)) {
         throw new UndefinedBehaviour("the pointer is poison");
       }
-      long offset = contiguous ? lane * layout.storeSize(element) : 0;
+      int position = MemoryCall.isPacked(call) ? active.size() : lane;
+      long offset = contiguous ? position * layout.storeSize(element) : 0;
       active.put(lane, Pointers.at(pointer, space.wrap(Pointers.address(pointer) + offset)));
     }
     return active;

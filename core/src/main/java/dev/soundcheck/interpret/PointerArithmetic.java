@@ -21,7 +21,7 @@ final class PointerArithmetic {
     this.space = space;
     this.instruction = instruction;
     this.notes = notes;
-    this.width = space.pointerBits();
+    this.width = space.addressBits();
   }
 
   Lane toInteger(Lane.Bits pointer) {
@@ -30,7 +30,7 @@ final class PointerArithmetic {
   }
 
   Lane fromInteger(Lane.Bits integer) {
-    return space.fromInteger(space.wrap(integer.unsigned().longValue()));
+    return space.fromInteger(integer.unsigned().longValue());
   }
 
   Lane mask(Lane.Bits pointer, Lane.Bits mask) {

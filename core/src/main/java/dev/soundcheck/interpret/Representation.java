@@ -119,7 +119,8 @@ final class Representation {
     return read;
   }
 
-  private Lane pointer(Allocation.Cell first, long address) {
+  private Lane pointer(Allocation.Cell first, long representation) {
+    long address = space.addressIn(representation);
     if (first.shown().undef() != 0) {
       return Pointers.of(0, Pointers.NO_BLOCK, address);
     }

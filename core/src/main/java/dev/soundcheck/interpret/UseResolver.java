@@ -289,7 +289,7 @@ final class UseResolver {
       lanes.set(i, among.isEmpty() ? new Lane.Bits(choice) : among.get(choice.intValue()));
       if (value.type().mayHoldPointer()
           && Type.laneTypes(value.type()).get(i).equals(Type.POINTER)) {
-        lanes.set(i, Lane.of(space.get().pointerBits(), choice));
+        lanes.set(i, Pointers.of(0, Pointers.NO_BLOCK, space.get().addressIn(choice.longValue())));
       }
     }
     return new Constant(value.type(), lanes);

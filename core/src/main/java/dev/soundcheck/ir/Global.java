@@ -30,6 +30,11 @@ public record Global(
     return new Global(name, type, "external", false, false, 0, Optional.empty(), Optional.empty());
   }
 
+  /** Returns whether its address is null in a program that does not define it. */
+  public boolean mayBeNull() {
+    return linkage.equals("extern_weak");
+  }
+
   /** Returns whether this is the variable that the program gets, whatever it is linked with. */
   public boolean isDefinitive() {
     return initializer.isPresent()

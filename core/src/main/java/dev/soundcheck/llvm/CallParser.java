@@ -51,12 +51,13 @@ final class CallParser {
       Keywords.words("memory nocallback nocreateundeforpoison nofree nosync nounwind willreturn");
   private static final Pattern WITHOUT_EFFECT =
       Pattern.compile(
-          "llvm\\.(donothing|dbg\\.(value|declare|assign|label|addr)|experimental\\.noalias\\.scope\\.decl)");
+          "llvm\\.(donothing|dbg\\.(value|declare|assign|label|addr|func\\.start|region\\.(start|end)|stoppoint)|experimental\\.noalias\\.scope\\.decl)");
 
   /** These give their first operand. An annotation's others only say where it was written. */
   private static final Pattern IDENTITY =
-      Pattern.compile("llvm\\.(annotation|ptr\\.annotation|threadlocal\\.address)(\\.[pi]\\d.*)?");
+      Pattern.compile("llvm\\.(annotation|threadlocal\\.address)(\\.[pi]\\d.*)?");
 
+  private static final String IS_CONSTANT = "llvm.is.constant.";
   private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
 
   private static final MemoryEffects TRAP_EFFECTS =
@@ -264,7 +265,7 @@ final class CallParser {
     if (!call.attributes().memory().contains(callee.attributes().memory())) {
       function.notModelled(call.attributes().memory() + " on " + intrinsic.stem());
     }
-    if (intrinsic.meaning().isEmpty()) {
+    if (intrinsic.meaning().isEmpty() && intrinsic != MemoryIntrinsic.SIDE_EFFECT) {
       // Calls are compared one by one, so a target can neither gain nor move this one unnoticed.
       function.mayBeUndefined("the promise of " + intrinsic.stem());
     }
@@ -338,6 +339,9 @@ final class CallParser {
   private Opcode intrinsic(String name) {
     if (IDENTITY.matcher(name).matches()) {
       return Opcode.BITCAST;
+    }
+    if (name.startsWith(IS_CONSTANT)) {
+      return Opcode.FREEZE;
     }
     String stem = IntrinsicNames.stem(name);
     if (stem.equals("llvm.vector.reverse")) {
@@ -535,6 +539,9 @@ final class CallParser {
     if (opcode == Opcode.BITCAST) {
       return identity(written, start);
     }
+    if (opcode == Opcode.FREEZE) {
+      return isConstant(written, start);
+    }
     if (call.arguments().stream().skip(operands.size()).anyMatch(ValueAttributes::excludesValues)) {
       function.notModelled("range or nofpclass on an immediate of " + opcode.mnemonic());
     }
@@ -560,11 +567,31 @@ final class CallParser {
     return Instruction.of(Opcode.BITCAST, "", written.type(), written.operand(0));
   }
 
+  /**
+   * Reads {@code llvm.is.constant} as true of a literal, and else as a choice, since inlining can
+   * make any value a constant.
+   */
+  private Instruction isConstant(Instruction written, int start) {
+    Detail.Call call = written.call();
+    if (!written.type().equals(Type.I1)
+        || !call.result().equals(ValueAttributes.NONE)
+        || !call.arguments().equals(List.of(ValueAttributes.NONE))) {
+      return asText(start, "llvm.is.constant with these operands or attributes");
+    }
+    return Instruction.of(
+        Opcode.FREEZE,
+        "",
+        Type.I1,
+        written.operand(0) instanceof Constant
+            ? Constant.of(Type.I1, 1)
+            : Constant.poison(Type.I1));
+  }
+
   /** Returns whether attributes promise only what is known of a value anyway. */
   private boolean isIdle(ValueAttributes attributes, Operand value) {
     Global global =
         value instanceof Operand.Address address ? function.globals.get(address.global()) : null;
-    if (global == null) {
+    if (global == null || global.mayBeNull()) {
       return attributes.equals(ValueAttributes.NONE);
     }
     return attributes.others().stream()

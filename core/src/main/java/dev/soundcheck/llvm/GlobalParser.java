@@ -32,7 +32,7 @@ final class GlobalParser {
   private static final Type UNSIZED = new Type.Array(0, new Type.Int(8));
 
   private static final Set<String> UNMODELLED =
-      Keywords.words("alias ifunc extern_weak externally_initialized");
+      Keywords.words("alias ifunc externally_initialized");
 
   private final Outline outline;
   private final Lexer lexer;
@@ -125,7 +125,7 @@ final class GlobalParser {
 
   private Read variable(String name, int end) {
     String linkage = Linkage.at(lexer);
-    boolean declared = lexer.is(Linkage.EXTERNAL);
+    boolean declared = lexer.is(Linkage.EXTERNAL) || lexer.is("extern_weak");
     boolean unnamed = false;
     while (!lexer.is("global") && !lexer.is("constant")) {
       if (UNMODELLED.contains(lexer.word())) {

@@ -69,9 +69,7 @@ final class MemoryLimits {
     if (layout.pointerBits(0) > Pointers.ADDRESS_BITS) {
       return "a pointer of more than " + Pointers.ADDRESS_BITS + " bits";
     }
-    if (layout.pointerBits(0) != layout.indexBits(0)) {
-      return "a pointer that is wider than its index";
-    }
+
     if (function.parameters().size() > PARAMETERS) {
       return "memory in a function of more than " + PARAMETERS + " parameters";
     }

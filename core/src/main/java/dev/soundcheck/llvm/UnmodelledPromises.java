@@ -1,6 +1,7 @@
 package dev.soundcheck.llvm;
 
 import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -50,6 +51,7 @@ final class UnmodelledPromises {
   static List<Block> extract(
       IrFunction function, Set<String> declaring, Consumer<Unmodelled> doubts) {
     boolean scopesRepeat = declaring.stream().anyMatch(label -> isInCycle(function, label));
+    boolean loops = new ControlFlow(function).hasCycle();
     List<Block> blocks = new ArrayList<>();
     for (Block block : function.blocks()) {
       List<Instruction> instructions = new ArrayList<>();
@@ -60,7 +62,10 @@ final class UnmodelledPromises {
         for (Map.Entry<String, String> promise : old.carried().entrySet()) {
           String kind = promise.getKey();
           boolean repeated = scopesRepeat && SCOPES.contains(kind);
-          if (repeated
+          if (!loops && AttributeTable.isLoopAccessMetadata(kind)) {
+            // It relates the iterations of a loop in this function.
+            kept.remove(kind);
+          } else if (repeated
               || kind.equals(PARALLEL)
               || (isAccess(instruction) && !kind.startsWith("!"))) {
             kept.remove(kind);

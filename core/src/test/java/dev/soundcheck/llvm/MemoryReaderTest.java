@@ -204,7 +204,7 @@ class MemoryReaderTest {
       strings = {
         "target triple = \"made-up\"",
         "target datalayout = \"p:128:64\"",
-        "target datalayout = \"p:64:64:64:32\""
+        "target datalayout = \"p:128:128:128:64\""
       })
   void memoryNeedsALayoutOfPlainPointers(String target) {
     assertTrue(

@@ -19,7 +19,7 @@ class UnmodelledTest {
       """
       @global = global i8 0
       @alias = alias i8, ptr @global
-      @absent = extern_weak global i8
+      @outside = externally_initialized global i8 0
       @absolute = external global i8, !absolute_symbol !{i64 0, i64 256}
       @table = constant ptr dso_local_equivalent @g
       declare i8 @g(i8)
@@ -45,7 +45,7 @@ class UnmodelledTest {
           %r = freeze [18446744073709551615 x i8] poison | the type [18446744073709551615 x i8]
           %r = load atomic i8, ptr @global acquire, align 1 | an atomic load
           %r = load i8, ptr @alias                               | the alias global @alias
-          %r = load i8, ptr @absent                              | the extern_weak global @absent
+          %r = load i8, ptr @outside                             | the externally_initialized global @outside
           %r = load i8, ptr @absolute                            | the absolute symbol @absolute
           %r = load i8, ptr @table                               | the initializer of @table
           %r = load x86_fp80, ptr @global                        | x86_fp80 in memory

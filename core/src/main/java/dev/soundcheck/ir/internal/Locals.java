@@ -19,7 +19,7 @@ public final class Locals {
     }
     // C aligns a block for any scalar, which takes two words on the common targets.
     return Math.max(
-        Long.highestOneBit(Math.max(1, layout.pointerBits(0) / 4)),
+        Long.highestOneBit(Math.max(1, layout.indexBits(0) / 4)),
         PointerAttributes.of(List.of(allocation.call().callee().result())).alignment());
   }
 
@@ -46,7 +46,7 @@ public final class Locals {
    * Returns how many low bits of its address such a block shares with the one that the reply names.
    */
   public static int sharedBits(DataLayout layout) {
-    return Math.min(12, layout.pointerBits(0) / 2);
+    return Math.min(12, layout.indexBits(0) / 2);
   }
 
   /** Returns whether an alloca is dead until a {@code llvm.lifetime.start} names it. */

@@ -72,6 +72,13 @@ public enum MemoryCall {
         && instruction.operand(3).equals(Constant.of(Type.I1, 1));
   }
 
+  /** Returns whether a masked access keeps the lanes that are set next to one another in memory. */
+  public static boolean isPacked(Instruction call) {
+    return MemoryIntrinsic.named(call.call().callee().name())
+        .filter(it -> it == MemoryIntrinsic.EXPAND_LOAD || it == MemoryIntrinsic.COMPRESS_STORE)
+        .isPresent();
+  }
+
   /** Describes a call that is {@link #ALLOCATE}. */
   public static Allocator allocator(Instruction call) {
     return Allocators.allocator(call).orElseThrow();

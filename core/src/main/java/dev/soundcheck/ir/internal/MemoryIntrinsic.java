@@ -43,12 +43,16 @@ public enum MemoryIntrinsic {
   MASKED_GATHER("masked.gather", "V:Qmv", MemoryCall.MASKED_LOAD),
   MASKED_STORE("masked.store", "-:VPm", MemoryCall.MASKED_STORE),
   MASKED_SCATTER("masked.scatter", "-:VQm", MemoryCall.MASKED_STORE),
+  EXPAND_LOAD("masked.expandload", "V:pmv", MemoryCall.MASKED_LOAD),
+  COMPRESS_STORE("masked.compressstore", "-:Vpm", MemoryCall.MASKED_STORE),
   OBJECT_SIZE("objectsize", "I:Pfff", MemoryCall.OBJECT_SIZE),
   LAUNDER("launder.invariant.group", "p:P", MemoryCall.IDENTITY),
   STRIP("strip.invariant.group", "p:P", MemoryCall.IDENTITY),
+  PTR_ANNOTATION("ptr.annotation", "p:PPpwp", MemoryCall.IDENTITY),
   VAR_ANNOTATION("var.annotation", "-:PPpwp", MemoryCall.NO_EFFECT),
   PREFETCH("prefetch", "-:Pkkk", MemoryCall.NO_EFFECT),
   FAKE_USE("fake.use", "-:", MemoryCall.NO_EFFECT),
+  SIDE_EFFECT("sideeffect", "-:", null),
   INVARIANT_START("invariant.start", "p:lP", null),
   INVARIANT_END("invariant.end", "-:plP", null);
 
@@ -155,7 +159,7 @@ public enum MemoryIntrinsic {
       case MEMCPY, MEMCPY_INLINE -> List.of("captures(none)", "noalias", use);
       case MEMMOVE, MEMSET, MEMSET_INLINE -> List.of("captures(none)", use);
       case PREFETCH -> List.of("captures(none)", "readonly");
-      case OBJECT_SIZE, LAUNDER, STRIP, VAR_ANNOTATION -> List.of();
+      case OBJECT_SIZE, LAUNDER, STRIP, PTR_ANNOTATION, VAR_ANNOTATION -> List.of();
       default -> List.of("captures(none)");
     };
   }
@@ -164,19 +168,19 @@ public enum MemoryIntrinsic {
     MemoryEffects hidden = MemoryEffects.NONE.with(Location.INACCESSIBLEMEM, Access.READWRITE);
     MemoryEffects memory =
         switch (this) {
-          case MEMSET, MEMSET_INLINE, MASKED_STORE ->
+          case MEMSET, MEMSET_INLINE, MASKED_STORE, COMPRESS_STORE ->
               MemoryEffects.NONE.with(Location.ARGMEM, Access.WRITE);
-          case MASKED_LOAD -> MemoryEffects.NONE.with(Location.ARGMEM, Access.READ);
+          case MASKED_LOAD, EXPAND_LOAD -> MemoryEffects.NONE.with(Location.ARGMEM, Access.READ);
           case MASKED_GATHER -> MemoryEffects.of(Access.READ);
           case MASKED_SCATTER -> MemoryEffects.of(Access.WRITE);
           case OBJECT_SIZE, STRIP -> MemoryEffects.NONE;
-          case LAUNDER, VAR_ANNOTATION, FAKE_USE -> hidden;
+          case LAUNDER, PTR_ANNOTATION, VAR_ANNOTATION, FAKE_USE, SIDE_EFFECT -> hidden;
           case PREFETCH -> hidden.with(Location.ARGMEM, Access.READWRITE);
           default -> MemoryEffects.NONE.with(Location.ARGMEM, Access.READWRITE);
         };
     Set<FunctionAttribute> modelled =
         EnumSet.of(FunctionAttribute.NOUNWIND, FunctionAttribute.WILLRETURN);
-    if (meaning == MemoryCall.OBJECT_SIZE || meaning == MemoryCall.IDENTITY) {
+    if (this == OBJECT_SIZE || this == LAUNDER || this == STRIP) {
       modelled.add(FunctionAttribute.SPECULATABLE);
     }
     // One that can be volatile may synchronise.

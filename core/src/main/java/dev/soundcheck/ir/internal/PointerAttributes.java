@@ -84,6 +84,13 @@ public final class PointerAttributes {
     return passing;
   }
 
+  /**
+   * Returns the same for a value of {@code type}. On what is no pointer, no promise is modelled.
+   */
+  public Set<String> passing(Type type) {
+    return type.mayHoldPointer() ? passing() : new TreeSet<>(words);
+  }
+
   /** Returns whether an attribute is present, whatever its argument. */
   public boolean has(String keyword) {
     return !arguments(keyword).isEmpty();

@@ -20,7 +20,10 @@ import java.util.function.Function;
  * {@code null}.
  */
 public final class Pointers {
-  /** The bits of the address. A target with narrower pointers leaves the high ones zero. */
+  /**
+   * The bits of the address, and above them any non-address bits of a pointer that is wider than
+   * its index. A target with narrower pointers leaves the rest zero.
+   */
   public static final int ADDRESS_BITS = 64;
 
   public static final int BLOCK_BITS = 16;

@@ -257,7 +257,7 @@ final class ArgumentMemory {
 
   /** Gives a block the next free page, or on a small target the next free 16 bytes. */
   private MemoryBlock place(int id, String global, long size, long alignment, boolean writable) {
-    long step = Math.max(alignment, layout.pointerBits(0) < Integer.SIZE ? 16 : MemoryPicture.PAGE);
+    long step = Math.max(alignment, layout.indexBits(0) < Integer.SIZE ? 16 : MemoryPicture.PAGE);
     long address = (free + step) & -step;
     if (size > (lastAddress() >>> 1) - address || unnamed >= Pointers.LOCAL / 2) {
       throw error("the blocks do not fit in memory");
@@ -278,7 +278,7 @@ final class ArgumentMemory {
   }
 
   private long lastAddress() {
-    return -1L >>> (Long.SIZE - layout.pointerBits(0));
+    return -1L >>> (Long.SIZE - layout.indexBits(0));
   }
 
   private static InputException error(String reason) {

@@ -60,7 +60,7 @@ final class AllocationEncoder {
     } else {
       begin(local, ByteTerms.undef(terms));
     }
-    return local.pointer(terms);
+    return frame.caller().toStart(local.pointer(terms));
   }
 
   /** Returns the function's own copy of a {@code byval} argument. */
@@ -79,7 +79,7 @@ final class AllocationEncoder {
             block.guard());
     begin(local, ByteTerms.undef(terms));
     accesses.copy(new Memory.Copy(local.pointer(terms), original, size, 1));
-    return local.pointer(terms);
+    return frame.caller().toStart(local.pointer(terms));
   }
 
   /** Returns the result of a call like {@code malloc}, whose size is the product of the factors. */
@@ -102,7 +102,7 @@ final class AllocationEncoder {
             block.guard());
     begin(local, allocator.zeroed() ? ByteTerms.zero(terms) : ByteTerms.undef(terms));
     return PointerTerms.into(terms, Pointers.NO_BLOCK, terms.constant(width, 0))
-        .orElse(terms, local.fails(), local.pointer(terms));
+        .orElse(terms, local.fails(), frame.caller().toStart(local.pointer(terms)));
   }
 
   /**
@@ -112,7 +112,7 @@ final class AllocationEncoder {
     Extent like = frame.caller().extent(reply.block());
     Term none = IteArms.is(terms, reply.block(), Pointers.NO_BLOCK);
     LocalBlock local = frame.adopt(call.name(), like, none, block.guard());
-    PointerTerms first = local.pointer(terms);
+    PointerTerms first = frame.caller().toStart(local.pointer(terms));
     begin(local, ByteTerms.undef(terms));
     block.change(new Memory.Copy(first, reply.at(like.start()), local.size(terms), 1, true));
     return reply.orElse(

@@ -77,7 +77,11 @@ final class ByteEncoder {
             new PointerTerms(
                 terms.variable("stored.tag", Pointers.TAG_BITS),
                 terms.variable("stored.block", Pointers.BLOCK_BITS),
-                terms.variable("stored", frame.caller().width()));
+                terms.variable("stored", frame.caller().width()),
+                layout.pointerBits(0) == frame.caller().width()
+                    ? null
+                    : terms.variable(
+                        "stored.nonaddress", layout.pointerBits(0) - frame.caller().width()));
         lanes.set(i, new LaneTerms(parts.pack(terms), lanes.get(i).poison()));
       }
     }
@@ -158,6 +162,11 @@ final class ByteEncoder {
         replacements.put(pointers.parts(from.bits()).block(), pointers.parts(to.bits()).block());
         replacements.put(
             pointers.parts(from.bits()).address(), pointers.parts(to.bits()).address());
+        Term nonAddress = pointers.parts(from.bits()).nonAddress();
+        if (nonAddress != null) {
+          replacements.put(
+              nonAddress, Objects.requireNonNull(pointers.parts(to.bits()).nonAddress()));
+        }
       } else {
         replacements.put(from.bits(), to.bits());
       }
@@ -203,7 +212,10 @@ final class ByteEncoder {
     for (int position = 0; position < lanes.size(); position++) {
       int index = layout.isBigEndian() ? lanes.size() - 1 - position : position;
       LaneTerms lane = lanes.get(index);
-      Term bits = scalar.equals(Type.POINTER) ? pointers.parts(lane.bits()).address() : lane.bits();
+      Term bits =
+          scalar.equals(Type.POINTER)
+              ? pointers.parts(lane.bits()).representation(terms)
+              : lane.bits();
       word = word == null ? bits : terms.concat(bits, word);
       undef = isUndef.test(index) ? undef.or(Bits.mask(width).shiftLeft(position * width)) : undef;
       for (int i = position * width / Byte.SIZE; i * Byte.SIZE < (position + 1) * width; i++) {
@@ -253,7 +265,8 @@ final class ByteEncoder {
         if (Pointers.isPointers(leaf.type())) {
           bits =
               pointer(own, own.get(layout.isBigEndian() ? own.size() - 1 : 0), data, escapes)
-                  .at(bits)
+                  .at(terms.zext(bits, frame.caller().width()))
+                  .withNonAddressOf(terms, bits, layout)
                   .pack(terms);
         }
         lanes.add(
@@ -265,7 +278,8 @@ final class ByteEncoder {
   }
 
   private PointerTerms pointer(
-      List<ByteTerms> bytes, ByteTerms first, Term address, Escapes escapes) {
+      List<ByteTerms> bytes, ByteTerms first, Term representation, Escapes escapes) {
+    Term address = terms.zext(representation, frame.caller().width());
     PointerTerms pointer = new PointerTerms(first.tag(), first.block(), address);
     Term isData =
         terms.all(
@@ -281,7 +295,7 @@ final class ByteEncoder {
             bytes.stream()
                 .map(each -> IteArms.is(terms, each.origin(), ByteTerms.SUPPLIED))
                 .toList());
-    frame.caller().supplied(supplied, pointer);
+    frame.caller().supplied(supplied, pointer.withNonAddressOf(terms, representation, layout));
     frame.loaded(pointer);
     return pointer;
   }

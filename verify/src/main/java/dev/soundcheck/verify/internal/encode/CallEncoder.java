@@ -123,7 +123,7 @@ final class CallEncoder {
           PointerTerms pointer =
               call.frame()
                   .admit(
-                      PointerTerms.of(terms, lane, caller.width()),
+                      PointerTerms.of(terms, lane, caller.layout()),
                       Locals.isFreshResult(instruction)
                           ? subject -> terms.bool(false)
                           : call::canReturn);

@@ -363,11 +363,17 @@ final class MemoryEncoder {
     List<LaneTerms> addresses = read(operands.get(address)).lanes();
     boolean contiguous = call.operand(address).type().equals(Type.POINTER);
     List<MaskedLane> lanes = new ArrayList<>();
+    Term offset = accesses.size(0);
     for (LaneTerms on : read(operands.get(address + 1)).lanes()) {
       LaneTerms pointer = addresses.get(contiguous ? 0 : lanes.size());
       block.undefinedIf(terms.or(on.poison(), terms.and(on.bits(), pointer.poison())));
-      long offset = contiguous ? lanes.size() * layout.storeSize(element) : 0;
-      lanes.add(new MaskedLane(on.bits(), pointers.parts(pointer.bits()).plus(terms, offset)));
+      PointerTerms base = pointers.parts(pointer.bits());
+      lanes.add(new MaskedLane(on.bits(), base.at(terms.add(base.address(), offset))));
+      Term advances = MemoryCall.isPacked(call) ? on.bits() : terms.bool(contiguous);
+      offset =
+          terms.add(
+              offset,
+              terms.ite(advances, accesses.size(layout.storeSize(element)), accesses.size(0)));
     }
     return lanes;
   }

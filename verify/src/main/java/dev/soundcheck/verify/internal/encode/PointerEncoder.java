@@ -46,16 +46,16 @@ final class PointerEncoder {
             : DataLayout.of(function).orElseGet(() -> DataLayout.parse(""));
     this.frame = frame;
     this.escapes = escapes;
-    this.width = layout.pointerBits(0);
+    this.width = layout.indexBits(0);
   }
 
   PointerTerms parts(Term lane) {
-    return PointerTerms.of(terms, lane, width);
+    return PointerTerms.of(terms, lane, layout);
   }
 
   /** Returns the pointer that a choice of its bits stands for: any address, with no provenance. */
   Term chosen(Term bits) {
-    return terms.zext(parts(bits).address(), Pointers.WIDTH);
+    return terms.zext(parts(bits).representation(terms), Pointers.WIDTH);
   }
 
   /** Returns whether attributes make a pointer poison. */
@@ -74,8 +74,9 @@ final class PointerEncoder {
     return bits == 0 ? terms.bool(true) : IteArms.is(terms, lowBits(address, bits, 8), 0);
   }
 
+  /** A {@code ptrtoaddr} is as wide as an address, and so leaves out the non-address bits. */
   LaneTerms toInteger(Term lane, int to) {
-    return plain(terms.zext(parts(lane).address(), to));
+    return plain(terms.zext(parts(lane).representation(terms), to));
   }
 
   LaneTerms fromInteger(Term integer) {
@@ -84,7 +85,10 @@ final class PointerEncoder {
         frame == null
             ? parts(terms.variable("provenance", Pointers.WIDTH)).at(address)
             : frame.fromInteger(address, escapes.get());
-    return plain(pointer.pack(terms));
+    return plain(
+        pointer
+            .withNonAddressOf(terms, terms.zext(integer, layout.pointerBits(0)), layout)
+            .pack(terms));
   }
 
   LaneTerms mask(Term lane, Term mask) {

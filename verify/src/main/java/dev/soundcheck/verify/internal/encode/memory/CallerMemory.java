@@ -85,6 +85,8 @@ public final class CallerMemory {
   private final SortedSet<Integer> trackedTags = new TreeSet<>();
   private final Map<Integer, PointerTerms> arguments = new HashMap<>();
   private final Map<Term, Term> anchors = new HashMap<>();
+  private final Map<Term, Term> nonAddressBits = new HashMap<>();
+  private final Map<String, Term> absences = new HashMap<>();
   private final List<Term> pinned = new ArrayList<>();
   private final Map<String, String> pairing;
   private final Map<List<CallView>, Probe> probes = new LinkedHashMap<>();
@@ -141,9 +143,9 @@ public final class CallerMemory {
     return layout;
   }
 
-  /** Returns the bits of a pointer. */
+  /** Returns the bits of an address. */
   public int width() {
-    return layout.pointerBits(0);
+    return layout.indexBits(0);
   }
 
   public Words words() {
@@ -205,11 +207,15 @@ public final class CallerMemory {
 
   /** Notes that a pointer that others supply has no provenance if it is null. */
   public void supplied(Term when, PointerTerms pointer) {
+    if (pointer.nonAddress() != null) {
+      prefer(terms.implies(when, terms.is(pointer.nonAddress(), 0)));
+    }
     for (Term arm : IteArms.of(pointer.block())) {
       if (!arm.isConstant() && anchors.putIfAbsent(arm, pointer.address()) == null) {
         suppliedPointers.add(new PointerTerms(pointer.tag(), arm, pointer.address()));
       }
     }
+
     axioms.add(
         terms.implies(
             terms.and(when, terms.is(pointer.address(), 0)),
@@ -260,7 +266,28 @@ public final class CallerMemory {
 
   public PointerTerms addressOf(String global) {
     int id = Objects.requireNonNull(globalIds.get(global), global);
-    return PointerTerms.into(terms, id, start.apply(List.of(block(id))));
+    PointerTerms pointer = toStart(PointerTerms.into(terms, id, start.apply(List.of(block(id)))));
+    Term absent = absences.get(global);
+    return absent == null
+        ? pointer
+        : PointerTerms.into(terms, Pointers.NO_BLOCK, terms.constant(width(), 0))
+            .orElse(terms, absent, pointer);
+  }
+
+  /**
+   * Gives the pointer that names a global or a new block the non-address bits that come with the
+   * block.
+   */
+  public PointerTerms toStart(PointerTerms pointer) {
+    int bits = layout.pointerBits(0) - width();
+    if (bits == 0) {
+      return pointer;
+    }
+    Term high =
+        nonAddressBits.computeIfAbsent(
+            pointer.block(), unused -> terms.variable("nonaddress", bits));
+    prefer(terms.is(high, 0));
+    return new PointerTerms(pointer.tag(), pointer.block(), pointer.address(), high);
   }
 
   /** Returns the global that a block is known to be. */
@@ -352,6 +379,11 @@ public final class CallerMemory {
   private void place(Global global, int id) {
     globals.put(id, global);
     globalIds.put(global.name(), id);
+    if (global.mayBeNull()) {
+      Term absent = terms.variable(Names.global(global.name()) + ".absent", 1);
+      absences.put(global.name(), absent);
+      prefer(terms.not(absent));
+    }
     // A module may align its own variable better, and the source may happen to be so aligned.
     Global theirs = target.globals().getOrDefault(global.name(), global);
     long alignment = Math.max(alignment(global), global.isDefinitive() ? alignment(theirs) : 1);

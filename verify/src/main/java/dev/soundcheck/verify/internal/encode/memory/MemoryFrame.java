@@ -318,7 +318,7 @@ public final class MemoryFrame {
               terms.constant(Pointers.TAG_BITS, tracked),
               tag);
     }
-    return new PointerTerms(tag, block, raw.address());
+    return new PointerTerms(tag, block, raw.address(), raw.nonAddress());
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
+import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
@@ -10,13 +11,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parts of a pointer's lane, which {@link Pointers} describes.
  *
- * @param address as wide as the target's pointers
+ * @param address as wide as the target's indices
+ * @param nonAddress the bits above the address, of a pointer that is wider than its index. Null
+ *     stands for zeros.
  */
-public record PointerTerms(Term tag, Term block, Term address) {
+public record PointerTerms(Term tag, Term block, Term address, @Nullable Term nonAddress) {
+  public PointerTerms(Term tag, Term block, Term address) {
+    this(tag, block, address, null);
+  }
+
+  /** Takes a lane apart under a data layout. */
+  public static PointerTerms of(Terms terms, Term lane, DataLayout layout) {
+    return of(terms, lane, layout.indexBits(0)).withNonAddressOf(terms, lane, layout);
+  }
+
   /** Takes a lane apart. A choice between pointers becomes a choice in each part. */
   public static PointerTerms of(Terms terms, Term lane, int width) {
     Map<Term, PointerTerms> parts = new HashMap<>();
@@ -51,11 +64,26 @@ public record PointerTerms(Term tag, Term block, Term address) {
 
   /** Returns the lane. */
   public Term pack(Terms terms) {
-    return terms.concat(terms.concat(tag, block), terms.zext(address, Pointers.ADDRESS_BITS));
+    return terms.concat(
+        terms.concat(tag, block), terms.zext(representation(terms), Pointers.ADDRESS_BITS));
+  }
+
+  /** Returns the bits that {@code ptrtoint} and a store show, short of any high zeros. */
+  public Term representation(Terms terms) {
+    return nonAddress == null ? address : terms.concat(nonAddress, address);
+  }
+
+  /** Returns this pointer with the non-address bits of a representation, if the layout has any. */
+  public PointerTerms withNonAddressOf(Terms terms, Term representation, DataLayout layout) {
+    int bits = layout.pointerBits(0) - address.width();
+    return bits == 0
+        ? this
+        : new PointerTerms(
+            tag, block, address, terms.extract(representation, address.width(), bits));
   }
 
   public PointerTerms at(Term other) {
-    return new PointerTerms(tag, block, other);
+    return new PointerTerms(tag, block, other, nonAddress);
   }
 
   public PointerTerms plus(Terms terms, long offset) {
@@ -64,10 +92,21 @@ public record PointerTerms(Term tag, Term block, Term address) {
 
   /** Returns this pointer where {@code condition} holds, and {@code other} elsewhere. */
   public PointerTerms orElse(Terms terms, Term condition, PointerTerms other) {
+    Term present = nonAddress != null ? nonAddress : other.nonAddress;
+    Term high = null;
+    if (present != null) {
+      Term zeros = terms.constant(present.width(), 0);
+      high =
+          terms.ite(
+              condition,
+              Objects.requireNonNullElse(nonAddress, zeros),
+              Objects.requireNonNullElse(other.nonAddress, zeros));
+    }
     return new PointerTerms(
         terms.ite(condition, tag, other.tag),
         terms.ite(condition, block, other.block),
-        terms.ite(condition, address, other.address));
+        terms.ite(condition, address, other.address),
+        high);
   }
 
   /**

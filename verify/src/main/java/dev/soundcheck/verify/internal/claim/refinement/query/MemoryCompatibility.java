@@ -114,6 +114,7 @@ final class MemoryCompatibility {
   private static boolean isSame(Global ours, Global theirs) {
     return ours.type().equals(theirs.type())
         && ours.constant() == theirs.constant()
+        && ours.mayBeNull() == theirs.mayBeNull()
         && ours.isDefinitive() == theirs.isDefinitive()
         && ours.function().isPresent() == theirs.function().isPresent()
         && (!Initializer.isKnown(ours)

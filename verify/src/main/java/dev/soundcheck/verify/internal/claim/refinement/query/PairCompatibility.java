@@ -180,7 +180,7 @@ public final class PairCompatibility {
   }
 
   private static String shape(Type type, List<ValueAttributes> attributes) {
-    Set<String> others = PointerAttributes.of(attributes).passing();
+    Set<String> others = PointerAttributes.of(attributes).passing(type);
     return others.isEmpty() ? type.toString() : type + " " + String.join(" ", others);
   }
 

@@ -1,0 +1,92 @@
+package dev.soundcheck.verify;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrReader;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Right and wrong folds of the rarer constructs on memory. In a body, {@code |} separates lines,
+ * {@code @@} stands for {@code @llvm.}, and the {@code i32} in {@code %r} is returned, or else 0.
+ */
+class MemoryConstructsTest {
+  private static final Verifier VERIFIER =
+      new Verifier(Options.builder().timeout(Duration.ofSeconds(30)).undefInputs(false).build());
+  private static final String MODULE =
+      """
+      @weak = extern_weak global i32
+      @strong = external global i32
+      declare void @clobber()
+      declare void @use(ptr)
+      !0 = distinct !{}
+      """;
+
+  @AfterAll
+  static void close() {
+    VERIFIER.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;  %g = getelementptr i8, ptr %p, i64 4294967297 | store ptr %g, ptr %q;  %g = getelementptr i8, ptr %p, i32 1 | store ptr %g, ptr %q
+          REFUTED; %g = getelementptr i8, ptr %p, i32 2 | store ptr %g, ptr %q;           %g = getelementptr i8, ptr %p, i32 1 | store ptr %g, ptr %q
+          PROVED;  %c = icmp ult ptr %p, %q | %r = zext i1 %c to i32;  %a = ptrtoaddr ptr %p to i32 | %b = ptrtoaddr ptr %q to i32 | %c = icmp ult i32 %a, %b | %r = zext i1 %c to i32
+          UNKNOWN; %c = icmp eq ptr %p, %q | %r = zext i1 %c to i32;   %a = ptrtoint ptr %p to i40 | %b = ptrtoint ptr %q to i40 | %c = icmp eq i40 %a, %b | %r = zext i1 %c to i32
+          PROVED;  %g = getelementptr i8, ptr %p, i32 %x | %a = ptrtoint ptr %g to i40 | %h = lshr i40 %a, 32 | store i40 %h, ptr %q;  %a = ptrtoint ptr %p to i40 | %h = lshr i40 %a, 32 | store i40 %h, ptr %q
+          PROVED;  %g = call ptr @@ptrmask(ptr %p, i32 -1) | store ptr %g, ptr %q;        store ptr %p, ptr %q
+          PROVED;  %a = load i40, ptr %p | %g = inttoptr i40 %a to ptr | %b = ptrtoint ptr %g to i40 | store i40 %b, ptr %q;  %a = load i40, ptr %p | store i40 %a, ptr %q
+          PROVED;  store ptr %p, ptr %q | %g = load ptr, ptr %q | call void @use(ptr %g); store ptr %p, ptr %q | call void @use(ptr %p)
+          UNKNOWN; %a = ptrtoint ptr @strong to i40 | %h = lshr i40 %a, 32 | %r = trunc i40 %h to i32;
+          UNKNOWN; %g = load ptr, ptr %p | %a = ptrtoint ptr %g to i40 | %h = lshr i40 %a, 32 | %r = trunc i40 %h to i32;
+          """)
+  void pointersWiderThanTheirIndex(Verdict expected, String source, String target) {
+    check("p:40:64:64:32", expected, source, target);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;  %c = icmp eq ptr @strong, null | %r = zext i1 %c to i32;
+          UNKNOWN; %c = icmp eq ptr @weak, null | %r = zext i1 %c to i32;
+          REFUTED; %c = icmp ne ptr @weak, null | %r = zext i1 %c to i32;
+          PROVED;  store i32 1, ptr @weak | %c = icmp eq ptr @weak, null | %r = zext i1 %c to i32;  store i32 1, ptr @weak
+          PROVED;  store i32 0, ptr %p | call void @@sideeffect() | %r = load i32, ptr %p;  store i32 0, ptr %p | call void @@sideeffect()
+          REFUTED; call void @@sideeffect();
+          PROVED;  %c = call i1 @@is.constant.i32(i32 %x) | %r = zext i1 %c to i32;
+          REFUTED; %c = call i1 @@is.constant.i32(i32 7) | %r = zext i1 %c to i32;
+          PROVED;  store i32 %x, ptr %p, !llvm.access.group !0;  %y = add i32 %x, 0 | store i32 %y, ptr %p, !llvm.access.group !0
+          REFUTED; store i32 %x, ptr %p, !llvm.access.group !0;  store i32 0, ptr %p, !llvm.access.group !0
+          PROVED;  call void @@masked.compressstore(<2 x i8> <i8 1, i8 2>, ptr %p, <2 x i1> <i1 0, i1 1>);  store i8 2, ptr %p
+          REFUTED; call void @@masked.compressstore(<2 x i8> <i8 1, i8 2>, ptr %p, <2 x i1> <i1 0, i1 1>);  call void @@masked.store(<2 x i8> <i8 1, i8 2>, ptr %p, <2 x i1> <i1 0, i1 1>)
+          PROVED;  %v = call <2 x i32> @@masked.expandload(ptr align 4 %p, <2 x i1> <i1 0, i1 1>, <2 x i32> poison) | %r = extractelement <2 x i32> %v, i32 1;  %r = load i32, ptr %p
+          REFUTED; %v = call <2 x i32> @@masked.expandload(ptr align 4 %p, <2 x i1> <i1 1, i1 1>, <2 x i32> poison) | %r = extractelement <2 x i32> %v, i32 1;  %r = load i32, ptr %p
+          PROVED;  %g = call ptr @@ptr.annotation(ptr %p, ptr null, ptr null, i32 1, ptr null) | %r = load i32, ptr %g;  %g = call ptr @@ptr.annotation(ptr nonnull %p, ptr null, ptr null, i32 1, ptr null) | %r = load i32, ptr %g
+          REFUTED; call void @use(ptr %p);  %g = call ptr @@ptr.annotation(ptr nonnull %p, ptr null, ptr null, i32 1, ptr null) | call void @use(ptr %g)
+          PROVED;  call void @@dbg.func.start(ptr @strong);
+          """)
+  void globalsAndIntrinsics(Verdict expected, String source, String target) {
+    check("", expected, source, target);
+  }
+
+  private static void check(String layout, Verdict expected, String source, String target) {
+    Result result =
+        VERIFIER.check(new Refinement(function(layout, source), function(layout, target)));
+    assertEquals(expected, result.verdict(), result::toString);
+  }
+
+  private static IrFunction function(String layout, String body) {
+    String lines = body == null ? "" : body.replace("@@", "@llvm.").replace('|', '\n');
+    return IrReader.function(
+        "target datalayout = \"%s\"\n%sdefine i32 @f(ptr %%p, ptr %%q, i32 %%x) {\n%s\nret i32 %s\n}"
+            .formatted(layout, MODULE, lines, lines.contains("%r =") ? "%r" : "0"));
+  }
+}
