@@ -91,6 +91,7 @@ public final class Solver {
     for (int round = 0; ; round++) {
 
       Answer answer = decide.apply(narrowed);
+
       List<Term> lemmas =
           answer instanceof Answer.Sat sat
               ? theory.lemmas(narrowed, sat.model(), round)
@@ -167,7 +168,12 @@ public final class Solver {
       if (cache.refuted().containsKey(shape)) {
         return new Answer.Unsat(cache.refuted().get(shape));
       }
-      Answer answer = BddEngine.solve(terms, condition, bound, thorough ? 3_000_000 : 200_000);
+      Answer answer =
+          BddEngine.solve(
+              terms,
+              condition,
+              bound,
+              terms.hasAddresses(condition) ? 20_000 : thorough ? 3_000_000 : 200_000);
       if (answer instanceof Answer.Unsat unsat) {
         cache.refuted().put(shape, unsat.engine());
       }

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.refinement;
 
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.interpret.Oracle;
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Reply;
@@ -13,6 +14,7 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.EdgeValues;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.claim.refinement.witness.ConcreteRun;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Differential testing: looks for a witness by running both functions for many steps, on edge
@@ -37,11 +40,16 @@ final class DifferentialTesting {
   private final Solver solver;
   private final Random random;
   private final EdgeValues edges;
+  private final IrFunction target;
+  private final boolean hasMemory;
+  private @Nullable RandomMemory memory;
   private int finished;
   private long longest;
 
   DifferentialTesting(IrFunction source, IrFunction target, WitnessChecker checker, Solver solver) {
     this.source = source;
+    this.target = target;
+    this.hasMemory = Pointers.occurIn(source) || Pointers.occurIn(target);
     this.checker = checker;
     this.solver = solver;
     this.random = new Random(solver.seed());
@@ -55,10 +63,15 @@ final class DifferentialTesting {
   Optional<PairSearch.Refuted> search(long maxSteps, long work) {
     Set<List<Constant>> tried = new HashSet<>();
     for (long done = 0; done < work && !solver.deadline().hasPassed(); done += 200) {
+      memory = hasMemory ? new RandomMemory(source, target, random) : null;
+      if (memory != null && !memory.fits()) {
+        break;
+      }
       List<Constant> arguments =
           source.parameters().stream().map(parameter -> pick(parameter.type(), maxSteps)).toList();
       Callees callees = new Callees(maxSteps);
-      if (!tried.add(arguments)
+      if (!hasMemory
+          && !tried.add(arguments)
           && source.instructions().stream()
               .noneMatch(instruction -> instruction.opcode() == Opcode.CALL)) {
         done += maxSteps / 64;
@@ -71,7 +84,8 @@ final class DifferentialTesting {
       }
       finished++;
       longest = Math.max(longest, run.steps());
-      Inputs inputs = new Inputs(arguments, callees.replies, List.of(), List.of(), List.of());
+      Inputs inputs =
+          new Inputs(arguments, callees.replies, List.of(), List.of(), List.of(), callees.memory());
       Optional<WitnessChecker.Confirmation> confirmation =
           checker.confirm(inputs, Math.max(4 * run.steps(), maxSteps), () -> solver);
       if (confirmation.isPresent()) {
@@ -90,7 +104,14 @@ final class DifferentialTesting {
   private Constant pick(Type type, long maxSteps) {
     List<Lane> lanes = new ArrayList<>();
     for (Type lane : Type.laneTypes(type)) {
-      lanes.add(edges.nextLoopInput(random, lane, maxSteps / 8));
+      if (memory != null && lane.equals(Type.POINTER)) {
+        lanes.add(memory.pointer());
+      } else if (memory != null && lane instanceof Type.Int && random.nextBoolean()) {
+        // Most large numbers lead out of bounds.
+        lanes.add(Lane.of(lane.width(), BigInteger.valueOf(random.nextInt(5))));
+      } else {
+        lanes.add(edges.nextLoopInput(random, lane, maxSteps / 8));
+      }
     }
     return new Constant(type, lanes);
   }
@@ -134,7 +155,9 @@ final class DifferentialTesting {
       }
       Reply reply =
           new Reply(
-              ending, random.nextInt(period) == 0 ? pick(instruction.type(), maxSteps) : value);
+              ending,
+              random.nextInt(period) == 0 ? pick(instruction.type(), maxSteps) : value,
+              memory == null ? List.of() : memory.writes(call));
       replies.add(reply);
       return reply;
     }
@@ -145,7 +168,12 @@ final class DifferentialTesting {
 
     @Override
     public Constant load(Instruction load) {
-      throw new IllegalArgumentException("loads are not modelled in a pair");
+      throw new IllegalArgumentException("every block is listed");
+    }
+
+    @Override
+    public List<MemoryBlock> memory() {
+      return memory == null ? List.of() : memory.blocks();
     }
   }
 }

@@ -92,11 +92,15 @@ public final class PairSearch {
   }
 
   private End search() {
-    if (!source.labels().isEmpty() || !target.labels().isEmpty()) {
-      return hasMemory ? withLoopsAndMemory() : withLoops();
+    boolean hasLoops = !source.labels().isEmpty() || !target.labels().isEmpty();
+    if (hasMemory) {
+      return withMemory(hasLoops ? FIRST_ITERATIONS : 1);
     }
-    End end = unrolled(1, undef, share(hasMemory ? 1 : 0.9));
-    return end instanceof Unknown unknown && !hasMemory ? atNarrowWidths(unknown) : end;
+    if (hasLoops) {
+      return withLoops();
+    }
+    End end = unrolled(1, undef, share(0.9));
+    return end instanceof Unknown unknown ? atNarrowWidths(unknown) : end;
   }
 
   /** The cheap refutations come first, then the proof, and then ever longer executions. */
@@ -143,10 +147,32 @@ public final class PairSearch {
     return new Unknown(why + "; covered: " + bounded + runs.coverage());
   }
 
-  /** Loops that touch memory are unrolled, which proves those that end within a bound. */
-  private End withLoopsAndMemory() {
-    End end = unrolled(FIRST_ITERATIONS, undef, share(0.4));
-    for (int rounds = FIRST_ITERATIONS;
+  /**
+   * Most proofs are quick, and most failures show on random memories, far sooner than a solver
+   * finds a whole one. Loops are unrolled, which proves those that end within a bound.
+   */
+  private End withMemory(int firstRounds) {
+    boolean witnessCounts =
+        wantsWitness && Reservations.againstWitness(source.function(), target.function()).isEmpty();
+    if (witnessCounts) {
+      RefinementQuery first =
+          query(source, target, undef).unrolling(firstRounds).wantingWitness(false);
+      if (first.check(share(0.25)) instanceof QueryResult.Proved proved) {
+        return new Proved(proved.engine(), isVacuous(first));
+      }
+      Optional<Refuted> found =
+          new DifferentialTesting(
+                  source.function(),
+                  target.function(),
+                  new WitnessChecker(source, target),
+                  share(0.2))
+              .search(2_000, 20_000);
+      if (found.isPresent()) {
+        return found.get();
+      }
+    }
+    End end = unrolled(firstRounds, undef, share(firstRounds > 1 ? 0.4 : 1));
+    for (int rounds = firstRounds;
         end instanceof Unknown && covered == rounds && !solver.deadline().hasPassed(); ) {
       rounds *= 2;
       end = unrolled(rounds, undef, share(0.7));
