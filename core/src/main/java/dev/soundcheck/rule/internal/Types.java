@@ -1,14 +1,21 @@
 package dev.soundcheck.rule.internal;
 
 import dev.soundcheck.ir.Type;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * The type variables of a rule: which expressions share each variable, and its constraints. A free
@@ -28,13 +35,13 @@ public final class Types {
    * @param defaulted whether only constant expressions have this type, which is then at least i64
    * @param narrower the variables that must be narrower
    */
-  record Variable(
+  public record Variable(
       String label, int fixed, int least, int step, boolean defaulted, List<Integer> narrower) {
     /** The width of a float, and of an integer that is only known to be a float's bits. */
     static final int BY_FORMAT = -1;
 
     /** Returns whether this is an integer whose width is to be chosen. */
-    boolean isFree() {
+    public boolean isFree() {
       return fixed == 0 && !defaulted;
     }
   }
@@ -66,11 +73,57 @@ public final class Types {
    * format. They are made on demand, in the order of {@link Typing#widest()}.
    */
   public Iterable<Typing> typings(int min, int max) {
-    return () -> typings(min, max, Map.of(), Map.of(), Map.of());
+    return () -> typings(min, min, max, Map.of(), Map.of(), Map.of());
+  }
+
+  /** Returns those of {@link #typings} whose widest free integer has {@code widest} bits. */
+  public Stream<Typing> typingsAt(int min, int widest) {
+    Iterable<Typing> typings = () -> typings(min, widest, widest, Map.of(), Map.of(), Map.of());
+    return StreamSupport.stream(typings.spliterator(), false);
+  }
+
+  /**
+   * Returns whether casts to written types keep every free integer at {@code max} bits or fewer.
+   */
+  public boolean isBoundedBy(int max) {
+    Set<Integer> bounded = new HashSet<>();
+    Deque<Variable> above = new ArrayDeque<>();
+    variables.stream().filter(v -> v.fixed() > 0 && v.fixed() <= max + 1).forEach(above::add);
+    while (!above.isEmpty()) {
+      above.remove().narrower().stream()
+          .filter(bounded::add)
+          .map(variables::get)
+          .forEach(above::add);
+    }
+    return IntStream.range(0, variables.size())
+        .allMatch(v -> !variables.get(v).isFree() || bounded.contains(v));
+  }
+
+  /**
+   * Returns each way to choose all of {@link #predicates()}, unless there are more than {@code
+   * most}.
+   */
+  public Optional<List<Map<String, String>>> predicateChoices(int most) {
+    List<Map<String, String>> choices = List.of(Map.of());
+    for (Map.Entry<String, List<String>> variable : predicates.entrySet()) {
+      List<Map<String, String>> more = new ArrayList<>();
+      for (Map<String, String> earlier : choices) {
+        for (String option : variable.getValue()) {
+          more.add(new HashMap<>(earlier));
+          more.get(more.size() - 1).put(variable.getKey(), option);
+        }
+      }
+      if (more.size() > most) {
+        return Optional.empty();
+      }
+      choices = more;
+    }
+    return Optional.of(choices);
   }
 
   private Iterator<Typing> typings(
       int min,
+      int firstLevel,
       int max,
       Map<Integer, Integer> widths,
       Map<Integer, Type.Floating> formats,
@@ -86,7 +139,7 @@ public final class Types {
                     known
                         .computeIfAbsent(size.getKey(), unused -> size.getValue())
                         .equals(size.getValue()))) {
-          parts.add(new TypingIterator(this, min, max, known, chosen, pinned));
+          parts.add(new TypingIterator(this, min, firstLevel, max, known, chosen, pinned));
         }
       }
     }
@@ -137,7 +190,7 @@ public final class Types {
       max = Math.max(max, Math.max(variable.fixed(), variable.least()));
     }
     max += variables.stream().mapToInt(Variable::step).sum();
-    Iterator<Typing> typings = typings(1, max, known, formats, chosen);
+    Iterator<Typing> typings = typings(1, 1, max, known, formats, chosen);
     return typings.hasNext() ? Optional.of(typings.next()) : Optional.empty();
   }
 
@@ -161,7 +214,8 @@ public final class Types {
     return variable(first) == variable(second);
   }
 
-  List<Variable> variables() {
+  /** Returns the type variables, which refer to one another by position. */
+  public List<Variable> variables() {
     return variables;
   }
 
@@ -187,7 +241,8 @@ public final class Types {
     return variable;
   }
 
-  int variable(Expr expr) {
+  /** Returns the position in {@link #variables()} of the type of an expression of the rule. */
+  public int variable(Expr expr) {
     Integer variable = byPlace.get(expr);
     return variable != null ? variable : variable(expr.toString());
   }

@@ -44,6 +44,7 @@ final class TypingIterator implements Iterator<Typing> {
   TypingIterator(
       Types types,
       int min,
+      int firstLevel,
       int max,
       Map<Integer, Integer> known,
       Map<Integer, Type.Floating> formats,
@@ -60,7 +61,7 @@ final class TypingIterator implements Iterator<Typing> {
     comparisons = new int[types.predicates().size()];
     sort();
     hasFree = variables.stream().anyMatch(Types.Variable::isFree);
-    level = min;
+    level = firstLevel;
     for (int v : order) {
       Types.Variable variable = variables.get(v);
       int fixed =

@@ -9,8 +9,6 @@ import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
 import dev.soundcheck.verify.internal.claim.rule.RuleRefutation;
 import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -69,21 +67,15 @@ record RuleStatus(Rule rule, Typing typing, Optional<RuleWitness> witness, boole
    * Returns the typings to write: these widths under every open predicate, or under the witness's.
    */
   List<Typing> typings() {
-    List<Map<String, String>> choices = List.of(typing.predicates());
-    Map<String, List<String>> open = witness.isPresent() ? Map.of() : rule.types().predicates();
-    for (Map.Entry<String, List<String>> variable : open.entrySet()) {
-      List<Map<String, String>> more = new ArrayList<>();
-      for (Map<String, String> earlier : choices) {
-        for (String option : variable.getValue()) {
-          more.add(new HashMap<>(earlier));
-          more.get(more.size() - 1).put(variable.getKey(), option);
-        }
-      }
-      if (more.size() > 1000) {
-        throw new NotExported("the rule leaves too many predicates open to write each case");
-      }
-      choices = more;
-    }
+    List<Map<String, String>> choices =
+        witness.isPresent()
+            ? List.of(typing.predicates())
+            : rule.types()
+                .predicateChoices(1000)
+                .orElseThrow(
+                    () ->
+                        new NotExported(
+                            "the rule leaves too many predicates open to write each case"));
     return choices.stream()
         .map(chosen -> rule.types().solveTypes(typing.free(), chosen).orElseThrow())
         .toList();

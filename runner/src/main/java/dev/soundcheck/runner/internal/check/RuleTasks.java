@@ -68,7 +68,12 @@ public final class RuleTasks {
     if (proof instanceof Proof.Proved proved) {
       item.field("widths", proved.coverage().toString());
       if (!result.isVacuous() && proved.coverage().hasFreeTypes()) {
-        item.qualifier("at " + proved.coverage());
+        item.qualifier("at " + proved.coverage().describe());
+      }
+      if (proved.coverage().everyWidth()) {
+        item.field("every_width", true);
+      } else {
+        prover.refuteWider(rule).ifPresent(wider -> warn(item, wider));
       }
     } else if (proof instanceof Proof.Open open) {
       item.field("widths", open.proved().toString());
@@ -98,5 +103,17 @@ public final class RuleTasks {
           .ifPresent(hint -> item.note("hint     " + hint));
     }
     return item.build();
+  }
+
+  private static void warn(Item.Builder item, Proof.Refuted wider) {
+    Typing typing = wider.witness().typing();
+    item.field("fails_at_width", typing.widest())
+        .note(
+            "warning: it fails beyond these widths, at "
+                + typing
+                + ": "
+                + wider.failure().reason()
+                + "; see --max-width "
+                + typing.widest());
   }
 }

@@ -95,8 +95,18 @@ public final class RuleProver {
         rule.types().typings(options.minWidth(), options.maxWidth()).spliterator(), false);
   }
 
-  /** Decides {@code rule} at every typing. */
+  /** Decides {@code rule} at the typings that the options ask for, and at all others if it can. */
   public Proof prove(Rule rule) {
+    UnboundedSearch unbounded = new UnboundedSearch(this, rule);
+    return unbounded.prove().orElseGet(() -> unbounded.extend(proveByEnumeration(rule)));
+  }
+
+  /** Looks briefly for a failure at a typing wider than the options ask for. */
+  public Optional<Proof.Refuted> refuteWider(Rule rule) {
+    return new UnboundedSearch(this, rule).refuteWider();
+  }
+
+  private Proof proveByEnumeration(Rule rule) {
     Proof proof = share(PROOF_SHARE).prove(rule, typings(rule));
     if (proof instanceof Proof.Open open) {
       Stream<Typing> rest = typings(rule).filter(t -> t.widest() >= open.at().widest());

@@ -2,6 +2,9 @@ package dev.soundcheck.verify.internal.engine.bdd;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A store of reduced, ordered BDDs with complemented edges, after Brace, Rudell and Bryant.
@@ -18,6 +21,7 @@ final class BddManager {
   private static final int AND = -1;
   private static final int XOR = -2;
   private static final int FOR_ALL = -3;
+  private static final int IMAGE = -4;
 
   /** Level, low edge, high edge, and the next node in the same bucket. */
   private int[] nodes = new int[4 << 9];
@@ -142,6 +146,69 @@ final class BddManager {
       at = set.get(level) ? high(at, level) : low(at, level);
     }
     return set;
+  }
+
+  /**
+   * Returns the states that {@code transition} leads to from {@code states}. This is their
+   * conjunction, with the levels in {@code present} quantified existentially and each level in
+   * {@code next} renamed to the level before it, which must be in {@code present}. Both sets must
+   * be the same on every call.
+   */
+  int image(int states, int transition, BitSet present, BitSet next) {
+    if (states == FALSE || transition == FALSE) {
+      return FALSE;
+    }
+    if (states == TRUE && transition == TRUE) {
+      return TRUE;
+    }
+    int known = recall(states, transition, IMAGE);
+    if (known >= 0) {
+      return known;
+    }
+    int level = Math.min(level(states), level(transition));
+    int low = image(low(states, level), low(transition, level), present, next);
+    int high = image(high(states, level), high(transition, level), present, next);
+    int result =
+        present.get(level) ? or(low, high) : node(next.get(level) ? level - 1 : level, low, high);
+    return remember(states, transition, IMAGE, result);
+  }
+
+  /**
+   * Returns {@code f} with each variable replaced, all at once, by the function given for its
+   * level.
+   */
+  int compose(int f, IntUnaryOperator byLevel) {
+    return compose(f, byLevel, new HashMap<>());
+  }
+
+  private int compose(int f, IntUnaryOperator byLevel, Map<Integer, Integer> done) {
+    Integer result = f <= TRUE ? Integer.valueOf(f) : done.get(f);
+    if (result == null) {
+      int level = level(f);
+      result =
+          ite(
+              byLevel.applyAsInt(level),
+              compose(high(f, level), byLevel, done),
+              compose(low(f, level), byLevel, done));
+      done.put(f, result);
+    }
+    return result;
+  }
+
+  /** Returns whether {@code f} tests one of {@code levels}. */
+  boolean dependsOn(int f, BitSet levels) {
+    return dependsOn(f, levels, new BitSet());
+  }
+
+  private boolean dependsOn(int f, BitSet levels, BitSet visited) {
+    if (f <= TRUE || visited.get(f >> 1)) {
+      return false;
+    }
+    visited.set(f >> 1);
+    int level = level(f);
+    return levels.get(level)
+        || dependsOn(low(f, level), levels, visited)
+        || dependsOn(high(f, level), levels, visited);
   }
 
   private int level(int f) {
