@@ -25,6 +25,7 @@ final class Commands {
 
     // Rules.
     table.put("infer", InferCommand.class);
+    table.put("generalize", GeneralizeCommand.class);
     table.put("export", ExportCommand.class);
 
     // Claims about values.

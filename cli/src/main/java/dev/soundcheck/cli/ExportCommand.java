@@ -2,6 +2,7 @@ package dev.soundcheck.cli;
 
 import dev.soundcheck.counterexamples.internal.export.Format;
 import dev.soundcheck.runner.internal.command.ExportRun;
+import dev.soundcheck.runner.internal.command.LitChecker;
 import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.result.ExitStatus;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +24,8 @@ import picocli.CommandLine.Parameters;
     description = {
       "Write a rule or counterexample for another tool.",
       "alive2 is a @src and @tgt proof, lit a set of InstCombine tests, junit a regression test,",
-      "and smt2 the query."
+      "smt2 the query, and markdown the text for a pull request.",
+      "With --opt, lit tests get the CHECK lines that it passes."
     },
     footer = {
       "",
@@ -40,7 +43,7 @@ final class ExportCommand extends Subcommand {
       names = "--to",
       required = true,
       paramLabel = "FORM",
-      description = "lit, alive2, junit or smt2.")
+      description = "lit, alive2, junit, smt2 or markdown.")
   @Nullable Format to;
 
   @Option(
@@ -49,6 +52,7 @@ final class ExportCommand extends Subcommand {
       description = "Write a file for each into DIR. Default: one document on standard output.")
   @Nullable Path folder;
 
+  @Mixin OptOptions opt = new OptOptions();
   @Mixin NameOption names = new NameOption();
   @Mixin CheckOptions checking = new CheckOptions();
   @Mixin WidthOptions widths = new WidthOptions();
@@ -58,12 +62,17 @@ final class ExportCommand extends Subcommand {
     OrderedExecutor executor = checking.executor();
     List<InputFile> files = InputFile.find(paths, ".opt", ".ll", ".txt");
     try (Verifier verifier = new Verifier(widths.applyTo(checking.builder()).build())) {
+      Optional<LitChecker> checker =
+          opt.opt()
+              .filter(unused -> to == Format.LIT)
+              .map(program -> new LitChecker(program, verifier, terminal::error));
       ExportRun run =
           new ExportRun(
               Objects.requireNonNull(to),
               verifier,
               names.filter(),
               terminal.in(),
+              checker,
               new TextOutput(terminal)::error);
       ExitStatus status =
           folder == null
@@ -71,8 +80,17 @@ final class ExportCommand extends Subcommand {
               : run.toFolder(files, executor, folder, file -> terminal.print(file.toString()));
       terminal.flush();
       noteWidths(terminal, run.sawRule());
-      // Of a pair, only a JUnit test needs the verdict. A stored entry has its verdict already.
-      if (!run.sawRule() && !(run.sawPair() && to == Format.JUNIT)) {
+      if (to != Format.LIT) {
+        noteUnused(terminal, "without --to lit", "--opt", "--opt-timeout");
+      } else if (checker.isEmpty()) {
+        noteUnused(terminal, "without --opt", "--opt-timeout");
+      }
+      // Of a pair, a JUnit test and a text need the verdict. A stored entry has its verdict
+      // already.
+      if (!run.sawRule()
+          && !(run.sawPair() && to == Format.JUNIT)
+          && to != Format.MARKDOWN
+          && checker.isEmpty()) {
         String why = "as this export checks nothing";
         noteUnused(terminal, why, "--timeout", "--seed", "--engine", "--disable-undef-input");
         if (to != Format.SMT2) {

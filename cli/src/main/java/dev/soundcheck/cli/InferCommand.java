@@ -2,6 +2,7 @@ package dev.soundcheck.cli;
 
 import dev.soundcheck.runner.internal.check.Checker;
 import dev.soundcheck.runner.internal.command.InferRun;
+import dev.soundcheck.runner.internal.command.ProveRun;
 import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.result.ExitStatus;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
@@ -17,14 +18,14 @@ import picocli.CommandLine.Parameters;
     name = "infer",
     description = {
       "Find the precondition a fold needs and the flags its target may keep.",
-      "Each rule gets its own verdict, and under it suggestions that have been proved."
+      "Each rule or pair gets its own verdict, and under it suggestions that have been proved."
     },
     footer = {"", "Example:", "  soundcheck infer examples/rules/wrong.opt"})
 final class InferCommand extends Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
-      description = "A file of rules, a folder to search, or - for standard input.")
+      description = "A file of rules or pairs, a folder to search, or - for standard input.")
   List<String> paths = new ArrayList<>();
 
   @Mixin NameOption names = new NameOption();
@@ -37,13 +38,13 @@ final class InferCommand extends Subcommand {
   ExitStatus run(Terminal terminal) throws IOException {
     noteWidths(terminal, true);
     OrderedExecutor executor = checking.executor();
-    List<InputFile> files = InputFile.find(paths, ".opt");
+    List<InputFile> files = ProveRun.find(paths);
     try (Verifier verifier = new Verifier(widths.applyTo(checking.builder()).build())) {
       InferRun run =
           new InferRun(new Checker(verifier, storing.keeping()), names.filter(), terminal.in());
       return output.report(
           terminal,
-          names.ifNothing("no .opt file has a rule"),
+          names.ifNothing("no file has a rule or a pair"),
           sink -> run.run(files, executor, sink));
     }
   }

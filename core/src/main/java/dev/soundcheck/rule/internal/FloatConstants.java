@@ -13,6 +13,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +27,20 @@ public final class FloatConstants {
   /** Returns the value of {@code format} that is nearest to a literal. */
   public static SoftFloat nearest(Expr literal, Type.Floating format) {
     return FloatLiterals.readLoosely(literal.toString(), Floats.encoding(format));
+  }
+
+  /** Returns a literal that is exactly {@code value}, but for the sign and payload of a NaN. */
+  public static Expr literal(SoftFloat value) {
+    String sign = value.isNegative() ? "-" : "";
+    if (!value.isFinite()) {
+      return new Expr.FloatLiteral(value.isNaN() ? "nan" : sign + "inf");
+    }
+    BigDecimal size = value.exact().abs().stripTrailingZeros();
+    String digits =
+        Math.abs(size.scale()) < 20
+            ? size.toPlainString()
+            : size.toString().toLowerCase(Locale.ROOT);
+    return new Expr.FloatLiteral(sign + digits + (digits.matches("\\d+") ? ".0" : ""));
   }
 
   /** Returns whether {@code format} holds a literal without rounding. */

@@ -13,6 +13,11 @@ import java.util.TreeSet;
 
 /** What a {@link RuleStatement} does with its operands. */
 public sealed interface Operation {
+  /** Returns whether the rule language has {@code opcode}. */
+  static boolean exists(Opcode opcode) {
+    return Mnemonics.all().containsValue(opcode);
+  }
+
   /** Returns the flags that it carries. */
   default Set<Flag> flags() {
     return Set.of();

@@ -34,6 +34,12 @@ public final class Rule {
     this.types = TypeInference.infer(precondition, source, target);
   }
 
+  /** Makes a rule from its parts, or says why they are none. The name must be one line. */
+  public static RuleEntry of(
+      String name, Precondition pre, List<RuleStatement> from, List<RuleStatement> to) {
+    return RuleReader.read("rule", RulePrinter.print(name, pre, from, to)).get(0);
+  }
+
   /** Returns the text after {@code Name:}, or else a name made from the file's. */
   public String name() {
     return name;

@@ -33,13 +33,12 @@ import java.util.stream.Collectors;
  */
 public final class Exporter {
   private static final int LONGEST_ID = 80;
-  private static final String LIT_HEADER =
-      """
-      ; NOTE: Fill in the checks with llvm/utils/update_test_checks.py.
-      ; RUN: opt < %s -passes=instcombine -S | FileCheck %s
+  static final String LIT_HEADER =
+      "; NOTE: Fill in the checks with llvm/utils/update_test_checks.py.\n"
+          + runLine("instcombine")
+          + "\n";
 
-      """;
-
+  private final LitExpectations expectations = new LitExpectations();
   private final Format format;
   private final Verifier verifier;
   private final Cores cores;
@@ -74,6 +73,17 @@ public final class Exporter {
     return id;
   }
 
+  /** Returns what should become of the lit tests that have been written so far. */
+  public LitExpectations expectations() {
+    return expectations;
+  }
+
+  static String runLine(String passes) {
+    return "; RUN: opt < %s -passes="
+        + (passes.matches("\\w+") ? passes : "'" + passes + "'")
+        + " -S | FileCheck %s";
+  }
+
   /** Returns the piece for a rule. A wrong rule is shown at widths where it is wrong. */
   public String rule(Rule rule, String id) {
     return cores.using(() -> rule(new RuleProver(verifier, cores), rule, id));
@@ -85,6 +95,9 @@ public final class Exporter {
     if (obstacle.isPresent()) {
       throw new NotExported(obstacle.get());
     }
+    if (format == Format.LIT) {
+      expectations.positive(id, pair.target());
+    }
     return switch (format) {
       case LIT ->
           IrText.comment("To become:\n" + IrPrinter.print(pair.target()).replace(':', ';'))
@@ -93,6 +106,8 @@ public final class Exporter {
       case JUNIT ->
           JUnitText.pair(id, print(pair, ""), verifier.check(pair).verdict(), verifier.options());
       case SMT2 -> IrText.comment(id) + SmtText.pair(pair, verifier);
+      case MARKDOWN ->
+          MarkdownText.pair(id, print(pair, ""), verifier.check(pair), verifier.options());
     };
   }
 
@@ -104,8 +119,14 @@ public final class Exporter {
     Refutation refutation = entry.refutation();
     if (refutation instanceof RuleRefutation against) {
       Rule rule = against.claim().rule();
+      if (format == Format.MARKDOWN) {
+        return markdown(
+            new RuleStatus(rule, against.typing(), Optional.of(against.witness()), null, List.of()),
+            new RuleProver(verifier, cores).solver().deadline());
+      }
       return format == Format.LIT
-          ? heading(rule) + LitTests.against(rule, against.witness(), id)
+          ? heading(rule)
+              + negative(id + LitTests.AGAINST, LitTests.against(rule, against.witness(), id))
           : heading(rule) + pair(RulePairs.particular(rule, against.witness()), id);
     }
     if (!(refutation.claim() instanceof Refinement pair)) {
@@ -114,14 +135,17 @@ public final class Exporter {
     }
     return switch (format) {
       case LIT ->
-          LitTests.test(id, "Negative test. A fold of this function was wrong.", pair.source());
+          negative(
+              id,
+              LitTests.test(
+                  id, "Negative test. A fold of this function was wrong.", pair.source()));
       case SMT2 ->
           pair(
               refutation instanceof Mismatch mismatch
                   ? withUndefArguments(pair, mismatch.witness())
                   : pair,
               id);
-      case ALIVE2, JUNIT -> pair(pair, id);
+      case ALIVE2, JUNIT, MARKDOWN -> pair(pair, id);
     };
   }
 
@@ -130,15 +154,16 @@ public final class Exporter {
    */
   public String document(String id, List<String> pieces) {
     return switch (format) {
-      case LIT -> LIT_HEADER + IrText.withoutDirectives(IrText.module(pieces));
+      case LIT -> LIT_HEADER + "\n" + IrText.withoutDirectives(IrText.module(pieces));
       case ALIVE2 -> IrText.module(pieces);
       case JUNIT -> JUnitText.testClass(id, pieces);
+      case MARKDOWN -> String.join("", pieces).stripTrailing() + "\n";
       case SMT2 -> String.join("(reset)\n\n", pieces);
     };
   }
 
   private String rule(RuleProver prover, Rule rule, String id) {
-    RuleStatus finding = RuleStatus.of(prover, rule);
+    RuleStatus finding = RuleStatus.of(prover, rule, format == Format.MARKDOWN);
     Optional<RuleWitness> witness = finding.witness();
     // Deciding the rule may use up the time limit, so writing has a limit of the same length.
     RuleProver writing = new RuleProver(verifier, cores);
@@ -147,9 +172,14 @@ public final class Exporter {
       case LIT ->
           heading(rule)
               + "\n"
-              + LitTests.of(writing, rule, finding.typing(), id)
-              + witness.map(against -> LitTests.against(rule, against, id)).orElse("");
-      case ALIVE2 -> heading(rule) + "\n" + proofs(finding, id, deadline);
+              + LitTests.of(writing, rule, finding.typing(), id, expectations)
+              + witness
+                  .map(
+                      against ->
+                          negative(id + LitTests.AGAINST, LitTests.against(rule, against, id)))
+                  .orElse("");
+      case ALIVE2 -> heading(rule) + "\n" + proofs(finding, alone ? "" : "_" + id, deadline);
+      case MARKDOWN -> markdown(finding, deadline);
       case JUNIT ->
           JUnitText.rule(
               id,
@@ -171,7 +201,17 @@ public final class Exporter {
     };
   }
 
-  private String proofs(RuleStatus finding, String id, Deadline deadline) {
+  private String markdown(RuleStatus finding, Deadline deadline) {
+    return MarkdownText.rule(
+        finding, IrText.module(List.of(proofs(finding, "", deadline))), verifier.options());
+  }
+
+  private String negative(String test, String text) {
+    expectations.negative(test);
+    return text;
+  }
+
+  private String proofs(RuleStatus finding, String suffix, Deadline deadline) {
     StringBuilder text = new StringBuilder();
     List<Typing> typings = finding.typings();
     for (Typing typing : typings) {
@@ -188,8 +228,7 @@ public final class Exporter {
           typing.predicates().values().stream()
               .map(choice -> "." + choice)
               .collect(Collectors.joining());
-      text.append(print(pair, (alone ? "" : "_" + id) + (typings.size() > 1 ? predicates : "")))
-          .append('\n');
+      text.append(print(pair, suffix + (typings.size() > 1 ? predicates : ""))).append('\n');
     }
     return text.toString();
   }

@@ -11,7 +11,9 @@ public enum Format {
   /** A JUnit 5 test. */
   JUNIT(".java"),
   /** A query that is satisfiable exactly when the fold is wrong. */
-  SMT2(".smt2");
+  SMT2(".smt2"),
+  /** The text for a pull request. */
+  MARKDOWN(".md");
 
   private final String extension;
 

@@ -20,6 +20,7 @@ import dev.soundcheck.verify.internal.claim.rule.RuleWitness;
 import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -59,6 +60,36 @@ final class LitFunction {
    * @param edit changes each instruction of the source, once it has its constants
    */
   IrFunction build(String name, Set<String> used, UnaryOperator<Instruction> edit) {
+    addSource(used, edit);
+    return body.returning(name, value(rule.root()));
+  }
+
+  /**
+   * Returns the function that {@link #build} gives with no edit, once the rule has been applied.
+   */
+  IrFunction folded(String name) {
+    addSource(Set.of(), instruction -> instruction);
+    Operand root =
+        Objects.requireNonNull(
+            body.inline(withoutResults(instance.target()), this::argument).get(rule.root()));
+    IrFunction function = body.returning(name, root);
+    Set<Operand> live = new HashSet<>();
+    List<Instruction> backwards = new ArrayList<>(function.instructions());
+    Collections.reverse(backwards);
+    for (Instruction i : backwards) {
+      if (!i.hasResult() || live.contains(i.result())) {
+        live.addAll(i.operands());
+      }
+    }
+    return Edits.remove(function, i -> i.hasResult() && !live.contains(i.result()));
+  }
+
+  /** The struct in which a proof returns several registers has no place in a test. */
+  private static IrFunction withoutResults(IrFunction side) {
+    return Edits.remove(side, i -> i.isTerminator() || i.opcode() == Opcode.INSERT_VALUE);
+  }
+
+  private void addSource(Set<String> used, UnaryOperator<Instruction> edit) {
     for (Parameter input : instance.inputs()) {
       values.put(input.name(), body.parameter(input.name(), input.type(), ValueAttributes.NONE));
     }
@@ -82,16 +113,12 @@ final class LitFunction {
         analyses.add(call);
       }
     }
-    // The struct in which a proof returns several registers has no place in a test.
-    IrFunction source =
-        Edits.remove(instance.source(), i -> i.isTerminator() || i.opcode() == Opcode.INSERT_VALUE);
-    values.putAll(body.inline(source, this::argument, edit));
+    values.putAll(body.inline(withoutResults(instance.source()), this::argument, edit));
     Lowering lowering =
         new Lowering(body, lanes.get(0).typing(), expr -> Optional.of(operand(expr)));
     tests.forEach(test -> body.assume(lowering.property(test)));
     analyses.forEach(call -> body.assume(lowering.allows(call, answer(call))));
     shared.forEach(register -> body.use(value(register)));
-    return body.returning(name, value(rule.root()));
   }
 
   /** Makes an input that plainly has a property, and returns whether it could. */

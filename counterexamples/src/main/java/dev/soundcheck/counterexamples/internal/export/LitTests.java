@@ -32,6 +32,9 @@ import java.util.stream.Stream;
 
 /** The tests that LLVM's InstCombine contributor guide asks a new fold to come with. */
 final class LitTests {
+  /** Ends the name of the test that a witness makes. */
+  static final String AGAINST = "_counterexample";
+
   private static final int MOST_TYPINGS = 128;
 
   /** Each test repeats the source, so a test for every instruction would be quadratic in size. */
@@ -40,18 +43,21 @@ final class LitTests {
   private final RuleProver prover;
   private final Rule rule;
   private final String id;
+  private final LitExpectations expectations;
   private final IdentityHashMap<List<RuleWitness>, IrFunction> unedited = new IdentityHashMap<>();
   private final StringBuilder text = new StringBuilder();
 
-  private LitTests(RuleProver prover, Rule rule, String id) {
+  private LitTests(RuleProver prover, Rule rule, String id, LitExpectations expectations) {
+    this.expectations = expectations;
     this.prover = prover;
     this.rule = rule;
     this.id = id;
   }
 
   /** Returns the tests of a rule, at {@code typing} where they can be. */
-  static String of(RuleProver prover, Rule rule, Typing typing, String id) {
-    LitTests tests = new LitTests(prover, rule, id);
+  static String of(
+      RuleProver prover, Rule rule, Typing typing, String id, LitExpectations expectations) {
+    LitTests tests = new LitTests(prover, rule, id, expectations);
     RuleWitness basic =
         tests
             .find(typing, TestConstants::applying)
@@ -65,6 +71,7 @@ final class LitTests {
       Precondition clause = clauses.get(i);
       Optional<RuleWitness> broken = tests.find(basic.typing(), sample -> sample.breaking(clause));
       if (broken.isPresent()) {
+        expectations.negative(id + "_negative_" + (i + 1));
         tests.add(
             "negative_" + (i + 1),
             "Negative test, where this is false: " + clause,
@@ -89,9 +96,7 @@ final class LitTests {
           new LitFunction(rule, List.of(witness)).build(id, Set.of(), instruction -> instruction);
     }
     return test(
-        id + "_counterexample",
-        "Negative test. The rule is wrong here, so it must not be applied.",
-        source);
+        id + AGAINST, "Negative test. The rule is wrong here, so it must not be applied.", source);
   }
 
   /**
@@ -131,8 +136,10 @@ final class LitTests {
   private void positive(RuleWitness basic) {
     List<RuleWitness> scalar = List.of(basic);
     add("basic", "The fold.", scalar, instruction -> instruction);
+    expect(scalar, "basic", "flags");
     for (int i = firstVaried(rule.source()); i < rule.source().size(); i++) {
       RuleStatement statement = rule.source().get(i);
+      expect(scalar, "commuted_" + (i + 1));
       vary(
           "commuted_" + (i + 1),
           "The operands of %" + statement.name() + " commuted.",
@@ -158,10 +165,12 @@ final class LitTests {
               function));
     }
     List<RuleWitness> splat = List.of(basic, basic);
+    expect(splat, "splat", "splat_poison");
     add("splat", "Vectors, with splat constants.", splat, instruction -> instruction);
     vary("splat_poison", "Splat constants with a poison lane.", splat, LitTests::withPoisonLane);
     Optional<RuleWitness> other = new TestConstants(prover, rule, basic.typing()).beside(basic);
     if (other.isPresent()) {
+      expect(List.of(basic, other.get()), "non_splat");
       add(
           "non_splat",
           "Vectors, with constants that differ by lane.",
@@ -184,6 +193,14 @@ final class LitTests {
         "Without the flags that the source asks for.",
         scalar,
         instruction -> instruction.withFlags(Set.of()));
+  }
+
+  /** Marks tests as positive: they should become the rule's target, with these constants. */
+  private void expect(List<RuleWitness> lanes, String... suffixes) {
+    IrFunction folded = new LitFunction(rule, lanes).folded(id);
+    for (String suffix : suffixes) {
+      expectations.positive(id + "_" + suffix, folded);
+    }
   }
 
   /** Returns the index of the first value that gets a test, and says so if any is left out. */
@@ -219,7 +236,7 @@ final class LitTests {
     return compares ? swapped.withDetail(swapped.comparison().swapped()) : swapped;
   }
 
-  private static FloatComparison swapped(FloatComparison predicate) {
+  static FloatComparison swapped(FloatComparison predicate) {
     return switch (predicate) {
       case OGT -> FloatComparison.OLT;
       case OGE -> FloatComparison.OLE;

@@ -116,6 +116,30 @@ class ExporterTest {
   }
 
   @Test
+  void theTextForAPullRequestSaysWhatWasProvedAndKeepsANameAsCode() {
+    String text =
+        export(
+            Format.MARKDOWN,
+            RuleReader.rule("Name: ``` @user\n%r = sub %x, C\n=>\n%r = add %x, -C"));
+    assertTrue(text.startsWith("### ```` ``` @user ````\n\n```\n%r = sub %x, C\n"), text);
+    assertTrue(
+        text.contains("Proved by soundcheck at every width, with undef and poison inputs."), text);
+    List<IrFunction> proof =
+        valid(text.substring(text.indexOf("```llvm\n") + 8, text.lastIndexOf("```")));
+    assertEquals(
+        Verdict.PROVED, VERIFIER.check(new Refinement(proof.get(0), proof.get(1))).verdict());
+  }
+
+  @Test
+  void theTextForAPullRequestClaimsNoMoreThanWasProved() {
+    String wrong = export(Format.MARKDOWN, rule("%r = add %x, %x ; => ; %r = shl %x, 1"));
+    assertTrue(wrong.contains("**Wrong** at `i1`") && !wrong.contains("Proved"), wrong);
+    String narrow = export(Format.MARKDOWN, rule("%r = and %x, 15 ; => ; %r = %x"));
+    assertTrue(
+        narrow.contains("Proved by soundcheck at i4,") && narrow.contains("fails at i5"), narrow);
+  }
+
+  @Test
   void eachClauseGetsATestThatBreaksItAlone() {
     String text =
         export(

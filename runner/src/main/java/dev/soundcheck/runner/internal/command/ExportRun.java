@@ -30,7 +30,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,6 +46,7 @@ public final class ExportRun {
   private final Verifier verifier;
   private final NameFilter names;
   private final InputStream standardInput;
+  private final Optional<LitChecker> checker;
   private final Consumer<Item> problems;
   private final List<Fold> folds = new ArrayList<>();
   private final Set<String> ids = new HashSet<>();
@@ -61,6 +61,7 @@ public final class ExportRun {
   /**
    * Prepares one run.
    *
+   * @param checker fills in the checks of lit tests, if it is given
    * @param problems is told of each thing that is left out, and why
    */
   public ExportRun(
@@ -68,7 +69,9 @@ public final class ExportRun {
       Verifier verifier,
       NameFilter names,
       InputStream standardInput,
+      Optional<LitChecker> checker,
       Consumer<Item> problems) {
+    this.checker = checker;
     this.format = format;
     this.verifier = verifier;
     this.names = names;
@@ -87,7 +90,7 @@ public final class ExportRun {
     try {
       if (!pieces.isEmpty()) {
         String id = folds.size() == 1 ? folds.get(0).id() : "exported";
-        out.write(exporter.document(id, pieces.stream().map(Piece::text).toList()));
+        out.write(document(exporter, id, pieces.stream().map(Piece::text).toList()));
       }
     } catch (NotExported e) {
       throw new UsageException(String.valueOf(e.getMessage()));
@@ -110,12 +113,12 @@ public final class ExportRun {
           String id = piece.fold().id();
           Path file = folder.resolve(format.fileName(id));
           try {
-            if (isInput(file, files)) {
+            if (InputFile.isAmong(file, files)) {
               report(
                   Item.error(
                       piece.fold().origin(), file + " is an input; give --output another folder"));
             } else {
-              AtomicFiles.writeOutput(file, exporter.document(id, List.of(piece.text())));
+              AtomicFiles.writeOutput(file, document(exporter, id, List.of(piece.text())));
               written.accept(file);
             }
           } catch (IOException e) {
@@ -133,6 +136,16 @@ public final class ExportRun {
   /** Returns whether a {@code @src} and {@code @tgt} pair was exported. */
   public boolean sawPair() {
     return sawPair;
+  }
+
+  private String document(Exporter exporter, String id, List<String> pieces) {
+    String text = exporter.document(id, pieces);
+    if (checker.isEmpty()) {
+      return text;
+    }
+    String checked = checker.get().withChecks(text, exporter.expectations());
+    status = status.and(checker.get().status());
+    return checked;
   }
 
   private void write(Exporter exporter, OrderedExecutor executor, Consumer<Piece> pieces) {
@@ -216,17 +229,5 @@ public final class ExportRun {
   private void report(Item problem) {
     status = status.and(problem.status());
     problems.accept(problem);
-  }
-
-  private static boolean isInput(Path path, List<InputFile> files) throws IOException {
-    for (InputFile file : files) {
-      if (!file.isStandardInput()
-          && Files.exists(path)
-          && Files.exists(file.path())
-          && Files.isSameFile(path, file.path())) {
-        return true;
-      }
-    }
-    return false;
   }
 }

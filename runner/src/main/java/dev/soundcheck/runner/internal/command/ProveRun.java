@@ -51,7 +51,12 @@ public final class ProveRun {
    * there, so a pair counts once, also when the list is cut into shards.
    */
   public static List<InputFile> find(List<String> paths) {
-    List<InputFile> files = InputFile.find(paths, ".ll", ".opt");
+    return find(paths, ".ll", ".opt");
+  }
+
+  /** As {@link #find(List)}, where a folder is searched for these suffixes. */
+  public static List<InputFile> find(List<String> paths, String... suffixes) {
+    List<InputFile> files = InputFile.find(paths, suffixes);
     Set<String> all = new HashSet<>();
     for (InputFile file : files) {
       all.add(file.name());
@@ -83,10 +88,11 @@ public final class ProveRun {
   }
 
   private List<Task> tasksOf(InputFile file, Cores cores) {
-    if (file.name().endsWith(SOURCE_SUFFIX) || file.name().endsWith(TARGET_SUFFIX)) {
-      return siblings(file);
-    }
     SourceText text = file.read(standardInput);
+    if (isSibling(file)) {
+      List<Task> tasks = siblings(file, text, standardInput, pairs, remarks);
+      return tasks.isEmpty() ? file.nothingToCheck(ValidateRun.NO_FUNCTION, names, remarks) : tasks;
+    }
     boolean isRules = holdsRules(file, text);
     List<Task> tasks =
         isRules ? RuleTasks.proving(text, checker, names, cores) : functions(IrReader.read(text));
@@ -115,17 +121,25 @@ public final class ProveRun {
     return tasks;
   }
 
-  private List<Task> siblings(InputFile file) {
+  /** Returns whether a file holds one side of its pairs. */
+  static boolean isSibling(InputFile file) {
+    return file.name().endsWith(SOURCE_SUFFIX) || file.name().endsWith(TARGET_SUFFIX);
+  }
+
+  static List<Task> siblings(
+      InputFile file,
+      SourceText text,
+      InputStream standardInput,
+      PairTasks pairs,
+      Remarks remarks) {
     InputFile other = sibling(file);
-    SourceText text = file.read(standardInput);
     if (!Files.exists(other.path())) {
       throw new UsageException("there is no " + other.name() + " to compare it with");
     }
     SourceText otherText = other.read(standardInput);
     boolean isSource = file.name().endsWith(SOURCE_SUFFIX);
     IrModule before = IrReader.read(isSource ? text : otherText);
-    List<Task> tasks = pairs.across(before, IrReader.read(isSource ? otherText : text), remarks);
-    return tasks.isEmpty() ? file.nothingToCheck(ValidateRun.NO_FUNCTION, names, remarks) : tasks;
+    return pairs.across(before, IrReader.read(isSource ? otherText : text), remarks);
   }
 
   private static InputFile sibling(InputFile file) {

@@ -52,6 +52,19 @@ public record InputFile(String name, boolean named) {
     return files;
   }
 
+  /** Returns whether writing to {@code path} would overwrite one of {@code files}. */
+  public static boolean isAmong(Path path, List<InputFile> files) throws IOException {
+    for (InputFile file : files) {
+      if (!file.isStandardInput()
+          && Files.exists(path)
+          && Files.exists(file.path())
+          && Files.isSameFile(path, file.path())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns whether this is standard input. */
   public boolean isStandardInput() {
     return name.equals("-");

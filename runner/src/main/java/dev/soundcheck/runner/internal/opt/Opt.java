@@ -106,9 +106,14 @@ public final class Opt {
       }
       checksFixpoint.set(true);
     }
-    String lenient =
-        passes.replaceAll("(?<![\\w-])instcombine(?![\\w<-])", "$0<no-verify-fixpoint>");
-    return run(module, List.of("-S", "-passes=" + lenient));
+    return run(module, List.of("-S", "-passes=" + pipeline(passes)));
+  }
+
+  /** Returns {@code passes} as {@link #transform} now spells them. */
+  public String pipeline(String passes) {
+    return checksFixpoint.get()
+        ? passes.replaceAll("(?<![\\w-])instcombine(?![\\w<-])", "$0<no-verify-fixpoint>")
+        : passes;
   }
 
   /** Runs passes such as {@code print<scalar-evolution>}, which write {@link OptResult#err()}. */

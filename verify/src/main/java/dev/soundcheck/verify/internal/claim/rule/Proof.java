@@ -28,11 +28,14 @@ public sealed interface Proof {
    * @param at the first undecided typing
    * @param proved each n such that it holds at all typings whose widest free integer is n bits; or,
    *     if no integer is free, the same of the largest free format
+   * @param engine what proved those
+   * @param licensedBy the rewrite flags on which those proofs rest
    */
-  record Open(Typing at, String reason, Coverage proved) implements Proof {
+  record Open(Typing at, String reason, Coverage proved, String engine, Set<Flag> licensedBy)
+      implements Proof {
     /** Makes the result for a single typing. */
     Open(Typing at, String reason) {
-      this(at, reason, Coverage.NONE);
+      this(at, reason, Coverage.NONE, "none", Set.of());
     }
 
     /** Returns whether more time might decide the rule. */

@@ -101,6 +101,11 @@ public final class RuleProver {
     return unbounded.prove().orElseGet(() -> unbounded.extend(proveByEnumeration(rule)));
   }
 
+  /** Returns a proof at every width, if the automaton finds one. No typing is enumerated. */
+  public Optional<Proof> proveEveryWidth(Rule rule) {
+    return new UnboundedSearch(this, rule).prove();
+  }
+
   /** Looks briefly for a failure at a typing wider than the options ask for. */
   public Optional<Proof.Refuted> refuteWider(Rule rule) {
     return new UnboundedSearch(this, rule).refuteWider();

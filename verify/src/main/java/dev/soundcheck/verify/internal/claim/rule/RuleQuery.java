@@ -164,9 +164,17 @@ public final class RuleQuery {
 
   /** Returns that the source can have no undefined behaviour, and a root that is not poison. */
   public Term isLive() {
+    return terms.not(result().poison());
+  }
+
+  /**
+   * Returns the source's root, with no input undef. It counts as poison if the source is undefined.
+   */
+  public LaneTerms result() {
     FunctionSummary summary = encode(source);
     List<LaneTerms> lanes = summary.result().orElseThrow().first().lanes();
-    return terms.not(terms.or(summary.isUndefined(), lanes.get(lanes.size() - 1).poison()));
+    LaneTerms root = lanes.get(lanes.size() - 1);
+    return new LaneTerms(root.bits(), terms.or(summary.isUndefined(), root.poison()));
   }
 
   /** Returns the values that {@code model} gives, with no input undef. */

@@ -152,7 +152,9 @@ final class TypingSearch {
     return new Proof.Open(
         first.at(),
         first.reason(),
-        none ? Coverage.NONE : new Coverage(List.copyOf(widths), List.copyOf(formats)));
+        none ? Coverage.NONE : new Coverage(List.copyOf(widths), List.copyOf(formats)),
+        engine,
+        licensedBy);
   }
 
   /**

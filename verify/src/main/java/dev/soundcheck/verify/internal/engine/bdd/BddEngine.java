@@ -7,6 +7,7 @@ import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
@@ -50,9 +51,7 @@ public final class BddEngine {
   public static Optional<Decision> decide(
       Terms terms, Term condition, Collection<Term> bound, long budget) {
     List<Term> postOrder = Dag.postOrder(condition);
-    if (postOrder.stream().filter(term -> term.op() == Op.VARIABLE).mapToLong(Term::width).sum()
-            > MOST_LEVELS
-        || !postOrder.stream().allMatch(term -> term.op().isBitVector())) {
+    if (!fits(postOrder)) {
       return Optional.empty();
     }
     try {
@@ -64,14 +63,64 @@ public final class BddEngine {
     }
   }
 
-  /** A universal quantifier passes through a conjunction, so each part is quantified by itself. */
-  private Decision decide(List<Term> conjuncts, Set<Term> bound) {
-    BitSet boundLevels = new BitSet();
+  /**
+   * Finds the values of {@code kept} at which {@code some} holds for some values of the other
+   * variables, and {@code none} for none.
+   *
+   * @return that set with its last {@code optional} variables projected away, then with one fewer,
+   *     and so on to the whole set; or nothing if that takes more than {@code budget} steps
+   */
+  public static List<BddRelation> project(
+      Term some, Term none, List<Term> kept, int optional, long budget) {
+    List<Term> postOrder = Dag.postOrder(List.of(some, none), term -> false);
+    if (!fits(postOrder)) {
+      return List.of();
+    }
+    try {
+      return new BddEngine(new VariableOrder(postOrder), budget)
+          .project(some, none, kept, optional);
+    } catch (BddManager.Overflow e) {
+      return List.of();
+    }
+  }
+
+  private List<BddRelation> project(Term some, Term none, List<Term> kept, int optional) {
+    BitSet others = levels(order.variables().stream().filter(v -> !kept.contains(v)).toList());
+    int set =
+        bdds.and(
+            BddManager.not(bdds.forAll(BddManager.not(build(some)[0]), others)),
+            bdds.forAll(BddManager.not(build(none)[0]), others));
+    List<int[]> levels =
+        kept.stream().map(v -> order.variables().contains(v) ? order.of(v) : new int[0]).toList();
+    List<BddRelation> relations = new ArrayList<>(List.of(new BddRelation(bdds, set, levels)));
+    for (int i = 1; i <= optional; i++) {
+      set =
+          BddManager.not(
+              bdds.forAll(BddManager.not(set), levels(List.of(kept.get(kept.size() - i))), i));
+      relations.add(0, new BddRelation(bdds, set, levels));
+    }
+    return relations;
+  }
+
+  private BitSet levels(Collection<Term> variables) {
+    BitSet levels = new BitSet();
     for (Term variable : order.variables()) {
-      if (bound.contains(variable)) {
-        Arrays.stream(order.of(variable)).forEach(boundLevels::set);
+      if (variables.contains(variable)) {
+        Arrays.stream(order.of(variable)).forEach(levels::set);
       }
     }
+    return levels;
+  }
+
+  private static boolean fits(List<Term> postOrder) {
+    return postOrder.stream().filter(term -> term.op() == Op.VARIABLE).mapToLong(Term::width).sum()
+            <= MOST_LEVELS
+        && postOrder.stream().allMatch(term -> term.op().isBitVector());
+  }
+
+  /** A universal quantifier passes through a conjunction, so each part is quantified by itself. */
+  private Decision decide(List<Term> conjuncts, Set<Term> bound) {
+    BitSet boundLevels = levels(bound);
     int all = BddManager.TRUE;
     for (Term conjunct : conjuncts) {
       int part = build(conjunct)[0];

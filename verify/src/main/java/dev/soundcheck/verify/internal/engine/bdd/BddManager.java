@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -20,8 +21,8 @@ final class BddManager {
   private static final int LEAF = Integer.MAX_VALUE;
   private static final int AND = -1;
   private static final int XOR = -2;
-  private static final int FOR_ALL = -3;
-  private static final int IMAGE = -4;
+  private static final int FOR_ALL = -4;
+  private static final int IMAGE = -3;
 
   /** Level, low edge, high edge, and the next node in the same bucket. */
   private int[] nodes = new int[4 << 9];
@@ -119,20 +120,25 @@ final class BddManager {
 
   /** Quantifies the levels in {@code bound}, which must be the same set on every call. */
   int forAll(int f, BitSet bound) {
+    return forAll(f, bound, 0);
+  }
+
+  /** As the other {@code forAll}, where each {@code set} from 0 up stands for one set of levels. */
+  int forAll(int f, BitSet bound, int set) {
     if (f <= TRUE) {
       return f;
     }
-    int known = recall(f, f, FOR_ALL);
+    int known = recall(f, f, FOR_ALL - set);
     if (known >= 0) {
       return known;
     }
     int level = level(f);
-    int low = forAll(low(f, level), bound);
+    int low = forAll(low(f, level), bound, set);
     if (bound.get(level)) {
       return remember(
-          f, f, FOR_ALL, low == FALSE ? FALSE : and(low, forAll(high(f, level), bound)));
+          f, f, FOR_ALL - set, low == FALSE ? FALSE : and(low, forAll(high(f, level), bound, set)));
     }
-    return remember(f, f, FOR_ALL, node(level, low, forAll(high(f, level), bound)));
+    return remember(f, f, FOR_ALL - set, node(level, low, forAll(high(f, level), bound, set)));
   }
 
   /**
@@ -193,6 +199,16 @@ final class BddManager {
       done.put(f, result);
     }
     return result;
+  }
+
+  /** Returns the value of {@code f} where just the levels that pass {@code isSet} are true. */
+  boolean evaluate(int f, IntPredicate isSet) {
+    int at = f;
+    while (at > TRUE) {
+      int level = level(at);
+      at = isSet.test(level) ? high(at, level) : low(at, level);
+    }
+    return at == TRUE;
   }
 
   /** Returns whether {@code f} tests one of {@code levels}. */

@@ -68,6 +68,16 @@ final class Atoms {
   }
 
   private void comparisons(int cost) {
+    // Of two atoms that agree the first is kept, and a comparison with a width reads best.
+    comparisons(cost, Atoms::isWidth);
+    comparisons(cost, quantity -> !isWidth(quantity));
+  }
+
+  private static boolean isWidth(Quantity quantity) {
+    return quantity.expr() instanceof Expr.Call call && call.function() == Builtin.WIDTH;
+  }
+
+  private void comparisons(int cost, java.util.function.Predicate<Quantity> isCheaperSide) {
     for (int i = 0; i < columns.size() && rows.size() < MAX_ROWS; i++) {
       Quantity first = columns.get(i).quantity();
       for (int j = 0; j < i; j++) {
@@ -75,7 +85,9 @@ final class Atoms {
         if (first.cost() + second.cost() + 1 > cost) {
           break;
         }
-        if (first.type() == second.type() && first.cost() + second.cost() + 1 == cost) {
+        if (first.type() == second.type()
+            && first.cost() + second.cost() + 1 == cost
+            && isCheaperSide.test(second)) {
           boolean swap = second.fixesType() && (!first.fixesType() || first.cost() <= 2);
           compare(columns.get(swap ? j : i), columns.get(swap ? i : j));
         }

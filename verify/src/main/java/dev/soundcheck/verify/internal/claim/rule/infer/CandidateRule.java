@@ -3,7 +3,6 @@ package dev.soundcheck.verify.internal.claim.rule.infer;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Builtin;
-import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
@@ -13,7 +12,6 @@ import dev.soundcheck.verify.internal.claim.rule.RuleProver;
 import dev.soundcheck.verify.internal.claim.rule.RuleQuery;
 import dev.soundcheck.verify.internal.encode.TooLarge;
 import dev.soundcheck.verify.internal.engine.query.Answer;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -97,20 +95,25 @@ record CandidateRule(Suggestion.Kind kind, String summary, Rule rule) {
     return upTo(most, open.at().free().keySet(), open.proved(), open);
   }
 
-  /** Suggests the rule with a clause that bounds the width of each of {@code names}. */
   private Optional<Suggestion> upTo(int most, Set<String> names, Coverage proved, Proof.Open open) {
-    List<Precondition> clauses = new ArrayList<>(List.of(rule.precondition()));
-    for (String name : names) {
-      Expr width = new Expr.Call(Builtin.WIDTH, List.of(Vocabulary.named(name)));
-      clauses.add(
-          new Precondition.Compare(
-              Comparison.SLE, width, new Expr.Literal(BigInteger.valueOf(most))));
-    }
-    return rule.with(Precondition.all(clauses), rule.source(), rule.target())
+    return bounded(rule, most, names)
         .map(
             bounded ->
                 new Suggestion(
                     kind, summary, bounded, proved.toString(), open.stop(), Optional.empty()));
+  }
+
+  /** Returns the rule with a clause that bounds the width of each of {@code names}. */
+  static Optional<Rule> bounded(Rule rule, int most, Set<String> names) {
+    List<Precondition> clauses = new ArrayList<>();
+    for (String name : names) {
+      clauses.add(
+          new Precondition.Compare(
+              Comparison.SLE,
+              ConcreteRule.call(Builtin.WIDTH, Vocabulary.named(name)),
+              ConcreteRule.number(most)));
+    }
+    return RuleEdits.requiring(rule, Precondition.all(clauses));
   }
 
   /** Returns the suggestion that {@code proof} of this rule supports, if any. */

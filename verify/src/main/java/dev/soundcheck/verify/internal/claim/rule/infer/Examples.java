@@ -4,7 +4,6 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.EdgeValues;
 import dev.soundcheck.rule.internal.Rule;
-import dev.soundcheck.rule.internal.RuleStatement;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
@@ -21,7 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /**
  * Labelled examples for the learner: values of the unknowns at which a rule is right (good) or
@@ -110,15 +109,11 @@ final class Examples {
   /** Labels edge values with the solver, at a typing that is too wide for a truth table. */
   private void label(RuleProver prover, RuleQuery query, Typing typing) {
     Optional<List<Integer>> widths = vocabulary.widths(typing);
-    Terms terms = query.terms();
-    Term fails = terms.and(query.applies(), TruthTable.fails(query));
-    Term live = terms.and(query.applies(), query.isLive());
     Random random = new Random(prover.options().seed());
     for (int i = 0;
         i < LABELLED_BY_SOLVER && widths.isPresent() && !prover.solver().deadline().hasPassed();
         i++) {
       List<Long> values = new ArrayList<>();
-      Map<Term, Term> fixed = new HashMap<>();
       for (String name : vocabulary.unknowns()) {
         Term unknown = query.variable(name);
         List<BigInteger> earlier = values.stream().map(BigInteger::valueOf).toList();
@@ -127,34 +122,39 @@ final class Examples {
                 .next(random, new Type.Int(unknown.width()), earlier)
                 .unsigned()
                 .longValue());
-        fixed.put(unknown, terms.constant(unknown.width(), values.get(values.size() - 1)));
       }
-      Answer answer = prover.solver().solve(terms, terms.substitute(fails, fixed));
-      if (answer instanceof Answer.Sat) {
-        bad.add(new Example(widths.get(), values));
-      } else if (answer instanceof Answer.Unsat
-          && prover.solver().solve(terms, terms.substitute(live, fixed)) instanceof Answer.Sat) {
-        good.add(new Example(widths.get(), values));
-      }
+      isGood(prover, query, values)
+          .ifPresent(isGood -> (isGood ? good : bad).add(new Example(widths.get(), values)));
     }
   }
 
+  /**
+   * Asks the solver about one example. One that is undecided, or never yields a value, is neither.
+   */
+  Optional<Boolean> isGood(RuleProver prover, RuleQuery query, List<Long> values) {
+    Terms terms = query.terms();
+    Map<Term, Term> fixed = new HashMap<>();
+    for (String name : vocabulary.unknowns()) {
+      Term unknown = query.variable(name);
+      fixed.put(unknown, terms.constant(unknown.width(), values.get(fixed.size())));
+    }
+    Function<Term, Answer> ask =
+        condition ->
+            prover
+                .solver()
+                .solve(terms, terms.substitute(terms.and(query.applies(), condition), fixed));
+    Answer fails = ask.apply(TruthTable.fails(query));
+    if (fails instanceof Answer.Sat) {
+      return Optional.of(false);
+    }
+    return fails instanceof Answer.Unsat && ask.apply(query.isLive()) instanceof Answer.Sat
+        ? Optional.of(true)
+        : Optional.empty();
+  }
+
   private static Rule withFreeTypes(Rule rule) {
-    UnaryOperator<String> free =
-        type -> type.matches("i[0-9]+") && !type.equals("i1") ? "Free_" + type : type;
-    UnaryOperator<List<RuleStatement>> side =
-        statements ->
-            statements.stream()
-                .map(
-                    s ->
-                        new RuleStatement(
-                            s.name(),
-                            s.operation(),
-                            s.operands(),
-                            s.operandTypes().stream().map(free).toList(),
-                            free.apply(s.resultType())))
-                .toList();
-    return rule.with(rule.precondition(), side.apply(rule.source()), side.apply(rule.target()))
+    return RuleEdits.retyped(
+            rule, type -> type.matches("i[0-9]+") && !type.equals("i1") ? "Free_" + type : type)
         .orElse(rule);
   }
 }

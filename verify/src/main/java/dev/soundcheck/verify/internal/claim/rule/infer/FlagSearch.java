@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,6 +59,49 @@ final class FlagSearch {
                     Suggestion.Kind.REQUIRE_SOURCE_FLAGS,
                     "holds with " + changes(rule, fixed, flags),
                     fixed));
+  }
+
+  /**
+   * Returns a right rule without the source's needless flags, and then with all that the target may
+   * have. The target's flags are part of the fold, so the source keeps those that they need.
+   * Fast-math flags are an exception unless they are the whole fold, as a compiler passes them all
+   * on.
+   */
+  Rule strongest(Rule rule) {
+    List<FlagSite> passedOn =
+        sites(rule, true, true).stream().filter(site -> site.flag().isFastMath()).toList();
+    Rule bare =
+        set(
+            rule,
+            Stream.concat(passedOn.stream(), sites(rule, false, true).stream()).toList(),
+            false);
+    Rule looser = changesOnlyFlags(bare) ? rule : whereRight(rule, passedOn, false).orElse(rule);
+    // A whole group of flags can often go in one step: all of them, or all of one kind.
+    looser = whereRight(looser, sites(looser, false, true), false).orElse(looser);
+    for (Flag flag :
+        List.of(Flag.AFN, Flag.CONTRACT, Flag.ARCP, Flag.REASSOC, Flag.NINF, Flag.NNAN, Flag.NSZ)) {
+      looser =
+          whereRight(
+                  looser,
+                  sites(looser, false, true).stream().filter(site -> site.flag() == flag).toList(),
+                  false)
+              .orElse(looser);
+    }
+    looser = fewest(looser, sites(looser, false, true));
+    return greedily(looser, sites(looser, true, false), true);
+  }
+
+  private static boolean changesOnlyFlags(Rule bare) {
+    Function<List<RuleStatement>, List<Operation>> operations =
+        side -> side.stream().map(RuleStatement::operation).toList();
+    List<Operation> source = operations.apply(bare.source());
+    List<Operation> target = operations.apply(bare.target());
+    return target.size() <= source.size()
+        && source.subList(source.size() - target.size(), source.size()).equals(target)
+        && bare.target()
+            .get(0)
+            .operands()
+            .equals(bare.source().get(source.size() - target.size()).operands());
   }
 
   /** Returns stronger versions of a right rule: with more target flags, or fewer source flags. */

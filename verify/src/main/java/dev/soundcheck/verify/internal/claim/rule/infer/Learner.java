@@ -25,6 +25,11 @@ final class Learner {
   /** The share of the good examples that one more unit of cost must gain. */
   private static final double COST_PENALTY = 0.004;
 
+  private static final double ANCHORED_COST_PENALTY = 0.2;
+
+  /** The most that an alternative may cost which does not hold at the anchor. */
+  private static final int MOST_FURTHER_COST = 4;
+
   private record Conjunction(List<Atoms.Row> rows, LongBuffer holds, int good, int bad, int cost) {}
 
   private final List<Atoms.Row> rows;
@@ -32,10 +37,18 @@ final class Learner {
   private final long[] bad;
   private final int words;
   private final int goodCount;
+  private final boolean anchored;
+  private final long anchors;
   private final Deadline deadline;
 
-  /** The rows are over {@code goodCount} good examples, and then {@code badCount} bad ones. */
-  Learner(List<Atoms.Row> rows, int goodCount, int badCount, Deadline deadline) {
+  /**
+   * The rows are over {@code goodCount} good examples, and then {@code badCount} bad ones.
+   *
+   * @param anchors how many of the first good examples the formula must accept; at most 63
+   */
+  Learner(List<Atoms.Row> rows, int goodCount, int badCount, int anchors, Deadline deadline) {
+    this.anchored = anchors > 0;
+    this.anchors = (1L << anchors) - 1;
     this.rows = rows;
     this.goodCount = goodCount;
     this.deadline = deadline;
@@ -54,7 +67,8 @@ final class Learner {
       boolean worthIt =
           best != null
               && (alternatives.isEmpty()
-                  || best.good() == count(uncovered, uncovered)
+                  || (best.good() == count(uncovered, uncovered)
+                      && (!anchored || best.cost() <= MOST_FURTHER_COST))
                   || score(best) > 0);
       if (best == null || !worthIt) {
         break;
@@ -83,9 +97,9 @@ final class Learner {
     }
     int[] costs =
         rows.stream().mapToInt(row -> usedAtoms.contains(row.atom()) ? 1 : row.cost()).toArray();
-    // Covering every good example earns a bonus, as a weakest precondition does so.
+
     Comparator<Conjunction> byScore =
-        Comparator.comparingDouble(c -> score(c) + (c.good() == wanted ? 0.1 : 0));
+        Comparator.comparingDouble(c -> score(c) + (c.good() == wanted ? bonus(anchored) : 0));
     Comparator<Conjunction> byGain = Comparator.comparingDouble(c -> gain(start, c));
     Comparator<Conjunction> byCoverage =
         Comparator.comparingDouble(
@@ -99,6 +113,9 @@ final class Learner {
         long[] goods = and(base.holds().array(), uncovered);
         long[] bads = and(base.holds().array(), bad);
         for (int i = 0; i < holds.length; i++) {
+          if ((uncovered[0] & ~holds[i][0] & anchors) != 0) {
+            continue;
+          }
           int good = count(goods, holds[i]);
           int wrong = good == 0 ? base.bad() : count(bads, holds[i]);
           // The set of accepted examples is computed only for conjunctions that are kept.
@@ -172,7 +189,21 @@ final class Learner {
   }
 
   private double score(Conjunction conjunction) {
-    return (double) conjunction.good() / goodCount - COST_PENALTY * conjunction.cost();
+    return score((double) conjunction.good() / goodCount, conjunction.cost(), anchored);
+  }
+
+  /**
+   * Rates a formula that accepts {@code share} of the good examples. Around one fold there are many
+   * degenerate examples, which a long formula can gather, so there each unit of cost weighs far
+   * more.
+   */
+  static double score(double share, int cost, boolean anchored) {
+    return anchored ? Math.log(share) - ANCHORED_COST_PENALTY * cost : share - COST_PENALTY * cost;
+  }
+
+  /** Returns what accepting every good example earns, as a weakest precondition does so. */
+  static double bonus(boolean anchored) {
+    return anchored ? 0.7 : 0.1;
   }
 
   /** The information gain of Quinlan's FOIL, with a small penalty for cost. */

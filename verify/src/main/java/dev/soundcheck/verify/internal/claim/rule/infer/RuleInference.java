@@ -77,6 +77,7 @@ public final class RuleInference {
     RuleProver repairing = prover.share(onlyFlags ? 0.5 : 0.2);
     RepairHints.repairs(repairing, rule, refuted)
         .forEach(search -> search.get().ifPresent(candidates::add));
+    ConstantRepair.find(repairing, rule).ifPresent(candidates::add);
     noteDeadline(repairing);
     List<Suggestion> found = proveAll(prover.share(onlyFlags ? 1 : 0.35), candidates);
     // The vocabulary of preconditions is one of integers.

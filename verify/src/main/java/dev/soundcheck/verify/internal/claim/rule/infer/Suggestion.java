@@ -23,6 +23,8 @@ public record Suggestion(
     REQUIRE_SOURCE_FLAGS,
     /** Freezes inputs in the target of a wrong rule. */
     FREEZE,
+    /** Changes a number in the target of a wrong rule that has no symbol and no free type. */
+    CHANGE_CONSTANT,
     /** Adds to the precondition of a wrong rule. */
     PRECONDITION,
     /** Gives the target of a right rule more flags. */

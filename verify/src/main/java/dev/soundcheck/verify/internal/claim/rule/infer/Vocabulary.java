@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +31,7 @@ final class Vocabulary {
   /** For each type, the name of a value that has it. */
   private final List<String> types = new ArrayList<>();
 
+  private final List<Typing> typings;
   private final List<Quantity> symbols = new ArrayList<>();
   private final List<Quantity> inputs = new ArrayList<>();
   private final List<Quantity> quantities = new ArrayList<>();
@@ -39,7 +41,13 @@ final class Vocabulary {
    * @param runTime whether the rule's inputs are unknowns too, for analyses to speak of
    */
   Vocabulary(Rule rule, List<Typing> typings, boolean runTime) {
-    unknowns.addAll(rule.symbols());
+    this(rule, rule.symbols(), typings, runTime);
+  }
+
+  /** Makes a vocabulary that has only some of the rule's symbols. */
+  Vocabulary(Rule rule, List<String> known, List<Typing> typings, boolean runTime) {
+    this.typings = typings;
+    unknowns.addAll(known);
     rule.inputs().forEach(input -> unknowns.add("%" + input));
     Stream.concat(unknowns.stream(), rule.source().stream().map(s -> "%" + s.name()))
         .filter(name -> types.stream().noneMatch(type -> rule.types().same(type, name)))
@@ -47,14 +55,12 @@ final class Vocabulary {
     unknowns.removeIf(name -> !runTime && name.startsWith("%"));
     for (String name : unknowns) {
       int index = unknowns.indexOf(name);
-      int type =
-          types.indexOf(
-              types.stream().filter(t -> rule.types().same(t, name)).findFirst().orElseThrow());
+      int type = typeOf(rule, name);
       (name.startsWith("%") ? inputs : symbols)
           .add(new Quantity(named(name), type, 1, true, e -> e.values().get(index)));
     }
     for (int type = 0; type < types.size(); type++) {
-      addType(type, typings);
+      addType(type);
     }
     quantities.sort(Comparator.comparingInt(Quantity::cost));
   }
@@ -62,6 +68,29 @@ final class Vocabulary {
   /** Returns the names, as written, whose values an example holds. */
   List<String> unknowns() {
     return unknowns;
+  }
+
+  /** Returns the position of a value's type, or -1 if no value of the source has it. */
+  int typeOf(Rule rule, String name) {
+    return IntStream.range(0, types.size())
+        .filter(i -> rule.types().same(types.get(i), name))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /**
+   * Returns, as numbers of {@code type}, what is known of the other types: widths, casts and
+   * counts.
+   */
+  List<Quantity> foreign(int type) {
+    List<Quantity> counts = new ArrayList<>();
+    for (int other = 0; other < types.size(); other++) {
+      if (other != type) {
+        counts.addAll(conversions(other, type));
+      }
+    }
+    symbols.forEach(symbol -> COUNTS.forEach(count -> counts.add(symbol.as(count, type))));
+    return counts;
   }
 
   /** Returns the inputs that are unknowns. */
@@ -80,7 +109,7 @@ final class Vocabulary {
     return Collections.max(widths) <= Long.SIZE ? Optional.of(widths) : Optional.empty();
   }
 
-  private void addType(int type, List<Typing> typings) {
+  private void addType(int type) {
     List<Quantity> own = symbols.stream().filter(s -> s.type() == type).toList();
     Quantity one = Quantity.literal(type, 1);
     Quantity ones = Quantity.literal(type, -1);
@@ -99,7 +128,7 @@ final class Vocabulary {
     }
     for (int other = 0; other < types.size(); other++) {
       if (other != type && !own.isEmpty()) {
-        unary.addAll(conversions(other, type, typings));
+        unary.addAll(conversions(other, type));
       }
     }
     quantities.addAll(unary);
@@ -141,7 +170,7 @@ final class Vocabulary {
    * Returns expressions of {@code type} built from the width and the symbols of the type {@code
    * other}.
    */
-  private List<Quantity> conversions(int other, int type, List<Typing> typings) {
+  private List<Quantity> conversions(int other, int type) {
     Set<Integer> orders = new HashSet<>();
     for (Typing typing : typings) {
       orders.add(Integer.signum(typing.width(types.get(other)) - typing.width(types.get(type))));

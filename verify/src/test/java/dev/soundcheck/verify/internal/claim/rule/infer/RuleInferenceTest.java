@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,7 +107,9 @@ class RuleInferenceTest {
                     stuck,
                     "time ran out",
                     new dev.soundcheck.verify.internal.claim.rule.Coverage(
-                        List.of(1, 2, 3, 5), List.of())))
+                        List.of(1, 2, 3, 5), List.of()),
+                    "bdd",
+                    Set.of()))
             .orElseThrow();
     assertEquals("width(%x) <= 3", suggestion.rule().precondition().toString());
     assertFalse(suggestion.complete());
