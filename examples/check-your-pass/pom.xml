@@ -47,12 +47,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
-        <configuration>
-          <properties>
-            <!-- Keeps jqwik from writing .jqwik-database into the project. -->
-            <configurationParameters>jqwik.database =</configurationParameters>
-          </properties>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -5,12 +5,14 @@ import dev.soundcheck.runner.internal.command.ProveRun;
 import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.result.ExitStatus;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
+import dev.soundcheck.semantics.Semantics;
 import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -28,6 +30,12 @@ final class ProveCommand extends Subcommand {
       description = "A file, a folder to search, or - for standard input.")
   List<String> paths = new ArrayList<>();
 
+  @Option(
+      names = "--semantics",
+      paramLabel = "LANGUAGE",
+      description = "Whose meaning rules have: ${COMPLETION-CANDIDATES}. Default: llvm.")
+  Semantics semantics = Semantics.LLVM;
+
   @Mixin NameOption names = new NameOption();
   @Mixin CheckOptions checking = new CheckOptions();
   @Mixin WidthOptions widths = new WidthOptions();
@@ -42,7 +50,8 @@ final class ProveCommand extends Subcommand {
     List<InputFile> files = sharing.shard().of(all);
     try (Verifier verifier = new Verifier(widths.applyTo(checking.builder()).build())) {
       ProveRun run =
-          new ProveRun(new Checker(verifier, storing.keeping()), names.filter(), terminal.in());
+          new ProveRun(
+              new Checker(verifier, storing.keeping()), names.filter(), semantics, terminal.in());
       ExitStatus status =
           output.report(
               terminal,

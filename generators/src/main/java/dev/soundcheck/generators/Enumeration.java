@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
 
 /**
  * Every small straight-line function over scalars, smallest first, with access by position.
@@ -96,6 +97,21 @@ public final class Enumeration {
   /** Returns all the functions, lazily and in order. */
   public Stream<IrFunction> stream() {
     return LongStream.range(0, size()).mapToObj(this::get);
+  }
+
+  /**
+   * Returns the functions for jqwik. It tries them all if they are no more than a property's tries,
+   * or with {@code generation = EXHAUSTIVE}, and otherwise draws each equally often.
+   *
+   * @throws IllegalArgumentException if there is none
+   */
+  public Arbitrary<IrFunction> arbitrary() {
+    if (size() == 0) {
+      throw new IllegalArgumentException("the profile allows no such function");
+    }
+    return FunctionArbitraries.stepwise(
+            profile, random -> get(random.nextLong(size())), any -> true)
+        .listing(BigInteger.valueOf(size()), this::stream);
   }
 
   /**

@@ -38,19 +38,26 @@ public interface Generator<T> {
     return IntStream.range(0, count).mapToObj(index -> sample(seed, index)).toList();
   }
 
-  /** Returns this generator for a jqwik {@code @Provide} method. jqwik does not shrink it. */
+  /**
+   * Returns this generator for a jqwik {@code @Provide} method. A failing value shrinks within what
+   * the generator allows. Functions, constants, inputs and region graphs shrink by the steps of
+   * soundcheck's shrinker, which {@code soundcheck-suites} brings. A generator of your own shrinks
+   * by being run again on smaller random choices.
+   */
   default Arbitrary<T> arbitrary() {
-    return Arbitraries.randomValue(this::next);
+    return ChoiceSequence.arbitrary(this);
   }
 
   /** Returns a generator that applies {@code function} to each value. */
   default <U> Generator<U> map(Function<? super T, ? extends U> function) {
-    return random -> function.apply(next(random));
+    return new Tailored<>(random -> function.apply(next(random)), () -> arbitrary().map(function));
   }
 
   /** Returns a generator that draws a value, and then draws from the generator made from it. */
   default <U> Generator<U> flatMap(Function<? super T, Generator<U>> function) {
-    return random -> function.apply(next(random)).next(random);
+    return new Tailored<>(
+        random -> function.apply(next(random)).next(random),
+        () -> arbitrary().flatMap(value -> function.apply(value).arbitrary()));
   }
 
   /**
@@ -63,6 +70,8 @@ public interface Generator<T> {
       throw new IllegalArgumentException("there is no generator to choose from");
     }
     List<Generator<T>> copy = List.copyOf(choices);
-    return random -> copy.get(random.nextInt(copy.size())).next(random);
+    return new Tailored<>(
+        random -> copy.get(random.nextInt(copy.size())).next(random),
+        () -> Arbitraries.oneOf(copy.stream().map(Generator::arbitrary).toList()));
   }
 }

@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.semantics.Semantics;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -34,6 +35,7 @@ public final class Profile {
   private boolean undef = true;
   private boolean poison = true;
   private boolean attributes = true;
+  private boolean bitArithmetic = true;
 
   private Profile() {}
 
@@ -68,6 +70,31 @@ public final class Profile {
   }
 
   /**
+   * Returns {@link #everything()} that a language has. For Java and WebAssembly that is arithmetic,
+   * shifts, logic, comparisons, casts, selects, switches and counts of bits on scalars of i32 and
+   * i64, with i1 only for conditions, and with no flag, attribute, call, undef or poison.
+   */
+  public static Profile of(Semantics semantics) {
+    if (semantics == Semantics.LLVM) {
+      return everything();
+    }
+    Set<Opcode> opcodes = EnumSet.range(Opcode.ADD, Opcode.SEXT);
+    opcodes.addAll(List.of(Opcode.SELECT, Opcode.SWITCH, Opcode.CTPOP, Opcode.CTLZ, Opcode.CTTZ));
+    return everything()
+        .withOpcodes(opcodes)
+        .withFlags()
+        .withMaxLanes(0)
+        .withUndef(false)
+        .withPoison(false)
+        .withAttributes(false)
+        .with(
+            copy -> {
+              copy.widths = semantics.widths();
+              copy.bitArithmetic = false;
+            });
+  }
+
+  /**
    * Loads and stores have no meaning in a refinement, and each generator decides its own control
    * flow.
    */
@@ -91,6 +118,7 @@ public final class Profile {
     copy.undef = undef;
     copy.poison = poison;
     copy.attributes = attributes;
+    copy.bitArithmetic = bitArithmetic;
     change.accept(copy);
     return copy;
   }
@@ -219,6 +247,11 @@ public final class Profile {
 
   int maxLanes() {
     return maxLanes;
+  }
+
+  /** Returns whether an i1 may be a number, and not only a condition. */
+  boolean bitArithmetic() {
+    return bitArithmetic;
   }
 
   boolean attributes() {

@@ -52,31 +52,36 @@ public final class Ranges {
   /** Returns ranges that are never empty: single values, short and long ones, wrapped and full. */
   public static Generator<Range> ranges(int width) {
     Values.requireWidth(width);
-    return random -> {
-      Dice dice = new Dice(random);
-      BigInteger edge = Values.bits(width).next(random);
-      BigInteger few = BigInteger.valueOf(dice.between(2, 9));
-      return switch (dice.between(0, 11)) {
-        case 0 -> Range.full(width);
-        case 1, 2 -> Range.of(width, edge);
-        case 3, 4 -> Range.ofSize(width, edge, few);
-        case 5 -> Range.ofSize(width, edge.subtract(few).add(ONE), few);
-        default -> {
-          BigInteger last = Values.bits(width).next(random);
-          yield Range.ofSize(width, edge, Lane.of(width, last.subtract(edge)).unsigned().add(ONE));
-        }
-      };
-    };
+    return ValueArbitraries.ranges(
+        width,
+        random -> {
+          Dice dice = new Dice(random);
+          BigInteger edge = Values.bits(width).next(random);
+          BigInteger few = BigInteger.valueOf(dice.between(2, 9));
+          return switch (dice.between(0, 11)) {
+            case 0 -> Range.full(width);
+            case 1, 2 -> Range.of(width, edge);
+            case 3, 4 -> Range.ofSize(width, edge, few);
+            case 5 -> Range.ofSize(width, edge.subtract(few).add(ONE), few);
+            default -> {
+              BigInteger last = Values.bits(width).next(random);
+              yield Range.ofSize(
+                  width, edge, Lane.of(width, last.subtract(edge)).unsigned().add(ONE));
+            }
+          };
+        });
   }
 
   /** Returns sets of known bits that are never empty. */
   public static Generator<KnownBits> knownBits(int width) {
     Values.requireWidth(width);
-    return random -> {
-      BigInteger value = Values.bits(width).next(random);
-      BigInteger unknown = Values.bits(width).next(random);
-      return KnownBits.of(width, value.not().andNot(unknown), value.andNot(unknown));
-    };
+    return ValueArbitraries.knownBits(
+        width,
+        random -> {
+          BigInteger value = Values.bits(width).next(random);
+          BigInteger unknown = Values.bits(width).next(random);
+          return KnownBits.of(width, value.not().andNot(unknown), value.andNot(unknown));
+        });
   }
 
   /** Returns unsigned members of a range that is not empty, most of them at an edge. */
@@ -94,15 +99,17 @@ public final class Ranges {
                 range.signedMin(),
                 range.signedMax())
             .toList();
-    return random -> {
-      BigInteger value = Values.bits(width).next(random);
-      if (random.nextBoolean()) {
-        value = new Dice(random).pick(edges);
-      } else if (!range.contains(value)) {
-        value = range.lower().add(value.mod(range.size()));
-      }
-      return Lane.of(width, value).unsigned();
-    };
+    return ValueArbitraries.members(
+        range,
+        random -> {
+          BigInteger value = Values.bits(width).next(random);
+          if (random.nextBoolean()) {
+            value = new Dice(random).pick(edges);
+          } else if (!range.contains(value)) {
+            value = range.lower().add(value.mod(range.size()));
+          }
+          return Lane.of(width, value).unsigned();
+        });
   }
 
   /** Returns unsigned members of a set of known bits that is not empty. */
@@ -110,7 +117,8 @@ public final class Ranges {
     if (bits.isEmpty()) {
       throw new IllegalArgumentException("the empty set has no member");
     }
-    return Values.bits(bits.width()).map(value -> value.andNot(bits.zeros()).or(bits.ones()));
+    return ValueArbitraries.members(
+        bits, Values.bits(bits.width()).map(value -> value.andNot(bits.zeros()).or(bits.ones())));
   }
 
   private static int valueCount(int width) {

@@ -28,6 +28,6 @@ public final class Recurrences {
    * of its own or is computed from another. The profile's size does not apply.
    */
   public static Generator<IrFunction> nearby(Profile profile) {
-    return random -> new NearbyRecurrences(random, profile).generate();
+    return Functions.loops(profile, random -> new NearbyRecurrences(random, profile).generate());
   }
 }

@@ -61,35 +61,38 @@ public final class RegionGraphs {
    */
   public static Generator<RegionGraph> random(int size) {
     requireSize(size);
-    return random -> {
-      List<Node> nodes = new ArrayList<>();
-      Deque<Map.Entry<Integer, Integer>> unfilled = new ArrayDeque<>();
-      unfilled.add(Map.entry(-1, 1 + random.nextInt(size)));
-      while (!unfilled.isEmpty()) {
-        Map.Entry<Integer, Integer> region = unfilled.remove();
-        int count = 1 + random.nextInt(Math.min(region.getValue(), 6));
-        int first = nodes.size();
-        String parent = region.getKey() < 0 ? "" : "n" + region.getKey();
-        for (List<Integer> successors : randomLevel(count, parent.isEmpty(), random)) {
-          List<String> names = successors.stream().map(i -> "n" + (first + i)).toList();
-          nodes.add(new Node("n" + nodes.size(), parent, "", "", names));
-        }
-        if (!parent.isEmpty()) {
-          Node old = nodes.get(region.getKey());
-          String exit = "n" + (nodes.size() - 1);
-          nodes.set(
-              region.getKey(), new Node(parent, old.parent(), "n" + first, exit, old.successors()));
-        }
-        Map<Integer, Integer> shares = new TreeMap<>();
-        for (int left = region.getValue() - count; left > 0; ) {
-          int share = 1 + random.nextInt(left);
-          shares.merge(first + random.nextInt(count), share, Integer::sum);
-          left -= share;
-        }
-        unfilled.addAll(shares.entrySet());
-      }
-      return RegionGraph.of(nodes);
-    };
+    return ValueArbitraries.regionGraphs(
+        size,
+        random -> {
+          List<Node> nodes = new ArrayList<>();
+          Deque<Map.Entry<Integer, Integer>> unfilled = new ArrayDeque<>();
+          unfilled.add(Map.entry(-1, 1 + random.nextInt(size)));
+          while (!unfilled.isEmpty()) {
+            Map.Entry<Integer, Integer> region = unfilled.remove();
+            int count = 1 + random.nextInt(Math.min(region.getValue(), 6));
+            int first = nodes.size();
+            String parent = region.getKey() < 0 ? "" : "n" + region.getKey();
+            for (List<Integer> successors : randomLevel(count, parent.isEmpty(), random)) {
+              List<String> names = successors.stream().map(i -> "n" + (first + i)).toList();
+              nodes.add(new Node("n" + nodes.size(), parent, "", "", names));
+            }
+            if (!parent.isEmpty()) {
+              Node old = nodes.get(region.getKey());
+              String exit = "n" + (nodes.size() - 1);
+              nodes.set(
+                  region.getKey(),
+                  new Node(parent, old.parent(), "n" + first, exit, old.successors()));
+            }
+            Map<Integer, Integer> shares = new TreeMap<>();
+            for (int left = region.getValue() - count; left > 0; ) {
+              int share = 1 + random.nextInt(left);
+              shares.merge(first + random.nextInt(count), share, Integer::sum);
+              left -= share;
+            }
+            unfilled.addAll(shares.entrySet());
+          }
+          return RegionGraph.of(nodes);
+        });
   }
 
   private static void requireSize(int size) {

@@ -1,5 +1,6 @@
 package dev.soundcheck.generators;
 
+import dev.soundcheck.analysis.Range;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
@@ -35,7 +36,7 @@ public final class Values {
 
   /** Returns widths from 1 to 128 that favour i1, odd widths, and 63, 64 and 65. */
   public static Generator<Integer> widths() {
-    return random -> width(new Dice(random), WIDTHS);
+    return ValueArbitraries.widths(random -> width(new Dice(random), WIDTHS));
   }
 
   static int width(Dice dice, List<Integer> among) {
@@ -56,7 +57,8 @@ public final class Values {
     requireWidth(width);
     EdgeValues edges = new EdgeValues(List.of(BigInteger.valueOf(width)));
     Type lane = new Type.Int(width);
-    return random -> edges.next(random, lane).unsigned();
+    return ValueArbitraries.members(
+        Range.full(width), random -> edges.next(random, lane).unsigned());
   }
 
   /**
@@ -80,7 +82,8 @@ public final class Values {
     if (!type.isModelled() || type.equals(Type.VOID)) {
       throw new IllegalArgumentException("no constants are generated of the type " + type);
     }
-    return lanes(type, checked(undefined));
+    List<Lane> holes = checked(undefined);
+    return ValueArbitraries.constants(type, holes, lanes(type, holes));
   }
 
   private static List<Lane> checked(List<Lane> undefined) {
@@ -127,28 +130,32 @@ public final class Values {
    */
   public static Generator<Inputs> inputs(IrFunction function, List<Lane> undefined) {
     List<Lane> holes = checked(undefined);
-    return random -> {
-      List<Constant> arguments = new ArrayList<>();
-      for (Parameter parameter : function.parameters()) {
-        Type type = parameter.type();
-        arguments.add(type.isModelled() ? lanes(type, holes).next(random) : Constant.VOID);
-      }
-      // One answer for each call or load, in the function's order and a few times over. Where the
-      // execution takes another order, an answer of the wrong type reads as zero.
-      List<Reply> replies = new ArrayList<>();
-      List<Constant> loads = new ArrayList<>();
-      List<Instruction> instructions = function.instructions();
-      for (int round = 0; round < 3; round++) {
-        for (Instruction instruction : instructions) {
-          if (instruction.opcode() == Opcode.CALL && !instruction.call().isPure()) {
-            replies.add(Reply.of(lanes(instruction.type(), List.of()).next(random)));
-          } else if (instruction.opcode() == Opcode.LOAD) {
-            loads.add(lanes(instruction.type(), List.of()).next(random));
+    return ValueArbitraries.inputs(
+        holes,
+        random -> {
+          List<Constant> arguments = new ArrayList<>();
+          for (Parameter parameter : function.parameters()) {
+            Type type = parameter.type();
+            arguments.add(type.isModelled() ? lanes(type, holes).next(random) : Constant.VOID);
           }
-        }
-      }
-      List<BigInteger> choices = Stream.generate(() -> bits(128).next(random)).limit(6).toList();
-      return new Inputs(arguments, replies, List.of(), loads, choices);
-    };
+          // One answer for each call or load, in the function's order and a few times over. Where
+          // the
+          // execution takes another order, an answer of the wrong type reads as zero.
+          List<Reply> replies = new ArrayList<>();
+          List<Constant> loads = new ArrayList<>();
+          List<Instruction> instructions = function.instructions();
+          for (int round = 0; round < 3; round++) {
+            for (Instruction instruction : instructions) {
+              if (instruction.opcode() == Opcode.CALL && !instruction.call().isPure()) {
+                replies.add(Reply.of(lanes(instruction.type(), List.of()).next(random)));
+              } else if (instruction.opcode() == Opcode.LOAD) {
+                loads.add(lanes(instruction.type(), List.of()).next(random));
+              }
+            }
+          }
+          List<BigInteger> choices =
+              Stream.generate(() -> bits(128).next(random)).limit(6).toList();
+          return new Inputs(arguments, replies, List.of(), loads, choices);
+        });
   }
 }

@@ -9,9 +9,11 @@ import dev.soundcheck.analysis.Range;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class RangesTest {
   @Test
@@ -22,16 +24,24 @@ class RangesTest {
     assertThrows(IllegalArgumentException.class, () -> Ranges.all(9));
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 8, 65})
-  void membersBelongToTheirSets(int width) {
-    Random random = new Random(width);
-    for (int i = 0; i < 500; i++) {
-      Range range = Ranges.ranges(width).next(random);
-      KnownBits bits = Ranges.knownBits(width).next(random);
-      assertTrue(range.contains(Ranges.members(range).next(random)), range.toString());
-      assertTrue(bits.contains(Ranges.members(bits).next(random)), bits.toString());
-    }
+  @Provide
+  Arbitrary<Range> ranges() {
+    return Values.widths().flatMap(Ranges::ranges).arbitrary();
+  }
+
+  @Provide
+  Arbitrary<KnownBits> bits() {
+    return Values.widths().flatMap(Ranges::knownBits).arbitrary();
+  }
+
+  @Property(seed = "1")
+  boolean membersBelongToTheirRange(@ForAll("ranges") Range range, @ForAll Random random) {
+    return range.contains(Ranges.members(range).next(random));
+  }
+
+  @Property(seed = "1")
+  boolean membersHaveTheirBits(@ForAll("bits") KnownBits bits, @ForAll Random random) {
+    return bits.contains(Ranges.members(bits).next(random));
   }
 
   @Test

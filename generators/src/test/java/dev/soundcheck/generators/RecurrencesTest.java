@@ -7,23 +7,30 @@ import dev.soundcheck.analysis.FunctionAnalysis;
 import dev.soundcheck.analysis.Inference;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
-import dev.soundcheck.llvm.IrPrinter;
 import java.util.List;
 import java.util.Optional;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
 
 class RecurrencesTest {
-  @Test
-  void nearbyLoopsAreValidAndOftenNeedTheVaryingStartRule() {
-    int needing = 0;
-    for (IrFunction function : Recurrences.nearby(Profile.everything()).samples(1, 300)) {
-      assertEquals(Optional.empty(), Validator.check(function), IrPrinter.print(function));
-      boolean needs =
-          FunctionAnalysis.of(function).facts().stream()
-              .anyMatch(f -> f.rule() == Inference.VARYING_START);
-      needing += needs ? 1 : 0;
-    }
-    assertTrue(needing > 20, needing + " of 300");
+  @Provide
+  Arbitrary<IrFunction> loops() {
+    return Recurrences.nearby(Profile.everything()).arbitrary();
+  }
+
+  @Property(tries = 300, seed = "1")
+  void nearbyLoopsAreValidAndOftenNeedTheVaryingStartRule(@ForAll("loops") IrFunction function) {
+    assertEquals(Optional.empty(), Validator.check(function));
+    boolean needs =
+        FunctionAnalysis.of(function).facts().stream()
+            .anyMatch(f -> f.rule() == Inference.VARYING_START);
+    Statistics.label("needs the rule")
+        .collect(needs)
+        .coverage(seen -> seen.check(true).count(count -> count > 20));
   }
 
   @Test

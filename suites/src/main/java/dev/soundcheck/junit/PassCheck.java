@@ -3,16 +3,19 @@ package dev.soundcheck.junit;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Profile;
+import dev.soundcheck.generators.internal.WidthLimit;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.semantics.Semantics;
 import dev.soundcheck.suites.internal.Assertion;
 import dev.soundcheck.suites.internal.Budget;
+import dev.soundcheck.suites.internal.OwnSteps;
+import dev.soundcheck.suites.internal.PassOutput;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.SameCode;
+import dev.soundcheck.suites.internal.Shrinking;
 import dev.soundcheck.suites.internal.Trial;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
@@ -20,8 +23,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that a pass turns generated functions into ones that refine them.
@@ -44,7 +48,8 @@ public final class PassCheck {
   private final String name;
   private final Assertion assertion;
   private final UnaryOperator<IrFunction> pass;
-  private Generator<IrFunction> inputs = defaultInputs();
+  private @Nullable Generator<IrFunction> inputs;
+  private Semantics semantics = Semantics.LLVM;
   private long cases = 500;
   private Options options = Options.defaults();
 
@@ -76,7 +81,10 @@ public final class PassCheck {
         name, function -> IrReader.function(pass.apply(IrPrinter.print(function))));
   }
 
-  private static Generator<IrFunction> defaultInputs() {
+  private Generator<IrFunction> defaultInputs() {
+    if (semantics != Semantics.LLVM) {
+      return Functions.acyclic(Profile.of(semantics).withSize(1, 4));
+    }
     Profile profile = Profile.everything().withWidths(1, 2, 3, 4, 8);
     return Generator.oneOf(
         List.of(Functions.acyclic(profile), Functions.idioms(profile.withSize(1, 2))));
@@ -87,6 +95,16 @@ public final class PassCheck {
    */
   public PassCheck inputs(Generator<IrFunction> generator) {
     inputs = generator;
+    return this;
+  }
+
+  /**
+   * Sets whose meaning the functions have, before the pass and after; LLVM's by default. Under
+   * another, the default inputs are loop-free functions of {@link Profile#of}, and a failure
+   * shrinks only to that language's widths.
+   */
+  public PassCheck semantics(Semantics value) {
+    semantics = value;
     return this;
   }
 
@@ -139,20 +157,42 @@ public final class PassCheck {
    * @throws java.io.UncheckedIOException if the store cannot be read
    */
   public void assertSound() {
-    Property<IrFunction> property =
-        Property.overFunctions(name, inputs.map(PassCheck::valid))
+    Generator<IrFunction> functions = inputs == null ? defaultInputs() : inputs;
+    Property.Builder<IrFunction> property =
+        Property.overFunctions(name, functions.map(this::valid))
             .expecting(CHANGED)
-            .judgedOn(CHANGED)
-            .check(this::check);
-    assertion.holds(property, Budget.ofCases(cases), options);
+            .judgedOn(CHANGED);
+    if (semantics != Semantics.LLVM) {
+      property.keepingCases().shrinking(this::shrinkWithinLanguage);
+    }
+    assertion.holds(property.check(this::check), Budget.ofCases(cases), options);
   }
 
-  private static IrFunction valid(IrFunction input) {
+  /** A pass for one language need not cope with other widths, so none may appear. */
+  private IrFunction shrinkWithinLanguage(IrFunction failing, Predicate<IrFunction> fails) {
+    return Shrinking.<IrFunction>bySteps(
+            current ->
+                new OwnSteps()
+                    .smaller(current)
+                    .filter(smaller -> WidthLimit.isKept(semantics.widths(), current, smaller)))
+        .shrink(failing, fails);
+  }
+
+  private IrFunction valid(IrFunction input) {
     Validator.requireValid(input);
+    semantics
+        .obstacle(input)
+        .ifPresent(
+            obstacle -> {
+              throw new IllegalArgumentException("in an input, " + obstacle);
+            });
     return input;
   }
 
   private void check(IrFunction source, Trial trial) {
+    if (semantics.obstacle(source).isPresent()) {
+      return; // It was stored under another semantics.
+    }
     IrFunction target;
     try {
       target = Objects.requireNonNull(pass.apply(source), "the pass returned null");
@@ -160,21 +200,13 @@ public final class PassCheck {
       trial.fail("the pass failed: " + e);
       return;
     }
-    Optional<Validator.Problem> problem = Validator.check(target);
-    if (problem.isPresent()) {
-      trial.fail("the pass made an invalid function: " + problem.get().message());
-    } else if (!signature(source).equals(signature(target))) {
-      trial.fail("the pass changed the types of the parameters or of the result");
+    Optional<String> fault = PassOutput.fault(source, target, semantics);
+    if (fault.isPresent()) {
+      trial.fail(fault.get());
     } else if (!SameCode.in(source, target)) {
       trial.saw(CHANGED);
-      trial.check(new Refinement(source, target));
+      trial.check(
+          new Refinement(semantics.lower(source), semantics.lower(target)), "the pass " + name);
     }
-  }
-
-  private static List<Type> signature(IrFunction function) {
-    return Stream.concat(
-            Stream.of(function.declaration().returnType()),
-            function.parameters().stream().map(Parameter::type))
-        .toList();
   }
 }

@@ -11,6 +11,7 @@ import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.semantics.Semantics;
 import dev.soundcheck.verify.Refinement;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -115,5 +116,35 @@ class PassCheckTest {
     String message =
         failureOf(PassCheck.of("mine", dropsAllButTheReturn).inputs(SUMS).seed(1).withoutStore());
     assertTrue(message.contains("the pass made an invalid function"), message);
+  }
+
+  /** LLVM may delete a division whose result is not needed. Java must still throw. */
+  @Test
+  void aLostTrapIsCaughtAtTheLanguagesWidthsAndTriedFirst() {
+    UnaryOperator<String> pass =
+        text -> text.replaceAll("udiv (i\\d+) (%\\w+), \\2\\b", "or $1 1, 0");
+    Generator<IrFunction> inputs =
+        Functions.straightLine(
+            Profile.of(Semantics.JAVA).withOpcodes(Opcode.UDIV, Opcode.XOR).withSize(1, 2));
+    PassCheck check = check(pass).inputs(inputs);
+    check.assertSound();
+
+    String message = failureOf(check.semantics(Semantics.JAVA));
+
+    assertTrue(message.contains("the target returns where the source traps"), message);
+    assertTrue(message.contains("%v0 = udiv i32 %x, %x"), message);
+    assertTrue(failureOf(check.cases(1).seed(2)).contains("as in an earlier run"));
+  }
+
+  @Test
+  void aLanguagesDefaultInputsHaveItsMeaning() {
+    PassCheck.ofText("swap", text -> text.replaceAll("xor (i\\d+) (\\S+), (\\S+)", "xor $1 $3, $2"))
+        .semantics(Semantics.WASM)
+        .cases(40)
+        .seed(1)
+        .withoutStore()
+        .assertSound();
+    assertThrows(
+        IllegalArgumentException.class, check(text -> text).semantics(Semantics.JAVA)::assertSound);
   }
 }

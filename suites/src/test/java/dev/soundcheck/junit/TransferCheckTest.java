@@ -8,10 +8,16 @@ import dev.soundcheck.analysis.KnownBits;
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.analysis.TransferFunction;
 import dev.soundcheck.counterexamples.Store;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.semantics.Semantics;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,5 +90,74 @@ class TransferCheckTest {
             .contains("a set of i7, not i1"));
     assertThrows(
         IllegalArgumentException.class, () -> check(Opcode.PHI, TransferFunction.ranges()));
+  }
+
+  /** Right for LLVM, where a count past the width gives poison. */
+  private static Range shiftWithoutMask(Instruction shift, List<Range> operands) {
+    return TransferFunction.ranges().apply(shift, operands);
+  }
+
+  @Test
+  void aFunctionIsAskedOnlyAboutItsWidths() {
+    Set<String> asked = new TreeSet<>();
+    TransferFunction<Range> recording =
+        (instruction, operands) -> {
+          asked.add(operands.get(0).width() + ">" + instruction.type());
+          return TransferFunction.ranges().apply(instruction, operands);
+        };
+
+    Map<Opcode, Double> precision =
+        check(Opcode.ADD, recording).opcodes(Opcode.UMAX, Opcode.SEXT).widths(32, 64).assertSound();
+
+    assertEquals(Set.of("32>i32", "32>i64", "64>i64"), asked);
+    assertEquals(Map.of(Opcode.UMAX, 1.0, Opcode.SEXT, 1.0), precision);
+    assertThrows(
+        IllegalArgumentException.class, check(Opcode.SEXT, recording).widths(32)::assertSound);
+    assertThrows(IllegalArgumentException.class, () -> check(Opcode.SEXT, recording).widths(0));
+  }
+
+  @Test
+  void aShiftThatIsRightForLlvmIsWrongForJavaAndIsTriedFirst() {
+    TransferCheck<Range> check = check(Opcode.LSHR, TransferCheckTest::shiftWithoutMask).widths(32);
+    check.assertSound();
+
+    String failure = failureOf(check.semantics(Semantics.JAVA));
+
+    assertTrue(
+        failure.matches(
+            "(?s).*made by  %r = lshr i32 %a, %b, where %a in \\S+ and %b in \\S+, gives empty-set.*"),
+        failure);
+    assertTrue(failureOf(check.cases(1)).contains("as in an earlier run"));
+  }
+
+  @Test
+  void theLeastValueByMinusOneIsAResultInJavaAlone() {
+    TransferCheck<Range> check =
+        check(Opcode.SDIV, TransferFunction.ranges()).widths(3).withoutStore();
+    check.semantics(Semantics.WASM).assertSound();
+
+    String failure = failureOf(check.semantics(Semantics.JAVA));
+
+    assertTrue(failure.contains("where %a in [-4,-3) and %b in [-1,0)"), failure);
+  }
+
+  @Test
+  void theSmallestLossOfPrecisionIsShown() {
+    TransferFunction<Range> vague = (and, operands) -> Range.full(and.type().width());
+
+    assertEquals(
+        Optional.of(
+            "%r = and i1 %a, %b, where %a in [0,-1) and %b in [0,-1), gives full-set; the best is [0,-1)"),
+        check(Opcode.AND, vague).assertSoundAndMeasure().get(Opcode.AND).smallestLoss());
+    assertEquals(
+        Optional.of(
+            "%r = and i32 %a, %b, where %a in [0,1) and %b in [1,2), gives full-set; the best is [0,1)"),
+        check(Opcode.AND, vague).widths(32).assertSoundAndMeasure().get(Opcode.AND).smallestLoss());
+    assertEquals(
+        Optional.empty(),
+        check(Opcode.UMAX, TransferFunction.ranges())
+            .assertSoundAndMeasure()
+            .get(Opcode.UMAX)
+            .smallestLoss());
   }
 }

@@ -12,6 +12,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.semantics.Semantics;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,6 +37,7 @@ public final class Instance {
   private final Map<String, Operand> operands = new HashMap<>();
   private final Map<Instruction, RuleStatement> origins = new HashMap<>();
   private final int inputs;
+  private final List<Instruction> written;
   private final IrFunction source;
   private final IrFunction target;
 
@@ -67,8 +69,23 @@ public final class Instance {
     List<Instruction> kept = statements(rule.source(), Set.copyOf(compared), false);
     List<Instruction> after = statements(rule.target(), Set.of(), unfolds);
     after.addAll(0, needed(kept, after.stream().flatMap(i -> i.operands().stream()).toList()));
-    source = function("src", before, results);
-    target = function("tgt", after, results);
+    written = before;
+    source = lowered(function("src", before, results));
+    target = lowered(function("tgt", after, results));
+  }
+
+  /** A lowered instruction keeps its name, and so its origin. */
+  private IrFunction lowered(IrFunction function) {
+    if (rule.semantics() == Semantics.LLVM) {
+      return function;
+    }
+    Map<String, RuleStatement> byName = new HashMap<>();
+    function.instructions().forEach(i -> origin(i).ifPresent(s -> byName.put(i.name(), s)));
+    IrFunction lowered = RuleSemantics.lower(rule, function);
+    lowered.instructions().stream()
+        .filter(i -> byName.containsKey(i.name()))
+        .forEach(i -> origins.put(i, byName.get(i.name())));
+    return lowered;
   }
 
   /** Returns the rule. */
@@ -114,7 +131,7 @@ public final class Instance {
   /** Returns a function with the same parameters, which computes one value of the source. */
   public IrFunction valueOf(String register) {
     List<Operand> result = results(List.of(register));
-    return function("value", needed(source.instructions(), result), result);
+    return RuleSemantics.lowerForAnalysis(rule, function("value", needed(written, result), result));
   }
 
   private List<Operand> results(List<String> registers) {

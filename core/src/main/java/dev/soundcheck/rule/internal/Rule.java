@@ -1,5 +1,6 @@
 package dev.soundcheck.rule.internal;
 
+import dev.soundcheck.semantics.Semantics;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ public final class Rule {
   private final List<RuleStatement> source;
   private final List<RuleStatement> target;
   private final Types types;
+  private final Semantics semantics;
 
   Rule(
       String name,
@@ -32,6 +34,27 @@ public final class Rule {
     this.target = List.copyOf(target);
     Scopes.check(precondition, source, target);
     this.types = TypeInference.infer(precondition, source, target);
+    this.semantics = Semantics.LLVM;
+  }
+
+  private Rule(Rule rule, Semantics semantics) {
+    this.name = rule.name;
+    this.line = rule.line;
+    this.precondition = rule.precondition;
+    this.source = rule.source;
+    this.target = rule.target;
+    this.types = rule.types;
+    this.semantics = semantics;
+  }
+
+  /** Returns the same text with another meaning, which {@code toString} does not show. */
+  public Rule under(Semantics other) {
+    return new Rule(this, other);
+  }
+
+  /** Returns whose meaning the statements have. Only an {@link Instance} applies it. */
+  public Semantics semantics() {
+    return semantics;
   }
 
   /** Makes a rule from its parts, or says why they are none. The name must be one line. */
@@ -128,7 +151,7 @@ public final class Rule {
     // Reparsing gives each occurrence of an expression its own object, and so its own type.
     List<RuleEntry> entries = RuleReader.read("rule", RulePrinter.print("", pre, from, to));
     return entries.size() == 1 && entries.get(0) instanceof RuleEntry.Parsed parsed
-        ? Optional.of(parsed.rule().at(name, line))
+        ? Optional.of(parsed.rule().at(name, line).under(semantics))
         : Optional.empty();
   }
 

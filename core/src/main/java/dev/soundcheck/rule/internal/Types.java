@@ -146,6 +146,33 @@ public final class Types {
     return parts.size() == 1 ? parts.get(0) : new MergedTypings(parts);
   }
 
+  /**
+   * Returns each typing whose free integers all have one of {@code widths}. With two widths in
+   * ascending order, they come in the order of {@link Typing#widest()}.
+   */
+  Stream<Typing> typingsAmong(List<Integer> widths) {
+    return typingsAmong(widths, Map.of(), 0);
+  }
+
+  private Stream<Typing> typingsAmong(
+      List<Integer> widths, Map<Integer, Integer> chosen, int next) {
+    if (next == variables.size()) {
+      int max = chosen.values().stream().reduce(1, Math::max);
+      Iterable<Typing> all = () -> typings(1, 1, max, chosen, Map.of(), Map.of());
+      return StreamSupport.stream(all.spliterator(), false);
+    }
+    if (!variables.get(next).isFree()) {
+      return typingsAmong(widths, chosen, next + 1);
+    }
+    return widths.stream()
+        .flatMap(
+            width -> {
+              Map<Integer, Integer> more = new HashMap<>(chosen);
+              more.put(next, width);
+              return typingsAmong(widths, more, next + 1);
+            });
+  }
+
   /** As {@link #solveTypes}, where only the widths of integers are known. */
   public Optional<Typing> solve(Map<String, Integer> widths, Map<String, String> chosen) {
     Map<String, Type> types = new HashMap<>();

@@ -1,4 +1,4 @@
-/** What the suites say of generated cases, and what jqwik loads as a service. */
+/** What the suites say of generated cases, and how jqwik shows and shrinks them. */
 @NullMarked
 package dev.soundcheck.generators.internal;
 

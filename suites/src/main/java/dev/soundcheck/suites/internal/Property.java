@@ -73,11 +73,15 @@ public final class Property<T> {
   }
 
   Trial attempt(List<T> batch, Verifier verifier) {
-    return attempt(batch, new Trial(verifier, false));
+    return attempt(batch, new Trial(verifier, Trial.Purpose.NEW_CASE));
+  }
+
+  Trial shrinkingAttempt(T candidate, Verifier verifier) {
+    return attempt(List.of(candidate), new Trial(verifier, Trial.Purpose.SHRINKING));
   }
 
   Trial recheck(T stored, Verifier verifier) {
-    return attempt(List.of(stored), new Trial(verifier, true));
+    return attempt(List.of(stored), new Trial(verifier, Trial.Purpose.RECHECK));
   }
 
   private Trial attempt(List<T> batch, Trial trial) {
@@ -118,6 +122,10 @@ public final class Property<T> {
     return data.recall.apply(stored);
   }
 
+  boolean keepsCases() {
+    return data.keepsCases;
+  }
+
   Optional<T> read(String text) {
     return data.reader.apply(text);
   }
@@ -127,6 +135,7 @@ public final class Property<T> {
     private final String name;
     private final Optional<Generator<T>> generator;
     private final Function<Long, Stream<T>> cases;
+    private boolean keepsCases;
     private long usualCases = 300;
     private long quickCases = 40;
     private List<String> expected = List.of();
@@ -198,6 +207,12 @@ public final class Property<T> {
     public Builder<T> recalling(Function<Refutation, Optional<T>> value) {
       recall = value;
       return this;
+    }
+
+    /** Shows and stores a failing case beside its entry, as the claim does not hold the case. */
+    public Builder<T> keepingCases() {
+      keepsCases = true;
+      return recalling(stored -> Optional.empty());
     }
 
     /** Returns the property that {@code check} finds nothing wrong with any case. */

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,6 +57,7 @@ public final class PropertyRun<T> {
   private final StoredFailures memory;
   private final long seed;
   private final Map<String, Long> shapes = new TreeMap<>();
+  private final Map<String, String> remarks = new LinkedHashMap<>();
   private boolean timeRanOut;
   private long drawn;
   private long passed;
@@ -165,6 +167,7 @@ public final class PropertyRun<T> {
       return;
     }
     trial.shapes().forEach((shape, count) -> shapes.merge(shape, count, Long::sum));
+    trial.remarks().forEach(remarks::putIfAbsent);
     if (trial.failure().isPresent()) {
       long position = passed + undecided + attempt.batch().size();
       failed = refuted(culprit(attempt.batch()), trial.failure().get());
@@ -195,21 +198,38 @@ public final class PropertyRun<T> {
         checker.keeping().shrink()
             ? property
                 .shrinking()
-                .shrink(found, candidate -> failure(List.of(candidate)).isPresent())
+                .shrink(
+                    found,
+                    candidate ->
+                        property
+                            .shrinkingAttempt(candidate, checker.verifier())
+                            .failure()
+                            .isPresent())
             : found;
-    Trial.Failure failure = failure(List.of(small)).orElse(first);
+    Trial.Failure failure =
+        property.shrinkingAttempt(small, checker.verifier()).failure().orElse(first);
     Optional<Result> result =
         failure.result().filter(r -> r.refutation().flatMap(Kinds::of).isPresent());
-    return result.isPresent() ? withWitness(result.get()) : withoutWitness(small, failure);
+    return result.isPresent()
+        ? withWitness(small, result.get(), failure.madeBy())
+        : withoutWitness(small, failure);
   }
 
-  private Item.Builder withWitness(Result result) {
+  private Item.Builder withWitness(T small, Result result, String madeBy) {
     Refutation found = result.refutation().orElseThrow();
     Refutation refutation = checker.keeping().shrink() ? Kinds.shrinkWitness(found) : found;
     Entry entry = memory.entry(subject, refutation, seed);
     String reason = refutation.reproduce().orElse(result.reason());
     Item.Builder item = Item.builder(origin(), Result.refuted(result.engine(), reason, refutation));
+    item.note("claim    " + entry.claim()).field("claim", entry.claim());
+    if (!madeBy.isEmpty()) {
+      item.note("made by  " + madeBy).field("made_by", madeBy);
+    }
     result.notes().forEach(item::note);
+    if (property.keepsCases()) {
+      item.details(List.of("on the input")).details(property.print(small).lines().toList());
+      keep(property.print(small), item);
+    }
     return checker.keep(item, entry);
   }
 
@@ -217,13 +237,17 @@ public final class PropertyRun<T> {
     String text = property.print(small);
     Item.Builder item = Item.builder(origin(), Verdict.REFUTED).reason(failure.reason());
     item.details(text.lines().toList());
+    keep(text, item);
+    int instructions = small instanceof IrFunction function ? function.instructions().size() : 0;
+    return item.evidence(Evidence.of(text, instructions, Map.of()));
+  }
+
+  private void keep(String text, Item.Builder item) {
     try {
       memory.keep(subject, text).ifPresent(file -> item.note("stored   " + file));
     } catch (IOException e) {
       item.note("warning  not stored: " + IoErrors.describe(e));
     }
-    int instructions = small instanceof IrFunction function ? function.instructions().size() : 0;
-    return item.evidence(Evidence.of(text, instructions, Map.of()));
   }
 
   private Item.Builder summary(long limit) {
@@ -267,6 +291,7 @@ public final class PropertyRun<T> {
     if (!shapes.isEmpty()) {
       item.details(Shapes.lines("shapes", shapes));
     }
+    item.details(List.copyOf(remarks.values()));
     if (undecided > 0) {
       item.note("undecided " + count(undecided) + " more; the first: " + firstDoubt);
     }

@@ -5,6 +5,7 @@ import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -15,17 +16,37 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Trial {
   private final Verifier verifier;
-  private final boolean recheck;
+  private final Purpose purpose;
   private final Map<String, Long> shapes = new TreeMap<>();
+  private final Map<String, String> remarks = new LinkedHashMap<>();
   private @Nullable Failure failure;
   private String doubt = "";
 
-  /** Why a case fails, with the witness if what failed was a claim. */
-  record Failure(String reason, Optional<Result> result) {}
+  /**
+   * Why a case fails, with the witness if what failed was a claim.
+   *
+   * @param madeBy the rule of the subject that made the claim, or empty
+   */
+  record Failure(String reason, Optional<Result> result, String madeBy) {}
 
-  Trial(Verifier verifier, boolean recheck) {
+  /** Where the case comes from. */
+  enum Purpose {
+    NEW_CASE,
+    SHRINKING,
+    RECHECK
+  }
+
+  Trial(Verifier verifier, Purpose purpose) {
     this.verifier = verifier;
-    this.recheck = recheck;
+    this.purpose = purpose;
+  }
+
+  /**
+   * Returns whether the case is a candidate of the shrinker. A check should then leave out whatever
+   * depends on the clock, so that a seed always gives the same small case.
+   */
+  public boolean isShrinking() {
+    return purpose == Purpose.SHRINKING;
   }
 
   /**
@@ -33,7 +54,7 @@ public final class Trial {
    * as a case that it does not fail is reported as proved.
    */
   public boolean isRecheck() {
-    return recheck;
+    return purpose == Purpose.RECHECK;
   }
 
   /** Returns the run's verifier, which has both engines on unless the user said otherwise. */
@@ -51,6 +72,16 @@ public final class Trial {
     shapes.merge(shape, times, Long::sum);
   }
 
+  /** Offers a line for the report of a property that passes. The first on each topic is shown. */
+  public void remark(String topic, String line) {
+    remarks.putIfAbsent(topic, line);
+  }
+
+  /** As {@link #check(Claim)}, and a failure names the rule that made the claim. */
+  public Result check(Claim claim, String madeBy) {
+    return accept(verifier.check(claim), madeBy);
+  }
+
   /** Checks {@code claim}, and takes its result as {@link #accept} does. */
   public Result check(Claim claim) {
     return accept(verifier.check(claim));
@@ -58,8 +89,13 @@ public final class Trial {
 
   /** Fails the case if {@code result} is refuted, and leaves it undecided if it has no verdict. */
   public Result accept(Result result) {
+    return accept(result, "");
+  }
+
+  /** As {@link #accept(Result)}, and a failure names the rule that made the claim. */
+  public Result accept(Result result, String madeBy) {
     if (result.verdict() == Verdict.REFUTED) {
-      fail(new Failure(result.reason(), Optional.of(result)));
+      fail(new Failure(result.reason(), Optional.of(result), madeBy));
     } else if (result.verdict() != Verdict.PROVED && result.verdict() != Verdict.PASSED) {
       undecided(result.reason());
     }
@@ -68,7 +104,7 @@ public final class Trial {
 
   /** Fails the case, for a reason that is no claim's witness. The first failure counts. */
   public void fail(String reason) {
-    fail(new Failure(reason, Optional.empty()));
+    fail(new Failure(reason, Optional.empty(), ""));
   }
 
   private void fail(Failure found) {
@@ -102,5 +138,9 @@ public final class Trial {
 
   Map<String, Long> shapes() {
     return shapes;
+  }
+
+  Map<String, String> remarks() {
+    return remarks;
   }
 }

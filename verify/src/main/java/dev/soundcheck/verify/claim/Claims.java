@@ -5,6 +5,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.rule.internal.RuleEntry;
 import dev.soundcheck.rule.internal.RuleReader;
+import dev.soundcheck.semantics.Semantics;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Claim;
@@ -30,6 +31,17 @@ public final class Claims {
       throw new InputException("rule", "expected one rule, not " + claims.size());
     }
     return claims.get(0);
+  }
+
+  /**
+   * As {@link #rule(String)}, with the meaning that {@code semantics} gives the statements. Free
+   * types take that language's widths.
+   *
+   * @throws InputException unless the text is one well-formed rule
+   */
+  public static Claim rule(String text, Semantics semantics) {
+    Claim claim = rule(text);
+    return claim instanceof RuleClaim plain ? new RuleClaim(plain.rule().under(semantics)) : claim;
   }
 
   /**

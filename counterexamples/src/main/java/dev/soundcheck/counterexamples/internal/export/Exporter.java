@@ -1,5 +1,7 @@
 package dev.soundcheck.counterexamples.internal.export;
 
+import dev.soundcheck.semantics.Semantics;
+
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.internal.format.Linker;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
@@ -119,6 +121,9 @@ public final class Exporter {
     Refutation refutation = entry.refutation();
     if (refutation instanceof RuleRefutation against) {
       Rule rule = against.claim().rule();
+      if (rule.semantics() != Semantics.LLVM) {
+        throw new NotExported("the rule is not in LLVM's semantics, so only junit can hold it");
+      }
       if (format == Format.MARKDOWN) {
         return markdown(
             new RuleStatus(rule, against.typing(), Optional.of(against.witness()), null, List.of()),

@@ -13,7 +13,9 @@ import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleReader;
+import dev.soundcheck.rule.internal.RuleSemantics;
 import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.semantics.Semantics;
 import dev.soundcheck.softfloat.internal.FloatLiterals;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
@@ -26,6 +28,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
@@ -63,7 +66,7 @@ final class RuleKind implements Kind<RuleRefutation> {
   @Override
   public String write(RuleRefutation refutation, Header header) {
     RuleWitness witness = refutation.witness();
-    header.add("claim", "the rule is right");
+    header.add("claim", claim(refutation.claim().rule().semantics()));
     witness.typing().free().forEach((name, type) -> header.add("typing", name + EQUALS + type));
     witness
         .typing()
@@ -82,7 +85,7 @@ final class RuleKind implements Kind<RuleRefutation> {
 
   @Override
   public RuleRefutation read(Document entry) {
-    Rule rule = RuleReader.rule(entry.body());
+    Rule rule = underStatedSemantics(RuleReader.rule(entry.body()), entry);
     Map<String, Type> types = assignments(entry, "typing", (name, text) -> type(text));
     Map<String, String> predicates =
         assignments(entry, "predicate", (name, text) -> predicate(rule, name, text));
@@ -126,7 +129,8 @@ final class RuleKind implements Kind<RuleRefutation> {
   @Override
   public String identity(RuleRefutation refutation) {
     Rule rule = refutation.claim().rule();
-    return rule.precondition() + "\n" + rule.source() + "\n" + rule.target();
+    String meaning = rule.semantics() == Semantics.LLVM ? "" : rule.semantics() + "\n";
+    return meaning + rule.precondition() + "\n" + rule.source() + "\n" + rule.target();
   }
 
   @Override
@@ -140,6 +144,26 @@ final class RuleKind implements Kind<RuleRefutation> {
             replay.inputs().withChoices(List.of()),
             MOST_STEPS),
         Graph.of("target", replay.instance().target(), replay.inputs(), MOST_STEPS));
+  }
+
+  private static String claim(Semantics semantics) {
+    return "the rule is right"
+        + (semantics == Semantics.LLVM ? "" : " in the " + semantics + " semantics");
+  }
+
+  private static Rule underStatedSemantics(Rule rule, Document entry) {
+    List<String> claims = entry.fields("claim").stream().map(Document.Field::value).toList();
+    Rule meant =
+        Arrays.stream(Semantics.values())
+            .filter(semantics -> claims.contains(claim(semantics)))
+            .map(rule::under)
+            .findFirst()
+            .orElse(rule);
+    Optional<String> obstacle = RuleSemantics.obstacle(meant);
+    if (obstacle.isPresent()) {
+      throw entry.error(obstacle.get());
+    }
+    return meant;
   }
 
   private static <T> Map<String, T> assignments(

@@ -27,7 +27,8 @@ public final class InputPasses {
     return new GreedyReducer<>(all(), Size::of, steps).run(inputs, breaks);
   }
 
-  private static List<Pass<Inputs>> all() {
+  /** Returns the passes, for {@link Size#of(Inputs)}. */
+  public static List<Pass<Inputs>> all() {
     Pass<List<Reply>> replies = entries(InputPasses::simpler, true);
     Pass<List<Inputs.PureReply>> pure = entries(InputPasses::simpler, true);
     Pass<List<Constant>> loads = entries(Simpler::than, true);

@@ -4,6 +4,7 @@ import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.check.Checker;
 import dev.soundcheck.runner.internal.check.ClaimTasks;
+import dev.soundcheck.runner.internal.check.ForeignRuleTasks;
 import dev.soundcheck.runner.internal.check.PairTasks;
 import dev.soundcheck.runner.internal.check.RuleTasks;
 import dev.soundcheck.runner.internal.input.InputFile;
@@ -13,6 +14,7 @@ import dev.soundcheck.runner.internal.result.Sink;
 import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.runner.internal.schedule.Task;
+import dev.soundcheck.semantics.Semantics;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.internal.claim.rule.Cores;
 import java.io.InputStream;
@@ -32,6 +34,7 @@ public final class ProveRun {
 
   private final Checker checker;
   private final NameFilter names;
+  private final Semantics semantics;
   private final InputStream standardInput;
   private final PairTasks pairs;
   private final Remarks remarks = new Remarks();
@@ -39,7 +42,9 @@ public final class ProveRun {
   private volatile boolean sawRule;
 
   /** Prepares one run. */
-  public ProveRun(Checker checker, NameFilter names, InputStream standardInput) {
+  public ProveRun(
+      Checker checker, NameFilter names, Semantics semantics, InputStream standardInput) {
+    this.semantics = semantics;
     this.checker = checker;
     this.names = names;
     this.standardInput = standardInput;
@@ -90,12 +95,12 @@ public final class ProveRun {
   private List<Task> tasksOf(InputFile file, Cores cores) {
     SourceText text = file.read(standardInput);
     if (isSibling(file)) {
+      requireLlvm();
       List<Task> tasks = siblings(file, text, standardInput, pairs, remarks);
       return tasks.isEmpty() ? file.nothingToCheck(ValidateRun.NO_FUNCTION, names, remarks) : tasks;
     }
     boolean isRules = holdsRules(file, text);
-    List<Task> tasks =
-        isRules ? RuleTasks.proving(text, checker, names, cores) : functions(IrReader.read(text));
+    List<Task> tasks = isRules ? rules(text, cores) : functions(IrReader.read(text));
     if (!tasks.isEmpty()) {
       if (isRules) {
         sawRule = true;
@@ -114,7 +119,21 @@ public final class ProveRun {
         remarks);
   }
 
+  private List<Task> rules(SourceText text, Cores cores) {
+    return semantics == Semantics.LLVM
+        ? RuleTasks.proving(text, checker, names, cores)
+        : ForeignRuleTasks.proving(text, semantics, checker, names, cores);
+  }
+
+  private void requireLlvm() {
+    if (semantics != Semantics.LLVM) {
+      throw new UsageException(
+          "--semantics " + semantics + " is for rules, and this is LLVM's IR; write it as a rule");
+    }
+  }
+
   private List<Task> functions(IrModule module) {
+    requireLlvm();
     List<Task> tasks = new ArrayList<>(pairs.within(module));
     tasks.addAll(ClaimTasks.within(module, checker, names));
     tasks.sort(Comparator.comparingInt(task -> task.origin().line()));

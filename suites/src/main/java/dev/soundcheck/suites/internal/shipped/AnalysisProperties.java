@@ -3,6 +3,7 @@ package dev.soundcheck.suites.internal.shipped;
 import dev.soundcheck.analysis.Analyzer;
 import dev.soundcheck.analysis.Fact;
 import dev.soundcheck.generators.Generator;
+import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -11,51 +12,63 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Trial;
-import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
-import dev.soundcheck.verify.Result;
-import dev.soundcheck.verify.Verdict;
-import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.value.ValueClaim;
-import dev.soundcheck.verify.internal.claim.value.ValueWitness;
-import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
-import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
-import dev.soundcheck.verify.internal.claim.value.scope.Scope;
-import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.claim.value.statement.Statements;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Properties of what an analyzer says of whole functions. */
 final class AnalysisProperties {
-  private static final int RUNS = 16;
-  private static final int STEPS = 400;
-  private static final int ONE_PROVED_IN = 47;
-  private static final Duration LONGEST_PROOF = Duration.ofMillis(500);
+
+  /**
+   * A solver spends its time on these, whose transfer functions the suite {@code ranges} checks.
+   */
+  private static final Opcode[] HARD_WHEN_WIDE = {
+    Opcode.MUL,
+    Opcode.UDIV,
+    Opcode.SDIV,
+    Opcode.UREM,
+    Opcode.SREM,
+    Opcode.UMUL_OVERFLOW,
+    Opcode.SMUL_OVERFLOW
+  };
 
   private AnalysisProperties() {}
+
+  /**
+   * Returns functions of one kind: most at i2 to i4, where loops wrap soon, and the rest up to i64.
+   */
+  static Generator<IrFunction> atMixedWidths(Function<Profile, Generator<IrFunction>> kind) {
+    Profile scalars = Profile.everything().withMaxLanes(0);
+    Generator<IrFunction> narrow = kind.apply(scalars.withWidths(2, 3, 4));
+    Generator<IrFunction> wide =
+        kind.apply(
+            scalars
+                .without(HARD_WHEN_WIDE)
+                .withWidths(IntStream.rangeClosed(FactChecks.NARROWEST_WIDE, Long.SIZE).toArray()));
+    return Generator.oneOf(List.of(narrow, narrow, narrow, wide, wide));
+  }
 
   /** Returns the property that no fact is false. The rules that gave them count as shapes. */
   static Property<IrFunction> facts(
       String name, Generator<IrFunction> functions, Analyzer analyzer, String... rules) {
     return Property.overFunctions(name, functions)
-        .cases(500, 150)
-        .expecting(rules)
+        .cases(300, 100)
+        .expecting(
+            Stream.concat(Stream.of(rules), Stream.of(FactChecks.TO_PROVER)).toArray(String[]::new))
         .check(
             (function, trial) -> {
               List<Fact> facts = factsOf(analyzer, function, trial);
               facts.stream().map(fact -> fact.rule().keyword()).distinct().forEach(trial::saw);
-              falsehoods(function, facts, trial).values().forEach(trial::accept);
+              FactChecks.falsehoods(function, facts, trial)
+                  .forEach((fact, result) -> trial.accept(result, madeBy(fact)));
             });
   }
 
@@ -67,14 +80,16 @@ final class AnalysisProperties {
   static Property<IrFunction> folds(
       String name, Generator<IrFunction> functions, Analyzer analyzer) {
     return Property.overFunctions(name, functions)
-        .cases(500, 150)
+        .cases(300, 100)
         .expecting("folded")
         .check(
             (function, trial) -> {
               List<Fact.InRange> decided = decided(function, factsOf(analyzer, function, trial));
               trial.saw("folded", decided.size());
-              for (Fact.InRange wrong : falsehoods(function, decided, trial).keySet()) {
-                trial.check(new Refinement(function, fold(function, wrong)));
+              for (Fact.InRange wrong : FactChecks.falsehoods(function, decided, trial).keySet()) {
+                trial.check(
+                    new Refinement(function, fold(function, wrong)),
+                    "folding " + Statements.of(wrong) + ", from " + madeBy(wrong));
               }
             });
   }
@@ -118,60 +133,14 @@ final class AnalysisProperties {
     return function.withBlocks(blocks);
   }
 
+  private static String madeBy(Fact fact) {
+    return "the rule " + fact.rule().keyword();
+  }
+
   private static List<Fact> factsOf(Analyzer analyzer, IrFunction function, Trial trial) {
     return analyzer
         .withUndefArguments(trial.verifier().options().undefInputs())
         .analyze(function)
         .facts();
-  }
-
-  /**
-   * Returns the facts that are refuted. Each function is run on made-up inputs, which is quick and
-   * gives the same answer every time, as shrinking needs. Some go to the prover as well.
-   */
-  private static <F extends Fact> Map<F, Result> falsehoods(
-      IrFunction function, List<F> facts, Trial trial) {
-    Map<F, Result> refuted = new LinkedHashMap<>();
-    if (facts.isEmpty() || function.unmodelledForClaims().isPresent()) {
-      return refuted;
-    }
-    List<Statement> statements = facts.stream().map(Statements::of).toList();
-    Options options = trial.verifier().options();
-    ViolationSearch hunt =
-        new ViolationSearch(new Scope(function), statements, ValueClaim.inputs(options));
-    Set<Integer> all = IntStream.range(0, facts.size()).boxed().collect(Collectors.toSet());
-    boolean complete = false;
-    for (int i = 0; i < RUNS && refuted.isEmpty() && !complete; i++) {
-      MonitorResult run = hunt.guess(all, STEPS, () -> false);
-      complete = hunt.isExhaustive(run);
-      trial.saw("run-free-of-ub", run.defined() ? 1 : 0);
-      run.breaches()
-          .forEach(
-              (index, breach) -> {
-                ValueClaim claim = new ValueClaim(function, statements.get(index));
-                ValueWitness witness =
-                    new ValueWitness(claim, breach.inputs(), breach.lastStep() + 1);
-                refuted.put(
-                    facts.get(index),
-                    Result.refuted("sampling", witness.reproduce().orElseThrow(), witness));
-              });
-    }
-    boolean recheck = trial.isRecheck();
-    if (refuted.isEmpty()
-        && (recheck || IrPrinter.print(function).hashCode() % ONE_PROVED_IN == 0)) {
-      Duration limit =
-          recheck ? options.timeout() : Collections.min(List.of(options.timeout(), LONGEST_PROOF));
-      Verifier brief = trial.verifier().withOptions(options.toBuilder().timeout(limit).build());
-      List<Result> results = ValueClaim.checkAll(brief, function, statements);
-      for (int i = 0; i < results.size(); i++) {
-        trial.saw("fact-" + results.get(i).verdict());
-        if (results.get(i).verdict() == Verdict.REFUTED) {
-          refuted.put(facts.get(i), results.get(i));
-        } else if (recheck) {
-          trial.accept(results.get(i));
-        }
-      }
-    }
-    return refuted;
   }
 }

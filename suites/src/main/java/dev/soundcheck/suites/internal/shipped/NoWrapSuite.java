@@ -4,7 +4,6 @@ import dev.soundcheck.analysis.Analyzer;
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.analysis.VaryingStartRule;
 import dev.soundcheck.generators.Functions;
-import dev.soundcheck.generators.Profile;
 import dev.soundcheck.generators.Recurrences;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Suite;
@@ -37,14 +36,21 @@ final class NoWrapSuite implements Suite {
   @Override
   public List<Property<?>> properties(String flaw) {
     Analyzer analyzer = Analyzer.standard().withVaryingStartRule(rule(flaw));
-    Profile profile = Profile.everything().withWidths(2, 3, 4).withMaxLanes(0);
+
     Property<?> nearby =
-        AnalysisProperties.facts("nearby", Recurrences.nearby(profile), analyzer, "varying-start");
+        AnalysisProperties.facts(
+            "nearby",
+            AnalysisProperties.atMixedWidths(Recurrences::nearby),
+            analyzer,
+            "varying-start");
     return flaw.isEmpty()
         ? List.of(
             nearby,
             AnalysisProperties.facts(
-                "counting", Functions.counting(profile), analyzer, "exit-test"))
+                "counting",
+                AnalysisProperties.atMixedWidths(Functions::counting),
+                analyzer,
+                "exit-test"))
         : List.of(nearby);
   }
 

@@ -4,7 +4,6 @@ import dev.soundcheck.analysis.Analyzer;
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Generator;
-import dev.soundcheck.generators.Profile;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Suite;
@@ -36,14 +35,16 @@ final class PhiCyclesSuite implements Suite {
   @Override
   public List<Property<?>> properties(String flaw) {
     Analyzer analyzer = analyzer(flaw);
-    Profile profile = Profile.everything().withWidths(2, 3, 4).withMaxLanes(0);
-    Generator<IrFunction> functions = Functions.phiCycles(profile);
+
+    Generator<IrFunction> functions = AnalysisProperties.atMixedWidths(Functions::phiCycles);
     Generator<IrFunction> graphs =
-        Generator.oneOf(
-            List.of(
-                Functions.branching(profile),
-                Functions.looping(profile),
-                Functions.irreducible(profile)));
+        AnalysisProperties.atMixedWidths(
+            profile ->
+                Generator.oneOf(
+                    List.of(
+                        Functions.branching(profile),
+                        Functions.looping(profile),
+                        Functions.irreducible(profile))));
     // A hunt for the flaw ends at its first find, and the miscompile says more than the false fact.
     return List.of(
         AnalysisProperties.folds("folded-comparisons", functions, analyzer),

@@ -65,7 +65,7 @@ final class PlacementSuite implements Suite {
                 (problem, trial) -> {
                   Placement answer = problem.solveWith(placers);
                   count(problem, answer, trial);
-                  trial.check(new BestPlacement(problem, answer));
+                  trial.check(new BestPlacement(problem, answer), "Placer.place");
                 }));
   }
 

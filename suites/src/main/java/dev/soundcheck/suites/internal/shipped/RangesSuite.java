@@ -3,10 +3,10 @@ package dev.soundcheck.suites.internal.shipped;
 import dev.soundcheck.analysis.KnownBits;
 import dev.soundcheck.analysis.Range;
 import dev.soundcheck.analysis.TransferFunction;
-import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.suites.internal.Property;
 import dev.soundcheck.suites.internal.Suite;
 import dev.soundcheck.suites.internal.transfer.Domain;
+import dev.soundcheck.suites.internal.transfer.Operations;
 import dev.soundcheck.suites.internal.transfer.TransferProperties;
 import java.util.List;
 
@@ -24,15 +24,15 @@ final class RangesSuite implements Suite {
 
   @Override
   public List<Property<?>> properties(String flaw) {
-    List<Opcode> opcodes = TransferProperties.opcodes();
+    Operations operations = Operations.all();
     TransferProperties<Range> ranges =
-        new TransferProperties<>(Domain.ranges(), TransferFunction.ranges(), opcodes);
+        new TransferProperties<>(Domain.ranges(), TransferFunction.ranges(), operations);
     TransferProperties<KnownBits> bits =
-        new TransferProperties<>(Domain.knownBits(), TransferFunction.knownBits(), opcodes);
+        new TransferProperties<>(Domain.knownBits(), TransferFunction.knownBits(), operations);
     return List.of(
         SetOperations.property(),
-        ranges.narrow((opcode, best, tried) -> {}),
-        bits.narrow((opcode, best, tried) -> {}),
+        ranges.narrow((opcode, best, tried, loss) -> {}),
+        bits.narrow((opcode, best, tried, loss) -> {}),
         ranges.wide(),
         bits.wide());
   }

@@ -6,6 +6,7 @@ import dev.soundcheck.region.RegionGraph;
 import dev.soundcheck.region.Traversal;
 import dev.soundcheck.region.WholeRegions;
 import dev.soundcheck.suites.internal.Property;
+import dev.soundcheck.suites.internal.RegionEdits;
 import dev.soundcheck.suites.internal.Shrinking;
 import dev.soundcheck.suites.internal.Suite;
 import dev.soundcheck.suites.internal.Trial;
@@ -84,10 +85,11 @@ final class RegionSuite implements Suite {
 
   private static void check(RegionGraph graph, Traversal traversal, List<Node> whole, Trial trial) {
     List<Node> reversed = traversal.reversePostOrder(graph);
-    trial.check(claim(graph, Manner.DEPTH_FIRST, traversal.depthFirst(graph)));
-    trial.check(claim(graph, Manner.POST_ORDER, traversal.postOrder(graph)));
-    trial.check(claim(graph, Manner.REVERSE_POST_ORDER, reversed));
-    trial.check(claim(graph, Manner.WHOLE_REGIONS, whole));
+    trial.check(
+        claim(graph, Manner.DEPTH_FIRST, traversal.depthFirst(graph)), "Traversal.depthFirst");
+    trial.check(claim(graph, Manner.POST_ORDER, traversal.postOrder(graph)), "Traversal.postOrder");
+    trial.check(claim(graph, Manner.REVERSE_POST_ORDER, reversed), "Traversal.reversePostOrder");
+    trial.check(claim(graph, Manner.WHOLE_REGIONS, whole), "the order that keeps regions whole");
     List<Node> predicted = WholeRegions.splitByReversePostOrder(graph);
     if (predicted.isEmpty() && !whole.equals(reversed)) {
       trial.fail("reverse post-order keeps regions whole here, but the whole order differs");

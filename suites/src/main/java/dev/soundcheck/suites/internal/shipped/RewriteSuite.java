@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** The shipped rewrites: each step refines, keeps its weights right, and leads to an end. */
@@ -107,13 +108,17 @@ final class RewriteSuite implements Suite {
         trial.fail(step.rewrite().name() + " makes invalid IR:\n" + IrPrinter.print(step.after()));
         return;
       }
-      trial.check(new Refinement(step.before(), step.after()));
+      trial.check(new Refinement(step.before(), step.after()), madeBy(step));
     }
+  }
+
+  private static String madeBy(RewriteStep step) {
+    return "the rewrite " + step.rewrite().name();
   }
 
   private static void keepsWeights(Rewriter rewriter, IrFunction function, Trial trial) {
     for (RewriteStep step : steps(rewriter, function, trial)) {
-      trial.accept(BranchWeights.check(step, trial.verifier()));
+      trial.accept(BranchWeights.check(step, trial.verifier()), madeBy(step));
       List<List<Long>> before = weights(step.before());
       List<List<Long>> after = weights(step.after());
       if (!before.isEmpty() && unweighted(step.before()) == 0 && unweighted(step.after()) > 0) {
@@ -136,7 +141,8 @@ final class RewriteSuite implements Suite {
     Set<String> looping = run.loop().stream().map(Rewrite::name).collect(Collectors.toSet());
     trial.check(
         new RewriteTermination(
-            rules.stream().filter(r -> looping.contains(r.name())).toList(), function));
+            rules.stream().filter(r -> looping.contains(r.name())).toList(), function),
+        "the rewrites " + String.join(", ", new TreeSet<>(looping)));
     trial.fail(run.toString());
   }
 

@@ -15,6 +15,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.math.BigInteger;
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -41,7 +42,16 @@ public interface Domain<D> {
   /** Returns whether {@code value} is a member. */
   boolean contains(D set, BigInteger value);
 
-  /** Returns smaller sets, none of them empty. */
+  /** Returns the number of members. */
+  BigInteger size(D set);
+
+  /** Returns a smallest set that holds {@code values}. */
+  D hull(int width, Collection<BigInteger> values);
+
+  /** Returns a set as a failure shows it. */
+  String describe(D set);
+
+  /** Returns two smaller sets that share out the members, or none if there is at most one. */
   List<D> parts(D set);
 
   /** Returns the statement that a register is poison or in the set. */
@@ -84,6 +94,21 @@ public interface Domain<D> {
       @Override
       public boolean contains(Range set, BigInteger value) {
         return set.contains(value);
+      }
+
+      @Override
+      public BigInteger size(Range set) {
+        return set.size();
+      }
+
+      @Override
+      public Range hull(int width, Collection<BigInteger> values) {
+        return Range.union(width, values.stream().map(value -> Range.of(width, value)).toList());
+      }
+
+      @Override
+      public String describe(Range set) {
+        return "in " + set;
       }
 
       @Override
@@ -151,6 +176,25 @@ public interface Domain<D> {
       @Override
       public boolean contains(KnownBits set, BigInteger value) {
         return set.contains(value);
+      }
+
+      @Override
+      public BigInteger size(KnownBits set) {
+        return set.isEmpty()
+            ? BigInteger.ZERO
+            : BigInteger.ONE.shiftLeft(set.width() - set.zeros().or(set.ones()).bitCount());
+      }
+
+      @Override
+      public KnownBits hull(int width, Collection<BigInteger> values) {
+        return values.stream()
+            .map(value -> KnownBits.of(width, value))
+            .reduce(KnownBits.empty(width), KnownBits::union);
+      }
+
+      @Override
+      public String describe(KnownBits set) {
+        return "has bits " + set;
       }
 
       @Override

@@ -8,12 +8,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tries a transfer function on every choice of operand sets of up to four bits. A set of results is
  * held as a mask with a bit for each value.
  */
 final class ExhaustiveTransferCheck<D> {
+  /**
+   * Operands on which the answer is not the best.
+   *
+   * @param vacuous whether they have no result at all, which makes a poor example
+   * @param size how many members they have in all
+   */
+  record Loss<D>(Question<D> question, boolean vacuous, int size) {
+    boolean isSmallerThan(@Nullable Loss<D> other) {
+      return other == null || (vacuous == other.vacuous ? size < other.size : other.vacuous);
+    }
+  }
+
   private final Domain<D> domain;
   private final TransferFunction<D> subject;
   private final ScalarOperation operation;
@@ -24,6 +37,7 @@ final class ExhaustiveTransferCheck<D> {
   private final List<D> chosen = new ArrayList<>();
   private long tried;
   private long best;
+  private @Nullable Loss<D> loss;
 
   ExhaustiveTransferCheck(
       Domain<D> domain, TransferFunction<D> subject, ScalarOperation operation) {
@@ -40,7 +54,7 @@ final class ExhaustiveTransferCheck<D> {
 
   /** Returns the first operand sets for which the answer leaves out a result, if there are any. */
   Optional<List<D>> run() {
-    return sweep(0, results()) ? Optional.empty() : Optional.of(List.copyOf(chosen));
+    return sweep(0, results(), 0) ? Optional.empty() : Optional.of(List.copyOf(chosen));
   }
 
   /** Returns the number of answers asked for. */
@@ -51,6 +65,11 @@ final class ExhaustiveTransferCheck<D> {
   /** Returns the number of answers that were as small as a sound one can be. */
   long best() {
     return best;
+  }
+
+  /** Returns the smallest operands on which the answer was not the best. */
+  Optional<Loss<D>> loss() {
+    return Optional.ofNullable(loss);
   }
 
   /** Returns the interpreter's result for all operands, with the first as the highest digit. */
@@ -72,9 +91,9 @@ final class ExhaustiveTransferCheck<D> {
   }
 
   /** Each set for this operand merges its members' rows into a table for the operands after it. */
-  private boolean sweep(int operand, int[] table) {
+  private boolean sweep(int operand, int[] table, int size) {
     if (operand == sets.size()) {
-      return judge(table[0]);
+      return judge(table[0], size);
     }
     int row = table.length >> operation.instruction().operand(operand).type().width();
     for (int i = 0; i < sets.get(operand).size(); i++) {
@@ -85,7 +104,7 @@ final class ExhaustiveTransferCheck<D> {
         }
       }
       chosen.add(sets.get(operand).get(i));
-      if (!sweep(operand + 1, merged)) {
+      if (!sweep(operand + 1, merged, size + Integer.bitCount(members.get(operand)[i]))) {
         return false;
       }
       chosen.remove(operand);
@@ -93,13 +112,19 @@ final class ExhaustiveTransferCheck<D> {
     return true;
   }
 
-  private boolean judge(int results) {
+  private boolean judge(int results, int size) {
     Integer answer = answers.get(subject.apply(operation.instruction(), List.copyOf(chosen)));
     if (answer == null || (results & ~answer) != 0) {
       return false;
     }
     tried++;
-    best += Integer.bitCount(answer) == bestSizes.computeIfAbsent(results, this::bestSize) ? 1 : 0;
+    if (Integer.bitCount(answer) == bestSizes.computeIfAbsent(results, this::bestSize)) {
+      best++;
+    } else {
+      Loss<D> found =
+          new Loss<>(new Question<>(domain, operation, List.copyOf(chosen)), results == 0, size);
+      loss = found.isSmallerThan(loss) ? found : loss;
+    }
     return true;
   }
 

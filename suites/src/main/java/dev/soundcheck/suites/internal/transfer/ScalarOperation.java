@@ -18,6 +18,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.semantics.Semantics;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,7 +31,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One instruction on scalar integers, named %r, that reads %a, %b and %c. */
-record ScalarOperation(Instruction instruction) {
+record ScalarOperation(Instruction instruction, Semantics semantics) {
   private static final Set<Shape> SHAPES =
       Collections.unmodifiableSet(
           EnumSet.of(
@@ -49,12 +50,13 @@ record ScalarOperation(Instruction instruction) {
   }
 
   /**
-   * Returns the opcode with every set of flags and every predicate, where the widest integer has
-   * {@code width} bits.
+   * Returns the opcode with every set of flags and every predicate that {@code semantics} has,
+   * where the widest integer has {@code width} bits.
    *
    * @param narrower the widths to try for the other side of a cast
    */
-  static List<ScalarOperation> variants(Opcode opcode, int width, List<Integer> narrower) {
+  static List<ScalarOperation> variants(
+      Opcode opcode, int width, List<Integer> narrower, Semantics semantics) {
     List<Instruction> variants = new ArrayList<>(plain(opcode, width, narrower));
     for (Flag flag : opcode.legalFlags()) {
       for (Instruction without : List.copyOf(variants)) {
@@ -63,7 +65,23 @@ record ScalarOperation(Instruction instruction) {
         variants.add(without.withFlags(flags));
       }
     }
-    return variants.stream().map(ScalarOperation::new).toList();
+    return variants.stream()
+        .map(variant -> new ScalarOperation(variant, semantics))
+        .filter(ScalarOperation::hasMeaning)
+        .toList();
+  }
+
+  boolean hasMeaning() {
+    return semantics == Semantics.LLVM
+        || semantics.obstacle(asWritten(parameters(), List.of())).isEmpty();
+  }
+
+  private List<Parameter> parameters() {
+    List<Parameter> parameters = new ArrayList<>();
+    for (Operand operand : instruction.operands()) {
+      parameters.add(Parameter.of(name(parameters.size()), operand.type()));
+    }
+    return parameters;
   }
 
   private static List<Instruction> plain(Opcode opcode, int width, List<Integer> narrower) {
@@ -110,6 +128,10 @@ record ScalarOperation(Instruction instruction) {
 
   /** Returns a function that runs {@code prologue} and the operation, and returns the result. */
   IrFunction function(List<Parameter> parameters, List<Instruction> prologue) {
+    return semantics.lower(asWritten(parameters, prologue));
+  }
+
+  private IrFunction asWritten(List<Parameter> parameters, List<Instruction> prologue) {
     List<Instruction> body = new ArrayList<>(prologue);
     Register result = described();
     body.add(instruction);
@@ -123,12 +145,9 @@ record ScalarOperation(Instruction instruction) {
         Declaration.of("f", result.type(), parameters), List.of(new Block("entry", body)));
   }
 
-  /** Returns what the interpreter makes of operands, unless it is poison or undefined. */
+  /** Returns what the interpreter makes of operands, unless that is poison, undefined or a trap. */
   Function<List<BigInteger>, Optional<BigInteger>> interpreter() {
-    List<Parameter> parameters = new ArrayList<>();
-    for (Operand operand : instruction.operands()) {
-      parameters.add(Parameter.of(name(parameters.size()), operand.type()));
-    }
+    List<Parameter> parameters = parameters();
     IrFunction function = function(parameters, List.of());
     String result = described().name();
     return operands -> {

@@ -26,12 +26,20 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/** Runs every property of every suite on its quick budget, and hunts every flaw. */
+/**
+ * Runs every property of every suite on its quick budget, and hunts every flaw, whose failure must
+ * state its claim and the rule that made it.
+ */
 class SuitesTest {
   private static final Verifier VERIFIER =
       new Verifier(Options.builder().engine(Engine.BOTH).seed(1).build());
@@ -42,24 +50,104 @@ class SuitesTest {
   }
 
   @TestFactory
-  List<DynamicTest> eachPropertyHolds() {
-    List<DynamicTest> tests = new ArrayList<>();
-    for (Suite suite : Suites.all()) {
-      for (Property<?> property : suite.properties("")) {
-        tests.add(
-            dynamicTest(
-                suite.name() + "/" + property.name(),
-                () -> {
-                  assumeTrue(suite.obstacle().isEmpty(), () -> suite.obstacle().orElseThrow());
-                  Item item = run(suite, property, Budget.QUICK);
-                  assertEquals(
-                      Verdict.PASSED,
-                      item.verdict(),
-                      item + "\n" + String.join("\n", item.details()));
-                }));
-      }
+  List<DynamicTest> printRead() {
+    return propertiesOf("print-read");
+  }
+
+  @TestFactory
+  List<DynamicTest> softFloat() {
+    return propertiesOf("soft-float");
+  }
+
+  @TestFactory
+  List<DynamicTest> encoder() {
+    return propertiesOf("encoder");
+  }
+
+  @TestFactory
+  List<DynamicTest> simplifier() {
+    return propertiesOf("simplifier");
+  }
+
+  @TestFactory
+  List<DynamicTest> refinement() {
+    return propertiesOf("refinement");
+  }
+
+  @TestFactory
+  List<DynamicTest> llvm() {
+    return propertiesOf("llvm");
+  }
+
+  @TestFactory
+  List<DynamicTest> reader() {
+    return propertiesOf("reader");
+  }
+
+  @TestFactory
+  List<DynamicTest> ranges() {
+    return propertiesOf("ranges");
+  }
+
+  @TestFactory
+  List<DynamicTest> phiCycles() {
+    return propertiesOf("phi-cycles");
+  }
+
+  @TestFactory
+  List<DynamicTest> noWrap() {
+    return propertiesOf("no-wrap");
+  }
+
+  @TestFactory
+  List<DynamicTest> rewrites() {
+    return propertiesOf("rewrites");
+  }
+
+  @TestFactory
+  List<DynamicTest> placement() {
+    return propertiesOf("placement");
+  }
+
+  @TestFactory
+  List<DynamicTest> regions() {
+    return propertiesOf("regions");
+  }
+
+  /** A method is what an IDE can run alone. */
+  @Test
+  void eachSuiteHasAMethod() {
+    Set<String> methods =
+        Stream.of(SuitesTest.class.getDeclaredMethods())
+            .map(method -> method.getName().toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet());
+    assertEquals(
+        List.of(),
+        Suites.all().stream()
+            .map(Suite::name)
+            .filter(name -> !methods.contains(name.replace("-", "")))
+            .toList());
+  }
+
+  private static List<DynamicTest> propertiesOf(String name) {
+    Suite suite =
+        Suites.all().stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
+    return suite.properties("").stream()
+        .map(
+            property ->
+                dynamicTest(name + "/" + property.name(), () -> assertPasses(suite, property)))
+        .toList();
+  }
+
+  private static void assertPasses(Suite suite, Property<?> property) {
+    assumeTrue(suite.obstacle().isEmpty(), () -> suite.obstacle().orElseThrow());
+    Item item = run(suite, property, Budget.QUICK);
+    assertEquals(Verdict.PASSED, item.verdict(), item + "\n" + String.join("\n", item.details()));
+    if (List.of("phi-cycles", "no-wrap").contains(suite.name())) {
+      assertTrue(
+          4 * item.coverage().get(FactChecks.TO_PROVER) >= item.coverage().get("has-facts"),
+          item.coverage()::toString);
     }
-    return tests;
   }
 
   /** Otherwise a recheck could call a subject that is still wrong fixed, or a sound one wrong. */
@@ -101,7 +189,12 @@ class SuitesTest {
                     assertTrue(
                         suite.properties(flaw.name()).stream()
                             .map(property -> run(suite, property, Budget.ofCases(10_000)))
-                            .anyMatch(item -> item.verdict() == Verdict.REFUTED))));
+                            .anyMatch(
+                                item ->
+                                    item.verdict() == Verdict.REFUTED
+                                        && item.fields()
+                                            .keySet()
+                                            .containsAll(List.of("claim", "made_by"))))));
       }
     }
     return tests;

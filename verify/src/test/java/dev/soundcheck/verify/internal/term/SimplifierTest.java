@@ -18,13 +18,17 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SimplifierTest {
   private final Set<Simplification> fired = EnumSet.noneOf(Simplification.class);
@@ -106,19 +110,22 @@ class SimplifierTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5})
-  void simplifyingKeepsEveryValue(int width) {
-    for (int seed = 0; seed < 4000; seed++) {
-      Terms simplifying = new Terms(fired::add);
-      Terms verbatim = simplifying.verbatim();
-      Term original = new RandomTerms(verbatim, seed, width, 2).next(1 + seed % 7);
-      Term simple = simplifying.simplify(original);
-      Answer answer =
-          new Exhaustive(verbatim.ne(original, simple)).search(Deadline.after(Duration.ofHours(1)));
-      assertInstanceOf(Answer.Unsat.class, answer, () -> original + " became " + simple);
-    }
-    assertTrue(fired.size() > 10, fired::toString);
+  /** Terms of up to seven operators on two variables, at widths that can be exhausted. */
+  @Property(tries = 20_000, seed = "1")
+  void simplifyingKeepsEveryValue(
+      @ForAll @IntRange(min = 1, max = 5) int width,
+      @ForAll @IntRange(min = 1, max = 7) int size,
+      @ForAll Random random) {
+    Terms simplifying = new Terms(fired::add);
+    Terms verbatim = simplifying.verbatim();
+    Term original = new RandomTerms(verbatim, random.nextLong(), width, 2).next(size);
+    Term simple = simplifying.simplify(original);
+    Answer answer =
+        new Exhaustive(verbatim.ne(original, simple)).search(Deadline.after(Duration.ofHours(1)));
+    assertInstanceOf(Answer.Unsat.class, answer, () -> original + " became " + simple);
+    Statistics.label("over 20 rules have fired")
+        .collect(fired.size() > 20)
+        .coverage(seen -> seen.check(true).count(tries -> tries > 0));
   }
 
   /** Terms are merged by their polynomials, so a wrong equality would be a false proof. */

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.rule;
 
 import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.RuleSemantics;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Options;
@@ -32,6 +33,10 @@ public final class RuleClaim implements Claim {
 
   @Override
   public Result checkWith(Verifier verifier) {
+    Optional<String> obstacle = RuleSemantics.obstacle(rule);
+    if (obstacle.isPresent()) {
+      return Result.unsupported(obstacle.get());
+    }
     Cores cores = new Cores(Runtime.getRuntime().availableProcessors());
     RuleProver prover = new RuleProver(verifier, cores);
     return cores.using(() -> result(prover, prover.prove(rule)));

@@ -10,7 +10,9 @@ import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.rule.internal.RuleSemantics;
 import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.semantics.Semantics;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verifier;
@@ -34,7 +36,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 
 /** Decides rules under one set of options, until one deadline. */
 public final class RuleProver {
@@ -91,12 +92,14 @@ public final class RuleProver {
 
   /** Returns the typings that the options ask for, narrowest first. */
   public Stream<Typing> typings(Rule rule) {
-    return StreamSupport.stream(
-        rule.types().typings(options.minWidth(), options.maxWidth()).spliterator(), false);
+    return RuleSemantics.typings(rule, options.minWidth(), options.maxWidth());
   }
 
   /** Decides {@code rule} at the typings that the options ask for, and at all others if it can. */
   public Proof prove(Rule rule) {
+    if (rule.semantics() != Semantics.LLVM) {
+      return proveByEnumeration(rule); // The proof for every width knows only LLVM's semantics.
+    }
     UnboundedSearch unbounded = new UnboundedSearch(this, rule);
     return unbounded.prove().orElseGet(() -> unbounded.extend(proveByEnumeration(rule)));
   }
@@ -108,7 +111,9 @@ public final class RuleProver {
 
   /** Looks briefly for a failure at a typing wider than the options ask for. */
   public Optional<Proof.Refuted> refuteWider(Rule rule) {
-    return new UnboundedSearch(this, rule).refuteWider();
+    return rule.semantics() == Semantics.LLVM
+        ? new UnboundedSearch(this, rule).refuteWider()
+        : Optional.empty();
   }
 
   private Proof proveByEnumeration(Rule rule) {

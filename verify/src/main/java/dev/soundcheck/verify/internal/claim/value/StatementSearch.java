@@ -48,6 +48,9 @@ final class StatementSearch {
   /** How many statements share one half of a time-out. */
   private static final int SHARING = 20;
 
+  /** How far {@link #jointResults} unrolls. A query grows much faster than this. */
+  private static final int JOINT_ITERATIONS = 2;
+
   private final Verifier verifier;
   private final Options options;
   private final Scope scope;
@@ -78,6 +81,40 @@ final class StatementSearch {
 
   List<Result> results() {
     return results(listener);
+  }
+
+  /**
+   * Returns what plain induction and a shallow unrolling settle, for all statements at once and
+   * within one time-out. The rest are unknown.
+   */
+  List<Result> jointResults() {
+    Solver solver = Solver.of(verifier);
+    String why = "plain induction does not prove it";
+    try {
+      for (InductionProver.Share share :
+          InductionProver.shareOut(scope, statements, ValueClaim.inputs(options))) {
+        Set<Integer> wanted = share.statements();
+        if (!wanted.isEmpty()) {
+          share
+              .prover()
+              .apply(solver.deadline())
+              .ifPresent(
+                  prover -> {
+                    prover
+                        .evident(wanted, solver.deadline())
+                        .forEach(index -> proved(index, "simplifier"));
+                    prove(prover, wanted, Effort.QUICK, part(solver, 0.7), Long.MAX_VALUE);
+                    unroll(prover, wanted, JOINT_ITERATIONS, solver);
+                  });
+        }
+      }
+    } catch (TooLong | TooLarge e) {
+      why = String.valueOf(e.getMessage());
+    }
+    Result unknown = Result.unknown(why);
+    return IntStream.range(0, statements.size())
+        .mapToObj(i -> results.getOrDefault(i, unknown))
+        .toList();
   }
 
   /**

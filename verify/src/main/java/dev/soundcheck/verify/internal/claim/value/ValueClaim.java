@@ -91,6 +91,18 @@ public record ValueClaim(IrFunction function, Statement statement) implements Cl
   }
 
   /**
+   * As {@link #checkAll}, but does not sample, and gives no statement time of its own. It suits a
+   * caller that has many functions, and samples them itself.
+   *
+   * @param function one that is modelled for claims
+   * @param statements ones with no {@link #problem()}
+   */
+  public static List<Result> checkJointly(
+      Verifier verifier, IrFunction function, List<Statement> statements) {
+    return new StatementSearch(verifier, new Scope(function), statements).jointResults();
+  }
+
+  /**
    * Reads a claim from the text that would follow {@code ; claim:}, such as {@code %i in [0,10)}.
    *
    * @throws InputException if the text is no statement about this function

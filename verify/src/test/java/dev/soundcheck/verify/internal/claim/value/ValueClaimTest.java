@@ -131,4 +131,40 @@ class ValueClaimTest {
       return IrReader.read(SourceText.read(in, "verdicts.ll"));
     }
   }
+
+  /**
+   * Only one of 2^64 inputs breaks the second claim, and no constant of the function is near it.
+   */
+  @Test
+  void aJointCheckProvesWhatIsInductiveAndFindsARareWitness() {
+    IrFunction function =
+        IrReader.function(
+            """
+            define i64 @f(i64 noundef %x, i1 noundef %again) {
+            entry:
+              %low = and i64 %x, 255
+              %high = lshr i64 %x, 7
+              %mixed = xor i64 %x, %high
+              %key = xor i64 %mixed, 81985529216486895
+              br label %loop
+            loop:
+              %a = phi i64 [ %low, %entry ], [ %b, %loop ]
+              %b = phi i64 [ 3, %entry ], [ %a, %loop ]
+              br i1 %again, label %loop, label %exit
+            exit:
+              ret i64 %key
+            }
+            """);
+    List<Statement> statements =
+        Stream.of("%a in [0,256)", "%b in [0,256)", "%key in [1,0)")
+            .map(text -> ValueClaim.read(function, text).statement())
+            .toList();
+    try (Verifier verifier = new Verifier()) {
+      assertEquals(
+          List.of(Verdict.PROVED, Verdict.PROVED, Verdict.REFUTED),
+          ValueClaim.checkJointly(verifier, function, statements).stream()
+              .map(Result::verdict)
+              .toList());
+    }
+  }
 }

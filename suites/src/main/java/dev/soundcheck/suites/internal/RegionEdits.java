@@ -1,4 +1,4 @@
-package dev.soundcheck.suites.internal.shipped;
+package dev.soundcheck.suites.internal;
 
 import dev.soundcheck.region.Node;
 import dev.soundcheck.region.RegionGraph;
@@ -19,11 +19,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The steps by which a region graph shrinks. */
-final class RegionEdits {
+public final class RegionEdits {
   private RegionEdits() {}
 
   /** Returns valid graphs with fewer nodes or edges, and last the same graph with plainer names. */
-  static Stream<RegionGraph> smaller(RegionGraph graph) {
+  public static Stream<RegionGraph> smaller(RegionGraph graph) {
     List<Supplier<List<Node>>> edits = new ArrayList<>();
     for (Node node : graph.nodes()) {
       if (node.isRegion()) {
