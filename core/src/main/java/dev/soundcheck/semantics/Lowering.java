@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -49,6 +50,9 @@ final class Lowering {
 
   /** Returns the first thing that could make poison or undef, or is not about scalar integers. */
   static Optional<String> obstacle(IrFunction function) {
+    if (function.declaration().result().excludesValues()) {
+      return Optional.of("a range on the result");
+    }
     return Stream.concat(
             function.parameters().stream().flatMap(p -> obstacles(p.register())),
             function.instructions().stream().flatMap(Lowering::obstacles))
@@ -62,8 +66,14 @@ final class Lowering {
       found.add(opcode == Opcode.OPAQUE ? "'" + instruction + "'" : opcode.mnemonic());
     }
     instruction.flags().forEach(flag -> found.add("the flag " + flag.keyword()));
-    if (instruction.resultAttributes().stream().anyMatch(ValueAttributes::excludesValues)
-        && opcode != Opcode.CALL) {
+    // Lowering makes a call's result noundef, so a range there is a promise and makes no poison.
+    Stream<ValueAttributes> attributes =
+        Stream.concat(
+            opcode == Opcode.CALL ? Stream.empty() : instruction.resultAttributes().stream(),
+            IntStream.range(0, instruction.operands().size())
+                .boxed()
+                .flatMap(index -> instruction.operandAttributes(index).stream()));
+    if (attributes.anyMatch(ValueAttributes::excludesValues)) {
       found.add("a range on " + opcode.mnemonic());
     }
     return Stream.concat(

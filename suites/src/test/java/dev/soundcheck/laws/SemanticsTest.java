@@ -2,6 +2,7 @@ package dev.soundcheck.laws;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.interpret.Inputs;
@@ -194,5 +195,25 @@ class SemanticsTest {
               .refutation()
               .reproduce());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          range(i8 0, 9) i8 | add i8 %x, 1                                   | a range on the result
+          i8                | call i8 @llvm.ctpop.i8(i8 range(i8 0, 9) %x)   | a range on llvm.ctpop
+          i8                | call range(i8 0, 3) i8 @llvm.ctpop.i8(i8 %x)   | a range on llvm.ctpop
+          i8                | call i8 @llvm.ushl.sat.i8(i8 %x, i8 %x)        | llvm.ushl.sat
+          i8                | add i8 %x, poison                              | poison
+          """)
+  void whatCouldMakePoisonIsRefused(String result, String operation, String obstacle) {
+    IrFunction function =
+        IrReader.function("define " + result + " @f(i8 %x) { %r = " + operation + " ret i8 %r }");
+    assertEquals(
+        obstacle + " has no meaning in the java semantics",
+        assertThrows(IllegalArgumentException.class, () -> Semantics.JAVA.lower(function))
+            .getMessage());
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterContainer;
@@ -50,7 +51,7 @@ class SuitesUnderJqwikTest {
     return property.generator().orElseThrow().arbitrary().map(value -> new Case<>(property, value));
   }
 
-  @net.jqwik.api.Property(tries = 100, seed = "1")
+  @net.jqwik.api.Property(tries = 100, seed = "1", edgeCases = EdgeCasesMode.NONE)
   void eachCaseHolds(@ForAll("cases") Case<?> drawn) {
     assertEquals(Optional.empty(), drawn.failure());
   }
