@@ -93,7 +93,7 @@ public final class RuleInference {
     boolean few = constants.goodShare() < MIN_GOOD_SHARE && !rule.inputs().isEmpty();
     Optional<Suggestion> first =
         precondition(prover.share(few ? 0.8 : 0.9), constants, false, Suggestion.Kind.PRECONDITION);
-    int choices = first.map(this::choices).orElse(0);
+    int choices = first.map(s -> choices(prover, s.rule())).orElse(0);
     if (choices > 1 || rule.inputs().isEmpty() || isSpent(prover)) {
       return first.stream().toList();
     }
@@ -115,10 +115,9 @@ public final class RuleInference {
   }
 
   /**
-   * Counts, up to two, the choices of constants that a suggestion admits at a typing of some bits.
+   * Counts, up to two, the choices of constants that a rule admits at a typing of some bits.
    */
-  private int choices(Suggestion suggestion) {
-    Rule fixed = suggestion.rule();
+  static int choices(RuleProver prover, Rule fixed) {
     Optional<Typing> typing =
         prover
             .typings(fixed)

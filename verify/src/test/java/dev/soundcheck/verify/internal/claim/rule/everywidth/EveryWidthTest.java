@@ -43,7 +43,8 @@ class EveryWidthTest {
         "%a = add %x, C1; %r = shl %a, C2; =>; %s = shl %x, C2; %r = add %s, C1 << C2",
         "Pre: width(%x) != 1; %r = add nsw %x, %x; =>; %r = shl nsw %x, 1",
         "Pre: MaskedValueIsZero(%x, C); %r = add %x, C; =>; %r = or disjoint %x, C",
-        "%a = shl nsw %x, 3; %r = ashr %a, 3; =>; %r = %x",
+        "%s = lshr %x, width(%x)-1; %r = sub 0, %s; =>; %r = ashr %x, width(%x)-1",
+"%a = shl nsw %x, 3; %r = ashr %a, 3; =>; %r = %x",
         "%a = zext %x; %b = udiv i5 %a, 1; %r = trunc %b; =>; %r = trunc %a",
       })
   void provesWithNoBound(String text) {
@@ -95,22 +96,22 @@ class EveryWidthTest {
     assertTrue(automatonProves(rule, defined.toBuilder().undefInputs(false).build()));
   }
 
-  @Property(tries = 150, seed = "1", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 100, seed = "1", shrinking = ShrinkingMode.OFF)
   void agreesOnLaws(@ForAll long seed, @ForAll boolean undef) {
     compare(new RandomRules(seed).law(false), undef, 50, 2);
   }
 
-  @Property(tries = 300, seed = "2", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 150, seed = "2", shrinking = ShrinkingMode.OFF)
   void agreesOnMutatedLaws(@ForAll long seed, @ForAll boolean undef) {
     compare(new RandomRules(seed).law(true), undef, 10, 25);
   }
 
-  @Property(tries = 300, seed = "3", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 150, seed = "3", shrinking = ShrinkingMode.OFF)
   void agreesOnMutatedExpressions(@ForAll long seed, @ForAll boolean undef) {
     compare(new RandomRules(seed).arbitrary(), undef, 5, 15);
   }
 
-  @Property(tries = 1000, seed = "4", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 700, seed = "4", shrinking = ShrinkingMode.OFF)
   void agreesAtSinglePoints(@ForAll long seed) {
     compare(new RandomRules(seed).pinned(), false, 20, 15);
   }

@@ -43,6 +43,7 @@ class LiftedPairTest {
           """
       i8 (i8 %x) # e:; br label %l; l:; br label %l # ret i8 0 # has a loop
       i8 (i8 %x) # ret i8 %x # ret i8 %x # by the same instructions
+      i1 (ptr %p) # %r = icmp eq ptr %p, %p; ret i1 %r # ret i1 true # rules have no
       i8 (i8 %x, i8 %y) # %r = or i8 %x, poison; ret i8 %r # ret i8 %y # the target reads %y
       i8 (<2 x i8> %x) # %r = extractelement <2 x i8> %x, i8 9; ret i8 %r # ret i8 0 # rules have no extractelement
       <2 x i8> (<2 x i8> %x) # %r = or <2 x i8> %x, <i8 1, i8 2>; ret <2 x i8> %r # ret <2 x i8> %x # is not a scalar or a splat
