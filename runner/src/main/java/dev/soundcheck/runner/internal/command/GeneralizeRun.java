@@ -125,9 +125,12 @@ public final class GeneralizeRun {
     item.field("rule", found.rule().toString()).field("generalized", found.isGeneral());
     lifted.remarks().forEach(remark -> item.note("note     " + remark));
     if (!lifted.assumed().isEmpty() && lifted.rule().inputs().equals(found.rule().inputs())) {
-  item.note("note     " + String.join(", ", lifted.assumed()) + " must be constant, as no analysis answers what the pair assumes");
-}
-if (!found.isGeneral()) {
+      item.note(
+          "note     "
+              + String.join(", ", lifted.assumed())
+              + " must be constant, as no analysis answers what the pair assumes");
+    }
+    if (!found.isGeneral()) {
       item.note("note     nothing was generalised, so this is the pair's own rule");
     }
     found.weakness().ifPresent(weakness -> InferRun.describe(item, weakness));

@@ -167,10 +167,10 @@ public final class Generalizer {
         break;
       }
       if (RuleInference.choices(searching(budget), guess.get()) == 1) {
-  tried.put(what, "the precondition leaves one choice of constants");
-  break;
-}
-lastRefutation = screen(budget, guess.get());
+        tried.put(what, "the precondition leaves one choice of constants");
+        break;
+      }
+      lastRefutation = screen(budget, guess.get());
       lastRefutation.ifPresent(
           refuted ->
               tried.put(
@@ -364,12 +364,16 @@ lastRefutation = screen(budget, guess.get());
     if (proof instanceof Proof.Proved proved) {
       Optional<Proof.Refuted> wider =
           proved.coverage().everyWidth() ? Optional.empty() : budget.refuteWider(rule);
-      if (wider.isPresent() && concrete.typingOf(rule).filter(own -> own.widest() > budget.options().maxWidth()).isPresent()) {
-  // A bound on the width would leave out the pair itself.
-  tried.put(what, "it fails at " + wider.get().witness().typing());
-  return Optional.empty();
-}
-if (wider.isPresent()) {
+      if (wider.isPresent()
+          && concrete
+              .typingOf(rule)
+              .filter(own -> own.widest() > budget.options().maxWidth())
+              .isPresent()) {
+        // A bound on the width would leave out the pair itself.
+        tried.put(what, "it fails at " + wider.get().witness().typing());
+        return Optional.empty();
+      }
+      if (wider.isPresent()) {
         return CandidateRule.bounded(
                 rule, budget.options().maxWidth(), wider.get().witness().typing().widths().keySet())
             .map(bounded -> result(bounded, proved, anchor));

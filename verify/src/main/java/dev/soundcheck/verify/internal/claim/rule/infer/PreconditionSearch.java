@@ -129,7 +129,9 @@ final class PreconditionSearch {
   Optional<Guess> guess(RuleProver prover) {
     Guess best = null;
     for (int cost : ATOM_COSTS) {
-      Guess next = best != null && best.share() == 1 ? null : guess(prover, cost);
+      // Around one fold a longer atom seldom wins, and the time is better spent on the proof.
+      RuleProver budget = best != null && anchors > 0 ? prover.share(0.2) : prover;
+      Guess next = best != null && best.share() == 1 ? null : guess(budget, cost);
       best = next != null && (best == null || next.score() > best.score()) ? next : best;
     }
     return Optional.ofNullable(best);

@@ -114,9 +114,7 @@ public final class RuleInference {
     return clauses.stream().anyMatch(Weakness::asksAnalysis);
   }
 
-  /**
-   * Counts, up to two, the choices of constants that a rule admits at a typing of some bits.
-   */
+  /** Counts, up to two, the choices of constants that a rule admits at a typing of some bits. */
   static int choices(RuleProver prover, Rule fixed) {
     Optional<Typing> typing =
         prover

@@ -144,7 +144,12 @@ final class Dataflow {
           .from(function.entry())
           .orElseThrow(() -> new NotARule(Names.local(instruction.name()) + " is never reached"));
     }
-    if (!Operation.exists(opcode)) { throw new NotARule("rules have no " + (opcode.mnemonic().isEmpty() ? "instruction like that of " + Names.local(instruction.name()) : opcode.mnemonic()));
+    if (!Operation.exists(opcode)) {
+      throw new NotARule(
+          "rules have no "
+              + (opcode.mnemonic().isEmpty()
+                  ? "instruction like that of " + Names.local(instruction.name())
+                  : opcode.mnemonic()));
     }
     Operation operation = new Operation.Apply(opcode, instruction.flags());
     if (instruction.detail() instanceof Comparison predicate) {

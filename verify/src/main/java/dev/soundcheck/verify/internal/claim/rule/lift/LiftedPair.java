@@ -1,10 +1,10 @@
 package dev.soundcheck.verify.internal.claim.rule.lift;
 
-import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
+import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -21,10 +21,14 @@ import java.util.Set;
  * @param unconditional the rule without that, in which no assumption has made an input a constant
  * @param noundef whether every parameter is {@code noundef}, which a rule cannot say
  * @param assumed the inputs that are constants of {@code rule} only for the sake of an assumption
-* @param remarks how the rule differs from the pair, a line each
+ * @param remarks how the rule differs from the pair, a line each
  */
 public record LiftedPair(
-    Rule rule, Optional<Rule> unconditional, boolean noundef, List<String> assumed, List<String> remarks) {
+    Rule rule,
+    Optional<Rule> unconditional,
+    boolean noundef,
+    List<String> assumed,
+    List<String> remarks) {
   /**
    * Restates the first difference between two functions: in the result, or else in an argument of a
    * call. A parameter is a symbolic constant if it is named as one, or if it must be one for an
@@ -61,7 +65,7 @@ public record LiftedPair(
             .filter(condition -> !Collections.disjoint(inputs(condition), inputs(from)))
             .toList();
     Set<Node> named = namedAsConstants(source, from, assumptions);
-    Set<Node> symbols = new LinkedHashSet<>(named); 
+    Set<Node> symbols = new LinkedHashSet<>(named);
     for (Node condition : assumptions) {
       Set<Node> more = new LinkedHashSet<>(symbols);
       more.addAll(inputs(condition));
@@ -71,7 +75,11 @@ public record LiftedPair(
       }
     }
     RuleWriter writer = new RuleWriter(from, to, symbols);
-List<String> assumed = symbols.stream().filter(symbol -> !named.contains(symbol)).map(symbol -> Names.local(symbol.name)).toList();
+    List<String> assumed =
+        symbols.stream()
+            .filter(symbol -> !named.contains(symbol))
+            .map(symbol -> Names.local(symbol.name))
+            .toList();
     List<Precondition> clauses =
         assumptions.stream().flatMap(condition -> writer.assumption(condition).stream()).toList();
     if (clauses.size() < assumptions.size()) {
@@ -84,7 +92,9 @@ List<String> assumed = symbols.stream().filter(symbol -> !named.contains(symbol)
                     inputs(to).stream().filter(input -> !inputs(from).contains(input)).toList())
             ? Optional.empty()
             : Optional.of(new RuleWriter(from, to, named).rule(name, List.of())),
-        source.parameters().stream().allMatch(parameter -> parameter.attributes().noundef()), assumed, remarks);
+        source.parameters().stream().allMatch(parameter -> parameter.attributes().noundef()),
+        assumed,
+        remarks);
   }
 
   /** Returns the inputs named like {@code C1}, and those named like {@code c1} in an assumption. */

@@ -97,10 +97,12 @@ final class RuleWriter {
   }
 
   private Expr operand(Node node, List<RuleStatement> side) {
-    if (!(node.type instanceof Type.Int || node.type instanceof Type.Floating || (node.type instanceof Type.Struct && node.operation != null))) {
-  throw new NotARule("rules have no value of the type " + node.type);
-}
-Optional<Expr> constant = constants.of(node);
+    if (!(node.type instanceof Type.Int
+        || node.type instanceof Type.Floating
+        || (node.type instanceof Type.Struct && node.operation != null))) {
+      throw new NotARule("rules have no value of the type " + node.type);
+    }
+    Optional<Expr> constant = constants.of(node);
     if (constant.isPresent()) {
       return constant.get();
     }

@@ -44,7 +44,7 @@ class EveryWidthTest {
         "Pre: width(%x) != 1; %r = add nsw %x, %x; =>; %r = shl nsw %x, 1",
         "Pre: MaskedValueIsZero(%x, C); %r = add %x, C; =>; %r = or disjoint %x, C",
         "%s = lshr %x, width(%x)-1; %r = sub 0, %s; =>; %r = ashr %x, width(%x)-1",
-"%a = shl nsw %x, 3; %r = ashr %a, 3; =>; %r = %x",
+        "%a = shl nsw %x, 3; %r = ashr %a, 3; =>; %r = %x",
         "%a = zext %x; %b = udiv i5 %a, 1; %r = trunc %b; =>; %r = trunc %a",
       })
   void provesWithNoBound(String text) {

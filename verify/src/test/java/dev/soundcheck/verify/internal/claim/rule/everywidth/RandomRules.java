@@ -50,7 +50,7 @@ final class RandomRules {
           "%p = xor A, C1; %r = lshr %p, B => %q = lshr A, B; %s = lshr C1, B; %r = xor %q, %s",
           "%p = xor A, -1; %r = ashr %p, B => %q = ashr A, B; %r = xor %q, -1",
           "%p = lshr A, width(%r)-1; %r = sub 0, %p => %r = ashr A, width(%r)-1",
-"%r = add A, undef => %r = undef",
+          "%r = add A, undef => %r = undef",
           "Pre: isPowerOf2(C1); %r = icmp ult A, C1 => %p = and A, -C1; %r = icmp eq %p, 0",
           "Pre: MaskedValueIsZero(A, C1); %r = add A, C1 => %r = or disjoint A, C1",
           "Pre: WillNotOverflowSignedSub(A, B); %r = sub A, B => %r = sub nsw A, B",
