@@ -52,7 +52,8 @@ public final class InputPasses {
     return !renumbered.equals(small) && breaks.test(renumbered) ? renumbered : small;
   }
 
-  private static List<Pass<Inputs>> all() {
+  /** Returns the passes, for {@link Size#of(Inputs)}. */
+  public static List<Pass<Inputs>> all() {
     Pass<List<Reply>> replies = entries(InputPasses::simpler, true);
     Pass<List<Inputs.PureReply>> pure = entries(InputPasses::simpler, true);
     Pass<List<Constant>> loads = entries(Simpler::than, true);

@@ -2,6 +2,10 @@ package dev.soundcheck.verify.internal.engine.bdd;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A store of reduced, ordered BDDs with complemented edges, after Brace, Rudell and Bryant.
@@ -17,7 +21,8 @@ final class BddManager {
   private static final int LEAF = Integer.MAX_VALUE;
   private static final int AND = -1;
   private static final int XOR = -2;
-  private static final int FOR_ALL = -3;
+  private static final int FOR_ALL = -4;
+  private static final int IMAGE = -3;
 
   /** Level, low edge, high edge, and the next node in the same bucket. */
   private int[] nodes = new int[4 << 9];
@@ -115,20 +120,25 @@ final class BddManager {
 
   /** Quantifies the levels in {@code bound}, which must be the same set on every call. */
   int forAll(int f, BitSet bound) {
+    return forAll(f, bound, 0);
+  }
+
+  /** As the other {@code forAll}, where each {@code set} from 0 up stands for one set of levels. */
+  int forAll(int f, BitSet bound, int set) {
     if (f <= TRUE) {
       return f;
     }
-    int known = recall(f, f, FOR_ALL);
+    int known = recall(f, f, FOR_ALL - set);
     if (known >= 0) {
       return known;
     }
     int level = level(f);
-    int low = forAll(low(f, level), bound);
+    int low = forAll(low(f, level), bound, set);
     if (bound.get(level)) {
       return remember(
-          f, f, FOR_ALL, low == FALSE ? FALSE : and(low, forAll(high(f, level), bound)));
+          f, f, FOR_ALL - set, low == FALSE ? FALSE : and(low, forAll(high(f, level), bound, set)));
     }
-    return remember(f, f, FOR_ALL, node(level, low, forAll(high(f, level), bound)));
+    return remember(f, f, FOR_ALL - set, node(level, low, forAll(high(f, level), bound, set)));
   }
 
   /**
@@ -142,6 +152,79 @@ final class BddManager {
       at = set.get(level) ? high(at, level) : low(at, level);
     }
     return set;
+  }
+
+  /**
+   * Returns the states that {@code transition} leads to from {@code states}. This is their
+   * conjunction, with the levels in {@code present} quantified existentially and each level in
+   * {@code next} renamed to the level before it, which must be in {@code present}. Both sets must
+   * be the same on every call.
+   */
+  int image(int states, int transition, BitSet present, BitSet next) {
+    if (states == FALSE || transition == FALSE) {
+      return FALSE;
+    }
+    if (states == TRUE && transition == TRUE) {
+      return TRUE;
+    }
+    int known = recall(states, transition, IMAGE);
+    if (known >= 0) {
+      return known;
+    }
+    int level = Math.min(level(states), level(transition));
+    int low = image(low(states, level), low(transition, level), present, next);
+    int high = image(high(states, level), high(transition, level), present, next);
+    int result =
+        present.get(level) ? or(low, high) : node(next.get(level) ? level - 1 : level, low, high);
+    return remember(states, transition, IMAGE, result);
+  }
+
+  /**
+   * Returns {@code f} with each variable replaced, all at once, by the function given for its
+   * level.
+   */
+  int compose(int f, IntUnaryOperator byLevel) {
+    return compose(f, byLevel, new HashMap<>());
+  }
+
+  private int compose(int f, IntUnaryOperator byLevel, Map<Integer, Integer> done) {
+    Integer result = f <= TRUE ? Integer.valueOf(f) : done.get(f);
+    if (result == null) {
+      int level = level(f);
+      result =
+          ite(
+              byLevel.applyAsInt(level),
+              compose(high(f, level), byLevel, done),
+              compose(low(f, level), byLevel, done));
+      done.put(f, result);
+    }
+    return result;
+  }
+
+  /** Returns the value of {@code f} where just the levels that pass {@code isSet} are true. */
+  boolean evaluate(int f, IntPredicate isSet) {
+    int at = f;
+    while (at > TRUE) {
+      int level = level(at);
+      at = isSet.test(level) ? high(at, level) : low(at, level);
+    }
+    return at == TRUE;
+  }
+
+  /** Returns whether {@code f} tests one of {@code levels}. */
+  boolean dependsOn(int f, BitSet levels) {
+    return dependsOn(f, levels, new BitSet());
+  }
+
+  private boolean dependsOn(int f, BitSet levels, BitSet visited) {
+    if (f <= TRUE || visited.get(f >> 1)) {
+      return false;
+    }
+    visited.set(f >> 1);
+    int level = level(f);
+    return levels.get(level)
+        || dependsOn(low(f, level), levels, visited)
+        || dependsOn(high(f, level), levels, visited);
   }
 
   private int level(int f) {

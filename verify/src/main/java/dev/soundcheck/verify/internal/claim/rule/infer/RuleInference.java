@@ -77,6 +77,7 @@ public final class RuleInference {
     RuleProver repairing = prover.share(onlyFlags ? 0.5 : 0.2);
     RepairHints.repairs(repairing, rule, refuted)
         .forEach(search -> search.get().ifPresent(candidates::add));
+    ConstantRepair.find(repairing, rule).ifPresent(candidates::add);
     noteDeadline(repairing);
     List<Suggestion> found = proveAll(prover.share(onlyFlags ? 1 : 0.35), candidates);
     // The vocabulary of preconditions is one of integers.
@@ -92,7 +93,7 @@ public final class RuleInference {
     boolean few = constants.goodShare() < MIN_GOOD_SHARE && !rule.inputs().isEmpty();
     Optional<Suggestion> first =
         precondition(prover.share(few ? 0.8 : 0.9), constants, false, Suggestion.Kind.PRECONDITION);
-    int choices = first.map(this::choices).orElse(0);
+    int choices = first.map(s -> choices(prover, s.rule())).orElse(0);
     if (choices > 1 || rule.inputs().isEmpty() || isSpent(prover)) {
       return first.stream().toList();
     }
@@ -113,11 +114,8 @@ public final class RuleInference {
     return clauses.stream().anyMatch(Weakness::asksAnalysis);
   }
 
-  /**
-   * Counts, up to two, the choices of constants that a suggestion admits at a typing of some bits.
-   */
-  private int choices(Suggestion suggestion) {
-    Rule fixed = suggestion.rule();
+  /** Counts, up to two, the choices of constants that a rule admits at a typing of some bits. */
+  static int choices(RuleProver prover, Rule fixed) {
     Optional<Typing> typing =
         prover
             .typings(fixed)
