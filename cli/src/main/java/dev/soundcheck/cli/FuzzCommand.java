@@ -52,6 +52,9 @@ final class FuzzCommand extends Subcommand {
   @Option(names = "--floats", description = "Try functions with floats.")
   boolean floats;
 
+  @Option(names = "--memory", description = "Try functions with pointers and memory.")
+  boolean memory;
+
   @Option(
       names = "--corpus",
       paramLabel = "DIR",
@@ -100,11 +103,15 @@ final class FuzzCommand extends Subcommand {
     require(!enumerate || !audit, "--enumerate makes no loops, so there would be little to audit");
     require(!floats || !enumerate, "--enumerate makes no floats, so leave out --floats");
     require(!floats || !audit, "scalar evolution says nothing of floats, so leave out --floats");
+    require(
+        !memory || !(floats || enumerate || audit || !corpus.isEmpty()),
+        "--memory has functions of its own, so leave out --floats, --enumerate, --audit and --corpus");
     require(cases == null || cases > 0, "--cases must be at least 1");
     require(
         shard.share == null || check.seed != null || enumerate,
         "shards must agree on their campaign, so give --seed");
-    Campaign.Source generated = floats ? Campaign.Source.FLOATS : Campaign.Source.RANDOM;
+    Campaign.Source generated =
+        memory ? Campaign.Source.MEMORY : floats ? Campaign.Source.FLOATS : Campaign.Source.RANDOM;
     Campaign.Source random = corpus.isEmpty() ? generated : Campaign.Source.CORPUS;
     Optional<Duration> optTime =
         Optional.ofNullable(opt.timeout)

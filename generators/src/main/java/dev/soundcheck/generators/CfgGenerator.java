@@ -235,6 +235,9 @@ final class CfgGenerator {
 
   private Operand incoming(Register phi, int join, int from) {
     Type type = phi.type();
+    if (type.equals(Type.POINTER)) {
+      return values.variable(type);
+    }
     boolean inScope = places.get(from).dominators().contains(places.get(join));
     Opcode opcode =
         dice.pick(

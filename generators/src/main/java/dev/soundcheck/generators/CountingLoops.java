@@ -44,7 +44,7 @@ final class CountingLoops {
   private final Type type;
 
   CountingLoops(Random random, Profile profile) {
-    values = new ExpressionGenerator(random, profile);
+    values = new ExpressionGenerator(random, profile.withoutMemory());
     dice = values.dice;
     builder = values.builder;
     type = values.pool.scalar();

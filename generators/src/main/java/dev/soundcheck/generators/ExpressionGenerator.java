@@ -32,6 +32,7 @@ final class ExpressionGenerator {
   final ValuePool pool;
   final FunctionBuilder builder = new FunctionBuilder();
   final OperandTyping operandTyping;
+  private final Optional<MemoryGenerator> memory;
   private final List<Opcode> weightedOpcodes = new ArrayList<>();
   private Function<Type, Optional<Operand>> merges = type -> Optional.empty();
   private BiFunction<Type, Integer, Optional<Operand>> idioms = (type, budget) -> Optional.empty();
@@ -41,6 +42,8 @@ final class ExpressionGenerator {
     this.profile = profile;
     this.pool = new ValuePool(dice, profile);
     this.operandTyping = new OperandTyping(dice, profile, pool);
+    this.memory =
+        profile.dataLayouts().isEmpty() ? Optional.empty() : Optional.of(new MemoryGenerator(this));
     for (Opcode opcode : profile.opcodes()) {
       weightedOpcodes.addAll(Collections.nCopies(weight(opcode), opcode));
     }
@@ -88,6 +91,9 @@ final class ExpressionGenerator {
 
   /** Returns the type of some operation in the profile, so that each can be a function's last. */
   Type resultType() {
+    if (memory.isPresent() && dice.percent(70)) {
+      return memory.get().accessType();
+    }
     for (int attempt = 0; attempt < 40 && !weightedOpcodes.isEmpty(); attempt++) {
       Opcode opcode = dice.pick(weightedOpcodes);
       Type type = operandTyping.resultType(opcode);
@@ -100,6 +106,9 @@ final class ExpressionGenerator {
 
   /** Returns a value of {@code type} that takes about {@code budget} new operations. */
   Operand value(Type type, int budget) {
+    if (memory.isPresent() && (type.equals(Type.POINTER) || dice.percent(budget > 1 ? 40 : 0))) {
+      return variable(type);
+    }
     Optional<Operand> idiom = budget > 0 ? idioms.apply(type, budget) : Optional.empty();
     if (idiom.isPresent()) {
       return idiom.get();
@@ -177,7 +186,7 @@ final class ExpressionGenerator {
 
   /** Returns a register, old or new, or a constant if the parameters have run out. */
   Operand variable(Type type) {
-    Optional<Operand> merged = merges.apply(type);
+    Optional<Operand> merged = merges.apply(type).or(() -> memory.flatMap(m -> m.leaf(type)));
     if (merged.isPresent()) {
       return merged.get();
     }
@@ -222,6 +231,9 @@ final class ExpressionGenerator {
   /** Returns the function. With floats, a few have {@code nofpclass} or a denormal mode. */
   IrFunction finish(Type type) {
     IrFunction function = builder.finish(type);
+    if (memory.isPresent()) {
+      return memory.get().finish(function);
+    }
     if (!profile.hasFloats() || !profile.attributes()) {
       return function;
     }
@@ -236,8 +248,9 @@ final class ExpressionGenerator {
             dice.percent(4) ? pool.floats.denormalMode() : FunctionAttributes.NONE));
   }
 
-  /** Now and then adds an assumption or a call with side effects. */
+  /** Now and then adds an assumption or a call with side effects; with memory, statements too. */
   void maybeEffect(int chance) {
+    memory.ifPresent(MemoryGenerator::statements);
     if (profile.has(Opcode.ASSUME) && dice.percent(chance)) {
       builder.add(Opcode.ASSUME, Type.VOID, condition(1));
     }

@@ -26,7 +26,7 @@ final class NearbyRecurrences {
   private final List<Operand> recurrences = new ArrayList<>();
 
   NearbyRecurrences(Random random, Profile profile) {
-    values = new ExpressionGenerator(random, profile);
+    values = new ExpressionGenerator(random, profile.withoutMemory());
     dice = values.dice;
     builder = values.builder;
     type = values.pool.scalar();

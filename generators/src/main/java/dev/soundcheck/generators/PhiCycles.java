@@ -34,7 +34,7 @@ final class PhiCycles {
   private final List<BigInteger> enteringNumbers = new ArrayList<>();
 
   PhiCycles(Random random, Profile profile) {
-    values = new ExpressionGenerator(random, profile);
+    values = new ExpressionGenerator(random, profile.withoutMemory());
     dice = values.dice;
     builder = values.builder;
     type = values.pool.scalar();

@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.semantics.Semantics;
+import dev.soundcheck.ir.internal.DataLayout;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -22,12 +23,15 @@ public final class Profile {
   private static final int MOST_LANES = 4_096;
   private static final Set<Opcode> FLOAT_OPCODES =
       EnumSet.range(Opcode.FNEG, Opcode.REDUCE_FMAXIMUM);
+  private static final List<String> LAYOUTS =
+      List.of("e", "E", "e-p:32:32", "E-p:16:16", "e-p:8:8");
 
   private List<Integer> widths = Values.WIDTHS;
   private List<Opcode> opcodes =
       Arrays.stream(Opcode.values()).filter(Profile::isOptional).toList();
   private Set<Flag> flags = EnumSet.range(Flag.NUW, Flag.MIN_IS_POISON);
   private List<Type.Floating> formats = List.of();
+  private List<String> dataLayouts = List.of();
   private int minSize = 1;
   private int maxSize = 8;
   private int maxParameters = 3;
@@ -95,9 +99,32 @@ public final class Profile {
   }
 
   /**
-   * Loads and stores have no meaning in a refinement, and each generator decides its own control
-   * flow.
+   * Returns {@link #everything()} with memory as well: pointer parameters that may alias, globals,
+   * allocas, loads and stores of mixed sizes, {@code memcpy} and its kin, and calls that see
+   * pointers. Widths go up to i64, and there are 5 parameters at most. Its attributes include those
+   * of pointers. Phi cycles, counting loops and an {@link Enumeration} stay as they are.
+   *
+   * @param dataLayouts of which each function has one, such as {@code E-p:16:16}. If none is given,
+   *     both byte orders occur, and pointers of 8 to 64 bits.
+   * @throws IllegalArgumentException unless a layout's pointers are of 8, 16, 32 or 64 bits
    */
+  public static Profile memory(String... dataLayouts) {
+    for (String layout : dataLayouts) {
+      int bits = DataLayout.parse(layout).pointerBits(0);
+      require(List.of(8, 16, 32, 64).contains(bits), "pointers of 8, 16, 32 or 64 bits");
+    }
+    Set<Opcode> opcodes = EnumSet.copyOf(everything().opcodes);
+    opcodes.addAll(List.of(Opcode.ALLOCA, Opcode.LOAD, Opcode.STORE, Opcode.GEP));
+    opcodes.addAll(List.of(Opcode.PTRTOINT, Opcode.INTTOPTR, Opcode.PTRMASK));
+    return everything()
+        .withOpcodes(opcodes)
+        .withFlags(EnumSet.range(Flag.NUW, Flag.NUSW).toArray(Flag[]::new))
+        .withWidths(1, 4, 8, 12, 16, 24, 32, 64)
+        .withMaxParameters(5)
+        .with(copy -> copy.dataLayouts = dataLayouts.length == 0 ? LAYOUTS : List.of(dataLayouts));
+  }
+
+  /** Memory has a profile of its own, and each generator decides its own control flow. */
   private static boolean isOptional(Opcode opcode) {
     return switch (opcode) {
       case PHI, BR, RET, LOAD, STORE, OPAQUE -> false;
@@ -112,6 +139,7 @@ public final class Profile {
     copy.opcodes = opcodes;
     copy.flags = flags;
     copy.formats = formats;
+    copy.dataLayouts = dataLayouts;
     copy.minSize = minSize;
     copy.maxSize = maxSize;
     copy.maxParameters = maxParameters;
@@ -232,6 +260,15 @@ public final class Profile {
 
   List<Type.Floating> formats() {
     return formats;
+  }
+
+  Profile withoutMemory() {
+    return with(copy -> copy.dataLayouts = List.of());
+  }
+
+  /** Returns none unless the profile has memory. */
+  List<String> dataLayouts() {
+    return dataLayouts;
   }
 
   int minSize() {

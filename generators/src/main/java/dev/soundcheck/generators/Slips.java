@@ -18,6 +18,7 @@ import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MemoryIntrinsic;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -67,6 +68,13 @@ public final class Slips {
 
   private IrFunction slip() {
     for (int attempt = 0; attempt < 200; attempt++) {
+      Optional<IrFunction> onMemory =
+          Pointers.occurIn(function) && dice.percent(80)
+              ? MemorySlips.attempt(function, dice)
+              : Optional.empty();
+      if (onMemory.isPresent()) {
+        return onMemory.get();
+      }
       int at = dice.between(0, function.blocks().size() - 1);
       Block block = function.blocks().get(at);
       int position = dice.between(0, block.instructions().size() - 1);
@@ -76,7 +84,9 @@ public final class Slips {
       if (!changed.equals(old)) {
         List<Block> blocks = new ArrayList<>(function.blocks());
         blocks.set(at, new Block(block.label(), replaced(block.instructions(), position, changed)));
-        return function.withBlocks(blocks);
+        if (!Pointers.occurIn(function) || Validator.isValid(function.withBlocks(blocks))) {
+          return function.withBlocks(blocks);
+        }
       }
     }
     return function;

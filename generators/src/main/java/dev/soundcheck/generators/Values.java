@@ -154,7 +154,8 @@ public final class Values {
           }
           List<BigInteger> choices =
               Stream.generate(() -> bits(128).next(random)).limit(6).toList();
-          return new Inputs(arguments, replies, List.of(), loads, choices);
+          Inputs plain = new Inputs(arguments, replies, List.of(), loads, choices);
+return MemoryInputs.added(function, plain, holes, random);
         });
   }
 }

@@ -60,7 +60,12 @@ public enum Feature {
     return switch (this) {
       case VECTOR -> anyValue(function, value -> Type.isVector(value.type()));
       case STRUCT -> anyValue(function, value -> value.type() instanceof Type.Struct);
-      case WIDE -> anyValue(function, v -> v.type().laneWidths().stream().anyMatch(w -> w > 64));
+      case WIDE ->
+          anyValue(
+              function,
+              v ->
+                  !v.type().mayHoldPointer()
+                      && v.type().laneWidths().stream().anyMatch(w -> w > 64));
       case FLAG -> any(function, instruction -> !instruction.flags().isEmpty());
       case UNDEF -> anyValue(function, value -> value instanceof Constant c && c.hasUndef());
       case POISON -> anyValue(function, value -> value instanceof Constant c && c.hasPoison());

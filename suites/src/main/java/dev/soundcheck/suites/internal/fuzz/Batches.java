@@ -3,6 +3,7 @@ package dev.soundcheck.suites.internal.fuzz;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.runner.internal.opt.OptResult;
@@ -109,6 +110,10 @@ final class Batches {
 
   private static Map<String, Object> needs(IrFunction function) {
     Map<String, Object> needs = new HashMap<>(Map.of("byte order", function.bigEndian()));
+    if (Pointers.occurIn(function)) {
+      needs.put("target", List.of(function.dataLayout(), function.triple()));
+      function.globals().forEach((name, global) -> needs.put("the global " + name, global));
+    }
     for (Instruction instruction : function.instructions()) {
       if (instruction.detail() instanceof Detail.Call call) {
         needs.put("@" + call.callee().name(), call.callee());
@@ -135,7 +140,10 @@ final class Batches {
 
   /** Runs {@code opt} once on a module of {@code functions}. */
   OptResult run(List<IrFunction> functions) {
-    String module = IrPrinter.print(functions);
+    String module =
+        functions.stream().anyMatch(Pointers::occurIn)
+            ? OlderSyntax.print(functions, opt.version().major())
+            : IrPrinter.print(functions);
     OptResult result = subject.run(limited(functions.size()), module);
     if (result.ending() == OptResult.Ending.TIMED_OUT) {
       requireTime();

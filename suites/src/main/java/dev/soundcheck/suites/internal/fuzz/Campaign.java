@@ -30,7 +30,9 @@ public record Campaign(
     ENUMERATION,
     CORPUS,
     /** As {@link #RANDOM}, with floats. */
-    FLOATS
+    FLOATS,
+    /** As {@link #RANDOM}, with memory. */
+    MEMORY
   }
 
   /**

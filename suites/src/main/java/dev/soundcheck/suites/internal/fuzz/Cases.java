@@ -5,6 +5,7 @@ import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Generator;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.generators.Slips;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
@@ -30,6 +31,7 @@ final class Cases {
           switch (campaign.source()) {
             case CORPUS -> mutants(campaign.corpus(), dialect);
             case FLOATS -> floats(dialect);
+            case MEMORY -> memory();
             default -> campaign.isAudit() ? loops(dialect) : aimed(dialect);
           };
       count = campaign.cases();
@@ -108,6 +110,38 @@ final class Cases {
             Functions.idioms(any.withSize(1, 1)),
             Functions.vectors(half.withMaxLanes(2).withSize(2, 3)),
             Functions.acyclic(half.withSize(2, 4))));
+  }
+
+  /**
+   * The passes on memory care little for arithmetic, which only makes pairs slow to prove. Types
+   * that do not fill their bytes are where they most often go wrong.
+   */
+  private static Generator<IrFunction> memory() {
+    Profile plain =
+        Profile.memory("e", "E")
+            .withOpcodes(
+                Opcode.ALLOCA,
+                Opcode.LOAD,
+                Opcode.STORE,
+                Opcode.GEP,
+                Opcode.CALL,
+                Opcode.SELECT,
+                Opcode.ICMP,
+                Opcode.ADD,
+                Opcode.XOR,
+                Opcode.ZEXT,
+                Opcode.TRUNC)
+            .withFlags(Flag.INBOUNDS, Flag.NUSW)
+            .withUndef(false)
+            .withPoison(false)
+            .withSize(1, 3);
+    Profile bytes = plain.withWidths(8, 16, 32, 64);
+    return Generator.oneOf(
+        List.of(
+            Functions.straightLine(plain),
+            Functions.straightLine(plain.withoutCalls()),
+            Functions.straightLine(bytes),
+            Functions.branching(bytes.withMaxLanes(0))));
   }
 
   private static Generator<IrFunction> loops(Dialect dialect) {

@@ -1,9 +1,9 @@
 package dev.soundcheck.suites.internal.fuzz;
 
 import dev.soundcheck.generators.internal.Feature;
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Verifier;
@@ -26,6 +26,9 @@ final class Causes {
       Optional<String> habit = FloatHabits.behind(mismatch.claim(), verifier);
       if (habit.isPresent()) {
         return habit.get();
+      }
+      if (MemoryHabits.explain(mismatch, verifier)) {
+        return MemoryHabits.POISON_BYTES;
       }
       IrFunction source = mismatch.claim().source();
       String holes =
@@ -56,9 +59,12 @@ final class Causes {
   private static String operations(IrFunction function) {
     String text =
         function.instructions().stream()
-            .map(Instruction::opcode)
-            .filter(opcode -> !EVERYWHERE.contains(opcode))
-            .map(Causes::family)
+            .filter(instruction -> !EVERYWHERE.contains(instruction.opcode()))
+            .map(
+                i ->
+                    MemoryCall.of(i)
+                        .map(call -> call.name().toLowerCase(Locale.ROOT))
+                        .orElse(family(i.opcode())))
             .sorted()
             .distinct()
             .collect(Collectors.joining(", "));

@@ -49,6 +49,15 @@ record Dialect(int major) {
     };
   }
 
+  /** Before LLVM 15 each pointer is written as an {@code i8*}, which suits no other pointee. */
+  private static int since(String attribute) {
+    return switch (attribute) {
+      case "byval", "sret" -> 15;
+      case "writable" -> 18;
+      default -> 0;
+    };
+  }
+
   /** Returns the profile of the integer opcodes that this release has. */
   Profile profile() {
     return known(Profile.everything());
@@ -131,7 +140,8 @@ record Dialect(int major) {
             attributes.noundef(),
             List.of(),
             attributes.returned(),
-            attributes.others(),
-            major >= 17 ? attributes.nofpclass() : 0);
+            attributes.others().stream().filter(word -> since(word) <= major).toList(),
+            major >= 17 ? attributes.nofpclass() : 0,
+            attributes.pointee().filter(unused -> since("byval") <= major));
   }
 }

@@ -162,7 +162,14 @@ public final class Fuzzer implements AutoCloseable {
     return results.stream()
         .filter(result -> result.verdict() == Verdict.REFUTED)
         .findFirst()
+        .filter(result -> !isKnown(result, report))
         .map(result -> miscompile(answer.function(), result, batches));
+  }
+
+  /** Failures by poison bytes are so common that a unit shrinks and stores only its first. */
+  private boolean isKnown(Result result, UnitReport report) {
+    return report.findings().stream().anyMatch(f -> f.cause().equals(MemoryHabits.POISON_BYTES))
+        && MemoryHabits.explain(result.refutation().orElseThrow(), verifier);
   }
 
   /** Returns the function as a module, with what {@code opt} made of it as its target. */
@@ -202,10 +209,14 @@ public final class Fuzzer implements AutoCloseable {
    */
   private Refutation shrink(IrFunction function, Refutation found, Batches batches) {
     AtomicReference<Refutation> best = new AtomicReference<>(found);
+    boolean habit = MemoryHabits.explain(found, verifier);
     Predicate<Batches.Answer> fails =
         answer -> {
           Optional<Refutation> again =
-              answer.claims().failLike(Objects.requireNonNull(best.get()), verifier);
+              answer
+                  .claims()
+                  .failLike(Objects.requireNonNull(best.get()), verifier)
+                  .filter(other -> habit || !MemoryHabits.explain(other, verifier));
           again.ifPresent(best::set);
           return again.isPresent();
         };

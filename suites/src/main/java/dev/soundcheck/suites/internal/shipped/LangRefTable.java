@@ -13,7 +13,7 @@ import java.util.Map;
  * proved nor refuted.
  */
 final class LangRefTable {
-  /** A hole in {@link #TEMPLATE}. */
+  /** A hole in {@link #TEMPLATE}, or from {@code POINTER_PARAMETER} on in {@link #ON_POINTERS}. */
   enum Position {
     DEFINITION,
     DECLARATION,
@@ -30,7 +30,16 @@ final class LangRefTable {
     CALLEE_LINKAGE,
     CONVENTION,
     CALLEE_CONVENTION,
-    TRIPLE
+    TRIPLE,
+    POINTER_PARAMETER,
+    POINTER_RESULT,
+    POINTER_ARGUMENT,
+    LOAD_METADATA,
+    STORE_METADATA;
+
+    boolean isOnPointers() {
+      return compareTo(POINTER_PARAMETER) >= 0;
+    }
   }
 
   /** One spelling at one position, with the letters for gaining and for dropping it. */
@@ -65,6 +74,19 @@ final class LangRefTable {
       !5 = distinct !{}
       !6 = distinct !{!6}
       """;
+
+  private static final String ON_POINTERS =
+      """
+      <TRIPLE>
+      declare ptr @g(ptr)
+      define <POINTER_RESULT> ptr @f(ptr <POINTER_PARAMETER> %p, ptr %q) {
+        %v = load ptr, ptr %p, align 1 <LOAD_METADATA>
+        store ptr %v, ptr %q, align 1 <STORE_METADATA>
+        %r = call ptr @g(ptr <POINTER_ARGUMENT> %v)
+        ret ptr %r
+      }
+      """
+          + TEMPLATE.substring(TEMPLATE.indexOf("!0 ="));
 
   /** At a definition, a declaration and a call. */
   private static final String FUNCTION_ATTRIBUTES =
@@ -111,7 +133,8 @@ final class LangRefTable {
       RRRRRR PPPPPP noundef range(i8~1,~9)
       REUEUE PEUEUE returned
       UUUUUU UUUUUU zeroext signext noext inreg alignstack(8)
-      UEUEUE UEUEUE allocalign nofree swiftself swiftasync writeonly
+      UEUEUE UEUEUE swiftself swiftasync
+      PEUEUE PEPEPE allocalign nofree writeonly
       EEEEEE EEEEEE align~4 allocptr byref(i8) byval(i8) captures(none) dead_on_return
       EEEEEE EEEEEE dead_on_unwind dereferenceable(1) dereferenceable_or_null(1) elementtype(i8)
       EEEEEE EEEEEE immarg inalloca(i8) initializes((0,~1)) nest noalias nocapture nofpclass(nan)
@@ -138,6 +161,31 @@ final class LangRefTable {
       EE EE !align~!{i64~4} !captures~!{!"address"} !dereferenceable~!{i64~1} !nonnull~!{}
       EE EE !dereferenceable_or_null~!{i64~1} !fpmath~!{float~2.5} !invariant.group~!{} !nofree~!{}
       EE EE !range~!{i8~1,~i8~9,~i8~9,~i8~12} !range~!{i8~20,~i8~30,~i8~1,~i8~9}
+      """;
+
+  /** On a pointer: a parameter that is only loaded from, the result, and an argument. */
+  private static final String POINTER_ATTRIBUTES =
+      """
+      PRR PPP nonnull noundef
+      RRR PPP align~4 dereferenceable(16) dereferenceable_or_null(16)
+      RUU PPP noalias
+      PEU PEP readonly captures(none) nocapture captures(address) nofree writable
+      REU PEP readnone writeonly
+      UEU PEP initializes((0,~1)) dead_on_unwind dead_on_return
+      UEU UEU byval(i8) byref(i8) inalloca(i8) nest
+      EEE EEE sret(i8) zeroext range(i8~1,~9) nofpclass(nan) readonly~writeonly align~3 dereferenceable(0)
+      """;
+
+  /** On a load of a pointer, and on a store of it. */
+  private static final String ACCESS_METADATA =
+      """
+      PP PP !nontemporal~!{i32~1} !annotation~!{!"a"} !alias.scope~!0 !noalias~!0
+      RU PU !nonnull~!{} !align~!{i64~4} !noundef~!{}
+      RU PU !dereferenceable~!{i64~1} !dereferenceable_or_null~!{i64~1}
+      UU PP !tbaa~!3 !invariant.group~!{}
+      UU PU !invariant.load~!{}
+      UU UU !captures~!{!"address"} !fpmath~!{float~2.5}
+      EU EU !range~!{i8~1,~i8~9}
       """;
 
   /** Of the definition and of the declaration. */
@@ -181,12 +229,15 @@ final class LangRefTable {
     add(cells, METADATA, ", ", Position.ADD_METADATA);
     add(cells, LINKAGES, "", Position.LINKAGE);
     add(cells, CONVENTIONS, "", Position.CONVENTION);
+    add(cells, POINTER_ATTRIBUTES, "", Position.POINTER_PARAMETER);
+    add(cells, ACCESS_METADATA, ", ", Position.LOAD_METADATA);
     return cells;
   }
 
   /** Returns a module that defines {@code @f}, with some holes filled and the others empty. */
   static String module(Map<Position, String> filled) {
-    String text = TEMPLATE;
+    String text =
+        filled.keySet().stream().anyMatch(Position::isOnPointers) ? ON_POINTERS : TEMPLATE;
     for (Position position : Position.values()) {
       text = text.replace("<" + position + ">", filled.getOrDefault(position, ""));
     }

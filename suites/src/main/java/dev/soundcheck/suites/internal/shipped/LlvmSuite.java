@@ -127,7 +127,7 @@ final class LlvmSuite implements Suite {
             .withPoison(false));
   }
 
-  private static List<IrFunction> numbered(List<IrFunction> functions) {
+  static List<IrFunction> numbered(List<IrFunction> functions) {
     return IntStream.range(0, functions.size())
         .mapToObj(
             i -> functions.get(i).withDeclaration(functions.get(i).declaration().withName("f" + i)))

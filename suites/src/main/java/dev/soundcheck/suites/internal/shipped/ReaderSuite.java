@@ -83,7 +83,7 @@ final class ReaderSuite implements Suite {
   }
 
   private static void oneSided(Cell cell, Trial trial) {
-    String plain = LangRefTable.module(Map.of());
+    String plain = LangRefTable.module(Map.of(cell.position(), ""));
     String expected = "" + cell.gained() + cell.dropped();
     String found = "" + verdict(plain, cell.module(), trial) + verdict(cell.module(), plain, trial);
     if (!found.equals(expected)) {
@@ -110,6 +110,9 @@ final class ReaderSuite implements Suite {
   private static Texts texts(Random random) {
     Map<Position, String> shared = new EnumMap<>(Position.class);
     shared.put(Position.TRIPLE, tripleLine(TRIPLES.get(random.nextInt(TRIPLES.size()))));
+    if (random.nextInt(5) == 0) {
+      shared.put(Position.POINTER_PARAMETER, "");
+    }
     fill(shared, random.nextInt(6), random);
     List<String> sides = new ArrayList<>();
     for (int side = 0; side < 2; side++) {
@@ -124,8 +127,11 @@ final class ReaderSuite implements Suite {
   private static void fill(Map<Position, String> holes, int count, Random random) {
     for (int added = 0; added < count; ) {
       Cell cell = CELLS.get(random.nextInt(CELLS.size()));
-      if (cell.dropped() == 'P' || random.nextInt(8) == 0) {
-        boolean list = cell.position().compareTo(Position.LINKAGE) < 0;
+      boolean fits =
+          cell.position().isOnPointers() == holes.containsKey(Position.POINTER_PARAMETER);
+      if (fits && (cell.dropped() == 'P' || random.nextInt(8) == 0)) {
+        boolean list =
+            cell.position().compareTo(Position.LINKAGE) < 0 || cell.position().isOnPointers();
         holes.merge(
             cell.position(), cell.spelling(), (old, more) -> list ? old + " " + more : more);
         added++;

@@ -15,6 +15,7 @@ public final class Suites {
         new EncoderSuite(),
         new SimplifierSuite(),
         new RefinementSuite(),
+        new MemorySuite(),
         new LlvmSuite(),
         new ReaderSuite(),
         new RangesSuite(),

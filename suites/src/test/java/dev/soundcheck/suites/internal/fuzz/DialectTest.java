@@ -8,10 +8,14 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.opt.OptResult;
 import dev.soundcheck.verify.Options;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,6 +28,17 @@ class DialectTest {
     assumeTrue(opt.run("", List.of("--version")).succeeded(), opt + " is not installed");
     assertReads(opt, major, Campaign.Source.RANDOM);
     assertReads(opt, major, Campaign.Source.FLOATS);
+    Campaign.Checking checking = Campaign.Checking.of(Options.defaults(), Duration.ZERO, true);
+    Cases cases =
+        new Cases(
+            new Campaign("opt", "verify", Campaign.Source.MEMORY, List.of(), major, 80, checking),
+            new Dialect(major));
+    List<IrFunction> functions = LongStream.range(0, cases.count()).mapToObj(cases::get).toList();
+    for (Batches.Answer answer :
+        new Batches(opt, new Passes("verify"), Duration.ZERO, Instant.MAX).ask(functions)) {
+      assertEquals("", answer.breakdown().map(OptResult::problem).orElse(""));
+      assertEquals(Optional.empty(), answer.claims().target().orElseThrow().unmodelled());
+    }
   }
 
   private static void assertReads(Opt opt, int major, Campaign.Source source) {
