@@ -136,7 +136,10 @@ public final class Values {
           List<Constant> arguments = new ArrayList<>();
           for (Parameter parameter : function.parameters()) {
             Type type = parameter.type();
-            arguments.add(type.isModelled() && !type.equals(Type.POINTER) ? lanes(type, holes).next(random) : Constant.VOID);
+            arguments.add(
+                type.isModelled() && !type.equals(Type.POINTER)
+                    ? lanes(type, holes).next(random)
+                    : Constant.VOID);
           }
           // One answer for each call or load, in the function's order and a few times over. Where
           // the execution takes another order, an answer of the wrong type reads as zero.
@@ -155,7 +158,7 @@ public final class Values {
           List<BigInteger> choices =
               Stream.generate(() -> bits(128).next(random)).limit(6).toList();
           Inputs plain = new Inputs(arguments, replies, List.of(), loads, choices);
-return MemoryInputs.added(function, plain, holes, random);
+          return MemoryInputs.added(function, plain, holes, random);
         });
   }
 }
