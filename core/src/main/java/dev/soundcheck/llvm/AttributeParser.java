@@ -75,6 +75,11 @@ final class AttributeParser {
       carried.put("(tail)", "");
     }
 
+    /** Notes the bytes of a {@code wchar_t}, for a call that depends on them. */
+    void markWideCharacter(String bytes) {
+      carried.put("(wchar_size)", bytes);
+    }
+
     /** Notes what {@link Abi} describes, unless the description is empty. */
     void carryAbi(String description) {
       if (!description.isEmpty()) {

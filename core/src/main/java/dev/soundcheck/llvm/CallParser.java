@@ -58,6 +58,8 @@ final class CallParser {
       Pattern.compile("llvm\\.(annotation|threadlocal\\.address)(\\.[pi]\\d.*)?");
 
   private static final String IS_CONSTANT = "llvm.is.constant.";
+  private static final Pattern WCHAR_SIZE =
+      Pattern.compile("(?m)^!\\d+ = !\\{ *i32 \\d, *!\"wchar_size\", *i32 ([24]) *}");
   private static final String EXPECT_WITH_PROBABILITY = "llvm.expect.with.probability";
 
   private static final MemoryEffects TRAP_EFFECTS =
@@ -182,6 +184,13 @@ final class CallParser {
     }
     if (tail && function.hasStack && opcode == Opcode.CALL) {
       gathered.markTail();
+    }
+    if (name.equals("wcslen")) {
+      WCHAR_SIZE
+          .matcher(lexer.source().text())
+          .results()
+          .findFirst()
+          .ifPresent(flag -> gathered.markWideCharacter(flag.group(1)));
     }
     module.attributes.require(
         AttributeRules.ofParameters(arguments, types, type), start, lexer.previousEnd());

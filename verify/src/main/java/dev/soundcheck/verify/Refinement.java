@@ -3,7 +3,6 @@ package dev.soundcheck.verify;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
-import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.refinement.ErrnoEvents;
 import dev.soundcheck.verify.internal.claim.refinement.LicensedSearch;
 import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
@@ -19,7 +18,6 @@ import java.util.Iterator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * The claim that {@code target} may replace {@code source}: wherever the source has no undefined
@@ -93,9 +91,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     CallViews.View exact = views.exact();
     Result result = check(exact, options, solver);
     return result.verdict() == Verdict.REFUTED && !exact.inlined().isEmpty()
-        ? result.withNote(
-            "the pair is shown with these functions inlined: "
-                + exact.inlined().stream().map(Names::global).collect(Collectors.joining(", ")))
+        ? result.withNote(CallViews.note(exact.inlined()))
         : result;
   }
 

@@ -16,9 +16,11 @@ import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -26,14 +28,30 @@ import java.util.stream.Stream;
  * declarations that the source does not call.
  *
  * @param interprocedural whether the target may rest on what the source's callers do
+ * @param isChecked whether the two definitions of a name get a verdict of their own in this run
  */
 public record ModulePair(
-    IrModule before, Definition source, IrModule after, Definition target, boolean interprocedural)
+    IrModule before,
+    Definition source,
+    IrModule after,
+    Definition target,
+    boolean interprocedural,
+    Predicate<String> isChecked)
     implements Claim {
+  /** Makes a pair that is checked on its own. */
+  public ModulePair(
+      IrModule before,
+      Definition source,
+      IrModule after,
+      Definition target,
+      boolean interprocedural) {
+    this(before, source, after, target, interprocedural, name -> false);
+  }
+
   @Override
   public Result checkWith(Verifier verifier) {
     Refinement claim = new Refinement(source.function(), target.function());
-    Result result = claim.checkWith(verifier);
+    Result result = new CalleeSearch(before, after, isChecked, verifier).check(claim);
     if (result.verdict() == Verdict.PROVED) {
       return changedLinkage()
           .or(() -> changedCallee(claim.target()))
@@ -62,8 +80,9 @@ public record ModulePair(
     List<Refinement> calls = LocalCallers.asCalled(before, after, claim);
     for (Refinement called : calls) {
       Duration share = verifier.options().timeout().dividedBy(calls.size()).plusMillis(1);
-      Result result =
-          verifier.withOptions(verifier.options().toBuilder().timeout(share).build()).check(called);
+      Verifier limited =
+          verifier.withOptions(verifier.options().toBuilder().timeout(share).build());
+      Result result = new CalleeSearch(before, after, isChecked, limited).check(called);
       if (result.verdict() == Verdict.REFUTED) {
         return result;
       }
@@ -89,7 +108,7 @@ public record ModulePair(
   /** Returns the first callee of the target that the source's module knows as something else. */
   private Optional<String> changedCallee(IrFunction function) {
     return calls(function)
-        .filter(this::isRedeclared)
+        .filter(call -> isRedeclared(call, function))
         .findFirst()
         .map(call -> "a change in the declaration of " + Names.global(call.call().callee().name()));
   }
@@ -98,7 +117,7 @@ public record ModulePair(
    * A target may add a call to a speculatable or a C function only on the word of the source's
    * module. A call that is mistyped in either module does not show its callee's type.
    */
-  private boolean isRedeclared(Instruction call) {
+  private boolean isRedeclared(Instruction call, IrFunction caller) {
     String name = call.call().callee().name();
     Optional<Declaration> old = before.declaration(name);
     Optional<Declaration> now = after.declaration(name);
@@ -112,7 +131,10 @@ public record ModulePair(
                         callee.attributes().has(FunctionAttribute.NOBUILTIN)
                             || !callee.attributes().convention().isEmpty())
                 .isPresent();
-    return (wasOrdinary && LibraryFunction.calledBy(call).isPresent())
+    boolean isBuiltin =
+        LibraryFunction.calledBy(call).isPresent()
+            || (KnownFunctions.isDeclaredBy(call, caller) && !old.equals(now));
+    return (wasOrdinary && isBuiltin)
         || (old.isPresent() && !old.map(ModulePair::type).equals(now.map(ModulePair::type)));
   }
 

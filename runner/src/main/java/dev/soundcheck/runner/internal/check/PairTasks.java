@@ -94,7 +94,10 @@ public final class PairTasks {
       Optional<Definition> target = after.definition(source.name());
       if (target.isPresent()) {
         tasks.addAll(
-            pair(origin, new ModulePair(before, source, after, target.get(), interprocedural)));
+            pair(
+                origin,
+                new ModulePair(
+                    before, source, after, target.get(), interprocedural, names::matches)));
       } else if (source.error().isPresent()) {
         tasks.add(Task.done(Item.error(source.name(), source.error().get())));
       } else {

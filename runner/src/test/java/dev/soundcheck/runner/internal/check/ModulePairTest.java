@@ -121,7 +121,7 @@ class ModulePairTest {
           proved;      %t = type <{i8, i32}>|define void @f(«%t/<{i8, i32}>» %x) {|ret void }
           refuted;     define i8 @f(<{i8, i32}> %x) {|%r = extractvalue <{i8, i32}> %x, 0|ret i8 «%r/0» }
           refuted;     %t = type «<{i8, i32}>/{i8, i32}»|declare void @v(%t)|define void @f() {|call void @v(%t poison)|ret void }
-          unsupported; define void @f() {|call i8 (i8, ...) @log(i8 1, «{i8, i32}/<{i8, i32}>» poison)|ret void }
+          refuted;     define void @f() {|call i8 (i8, ...) @log(i8 1, «{i8, i32}/<{i8, i32}>» poison)|ret void }
           proved;      define void @f() {|call i8 (i8, ...) @log(i8 1, <{i8, i32}> poison)|ret void }
           refuted;     declare i8 @v(...) memory(none)|define i8 @f() {|%a = call i8 (...) @v({i8} {i8 1})|%b = call i8 (...) @v(<{i8}> <{i8 1}>)|ret i8 «%a/%b» }
           unsupported; declare void @v() «addrspace(1)/»|define void @f() {|call «addrspace(1)/» void @v()|ret void }

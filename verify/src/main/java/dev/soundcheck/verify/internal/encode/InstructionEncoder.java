@@ -365,6 +365,15 @@ public final class InstructionEncoder {
         undefinedIf(terms.or(condition.hasPoison(terms), terms.not(condition.bits())));
         if (frame != null && instruction.detail() instanceof Detail.Bundles bundles) {
           accesses().assume(bundles, operands);
+        } else if (instruction.detail() instanceof Detail.Bundles bundles) {
+          // Without memory, all that a bundle says is that its operands are defined.
+          for (int i = 0, next = 1; i < bundles.tags().size(); next += bundles.sizes().get(i++)) {
+            if (!bundles.tags().get(i).equals("ignore")) {
+              operands
+                  .subList(next, next + bundles.sizes().get(i))
+                  .forEach(value -> reader.readDefined(value, guard, this::undefinedIf));
+            }
+          }
         }
       }
       case TRAP -> calls().stop(instruction, terms.bool(true), terms.bool(false));

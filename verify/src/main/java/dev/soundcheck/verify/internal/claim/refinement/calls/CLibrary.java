@@ -1,14 +1,10 @@
 package dev.soundcheck.verify.internal.claim.refinement.calls;
 
 import dev.soundcheck.ir.Declaration;
-import dev.soundcheck.ir.Detail;
-import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MathCalls;
@@ -141,37 +137,8 @@ final class CLibrary {
             .allMatch(EXTENSIONS::containsAll);
   }
 
-  /**
-   * Returns whether a call has the type of {@code header}, and promises nothing of the callee's
-   * behaviour beyond what that does. Inlining then drops only promises that are kept anyway.
-   */
+  /** Returns whether a call may be replaced by the function that {@code header} describes. */
   static boolean fits(Instruction call, Declaration header) {
-    Detail.Call site = call.call();
-    FunctionAttributes known = header.attributes();
-    if (!hasType(call, header)
-        || !call.metadata().carried().isEmpty()
-        || !site.memory().contains(Detail.Call.to(header).memory())
-        || !Stream.of(site.attributes(), site.callee().attributes())
-            .map(promised -> promised.withMemory(MemoryEffects.UNKNOWN))
-            .allMatch(
-                promised ->
-                    known.modelled().containsAll(promised.modelled())
-                        && known.promises().containsAll(promised.promises()))
-        || !follow(call.resultAttributes(), header.result())) {
-      return false;
-    }
-    return IntStream.range(0, call.operands().size())
-        .allMatch(
-            i ->
-                follow(
-                    call.operandAttributes(i),
-                    i < header.parameters().size()
-                        ? header.parameters().get(i).attributes()
-                        : ValueAttributes.NONE));
-  }
-
-  private static boolean follow(List<ValueAttributes> promised, ValueAttributes known) {
-    return PointerAttributes.of(promised).useFollowsFrom(PointerAttributes.of(List.of(known)))
-        && (known.returned() || promised.stream().noneMatch(ValueAttributes::returned));
+    return hasType(call, header) && CallFit.promisesNoMore(call, header);
   }
 }

@@ -4,6 +4,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -49,6 +50,12 @@ public final class CallViews {
     } else if (!ours.equals(source) || !theirs.equals(target)) {
       proofs.add(new View(ours, theirs, SUMMARY_SHARE, Set.of()));
     }
+  }
+
+  /** Returns the note on a refutation of a pair that has these functions inlined. */
+  public static String note(Set<String> inlined) {
+    return "the pair is shown with these functions inlined: "
+        + inlined.stream().map(Names::global).collect(Collectors.joining(", "));
   }
 
   /** Returns the views that may only prove, to be tried in order before the {@link #exact} one. */

@@ -57,14 +57,11 @@ public final class KnownFunctions {
   }
 
   /** As {@link #isCalledBy}, but not if the module has a definition of its own under that name. */
-  static boolean isDeclaredBy(Instruction instruction, IrFunction caller) {
+  public static boolean isDeclaredBy(Instruction instruction, IrFunction caller) {
     return isCalledBy(instruction, caller)
         && caller.doubts().stream()
             .map(Unmodelled::construct)
-            .noneMatch(
-                ("a call to the defined function "
-                        + Names.global(instruction.call().callee().name()))
-                    ::equals);
+            .noneMatch(DefinedCallees.doubtAbout(instruction.call().callee().name())::equals);
   }
 
   /** Returns the first such call of {@code function}, as something that is not modelled. */

@@ -7,7 +7,6 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.internal.CallAccess;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,11 +94,7 @@ final class LibraryLowering {
     if (name.startsWith(CLibrary.HELPER)) {
       return helper(call, name, values);
     }
-    // A tail call promises not to touch the stack, which an inlined body cannot.
-    if (!KnownFunctions.isDeclaredBy(call, caller)
-        || (new CallAccess(call).isTail()
-            && call.operands().stream()
-                .anyMatch(o -> o.type().mayHoldPointer() && values.mayBeOnStack(o)))) {
+    if (!KnownFunctions.isDeclaredBy(call, caller) || CallFit.mayBreakTail(call, values)) {
       return Optional.empty();
     }
     Declaration header = library.header(name).orElse(null);
@@ -111,7 +106,21 @@ final class LibraryLowering {
     if (!CLibrary.fits(call, header)) {
       return Optional.empty();
     }
-    return library.body(name).or(() -> output(call, caller, values));
+    return name.equals("wcslen")
+        ? wideLength(call)
+        : library.body(name).or(() -> output(call, caller, values));
+  }
+
+  /** Only a module flag says how wide a character is. */
+  private Optional<IrFunction> wideLength(Instruction call) {
+    String bytes = call.call().attributes().carried().get("(wchar_size)");
+    if (bytes == null) {
+      return Optional.empty();
+    }
+    Replacement body = new Replacement(call, library);
+    Operand isShort = Constant.of(Type.I1, bytes.equals("2") ? 1 : 0);
+    return body.returning(
+        body.call("libc.find_wide", body.argument(0), isShort, Constant.of(library.size(), -1)));
   }
 
   private Optional<IrFunction> output(Instruction call, IrFunction caller, KnownValues values) {

@@ -45,6 +45,7 @@ public final class Reservations {
                     call -> true))
         .or(() -> newCallee(source, target))
         .or(() -> KnownFunctions.firstIn(source))
+        .or(() -> KnownFunctions.firstIn(target))
         .or(() -> againstStoppedSource(source, target));
   }
 

@@ -2,7 +2,7 @@
 ;
 ; A header states all that LLVM may infer of the function. Its pointer promises are not checked
 ; against the body: a call that promises more is left opaque, and an opaque call is given them.
-; Names that start with "libc." are helpers. Only six of them have loops, and each of those has a
+; Names that start with "libc." are helpers. Only seven of them have loops, and each of those has a
 ; ".summary" without one, which states true facts about an opaque call and so may only prove.
 
 ; ---- Loops ----
@@ -44,6 +44,33 @@ some:
   call void @llvm.assume(i1 %within) [ "dereferenceable"(ptr %s, size_t %read) ]
   %byte = load i8, ptr %s
   %found = icmp eq i8 %byte, %c
+  %first = icmp eq size_t %i, 0
+  %agree = icmp eq i1 %found, %first
+  call void @llvm.assume(i1 %agree)
+  ret size_t %i
+}
+
+; The same for the null character of a wide string, whose characters have two bytes or four.
+define size_t @libc.find_wide(ptr %s, i1 %short, size_t %n) {
+entry:
+  br label %test
+test:
+  %i = phi size_t [ 0, %entry ], [ %next, %read ]
+  %end = icmp eq size_t %i, %n
+  br i1 %end, label %done, label %read
+read:
+  %found = call i1 @libc.ends_wide(ptr %s, i1 %short, size_t %i)
+  %next = add size_t %i, 1
+  br i1 %found, label %done, label %test
+done:
+  %position = phi size_t [ %n, %test ], [ %i, %read ]
+  ret size_t %position
+}
+
+; This is for a string without a limit, as wcslen has.
+define size_t @libc.find_wide.summary(ptr %s, i1 %short, size_t %n) {
+  %i = call size_t @libc.find_wide.opaque(ptr %s, i1 %short, size_t %n)
+  %found = call i1 @libc.ends_wide(ptr %s, i1 %short, size_t 0)
   %first = icmp eq size_t %i, 0
   %agree = icmp eq i1 %found, %first
   call void @llvm.assume(i1 %agree)
@@ -262,6 +289,7 @@ define size_t @libc.search.summary(ptr %s, ptr %part) {
 }
 
 declare noundef size_t @libc.find.opaque(ptr captures(none), i8 noundef, size_t) #0
+declare noundef size_t @libc.find_wide.opaque(ptr captures(none), i1, size_t) #0
 declare noundef size_t @libc.find_last.opaque(ptr captures(none), i8, size_t) #0
 declare i32 @libc.compare_bytes.opaque(ptr captures(none), ptr captures(none), size_t) #0
 declare i32 @libc.compare_strings.opaque(ptr captures(none), ptr captures(none), size_t) #0
@@ -279,6 +307,21 @@ define i1 @libc.ends(ptr %s, size_t %i) {
   %at = getelementptr i8, ptr %s, size_t %i
   %byte = load i8, ptr %at
   %ends = icmp eq i8 %byte, 0
+  ret i1 %ends
+}
+
+define i1 @libc.ends_wide(ptr %s, i1 %short, size_t %i) {
+entry:
+  br i1 %short, label %two, label %four
+two:
+  %short.at = getelementptr i16, ptr %s, size_t %i
+  %short.value = load i16, ptr %short.at, align 2
+  %short.ends = icmp eq i16 %short.value, 0
+  ret i1 %short.ends
+four:
+  %at = getelementptr i32, ptr %s, size_t %i
+  %value = load i32, ptr %at, align 4
+  %ends = icmp eq i32 %value, 0
   ret i1 %ends
 }
 
@@ -669,7 +712,7 @@ define i32 @libc.count(size_t %n) {
 declare void @libc.print(i8 noundef) #4
 declare void @libc.write(i8 noundef, ptr noundef captures(none)) #4
 
-; ---- Functions that stay opaque ----
+; ---- Functions that stay opaque, unless LibraryLowering knows more of a call ----
 
 declare noundef i32 @putchar(i32 noundef) #4
 declare noundef i32 @puts(ptr noundef readonly captures(none) dereferenceable(1)) #4
@@ -683,6 +726,7 @@ declare noundef i32 @sprintf(ptr noalias noundef writeonly captures(none) derefe
 declare noundef i32 @snprintf(ptr noalias noundef writeonly captures(none), size_t noundef, ptr noundef readonly captures(none), ...) #4
 declare noundef i32 @vsprintf(ptr noundef captures(none), ptr noundef readonly captures(none), ptr noundef) #4
 declare noundef i32 @vsnprintf(ptr noundef captures(none), size_t noundef, ptr noundef readonly captures(none), ptr noundef) #4
+declare size_t @wcslen(ptr readonly captures(none) dereferenceable(1)) #0
 declare size_t @strlcat(ptr, ptr, size_t) #4
 
 attributes #0 = { mustprogress nocallback nofree norecurse nosync nounwind willreturn memory(argmem: read) }
