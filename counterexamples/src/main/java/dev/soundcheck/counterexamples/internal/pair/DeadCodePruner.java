@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Removes from an edited pair the instructions, arguments and globals that the edit has left
@@ -30,9 +31,11 @@ final class DeadCodePruner {
 
   Pair apply(Pair edited) {
     IrFunction source =
-        AccessEdits.withoutUnusedGlobals(Edits.withoutDead(edited.source(), keptInSource));
+        AccessEdits.withoutUnusedGlobals(
+            pruned(edited.source(), keptInSource, edited.target(), keptInTarget));
     IrFunction target =
-        AccessEdits.withoutUnusedGlobals(Edits.withoutDead(edited.target(), keptInTarget));
+        AccessEdits.withoutUnusedGlobals(
+            pruned(edited.target(), keptInTarget, edited.source(), keptInSource));
     Set<String> used = Edits.used(source);
     used.addAll(Edits.used(target));
     Set<String> unread = new HashSet<>();
@@ -55,6 +58,24 @@ final class DeadCodePruner {
                     : "");
     return new Pair(source, target, inputs.withArguments(arguments))
         .edit(function -> Edits.withoutParameters(function, unread));
+  }
+
+  /** A load stays while the other side has it, or that side would seem to have invented it. */
+  private static IrFunction pruned(
+      IrFunction side, Set<String> kept, IrFunction other, Set<String> keptInOther) {
+    Set<String> twins = loads(side);
+    if (!twins.isEmpty()) {
+      twins.retainAll(loads(Edits.withoutDead(other, keptInOther)));
+    }
+    twins.addAll(kept);
+    return Edits.withoutDead(side, twins);
+  }
+
+  private static Set<String> loads(IrFunction function) {
+    return function.instructions().stream()
+        .filter(i -> i.opcode() == Opcode.LOAD)
+        .map(Instruction::name)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   /**

@@ -154,7 +154,7 @@ final class PairPasses {
     }
     for (Instruction instruction : unread) {
       add(
-          instruction.opcode() == Opcode.CALL ? Risk.NONE : Risk.GENERALISES,
+          instruction.opcode() == Opcode.CALL ? riskOfDroppingCall() : Risk.GENERALISES,
           () -> without(List.of(instruction)));
     }
   }
@@ -174,7 +174,7 @@ final class PairPasses {
       int second = inTarget.get(i);
       if (source.get(first).callee().equals(target.get(second).callee())) {
         add(
-            Risk.NONE,
+            riskOfDroppingCall(),
             () ->
                 new Pair(
                     Edits.removeAt(pair.source(), first),
@@ -182,6 +182,11 @@ final class PairPasses {
                     trace().inputsWithout(List.of(source.get(first)))));
       }
     }
+  }
+
+  /** A fold may rely on what a call writes, or promises of a pointer. */
+  private Risk riskOfDroppingCall() {
+    return pair.hasMemory() ? Risk.GENERALISES : Risk.NONE;
   }
 
   private static List<Integer> callPositions(IrFunction function) {

@@ -32,6 +32,14 @@ final class PairRunner {
   private static final int ACCESS_COST = 20;
   private static final long LONGEST_TRANSFER = 1 << 17;
 
+  /**
+   * How a target fails.
+   *
+   * @param cause in a pair with memory, why the target is undefined: there are many ways to be so
+   */
+  record Failure(Difference.Kind kind, String cause) {}
+
+  private final boolean hasMemory;
   private final long cost;
   private final WitnessChecker confirm;
   private final long maxSteps;
@@ -41,8 +49,8 @@ final class PairRunner {
     boolean loops =
         Stream.of(pair.source(), pair.target())
             .anyMatch(f -> f.blocks().size() > 1 && new ControlFlow(f).hasCycle());
-    this.cost =
-        (loops ? maxSteps / 4 : pair.instructions()) + (pair.hasMemory() ? memoryCost(pair) : 0);
+    this.hasMemory = pair.hasMemory();
+    this.cost = (loops ? maxSteps / 4 : pair.instructions()) + (hasMemory ? memoryCost(pair) : 0);
     this.confirm = new WitnessChecker(pair.source(), pair.target());
     this.maxSteps = maxSteps;
     this.budget = budget;
@@ -73,8 +81,15 @@ final class PairRunner {
   }
 
   /** Returns how the target fails on {@code inputs}, if the interpreter shows that it does. */
-  Optional<Difference.Kind> failure(Inputs inputs) {
-    return confirmation(inputs).map(confirmation -> confirmation.difference().kind());
+  Optional<Failure> failure(Inputs inputs) {
+    return confirmation(inputs)
+        .map(
+            found ->
+                new Failure(
+                    found.difference().kind(),
+                    hasMemory && found.target().outcome() instanceof Outcome.Undefined undefined
+                        ? undefined.reason().replaceAll("[-\\d]+", "")
+                        : ""));
   }
 
   /**

@@ -33,11 +33,16 @@ public final class PairShrinker {
 
   private final StepBudget budget = new StepBudget();
   private final long maxSteps;
-  private Difference.Kind kind;
+  private PairRunner.Failure failure;
 
   private PairShrinker(Mismatch mismatch, Mismatch.Kind kind) {
+    Pair pair = new Pair(mismatch.claim().source(), mismatch.claim().target(), mismatch.witness());
     this.maxSteps = Math.max(LOOP_STEPS, 2 * mismatch.steps());
-    this.kind = Difference.Kind.valueOf(kind.name());
+    PairRunner.Failure plain = new PairRunner.Failure(Difference.Kind.valueOf(kind.name()), "");
+    this.failure =
+        pair.hasMemory()
+            ? new PairRunner(pair, maxSteps, budget).failure(pair.inputs()).orElse(plain)
+            : plain;
   }
 
   /** Returns a mismatch of the same functions, which fails in the same way on plainer inputs. */
@@ -83,7 +88,7 @@ public final class PairShrinker {
   }
 
   private boolean shows(PairRunner runner, Inputs inputs) {
-    return runner.failure(inputs).equals(Optional.of(kind));
+    return runner.failure(inputs).equals(Optional.of(failure));
   }
 
   private Pair reduce(Pair pair, boolean lenient, Options options) {
@@ -99,14 +104,14 @@ public final class PairShrinker {
       return Optional.empty();
     }
     PairRunner runner = new PairRunner(pair, maxSteps, budget);
-    Difference.Kind found = runner.failure(pair.inputs()).orElse(null);
+    PairRunner.Failure found = runner.failure(pair.inputs()).orElse(null);
     // Code after the bug can turn a wrong value into poison, or poison into undefined behaviour.
     boolean atRoot = step.risk() == Risk.EXPOSES && (guard.knowsRepair() || lenient);
-    if (found != null && (found == kind || atRoot)) {
+    if (found != null && (found.equals(failure) || atRoot)) {
       if (!guard.admits(step)) {
         return Optional.empty();
       }
-      kind = found;
+      failure = found;
       return Optional.of(step);
     }
     boolean undef = pair.inputs().arguments().stream().anyMatch(Constant::hasUndef);

@@ -19,6 +19,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Edits of a witness's blocks, which take along the pointers into them. */
 final class MemoryEdits {
@@ -86,6 +87,11 @@ final class MemoryEdits {
       }
     }
     return holding(block, bytes);
+  }
+
+  boolean isInPointer(MemoryBlock block, long offset) {
+    return IntStream.range(0, stored.size())
+        .anyMatch(back -> stored.at(block, offset - back).isPresent());
   }
 
   /** Removes a block, and makes each pointer into it null. */

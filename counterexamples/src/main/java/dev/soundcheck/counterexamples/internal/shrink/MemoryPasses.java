@@ -58,7 +58,7 @@ final class MemoryPasses {
         this::separations,
         eachBlock(this::removals),
         eachBlock(this::addresses),
-        eachBlock(MemoryPasses::contents),
+        eachBlock(this::contents),
         this::pointers,
         eachBlock(this::sizes),
         eachBlock(MemoryPasses::kinds));
@@ -211,7 +211,8 @@ final class MemoryPasses {
     return page <= limit - reach ? Optional.of(page) : Optional.empty();
   }
 
-  private static List<Supplier<Inputs>> contents(Inputs inputs, MemoryBlock block) {
+  /** Edits the bytes that are no part of a pointer. */
+  private List<Supplier<Inputs>> contents(Inputs inputs, MemoryBlock block) {
     List<Supplier<Inputs>> all = new ArrayList<>();
     Consumer<Consumer<SortedMap<Long, MemoryByte>>> add =
         edit ->
@@ -221,7 +222,10 @@ final class MemoryPasses {
                   edit.accept(bytes);
                   return MemoryEdits.replace(inputs, MemoryEdits.holding(block, bytes));
                 });
-    List<Long> offsets = List.copyOf(block.bytes().keySet());
+    List<Long> offsets =
+        block.bytes().keySet().stream()
+            .filter(offset -> !edits.isInPointer(block, offset))
+            .toList();
     for (int count = offsets.size();
         count > 0 && count * MOST_PLACES >= offsets.size();
         count /= 2) {

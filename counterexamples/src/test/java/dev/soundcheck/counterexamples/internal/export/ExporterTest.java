@@ -257,6 +257,30 @@ class ExporterTest {
   }
 
   @Test
+  void aPairWithMemoryKeepsItsGlobalsOrIsRefused() {
+    String text =
+        "@s = constant [2 x i8] c\"a:\"\n@g = external global ptr\ndefine void @f() {\nstore ptr @s, ptr @g\nret void\n}";
+    Refinement pair =
+        new Refinement(
+            IrReader.function(text),
+            IrReader.function(text.replace("store ptr @s", "store ptr null")));
+    for (Format format : List.of(Format.LIT, Format.ALIVE2)) {
+      Exporter exporter = new Exporter(format, VERIFIER, new Cores(1), false);
+      String document =
+          exporter.document("two", List.of(exporter.pair(pair, "a"), exporter.pair(pair, "b")));
+      assertEquals(
+          pair.source().globals(),
+          IrReader.read(document).definitions().get(0).function().globals(),
+          document);
+    }
+    Exporter smt = new Exporter(Format.SMT2, VERIFIER, new Cores(1), true);
+    assertTrue(
+        assertThrows(NotExported.class, () -> smt.pair(pair, "a"))
+            .getMessage()
+            .startsWith("a pair with pointers"));
+  }
+
+  @Test
   void aSpentTimeLimitStopsTheWriting() {
     try (Verifier hurried = new Verifier(Options.builder().timeout(Duration.ofNanos(1)).build())) {
       Exporter exporter = new Exporter(Format.SMT2, hurried, new Cores(1), true);

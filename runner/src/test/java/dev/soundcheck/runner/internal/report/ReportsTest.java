@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.rule.internal.RuleReader;
@@ -14,6 +15,7 @@ import dev.soundcheck.runner.internal.result.Evidence;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Origin;
 import dev.soundcheck.runner.internal.result.UsageException;
+import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
@@ -65,6 +67,40 @@ class ReportsTest {
         .coverage(HOSTILE, 7)
         .evidence(new Evidence(HOSTILE, 1, Map.of(), List.of(HOSTILE), Optional.empty(), HOSTILE))
         .build();
+  }
+
+  @Test
+  void drawsTheMemoryOfAWitnessWithItsNamesAsText() throws IOException {
+    String text =
+        """
+      ; soundcheck counterexample, format 2
+      ; kind: pair
+      ; witness: %"<script>" = block1 + 1
+      ; witness: block1 is 2 bytes at 0x1000, for @"<script>"
+      ; witness: holds block1: 2a
+      @"<script>" = external global i16
+      define void @src(ptr %"<script>") {
+        store i16 0, ptr @"<script>"
+        store i8 1, ptr %"<script>"
+        ret void
+      }
+      define void @tgt(ptr %"<script>") {
+        store i16 0, ptr @"<script>"
+        ret void
+      }
+      """;
+    Evidence evidence = Evidence.of(Entry.read(SourceText.of(text, "entry")), List.of(), "");
+    String page =
+        page(
+            List.of(
+                Item.builder(new Origin("a.ll", 1, "src"), Verdict.REFUTED)
+                    .evidence(evidence)
+                    .build()));
+    assertFalse(page.contains("<script"));
+    assertTrue(page.contains("<tr><td>2a<td>00<td class=\"outside\"></tr>"), page);
+    assertTrue(page.contains("<th><th><div>↑ %&quot;&lt;script&gt;&quot;</div><th></tr>"), page);
+    assertTrue(page.contains("<th>source<td>00<td class=\"differs\">01</tr>"), page);
+    assertTrue(page.contains("<th>target<td>00<td class=\"differs\">00</tr>"), page);
   }
 
   private String page(List<Item> items) throws IOException {

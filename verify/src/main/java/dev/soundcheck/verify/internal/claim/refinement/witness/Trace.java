@@ -13,6 +13,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Collects an execution as lines of an instruction and its value, keeping the start and the end.
@@ -20,6 +22,8 @@ import java.util.function.Function;
 public final class Trace implements Tracer {
   private static final int FIRST = 12;
   private static final int LAST = 16;
+  private static final int LONGEST_NODE = 40;
+  private static final Pattern QUOTED = Pattern.compile("!\"[^\"]*\"");
 
   /** An instruction, and what it gave. */
   public record Step(String instruction, String result) {}
@@ -82,7 +86,16 @@ public final class Trace implements Tracer {
     return new Step(text(event.instruction()), event.result().apply(names));
   }
 
+  /** A long metadata node, such as a TBAA tag, is cut down to its first name. */
   private static String text(Instruction instruction) {
-    return instruction.toString().replaceAll("\\s*\\n\\s*", " ");
+    String text = instruction.toString();
+    for (String node : instruction.metadata().carried().values()) {
+      Matcher name = QUOTED.matcher(node);
+      text =
+          node.length() > LONGEST_NODE && name.find()
+              ? text.replace(node, "!{" + name.group() + ", ...}")
+              : text;
+    }
+    return text.replaceAll("\\s*\\n\\s*", " ");
   }
 }
