@@ -64,12 +64,12 @@ class MemoryShrinkingTest {
             "%unused = block9 + 3");
     assertEquals(
         """
-        inputs   %p = block1   %q = block1 + 1   %r = block2   %unused = null
+        inputs   %p = block1   %q = block1   %r = block2   %unused = null
         memory   block1   2 bytes: all 00
                  block2   2 bytes: all 00
                  %p and %q point into block1
         source   store i8 1, ptr %q
-                 %v = load i16, ptr %p   256
+                 %v = load i16, ptr %p   1
                  store i16 %v, ptr %r
                  returns
         target   %v = load i16, ptr %p   0
@@ -77,9 +77,9 @@ class MemoryShrinkingTest {
                  store i16 %v, ptr %r
                  returns
         differs  block2  +0  +1
-                 source  00  01
+                 source  01  00
                  target  00  00
-                             ^^
+                         ^^
         """,
         explained(Kinds.shrinkWitness(found)));
   }
@@ -134,7 +134,8 @@ class MemoryShrinkingTest {
         inputs   %p = block1
         memory   block1   8 bytes at 0x1008: all 00
         source   %v = load i64, ptr %p, align 8    0
-                 returns                           0
+                 call void @use(i64 %v)
+                 returns
         target   %v = load i64, ptr %p, align 16   undefined: the pointer is not aligned to 16
         """,
         explained(shrunk(found)));

@@ -91,7 +91,10 @@ final class Repairs {
     return pair -> new Pair(pair.source(), edit.apply(pair.target()), pair.inputs());
   }
 
-  /** An instruction without a result is identified by its opcode and labels. */
+  /**
+   * An instruction without a result is identified by its opcode and labels, and a store by its
+   * pointer.
+   */
   private static IrFunction change(
       IrFunction function, Instruction wanted, UnaryOperator<Instruction> edit) {
     return Edits.map(
@@ -100,6 +103,7 @@ final class Repairs {
             i.name().equals(wanted.name())
                     && i.opcode() == wanted.opcode()
                     && i.operands().size() == wanted.operands().size()
+                    && (i.opcode() != Opcode.STORE || i.operand(1).equals(wanted.operand(1)))
                     && (i.hasResult() || i.labels().equals(wanted.labels()))
                 ? edit.apply(i)
                 : i);
