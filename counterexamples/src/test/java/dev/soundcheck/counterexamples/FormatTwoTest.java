@@ -6,10 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
+import dev.soundcheck.verify.Refutation;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +89,15 @@ class FormatTwoTest {
   void saysWhatIsDamaged(String name, String old, String replacement, String reason) {
     assertEquals(
         reason, assertThrows(InputException.class, () -> edited(name, old, replacement)).reason());
+  }
+
+  @Test
+  void aClaimShowsItsMemory() throws Exception {
+    Refutation witness = edited("claim-memory", "%v", "%v").refutation();
+    assertEquals(
+        List.of("inputs   %p = block1 + 2", "memory   block1   4 bytes: 00 00 00 01"),
+        witness.explain().subList(0, 2));
+    assertEquals(Map.of("%p", "block1 + 2", "block1", "4 bytes: 00 00 00 01"), witness.inputs());
   }
 
   @Test

@@ -1,12 +1,14 @@
 package dev.soundcheck.verify.internal.claim.value;
 
 import dev.soundcheck.interpret.Interpreter;
+import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.interpret.internal.BlockNames;
+import dev.soundcheck.interpret.internal.MemoryPicture;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.value.monitor.Violation;
 import java.util.ArrayList;
@@ -23,18 +25,24 @@ final class Excerpt implements Tracer {
 
   private final Violation violation;
   private final List<String[]> rows = new ArrayList<>();
+  private final Interpreter interpreter;
+  private final BlockNames names;
   private String label;
   private long step;
   private long lastShown;
 
-  private Excerpt(Violation violation, String entry) {
+  private Excerpt(IrFunction function, Violation violation) {
     this.violation = violation;
-    this.label = Names.quoted(entry) + ":";
+    this.label = Names.quoted(function.entry().label()) + ":";
+    this.interpreter =
+        new Interpreter(
+            function, violation.inputs().arguments(), violation.inputs().oracle(), this);
+    this.names = BlockNames.of(function, interpreter);
   }
 
   static List<String> of(IrFunction function, Map<String, String> arguments, Violation violation) {
-    Excerpt excerpt = new Excerpt(violation, function.entry().label());
-    excerpt.run(function);
+    Excerpt excerpt = new Excerpt(function, violation);
+    excerpt.run();
     int labels = excerpt.widest(0, 8);
     int texts = excerpt.widest(1, 0);
     List<String> lines = new ArrayList<>();
@@ -45,6 +53,16 @@ final class Excerpt implements Tracer {
                   .map(each -> each.getKey() + " = " + each.getValue())
                   .collect(Collectors.joining("   ")));
     }
+    lines.addAll(
+        MemoryPicture.of(List.of(function), violation.inputs()).lines(pad("memory", labels)));
+    List<String> writes = new ArrayList<>();
+    List<Reply> replies = violation.inputs().replies();
+    for (int i = 0; i < replies.size(); i++) {
+      if (!replies.get(i).writes().isEmpty()) {
+        writes.add("call " + (i + 1) + " writes " + excerpt.names.inReply(replies.get(i).writes()));
+      }
+    }
+    lines.addAll(MemoryPicture.titled(pad("callees", labels), writes));
     for (String[] row : excerpt.rows) {
       lines.add((pad(row[0], labels) + pad(row[1], texts) + row[2]).stripTrailing());
     }
@@ -54,10 +72,11 @@ final class Excerpt implements Tracer {
 
   @Override
   public void computed(Instruction instruction, Constant value, String note) {
+    names.ran(instruction, interpreter);
     if (isShown()) {
       add(
           instruction.toString(),
-          value.lanes().isEmpty() ? "" : ValueText.of(value) + (note.isEmpty() ? "" : ": " + note));
+          value.lanes().isEmpty() ? "" : names.of(value) + (note.isEmpty() ? "" : ": " + note));
     }
   }
 
@@ -69,10 +88,7 @@ final class Excerpt implements Tracer {
     label = Names.quoted(to.label()) + ":";
   }
 
-  private void run(IrFunction function) {
-    Interpreter interpreter =
-        new Interpreter(
-            function, violation.inputs().arguments(), violation.inputs().oracle(), this);
+  private void run() {
     while (true) {
       if (step == violation.step()) {
         rows.add(new String[] {"", "^ here " + violation.what(), ""});

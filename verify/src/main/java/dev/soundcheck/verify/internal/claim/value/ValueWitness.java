@@ -1,13 +1,14 @@
 package dev.soundcheck.verify.internal.claim.value;
 
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.internal.BlockNames;
+import dev.soundcheck.interpret.internal.MemoryPicture;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
-import dev.soundcheck.ir.internal.ValueText;
 import dev.soundcheck.softfloat.internal.SoftFloat;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refutation;
@@ -168,12 +169,18 @@ public final class ValueWitness implements Refutation {
 
   @Override
   public Map<String, String> inputs() {
+    Map<String, String> named = arguments();
+    named.putAll(MemoryPicture.of(List.of(claim.function()), execution).named());
+    return named;
+  }
+
+  private Map<String, String> arguments() {
+    BlockNames names = new BlockNames(claim.function(), execution.memory());
     Map<String, String> named = new LinkedHashMap<>();
     List<Parameter> parameters = claim.function().parameters();
     for (int i = 0; i < parameters.size(); i++) {
       if (!execution.arguments().get(i).equals(Constant.VOID)) {
-        named.put(
-            parameters.get(i).register().toString(), ValueText.of(execution.arguments().get(i)));
+        named.put(parameters.get(i).register().toString(), names.of(execution.arguments().get(i)));
       }
     }
     return named;
@@ -192,7 +199,7 @@ public final class ValueWitness implements Refutation {
   @Override
   public List<String> explain() {
     return replay()
-        .map(violation -> Excerpt.of(claim.function(), inputs(), violation))
+        .map(violation -> Excerpt.of(claim.function(), arguments(), violation))
         .orElse(List.of("the witness does not break the claim"));
   }
 
