@@ -101,7 +101,8 @@ public record ValueClaim(IrFunction function, Statement statement) implements Cl
    */
   public static List<Result> checkJointly(
       Verifier verifier, IrFunction function, List<Statement> statements) {
-    return new StatementSearch(verifier, inputs(verifier.options()), new Scope(function), statements)
+    return new StatementSearch(
+            verifier, inputs(verifier.options()), new Scope(function), statements)
         .jointResults();
   }
 

@@ -1,0 +1,155 @@
+package dev.soundcheck.verify;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.llvm.IrReader;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Right and wrong folds of memory. In a body, {@code |} separates lines, {@code @@} stands for
+ * {@code @llvm.}, and the {@code i8} in {@code %r} is returned, or else 0. A first line in
+ * parentheses gives the attributes of {@code %p}. {@code UNKNOWN} stands for a wrong fold that need
+ * not have a witness.
+ */
+class MemoryRefinementTest {
+  private static final Verifier VERIFIER =
+      new Verifier(Options.builder().timeout(Duration.ofSeconds(30)).undefInputs(false).build());
+  private static final String MODULE =
+      """
+      @g = global i8 0
+      @h = global i8 0
+      @table = constant [2 x i8] c"\\05\\07"
+      declare void @clobber()
+      declare void @use(ptr)
+      declare void @borrow(ptr captures(none))
+      declare void @fill(ptr) memory(argmem: readwrite) nounwind willreturn
+      declare i8 @peek(ptr) memory(argmem: read) nounwind willreturn
+      declare noalias ptr @malloc(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"
+      declare void @free(ptr allocptr) allockind("free") "alloc-family"="malloc"
+      !0 = !{!"root"}
+      !1 = !{!"int", !0, i64 0}
+      !2 = !{!"float", !0, i64 0}
+      !3 = !{!1, !1, i64 0}
+      !4 = !{!2, !2, i64 0}
+      !5 = distinct !{!5}
+      !6 = distinct !{!6, !5}
+      !7 = !{!6}
+      """;
+
+  @AfterAll
+  static void close() {
+    VERIFIER.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;  store i8 %x, ptr %p | %r = load i8, ptr %p;                      store i8 %x, ptr %p | %r = add i8 %x, 0
+          REFUTED; store i8 1, ptr %p | store i8 2, ptr %q | %r = load i8, ptr %p;  store i8 1, ptr %p | store i8 2, ptr %q | %r = add i8 1, 0
+          PROVED;  store i8 1, ptr @g | store i8 2, ptr @h;                         store i8 2, ptr @h | store i8 1, ptr @g
+          REFUTED; store i8 1, ptr @g | store i8 2, ptr %p;                         store i8 2, ptr %p | store i8 1, ptr @g
+          PROVED;  store i16 258, ptr %p | %r = load i8, ptr %p;                    store i16 258, ptr %p | %r = add i8 2, 0
+          REFUTED; store i16 258, ptr %p, align 1;                                  store i16 258, ptr %p, align 2
+          REFUTED; ;                                                                %v = load i8, ptr %p
+          PROVED;  (dereferenceable(1));                                            (dereferenceable(1)) | %v = load i8, ptr %p
+          REFUTED; %v = load i8, ptr %p;                                            %v = load i8, ptr %p | store i8 %v, ptr %p
+          PROVED;  %a = getelementptr [2 x i8], ptr @table, i8 0, i8 %x | %r = load i8, ptr %a;  %d = shl i8 %x, 1 | %r = add i8 %d, 5
+          PROVED;  %a = alloca i8 | %r = load i8, ptr %a;                           %r = add i8 7, 0
+          REFUTED; %a = alloca i8 | %r = load i8, ptr %a;                           %r = add i8 poison, 0
+          PROVED;  call void @@memset(ptr %p, i8 %x, i64 %n, i1 0) | call void @@memset(ptr %p, i8 0, i64 %n, i1 0);  call void @@memset(ptr %p, i8 0, i64 %n, i1 0)
+          REFUTED; call void @@memmove(ptr %p, ptr %q, i64 2, i1 0);                call void @@memcpy(ptr %p, ptr %q, i64 2, i1 0)
+          REFUTED; %a = alloca i8 | call void @@lifetime.start(ptr %a) | store i8 1, ptr %a | call void @@lifetime.end(ptr %a);  %a = alloca i8 | call void @@lifetime.start(ptr %a) | call void @@lifetime.end(ptr %a) | store i8 1, ptr %a
+          """)
+  void loadsAndStores(Verdict expected, String source, String target) {
+    check(expected, source, target);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;  %a = getelementptr inbounds i8, ptr %p, i64 %n | store ptr %a, ptr %q;  %a = getelementptr nusw i8, ptr %p, i64 %n | store ptr %a, ptr %q
+          REFUTED; %a = getelementptr nusw i8, ptr %p, i64 %n | store ptr %a, ptr %q;      %a = getelementptr inbounds i8, ptr %p, i64 %n | store ptr %a, ptr %q
+          PROVED;  %a = getelementptr nuw i8, ptr %p, i64 %n | %c = icmp ult ptr %a, %p | %r = zext i1 %c to i8;
+          REFUTED; %a = getelementptr i8, ptr %p, i64 %n | %c = icmp ult ptr %a, %p | %r = zext i1 %c to i8;
+          PROVED;  %c = icmp eq ptr @g, @h | %r = zext i1 %c to i8;
+          REFUTED; %c = icmp eq ptr %p, %q | %s = select i1 %c, ptr %p, ptr %q | %r = load i8, ptr %s;  %r = load i8, ptr %q
+          """)
+  void pointers(Verdict expected, String source, String target) {
+    check(expected, source, target);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          REFUTED; %a = alloca i8 | store i8 1, ptr %a | call void @use(ptr %a);  %a = alloca i8 | store i8 2, ptr %a | call void @use(ptr %a)
+          REFUTED; %a = alloca i8 | store i8 1, ptr %a | call void @use(ptr %a) | %r = load i8, ptr %a;  %a = alloca i8 | store i8 1, ptr %a | call void @use(ptr %a) | %r = add i8 1, 0
+          REFUTED; %m = call ptr @malloc(i64 1) | store i8 1, ptr %m | store ptr %m, ptr %q;  %m = call ptr @malloc(i64 1) | store i8 2, ptr %m | store ptr %m, ptr %q
+          REFUTED; store i8 1, ptr %p | call void @fill(ptr %p);
+          PROVED;  %a = alloca i8 | store i8 1, ptr %a | call void @fill(ptr %a);
+          PROVED;  %a = alloca i8 | call void @borrow(ptr %a) | store i8 1, ptr %a | call void @clobber();  %a = alloca i8 | call void @borrow(ptr %a) | call void @clobber()
+          REFUTED; %a = alloca i8 | call void @use(ptr %a) | store i8 1, ptr %a | call void @clobber();     %a = alloca i8 | call void @use(ptr %a) | call void @clobber()
+          REFUTED; %a = alloca i8 | store ptr %a, ptr %q | store i8 1, ptr %a | call void @clobber();       %a = alloca i8 | store ptr %a, ptr %q | call void @clobber()
+          REFUTED; %u = call i8 @peek(ptr %p) | store i8 1, ptr %q | %r = call i8 @peek(ptr %p);            %r = call i8 @peek(ptr %p) | store i8 1, ptr %q
+          PROVED;  %m = call ptr @malloc(i64 1) | store i8 %x, ptr %m | %r = load i8, ptr %m | call void @free(ptr %m);  %r = add i8 %x, 0
+          REFUTED; %r = load i8, ptr %p | call void @free(ptr %p);  call void @free(ptr %p) | %r = load i8, ptr %p
+          REFUTED; %r = load i8, ptr %p | call void @clobber();     call void @clobber() | %r = load i8, ptr %p
+          """)
+  void whatCalleesAndTheCallerSee(Verdict expected, String source, String target) {
+    check(expected, source, target);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;  (noalias) | store i8 1, ptr %p | store i8 2, ptr %q;  (noalias) | store i8 2, ptr %q | store i8 1, ptr %p
+          REFUTED; store i8 1, ptr %p | store i8 1, ptr %q;              (noalias) | store i8 1, ptr %p | store i8 1, ptr %q
+          REFUTED; store i8 1, ptr %p;                                   (readonly) | store i8 1, ptr %p
+          UNKNOWN; store ptr %p, ptr %q;                                 (captures(none)) | store ptr %p, ptr %q
+          PROVED;  (byval(i8)) | store i8 1, ptr %p;                     (byval(i8))
+          REFUTED; store volatile i8 1, ptr %p | store volatile i8 1, ptr %p;  store volatile i8 1, ptr %p
+          REFUTED; %v = load volatile i8, ptr %p;
+          PROVED;  store i8 1, ptr %p, !tbaa !3 | store i8 2, ptr %q, !tbaa !4 | %r = load i8, ptr %p, !tbaa !3;  store i8 1, ptr %p, !tbaa !3 | store i8 2, ptr %q, !tbaa !4 | %r = add i8 1, 0
+          REFUTED; store i8 1, ptr %p, !tbaa !3 | store i8 2, ptr %q, !tbaa !3 | %r = load i8, ptr %p, !tbaa !3;  store i8 1, ptr %p, !tbaa !3 | store i8 2, ptr %q, !tbaa !3 | %r = add i8 1, 0
+          UNKNOWN; store i8 1, ptr %p;                                   store i8 1, ptr %p, !tbaa !3
+          PROVED;  store i8 1, ptr %p, !alias.scope !7 | store i8 2, ptr %q, !noalias !7;  store i8 2, ptr %q | store i8 1, ptr %p
+          REFUTED; store i8 1, ptr %p | store i8 2, ptr %q;              store i8 1, ptr %p, !alias.scope !7 | store i8 2, ptr %q, !noalias !7
+          """)
+  void promisesAndVolatile(Verdict expected, String source, String target) {
+    check(expected, source, target);
+  }
+
+  private static void check(Verdict expected, String source, String target) {
+    Result result = VERIFIER.check(new Refinement(function(source), function(target)));
+    if (expected == Verdict.UNKNOWN) {
+      assertNotEquals(Verdict.PROVED, result.verdict(), result::toString);
+    } else {
+      assertEquals(expected, result.verdict(), result::toString);
+    }
+  }
+
+  private static IrFunction function(String body) {
+    String lines = body == null ? "" : body.replace("@@", "@llvm.").replace('|', '\n');
+    String attributes = "";
+    if (lines.startsWith("(")) {
+      String first = lines.lines().findFirst().orElseThrow().strip();
+      attributes = first.substring(1, first.length() - 1);
+      lines = lines.substring(first.length());
+    }
+    return IrReader.function(
+        "%sdefine i8 @f(ptr %s %%p, ptr %%q, i8 %%x, i64 %%n) {\n%s\nret i8 %s\n}"
+            .formatted(MODULE, attributes, lines, lines.contains("%r =") ? "%r" : "0"));
+  }
+}
