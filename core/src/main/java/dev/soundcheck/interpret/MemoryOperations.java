@@ -72,7 +72,9 @@ final class MemoryOperations {
       case MASKED_STORE -> maskedStore(instruction, operands);
       case OBJECT_SIZE -> objectSize(instruction, operands);
       case IDENTITY -> operands.get(0);
-      case NO_EFFECT -> VOID;
+      case NO_EFFECT -> new RegisterValue.Held(Constant.poison(instruction.type()));
+ case INVARIANT_START -> startInvariant(instruction, operands);
+ case INVARIANT_END -> { memory.invariants.end(instruction.operand(0)); yield VOID; }
       case ALLOCATE -> allocate(instruction, operands);
       case FREE -> free(operands.get(0));
     };
@@ -174,13 +176,22 @@ final class MemoryOperations {
     for (Lane.Bits pointer : Pointers.in(reader.read(operands.get(operands.size() - 1)))) {
       Allocation block = space.blockOf(pointer);
       if (block != null && block.onStack) {
-        block.reset(kind, fill);
+        block.reset(kind, fill); memory.invariants.forget(block);
       }
     }
     return VOID;
   }
 
-  /** An allocation never fails here, since a compiler may take it to succeed. */
+  private RegisterValue startInvariant(Instruction call, List<RegisterValue> operands) {
+    long size = bits((Constant) call.operand(0)).unsigned().longValue();
+    for (Lane.Bits pointer : Pointers.in(reader.read(operands.get(1)))) {
+      Allocation block = space.blockOf(pointer);
+      if (block != null) { memory.invariants.start(call.result(), block, Pointers.address(pointer) - block.address, size); }
+    }
+    return new RegisterValue.Held(Constant.poison(Type.POINTER));
+  }
+
+/** An allocation never fails here, since a compiler may take it to succeed. */
   private RegisterValue allocate(Instruction call, List<RegisterValue> operands) {
     MemoryCall.Allocator allocator = MemoryCall.allocator(call);
     BigInteger size = BigInteger.ONE;
@@ -265,7 +276,7 @@ final class MemoryOperations {
       long distance = Math.abs(Pointers.address(to) - Pointers.address(from));
       if (!mayOverlap
           && Pointers.block(to) == Pointers.block(from)
-          && distance != 0
+          && (distance != 0 || MemoryCall.atomicSize(call) != 0)
           && distance < length) {
         throw new UndefinedBehaviour("the source and the destination overlap");
       }
@@ -286,6 +297,8 @@ final class MemoryOperations {
 
   private long length(Instruction call, List<RegisterValue> operands) {
     BigInteger length = defined(operands.get(2), "the length").unsigned();
+ long element = MemoryCall.atomicSize(call);
+ if (element != 0 && length.longValue() % element != 0) { throw new UndefinedBehaviour("the length is no multiple of the size of an element"); }
     if (VolatileAccess.is(call)) {
       volatileEvent(call, operands);
     }

@@ -274,10 +274,7 @@ final class CallParser {
     if (!call.attributes().memory().contains(callee.attributes().memory())) {
       function.notModelled(call.attributes().memory() + " on " + intrinsic.stem());
     }
-    if (intrinsic.meaning().isEmpty() && intrinsic != MemoryIntrinsic.SIDE_EFFECT) {
-      // Calls are compared one by one, so a target can neither gain nor move this one unnoticed.
-      function.mayBeUndefined("the promise of " + intrinsic.stem());
-    }
+    
     return written
         .withOperands(operands)
         .withDetail(new Detail.Call(callee, call.result(), arguments, call.attributes()));

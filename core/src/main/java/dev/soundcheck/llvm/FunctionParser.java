@@ -93,7 +93,8 @@ final class FunctionParser {
     List<Block> blocks =
         UnmodelledPromises.extract(
             MemoryUpgrades.withMarkersOnAllocas(function), blocksDeclaringScopes, remarks::add);
-    MemoryLimits.firstGap(function.withBlocks(blocks), module.outline.dataLayout())
+    TokenLimits.check(function, remarks::add);
+MemoryLimits.firstGap(function.withBlocks(blocks), module.outline.dataLayout())
         .ifPresent(remarks::add);
     return made(function.declaration(), blocks, remarks, function.line());
   }

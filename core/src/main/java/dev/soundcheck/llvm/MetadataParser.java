@@ -141,9 +141,8 @@ final class MetadataParser {
       } else if (AttributeTable.isCallPromise(kind) || AttributeTable.isLoopAccessMetadata(kind)) {
         if (opcode == Opcode.CALL && AttributeTable.isCallPromise(kind)) {
           carried.put(kind, numbering.describe());
-          if (isDefined()) {
-            addAliases(kind, carried);
-          }
+          // The ranges of !tbaa.struct mean nothing on a call whose accesses are unknown.
+ if (isDefined() && !kind.equals("tbaa.struct")) { addAliases(kind, carried); }
         } else if (opcode == Opcode.CALL || (call && kind.equals("callees"))) {
           gaps.accept("the metadata !" + kind);
         }
@@ -167,7 +166,7 @@ final class MetadataParser {
     if (isDefined()) {
       node =
           switch (kind) {
-            case "tbaa" -> aliases.tag(offset());
+            case "tbaa" -> aliases.tag(offset()); case "tbaa.struct" -> aliases.fields(offset());
             case "alias.scope", "noalias" -> aliases.scopes(offset());
             default -> Optional.empty();
           };

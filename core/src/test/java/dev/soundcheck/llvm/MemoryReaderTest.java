@@ -148,7 +148,6 @@ class MemoryReaderTest {
           call void @defined()                            | a call to the defined function @defined
           %r = load i8, ptr @missing                      | the undeclared global @missing
           %r = call ptr @realloc(ptr %p, i64 %n)          | what LLVM knows of the allocation function @realloc
-          %r = call ptr @llvm.invariant.start.p0(i64 1, ptr %p) | the promise of llvm.invariant.start
           """)
   void doubts(String statement, String construct) {
     assertEquals(List.of(construct), doubts(statement));

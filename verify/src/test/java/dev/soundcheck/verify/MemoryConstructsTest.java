@@ -22,7 +22,21 @@ class MemoryConstructsTest {
       @strong = external global i32
       declare void @clobber()
       declare void @use(ptr)
+      declare ptr @make(i64 allocalign, i64) allockind("alloc,uninitialized,aligned") allocsize(1)
       !0 = distinct !{}
+      !1 = !{!"root"}
+      !2 = !{!"int", !1, i64 0}
+      !3 = !{!"float", !1, i64 0}
+      !4 = !{!2, !2, i64 0}
+      !5 = !{!3, !3, i64 0}
+      !6 = !{i64 0, i64 1, !4, i64 1, i64 1, !5}
+      !7 = !{i64 0, i64 1, !4}
+      !10 = !{!1, i64 4, !"sized int"}
+      !11 = !{!1, i64 4, !"sized float"}
+      !12 = !{!1, i64 4, !"wrapper", !10, i64 0, i64 4}
+      !13 = !{!10, !10, i64 0, i64 4}
+      !14 = !{!11, !11, i64 0, i64 4}
+      !15 = !{!12, !12, i64 0, i64 4}
       """;
 
   @AfterAll
@@ -77,14 +91,61 @@ class MemoryConstructsTest {
     check("", expected, source, target);
   }
 
-  private static void check(String layout, Verdict expected, String source, String target) {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;  %t = START %p) | %a = load i32, ptr %p | call void @clobber() | %r = load i32, ptr %p;  %t = START %p) | %r = load i32, ptr %p | call void @clobber()
+          REFUTED; %t = START %p) | END %p) | call void @clobber() | %r = load i32, ptr %p;  %t = START %p) | END %p) | %r = load i32, ptr %p | call void @clobber()
+          PROVED;  %t = START %p) | %a = load i32, ptr %p | call void @clobber() | %r = load i32, ptr %p | END %p);  %t = START %p) | %r = load i32, ptr %p | call void @clobber() | END %p)
+          REFUTED; %t = START %q) | call void @clobber() | %r = load i32, ptr %p;  %t = START %q) | %r = load i32, ptr %p | call void @clobber()
+          REFUTED; store i32 1, ptr %p | %t = START %p);  %t = START %p) | store i32 1, ptr %p
+          PROVED;  %t = START %p) | call void @clobber();  call void @clobber()
+          UNKNOWN; %r = load i32, ptr %p;                  %t = START %p) | %r = load i32, ptr %p
+          UNKNOWN; %t = START %p) | END %p);               %t = START %p)
+          PROVED;  %a = alloca i32 | store i32 %x, ptr %a | %r = load i32, ptr %a;  %a = alloca i32 | store i32 %x, ptr %a | %t = START %a) | %r = load i32, ptr %a
+          UNSUPPORTED; %t = START %p) | store ptr %t, ptr %q;
+          """)
+  void invariantBytes(Verdict expected, String source, String target) {
+    check("", expected, source, target);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;  COPY(ptr %p, ptr %q, i64 2, i1 0), !tbaa.struct !6;  %a = load i8, ptr %q, !tbaa !4 | store i8 %a, ptr %p, !tbaa !4 | %g = getelementptr i8, ptr %p, i64 1 | %h = getelementptr i8, ptr %q, i64 1 | %b = load i8, ptr %h, !tbaa !5 | store i8 %b, ptr %g, !tbaa !5
+          UNKNOWN; COPY(ptr %p, ptr %q, i64 1, i1 0), !tbaa.struct !6;  %a = load i8, ptr %q, !tbaa !5 | store i8 %a, ptr %p, !tbaa !5
+          REFUTED; COPY(ptr %p, ptr %q, i64 2, i1 0), !tbaa.struct !6;  COPY(ptr %p, ptr %q, i64 1, i1 0), !tbaa.struct !6
+          UNKNOWN; COPY(ptr %p, ptr %q, i64 2, i1 0);                   COPY(ptr %p, ptr %q, i64 2, i1 0), !tbaa.struct !6
+          UNSUPPORTED; COPY(ptr %p, ptr %q, i64 2, i1 0), !tbaa.struct !6;  COPY(ptr %p, ptr %q, i64 2, i1 0), !tbaa.struct !7
+          PROVED;  COPY(ptr %p, ptr %q, i64 2, i1 0), !tbaa.struct !7;  COPY(ptr nonnull %p, ptr %q, i64 2, i1 0), !tbaa.struct !7
+          PROVED;  store i32 0, ptr %p, !tbaa !15 | store i32 1, ptr %q, !tbaa !14 | %r = load i32, ptr %p, !tbaa !13;  store i32 0, ptr %p, !tbaa !15 | store i32 1, ptr %q, !tbaa !14
+          REFUTED; store i32 0, ptr %p, !tbaa !15 | store i32 1, ptr %q, !tbaa !13 | %r = load i32, ptr %p, !tbaa !15;  store i32 0, ptr %p, !tbaa !15 | store i32 1, ptr %q, !tbaa !13
+          PROVED;  call void @@memmove.element.unordered.atomic(ptr align 4 %p, ptr align 4 %p, i32 %x, i32 4);
+          REFUTED; call void @@memset.element.unordered.atomic(ptr align 4 %p, i8 0, i32 4, i32 4);
+          UNKNOWN; call void @@memset.element.unordered.atomic(ptr align 4 %p, i8 0, i32 4, i32 4);  store i32 0, ptr %p
+          REFUTED; store i16 0, ptr %p, align 4;  call void @@memset.element.unordered.atomic(ptr align 4 %p, i8 0, i32 2, i32 4)
+          PROVED;  %a = alloca i32 | %s = call ptr @@stacksave() | store i32 0, ptr %a | call void @@stackrestore(ptr %s) | %r = load i32, ptr %a;
+          REFUTED; %s = call ptr @@stacksave() | store i32 0, ptr %p | call void @@stackrestore(ptr %s);
+          UNSUPPORTED; %s = call ptr @@stacksave() | %a = alloca i32, i32 %x | call void @@stackrestore(ptr %s);
+          PROVED;  %m = call ptr @make(i64 64, i64 64) | store ptr %m, ptr %p;  %m = call align 64 ptr @make(i64 64, i64 64) | store ptr %m, ptr %p
+          REFUTED; %m = call ptr @make(i64 64, i64 64) | store ptr %m, ptr %p;  %m = call align 128 ptr @make(i64 64, i64 64) | store ptr %m, ptr %p
+          """)
+  void copiesTypesAndAllocation(Verdict expected, String source, String target) {
+    check("", expected, source, target);
+  }
+
+private static void check(String layout, Verdict expected, String source, String target) {
     Result result =
         VERIFIER.check(new Refinement(function(layout, source), function(layout, target)));
     assertEquals(expected, result.verdict(), result::toString);
   }
 
   private static IrFunction function(String layout, String body) {
-    String lines = body == null ? "" : body.replace("@@", "@llvm.").replace('|', '\n');
+    String lines = body == null ? "" : body.replace("START", "call ptr @@invariant.start(i64 4, ptr").replace("END", "call void @@invariant.end(ptr %t, i64 4, ptr").replace("COPY", "call void @@memcpy").replace("@@", "@llvm.").replace('|', '\n');
     return IrReader.function(
         "target datalayout = \"%s\"\n%sdefine i32 @f(ptr %%p, ptr %%q, i32 %%x) {\n%s\nret i32 %s\n}"
             .formatted(layout, MODULE, lines, lines.contains("%r =") ? "%r" : "0"));

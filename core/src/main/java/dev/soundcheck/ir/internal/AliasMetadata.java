@@ -1,5 +1,9 @@
 package dev.soundcheck.ir.internal;
 
+import java.util.ArrayList;
+import java.util.List;
+import dev.soundcheck.ir.Metadata;
+import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.text.internal.Names;
 import java.util.Collection;
@@ -10,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What {@code !tbaa}, {@code !alias.scope}, {@code !noalias} and {@code !invariant.load} promise.
+ * What {@code !tbaa}, {@code !tbaa.struct}, {@code !alias.scope}, {@code !noalias} and {@code !invariant.load} promise.
  * {@link Metadata#carried()} holds each as one inline node, in the forms that this class spells.
  *
  * <p>A TBAA type keeps only the field that the access goes through, so a tag's base type is the
@@ -20,14 +24,42 @@ import java.util.regex.Pattern;
  */
 public final class AliasMetadata {
   public static final String TYPE = "!tbaa";
-  public static final String SCOPES = "!alias.scope";
+  public static final String FIELDS = "!tbaa.struct";
+public static final String SCOPES = "!alias.scope";
   public static final String NOALIAS = "!noalias";
   public static final String INVARIANT = "!invariant.load";
 
   private static final Pattern SCOPE = Pattern.compile("!\\{!\"[^\"]*\", (!\\{!\"[^\"]*\"})}");
   private static final Pattern IMMUTABLE = Pattern.compile(", i64 \\d+, i64 1}");
 
-  private AliasMetadata() {}
+  private static final Pattern RANGE = Pattern.compile("i64 (\\d+), i64 (\\d+), ");
+
+  /**
+   * A range of the bytes of an access, to which {@code !tbaa.struct} gives a type.
+   *
+   * @param access the access, with that type as its only metadata
+   */
+  public record Field(long offset, long size, Instruction access) {}
+
+private AliasMetadata() {}
+
+  /** Spells one range of a {@code !tbaa.struct}. */
+  public static String field(long offset, long size, String tag) { return "i64 " + offset + ", i64 " + size + ", " + tag; }
+
+  /** Returns the ranges of an access's {@code !tbaa.struct}. */
+  public static List<Field> fields(Instruction access) {
+    String text = carried(access, FIELDS);
+    if (text.isEmpty()) { return List.of(); }
+    List<Field> fields = new ArrayList<>();
+    Matcher range = RANGE.matcher(text);
+    for (int next = 0; range.find(next); ) {
+      String tag = nodeAt(text, range.end());
+      Metadata typed = new Metadata(ValueAttributes.NONE, List.of(), false, Map.of(TYPE, tag));
+      fields.add(new Field(Long.parseLong(range.group(1)), Long.parseLong(range.group(2)), access.withMetadata(typed)));
+      next = range.end() + tag.length();
+    }
+    return fields;
+  }
 
   /** Spells the root of a TBAA hierarchy, or a domain of scopes. */
   public static String root(String name) {
@@ -57,7 +89,7 @@ public final class AliasMetadata {
   /** Returns whether an access has a type or a scope. */
   public static boolean occursOn(Instruction access) {
     Map<String, String> carried = access.metadata().carried();
-    return carried.containsKey(TYPE) || carried.containsKey(SCOPES) || carried.containsKey(NOALIAS);
+    return carried.containsKey(TYPE) || carried.containsKey(FIELDS) || carried.containsKey(SCOPES) || carried.containsKey(NOALIAS);
   }
 
   /** Returns whether two accesses of one function promise never to touch the same byte. */
@@ -81,8 +113,10 @@ public final class AliasMetadata {
   /** Returns whether a load promises that what it reads never changes. */
   public static boolean isInvariant(Instruction load) {
     return load.metadata().carried().containsKey(INVARIANT)
-        || IMMUTABLE.matcher(carried(load, TYPE)).find();
-  }
+        || isImmutable(carried(load, TYPE)); }
+
+  /** Returns whether an access tag says that the memory never changes. */
+  public static boolean isImmutable(String tag) { return IMMUTABLE.matcher(tag).find(); }
 
   private static boolean typesDiffer(String a, String b) {
     return !a.contains(b) && !b.contains(a) && rootOf(a).equals(rootOf(b));
@@ -90,14 +124,14 @@ public final class AliasMetadata {
 
   /** Returns the base type of an access, or the empty string if it has none. */
   private static String path(Instruction access) {
-    String tag = carried(access, TYPE);
+    return nodeAt(carried(access, TYPE), 2);
+  }
+
+  /** Returns the node that starts at {@code start}, or the empty string if none does. */
+  private static String nodeAt(String text, int start) {
     int depth = 0;
-    for (int i = 2; i < tag.length(); i++) {
-      if (tag.charAt(i) == '{') {
-        depth++;
-      } else if (tag.charAt(i) == '}' && --depth == 0) {
-        return tag.substring(2, i + 1);
-      }
+    for (int i = start; i < text.length(); i++) {
+      if (text.charAt(i) == '{') { depth++; } else if (text.charAt(i) == '}' && --depth == 0) { return text.substring(start, i + 1); }
     }
     return "";
   }

@@ -20,11 +20,7 @@ import java.util.stream.Collectors;
  * name and prototype, and any other by {@code allockind}.
  */
 public final class Allocators {
-  /**
-   * The largest {@code allocalign} that a block is taken to satisfy with no {@code align}
-   * attribute.
-   */
-  private static final int USUAL_ALIGNMENT = 8;
+  
 
   private static final Pattern NEW = Pattern.compile("_Zn[wa][jm](RKSt9nothrow_t)?");
   private static final Pattern DELETE = Pattern.compile("_Zd[la]Pv([jm]|RKSt9nothrow_t)?");
@@ -92,7 +88,7 @@ public final class Allocators {
         : Optional.empty();
   }
 
-  /** The attributes must give the block's size and contents, and ask for no unusual alignment. */
+  /** The attributes must give the block's size and contents, and any alignment as a constant. */
   private static Optional<Allocator> described(Instruction instruction, List<String> kinds) {
     Detail.Call call = instruction.call();
     List<Integer> factors = new ArrayList<>();
@@ -104,14 +100,13 @@ public final class Allocators {
       }
       factors.add(index);
     }
-    long promised =
-        Math.max(USUAL_ALIGNMENT, PointerAttributes.of(instruction.resultAttributes()).alignment());
+    
     for (int i = 0; i < instruction.operands().size(); i++) {
       if (has(instruction, i, "allocalign")
           && !(instruction.operand(i) instanceof Constant constant
               && constant.lanes().get(0) instanceof Lane.Bits bits
               && bits.unsigned().bitCount() == 1
-              && bits.unsigned().compareTo(BigInteger.valueOf(promised)) <= 0)) {
+              && bits.unsigned().bitLength() < Integer.SIZE)) {
         return Optional.empty();
       }
     }
@@ -120,7 +115,17 @@ public final class Allocators {
         : Optional.of(new Allocator(family(call), factors, kinds.contains("zeroed"), true));
   }
 
-  private static String family(Detail.Call call) {
+  /** Returns the alignment that a call which allocates asks for with {@code allocalign}, or else 1. */
+  static long requestedAlignment(Instruction call) {
+    for (int i = 0; i < call.operands().size(); i++) {
+      if (has(call, i, "allocalign") && call.operand(i) instanceof Constant constant && constant.lanes().get(0) instanceof Lane.Bits bits) {
+        return Long.highestOneBit(bits.unsigned().longValue());
+      }
+    }
+    return 1;
+  }
+
+private static String family(Detail.Call call) {
     String family = attribute(call, "alloc-family");
     return family.isEmpty() && call.callee().name().matches("[mcv]alloc|free") ? "malloc" : family;
   }

@@ -1,5 +1,6 @@
 package dev.soundcheck.ir.internal;
 
+import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
@@ -12,7 +13,7 @@ import java.util.Optional;
  * the IR, with the operands that LLVM 22 gives it.
  */
 public enum MemoryCall {
-  /** A destination, a source, a length, and whether it is volatile. */
+  /** A destination, a source, a length, and whether it is volatile or else its {@link #atomicSize}. */
   MEMCPY,
   /** As {@link #MEMCPY}, but the two may overlap. */
   MEMMOVE,
@@ -30,8 +31,12 @@ public enum MemoryCall {
   OBJECT_SIZE,
   /** Returns its one operand. */
   IDENTITY,
-  /** Does nothing. */
+  /** Does nothing. Its result, if it has one, is one of the {@link Tokens}. */
   NO_EFFECT,
+  /** A size or -1, and a pointer to bytes that are not to change. Its result is one of the {@link Tokens}. */
+  INVARIANT_START,
+  /** The token of an {@link #INVARIANT_START}, whose promise ends. */
+  INVARIANT_END,
   /** A function like {@code malloc} or {@code calloc}, which {@link #allocator} describes. */
   ALLOCATE,
   /** A function like {@code free}, of its first operand. */
@@ -79,7 +84,13 @@ public enum MemoryCall {
         .isPresent();
   }
 
-  /** Describes a call that is {@link #ALLOCATE}. */
+  /** Returns the size of the elements that a {@link #MEMCPY}, {@link #MEMMOVE} or {@link #MEMSET} accesses atomically, or else 0. */
+  public static long atomicSize(Instruction instruction) {
+    return instruction.opcode() == Opcode.CALL && MemoryIntrinsic.named(instruction.call().callee().name()).filter(MemoryIntrinsic::isAtomic).isPresent()
+        ? ((Lane.Bits) ((Constant) instruction.operand(3)).lanes().get(0)).unsigned().longValue() : 0;
+  }
+
+/** Describes a call that is {@link #ALLOCATE}. */
   public static Allocator allocator(Instruction call) {
     return Allocators.allocator(call).orElseThrow();
   }

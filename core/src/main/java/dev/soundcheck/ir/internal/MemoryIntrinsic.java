@@ -1,5 +1,7 @@
 package dev.soundcheck.ir.internal;
 
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
@@ -37,7 +39,10 @@ public enum MemoryIntrinsic {
   MEMMOVE("memmove", "-:PPIf", MemoryCall.MEMMOVE),
   MEMSET_INLINE("memset.inline", "-:PbIf", MemoryCall.MEMSET),
   MEMSET("memset", "-:PbIf", MemoryCall.MEMSET),
-  LIFETIME_START("lifetime.start", "-:P", MemoryCall.LIFETIME_START),
+  MEMCPY_ATOMIC("memcpy.element.unordered.atomic", "-:PPIk", MemoryCall.MEMCPY),
+  MEMMOVE_ATOMIC("memmove.element.unordered.atomic", "-:PPIk", MemoryCall.MEMMOVE),
+  MEMSET_ATOMIC("memset.element.unordered.atomic", "-:PbIk", MemoryCall.MEMSET),
+LIFETIME_START("lifetime.start", "-:P", MemoryCall.LIFETIME_START),
   LIFETIME_END("lifetime.end", "-:P", MemoryCall.LIFETIME_END),
   MASKED_LOAD("masked.load", "V:Pmv", MemoryCall.MASKED_LOAD),
   MASKED_GATHER("masked.gather", "V:Qmv", MemoryCall.MASKED_LOAD),
@@ -53,8 +58,11 @@ public enum MemoryIntrinsic {
   PREFETCH("prefetch", "-:Pkkk", MemoryCall.NO_EFFECT),
   FAKE_USE("fake.use", "-:", MemoryCall.NO_EFFECT),
   SIDE_EFFECT("sideeffect", "-:", null),
-  INVARIANT_START("invariant.start", "p:lP", null),
-  INVARIANT_END("invariant.end", "-:plP", null);
+  INVARIANT_START("invariant.start", "p:lP", MemoryCall.INVARIANT_START),
+  INVARIANT_END("invariant.end", "-:plP", MemoryCall.INVARIANT_END),
+  // These are modelled only where no alloca lies between them.
+  STACK_SAVE("stacksave", "P:", MemoryCall.NO_EFFECT),
+  STACK_RESTORE("stackrestore", "-:P", MemoryCall.NO_EFFECT);
 
   private static final List<MemoryIntrinsic> ALL = List.of(values());
   private static final Pattern SUFFIXES = Pattern.compile("(\\.(p\\d|v\\d|i\\d|nxv\\d).*)?");
@@ -80,7 +88,13 @@ public enum MemoryIntrinsic {
     return Optional.empty();
   }
 
-  /** Returns the name without type suffixes. */
+  public boolean isCalledBy(Instruction instruction) {
+    return instruction.opcode() == Opcode.CALL && named(instruction.call().callee().name()).orElse(null) == this;
+  }
+
+  boolean isAtomic() { return stem.endsWith(".atomic"); }
+
+/** Returns the name without type suffixes. */
   public String stem() {
     return stem;
   }
@@ -116,7 +130,8 @@ public enum MemoryIntrinsic {
                 "", types.get(i), new ValueAttributes(false, List.of(), false, promises)));
       }
     }
-    return Optional.of(
+    if (isAtomic() && ((Lane.Bits) ((Constant) operands.get(3)).lanes().get(0)).unsigned().bitCount() != 1) { return Optional.empty(); }
+return Optional.of(
         new Declaration(
             name.toString(), result, ValueAttributes.NONE, parameters, variadic, attributes()));
   }
@@ -157,9 +172,9 @@ public enum MemoryIntrinsic {
     String use = position == 0 ? "writeonly" : "readonly";
     return switch (this) {
       case MEMCPY, MEMCPY_INLINE -> List.of("captures(none)", "noalias", use);
-      case MEMMOVE, MEMSET, MEMSET_INLINE -> List.of("captures(none)", use);
+      case MEMMOVE, MEMSET, MEMSET_INLINE, MEMCPY_ATOMIC, MEMMOVE_ATOMIC, MEMSET_ATOMIC -> List.of("captures(none)", use);
       case PREFETCH -> List.of("captures(none)", "readonly");
-      case OBJECT_SIZE, LAUNDER, STRIP, PTR_ANNOTATION, VAR_ANNOTATION -> List.of();
+      case OBJECT_SIZE, LAUNDER, STRIP, PTR_ANNOTATION, VAR_ANNOTATION, STACK_RESTORE -> List.of();
       default -> List.of("captures(none)");
     };
   }
@@ -168,13 +183,13 @@ public enum MemoryIntrinsic {
     MemoryEffects hidden = MemoryEffects.NONE.with(Location.INACCESSIBLEMEM, Access.READWRITE);
     MemoryEffects memory =
         switch (this) {
-          case MEMSET, MEMSET_INLINE, MASKED_STORE, COMPRESS_STORE ->
+          case MEMSET, MEMSET_INLINE, MEMSET_ATOMIC, MASKED_STORE, COMPRESS_STORE ->
               MemoryEffects.NONE.with(Location.ARGMEM, Access.WRITE);
           case MASKED_LOAD, EXPAND_LOAD -> MemoryEffects.NONE.with(Location.ARGMEM, Access.READ);
           case MASKED_GATHER -> MemoryEffects.of(Access.READ);
           case MASKED_SCATTER -> MemoryEffects.of(Access.WRITE);
           case OBJECT_SIZE, STRIP -> MemoryEffects.NONE;
-          case LAUNDER, PTR_ANNOTATION, VAR_ANNOTATION, FAKE_USE, SIDE_EFFECT -> hidden;
+          case LAUNDER, PTR_ANNOTATION, VAR_ANNOTATION, FAKE_USE, SIDE_EFFECT, STACK_SAVE, STACK_RESTORE -> hidden;
           case PREFETCH -> hidden.with(Location.ARGMEM, Access.READWRITE);
           default -> MemoryEffects.NONE.with(Location.ARGMEM, Access.READWRITE);
         };

@@ -45,7 +45,8 @@ public final class AccessLog {
   private final List<Capture> captures = new ArrayList<>();
   private final List<Call> calls = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
-  private int pairs;
+  private final List<InvariantRegion> invariants = new ArrayList<>();
+private int pairs;
 
   AccessLog(MemoryFrame frame) {
     this.frame = frame;
@@ -69,7 +70,14 @@ public final class AccessLog {
     accesses.clear();
   }
 
-  public void captured(Capture capture) {
+  public List<InvariantRegion> invariants() { return Collections.unmodifiableList(invariants); }
+
+  public void promised(InvariantRegion region) { invariants.add(region); }
+
+  /** Notes that a change or a call has made memory {@code contents}, wherever {@code guard} holds. */
+  public void reached(Term guard, Memory contents) { invariants.forEach(region -> region.reached(guard, contents)); }
+
+public void captured(Capture capture) {
     captures.add(capture);
   }
 
