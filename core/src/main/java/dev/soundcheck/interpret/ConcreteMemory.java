@@ -1,6 +1,5 @@
 package dev.soundcheck.interpret;
 
-import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.Instruction;
@@ -8,6 +7,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.internal.Pointers;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ final class ConcreteMemory {
 
   final AddressSpace space;
   final AccessRules rules;
- final InvariantBytes invariants = new InvariantBytes();
+  final InvariantBytes invariants = new InvariantBytes();
   private final Representation representation;
   private final UseResolver reader;
   private int unstableStores;
@@ -107,8 +107,12 @@ final class ConcreteMemory {
         pointer,
         size,
         true,
-        (block, offset) -> { Allocation.Cell cell = cells.apply((int) (block.address + offset - Pointers.address(pointer)));
- invariants.check(block, offset, cell); block.set(offset, cell); });
+        (block, offset) -> {
+          Allocation.Cell cell =
+              cells.apply((int) (block.address + offset - Pointers.address(pointer)));
+          invariants.check(block, offset, cell);
+          block.set(offset, cell);
+        });
   }
 
   private void eachByte(
@@ -124,11 +128,15 @@ final class ConcreteMemory {
     spend(size / Long.BYTES);
     Allocation block = space.blockOf(pointer);
     List<AliasMetadata.Field> fields = AliasMetadata.fields(access);
-for (long i = 0; block != null && i < size; i++) {
+    for (long i = 0; block != null && i < size; i++) {
       long offset = Pointers.address(pointer) - block.address + i;
       if (!block.unlisted) {
         rules.check(access, Pointers.tag(pointer), block, offset, writes);
- for (AliasMetadata.Field field : fields) { if (i >= field.offset() && i - field.offset() < field.size()) { rules.check(field.access(), Pointers.tag(pointer), block, offset, writes); } }
+        for (AliasMetadata.Field field : fields) {
+          if (i >= field.offset() && i - field.offset() < field.size()) {
+            rules.check(field.access(), Pointers.tag(pointer), block, offset, writes);
+          }
+        }
         action.accept(block, offset);
       } else if (!writes) {
         action.accept(block, offset);

@@ -1,8 +1,9 @@
 package dev.soundcheck.interpret;
 
+import dev.soundcheck.ir.Operand;
 import java.util.ArrayList;
 import java.util.List;
-import dev.soundcheck.ir.Operand;
+
 /** The bytes that {@code llvm.invariant.start} promises not to change. */
 final class InvariantBytes {
   /** A {@code size} of -1 reaches to the end of the block. */

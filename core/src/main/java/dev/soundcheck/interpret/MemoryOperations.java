@@ -73,8 +73,11 @@ final class MemoryOperations {
       case OBJECT_SIZE -> objectSize(instruction, operands);
       case IDENTITY -> operands.get(0);
       case NO_EFFECT -> new RegisterValue.Held(Constant.poison(instruction.type()));
- case INVARIANT_START -> startInvariant(instruction, operands);
- case INVARIANT_END -> { memory.invariants.end(instruction.operand(0)); yield VOID; }
+      case INVARIANT_START -> startInvariant(instruction, operands);
+      case INVARIANT_END -> {
+        memory.invariants.end(instruction.operand(0));
+        yield VOID;
+      }
       case ALLOCATE -> allocate(instruction, operands);
       case FREE -> free(operands.get(0));
     };
@@ -176,7 +179,8 @@ final class MemoryOperations {
     for (Lane.Bits pointer : Pointers.in(reader.read(operands.get(operands.size() - 1)))) {
       Allocation block = space.blockOf(pointer);
       if (block != null && block.onStack) {
-        block.reset(kind, fill); memory.invariants.forget(block);
+        block.reset(kind, fill);
+        memory.invariants.forget(block);
       }
     }
     return VOID;
@@ -186,12 +190,15 @@ final class MemoryOperations {
     long size = bits((Constant) call.operand(0)).unsigned().longValue();
     for (Lane.Bits pointer : Pointers.in(reader.read(operands.get(1)))) {
       Allocation block = space.blockOf(pointer);
-      if (block != null) { memory.invariants.start(call.result(), block, Pointers.address(pointer) - block.address, size); }
+      if (block != null) {
+        memory.invariants.start(
+            call.result(), block, Pointers.address(pointer) - block.address, size);
+      }
     }
     return new RegisterValue.Held(Constant.poison(Type.POINTER));
   }
 
-/** An allocation never fails here, since a compiler may take it to succeed. */
+  /** An allocation never fails here, since a compiler may take it to succeed. */
   private RegisterValue allocate(Instruction call, List<RegisterValue> operands) {
     MemoryCall.Allocator allocator = MemoryCall.allocator(call);
     BigInteger size = BigInteger.ONE;
@@ -297,8 +304,10 @@ final class MemoryOperations {
 
   private long length(Instruction call, List<RegisterValue> operands) {
     BigInteger length = defined(operands.get(2), "the length").unsigned();
- long element = MemoryCall.atomicSize(call);
- if (element != 0 && length.longValue() % element != 0) { throw new UndefinedBehaviour("the length is no multiple of the size of an element"); }
+    long element = MemoryCall.atomicSize(call);
+    if (element != 0 && length.longValue() % element != 0) {
+      throw new UndefinedBehaviour("the length is no multiple of the size of an element");
+    }
     if (VolatileAccess.is(call)) {
       volatileEvent(call, operands);
     }

@@ -26,6 +26,7 @@ final class Representation {
    * @param bytes for each of its bits, from the lowest, the offset of the byte that holds the bit
    * @param shift the position of its lowest bit in that byte
    */
+  @SuppressWarnings("ArrayRecordComponent") // A place is never compared.
   private record Place(int[] bytes, int shift, boolean isPointer) {
     int bit(int index) {
       return 1 << (shift + index) % Byte.SIZE;

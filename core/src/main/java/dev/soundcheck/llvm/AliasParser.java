@@ -25,10 +25,14 @@ final class AliasParser {
   }
 
   private record Node(boolean distinct, List<Element> elements) {
-    /** Returns whether this is a type of the format that has its parent, its size and then its name. */
- boolean isSizeAware() { return elements.size() >= 3 && at(0).node() >= 0; }
+    /**
+     * Returns whether this is a type of the format that has its parent, its size and then its name.
+     */
+    boolean isSizeAware() {
+      return elements.size() >= 3 && at(0).node() >= 0;
+    }
 
-Element at(int index) {
+    Element at(int index) {
       return index < elements.size() ? elements.get(index) : Element.OTHER;
     }
   }
@@ -71,10 +75,16 @@ Element at(int index) {
             return type.map(scalar -> AliasMetadata.tag(scalar, scalar, 0, isSet(tag.at(2))));
           }
           long field = tag.at(2).number();
- if (field >= 0 && node(tag.at(0).node()).isSizeAware()) {
-   return sizedPath(tag.at(0).node(), field, false, 0).flatMap(base ->
-      sizedPath(tag.at(1).node(), 0, true, 0).filter(base::contains).map(access -> AliasMetadata.tag(base, access, field, isSet(tag.at(4)))));
- }
+          if (field >= 0 && node(tag.at(0).node()).isSizeAware()) {
+            return sizedPath(tag.at(0).node(), field, false, 0)
+                .flatMap(
+                    base ->
+                        sizedPath(tag.at(1).node(), 0, true, 0)
+                            .filter(base::contains)
+                            .map(
+                                access ->
+                                    AliasMetadata.tag(base, access, field, isSet(tag.at(4)))));
+          }
           return field < 0
               ? Optional.empty()
               : path(tag.at(0).node(), field, 0)
@@ -95,14 +105,17 @@ Element at(int index) {
     for (int i = 0; i < list.elements().size(); i += 3) {
       long start = list.at(i).number();
       long size = list.at(i + 1).number();
-      Optional<String> tag = tag(list.at(i + 2).node()).filter(text -> !AliasMetadata.isImmutable(text));
-      if (start < 0 || size <= 0 || tag.isEmpty()) { return Optional.empty(); }
+      Optional<String> tag =
+          tag(list.at(i + 2).node()).filter(text -> !AliasMetadata.isImmutable(text));
+      if (start < 0 || size <= 0 || tag.isEmpty()) {
+        return Optional.empty();
+      }
       fields.add(AliasMetadata.field(start, size, tag.get()));
     }
     return list.distinct() ? Optional.empty() : Optional.of("!{" + String.join(", ", fields) + "}");
   }
 
-/** Returns the list of scopes at {@code offset}. */
+  /** Returns the list of scopes at {@code offset}. */
   Optional<String> scopes(int offset) {
     List<String> scopes = new ArrayList<>();
     for (Element element : node(offset).elements()) {
@@ -156,9 +169,11 @@ Element at(int index) {
   }
 
   /**
-   * As {@link #path}, for the size-aware format. A type's fields follow its name, each as a type, an offset and a size.
+   * As {@link #path}, for the size-aware format. A type's fields follow its name, each as a type,
+   * an offset and a size.
    *
-   * @param whole whether all of the type is accessed, so that one path describes it only if it has no second field
+   * @param whole whether all of the type is accessed, so that one path describes it only if it has
+   *     no second field
    */
   private Optional<String> sizedPath(int offset, long position, boolean whole, int depth) {
     Node type = node(offset);
@@ -167,18 +182,27 @@ Element at(int index) {
     }
     String name = type.at(2).string();
     int count = type.elements().size();
-    if (type.distinct() || name == null || depth == Limits.NESTING || (whole && count > 6)) { return Optional.empty(); }
+    if (type.distinct() || name == null || depth == Limits.NESTING || (whole && count > 6)) {
+      return Optional.empty();
+    }
     if (count == 3) {
-      return position == 0 ? sizedPath(type.at(0).node(), 0, true, depth + 1).map(parent -> AliasMetadata.node(name, parent, 0)) : Optional.empty();
+      return position == 0
+          ? sizedPath(type.at(0).node(), 0, true, depth + 1)
+              .map(parent -> AliasMetadata.node(name, parent, 0))
+          : Optional.empty();
     }
     int field = 3;
-    while (type.at(field + 4).number() >= 0 && type.at(field + 4).number() <= position) { field += 3; }
+    while (type.at(field + 4).number() >= 0 && type.at(field + 4).number() <= position) {
+      field += 3;
+    }
     long start = type.at(field + 1).number();
-    return start < 0 || start > position ? Optional.empty()
-        : sizedPath(type.at(field).node(), position - start, whole, depth + 1).map(inner -> AliasMetadata.node(name + " " + digest(offset, 0), inner, start));
+    return start < 0 || start > position
+        ? Optional.empty()
+        : sizedPath(type.at(field).node(), position - start, whole, depth + 1)
+            .map(inner -> AliasMetadata.node(name + " " + digest(offset, 0), inner, start));
   }
 
-/** Names a scope or a domain after its own string, or else its description at {@code index}. */
+  /** Names a scope or a domain after its own string, or else its description at {@code index}. */
   private String name(int offset, int index) {
     Node node = node(offset);
     return names.computeIfAbsent(

@@ -274,7 +274,7 @@ final class CallParser {
     if (!call.attributes().memory().contains(callee.attributes().memory())) {
       function.notModelled(call.attributes().memory() + " on " + intrinsic.stem());
     }
-    
+
     return written
         .withOperands(operands)
         .withDetail(new Detail.Call(callee, call.result(), arguments, call.attributes()));
@@ -452,6 +452,7 @@ final class CallParser {
         written.withDetail(
             new Detail.Call(
                 callee, call.result(), call.arguments(), siteAttributes(written, callee)));
+    instruction = withRequestedAlignment(instruction);
     if (Allocators.mayBeKnown(instruction.call())
         && (MemoryCall.of(instruction).isEmpty() || !callee.equals(header.declaration()))) {
       function.mayBeUndefined("what LLVM knows of the allocation function " + Names.global(name));
@@ -481,6 +482,22 @@ final class CallParser {
       function.notModelled("the C function " + name + " with this type or target");
     }
     return instruction;
+  }
+
+  /** States on the result of a call the constant alignment that {@code allocalign} promises. */
+  private static Instruction withRequestedAlignment(Instruction instruction) {
+    long alignment =
+        instruction.type().equals(Type.POINTER) ? Allocators.requestedAlignment(instruction) : 1;
+    if (alignment <= PointerAttributes.of(instruction.resultAttributes()).alignment()) {
+      return instruction;
+    }
+    Detail.Call call = instruction.call();
+    return instruction.withDetail(
+        new Detail.Call(
+            call.callee(),
+            MemoryUpgrades.aligned(call.result(), alignment),
+            call.arguments(),
+            call.attributes()));
   }
 
   /**

@@ -94,7 +94,7 @@ final class FunctionParser {
         UnmodelledPromises.extract(
             MemoryUpgrades.withMarkersOnAllocas(function), blocksDeclaringScopes, remarks::add);
     TokenLimits.check(function, remarks::add);
-MemoryLimits.firstGap(function.withBlocks(blocks), module.outline.dataLayout())
+    MemoryLimits.firstGap(function.withBlocks(blocks), module.outline.dataLayout())
         .ifPresent(remarks::add);
     return made(function.declaration(), blocks, remarks, function.line());
   }

@@ -73,20 +73,22 @@ final class MemoryUpgrades {
       }
       alignment = layout.get().alignment(element);
     }
-    ValueAttributes old = attributes.get(pointer);
+    attributes.set(pointer, aligned(attributes.get(pointer), alignment));
+    return pointer + 1;
+  }
+
+  /** Returns attributes with another {@code align}. */
+  static ValueAttributes aligned(ValueAttributes old, long alignment) {
     Set<String> others = new TreeSet<>(old.others());
     others.removeIf(word -> word.startsWith("align "));
     others.add("align " + alignment);
-    attributes.set(
-        pointer,
-        new ValueAttributes(
-            old.noundef(),
-            old.ranges(),
-            old.returned(),
-            List.copyOf(others),
-            old.nofpclass(),
-            old.pointee()));
-    return pointer + 1;
+    return new ValueAttributes(
+        old.noundef(),
+        old.ranges(),
+        old.returned(),
+        List.copyOf(others),
+        old.nofpclass(),
+        old.pointee());
   }
 
   /**

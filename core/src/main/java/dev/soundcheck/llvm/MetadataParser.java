@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -100,6 +102,9 @@ final class MetadataParser {
     List<Long> branchWeights = List.of();
     Set<String> pointerPromises = new TreeSet<>();
     boolean access = !carried.containsKey("type") && UnmodelledPromises.isAccess(instruction);
+    // Nodes are numbered and named as they are met, so these are read in one order, however
+    // written.
+    SortedMap<String, Integer> related = new TreeMap<>();
     while (atAttachment()) {
       lexer.next();
       int start = lexer.start();
@@ -124,9 +129,7 @@ final class MetadataParser {
       } else if (kind.equals("invariant.load") && (opcode == Opcode.LOAD || (access && valued))) {
         carried.put(AliasMetadata.INVARIANT, "!{}");
       } else if (access && UnmodelledPromises.isAboutAccesses(kind)) {
-        if (!addAliases(kind, carried)) {
-          carried.put(kind, numbering.describe());
-        }
+        related.put(kind, lexer.start());
       } else if (kind.equals("prof")
           && (opcode == Opcode.BR || opcode == Opcode.SWITCH || opcode == Opcode.SELECT)) {
         branchWeights = isDefined() ? node(weights, this::weights) : List.of();
@@ -140,9 +143,7 @@ final class MetadataParser {
         progress = isDefined() ? node(loops, () -> progress(self)) : Progress.UNKNOWN;
       } else if (AttributeTable.isCallPromise(kind) || AttributeTable.isLoopAccessMetadata(kind)) {
         if (opcode == Opcode.CALL && AttributeTable.isCallPromise(kind)) {
-          carried.put(kind, numbering.describe());
-          // The ranges of !tbaa.struct mean nothing on a call whose accesses are unknown.
- if (isDefined() && !kind.equals("tbaa.struct")) { addAliases(kind, carried); }
+          related.put(kind, lexer.start());
         } else if (opcode == Opcode.CALL || (call && kind.equals("callees"))) {
           gaps.accept("the metadata !" + kind);
         }
@@ -151,6 +152,13 @@ final class MetadataParser {
       }
       skipNode();
     }
+    related.forEach(
+        (kind, start) ->
+            lexer.visit(
+                start,
+                () ->
+                    addRelation(
+                        kind, access && UnmodelledPromises.isAboutAccesses(kind), carried)));
     ValueAttributes result =
         new ValueAttributes(noundef, intervals, false, List.copyOf(pointerPromises));
     if (progress == Progress.UNKNOWN) {
@@ -160,13 +168,28 @@ final class MetadataParser {
     return metadata.equals(Metadata.NONE) ? Metadata.NONE : metadata;
   }
 
+  /**
+   * Adds the node that is named here, as far as it is modelled, and else or on a call its
+   * description.
+   */
+  private Map<String, String> addRelation(
+      String kind, boolean onAccess, Map<String, String> carried) {
+    // The ranges of !tbaa.struct mean nothing on a call whose accesses are unknown.
+    boolean modelled = (onAccess || !kind.equals("tbaa.struct")) && addAliases(kind, carried);
+    if (!modelled || !onAccess) {
+      carried.put(kind, numbering.describe());
+    }
+    return carried;
+  }
+
   /** Adds the type or the scopes that are named here, and returns whether they are modelled. */
   private boolean addAliases(String kind, Map<String, String> carried) {
     Optional<String> node = Optional.empty();
     if (isDefined()) {
       node =
           switch (kind) {
-            case "tbaa" -> aliases.tag(offset()); case "tbaa.struct" -> aliases.fields(offset());
+            case "tbaa" -> aliases.tag(offset());
+            case "tbaa.struct" -> aliases.fields(offset());
             case "alias.scope", "noalias" -> aliases.scopes(offset());
             default -> Optional.empty();
           };

@@ -1,24 +1,25 @@
 package dev.soundcheck.llvm;
 
-import java.util.ArrayDeque;
 import dev.soundcheck.ir.Block;
-import java.util.function.Consumer;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.MemoryIntrinsic;
+import dev.soundcheck.ir.internal.Tokens;
+import dev.soundcheck.text.internal.Names;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.IrFunction;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.ir.internal.MemoryIntrinsic;
-import dev.soundcheck.text.internal.Names;
-import dev.soundcheck.ir.Opcode;
-import dev.soundcheck.ir.Operand;
 import java.util.Optional;
 import java.util.Set;
-import dev.soundcheck.ir.internal.Tokens;
-import dev.soundcheck.ir.Unmodelled;
-import dev.soundcheck.ir.ValueAttributes;
+import java.util.function.Consumer;
+
 /** Finds the uses of {@link Tokens} that are not modelled. */
 final class TokenLimits {
   private final IrFunction function;
@@ -26,7 +27,9 @@ final class TokenLimits {
 
   private TokenLimits(IrFunction function) {
     this.function = function;
-    function.instructions().stream().filter(Instruction::hasResult).forEach(i -> definitions.put(i.result(), i));
+    function.instructions().stream()
+        .filter(Instruction::hasResult)
+        .forEach(i -> definitions.put(i.result(), i));
   }
 
   /** Tells {@code remarks} of each. */
@@ -35,12 +38,15 @@ final class TokenLimits {
     calls.removeIf(call -> !makesToken(call) && !Tokens.takesToken(call));
     if (!calls.isEmpty()) {
       TokenLimits limits = new TokenLimits(function);
-      calls.forEach(call -> (makesToken(call) ? limits.ofMaker(call) : limits.ofTaker(call)).ifPresent(remarks));
+      calls.forEach(
+          call ->
+              (makesToken(call) ? limits.ofMaker(call) : limits.ofTaker(call)).ifPresent(remarks));
     }
   }
 
   private static boolean makesToken(Instruction call) {
-    return MemoryIntrinsic.INVARIANT_START.isCalledBy(call) || MemoryIntrinsic.STACK_SAVE.isCalledBy(call);
+    return MemoryIntrinsic.INVARIANT_START.isCalledBy(call)
+        || MemoryIntrinsic.STACK_SAVE.isCalledBy(call);
   }
 
   private Optional<Unmodelled> ofMaker(Instruction maker) {
@@ -54,7 +60,8 @@ final class TokenLimits {
     // LLVM itself makes the token poison when it deletes the alloca.
     Instruction object = maker.operands().isEmpty() ? null : definitions.get(maker.operand(1));
     boolean ofAlloca = object != null && object.opcode() == Opcode.ALLOCA;
-    return Optional.of(new Unmodelled("a use of the result of " + name + " as a value", maker.line(), ofAlloca));
+    return Optional.of(
+        new Unmodelled("a use of the result of " + name + " as a value", maker.line(), ofAlloca));
   }
 
   private Optional<Unmodelled> ofTaker(Instruction taker) {
@@ -62,17 +69,21 @@ final class TokenLimits {
     Instruction maker = definitions.get(taker.operand(0));
     boolean restores = MemoryIntrinsic.STACK_RESTORE.isCalledBy(taker);
     if (maker == null
-        || !(restores ? MemoryIntrinsic.STACK_SAVE : MemoryIntrinsic.INVARIANT_START).isCalledBy(maker)
+        || !(restores ? MemoryIntrinsic.STACK_SAVE : MemoryIntrinsic.INVARIANT_START)
+            .isCalledBy(maker)
         || !taker.call().arguments().get(0).equals(ValueAttributes.NONE)) {
       return gap(name + " with this token", taker);
     }
-    return restores && pops(maker, taker) ? gap(name + " after an alloca", taker) : Optional.empty();
+    return restores && pops(maker, taker)
+        ? gap(name + " after an alloca", taker)
+        : Optional.empty();
   }
 
   /** Returns whether some alloca may run after {@code save} and before {@code restore}. */
   private boolean pops(Instruction save, Instruction restore) {
     return after(save, save).stream()
-        .anyMatch(between -> between.opcode() == Opcode.ALLOCA && after(between, save).contains(restore));
+        .anyMatch(
+            between -> between.opcode() == Opcode.ALLOCA && after(between, save).contains(restore));
   }
 
   /** Returns the instructions that may run after {@code first} and before the next {@code stop}. */
@@ -88,10 +99,10 @@ final class TokenLimits {
     }
     while (!pending.isEmpty()) {
       Block block = pending.remove();
- block.instructions().stream().takeWhile(i -> !i.equals(stop)).forEach(reached::add);
- if (!block.instructions().contains(stop)) {
-   block.successors().stream().filter(entered::add).map(function::block).forEach(pending::add);
- }
+      block.instructions().stream().takeWhile(i -> !i.equals(stop)).forEach(reached::add);
+      if (!block.instructions().contains(stop)) {
+        block.successors().stream().filter(entered::add).map(function::block).forEach(pending::add);
+      }
     }
     return reached;
   }

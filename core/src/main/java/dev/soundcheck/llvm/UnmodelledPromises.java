@@ -1,20 +1,19 @@
 package dev.soundcheck.llvm;
 
-import java.math.BigInteger;
-import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.Lane;
-import java.util.Objects;
 import dev.soundcheck.ir.Block;
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.text.internal.Names;
+import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -91,10 +91,22 @@ final class UnmodelledPromises {
           }
         }
         if (skipsPadding(function, instruction)) {
-   doubts.accept(new Unmodelled("the padding that !tbaa.struct leaves in " + instruction.operands().stream().limit(3).toList()
-     + " (write " + writes + " of " + Names.local(block.label()) + ", node " + Integer.toHexString(Objects.hashCode(old.carried().get(AliasMetadata.FIELDS))) + ")", instruction.line(), true));
- }
-writes +=
+          doubts.accept(
+              new Unmodelled(
+                  "the padding that !tbaa.struct leaves in "
+                      + instruction.operands().stream().limit(3).toList()
+                      + " (write "
+                      + writes
+                      + " of "
+                      + Names.local(block.label())
+                      + ", node "
+                      + Integer.toHexString(
+                          Objects.hashCode(old.carried().get(AliasMetadata.FIELDS)))
+                      + ")",
+                  instruction.line(),
+                  true));
+        }
+        writes +=
             instruction.opcode() == Opcode.STORE
                     || (instruction.opcode() == Opcode.CALL && !instruction.call().isPure())
                 ? 1
@@ -110,21 +122,31 @@ writes +=
     return blocks;
   }
 
-  /** Returns whether {@code !tbaa.struct} lets a call leave out some byte that may be read later. */
+  /**
+   * Returns whether {@code !tbaa.struct} lets a call leave out some byte that may be read later.
+   */
   private static boolean skipsPadding(IrFunction function, Instruction call) {
-    if (call.opcode() != Opcode.CALL || !call.metadata().carried().containsKey(AliasMetadata.FIELDS) || call.operands().size() < 3) { return false; }
+    if (call.opcode() != Opcode.CALL
+        || !call.metadata().carried().containsKey(AliasMetadata.FIELDS)
+        || call.operands().size() < 3) {
+      return false;
+    }
     long typed = 0;
     for (AliasMetadata.Field field : AliasMetadata.fields(call)) {
       typed = field.offset() <= typed ? Math.max(typed, field.offset() + field.size()) : typed;
     }
-    if (call.operand(2) instanceof Constant length && length.lanes().get(0) instanceof Lane.Bits bytes
-        && bytes.unsigned().compareTo(BigInteger.valueOf(typed)) <= 0) { return false; }
+    if (call.operand(2) instanceof Constant length
+        && length.lanes().get(0) instanceof Lane.Bits bytes
+        && bytes.unsigned().compareTo(BigInteger.valueOf(typed)) <= 0) {
+      return false;
+    }
     List<Instruction> all = function.instructions();
-    return all.stream().noneMatch(i -> i.opcode() == Opcode.ALLOCA && i.result().equals(call.operand(0)))
+    return all.stream()
+            .noneMatch(i -> i.opcode() == Opcode.ALLOCA && i.result().equals(call.operand(0)))
         || all.stream().filter(i -> i.operands().contains(call.operand(0))).count() > 1;
   }
 
-/** Returns whether this touches memory in a known way, unlike an ordinary call. */
+  /** Returns whether this touches memory in a known way, unlike an ordinary call. */
   static boolean isAccess(Instruction instruction) {
     return instruction.detail() instanceof Detail.Access || MemoryCall.of(instruction).isPresent();
   }

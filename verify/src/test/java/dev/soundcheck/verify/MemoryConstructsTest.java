@@ -6,6 +6,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,6 +24,7 @@ class MemoryConstructsTest {
       declare void @clobber()
       declare void @use(ptr)
       declare ptr @make(i64 allocalign, i64) allockind("alloc,uninitialized,aligned") allocsize(1)
+      declare ptr @aligned(i32 allocalign)
       !0 = distinct !{}
       !1 = !{!"root"}
       !2 = !{!"int", !1, i64 0}
@@ -131,6 +133,8 @@ class MemoryConstructsTest {
           PROVED;  %a = alloca i32 | %s = call ptr @@stacksave() | store i32 0, ptr %a | call void @@stackrestore(ptr %s) | %r = load i32, ptr %a;
           REFUTED; %s = call ptr @@stacksave() | store i32 0, ptr %p | call void @@stackrestore(ptr %s);
           UNSUPPORTED; %s = call ptr @@stacksave() | %a = alloca i32, i32 %x | call void @@stackrestore(ptr %s);
+          PROVED;  %m = call ptr @aligned(i32 64) | store ptr %m, ptr %p;  %m = call align 64 ptr @aligned(i32 64) | store ptr %m, ptr %p
+          UNSUPPORTED; %m = call ptr @aligned(i32 32) | store ptr %m, ptr %p;  %m = call align 64 ptr @aligned(i32 32) | store ptr %m, ptr %p
           PROVED;  %m = call ptr @make(i64 64, i64 64) | store ptr %m, ptr %p;  %m = call align 64 ptr @make(i64 64, i64 64) | store ptr %m, ptr %p
           REFUTED; %m = call ptr @make(i64 64, i64 64) | store ptr %m, ptr %p;  %m = call align 128 ptr @make(i64 64, i64 64) | store ptr %m, ptr %p
           """)
@@ -138,14 +142,30 @@ class MemoryConstructsTest {
     check("", expected, source, target);
   }
 
-private static void check(String layout, Verdict expected, String source, String target) {
+  @Test
+  void theOrderOfAttachmentsDoesNotMatter() {
+    check(
+        "",
+        Verdict.PROVED,
+        "call void @clobber(), !callees !{ptr @clobber}, !tbaa !4, !tbaa.struct !6",
+        "call void @clobber(), !tbaa.struct !6, !tbaa !4, !callees !{ptr @clobber}");
+  }
+
+  private static void check(String layout, Verdict expected, String source, String target) {
     Result result =
         VERIFIER.check(new Refinement(function(layout, source), function(layout, target)));
     assertEquals(expected, result.verdict(), result::toString);
   }
 
   private static IrFunction function(String layout, String body) {
-    String lines = body == null ? "" : body.replace("START", "call ptr @@invariant.start(i64 4, ptr").replace("END", "call void @@invariant.end(ptr %t, i64 4, ptr").replace("COPY", "call void @@memcpy").replace("@@", "@llvm.").replace('|', '\n');
+    String lines =
+        body == null
+            ? ""
+            : body.replace("START", "call ptr @@invariant.start(i64 4, ptr")
+                .replace("END", "call void @@invariant.end(ptr %t, i64 4, ptr")
+                .replace("COPY", "call void @@memcpy")
+                .replace("@@", "@llvm.")
+                .replace('|', '\n');
     return IrReader.function(
         "target datalayout = \"%s\"\n%sdefine i32 @f(ptr %%p, ptr %%q, i32 %%x) {\n%s\nret i32 %s\n}"
             .formatted(layout, MODULE, lines, lines.contains("%r =") ? "%r" : "0"));

@@ -1,21 +1,22 @@
 package dev.soundcheck.ir.internal;
 
-import java.util.ArrayList;
-import java.util.List;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.text.internal.Names;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What {@code !tbaa}, {@code !tbaa.struct}, {@code !alias.scope}, {@code !noalias} and {@code !invariant.load} promise.
- * {@link Metadata#carried()} holds each as one inline node, in the forms that this class spells.
+ * What {@code !tbaa}, {@code !tbaa.struct}, {@code !alias.scope}, {@code !noalias} and {@code
+ * !invariant.load} promise. {@link Metadata#carried()} holds each as one inline node, in the forms
+ * that this class spells.
  *
  * <p>A TBAA type keeps only the field that the access goes through, so a tag's base type is the
  * access path: a chain of nested nodes that ends in the root. LLVM's TypeBasedAA lets two accesses
@@ -25,7 +26,7 @@ import java.util.regex.Pattern;
 public final class AliasMetadata {
   public static final String TYPE = "!tbaa";
   public static final String FIELDS = "!tbaa.struct";
-public static final String SCOPES = "!alias.scope";
+  public static final String SCOPES = "!alias.scope";
   public static final String NOALIAS = "!noalias";
   public static final String INVARIANT = "!invariant.load";
 
@@ -41,21 +42,29 @@ public static final String SCOPES = "!alias.scope";
    */
   public record Field(long offset, long size, Instruction access) {}
 
-private AliasMetadata() {}
+  private AliasMetadata() {}
 
   /** Spells one range of a {@code !tbaa.struct}. */
-  public static String field(long offset, long size, String tag) { return "i64 " + offset + ", i64 " + size + ", " + tag; }
+  public static String field(long offset, long size, String tag) {
+    return "i64 " + offset + ", i64 " + size + ", " + tag;
+  }
 
   /** Returns the ranges of an access's {@code !tbaa.struct}. */
   public static List<Field> fields(Instruction access) {
     String text = carried(access, FIELDS);
-    if (text.isEmpty()) { return List.of(); }
+    if (text.isEmpty()) {
+      return List.of();
+    }
     List<Field> fields = new ArrayList<>();
     Matcher range = RANGE.matcher(text);
     for (int next = 0; range.find(next); ) {
       String tag = nodeAt(text, range.end());
       Metadata typed = new Metadata(ValueAttributes.NONE, List.of(), false, Map.of(TYPE, tag));
-      fields.add(new Field(Long.parseLong(range.group(1)), Long.parseLong(range.group(2)), access.withMetadata(typed)));
+      fields.add(
+          new Field(
+              Long.parseLong(range.group(1)),
+              Long.parseLong(range.group(2)),
+              access.withMetadata(typed)));
       next = range.end() + tag.length();
     }
     return fields;
@@ -89,7 +98,10 @@ private AliasMetadata() {}
   /** Returns whether an access has a type or a scope. */
   public static boolean occursOn(Instruction access) {
     Map<String, String> carried = access.metadata().carried();
-    return carried.containsKey(TYPE) || carried.containsKey(FIELDS) || carried.containsKey(SCOPES) || carried.containsKey(NOALIAS);
+    return carried.containsKey(TYPE)
+        || carried.containsKey(FIELDS)
+        || carried.containsKey(SCOPES)
+        || carried.containsKey(NOALIAS);
   }
 
   /** Returns whether two accesses of one function promise never to touch the same byte. */
@@ -112,11 +124,13 @@ private AliasMetadata() {}
 
   /** Returns whether a load promises that what it reads never changes. */
   public static boolean isInvariant(Instruction load) {
-    return load.metadata().carried().containsKey(INVARIANT)
-        || isImmutable(carried(load, TYPE)); }
+    return load.metadata().carried().containsKey(INVARIANT) || isImmutable(carried(load, TYPE));
+  }
 
   /** Returns whether an access tag says that the memory never changes. */
-  public static boolean isImmutable(String tag) { return IMMUTABLE.matcher(tag).find(); }
+  public static boolean isImmutable(String tag) {
+    return IMMUTABLE.matcher(tag).find();
+  }
 
   private static boolean typesDiffer(String a, String b) {
     return !a.contains(b) && !b.contains(a) && rootOf(a).equals(rootOf(b));
@@ -131,7 +145,11 @@ private AliasMetadata() {}
   private static String nodeAt(String text, int start) {
     int depth = 0;
     for (int i = start; i < text.length(); i++) {
-      if (text.charAt(i) == '{') { depth++; } else if (text.charAt(i) == '}' && --depth == 0) { return text.substring(start, i + 1); }
+      if (text.charAt(i) == '{') {
+        depth++;
+      } else if (text.charAt(i) == '}' && --depth == 0) {
+        return text.substring(start, i + 1);
+      }
     }
     return "";
   }

@@ -8,7 +8,6 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.MemoryCall.Allocator;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +19,6 @@ import java.util.stream.Collectors;
  * name and prototype, and any other by {@code allockind}.
  */
 public final class Allocators {
-  
 
   private static final Pattern NEW = Pattern.compile("_Zn[wa][jm](RKSt9nothrow_t)?");
   private static final Pattern DELETE = Pattern.compile("_Zd[la]Pv([jm]|RKSt9nothrow_t)?");
@@ -100,13 +98,13 @@ public final class Allocators {
       }
       factors.add(index);
     }
-    
+
     for (int i = 0; i < instruction.operands().size(); i++) {
       if (has(instruction, i, "allocalign")
-          && !(instruction.operand(i) instanceof Constant constant
-              && constant.lanes().get(0) instanceof Lane.Bits bits
-              && bits.unsigned().bitCount() == 1
-              && bits.unsigned().bitLength() < Integer.SIZE)) {
+          && !instruction
+              .operand(i)
+              .equals(
+                  Constant.of(instruction.operand(i).type(), requestedAlignment(instruction)))) {
         return Optional.empty();
       }
     }
@@ -115,17 +113,24 @@ public final class Allocators {
         : Optional.of(new Allocator(family(call), factors, kinds.contains("zeroed"), true));
   }
 
-  /** Returns the alignment that a call which allocates asks for with {@code allocalign}, or else 1. */
-  static long requestedAlignment(Instruction call) {
+  /**
+   * Returns the alignment that a call asks for with {@code allocalign}, or 1 unless that is a valid
+   * constant.
+   */
+  public static long requestedAlignment(Instruction call) {
     for (int i = 0; i < call.operands().size(); i++) {
-      if (has(call, i, "allocalign") && call.operand(i) instanceof Constant constant && constant.lanes().get(0) instanceof Lane.Bits bits) {
-        return Long.highestOneBit(bits.unsigned().longValue());
+      if (has(call, i, "allocalign")
+          && call.operand(i) instanceof Constant constant
+          && constant.lanes().get(0) instanceof Lane.Bits bits
+          && bits.unsigned().bitLength() < Integer.SIZE
+          && bits.unsigned().bitCount() == 1) {
+        return bits.unsigned().longValue();
       }
     }
     return 1;
   }
 
-private static String family(Detail.Call call) {
+  private static String family(Detail.Call call) {
     String family = attribute(call, "alloc-family");
     return family.isEmpty() && call.callee().name().matches("[mcv]alloc|free") ? "malloc" : family;
   }

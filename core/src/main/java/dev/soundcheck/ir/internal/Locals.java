@@ -20,7 +20,9 @@ public final class Locals {
     // C aligns a block for any scalar, which takes two words on the common targets.
     return Math.max(
         Long.highestOneBit(Math.max(1, layout.indexBits(0) / 4)),
-        Math.max(Allocators.requestedAlignment(allocation), PointerAttributes.of(List.of(allocation.call().callee().result())).alignment()));
+        Math.max(
+            Allocators.requestedAlignment(allocation),
+            PointerAttributes.of(List.of(allocation.call().callee().result())).alignment()));
   }
 
   /** Returns what the copy of a byval parameter is sure to be aligned to. */

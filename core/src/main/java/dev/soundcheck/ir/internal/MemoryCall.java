@@ -1,8 +1,8 @@
 package dev.soundcheck.ir.internal;
 
-import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import java.util.List;
@@ -13,7 +13,9 @@ import java.util.Optional;
  * the IR, with the operands that LLVM 22 gives it.
  */
 public enum MemoryCall {
-  /** A destination, a source, a length, and whether it is volatile or else its {@link #atomicSize}. */
+  /**
+   * A destination, a source, a length, and whether it is volatile or else its {@link #atomicSize}.
+   */
   MEMCPY,
   /** As {@link #MEMCPY}, but the two may overlap. */
   MEMMOVE,
@@ -33,7 +35,10 @@ public enum MemoryCall {
   IDENTITY,
   /** Does nothing. Its result, if it has one, is one of the {@link Tokens}. */
   NO_EFFECT,
-  /** A size or -1, and a pointer to bytes that are not to change. Its result is one of the {@link Tokens}. */
+  /**
+   * A size or -1, and a pointer to bytes that are not to change. Its result is one of the {@link
+   * Tokens}.
+   */
   INVARIANT_START,
   /** The token of an {@link #INVARIANT_START}, whose promise ends. */
   INVARIANT_END,
@@ -84,13 +89,20 @@ public enum MemoryCall {
         .isPresent();
   }
 
-  /** Returns the size of the elements that a {@link #MEMCPY}, {@link #MEMMOVE} or {@link #MEMSET} accesses atomically, or else 0. */
+  /**
+   * Returns the size of the elements that a {@link #MEMCPY}, {@link #MEMMOVE} or {@link #MEMSET}
+   * accesses atomically, or else 0.
+   */
   public static long atomicSize(Instruction instruction) {
-    return instruction.opcode() == Opcode.CALL && MemoryIntrinsic.named(instruction.call().callee().name()).filter(MemoryIntrinsic::isAtomic).isPresent()
-        ? ((Lane.Bits) ((Constant) instruction.operand(3)).lanes().get(0)).unsigned().longValue() : 0;
+    return instruction.opcode() == Opcode.CALL
+            && MemoryIntrinsic.named(instruction.call().callee().name())
+                .filter(MemoryIntrinsic::isAtomic)
+                .isPresent()
+        ? ((Lane.Bits) ((Constant) instruction.operand(3)).lanes().get(0)).unsigned().longValue()
+        : 0;
   }
 
-/** Describes a call that is {@link #ALLOCATE}. */
+  /** Describes a call that is {@link #ALLOCATE}. */
   public static Allocator allocator(Instruction call) {
     return Allocators.allocator(call).orElseThrow();
   }

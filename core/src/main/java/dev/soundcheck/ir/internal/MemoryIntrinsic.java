@@ -1,15 +1,15 @@
 package dev.soundcheck.ir.internal;
 
-import dev.soundcheck.ir.Instruction;
-import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.MemoryEffects.Access;
 import dev.soundcheck.ir.MemoryEffects.Location;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
@@ -42,7 +42,7 @@ public enum MemoryIntrinsic {
   MEMCPY_ATOMIC("memcpy.element.unordered.atomic", "-:PPIk", MemoryCall.MEMCPY),
   MEMMOVE_ATOMIC("memmove.element.unordered.atomic", "-:PPIk", MemoryCall.MEMMOVE),
   MEMSET_ATOMIC("memset.element.unordered.atomic", "-:PbIk", MemoryCall.MEMSET),
-LIFETIME_START("lifetime.start", "-:P", MemoryCall.LIFETIME_START),
+  LIFETIME_START("lifetime.start", "-:P", MemoryCall.LIFETIME_START),
   LIFETIME_END("lifetime.end", "-:P", MemoryCall.LIFETIME_END),
   MASKED_LOAD("masked.load", "V:Pmv", MemoryCall.MASKED_LOAD),
   MASKED_GATHER("masked.gather", "V:Qmv", MemoryCall.MASKED_LOAD),
@@ -89,12 +89,15 @@ LIFETIME_START("lifetime.start", "-:P", MemoryCall.LIFETIME_START),
   }
 
   public boolean isCalledBy(Instruction instruction) {
-    return instruction.opcode() == Opcode.CALL && named(instruction.call().callee().name()).orElse(null) == this;
+    return instruction.opcode() == Opcode.CALL
+        && named(instruction.call().callee().name()).orElse(null) == this;
   }
 
-  boolean isAtomic() { return stem.endsWith(".atomic"); }
+  boolean isAtomic() {
+    return stem.endsWith(".atomic");
+  }
 
-/** Returns the name without type suffixes. */
+  /** Returns the name without type suffixes. */
   public String stem() {
     return stem;
   }
@@ -130,8 +133,11 @@ LIFETIME_START("lifetime.start", "-:P", MemoryCall.LIFETIME_START),
                 "", types.get(i), new ValueAttributes(false, List.of(), false, promises)));
       }
     }
-    if (isAtomic() && ((Lane.Bits) ((Constant) operands.get(3)).lanes().get(0)).unsigned().bitCount() != 1) { return Optional.empty(); }
-return Optional.of(
+    if (isAtomic()
+        && ((Lane.Bits) ((Constant) operands.get(3)).lanes().get(0)).unsigned().bitCount() != 1) {
+      return Optional.empty();
+    }
+    return Optional.of(
         new Declaration(
             name.toString(), result, ValueAttributes.NONE, parameters, variadic, attributes()));
   }
@@ -172,7 +178,8 @@ return Optional.of(
     String use = position == 0 ? "writeonly" : "readonly";
     return switch (this) {
       case MEMCPY, MEMCPY_INLINE -> List.of("captures(none)", "noalias", use);
-      case MEMMOVE, MEMSET, MEMSET_INLINE, MEMCPY_ATOMIC, MEMMOVE_ATOMIC, MEMSET_ATOMIC -> List.of("captures(none)", use);
+      case MEMMOVE, MEMSET, MEMSET_INLINE, MEMCPY_ATOMIC, MEMMOVE_ATOMIC, MEMSET_ATOMIC ->
+          List.of("captures(none)", use);
       case PREFETCH -> List.of("captures(none)", "readonly");
       case OBJECT_SIZE, LAUNDER, STRIP, PTR_ANNOTATION, VAR_ANNOTATION, STACK_RESTORE -> List.of();
       default -> List.of("captures(none)");
@@ -189,7 +196,14 @@ return Optional.of(
           case MASKED_GATHER -> MemoryEffects.of(Access.READ);
           case MASKED_SCATTER -> MemoryEffects.of(Access.WRITE);
           case OBJECT_SIZE, STRIP -> MemoryEffects.NONE;
-          case LAUNDER, PTR_ANNOTATION, VAR_ANNOTATION, FAKE_USE, SIDE_EFFECT, STACK_SAVE, STACK_RESTORE -> hidden;
+          case LAUNDER,
+              PTR_ANNOTATION,
+              VAR_ANNOTATION,
+              FAKE_USE,
+              SIDE_EFFECT,
+              STACK_SAVE,
+              STACK_RESTORE ->
+              hidden;
           case PREFETCH -> hidden.with(Location.ARGMEM, Access.READWRITE);
           default -> MemoryEffects.NONE.with(Location.ARGMEM, Access.READWRITE);
         };

@@ -2,6 +2,7 @@ package dev.soundcheck.ir.internal;
 
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+
 /**
  * The opaque pointers that {@code llvm.invariant.start} and {@code llvm.stacksave} return. Each
  * only names the call that made it, so the model gives it no value: it is poison.

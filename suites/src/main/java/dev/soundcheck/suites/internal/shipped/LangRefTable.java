@@ -134,7 +134,7 @@ final class LangRefTable {
       REUEUE PEUEUE returned
       UUUUUU UUUUUU zeroext signext noext inreg alignstack(8)
       UEUEUE UEUEUE swiftself swiftasync
-      PEUEUE PEPEPE allocalign nofree writeonly
+      UEUEUE UEPEPE allocalign nofree writeonly
       EEEEEE EEEEEE align~4 allocptr byref(i8) byval(i8) captures(none) dead_on_return
       EEEEEE EEEEEE dead_on_unwind dereferenceable(1) dereferenceable_or_null(1) elementtype(i8)
       EEEEEE EEEEEE immarg inalloca(i8) initializes((0,~1)) nest noalias nocapture nofpclass(nan)

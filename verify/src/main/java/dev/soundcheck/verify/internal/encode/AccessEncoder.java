@@ -1,19 +1,19 @@
 package dev.soundcheck.verify.internal.encode;
 
 import dev.soundcheck.ir.Constant;
-import dev.soundcheck.verify.internal.encode.memory.InvariantRegion;
-import dev.soundcheck.ir.Lane;
-import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
-import dev.soundcheck.ir.Operand;
-import dev.soundcheck.ir.internal.Tokens;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.ir.internal.Tokens;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
 import dev.soundcheck.verify.internal.encode.memory.Escapes;
+import dev.soundcheck.verify.internal.encode.memory.InvariantRegion;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
+import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
 import dev.soundcheck.verify.internal.encode.memory.Memory;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.encode.memory.MemoryState;
@@ -42,8 +42,6 @@ final class AccessEncoder {
     this.block = block;
     this.pointers = block.pointers();
   }
-
-  
 
   Term size(long bytes) {
     int width = frame.caller().width();
@@ -80,12 +78,23 @@ final class AccessEncoder {
         .add(
             new AccessLog.Access(instruction, block.guard(), pointer, size, writes),
             block::undefinedIf);
- for (AliasMetadata.Field field : AliasMetadata.fields(instruction)) {
-   Term left = terms.sub(size, size(field.offset()));
-   Term length = terms.ite(terms.ult(left, size(field.size())), left, size(field.size()));
-   block.under(terms.ult(size(field.offset()), size), () -> frame.log().add(
-      new AccessLog.Access(field.access(), block.guard(), pointer.plus(terms, field.offset()), length, writes), block::undefinedIf));
- }
+    for (AliasMetadata.Field field : AliasMetadata.fields(instruction)) {
+      Term left = terms.sub(size, size(field.offset()));
+      Term length = terms.ite(terms.ult(left, size(field.size())), left, size(field.size()));
+      block.under(
+          terms.ult(size(field.offset()), size),
+          () ->
+              frame
+                  .log()
+                  .add(
+                      new AccessLog.Access(
+                          field.access(),
+                          block.guard(),
+                          pointer.plus(terms, field.offset()),
+                          length,
+                          writes),
+                      block::undefinedIf));
+    }
   }
 
   /** Returns the bytes of a value of {@code type}. To read a pointer as data exposes it. */
@@ -123,8 +132,10 @@ final class AccessEncoder {
     for (Invariant invariant : frame.isSource() ? invariants : List.<Invariant>of()) {
       requireUnchanged(invariant, pointer, bytes, alignment);
     }
- for (InvariantRegion region : frame.isSource() ? frame.log().invariants() : List.<InvariantRegion>of()) {
- requireUnchanged(new Invariant(region.bytes(), region.first()), pointer, bytes, alignment); }
+    for (InvariantRegion region :
+        frame.isSource() ? frame.log().invariants() : List.<InvariantRegion>of()) {
+      requireUnchanged(new Invariant(region.bytes(), region.first()), pointer, bytes, alignment);
+    }
     return bytes;
   }
 
@@ -159,7 +170,8 @@ final class AccessEncoder {
   }
 
   /**
-   * Starts a promise that bytes keep what they hold now. Where its extent is in doubt, the source promises the least that it could mean, and the target the most.
+   * Starts a promise that bytes keep what they hold now. A size of -1 reaches to the end of the
+   * block.
    */
   void startInvariant(Instruction marker, LaneTerms operand) {
     PointerTerms pointer = pointers.parts(operand.bits());
@@ -167,23 +179,38 @@ final class AccessEncoder {
     Term size = size(written.longValue() & Long.MAX_VALUE);
     Term when = terms.and(block.guard(), terms.not(operand.poison()));
     if (frame.isSource()) {
-      if (Tokens.escapes(frame.function(), marker)) { return; }
+      if (Tokens.escapes(frame.function(), marker)) {
+        return;
+      }
       for (LocalBlock local : frame.locals()) {
         // A second lifetime of an alloca is not bound by the first.
-        if (local.onStack() && local.isMortal()) { when = terms.and(when, terms.not(IteArms.is(terms, pointer.block(), local.id()))); }
+        if (local.onStack() && local.isMortal()) {
+          when = terms.and(when, terms.not(IteArms.is(terms, pointer.block(), local.id())));
+        }
       }
-      when = terms.and(when, frame.isInBounds(pointer, size(0)));
     }
     if (written.bitLength() >= Long.SIZE) {
+      when = terms.and(when, frame.isInBounds(pointer, size(0)));
       size = frame.ofExtent(pointer.block(), extent -> terms.sub(extent.end(), pointer.address()));
     }
-    frame.log().promised(new InvariantRegion(frame, marker, when, pointer, size, block.memory().contents()));
+    frame
+        .log()
+        .promised(
+            new InvariantRegion(frame, marker, when, pointer, size, block.memory().contents()));
   }
 
-  /** In a loop, a token names the latest promise of its call. The source is let off the earlier ones too. */
+  /**
+   * In a loop, a token names the latest promise of its call. The source is let off the earlier ones
+   * too.
+   */
   void endInvariant(Operand token) {
-    List<InvariantRegion> named = frame.log().invariants().stream().filter(region -> region.bytes().instruction().result().equals(token)).toList();
-    named.stream().skip(frame.isSource() ? 0 : Math.max(0, named.size() - 1)).forEach(region -> region.end(block.guard()));
+    List<InvariantRegion> named =
+        frame.log().invariants().stream()
+            .filter(region -> region.bytes().instruction().result().equals(token))
+            .toList();
+    named.stream()
+        .skip(frame.isSource() ? 0 : Math.max(0, named.size() - 1))
+        .forEach(region -> region.end(block.guard()));
   }
 
   /**
@@ -203,7 +230,8 @@ final class AccessEncoder {
     for (int i = 0; i < now.size(); i++) {
       ByteTerms then = frame.observed(first.get(i), 0);
       Term applies = terms.and(alive, invariant.bytes().touches(terms, pointer.plus(terms, i)));
-      block.undefinedIf(terms.and(applies, then.surelyDiffers(terms, frame.observed(now.get(i), 0))));
+      block.undefinedIf(
+          terms.and(applies, then.surelyDiffers(terms, frame.observed(now.get(i), 0))));
     }
   }
 }

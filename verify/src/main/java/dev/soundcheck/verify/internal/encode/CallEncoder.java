@@ -92,7 +92,8 @@ final class CallEncoder {
                       view.frees(
                           havoc.identity(),
                           new PointerTerms(terms.constant(Pointers.TAG_BITS, 0), freed, freed))));
-      block.setMemory(view.after(havoc.identity(), havoc.returns())); view.frame().log().reached(guard, block.memory().contents());
+      block.setMemory(view.after(havoc.identity(), havoc.returns()));
+      view.frame().log().reached(guard, block.memory().contents());
     }
     Term forbidden = forbids(site::has, reply.unwinds());
     block.undefinedIf(terms.and(stops, forbidden));

@@ -168,7 +168,8 @@ public final class InstructionEncoder {
   /** Applies a change to memory, and records it. */
   void change(Memory.Change change) {
     memory = memory.after(change);
-    Objects.requireNonNull(frame).log().changed(guard, change); frame.log().reached(guard, memory.contents());
+    Objects.requireNonNull(frame).log().changed(guard, change);
+    frame.log().reached(guard, memory.contents());
   }
 
   /**

@@ -87,10 +87,14 @@ final class MemoryEncoder {
               call == MemoryCall.LIFETIME_START);
       case MASKED_STORE -> maskedStore(instruction, operands);
       case FREE -> allocations.free(instruction, pointer(operands.get(0)));
-      case NO_EFFECT -> { return ValueTerms.of(terms, Constant.poison(instruction.type())); }
- case INVARIANT_START -> { accesses.startInvariant(instruction, read(operands.get(1)).lanes().get(0));
- return ValueTerms.of(terms, Constant.poison(Type.POINTER)); }
- case INVARIANT_END -> accesses.endInvariant(instruction.operand(0));
+      case NO_EFFECT -> {
+        return ValueTerms.of(terms, Constant.poison(instruction.type()));
+      }
+      case INVARIANT_START -> {
+        accesses.startInvariant(instruction, read(operands.get(1)).lanes().get(0));
+        return ValueTerms.of(terms, Constant.poison(Type.POINTER));
+      }
+      case INVARIANT_END -> accesses.endInvariant(instruction.operand(0));
       case MASKED_LOAD -> {
         return maskedLoad(instruction, operands);
       }
@@ -289,8 +293,10 @@ final class MemoryEncoder {
   /** With a length of 0, the pointers are not even looked at. */
   private void transfer(Instruction call, List<SymbolicValue> operands, MemoryCall kind) {
     Term length = length(defined(operands.get(2)));
- long element = MemoryCall.atomicSize(call);
- if (element > 1) { block.undefinedIf(terms.not(terms.is(terms.and(length, accesses.size(element - 1)), 0))); }
+    long element = MemoryCall.atomicSize(call);
+    if (element > 1) {
+      block.undefinedIf(terms.not(terms.is(terms.and(length, accesses.size(element - 1)), 0)));
+    }
     if (VolatileAccess.is(call)) {
       volatileEvent(call, operands);
     }
@@ -309,7 +315,10 @@ final class MemoryEncoder {
           accesses.check(call, to, length, true);
           if (kind == MemoryCall.MEMCPY) {
             Term overlap = terms.or(to.covers(terms, length, from), from.covers(terms, length, to));
-            block.undefinedIf(element != 0 ? overlap : terms.and(overlap, terms.ne(to.address(), from.address())));
+            block.undefinedIf(
+                element != 0
+                    ? overlap
+                    : terms.and(overlap, terms.ne(to.address(), from.address())));
           }
           CallAccess attributes = new CallAccess(call);
           accesses.copy(

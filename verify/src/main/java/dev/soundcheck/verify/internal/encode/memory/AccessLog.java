@@ -46,7 +46,7 @@ public final class AccessLog {
   private final List<Call> calls = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
   private final List<InvariantRegion> invariants = new ArrayList<>();
-private int pairs;
+  private int pairs;
 
   AccessLog(MemoryFrame frame) {
     this.frame = frame;
@@ -70,14 +70,22 @@ private int pairs;
     accesses.clear();
   }
 
-  public List<InvariantRegion> invariants() { return Collections.unmodifiableList(invariants); }
+  public List<InvariantRegion> invariants() {
+    return Collections.unmodifiableList(invariants);
+  }
 
-  public void promised(InvariantRegion region) { invariants.add(region); }
+  public void promised(InvariantRegion region) {
+    invariants.add(region);
+  }
 
-  /** Notes that a change or a call has made memory {@code contents}, wherever {@code guard} holds. */
-  public void reached(Term guard, Memory contents) { invariants.forEach(region -> region.reached(guard, contents)); }
+  /**
+   * Notes that a change or a call has made memory {@code contents}, wherever {@code guard} holds.
+   */
+  public void reached(Term guard, Memory contents) {
+    invariants.forEach(region -> region.reached(guard, contents));
+  }
 
-public void captured(Capture capture) {
+  public void captured(Capture capture) {
     captures.add(capture);
   }
 

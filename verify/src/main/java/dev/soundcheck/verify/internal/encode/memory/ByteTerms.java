@@ -138,14 +138,26 @@ public record ByteTerms(
 
   /** Returns whether both bytes are free of undef, and differ. */
   public Term surelyDiffers(Terms terms, ByteTerms other) {
-    Term values = terms.or(terms.ne(data, other.data), terms.all(List.of(startsPointer, other.startsPointer, terms.ne(block, other.block))));
-    return terms.all(List.of(isFixed(terms), other.isFixed(terms),
-        terms.or(terms.xor(poison, other.poison), terms.and(terms.not(poison), values))));
+    Term values =
+        terms.or(
+            terms.ne(data, other.data),
+            terms.all(List.of(startsPointer, other.startsPointer, terms.ne(block, other.block))));
+    return terms.all(
+        List.of(
+            isFixed(terms),
+            other.isFixed(terms),
+            terms.or(terms.xor(poison, other.poison), terms.and(terms.not(poison), values))));
   }
 
   /** Returns whether the bytes are not the same, and one depends on undef. */
   Term isVague(Terms terms, ByteTerms other) {
-    Term same = terms.all(List.of(terms.eq(origin, other.origin), terms.eq(undef, other.undef), terms.eq(data, other.data), terms.eq(poison, other.poison)));
+    Term same =
+        terms.all(
+            List.of(
+                terms.eq(origin, other.origin),
+                terms.eq(undef, other.undef),
+                terms.eq(data, other.data),
+                terms.eq(poison, other.poison)));
     return terms.not(terms.or(same, terms.and(isFixed(terms), other.isFixed(terms))));
   }
 

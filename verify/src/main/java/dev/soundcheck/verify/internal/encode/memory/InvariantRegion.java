@@ -1,13 +1,14 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.soundcheck.verify.internal.term.Term;
-import dev.soundcheck.verify.internal.term.Terms;
+import java.util.function.BiFunction;
+
 /** The bytes that one {@code llvm.invariant.start} promises not to change, until it is ended. */
 public final class InvariantRegion {
   private final MemoryFrame frame;
@@ -24,7 +25,13 @@ public final class InvariantRegion {
   private Term open;
 
   /** Starts a promise about the contents of {@code first}, wherever {@code guard} holds. */
-  public InvariantRegion(MemoryFrame frame, Instruction marker, Term guard, PointerTerms pointer, Term size, Memory first) {
+  public InvariantRegion(
+      MemoryFrame frame,
+      Instruction marker,
+      Term guard,
+      PointerTerms pointer,
+      Term size,
+      Memory first) {
     this.frame = frame;
     this.terms = frame.terms;
     this.marker = marker;
@@ -56,7 +63,8 @@ public final class InvariantRegion {
 
   /** Returns whether the byte at {@code place} may have changed against the promise. */
   public Term mayBeBroken(PointerTerms place) {
-    return changes(place, (then, now) -> terms.or(then.surelyDiffers(terms, now), then.isVague(terms, now)));
+    return changes(
+        place, (then, now) -> terms.or(then.surelyDiffers(terms, now), then.isVague(terms, now)));
   }
 
   /** Returns whether it has. */
@@ -73,9 +81,15 @@ public final class InvariantRegion {
     List<Term> cases = new ArrayList<>();
     later.forEach(
         (memory, when) ->
-            cases.add(terms.all(List.of(when, reader.isLive(memory, place), differs.apply(byteAt(first, place), byteAt(memory, place))))));
+            cases.add(
+                terms.all(
+                    List.of(
+                        when,
+                        reader.isLive(memory, place),
+                        differs.apply(byteAt(first, place), byteAt(memory, place))))));
     return terms.all(
-        List.of(covered, frame.isInBounds(place, terms.constant(size.width(), 1)), terms.any(cases)));
+        List.of(
+            covered, frame.isInBounds(place, terms.constant(size.width(), 1)), terms.any(cases)));
   }
 
   private ByteTerms byteAt(Memory memory, PointerTerms place) {

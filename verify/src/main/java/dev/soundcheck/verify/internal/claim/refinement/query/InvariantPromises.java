@@ -1,20 +1,21 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import java.util.ArrayList;
 import dev.soundcheck.verify.internal.encode.memory.InvariantRegion;
-import java.util.List;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.encode.memory.Probe;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Checks that what the target promises by {@code llvm.invariant.start} follows from the source. */
 final class InvariantPromises {
   private InvariantPromises() {}
 
   /**
-   * Returns whether, for some byte, the target may break its promise where the source breaks none, or
-   * alone leaves the promise standing for the caller.
+   * Returns whether, for some byte, the target may break its promise where the source breaks none,
+   * or alone leaves the promise standing for the caller.
    */
   static Term mayFail(Terms terms, MemoryFrame source, MemoryFrame target) {
     List<Term> failures = new ArrayList<>();
@@ -24,7 +25,8 @@ final class InvariantPromises {
       PointerTerms place = new PointerTerms(anywhere.tag(), block, anywhere.address());
       List<InvariantRegion> known = source.log().invariants();
       Term excused = terms.any(known.stream().map(other -> other.isBroken(place)).toList());
-      Term kept = terms.any(known.stream().map(other -> other.bytes().touches(terms, place)).toList());
+      Term kept =
+          terms.any(known.stream().map(other -> other.bytes().touches(terms, place)).toList());
       Term outlasts =
           terms.all(
               List.of(

@@ -61,7 +61,10 @@ final class MemoryPromises {
     promises.partners();
     promises.tailCalls();
     promises.ours.caller().trackedTags().forEach(promises::parameter);
-    promises.accesses(); promises.add("the target's llvm.invariant.start may promise more than the source's", InvariantPromises.mayFail(terms, promises.ours, promises.theirs));
+    promises.accesses();
+    promises.add(
+        "the target's llvm.invariant.start may promise more than the source's",
+        InvariantPromises.mayFail(terms, promises.ours, promises.theirs));
     return promises.doubts;
   }
 
@@ -249,7 +252,10 @@ final class MemoryPromises {
    * Promises that concern only the function's own accesses are checked exactly, in {@link
    * AccessLog}.
    */
-  private void accesses() { boolean hasAtomics = ours.log().accesses().stream().anyMatch(access -> MemoryCall.atomicSize(access.instruction()) != 0);
+  private void accesses() {
+    boolean hasAtomics =
+        ours.log().accesses().stream()
+            .anyMatch(access -> MemoryCall.atomicSize(access.instruction()) != 0);
     for (AccessLog.Access access : theirs.log().accesses()) {
       Instruction made = access.instruction();
       if (AliasMetadata.hasType(made)) {
@@ -261,9 +267,14 @@ final class MemoryPromises {
                     && AliasMetadata.typeFollowsFrom(made, other.instruction()));
       }
       if (hasAtomics) {
- unless("an access of the target may be less atomic than the source's", access,
-   other -> (other.writes() || !access.writes()) && MemoryCall.atomicSize(other.instruction()) <= MemoryCall.atomicSize(made)); }
-if (AliasMetadata.isInvariant(made)) {
+        unless(
+            "an access of the target may be less atomic than the source's",
+            access,
+            other ->
+                (other.writes() || !access.writes())
+                    && MemoryCall.atomicSize(other.instruction()) <= MemoryCall.atomicSize(made));
+      }
+      if (AliasMetadata.isInvariant(made)) {
         unless(
             "only the target calls some byte invariant",
             access,
