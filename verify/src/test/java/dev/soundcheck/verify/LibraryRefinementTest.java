@@ -31,6 +31,7 @@ class LibraryRefinementTest {
       !0 = !{i32 1, !"wchar_size", i32 4}
       declare i64 @wcslen(ptr)
       declare i64 @strlen(ptr)
+      declare ptr @memchr(ptr, i32, i64)
       declare ptr @strchr(ptr, i32)
       declare ptr @strstr(ptr, ptr)
       declare ptr @strcpy(ptr, ptr)
@@ -72,6 +73,7 @@ class LibraryRefinementTest {
           PROVED;      i64; %r = call i64 @wcslen(ptr @wide); %r = add i64 0, 2
           REFUTED;     i64; %r = call i64 @wcslen(ptr @wide); %r = add i64 0, 1
           PROVED;      i1;  %l = call i64 @wcslen(ptr %p) | %r = icmp eq i64 %l, 0; %b = load i32, ptr %p | %r = icmp eq i32 %b, 0
+          PROVED;      ptr; %r = call ptr @memchr(ptr @a, i32 poison, i64 0); %r = bitcast ptr poison to ptr
           PROVED;      ptr; %r = call ptr @strchr(ptr %p, i32 0); %l = call i64 @strlen(ptr %p) | %r = getelementptr inbounds i8, ptr %p, i64 %l
           PROVED;      ptr; %r = call ptr @strstr(ptr %p, ptr @a); %r = call ptr @strchr(ptr %p, i32 97)
           REFUTED;     ptr; %r = call ptr @strstr(ptr %p, ptr @a); %r = call ptr @strchr(ptr %p, i32 98)

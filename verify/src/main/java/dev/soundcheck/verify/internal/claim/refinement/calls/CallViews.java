@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.calls;
 
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Pointers;
@@ -31,7 +32,8 @@ public final class CallViews {
 
   public CallViews(IrFunction source, IrFunction target) {
     exact = new View(source, target, 1, Set.of());
-    if (source.unmodelled().isPresent()
+    if ((isPlain(source) && isPlain(target))
+        || source.unmodelled().isPresent()
         || target.unmodelled().isPresent()
         || DataLayout.of(source).isEmpty()
         || DataLayout.of(target).isEmpty()) {
@@ -122,6 +124,11 @@ public final class CallViews {
         ? PointerNormalization.withPromotedCalls(
             PointerNormalization.withoutRoundTrips(function), other)
         : function;
+  }
+
+  private static boolean isPlain(IrFunction function) {
+    return function.instructions().stream()
+        .noneMatch(each -> each.opcode() == Opcode.CALL || each.opcode() == Opcode.INTTOPTR);
   }
 
   /** A function of the user's must not be taken for one of the library's helpers. */

@@ -412,14 +412,15 @@ define i32 @bcmp(ptr readonly captures(none) %a, ptr readonly captures(none) %b,
   ret i32 %result
 }
 
-define ptr @memchr(ptr readonly %s, i32 %c, size_t %n) #0 {
+; As C has it, the character must be a value even if the length is 0. LLVM relies on that.
+define ptr @memchr(ptr readonly %s, i32 noundef %c, size_t %n) #0 {
   %byte = trunc i32 %c to i8
   %i = call size_t @libc.find(ptr %s, i8 %byte, size_t %n)
   %result = call ptr @libc.pointer(ptr %s, size_t %i, size_t %n)
   ret ptr %result
 }
 
-define ptr @memrchr(ptr readonly %s, i32 %c, size_t %n) #0 {
+define ptr @memrchr(ptr readonly %s, i32 noundef %c, size_t %n) #0 {
 entry:
   %empty = icmp eq size_t %n, 0
   br i1 %empty, label %none, label %some
@@ -455,7 +456,7 @@ define i32 @strncmp(ptr readonly captures(none) %a, ptr readonly captures(none) 
   ret i32 %order
 }
 
-define ptr @strchr(ptr readonly dereferenceable(1) %s, i32 %c) #0 {
+define ptr @strchr(ptr readonly dereferenceable(1) %s, i32 noundef %c) #0 {
 entry:
   %length = call size_t @strlen(ptr %s)
   %byte = trunc i32 %c to i8
@@ -469,7 +470,7 @@ look:
   ret ptr %result
 }
 
-define ptr @strrchr(ptr readonly dereferenceable(1) %s, i32 %c) #0 {
+define ptr @strrchr(ptr readonly dereferenceable(1) %s, i32 noundef %c) #0 {
 entry:
   %length = call size_t @strlen(ptr %s)
   %byte = trunc i32 %c to i8
