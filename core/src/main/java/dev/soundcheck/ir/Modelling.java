@@ -1,7 +1,5 @@
 package dev.soundcheck.ir;
 
-import dev.soundcheck.ir.internal.DataLayout;
-import dev.soundcheck.ir.internal.Pointers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -40,11 +38,7 @@ final class Modelling {
 
   private static @Nullable String gap(IrFunction function, boolean claims) {
     Declaration declaration = function.declaration();
-    if (claims
-        && DataLayout.of(function).filter(it -> it.pointerBits(0) != it.indexBits(0)).isPresent()
-        && Pointers.occurIn(function)) {
-      return "a pointer that is wider than its index";
-    }
+
     if (!declaration.returnType().isModelled()) {
       return "the type " + declaration.returnType();
     }

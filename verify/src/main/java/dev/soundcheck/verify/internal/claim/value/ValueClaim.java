@@ -61,7 +61,7 @@ public record ValueClaim(IrFunction function, Statement statement) implements Cl
       List<? extends Statement> statements,
       Consumer<Result> listener,
       IntConsumer progress) {
-    Optional<Unmodelled> gap = function.unmodelledForClaims();
+    Optional<Unmodelled> gap = Scope.firstGap(function);
     if (gap.isPresent()) {
       statements.forEach(statement -> listener.accept(Result.unsupported(gap.get().toString())));
       return;

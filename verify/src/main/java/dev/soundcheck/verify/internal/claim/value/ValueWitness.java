@@ -103,7 +103,7 @@ public final class ValueWitness implements Refutation {
    */
   public Optional<ValueWitness> adaptedTo(
       IrFunction function, List<Statement> statements, Options options) {
-    if (statements.isEmpty() || function.unmodelledForClaims().isPresent()) {
+    if (statements.isEmpty() || Scope.firstGap(function).isPresent()) {
       return Optional.empty();
     }
     Scope scope = new Scope(function);

@@ -8,9 +8,11 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.ir.internal.LoopForest;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,6 +56,24 @@ public final class Scope {
 
   public IrFunction function() {
     return function;
+  }
+
+  /** Returns the first construct that stops claims about a function from being checked. */
+  public static Optional<Unmodelled> firstGap(IrFunction function) {
+    // A claim takes a pointer for one number, which leaves no room for non-address bits.
+    return function
+        .unmodelledForClaims()
+        .or(
+            () ->
+                DataLayout.of(function)
+                    .filter(
+                        layout ->
+                            layout.pointerBits(0) != layout.indexBits(0)
+                                && Pointers.occurIn(function))
+                    .map(
+                        layout ->
+                            new Unmodelled(
+                                "a pointer that is wider than its index", function.line())));
   }
 
   public DataLayout layout() {
