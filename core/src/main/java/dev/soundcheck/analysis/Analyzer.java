@@ -71,18 +71,19 @@ public final class Analyzer {
    */
   public FunctionAnalysis analyze(IrFunction function) {
     Validator.requireValid(function);
-    Definitions definitions = new Definitions(function);
+    Addresses addresses = new Addresses(function);
+    Definitions definitions = new Definitions(addresses.function());
     MustExecute mustExecute = new MustExecute(definitions);
-    Definedness definedness = new Definedness(definitions, mustExecute, undefArguments);
+    Definedness definedness = new Definedness(definitions, mustExecute, addresses, undefArguments);
     FunctionFacts knownFacts = new FunctionFacts(definitions);
     PhiCycleRanges cycles =
         new PhiCycleRanges(definitions, knownFacts, phiCycleLimit, phiCycleRule);
     VaryingStartProof neighbours = new VaryingStartProof(definedness, knownFacts, varyingStartRule);
     RecurrenceAnalysis recurrences = new RecurrenceAnalysis(definitions, knownFacts, neighbours);
-    TripCounts trips = new TripCounts(definitions, definedness, knownFacts);
+    TripCounts trips = new TripCounts(definitions, addresses, definedness, knownFacts);
     new FactPropagation(
             definitions, mustExecute, definedness, knownFacts, cycles, recurrences, trips)
         .run();
-    return new FunctionAnalysis(definitions, definedness, knownFacts);
+    return new FunctionAnalysis(definitions, addresses, definedness, knownFacts);
   }
 }

@@ -34,7 +34,11 @@ final class Definedness {
   private final Set<String> undef;
   private final Set<String> poison;
 
-  Definedness(Definitions definitions, MustExecute mustExecute, boolean undefArguments) {
+  Definedness(
+      Definitions definitions,
+      MustExecute mustExecute,
+      Addresses addresses,
+      boolean undefArguments) {
     this.definitions = definitions;
     this.mustExecute = mustExecute;
     List<Definitions.Site> sites = definitions.sites();
@@ -42,7 +46,8 @@ final class Definedness {
       noteUses(sites.get(i));
     }
     undef = spread(undefArguments, Definedness::makesUndef, Set.of());
-    poison = spread(true, Definedness::makesPoison, mustNotBePoison);
+    poison =
+        spread(true, each -> addresses.isAdded(each.name()) || makesPoison(each), mustNotBePoison);
   }
 
   boolean mayBeUndef(Operand operand) {

@@ -12,15 +12,21 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What is known of one function's scalar integers and loops. Everything is worked out beforehand,
- * so no answer depends on which questions came first. It is immutable.
+ * What is known of one function's scalar integers, pointers and loops. Everything is worked out
+ * beforehand, so no answer depends on which questions came first. It is immutable.
  */
 public final class FunctionAnalysis {
   private final Definitions definitions;
+  private final Addresses addresses;
   private final Definedness definedness;
   private final FunctionFacts knownFacts;
 
-  FunctionAnalysis(Definitions definitions, Definedness definedness, FunctionFacts knownFacts) {
+  FunctionAnalysis(
+      Definitions definitions,
+      Addresses addresses,
+      Definedness definedness,
+      FunctionFacts knownFacts) {
+    this.addresses = addresses;
     this.definitions = definitions;
     this.definedness = definedness;
     this.knownFacts = knownFacts;
@@ -58,9 +64,22 @@ public final class FunctionAnalysis {
     return definedness.mayBeUndef(operand);
   }
 
-  /** Returns the recurrence that a register follows. One that may be undef follows none. */
+  /**
+   * Returns the recurrence that an integer, or a pointer's address, follows. One that may be undef
+   * follows none.
+   */
   public Optional<Recurrence> recurrence(Register register) {
-    return undefFreeAddRec(register).map(AddRecFacts::recurrence);
+    return undefFreeAddRec(register)
+        .map(AddRecFacts::recurrence)
+        .flatMap(
+            found ->
+                addresses
+                    .restored(found.start())
+                    .flatMap(
+                        start ->
+                            addresses
+                                .restored(found.step())
+                                .map(step -> new Recurrence(start, step, found.loop()))));
   }
 
   /** Returns whether a register is known not to wrap, in the sense of {@link Fact.NoWrap}. */
@@ -75,7 +94,7 @@ public final class FunctionAnalysis {
 
   /** Returns the back edges that the loop with this header has taken when a branch leaves it. */
   public Optional<Invariant> exactBackedges(String header) {
-    return knownFacts.exactBackedges(header);
+    return knownFacts.exactBackedges(header).flatMap(addresses::restored);
   }
 
   /**
@@ -84,7 +103,7 @@ public final class FunctionAnalysis {
    */
   public List<Fact> facts() {
     List<Fact> facts = new ArrayList<>();
-    IrFunction function = definitions.loops().function();
+    IrFunction function = addresses.original();
     function.parameters().forEach(parameter -> addFacts(parameter.register(), facts));
     for (Block block : function.blocks()) {
       String label = block.label();
@@ -110,6 +129,9 @@ public final class FunctionAnalysis {
 
   private void addFacts(Register register, List<Fact> facts) {
     String name = register.name();
+    if (register.type().equals(Type.POINTER)) {
+      addRecurrence(register, facts);
+    }
     if (!Definitions.isInteger(register)) {
       return;
     }
@@ -123,15 +145,23 @@ public final class FunctionAnalysis {
     if (!bounds.bits().equals(KnownBits.of(bounds.range()))) {
       facts.add(new Fact.HasBits(name, bounds.bits(), knownFacts.bitsRule(name)));
     }
-    undefFreeAddRec(register)
-        .ifPresent(a -> facts.add(new Fact.Recurs(name, a.recurrence(), a.rule())));
+    addRecurrence(register, facts);
+  }
+
+  private void addRecurrence(Register register, List<Fact> facts) {
+    String name = register.name();
+    recurrence(register)
+        .ifPresent(
+            found ->
+                facts.add(
+                    new Fact.Recurs(name, found, undefFreeAddRec(register).orElseThrow().rule())));
     for (boolean signed : new boolean[] {false, true}) {
       noWrap(register, signed).ifPresent(rule -> facts.add(new Fact.NoWrap(name, signed, rule)));
     }
   }
 
   private Optional<AddRecFacts> undefFreeAddRec(Register register) {
-    return knownFacts.addRec(register).filter(addRec -> !mayBeUndef(register));
+    return knownFacts.addRec(addresses.shadow(register)).filter(addRec -> !mayBeUndef(register));
   }
 
   /**
@@ -146,7 +176,7 @@ public final class FunctionAnalysis {
               return definitions.loops().loopOf(block).equals(Optional.of(addRec.loop()))
                   && (!signed
                       || definitions.dominatesLatches(block, addRec.loop())
-                      || differencesFit(range(register)));
+                      || differencesFit(range(addresses.shadow(register))));
             })
         .flatMap(addRec -> addRec.flag(signed));
   }

@@ -1,8 +1,10 @@
 package dev.soundcheck.analysis;
 
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Shape;
+import dev.soundcheck.ir.Type;
 import java.math.BigInteger;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -54,6 +56,32 @@ public sealed interface Invariant {
     }
   }
 
+  /**
+   * The address in a pointer, as {@code ptrtoint} gives it.
+   *
+   * @param pointer a register, or a global's {@link Operand.Address}
+   * @param width the bits of a pointer
+   */
+  record Address(Operand pointer, int width) implements Invariant {
+    /**
+     * Checks the parts.
+     *
+     * @throws IllegalArgumentException for any other operand, or a width that is not positive
+     */
+    public Address {
+      if (width <= 0
+          || !pointer.type().equals(Type.POINTER)
+          || !(pointer instanceof Register || pointer instanceof Operand.Address)) {
+        throw new IllegalArgumentException(pointer + " is no pointer of " + width + " bits");
+      }
+    }
+
+    @Override
+    public String toString() {
+      return pointer.toString();
+    }
+  }
+
   /** A {@code trunc}, {@code zext} or {@code sext} of the operand to {@code width} bits. */
   record Cast(Opcode opcode, Invariant operand, int width) implements Invariant {
     /**
@@ -86,7 +114,7 @@ public sealed interface Invariant {
     }
   }
 
-  /** An {@code add}, a {@code mul}, or a signed or unsigned minimum or maximum. */
+  /** An {@code add}, a {@code mul}, a {@code udiv}, or a signed or unsigned minimum or maximum. */
   record Binary(Opcode opcode, Invariant left, Invariant right) implements Invariant {
     /**
      * Checks the parts.
@@ -94,9 +122,17 @@ public sealed interface Invariant {
      * @throws IllegalArgumentException for another opcode, or operands of two widths
      */
     public Binary {
-      if (!EnumSet.of(Opcode.ADD, Opcode.MUL, Opcode.SMIN, Opcode.SMAX, Opcode.UMIN, Opcode.UMAX)
+      if (!EnumSet.of(
+              Opcode.ADD,
+              Opcode.MUL,
+              Opcode.UDIV,
+              Opcode.SMIN,
+              Opcode.SMAX,
+              Opcode.UMIN,
+              Opcode.UMAX)
           .contains(opcode)) {
-        throw new IllegalArgumentException(opcode + " is no sum, product, minimum or maximum");
+        throw new IllegalArgumentException(
+            opcode + " is no sum, product, quotient, minimum or maximum");
       }
       if (left.width() != right.width()) {
         throw new IllegalArgumentException(left + " and " + right + " differ in width");
@@ -114,6 +150,7 @@ public sealed interface Invariant {
           switch (opcode) {
             case ADD -> "+";
             case MUL -> "*";
+            case UDIV -> "/u";
             default -> opcode.name().toLowerCase(Locale.ROOT);
           };
       return "(" + left + " " + symbol + " " + right + ")";

@@ -6,6 +6,8 @@ import static java.math.BigInteger.ZERO;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.Effects;
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.ir.internal.LoopForest;
 import java.math.BigInteger;
@@ -22,11 +24,17 @@ import java.util.function.Consumer;
  */
 final class TripCounts {
   private final Definitions definitions;
+  private final Addresses addresses;
   private final Definedness definedness;
   private final FunctionFacts knownFacts;
   private final Map<String, Integer> exitCounts = new HashMap<>();
 
-  TripCounts(Definitions definitions, Definedness definedness, FunctionFacts knownFacts) {
+  TripCounts(
+      Definitions definitions,
+      Addresses addresses,
+      Definedness definedness,
+      FunctionFacts knownFacts) {
+    this.addresses = addresses;
     this.definitions = definitions;
     this.definedness = definedness;
     this.knownFacts = knownFacts;
@@ -147,10 +155,61 @@ final class TripCounts {
     }
     boolean up = step.value().equals(ONE);
     if (!up && !Range.signed(width, step.value()).equals(ONE.negate())) {
-      return Optional.empty();
+      boolean walks =
+          condition.left() instanceof Register tested
+              && addresses.isAdded(tested.name())
+              && counter.has(false)
+              && step.value().signum() > 0;
+      return walks ? elements(counter, comparison, limit) : Optional.empty();
     }
     return end(start, up, comparison, limit, limits)
         .map(end -> Invariants.apply(Opcode.SUB, up ? end : start, up ? start : end));
+  }
+
+  /**
+   * Returns how many steps a pointer that rises without wrapping takes to reach its limit. One that
+   * steps over a limit that it must equal is poison in the end, provided that nothing ends the
+   * execution first.
+   */
+  private Optional<Invariant> elements(
+      AddRecFacts pointer, Comparison comparison, Invariant limit) {
+    Invariant start = pointer.start().expression();
+    Invariant step = pointer.step().expression();
+    if (comparison == Comparison.NE && alwaysGoesOn(pointer.loop())) {
+      return Optional.of(
+          new Invariant.Binary(Opcode.UDIV, Invariants.apply(Opcode.SUB, limit, start), step));
+    }
+    if (comparison != Comparison.ULT) {
+      return Optional.empty();
+    }
+    // This rounds up with no sum that could overflow.
+    Invariant distance =
+        Invariants.apply(Opcode.SUB, new Invariant.Binary(Opcode.UMAX, start, limit), start);
+    Invariant first = new Invariant.Binary(Opcode.UMIN, Invariants.literal(start, ONE), distance);
+    return Optional.of(
+        Invariants.apply(
+            Opcode.ADD,
+            first,
+            new Invariant.Binary(
+                Opcode.UDIV, Invariants.apply(Opcode.SUB, distance, first), step)));
+  }
+
+  /**
+   * Returns whether each iteration comes to an exit or a back edge: it has no cycle, and cannot
+   * stop.
+   */
+  private boolean alwaysGoesOn(Loop loop) {
+    return definitions.treeOrder().stream()
+        .filter(block -> loop.contains(block.label()))
+        .allMatch(
+            block ->
+                block.instructions().stream().noneMatch(Effects::mayStop)
+                    && block.successors().stream()
+                        .noneMatch(
+                            to ->
+                                loop.contains(to)
+                                    && !to.equals(loop.header())
+                                    && definitions.flow().isRetreating(block.label(), to)));
   }
 
   /** Returns the value at which a counter that moves by one first fails the comparison. */

@@ -390,4 +390,49 @@ class AnalyzerTest {
 
     assertRange("[1,2)", done.get(0), "p" + depth);
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "inbounds i32|ne|''|((%end + (-1 * (4 + %p))) /u 4)",
+        "inbounds i8|ne|''|(%end + (-1 * (1 + %p)))",
+        "i8|ne|''|(%end + (-1 * (1 + %p)))",
+        "i32|ne|''|none",
+        "i32|ult|''|none",
+        "inbounds i32|ne|%c = call i1 @again()|none"
+      })
+  void countsTheStepsOfAPointerThatCannotMissItsEnd(
+      String element, String comparison, String extra, String count) {
+    FunctionAnalysis analysis =
+        loop(
+            "ptr noundef %p, ptr noundef %end",
+"""
+%%at = phi ptr [ %%p, %%entry ], [ %%next, %%loop ]
+%%next = getelementptr %s, ptr %%at, i64 1
+%s
+%%more = icmp %s ptr %%next, %%end
+"""
+                .formatted(element, extra, comparison));
+    assertEquals(count, analysis.exactBackedges("loop").map(Invariant::toString).orElse("none"));
+    assertEquals(
+        element.startsWith("inbounds"),
+        analysis.neverWraps(new Register("at", Type.POINTER), false));
+  }
+
+  @Test
+  void anIndexedPointerFollowsItsIndex() {
+    FunctionAnalysis analysis =
+        loop(
+            "ptr noundef %p",
+"""
+%i = phi i8 [ 0, %entry ], [ %next, %loop ]
+%field = getelementptr {i32, i16}, ptr %p, i8 %i, i32 1
+%next = add i8 %i, 1
+%more = icmp ult i8 %next, 10
+""");
+    assertEquals(
+        "{(4 + %p),+,8}<%loop>",
+        analysis.recurrence(new Register("field", Type.POINTER)).orElseThrow().toString());
+  }
 }

@@ -51,6 +51,60 @@ class AuditTest {
   }
 
   @Test
+  void aPointerStandsForItsAddressAndLargeFunctionsAreSliced() {
+    String padding = "store i32 0, ptr @g\n".repeat(60);
+    IrFunction function =
+        IrReader.function(
+"""
+@g = global i32 0
+define void @f(ptr %p, ptr %end) {
+entry:
+"""
+                + padding
+                +
+"""
+  br label %loop
+loop:
+  %at = phi ptr [ %p, %entry ], [ %next, %loop ]
+  store i8 0, ptr %at
+  %next = getelementptr inbounds i8, ptr %at, i64 1
+  %field = getelementptr inbounds i8, ptr @g, i64 2
+  %go = icmp ne ptr %next, %end
+  br i1 %go, label %loop, label %exit
+exit:
+  ret void
+}
+""");
+    String printed =
+"""
+Classifying expressions for: @f
+  %at = phi ptr
+  -->  {%p,+,1}<nuw><%loop> U: full-set S: full-set
+  %field = getelementptr
+  -->  (2 + @g)<nuw> U: [6,-5) S: [0,8)
+Loop %loop: backedge-taken count is (-1 + (-1 * (ptrtoint ptr %p to i64)) + (ptrtoint ptr %end to i64))
+Loop %loop: constant max backedge-taken count is i64 3
+""";
+    try (Verifier verifier =
+        new Verifier(Options.builder().timeout(Duration.ofMinutes(2)).build())) {
+      assertEquals(
+          List.of(
+              "PROVED %at == {%p,+,1}<%loop>",
+              "PROVED %at: {%p,+,1}<%loop> is nuw",
+              "PROVED %field == (2 + @g)",
+              "PROVED %field: (2 + @g) is nuw",
+              "PROVED %field in [6,-5)",
+              "REFUTED %field in [0,8)",
+              "PROVED %loop backedges == (-1 + (-1 * %p) + %end)",
+              "REFUTED %loop backedges <= 3"),
+          Audit.check(verifier, function, new ScevOutput(printed).about(function).orElseThrow())
+              .stream()
+              .map(each -> each.result().verdict().name() + " " + each.said().text())
+              .toList());
+    }
+  }
+
+  @Test
   void whatSaysNothingIsLeftOut() {
     assertEquals(
         List.of(),

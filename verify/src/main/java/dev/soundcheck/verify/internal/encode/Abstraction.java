@@ -70,6 +70,7 @@ public final class Abstraction {
   public Term globalsArePlaced() {
     return terms.all(
         function.globals().values().stream()
+            .filter(global -> !global.mayBeNull())
             .map(
                 global -> holds(caller().addressOf(global.name()).address(), caller().size(global)))
             .toList());

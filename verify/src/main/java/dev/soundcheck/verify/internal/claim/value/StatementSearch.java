@@ -205,6 +205,7 @@ final class StatementSearch {
     prover
         .evident(openAmong(share), solver.deadline())
         .forEach(index -> proved(index, "simplifier"));
+    prover.locally(openAmong(share), part(solver, 0.5), patience).forEach(this::proved);
     prove(prover, easyAmong(share), Effort.QUICK, part(solver, 0.4), patience);
     if (openAmong(share).isEmpty()) {
       return;

@@ -1,6 +1,7 @@
 ; Claims about functions with pointers, each with the verdict that it must get.
 
 @counter = global i32 0, align 4
+@weak = extern_weak global i8
 @table = constant [4 x i8] c"\01\03\05\07"
 
 declare void @anything()
@@ -156,5 +157,52 @@ define void @an_address_may_wrap(ptr noundef %p) {
   ; claim: %bounded: (16 + %p) is nuw ; proved
   %local = alloca [3 x i64], align 8
   ; claim: %local in [8,-31) ; proved
+  ret void
+}
+
+define void @a_weak_global_may_be_null() {
+  %address = ptrtoint ptr @weak to i64
+  ; claim: %address in [1,0) ; open
+  ret void
+}
+
+; The pointer escapes in one iteration, and a callee writes through it in the next.
+define void @escapes_in_an_earlier_iteration(ptr %slot, i1 noundef %again) {
+entry:
+  %local = alloca i8
+  br label %loop
+loop:
+  %first = phi i1 [ true, %entry ], [ false, %loop ]
+  store i8 1, ptr %local
+  call void @anything()
+  %a = load i8, ptr %local
+  ; claim: %a in [1,2) ; open
+  store ptr %local, ptr %slot
+  br i1 %first, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @undef_again_in_a_later_iteration() {
+entry:
+  %local = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %local)
+  store i8 1, ptr %local
+  br label %loop
+loop:
+  %first = phi i1 [ true, %entry ], [ false, %loop ]
+  %a = load i8, ptr %local
+  %same = sub i8 %a, %a
+  ; claim: %same in [0,1) ; refuted
+  call void @llvm.lifetime.start.p0(ptr %local)
+  br i1 %first, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @a_device_may_answer_anything(ptr %p) {
+  store i8 5, ptr %p
+  %a = load volatile i8, ptr %p
+  ; claim: %a in [5,6) ; refuted
   ret void
 }

@@ -1,5 +1,11 @@
 package dev.soundcheck.verify.internal.claim.value.induction;
 
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Register;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Expression;
+import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import dev.soundcheck.verify.internal.encode.State;
 import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.term.Dag;
@@ -74,6 +80,69 @@ final class ConeOfInfluence {
       }
     }
     return relevant;
+  }
+
+  /**
+   * Returns the registers from which some goals' values are computed, and the exits of the loops in
+   * which those values change. What a load or a call is given has no part in its result.
+   */
+  Set<String> registers(Collection<Goal> goals) {
+    Scope scope = context.scope;
+    Deque<String> work = new ArrayDeque<>();
+    Set<Goal> wanted = new HashSet<>(goals);
+    for (Goal goal : goals) {
+      for (StateKey key : reads(goal)) {
+        if (key instanceof StateKey.Named phi) {
+          work.add(phi.name());
+        } else if (key instanceof Ghost.Wrapped flag) {
+          addNames(flag.recurrence(), work);
+        }
+      }
+      if (goal.isStatement()) {
+        Statement statement = context.statements.get(goal.statement());
+        work.add(statement.subject());
+        statement.expressions().forEach(expression -> addNames(expression, work));
+        scope.loopOf(statement.subject()).ifPresent(loop -> work.add(loop.header()));
+      }
+    }
+    context.loops.keySet().stream()
+        .filter(header -> context.invariants.at(header).stream().anyMatch(wanted::contains))
+        .forEach(work::add);
+    Set<String> names = new HashSet<>();
+    while (!work.isEmpty()) {
+      String name = work.pop();
+      if (names.add(name)) {
+        Stream<Instruction> sources =
+            scope.isLabel(name)
+                ? scope.forest().headedBy(name).stream()
+                    .flatMap(loop -> loop.exits().stream())
+                    .map(exit -> scope.function().block(exit.from()).terminator())
+                : scope.definition(name).stream()
+                    .filter(each -> each.opcode() != Opcode.LOAD && !Rereads.isExternal(each));
+        sources
+            .flatMap(each -> each.operands().stream())
+            .forEach(
+                operand -> {
+                  if (operand instanceof Register register) {
+                    work.add(register.name());
+                  }
+                });
+        scope
+            .definition(name)
+            .filter(each -> each.opcode() == Opcode.PHI)
+            .ifPresent(phi -> work.add(scope.blockOf(name)));
+      }
+    }
+    return names;
+  }
+
+  private static void addNames(Expression expression, Collection<String> names) {
+    for (Expression part : expression.parts()) {
+      part.asRegister().ifPresent(register -> names.add(register.name()));
+      if (part instanceof Expression.Recurrence recurrence) {
+        names.add(recurrence.loop());
+      }
+    }
   }
 
   private Set<StateKey> keysIn(List<Term> roots) {

@@ -28,6 +28,7 @@ import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -54,7 +55,14 @@ public final class InductionProver {
   /** The greatest unrolling depth that counts as a quick check. */
   public static final int SHALLOW = 4;
 
+  /** How many operators of a statement's condition the first look at it takes in. */
+  private static final int LOCAL_DEPTH = 10;
+
+  private static final Set<Op> NONLINEAR =
+      EnumSet.of(Op.MUL, Op.SMUL_OVERFLOW, Op.UMUL_OVERFLOW, Op.UDIV, Op.SDIV, Op.UREM, Op.SREM);
+
   private final VcContext context;
+  private final Slicer slicer;
   private final Terms terms;
   private final Havoc main;
   private final ConeOfInfluence cone;
@@ -70,6 +78,7 @@ public final class InductionProver {
     this.main = new Havoc(context, 0);
     main.fromEntry();
     this.cone = new ConeOfInfluence(main);
+    this.slicer = new Slicer(terms);
   }
 
   /**
@@ -188,6 +197,71 @@ public final class InductionProver {
   }
 
   /**
+   * Proves statements of a large function one by one and without induction: from the definitions of
+   * their values, or else with those conditions of the path that speak of nothing more. Such
+   * statements would be lemmas of no use, and are not kept.
+   *
+   * @param patience the milliseconds that one query may take
+   * @return the engine for each that is proved
+   */
+  public Map<Integer, String> locally(Set<Integer> wanted, Solver solver, long patience) {
+    Map<Integer, String> engines = new TreeMap<>();
+    if (!context.slices) {
+      return engines;
+    }
+    Map<Integer, List<AssertionPoint>> places = new TreeMap<>();
+    for (AssertionPoint point : main.points) {
+      point.goals().stream()
+          .map(Goal::statement)
+          .filter(wanted::contains)
+          .forEach(index -> places.computeIfAbsent(index, unused -> new ArrayList<>()).add(point));
+    }
+    View view = View.bare(context);
+    Continuation continuation = new Continuation(main, region -> false, false);
+    places.forEach(
+        (index, points) -> {
+          Goal goal = context.claims.get(index);
+          Supplier<Optional<String>> attempt =
+              () -> {
+                Term broken =
+                    view.apply(
+                        terms.any(points.stream().map(point -> point.broken(goal)).toList()));
+                Answer answer =
+                    solver
+                        .until(solver.deadline().atMost(patience))
+                        .solve(terms, slicer.shallow(broken, LOCAL_DEPTH));
+                Set<Term> read = new HashSet<>(Dag.variables(broken));
+                if (!(answer instanceof Answer.Unsat)
+                    && read.stream()
+                        .noneMatch(variable -> context.owners.get(variable) instanceof Ghost)) {
+                  UnaryOperator<Term> slice = slicer.keeping(read::contains);
+                  Term failure =
+                      terms.any(
+                          points.stream()
+                              .map(
+                                  point ->
+                                      terms.and(
+                                          view.apply(point.broken(goal)),
+                                          slice.apply(
+                                              view.apply(
+                                                  terms.and(
+                                                      point.reach(), continuation.after(point))))))
+                              .toList());
+                  answer = solver.until(solver.deadline().atMost(patience)).solve(terms, failure);
+                }
+                return answer instanceof Answer.Unsat unsat
+                    ? Optional.of(unsat.engine())
+                    : Optional.empty();
+              };
+          if (!solver.deadline().hasPassed()) {
+            TimeLimit.within(solver.deadline(), terms, attempt, Optional::<String>empty)
+                .ifPresent(engine -> engines.put(index, engine));
+          }
+        });
+    return engines;
+  }
+
+  /**
    * Tries induction, and returns what it proves with the name of the engine.
    *
    * @param patience the milliseconds that one query may take
@@ -200,18 +274,24 @@ public final class InductionProver {
     }
     Set<Goal> candidates = new LinkedHashSet<>();
     wanted.forEach(index -> candidates.add(context.claims.get(index)));
+    Set<String> relevant =
+        context.slices && !wanted.isEmpty() ? cone.registers(candidates) : context.loops.keySet();
     candidates.addAll(
         effort == Effort.WIDE
             ? context.invariants.all()
             : effort == Effort.FOCUSED ? List.of() : context.invariants.plain());
     candidates.removeAll(proved);
+    context.loops.keySet().stream()
+        .filter(header -> !relevant.contains(header))
+        .forEach(header -> context.invariants.at(header).forEach(candidates::remove));
     undecided.removeAll(wanted);
     if (effort == Effort.WIDE) {
       undecided.remove(Goal.CANDIDATE);
     }
     Map<Integer, String> engines = new TreeMap<>();
     List<Stage> stages =
-        Stage.of(main, candidates, effort == Effort.FOCUSED || effort == Effort.DEEP);
+        Stage.of(
+            main, candidates, effort == Effort.FOCUSED || effort == Effort.DEEP, context.slices);
     for (int i = 0; i < stages.size(); i++) {
       Stage stage = stages.get(i);
       Deadline deadline = solver.deadline().share(i == stages.size() - 1 ? 1 : 0.7);
@@ -389,6 +469,8 @@ public final class InductionProver {
       Set<Goal> live, View past, View settled, Continuation continuation) {
     Map<Goal, Term> failures = new LinkedHashMap<>();
     live.forEach(goal -> failures.put(goal, terms.bool(false)));
+    UnaryOperator<Term> slice =
+        context.slices && settled.effort() != Effort.DEEP ? slice(live) : UnaryOperator.identity();
     for (AssertionPoint point : main.points) {
       List<Goal> here = point.goals().stream().filter(live::contains).toList();
       if (here.isEmpty()) {
@@ -398,6 +480,7 @@ public final class InductionProver {
       if (settled.effort().looksAhead()) {
         possible = terms.and(possible, settled.apply(continuation.after(point)));
       }
+      possible = slice.apply(possible);
       for (Goal goal : here) {
         failures.merge(goal, terms.and(possible, settled.apply(point.broken(goal))), terms::or);
       }
@@ -408,12 +491,37 @@ public final class InductionProver {
     return failures;
   }
 
-  /** Replaces each product with a counter by a new variable, which can only add failures. */
+  private UnaryOperator<Term> slice(Set<Goal> live) {
+    Set<String> registers = cone.registers(live);
+    Set<StateKey> state = cone.of(live);
+    return slicer.keeping(
+        variable -> {
+          StateKey owner = context.owners.get(variable);
+          String name =
+              owner instanceof StateKey.Named phi
+                  ? phi.name()
+                  : owner instanceof Ghost.Count count
+                      ? count.header()
+                      : owner instanceof Ghost.Overflowed flag
+                          ? flag.header()
+                          : context.origins.get(variable);
+          return name != null
+              ? registers.contains(name)
+              : owner == null ? variable.width() > 1 : state.contains(owner);
+        });
+  }
+
+  /**
+   * Replaces each product with a counter by a new variable, which can only add failures. In a large
+   * function, so is all that is not linear.
+   */
   private void hideProducts(Map<Goal, Term> failures) {
     for (Term term : Dag.postOrder(failures.values(), unused -> false)) {
-      if (term.op() == Op.MUL
-          && term.operands().stream().noneMatch(Term::isConstant)
-          && term.operands().stream().anyMatch(this::isCounter)) {
+      boolean hidden =
+          context.slices
+              ? NONLINEAR.contains(term.op())
+              : term.op() == Op.MUL && term.operands().stream().anyMatch(this::isCounter);
+      if (hidden && term.operands().stream().noneMatch(Term::isConstant)) {
         products.computeIfAbsent(term, product -> terms.variable("product", product.width()));
       }
     }

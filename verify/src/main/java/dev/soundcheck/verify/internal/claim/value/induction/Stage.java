@@ -27,8 +27,10 @@ record Stage(List<Goal> goals, boolean mutual) {
    * come first, and then those that should follow from them.
    *
    * @param allMutual whether every goal in a loop is an induction hypothesis, whatever it is about
+   * @param byLoop whether each inner loop has stages of its own, after those of the loops around
+   *     it. That keeps queries small, and misses what an outer loop needs of an inner one.
    */
-  static List<Stage> of(VcGenerator main, Set<Goal> goals, boolean allMutual) {
+  static List<Stage> of(VcGenerator main, Set<Goal> goals, boolean allMutual, boolean byLoop) {
     VcContext context = main.context;
     Map<String, Integer> rankOfBlock = new HashMap<>();
     int rank = 0;
@@ -39,11 +41,23 @@ record Stage(List<Goal> goals, boolean mutual) {
         rankOfBlock.put(label, loop == null ? rank : rank - 1);
       }
     }
+    List<Region> loops = byLoop ? context.whole.descendants() : List.of();
+    int last = 2 * loops.size();
+    if (byLoop) {
+      rankOfBlock.replaceAll((label, unused) -> 2 * last + 2);
+    }
+    for (int i = 0; i < loops.size(); i++) {
+      for (String label : loops.get(i).blocks()) {
+        rankOfBlock.put(label, 2 * i + 1);
+      }
+    }
     Map<Goal, Integer> ranks = new HashMap<>();
     for (AssertionPoint point : main.points) {
       int here = rankOfBlock.getOrDefault(point.block(), 0);
       for (Goal goal : point.goals()) {
-        ranks.put(goal, here % 2 == 1 && !allMutual && !isCarried(context, goal) ? here + 1 : here);
+        ranks.put(
+            goal,
+            here % 2 == 1 && !allMutual && !isCarried(context, goal) ? last + here + 1 : here);
       }
     }
     SortedMap<Integer, List<Goal>> groups = new TreeMap<>();

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.value.induction;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
@@ -12,6 +13,8 @@ import dev.soundcheck.verify.internal.encode.StateKey;
 import dev.soundcheck.verify.internal.encode.ValueTerms;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.encode.memory.MemoryState;
+import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -25,9 +28,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What all verification conditions for one function and one list of statements share. */
 final class VcContext {
+  private static final int LARGE = 48;
+
   final Terms terms;
   final ClaimEncoder encoder;
   final Abstraction memory;
+
+  /**
+   * Whether the function is large and has pointers, so that most queries see only a slice of it.
+   */
+  final boolean slices;
+
   final Scope scope;
   final Region whole;
   final List<Statement> statements;
@@ -54,6 +65,11 @@ final class VcContext {
 
   final Set<Term> counters = new HashSet<>();
 
+  /** The register in whose value each variable first occurs, in whichever iteration. */
+  final Map<Term, String> origins = new HashMap<>();
+
+  private final Set<Term> seen = new HashSet<>();
+
   private final @Nullable LoopWrites writes;
 
   VcContext(
@@ -66,6 +82,10 @@ final class VcContext {
       boolean withContents) {
     this.terms = terms;
     this.memory = new Abstraction(terms, scope.function(), withContents);
+    this.slices =
+        !withContents
+            && scope.function().instructions().size() >= LARGE
+            && Pointers.occurIn(scope.function());
     this.writes = withContents ? new LoopWrites(scope) : null;
     this.encoder = new ClaimEncoder(terms, scope, memory);
     this.scope = scope;
@@ -90,6 +110,7 @@ final class VcContext {
                       terms, scope.function(), arguments.size(), poison, Argument.Undef.NEVER)
                   .base()
               : ValueTerms.of(terms, Constant.VOID));
+      noteOrigin(parameter.name(), arguments.get(arguments.size() - 1), true);
     }
   }
 
@@ -104,6 +125,19 @@ final class VcContext {
       entered = other.memory().orElse(terms, other.selector(), entered);
     }
     return writes.havoc(terms, frame, loop, entered);
+  }
+
+  /**
+   * Notes the variables that first occur in a register's value. Those of an operation are only the
+   * conditions that it leaves open, as it may also be the first to name a global.
+   */
+  void noteOrigin(String register, ValueTerms value, boolean isInput) {
+    for (Term term : Dag.postOrder(value.terms(), seen::contains)) {
+      seen.add(term);
+      if (term.op() == Op.VARIABLE && (isInput || term.width() == 1)) {
+        origins.put(term, register);
+      }
+    }
   }
 
   Term placeholder(Function<View, Term> inView) {

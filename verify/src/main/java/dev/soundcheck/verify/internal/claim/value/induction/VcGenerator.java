@@ -171,9 +171,14 @@ abstract class VcGenerator implements LoopPolicy, Instrumentation, Frame {
       return;
     }
     String name = instruction.name();
-    if (instruction.opcode() == Opcode.FREEZE
-        || instruction.opcode() == Opcode.LOAD
-        || Rereads.isExternal(instruction)) {
+    boolean isInput =
+        instruction.opcode() == Opcode.FREEZE
+            || instruction.opcode() == Opcode.LOAD
+            || Rereads.isExternal(instruction);
+    if (context.slices) {
+      context.noteOrigin(name, get(name), isInput || instruction.opcode() == Opcode.ALLOCA);
+    }
+    if (isInput) {
       inputs.add(new Input(name, executor.guard(), get(name)));
     }
     executor.set(new StateKey.Named(name), context.undefs.result(instruction, get(name)));

@@ -56,6 +56,16 @@ final class View {
     return mostIterations;
   }
 
+  /** Returns a view with the closed forms alone, in which no placeholder says anything. */
+  static View bare(VcContext context) {
+    View view = new View(context, Effort.QUICK, goal -> false, key -> false, 0);
+    context
+        .placeholders
+        .keySet()
+        .forEach(placeholder -> view.done.put(placeholder, context.terms.bool(true)));
+    return view;
+  }
+
   /** Returns that the assumed goals hold at a point. */
   Term assumedAt(AssertionPoint point) {
     return terms.not(terms.any(point.goals().stream().filter(assumed).map(point::broken).toList()));

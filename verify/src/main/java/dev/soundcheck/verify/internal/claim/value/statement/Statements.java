@@ -43,6 +43,9 @@ public final class Statements {
     if (invariant instanceof Invariant.Read read) {
       return new Expression.Read(read.register());
     }
+    if (invariant instanceof Invariant.Address address) {
+      return new Expression.Address(address.pointer(), address.width());
+    }
     if (invariant instanceof Invariant.Cast cast) {
       return new Expression.Cast(cast.opcode(), of(cast.operand()), cast.width());
     }
