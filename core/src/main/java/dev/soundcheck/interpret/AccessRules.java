@@ -8,6 +8,7 @@ import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,12 @@ final class AccessRules {
   private final List<PointerAttributes> parameters;
   private final boolean recording;
   private final Map<Place, Set<Access>> history = new HashMap<>();
+
+  /** For a block, the tags through which it was written. */
+  private final Map<Integer, Set<Integer>> writers = new HashMap<>();
+
+  /** For a block, a noalias parameter through which a callee could read it. */
+  private final Map<Integer, Integer> lent = new HashMap<>();
 
   AccessRules(IrFunction function) {
     this.function = function;
@@ -59,6 +66,9 @@ final class AccessRules {
       throw new UndefinedBehaviour("the function is " + effects);
     }
     if (recording) {
+      if (writes) {
+        writers.computeIfAbsent(block.id, unused -> new HashSet<>()).add(tag);
+      }
       Set<Access> earlier =
           history.computeIfAbsent(new Place(block.id, offset), unused -> new LinkedHashSet<>());
       Access access = new Access(tag, instruction, writes);
@@ -79,6 +89,25 @@ final class AccessRules {
   boolean wasWrittenThrough(IntPredicate tags, Allocation block, long offset) {
     return history.getOrDefault(new Place(block.id, offset), Set.of()).stream()
         .anyMatch(access -> access.writes() && tags.test(access.tag()));
+  }
+
+  /** Notes that a callee may read a block through a pointer with that tag. */
+  void lend(int tag, Allocation block) {
+    if (has(tag, "noalias")) {
+      lent.put(block.id, tag);
+    }
+  }
+
+  /**
+   * Returns whether a callee may have read through a noalias parameter what another pointer wrote.
+   * Which bytes it reads is not known.
+   */
+  boolean mayBeBrokenByCallee() {
+    return lent.entrySet().stream()
+        .anyMatch(
+            loan ->
+                writers.getOrDefault(loan.getKey(), Set.of()).stream()
+                    .anyMatch(tag -> !tag.equals(loan.getValue())));
   }
 
   boolean isRecording() {

@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.CallAccess;
@@ -11,6 +12,7 @@ import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +36,9 @@ final class Callees {
 
   /** The tags of the pointers that callees can reach. */
   private final Set<Integer> leaked = new HashSet<>();
+
+  /** For a block, the tag of a noalias parameter through which callees can reach it. */
+  private final Map<Integer, Integer> noaliasRoutes = new HashMap<>();
 
   /** The calls with side effects so far, whose arguments a reply may name. */
   private final List<CallEvent> events = new ArrayList<>();
@@ -62,15 +67,24 @@ final class Callees {
         } else if (block != null) {
           readable.merge(block, access.readsThrough(i), Boolean::logicalOr);
           tags.add(Pointers.tag(pointer));
+          if (access.readsThrough(i)) {
+            memory.rules.lend(Pointers.tag(pointer), block);
+          }
         }
       }
     }
+    checkLoans();
     readable.forEach(
         (block, reads) ->
             (reads ? block.pointers() : List.<Allocation.Cell>of()).forEach(this::escape));
     if (access.readsOther()) {
+      // What the function promises not to read, its callees do not read either.
+      MemoryEffects own = function.declaration().attributes().memory();
       for (Allocation block : reachable()) {
-        readable.put(block, true);
+        if (Pointers.isLocal(block.id)
+            || MemoryEffects.of(own.access(MemoryEffects.Location.OTHER)).mayRead()) {
+          readable.put(block, true);
+        }
       }
     }
     tags.addAll(leaked);
@@ -115,6 +129,7 @@ final class Callees {
     space.blocks().stream()
         .filter(block -> block.onStack)
         .forEach(block -> block.reset(MemoryBlock.Kind.DEAD, MemoryByte.POISON));
+    checkLoans();
     Set<Integer> captured = new HashSet<>();
     for (Lane.Bits pointer : Pointers.in(result)) {
       escape(pointer, true);
@@ -137,6 +152,12 @@ final class Callees {
       }
     }
     return shown;
+  }
+
+  private void checkLoans() {
+    if (memory.rules.mayBeBrokenByCallee()) {
+      space.guessed(Execution.Guess.REPLY);
+    }
   }
 
   /** Returns a block with poison for what was written through the {@code hidden} tags. */
@@ -170,6 +191,9 @@ final class Callees {
     if (block != null) {
       block.escaped = true;
       block.exposed |= forWriting;
+      if (memory.rules.has(Pointers.tag(pointer), "noalias")) {
+        noaliasRoutes.put(block.id, Pointers.tag(pointer));
+      }
     }
   }
 
@@ -197,9 +221,7 @@ final class Callees {
         }
       }
       if (block.exposed && access.writesOther()) {
-        return leaked.stream().anyMatch(tag -> memory.rules.has(tag, "noalias"))
-            ? Pointers.FROM_INTEGER
-            : 0;
+        return noaliasRoutes.getOrDefault(block.id, 0);
       }
     }
     space.guessed(Execution.Guess.REPLY);

@@ -261,6 +261,9 @@ final class MemoryOperations {
     if (VolatileAccess.is(store)) {
       volatileEvent(store, List.of(operands.get(0), held(pointer)));
       if (memory.fault(pointer, layout.storeSize(type), true).isPresent()) {
+        if (memory.fault(pointer, layout.storeSize(type), false).isEmpty()) {
+          throw new UndefinedBehaviour("the block is read-only");
+        }
         return VOID;
       }
     }

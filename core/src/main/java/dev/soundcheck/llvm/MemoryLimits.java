@@ -108,6 +108,14 @@ final class MemoryLimits {
     if (isLifetimeMarker(call) && !allocas.contains(call.operand(0))) {
       return "a lifetime marker on what is no alloca";
     }
+    MemoryCall kind = MemoryCall.of(call).orElse(null);
+    if (kind == MemoryCall.MASKED_LOAD || kind == MemoryCall.MASKED_STORE) {
+      Type element =
+          Type.scalarOf(kind == MemoryCall.MASKED_LOAD ? call.type() : call.operand(0).type());
+      if (layout.sizeInBits(element) % Byte.SIZE != 0) {
+        return "a masked access of " + element;
+      }
+    }
     return inAttributes(
         IntStream.range(0, call.operands().size())
             .mapToObj(call::operandAttributes)

@@ -108,6 +108,7 @@ final class UnmodelledPromises {
         }
         writes +=
             instruction.opcode() == Opcode.STORE
+                    || MemoryCall.of(instruction).orElse(null) == MemoryCall.IDENTITY
                     || (instruction.opcode() == Opcode.CALL && !instruction.call().isPure())
                 ? 1
                 : 0;

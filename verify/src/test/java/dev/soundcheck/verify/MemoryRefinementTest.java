@@ -26,6 +26,8 @@ class MemoryRefinementTest {
       @table = constant [2 x i8] c"\\05\\07"
       declare void @clobber()
       declare void @use(ptr)
+      declare void @number(i64)
+      declare ptr @same(ptr) memory(none) nounwind willreturn
       declare void @borrow(ptr captures(none))
       declare void @fill(ptr) memory(argmem: readwrite) nounwind willreturn
       declare i8 @peek(ptr) memory(argmem: read) nounwind willreturn
@@ -129,6 +131,54 @@ class MemoryRefinementTest {
           """)
   void promisesAndVolatile(Verdict expected, String source, String target) {
     check(expected, source, target);
+  }
+
+  /** Each of these is wrong in a way that the bytes in memory do not show. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          call void @fill(ptr writeonly %p) nofree | call void @free(ptr %p);  call void @free(ptr %p) | call void @fill(ptr writeonly %p) nofree
+          %a = alloca i64 | store i64 1, ptr %a, align 8;  %r = add i8 2, 0
+          %a = alloca i8 | call void @@memset(ptr %a, i8 1, i64 1, i1 0) | %r = load i8, ptr %a;  %a = alloca i8 | tail call void @@memset(ptr %a, i8 1, i64 1, i1 0) | %r = load i8, ptr %a
+          call void @@memmove(ptr %p, ptr %q, i64 4, i1 0);  call void @@memmove(ptr noalias %p, ptr noalias %q, i64 4, i1 0)
+          call void @clobber(), !noalias !7 | %r = load i8, ptr %p;  call void @clobber(), !noalias !7 | %r = load i8, ptr %p, !alias.scope !7
+          (initializes((0, 1))) | %c = icmp eq ptr %p, @g | call void @@assume(i1 %c) | store i8 0, ptr @g | store i8 0, ptr %p;  (initializes((0, 1))) | store i8 0, ptr @g
+          (readonly dereferenceable(1)) | %c = icmp eq ptr %p, @g | call void @@assume(i1 %c) | call void @use(ptr @g);  (readonly dereferenceable(1)) | call void @use(ptr %p)
+          %m = call ptr @malloc(i64 4) | call void @free(ptr nonnull %p) | store ptr %m, ptr %q | %c = icmp eq ptr %p, %m | %r = zext i1 %c to i8;  call void @free(ptr nonnull %p) | %m = call ptr @malloc(i64 4) | store ptr %m, ptr %q | %c = icmp eq ptr %p, %m | %r = zext i1 %c to i8
+          %s = alloca ptr | store ptr %p, ptr %s | %t = getelementptr i8, ptr %s, i64 1 | %r = load i8, ptr %t;  (captures(none)) | %s = alloca ptr | store ptr %p, ptr %s | %t = getelementptr i8, ptr %s, i64 1 | %r = load i8, ptr %t
+          (byval(i8)) | store i8 1, ptr %p;  (byval(i8) readonly) | store i8 1, ptr %p
+          (writable dereferenceable(1));     (writable dead_on_return dereferenceable(1))
+          %a = alloca i8 | %b = call ptr @same(ptr %a) | %f = freeze ptr %b | %c = icmp eq ptr %a, %f | %r = zext i1 %c to i8;
+          %f = freeze i8 poison | store i8 %f, ptr %p;  store i8 undef, ptr %p
+          %a = alloca i8 | store i8 1, ptr %a | %i = ptrtoint ptr %a to i64 | call void @number(i64 %i);  %a = alloca i8 | store i8 1, ptr %a | %i = ptrtoaddr ptr %a to i64 | call void @number(i64 %i)
+          %a = alloca i8 | store i8 %x, ptr %a | %v = load i8, ptr %a | %r = and i8 %v, 1;  %a = alloca i8 | store i8 %x, ptr %a | %v = load i1, ptr %a | %r = zext i1 %v to i8
+          %a = alloca i8 | call void @use(ptr %a) | %r = load i8, ptr %a, !tbaa !3;  %a = alloca i8 | call void @use(ptr %a) | %r = load i8, ptr %a, !tbaa !4
+          %a = alloca i8 | store volatile i8 1, ptr %a;  store volatile i8 1, ptr null
+          %i = ptrtoint ptr %p to i64 | %j = ptrtoint ptr @g to i64 | %d = sub i64 %j, %i | %a = getelementptr i8, ptr %p, i64 %d | %k = ptrtoint ptr %a to i64 | %b = inttoptr i64 %k to ptr | store i8 1, ptr %b;  store i8 1, ptr %p
+          store ptr %p, ptr %q;  %i = ptrtoint ptr %p to i64 | %a = inttoptr i64 %i to ptr | store ptr %a, ptr %q
+          """)
+  void subtlyWrongFoldsAreNotProved(String source, String target) {
+    check(Verdict.UNKNOWN, source, target);
+  }
+
+  /** LLVM makes each of these, and a witness against one would break a promise of the source's. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          store volatile i8 1, ptr %p | %r = load i8, ptr %p;  store volatile i8 1, ptr %p | %r = add i8 1, 0
+          (noalias) | %u = call i8 @peek(ptr %p) | store i8 1, ptr %q | %v = call i8 @peek(ptr %p) | %r = sub i8 %u, %v;  (noalias) | store i8 1, ptr %q
+          (noalias readonly) | store ptr %p, ptr %q | %u = load i8, ptr %p | call void @clobber() | %v = load i8, ptr %p | %r = sub i8 %u, %v;  (noalias readonly) | store ptr %p, ptr %q | call void @clobber()
+          (dereferenceable(1)) | call void @free(ptr %q);  (dereferenceable(1)) | call void @free(ptr %q) | %v = load i8, ptr %p
+          store i8 1, ptr @g | store i8 2, ptr inttoptr (i64 4096 to ptr) | %r = load i8, ptr @g;  store i8 1, ptr @g | store i8 2, ptr inttoptr (i64 4096 to ptr) | %r = add i8 1, 0
+          %v = call <8 x i1> @@masked.load(ptr %p, <8 x i1> splat (i1 1), <8 x i1> poison) | %r = bitcast <8 x i1> %v to i8;  %r = load i8, ptr %p
+          """)
+  void rightFoldsAreNotRefuted(String source, String target) {
+    Result result = VERIFIER.check(new Refinement(function(source), function(target)));
+    assertNotEquals(Verdict.REFUTED, result.verdict(), result::toString);
   }
 
   private static void check(Verdict expected, String source, String target) {

@@ -159,6 +159,11 @@ public final class DataLayout {
         storeSize(global.type()) > LARGE_GLOBAL ? LARGE_GLOBAL : 1);
   }
 
+  /** As {@link #preferredAlignment(Global)}, but a function too is as aligned as it states. */
+  public long assumedAlignment(Global global) {
+    return global.alignment() > 0 ? global.alignment() : preferredAlignment(global);
+  }
+
   private long alignment(Type type, boolean preferred) {
     if (type instanceof Type.Array array) {
       return alignment(array.element(), preferred);

@@ -1,12 +1,16 @@
 package dev.soundcheck.ir.internal;
 
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
+import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 
 /** The blocks that a function allocates: on its stack, on the heap, or for a byval parameter. */
 public final class Locals {
@@ -15,11 +19,15 @@ public final class Locals {
   /** Returns what the block of an alloca or of a call that allocates is sure to be aligned to. */
   public static long alignment(Instruction allocation, DataLayout layout) {
     if (allocation.detail() instanceof Detail.Allocation alloca) {
-      return alloca.alignment() == 0 ? layout.alignment(alloca.type()) : alloca.alignment();
+      return alloca.alignment() == 0
+          ? layout.preferredAlignment(alloca.type())
+          : alloca.alignment();
     }
     // C aligns a block for any scalar, which takes two words on the common targets.
     return Math.max(
-        Long.highestOneBit(Math.max(1, layout.indexBits(0) / 4)),
+        Allocators.isKnownName(allocation.call().callee().name())
+            ? Long.highestOneBit(Math.max(1, layout.indexBits(0) / 4))
+            : 1,
         Math.max(
             Allocators.requestedAlignment(allocation),
             PointerAttributes.of(List.of(allocation.call().callee().result())).alignment()));
@@ -49,6 +57,25 @@ public final class Locals {
    */
   public static int sharedBits(DataLayout layout) {
     return Math.min(12, layout.indexBits(0) / 2);
+  }
+
+  /** Returns the bytes of an alloca whose count is a constant. */
+  public static Optional<BigInteger> constantSize(Instruction instruction, DataLayout layout) {
+    return instruction.detail() instanceof Detail.Allocation alloca
+            && instruction.operand(0) instanceof Constant count
+            && count.lanes().get(0) instanceof Lane.Bits bits
+        ? Optional.of(bits.unsigned().multiply(BigInteger.valueOf(layout.allocSize(alloca.type()))))
+        : Optional.empty();
+  }
+
+  /** Returns whether the result of an allocation is more than compared and freed. */
+  public static boolean isUsed(IrFunction function, Instruction allocation) {
+    return function.instructions().stream()
+        .filter(user -> user.operands().contains(allocation.result()))
+        .anyMatch(
+            user ->
+                user.opcode() != Opcode.ICMP
+                    && MemoryCall.of(user).orElse(null) != MemoryCall.FREE);
   }
 
   /** Returns whether an alloca is dead until a {@code llvm.lifetime.start} names it. */

@@ -24,6 +24,7 @@ import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Encodes reads and writes of memory, with the ways in which they are undefined. */
 final class AccessEncoder {
@@ -107,7 +108,13 @@ final class AccessEncoder {
     MemoryState state = block.memory();
     List<ByteTerms> bytes = frame.reader().read(state.contents(), pointer, size, alignment);
     Escapes escapes = state.escapes();
-    for (ByteTerms each : Pointers.isPointers(type) ? List.<ByteTerms>of() : bytes) {
+    List<ByteTerms> data = new ArrayList<>(Pointers.isPointers(type) ? List.of() : bytes);
+    if (!data.isEmpty() && !frame.heldBy(escapes, pointer.block()).isEmpty()) {
+      // Only its first byte marks a pointer, and that may lie before those that are read.
+      int before = (int) frame.caller().layout().storeSize(Type.POINTER) - 1;
+      data.addAll(frame.reader().read(state.contents(), pointer.plus(terms, -before), before, 1));
+    }
+    for (ByteTerms each : data) {
       Term own =
           terms.and(
               each.startsPointer(),
@@ -150,7 +157,9 @@ final class AccessEncoder {
     for (ByteTerms each : bytes) {
       for (int reading = 0; reading < 2 && !each.startsPointer().isZero(); reading++) {
         ByteTerms seen = frame.observed(each, reading);
-        escapes = frame.hold(escapes, pointer.block(), frame.subjects(seen.tag(), seen.block()));
+        Map<Integer, Term> subjects = frame.subjects(seen.tag(), seen.block());
+        frame.log().revealed(subjects.keySet());
+        escapes = frame.hold(escapes, pointer.block(), subjects);
       }
     }
     block.setMemory(block.memory().with(escapes));

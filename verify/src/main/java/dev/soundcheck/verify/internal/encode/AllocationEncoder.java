@@ -53,7 +53,7 @@ final class AllocationEncoder {
             Locals.alignment(alloca, layout),
             true,
             Locals.hasLifetimeMarkers(frame.function(), alloca),
-            terms.bool(false),
+            succeeds(),
             block.guard());
     if (startsDead) {
       end(local.pointer(terms).block());
@@ -75,7 +75,7 @@ final class AllocationEncoder {
             Locals.alignment(parameter, layout),
             true,
             false,
-            terms.bool(false),
+            succeeds(),
             block.guard());
     begin(local, ByteTerms.undef(terms));
     accesses.copy(new Memory.Copy(local.pointer(terms), original, size, 1));
@@ -86,10 +86,12 @@ final class AllocationEncoder {
   PointerTerms allocate(Instruction call, List<Term> factors) {
     MemoryCall.Allocator allocator = MemoryCall.allocator(call);
     Product size = product(factors);
-    Term mayFail =
-        allocator.mayFail()
-            ? terms.or(size.isTooLarge(), terms.variable("fails", 1))
-            : terms.bool(false);
+    // The source may take an allocation to succeed, but has no bytes to use in one that is too
+    // large.
+    Term fails =
+        frame.isSource()
+            ? terms.and(size.isTooLarge(), terms.bool(Locals.isUsed(frame.function(), call)))
+            : terms.or(size.isTooLarge(), terms.variable("fails", 1));
     frame.caller().prefer(terms.implies(block.guard(), terms.not(size.isTooLarge())));
     LocalBlock local =
         frame.allocate(
@@ -98,7 +100,7 @@ final class AllocationEncoder {
             Locals.alignment(call, layout),
             false,
             true,
-            mayFail,
+            allocator.mayFail() ? new MemoryFrame.Failure(fails, true) : succeeds(),
             block.guard());
     begin(local, allocator.zeroed() ? ByteTerms.zero(terms) : ByteTerms.undef(terms));
     return PointerTerms.into(terms, Pointers.NO_BLOCK, terms.constant(width, 0))
@@ -160,6 +162,10 @@ final class AllocationEncoder {
             }
           });
     }
+  }
+
+  private MemoryFrame.Failure succeeds() {
+    return new MemoryFrame.Failure(terms.bool(false), false);
   }
 
   private void begin(LocalBlock local, ByteTerms contents) {

@@ -289,6 +289,14 @@ final class ByteEncoder {
                 IteArms.is(terms, first.undef(), 0)));
     if (!isData.isZero()) {
       pointer = frame.fromInteger(address, escapes).orElse(terms, isData, pointer);
+      frame
+          .log()
+          .punned(
+              terms.all(
+                  List.of(
+                      isData,
+                      terms.not(IteArms.is(terms, first.origin(), ByteTerms.SUPPLIED)),
+                      terms.not(terms.is(address, 0)))));
     }
     Term supplied =
         terms.all(

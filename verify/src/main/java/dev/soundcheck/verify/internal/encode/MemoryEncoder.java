@@ -161,6 +161,9 @@ final class MemoryEncoder {
                           terms.is(pointer.address(), 0),
                           frame.isLiveByte(Memory.INITIAL, pointer)));
         }
+        if (instruction.opcode() != Opcode.ICMP) {
+          frame.log().revealed(frame.subjects(pointer.tag(), pointer.block()).keySet());
+        }
         if (instruction.opcode() == Opcode.PTRTOINT) {
           MemoryState state = block.memory();
           block.setMemory(
@@ -268,6 +271,10 @@ final class MemoryEncoder {
       volatileEvent(store, List.of(operands.get(0), value(pointer)));
       reachesMemory =
           terms.all(accesses.validity(pointer, accesses.size(layout.storeSize(type)), true));
+      block.undefinedIf(
+          terms.and(
+              terms.not(reachesMemory),
+              terms.all(accesses.validity(pointer, accesses.size(layout.storeSize(type)), false))));
     }
     block.under(
         reachesMemory,

@@ -20,6 +20,7 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -194,15 +195,17 @@ final class PointerEncoder {
 
   /**
    * Returns whether the source puts the block of {@code own} so that it does not meet {@code
-   * other}. It can if the block has no partner, and neither the offset nor the other address
-   * depends on it.
+   * other}. It can if the block has no partner, no callee has learnt its address, and neither the
+   * offset nor the other address depends on it.
    */
   private Term avoids(PointerTerms own, PointerTerms other) {
     Term avoids = terms.bool(false);
     for (LocalBlock local :
         frame != null && frame.isSource() ? frame.locals() : List.<LocalBlock>of()) {
       Term here = IteArms.is(terms, own.block(), local.id());
-      if (local.partner() == null && !here.isZero()) {
+      if (local.partner() == null
+          && !here.isZero()
+          && !Objects.requireNonNull(frame).log().mayBeKnownToCallees(local.id())) {
         Term start = local.extent().start();
         List<Term> rest = Dag.variables(List.of(terms.sub(own.address(), start), other.address()));
         if (Collections.disjoint(rest, Dag.variables(start))) {

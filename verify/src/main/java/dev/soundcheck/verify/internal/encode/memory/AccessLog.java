@@ -8,7 +8,9 @@ import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -46,6 +48,8 @@ public final class AccessLog {
   private final List<Call> calls = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
   private final List<InvariantRegion> invariants = new ArrayList<>();
+  private final Set<Integer> revealed = new HashSet<>();
+  private final List<Term> puns = new ArrayList<>();
   private int pairs;
 
   AccessLog(MemoryFrame frame) {
@@ -107,7 +111,37 @@ public final class AccessLog {
   public boolean mayShow(int block) {
     return captures.stream()
             .anyMatch(capture -> !IteArms.is(terms, capture.pointer().block(), block).isZero())
-        || calls.stream().anyMatch(call -> !call.havoc().call().hasSeen(block).isZero());
+        || isRevealed(block)
+        || isPassed(block);
+  }
+
+  /**
+   * Returns whether what a callee has answered so far may depend on the address of a local block.
+   */
+  public boolean mayBeKnownToCallees(int block) {
+    return isPassed(block) || (isRevealed(block) && !calls.isEmpty());
+  }
+
+  private boolean isPassed(int block) {
+    return calls.stream().anyMatch(call -> !call.havoc().call().hasSeen(block).isZero());
+  }
+
+  /** Notes that pointers to the subjects of {@link Escapes} are stored, or turned into integers. */
+  public void revealed(Set<Integer> subjects) {
+    revealed.addAll(subjects);
+  }
+
+  public boolean isRevealed(int block) {
+    return revealed.contains(block);
+  }
+
+  /** Notes when bytes that were stored as an integer are loaded as a pointer. */
+  public void punned(Term when) {
+    puns.add(when);
+  }
+
+  public Term isPunned() {
+    return terms.any(puns);
   }
 
   /** Adds an access, and tells {@code undefined} of each way in which it breaks a promise. */

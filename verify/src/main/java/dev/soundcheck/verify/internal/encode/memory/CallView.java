@@ -197,7 +197,8 @@ public final class CallView {
             IteArms.map(terms, identity, each -> frame.caller().freed.apply(List.of(each, block))));
   }
 
-  private Term mayWrite(PointerTerms place) {
+  /** Returns whether the attributes of the call let the callee write the byte at {@code place}. */
+  Term mayWrite(PointerTerms place) {
     Term route =
         access.writesOther()
             ? frame.ofBlock(

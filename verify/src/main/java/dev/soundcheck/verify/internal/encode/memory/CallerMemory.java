@@ -386,17 +386,16 @@ public final class CallerMemory {
     }
     // A module may align its own variable better, and the source may happen to be so aligned.
     Global theirs = target.globals().getOrDefault(global.name(), global);
-    long alignment = Math.max(alignment(global), global.isDefinitive() ? alignment(theirs) : 1);
+    long alignment =
+        Math.max(
+            layout.assumedAlignment(global),
+            global.isDefinitive() ? layout.assumedAlignment(theirs) : 1);
     Term first = newAddress(Names.global(global.name()), alignment);
     Term last =
         global.isDefinitive() || global.function().isPresent()
             ? terms.add(first, terms.constant(width(), size(global)))
             : terms.address(Names.global(global.name()) + ".end", width());
     define(id, first, last, !global.constant() && global.function().isEmpty());
-  }
-
-  private long alignment(Global global) {
-    return global.alignment() > 0 ? global.alignment() : layout.preferredAlignment(global);
   }
 
   private void define(int id, Term first, Term last, boolean isWritable) {

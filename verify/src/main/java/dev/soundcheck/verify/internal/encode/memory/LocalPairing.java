@@ -1,10 +1,8 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import dev.soundcheck.ir.Constant;
-import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
@@ -14,7 +12,6 @@ import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -94,13 +91,9 @@ final class LocalPairing {
     }
     for (Instruction instruction : instructions) {
       String shape;
-      if (instruction.detail() instanceof Detail.Allocation alloca) {
+      if (instruction.opcode() == Opcode.ALLOCA) {
         shape =
-            instruction.operand(0) instanceof Constant count
-                    && count.lanes().get(0) instanceof Lane.Bits bits
-                ? "stack "
-                    + bits.unsigned().multiply(BigInteger.valueOf(layout.allocSize(alloca.type())))
-                : "stack";
+            "stack" + Locals.constantSize(instruction, layout).map(size -> " " + size).orElse("");
       } else if (MemoryCall.of(instruction).orElse(null) == MemoryCall.ALLOCATE) {
         shape = "heap " + MemoryCall.family(instruction);
       } else if (Locals.isFreshResult(instruction)) {

@@ -26,6 +26,14 @@ public final class MemoryFrame {
   /** The start of a block's lifetime, with the memory before it. */
   private record Birth(LocalBlock block, Term guard, Memory before) {}
 
+  /**
+   * How an allocation gives null.
+   *
+   * @param when what holds if it has no partner
+   * @param isPossible whether it may follow its partner in that
+   */
+  public record Failure(Term when, boolean isPossible) {}
+
   private static final int DEEPEST_CHOICE = 4;
 
   final Terms terms;
@@ -110,7 +118,7 @@ public final class MemoryFrame {
 
   /**
    * Makes a block. One of the source's lies where its partner does. If it has none, the source
-   * chooses: the allocation succeeds, and is aligned no better than it must be.
+   * chooses, and aligns it no better than it must be.
    */
   public LocalBlock allocate(
       String site,
@@ -118,15 +126,14 @@ public final class MemoryFrame {
       long alignment,
       boolean onStack,
       boolean isMortal,
-      Term mayFail,
+      Failure failure,
       Term guard) {
     Term start =
         isSource() && onStack && 4 * alignment < 1L << Math.min(caller.width(), 62)
             ? terms.add(
                 caller.newAddress(site, 2 * alignment), terms.constant(caller.width(), alignment))
             : caller.newAddress(site, alignment);
-    return place(
-        site, start, size, onStack, isMortal, isSource() ? terms.bool(false) : mayFail, guard);
+    return place(site, start, size, onStack, isMortal, failure, guard);
   }
 
   /**
@@ -137,7 +144,14 @@ public final class MemoryFrame {
     Term start =
         terms.concat(
             terms.address(site, caller.width() - shared), terms.extract(like.start(), 0, shared));
-    return place(site, start, terms.sub(like.end(), like.start()), false, true, isNull, guard);
+    return place(
+        site,
+        start,
+        terms.sub(like.end(), like.start()),
+        false,
+        true,
+        new Failure(isNull, true),
+        guard);
   }
 
   private LocalBlock place(
@@ -146,14 +160,14 @@ public final class MemoryFrame {
       Term size,
       boolean onStack,
       boolean isMortal,
-      Term ownFailure,
+      Failure failure,
       Term guard) {
     List<LocalBlock> earlier = bySite.computeIfAbsent(site, unused -> new ArrayList<>());
     List<LocalBlock> partners =
         target == null ? List.of() : target.bySite.getOrDefault(caller.partnerOf(site), List.of());
     LocalBlock partner = earlier.size() < partners.size() ? partners.get(earlier.size()) : null;
     Term start = partner == null ? ownStart : partner.extent().start();
-    Term fails = partner == null ? ownFailure : partner.fails();
+    Term fails = partner == null || !failure.isPossible() ? failure.when() : partner.fails();
     Extent extent =
         new Extent(
             start, terms.add(start, size), size.isConstant() ? size.value().longValue() : 0, start);
@@ -184,6 +198,15 @@ public final class MemoryFrame {
       }
     }
     return together;
+  }
+
+  /** Returns whether a block comes alive while the block of {@code other} is. */
+  public Term isBornBeside(LocalBlock block, PointerTerms other) {
+    return terms.any(
+        births.stream()
+            .filter(birth -> birth.block().id() == block.id())
+            .map(birth -> terms.and(birth.guard(), reader.isLive(birth.before(), other)))
+            .toList());
   }
 
   /** Notes that the blocks for which {@code condition} holds may be freed. */

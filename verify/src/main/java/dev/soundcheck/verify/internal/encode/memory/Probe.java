@@ -5,6 +5,7 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
@@ -13,8 +14,16 @@ import java.util.function.IntFunction;
  * somewhere is thus free of quantifiers.
  */
 public final class Probe {
-  /** A memory, and which of its bytes are compared. */
-  public record View(MemoryFrame frame, Memory memory, Function<PointerTerms, Term> shows) {}
+  /**
+   * A memory, and which of its bytes are compared.
+   *
+   * @param needs the bytes that must be alive, though they may not be shown
+   */
+  public record View(
+      MemoryFrame frame,
+      Memory memory,
+      Function<PointerTerms, Term> shows,
+      Function<PointerTerms, Term> needs) {}
 
   private final CallerMemory caller;
   private final Terms terms;
@@ -74,24 +83,28 @@ public final class Probe {
     for (PointerTerms place : places(source.frame(), target.frame())) {
       Term shown = source.shows().apply(place);
       shown = shown.isZero() ? shown : terms.and(shown, target.shows().apply(place));
-      if (shown.isZero()) {
+      Term needed = terms.and(source.needs().apply(place), target.needs().apply(place));
+      if (shown.isZero() && needed.isZero()) {
         continue;
       }
       LocalBlock local = source.frame().local(place.block());
       Term ours = source.frame().reader().isLive(source.memory(), place);
       Term theirs = target.frame().reader().isLive(target.memory(), place);
-      List<Term> found = differences(source, place, target, place);
-      found.add(
+      List<Term> found = new ArrayList<>();
+      for (Term difference :
+          shown.isZero() ? List.<Term>of() : differences(source, place, target, place)) {
+        found.add(terms.and(shown, difference));
+      }
+      Term dies =
           local != null && local.onStack()
               ? terms.and(ours, terms.not(theirs))
-              : terms.xor(ours, theirs));
+              : terms.xor(ours, theirs);
+      found.add(terms.and(terms.or(shown, needed), dies));
       found.removeIf(Term::isZero);
       if (!found.isEmpty()) {
         Term inside = source.frame().isInBounds(place, terms.constant(offset.width(), 1));
         Term counts =
-            terms.all(
-                List.of(
-                    shown, inside, terms.not(source.frame().log().isWrittenAgainstNoalias(place))));
+            terms.and(inside, terms.not(source.frame().log().isWrittenAgainstNoalias(place)));
         found.forEach(difference -> failures.add(terms.and(counts, difference)));
       }
     }
@@ -111,15 +124,16 @@ public final class Probe {
     IntFunction<Term> isPrivate =
         tag ->
             frame.parameter(tag).has("noalias") ? terms.not(call.hasSeen(tag)) : terms.bool(false);
+    BiFunction<Term, PointerTerms, Term> unlessPrivate =
+        (reaches, place) ->
+            reaches.isZero()
+                ? reaches
+                : terms.and(reaches, terms.not(frame.log().isWrittenThrough(isPrivate, place)));
     return new View(
         frame,
         call.memory(),
-        place -> {
-          Term reads = call.reads(place);
-          return reads.isZero()
-              ? reads
-              : terms.and(reads, terms.not(frame.log().isWrittenThrough(isPrivate, place)));
-        });
+        place -> unlessPrivate.apply(call.reads(place), place),
+        place -> unlessPrivate.apply(call.mayWrite(place), place));
   }
 
   private PointerTerms shifted(PointerTerms pointer) {

@@ -39,8 +39,8 @@ public final class CallViews {
         || DataLayout.of(target).isEmpty()) {
       return;
     }
-    IrFunction ours = normalized(source, target);
-    IrFunction theirs = normalized(target, source);
+    IrFunction ours = promoted(PointerNormalization.withoutRoundTrips(source), target);
+    IrFunction theirs = promoted(target, source);
     CLibrary library =
         (knownCallees(source).isEmpty() && knownCallees(target).isEmpty())
                 || namesHelper(source)
@@ -119,10 +119,9 @@ public final class CallViews {
         Set.of());
   }
 
-  private static IrFunction normalized(IrFunction function, IrFunction other) {
+  private static IrFunction promoted(IrFunction function, IrFunction other) {
     return Pointers.occurIn(function)
-        ? PointerNormalization.withPromotedCalls(
-            PointerNormalization.withoutRoundTrips(function), other)
+        ? PointerNormalization.withPromotedCalls(function, other)
         : function;
   }
 

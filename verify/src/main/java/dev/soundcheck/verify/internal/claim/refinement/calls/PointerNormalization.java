@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -41,6 +42,7 @@ final class PointerNormalization {
                 .filter(outer -> outer.opcode() == Opcode.INTTOPTR)
                 .flatMap(outer -> values.definition(outer.operand(0)))
                 .filter(inner -> inner.opcode() == Opcode.PTRTOINT && inner.type().width() >= width)
+                .filter(inner -> isInItsBlock(inner.operand(0), values))
                 .map(
                     inner ->
                         Instruction.of(Opcode.BITCAST, cast.name(), cast.type(), inner.operand(0)))
@@ -50,6 +52,20 @@ final class PointerNormalization {
             .map(b -> new Block(b.label(), b.instructions().stream().map(shorten).toList()))
             .toList();
     return blocks.equals(function.blocks()) ? function : function.withBlocks(blocks);
+  }
+
+  /**
+   * An address that arithmetic has moved out of a block is based on whatever went into the offset,
+   * too.
+   */
+  private static boolean isInItsBlock(Operand pointer, KnownValues values) {
+    Instruction made = values.definition(pointer).orElse(null);
+    if (made == null) {
+      return !(pointer instanceof Operand.Expression);
+    }
+    return made.opcode() == Opcode.GEP
+        ? made.flags().contains(Flag.INBOUNDS) && isInItsBlock(made.operand(0), values)
+        : made.opcode() == Opcode.ALLOCA || made.opcode() == Opcode.CALL;
   }
 
   /**

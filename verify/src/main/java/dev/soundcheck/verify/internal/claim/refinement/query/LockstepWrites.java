@@ -142,6 +142,7 @@ final class LockstepWrites {
         .forEach(failure -> failures.add(terms.and(guard, failure)));
     return ours.observed(held, 0).equals(held)
         && theirs.observed(other, 0).equals(other)
-        && other.undef().isConstant();
+        && other.undef().isConstant()
+        && (other.undef().isZero() || other.undef().equals(held.undef()));
   }
 }

@@ -14,6 +14,7 @@ import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.MathCalls;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.VolatileAccess;
@@ -44,9 +45,20 @@ final class MemoryCompatibility {
       change = "a result that becomes noalias";
     } else if (errnoOrder(target).contains("E") && !errnoOrder(source).equals(errnoOrder(target))) {
       change = "a change of the accesses around a math function that may set errno";
+    } else if (hugeBlocks(target) > hugeBlocks(source)) {
+      change = "a new block that may not fit in memory";
+    } else if (!ModelledCalls.extras(source).containsAll(ModelledCalls.extras(target))) {
+      change = "a change of what an allocation or an intrinsic on memory is given or promises";
     }
     for (Global ours : source.globals().values()) {
-      if (!isSame(ours, target.globals().getOrDefault(ours.name(), ours))) {
+      Global theirs = target.globals().getOrDefault(ours.name(), ours);
+      if (!isSame(ours, theirs)
+          || DataLayout.of(source)
+              .filter(
+                  layout ->
+                      ours.function().isEmpty()
+                          && layout.assumedAlignment(theirs) < layout.assumedAlignment(ours))
+              .isPresent()) {
         change = "a change of the global " + Names.global(ours.name());
       }
     }
@@ -69,6 +81,18 @@ final class MemoryCompatibility {
         construct = "what an invariant load forbids";
       } else if (instruction.opcode() == Opcode.CALL && VolatileAccess.is(instruction)) {
         construct = "how a volatile transfer may be split";
+      } else if (!source.globals().isEmpty()
+          && instruction.detail() instanceof Detail.Access
+          && instruction.operands().stream()
+              .anyMatch(
+                  operand ->
+                      operand instanceof Operand.Expression constant
+                          && constant.operation().opcode() == Opcode.INTTOPTR)) {
+        construct = "that a constant address is in no global";
+      } else if (MemoryCall.of(instruction).orElse(null) == MemoryCall.FREE
+          && source.parameters().stream()
+              .anyMatch(parameter -> PointerAttributes.of(parameter).has("dereferenceable"))) {
+        construct = "how long an argument stays dereferenceable";
       } else if (CallAccess.callsUnknown(instruction)) {
         construct = ofCall(instruction, source, target, callees);
       }
@@ -114,6 +138,7 @@ final class MemoryCompatibility {
   private static boolean isSame(Global ours, Global theirs) {
     return ours.type().equals(theirs.type())
         && ours.constant() == theirs.constant()
+        && (ours.unnamedAddress() || !theirs.unnamedAddress())
         && ours.mayBeNull() == theirs.mayBeNull()
         && ours.isDefinitive() == theirs.isDefinitive()
         && ours.function().isPresent() == theirs.function().isPresent()
@@ -144,6 +169,15 @@ final class MemoryCompatibility {
       }
     }
     return order.toString().replaceAll("(.)\\1+", "$1");
+  }
+
+  /** Where the target's blocks cannot all be placed, everything would be proved. */
+  private static long hugeBlocks(IrFunction function) {
+    DataLayout layout = DataLayout.of(function).orElseThrow();
+    return function.instructions().stream()
+        .flatMap(instruction -> Locals.constantSize(instruction, layout).stream())
+        .filter(size -> size.bitLength() > layout.indexBits(0) - 4)
+        .count();
   }
 
   private static boolean isNullValid(IrFunction function) {

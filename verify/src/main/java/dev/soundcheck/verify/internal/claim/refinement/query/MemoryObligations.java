@@ -62,7 +62,8 @@ final class MemoryObligations {
             return local.onStack() ? terms.bool(false) : escapes.hasEscaped(terms, local.id());
           }
           return isSource ? terms.not(isDead(terms, side, place)) : terms.bool(true);
-        });
+        },
+        place -> terms.bool(false));
   }
 
   /**

@@ -76,7 +76,8 @@ final class SingleUseShortcut {
     }
     List<List<Term>> shown = new ArrayList<>();
     encoded.undefinedWhen().forEach(condition -> shown.add(List.of(condition)));
-    encoded.stored().forEach(value -> shown.add(value.first().terms()));
+    // Others read the stored values together, as one load may span several.
+    shown.add(encoded.stored().stream().flatMap(value -> value.first().terms().stream()).toList());
     encoded.result().ifPresent(result -> shown.addAll(parts(source, result.first())));
     encoded
         .calls()

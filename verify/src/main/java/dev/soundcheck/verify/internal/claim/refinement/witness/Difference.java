@@ -56,6 +56,7 @@ public record Difference(Kind kind, String reason, Optional<ByteDifference> memo
     boolean fromInteger =
         source.guessed(Execution.Guess.PROVENANCE) || target.guessed(Execution.Guess.PROVENANCE);
     return source.guessed(Execution.Guess.PLACEMENT)
+        || source.guessed(Execution.Guess.REPLY)
         || target.guessed(Execution.Guess.REPLY)
         || (fromInteger && target.guessed(Execution.Guess.BOUNDS));
   }

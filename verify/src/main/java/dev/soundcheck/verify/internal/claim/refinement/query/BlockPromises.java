@@ -1,0 +1,126 @@
+package dev.soundcheck.verify.internal.claim.refinement.query;
+
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.encode.memory.CallView;
+import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** What a proof assumes of the blocks that the two sides allocate. */
+final class BlockPromises {
+  private final MemoryPromises promises;
+  private final Terms terms;
+  private final MemoryFrame ours;
+  private final MemoryFrame theirs;
+  private final PointerTerms place;
+
+  BlockPromises(MemoryPromises promises) {
+    this.promises = promises;
+    this.terms = promises.terms;
+    this.ours = promises.ours;
+    this.theirs = promises.theirs;
+    this.place = promises.probe.anywhere();
+  }
+
+  void check() {
+    List<LocalBlock> shown = new ArrayList<>();
+    for (LocalBlock local : ours.locals()) {
+      LocalBlock partner = local.partner();
+      if (partner != null) {
+        partners(local, partner, shown);
+        exposure(local.id());
+      }
+    }
+
+    tailCalls();
+  }
+
+  /** The source may take the place of the target's block only if that would do for its own. */
+  private void partners(LocalBlock local, LocalBlock partner, List<LocalBlock> shown) {
+    promises.add(
+        "a block that both sides allocate may differ in size",
+        terms.and(local.guard(), terms.ne(local.size(terms), partner.size(terms))));
+    if (!partner.isMortal() || !ours.log().mayShow(local.id())) {
+      return;
+    }
+    String reason =
+        "two blocks that are alive together in the source may share an address in the target";
+    for (LocalBlock other : shown) {
+      promises.add(
+          reason,
+          terms.and(
+              ours.areAliveTogether(local, other),
+              terms.not(theirs.areAliveTogether(local, other))));
+    }
+    if (!local.onStack()) {
+      promises.add(
+          reason,
+          terms.all(
+              List.of(
+                  partner.guard(),
+                  ours.isBornBeside(local, place),
+                  terms.not(theirs.isBornBeside(partner, place)))));
+    }
+    shown.add(local);
+  }
+
+  /** Others who are given only the address of a block cannot use it as the source lets them. */
+  private void exposure(int block) {
+    if (!theirs.log().isRevealed(block)) {
+      return;
+    }
+    Function<FunctionSummary, Term> escapes =
+        side ->
+            terms.or(
+                promises.atCalls(side.frame().orElseThrow(), view -> view.hasEscaped(block)),
+                terms.and(
+                    side.leaves(), side.memory().escapes().closed(terms).hasEscaped(terms, block)));
+    if (theirs.function().instructions().stream().anyMatch(i -> i.opcode() == Opcode.PTRTOADDR)) {
+      promises.add(
+          "only the source exposes the provenance of a block",
+          terms.and(escapes.apply(promises.source), terms.not(escapes.apply(promises.target))));
+    }
+  }
+
+  private void tailCalls() {
+    String reason = "a call that gains tail may be given the caller's stack";
+    promises.onlyInTarget(
+        reason,
+        frame ->
+            promises.accessed(
+                frame,
+                access ->
+                    access.instruction().opcode() == Opcode.CALL
+                            && new CallAccess(access.instruction()).isTail()
+                        ? frame.isOnStack(access.pointer().block())
+                        : terms.bool(false)));
+    for (CallTerms call : promises.target.calls()) {
+      CallView view = Objects.requireNonNull(call.view());
+      if (!view.access().isTail()) {
+        continue;
+      }
+      Term seesStack =
+          terms.any(
+              theirs.locals().stream()
+                  .filter(LocalBlock::onStack)
+                  .map(local -> view.hasSeen(local.id()))
+                  .toList());
+      Term known =
+          terms.any(
+              promises.source.calls().stream()
+                  .filter(other -> Objects.requireNonNull(other.view()).access().isTail())
+                  .map(other -> other.isMadeWith(terms, call))
+                  .toList());
+      promises.add(reason, terms.all(List.of(call.guard(), seesStack, terms.not(known))));
+    }
+  }
+}

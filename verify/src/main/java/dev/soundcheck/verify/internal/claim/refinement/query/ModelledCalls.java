@@ -1,0 +1,64 @@
+package dev.soundcheck.verify.internal.claim.refinement.query;
+
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Allocators;
+import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.MemoryCall;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What the calls with a {@link MemoryCall modelled meaning} say beyond that meaning. */
+final class ModelledCalls {
+  private static final List<String> LIMITS =
+      List.of(
+          "noalias",
+          "initializes",
+          "readnone",
+          "readonly",
+          "writeonly",
+          "dead_on_return",
+          "dead_on_unwind");
+
+  private ModelledCalls() {}
+
+  /** Returns each such thing, as text that is the same for the same thing in another function. */
+  static Set<String> extras(IrFunction function) {
+    Set<String> extras = new HashSet<>();
+    for (Instruction call : function.instructions()) {
+      MemoryCall kind = MemoryCall.of(call).orElse(null);
+      for (int i = 0; kind != null && i < call.operands().size(); i++) {
+        for (String limit : LIMITS) {
+          if (new CallAccess(call).argument(i).has(limit) && !keeps(kind, i, limit)) {
+            extras.add(kind + " " + i + " " + limit);
+          }
+        }
+        if (kind == MemoryCall.ALLOCATE
+            && !Allocators.isKnownName(call.call().callee().name())
+            && !MemoryCall.allocator(call).factors().contains(i)) {
+          extras.add(call.call().callee().name() + " " + i + " " + call.operand(i));
+        }
+      }
+      if (kind == MemoryCall.FREE) {
+        extras.add("free " + MemoryCall.family(call) + " " + new CallAccess(call).mayFree());
+      }
+    }
+    return extras;
+  }
+
+  /** Returns whether every call of a kind keeps to a limit on one of its operands. */
+  private static boolean keeps(MemoryCall kind, int operand, String limit) {
+    return switch (kind) {
+      case MEMCPY, MEMMOVE, MEMSET ->
+          limit.equals(operand == 0 ? "writeonly" : "readonly")
+              || (limit.equals("noalias") && kind != MemoryCall.MEMMOVE);
+      case MASKED_LOAD -> limit.equals("readonly");
+      case MASKED_STORE -> limit.equals("writeonly");
+      case OBJECT_SIZE, IDENTITY, NO_EFFECT ->
+          !limit.equals("initializes") && !limit.startsWith("dead");
+      case ALLOCATE -> limit.equals("readonly");
+      default -> false;
+    };
+  }
+}

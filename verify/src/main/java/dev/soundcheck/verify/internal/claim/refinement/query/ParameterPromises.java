@@ -1,0 +1,261 @@
+package dev.soundcheck.verify.internal.claim.refinement.query;
+
+import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.ir.internal.VolatileAccess;
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.encode.memory.AccessLog;
+import dev.soundcheck.verify.internal.encode.memory.CallView;
+import dev.soundcheck.verify.internal.encode.memory.IteArms;
+import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
+import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+
+/** What the attributes of the target's pointer parameters promise of callees and of the caller. */
+final class ParameterPromises {
+  private final MemoryPromises promises;
+  private final Terms terms;
+  private final MemoryFrame ours;
+  private final MemoryFrame theirs;
+  private final PointerTerms place;
+
+  ParameterPromises(MemoryPromises promises) {
+    this.promises = promises;
+    this.terms = promises.terms;
+    this.ours = promises.ours;
+    this.theirs = promises.theirs;
+    this.place = promises.probe.anywhere();
+  }
+
+  void check() {
+    ours.caller().trackedTags().forEach(this::parameter);
+    if (!ours.caller().trackedTags().isEmpty()) {
+      promises.target.calls().forEach(this::arguments);
+    }
+    promises.onlyInTarget(
+        "the target may use its copy of a byval argument against its attributes",
+        this::misusesCopy);
+  }
+
+  private void parameter(int tag) {
+    PointerAttributes before = ours.parameter(tag);
+    PointerAttributes after = theirs.parameter(tag);
+    String name = theirs.function().parameters().get(tag - 1).register().toString();
+    promises.add(
+        "only the target gives a callee a pointer that is based on " + name,
+        terms.and(
+            promises.atCalls(theirs, view -> view.hasSeen(tag)),
+            terms.not(promises.atCalls(ours, view -> view.hasSeen(tag)))));
+    String gains = "the target may break a promise that " + name + " gains";
+    if (before.mayWrite() && !after.mayWrite()) {
+      promises.add(
+          gains,
+          promises.atCalls(
+              theirs,
+              view ->
+                  reaches(view, tag, view.access()::writesThrough, view.access().writesOther())));
+    }
+    if ((before.mayRead() && !after.mayRead())
+        || (after.has("readnone") && !before.has("readnone"))) {
+      promises.add(
+          gains,
+          promises.atCalls(
+              theirs,
+              view -> reaches(view, tag, view.access()::readsThrough, view.access().readsOther())));
+    }
+    if (after.has("nofree") && !before.has("nofree")) {
+      promises.add(
+          gains,
+          promises.atCalls(
+              theirs, view -> view.access().mayFree() ? view.hasSeen(tag) : terms.bool(false)));
+      promises.add(
+          gains,
+          promises.accessed(
+              theirs,
+              access ->
+                  terms.bool(MemoryCall.of(access.instruction()).orElse(null) == MemoryCall.FREE)));
+    }
+    if (Stream.of("noalias", "dead_on_return", "dead_on_unwind")
+        .anyMatch(word -> after.has(word) && !before.has(word))) {
+      promises.add(gains, promises.atCalls(theirs, view -> terms.bool(true)));
+    }
+    if (after.has("noalias") && !after.has("writable") && !theirs.log().calls().isEmpty()) {
+      Term writes = theirs.log().touches(theirs.log().accesses().size(), tag, true, place);
+      promises.add(
+          "only the target writes some byte through the noalias " + name,
+          terms.and(
+              writes,
+              terms.not(ours.log().touches(ours.log().accesses().size(), tag, true, place))));
+    }
+    if (after.has("writable")
+        && Stream.of("dead_on_return", "dead_on_unwind")
+            .anyMatch(word -> after.has(word) && !before.has(word))) {
+      promises.add(gains, terms.bool(true));
+    }
+    // A promise that both sides make can be broken by the target alone, too.
+    String breaks = "the target may break a promise of " + name;
+    if (!PointerAttributes.of(List.of()).capturesNoMoreThan(after)) {
+      boolean isKept = before.capturesNoMoreThan(after);
+      List<Term> known = captures(promises.source, tag, after);
+      List<Term> made = captures(promises.target, tag, after);
+      for (int i = 0; i < made.size(); i++) {
+        promises.add(
+            breaks, terms.and(made.get(i), isKept ? terms.not(known.get(i)) : terms.bool(true)));
+      }
+    }
+    if (!after.initializes().isEmpty()) {
+      promises.add(
+          breaks,
+          terms.and(
+              failsToInitialize(promises.target, tag, after),
+              terms.not(failsToInitialize(promises.source, tag, before))));
+    }
+  }
+
+  private Term reaches(CallView view, int tag, IntPredicate through, boolean elsewhere) {
+    return terms.or(
+        view.passes(tag, through), elsewhere ? view.hasEscaped(tag) : terms.bool(false));
+  }
+
+  /** A callee's rights depend on the parameter that its argument is based on. */
+  private void arguments(CallTerms call) {
+    List<CallView.Passed> passed = Objects.requireNonNull(call.view()).arguments();
+    for (CallTerms other : promises.source.calls()) {
+      List<CallView.Passed> known = Objects.requireNonNull(other.view()).arguments();
+      for (int i = 0; i < Math.min(passed.size(), known.size()); i++) {
+        Term differs =
+            terms.not(
+                IteArms.equal(terms, passed.get(i).pointer().tag(), known.get(i).pointer().tag()));
+        if (!differs.isZero()) {
+          promises.add(
+              "the target may pass a pointer that is based on another parameter",
+              terms.all(
+                  List.of(
+                      differs,
+                      known.get(i).present(),
+                      terms.not(
+                          IteArms.is(terms, known.get(i).pointer().block(), Pointers.NO_BLOCK)),
+                      other.isMadeWith(terms, call))));
+        }
+      }
+    }
+  }
+
+  /**
+   * The copy of a byval argument belongs to the caller, so the function's attributes speak of it.
+   */
+  private Term misusesCopy(MemoryFrame frame) {
+    MemoryEffects own = frame.function().declaration().attributes().memory();
+    MemoryEffects allowed = MemoryEffects.of(own.access(MemoryEffects.Location.ARGMEM));
+    Term misuses = terms.bool(false);
+    for (Parameter parameter : frame.function().parameters()) {
+      PointerAttributes attributes = PointerAttributes.of(parameter);
+      boolean mayWrite = allowed.mayWrite() && attributes.mayWrite();
+      boolean mayRead = allowed.mayRead() && attributes.mayRead();
+      for (LocalBlock copy : frame.locals()) {
+        if (copy.site().equals(parameter.name())) {
+          Term itself =
+              promises.accessed(
+                  frame,
+                  access ->
+                      (access.writes() ? mayWrite : mayRead)
+                          ? terms.bool(false)
+                          : IteArms.is(terms, access.pointer().block(), copy.id()));
+          Term callees =
+              promises.atCalls(
+                  frame,
+                  view ->
+                      view.passes(
+                          copy.id(),
+                          i ->
+                              (!mayWrite && view.access().writesThrough(i))
+                                  || (!mayRead && view.access().readsThrough(i))));
+          misuses = terms.any(List.of(misuses, itself, callees));
+        }
+      }
+    }
+    return misuses;
+  }
+
+  /**
+   * Returns when a side captures more than is promised: in memory, in a call, as its result, or by
+   * its address.
+   */
+  private List<Term> captures(FunctionSummary side, int tag, PointerAttributes promised) {
+    MemoryFrame frame = side.frame().orElseThrow();
+    List<Term> ways = new ArrayList<>();
+    ways.add(
+        terms.and(side.leaves(), side.memory().escapes().closed(terms).hasEscaped(terms, tag)));
+    ways.add(
+        promises.atCalls(
+            frame,
+            view ->
+                terms.or(
+                    view.hasEscaped(tag),
+                    view.passes(
+                        tag, i -> !view.access().argument(i).capturesNoMoreThan(promised)))));
+    for (boolean isResult : List.of(true, false)) {
+      ways.add(
+          terms.any(
+              frame.log().captures().stream()
+                  .filter(
+                      capture -> capture.isResult() == isResult && !promised.allowsAll(isResult))
+                  .map(
+                      capture ->
+                          terms.and(
+                              capture.guard(), IteArms.is(terms, capture.pointer().tag(), tag)))
+                  .toList()));
+    }
+    return ways;
+  }
+
+  /**
+   * Returns whether some byte that is to be initialised may be read or left before it is written.
+   */
+  private Term failsToInitialize(FunctionSummary side, int tag, PointerAttributes promised) {
+    AccessLog log = side.frame().orElseThrow().log();
+    PointerTerms base = ours.caller().argument(tag);
+    Term promisedHere =
+        terms.any(
+            promised.initializes().stream()
+                .map(
+                    span ->
+                        base.plus(terms, span.start())
+                            .covers(
+                                terms,
+                                terms.constant(base.address().width(), span.end() - span.start()),
+                                place))
+                .toList());
+    IntFunction<Term> isFresh = position -> terms.not(log.touches(position, tag, true, place));
+    Term fails = terms.and(side.returns(), isFresh.apply(log.accesses().size()));
+    for (int i = 0; i < log.accesses().size(); i++) {
+      AccessLog.Access access = log.accesses().get(i);
+      if (!access.writes() || VolatileAccess.is(access.instruction())) {
+        fails = terms.or(fails, terms.and(access.touches(terms, place), isFresh.apply(i)));
+      }
+    }
+    for (AccessLog.Call call : log.calls()) {
+      fails =
+          terms.or(
+              fails,
+              terms.all(
+                  List.of(
+                      call.guard(),
+                      call.havoc().call().hasSeen(tag),
+                      isFresh.apply(call.position()))));
+    }
+    return terms.and(promisedHere, fails);
+  }
+}
