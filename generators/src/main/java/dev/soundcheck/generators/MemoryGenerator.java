@@ -35,6 +35,7 @@ final class MemoryGenerator {
   /** The allocas with lifetime markers, and the blocks from {@code malloc}. */
   private final List<Instruction> endings = new ArrayList<>();
 
+  private final List<Operand> locals = new ArrayList<>();
   private boolean started;
 
   MemoryGenerator(ExpressionGenerator values) {
@@ -59,7 +60,8 @@ final class MemoryGenerator {
       started = true;
       pointers.declare();
       int count = profile.has(Opcode.ALLOCA) ? dice.pick(List.of(0, 0, 1, 1, 1, 2)) : 0;
-      Stream.generate(this::allocate).limit(count).toList().forEach(this::initialize);
+      Stream.generate(this::allocate).limit(count).forEach(locals::add);
+      locals.forEach(this::initialize);
     }
   }
 
@@ -97,7 +99,9 @@ final class MemoryGenerator {
 
   private void statement() {
     int kind = dice.between(0, 19);
-    if (kind < 9 && profile.has(Opcode.STORE)) {
+    if (kind < 3 && !locals.isEmpty() && profile.has(Opcode.LOAD) && profile.has(Opcode.STORE)) {
+      copyOut(dice.pick(locals));
+    } else if (kind < 9 && profile.has(Opcode.STORE)) {
       Type type = accessType();
       Operand value = stored(type);
       builder.add(access(Opcode.STORE, type, List.of(value), true));
@@ -112,6 +116,14 @@ final class MemoryGenerator {
     } else if (profile.has(Opcode.CALL)) {
       call();
     }
+  }
+
+  /** Copies a whole local to another place, as an assignment of a struct does. */
+  private void copyOut(Operand local) {
+    long size = Math.min(pointers.extent, pointers.room(local));
+    builder.add(
+        MemoryCallee.MEMCPY.call(
+            pointers.to(size, true), local, Constant.of(LENGTH, size), NOT_VOLATILE));
   }
 
   private Operand stored(Type type) {
