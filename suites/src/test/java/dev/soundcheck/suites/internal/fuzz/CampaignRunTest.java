@@ -221,6 +221,19 @@ class CampaignRunTest {
   }
 
   @Test
+  void generationRediscoversAMemoryMiscompileOfLlvm14() throws IOException {
+    assumeTrue(
+        new Opt("opt-14").run("", List.of("--version")).succeeded(), "opt-14 is not installed");
+    Options options = Options.builder().undefInputs(false).timeout(Duration.ofSeconds(2)).build();
+    Campaign.Checking checking = Campaign.Checking.of(options, Duration.ZERO, true);
+    Campaign campaign =
+        new Campaign("opt-14", "sroa", Campaign.Source.MEMORY, List.of(), 12, 4, checking);
+    List<Item> items = run(campaign, Shard.WHOLE, "store", 1);
+    assertEquals("memory from alloca, memcpy, memset", items.get(0).origin().name());
+    assertNull(counts(items).get("faults"));
+  }
+
+  @Test
   void passesThatOptRefusesAreAnErrorAtOnce() {
     UsageException error =
         assertThrows(UsageException.class, () -> run("echo 'unknown pass name' >&2; exit 1", 10));
