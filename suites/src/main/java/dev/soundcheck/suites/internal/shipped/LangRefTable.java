@@ -75,9 +75,9 @@ final class LangRefTable {
       !6 = distinct !{!6}
       """;
 
+  /** It has no triple, since memory on some targets is modelled only with a written layout. */
   private static final String ON_POINTERS =
       """
-      <TRIPLE>
       declare ptr @g(ptr)
       define <POINTER_RESULT> ptr @f(ptr <POINTER_PARAMETER> %p, ptr %q) {
         %v = load ptr, ptr %p, align 1 <LOAD_METADATA>
