@@ -75,6 +75,11 @@ class SuitesTest {
   }
 
   @TestFactory
+  List<DynamicTest> memory() {
+    return propertiesOf("memory");
+  }
+
+  @TestFactory
   List<DynamicTest> llvm() {
     return propertiesOf("llvm");
   }
