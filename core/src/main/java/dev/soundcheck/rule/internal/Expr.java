@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * An operand in a rule: a register, {@code undef}, {@code poison} or a constant expression.
+ * An operand in a rule: a register, {@code undef}, {@code poison}, {@code null} or a constant
+ * expression.
  *
  * <p>Equal expressions may have different types at different places, so a {@link Typing} knows each
  * by its identity. {@code toString} gives the rule language.
@@ -18,7 +19,10 @@ public sealed interface Expr {
 
   /** Returns whether the compiler knows the value when it applies the rule. */
   default boolean isConstant() {
-    return !(this instanceof Value || this instanceof Undef || this instanceof Poison);
+    return !(this instanceof Value
+        || this instanceof Null
+        || this instanceof Undef
+        || this instanceof Poison);
   }
 
   /** Returns whether this is a number, {@code true} or {@code false}. */
@@ -96,6 +100,14 @@ public sealed interface Expr {
     @Override
     public String toString() {
       return "poison";
+    }
+  }
+
+  /** {@code null}. It is no part of any constant expression. */
+  record Null() implements Expr {
+    @Override
+    public String toString() {
+      return "null";
     }
   }
 

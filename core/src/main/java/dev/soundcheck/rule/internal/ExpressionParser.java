@@ -161,7 +161,7 @@ final class ExpressionParser {
       case "undef" -> new Expr.Undef();
       case "poison" -> new Expr.Poison();
       case "nan", "inf" -> new Expr.FloatLiteral(word);
-      case "null" -> throw RuleError.unsupported(span, word);
+      case "null" -> new Expr.Null();
       default -> {
         String near = Spelling.suggestion(word, List.of("true", "false", "undef", "poison"));
         throw RuleError.at(
@@ -205,6 +205,9 @@ final class ExpressionParser {
         name.equals("fpsame")
             ? Optional.of(Predicate.FP_IDENTICAL)
             : Arrays.stream(Predicate.values()).filter(p -> p.spelling().equals(name)).findAny();
+    if (name.equals("equivalentAddressValues")) {
+      throw RuleError.unsupported(span, name);
+    }
     if (function.isEmpty() && predicate.isEmpty()) {
       List<String> names = new ArrayList<>(List.of("lshr"));
       Arrays.stream(Predicate.values()).forEach(p -> names.add(p.spelling()));

@@ -23,11 +23,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A rule at one typing, as two functions with the same parameters: the rule's inputs, and then one
  * for each constant operand that is not a literal. Each returns the registers that are {@link
- * Rule#compared()}: the root alone, or else a struct of them.
+ * Rule#compared()}: the root alone, or else a struct of them, or nothing if there are none. The
+ * target has none of the source's stores, and starts with those of its other statements that it
+ * reads.
  */
 public final class Instance {
   private final Rule rule;
@@ -69,9 +72,30 @@ public final class Instance {
     List<Instruction> kept = statements(rule.source(), Set.copyOf(compared), false);
     List<Instruction> after = statements(rule.target(), Set.of(), unfolds);
     after.addAll(0, needed(kept, after.stream().flatMap(i -> i.operands().stream()).toList()));
+    if (Stream.concat(before.stream(), after.stream()).anyMatch(i -> i.opcode() == Opcode.ALLOCA)) {
+      before.add(restOfProgram(results));
+      after.add(restOfProgram(results));
+    }
     written = before;
     source = lowered(function("src", before, results));
     target = lowered(function("tgt", after, results));
+  }
+
+  /**
+   * An {@code alloca} dies when a function returns, but lives on after a rule. A last call, which
+   * is given the pointers among the results, stands for the code that may still reach it.
+   */
+  private static Instruction restOfProgram(List<Operand> results) {
+    Operand[] pointers =
+        results.stream()
+            .filter(result -> result.type().equals(Type.POINTER))
+            .toArray(Operand[]::new);
+    List<Parameter> parameters =
+        IntStream.range(0, pointers.length)
+            .mapToObj(i -> Parameter.of("p" + i, Type.POINTER))
+            .toList();
+    return Instruction.of(Opcode.CALL, "", Type.VOID, pointers)
+        .withDetail(Detail.Call.to(Declaration.of("rest", Type.VOID, parameters)));
   }
 
   /** A lowered instruction keeps its name, and so its origin. */
@@ -154,7 +178,9 @@ public final class Instance {
           .operands()
           .forEach(expr -> read.add(unfolds ? unfold(expr, instructions) : operand(expr)));
       Instruction instruction = typing.instruction(statement, name, read);
-      operands.put(statement.name(), instruction.result());
+      if (statement.hasResult()) {
+        operands.put(statement.name(), instruction.result());
+      }
       origins.put(instruction, statement);
       instructions.add(instruction);
     }
@@ -181,6 +207,9 @@ public final class Instance {
     Type type = typing.type(expr);
     if (expr.isLiteral()) {
       return Constant.of(type, typing.bits(expr));
+    }
+    if (expr instanceof Expr.Null) {
+      return Constant.of(type, 0);
     }
     if (!expr.isConstant()) {
       return expr instanceof Expr.Undef ? Constant.undef(type) : Constant.poison(type);
@@ -218,7 +247,7 @@ public final class Instance {
 
   private IrFunction function(String name, List<Instruction> body, List<Operand> results) {
     List<Instruction> instructions = new ArrayList<>(body);
-    Operand result = results.get(0);
+    Operand result = results.isEmpty() ? Constant.VOID : results.get(0);
     if (results.size() > 1) {
       Type type = new Type.Struct(results.stream().map(Operand::type).toList());
       result = Constant.poison(type);
@@ -230,7 +259,10 @@ public final class Instance {
         result = insert.result();
       }
     }
-    instructions.add(Instruction.of(Opcode.RET, "", Type.VOID, result));
+    instructions.add(
+        results.isEmpty()
+            ? Instruction.of(Opcode.RET, "", Type.VOID)
+            : Instruction.of(Opcode.RET, "", Type.VOID, result));
     return new IrFunction(
         Declaration.of(name, result.type(), parameters),
         List.of(new Block("entry-0", instructions)));

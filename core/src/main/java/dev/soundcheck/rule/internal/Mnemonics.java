@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** How rules spell opcodes: instructions as LLVM does, and intrinsics as Alive2 does. */
 final class Mnemonics {
@@ -16,10 +17,18 @@ final class Mnemonics {
   static final String FAST = "fast";
 
   private static final String UNMODELLED =
-      " load store alloca getelementptr inttoptr ptrtoint call skip br ret phi unreachable"
+      " call br ret phi unreachable atomicrmw cmpxchg fence addrspacecast"
           + " assume extractelement insertelement shufflevector insertvalue ";
 
   private Mnemonics() {}
+
+  /** Returns the opcode of the {@link Operation.Memory} that {@code word} names, if any. */
+  static Optional<Opcode> onMemory(String word) {
+    return Stream.of(
+            Opcode.ALLOCA, Opcode.LOAD, Opcode.STORE, Opcode.GEP, Opcode.PTRTOINT, Opcode.INTTOPTR)
+        .filter(opcode -> opcode.mnemonic().equals(word))
+        .findAny();
+  }
 
   static String of(Opcode opcode) {
     // Without its prefix, llvm.trunc would be the integer cast.
@@ -53,7 +62,7 @@ final class Mnemonics {
     };
   }
 
-  /** Returns whether {@code word} is an instruction on memory, vectors or control. */
+  /** Returns whether {@code word} is an instruction on vectors, threads or control. */
   static boolean isUnmodelled(String word) {
     return !word.isEmpty() && UNMODELLED.contains(" " + word + " ");
   }

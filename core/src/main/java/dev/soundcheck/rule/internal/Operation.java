@@ -76,6 +76,20 @@ public sealed interface Operation {
     }
   }
 
+  /**
+   * An {@code alloca}, a {@code load}, a {@code store}, a {@code getelementptr}, or a cast between
+   * a pointer and an integer.
+   *
+   * @param element the type written on its own before the operands, or the empty string
+   * @param alignment in bytes, or 0 if none is written
+   */
+  record Memory(Opcode opcode, Set<Flag> flags, String element, long alignment)
+      implements Operation {
+    public Memory {
+      flags = Collections.unmodifiableSet(new TreeSet<>(flags));
+    }
+  }
+
   /** {@code extractvalue} of a part of a pair, such as a result (0) and its overflow bit (1). */
   record Extract(int index) implements Operation {}
 

@@ -1,6 +1,7 @@
 package dev.soundcheck.rule.internal;
 
 import dev.soundcheck.semantics.Semantics;
+import dev.soundcheck.text.SourceText;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,6 +14,10 @@ import java.util.stream.Stream;
  * it. Preconditions and analyses always refer to the source's definition.
  */
 public final class Rule {
+  /** Why anything but a proof refuses a rule that {@link #hasMemory()}. */
+  public static final String MEMORY_IS_ONLY_PROVED =
+      "a rule with pointers or memory can only be proved, and only in LLVM's semantics";
+
   private final String name;
   private final int line;
   private final Precondition precondition;
@@ -35,6 +40,37 @@ public final class Rule {
     Scopes.check(precondition, source, target);
     this.types = TypeInference.infer(precondition, source, target);
     this.semantics = Semantics.LLVM;
+    if (types.hasPointers()) {
+      rejectAnalysesOfInstructions();
+    }
+  }
+
+  /** An analysis is modelled by running a register's definition alone, which has no memory. */
+  private void rejectAnalysesOfInstructions() {
+    Stream.concat(
+            precondition
+                .atoms()
+                .filter(
+                    atom ->
+                        atom instanceof Precondition.Test test
+                            && !test.predicate().isSyntactic()
+                            && test.predicate().flag().isEmpty())
+                .flatMap(atom -> atom.arguments().stream()),
+            expressions()
+                .filter(expr -> expr instanceof Expr.Call call && call.asksAnalysis())
+                .flatMap(call -> call.parts().stream()))
+        .filter(expr -> expr instanceof Expr.Value value && definition(value.name()).isPresent())
+        .findFirst()
+        .ifPresent(
+            expr -> {
+              throw RuleError.unsupported(
+                  expr, "an analysis of an instruction in a rule with memory");
+            });
+  }
+
+  /** Returns whether some value of the rule is a pointer. */
+  public boolean hasMemory() {
+    return types.hasPointers();
   }
 
   private Rule(Rule rule, Semantics semantics) {
@@ -83,7 +119,9 @@ public final class Rule {
     return source;
   }
 
-  /** Returns the statements that replace them. One has the root's name. */
+  /**
+   * Returns the statements that replace them. One has the root's name, unless the root is a store.
+   */
   public List<RuleStatement> target() {
     return target;
   }
@@ -93,7 +131,7 @@ public final class Rule {
     return types;
   }
 
-  /** Returns the name of the source's last register. */
+  /** Returns the name of the source's last statement, which is empty for a store. */
   public String root() {
     return source.get(source.size() - 1).name();
   }
@@ -124,6 +162,7 @@ public final class Rule {
   /** Returns the source's registers that the target defines anew, the root last. */
   public List<String> compared() {
     return source.stream()
+        .filter(RuleStatement::hasResult)
         .map(RuleStatement::name)
         .filter(register -> target.stream().anyMatch(s -> s.name().equals(register)))
         .toList();
@@ -149,7 +188,8 @@ public final class Rule {
   /** Returns the rule with other parts under the same name, unless that would be malformed. */
   public Optional<Rule> with(Precondition pre, List<RuleStatement> from, List<RuleStatement> to) {
     // Reparsing gives each occurrence of an expression its own object, and so its own type.
-    List<RuleEntry> entries = RuleReader.read("rule", RulePrinter.print("", pre, from, to));
+    List<RuleEntry> entries =
+        RuleReader.readWithMemory(SourceText.of(RulePrinter.print("", pre, from, to), "rule"));
     return entries.size() == 1 && entries.get(0) instanceof RuleEntry.Parsed parsed
         ? Optional.of(parsed.rule().at(name, line).under(semantics))
         : Optional.empty();

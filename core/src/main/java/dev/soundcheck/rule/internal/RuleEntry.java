@@ -24,7 +24,7 @@ public sealed interface RuleEntry {
   }
 
   /**
-   * A rule that uses something that is not modelled, such as memory or floats.
+   * A rule that uses something that is not modelled, such as vectors.
    *
    * @param reason names that thing and its line
    */

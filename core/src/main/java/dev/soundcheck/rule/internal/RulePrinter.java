@@ -20,7 +20,7 @@ final class RulePrinter {
     source.forEach(statement -> text.append(statement).append('\n'));
     text.append("  =>\n");
     target.forEach(statement -> text.append(statement).append('\n'));
-    return text.toString();
+    return text + (target.isEmpty() ? "skip\n" : "");
   }
 
   static String print(RuleStatement statement) {
@@ -39,6 +39,14 @@ final class RulePrinter {
     } else if (operation instanceof Operation.Extract extract) {
       words.add("extractvalue");
       operands.add(String.valueOf(extract.index()));
+    } else if (operation instanceof Operation.Memory memory) {
+      words.add(Mnemonics.of(memory.opcode()));
+      if (!memory.element().isEmpty()) {
+        operands.add(0, memory.element());
+      }
+      if (memory.alignment() != 0) {
+        operands.add("align " + memory.alignment());
+      }
     }
     boolean fast =
         Arrays.stream(Flag.values()).filter(Flag::isFastMath).allMatch(operation.flags()::contains);
@@ -59,7 +67,8 @@ final class RulePrinter {
     if (!statement.resultType().isEmpty()) {
       words.add("to " + statement.resultType());
     }
-    return "%" + statement.name() + " = " + String.join(" ", words);
+    return (statement.hasResult() ? "%" + statement.name() + " = " : "")
+        + String.join(" ", words).strip();
   }
 
   static String print(Expr.Call call) {

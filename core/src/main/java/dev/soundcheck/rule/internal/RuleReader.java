@@ -38,11 +38,24 @@ public final class RuleReader {
   }
 
   /**
-   * Returns an entry for each rule in {@code source}, in order.
+   * Returns an entry for each rule in {@code source}, in order. A rule with pointers is
+   * unsupported, since most of what takes a rule knows only instructions without side effects.
    *
    * @throws InputException if the text is too large
    */
   public static List<RuleEntry> read(SourceText source) {
+    return readWithMemory(source).stream()
+        .map(
+            entry ->
+                entry instanceof RuleEntry.Parsed parsed && parsed.rule().hasMemory()
+                    ? new RuleEntry.Unsupported(
+                        entry.name(), entry.line(), Rule.MEMORY_IS_ONLY_PROVED)
+                    : entry)
+        .toList();
+  }
+
+  /** As {@link #read(SourceText)}, for a caller that can take a rule with pointers. */
+  public static List<RuleEntry> readWithMemory(SourceText source) {
     if (source.text().length() > MOST_CHARACTERS) {
       throw new InputException(
           source.name(), "a file of rules is over the limit of 4 MiB; split it");
@@ -78,7 +91,15 @@ public final class RuleReader {
    * @throws InputException if there are more or none, or it is malformed or not supported
    */
   public static Rule rule(SourceText source) {
-    List<RuleEntry> entries = read(source);
+    return only(read(source), source);
+  }
+
+  /** As {@link #rule(SourceText)}, for a caller that can take a rule with pointers. */
+  public static Rule ruleWithMemory(SourceText source) {
+    return only(readWithMemory(source), source);
+  }
+
+  private static Rule only(List<RuleEntry> entries, SourceText source) {
     if (entries.size() != 1) {
       throw new InputException(source.name(), "expected one rule, not " + entries.size());
     }
@@ -229,6 +250,7 @@ public final class RuleReader {
     List<RuleStatement> to = new ArrayList<>();
     RuleCursor pre = null;
     Span arrow = null;
+    boolean skips = false;
     for (Line line : lines) {
       RuleCursor cursor = new RuleCursor(text, line.span(), spans);
       if (cursor.accept("Pre:")) {
@@ -244,6 +266,11 @@ public final class RuleReader {
         if (!cursor.atEnd()) {
           throw cursor.unexpected("the target on the next line");
         }
+      } else if (cursor.acceptWord("skip")) {
+        if (!cursor.atEnd()) {
+          throw cursor.unexpected("the end of the line");
+        }
+        skips |= arrow != null;
       } else if (cursor.word().matches("(?i)name|pre|precondition")) {
         throw RuleError.at(cursor.next(), "write exactly Name: or Pre: here");
       } else {
@@ -253,10 +280,10 @@ public final class RuleReader {
     if (arrow == null) {
       throw RuleError.at(first, "this rule has no => between its source and its target");
     }
-    if (from.isEmpty() || to.isEmpty()) {
+    if (from.isEmpty() || (to.isEmpty() && !skips)) {
       throw RuleError.at(arrow, "this rule has no " + (from.isEmpty() ? "source" : "target"));
     }
-    // Last, since a rule on memory has predicates of its own and is unsupported, not malformed.
+    // Last, since a rule on vectors has predicates of its own and is unsupported, not malformed.
     Precondition condition =
         pre == null ? Precondition.always() : new ExpressionParser(pre).precondition();
     Rule rule = new Rule(name, source.lineOf(first.start()), condition, from, to);

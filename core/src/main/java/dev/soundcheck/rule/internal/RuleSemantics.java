@@ -39,6 +39,9 @@ public final class RuleSemantics {
     if (semantics == Semantics.LLVM) {
       return Optional.empty();
     }
+    if (rule.hasMemory()) {
+      return Optional.of(Rule.MEMORY_IS_ONLY_PROVED);
+    }
     if (rule.types().freeCount() > MOST_FREE_TYPES) {
       return Optional.of("the rule has over " + MOST_FREE_TYPES + " free types; write some out");
     }

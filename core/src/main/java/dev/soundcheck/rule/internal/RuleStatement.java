@@ -1,6 +1,7 @@
 package dev.soundcheck.rule.internal;
 
 import dev.soundcheck.ir.Flag;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Shape;
 import java.util.List;
 import java.util.Set;
@@ -8,7 +9,8 @@ import java.util.Set;
 /**
  * A line of a rule's source or target. {@code toString} gives the rule language.
  *
- * @param name the register that it defines, without {@code %}
+ * @param name the register that it defines, without {@code %}, or the empty string for a {@code
+ *     store}
  * @param operandTypes for each operand, the type written before it, such as {@code i8} or {@code
  *     Ty}, or the empty string
  * @param resultType the type written after {@code to}, or the empty string
@@ -40,6 +42,16 @@ public record RuleStatement(
       other = new Operation.Compare(compare.opcode(), compare.predicate(), flags);
     }
     return new RuleStatement(name, other, operands, operandTypes, resultType);
+  }
+
+  /** Returns whether it defines a register, as all but a {@code store} do. */
+  public boolean hasResult() {
+    return !name.isEmpty();
+  }
+
+  /** Returns whether it is the instruction on memory that has {@code opcode}. */
+  boolean is(Opcode opcode) {
+    return operation instanceof Operation.Memory memory && memory.opcode() == opcode;
   }
 
   /** Returns this statement with as many other operands. */

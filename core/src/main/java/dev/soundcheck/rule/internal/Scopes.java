@@ -1,5 +1,6 @@
 package dev.soundcheck.rule.internal;
 
+import dev.soundcheck.ir.Opcode;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +16,9 @@ final class Scopes {
   private final Set<String> pairs = new HashSet<>();
   private final Set<String> used = new HashSet<>();
   private final Set<String> typed = new LinkedHashSet<>();
+
+  /** The source's registers whose values may depend on one of its stores. */
+  private final Set<String> afterStore = new HashSet<>();
 
   private Scopes() {}
 
@@ -32,6 +36,7 @@ final class Scopes {
   }
 
   private void source(List<RuleStatement> source) {
+    boolean stored = false;
     for (RuleStatement statement : source) {
       for (Expr operand : statement.operands()) {
         if (operand instanceof Expr.Value && sourceValues.add(operand.toString())) {
@@ -39,7 +44,15 @@ final class Scopes {
         }
       }
       operands(statement);
+      if (!statement.hasResult()) {
+        stored = true;
+        continue;
+      }
       String register = "%" + statement.name();
+      if ((stored && statement.is(Opcode.LOAD))
+          || statement.operands().stream().map(Expr::toString).anyMatch(afterStore::contains)) {
+        afterStore.add(register);
+      }
       if (!sourceValues.add(register)) {
         throw RuleError.at(
             statement,
@@ -64,11 +77,20 @@ final class Scopes {
       for (Expr operand : statement.operands()) {
         if (operand instanceof Expr.Value) {
           require(visible, operand, " is not defined");
+          if (afterStore.contains(operand.toString()) && !defined.contains(operand.toString())) {
+            throw RuleError.at(
+                operand,
+                operand
+                    + " comes from a load after a store; write that load in the target, in its place among the stores");
+          }
         }
         constant(operand, false);
       }
       operands(statement);
       predicate(statement);
+      if (!statement.hasResult()) {
+        continue;
+      }
       String register = "%" + statement.name();
       if (inputs.contains(register)) {
         throw RuleError.at(statement, register + " is an input, so the target cannot define it");
@@ -83,15 +105,17 @@ final class Scopes {
         pairs.add(register);
       }
     }
-    String root = "%" + source.get(source.size() - 1).name();
-    if (!defined.contains(root)) {
+    RuleStatement last = source.get(source.size() - 1);
+    String root = "%" + last.name();
+    if (last.hasResult() && !defined.contains(root)) {
       throw RuleError.at(
-          target.get(target.size() - 1), "the target must define " + root + ", the source's root");
+          target.isEmpty() ? last : target.get(target.size() - 1),
+          "the target must define " + root + ", the source's root");
     }
     for (RuleStatement statement : Stream.concat(source.stream(), target.stream()).toList()) {
       String register = "%" + statement.name();
       boolean compared = defined.contains(register) && sourceValues.contains(register);
-      if (!compared && !used.contains(register)) {
+      if (statement.hasResult() && !compared && !used.contains(register)) {
         throw RuleError.at(statement, register + " is never used");
       }
     }

@@ -13,6 +13,9 @@ import java.util.Set;
 /** Reads one line of a source or a target. */
 final class StatementParser {
 
+  /** Bounds the recursion over a pointer's type. */
+  private static final int MOST_STARS = 8;
+
   private final RuleCursor cursor;
   private final Map<String, Opcode> opcodes;
   private final ExpressionParser expressions;
@@ -28,6 +31,10 @@ final class StatementParser {
   RuleStatement statement() {
     int start = cursor.here();
     rejectUnmodelled();
+    if (cursor.acceptWord("store")) {
+      RuleError.Span keyword = cursor.since(start);
+      return finish(keyword, "", onMemory(Opcode.STORE), "");
+    }
     String word = cursor.word();
     if (!word.isEmpty()) {
       String near = Spelling.suggestion(word + ":", List.of("Name:", "Pre:"));
@@ -55,11 +62,17 @@ final class StatementParser {
       }
       resultType = takeType();
     }
+    return finish(register, name, operation, resultType);
+  }
+
+  private RuleStatement finish(
+      RuleError.Span head, String name, Operation operation, String resultType) {
     if (!cursor.atEnd()) {
       throw cursor.unexpected("the end of the line");
     }
-    cursor.moveTo(register.end());
-    return cursor.read(start, new RuleStatement(name, operation, operands, types, resultType));
+    cursor.moveTo(head.end());
+    return cursor.read(
+        head.start(), new RuleStatement(name, operation, operands, types, resultType));
   }
 
   private Operation operation(String register) {
@@ -70,6 +83,12 @@ final class StatementParser {
     if (cursor.acceptWord("ZExtOrTrunc")) {
       operands(1);
       return new Operation.ZExtOrTrunc();
+    }
+    if (word.equals("store")) {
+      throw RuleError.at(cursor.next(), "a store has no result; start the line with store");
+    }
+    if (Mnemonics.onMemory(word).isPresent()) {
+      return onMemory(Mnemonics.onMemory(cursor.takeWord()).orElseThrow());
     }
     Opcode opcode = isCall ? null : opcodes.get(word);
     if (opcode == null) {
@@ -97,9 +116,66 @@ final class StatementParser {
         : new Operation.Apply(opcode, flags);
   }
 
+  /** Reads what follows the mnemonic, as Alive spells it or as LLVM does today. */
+  private Operation onMemory(Opcode opcode) {
+    if (cursor.word().matches("volatile|atomic")) {
+      throw RuleError.unsupported(cursor.next(), cursor.word() + " access in a rule");
+    }
+    Set<Flag> flags = flags(opcode);
+    boolean hasElement = opcode == Opcode.ALLOCA || opcode == Opcode.LOAD || opcode == Opcode.GEP;
+    String element = hasElement ? element() : "";
+    if (opcode != Opcode.ALLOCA) {
+      if (!element.isEmpty()) {
+        cursor.expect(",");
+      }
+      operands(opcode == Opcode.STORE ? 2 : 1);
+    }
+    boolean takesNumber = opcode == Opcode.GEP || (opcode == Opcode.ALLOCA && !seesAlignment());
+    if (takesNumber && cursor.accept(",")) {
+      operands(1);
+    }
+    if (opcode == Opcode.GEP && cursor.sees(",")) {
+      throw RuleError.unsupported(cursor.next(), "a second index in a rule");
+    }
+    boolean aligns = opcode == Opcode.ALLOCA || opcode == Opcode.LOAD || opcode == Opcode.STORE;
+    return new Operation.Memory(
+        opcode, flags, element, aligns && seesAlignment() ? alignment() : 0);
+  }
+
+  /** Reads a type that stands on its own, with no operand after it, if one comes next. */
+  private String element() {
+    rejectUnmodelledType();
+    int start = cursor.here();
+    String type = isTypeName(cursor.word()) ? takeType() : "";
+    if (cursor.atEnd() || cursor.sees(",")) {
+      return type;
+    }
+    cursor.moveTo(start);
+    return "";
+  }
+
+  private boolean seesAlignment() {
+    int start = cursor.here();
+    boolean seen = cursor.accept(",") && cursor.acceptWord("align");
+    cursor.moveTo(start);
+    return seen;
+  }
+
+  private long alignment() {
+    cursor.expect(",");
+    cursor.expect("align");
+    String word = cursor.word();
+    if (!word.matches("[0-9]{1,10}")
+        || Long.bitCount(Long.parseLong(word)) > 1
+        || Long.parseLong(word) > 1L << 32) {
+      throw cursor.unexpected("an alignment that is a power of two, at most 2^32");
+    }
+    return Long.parseLong(cursor.takeWord());
+  }
+
   private Operation copy(String word) {
     List<String> names = new ArrayList<>(opcodes.keySet());
-    names.add("ZExtOrTrunc");
+    names.addAll(List.of("ZExtOrTrunc", "alloca", "load", "getelementptr"));
     RuleError.Span span = cursor.next();
     // A copy under a named type looks like an unknown instruction, which is far more likely.
     if (startsWithType() && !isWrittenType(word)) {
@@ -193,11 +269,7 @@ final class StatementParser {
     if (isWrittenType(word)) {
       return true;
     }
-    if (!word.matches("[A-Za-z_]\\w*")
-        || word.matches("true|false|undef|poison|null|nan|inf")
-        || ExpressionParser.isSymbol(word)
-        || ExpressionParser.function(word).isPresent()
-        || cursor.peek(word.length()) == '(') {
+    if (!isTypeName(word) || cursor.peek(word.length()) == '(') {
       return false;
     }
     int start = cursor.here();
@@ -207,18 +279,29 @@ final class StatementParser {
     return more;
   }
 
+  private static boolean isTypeName(String word) {
+    return word.matches("[A-Za-z_]\\w*")
+        && !word.matches("true|false|undef|poison|null|nan|inf")
+        && !ExpressionParser.isSymbol(word)
+        && ExpressionParser.function(word).isEmpty();
+  }
+
   private String takeType() {
     RuleError.Span span = cursor.next();
     String type = cursor.takeWord();
-    if (cursor.sees("*")) {
-      throw RuleError.unsupported(span, "the pointer type " + type + "*");
+    if (cursor.word().equals("addrspace")) {
+      throw RuleError.unsupported(cursor.next(), "an address space");
     }
     if (isIntegerType(type)
         && (!type.matches("i[1-9][0-9]{0,5}")
             || Integer.parseInt(type.substring(1)) > RuleReader.WIDEST)) {
       throw RuleError.at(span, "a width must be from 1 to " + RuleReader.WIDEST);
     }
-    return type;
+    int stars = 0;
+    while (stars < MOST_STARS && cursor.accept("*")) {
+      stars++;
+    }
+    return type + "*".repeat(stars);
   }
 
   private void rejectUnmodelled() {
@@ -229,16 +312,16 @@ final class StatementParser {
 
   private void rejectUnmodelledType() {
     String word = cursor.word();
-    if (word.matches("ppc_fp128|ptr")) {
+    if (word.equals("ppc_fp128")) {
       throw RuleError.unsupported(cursor.next(), "the type " + word);
     }
-    if (cursor.sees("<") || cursor.sees("[") || cursor.sees("{") || cursor.sees("*")) {
-      throw RuleError.unsupported(cursor.next(), "a vector, aggregate or pointer type");
+    if (cursor.sees("<") || cursor.sees("[") || cursor.sees("{")) {
+      throw RuleError.unsupported(cursor.next(), "a vector or aggregate type");
     }
   }
 
   private static boolean isWrittenType(String word) {
-    return isIntegerType(word) || Mnemonics.format(word).isPresent();
+    return isIntegerType(word) || word.equals("ptr") || Mnemonics.format(word).isPresent();
   }
 
   private static boolean isIntegerType(String word) {

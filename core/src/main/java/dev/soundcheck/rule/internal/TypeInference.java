@@ -4,11 +4,13 @@ import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.softfloat.internal.FloatClass;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +36,8 @@ final class TypeInference {
     /** Nothing has decided yet. Such a type ends up an integer. */
     OPEN,
     INTEGER,
-    FLOAT
+    FLOAT,
+    POINTER
   }
 
   /** A type variable, as a node of a union-find forest. */
@@ -43,6 +46,10 @@ final class TypeInference {
     String label = "";
     Sort sort = Sort.OPEN;
     Type.@Nullable Floating format;
+
+    /** What a pointer points to, once something has asked, as in the typed pointers of Alive. */
+    @Nullable TypeNode pointee;
+
     int fixed;
     int least = 1;
     int step = 1;
@@ -72,6 +79,8 @@ final class TypeInference {
   private final List<NarrowerThan> orders = new ArrayList<>();
   private final Map<String, Integer> secondWidths = new HashMap<>();
   private final List<Bitcast> bitcasts = new ArrayList<>();
+  private final List<Occurrence> integersOrPointers = new ArrayList<>();
+  private final List<RuleStatement> allocas = new ArrayList<>();
   private final Map<String, List<String>> predicates = new LinkedHashMap<>();
   private final IdentityHashMap<RuleStatement, List<Precondition.Test>> flagTests =
       new IdentityHashMap<>();
@@ -90,6 +99,7 @@ final class TypeInference {
     TypeInference inference = new TypeInference();
     source.forEach(statement -> inference.statement(statement, false));
     target.forEach(statement -> inference.statement(statement, true));
+    inference.settlePointers();
     pre.atoms().forEach(inference::atom);
     pre.atoms().forEach(atom -> inference.flagTest(atom, source));
     return inference.types(source.get(source.size() - 1));
@@ -103,8 +113,12 @@ final class TypeInference {
       types.get(i).find().inCode = true;
       annotate(types.get(i), statement.operandTypes().get(i), operands.get(i));
     }
-    TypeNode result = named("%" + statement.name());
+    TypeNode result = statement.hasResult() ? named("%" + statement.name()) : types.get(0);
     annotate(result, statement.resultType(), statement);
+    if (statement.operation() instanceof Operation.Memory memory) {
+      onMemory(statement, memory, types, result);
+      return;
+    }
     TypeNode first = types.get(0);
     Operation operation = statement.operation();
     if (operation instanceof Operation.Compare compare) {
@@ -113,7 +127,11 @@ final class TypeInference {
       if (inTarget) {
         targetCompareOperands.addAll(operands);
       }
-      require(compare.opcode() == Opcode.ICMP ? Sort.INTEGER : Sort.FLOAT, first, operands.get(0));
+      if (compare.opcode() == Opcode.ICMP) {
+        integersOrPointers.add(new Occurrence(operands.get(0), first));
+      } else {
+        require(Sort.FLOAT, first, operands.get(0));
+      }
       List<String> keywords = Operation.Compare.keywords(compare.opcode());
       if (compare.isOpen()
           && !predicates
@@ -175,6 +193,97 @@ final class TypeInference {
       }
       if (apply.opcode() == Opcode.BSWAP) {
         result.find().step = 16;
+      }
+    }
+  }
+
+  /**
+   * An access has the type that its pointer points to, unless it is written with {@code ptr} or
+   * names its own type, as LLVM's do today.
+   */
+  private void onMemory(
+      RuleStatement statement, Operation.Memory memory, List<TypeNode> types, TypeNode result) {
+    List<Expr> operands = statement.operands();
+    boolean hasElement = !memory.element().isEmpty();
+    switch (memory.opcode()) {
+      case LOAD, STORE -> {
+        int last = operands.size() - 1;
+        require(Sort.POINTER, types.get(last), operands.get(last));
+        annotate(result, memory.element(), statement);
+        if (!hasElement && !statement.operandTypes().get(last).equals("ptr")) {
+          unify(pointee(types.get(last)), result, last == 0 ? statement : operands.get(0));
+        }
+      }
+      case ALLOCA, GEP -> {
+        boolean isAlloca = memory.opcode() == Opcode.ALLOCA;
+        require(Sort.POINTER, result, statement);
+        TypeNode element = named.computeIfAbsent(Types.elementOf(statement), unused -> fixed(0));
+        element.find().inCode = true;
+        annotate(element, memory.element(), statement);
+        if (isAlloca) {
+          allocas.add(statement);
+        } else {
+          require(Sort.POINTER, types.get(0), operands.get(0));
+          if (!hasElement) {
+            unify(types.get(0), result, statement);
+          }
+        }
+        if (!hasElement) {
+          unify(pointee(result), element, statement);
+        }
+        for (int i = isAlloca ? 0 : 1; i < operands.size(); i++) {
+          // An index is signed, so at i1 a literal 1 would step backwards.
+          boolean bare =
+              statement.operandTypes().get(i).isEmpty()
+                  && operands
+                      .get(i)
+                      .all()
+                      .noneMatch(part -> part instanceof Expr.Symbol || part instanceof Expr.Value);
+          require(Sort.INTEGER, types.get(i), operands.get(i));
+          unify(fixed(bare ? Pointers.ADDRESS_BITS : 0), types.get(i), operands.get(i));
+        }
+      }
+      default -> {
+        boolean toPointer = memory.opcode() == Opcode.INTTOPTR;
+        require(toPointer ? Sort.INTEGER : Sort.POINTER, types.get(0), operands.get(0));
+        require(toPointer ? Sort.POINTER : Sort.INTEGER, result, statement);
+      }
+    }
+  }
+
+  private TypeNode pointee(TypeNode pointer) {
+    TypeNode root = pointer.find();
+    if (root.pointee == null) {
+      root.pointee = fixed(0);
+      root.pointee.inCode = true;
+      root.pointee.label = root.label.isEmpty() ? "" : "*" + root.label;
+    }
+    return root.pointee;
+  }
+
+  /**
+   * Draws the conclusions that depend on which types are pointers, once all statements are seen.
+   */
+  private void settlePointers() {
+    for (RuleStatement alloca : allocas) {
+      TypeNode pointee = named("%" + alloca.name()).find().pointee;
+      if (pointee != null) {
+        unify(pointee, named(Types.elementOf(alloca)), alloca);
+      }
+    }
+    for (int before = -1; before != bitcasts.size(); ) {
+      before = bitcasts.size();
+      for (Bitcast cast : List.copyOf(bitcasts)) {
+        if (cast.from().find().sort == Sort.POINTER || cast.to().find().sort == Sort.POINTER) {
+          require(Sort.POINTER, cast.from(), cast.statement().operands().get(0));
+          require(Sort.POINTER, cast.to(), cast.statement());
+          bitcasts.remove(cast);
+        }
+      }
+    }
+    for (Occurrence compared : integersOrPointers) {
+      if (compared.group().find().sort != Sort.POINTER) {
+        require(Sort.INTEGER, compared.group(), compared.expr());
       }
     }
   }
@@ -261,6 +370,7 @@ final class TypeInference {
     } else {
       group = fixed(expr instanceof Expr.Bool ? 1 : 0);
       require(expr instanceof Expr.FloatLiteral ? Sort.FLOAT : Sort.OPEN, group, expr);
+      require(expr instanceof Expr.Null ? Sort.POINTER : Sort.OPEN, group, expr);
     }
     occurrences.add(new Occurrence(expr, group));
     return group;
@@ -302,7 +412,12 @@ final class TypeInference {
   }
 
   private void annotate(TypeNode group, String type, Object place) {
-    if (type.matches("i[0-9]+")) {
+    if (type.equals("ptr") || type.endsWith("*")) {
+      require(Sort.POINTER, group, place);
+      if (type.endsWith("*")) {
+        annotate(pointee(group), type.substring(0, type.length() - 1), place);
+      }
+    } else if (type.matches("i[0-9]+")) {
       unify(fixed(Integer.parseInt(type.substring(1))), group, place);
     } else if (Mnemonics.format(type).isPresent()) {
       TypeNode written = fixed(0);
@@ -358,6 +473,9 @@ final class TypeInference {
   }
 
   private static String describe(TypeNode type) {
+    if (type.sort == Sort.POINTER) {
+      return "a pointer";
+    }
     if (type.sort == Sort.FLOAT) {
       return type.format == null ? "a float" : type.format.toString();
     }
@@ -367,6 +485,9 @@ final class TypeInference {
   private static void unify(TypeNode expected, TypeNode found, Object place) {
     TypeNode a = expected.find();
     TypeNode b = found.find();
+    if (a == b) {
+      return;
+    }
     requireAgreement(a, b, place);
     b.parent = a;
     a.sort = a.sort == Sort.OPEN ? b.sort : a.sort;
@@ -375,11 +496,22 @@ final class TypeInference {
     a.least = Math.max(a.least, b.least);
     a.step = Math.max(a.step, b.step);
     a.inCode |= b.inCode;
-    a.label = a.label.isEmpty() ? b.label : a.label;
+    a.label =
+        a.label.isEmpty() || (a.label.startsWith("*") && !b.label.isEmpty()) ? b.label : a.label;
+    if (a.pointee == null) {
+      a.pointee = b.pointee;
+    } else if (b.pointee != null) {
+      unify(a.pointee, b.pointee, place);
+    }
   }
 
   private void fitLiterals() {
     for (Occurrence place : occurrences) {
+      if (place.expr().isConstant() && place.group().find().sort == Sort.POINTER) {
+        throw RuleError.at(
+            place.expr(),
+            place.expr() + " is a number, but must be a pointer here: use a register or null");
+      }
       if (place.expr() instanceof Expr.Literal literal && place.group().find().sort != Sort.FLOAT) {
         TypeNode group = place.group().find();
         int bits = literal.bits();
@@ -458,7 +590,12 @@ final class TypeInference {
     }
     FloatTypes floats = floats(roots, last);
     List<Types.Variable> variables = new ArrayList<>();
+    Set<Integer> pointers = new HashSet<>();
     for (TypeNode root : roots) {
+      if (root.sort == Sort.POINTER) {
+        pointers.add(root.index);
+        root.fixed = Pointers.ADDRESS_BITS;
+      }
       List<Integer> narrower =
           orders.stream()
               .filter(order -> order.wide().find() == root)
@@ -481,6 +618,6 @@ final class TypeInference {
     named.forEach((name, group) -> byName.put(name, group.find().index));
     IdentityHashMap<Expr, Integer> byPlace = new IdentityHashMap<>();
     occurrences.forEach(place -> byPlace.put(place.expr(), place.group().find().index));
-    return new Types(variables, byName, byPlace, predicates, flagTests, floats);
+    return new Types(variables, byName, byPlace, predicates, flagTests, floats, pointers);
   }
 }

@@ -20,7 +20,7 @@ import java.util.stream.StreamSupport;
 /**
  * The type variables of a rule: which expressions share each variable, and its constraints. A free
  * type is a variable whose width or format the rule does not fix. A type is an integer unless
- * something in the rule makes it a float.
+ * something in the rule makes it a float or a pointer.
  *
  * <p>A type that only constant expressions have, and that nothing bounds from above, is not free.
  * Both sides of {@code log2(C) < width(C)} have such a type. It is i64, or as much wider as an
@@ -52,6 +52,7 @@ public final class Types {
   private final Map<String, List<String>> predicates;
   private final IdentityHashMap<RuleStatement, List<Precondition.Test>> flagTests;
   private final FloatTypes floats;
+  private final Set<Integer> pointers;
 
   Types(
       List<Variable> variables,
@@ -59,7 +60,9 @@ public final class Types {
       IdentityHashMap<Expr, Integer> byPlace,
       Map<String, List<String>> predicates,
       IdentityHashMap<RuleStatement, List<Precondition.Test>> flagTests,
-      FloatTypes floats) {
+      FloatTypes floats,
+      Set<Integer> pointers) {
+    this.pointers = pointers;
     this.flagTests = flagTests;
     this.floats = floats;
     this.variables = List.copyOf(variables);
@@ -229,6 +232,19 @@ public final class Types {
   /** Returns whether an expression of the rule, or any mention of a register, is a float. */
   public boolean isFloat(Expr expr) {
     return floats.formats().containsKey(variable(expr));
+  }
+
+  boolean hasPointers() {
+    return !pointers.isEmpty();
+  }
+
+  boolean isPointer(int variable) {
+    return pointers.contains(variable);
+  }
+
+  /** Returns the name of the type that an {@code alloca} or a {@code getelementptr} counts in. */
+  static String elementOf(RuleStatement statement) {
+    return "element of " + statement;
   }
 
   /** Returns the number of free integer types. */

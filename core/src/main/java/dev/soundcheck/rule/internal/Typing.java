@@ -1,6 +1,7 @@
 package dev.soundcheck.rule.internal;
 
 import dev.soundcheck.ir.Comparison;
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FloatComparison;
@@ -77,12 +78,18 @@ public final class Typing {
   }
 
   private Type type(int variable) {
+    if (types.isPointer(variable)) {
+      return Type.POINTER;
+    }
     Type.Floating format = formats.get(variable);
     return format == null ? new Type.Int(widths[variable]) : format;
   }
 
   /** Returns the type of a statement's result. */
   public Type type(RuleStatement statement) {
+    if (!statement.hasResult()) {
+      return Type.VOID;
+    }
     Type type = type("%" + statement.name());
     if (!statement.isPair()) {
       return type;
@@ -203,6 +210,16 @@ public final class Typing {
     } else if (operation instanceof Operation.Extract extract) {
       opcode = Opcode.EXTRACT_VALUE;
       detail = new Detail.Indices(List.of(extract.index()));
+    } else if (operation instanceof Operation.Memory memory) {
+      opcode = memory.opcode();
+      detail =
+          switch (opcode) {
+            case ALLOCA ->
+                new Detail.Allocation(type(Types.elementOf(statement)), memory.alignment());
+            case GEP -> new Detail.Indexed(type(Types.elementOf(statement)));
+            case LOAD, STORE -> new Detail.Access(false, memory.alignment());
+            default -> Detail.NONE;
+          };
     } else if (!operands.get(0).type().equals(type)) {
       opcode = operands.get(0).type().width() < type.width() ? Opcode.ZEXT : Opcode.TRUNC;
     }
@@ -210,7 +227,9 @@ public final class Typing {
     types.flagTests(statement).stream()
         .filter(this::hasFlag)
         .forEach(test -> flags.add(test.predicate().flag().orElseThrow()));
-    return new Instruction(opcode, name, type, operands, flags, detail, Metadata.NONE, 0);
+    // Only an alloca of one element has no operand.
+    List<Operand> all = operands.isEmpty() ? List.of(Constant.of(new Type.Int(32), 1)) : operands;
+    return new Instruction(opcode, name, type, all, flags, detail, Metadata.NONE, 0);
   }
 
   /** Returns {@code i8} if one type is free, or the like of {@code %x: i4, %r: i8, %c: ult}. */

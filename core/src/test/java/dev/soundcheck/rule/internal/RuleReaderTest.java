@@ -89,6 +89,11 @@ class RuleReaderTest {
           Name: n / %r = add %x, 0 ==> 1:1: this rule has no => between its source and its target
           %größe = add %x, 0 ==> 1:1: name a rule's registers with ASCII letters, digits, . and _
           %r = add %x, 0 / => ==> 2:1: this rule has no target
+          %r = add %x, 0 / => / skip ==> 1:1: the target must define %r, the source's root
+          %r = load C / => / %r = 0 ==> 1:11: C is a number, but must be a pointer here: use a register or null
+          %r = load %p, align 3 / => / %r = 0 ==> 1:21: expected an alignment that is a power of two, at most 2^32, not 3
+          store i8 1, i16* %p / => / skip ==> 1:10: 1 is i8, but must be i16 here: the rule has no typing
+          store 1, %p / %a = load %p / %r = %a / => / %r = %a ==> 5:6: %a comes from a load after a store; write that load in the target, in its place among the stores
           """)
   void aMistakeIsPointedAt(String lines, String expected) {
     InputException e =
@@ -104,7 +109,7 @@ class RuleReaderTest {
         %r = load %p
         =>
         %r = 0
-        Pre: isAligned(%x)
+        Pre: equivalentAddressValues(%x, %x)
         %r = ptrtoint %x
         =>
         %r = %x
@@ -133,8 +138,7 @@ class RuleReaderTest {
         entries.stream()
             .map(e -> e.getClass().getSimpleName() + " " + e.name() + " " + e.line())
             .toList());
-    assertEquals(
-        "load is not modelled (line 2)", ((RuleEntry.Unsupported) entries.get(0)).reason());
+    assertEquals(Rule.MEMORY_IS_ONLY_PROVED, ((RuleEntry.Unsupported) entries.get(0)).reason());
   }
 
   @Test

@@ -51,7 +51,7 @@ public final class Claims {
    * @throws InputException at the first rule that is malformed
    */
   public static List<Claim> rules(SourceText source) {
-    return RuleReader.read(source).stream().map(Claims::claim).toList();
+    return RuleReader.readWithMemory(source).stream().map(Claims::claim).toList();
   }
 
   /**

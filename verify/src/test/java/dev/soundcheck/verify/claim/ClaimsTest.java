@@ -40,7 +40,7 @@ class ClaimsTest {
       %r = %x
 
       Name: memory
-      %r = load %p
+      %r = load volatile %p
       =>
       %r = load %p
       """;

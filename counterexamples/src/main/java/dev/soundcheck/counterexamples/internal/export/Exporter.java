@@ -1,7 +1,5 @@
 package dev.soundcheck.counterexamples.internal.export;
 
-import dev.soundcheck.semantics.Semantics;
-
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.internal.format.Linker;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
@@ -11,6 +9,7 @@ import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
+import dev.soundcheck.semantics.Semantics;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
@@ -121,6 +120,9 @@ public final class Exporter {
     Refutation refutation = entry.refutation();
     if (refutation instanceof RuleRefutation against) {
       Rule rule = against.claim().rule();
+      if (rule.hasMemory()) {
+        throw new NotExported("the rule has pointers or memory, so only junit can hold it");
+      }
       if (rule.semantics() != Semantics.LLVM) {
         throw new NotExported("the rule is not in LLVM's semantics, so only junit can hold it");
       }

@@ -6,11 +6,15 @@ import dev.soundcheck.counterexamples.internal.format.Header;
 import dev.soundcheck.counterexamples.internal.format.Kind;
 import dev.soundcheck.counterexamples.internal.format.WitnessText;
 import dev.soundcheck.counterexamples.internal.shrink.RuleShrinker;
+import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.rule.internal.Expr;
+import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.rule.internal.RuleSemantics;
@@ -25,9 +29,11 @@ import dev.soundcheck.verify.internal.claim.rule.RuleWitnessChecker;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
@@ -42,6 +48,9 @@ import java.util.function.BiFunction;
  * ; analysis: isPowerOf2(%y) = 1
  * ; choice: 1
  * </pre>
+ *
+ * <p>For a rule with memory, the {@code witness} fields are the {@link WitnessText} of its pointers
+ * and blocks, and the other inputs and the constants are {@code value} fields.
  */
 final class RuleKind implements Kind<RuleRefutation> {
   private static final String EQUALS = " = ";
@@ -72,20 +81,45 @@ final class RuleKind implements Kind<RuleRefutation> {
         .typing()
         .predicates()
         .forEach((name, choice) -> header.add("predicate", name + EQUALS + choice));
-    witness.values().forEach((name, value) -> header.add("witness", name + EQUALS + value));
-    if (witness.values().isEmpty()) {
+    Rule rule = refutation.claim().rule();
+    witness
+        .values()
+        .forEach(
+            (name, value) -> {
+              if (!value.type().mayHoldPointer()) {
+                header.add(valueKey(rule), name + EQUALS + value);
+              }
+            });
+    if (rule.hasMemory()) {
+      List<Parameter> pointers = pointers(rule, witness.typing());
+      List<Constant> arguments =
+          pointers.stream()
+              .map(p -> Objects.requireNonNull(witness.values().get("%" + p.name())))
+              .toList();
+      WitnessText.write(pointers, Inputs.of(arguments).withMemory(witness.memory()), header);
+      header.requireMemory();
+    } else if (witness.values().isEmpty()) {
       header.add("witness", WitnessText.NONE);
     }
     witness
         .answers()
         .forEach((question, answer) -> header.add("analysis", question + EQUALS + answer));
     witness.choices().forEach(choice -> header.add("choice", choice.toString()));
-    return refutation.claim().rule().toString();
+    return rule.toString();
+  }
+
+  private static String valueKey(Rule rule) {
+    return rule.hasMemory() ? "value" : "witness";
+  }
+
+  private static List<Parameter> pointers(Rule rule, Typing typing) {
+    return new Instance(rule, typing)
+        .inputs().stream().filter(input -> input.type().mayHoldPointer()).toList();
   }
 
   @Override
   public RuleRefutation read(Document entry) {
-    Rule rule = underStatedSemantics(RuleReader.rule(entry.body()), entry);
+    Rule rule = underStatedSemantics(RuleReader.ruleWithMemory(entry.body()), entry);
     Map<String, Type> types = assignments(entry, "typing", (name, text) -> type(text));
     Map<String, String> predicates =
         assignments(entry, "predicate", (name, text) -> predicate(rule, name, text));
@@ -98,8 +132,17 @@ final class RuleKind implements Kind<RuleRefutation> {
     names.addAll(rule.symbols());
     Map<String, Constant> given =
         names.isEmpty()
-            ? Map.of()
-            : assignments(entry, "witness", (name, text) -> value(name, text, names, typing));
+            ? new HashMap<>()
+            : assignments(entry, valueKey(rule), (name, text) -> value(name, text, names, typing));
+    List<MemoryBlock> memory = List.of();
+    if (rule.hasMemory()) {
+      List<Parameter> pointers = pointers(rule, typing);
+      Inputs inputs = WitnessText.read(pointers, entry);
+      for (int i = 0; i < pointers.size(); i++) {
+        given.put("%" + pointers.get(i).name(), inputs.arguments().get(i));
+      }
+      memory = inputs.memory();
+    }
     Map<String, Constant> values = new LinkedHashMap<>();
     for (String name : names) {
       Constant value = given.get(name);
@@ -112,7 +155,7 @@ final class RuleKind implements Kind<RuleRefutation> {
     List<BigInteger> choices =
         entry.fields("choice").stream().map(field -> field.parse(RuleKind::natural)).toList();
     return new RuleRefutation(
-        new RuleClaim(rule), new RuleWitness(typing, values, answers, choices));
+        new RuleClaim(rule), new RuleWitness(typing, values, answers, choices, memory));
   }
 
   @Override
@@ -218,6 +261,9 @@ final class RuleKind implements Kind<RuleRefutation> {
       throw new IllegalArgumentException("the rule has no input or constant " + name);
     }
     Type type = typing.type(name);
+    if (type.mayHoldPointer()) {
+      throw new IllegalArgumentException("a pointer is given on a witness line");
+    }
     boolean isInput = name.startsWith("%");
     if (isInput && text.matches("poison|undef")) {
       return text.equals("poison") ? Constant.poison(type) : Constant.undef(type);

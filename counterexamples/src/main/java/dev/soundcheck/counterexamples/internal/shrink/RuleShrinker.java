@@ -104,6 +104,9 @@ public final class RuleShrinker {
         .values()
         .forEach(
             (name, value) -> {
+              if (value.type().mayHoldPointer()) {
+                return;
+              }
               List<Constant> simpler = new ArrayList<>(Simpler.thanInput(value));
               simpler.addAll(smallerSets(value));
               // The answers of analyses cannot be checked against a fully undef input.
@@ -138,7 +141,11 @@ public final class RuleShrinker {
                 answers.put(question, less);
                 candidates.add(
                     new RuleWitness(
-                        witness.typing(), witness.values(), answers, witness.choices()));
+                        witness.typing(),
+                        witness.values(),
+                        answers,
+                        witness.choices(),
+                        witness.memory()));
               }
             });
     return candidates;

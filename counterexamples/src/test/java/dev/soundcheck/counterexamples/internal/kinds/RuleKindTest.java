@@ -6,13 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.counterexamples.Entry;
 import dev.soundcheck.counterexamples.Shrinker;
-import dev.soundcheck.rule.internal.RuleReader;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Verifier;
-import dev.soundcheck.verify.internal.claim.rule.RuleClaim;
+import dev.soundcheck.verify.claim.Claims;
 import dev.soundcheck.verify.internal.claim.rule.RuleRefutation;
 import java.time.Duration;
 import java.util.Map;
@@ -33,6 +32,9 @@ class RuleKindTest {
         "%r = udiv C1, C2\n=>\n%r = C1 /u C2",
         "Pre: isPowerOf2(%y)\n%r = zext %y\n=>\n%r = zext computeKnownOneBits(%y)",
         "%r = freeze i32 %x\n=>\n%r = %x",
+        "store %v, %p\nstore C, %q\n=>\nstore C, %q\nstore %v, %p",
+        "%a = load i8** %p\n%r = load %a\n=>\n%r = 0",
+        "%p = alloca\nstore 1, %p\n=>\n%p = alloca",
         "%r = fcmp %x, C\n=>\n%r = fcmp C, %x",
         "Pre: hasNSZ(%r)\n%r = fmul fp128 %x, 0.0\n=>\n%r = 0.0",
         "Pre: C != C\n%r = fneg x86_fp80 C\n=>\n%r = C",
@@ -109,7 +111,7 @@ class RuleKindTest {
     try (Verifier verifier =
         new Verifier(
             Options.builder().widths(narrowest, 32).timeout(Duration.ofMinutes(5)).build())) {
-      return verifier.check(new RuleClaim(RuleReader.rule(rule))).refutation().orElseThrow();
+      return verifier.check(Claims.rule(rule)).refutation().orElseThrow();
     }
   }
 }

@@ -29,8 +29,11 @@ public final class RuleTasks {
   /** Returns tasks that prove the rules, each on the processors that others leave idle. */
   public static List<Task> proving(
       SourceText text, Checker checker, NameFilter names, Cores cores) {
-    return in(
-        text, names, (origin, rule) -> cores.using(() -> prove(origin, rule, checker, cores)));
+    return tasks(
+        text,
+        RuleReader.readWithMemory(text),
+        names,
+        (origin, rule) -> cores.using(() -> prove(origin, rule, checker, cores)));
   }
 
   /**
@@ -39,8 +42,16 @@ public final class RuleTasks {
    */
   public static List<Task> in(
       SourceText text, NameFilter names, BiFunction<Origin, Rule, Item> work) {
+    return tasks(text, RuleReader.read(text), names, work);
+  }
+
+  private static List<Task> tasks(
+      SourceText text,
+      List<RuleEntry> entries,
+      NameFilter names,
+      BiFunction<Origin, Rule, Item> work) {
     List<Task> tasks = new ArrayList<>();
-    for (RuleEntry entry : RuleReader.read(text)) {
+    for (RuleEntry entry : entries) {
       if (names.matches(entry.name())) {
         Origin origin = new Origin(text.name(), entry.line(), entry.name());
         tasks.add(

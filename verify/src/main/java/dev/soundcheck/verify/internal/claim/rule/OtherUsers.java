@@ -31,7 +31,7 @@ final class OtherUsers {
                   && apply.opcode() == Opcode.FREEZE)
               || statement.operands().stream()
                   .anyMatch(e -> e instanceof Expr.Value value && chosen.contains(value.name()));
-      if (shows && !rule.compared().contains(statement.name())) {
+      if (shows && statement.hasResult() && !rule.compared().contains(statement.name())) {
         chosen.add(statement.name());
       }
     }

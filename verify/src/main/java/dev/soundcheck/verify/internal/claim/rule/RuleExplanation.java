@@ -2,6 +2,9 @@ package dev.soundcheck.verify.internal.claim.rule;
 
 import dev.soundcheck.interpret.Outcome;
 import dev.soundcheck.interpret.Tracer;
+import dev.soundcheck.interpret.internal.BlockNames;
+import dev.soundcheck.interpret.internal.MemoryPicture;
+import dev.soundcheck.interpret.internal.MemoryText;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
@@ -11,9 +14,11 @@ import dev.soundcheck.rule.internal.FloatConstants;
 import dev.soundcheck.rule.internal.Instance;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.RuleStatement;
+import dev.soundcheck.verify.internal.claim.refinement.witness.ConcreteRun;
+import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,16 +43,41 @@ public final class RuleExplanation {
     return inputs;
   }
 
+  /** As {@link #inputs(RuleWitness)}, with pointers by their blocks, and then the blocks. */
+  static Map<String, String> inputs(Rule rule, RuleWitness witness) {
+    Map<String, String> inputs = inputs(witness);
+    if (rule.hasMemory()) {
+      RuleWitnessChecker replay = new RuleWitnessChecker(rule, witness);
+      BlockNames names = new BlockNames(replay.instance().source(), witness.memory());
+      witness
+          .values()
+          .forEach(
+              (name, value) -> inputs.put(name, MemoryText.respell(value.toString(), names::of)));
+      inputs.putAll(picture(replay).named());
+    }
+    return inputs;
+  }
+
+  private static MemoryPicture picture(RuleWitnessChecker replay) {
+    return MemoryPicture.of(
+        List.of(replay.instance().source(), replay.instance().target()), replay.inputs());
+  }
+
   /** Returns lines that show the inputs, and then each side with its values. */
   public static List<String> lines(Rule rule, RuleWitness witness) {
     RuleWitnessChecker replay = new RuleWitnessChecker(rule, witness);
     Instance instance = replay.instance();
     List<String> given = new ArrayList<>();
-    witness.values().forEach((name, value) -> given.add(name + " = " + ValueText.of(value)));
+    BlockNames names = new BlockNames(instance.source(), witness.memory());
+    witness.values().forEach((name, value) -> given.add(name + " = " + names.of(value)));
     List<String> lines = new ArrayList<>();
     add(lines, "inputs", given);
     add(lines, "analyses", answers(rule, witness));
     add(lines, "where", constants(replay));
+    boolean drawsMemory = rule.hasMemory() && replay.targetFault().isEmpty();
+    if (drawsMemory) {
+      lines.addAll(picture(replay).lines("memory   "));
+    }
     List<Row> rows = side("source", false, replay);
     if (replay.targetFault().isEmpty()) {
       rows.addAll(side("target", true, replay));
@@ -60,6 +90,11 @@ public final class RuleExplanation {
       String code = row.code() + " ".repeat(column - row.code().length());
       add(lines, row.heading().equals(last) ? "" : row.heading(), List.of(code, row.value()));
       last = row.heading();
+    }
+    if (drawsMemory) {
+      PairExplanation.difference(instance.source(), instance.target(), replay.inputs(), 0)
+          .map(found -> found.bytes().lines(found.block(), found.offset()))
+          .ifPresent(bytes -> lines.addAll(MemoryPicture.titled("differs  ", bytes)));
     }
     return lines;
   }
@@ -116,25 +151,28 @@ public final class RuleExplanation {
 
   private static List<Row> side(String heading, boolean isTarget, RuleWitnessChecker replay) {
     Instance instance = replay.instance();
-    Map<String, List<String>> seen = new HashMap<>();
+    // A block is named as it is made, so the values are spelt in a second run.
+    WitnessChecker checker = new WitnessChecker(instance.source(), instance.target());
+    ConcreteRun run =
+        checker.trace(isTarget, replay.inputs(), Tracer.NONE, WitnessChecker.MOST_STEPS);
+    Map<Instruction, List<String>> seen = new IdentityHashMap<>();
     Tracer tracer =
         (instruction, value, note) ->
-            seen.computeIfAbsent(instruction.name(), unused -> new ArrayList<>())
-                .add(ValueText.of(value) + (note.isEmpty() ? "" : ": " + note));
+            seen.computeIfAbsent(instruction, unused -> new ArrayList<>())
+                .add(
+                    (instruction.hasResult() ? run.names().of(value) : "")
+                        + (note.isEmpty() ? "" : ": " + note));
     Outcome outcome =
-        new WitnessChecker(instance.source(), instance.target())
-            .trace(isTarget, replay.inputs(), tracer, WitnessChecker.MOST_STEPS)
-            .outcome();
+        checker.trace(isTarget, replay.inputs(), tracer, WitnessChecker.MOST_STEPS).outcome();
     if (outcome instanceof Outcome.Undefined undefined) {
-      seen.put(
-          undefined.instruction().name(), List.of("undefined behaviour: " + undefined.reason()));
+      seen.put(undefined.instruction(), List.of("undefined behaviour: " + undefined.reason()));
     }
     List<Row> rows = new ArrayList<>();
     for (Instruction instruction :
         (isTarget ? instance.target() : instance.source()).instructions()) {
       Optional<RuleStatement> statement = instance.origin(instruction);
       if (statement.isPresent()) {
-        List<String> values = seen.getOrDefault(instruction.name(), List.of());
+        List<String> values = seen.getOrDefault(instruction, List.of());
         String text = values.stream().distinct().limit(4).collect(Collectors.joining(", then "));
         rows.add(new Row(heading, statement.get().toString(), text));
       }

@@ -16,7 +16,9 @@ import dev.soundcheck.semantics.Semantics;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
+import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;
@@ -97,8 +99,8 @@ public final class RuleProver {
 
   /** Decides {@code rule} at the typings that the options ask for, and at all others if it can. */
   public Proof prove(Rule rule) {
-    if (rule.semantics() != Semantics.LLVM) {
-      return proveByEnumeration(rule); // The proof for every width knows only LLVM's semantics.
+    if (rule.semantics() != Semantics.LLVM || rule.hasMemory()) {
+      return proveByEnumeration(rule); // The proof for every width knows only LLVM's integers.
     }
     UnboundedSearch unbounded = new UnboundedSearch(this, rule);
     return unbounded.prove().orElseGet(() -> unbounded.extend(proveByEnumeration(rule)));
@@ -111,14 +113,14 @@ public final class RuleProver {
 
   /** Looks briefly for a failure at a typing wider than the options ask for. */
   public Optional<Proof.Refuted> refuteWider(Rule rule) {
-    return rule.semantics() == Semantics.LLVM
+    return rule.semantics() == Semantics.LLVM && !rule.hasMemory()
         ? new UnboundedSearch(this, rule).refuteWider()
         : Optional.empty();
   }
 
   private Proof proveByEnumeration(Rule rule) {
     Proof proof = share(PROOF_SHARE).prove(rule, typings(rule));
-    if (proof instanceof Proof.Open open) {
+    if (proof instanceof Proof.Open open && !rule.hasMemory()) {
       Stream<Typing> rest = typings(rule).filter(t -> t.widest() >= open.at().widest());
       return sample(rule, rest).<Proof>map(found -> found).orElse(proof);
     }
@@ -262,9 +264,28 @@ public final class RuleProver {
   }
 
   private Proof check(Rule rule, Typing typing) {
+    if (rule.hasMemory()) {
+      return checkWithMemory(new Instance(rule, typing));
+    }
     return rule.types().hasFloats() && new Instance(rule, typing).hasRewriteFlags()
         ? new RuleLicence(this, rule, typing).check()
         : checkExactly(rule, typing);
+  }
+
+  /** A rule with memory is decided only as far as the model decides the same pair of functions. */
+  private Proof checkWithMemory(Instance instance) {
+    Optional<String> obstacle =
+        instance.hasRewriteFlags()
+            ? Optional.of("a rewrite flag in a rule with memory is not modelled")
+            : PairCompatibility.obstacle(instance.source(), instance.target());
+    if (obstacle.isPresent()) {
+      return new Proof.Open(instance.typing(), obstacle.get());
+    }
+    Proof proof = checkExactly(instance.rule(), instance.typing());
+    return Reservations.againstWitness(instance.source(), instance.target())
+        .filter(reason -> proof instanceof Proof.Refuted)
+        .<Proof>map(reason -> new Proof.Open(instance.typing(), reason))
+        .orElse(proof);
   }
 
   /** Checks the rule after the rewrites that its flags license. A failure there refutes nothing. */
@@ -315,6 +336,7 @@ public final class RuleProver {
     }
     boolean chooses =
         witness.hasUndef()
+            || rule.hasMemory()
             || source.instructions().stream()
                 .anyMatch(
                     i ->

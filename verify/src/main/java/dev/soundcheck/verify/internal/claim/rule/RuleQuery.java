@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.rule;
 
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.MemoryBlock;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
@@ -45,6 +46,7 @@ public final class RuleQuery {
   private final Rule rule;
   private final Instance instance;
   private final IrFunction source;
+  private final boolean poison;
   private final List<Argument> arguments = new ArrayList<>();
   private final ConstantTerms constants;
   private final ConstantTerms.Truth precondition;
@@ -93,6 +95,7 @@ public final class RuleQuery {
     this.terms = terms;
     this.rule = instance.rule();
     this.instance = instance;
+    this.poison = options.poisonInputs();
     this.source = source.apply(instance);
     this.constants = new ConstantTerms(terms, typing, this::values);
     if (onlyToCheck) {
@@ -101,7 +104,15 @@ public final class RuleQuery {
     rule.symbols().forEach(constants::symbol);
     Argument.Undef undef = options.undefInputs() ? Argument.Undef.PARTLY : Argument.Undef.NEVER;
     for (Parameter input : instance.inputs()) {
-      arguments.add(Argument.fresh(terms, input, options.poisonInputs(), undef));
+      // The model has no set of pointers, so a pointer is wholly undef or not at all.
+      boolean wholly = options.undefInputs() && input.type().mayHoldPointer();
+      arguments.add(
+          Argument.fresh(
+              terms,
+              this.source,
+              arguments.size(),
+              poison,
+              wholly ? Argument.Undef.WHOLLY : undef));
     }
     for (Expr expr : instance.constants()) {
       arguments.add(Argument.of(ValueTerms.of(constants.value(expr), terms.bool(false))));
@@ -179,11 +190,13 @@ public final class RuleQuery {
 
   /** Returns the values that {@code model} gives, with no input undef. */
   public RuleWitness witness(Model model) {
-    return witness(model, arguments.stream().map(a -> a.base().in(model)).toList(), List.of());
+    return witness(
+        model, arguments.stream().map(a -> a.base().in(model)).toList(), List.of(), List.of());
   }
 
   RefinementQuery refinement() {
-    return new RefinementQuery(terms, source, instance.target(), arguments, applies);
+    return new RefinementQuery(terms, source, instance.target(), arguments, applies)
+        .withPoisonInMemory(poison);
   }
 
   Found check(Solver solver) {
@@ -198,7 +211,8 @@ public final class RuleQuery {
     QueryResult finding = refinement().check(solver);
     if (finding instanceof QueryResult.Broken broken) {
       Inputs inputs = broken.inputs();
-      return new Found(finding, witness(broken.model(), inputs.arguments(), inputs.choices()));
+      return new Found(
+          finding, witness(broken.model(), inputs.arguments(), inputs.choices(), inputs.memory()));
     }
     return new Found(
         fault instanceof Answer.Unknown unknown
@@ -207,7 +221,8 @@ public final class RuleQuery {
         null);
   }
 
-  private RuleWitness witness(Model model, List<Constant> given, List<BigInteger> choices) {
+  private RuleWitness witness(
+      Model model, List<Constant> given, List<BigInteger> choices, List<MemoryBlock> memory) {
     Map<String, Constant> values = new LinkedHashMap<>();
     for (Parameter input : instance.inputs()) {
       values.put("%" + input.name(), given.get(values.size()));
@@ -218,7 +233,7 @@ public final class RuleQuery {
     }
     Map<String, BigInteger> answers = new LinkedHashMap<>();
     constants.answers().forEach((question, answer) -> answers.put(question, model.value(answer)));
-    return new RuleWitness(instance.typing(), values, answers, choices);
+    return new RuleWitness(instance.typing(), values, answers, choices, memory);
   }
 
   private Term holds(ConstantTerms.Truth truth) {

@@ -36,7 +36,7 @@ public final class RuleRefutation implements Refutation {
 
   @Override
   public Map<String, String> inputs() {
-    return RuleExplanation.inputs(witness);
+    return RuleExplanation.inputs(claim.rule(), witness);
   }
 
   @Override

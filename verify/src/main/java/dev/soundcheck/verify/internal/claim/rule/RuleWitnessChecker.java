@@ -67,7 +67,7 @@ public final class RuleWitnessChecker {
       arguments.add(
           evaluator.value(expr).map(v -> Constant.of(type, v)).orElse(Constant.poison(type)));
     }
-    this.inputs = Inputs.of(arguments).withChoices(witness.choices());
+    this.inputs = Inputs.of(arguments).withChoices(witness.choices()).withMemory(witness.memory());
   }
 
   /** Returns an evaluator that has the constants and the answers of {@code witness}. */
@@ -144,7 +144,12 @@ public final class RuleWitnessChecker {
           .observingTwice(true)
           .run(MOST_STEPS);
       witnesses.add(
-          new RuleWitness(witness.typing(), witness.values(), witness.answers(), choices.chosen()));
+          new RuleWitness(
+              witness.typing(),
+              witness.values(),
+              witness.answers(),
+              choices.chosen(),
+              witness.memory()));
     } while (witnesses.size() < most && choices.advance(inputs.oracle()));
     return witnesses;
   }

@@ -76,6 +76,9 @@ public final class RepairHints {
 
   /** Returns the first change of flags, or freeze, that makes the rule right. */
   public static Optional<String> repair(RuleProver prover, Rule rule, Proof.Refuted refuted) {
+    if (rule.hasMemory()) {
+      return Optional.empty();
+    }
     for (Supplier<Optional<CandidateRule>> search : repairs(prover, rule, refuted)) {
       Optional<Suggestion> found =
           search.get().flatMap(c -> c.supportedBy(prover, prover.prove(c.rule())));
