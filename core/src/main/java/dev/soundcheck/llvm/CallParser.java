@@ -294,11 +294,13 @@ final class CallParser {
     Optional<Type> size =
         module.outline.dataLayout().map(layout -> new Type.Int(layout.indexBits(0)));
 
+    // LLVM believes allockind on every target.
     return isDefined(name)
-        || !isBuiltin(name)
         || (!hasAllocationKind(name)
-            && arguments.stream()
-                .anyMatch(type -> type instanceof Type.Int && !size.equals(Optional.of(type))));
+            && (!isBuiltin(name)
+                || arguments.stream()
+                    .anyMatch(
+                        type -> type instanceof Type.Int && !size.equals(Optional.of(type)))));
   }
 
   private boolean mayAllocate(String name) {

@@ -28,6 +28,7 @@ class MemoryRefinementTest {
       declare void @use(ptr)
       declare void @number(i64)
       declare ptr @same(ptr) memory(none) nounwind willreturn
+      declare i32 @strlen(ptr)
       declare void @borrow(ptr captures(none))
       declare void @fill(ptr) memory(argmem: readwrite) nounwind willreturn
       declare i8 @peek(ptr) memory(argmem: read) nounwind willreturn
@@ -105,7 +106,8 @@ class MemoryRefinementTest {
           REFUTED; %u = call i8 @peek(ptr %p) | store i8 1, ptr %q | %r = call i8 @peek(ptr %p);            %r = call i8 @peek(ptr %p) | store i8 1, ptr %q
           PROVED;  %m = call ptr @malloc(i64 1) | store i8 %x, ptr %m | %r = load i8, ptr %m | call void @free(ptr %m);  %r = add i8 %x, 0
           REFUTED; %r = load i8, ptr %p | call void @free(ptr %p);  call void @free(ptr %p) | %r = load i8, ptr %p
-          REFUTED; %r = load i8, ptr %p | call void @clobber();     call void @clobber() | %r = load i8, ptr %p
+          REFUTED; %v = call i32 @strlen(ptr %p) | store i8 0, ptr %p;  %v = call i32 @strlen(ptr %p) | store i8 1, ptr %p
+          REFUTED; %r = load i8, ptr %p | call void @clobber();      call void @clobber() | %r = load i8, ptr %p
           """)
   void whatCalleesAndTheCallerSee(Verdict expected, String source, String target) {
     check(expected, source, target);

@@ -149,7 +149,7 @@ class RefinementTest {
           CALLS;     call void @set(i8 1)|ret i8 0; ret i8 0
           CALLS;     call void @log(i8 1)|call void @log(i8 1)|ret i8 0; call void @log(i8 1)|ret i8 0
           unsupported; %a = call i8 @look()|call void @log(i8 1)|%b = call i8 @look()|ret i8 %b; %a = call i8 @look()|call void @log(i8 1)|ret i8 %a
-          unsupported; %p = alloca i8|ret i8 0; ret i8 0
+          unsupported; %p = alloca i8, addrspace(1)|ret i8 0; ret i8 0
           unsupported; call void @use(i8 0)|ret i8 0; call void @use(i8 0) nofree|ret i8 0
           """)
   void decides(String expected, String source, String target) {

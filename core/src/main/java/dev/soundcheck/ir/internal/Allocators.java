@@ -52,7 +52,10 @@ public final class Allocators {
       boolean nothrow = name.endsWith("_t");
       return Optional.of(new Allocator(name.substring(0, 4) + "m", List.of(0), false, nothrow))
           .filter(unused -> takes(instruction, nothrow ? "ip" : "i"));
-    } else if (kinds.contains("alloc")) {
+    } else if (kinds.contains("alloc")
+        && !(name.equals("malloc")
+            && attribute(instruction.call(), "allocsize").isEmpty()
+            && kinds.contains("uninitialized"))) {
       return described(instruction, kinds);
     } else if ((name.equals("malloc") || name.equals("valloc")) && takes(instruction, "i")) {
       return Optional.of(new Allocator("malloc", List.of(0), false, true));

@@ -216,7 +216,7 @@ class EncoderTest {
     IrFunction function = Encoded.function("i2 @f(i2 %a, i2 %b, i1 %c, ptr %p)", body);
     CutPoints cuts = new CutPoints(function);
     assertEquals(Set.of("l"), cuts.labels());
-    assertEquals("[%i, %b, %c]", cuts.liveAt("l").toString());
+    assertEquals("[%i, %b, %p, %c]", cuts.liveAt("l").toString());
     assertTrue(cuts.controlFlow().hasCycle());
   }
 

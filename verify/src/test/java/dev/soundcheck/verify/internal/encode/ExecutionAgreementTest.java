@@ -34,8 +34,13 @@ class ExecutionAgreementTest {
     Set<String> all = new TreeSet<>();
     for (Model model : encoded.models()) {
       Inputs inputs = encoded.environment.inputs(model, encoded.arguments, summary, summary);
+      // This encoding lets a load yield anything, as the interpreter does for an unlisted block.
+      List<Constant> arguments =
+          inputs.arguments().stream()
+              .map(value -> value.type().equals(Type.POINTER) ? Constant.VOID : value)
+              .toList();
       Execution execution =
-          new Interpreter(encoded.function, inputs.arguments(), inputs.oracle(), Tracer.NONE)
+          new Interpreter(encoded.function, arguments, inputs.oracle(), Tracer.NONE)
               .observingTwice(twice)
               .run(99);
       String described = Encoded.describe(summary, model);

@@ -103,9 +103,9 @@ final class CLibrary {
 
   /**
    * Returns whether a call has the name of a function of the library, and a type that the function
-   * has on no target. LLVM takes such a callee for an ordinary one.
+   * cannot have on the target. LLVM takes such a callee for an ordinary one.
    */
-  static boolean isMisdeclared(Instruction call) {
+  static boolean isMisdeclared(Instruction call, IrFunction caller) {
     if (MathCalls.isKnownName(name(call))) {
       return call.operands().stream().noneMatch(o -> Floats.occurIn(o.type()))
           && !Floats.occurIn(call.type());
@@ -113,12 +113,29 @@ final class CLibrary {
     return Wide.LIBRARY
         .header(name(call))
         .filter(header -> !call.metadata().carried().containsKey("type"))
-        .filter(header -> !kinds(header).equals(kinds(call.call().callee())))
+        .filter(
+            header ->
+                !kinds(header).equals(kinds(call.call().callee())) || hasWrongSize(call, caller))
         .isPresent();
   }
 
+  /** Returns whether something that must be a {@code size_t} is another integer. */
+  private static boolean hasWrongSize(Instruction call, IrFunction caller) {
+    List<Type> narrow = signature(Narrow.LIBRARY.header(name(call)).orElseThrow());
+    List<Type> wide = signature(Wide.LIBRARY.header(name(call)).orElseThrow());
+    List<Type> written = signature(call.call().callee());
+    int size = DataLayout.of(caller).map(layout -> layout.indexBits(0)).orElse(0);
+    return size > 0
+        && IntStream.range(0, written.size())
+            .anyMatch(i -> !narrow.get(i).equals(wide.get(i)) && written.get(i).width() != size);
+  }
+
+  private static List<Type> signature(Declaration declaration) {
+    return Stream.concat(Stream.of(declaration.returnType()), types(declaration).stream()).toList();
+  }
+
   private static List<Type> kinds(Declaration declaration) {
-    return Stream.concat(Stream.of(declaration.returnType()), types(declaration).stream())
+    return signature(declaration).stream()
         .map(type -> type instanceof Type.Int ? INT : type)
         .toList();
   }

@@ -42,7 +42,7 @@ public final class KnownFunctions {
     Set<String> carried = caller.declaration().attributes().carried().keySet();
     return NAMES.contains(name)
         && !NEVER_FOLDED.contains(name)
-        && !CLibrary.isMisdeclared(instruction)
+        && !CLibrary.isMisdeclared(instruction, caller)
         && (!instruction.call().has(FunctionAttribute.NOBUILTIN)
             || instruction.call().attributes().carried().containsKey("builtin"))
         && !carried.contains("no-builtins")

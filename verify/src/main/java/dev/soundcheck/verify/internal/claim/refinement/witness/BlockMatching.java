@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -129,7 +128,7 @@ final class BlockMatching {
         && !(dead && other.kind() != MemoryBlock.Kind.HEAP)) {
       return Optional.of(new ByteDifference(block, other, -1));
     }
-    SortedSet<Long> offsets = new TreeSet<>(block.bytes().keySet());
+    Set<Long> offsets = new TreeSet<>(block.bytes().keySet());
     offsets.addAll(other.bytes().keySet());
     LongStream.range(0, block.size())
         .filter(offset -> !offsets.contains(offset))
@@ -181,7 +180,7 @@ final class BlockMatching {
                     && lanes.get(lane) instanceof Lane.Bits a
                     && others.get(lane) instanceof Lane.Bits b
                 ? refines(a, b, escapes)
-                : lanes.get(lane).equals(Lane.POISON) || lanes.get(lane).equals(others.get(lane));
+                : (lanes.get(lane).equals(Lane.POISON) || lanes.get(lane).equals(others.get(lane)));
         if (!refined) {
           return false;
         }
