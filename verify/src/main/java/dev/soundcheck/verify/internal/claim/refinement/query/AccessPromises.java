@@ -38,10 +38,21 @@ final class AccessPromises {
 
   void check() {
     List<AccessLog.Access> accesses = theirs.log().accesses();
+    boolean hasAtomics =
+        ours.log().accesses().stream()
+            .anyMatch(access -> MemoryCall.atomicSize(access.instruction()) != 0);
     for (int i = 0; i < accesses.size(); i++) {
       AccessLog.Access access = accesses.get(i);
       Instruction made = access.instruction();
       aliasing(access);
+      if (hasAtomics) {
+        unless(
+            "an access of the target may be less atomic than the source's",
+            access,
+            other ->
+                (other.writes() || !access.writes())
+                    && MemoryCall.atomicSize(other.instruction()) <= MemoryCall.atomicSize(made));
+      }
       if (AliasMetadata.isInvariant(made)) {
         invariant(access);
       }

@@ -42,6 +42,9 @@ final class MemoryPromises {
     new BlockPromises(promises).check();
     new ParameterPromises(promises).check();
     new AccessPromises(promises).check();
+    promises.add(
+        "the target's llvm.invariant.start may promise more than the source's",
+        InvariantPromises.mayFail(terms, promises.ours, promises.theirs));
     return promises.doubts;
   }
 
