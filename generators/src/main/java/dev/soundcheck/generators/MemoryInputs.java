@@ -145,7 +145,7 @@ final class MemoryInputs {
           int value =
               (int)
                       (Pointers.address(pointer)
-                          >>> Byte.SIZE * (layout.isBigEndian() ? width - 1 - i : i))
+                          >>> (Byte.SIZE * (layout.isBigEndian() ? width - 1 - i : i)))
                   & 0xff;
           bytes.put(
               offset + i,

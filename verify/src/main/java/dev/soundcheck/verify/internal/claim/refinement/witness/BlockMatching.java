@@ -176,9 +176,9 @@ final class BlockMatching {
       List<Lane> others = other.readings().get(i % other.readings().size()).lanes();
       for (int lane = 0; lane < lanes.size(); lane++) {
         boolean refined =
-            types.get(lane).equals(Type.POINTER)
+            (types.get(lane).equals(Type.POINTER)
                     && lanes.get(lane) instanceof Lane.Bits a
-                    && others.get(lane) instanceof Lane.Bits b
+                    && others.get(lane) instanceof Lane.Bits b)
                 ? refines(a, b, escapes)
                 : (lanes.get(lane).equals(Lane.POISON) || lanes.get(lane).equals(others.get(lane)));
         if (!refined) {
