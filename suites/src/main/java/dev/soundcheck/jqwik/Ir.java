@@ -48,6 +48,12 @@ public @interface Ir {
   /** Whether a function has floats as well, and whether a constant is one, of any format. */
   boolean floats() default false;
 
+  /**
+   * Whether a function has pointers and memory as well, as in {@code Profile.memory}. It then has
+   * no floats.
+   */
+  boolean memory() default false;
+
   /** Whether a function may have vectors, if its semantics has them. */
   boolean vectors() default true;
 

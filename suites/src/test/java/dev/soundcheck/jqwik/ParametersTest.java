@@ -104,6 +104,12 @@ class ParametersTest {
     return !has(function, Opcode.FADD);
   }
 
+  @Property(seed = "1", edgeCases = EdgeCasesMode.NONE)
+  @Fails(sample = ".* entry: store i1 false, ptr null, align 1 ret i1 false }")
+  boolean memoryShrinksToOneStore(@ForAll @Ir(memory = true) IrFunction function) {
+    return !has(function, Opcode.STORE);
+  }
+
   @Property(seed = "1")
   @Fails(sample = ".* %r = mul i4 \\S+ [24] ret i4 %r }")
   boolean anInstanceStaysAnInstance(

@@ -100,7 +100,14 @@ public final class IrProvider implements ArbitraryProvider {
     if (choice.floats() && choice.semantics() != Semantics.LLVM) {
       throw new IllegalArgumentException("the " + choice.semantics() + " semantics has no floats");
     }
-    Profile profile = choice.floats() ? Profile.floats() : Profile.of(choice.semantics());
+    if (choice.memory() && (choice.floats() || choice.semantics() != Semantics.LLVM)) {
+      throw new IllegalArgumentException(
+          "memory goes only with LLVM's semantics, and without floats");
+    }
+    Profile profile =
+        choice.memory()
+            ? Profile.memory()
+            : choice.floats() ? Profile.floats() : Profile.of(choice.semantics());
     profile = choice.widths().length > 0 ? profile.withWidths(choice.widths()) : profile;
     profile = choice.opcodes().length > 0 ? profile.withOpcodes(choice.opcodes()) : profile;
     profile = choice.vectors() ? profile : profile.withMaxLanes(0);
