@@ -29,6 +29,7 @@ class MemoryRefinementTest {
       declare void @number(i64)
       declare ptr @same(ptr) memory(none) nounwind willreturn
       declare i32 @strlen(ptr)
+      declare ptr @realloc(ptr allocptr, i64) allockind("realloc") allocsize(1) "alloc-family"="malloc"
       declare void @borrow(ptr captures(none))
       declare void @fill(ptr) memory(argmem: readwrite) nounwind willreturn
       declare i8 @peek(ptr) memory(argmem: read) nounwind willreturn
@@ -107,7 +108,8 @@ class MemoryRefinementTest {
           PROVED;  %m = call ptr @malloc(i64 1) | store i8 %x, ptr %m | %r = load i8, ptr %m | call void @free(ptr %m);  %r = add i8 %x, 0
           REFUTED; %r = load i8, ptr %p | call void @free(ptr %p);  call void @free(ptr %p) | %r = load i8, ptr %p
           REFUTED; %v = call i32 @strlen(ptr %p) | store i8 0, ptr %p;  %v = call i32 @strlen(ptr %p) | store i8 1, ptr %p
-          REFUTED; %r = load i8, ptr %p | call void @clobber();      call void @clobber() | %r = load i8, ptr %p
+          REFUTED; %m = call ptr @realloc(ptr %p, i64 %n) | store ptr %m, ptr %q;  %m = call ptr @realloc(ptr %p, i64 %n) | store ptr %m, ptr %q, align 16
+          REFUTED; %r = load i8, ptr %p | call void @clobber();       call void @clobber() | %r = load i8, ptr %p
           """)
   void whatCalleesAndTheCallerSee(Verdict expected, String source, String target) {
     check(expected, source, target);
@@ -171,6 +173,8 @@ class MemoryRefinementTest {
       delimiter = ';',
       textBlock =
           """
+          %m = call ptr @realloc(ptr %p, i64 6) | call void @free(ptr %m);  call void @free(ptr %p)
+          %m = call ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q;  %m = call dereferenceable_or_null(6) ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q
           store volatile i8 1, ptr %p | %r = load i8, ptr %p;  store volatile i8 1, ptr %p | %r = add i8 1, 0
           (noalias) | %u = call i8 @peek(ptr %p) | store i8 1, ptr %q | %v = call i8 @peek(ptr %p) | %r = sub i8 %u, %v;  (noalias) | store i8 1, ptr %q
           (noalias readonly) | store ptr %p, ptr %q | %u = load i8, ptr %p | call void @clobber() | %v = load i8, ptr %p | %r = sub i8 %u, %v;  (noalias readonly) | store ptr %p, ptr %q | call void @clobber()

@@ -20,6 +20,9 @@ import java.util.stream.Collectors;
  */
 public final class Allocators {
 
+  /** How the doubt about an {@link #isOpaque opaque} call begins. */
+  public static final String DOUBT = "what LLVM knows of the allocation function ";
+
   private static final Pattern NEW = Pattern.compile("_Zn[wa][jm](RKSt9nothrow_t)?");
   private static final Pattern DELETE = Pattern.compile("_Zd[la]Pv([jm]|RKSt9nothrow_t)?");
   private static final Pattern KNOWN =
@@ -40,6 +43,11 @@ public final class Allocators {
     return !attribute(call, "allockind").isEmpty()
         || !attribute(call, "allocsize").isEmpty()
         || (isBuiltin(call) && isKnownName(call.callee().name()));
+  }
+
+  /** Returns whether LLVM may take an instruction to allocate or free, and the model does not. */
+  public static boolean isOpaque(Instruction instruction) {
+    return CallAccess.callsUnknown(instruction) && mayBeKnown(instruction.call());
   }
 
   static Optional<Allocator> allocator(Instruction instruction) {

@@ -241,7 +241,7 @@ final class TinyMemories {
   }
 
   private static boolean differs(MemoryByte source, MemoryByte target) {
-    int wrong = (source.value() ^ target.value() | target.undef()) & ~source.undef();
+    int wrong = ((source.value() ^ target.value()) | target.undef()) & ~source.undef();
     return !source.poison() && (target.poison() || wrong != 0);
   }
 }

@@ -155,7 +155,7 @@ public final class RuleExplanation {
     WitnessChecker checker = new WitnessChecker(instance.source(), instance.target());
     ConcreteRun run =
         checker.trace(isTarget, replay.inputs(), Tracer.NONE, WitnessChecker.MOST_STEPS);
-    Map<Instruction, List<String>> seen = new IdentityHashMap<>();
+    IdentityHashMap<Instruction, List<String>> seen = new IdentityHashMap<>();
     Tracer tracer =
         (instruction, value, note) ->
             seen.computeIfAbsent(instruction, unused -> new ArrayList<>())

@@ -110,6 +110,9 @@ final class CLibrary {
       return call.operands().stream().noneMatch(o -> Floats.occurIn(o.type()))
           && !Floats.occurIn(call.type());
     }
+    if (name(call).matches("ato(i|l|ll)|strtou?ll?")) {
+      return !(call.type() instanceof Type.Int);
+    }
     return Wide.LIBRARY
         .header(name(call))
         .filter(header -> !call.metadata().carried().containsKey("type"))

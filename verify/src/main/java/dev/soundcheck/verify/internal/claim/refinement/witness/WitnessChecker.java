@@ -18,6 +18,7 @@ import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
+import dev.soundcheck.verify.internal.claim.refinement.calls.OpaqueAllocations;
 import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
 import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
@@ -189,6 +190,7 @@ public final class WitnessChecker {
             calls);
     Optional<Difference> difference = Difference.between(first, theirs);
     if (blamesCallee(inputs, theirs)
+        || OpaqueAllocations.mayExplain(first.execution(), theirs.execution(), inputs)
         || KnownFunctions.mayExplain(
             source.function(), first.execution(), target.function(), theirs.execution(), inputs)) {
       return Optional.empty();
