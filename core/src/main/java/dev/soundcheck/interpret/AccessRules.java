@@ -78,6 +78,16 @@ final class AccessRules {
     }
   }
 
+  /** Checks the freeing of a block, which writes all of it. */
+  void checkFree(Instruction call, int tag, Allocation block) {
+    check(call, tag, block, 0, true);
+    for (Place place : List.copyOf(history.keySet())) {
+      if (place.block() == block.id) {
+        check(call, tag, block, place.offset(), true);
+      }
+    }
+  }
+
   /** Returns whether a read may not see the byte, since the function promises only to write it. */
   boolean hides(int tag, Allocation block, long offset) {
     return tag != Pointers.FROM_INTEGER

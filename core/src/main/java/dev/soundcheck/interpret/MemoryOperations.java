@@ -79,7 +79,7 @@ final class MemoryOperations {
         yield VOID;
       }
       case ALLOCATE -> allocate(instruction, operands);
-      case FREE -> free(operands.get(0));
+      case FREE -> free(instruction, operands.get(0));
     };
   }
 
@@ -216,7 +216,7 @@ final class MemoryOperations {
     return pointerTo(block);
   }
 
-  private RegisterValue free(RegisterValue operand) {
+  private RegisterValue free(Instruction call, RegisterValue operand) {
     Lane.Bits pointer = defined(operand, "the pointer");
     Allocation block = space.blockOf(pointer);
     if (Pointers.address(pointer) == 0 || (block != null && block.unlisted)) {
@@ -228,6 +228,7 @@ final class MemoryOperations {
       space.guessed(Execution.Guess.BOUNDS);
       throw new UndefinedBehaviour("the pointer is not the start of a live block on the heap");
     }
+    memory.rules.checkFree(call, Pointers.tag(pointer), block);
     block.reset(MemoryBlock.Kind.DEAD, MemoryByte.POISON);
     return VOID;
   }

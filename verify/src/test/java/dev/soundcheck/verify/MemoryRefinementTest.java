@@ -7,6 +7,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrReader;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -35,6 +36,12 @@ class MemoryRefinementTest {
       declare i8 @peek(ptr) memory(argmem: read) nounwind willreturn
       declare noalias ptr @malloc(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"
       declare void @free(ptr allocptr) allockind("free") "alloc-family"="malloc"
+      declare void @_ZdlPvm(ptr, i64)
+      declare ptr @pool(i64, i8) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="pool"
+      declare i64 @fwrite(ptr, i64, i64, ptr)
+      declare i32 @fputs(ptr, ptr)
+      declare i8 @quiet() memory(none) nounwind willreturn
+      @empty = constant i8 0
       !0 = !{!"root"}
       !1 = !{!"int", !0, i64 0}
       !2 = !{!"float", !0, i64 0}
@@ -162,6 +169,11 @@ class MemoryRefinementTest {
           %a = alloca i8 | store volatile i8 1, ptr %a;  store volatile i8 1, ptr null
           %i = ptrtoint ptr %p to i64 | %j = ptrtoint ptr @g to i64 | %d = sub i64 %j, %i | %a = getelementptr i8, ptr %p, i64 %d | %k = ptrtoint ptr %a to i64 | %b = inttoptr i64 %k to ptr | store i8 1, ptr %b;  store i8 1, ptr %p
           store ptr %p, ptr %q;  %i = ptrtoint ptr %p to i64 | %a = inttoptr i64 %i to ptr | store ptr %a, ptr %q
+          call void @_ZdlPvm(ptr %p, i64 8);  call void @_ZdlPvm(ptr %p, i64 16)
+          %k = add i8 %x, 1 | %m = call ptr @pool(i64 1, i8 %k) | store ptr %m, ptr %q;  %k = add i8 %x, 2 | %m = call ptr @pool(i64 1, i8 %k) | store ptr %m, ptr %q
+          %t = getelementptr i8, ptr %q, i64 1 | %r = load i8, ptr %t | call void @free(ptr %p);  (noalias) | %t = getelementptr i8, ptr %q, i64 1 | %r = load i8, ptr %t | call void @free(ptr %p)
+          ;  %w = call i64 @fwrite(ptr %p, i64 0, i64 1, ptr poison)
+          ;  %w = call i32 @fputs(ptr @empty, ptr poison)
           """)
   void subtlyWrongFoldsAreNotProved(String source, String target) {
     check(Verdict.UNKNOWN, source, target);
@@ -181,10 +193,34 @@ class MemoryRefinementTest {
           (dereferenceable(1)) | call void @free(ptr %q);  (dereferenceable(1)) | call void @free(ptr %q) | %v = load i8, ptr %p
           store i8 1, ptr @g | store i8 2, ptr inttoptr (i64 4096 to ptr) | %r = load i8, ptr @g;  store i8 1, ptr @g | store i8 2, ptr inttoptr (i64 4096 to ptr) | %r = add i8 1, 0
           %v = call <8 x i1> @@masked.load(ptr %p, <8 x i1> splat (i1 1), <8 x i1> poison) | %r = bitcast <8 x i1> %v to i8;  %r = load i8, ptr %p
+          %s = alloca ptr | store ptr @quiet, ptr %s | %f = load ptr, ptr %s | %v = call i8 %f();
           """)
   void rightFoldsAreNotRefuted(String source, String target) {
     Result result = VERIFIER.check(new Refinement(function(source), function(target)));
     assertNotEquals(Verdict.REFUTED, result.verdict(), result::toString);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          %k = mul i64 %n, 8 | call void @_ZdlPvm(ptr %p, i64 %k);  %j = shl i64 %n, 3 | call void @_ZdlPvm(ptr %p, i64 %j)
+          %k = add i8 %x, %x | %m = call ptr @pool(i64 1, i8 %k) | store ptr %m, ptr %q;  %j = shl i8 %x, 1 | %m = call ptr @pool(i64 1, i8 %j) | store ptr %m, ptr %q
+          (noalias) | %r = load i8, ptr %q | call void @free(ptr %p);  (noalias) | call void @free(ptr %p) | %r = load i8, ptr %q
+          """)
+  void foldsAroundTheHeapAreProved(String source, String target) {
+    check(Verdict.PROVED, source, target);
+  }
+
+  @Test
+  void aFunctionThatPromisesNoEffectMayNotStartToAllocate() {
+    String text = MODULE + "define void @f() memory(none) {\n%s\nret void\n}";
+    Refinement claim =
+        new Refinement(
+            IrReader.function(text.formatted("")),
+            IrReader.function(text.formatted("%m = call ptr @malloc(i64 1)")));
+    assertEquals(Verdict.UNSUPPORTED, VERIFIER.check(claim).verdict());
   }
 
   private static void check(Verdict expected, String source, String target) {

@@ -138,11 +138,13 @@ final class AllocationEncoder {
                   frame.ofExtent(
                       pointer.block(), extent -> terms.eq(extent.start(), pointer.address()))));
           frame.mayFree(other -> terms.and(guard, IteArms.equal(terms, other, pointer.block())));
+          // To free a block is to write all of it.
+          Term size =
+              frame.ofExtent(pointer.block(), extent -> terms.sub(extent.end(), extent.start()));
+          Term written = terms.ite(terms.is(size, 0), accesses.size(1), size);
           frame
               .log()
-              .add(
-                  new AccessLog.Access(call, guard, pointer, accesses.size(1), true),
-                  block::undefinedIf);
+              .add(new AccessLog.Access(call, guard, pointer, written, true), block::undefinedIf);
           end(pointer.block());
         });
   }

@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Initializer;
@@ -86,7 +87,13 @@ final class MemoryEncoder {
               read(operands.get(operands.size() - 1)).lanes().get(0),
               call == MemoryCall.LIFETIME_START);
       case MASKED_STORE -> maskedStore(instruction, operands);
-      case FREE -> allocations.free(instruction, pointer(operands.get(0)));
+      case FREE -> {
+        PointerTerms freed = pointer(operands.get(0));
+        block.under(
+            terms.not(terms.is(freed.address(), 0)),
+            () -> noteOthers(instruction, operands, List.of(0)));
+        allocations.free(instruction, freed);
+      }
       case NO_EFFECT -> {
         return ValueTerms.of(terms, Constant.poison(instruction.type()));
       }
@@ -109,10 +116,24 @@ final class MemoryEncoder {
             MemoryCall.allocator(instruction).factors().stream()
                 .map(i -> defined(operands.get(i)))
                 .toList();
+        noteOthers(instruction, operands, MemoryCall.allocator(instruction).factors());
         return value(allocations.allocate(instruction, factors));
       }
     }
     return nothing();
+  }
+
+  /** The pointer that a function of C++ is given besides is {@code std::nothrow}, a mere tag. */
+  private void noteOthers(Instruction call, List<SymbolicValue> operands, List<Integer> modelled) {
+    String callee = call.call().callee().name();
+    for (int i = 0; i < operands.size(); i++) {
+      boolean isTag = Allocators.isKnownName(callee) && call.operand(i).type().equals(Type.POINTER);
+      if (!modelled.contains(i) && !isTag) {
+        frame
+            .log()
+            .gave(new AccessLog.Given(block.guard(), callee, i, read(operands.get(i)).terms()));
+      }
+    }
   }
 
   SymbolicValue copyOf(Parameter parameter, SymbolicValue argument) {

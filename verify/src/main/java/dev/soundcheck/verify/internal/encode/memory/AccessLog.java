@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * The accesses that one side makes, and the promises that make some of them undefined: the
@@ -41,6 +42,28 @@ public final class AccessLog {
   /** A call, with the number of accesses before it. */
   public record Call(Term guard, Memory.Havoc havoc, int position) {}
 
+  /** An operand that an allocator or a deallocator is given, and that the model makes no use of. */
+  public record Given(Term guard, String callee, int position, List<Term> value) {
+    /** Returns whether this is passed, and is the same operand as {@code other}. */
+    public Term matches(Terms terms, Given other) {
+      if (!callee.equals(other.callee)
+          || position != other.position
+          || !widths().equals(other.widths())) {
+        return terms.bool(false);
+      }
+      return terms.and(
+          guard,
+          terms.all(
+              IntStream.range(0, value.size())
+                  .mapToObj(i -> terms.eq(value.get(i), other.value.get(i)))
+                  .toList()));
+    }
+
+    private List<Integer> widths() {
+      return value.stream().map(Term::width).toList();
+    }
+  }
+
   private final MemoryFrame frame;
   private final Terms terms;
   private final List<Access> accesses = new ArrayList<>();
@@ -50,6 +73,7 @@ public final class AccessLog {
   private final List<InvariantRegion> invariants = new ArrayList<>();
   private final Set<Integer> revealed = new HashSet<>();
   private final List<Term> puns = new ArrayList<>();
+  private final List<Given> given = new ArrayList<>();
   private int pairs;
 
   AccessLog(MemoryFrame frame) {
@@ -87,6 +111,14 @@ public final class AccessLog {
    */
   public void reached(Term guard, Memory contents) {
     invariants.forEach(region -> region.reached(guard, contents));
+  }
+
+  public List<Given> given() {
+    return Collections.unmodifiableList(given);
+  }
+
+  public void gave(Given operand) {
+    given.add(operand);
   }
 
   public void captured(Capture capture) {

@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -54,6 +55,7 @@ final class FormattedOutput {
           .filter(size -> size.bitLength() < Integer.SIZE)
           .flatMap(size -> intoMemory(2, Optional.of(call.operand(1))));
     } else if (writesNothing(name)) {
+      IntStream.range(0, call.call().callee().parameters().size()).forEach(body::requireDefined);
       return body.returning(Constant.of(call.type(), 0));
     } else if (isUsed) {
       return Optional.empty();
@@ -142,6 +144,9 @@ final class FormattedOutput {
 
   private Optional<IrFunction> text(String text, List<Operand> stream) {
     Declaration event = event(stream);
+    if (text.isEmpty()) {
+      stream.forEach(file -> body.add(Inliner.noundef(file)));
+    }
     if (!exact && text.length() > 1) {
       String digits = HexFormat.of().formatHex(text.getBytes(StandardCharsets.ISO_8859_1));
       write(event.withName(event.name() + "." + digits), Constant.of(CLibrary.CHAR, 0), stream);

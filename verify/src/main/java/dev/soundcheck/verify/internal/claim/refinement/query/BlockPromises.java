@@ -2,8 +2,10 @@ package dev.soundcheck.verify.internal.claim.refinement.query;
 
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
+import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.CallView;
 import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
@@ -42,6 +44,16 @@ final class BlockPromises {
     }
 
     tailCalls();
+    theirs.log().given().forEach(this::given);
+  }
+
+  /** What such an operand means is not known, so the source must pass it too. */
+  private void given(AccessLog.Given operand) {
+    Term known =
+        terms.any(ours.log().given().stream().map(other -> other.matches(terms, operand)).toList());
+    promises.add(
+        "the target may give " + Names.global(operand.callee()) + " another argument",
+        terms.and(operand.guard(), terms.not(known)));
   }
 
   /** The source may take the place of the target's block only if that would do for its own. */

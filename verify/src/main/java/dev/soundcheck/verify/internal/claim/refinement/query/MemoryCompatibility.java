@@ -107,8 +107,10 @@ final class MemoryCompatibility {
   private static @Nullable String ofCall(
       Instruction call, IrFunction source, IrFunction target, Set<String> callees) {
     if (call.call().isIndirect()
-        && PairCompatibility.calls(target).stream()
-            .anyMatch(other -> !callees.contains(other.call().callee().name()))) {
+        && (takesAddressOfFunction(source)
+            || takesAddressOfFunction(target)
+            || PairCompatibility.calls(target).stream()
+                .anyMatch(other -> !callees.contains(other.call().callee().name())))) {
       return "which function a pointer calls";
     }
     if (PointerAttributes.of(call.resultAttributes()).has("noalias")
@@ -137,6 +139,11 @@ final class MemoryCompatibility {
                         && global.function().isEmpty()
                         && List.of("internal", "private").contains(global.linkage()));
     return hasPrivateVariable ? "which callees can reach a variable of the module's own" : null;
+  }
+
+  /** A compiler that finds where a pointer leads may inline the callee, or use its attributes. */
+  private static boolean takesAddressOfFunction(IrFunction function) {
+    return function.globals().values().stream().anyMatch(global -> global.function().isPresent());
   }
 
   private static boolean isSame(Global ours, Global theirs) {

@@ -2,7 +2,7 @@ package dev.soundcheck.verify.internal.claim.refinement.query;
 
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.internal.Allocators;
+import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.MemoryCall;
 import java.util.HashSet;
@@ -34,17 +34,21 @@ final class ModelledCalls {
             extras.add(kind + " " + i + " " + limit);
           }
         }
-        if (kind == MemoryCall.ALLOCATE
-            && !Allocators.isKnownName(call.call().callee().name())
-            && !MemoryCall.allocator(call).factors().contains(i)) {
-          extras.add(call.call().callee().name() + " " + i + " " + call.operand(i));
-        }
+      }
+      if ((kind == MemoryCall.ALLOCATE || kind == MemoryCall.FREE)
+          && writesHeapState(call.call().memory())
+          && !writesHeapState(function.declaration().attributes().memory())) {
+        extras.add(kind + " against the function's memory");
       }
       if (kind == MemoryCall.FREE) {
         extras.add("free " + MemoryCall.family(call) + " " + new CallAccess(call).mayFree());
       }
     }
     return extras;
+  }
+
+  private static boolean writesHeapState(MemoryEffects effects) {
+    return MemoryEffects.of(effects.access(MemoryEffects.Location.INACCESSIBLEMEM)).mayWrite();
   }
 
   /** Returns whether every call of a kind keeps to a limit on one of its operands. */
