@@ -174,6 +174,8 @@ class MemoryRefinementTest {
           %t = getelementptr i8, ptr %q, i64 1 | %r = load i8, ptr %t | call void @free(ptr %p);  (noalias) | %t = getelementptr i8, ptr %q, i64 1 | %r = load i8, ptr %t | call void @free(ptr %p)
           ;  %w = call i64 @fwrite(ptr %p, i64 0, i64 1, ptr poison)
           ;  %w = call i32 @fputs(ptr @empty, ptr poison)
+          %b = alloca i8 | %z = load i8, ptr %b, !invariant.load !{} | %a = alloca i8 | store i8 1, ptr %a | %v = load i8, ptr %a | store i8 2, ptr %a | %r = load i8, ptr %a;  %a = alloca i8 | store i8 1, ptr %a | %v = load i8, ptr %a, !invariant.load !{} | store i8 2, ptr %a | %r = load i8, ptr %a, !invariant.load !{}
+          call void @@memmove(ptr noalias @g, ptr @h, i64 1, i1 0) | call void @@memmove(ptr %p, ptr %q, i64 4, i1 0);  call void @@memmove(ptr noalias @g, ptr @h, i64 1, i1 0) | call void @@memmove(ptr noalias %p, ptr %q, i64 4, i1 0)
           """)
   void subtlyWrongFoldsAreNotProved(String source, String target) {
     check(Verdict.UNKNOWN, source, target);
@@ -208,8 +210,9 @@ class MemoryRefinementTest {
           %k = mul i64 %n, 8 | call void @_ZdlPvm(ptr %p, i64 %k);  %j = shl i64 %n, 3 | call void @_ZdlPvm(ptr %p, i64 %j)
           %k = add i8 %x, %x | %m = call ptr @pool(i64 1, i8 %k) | store ptr %m, ptr %q;  %j = shl i8 %x, 1 | %m = call ptr @pool(i64 1, i8 %j) | store ptr %m, ptr %q
           (noalias) | %r = load i8, ptr %q | call void @free(ptr %p);  (noalias) | call void @free(ptr %p) | %r = load i8, ptr %q
+          %a = alloca i16 | store i1 1, ptr %a | %v = load i1, ptr %a | %r = zext i1 %v to i8;  %b = alloca i8 | store i1 1, ptr %b | %v = load i1, ptr %b | %r = zext i1 %v to i8
           """)
-  void foldsAroundTheHeapAreProved(String source, String target) {
+  void foldsThatKeepTheirPromisesAreProved(String source, String target) {
     check(Verdict.PROVED, source, target);
   }
 

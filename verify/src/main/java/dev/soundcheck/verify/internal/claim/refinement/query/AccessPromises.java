@@ -10,11 +10,13 @@ import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
+import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -45,6 +47,7 @@ final class AccessPromises {
       AccessLog.Access access = accesses.get(i);
       Instruction made = access.instruction();
       aliasing(access);
+      limits(access);
       if (hasAtomics) {
         unless(
             "an access of the target may be less atomic than the source's",
@@ -113,6 +116,18 @@ final class AccessPromises {
                 (other.writes() || !access.writes())
                     && AliasMetadata.areDisjoint(other.instruction(), call.instruction()));
       }
+    }
+  }
+
+  /** It is not enough that some other call of the source has the same attributes. */
+  private void limits(AccessLog.Access access) {
+    Set<String> promised = ModelledCalls.limits(access.instruction());
+    if (!promised.isEmpty()) {
+      String reason = "the target's call may promise more of an operand than the source's";
+      Predicate<AccessLog.Access> isAlike =
+          other -> ModelledCalls.limits(other.instruction()).containsAll(promised);
+      unless(reason, access, isAlike);
+      unlessLocal(reason, access, isAlike);
     }
   }
 
@@ -201,36 +216,50 @@ final class AccessPromises {
       Term touches = access.touches(terms, at);
       boolean isShown = at.equals(place) || theirs.log().mayShow(at.block().value().intValue());
       if (isShown && !touches.isZero()) {
-        Term covered =
-            promises.accessed(
-                ours,
-                other ->
-                    covers.test(other)
-                        ? other.pointer().covers(terms, other.size(), at)
-                        : terms.bool(false));
-        promises.add(reason, terms.and(touches, terms.not(covered)));
+        promises.add(reason, terms.and(touches, terms.not(isCovered(at, covers))));
       }
     }
   }
 
   /**
-   * Doubts an access of one of the target's own blocks, unless the source treats one of its own so.
+   * Doubts an access of one of the target's own blocks, unless the source treats the same place so
+   * in the block that is paired with it, or has its name. A new block may be a slice of any.
    */
   private void unlessLocal(
       String reason, AccessLog.Access access, Predicate<AccessLog.Access> covers) {
-    Term known =
-        promises.accessed(
-            ours,
-            other ->
-                terms.and(
-                    terms.bool(covers.test(other)),
-                    IteArms.isLocal(terms, other.pointer().block())));
-    promises.add(
-        reason,
-        terms.all(
-            List.of(
-                access.guard(),
-                IteArms.isLocal(terms, access.pointer().block()),
-                terms.not(known))));
+    for (LocalBlock local : theirs.locals()) {
+      Term here =
+          terms.and(access.guard(), IteArms.is(terms, access.pointer().block(), local.id()));
+      if (here.isZero()) {
+        continue;
+      }
+      Term offset = terms.sub(access.pointer().address(), local.extent().start());
+      List<Term> alike =
+          ours.locals().stream()
+              .filter(like -> like.id() == local.id() || like.site().equals(local.site()))
+              .map(like -> like.pointer(terms).at(terms.add(like.extent().start(), offset)))
+              .map(at -> isCovered(at, covers))
+              .toList();
+      Term known = alike.isEmpty() ? isAnyLocal(covers) : terms.any(alike);
+      promises.add(reason, terms.and(here, terms.not(known)));
+    }
+  }
+
+  private Term isAnyLocal(Predicate<AccessLog.Access> covers) {
+    return promises.accessed(
+        ours,
+        other ->
+            covers.test(other)
+                ? IteArms.isLocal(terms, other.pointer().block())
+                : terms.bool(false));
+  }
+
+  private Term isCovered(PointerTerms at, Predicate<AccessLog.Access> covers) {
+    return promises.accessed(
+        ours,
+        other ->
+            covers.test(other)
+                ? other.pointer().covers(terms, other.size(), at)
+                : terms.bool(false));
   }
 }

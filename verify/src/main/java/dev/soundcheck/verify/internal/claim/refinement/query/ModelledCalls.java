@@ -28,13 +28,7 @@ final class ModelledCalls {
     Set<String> extras = new HashSet<>();
     for (Instruction call : function.instructions()) {
       MemoryCall kind = MemoryCall.of(call).orElse(null);
-      for (int i = 0; kind != null && i < call.operands().size(); i++) {
-        for (String limit : LIMITS) {
-          if (new CallAccess(call).argument(i).has(limit) && !keeps(kind, i, limit)) {
-            extras.add(kind + " " + i + " " + limit);
-          }
-        }
-      }
+      extras.addAll(limits(call));
       if ((kind == MemoryCall.ALLOCATE || kind == MemoryCall.FREE)
           && writesHeapState(call.call().memory())
           && !writesHeapState(function.declaration().attributes().memory())) {
@@ -45,6 +39,20 @@ final class ModelledCalls {
       }
     }
     return extras;
+  }
+
+  /** Returns the limits on the operands of one call that its meaning does not imply. */
+  static Set<String> limits(Instruction call) {
+    Set<String> limits = new HashSet<>();
+    MemoryCall kind = MemoryCall.of(call).orElse(null);
+    for (int i = 0; kind != null && i < call.operands().size(); i++) {
+      for (String limit : LIMITS) {
+        if (new CallAccess(call).argument(i).has(limit) && !keeps(kind, i, limit)) {
+          limits.add(kind + " " + i + " " + limit);
+        }
+      }
+    }
+    return limits;
   }
 
   private static boolean writesHeapState(MemoryEffects effects) {
