@@ -160,7 +160,8 @@ class MemoryRefinementTest {
           %m = call ptr @malloc(i64 4) | call void @free(ptr nonnull %p) | store ptr %m, ptr %q | %c = icmp eq ptr %p, %m | %r = zext i1 %c to i8;  call void @free(ptr nonnull %p) | %m = call ptr @malloc(i64 4) | store ptr %m, ptr %q | %c = icmp eq ptr %p, %m | %r = zext i1 %c to i8
           %s = alloca ptr | store ptr %p, ptr %s | %t = getelementptr i8, ptr %s, i64 1 | %r = load i8, ptr %t;  (captures(none)) | %s = alloca ptr | store ptr %p, ptr %s | %t = getelementptr i8, ptr %s, i64 1 | %r = load i8, ptr %t
           (byval(i8)) | store i8 1, ptr %p;  (byval(i8) readonly) | store i8 1, ptr %p
-          (writable dereferenceable(1));     (writable dead_on_return dereferenceable(1))
+          %i = call ptr @@invariant.start(i64 1, ptr %p) | %r = load i8, ptr %p;  %i = call ptr @@invariant.start(i64 1, ptr %p) | %r = load i8, ptr %p | store i8 7, ptr %p | store i8 %r, ptr %p
+          (writable dereferenceable(1));       (writable dead_on_return dereferenceable(1))
           %a = alloca i8 | %b = call ptr @same(ptr %a) | %f = freeze ptr %b | %c = icmp eq ptr %a, %f | %r = zext i1 %c to i8;
           %f = freeze i8 poison | store i8 %f, ptr %p;  store i8 undef, ptr %p
           %a = alloca i8 | store i8 1, ptr %a | %i = ptrtoint ptr %a to i64 | call void @number(i64 %i);  %a = alloca i8 | store i8 1, ptr %a | %i = ptrtoaddr ptr %a to i64 | call void @number(i64 %i)

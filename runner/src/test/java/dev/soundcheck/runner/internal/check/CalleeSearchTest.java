@@ -52,7 +52,7 @@ class CalleeSearchTest {
           unsupported; define void @g(ptr «/readonly» %p) {|store i8 0, ptr %p|ret void }|define void @f(ptr %p) {|call void @g(ptr %p)|ret void }
           unsupported; define void @g(ptr readonly %p) {|store i8 0, ptr %p|ret void }|define void @f(ptr %p) {|«call void @g(ptr %p)/»|ret void }
           proved;      define i8 @g(i8 %x) {|%a = alloca i8|store i8 %x, ptr %a|%r = load i8, ptr %a|ret i8 %r }|define i8 @f(i8 %x) {|%r = «call i8 @g(i8 %x)/or i8 %x, 0»|ret i8 %r }
-          proved;      define ptr @g() {|%a = alloca i8|store i8 1, ptr %a|ret ptr %a }|define i8 @f() {|«%p = call ptr @g()|%r = load i8, ptr %p/»|ret i8 «%r/2» }
+          unsupported; define ptr @g() {|%a = alloca i8|ret ptr %a }|define i8 @f() {|%p = call ptr @g()|«/%r = load i8, ptr %p»|ret i8 0 }
           proved;      define i8 @g(i1 %c) {|br i1 %c, label %a, label %b|a:|ret i8 1|b:|ret i8 2 }|define i8 @f(i1 %c) {|br label %l|l:|%v = «call i8 @g(i1 %c)/select i1 %c, i8 1, i8 2»|br label %e|e:|%r = phi i8 [%v, %l]|ret i8 %r }
           proved;      define i8 @g() {|unreachable }|define i8 @f() {|%r = «call i8 @g()/add i8 0, 1»|ret i8 %r }
           unsupported; define i64 @strlen(ptr %p) {|ret i64 7 }|@s = constant [1 x i8] zeroinitializer|define i64 @f() {|%r = «call i64 @strlen(ptr @s)/add i64 0, 0»|ret i64 %r }

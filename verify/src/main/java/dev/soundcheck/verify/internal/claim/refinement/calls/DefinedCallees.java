@@ -7,6 +7,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.ValueAttributes;
@@ -152,6 +153,7 @@ public final class DefinedCallees {
     FunctionAttributes theirs = callee.declaration().attributes();
     return !KnownFunctions.isCalledBy(call, caller)
         && !callee.declaration().variadic()
+        && !mayLeaveDanglingPointer(callee)
         && !call.metadata().carried().containsKey("type")
         && ours.carried().equals(theirs.carried())
         && (!ours.has(FunctionAttribute.MUSTPROGRESS) || theirs.has(FunctionAttribute.MUSTPROGRESS))
@@ -162,6 +164,34 @@ public final class DefinedCallees {
                 block ->
                     block.instructions().stream()
                         .allMatch(each -> isMovable(each, block.equals(callee.entry()))));
+  }
+
+  /**
+   * To load from the frame of a callee that has returned is undefined. Once it is inlined, that
+   * only gives poison.
+   */
+  private static boolean mayLeaveDanglingPointer(IrFunction callee) {
+    Set<Operand> own = new HashSet<>();
+    for (int known = -1; known != own.size(); ) {
+      known = own.size();
+      for (Instruction user : callee.instructions()) {
+        boolean derives =
+            user.opcode() != Opcode.LOAD
+                && user.type().mayHoldPointer()
+                && user.operands().stream().anyMatch(own::contains);
+        if (derives || user.opcode() == Opcode.ALLOCA) {
+          own.add(user.result());
+        }
+      }
+    }
+    return callee.instructions().stream()
+        .anyMatch(
+            user ->
+                user.opcode() == Opcode.RET
+                    ? user.operands().stream().anyMatch(own::contains)
+                    : (user.opcode() == Opcode.STORE
+                        && own.contains(user.operand(0))
+                        && !own.contains(user.operand(1))));
   }
 
   /** A mark of {@code tail} and an alias scope speak of one activation of their own function. */
