@@ -434,6 +434,12 @@ public final class Generalizer {
           .supportedBy(budget, open)
           .map(bounded -> result(bounded.rule(), proved, anchor));
     }
+    if (own.isPresent()
+        && own.get().free().size() == 1
+        && open.proved().widths().contains(own.get().widest())
+        && own.get().widest() > 0) {
+      return aroundOwnWidth(rule, open, own.get());
+    }
     return ConcreteRule.atOwnTypes(rule)
         .filter(typed -> !typed.symbols().isEmpty() && !typed.toString().equals(rule.toString()))
         .flatMap(
@@ -441,6 +447,32 @@ public final class Generalizer {
                 budget.prove(typed) instanceof Proof.Proved proved
                     ? Optional.of(result(typed, proved, anchor))
                     : Optional.empty());
+  }
+
+  /**
+   * Keeps the unbroken run of proved widths that has the pair's, for a rule with one free type. A
+   * narrow width can be the last to be decided, as another engine takes it.
+   */
+  private Optional<Generalization> aroundOwnWidth(Rule rule, Proof.Open open, Typing own) {
+    List<Integer> proved = open.proved().widths();
+    int least = own.widest();
+    int most = own.widest();
+    while (proved.contains(least - 1)) {
+      least--;
+    }
+    while (proved.contains(most + 1)) {
+      most++;
+    }
+    Set<String> names = own.widths().keySet();
+    Expr width = ConcreteRule.call(Builtin.WIDTH, Vocabulary.named(names.iterator().next()));
+    Coverage run = new Coverage(IntStream.rangeClosed(least, most).boxed().toList(), List.of());
+    Optional<Rule> above =
+        RuleEdits.requiring(
+            rule, new Precondition.Compare(Comparison.SGE, width, ConcreteRule.number(least)));
+    return CandidateRule.bounded(above.orElseThrow(), most, names)
+        .map(
+            bounded ->
+                result(bounded, new Proof.Proved(open.engine(), run, open.licensedBy()), Map.of()));
   }
 
   /** Lets types that the pair has equal, or as i1, be any, if that too holds at every width. */
