@@ -111,6 +111,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- Most test classes use one thread, so two of them run at a time. -->
+            <forkCount>2</forkCount>
             <properties>
               <configurationParameters>
                 jqwik.database =
