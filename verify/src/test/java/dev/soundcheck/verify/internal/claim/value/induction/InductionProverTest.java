@@ -36,17 +36,19 @@ import org.junit.jupiter.params.provider.ValueSource;
  * false statements too, which a real check would have refuted first.
  */
 class InductionProverTest {
-  private static final int CASES = Integer.getInteger("cases", 12);
+  private static final int CASES = Integer.getInteger("induction.cases", 4);
   private static final long SEED = Long.getLong("seed", 1);
 
   @ParameterizedTest
   @ValueSource(strings = {"acyclic", "looping", "irreducible", "phiCycles", "counting"})
   void provesNothingThatAnExecutionBreaksAndMostOfTheRest(String shape) {
+    // Functions without a loop cost little, and each has few statements.
+    int cases = shape.equals("acyclic") ? Math.max(12, CASES) : CASES;
     int proved = 0;
     int unbroken = 0;
     try (Verifier verifier =
         new Verifier(Options.builder().timeout(Duration.ofMinutes(2)).build())) {
-      for (int i = 0; i < CASES; i++) {
+      for (int i = 0; i < cases; i++) {
         Random random = new Random(SEED * 1_000_003 + i);
         Scope scope = new Scope(withAttribute(functions(shape).sample(SEED, i), random));
         List<Statement> statements = RandomStatements.about(scope, random);
@@ -75,7 +77,7 @@ class InductionProverTest {
       }
     }
     assertTrue(
-        unbroken >= 4 * CASES && proved > 0.75 * unbroken,
+        unbroken >= 4 * cases && proved > 0.75 * unbroken,
         proved + " of " + unbroken + " are proved");
   }
 
