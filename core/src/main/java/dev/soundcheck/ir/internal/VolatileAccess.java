@@ -32,9 +32,7 @@ public final class VolatileAccess {
     if (instruction.detail() instanceof Detail.Access access) {
       return access.isVolatile();
     }
-    MemoryCall call = MemoryCall.of(instruction).orElse(null);
-    return (call == MemoryCall.MEMCPY || call == MemoryCall.MEMMOVE || call == MemoryCall.MEMSET)
-        && instruction.operand(3).equals(Constant.of(Type.I1, 1));
+    return MemoryCall.isVolatile(instruction);
   }
 
   /**
