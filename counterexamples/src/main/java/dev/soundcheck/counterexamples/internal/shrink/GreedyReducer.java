@@ -10,8 +10,8 @@ import java.util.function.ToIntFunction;
 
 /**
  * A greedy test-case reducer, as in C-Reduce. It tries each pass's candidates in order, moves to a
- * candidate that is strictly smaller and still fails, and stops at a fixed point or at its step
- * limit. It is deterministic if the passes and the test are.
+ * candidate that is strictly smaller and still fails, and stops at a fixed point, at its step
+ * limit, or when its thread is interrupted. It is deterministic if the passes and the test are.
  */
 public final class GreedyReducer<T> {
   private record Accepted<T>(int index, T value) {}
@@ -60,15 +60,15 @@ public final class GreedyReducer<T> {
     T best = start;
     Size bound = size.apply(best);
     int left = steps;
-    for (int round = 0, idle = 0; idle < passes.size() && left > 0; round++) {
+    for (int round = 0, idle = 0; idle < passes.size() && mayGoOn(left); round++) {
       Pass<T> pass = passes.get(round % passes.size());
       List<Supplier<Optional<T>>> candidates = pass.candidates(best);
       idle++;
       int next = 0;
-      while (next < candidates.size() && left > 0) {
+      while (next < candidates.size() && mayGoOn(left)) {
         List<T> cases = new ArrayList<>();
         List<Integer> positions = new ArrayList<>();
-        for (; cases.size() < batch && next < candidates.size() && left > 0; next++) {
+        for (; cases.size() < batch && next < candidates.size() && mayGoOn(left); next++) {
           Optional<T> candidate = candidates.get(next).get();
           left -= candidate.isPresent() ? 1 : 0;
           if (candidate.isPresent() && size.apply(candidate.get()).compareTo(bound) < 0) {
@@ -89,5 +89,9 @@ public final class GreedyReducer<T> {
       }
     }
     return best;
+  }
+
+  private static boolean mayGoOn(int stepsLeft) {
+    return stepsLeft > 0 && !Thread.currentThread().isInterrupted();
   }
 }

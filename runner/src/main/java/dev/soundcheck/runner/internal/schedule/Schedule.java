@@ -289,17 +289,27 @@ final class Schedule<R> {
     }
   }
 
-  /** Waits for running jobs, whose solvers the caller is about to close. */
+  /**
+   * Waits for running jobs, whose solvers the caller is about to close. An interrupt of the calling
+   * thread is passed on to them, which ends their deadlines.
+   */
   private void stop() {
     stopped = true;
     for (int i = 0; i < workers.size(); i++) {
       waiting.addFirst(new Slot(null, 0));
     }
-    try {
-      for (Thread worker : workers) {
-        worker.join();
+    boolean interrupted = false;
+    for (Thread worker : workers) {
+      while (worker.isAlive()) {
+        try {
+          worker.join();
+        } catch (InterruptedException e) {
+          interrupted = true;
+          workers.forEach(Thread::interrupt);
+        }
       }
-    } catch (InterruptedException e) {
+    }
+    if (interrupted) {
       Thread.currentThread().interrupt();
     }
   }

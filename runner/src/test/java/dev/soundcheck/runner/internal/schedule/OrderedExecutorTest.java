@@ -2,6 +2,7 @@ package dev.soundcheck.runner.internal.schedule;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.soundcheck.runner.internal.result.Item;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -172,5 +174,23 @@ class OrderedExecutorTest {
               }
             });
     assertEquals(List.of(0.0, 0.25, 0.5, 1.0), fractions);
+  }
+
+  @Test
+  void anInterruptReachesTheRunningTaskAndAwaitsIt() {
+    Thread caller = Thread.currentThread();
+    AtomicInteger ended = new AtomicInteger();
+    Runnable untilInterrupted =
+        () -> {
+          caller.interrupt();
+          while (!Thread.currentThread().isInterrupted()) {
+            Thread.yield();
+          }
+          ended.incrementAndGet();
+        };
+    List<Task> tasks = List.of(proving("a", untilInterrupted), proving("b", untilInterrupted));
+    assertThrows(CancellationException.class, () -> run(1, tasks));
+    assertTrue(Thread.interrupted());
+    assertEquals(1, ended.get());
   }
 }

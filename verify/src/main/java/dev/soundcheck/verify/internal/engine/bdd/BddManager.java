@@ -35,7 +35,7 @@ final class BddManager {
   private int count = 1;
   private long budget;
 
-  /** Ends a construction that has used up its budget. */
+  /** Ends a construction that has used up its budget, or whose thread is told to stop. */
   static final class Overflow extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -287,7 +287,7 @@ final class BddManager {
   }
 
   private int remember(int f, int g, int h, int result) {
-    if (--budget < 0) {
+    if (--budget < 0 || ((budget & 0xfff) == 0 && Thread.currentThread().isInterrupted())) {
       throw new Overflow();
     }
     int at = (hash(f, g, h) << 2) & (cache.length - 1);

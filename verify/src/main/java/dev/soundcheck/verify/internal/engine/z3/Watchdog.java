@@ -8,6 +8,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /**
@@ -19,14 +20,19 @@ final class Watchdog {
   /** Z3 recurses over terms. */
   private static final long STACK_BYTES = 256L << 20;
 
+  private static final int STOP_TRIES = 1000;
+  private static final long STOP_PAUSE_NANOS = 5_000_000;
+
   private final Executor threads =
       new ThreadPoolExecutor(
           0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), Watchdog::thread);
 
   /**
    * Returns what {@code work} gives, or nothing if that takes too long or the wait is interrupted.
+   *
+   * @param stop asks the work to end. After an interrupt it is called until the work has ended.
    */
-  <T> Optional<T> within(long millis, Supplier<T> work) {
+  <T> Optional<T> within(long millis, Supplier<T> work, Runnable stop) {
     FutureTask<T> task = new FutureTask<>(work::get);
     threads.execute(task);
     try {
@@ -34,6 +40,10 @@ final class Watchdog {
     } catch (TimeoutException e) {
       return Optional.empty();
     } catch (InterruptedException e) {
+      for (int tries = 0; tries < STOP_TRIES && !task.isDone(); tries++) {
+        stop.run();
+        LockSupport.parkNanos(STOP_PAUSE_NANOS);
+      }
       Thread.currentThread().interrupt();
       return Optional.empty();
     } catch (ExecutionException e) {

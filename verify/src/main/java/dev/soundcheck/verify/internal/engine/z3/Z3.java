@@ -58,25 +58,29 @@ public final class Z3 implements AutoCloseable {
   private record Session(long context, Object owner, int queries) {}
 
   /**
-   * Checks assertions.
+   * Checks assertions. An interrupt of the calling thread stops the query.
    *
    * @param logic an SMT-LIB logic, or empty for Z3's plain incremental core
    * @param owner whose query it is. A context serves one owner, so that which model is found does
    *     not depend on what else is being checked.
    */
   public Response check(String logic, String assertions, long millis, Object owner) {
+    Interrupter interrupter = new Interrupter();
     return watchdog
         .within(
             Math.min(millis, Integer.MAX_VALUE) + GRACE_MILLIS,
-            () -> checkWithRestarts(logic, assertions, millis, owner))
+            () -> checkWithRestarts(logic, assertions, millis, owner, interrupter),
+            interrupter::fire)
         .orElse(new Response(Status.UNKNOWN, Map.of(), "timeout"));
   }
 
-  private Response checkWithRestarts(String logic, String assertions, long millis, Object owner) {
+  private Response checkWithRestarts(
+      String logic, String assertions, long millis, Object owner, Interrupter interrupter) {
     long start = System.nanoTime();
-    LongSupplier left = () -> millis - (System.nanoTime() - start) / 1_000_000;
+    LongSupplier left =
+        () -> interrupter.hasFired() ? 0 : millis - (System.nanoTime() - start) / 1_000_000;
     for (int restarts = 0; ; restarts++) {
-      Attempt attempt = attempt(logic, assertions, left.getAsLong(), owner);
+      Attempt attempt = attempt(logic, assertions, left.getAsLong(), owner, interrupter);
       if (!attempt.crowdedOut() || restarts == RESTARTS || !MemoryLimit.awaitRoom(left)) {
         return attempt.response();
       }
@@ -90,7 +94,8 @@ public final class Z3 implements AutoCloseable {
     }
   }
 
-  private Attempt attempt(String logic, String assertions, long millis, Object owner) {
+  private Attempt attempt(
+      String logic, String assertions, long millis, Object owner, Interrupter interrupter) {
     Session session = take(owner);
     long context = session.context();
     long solver =
@@ -105,7 +110,7 @@ public final class Z3 implements AutoCloseable {
         };
     Response response;
     try {
-      response = solve(context, solver, assertions, millis);
+      response = interrupter.during(context, () -> solve(context, solver, assertions, millis));
     } catch (Z3Exception e) {
       String message = String.valueOf(e.getMessage());
       if (!message.contains("memory") && !message.contains("canceled")) {
@@ -121,7 +126,9 @@ public final class Z3 implements AutoCloseable {
       close();
       return new Attempt(response, !MemoryLimit.isToBlame(response.reason(), discard));
     }
-    if (response.status() == Status.UNKNOWN || session.queries() >= QUERIES_PER_CONTEXT) {
+    if (response.status() == Status.UNKNOWN
+        || interrupter.hasFired()
+        || session.queries() >= QUERIES_PER_CONTEXT) {
       discard.run();
     } else {
       Native.solverDecRef(context, solver);
