@@ -75,7 +75,7 @@ public final class Checker {
     }
     if (!keeping.shrink()) {
       Entry entry = finish(Entry.builder(found).subject(subject), origin);
-      return keep(Item.builder(origin, result), entry, List.of()).field("inputs", found.inputs());
+      return keep(Item.builder(origin, result), entry).field("inputs", found.inputs());
     }
     try {
       Refutation own = Kinds.shrinkWitness(found);
@@ -84,13 +84,13 @@ public final class Checker {
       Refutation small = entry.refutation();
       confirm(small);
       List<String> lines = small.claim().equals(own.claim()) ? List.of() : small.explain();
-      return keep(item, entry, lines.equals(item.build().details()) ? List.of() : lines)
+      return keep(item, entry, lines.equals(item.build().details()) ? List.of() : lines, own)
           .field("inputs", own.inputs());
     } catch (RuntimeException | StackOverflowError e) {
       // The refutation stands without its smaller form.
       Item fault = Item.failure(origin, e);
       Entry entry = finish(Entry.builder(found).subject(subject), origin);
-      Item.Builder item = keep(Item.builder(origin, result), entry, List.of());
+      Item.Builder item = keep(Item.builder(origin, result), entry);
       fault.fields().forEach(item::field);
       return item.note("not shrunk: " + fault.reason())
           .status(fault.status().and(ExitStatus.REFUTED));
@@ -99,10 +99,11 @@ public final class Checker {
 
   /** Stores an entry that the caller has made small, and gives it to {@code item} as evidence. */
   public Item.Builder keep(Item.Builder item, Entry entry) {
-    return keep(item, entry, List.of());
+    return keep(item, entry, List.of(), entry.refutation());
   }
 
-  private Item.Builder keep(Item.Builder item, Entry entry, List<String> explanation) {
+  private Item.Builder keep(
+      Item.Builder item, Entry entry, List<String> explanation, Refutation original) {
     String storedAt = "";
     if (keeping.store().isPresent()) {
       try {
@@ -111,7 +112,7 @@ public final class Checker {
         item.note("warning: not stored: " + IoErrors.describe(e));
       }
     }
-    return item.evidence(Evidence.of(entry, explanation, storedAt));
+    return item.evidence(Evidence.of(entry, explanation, storedAt).shrunkFrom(original));
   }
 
   private Entry finish(Entry.Builder entry, Origin origin) {

@@ -2,18 +2,12 @@ package dev.soundcheck.runner.internal.report;
 
 import static dev.soundcheck.runner.internal.report.Markup.escape;
 
-import dev.soundcheck.counterexamples.internal.format.Graph;
-import dev.soundcheck.counterexamples.internal.kinds.Kinds;
 import dev.soundcheck.runner.internal.result.Evidence;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Totals;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Verdict;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -105,7 +99,8 @@ final class HtmlReport implements Report {
             + (incomplete.isEmpty() ? "" : "Incomplete: ")
             + escape(title)
             + "</title>\n<style>\n"
-            + style()
+            + Drawings.style()
+            + Drawings.resource("report.css")
             + "</style>\n</head>\n")
         + ("<body>\n<h1>" + escape(title) + "</h1>\n")
         + (incomplete.isEmpty()
@@ -151,33 +146,21 @@ final class HtmlReport implements Report {
   }
 
   private static String drawing(Refutation refutation) {
-    StringBuilder html = new StringBuilder();
     try {
-      html.append(MemoryDrawing.of(refutation));
-      List<Graph> graphs = Kinds.of(refutation).orElseThrow().graphs(refutation);
+      StringBuilder html = new StringBuilder(Drawings.memory(refutation));
+      String paths = Drawings.paths(refutation);
       // The execution of a single block, which is shown already, lists each instruction.
-      if (refutation.claim() instanceof Refinement
-          && graphs.stream().allMatch(HtmlReport::isOneBlock)) {
+      if (refutation.claim() instanceof Refinement && paths.isEmpty()) {
         return html.toString();
       }
       html.append("<div class=\"sides\">\n");
       Sides.of(refutation.claim())
           .forEach((heading, text) -> html.append(side(heading, listing(text.lines().toList()))));
-      html.append("</div>\n<div class=\"sides\">\n");
-      for (Graph graph : graphs) {
-        if (!isOneBlock(graph)) {
-          html.append(side("Path through " + graph.title(), Svg.of(graph)));
-        }
-      }
-      return html.append("</div>\n").toString();
+      return html + "</div>\n<div class=\"sides\">\n" + paths + "</div>\n";
     } catch (RuntimeException e) {
       // This runs on the thread that takes every result, so throwing would lose those to come.
       return side("A fault in soundcheck", listing(List.of("cannot draw this: " + e)));
     }
-  }
-
-  private static boolean isOneBlock(Graph graph) {
-    return graph.nodes().size() == 1 && graph.edges().isEmpty() && graph.parts().isEmpty();
   }
 
   private static String side(String heading, String html) {
@@ -223,13 +206,5 @@ final class HtmlReport implements Report {
 
   private static String listing(List<String> lines) {
     return lines.isEmpty() ? "" : "<pre>" + escape(String.join("\n", lines)) + "</pre>\n";
-  }
-
-  private static String style() {
-    try (InputStream in = HtmlReport.class.getResourceAsStream("report.css")) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param inputs the entry's witness, in order
  * @param explanation the entry's execution, if its claim is smaller than the item's own
  * @param refutation from which a report draws listings and graphs
+ * @param original the refutation of the claim as it was given, before that was shrunk
  * @param storedAt the entry's file, or empty
  */
 public record Evidence(
@@ -24,6 +25,7 @@ public record Evidence(
     Map<String, String> inputs,
     List<String> explanation,
     Optional<Refutation> refutation,
+    Optional<Refutation> original,
     String storedAt) {
   public Evidence {
     inputs = Collections.unmodifiableMap(new LinkedHashMap<>(inputs));
@@ -32,7 +34,8 @@ public record Evidence(
 
   /** Returns evidence that is only text, for a failure that no entry can hold. */
   public static Evidence of(String text, int instructions, Map<String, String> inputs) {
-    return new Evidence(text, instructions, inputs, List.of(), Optional.empty(), "");
+    return new Evidence(
+        text, instructions, inputs, List.of(), Optional.empty(), Optional.empty(), "");
   }
 
   /** Returns the evidence that {@code entry} gives. */
@@ -44,6 +47,13 @@ public record Evidence(
         refutation.inputs(),
         explanation,
         Optional.of(refutation),
+        Optional.of(refutation),
         storedAt);
+  }
+
+  /** Returns this evidence for an entry that was shrunk from {@code larger}. */
+  public Evidence shrunkFrom(Refutation larger) {
+    return new Evidence(
+        text, instructions, inputs, explanation, refutation, Optional.of(larger), storedAt);
   }
 }

@@ -65,7 +65,15 @@ class ReportsTest {
         .details(List.of(HOSTILE))
         .note(HOSTILE)
         .coverage(HOSTILE, 7)
-        .evidence(new Evidence(HOSTILE, 1, Map.of(), List.of(HOSTILE), Optional.empty(), HOSTILE))
+        .evidence(
+            new Evidence(
+                HOSTILE,
+                1,
+                Map.of(),
+                List.of(HOSTILE),
+                Optional.empty(),
+                Optional.empty(),
+                HOSTILE))
         .build();
   }
 

@@ -33,6 +33,9 @@ public final class RuleExplanation {
 
   private record Row(String heading, String code, String value) {}
 
+  /** A statement, and what it gave. The value is empty if it gave nothing, or was not reached. */
+  public record Step(RuleStatement statement, String value) {}
+
   private RuleExplanation() {}
 
   /** Returns the inputs, the constants and the answers of the analyses, as text. */
@@ -150,6 +153,18 @@ public final class RuleExplanation {
   }
 
   private static List<Row> side(String heading, boolean isTarget, RuleWitnessChecker replay) {
+    return steps(isTarget, replay).stream()
+        .map(step -> new Row(heading, step.statement().toString(), step.value()))
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  /** Returns one side's statements with their values; none for a target that cannot be built. */
+  public static List<Step> steps(Rule rule, RuleWitness witness, boolean isTarget) {
+    RuleWitnessChecker replay = new RuleWitnessChecker(rule, witness);
+    return isTarget && replay.targetFault().isPresent() ? List.of() : steps(isTarget, replay);
+  }
+
+  private static List<Step> steps(boolean isTarget, RuleWitnessChecker replay) {
     Instance instance = replay.instance();
     // A block is named as it is made, so the values are spelt in a second run.
     WitnessChecker checker = new WitnessChecker(instance.source(), instance.target());
@@ -167,17 +182,17 @@ public final class RuleExplanation {
     if (outcome instanceof Outcome.Undefined undefined) {
       seen.put(undefined.instruction(), List.of("undefined behaviour: " + undefined.reason()));
     }
-    List<Row> rows = new ArrayList<>();
+    List<Step> steps = new ArrayList<>();
     for (Instruction instruction :
         (isTarget ? instance.target() : instance.source()).instructions()) {
       Optional<RuleStatement> statement = instance.origin(instruction);
       if (statement.isPresent()) {
         List<String> values = seen.getOrDefault(instruction, List.of());
         String text = values.stream().distinct().limit(4).collect(Collectors.joining(", then "));
-        rows.add(new Row(heading, statement.get().toString(), text));
+        steps.add(new Step(statement.get(), text));
       }
     }
-    return rows;
+    return steps;
   }
 
   private static void add(List<String> lines, String heading, List<String> parts) {
