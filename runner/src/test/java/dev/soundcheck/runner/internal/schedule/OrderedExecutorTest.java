@@ -184,7 +184,7 @@ class OrderedExecutorTest {
         () -> {
           caller.interrupt();
           while (!Thread.currentThread().isInterrupted()) {
-            Thread.yield();
+            Thread.onSpinWait();
           }
           ended.incrementAndGet();
         };
