@@ -11,21 +11,17 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.internal.MemoryCall;
-import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -55,7 +51,7 @@ public final class Interpreter {
   private final Oracle oracle;
   private final Tracer tracer;
   private final UseResolver reader;
-  private final Map<String, RegisterValue> registers = new HashMap<>();
+  private final Registers registers;
   private final List<CallEvent> calls = new ArrayList<>();
   private @Nullable Machine machine;
   private List<MemoryBlock> left = List.of();
@@ -84,6 +80,7 @@ public final class Interpreter {
     this.oracle = oracle;
     this.tracer = tracer;
     this.reader = new UseResolver(oracle::choose, tracer, function, this::space);
+    this.registers = new Registers(function, oracle, reader, () -> machine().operations());
     this.block = function.entry();
     List<Parameter> parameters = function.parameters();
     if (arguments.size() != parameters.size()) {
@@ -95,7 +92,7 @@ public final class Interpreter {
         machine();
       }
       for (int i = 0; i < parameters.size(); i++) {
-        bind(parameters.get(i), withTag(arguments.get(i), i + 1));
+        registers.bind(parameters.get(i), arguments.get(i), i + 1);
       }
     } catch (UndefinedBehaviour e) {
       outcome = new Outcome.Undefined(next(), e.reason());
@@ -184,7 +181,7 @@ public final class Interpreter {
 
   /** Returns whether a register has been computed. */
   public boolean isSet(String name) {
-    return registers.containsKey(name);
+    return registers.get(name) != null;
   }
 
   /**
@@ -241,7 +238,7 @@ public final class Interpreter {
               new Callees(function, memory, oracle.memory()));
       function.globals().values().stream()
           .filter(Initializer::isKnown)
-          .forEach(global -> memory.initialize(global, this::content));
+          .forEach(global -> memory.initialize(global, registers::content));
     }
     return machine;
   }
@@ -250,53 +247,12 @@ public final class Interpreter {
     return machine().memory().space;
   }
 
-  private static Constant withTag(Constant argument, int tag) {
-    return Pointers.map(
-        argument, pointer -> Pointers.of(tag, Pointers.block(pointer), Pointers.address(pointer)));
-  }
-
-  private void bind(Parameter parameter, Constant argument) {
-    if (!parameter.type().isModelled()) {
-      return;
-    }
-    if (argument.equals(Constant.VOID) && parameter.type().equals(Type.POINTER)) {
-      registers.put(parameter.name(), MemoryOperations.pointerTo(space().unlisted()));
-      return;
-    }
-    if (argument.equals(Constant.VOID)
-        && (Floats.occurIn(parameter.type())
-            || parameter.type().mayHoldPointer()
-            || parameter.type() instanceof Type.Array)) {
-      bind(parameter, Constant.of(parameter.type(), 0));
-      return;
-    }
-    if (!argument.type().equals(parameter.type())) {
-      throw new IllegalArgumentException(
-          parameter.register() + " is " + parameter.type() + ", not " + argument.type());
-    }
-    Pointers.in(argument).forEach(pointer -> space().addressIn(Pointers.address(pointer)));
-    String what = "the noundef argument " + parameter.register();
-    if (parameter.attributes().noundef() && argument.hasUndef()) {
-      throw new UndefinedBehaviour(what + " is undef");
-    }
-    RegisterValue content =
-        constrain(
-            new RegisterValue.Held(argument),
-            parameter.type(),
-            List.of(parameter.attributes()),
-            what);
-    boolean copied =
-        parameter.attributes().pointee().isPresent()
-            && PointerAttributes.of(parameter).byval().isPresent();
-    registers.put(
-        parameter.name(), copied ? machine().operations().copyOf(parameter, content) : content);
-  }
-
   private void execute(Instruction instruction) {
     switch (instruction.opcode().shape()) {
       case FREEZE ->
           define(
-              instruction, new RegisterValue.Held(reader.freeze(content(instruction.operand(0)))));
+              instruction,
+              new RegisterValue.Held(reader.freeze(registers.content(instruction.operand(0)))));
       case ASSUME -> assume(instruction);
       case TRAP -> stop(instruction, false);
       case CALL -> {
@@ -305,9 +261,9 @@ public final class Interpreter {
         } else if (MemoryCall.of(instruction).isPresent()) {
           access(instruction);
         } else {
-          RegisterValue value = call(instruction, operands(instruction));
+          RegisterValue value = call(instruction, registers.operands(instruction));
           if (outcome == null) {
-            define(instruction, result(instruction, value));
+            define(instruction, registers.result(instruction, value));
           }
         }
       }
@@ -353,7 +309,7 @@ public final class Interpreter {
   }
 
   private void compute(Instruction instruction) {
-    RegisterValue result = reader.execute(instruction, operands(instruction));
+    RegisterValue result = reader.execute(instruction, registers.operands(instruction));
     if (!result.isStable() && instruction.opcode().isDivision()) {
       reader.read(result); // Undefined here even if the result is never used.
     }
@@ -365,24 +321,25 @@ public final class Interpreter {
     }
     registers.put(
         instruction.name(),
-        instruction.opcode() == Opcode.PTRMASK ? result(instruction, result) : result);
+        instruction.opcode() == Opcode.PTRMASK ? registers.result(instruction, result) : result);
   }
 
   private void access(Instruction instruction) {
-    RegisterValue value = machine().operations().execute(instruction, operands(instruction));
+    RegisterValue value =
+        machine().operations().execute(instruction, registers.operands(instruction));
     if (outcome == null) {
-      define(instruction, result(instruction, value));
+      define(instruction, registers.result(instruction, value));
     }
   }
 
   private void assume(Instruction instruction) {
-    List<RegisterValue> operands = operands(instruction);
+    List<RegisterValue> operands = registers.operands(instruction);
     Constant condition = reader.read(operands.get(0));
     if (!condition.equals(Constant.of(Type.I1, 1))) {
       throw new UndefinedBehaviour("the assumption is " + condition);
     }
     if (instruction.detail() instanceof Detail.Bundles bundles) {
-      machine().operations().assume(instruction, bundles, operands);
+      new AssumeBundles(machine().memory(), reader).check(bundles, operands);
     }
     tracer.computed(instruction, Constant.VOID, "");
   }
@@ -444,7 +401,8 @@ public final class Interpreter {
     if (instruction.operands().isEmpty()) {
       return instruction.labels().get(0);
     }
-    Constant condition = reader.readDefined(content(instruction.operand(0)), "the condition");
+    Constant condition =
+        reader.readDefined(registers.content(instruction.operand(0)), "the condition");
     if (instruction.opcode() == Opcode.BR) {
       return instruction.labels().get(condition.equals(Constant.of(Type.I1, 1)) ? 0 : 1);
     }
@@ -458,7 +416,7 @@ public final class Interpreter {
     List<Instruction> phis = to.phis();
     List<RegisterValue> incoming = new ArrayList<>(phis.size());
     for (Instruction phi : phis) {
-      incoming.add(content(phi.incoming(block.label())));
+      incoming.add(registers.content(phi.incoming(block.label())));
     }
     for (int i = 0; i < phis.size(); i++) {
       define(phis.get(i), underFlags(phis.get(i), incoming.get(i), List.of()));
@@ -482,9 +440,10 @@ public final class Interpreter {
     }
     Declaration declaration = function.declaration();
     RegisterValue value =
-        content(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
+        registers.content(
+            instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
     value =
-        constrain(
+        registers.constrain(
             value, declaration.returnType(), List.of(declaration.result()), "the noundef result");
     Observation result = observe(value);
     if (machine != null) {
@@ -501,66 +460,11 @@ public final class Interpreter {
             : List.of(first));
   }
 
-  private List<RegisterValue> operands(Instruction instruction) {
-    List<RegisterValue> operands = new ArrayList<>(instruction.operands().size());
-    for (Operand operand : instruction.operands()) {
-      List<ValueAttributes> attributes = instruction.operandAttributes(operands.size());
-      operands.add(
-          attributes.isEmpty()
-              ? content(operand)
-              : constrain(content(operand), operand.type(), attributes, "a noundef argument"));
-    }
-    return operands;
-  }
-
-  private RegisterValue result(Instruction instruction, RegisterValue value) {
-    return constrain(
-        value, instruction.type(), instruction.resultAttributes(), "the noundef result");
-  }
-
-  private RegisterValue constrain(
-      RegisterValue content, Type type, List<ValueAttributes> attributes, String what) {
-    RegisterValue value = reader.constrain(content, type, attributes, what);
-    if (type.equals(Type.POINTER) && PointerAttributes.of(attributes).impliesNoundef()) {
-      machine()
-          .operations()
-          .checkDereferenceable(reader.read(value), PointerAttributes.of(attributes));
-    }
-    return value;
-  }
-
   private void define(Instruction instruction, RegisterValue content) {
     registers.put(instruction.name(), content);
     if (content instanceof RegisterValue.Held held && held.isStable()) {
       tracer.computed(instruction, held.value(), "");
     }
-  }
-
-  private RegisterValue content(Operand operand) {
-    if (operand instanceof Constant constant) {
-      return new RegisterValue.Held(constant);
-    }
-    if (operand instanceof Operand.Address address) {
-      return MemoryOperations.pointerTo(space().global(address.global()));
-    }
-    if (operand instanceof Operand.Expression expression) {
-      return new UseResolver(oracle::choose, Tracer.NONE, function, this::space)
-          .execute(expression.operation(), operands(expression.operation()));
-    }
-    if (operand instanceof Operand.Aggregate aggregate) {
-      return reader.combine(
-          aggregate.members().stream().map(this::content).toList(),
-          members ->
-              new Constant(
-                  aggregate.type(),
-                  members.stream().flatMap(member -> member.lanes().stream()).toList()));
-    }
-    RegisterValue content =
-        operand instanceof Register register ? registers.get(register.name()) : null;
-    if (content == null) {
-      throw new IllegalArgumentException(operand + " has no modelled value in " + function);
-    }
-    return content;
   }
 
   private boolean has(FunctionAttribute attribute) {

@@ -53,6 +53,10 @@ final class MemoryOperations {
     this.host = host;
   }
 
+  AddressSpace space() {
+    return space;
+  }
+
   /** Returns the result, which is void if there is none. */
   RegisterValue execute(Instruction instruction, List<RegisterValue> operands) {
     if (instruction.opcode() == Opcode.ALLOCA) {
@@ -112,47 +116,6 @@ final class MemoryOperations {
       memory.requireValid(
           pointer, size, attributes.has("writable"), "it must be dereferenceable, but ");
     }
-  }
-
-  /** Checks the operand bundles of an assume. */
-  void assume(Instruction assume, Detail.Bundles bundles, List<RegisterValue> operands) {
-    int next = 1;
-    for (int i = 0; i < bundles.tags().size(); i++) {
-      String tag = bundles.tags().get(i);
-      List<Constant> values = new ArrayList<>();
-      for (int end = next + bundles.sizes().get(i); next < end; next++) {
-        if (!tag.equals("ignore")) {
-          values.add(reader.readDefined(operands.get(next), "an operand of the bundle"));
-        }
-      }
-      if (!holds(tag, values)) {
-        throw new UndefinedBehaviour("the assumption " + tag + " is false");
-      }
-    }
-  }
-
-  private boolean holds(String tag, List<Constant> values) {
-    if (values.isEmpty() || tag.equals("noundef") || tag.equals("cold")) {
-      return true;
-    }
-    Lane.Bits pointer = bits(values.get(0));
-    long number = values.size() > 1 ? bits(values.get(1)).unsigned().longValue() : 0;
-    long offset =
-        values.size() > 2
-            ? bits(values.get(2)).signed(values.get(2).type().width()).longValue()
-            : 0;
-    Lane.Bits moved = Pointers.at(pointer, space.wrap(Pointers.address(pointer) - offset));
-    boolean isNull = Pointers.address(moved) == 0;
-    return switch (tag) {
-      case "nonnull" -> !isNull;
-      case "align" -> Long.bitCount(number) == 1 ? space.isAligned(moved, number) : isNull;
-      case "dereferenceable" -> memory.fault(pointer, number, false).isEmpty();
-      case "dereferenceable_or_null" -> isNull || memory.fault(pointer, number, false).isEmpty();
-      case "separate_storage" ->
-          space.blockOf(pointer) == null
-              || Pointers.block(pointer) != Pointers.block(bits(values.get(1)));
-      default -> throw new IllegalArgumentException("cannot run the bundle " + tag);
-    };
   }
 
   private RegisterValue alloca(Instruction alloca, RegisterValue count) {
@@ -422,7 +385,7 @@ final class MemoryOperations {
     return bits(reader.readDefined(scalar, what));
   }
 
-  private static Lane.Bits bits(Constant scalar) {
+  static Lane.Bits bits(Constant scalar) {
     return (Lane.Bits) scalar.lanes().get(0);
   }
 

@@ -218,7 +218,10 @@ final class CallEncoder {
     block.undefinedIf(terms.bool(declaration.attributes().has(FunctionAttribute.NORETURN)));
     SymbolicValue value =
         block.valueOf(instruction.operands().isEmpty() ? Constant.VOID : instruction.operand(0));
-    value = block.constrain(value, declaration.returnType(), List.of(declaration.result()));
+    value =
+        block
+            .attributes()
+            .constrain(value, declaration.returnType(), List.of(declaration.result()));
     ObservedTerms result = observe(value, Choice.Purpose.RESULT, 0);
     summary.returned(block.guard(), result);
     MemoryState memory = block.memory();

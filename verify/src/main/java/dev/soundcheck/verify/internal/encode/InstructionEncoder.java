@@ -13,10 +13,8 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
-import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MemoryCall;
-import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.text.internal.Names;
@@ -52,6 +50,7 @@ public final class InstructionEncoder {
   private final @Nullable Abstraction abstraction;
   private final FunctionSummary summary;
   private final UndefExpander reader;
+  private final AttributeEncoder attributes;
   private final Function<Register, @Nullable SymbolicValue> registers;
   private final Instrumentation instrumentation;
 
@@ -83,6 +82,7 @@ public final class InstructionEncoder {
             ? abstraction == null ? null : abstraction.frame()
             : environment.memory().map(caller -> caller.newFrame(function)).orElse(null);
     this.reader = new UndefExpander(terms, function, summary, this::pointers);
+    this.attributes = new AttributeEncoder(terms, declaration, frame, abstraction, this);
     summary.setFrame(frame);
     this.registers = registers;
     this.instrumentation = instrumentation;
@@ -253,29 +253,14 @@ public final class InstructionEncoder {
   }
 
   SymbolicValue bind(Parameter parameter, SymbolicValue argument) {
-    SymbolicValue value = argument;
-    if (parameter.attributes().noundef() && argument instanceof SymbolicValue.Open open) {
-      for (int lane = 0; lane < open.base().lanes().size(); lane++) {
-        UndefSource origin = open.origins().get(lane);
-        undefinedIf(origin == null ? terms.bool(false) : origin.isUndef());
-      }
-      value = open.base();
-    }
-    if (frame != null) {
-      ValueTerms passed =
-          argument instanceof SymbolicValue.Open open ? open.base() : (ValueTerms) argument;
-      int position = declaration.parameters().indexOf(parameter);
-      for (LaneTerms lane : passed.pointerLanes()) {
-        frame.caller().passed(position, pointers().parts(lane.bits()));
-      }
-    }
-    value = constrain(value, parameter.type(), List.of(parameter.attributes()));
-    return frame != null && PointerAttributes.of(parameter).byval().isPresent()
-        ? accesses().copyOf(parameter, value)
-        : value;
+    return attributes.bind(parameter, argument);
   }
 
-  private MemoryEncoder accesses() {
+  AttributeEncoder attributes() {
+    return attributes;
+  }
+
+  MemoryEncoder accesses() {
     return Objects.requireNonNull(memoryEncoder(), "the environment has no memory");
   }
 
@@ -359,24 +344,7 @@ public final class InstructionEncoder {
           PTR_MASK -> {
         return compute(instruction);
       }
-      case ASSUME -> {
-        List<SymbolicValue> operands = operands(instruction);
-        ValueTerms condition =
-            reader.read(operands.get(0), guard, new Choice.Site(Choice.Purpose.CHECK, 0, 0));
-        undefinedIf(terms.or(condition.hasPoison(terms), terms.not(condition.bits())));
-        if (frame != null && instruction.detail() instanceof Detail.Bundles bundles) {
-          accesses().assume(bundles, operands);
-        } else if (instruction.detail() instanceof Detail.Bundles bundles) {
-          // Without memory, all that a bundle says is that its operands are defined.
-          for (int i = 0, next = 1; i < bundles.tags().size(); next += bundles.sizes().get(i++)) {
-            if (!bundles.tags().get(i).equals("ignore")) {
-              operands
-                  .subList(next, next + bundles.sizes().get(i))
-                  .forEach(value -> reader.readDefined(value, guard, this::undefinedIf));
-            }
-          }
-        }
-      }
+      case ASSUME -> new AssumeEncoder(terms, this).encode(instruction);
       case TRAP -> calls().stop(instruction, terms.bool(true), terms.bool(false));
       case RETURN -> calls().leave(instruction);
       case UNREACHABLE -> undefinedIf(terms.bool(true));
@@ -442,7 +410,7 @@ public final class InstructionEncoder {
   }
 
   private SymbolicValue result(Instruction instruction, SymbolicValue value) {
-    return constrain(value, instruction.type(), instruction.resultAttributes());
+    return attributes.constrain(value, instruction.type(), instruction.resultAttributes());
   }
 
   CallEncoder calls() {
@@ -502,56 +470,19 @@ public final class InstructionEncoder {
     }
     return instruction.opcode() == Opcode.PTRMASK
         ? result(instruction, result)
-        : checkDefined(result, instruction.resultAttributes());
+        : attributes.checkDefined(result, instruction.resultAttributes());
   }
 
   List<SymbolicValue> operands(Instruction instruction) {
     List<SymbolicValue> values = new ArrayList<>();
     for (int i = 0; i < instruction.operands().size(); i++) {
       values.add(
-          constrain(
+          attributes.constrain(
               use(instruction, i),
               instruction.operand(i).type(),
               instruction.operandAttributes(i)));
     }
     return values;
-  }
-
-  SymbolicValue constrain(SymbolicValue symbolic, Type type, List<ValueAttributes> attributes) {
-    PointerAttributes pointer =
-        PointerAttributes.of(type.mayHoldPointer() ? attributes : List.of());
-    boolean limited = pointer.excludesAddresses();
-    for (ValueAttributes each : attributes) {
-      limited |= each.excludesValues();
-    }
-    SymbolicValue value =
-        checkDefined(
-            limited ? reader.convert(symbolic, type, attributes) : symbolic,
-            pointer.impliesNoundef() ? List.of(ValueAttributes.NOUNDEF) : attributes);
-    if (frame != null && pointer.impliesNoundef() && type.equals(Type.POINTER)) {
-      accesses().checkDereferenceable((ValueTerms) value, pointer);
-    } else if (abstraction != null && pointer.impliesNoundef() && type.equals(Type.POINTER)) {
-      Term address = pointers().parts(((ValueTerms) value).bits()).address();
-      long size = pointer.dereferenceable(abstraction.layout());
-      continueIf(size == 0 ? terms.bool(true) : abstraction.holds(address, size));
-      continueIf(abstraction.doesNotWrap(address, pointer.dereferenceableOrNull()));
-    }
-    return value;
-  }
-
-  private SymbolicValue checkDefined(SymbolicValue symbolic, List<ValueAttributes> attributes) {
-    for (ValueAttributes each : attributes) {
-      if (each.noundef()) {
-        ValueTerms value = reader.readDefined(symbolic, guard, this::undefinedIf);
-        // Poison here is undefined behaviour, after which nothing matters.
-        return new ValueTerms(
-            value.type(),
-            value.lanes().stream()
-                .map(lane -> new LaneTerms(lane.bits(), terms.bool(false)))
-                .toList());
-      }
-    }
-    return symbolic;
   }
 
   void undefinedIf(Term condition) {

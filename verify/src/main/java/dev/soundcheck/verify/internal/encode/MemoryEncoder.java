@@ -14,7 +14,6 @@ import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
@@ -33,7 +32,6 @@ import java.util.Objects;
 
 /** Encodes the instructions and the modelled calls that allocate, read or write memory. */
 final class MemoryEncoder {
-  private static final Choice.Site CHECK = new Choice.Site(Choice.Purpose.CHECK, 0, 0);
 
   private final Terms terms;
   private final MemoryFrame frame;
@@ -41,7 +39,9 @@ final class MemoryEncoder {
   private final InstructionEncoder block;
   private final PointerEncoder pointers;
   private final ByteEncoder bytes;
+  private final MemoryOperands uses;
   private final AccessEncoder accesses;
+  private final MaskedAccessEncoder masked;
   private final AllocationEncoder allocations;
   private final Map<Initializer.Part, List<ByteTerms>> initializers = new HashMap<>();
 
@@ -53,12 +53,18 @@ final class MemoryEncoder {
     this.pointers = block.pointers();
     this.bytes = new ByteEncoder(terms, frame, pointers);
     this.accesses = new AccessEncoder(terms, frame, block);
+    this.uses = new MemoryOperands(terms, block, bytes, frame.caller().width());
+    this.masked = new MaskedAccessEncoder(terms, layout, block, uses, accesses, bytes);
     this.allocations = new AllocationEncoder(terms, frame, block, accesses);
     frame.reader().initializeBy(this::initializer);
   }
 
   MemoryFrame frame() {
     return frame;
+  }
+
+  MemoryOperands operands() {
+    return uses;
   }
 
   AllocationEncoder allocations() {
@@ -72,7 +78,7 @@ final class MemoryEncoder {
   /** Returns the result, which is void if there is none. */
   SymbolicValue execute(Instruction instruction, List<SymbolicValue> operands) {
     if (instruction.opcode() == Opcode.ALLOCA) {
-      return value(allocations.alloca(instruction, defined(operands.get(0))));
+      return value(allocations.alloca(instruction, uses.defined(operands.get(0))));
     } else if (instruction.opcode() == Opcode.LOAD) {
       return load(instruction, operands.get(0));
     } else if (instruction.opcode() == Opcode.STORE) {
@@ -84,11 +90,11 @@ final class MemoryEncoder {
       case MEMCPY, MEMMOVE, MEMSET -> transfer(instruction, operands, call);
       case LIFETIME_START, LIFETIME_END ->
           allocations.lifetime(
-              read(operands.get(operands.size() - 1)).lanes().get(0),
+              uses.read(operands.get(operands.size() - 1)).lanes().get(0),
               call == MemoryCall.LIFETIME_START);
-      case MASKED_STORE -> maskedStore(instruction, operands);
+      case MASKED_STORE -> masked.store(instruction, operands);
       case FREE -> {
-        PointerTerms freed = pointer(operands.get(0));
+        PointerTerms freed = uses.pointer(operands.get(0));
         block.under(
             terms.not(terms.is(freed.address(), 0)),
             () -> noteOthers(instruction, operands, List.of(0)));
@@ -98,12 +104,12 @@ final class MemoryEncoder {
         return ValueTerms.of(terms, Constant.poison(instruction.type()));
       }
       case INVARIANT_START -> {
-        accesses.startInvariant(instruction, read(operands.get(1)).lanes().get(0));
+        accesses.startInvariant(instruction, uses.read(operands.get(1)).lanes().get(0));
         return ValueTerms.of(terms, Constant.poison(Type.POINTER));
       }
       case INVARIANT_END -> accesses.endInvariant(instruction.operand(0));
       case MASKED_LOAD -> {
-        return maskedLoad(instruction, operands);
+        return masked.load(instruction, operands);
       }
       case OBJECT_SIZE -> {
         return objectSize(instruction, operands.get(0));
@@ -114,7 +120,7 @@ final class MemoryEncoder {
       case ALLOCATE -> {
         List<Term> factors =
             MemoryCall.allocator(instruction).factors().stream()
-                .map(i -> defined(operands.get(i)))
+                .map(i -> uses.defined(operands.get(i)))
                 .toList();
         noteOthers(instruction, operands, MemoryCall.allocator(instruction).factors());
         return value(allocations.allocate(instruction, factors));
@@ -131,13 +137,14 @@ final class MemoryEncoder {
       if (!modelled.contains(i) && !isTag) {
         frame
             .log()
-            .gave(new AccessLog.Given(block.guard(), callee, i, read(operands.get(i)).terms()));
+            .gave(
+                new AccessLog.Given(block.guard(), callee, i, uses.read(operands.get(i)).terms()));
       }
     }
   }
 
   SymbolicValue copyOf(Parameter parameter, SymbolicValue argument) {
-    return value(allocations.copyOf(parameter, pointer(argument)));
+    return value(allocations.copyOf(parameter, uses.pointer(argument)));
   }
 
   SymbolicValue addressOf(String global) {
@@ -195,63 +202,9 @@ final class MemoryEncoder {
     }
   }
 
-  /** Checks the operand bundles of an assume. */
-  void assume(Detail.Bundles bundles, List<SymbolicValue> operands) {
-    int next = 1;
-    for (int i = 0; i < bundles.tags().size(); i++) {
-      String tag = bundles.tags().get(i);
-      List<ValueTerms> values = new ArrayList<>();
-      for (int end = next + bundles.sizes().get(i); next < end; next++) {
-        if (!tag.equals("ignore")) {
-          values.add(
-              block.reader().readDefined(operands.get(next), block.guard(), block::undefinedIf));
-        }
-      }
-      if (!values.isEmpty() && !tag.equals("noundef") && !tag.equals("cold")) {
-        assume(tag, values.stream().map(ValueTerms::bits).toList());
-      }
-    }
-  }
-
-  private void assume(String tag, List<Term> values) {
-    int width = frame.caller().width();
-    PointerTerms pointer = pointers.parts(values.get(0));
-    Term address =
-        values.size() > 2
-            ? terms.sub(pointer.address(), terms.sext(values.get(2), width))
-            : pointer.address();
-    Term isNull = terms.is(address, 0);
-    switch (tag) {
-      case "nonnull" -> block.undefinedIf(isNull);
-      case "align" -> {
-        Term below = terms.sub(values.get(1), terms.constant(values.get(1).width(), 1));
-        Term isPower =
-            terms.and(
-                terms.not(terms.is(values.get(1), 0)),
-                terms.is(terms.and(values.get(1), below), 0));
-        block.undefinedIf(
-            terms.not(
-                terms.ite(
-                    isPower, terms.is(terms.and(address, terms.zext(below, width)), 0), isNull)));
-      }
-      case "dereferenceable", "dereferenceable_or_null" ->
-          accesses.requireValid(
-              pointer,
-              length(values.get(1)),
-              false,
-              tag.endsWith("null") ? terms.not(isNull) : terms.bool(true));
-      case "separate_storage" ->
-          block.undefinedIf(
-              terms.and(
-                  terms.not(IteArms.is(terms, pointer.block(), Pointers.NO_BLOCK)),
-                  IteArms.equal(terms, pointer.block(), pointers.parts(values.get(1)).block())));
-      default -> throw new IllegalArgumentException("cannot encode the bundle " + tag);
-    }
-  }
-
   private SymbolicValue load(Instruction load, SymbolicValue address) {
     Type type = load.type();
-    PointerTerms pointer = pointer(address);
+    PointerTerms pointer = uses.pointer(address);
     long alignment = alignment(load, type);
     accesses.requireAligned(pointer, alignment);
     if (!VolatileAccess.is(load)) {
@@ -284,7 +237,7 @@ final class MemoryEncoder {
 
   private void store(Instruction store, List<SymbolicValue> operands) {
     Type type = store.operand(0).type();
-    PointerTerms pointer = pointer(operands.get(1));
+    PointerTerms pointer = uses.pointer(operands.get(1));
     long alignment = alignment(store, type);
     accesses.requireAligned(pointer, alignment);
     Term reachesMemory = terms.bool(true);
@@ -320,7 +273,7 @@ final class MemoryEncoder {
 
   /** With a length of 0, the pointers are not even looked at. */
   private void transfer(Instruction call, List<SymbolicValue> operands, MemoryCall kind) {
-    Term length = length(defined(operands.get(2)));
+    Term length = uses.length(uses.defined(operands.get(2)));
     long element = MemoryCall.atomicSize(call);
     if (element > 1) {
       block.undefinedIf(terms.not(terms.is(terms.and(length, accesses.size(element - 1)), 0)));
@@ -331,14 +284,14 @@ final class MemoryEncoder {
     block.under(
         terms.not(terms.is(length, 0)),
         () -> {
-          PointerTerms to = pointer(operands.get(0));
+          PointerTerms to = uses.pointer(operands.get(0));
           if (kind == MemoryCall.MEMSET) {
-            ByteTerms value = bytesOf(call.operand(1), operands.get(1)).get(0);
+            ByteTerms value = uses.bytesOf(call.operand(1), operands.get(1)).get(0);
             accesses.check(call, to, length, true);
             block.change(new Memory.Fill(to, length, value));
             return;
           }
-          PointerTerms from = pointer(operands.get(1));
+          PointerTerms from = uses.pointer(operands.get(1));
           accesses.check(call, from, length, false);
           accesses.check(call, to, length, true);
           if (kind == MemoryCall.MEMCPY) {
@@ -359,70 +312,9 @@ final class MemoryEncoder {
         });
   }
 
-  private SymbolicValue maskedLoad(Instruction call, List<SymbolicValue> operands) {
-    Type element = Type.scalarOf(call.type());
-    List<SymbolicValue> parts = new ArrayList<>(List.of(operands.get(2)));
-    List<Term> whens = new ArrayList<>(List.of(terms.bool(true)));
-    for (MaskedLane lane : maskedLanes(call, operands, 0, element)) {
-      parts.add(SymbolicValue.of(terms, Constant.poison(element)));
-      whens.add(lane.isOn());
-      block.under(
-          lane.isOn(), () -> parts.set(parts.size() - 1, read(call, lane.pointer(), element, 1)));
-    }
-    return SymbolicValue.combine(
-        parts,
-        whens,
-        readings -> {
-          List<LaneTerms> lanes = new ArrayList<>();
-          for (LaneTerms passed : readings.get(0).lanes()) {
-            int part = lanes.size() + 1;
-            lanes.add(
-                ValueTerms.choose(
-                    terms, whens.get(part), readings.get(part).lanes().get(0), passed));
-          }
-          return new ValueTerms(call.type(), lanes);
-        });
-  }
-
-  private void maskedStore(Instruction call, List<SymbolicValue> operands) {
-    Type element = Type.scalarOf(call.operand(0).type());
-    int size = (int) layout.storeSize(element);
-    List<MaskedLane> lanes = maskedLanes(call, operands, 1, element);
-    List<ByteTerms> all = bytesOf(call.operand(0), operands.get(0));
-    for (int i = 0; i < lanes.size(); i++) {
-      MaskedLane lane = lanes.get(i);
-      List<ByteTerms> own = all.subList(i * size, (i + 1) * size);
-      block.under(
-          lane.isOn(), () -> accesses.write(call, new Memory.Store(lane.pointer(), 1, own)));
-    }
-  }
-
-  private record MaskedLane(Term isOn, PointerTerms pointer) {}
-
-  /** The mask follows the operand at {@code address}. */
-  private List<MaskedLane> maskedLanes(
-      Instruction call, List<SymbolicValue> operands, int address, Type element) {
-    List<LaneTerms> addresses = read(operands.get(address)).lanes();
-    boolean contiguous = call.operand(address).type().equals(Type.POINTER);
-    List<MaskedLane> lanes = new ArrayList<>();
-    Term offset = accesses.size(0);
-    for (LaneTerms on : read(operands.get(address + 1)).lanes()) {
-      LaneTerms pointer = addresses.get(contiguous ? 0 : lanes.size());
-      block.undefinedIf(terms.or(on.poison(), terms.and(on.bits(), pointer.poison())));
-      PointerTerms base = pointers.parts(pointer.bits());
-      lanes.add(new MaskedLane(on.bits(), base.at(terms.add(base.address(), offset))));
-      Term advances = MemoryCall.isPacked(call) ? on.bits() : terms.bool(contiguous);
-      offset =
-          terms.add(
-              offset,
-              terms.ite(advances, accesses.size(layout.storeSize(element)), accesses.size(0)));
-    }
-    return lanes;
-  }
-
   /** The result is any bound of the kind that is asked for, chosen once. */
   private SymbolicValue objectSize(Instruction call, SymbolicValue operand) {
-    LaneTerms lane = read(operand).lanes().get(0);
+    LaneTerms lane = uses.read(operand).lanes().get(0);
     Term chosen =
         block
             .reader()
@@ -471,12 +363,6 @@ final class MemoryEncoder {
     return block.calls().call(VolatileAccess.event(access), shown);
   }
 
-  private List<ByteTerms> bytesOf(Operand written, SymbolicValue value) {
-    return written instanceof Constant literal
-        ? bytes.bytesOf(literal)
-        : bytes.bytesOf(value, block.calls().observeStored(value));
-  }
-
   private static boolean isLiteralUndef(Operand operand) {
     return operand instanceof Constant literal && literal.hasUndef();
   }
@@ -502,30 +388,6 @@ final class MemoryEncoder {
   private long alignment(Instruction access, Type type) {
     long written = ((Detail.Access) access.detail()).alignment();
     return written == 0 ? layout.alignment(type) : written;
-  }
-
-  /** Returns a number of bytes as wide as a pointer. One that does not fit becomes the greatest. */
-  private Term length(Term number) {
-    int width = frame.caller().width();
-    Term narrow = terms.zext(number, width);
-    return number.width() <= width
-        ? narrow
-        : terms.ite(
-            terms.eq(terms.zext(narrow, number.width()), number),
-            narrow,
-            terms.constant(width, -1));
-  }
-
-  private ValueTerms read(SymbolicValue value) {
-    return block.reader().read(value, block.guard(), CHECK);
-  }
-
-  private Term defined(SymbolicValue scalar) {
-    return block.reader().readDefined(scalar, block.guard(), block::undefinedIf).bits();
-  }
-
-  private PointerTerms pointer(SymbolicValue value) {
-    return pointers.parts(defined(value));
   }
 
   private ValueTerms value(PointerTerms pointer) {
