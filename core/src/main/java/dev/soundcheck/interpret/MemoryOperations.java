@@ -75,6 +75,7 @@ final class MemoryOperations {
       case MASKED_LOAD -> maskedLoad(instruction, operands);
       case MASKED_STORE -> maskedStore(instruction, operands);
       case OBJECT_SIZE -> objectSize(instruction, operands);
+      case DISJOINT -> disjoint(operands);
       case IDENTITY -> operands.get(0);
       case NO_EFFECT -> new RegisterValue.Held(Constant.poison(instruction.type()));
       case INVARIANT_START -> startInvariant(instruction, operands);
@@ -255,6 +256,22 @@ final class MemoryOperations {
         throw new UndefinedBehaviour("the source and the destination overlap");
       }
       write(call, to, memory.read(call, from, length));
+    }
+    return VOID;
+  }
+
+  private RegisterValue disjoint(List<RegisterValue> operands) {
+    BigInteger length = defined(operands.get(1), "the length").unsigned();
+    BigInteger otherLength = defined(operands.get(3), "the length").unsigned();
+    if (length.signum() != 0 && otherLength.signum() != 0) {
+      Lane.Bits first = defined(operands.get(0), "the destination");
+      Lane.Bits other = defined(operands.get(2), "the source");
+      long distance = Pointers.address(other) - Pointers.address(first);
+      if (Pointers.block(first) == Pointers.block(other)
+          && (Pointers.unsigned(space.wrap(distance)).compareTo(length) < 0
+              || Pointers.unsigned(space.wrap(-distance)).compareTo(otherLength) < 0)) {
+        throw new UndefinedBehaviour("the source and the destination overlap");
+      }
     }
     return VOID;
   }

@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param linkage as LLVM spells it, which is {@code external} if none is written
  * @param constant whether it is never written
  * @param unnamedAddress whether it may share its address with an equal constant
+ * @param threadLocal whether each thread has its own
  * @param alignment in bytes, or 0 if none is written
  * @param initializer what a variable holds when the program starts, if this module defines it
  * @param function the declaration, if this is a function
@@ -21,13 +22,15 @@ public record Global(
     String linkage,
     boolean constant,
     boolean unnamedAddress,
+    boolean threadLocal,
     long alignment,
     Optional<Operand> initializer,
     Optional<Declaration> function) {
 
   /** Returns a variable that another module defines. */
   public static Global external(String name, Type type) {
-    return new Global(name, type, "external", false, false, 0, Optional.empty(), Optional.empty());
+    return new Global(
+        name, type, "external", false, false, false, 0, Optional.empty(), Optional.empty());
   }
 
   /** Returns whether its address is null in a program that does not define it. */

@@ -116,6 +116,7 @@ final class GlobalParser {
             header.linkage(),
             true,
             unnamed,
+            false,
             header.alignment(),
             Optional.empty(),
             Optional.of(header.declaration())),
@@ -127,6 +128,7 @@ final class GlobalParser {
     String linkage = Linkage.at(lexer);
     boolean declared = lexer.is(Linkage.EXTERNAL) || lexer.is("extern_weak");
     boolean unnamed = false;
+    boolean threadLocal = false;
     while (!lexer.is("global") && !lexer.is("constant")) {
       if (UNMODELLED.contains(lexer.word())) {
         return gap("the " + lexer.word() + " global " + Names.global(name));
@@ -135,7 +137,7 @@ final class GlobalParser {
           return gap("the address space of " + Names.global(name));
         }
       } else if (lexer.accept("thread_local")) {
-        // A modelled function stays on one thread, which has one instance of the variable.
+        threadLocal = true;
         lexer.skipGroup();
       } else if (Keywords.isLinkage(lexer.word())) {
         unnamed |= lexer.is("unnamed_addr");
@@ -196,6 +198,7 @@ final class GlobalParser {
             linkage,
             constant,
             unnamed,
+            threadLocal,
             alignment,
             Optional.ofNullable(initializer),
             Optional.empty()),

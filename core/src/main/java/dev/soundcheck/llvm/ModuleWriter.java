@@ -80,6 +80,7 @@ final class ModuleWriter {
     return Names.global(global.name())
         + " = "
         + (implied ? "" : global.linkage() + " ")
+        + (global.threadLocal() ? "thread_local " : "")
         + (global.unnamedAddress() ? "unnamed_addr " : "")
         + (global.constant() ? "constant " : "global ")
         + global.type()
@@ -112,6 +113,7 @@ final class ModuleWriter {
     if (first.function().isPresent() != second.function().isPresent()
         || !first.type().equals(second.type())
         || first.constant() != second.constant()
+        || first.threadLocal() != second.threadLocal()
         || !first.initializer().equals(second.initializer())) {
       throw new IllegalArgumentException(
           "the functions differ on the global " + Names.global(first.name()));

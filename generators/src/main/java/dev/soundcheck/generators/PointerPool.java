@@ -113,7 +113,15 @@ final class PointerPool {
     String name = stem + extent;
     globals.add(
         new Global(
-            name, type, "external", constant, false, extent / 2, contents, Optional.empty()));
+            name,
+            type,
+            "external",
+            constant,
+            false,
+            false,
+            extent / 2,
+            contents,
+            Optional.empty()));
     known.put(new Operand.Address(name), new Bounds(0, extent, extent / 2, !constant));
   }
 

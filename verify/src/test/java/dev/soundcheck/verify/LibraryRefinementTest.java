@@ -35,6 +35,9 @@ class LibraryRefinementTest {
       declare ptr @strchr(ptr, i32)
       declare ptr @strstr(ptr, ptr)
       declare ptr @strcpy(ptr, ptr)
+      declare ptr @memcpy(ptr, ptr, i64)
+      declare ptr @strncat(ptr, ptr, i64)
+      declare i64 @strlcpy(ptr, ptr, i64)
       declare ptr @strncpy(ptr, ptr, i64)
       declare ptr @__memset_chk(ptr, i32, i64, i64)
       declare i32 @strcmp(ptr, ptr)
@@ -102,6 +105,12 @@ class LibraryRefinementTest {
           PROVED;      i8;  %f = select i1 true, ptr @g, ptr @h | %r = call i8 %f(); %r = call i8 @g()
           UNSUPPORTED; i8;  %f = select i1 true, ptr @g, ptr @h | %r = call i8 %f(); %r = call i8 @h()
           PROVED;      i8;  %i = ptrtoint ptr %p to i64 | %q = inttoptr i64 %i to ptr | %r = load i8, ptr %q; %r = load i8, ptr %p
+          REFUTED;     ptr; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1 | call ptr @strcpy(ptr %p, ptr %p)
+          REFUTED;     ptr; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1 | call ptr @memcpy(ptr %p, ptr %p, i64 1)
+          REFUTED;     ptr; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1 | call ptr @strncpy(ptr %p, ptr %r, i64 2)
+          REFUTED;     ptr; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1 | call ptr @strncat(ptr %p, ptr %p, i64 1)
+          REFUTED;     ptr; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1 | call i64 @strlcpy(ptr %p, ptr %p, i64 1)
+          PROVED;      ptr; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1 | call ptr @strncpy(ptr %p, ptr %r, i64 1)
           """)
   void decides(Verdict expected, String type, String source, String target) {
     Result result = VERIFIER.check(new Refinement(function(type, source), function(type, target)));

@@ -37,6 +37,7 @@ class MemoryRefinementTest {
       declare noalias ptr @malloc(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"
       declare void @free(ptr allocptr) allockind("free") "alloc-family"="malloc"
       declare void @_ZdlPvm(ptr, i64)
+      declare ptr @_Znwm(i64)
       declare ptr @pool(i64, i8) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="pool"
       declare i64 @fwrite(ptr, i64, i64, ptr)
       declare i32 @fputs(ptr, ptr)
@@ -177,6 +178,12 @@ class MemoryRefinementTest {
           ;  %w = call i32 @fputs(ptr @empty, ptr poison)
           %b = alloca i8 | %z = load i8, ptr %b, !invariant.load !{} | %a = alloca i8 | store i8 1, ptr %a | %v = load i8, ptr %a | store i8 2, ptr %a | %r = load i8, ptr %a;  %a = alloca i8 | store i8 1, ptr %a | %v = load i8, ptr %a, !invariant.load !{} | store i8 2, ptr %a | %r = load i8, ptr %a, !invariant.load !{}
           call void @@memmove(ptr noalias @g, ptr @h, i64 1, i1 0) | call void @@memmove(ptr %p, ptr %q, i64 4, i1 0);  call void @@memmove(ptr noalias @g, ptr @h, i64 1, i1 0) | call void @@memmove(ptr noalias %p, ptr %q, i64 4, i1 0)
+          %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | %r = load i8, ptr %m;  %c = icmp slt i64 %n, 0 | %r = zext i1 %c to i8
+          %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | store ptr %m, ptr %q;  %c = icmp sge i64 %n, 0 | call void @@assume(i1 %c) | %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | store ptr %m, ptr %q
+          ;  %m = call ptr @_Znwm(i64 -1)
+          %b = alloca i8 | %z = load i8, ptr %b, !invariant.load !{} | %a = alloca i8 | store i8 1, ptr %a | %v = load i8, ptr %a | store i8 2, ptr %a | %r = load i8, ptr %a;  %c = alloca i8 | store i8 1, ptr %c | %v = load i8, ptr %c, !invariant.load !{} | store i8 2, ptr %c | %r = load i8, ptr %c
+          %b = alloca i1 | store i1 0, ptr %b | %z = load i1, ptr %b | %r = and i8 %x, 1;  %c = alloca i8 | store i8 %x, ptr %c | %v = load i1, ptr %c | %r = zext i1 %v to i8
+          %b = alloca i1 | store i1 0, ptr %b | %z = load i1, ptr %b | %r = and i8 %x, 1;  %b = alloca i8 | store i8 %x, ptr %b | %v = load i1, ptr %b | %r = zext i1 %v to i8
           """)
   void subtlyWrongFoldsAreNotProved(String source, String target) {
     check(Verdict.UNKNOWN, source, target);
@@ -212,6 +219,9 @@ class MemoryRefinementTest {
           %k = add i8 %x, %x | %m = call ptr @pool(i64 1, i8 %k) | store ptr %m, ptr %q;  %j = shl i8 %x, 1 | %m = call ptr @pool(i64 1, i8 %j) | store ptr %m, ptr %q
           (noalias) | %r = load i8, ptr %q | call void @free(ptr %p);  (noalias) | call void @free(ptr %p) | %r = load i8, ptr %q
           %a = alloca i16 | store i1 1, ptr %a | %v = load i1, ptr %a | %r = zext i1 %v to i8;  %b = alloca i8 | store i1 1, ptr %b | %v = load i1, ptr %b | %r = zext i1 %v to i8
+          %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | %r = load i8, ptr %m;
+          %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | store ptr %m, ptr %q;  %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | store i8 0, ptr %m | store ptr %m, ptr %q
+          %a = alloca i16 | store i8 %x, ptr %a | %r = load i8, ptr %a, !invariant.load !{};  %b = alloca i8 | store i8 %x, ptr %b | %r = load i8, ptr %b, !invariant.load !{}
           """)
   void foldsThatKeepTheirPromisesAreProved(String source, String target) {
     check(Verdict.PROVED, source, target);
@@ -225,6 +235,16 @@ class MemoryRefinementTest {
             IrReader.function(text.formatted("")),
             IrReader.function(text.formatted("%m = call ptr @malloc(i64 1)")));
     assertEquals(Verdict.UNSUPPORTED, VERIFIER.check(claim).verdict());
+  }
+
+  @Test
+  void aGlobalMayNotGainOrLoseThreadLocal() {
+    String text = "@g = %s global i8 0\ndefine i8 @f() {\n%%r = load i8, ptr @g\nret i8 %%r\n}";
+    IrFunction shared = IrReader.function(text.formatted(""));
+    IrFunction own = IrReader.function(text.formatted("thread_local"));
+    assertEquals(Verdict.UNSUPPORTED, VERIFIER.check(new Refinement(shared, own)).verdict());
+    assertEquals(Verdict.UNSUPPORTED, VERIFIER.check(new Refinement(own, shared)).verdict());
+    assertEquals(Verdict.PROVED, VERIFIER.check(new Refinement(own, own)).verdict());
   }
 
   private static void check(Verdict expected, String source, String target) {

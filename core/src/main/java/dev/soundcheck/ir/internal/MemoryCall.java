@@ -31,6 +31,8 @@ public enum MemoryCall {
   MASKED_STORE,
   /** A pointer, whether a lower bound is asked for, and whether null has an unknown size. */
   OBJECT_SIZE,
+  /** Two pointers, each followed by a length. It is undefined if the two ranges share a byte. */
+  DISJOINT,
   /** Returns its one operand. */
   IDENTITY,
   /** Does nothing. Its result, if it has one, is one of the {@link Tokens}. */

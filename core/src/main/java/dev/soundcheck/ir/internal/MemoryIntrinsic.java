@@ -60,6 +60,8 @@ public enum MemoryIntrinsic {
   SIDE_EFFECT("sideeffect", "-:", null),
   INVARIANT_START("invariant.start", "p:lP", MemoryCall.INVARIANT_START),
   INVARIANT_END("invariant.end", "-:plP", MemoryCall.INVARIANT_END),
+  // LLVM has no such intrinsic. It states C's restrict in the inlined functions of the C library.
+  DISJOINT("soundcheck.disjoint", "-:pIpi", MemoryCall.DISJOINT),
   // These are modelled only where no alloca lies between them.
   STACK_SAVE("stacksave", "P:", MemoryCall.NO_EFFECT),
   STACK_RESTORE("stackrestore", "-:P", MemoryCall.NO_EFFECT);
@@ -195,7 +197,7 @@ public enum MemoryIntrinsic {
           case MASKED_LOAD, EXPAND_LOAD -> MemoryEffects.NONE.with(Location.ARGMEM, Access.READ);
           case MASKED_GATHER -> MemoryEffects.of(Access.READ);
           case MASKED_SCATTER -> MemoryEffects.of(Access.WRITE);
-          case OBJECT_SIZE, STRIP -> MemoryEffects.NONE;
+          case OBJECT_SIZE, STRIP, DISJOINT -> MemoryEffects.NONE;
           case LAUNDER,
               PTR_ANNOTATION,
               VAR_ANNOTATION,

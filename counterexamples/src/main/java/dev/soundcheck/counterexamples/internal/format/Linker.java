@@ -109,6 +109,7 @@ public final class Linker {
               own.linkage(),
               own.constant(),
               own.unnamedAddress(),
+              own.threadLocal(),
               own.alignment(),
               own.initializer().map(value -> AccessEdits.rename(value, this::name)),
               own.function().map(callee -> callee.withName(name(own.name())))));

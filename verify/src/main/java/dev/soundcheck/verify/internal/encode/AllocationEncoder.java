@@ -102,6 +102,9 @@ final class AllocationEncoder {
             true,
             allocator.mayFail() ? new MemoryFrame.Failure(fails, true) : succeeds(),
             block.guard());
+    if (!allocator.mayFail()) {
+      frame.unbound(local, size.isTooLarge());
+    }
     begin(local, allocator.zeroed() ? ByteTerms.zero(terms) : ByteTerms.undef(terms));
     return PointerTerms.into(terms, Pointers.NO_BLOCK, terms.constant(width, 0))
         .orElse(terms, local.fails(), frame.caller().toStart(local.pointer(terms)));

@@ -13,6 +13,7 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -142,7 +143,8 @@ public final class Environment {
     return new Inputs(
         arguments.stream().map(argument -> argument.in(model)).toList(),
         new ArrayList<>(replies.values()),
-        new ArrayList<>(table),
+        // The first entry that fits applies, so those that ask more of memory come first.
+        table.stream().sorted(Comparator.comparingInt(entry -> -entry.given().size())).toList(),
         loads.stream()
             .filter(load -> model.holds(load.guard()))
             .map(load -> load.value().in(model))

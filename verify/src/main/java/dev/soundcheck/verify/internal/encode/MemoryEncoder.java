@@ -93,6 +93,7 @@ final class MemoryEncoder {
               uses.read(operands.get(operands.size() - 1)).lanes().get(0),
               call == MemoryCall.LIFETIME_START);
       case MASKED_STORE -> masked.store(instruction, operands);
+      case DISJOINT -> disjoint(operands);
       case FREE -> {
         PointerTerms freed = uses.pointer(operands.get(0));
         block.under(
@@ -309,6 +310,21 @@ final class MemoryEncoder {
                   length,
                   Math.min(
                       attributes.argument(0).alignment(), attributes.argument(1).alignment())));
+        });
+  }
+
+  /** With a length of 0, the pointers are not even looked at. */
+  private void disjoint(List<SymbolicValue> operands) {
+    Term length = uses.length(uses.defined(operands.get(1)));
+    Term otherLength = uses.length(uses.defined(operands.get(3)));
+    block.under(
+        terms.not(terms.or(terms.is(length, 0), terms.is(otherLength, 0))),
+        () -> {
+          PointerTerms first = uses.pointer(operands.get(0));
+          PointerTerms other = uses.pointer(operands.get(2));
+          block.undefinedIf(
+              terms.or(
+                  first.covers(terms, length, other), other.covers(terms, otherLength, first)));
         });
   }
 

@@ -31,6 +31,15 @@ public final class AccessLog {
     public Term touches(Terms terms, PointerTerms place) {
       return terms.and(guard, pointer.covers(terms, size, place));
     }
+
+    /** Returns whether the access is made, and shares a byte with {@code other}. */
+    public Term overlaps(Terms terms, Access other) {
+      return terms.and(
+          guard,
+          terms.or(
+              pointer.covers(terms, size, other.pointer),
+              other.pointer.covers(terms, other.size, pointer)));
+    }
   }
 
   /** A use of a pointer's address, or of the pointer as a result, wherever {@code guard} holds. */
@@ -203,7 +212,7 @@ public final class AccessLog {
         continue;
       }
       if (++pairs <= MOST_PAIRS) {
-        undefined.accept(terms.and(apart, terms.and(earlier.guard(), overlap(earlier, access))));
+        undefined.accept(terms.and(apart, earlier.overlaps(terms, access)));
       } else if (!frame.isSource()) {
         throw new TooLarge();
       }
@@ -277,11 +286,5 @@ public final class AccessLog {
       }
     }
     return any;
-  }
-
-  private Term overlap(Access a, Access b) {
-    return terms.or(
-        a.pointer().covers(terms, a.size(), b.pointer()),
-        b.pointer().covers(terms, b.size(), a.pointer()));
   }
 }

@@ -47,6 +47,7 @@ public final class MemoryFrame {
   private final @Nullable MemoryFrame target;
   private final Map<Integer, LocalBlock> locals = new LinkedHashMap<>();
   private final Map<String, List<LocalBlock>> bySite = new HashMap<>();
+  private final Map<Integer, Term> unbounded = new LinkedHashMap<>();
   private final MemoryReader reader;
   private final AccessLog log;
 
@@ -231,7 +232,25 @@ public final class MemoryFrame {
           isInBounds(arm(pointer, 1), size, depth - 1),
           isInBounds(arm(pointer, 2), size, depth - 1));
     }
-    return ofExtent(pointer.block(), extent -> extent.holds(terms, pointer.address(), size));
+    return ofBlock(
+        pointer.block(),
+        local ->
+            terms.or(
+                unbounded.getOrDefault(local.id(), terms.bool(false)),
+                local.extent().holds(terms, pointer.address(), size)),
+        other -> caller.extent(other).holds(terms, pointer.address(), size));
+  }
+
+  /**
+   * Lets a block hold every address where {@code when} holds. A {@code new} that is too large
+   * throws, unless a compiler removes it, so no use of its result is undefined.
+   */
+  public void unbound(LocalBlock block, Term when) {
+    unbounded.put(block.id(), terms.and(block.guard(), when));
+  }
+
+  public Term hasUnboundedBlock() {
+    return terms.any(List.copyOf(unbounded.values()));
   }
 
   /** Returns the pointer in one arm of a choice of both block and address. */

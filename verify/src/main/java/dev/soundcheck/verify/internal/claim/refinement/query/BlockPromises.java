@@ -9,7 +9,6 @@ import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.CallView;
 import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
-import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -18,32 +17,30 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /** What a proof assumes of the blocks that the two sides allocate. */
-final class BlockPromises {
-  private final MemoryPromises promises;
-  private final Terms terms;
-  private final MemoryFrame ours;
-  private final MemoryFrame theirs;
-  private final PointerTerms place;
-
-  BlockPromises(MemoryPromises promises) {
-    this.promises = promises;
-    this.terms = promises.terms;
-    this.ours = promises.ours;
-    this.theirs = promises.theirs;
-    this.place = promises.probe.anywhere();
+final class BlockPromises extends PromiseCheck {
+  BlockPromises(Terms terms, FunctionSummary source, FunctionSummary target) {
+    super(terms, source, target);
   }
 
+  @Override
   void check() {
+    boolean hidesProvenance =
+        theirs.function().instructions().stream().anyMatch(i -> i.opcode() == Opcode.PTRTOADDR);
     List<LocalBlock> shown = new ArrayList<>();
     for (LocalBlock local : ours.locals()) {
       LocalBlock partner = local.partner();
       if (partner != null) {
         partners(local, partner, shown);
-        exposure(local.id());
+        if (hidesProvenance) {
+          exposure(local.id());
+        }
       }
     }
 
     tailCalls();
+    onlyInTarget(
+        "the target may throw, as it asks new for more than any block can hold",
+        MemoryFrame::hasUnboundedBlock);
     theirs.log().given().forEach(this::given);
   }
 
@@ -51,14 +48,14 @@ final class BlockPromises {
   private void given(AccessLog.Given operand) {
     Term known =
         terms.any(ours.log().given().stream().map(other -> other.matches(terms, operand)).toList());
-    promises.add(
+    doubt(
         "the target may give " + Names.global(operand.callee()) + " another argument",
         terms.and(operand.guard(), terms.not(known)));
   }
 
   /** The source may take the place of the target's block only if that would do for its own. */
   private void partners(LocalBlock local, LocalBlock partner, List<LocalBlock> shown) {
-    promises.add(
+    doubt(
         "a block that both sides allocate may differ in size",
         terms.and(local.guard(), terms.ne(local.size(terms), partner.size(terms))));
     if (!partner.isMortal() || !ours.log().mayShow(local.id())) {
@@ -67,14 +64,14 @@ final class BlockPromises {
     String reason =
         "two blocks that are alive together in the source may share an address in the target";
     for (LocalBlock other : shown) {
-      promises.add(
+      doubt(
           reason,
           terms.and(
               ours.areAliveTogether(local, other),
               terms.not(theirs.areAliveTogether(local, other))));
     }
     if (!local.onStack()) {
-      promises.add(
+      doubt(
           reason,
           terms.all(
               List.of(
@@ -93,29 +90,27 @@ final class BlockPromises {
     Function<FunctionSummary, Term> escapes =
         side ->
             terms.or(
-                promises.atCalls(side.frame().orElseThrow(), view -> view.hasEscaped(block)),
+                atCalls(side.frame().orElseThrow(), view -> view.hasEscaped(block)),
                 terms.and(
                     side.leaves(), side.memory().escapes().closed(terms).hasEscaped(terms, block)));
-    if (theirs.function().instructions().stream().anyMatch(i -> i.opcode() == Opcode.PTRTOADDR)) {
-      promises.add(
-          "only the source exposes the provenance of a block",
-          terms.and(escapes.apply(promises.source), terms.not(escapes.apply(promises.target))));
-    }
+    doubt(
+        "only the source exposes the provenance of a block",
+        terms.and(escapes.apply(source), terms.not(escapes.apply(target))));
   }
 
   private void tailCalls() {
     String reason = "a call that gains tail may be given the caller's stack";
-    promises.onlyInTarget(
+    onlyInTarget(
         reason,
         frame ->
-            promises.accessed(
+            accessed(
                 frame,
                 access ->
                     access.instruction().opcode() == Opcode.CALL
                             && new CallAccess(access.instruction()).isTail()
                         ? frame.isOnStack(access.pointer().block())
                         : terms.bool(false)));
-    for (CallTerms call : promises.target.calls()) {
+    for (CallTerms call : target.calls()) {
       CallView view = Objects.requireNonNull(call.view());
       if (!view.access().isTail()) {
         continue;
@@ -128,11 +123,11 @@ final class BlockPromises {
                   .toList());
       Term known =
           terms.any(
-              promises.source.calls().stream()
+              source.calls().stream()
                   .filter(other -> Objects.requireNonNull(other.view()).access().isTail())
                   .map(other -> other.isMadeWith(terms, call))
                   .toList());
-      promises.add(reason, terms.all(List.of(call.guard(), seesStack, terms.not(known))));
+      doubt(reason, terms.all(List.of(call.guard(), seesStack, terms.not(known))));
     }
   }
 }

@@ -150,6 +150,7 @@ final class MemoryCompatibility {
     return ours.type().equals(theirs.type())
         && ours.constant() == theirs.constant()
         && (ours.unnamedAddress() || !theirs.unnamedAddress())
+        && ours.threadLocal() == theirs.threadLocal()
         && ours.mayBeNull() == theirs.mayBeNull()
         && ours.isDefinitive() == theirs.isDefinitive()
         && ours.function().isPresent() == theirs.function().isPresent()

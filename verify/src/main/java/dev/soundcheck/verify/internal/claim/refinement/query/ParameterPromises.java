@@ -24,27 +24,18 @@ import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** What the attributes of the target's pointer parameters promise of callees and of the caller. */
-final class ParameterPromises {
-  private final MemoryPromises promises;
-  private final Terms terms;
-  private final MemoryFrame ours;
-  private final MemoryFrame theirs;
-  private final PointerTerms place;
-
-  ParameterPromises(MemoryPromises promises) {
-    this.promises = promises;
-    this.terms = promises.terms;
-    this.ours = promises.ours;
-    this.theirs = promises.theirs;
-    this.place = promises.probe.anywhere();
+final class ParameterPromises extends PromiseCheck {
+  ParameterPromises(Terms terms, FunctionSummary source, FunctionSummary target) {
+    super(terms, source, target);
   }
 
+  @Override
   void check() {
     ours.caller().trackedTags().forEach(this::parameter);
     if (!ours.caller().trackedTags().isEmpty()) {
-      promises.target.calls().forEach(this::arguments);
+      target.calls().forEach(this::arguments);
     }
-    promises.onlyInTarget(
+    onlyInTarget(
         "the target may use its copy of a byval argument against its attributes",
         this::misusesCopy);
   }
@@ -53,47 +44,46 @@ final class ParameterPromises {
     PointerAttributes before = ours.parameter(tag);
     PointerAttributes after = theirs.parameter(tag);
     String name = theirs.function().parameters().get(tag - 1).register().toString();
-    promises.add(
+    doubt(
         "only the target gives a callee a pointer that is based on " + name,
         terms.and(
-            promises.atCalls(theirs, view -> view.hasSeen(tag)),
-            terms.not(promises.atCalls(ours, view -> view.hasSeen(tag)))));
+            atCalls(theirs, view -> view.hasSeen(tag)),
+            terms.not(atCalls(ours, view -> view.hasSeen(tag)))));
     String gains = "the target may break a promise that " + name + " gains";
     if (before.mayWrite() && !after.mayWrite()) {
-      promises.add(
+      doubt(
           gains,
-          promises.atCalls(
+          atCalls(
               theirs,
               view ->
                   reaches(view, tag, view.access()::writesThrough, view.access().writesOther())));
     }
     if ((before.mayRead() && !after.mayRead())
         || (after.has("readnone") && !before.has("readnone"))) {
-      promises.add(
+      doubt(
           gains,
-          promises.atCalls(
+          atCalls(
               theirs,
               view -> reaches(view, tag, view.access()::readsThrough, view.access().readsOther())));
     }
     if (after.has("nofree") && !before.has("nofree")) {
-      promises.add(
+      doubt(
           gains,
-          promises.atCalls(
-              theirs, view -> view.access().mayFree() ? view.hasSeen(tag) : terms.bool(false)));
-      promises.add(
+          atCalls(theirs, view -> view.access().mayFree() ? view.hasSeen(tag) : terms.bool(false)));
+      doubt(
           gains,
-          promises.accessed(
+          accessed(
               theirs,
               access ->
                   terms.bool(MemoryCall.of(access.instruction()).orElse(null) == MemoryCall.FREE)));
     }
     if (Stream.of("noalias", "dead_on_return", "dead_on_unwind")
         .anyMatch(word -> after.has(word) && !before.has(word))) {
-      promises.add(gains, promises.atCalls(theirs, view -> terms.bool(true)));
+      doubt(gains, atCalls(theirs, view -> terms.bool(true)));
     }
     if (after.has("noalias") && !after.has("writable") && !theirs.log().calls().isEmpty()) {
       Term writes = theirs.log().touches(theirs.log().accesses().size(), tag, true, place);
-      promises.add(
+      doubt(
           "only the target writes some byte through the noalias " + name,
           terms.and(
               writes,
@@ -102,25 +92,24 @@ final class ParameterPromises {
     if (after.has("writable")
         && Stream.of("dead_on_return", "dead_on_unwind")
             .anyMatch(word -> after.has(word) && !before.has(word))) {
-      promises.add(gains, terms.bool(true));
+      doubt(gains, terms.bool(true));
     }
     // A promise that both sides make can be broken by the target alone, too.
     String breaks = "the target may break a promise of " + name;
     if (!PointerAttributes.of(List.of()).capturesNoMoreThan(after)) {
       boolean isKept = before.capturesNoMoreThan(after);
-      List<Term> known = captures(promises.source, tag, after);
-      List<Term> made = captures(promises.target, tag, after);
+      List<Term> known = captures(source, tag, after);
+      List<Term> made = captures(target, tag, after);
       for (int i = 0; i < made.size(); i++) {
-        promises.add(
-            breaks, terms.and(made.get(i), isKept ? terms.not(known.get(i)) : terms.bool(true)));
+        doubt(breaks, terms.and(made.get(i), isKept ? terms.not(known.get(i)) : terms.bool(true)));
       }
     }
     if (!after.initializes().isEmpty()) {
-      promises.add(
+      doubt(
           breaks,
           terms.and(
-              failsToInitialize(promises.target, tag, after),
-              terms.not(failsToInitialize(promises.source, tag, before))));
+              failsToInitialize(target, tag, after),
+              terms.not(failsToInitialize(source, tag, before))));
     }
   }
 
@@ -132,14 +121,14 @@ final class ParameterPromises {
   /** A callee's rights depend on the parameter that its argument is based on. */
   private void arguments(CallTerms call) {
     List<CallView.Passed> passed = Objects.requireNonNull(call.view()).arguments();
-    for (CallTerms other : promises.source.calls()) {
+    for (CallTerms other : source.calls()) {
       List<CallView.Passed> known = Objects.requireNonNull(other.view()).arguments();
       for (int i = 0; i < Math.min(passed.size(), known.size()); i++) {
         Term differs =
             terms.not(
                 IteArms.equal(terms, passed.get(i).pointer().tag(), known.get(i).pointer().tag()));
         if (!differs.isZero()) {
-          promises.add(
+          doubt(
               "the target may pass a pointer that is based on another parameter",
               terms.all(
                   List.of(
@@ -167,14 +156,14 @@ final class ParameterPromises {
       for (LocalBlock copy : frame.locals()) {
         if (copy.site().equals(parameter.name())) {
           Term itself =
-              promises.accessed(
+              accessed(
                   frame,
                   access ->
                       (access.writes() ? mayWrite : mayRead)
                           ? terms.bool(false)
                           : IteArms.is(terms, access.pointer().block(), copy.id()));
           Term callees =
-              promises.atCalls(
+              atCalls(
                   frame,
                   view ->
                       view.passes(
@@ -199,7 +188,7 @@ final class ParameterPromises {
     ways.add(
         terms.and(side.leaves(), side.memory().escapes().closed(terms).hasEscaped(terms, tag)));
     ways.add(
-        promises.atCalls(
+        atCalls(
             frame,
             view ->
                 terms.or(

@@ -343,6 +343,21 @@ define ptr @libc.pointer(ptr %s, size_t %i, size_t %none) {
   ret ptr %result
 }
 
+; Unlike the intrinsic, C does not allow a copy onto itself.
+define void @libc.copy(ptr %to, ptr %from, size_t %n) {
+  call void @llvm.soundcheck.disjoint.size_t(ptr %to, size_t %n, ptr %from, size_t %n)
+  call void @llvm.memcpy.p0.p0.size_t(ptr %to, ptr %from, size_t %n, i1 false)
+  ret void
+}
+
+; How many bytes of a string are read, if strnlen with the limit %n gives %length.
+define size_t @libc.bytes_read(size_t %length, size_t %n) {
+  %cut = icmp eq size_t %length, %n
+  %size = add size_t %length, 1
+  %read = select i1 %cut, size_t %n, size_t %size
+  ret size_t %read
+}
+
 ; Copies %n bytes, and ends them with a null character.
 define void @libc.copy_text(ptr %to, ptr %from, size_t %n) {
   call void @llvm.memcpy.p0.p0.size_t(ptr %to, ptr %from, size_t %n, i1 false)
@@ -354,12 +369,12 @@ define void @libc.copy_text(ptr %to, ptr %from, size_t %n) {
 ; ---- Bytes ----
 
 define ptr @memcpy(ptr noalias returned writeonly %to, ptr noalias readonly captures(none) %from, size_t %n) #1 {
-  call void @llvm.memcpy.p0.p0.size_t(ptr %to, ptr %from, size_t %n, i1 false)
+  call void @libc.copy(ptr %to, ptr %from, size_t %n)
   ret ptr %to
 }
 
 define ptr @mempcpy(ptr noalias writeonly %to, ptr noalias readonly captures(none) %from, size_t %n) #1 {
-  call void @llvm.memcpy.p0.p0.size_t(ptr %to, ptr %from, size_t %n, i1 false)
+  call void @libc.copy(ptr %to, ptr %from, size_t %n)
   %end = getelementptr i8, ptr %to, size_t %n
   ret ptr %end
 }
@@ -542,7 +557,7 @@ many:
 define ptr @stpcpy(ptr noalias writeonly dereferenceable(1) %to, ptr noalias readonly captures(none) dereferenceable(1) %from) #1 {
   %length = call size_t @strlen(ptr %from)
   %size = add size_t %length, 1
-  call void @llvm.memcpy.p0.p0.size_t(ptr %to, ptr %from, size_t %size, i1 false)
+  call void @libc.copy(ptr %to, ptr %from, size_t %size)
   %end = getelementptr i8, ptr %to, size_t %length
   ret ptr %end
 }
@@ -554,7 +569,10 @@ define ptr @strcpy(ptr noalias returned writeonly dereferenceable(1) %to, ptr no
 
 define ptr @stpncpy(ptr noalias writeonly %to, ptr noalias readonly captures(none) %from, size_t %n) #1 {
   %length = call size_t @strnlen(ptr %from, size_t %n)
-  %end = call ptr @mempcpy(ptr %to, ptr %from, size_t %length)
+  %read = call size_t @libc.bytes_read(size_t %length, size_t %n)
+  call void @llvm.soundcheck.disjoint.size_t(ptr %to, size_t %n, ptr %from, size_t %read)
+  call void @llvm.memcpy.p0.p0.size_t(ptr %to, ptr %from, size_t %length, i1 false)
+  %end = getelementptr i8, ptr %to, size_t %length
   %rest = sub size_t %n, %length
   call void @llvm.memset.p0.size_t(ptr %end, i8 0, size_t %rest, i1 false)
   ret ptr %end
@@ -567,15 +585,18 @@ define ptr @strncpy(ptr noalias returned writeonly %to, ptr noalias readonly cap
 
 define size_t @strlcpy(ptr noalias writeonly captures(none) %to, ptr noalias readonly captures(none) dereferenceable(1) %from, size_t %n) #1 {
 entry:
+  %length = call size_t @strlen(ptr %from)
   %empty = icmp eq size_t %n, 0
   br i1 %empty, label %done, label %copy
 copy:
   %room = sub size_t %n, 1
   %count = call size_t @strnlen(ptr %from, size_t %room)
+  %written = add size_t %count, 1
+  %read = add size_t %length, 1
+  call void @llvm.soundcheck.disjoint.size_t(ptr %to, size_t %written, ptr %from, size_t %read)
   call void @libc.copy_text(ptr %to, ptr %from, size_t %count)
   br label %done
 done:
-  %length = call size_t @strlen(ptr %from)
   ret size_t %length
 }
 
@@ -588,10 +609,13 @@ define ptr @strncat(ptr noalias returned dereferenceable(1) %to, ptr noalias rea
 entry:
   %length = call size_t @strlen(ptr %to)
   %count = call size_t @strnlen(ptr %from, size_t %n)
+  %end = getelementptr i8, ptr %to, size_t %length
+  %written = add size_t %count, 1
+  %read = call size_t @libc.bytes_read(size_t %count, size_t %n)
+  call void @llvm.soundcheck.disjoint.size_t(ptr %end, size_t %written, ptr %from, size_t %read)
   %empty = icmp eq size_t %count, 0
   br i1 %empty, label %done, label %copy
 copy:
-  %end = getelementptr i8, ptr %to, size_t %length
   call void @libc.copy_text(ptr %end, ptr %from, size_t %count)
   br label %done
 done:
@@ -667,7 +691,7 @@ define i32 @libc.format_string(ptr %to, size_t %n, ptr %s) {
 define i32 @libc.format_whole_string(ptr %to, ptr %s) {
   %length = call size_t @strlen(ptr %s)
   %size = add size_t %length, 1
-  call void @llvm.memcpy.p0.p0.size_t(ptr %to, ptr %s, size_t %size, i1 false)
+  call void @libc.copy(ptr %to, ptr %s, size_t %size)
   %count = call i32 @libc.count(size_t %length)
   ret i32 %count
 }

@@ -281,9 +281,10 @@ class CLibraryTest {
             define i32 @main() {
             """);
     functions.forEach(each -> main.append("call void @show(ptr @" + each.name() + ")\n"));
-    return run(IrPrinter.print(functions) + main + "ret i32 0\n}", "lli-22", "-O0")
-        .lines()
-        .toList();
+    // The check for overlap has no effect on these arguments, and lli does not know it.
+    String module =
+        IrPrinter.print(functions).replaceAll("(?m)^.*@llvm.soundcheck.disjoint.*$", "");
+    return run(module + main + "ret i32 0\n}", "lli-22", "-O0").lines().toList();
   }
 
   /** Skips the test if the tool is not installed. */
