@@ -13,7 +13,7 @@ import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
-import dev.soundcheck.verify.internal.claim.value.induction.InductionProver;
+import dev.soundcheck.verify.internal.claim.value.induction.Provers;
 import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.encode.CutPoints;
@@ -211,7 +211,7 @@ public final class PairSearch {
     return query.isVacuous(patient())
         || (!hasMemory
             && !source.labels().isEmpty()
-            && InductionProver.isAlwaysUndefined(new Scope(source.function()), options, patient()));
+            && Provers.isAlwaysUndefined(new Scope(source.function()), options, patient()));
   }
 
   private End atNarrowWidths(Unknown unknown) {

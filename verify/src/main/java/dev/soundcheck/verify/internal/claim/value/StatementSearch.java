@@ -12,7 +12,9 @@ import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.value.induction.Effort;
 import dev.soundcheck.verify.internal.claim.value.induction.InductionProver;
+import dev.soundcheck.verify.internal.claim.value.induction.Provers;
 import dev.soundcheck.verify.internal.claim.value.induction.TooLong;
+import dev.soundcheck.verify.internal.claim.value.induction.WitnessSuggester;
 import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
 import dev.soundcheck.verify.internal.claim.value.monitor.Monitor;
 import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
@@ -101,8 +103,7 @@ final class StatementSearch {
     Solver solver = Solver.of(verifier);
     String why = "plain induction does not prove it";
     try {
-      for (InductionProver.Share share :
-          InductionProver.shareOut(scope, statements, ValueClaim.inputs(options))) {
+      for (Provers.Share share : Provers.shareOut(scope, statements, ValueClaim.inputs(options))) {
         Set<Integer> wanted = share.statements();
         if (!wanted.isEmpty()) {
           share
@@ -111,6 +112,7 @@ final class StatementSearch {
               .ifPresent(
                   prover -> {
                     prover
+                        .local()
                         .evident(wanted, solver.deadline())
                         .forEach(index -> proved(index, "simplifier"));
                     prove(prover, wanted, Effort.QUICK, part(solver, 0.7), Long.MAX_VALUE);
@@ -136,10 +138,8 @@ final class StatementSearch {
     guess(6, SHORT_RUN, shared.deadline());
     String obstacle = TimeLimit.RAN_OUT;
     try {
-      for (InductionProver.Share share :
-          open.isEmpty()
-              ? List.<InductionProver.Share>of()
-              : InductionProver.shareOut(scope, statements, inputs)) {
+      for (Provers.Share share :
+          open.isEmpty() ? List.<Provers.Share>of() : Provers.shareOut(scope, statements, inputs)) {
         if (!openAmong(share.statements()).isEmpty()) {
           share
               .prover()
@@ -203,9 +203,10 @@ final class StatementSearch {
 
   private void together(InductionProver prover, Set<Integer> share, Solver solver) {
     prover
+        .local()
         .evident(openAmong(share), solver.deadline())
         .forEach(index -> proved(index, "simplifier"));
-    prover.locally(openAmong(share), part(solver, 0.5), patience).forEach(this::proved);
+    prover.local().locally(openAmong(share), part(solver, 0.5), patience).forEach(this::proved);
     prove(prover, easyAmong(share), Effort.QUICK, part(solver, 0.4), patience);
     if (openAmong(share).isEmpty()) {
       return;
@@ -213,7 +214,7 @@ final class StatementSearch {
     // Without arguments there may be just one execution, and running it settles everything.
     guess(hunt.readsArguments() ? 0 : 1, 300_000, solver.deadline().share(0.5));
     guess(30, 5 * SHORT_RUN, solver.deadline().share(0.1));
-    unroll(prover, easyAmong(share), InductionProver.SHALLOW, part(solver, 0.15));
+    unroll(prover, easyAmong(share), WitnessSuggester.SHALLOW, part(solver, 0.15));
     if (!openAmong(share).isEmpty() && scope.flow().hasCycle()) {
       // Even with no easy statement left, the invariants that this finds serve the hard ones.
       prover
@@ -230,10 +231,11 @@ final class StatementSearch {
 
   private void quickly(InductionProver prover, Set<Integer> share, Solver solver) {
     prover
+        .local()
         .evident(openAmong(share), solver.deadline())
         .forEach(index -> proved(index, "simplifier"));
     prove(prover, easyAmong(share), Effort.QUICK, part(solver, 0.4), patience);
-    unroll(prover, easyAmong(share), InductionProver.SHALLOW, part(solver, 0.3));
+    unroll(prover, easyAmong(share), WitnessSuggester.SHALLOW, part(solver, 0.3));
     prove(prover, easyAmong(share), Effort.WIDE, solver, patience);
   }
 
@@ -242,7 +244,7 @@ final class StatementSearch {
     try {
       if (!triedContents) {
         triedContents = true;
-        contents = InductionProver.withContents(scope, statements, inputs, half()).orElse(null);
+        contents = Provers.withContents(scope, statements, inputs, half()).orElse(null);
       }
       if (contents != null) {
         work.accept(contents);
@@ -257,10 +259,14 @@ final class StatementSearch {
     Solver solver = half();
     Set<Integer> one = Set.of(index);
     hurried.remove(index);
+    if (scope.flow().hasCycle()) {
+      prove(prover, one, Effort.LINEAR, part(solver, 0.5), Long.MAX_VALUE);
+    }
     prove(prover, one, Effort.FOCUSED, part(solver, 0.4), Long.MAX_VALUE);
     withContents(other -> prove(other, one, Effort.FOCUSED, part(solver, 0.2), Long.MAX_VALUE));
     if (scope.flow().hasCycle()) {
       suggest(prover, index, 1 << 10, part(solver, 0.15));
+      prove(prover, one, Effort.DEEP_LINEAR, part(solver, 0.4), Long.MAX_VALUE);
       prove(prover, one, Effort.DEEP, part(solver, 0.5), Long.MAX_VALUE);
       unroll(prover, one, 18, part(solver, 0.2));
       withContents(other -> unroll(other, one, 18, part(solver, 0.2)));
@@ -300,7 +306,7 @@ final class StatementSearch {
     if (function.instructions().stream().anyMatch(i -> RelaxedFloats.isRelaxed(function, i))) {
       why += ", and a proof may not rely on a float that fast math or a math library may change";
     }
-    int iterations = prover.iterationsCovered(index);
+    int iterations = prover.suggester().iterationsCovered(index);
     return why
         + "; no witness in "
         + (iterations == 0 ? "" : "the first " + iterations + " iterations, nor in ")
@@ -317,6 +323,7 @@ final class StatementSearch {
   private void unroll(InductionProver prover, Set<Integer> wanted, int iterations, Solver solver) {
     if (!openAmong(wanted).isEmpty() && !solver.deadline().hasPassed()) {
       prover
+          .suggester()
           .unroll(
               openAmong(wanted),
               iterations,
@@ -332,6 +339,7 @@ final class StatementSearch {
     for (boolean ending : List.of(true, false)) {
       if (open.contains(index) && !solver.deadline().hasPassed()) {
         prover
+            .suggester()
             .suggest(index, mostIterations, ending, part(solver, 0.3))
             .ifPresent(lead -> follow(lead, maxSteps, solver.deadline()));
       }

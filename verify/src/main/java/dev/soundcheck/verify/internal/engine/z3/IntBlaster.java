@@ -170,9 +170,7 @@ public final class IntBlaster {
       case ADD -> wrapOnce(call("+", own(a), own(b)), width);
       case SUB -> wrapOnce(call("-", own(a), own(b)), width);
       case MUL ->
-          exactProducts.contains(term.operands())
-              ? product(own(a), own(b))
-              : wrap(product(own(a), own(b)), width);
+          exactProducts.contains(term.operands()) ? product(own(a), own(b)) : wrappedProduct(a, b);
       case UDIV, UREM, SDIV, SREM -> division(term.op(), a, b);
       case SHL ->
           exactShifts.contains(term)
@@ -340,6 +338,16 @@ public final class IntBlaster {
         fits(number, width, signed),
         number,
         call("-", call("mod", call("+", number, half), power(width)), half));
+  }
+
+  /** A product by -1 or -2 is a difference, which needs no remainder. */
+  private String wrappedProduct(Term a, Term b) {
+    int width = a.width();
+    if (b.isConstant() && Bits.signed(b.value(), width).not().shiftRight(1).signum() == 0) {
+      String negated = wrapOnce(call("-", own(a)), width);
+      return b.isOnes() ? negated : wrapOnce(call("-", negated, own(a)), width);
+    }
+    return wrap(product(own(a), own(b)), width);
   }
 
   /** Wraps a number that is less than the modulus out of range. */

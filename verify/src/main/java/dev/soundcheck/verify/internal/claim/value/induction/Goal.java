@@ -15,15 +15,21 @@ final class Goal {
   private final Supplier<String> text;
   private final int statement;
   private final @Nullable Function<Frame, Term> broken;
+  private final boolean aboutProduct;
 
-  private Goal(Supplier<String> text, int statement, @Nullable Function<Frame, Term> broken) {
+  private Goal(
+      Supplier<String> text,
+      int statement,
+      @Nullable Function<Frame, Term> broken,
+      boolean aboutProduct) {
+    this.aboutProduct = aboutProduct;
     this.text = text;
     this.statement = statement;
     this.broken = broken;
   }
 
   static Goal of(int index, Statement statement) {
-    return new Goal(statement::toString, index, null);
+    return new Goal(statement::toString, index, null, false);
   }
 
   /**
@@ -32,7 +38,17 @@ final class Goal {
    * @param broken when the candidate is false. It must not depend on the bits of a poison value.
    */
   static Goal guess(Supplier<String> text, Function<Frame, Term> broken) {
-    return new Goal(text, CANDIDATE, broken);
+    return new Goal(text, CANDIDATE, broken, false);
+  }
+
+  /** As {@link #guess}, for a candidate that is cheap only under {@link ProductLaws}. */
+  static Goal aboutProduct(Supplier<String> text, Function<Frame, Term> broken) {
+    return new Goal(text, CANDIDATE, broken, true);
+  }
+
+  /** Returns whether a query at this effort should mention the goal. */
+  boolean suits(Effort effort) {
+    return !aboutProduct || effort.products() == Effort.Products.ORDERED;
   }
 
   boolean isStatement() {

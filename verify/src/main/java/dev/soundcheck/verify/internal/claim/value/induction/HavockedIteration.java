@@ -279,7 +279,7 @@ final class HavockedIteration {
       return;
     }
     List<Term> steps =
-        backs().stream().map(back -> terms.sub(in.apply(back), value)).distinct().toList();
+        backs().stream().map(back -> step(value, in.apply(back))).distinct().toList();
     List<Term> counting = Dag.variables(counter);
     if (steps.size() == 1
         && Dag.variables(steps).stream()
@@ -287,6 +287,12 @@ final class HavockedIteration {
       Term moved = terms.mul(terms.extract(counter, 0, value.width()), steps.get(0));
       context.closedForms.put(value, terms.add(in.apply(entry), moved));
     }
+  }
+
+  /** Returns {@code next - value}, in a form without the variable {@code value} if that cancels. */
+  private Term step(Term value, Term next) {
+    Term fromZero = terms.substitute(next, Map.of(value, terms.constant(value.width(), 0)));
+    return terms.eq(next, terms.add(value, fromZero)).isOnes() ? fromZero : terms.sub(next, value);
   }
 
   /** Each part of a pointer is a variable of its own, so that it can have a closed form. */

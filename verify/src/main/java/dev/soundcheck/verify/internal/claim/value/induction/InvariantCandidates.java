@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Candidate invariants for each loop header. They need not be true: Houdini drops the false ones.
@@ -51,6 +52,8 @@ final class InvariantCandidates {
   private final Map<String, Goal> counterFits = new HashMap<>();
   private final List<Goal> plain = new ArrayList<>();
   private boolean widened;
+  private @Nullable List<Goal> exact;
+  private @Nullable RangeHints hints;
 
   InvariantCandidates(
       Terms terms,
@@ -74,7 +77,10 @@ final class InvariantCandidates {
     }
   }
 
-  /** Returns the candidates for a block. The list grows when {@link #all} is first called. */
+  /**
+   * Returns the candidates for a block. The list grows when {@link #all} or {@link #exact} is first
+   * called.
+   */
   List<Goal> at(String label) {
     return byHeader.getOrDefault(label, List.of());
   }
@@ -88,10 +94,39 @@ final class InvariantCandidates {
   List<Goal> all() {
     if (!widened) {
       widened = true;
-      RangeHints hints = new RangeHints(scope, statements);
-      regions.forEach((header, region) -> addWide(header, region, hints));
+      regions.forEach((header, region) -> addWide(header, region, hints()));
     }
-    return byHeader.values().stream().flatMap(List::stream).toList();
+    return byHeader.values().stream()
+        .flatMap(List::stream)
+        .filter(goal -> goal.suits(Effort.WIDE))
+        .toList();
+  }
+
+  /** Returns the {@link ExactRecurrences} of every loop, which {@link #all} leaves out. */
+  List<Goal> exact() {
+    if (exact == null) {
+      exact = new ArrayList<>();
+      ExactRecurrences candidates = new ExactRecurrences(terms, encoder);
+      for (String header : regions.keySet()) {
+        for (Instruction phi : scope.function().block(header).phis()) {
+          List<Goal> goals =
+              hints()
+                  .recurrence(phi)
+                  .map(found -> candidates.of(phi.name(), found))
+                  .orElse(List.of());
+          at(header).addAll(goals);
+          exact.addAll(goals);
+        }
+      }
+    }
+    return exact;
+  }
+
+  private RangeHints hints() {
+    if (hints == null) {
+      hints = new RangeHints(scope, statements);
+    }
+    return hints;
   }
 
   /**

@@ -10,7 +10,9 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.claim.value.statement.Statements;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -88,6 +90,16 @@ final class RangeHints {
       }
     }
     return bits;
+  }
+
+  /** Returns the affine recurrence that a phi of a loop's header seems to be. */
+  Optional<Expression.Recurrence> recurrence(Instruction phi) {
+    String header = scope.blockOf(phi.name());
+    return analysis
+        .recurrence(phi.result())
+        .map(Statements::of)
+        .filter(found -> found.loop().equals(header))
+        .filter(found -> scope.problem(new Statement.Equal(phi.name(), false, found)).isEmpty());
   }
 
   Optional<BigInteger> maxBackedges(String header) {

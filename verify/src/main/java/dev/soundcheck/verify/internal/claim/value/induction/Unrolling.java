@@ -69,7 +69,7 @@ final class Unrolling extends VcGenerator {
           onLeaving.merge(key, value, (earlier, now) -> now.orElse(terms, left, earlier));
         }
       }
-      counted += flow.exits().isEmpty() && iterations > InductionProver.SHALLOW ? 0 : 1;
+      counted += flow.exits().isEmpty() && iterations > WitnessSuggester.SHALLOW ? 0 : 1;
     }
     beyond = terms.or(beyond, State.guardOf(terms, starts));
     onLeaving.forEach(executor::set);

@@ -68,7 +68,12 @@ final class View {
 
   /** Returns that the assumed goals hold at a point. */
   Term assumedAt(AssertionPoint point) {
-    return terms.not(terms.any(point.goals().stream().filter(assumed).map(point::broken).toList()));
+    return terms.not(
+        terms.any(
+            point.goals().stream()
+                .filter(goal -> goal.suits(effort) && assumed.test(goal))
+                .map(point::broken)
+                .toList()));
   }
 
   /** Returns {@code root} with every placeholder and closed form filled in. */

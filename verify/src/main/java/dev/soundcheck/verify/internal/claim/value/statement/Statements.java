@@ -23,10 +23,7 @@ public final class Statements {
       return new Statement.NoWrap(subject, noWrap.signed());
     }
     if (fact instanceof Fact.Recurs recurs) {
-      Recurrence recurrence = recurs.recurrence();
-      List<Expression> parts = List.of(of(recurrence.start()), of(recurrence.step()));
-      return new Statement.Equal(
-          subject, false, new Expression.Recurrence(parts, recurrence.loop()));
+      return new Statement.Equal(subject, false, of(recurs.recurrence()));
     }
     if (fact instanceof Fact.MaxBackedges most) {
       return Statement.Backedges.atMost(subject, most.count());
@@ -34,6 +31,12 @@ public final class Statements {
     Expression count = of(((Fact.ExactBackedges) fact).count());
     return new Statement.Backedges(
         subject, Statement.Relation.EXACTLY, count, Optional.empty(), List.of());
+  }
+
+  /** Returns a recurrence as an expression. */
+  public static Expression.Recurrence of(Recurrence recurrence) {
+    return new Expression.Recurrence(
+        List.of(of(recurrence.start()), of(recurrence.step())), recurrence.loop());
   }
 
   private static Expression of(Invariant invariant) {

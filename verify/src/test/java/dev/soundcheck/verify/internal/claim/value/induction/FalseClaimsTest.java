@@ -72,33 +72,33 @@ class FalseClaimsTest {
             .toList();
     Solver solver = Solver.of(VERIFIER);
     InductionProver prover =
-        InductionProver.shareOut(new Scope(function), statements, new InputSpace(true, true, 0))
+        Provers.shareOut(new Scope(function), statements, new InputSpace(true, true, 0))
             .get(0)
             .prover()
             .apply(solver.deadline())
             .orElseThrow();
-    assertEquals(Set.of(), prover.unroll(Set.of(0, 1), 3, solver, lead -> Set.of()));
-    assertEquals(Set.of(0), prover.unroll(Set.of(0, 1), 4, solver, lead -> Set.of()));
+    assertEquals(Set.of(), prover.suggester().unroll(Set.of(0, 1), 3, solver, lead -> Set.of()));
+    assertEquals(Set.of(0), prover.suggester().unroll(Set.of(0, 1), 4, solver, lead -> Set.of()));
   }
 
   /** Returns the indices of the statements that the closed forms, induction or unrolling prove. */
   private static Set<Integer> proved(Scope scope, List<Statement> statements) {
     Solver solver = Solver.of(VERIFIER);
     Set<Integer> proved = new TreeSet<>();
-    for (InductionProver.Share share :
-        InductionProver.shareOut(scope, statements, new InputSpace(true, true, 0))) {
+    for (Provers.Share share : Provers.shareOut(scope, statements, new InputSpace(true, true, 0))) {
       if (share.statements().isEmpty()) {
         continue;
       }
       InductionProver prover = share.prover().apply(solver.deadline()).orElseThrow();
       Set<Integer> open = new TreeSet<>(share.statements());
-      proved.addAll(prover.evident(open, solver.deadline()));
-      for (Effort effort : List.of(Effort.QUICK, Effort.WIDE, Effort.DEEP)) {
+      proved.addAll(prover.local().evident(open, solver.deadline()));
+      for (Effort effort :
+          List.of(Effort.QUICK, Effort.WIDE, Effort.LINEAR, Effort.DEEP_LINEAR, Effort.DEEP)) {
         open.removeAll(proved);
         proved.addAll(prover.prove(open, effort, solver, Long.MAX_VALUE).keySet());
       }
-      for (int iterations : new int[] {1, InductionProver.SHALLOW + 1}) {
-        proved.addAll(prover.unroll(open, iterations, solver, lead -> Set.of()));
+      for (int iterations : new int[] {1, WitnessSuggester.SHALLOW + 1}) {
+        proved.addAll(prover.suggester().unroll(open, iterations, solver, lead -> Set.of()));
       }
     }
     return proved;

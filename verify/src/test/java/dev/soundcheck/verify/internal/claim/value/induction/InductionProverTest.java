@@ -88,25 +88,27 @@ class InductionProverTest {
       text.append("%v" + (i + 1) + " = udiv i32 %v" + i + ", %v0\n");
     }
     Scope scope = new Scope(IrReader.function(text + "ret i32 %v0\n}"));
-    InductionProver.Share share =
-        InductionProver.shareOut(scope, List.of(), ValueClaim.inputs(Options.builder().build()))
-            .get(0);
+    Provers.Share share =
+        Provers.shareOut(scope, List.of(), ValueClaim.inputs(Options.builder().build())).get(0);
     assertTrue(share.prover().apply(Deadline.after(Duration.ZERO)).isEmpty());
     assertTrue(share.prover().apply(Deadline.after(Duration.ofDays(1))).isPresent());
   }
 
   private static Set<Integer> prove(Verifier verifier, Scope scope, List<Statement> statements) {
     Set<Integer> proved = new TreeSet<>();
-    for (InductionProver.Share share :
-        InductionProver.shareOut(scope, statements, ValueClaim.inputs(verifier.options()))) {
+    for (Provers.Share share :
+        Provers.shareOut(scope, statements, ValueClaim.inputs(verifier.options()))) {
       Set<Integer> open = new TreeSet<>(share.statements());
       InductionProver prover = share.prover().apply(Solver.of(verifier).deadline()).orElseThrow();
       for (Effort effort :
-          open.isEmpty() ? List.<Effort>of() : List.of(Effort.QUICK, Effort.WIDE, Effort.DEEP)) {
+          open.isEmpty()
+              ? List.<Effort>of()
+              : List.of(
+                  Effort.QUICK, Effort.WIDE, Effort.LINEAR, Effort.DEEP_LINEAR, Effort.DEEP)) {
         proved.addAll(prover.prove(open, effort, Solver.of(verifier), Long.MAX_VALUE).keySet());
         open.removeAll(proved);
       }
-      proved.addAll(prover.unroll(open, 5, Solver.of(verifier), lead -> Set.of()));
+      proved.addAll(prover.suggester().unroll(open, 5, Solver.of(verifier), lead -> Set.of()));
     }
     return proved;
   }

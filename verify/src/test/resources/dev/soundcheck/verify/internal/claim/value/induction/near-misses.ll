@@ -396,3 +396,20 @@ exit:
   ; claim: %fixed in [0,1) ; true
   ; claim: %plain in [0,6) ; false
 }
+
+; The last step may wrap, so the loop may run longer than any quotient says.
+define void @a_stride_that_may_step_over_the_limit(i4 noundef %n, i4 noundef %step) {
+entry:
+  br label %loop
+loop:
+  %i = phi i4 [ 0, %entry ], [ %next, %loop ]
+  %next = add i4 %i, %step
+  %go = icmp ult i4 %next, %n
+  br i1 %go, label %loop, label %exit
+exit:
+  ret void
+  ; claim: %loop backedges <= (%n /u %step) ; false
+  ; claim: %loop backedges <= (%n /u %step) if %n ule (-1 * %step) ; true
+  ; claim: %loop backedges <= (%n /u %step) if (-1 + %n) ule (-1 * %step) ; false
+  ; claim: %loop backedges == (%n /u %step) if %n ule (-1 * %step) ; false
+}
