@@ -4,6 +4,7 @@ import dev.soundcheck.runner.internal.report.Reports;
 import dev.soundcheck.runner.internal.result.ExitStatus;
 import dev.soundcheck.runner.internal.result.IoErrors;
 import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.result.PassTable;
 import dev.soundcheck.runner.internal.result.Sink;
 import dev.soundcheck.runner.internal.result.Totals;
 import dev.soundcheck.runner.internal.schedule.ShutdownHook;
@@ -39,10 +40,16 @@ final class OutputOptions {
   @Nullable CommandSpec command;
 
   private @Nullable Sink ownText;
+  private @Nullable PassTable passTable;
 
   /** Replaces the text of each result that is no error, and leaves out the totals. */
   void printWith(Sink printer) {
     ownText = printer;
+  }
+
+  /** Ends the text with a table of the results by pass. */
+  void tabulatePasses() {
+    passTable = new PassTable();
   }
 
   boolean isJson() {
@@ -103,6 +110,9 @@ final class OutputOptions {
           public void accept(Item item) {
             totals.accept(item);
             reports.accept(item);
+            if (passTable != null) {
+              passTable.accept(item);
+            }
             terminal.settle();
             (ownText == null || isJson() || item.verdict() == Verdict.ERROR ? printer : ownText)
                 .accept(item);
@@ -128,6 +138,9 @@ final class OutputOptions {
     if (totals.items() == 0 && !ifNothing.isEmpty()) {
       terminal.error("soundcheck: error: " + ifNothing);
       return ExitStatus.BAD_INPUT;
+    }
+    if (!isJson() && passTable != null && !passTable.rows().isEmpty()) {
+      terminal.print("\n" + String.join("\n", passTable.lines()));
     }
     if (!isJson() && ownText == null && totals.items() > 1) {
       terminal.print(totals.toString());

@@ -4,13 +4,17 @@ import dev.soundcheck.runner.internal.check.Checker;
 import dev.soundcheck.runner.internal.command.ValidateRun;
 import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.opt.Opt;
+import dev.soundcheck.runner.internal.pipeline.EachPassRun;
+import dev.soundcheck.runner.internal.pipeline.Pipeline;
 import dev.soundcheck.runner.internal.result.ExitStatus;
 import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,24 +25,37 @@ import picocli.CommandLine.Parameters;
     name = "validate",
     customSynopsis = {
       "soundcheck validate [OPTIONS] BEFORE.ll AFTER.ll",
-      "       soundcheck validate [OPTIONS] --opt EXE --passes P PATH..."
+      "       soundcheck validate [OPTIONS] [--each-pass] --opt EXE --passes P PATH..."
     },
     description = "Check that each function after a transformation refines the one before.",
     footer = {
       "",
       "Examples:",
       "  soundcheck validate examples/folds/clamp.src.ll examples/folds/clamp.tgt.ll",
-      "  soundcheck validate --opt opt-22 --passes instcombine examples/folds/clamp.src.ll"
+      "  soundcheck validate --opt opt-22 --passes instcombine examples/folds/clamp.src.ll",
+      "  soundcheck validate --each-pass --opt opt-22 --passes 'default<O2>' examples/passes/wide-product.ll"
     })
 final class ValidateCommand extends Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
-      description = "Two files; with --opt, any files and folders. - is standard input.")
+      description =
+          "Two files; with --opt, any files, bitcode too, and folders. - is standard input.")
   List<String> paths = new ArrayList<>();
 
   @Option(names = "--passes", paramLabel = "P", description = "What opt runs, as for its -passes.")
   @Nullable String passes;
+
+  @Option(
+      names = "--each-pass",
+      description = "Check each step of the passes that changed a function.")
+  boolean eachPass;
+
+  @Option(
+      names = "--save-steps",
+      paramLabel = "DIR",
+      description = "With --each-pass, write each step that is not proved as a pair of modules.")
+  @Nullable Path savedSteps;
 
   @Mixin OptOptions program = new OptOptions();
   @Mixin NameOption names = new NameOption();
@@ -50,11 +67,14 @@ final class ValidateCommand extends Subcommand {
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
     try (Verifier verifier = new Verifier(checking.builder().build())) {
-      ValidateRun run =
-          new ValidateRun(new Checker(verifier, storing.keeping()), names.filter(), terminal.in());
+      Checker checker = new Checker(verifier, storing.keeping());
+      ValidateRun run = new ValidateRun(checker, names.filter(), terminal.in());
+      if (!eachPass) {
+        noteUnused(terminal, "without --each-pass", "--save-steps");
+      }
       String nothing = names.ifNothing("no .ll file defines a function");
-      return program.opt().isPresent() || passes != null
-          ? transform(run, nothing, terminal)
+      return program.opt().isPresent() || passes != null || eachPass
+          ? transform(checker, run, nothing, terminal)
           : compare(run, nothing, terminal);
     }
   }
@@ -71,19 +91,25 @@ final class ValidateCommand extends Subcommand {
     return output.report(terminal, nothing, sink -> run.compare(before, after, executor, sink));
   }
 
-  private ExitStatus transform(ValidateRun run, String nothing, Terminal terminal)
+  private ExitStatus transform(Checker checker, ValidateRun run, String nothing, Terminal terminal)
       throws IOException {
     Opt opt = program.required();
-    String pipeline = passes;
-    if (pipeline == null) {
+    if (passes == null) {
       throw new UsageException("name what opt should run, as in --passes instcombine");
     }
+    Pipeline pipeline = new Pipeline(opt, passes);
     OrderedExecutor executor = checking.executor();
-    List<InputFile> all = InputFile.find(paths, ".ll");
+    List<InputFile> all = InputFile.find(paths, ".ll", ".bc");
     List<InputFile> files = sharing.shard().of(all);
-    return output.report(
-        terminal,
-        files.size() < all.size() ? "" : nothing,
-        sink -> run.transform(files, opt, pipeline, executor, sink));
+    String ifNothing = files.size() < all.size() ? "" : nothing;
+    if (!eachPass) {
+      return output.report(
+          terminal, ifNothing, sink -> run.transform(files, pipeline, executor, sink));
+    }
+    EachPassRun.Keeping keeping =
+        new EachPassRun.Keeping(output.html != null, Optional.ofNullable(savedSteps));
+    EachPassRun steps = new EachPassRun(checker, pipeline, names.filter(), keeping, terminal.in());
+    output.tabulatePasses();
+    return output.report(terminal, ifNothing, sink -> steps.run(files, executor, sink));
   }
 }

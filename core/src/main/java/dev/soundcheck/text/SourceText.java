@@ -1,5 +1,6 @@
 package dev.soundcheck.text;
 
+import dev.soundcheck.text.internal.Bitcode;
 import java.io.BufferedReader;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.mozilla.universalchardet.ReaderFactory;
 
 /**
@@ -91,7 +91,7 @@ public final class SourceText {
     if (bytes.length > MAX_BYTES) {
       throw tooLarge(name);
     }
-    if (startsWith(bytes, 'B', 'C', 0xc0, 0xde) || startsWith(bytes, 0xde, 0xc0, 0x17, 0x0b)) {
+    if (Bitcode.startsIn(bytes)) {
       throw new InputException(name, "this is LLVM bitcode; turn it into text with llvm-dis");
     }
     StringBuilder decoded = new StringBuilder(bytes.length);
@@ -183,11 +183,6 @@ public final class SourceText {
 
   private int lineEnd(int line) {
     return line < lineStarts.length ? lineStarts[line] - 1 : text.length();
-  }
-
-  private static boolean startsWith(byte[] bytes, int... prefix) {
-    return bytes.length >= prefix.length
-        && IntStream.range(0, prefix.length).allMatch(i -> (bytes[i] & 0xff) == prefix[i]);
   }
 
   private static InputException tooLarge(String name) {

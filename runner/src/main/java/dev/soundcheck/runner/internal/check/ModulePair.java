@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * A refinement between two definitions, with what only their modules know: linkage, and the
  * declarations that the source does not call.
  *
- * @param interprocedural whether the target may rest on what the source's callers do
+ * @param scope what the target may rest on, beside the source
  * @param isChecked whether the two definitions of a name get a verdict of their own in this run
  */
 public record ModulePair(
@@ -35,7 +35,7 @@ public record ModulePair(
     Definition source,
     IrModule after,
     Definition target,
-    boolean interprocedural,
+    PassScope scope,
     Predicate<String> isChecked)
     implements Claim {
   /** Makes a pair that is checked on its own. */
@@ -45,7 +45,13 @@ public record ModulePair(
       IrModule after,
       Definition target,
       boolean interprocedural) {
-    this(before, source, after, target, interprocedural, name -> false);
+    this(
+        before,
+        source,
+        after,
+        target,
+        interprocedural ? PassScope.MODULE : PassScope.FUNCTION,
+        name -> false);
   }
 
   @Override
@@ -70,7 +76,7 @@ public record ModulePair(
         && !LocalCallers.isLocal(source)) {
       return Result.unsupported(changedLinkage().orElseThrow() + " is not modelled");
     }
-    return interprocedural && LocalCallers.areAllKnown(before, source)
+    return scope != PassScope.FUNCTION && LocalCallers.areAllKnown(before, source)
         ? forSomeCaller(claim, result, verifier)
         : result;
   }

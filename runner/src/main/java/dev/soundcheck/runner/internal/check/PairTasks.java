@@ -74,16 +74,20 @@ public final class PairTasks {
    * callers may be elsewhere. One that only {@code after} has replaces nothing, and gets a remark.
    */
   public List<Task> across(IrModule before, IrModule after, Consumer<String> remarks) {
-    return across(before, after, remarks, true);
+    return across(before, after, remarks, PassScope.MODULE, false);
   }
 
   /**
    * As {@link #across(IrModule, IrModule, Consumer)}.
    *
-   * @param interprocedural false if each function was changed without a look at its callers
+   * @param isFromOpt whether {@code after} is known to be all that LLVM made of {@code before}
    */
   public List<Task> across(
-      IrModule before, IrModule after, Consumer<String> remarks, boolean interprocedural) {
+      IrModule before,
+      IrModule after,
+      Consumer<String> remarks,
+      PassScope scope,
+      boolean isFromOpt) {
     List<Task> tasks = new ArrayList<>();
     String afterName = after.source().name();
     for (Definition source : before.definitions()) {
@@ -96,10 +100,11 @@ public final class PairTasks {
         tasks.addAll(
             pair(
                 origin,
-                new ModulePair(
-                    before, source, after, target.get(), interprocedural, names::matches)));
+                new ModulePair(before, source, after, target.get(), scope, names::matches)));
       } else if (source.error().isPresent()) {
         tasks.add(Task.done(Item.error(source.name(), source.error().get())));
+      } else if (isFromOpt) {
+        tasks.add(Task.done(Item.builder(origin, DeletedFunction.verdict(source, after)).build()));
       } else {
         String reason = afterName + " does not define " + Names.global(source.name());
         Result result = Result.unknown(reason + ", so there is nothing to compare it with");

@@ -90,7 +90,7 @@ public final class AnalyzeRun {
   private List<Listing> listingsOf(InputFile file) {
     IrModule module = IrReader.read(file.read(standardInput));
     if (module.definitions().isEmpty() && file.named() && names.isEmpty()) {
-      throw new UsageException("nothing to check: " + ValidateRun.NO_FUNCTION);
+      throw new UsageException("nothing to check: " + InputFile.NO_FUNCTION);
     }
     List<Listing> listings = new ArrayList<>();
     for (IrModule.Definition definition : chosen(module)) {
@@ -108,7 +108,7 @@ public final class AnalyzeRun {
   private List<Task> tasksOf(InputFile file, Checker checker) {
     IrModule module = IrReader.read(file.read(standardInput));
     if (module.definitions().isEmpty()) {
-      return file.nothingToCheck(ValidateRun.NO_FUNCTION, names, remarks);
+      return file.nothingToCheck(InputFile.NO_FUNCTION, names, remarks);
     }
     List<Task> tasks = new ArrayList<>();
     for (IrModule.Definition definition : chosen(module)) {

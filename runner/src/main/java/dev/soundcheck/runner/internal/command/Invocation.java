@@ -6,6 +6,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
@@ -31,7 +32,7 @@ public final class Invocation {
     List<IrModule.Definition> all = module.definitions();
     String file = module.source().name();
     if (all.isEmpty()) {
-      throw new InputException(file, ValidateRun.NO_FUNCTION);
+      throw new InputException(file, InputFile.NO_FUNCTION);
     }
     if (name == null && all.size() == 1) {
       return all.get(0).function();

@@ -97,7 +97,7 @@ public final class ProveRun {
     if (isSibling(file)) {
       requireLlvm();
       List<Task> tasks = siblings(file, text, standardInput, pairs, remarks);
-      return tasks.isEmpty() ? file.nothingToCheck(ValidateRun.NO_FUNCTION, names, remarks) : tasks;
+      return tasks.isEmpty() ? file.nothingToCheck(InputFile.NO_FUNCTION, names, remarks) : tasks;
     }
     boolean isRules = holdsRules(file, text);
     List<Task> tasks = isRules ? rules(text, cores) : functions(IrReader.read(text));

@@ -4,28 +4,36 @@ import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.check.Checker;
 import dev.soundcheck.runner.internal.check.PairTasks;
+import dev.soundcheck.runner.internal.check.PassScope;
 import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.input.NameFilter;
 import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.runner.internal.opt.OptOutput;
 import dev.soundcheck.runner.internal.opt.OptPasses;
 import dev.soundcheck.runner.internal.opt.OptResult;
+import dev.soundcheck.runner.internal.pipeline.Bisection;
+import dev.soundcheck.runner.internal.pipeline.Pipeline;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Origin;
 import dev.soundcheck.runner.internal.result.Remarks;
 import dev.soundcheck.runner.internal.result.Sink;
+import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.runner.internal.schedule.Task;
+import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
 import dev.soundcheck.verify.Claim;
+import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.Verdict;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** Checks that each function after a transformation refines the original of the same name. */
 public final class ValidateRun {
-  static final String NO_FUNCTION = "no function is defined; a definition starts with 'define'";
 
   private final NameFilter names;
   private final InputStream standardInput;
@@ -48,10 +56,10 @@ public final class ValidateRun {
 
   /** Compares each file with what {@code opt} makes of it. */
   public void transform(
-      List<InputFile> files, Opt opt, String passes, OrderedExecutor executor, Sink sink) {
+      List<InputFile> files, Pipeline pipeline, OrderedExecutor executor, Sink sink) {
     List<Task> tasks = new ArrayList<>();
     for (InputFile file : files) {
-      tasks.add(Task.expanding(file.origin(), () -> tasksOf(file, opt, passes)));
+      tasks.add(Task.expanding(file.origin(), () -> tasksOf(file, pipeline)));
     }
     executor.run(tasks, sink);
     remarks.tell(sink);
@@ -62,7 +70,7 @@ public final class ValidateRun {
     IrModule target = before.equals(after) ? source : IrReader.read(after.read(standardInput));
     if (source.definitions().isEmpty() || target.definitions().isEmpty()) {
       return (source.definitions().isEmpty() ? before : after)
-          .nothingToCheck(NO_FUNCTION, names, remarks);
+          .nothingToCheck(InputFile.NO_FUNCTION, names, remarks);
     }
     if (source.definitions().stream().allMatch(d -> target.definition(d.name()).isEmpty())) {
       String reason = "no function has the same name as one in " + after.name();
@@ -71,32 +79,37 @@ public final class ValidateRun {
     return new PairTasks(checker::check, names).across(source, target, remarks);
   }
 
-  private List<Task> tasksOf(InputFile file, Opt opt, String passes) {
-    IrModule source = IrReader.read(file.read(standardInput));
+  private List<Task> tasksOf(InputFile file, Pipeline pipeline) {
+    Opt opt = pipeline.opt();
+    IrModule source = IrReader.read(pipeline.read(file, standardInput));
     if (source.definitions().stream().noneMatch(definition -> names.matches(definition.name()))) {
-      return file.nothingToCheck(NO_FUNCTION, names, remarks);
+      return file.nothingToCheck(InputFile.NO_FUNCTION, names, remarks);
     }
-    OptPasses pipeline = new OptPasses(opt, passes, checker.verifier());
-    OptResult result = pipeline.run(source.source().text());
+    OptResult result = opt.transform(source.source().text(), pipeline.passes());
     if (result.succeeded()) {
       SourceText target = SourceText.of(result.out(), file.name() + " after " + opt);
       BiFunction<Origin, Claim, Item.Builder> check =
           (origin, claim) ->
-              checker.report(
+              report(
+                  pipeline,
+                  source.source(),
                   origin,
                   OptOutput.quoting(
                       checker.verifier().check(claim),
                       source.function(origin.name()).orElseThrow(),
-                      target),
-                  pipeline::shrink,
-                  pipeline.name());
+                      target));
       // Only a function of local linkage can be changed to suit its callers, so only then is opt
       // asked.
       boolean interprocedural =
           source.definitions().stream().anyMatch(d -> d.linkage().matches("internal|private"))
-              && !pipeline.isFunctionPipeline();
+              && !pipeline.isOnFunctions();
       return new PairTasks(check, names)
-          .across(source, IrReader.read(target), remarks, interprocedural);
+          .across(
+              source,
+              IrReader.read(target),
+              remarks,
+              interprocedural ? PassScope.MODULE : PassScope.FUNCTION,
+              true);
     }
     List<Task> tasks = new ArrayList<>();
     for (IrModule.Definition definition : source.definitions()) {
@@ -104,5 +117,29 @@ public final class ValidateRun {
     }
     tasks.add(Task.done(result.failure(file.origin())));
     return tasks;
+  }
+
+  /** A refutation names one pass: the only one, or else the one that bisection finds. */
+  private Item.Builder report(Pipeline pipeline, SourceText module, Origin origin, Result result) {
+    boolean isRefuted = result.verdict() == Verdict.REFUTED;
+    String trouble = "no single step could be refuted";
+    if (isRefuted && !pipeline.isOnePass()) {
+      try {
+        Optional<Item.Builder> step = new Bisection(checker, pipeline).guiltyStep(module, origin);
+        if (step.isPresent()) {
+          return step.get();
+        }
+      } catch (IOException | InputException | UsageException e) {
+        trouble = String.valueOf(e.getMessage());
+      }
+    }
+    OptPasses whole = new OptPasses(pipeline.opt(), pipeline.passes(), checker.verifier());
+    Item.Builder item = checker.report(origin, result, whole::shrink, whole.name());
+    if (!isRefuted) {
+      return item;
+    }
+    return pipeline.isOnePass()
+        ? item.field("pass", pipeline.passes())
+        : item.note("no pass is named: " + trouble);
   }
 }

@@ -7,8 +7,10 @@ import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.runner.internal.schedule.Task;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.SourceText;
+import dev.soundcheck.text.internal.Bitcode;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -24,6 +26,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file to read, or standard input.
@@ -32,6 +36,10 @@ import java.util.function.Consumer;
  * @param named whether the user named it, rather than a folder that holds it
  */
 public record InputFile(String name, boolean named) {
+  /** Why a module without a function has nothing to check. */
+  public static final String NO_FUNCTION =
+      "no function is defined; a definition starts with 'define'";
+
   /**
    * Lists {@code paths} in order, each folder replaced by its files that end in one of {@code
    * suffixes}, sorted. Hidden folders, such as a store, are not entered unless they are named. What
@@ -85,13 +93,19 @@ public record InputFile(String name, boolean named) {
    * @throws InputException if it cannot be read, or is not text
    */
   public SourceText read(InputStream standardInput) {
+    return read(standardInput, null);
+  }
+
+  /** As the other {@code read}, but {@code disassembler} turns bitcode into text. */
+  public SourceText read(
+      InputStream standardInput, @Nullable Function<byte[], String> disassembler) {
     try {
       if (isStandardInput()) {
-        return SourceText.read(standardInput, name);
+        return decode(standardInput, disassembler);
       }
 
       try (InputStream in = Files.newInputStream(path())) {
-        return SourceText.read(in, name);
+        return decode(in, disassembler);
       }
     } catch (IOException e) {
       // Java cannot name a file again once it has replaced a byte of its name.
@@ -99,6 +113,16 @@ public record InputFile(String name, boolean named) {
       throw new InputException(
           name, misnamed ? "this file's name is not UTF-8; rename it" : IoErrors.cause(e));
     }
+  }
+
+  private SourceText decode(InputStream in, @Nullable Function<byte[], String> disassembler)
+      throws IOException {
+    PushbackInputStream peeking = new PushbackInputStream(in, Bitcode.MAGIC_BYTES);
+    byte[] magic = peeking.readNBytes(Bitcode.MAGIC_BYTES);
+    peeking.unread(magic);
+    return disassembler != null && Bitcode.startsIn(magic)
+        ? SourceText.of(disassembler.apply(peeking.readAllBytes()), name)
+        : SourceText.read(peeking, name);
   }
 
   /** Returns the origin of a result about the whole file. */

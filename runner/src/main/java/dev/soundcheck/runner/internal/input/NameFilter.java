@@ -25,6 +25,13 @@ public final class NameFilter {
     }
   }
 
+  /** Returns a filter that picks one name, whatever letters it has. */
+  public static NameFilter exactly(String name) {
+    NameFilter filter = new NameFilter(List.of(name));
+    filter.patterns.set(0, Pattern.compile(Pattern.quote(name)));
+    return filter;
+  }
+
   /** Returns whether the filter picks everything because it has no glob. */
   public boolean isEmpty() {
     return globs.isEmpty();

@@ -2,7 +2,9 @@ package dev.soundcheck.runner.internal.opt;
 
 import dev.soundcheck.runner.internal.result.UsageException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
@@ -19,6 +21,14 @@ public final class Opt {
   public static final int MAX_OUTPUT_BYTES = 64 << 20;
 
   private static final Pattern VERSION = Pattern.compile("LLVM version ((\\d{1,4})[\\w.+-]*)");
+
+  private static final String OPAQUE_POINTERS = "-opaque-pointers";
+
+  /** The release in which opaque pointers need that flag. */
+  private static final int OPTIONAL_OPAQUE_POINTERS = 14;
+
+  /** The first release whose bare instcombine checks for a fixpoint. */
+  private static final int FIXPOINT_CHECK = 18;
 
   /** The status of a process that Ctrl-C ended, as it does every process of the terminal. */
   private static final int STATUS_AFTER_SIGINT = 130;
@@ -111,9 +121,33 @@ public final class Opt {
 
   /** Returns {@code passes} as {@link #transform} now spells them. */
   public String pipeline(String passes) {
-    return checksFixpoint.get()
-        ? passes.replaceAll("(?<![\\w-])instcombine(?![\\w<-])", "$0<no-verify-fixpoint>")
-        : passes;
+    return checksFixpoint.get() ? withoutFixpointCheck(passes) : passes;
+  }
+
+  private static String withoutFixpointCheck(String passes) {
+    return passes.replaceAll("(?<![\\w-])instcombine(?![\\w<-])", "$0<no-verify-fixpoint>");
+  }
+
+  /** Reads bitcode; its text is {@link OptResult#out()}. */
+  public OptResult disassemble(byte[] bitcode) {
+    return start(bitcode, List.of("-S"));
+  }
+
+  /** Returns the flags that this {@code opt} needs before it reads {@code module}. */
+  public List<String> flagsFor(String module) {
+    return version().major() == OPTIONAL_OPAQUE_POINTERS
+            && needsOpaquePointers(start(module, List.of("-disable-output")))
+        ? List.of(OPAQUE_POINTERS)
+        : List.of();
+  }
+
+  /** Starts {@code passes} on a module, and leaves what {@code opt} logs to be read as it comes. */
+  public OptLog follow(String module, String passes, List<String> flags) throws IOException {
+    List<String> arguments = new ArrayList<>(flagsFor(module));
+    arguments.addAll(flags);
+    arguments.add(
+        "-passes=" + (version().major() >= FIXPOINT_CHECK ? withoutFixpointCheck(passes) : passes));
+    return new OptLog(Subprocess.stream(command(arguments), module, time, maxBytes), this::ended);
   }
 
   /** Runs passes such as {@code print<scalar-evolution>}, which write {@link OptResult#err()}. */
@@ -124,11 +158,8 @@ public final class Opt {
   /** Runs the program with {@code input} on its standard input. No failure of it is thrown. */
   public OptResult run(String input, List<String> arguments) {
     OptResult result = start(input, arguments);
-    // LLVM 14 reads today's pointers only when it is told to.
-    if (result.ending() == OptResult.Ending.REJECTED
-        && result.err().contains("only supported in -opaque-pointers mode")) {
-      return start(
-          input, Stream.concat(Stream.of("-opaque-pointers"), arguments.stream()).toList());
+    if (needsOpaquePointers(result)) {
+      return start(input, Stream.concat(Stream.of(OPAQUE_POINTERS), arguments.stream()).toList());
     }
     return result;
   }
@@ -138,19 +169,35 @@ public final class Opt {
     return executable;
   }
 
-  private OptResult start(String input, List<String> arguments) {
+  /** LLVM 14 reads today's pointers only when it is told to. */
+  private static boolean needsOpaquePointers(OptResult result) {
+    return result.ending() == OptResult.Ending.REJECTED
+        && result.err().contains("only supported in -opaque-pointers mode");
+  }
+
+  private ProcessBuilder command(List<String> arguments) {
     ProcessBuilder command = new ProcessBuilder(executable);
     command.command().addAll(arguments);
     // After a crash LLVM would spend seconds on naming the frames of its stack.
     command.environment().put("LLVM_DISABLE_SYMBOLIZATION", "1");
-    Subprocess.Exit exit;
+    return command;
+  }
+
+  private OptResult start(String input, List<String> arguments) {
+    return start(input.getBytes(StandardCharsets.UTF_8), arguments);
+  }
+
+  private OptResult start(byte[] input, List<String> arguments) {
     try {
-      exit = Subprocess.run(command, input, time, maxBytes);
+      return ended(Subprocess.run(command(arguments), input, time, maxBytes));
     } catch (IOException e) {
       String cause = String.valueOf(e.getMessage()).replaceFirst(".*error=\\d+, ", "");
       String problem = "cannot run " + executable + " (" + cause + ")";
       return failed(OptResult.Ending.MISSING, problem + "; give --opt the path of LLVM's opt");
     }
+  }
+
+  private OptResult ended(Subprocess.Exit exit) {
     return switch (exit.ending()) {
       case EXITED -> exited(exit);
       case TIMED_OUT ->

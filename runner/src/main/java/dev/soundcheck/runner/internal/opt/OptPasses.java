@@ -39,13 +39,13 @@ public final class OptPasses {
     return "opt --passes " + passes;
   }
 
-  /** Returns whether {@code opt} takes every pass for one that sees a single function at a time. */
-  public boolean isFunctionPipeline() {
-    return opt.print("", "function(" + passes + ")").succeeded();
-  }
-
   public OptResult run(String module) {
     return opt.transform(module, passes);
+  }
+
+  /** Returns whether the passes fail in the same way on the refuted source alone. */
+  public boolean repeats(Refutation found) {
+    return found instanceof Mismatch mismatch && isLike(mismatch, ask(mismatch.claim().source()));
   }
 
   /**
@@ -53,7 +53,7 @@ public final class OptPasses {
    * otherwise once it is out of its module is shrunk as a fixed pair instead.
    */
   public Entry.Builder shrink(Refutation found) {
-    if (found instanceof Mismatch mismatch && isLike(mismatch, ask(mismatch.claim().source()))) {
+    if (found instanceof Mismatch mismatch && repeats(found)) {
       IrFunction small =
           InputShrinker.inBatches(
               mismatch.claim().source(), BATCH, all -> firstLike(mismatch, all));

@@ -1,6 +1,7 @@
 package dev.soundcheck.runner.internal.opt;
 
 import dev.soundcheck.runner.internal.schedule.ShutdownHook;
+import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of another program, with no shell, under limits on time and output. However the run ends,
@@ -54,16 +56,88 @@ public final class Subprocess {
    */
   public static Exit run(ProcessBuilder command, String input, Duration time, int maxBytes)
       throws IOException {
+    return run(command, input.getBytes(StandardCharsets.UTF_8), time, maxBytes);
+  }
+
+  /** As the other {@code run}, for input that is no text. */
+  static Exit run(ProcessBuilder command, byte[] input, Duration time, int maxBytes)
+      throws IOException {
     Subprocess running = new Subprocess(command.start(), maxBytes);
     ShutdownHook hook = new ShutdownHook(running::interrupt);
     try {
-      return running.finish(input.getBytes(StandardCharsets.UTF_8), time);
+      return running.finish(input, time);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return new Exit(Ending.INTERRUPTED, -1, "", "");
     } finally {
       running.kill();
       hook.cancel();
+    }
+  }
+
+  /**
+   * Starts {@code command}, whose standard error is read as it comes and may have any length.
+   *
+   * @param patience how long the program may keep its reader waiting for one line
+   * @param maxBytes for standard output
+   */
+  static Streaming stream(ProcessBuilder command, String input, Duration patience, int maxBytes)
+      throws IOException {
+    return new Subprocess(command.start(), maxBytes).new Streaming(input, patience);
+  }
+
+  /** A running program. It stands still while nobody reads, and that time does not count. */
+  final class Streaming implements AutoCloseable {
+    private final ShutdownHook hook = new ShutdownHook(Subprocess.this::interrupt);
+    private final BufferedReader err = process.errorReader(StandardCharsets.UTF_8);
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private final Thread outReader = spawn(() -> drain(process.getInputStream(), out));
+    private volatile boolean waiting;
+    private volatile long lastLine = System.nanoTime();
+    private volatile boolean late;
+
+    private Streaming(String input, Duration patience) {
+      spawn(() -> feed(input.getBytes(StandardCharsets.UTF_8)));
+      spawn(() -> watch(patience));
+    }
+
+    /** Returns the next line of standard error, or null at its end. */
+    @Nullable String readLine() throws IOException {
+      lastLine = System.nanoTime();
+      waiting = true;
+      String line = err.readLine();
+      waiting = line == null;
+      return line;
+    }
+
+    /** Waits for the end of a program whose last line has been read. */
+    Exit finish(String complaints) {
+      try {
+        process.waitFor();
+        outReader.join(GRACE_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        interrupt();
+      }
+      return exit(late || outReader.isAlive(), out, complaints);
+    }
+
+    private void watch(Duration patience) {
+      try {
+        while (!late && !process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+          late = waiting && System.nanoTime() - lastLine > patience.toNanos();
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+      kill();
+    }
+
+    @Override
+    public void close() throws IOException {
+      kill();
+      hook.cancel();
+      err.close();
     }
   }
 
@@ -85,15 +159,15 @@ public final class Subprocess {
     errReader.join(GRACE_MILLIS);
     // A descendant that was not killed still holds a pipe, so the output may be cut short.
     late |= outReader.isAlive() || errReader.isAlive();
+    return exit(late, out, err.toString(StandardCharsets.UTF_8));
+  }
+
+  private Exit exit(boolean late, ByteArrayOutputStream out, String err) {
     if (interrupted || overflowed || late) {
       Ending limit = overflowed ? Ending.TOO_MUCH_OUTPUT : Ending.TIMED_OUT;
       return new Exit(interrupted ? Ending.INTERRUPTED : limit, -1, "", "");
     }
-    return new Exit(
-        Ending.EXITED,
-        process.exitValue(),
-        out.toString(StandardCharsets.UTF_8),
-        err.toString(StandardCharsets.UTF_8));
+    return new Exit(Ending.EXITED, process.exitValue(), out.toString(StandardCharsets.UTF_8), err);
   }
 
   private static Thread spawn(Runnable work) {

@@ -52,6 +52,7 @@ final class HtmlReport implements Report {
   private final Section coverage = new Section(MOST_ENTRIES);
   private final Section undecided = new Section(MOST_ROWS);
   private final Section held = new Section(MOST_ROWS);
+  private final PassStrips strips = new PassStrips();
 
   @Override
   public void add(Item item) {
@@ -62,6 +63,12 @@ final class HtmlReport implements Report {
       summaries.add(item, HtmlReport::entry);
       item.undecided().forEach(this::add);
       return;
+    }
+    if (PassStrips.shows(item)) {
+      strips.add(item);
+      if (item.verdict() == Verdict.PROVED) {
+        return;
+      }
     }
     switch (item.verdict()) {
       case REFUTED -> counterexamples.add(item, HtmlReport::entry);
@@ -114,6 +121,7 @@ final class HtmlReport implements Report {
         + summaries.text("Campaign", "", "")
         + counterexamples.text("Counterexamples", "", "")
         + errors.text("Errors", "", "")
+        + strips.html()
         + undecided.text("Undecided", table, "</table>\n")
         + coverage.text("What the generators covered", "<div class=\"cards\">\n", "</div>\n")
         + held.text("Proved or passed", table, "</table>\n")

@@ -20,7 +20,8 @@ final class JunitReport implements Report {
   public void add(Item item) {
     item.undecided().forEach(this::add);
     Origin origin = item.origin();
-    String name = item.title().isEmpty() ? origin.file() : item.title();
+    String title = item.title() + (PassStrips.shows(item) ? ", " + item.qualifier() : "");
+    String name = title.isEmpty() ? origin.file() : title;
     cases.append("    <testcase");
     attribute(cases, "classname", origin.file().isEmpty() ? "soundcheck" : origin.file());
     // CI systems merge cases of one name, and rules in one file may share theirs.

@@ -169,6 +169,11 @@ public final class Item {
     return Collections.unmodifiableList(data.notes);
   }
 
+  /** Returns what a step of a pipeline changed, as the first lines of a unified diff. */
+  public List<String> difference() {
+    return data.difference;
+  }
+
   /** Returns the counterexample. */
   public Optional<Evidence> evidence() {
     return Optional.ofNullable(data.evidence);
@@ -217,6 +222,7 @@ public final class Item {
     private @Nullable Evidence evidence;
     private boolean summary;
     private List<Item> undecided = List.of();
+    private List<String> difference = List.of();
 
     private Builder(Origin origin, Verdict verdict) {
       this.origin = origin;
@@ -268,6 +274,11 @@ public final class Item {
       return this;
     }
 
+    public Builder difference(List<String> lines) {
+      difference = List.copyOf(lines);
+      return this;
+    }
+
     public Builder note(String line) {
       notes.add(line);
       return this;
@@ -308,6 +319,7 @@ public final class Item {
       copy.fields.putAll(fields);
       copy.evidence = evidence;
       copy.summary = summary;
+      copy.difference = difference;
       copy.undecided = undecided;
       return copy;
     }

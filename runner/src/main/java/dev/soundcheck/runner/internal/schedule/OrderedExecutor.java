@@ -42,7 +42,28 @@ public final class OrderedExecutor {
             sink.remark(line);
           }
         };
-    new Schedule<Item>(threads, tasks.iterator(), listener)
+    run(tasks.iterator(), listener, sink);
+  }
+
+  /** Runs tasks that are found on the way. Whoever finds them says how far the run is. */
+  public void run(Iterator<Task> tasks, Runnable tellProgress, Sink sink) {
+    Schedule.Listener listener =
+        new Schedule.Listener() {
+          @Override
+          public void progress(double inputsDone, String status) {
+            tellProgress.run();
+          }
+
+          @Override
+          public void remark(String line) {
+            sink.remark(line);
+          }
+        };
+    run(tasks, listener, sink);
+  }
+
+  private void run(Iterator<Task> tasks, Schedule.Listener listener, Sink sink) {
+    new Schedule<Item>(threads, tasks, listener)
         .run(
             item -> {
               sink.accept(item);

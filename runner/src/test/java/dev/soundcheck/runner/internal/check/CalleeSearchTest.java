@@ -87,7 +87,7 @@ class CalleeSearchTest {
             before.definition("f").orElseThrow(),
             after,
             after.definition("f").orElseThrow(),
-            false,
+            PassScope.FUNCTION,
             name -> calleesAreChecked));
   }
 

@@ -1,0 +1,75 @@
+package dev.soundcheck.runner.internal.pipeline;
+
+import dev.soundcheck.runner.internal.opt.OptResult;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of one run of a pipeline on one module, found as {@code opt} goes. */
+final class Steps implements AutoCloseable {
+  private static final int READ_AHEAD = 1_000;
+
+  private final Dumps dumps;
+  private final PassNames passNames;
+  private final Predicate<String> isWanted;
+  private final Deque<Step> found = new ArrayDeque<>();
+  private @Nullable ModuleText last;
+  private int count;
+  private int dumpsRead;
+  private boolean ended;
+
+  /** Follows {@code dumps}, for the functions and variables whose names are wanted. */
+  Steps(Dumps dumps, PassNames passNames, Predicate<String> isWanted) {
+    this.dumps = dumps;
+    this.passNames = passNames;
+    this.isWanted = isWanted;
+  }
+
+  /** Returns the next step, or null after the last. */
+  @Nullable Step next() throws IOException {
+    // A module whose steps were not counted is small. To find them all first gives their number.
+    while (!ended && (found.isEmpty() || (dumps.expected() == 0 && found.size() < READ_AHEAD))) {
+      Dump dump = dumps.next();
+      if (dump == null) {
+        ended = true;
+      } else {
+        add(dump);
+      }
+    }
+    return found.poll();
+  }
+
+  private void add(Dump dump) {
+    if (last != null && !dump.passes().isEmpty()) {
+      dumpsRead++;
+      String pass = dump.passes().stream().map(passNames::of).collect(Collectors.joining(","));
+      Transition transition = new Transition(last, dump.module(), dump.scope());
+      for (String subject : transition.changed()) {
+        if (isWanted.test(ModuleText.nameOf(subject))) {
+          found.add(new Step(++count, pass, subject, transition));
+        }
+      }
+    }
+    last = dump.module();
+  }
+
+  /** Returns about how many of the steps have been handed out, from 0 to 1. */
+  double progress() {
+    int toCome =
+        ended ? 0 : dumps.expected() == 0 ? READ_AHEAD : Math.max(0, dumps.expected() - dumpsRead);
+    return (count - found.size()) / (double) Math.max(1, count + toCome);
+  }
+
+  /** Returns how {@code opt} ended, once there is no further step. */
+  OptResult result() {
+    return dumps.result();
+  }
+
+  @Override
+  public void close() throws IOException {
+    dumps.close();
+  }
+}
