@@ -25,6 +25,7 @@
     <module>counterexamples</module>
     <module>runner</module>
     <module>suites</module>
+    <module>server</module>
     <module>cli</module>
   </modules>
 

@@ -43,6 +43,8 @@ final class Commands {
     // Counterexamples.
     table.put("replay", ReplayCommand.class);
 
+    // The playground.
+    table.put("serve", ServeCommand.class);
     // The shell.
     table.put("completion", CompletionCommand.class);
     return table;

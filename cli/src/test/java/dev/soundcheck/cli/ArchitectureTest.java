@@ -27,7 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Holds the compiled classes to the project's shape. */
 class ArchitectureTest {
   private static final List<String> ORDER =
-      List.of("core", "generators", "verify", "counterexamples", "runner", "suites", "cli");
+      List.of(
+          "core", "generators", "verify", "counterexamples", "runner", "suites", "server", "cli");
 
   /** A reference from one of our classes to any class. */
   private record Use(String from, String to) {
@@ -94,7 +95,7 @@ class ArchitectureTest {
 
   @Test
   void provingAFoldNeedsNoGenerator() {
-    Set<String> proving = Set.of("verify", "counterexamples", "runner");
+    Set<String> proving = Set.of("verify", "counterexamples", "runner", "server");
     assertEquals(
         List.of(),
         uses.stream()
@@ -119,6 +120,7 @@ class ArchitectureTest {
   @ValueSource(
       strings = {
         "com.microsoft.z3.",
+        "com.sun.net.httpserver.",
         "picocli.",
         "com.fasterxml.jackson.",
         "org.mozilla.universalchardet."

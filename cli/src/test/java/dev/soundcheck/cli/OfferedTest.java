@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
  */
 class OfferedTest {
   private static final List<String> LIBRARY =
-      List.of("core", "generators", "verify", "counterexamples", "runner", "suites");
+      List.of("core", "generators", "verify", "counterexamples", "runner", "suites", "server");
   private static final Pattern NOT_FOR_USERS =
       Pattern.compile(
           "\\binternal\\.|picocli\\.|com\\.microsoft\\.|com\\.fasterxml\\.|org\\.apache\\.");

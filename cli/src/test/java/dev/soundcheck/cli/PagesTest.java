@@ -86,6 +86,7 @@ class PagesTest {
       Transcript.in(text.lines().toList()).forEach(each -> shownWithOutput.add(each.command()));
     }
     mentioned.removeAll(shownWithOutput);
+    mentioned.remove("./soundcheck serve"); // It never ends, so ProcessTest runs it.
     return mentioned.stream().filter(command -> !PLACEHOLDER.matcher(command).find());
   }
 

@@ -105,4 +105,19 @@ class ProcessTest {
       assertEquals(3, byRun.status());
     }
   }
+
+  @Test
+  void serveFirstPrintsItsUrlAndRefusesAPortInUse() throws IOException {
+    Subprocess.Exit second =
+        Shell.run(
+            work,
+            """
+            ./soundcheck serve --port 0 >log 2>&1 &
+            until [ -s log ] || ! kill -0 $!; do sleep 0.05; done
+            ./soundcheck serve --port "$(cut -d: -f3 log | tr -d /)"; status=$?
+            kill $!; exit $status""");
+    assertTrue(read("log").matches("http://127\\.0\\.0\\.1:[0-9]+/\n"), read("log"));
+    assertEquals(2, second.status());
+    assertTrue(second.out().contains("cannot listen on 127.0.0.1, port "), second.out());
+  }
 }
