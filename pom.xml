@@ -32,6 +32,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Tests with this tag run only under -Pthorough. -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -156,6 +158,13 @@
   </build>
 
   <profiles>
+    <!-- What .ci/run tests: the slow tests too, and each random test on its full sample. -->
+    <profile>
+      <id>thorough</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <id>spark</id>
       <modules>

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -189,8 +190,8 @@ class CardsTest {
         List.of(),
         repairs(
             """
-            define i8 @src(i8 %x) { %r = add i8 %x, 1  ret i8 %r }
-            define i8 @tgt(i8 %x) { %r = add nsw i8 %x, 1  ret i8 %r }
+            define i2 @src(i2 %x, i2 %y) { %r = add i2 %x, %y  ret i2 %r }
+            define i2 @tgt(i2 %x, i2 %y) { %r = add nsw i2 %x, %y  ret i2 %r }
             """));
   }
 
@@ -211,6 +212,7 @@ class CardsTest {
   }
 
   @Test
+  @Tag("slow")
   void everyExampleCanBeCheckedAndEveryMiscompileIsRefuted() {
     Checker hasty =
         new Checker(
