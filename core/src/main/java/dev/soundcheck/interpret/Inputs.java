@@ -12,7 +12,8 @@ import java.util.List;
  *
  * @param arguments one for each parameter; {@link Constant#VOID} for one that is not modelled
  * @param replies what each call with side effects does, in order
- * @param pureReplies what calls without side effects do
+ * @param pureReplies what calls without side effects do. An entry that gives null for an allocator
+ *     and the factors of a size makes those allocations fail.
  * @param loads what each load yields, in order, of those from a block that is not in {@code memory}
  * @param choices the answer to each {@link Oracle#choose}, in order, taken modulo its count
  * @param memory the blocks that the caller supplies, globals among them
@@ -105,6 +106,16 @@ public record Inputs(
         Reply reply = replyTo(call);
         return new Reply(
             reply.ending(), typed(reply.value(), call.instruction().type()), reply.writes());
+      }
+
+      @Override
+      public boolean fails(Instruction allocation, List<Constant> size) {
+        return pureReplies.contains(
+            new PureReply(
+                allocation.call().callee().name(),
+                0,
+                size,
+                Reply.of(Constant.of(Type.POINTER, 0))));
       }
 
       @Override

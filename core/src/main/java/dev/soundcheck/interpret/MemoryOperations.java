@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Executes the instructions and the modelled calls that allocate, read or write memory. */
 final class MemoryOperations {
@@ -162,13 +163,20 @@ final class MemoryOperations {
     return new RegisterValue.Held(Constant.poison(Type.POINTER));
   }
 
-  /** An allocation never fails here, since a compiler may take it to succeed. */
   private RegisterValue allocate(Instruction call, List<RegisterValue> operands) {
     MemoryCall.Allocator allocator = MemoryCall.allocator(call);
-    BigInteger size = BigInteger.ONE;
-    for (int factor : allocator.factors()) {
-      size = size.multiply(defined(operands.get(factor), "the size").unsigned());
+    List<Constant> factors =
+        allocator.factors().stream()
+            .map(i -> reader.readDefined(operands.get(i), "the size"))
+            .toList();
+    Allocation old = allocator.resizes() ? toFree(call, operands.get(0)) : null;
+    if (allocator.mayFail() && oracle.fails(call, factors)) {
+      return new RegisterValue.Held(Constant.of(Type.POINTER, 0));
     }
+    BigInteger size =
+        factors.stream()
+            .map(factor -> bits(factor).unsigned())
+            .reduce(BigInteger.ONE, BigInteger::multiply);
     if (size.bitLength() >= space.addressBits()) {
       throw new UseResolver.Exhausted();
     }
@@ -177,14 +185,31 @@ final class MemoryOperations {
     if (allocator.zeroed()) {
       block.reset(MemoryBlock.Kind.HEAP, MemoryByte.of(0));
     }
+    if (old != null) {
+      long kept = Math.min(old.size, block.size);
+      memory.spend(kept);
+      for (long i = 0; i < kept; i++) {
+        block.set(i, old.get(i));
+      }
+      old.reset(MemoryBlock.Kind.DEAD, MemoryByte.POISON);
+    }
     return pointerTo(block);
   }
 
   private RegisterValue free(Instruction call, RegisterValue operand) {
+    Allocation block = toFree(call, operand);
+    if (block != null) {
+      block.reset(MemoryBlock.Kind.DEAD, MemoryByte.POISON);
+    }
+    return VOID;
+  }
+
+  /** Checks a pointer that is to be freed, and returns its block if there is anything to do. */
+  private @Nullable Allocation toFree(Instruction call, RegisterValue operand) {
     Lane.Bits pointer = defined(operand, "the pointer");
     Allocation block = space.blockOf(pointer);
     if (Pointers.address(pointer) == 0 || (block != null && block.unlisted)) {
-      return VOID;
+      return null;
     }
     if (block == null
         || block.kind() != MemoryBlock.Kind.HEAP
@@ -193,8 +218,7 @@ final class MemoryOperations {
       throw new UndefinedBehaviour("the pointer is not the start of a live block on the heap");
     }
     memory.rules.checkFree(call, Pointers.tag(pointer), block);
-    block.reset(MemoryBlock.Kind.DEAD, MemoryByte.POISON);
-    return VOID;
+    return block;
   }
 
   private RegisterValue load(Instruction load, RegisterValue address) {

@@ -26,6 +26,15 @@ public interface Oracle {
    */
   Constant load(Instruction load);
 
+  /**
+   * Says whether a call like {@code malloc} returns null.
+   *
+   * @param size the operands whose product is the number of bytes
+   */
+  default boolean fails(Instruction allocation, List<Constant> size) {
+    return false;
+  }
+
   /** Returns the blocks that the caller supplies, globals among them. */
   default List<MemoryBlock> memory() {
     return List.of();

@@ -33,8 +33,13 @@ final class PointerArithmetic {
     return space.fromInteger(integer.unsigned().longValue());
   }
 
+  /** The bits below a block's alignment are the same wherever it lies. */
   Lane mask(Lane.Bits pointer, Lane.Bits mask) {
-    space.observe(pointer);
+    Allocation block = space.blockOf(pointer);
+    if (block != null
+        && Long.compareUnsigned(space.wrap(~mask.unsigned().longValue()), block.alignment) >= 0) {
+      space.observe(pointer);
+    }
     return Pointers.at(pointer, Pointers.address(pointer) & mask.unsigned().longValue());
   }
 

@@ -454,10 +454,10 @@ final class CallParser {
         written.withDetail(
             new Detail.Call(
                 callee, call.result(), call.arguments(), siteAttributes(written, callee)));
-    instruction = withRequestedAlignment(instruction);
+    instruction = withAllocationFacts(instruction);
     if (Allocators.mayBeKnown(instruction.call())
         && (MemoryCall.of(instruction).isEmpty() || !callee.equals(header.declaration()))) {
-      function.mayBeUndefined(Allocators.DOUBT + Names.global(name));
+      function.mayBeUndefined("what LLVM knows of the allocation function " + Names.global(name));
     }
     // The model lets nsz change only a call's result, so a witness could blame a changed argument.
     if (instruction.has(Flag.NSZ)
@@ -486,20 +486,27 @@ final class CallParser {
     return instruction;
   }
 
-  /** States on the result of a call the constant alignment that {@code allocalign} promises. */
-  private static Instruction withRequestedAlignment(Instruction instruction) {
-    long alignment =
-        instruction.type().equals(Type.POINTER) ? Allocators.requestedAlignment(instruction) : 1;
-    if (alignment <= PointerAttributes.of(instruction.resultAttributes()).alignment()) {
+  /**
+   * States on the result of a call the constants that {@code allocalign} and {@code allocsize}
+   * promise. A modelled allocation has its size anyway.
+   */
+  private static Instruction withAllocationFacts(Instruction instruction) {
+    if (!instruction.type().equals(Type.POINTER)) {
       return instruction;
     }
     Detail.Call call = instruction.call();
+    PointerAttributes written = PointerAttributes.of(instruction.resultAttributes());
+    ValueAttributes result = call.result();
+    long alignment = Allocators.requestedAlignment(instruction);
+    if (alignment > written.alignment()) {
+      result = MemoryUpgrades.aligned(result, alignment);
+    }
+    long size = Allocators.promisedSize(instruction);
+    if (size > written.dereferenceableOrNull() && MemoryCall.of(instruction).isEmpty()) {
+      result = MemoryUpgrades.sized(result, size);
+    }
     return instruction.withDetail(
-        new Detail.Call(
-            call.callee(),
-            MemoryUpgrades.aligned(call.result(), alignment),
-            call.arguments(),
-            call.attributes()));
+        new Detail.Call(call.callee(), result, call.arguments(), call.attributes()));
   }
 
   /**

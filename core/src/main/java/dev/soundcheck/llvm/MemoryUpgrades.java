@@ -79,9 +79,18 @@ final class MemoryUpgrades {
 
   /** Returns attributes with another {@code align}. */
   static ValueAttributes aligned(ValueAttributes old, long alignment) {
+    return replacing(old, "align ", alignment + "");
+  }
+
+  /** Returns attributes with another {@code dereferenceable_or_null}. */
+  static ValueAttributes sized(ValueAttributes old, long size) {
+    return replacing(old, "dereferenceable_or_null(", size + ")");
+  }
+
+  private static ValueAttributes replacing(ValueAttributes old, String keyword, String rest) {
     Set<String> others = new TreeSet<>(old.others());
-    others.removeIf(word -> word.startsWith("align "));
-    others.add("align " + alignment);
+    others.removeIf(word -> word.startsWith(keyword));
+    others.add(keyword + rest);
     return new ValueAttributes(
         old.noundef(),
         old.ranges(),

@@ -39,7 +39,7 @@ class MemoryReaderTest {
       declare void @take(ptr)
       declare ptr @malloc(i64)
       declare ptr @calloc(i32, i32)
-      declare ptr @realloc(ptr, i64)
+      declare ptr @reallocf(ptr, i64)
       declare void @free(ptr)
       declare ptr @_Znwm(i64) nobuiltin
       declare ptr @pool(i64, i64) allockind("alloc,zeroed") allocsize(1) "alloc-family"="pool"
@@ -147,7 +147,7 @@ class MemoryReaderTest {
           """
           call void @defined()                            | a call to the defined function @defined
           %r = load i8, ptr @missing                      | the undeclared global @missing
-          %r = call ptr @realloc(ptr %p, i64 %n)          | what LLVM knows of the allocation function @realloc
+          %r = call ptr @reallocf(ptr %p, i64 %n)         | what LLVM knows of the allocation function @reallocf
           """)
   void doubts(String statement, String construct) {
     assertEquals(List.of(construct), doubts(statement));

@@ -111,6 +111,8 @@ class LibraryRefinementTest {
           REFUTED;     ptr; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1 | call ptr @strncat(ptr %p, ptr %p, i64 1)
           REFUTED;     ptr; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1 | call i64 @strlcpy(ptr %p, ptr %p, i64 1)
           PROVED;      ptr; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1; store i16 0, ptr %p | %r = getelementptr i8, ptr %p, i64 1 | call ptr @strncpy(ptr %p, ptr %r, i64 1)
+          PROVED;      i64; %r = call i64 @strlen(ptr @abc) memory(none); %r = add i64 0, 3
+          REFUTED;     i64; %l = alloca i16 | store i16 97, ptr %l | %r = call i64 @strlen(ptr %l); %r = add i64 0, 2
           """)
   void decides(Verdict expected, String type, String source, String target) {
     Result result = VERIFIER.check(new Refinement(function(type, source), function(type, target)));

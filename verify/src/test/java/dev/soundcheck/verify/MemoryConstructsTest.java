@@ -25,6 +25,7 @@ class MemoryConstructsTest {
       declare void @use(ptr)
       declare ptr @make(i64 allocalign, i64) allockind("alloc,uninitialized,aligned") allocsize(1)
       declare ptr @aligned(i32 allocalign)
+      declare ptr @sized(i32, i32) allocsize(0, 1)
       !0 = distinct !{}
       !1 = !{!"root"}
       !2 = !{!"int", !1, i64 0}
@@ -137,6 +138,8 @@ class MemoryConstructsTest {
           UNSUPPORTED; %m = call ptr @aligned(i32 32) | store ptr %m, ptr %p;  %m = call align 64 ptr @aligned(i32 32) | store ptr %m, ptr %p
           PROVED;  %m = call ptr @make(i64 64, i64 64) | store ptr %m, ptr %p;  %m = call align 64 ptr @make(i64 64, i64 64) | store ptr %m, ptr %p
           REFUTED; %m = call ptr @make(i64 64, i64 64) | store ptr %m, ptr %p;  %m = call align 128 ptr @make(i64 64, i64 64) | store ptr %m, ptr %p
+          PROVED;  %m = call ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p;  %m = call dereferenceable_or_null(6) ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p
+          UNSUPPORTED; %m = call ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p;  %m = call dereferenceable_or_null(7) ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p
           """)
   void copiesTypesAndAllocation(Verdict expected, String source, String target) {
     check("", expected, source, target);

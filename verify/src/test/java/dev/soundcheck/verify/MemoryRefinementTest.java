@@ -31,6 +31,7 @@ class MemoryRefinementTest {
       declare ptr @same(ptr) memory(none) nounwind willreturn
       declare i32 @strlen(ptr)
       declare ptr @realloc(ptr allocptr, i64) allockind("realloc") allocsize(1) "alloc-family"="malloc"
+      declare void @look(ptr, i8) memory(read)
       declare void @borrow(ptr captures(none))
       declare void @fill(ptr) memory(argmem: readwrite) nounwind willreturn
       declare i8 @peek(ptr) memory(argmem: read) nounwind willreturn
@@ -78,6 +79,7 @@ class MemoryRefinementTest {
           PROVED;  call void @@memset(ptr %p, i8 %x, i64 %n, i1 0) | call void @@memset(ptr %p, i8 0, i64 %n, i1 0);  call void @@memset(ptr %p, i8 0, i64 %n, i1 0)
           REFUTED; call void @@memmove(ptr %p, ptr %q, i64 2, i1 0);                call void @@memcpy(ptr %p, ptr %q, i64 2, i1 0)
           REFUTED; %a = alloca i8 | call void @@lifetime.start(ptr %a) | store i8 1, ptr %a | call void @@lifetime.end(ptr %a);  %a = alloca i8 | call void @@lifetime.start(ptr %a) | call void @@lifetime.end(ptr %a) | store i8 1, ptr %a
+          PROVED;  %a = alloca i16, align 1 | store i16 0, ptr %a, align 2;  %a = alloca i16, align 1 | store i16 0, ptr %a, align 2 | %r = add i8 1, 0
           """)
   void loadsAndStores(Verdict expected, String source, String target) {
     check(expected, source, target);
@@ -118,6 +120,9 @@ class MemoryRefinementTest {
           REFUTED; %v = call i32 @strlen(ptr %p) | store i8 0, ptr %p;  %v = call i32 @strlen(ptr %p) | store i8 1, ptr %p
           REFUTED; %m = call ptr @realloc(ptr %p, i64 %n) | store ptr %m, ptr %q;  %m = call ptr @realloc(ptr %p, i64 %n) | store ptr %m, ptr %q, align 16
           REFUTED; %r = load i8, ptr %p | call void @clobber();       call void @clobber() | %r = load i8, ptr %p
+          REFUTED; %a = alloca i16 | call void @borrow(ptr %a);  %a = alloca i8 | call void @borrow(ptr %a)
+          PROVED;  %a = alloca {} | %b = alloca {} | call void @use(ptr %a) | call void @use(ptr %b);  %a = alloca {} | call void @use(ptr %a) | call void @use(ptr %a)
+          REFUTED; call void @look(ptr poison, i8 0) | call void @look(ptr %p, i8 1);  call void @look(ptr poison, i8 0) | call void @look(ptr poison, i8 1)
           """)
   void whatCalleesAndTheCallerSee(Verdict expected, String source, String target) {
     check(expected, source, target);
@@ -142,6 +147,28 @@ class MemoryRefinementTest {
           REFUTED; store i8 1, ptr %p | store i8 2, ptr %q;              store i8 1, ptr %p, !alias.scope !7 | store i8 2, ptr %q, !noalias !7
           """)
   void promisesAndVolatile(Verdict expected, String source, String target) {
+    check(expected, source, target);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;  %m = call ptr @realloc(ptr %p, i64 6) | call void @free(ptr %m);  call void @free(ptr %p)
+          REFUTED; call void @free(ptr %p);  %m = call ptr @realloc(ptr %p, i64 6) | call void @free(ptr %m)
+          PROVED;  %m = call ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q;  %m = call dereferenceable_or_null(6) ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q
+          REFUTED; %m = call ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q;  %m = call dereferenceable_or_null(7) ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q
+          PROVED;  %m = call ptr @realloc(ptr null, i64 %n) | store ptr %m, ptr %q;  %m = call ptr @malloc(i64 %n) | store ptr %m, ptr %q
+          PROVED;  store i8 %x, ptr %p | %m = call ptr @realloc(ptr %p, i64 6) | %r = load i8, ptr %m | store ptr %m, ptr %q;  store i8 %x, ptr %p | %m = call ptr @realloc(ptr %p, i64 6) | %r = add i8 %x, 0 | store ptr %m, ptr %q
+          REFUTED; store i8 %x, ptr %p | %m = call ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q;  %m = call ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q
+          REFUTED; %r = load i8, ptr %p | %m = call ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q;  %m = call ptr @realloc(ptr %p, i64 6) | %r = load i8, ptr %p | store ptr %m, ptr %q
+          UNKNOWN; %m = call ptr @realloc(ptr %p, i64 6) | %c = icmp eq ptr %m, %p | %d = icmp ne ptr %m, null | %e = and i1 %c, %d | %r = zext i1 %e to i8 | store ptr %m, ptr %q;  %m = call ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q
+          REFUTED; %m = call ptr @malloc(i64 2) | call void @use(ptr %m);  %m = call ptr @malloc(i64 2) | call void @use(ptr nonnull %m)
+          PROVED;  %m = call ptr @malloc(i64 2) | store i8 0, ptr %m | call void @use(ptr %m);  %m = call ptr @malloc(i64 2) | store i8 0, ptr %m | call void @use(ptr nonnull %m)
+          REFUTED; %m = call ptr @malloc(i64 2) | call void @use(ptr %m);  %m = call ptr @malloc(i64 1) | call void @use(ptr %m)
+          """)
+  void reallocationAndFailure(Verdict expected, String source, String target) {
     check(expected, source, target);
   }
 
@@ -195,8 +222,6 @@ class MemoryRefinementTest {
       delimiter = ';',
       textBlock =
           """
-          %m = call ptr @realloc(ptr %p, i64 6) | call void @free(ptr %m);  call void @free(ptr %p)
-          %m = call ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q;  %m = call dereferenceable_or_null(6) ptr @realloc(ptr %p, i64 6) | store ptr %m, ptr %q
           store volatile i8 1, ptr %p | %r = load i8, ptr %p;  store volatile i8 1, ptr %p | %r = add i8 1, 0
           (noalias) | %u = call i8 @peek(ptr %p) | store i8 1, ptr %q | %v = call i8 @peek(ptr %p) | %r = sub i8 %u, %v;  (noalias) | store i8 1, ptr %q
           (noalias readonly) | store ptr %p, ptr %q | %u = load i8, ptr %p | call void @clobber() | %v = load i8, ptr %p | %r = sub i8 %u, %v;  (noalias readonly) | store ptr %p, ptr %q | call void @clobber()

@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.MemoryCall.Allocator;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,9 +20,6 @@ import java.util.stream.Collectors;
  * name and prototype, and any other by {@code allockind}.
  */
 public final class Allocators {
-
-  /** How the doubt about an {@link #isOpaque opaque} call begins. */
-  public static final String DOUBT = "what LLVM knows of the allocation function ";
 
   private static final Pattern NEW = Pattern.compile("_Zn[wa][jm](RKSt9nothrow_t)?");
   private static final Pattern DELETE = Pattern.compile("_Zd[la]Pv([jm]|RKSt9nothrow_t)?");
@@ -45,11 +43,6 @@ public final class Allocators {
         || (isBuiltin(call) && isKnownName(call.callee().name()));
   }
 
-  /** Returns whether LLVM may take an instruction to allocate or free, and the model does not. */
-  public static boolean isOpaque(Instruction instruction) {
-    return CallAccess.callsUnknown(instruction) && mayBeKnown(instruction.call());
-  }
-
   static Optional<Allocator> allocator(Instruction instruction) {
     if (!instruction.type().equals(Type.POINTER) || !isPlainBuiltin(instruction)) {
       return Optional.empty();
@@ -58,18 +51,27 @@ public final class Allocators {
     List<String> kinds = kinds(instruction.call());
     if (NEW.matcher(name).matches()) {
       boolean nothrow = name.endsWith("_t");
-      return Optional.of(new Allocator(name.substring(0, 4) + "m", List.of(0), false, nothrow))
+      return Optional.of(
+              new Allocator(name.substring(0, 4) + "m", List.of(0), false, nothrow, false))
           .filter(unused -> takes(instruction, nothrow ? "ip" : "i"));
+    } else if (name.equals("realloc") && takes(instruction, "pi") && !kinds.contains("zeroed")) {
+      return Optional.of(new Allocator(family(instruction.call()), List.of(1), false, true, true));
+    } else if (kinds.contains("realloc")) {
+      return !instruction.operands().isEmpty()
+              && has(instruction, 0, "allocptr")
+              && instruction.operand(0).type().equals(Type.POINTER)
+          ? described(instruction, kinds)
+          : Optional.empty();
     } else if (kinds.contains("alloc")
         && !(name.equals("malloc")
             && attribute(instruction.call(), "allocsize").isEmpty()
             && kinds.contains("uninitialized"))) {
       return described(instruction, kinds);
     } else if ((name.equals("malloc") || name.equals("valloc")) && takes(instruction, "i")) {
-      return Optional.of(new Allocator("malloc", List.of(0), false, true));
+      return Optional.of(new Allocator("malloc", List.of(0), false, true, false));
     }
     return name.equals("calloc") && takes(instruction, "ii")
-        ? Optional.of(new Allocator("malloc", List.of(0, 1), true, true))
+        ? Optional.of(new Allocator("malloc", List.of(0, 1), true, true, false))
         : Optional.empty();
   }
 
@@ -100,16 +102,10 @@ public final class Allocators {
   /** The attributes must give the block's size and contents, and any alignment as a constant. */
   private static Optional<Allocator> described(Instruction instruction, List<String> kinds) {
     Detail.Call call = instruction.call();
-    List<Integer> factors = new ArrayList<>();
-    for (String position : attribute(call, "allocsize").split(",", -1)) {
-      int index = position.matches("\\d{1,9}") ? Integer.parseInt(position) : Integer.MAX_VALUE;
-      if (index >= instruction.operands().size()
-          || !(instruction.operand(index).type() instanceof Type.Int)) {
-        return Optional.empty();
-      }
-      factors.add(index);
+    List<Integer> factors = factors(instruction);
+    if (factors.isEmpty()) {
+      return Optional.empty();
     }
-
     for (int i = 0; i < instruction.operands().size(); i++) {
       if (has(instruction, i, "allocalign")
           && !instruction
@@ -121,7 +117,39 @@ public final class Allocators {
     }
     return kinds.contains("zeroed") == kinds.contains("uninitialized")
         ? Optional.empty()
-        : Optional.of(new Allocator(family(call), factors, kinds.contains("zeroed"), true));
+        : Optional.of(
+            new Allocator(
+                family(call), factors, kinds.contains("zeroed"), true, kinds.contains("realloc")));
+  }
+
+  /** Returns the positions of the operands that {@code allocsize} names, if it is valid. */
+  private static List<Integer> factors(Instruction instruction) {
+    List<Integer> factors = new ArrayList<>();
+    for (String position : attribute(instruction.call(), "allocsize").split(",", -1)) {
+      int index = position.matches("\\d{1,9}") ? Integer.parseInt(position) : Integer.MAX_VALUE;
+      if (index >= instruction.operands().size()
+          || !(instruction.operand(index).type() instanceof Type.Int)) {
+        return List.of();
+      }
+      factors.add(index);
+    }
+
+    return factors;
+  }
+
+  /** Returns the bytes that {@code allocsize} promises, or 0 unless that is a valid constant. */
+  public static long promisedSize(Instruction call) {
+    BigInteger size =
+        factors(call).stream()
+            .map(
+                i ->
+                    call.operand(i) instanceof Constant constant
+                            && constant.lanes().get(0) instanceof Lane.Bits bits
+                        ? bits.signed(constant.type().width()).max(BigInteger.ZERO)
+                        : BigInteger.ZERO)
+            .reduce(BigInteger::multiply)
+            .orElse(BigInteger.ZERO);
+    return size.bitLength() < Integer.SIZE ? size.longValue() : 0;
   }
 
   /**
@@ -143,7 +171,9 @@ public final class Allocators {
 
   private static String family(Detail.Call call) {
     String family = attribute(call, "alloc-family");
-    return family.isEmpty() && call.callee().name().matches("[mcv]alloc|free") ? "malloc" : family;
+    return family.isEmpty() && call.callee().name().matches("(re|[mcv])alloc|free")
+        ? "malloc"
+        : family;
   }
 
   /** A call site that says {@code builtin} overrides {@code nobuiltin}. */

@@ -44,7 +44,10 @@ public enum MemoryCall {
   INVARIANT_START,
   /** The token of an {@link #INVARIANT_START}, whose promise ends. */
   INVARIANT_END,
-  /** A function like {@code malloc} or {@code calloc}, which {@link #allocator} describes. */
+  /**
+   * A function like {@code malloc}, {@code calloc} or {@code realloc}, which {@link #allocator}
+   * describes.
+   */
   ALLOCATE,
   /** A function like {@code free}, of its first operand. */
   FREE;
@@ -56,8 +59,11 @@ public enum MemoryCall {
    * @param factors the positions of the operands whose product is the size
    * @param zeroed whether the block is filled with zeros, rather than undef
    * @param mayFail whether it may return null
+   * @param resizes whether the block takes the place of that of the first operand, unless that is
+   *     null
    */
-  public record Allocator(String family, List<Integer> factors, boolean zeroed, boolean mayFail) {}
+  public record Allocator(
+      String family, List<Integer> factors, boolean zeroed, boolean mayFail, boolean resizes) {}
 
   /** Returns what {@code instruction} is, if it is one of these calls. */
   public static Optional<MemoryCall> of(Instruction instruction) {
@@ -102,6 +108,15 @@ public enum MemoryCall {
                 .isPresent()
         ? ((Lane.Bits) ((Constant) instruction.operand(3)).lanes().get(0)).unsigned().longValue()
         : 0;
+  }
+
+  /**
+   * Returns whether an instruction may end the lifetime of its first operand's block on the heap.
+   */
+  public static boolean frees(Instruction instruction) {
+    return of(instruction)
+        .filter(call -> call == FREE || (call == ALLOCATE && allocator(instruction).resizes()))
+        .isPresent();
   }
 
   /** Describes a call that is {@link #ALLOCATE}. */

@@ -31,7 +31,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -273,8 +272,7 @@ final class ArgumentMemory {
   }
 
   private boolean frees() {
-    return function.instructions().stream()
-        .anyMatch(i -> MemoryCall.of(i).equals(Optional.of(MemoryCall.FREE)));
+    return function.instructions().stream().anyMatch(MemoryCall::frees);
   }
 
   private long lastAddress() {

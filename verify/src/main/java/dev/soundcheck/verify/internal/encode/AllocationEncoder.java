@@ -84,6 +84,42 @@ final class AllocationEncoder {
 
   /** Returns the result of a call like {@code malloc}, whose size is the product of the factors. */
   PointerTerms allocate(Instruction call, List<Term> factors) {
+    return result(onHeap(call, factors, block.memory().contents()));
+  }
+
+  /**
+   * Returns the result of a call like {@code realloc}. The new block may lie where the old one did.
+   * If the call fails the old block stays, but some libraries free it if the size is 0.
+   */
+  PointerTerms reallocate(Instruction call, List<Term> factors, PointerTerms old) {
+    Term present = terms.not(terms.is(old.address(), 0));
+    block.under(present, () -> requireFreeable(call, old));
+    Memory before = block.memory().contents();
+    LocalBlock local =
+        onHeap(call, factors, before.after(death(old.block())).orElse(present, before));
+    Term size = local.size(terms);
+    Term oldSize = sizeOf(old);
+    Term moves = terms.not(local.fails());
+    block.under(
+        terms.and(present, moves),
+        () ->
+            accesses.copy(
+                new Memory.Copy(
+                    local.pointer(terms),
+                    old,
+                    terms.ite(terms.ult(oldSize, size), oldSize, size),
+                    1)));
+    Term isEmpty = terms.any(factors.stream().map(factor -> terms.is(factor, 0)).toList());
+    Term discards =
+        isEmpty.isZero() ? isEmpty : terms.and(isEmpty, frame.caller().freesOnEmptyRealloc());
+    block.under(terms.and(present, terms.or(moves, discards)), () -> release(old));
+    return result(local);
+  }
+
+  /**
+   * @param beside the memory from whose live blocks the new one lies apart
+   */
+  private LocalBlock onHeap(Instruction call, List<Term> factors, Memory beside) {
     MemoryCall.Allocator allocator = MemoryCall.allocator(call);
     Product size = product(factors);
     // The source may take an allocation to succeed, but has no bytes to use in one that is too
@@ -105,7 +141,14 @@ final class AllocationEncoder {
     if (!allocator.mayFail()) {
       frame.unbound(local, size.isTooLarge());
     }
-    begin(local, allocator.zeroed() ? ByteTerms.zero(terms) : ByteTerms.undef(terms));
+    frame
+        .log()
+        .failed(new AccessLog.Failed(terms.and(block.guard(), local.fails()), call, factors));
+    begin(local, allocator.zeroed() ? ByteTerms.zero(terms) : ByteTerms.undef(terms), beside);
+    return local;
+  }
+
+  private PointerTerms result(LocalBlock local) {
     return PointerTerms.into(terms, Pointers.NO_BLOCK, terms.constant(width, 0))
         .orElse(terms, local.fails(), frame.caller().toStart(local.pointer(terms)));
   }
@@ -133,23 +176,33 @@ final class AllocationEncoder {
     block.under(
         terms.not(terms.is(pointer.address(), 0)),
         () -> {
-          Term guard = block.guard();
-          block.undefinedIf(terms.not(frame.isOnHeap(pointer.block())));
-          block.undefinedIf(terms.not(frame.reader().isLive(block.memory().contents(), pointer)));
-          block.undefinedIf(
-              terms.not(
-                  frame.ofExtent(
-                      pointer.block(), extent -> terms.eq(extent.start(), pointer.address()))));
-          frame.mayFree(other -> terms.and(guard, IteArms.equal(terms, other, pointer.block())));
-          // To free a block is to write all of it.
-          Term size =
-              frame.ofExtent(pointer.block(), extent -> terms.sub(extent.end(), extent.start()));
-          Term written = terms.ite(terms.is(size, 0), accesses.size(1), size);
-          frame
-              .log()
-              .add(new AccessLog.Access(call, guard, pointer, written, true), block::undefinedIf);
-          end(pointer.block());
+          requireFreeable(call, pointer);
+          release(pointer);
         });
+  }
+
+  private void requireFreeable(Instruction call, PointerTerms pointer) {
+    Term guard = block.guard();
+    block.undefinedIf(terms.not(frame.isOnHeap(pointer.block())));
+    block.undefinedIf(terms.not(frame.reader().isLive(block.memory().contents(), pointer)));
+    block.undefinedIf(
+        terms.not(
+            frame.ofExtent(
+                pointer.block(), extent -> terms.eq(extent.start(), pointer.address()))));
+    // To free a block is to write all of it.
+    Term size = sizeOf(pointer);
+    Term written = terms.ite(terms.is(size, 0), accesses.size(1), size);
+    frame.log().add(new AccessLog.Access(call, guard, pointer, written, true), block::undefinedIf);
+  }
+
+  private void release(PointerTerms pointer) {
+    Term guard = block.guard();
+    frame.mayFree(other -> terms.and(guard, IteArms.equal(terms, other, pointer.block())));
+    end(pointer.block());
+  }
+
+  private Term sizeOf(PointerTerms pointer) {
+    return frame.ofExtent(pointer.block(), extent -> terms.sub(extent.end(), extent.start()));
   }
 
   /** A marker has an effect only on an alloca. */
@@ -174,13 +227,20 @@ final class AllocationEncoder {
   }
 
   private void begin(LocalBlock local, ByteTerms contents) {
-    frame.born(
-        local, terms.and(block.guard(), terms.not(local.fails())), block.memory().contents());
+    begin(local, contents, block.memory().contents());
+  }
+
+  private void begin(LocalBlock local, ByteTerms contents, Memory beside) {
+    frame.born(local, terms.and(block.guard(), terms.not(local.fails())), beside);
     block.change(new Memory.Lifetime(local.pointer(terms).block(), true, contents));
   }
 
   private void end(Term ended) {
-    block.change(new Memory.Lifetime(ended, false, ByteTerms.poison(terms)));
+    block.change(death(ended));
+  }
+
+  private Memory.Lifetime death(Term ended) {
+    return new Memory.Lifetime(ended, false, ByteTerms.poison(terms));
   }
 
   /** A size, which is 0 where it would be negative as a signed number, or would not fit. */

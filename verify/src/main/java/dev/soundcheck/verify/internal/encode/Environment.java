@@ -140,6 +140,9 @@ public final class Environment {
                     withMemory.given(answered.caller(), call)));
       }
     }
+    if (withMemory != null) {
+      table.addAll(withMemory.failedAllocations(chooser));
+    }
     return new Inputs(
         arguments.stream().map(argument -> argument.in(model)).toList(),
         new ArrayList<>(replies.values()),

@@ -29,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Encodes the instructions and the modelled calls that allocate, read or write memory. */
 final class MemoryEncoder {
@@ -119,15 +120,23 @@ final class MemoryEncoder {
         return operands.get(0);
       }
       case ALLOCATE -> {
-        List<Term> factors =
-            MemoryCall.allocator(instruction).factors().stream()
-                .map(i -> uses.defined(operands.get(i)))
-                .toList();
-        noteOthers(instruction, operands, MemoryCall.allocator(instruction).factors());
-        return value(allocations.allocate(instruction, factors));
+        return value(allocate(instruction, operands));
       }
     }
     return nothing();
+  }
+
+  private PointerTerms allocate(Instruction call, List<SymbolicValue> operands) {
+    MemoryCall.Allocator allocator = MemoryCall.allocator(call);
+    List<Term> factors =
+        allocator.factors().stream().map(i -> uses.defined(operands.get(i))).toList();
+    if (!allocator.resizes()) {
+      noteOthers(call, operands, allocator.factors());
+      return allocations.allocate(call, factors);
+    }
+    PointerTerms old = uses.pointer(operands.get(0));
+    noteOthers(call, operands, Stream.concat(Stream.of(0), allocator.factors().stream()).toList());
+    return allocations.reallocate(call, factors, old);
   }
 
   /** The pointer that a function of C++ is given besides is {@code std::nothrow}, a mere tag. */

@@ -1,9 +1,11 @@
 package dev.soundcheck.verify.internal.encode;
 
+import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.MemoryByte;
 import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Lane;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
@@ -47,6 +49,23 @@ final class MemoryReplies {
         reply.in(model).ending(),
         value,
         new MemoryWitness(memory).writes(model, havoc, pointer -> name(side, call, pointer)));
+  }
+
+  /** Returns the entries that make a side's allocations fail as they do in the model. */
+  List<Inputs.PureReply> failedAllocations(FunctionSummary side) {
+    return side.frame().stream()
+        .flatMap(frame -> frame.log().failures().stream())
+        .filter(failed -> model.holds(failed.guard()))
+        .map(
+            failed ->
+                new Inputs.PureReply(
+                    failed.call().call().callee().name(),
+                    0,
+                    failed.factors().stream()
+                        .map(factor -> ValueTerms.of(factor, terms.bool(false)).in(model))
+                        .toList(),
+                    Reply.of(Constant.of(Type.POINTER, 0))))
+        .toList();
   }
 
   /** Returns a pure call's arguments as {@link Inputs.PureReply} lists them. */

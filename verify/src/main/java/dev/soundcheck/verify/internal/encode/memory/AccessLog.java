@@ -51,6 +51,9 @@ public final class AccessLog {
   /** A call, with the number of accesses before it. */
   public record Call(Term guard, Memory.Havoc havoc, int position) {}
 
+  /** An allocation that returns null wherever {@code guard} holds, with the factors of its size. */
+  public record Failed(Term guard, Instruction call, List<Term> factors) {}
+
   /** An operand that an allocator or a deallocator is given, and that the model makes no use of. */
   public record Given(Term guard, String callee, int position, List<Term> value) {
     /** Returns whether this is passed, and is the same operand as {@code other}. */
@@ -83,6 +86,7 @@ public final class AccessLog {
   private final Set<Integer> revealed = new HashSet<>();
   private final List<Term> puns = new ArrayList<>();
   private final List<Given> given = new ArrayList<>();
+  private final List<Failed> failures = new ArrayList<>();
   private int pairs;
 
   AccessLog(MemoryFrame frame) {
@@ -120,6 +124,14 @@ public final class AccessLog {
    */
   public void reached(Term guard, Memory contents) {
     invariants.forEach(region -> region.reached(guard, contents));
+  }
+
+  public List<Failed> failures() {
+    return Collections.unmodifiableList(failures);
+  }
+
+  public void failed(Failed allocation) {
+    failures.add(allocation);
   }
 
   public List<Given> given() {

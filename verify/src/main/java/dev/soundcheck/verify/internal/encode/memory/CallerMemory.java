@@ -91,6 +91,7 @@ public final class CallerMemory {
   private final Map<String, String> pairing;
   private final Map<List<CallView>, Probe> probes = new LinkedHashMap<>();
   private @Nullable PointerTerms errno;
+  private @Nullable Term freesOnEmptyRealloc;
   private int locals;
 
   /**
@@ -186,6 +187,15 @@ public final class CallerMemory {
       errno = new Probe(this).anywhere();
     }
     return errno.covers(terms, terms.constant(width(), Integer.BYTES), place);
+  }
+
+  /** Returns whether a {@code realloc} to 0 bytes that returns null has freed its block. */
+  public Term freesOnEmptyRealloc() {
+    if (freesOnEmptyRealloc == null) {
+      freesOnEmptyRealloc = terms.variable("realloc.frees", 1);
+      prefer(terms.not(freesOnEmptyRealloc));
+    }
+    return freesOnEmptyRealloc;
   }
 
   /** Returns whether more than one pairing of the two sides' own blocks could matter. */

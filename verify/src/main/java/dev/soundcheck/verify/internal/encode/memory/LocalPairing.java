@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
+import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
@@ -37,6 +38,9 @@ final class LocalPairing {
    */
   private record Site(String name, String shape, long alignment, @Nullable String firstUse) {}
 
+  /** The shape of the blocks that take no room, of which many may share a place. */
+  private static final String EMPTY = "stack 0";
+
   private LocalPairing() {}
 
   /** Returns, for the names of some of the source's sites, the name of one of the target's. */
@@ -58,7 +62,7 @@ final class LocalPairing {
       for (Site their : theirs) {
         for (Site our : ours) {
           if (!pairs.containsKey(our.name())
-              && !pairs.containsValue(their.name())
+              && (our.shape().equals(EMPTY) || !pairs.containsValue(their.name()))
               && our.shape().equals(their.shape())
               && our.alignment() <= their.alignment()
               && alike.test(our, their)) {
@@ -101,12 +105,18 @@ final class LocalPairing {
       } else {
         continue;
       }
-      sites.add(
+      Site site =
           new Site(
               instruction.name(),
               shape,
               Locals.alignment(instruction, layout),
-              firstUse(instruction.result(), instructions)));
+              firstUse(instruction.result(), instructions));
+      // Left without a partner, the source's block is put where such a use is undefined.
+      if (site.firstUse() != null
+          || instructions.stream()
+              .allMatch(user -> neededAlignment(user, instruction.result()) <= site.alignment())) {
+        sites.add(site);
+      }
     }
     return sites;
   }
@@ -136,5 +146,15 @@ final class LocalPairing {
       }
     }
     return other;
+  }
+
+  private static long neededAlignment(Instruction user, Register block) {
+    int position = user.operands().lastIndexOf(block);
+    if (position < 0) {
+      return 1;
+    }
+    return user.detail() instanceof Detail.Access access
+        ? access.alignment()
+        : PointerAttributes.of(user.operandAttributes(position)).alignment();
   }
 }

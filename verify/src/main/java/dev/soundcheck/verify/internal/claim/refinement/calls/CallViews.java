@@ -73,7 +73,7 @@ public final class CallViews {
   private void addLibraryViews(CLibrary library, IrFunction source, IrFunction target) {
     boolean normalized = !source.equals(exact.source()) || !target.equals(exact.target());
     LibraryLowering summaries = new LibraryLowering(library, source, target, false);
-    IrFunction ours = summaries.lower(source);
+    IrFunction ours = summaries.lowerSource(source);
     IrFunction theirs = summaries.lower(target);
     if (summaries.inlined().isEmpty()) {
       View described = described(library, source, target, SUMMARY_SHARE);

@@ -128,7 +128,7 @@ final class KnownFacts {
     boolean isNew = name.matches("_Zn[wa][jm].*");
     boolean isAligned = name.matches("aligned_alloc|memalign");
     List<String> attributes = new ArrayList<>();
-    if (isNew || isAligned || name.matches("reallocf?")) {
+    if (isNew || isAligned || name.equals("reallocf")) {
       positive(call, isNew ? 0 : 1)
           .ifPresent(size -> attributes.add("dereferenceable_or_null(" + size + ")"));
     }

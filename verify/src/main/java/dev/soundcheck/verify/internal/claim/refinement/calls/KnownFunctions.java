@@ -7,7 +7,6 @@ import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Unmodelled;
-import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.text.internal.Names;
 import java.util.List;
@@ -43,7 +42,6 @@ public final class KnownFunctions {
     Set<String> carried = caller.declaration().attributes().carried().keySet();
     return NAMES.contains(name)
         && !NEVER_FOLDED.contains(name)
-        && !Allocators.isOpaque(instruction)
         && !CLibrary.isMisdeclared(instruction, caller)
         && (!instruction.call().has(FunctionAttribute.NOBUILTIN)
             || instruction.call().attributes().carried().containsKey("builtin"))

@@ -68,6 +68,18 @@ final class LibraryLowering {
 
   /** No definition is recursive, so this ends. */
   IrFunction lower(IrFunction function) {
+    return lower(function, false);
+  }
+
+  /**
+   * Also replaces the calls that promise more than their function keeps. To drop a promise only
+   * makes a source more defined, so this may prove.
+   */
+  IrFunction lowerSource(IrFunction function) {
+    return lower(function, true);
+  }
+
+  private IrFunction lower(IrFunction function, boolean dropsPromises) {
     IrFunction current = function;
     for (boolean written = true; ; written = false) {
       IrFunction caller = current;
@@ -77,7 +89,7 @@ final class LibraryLowering {
           Inliner.inline(
               caller,
               call -> {
-                Optional<IrFunction> body = body(call, caller, values);
+                Optional<IrFunction> body = body(call, caller, values, dropsPromises);
                 if (body.isPresent() && isWritten) {
                   inlined.add(call.call().callee().name());
                 }
@@ -89,7 +101,8 @@ final class LibraryLowering {
     }
   }
 
-  private Optional<IrFunction> body(Instruction call, IrFunction caller, KnownValues values) {
+  private Optional<IrFunction> body(
+      Instruction call, IrFunction caller, KnownValues values, boolean dropsPromises) {
     String name = CLibrary.name(call);
     if (name.startsWith(CLibrary.HELPER)) {
       return helper(call, name, values);
@@ -100,11 +113,13 @@ final class LibraryLowering {
     Declaration header = library.header(name).orElse(null);
     if (header == null) {
       return Fortified.replacement(call, library)
-          .or(() -> NumberParsing.replacement(call, library, values))
-          .or(() -> reallocationOfNull(call));
+          .or(() -> NumberParsing.replacement(call, library, values));
     }
     if (!CLibrary.fits(call, header)) {
-      return Optional.empty();
+      Optional<IrFunction> body =
+          library.body(name).filter(unused -> dropsPromises && CLibrary.hasType(call, header));
+      approximate |= body.isPresent();
+      return body;
     }
     return name.equals("wcslen")
         ? wideLength(call)
@@ -180,15 +195,5 @@ final class LibraryLowering {
 
   private static Stream<Operand> pointers(Instruction call) {
     return call.operands().stream().filter(operand -> operand.type().equals(Type.POINTER));
-  }
-
-  private Optional<IrFunction> reallocationOfNull(Instruction call) {
-    if (!CLibrary.name(call).equals("realloc")
-        || !CLibrary.fits(call, library.header("libc.realloc").orElseThrow())
-        || !KnownValues.isZero(call.operand(0))) {
-      return Optional.empty();
-    }
-    Replacement body = new Replacement(call, library);
-    return body.returning(body.call("malloc", body.argument(1)));
   }
 }

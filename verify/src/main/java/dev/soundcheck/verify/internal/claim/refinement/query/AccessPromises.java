@@ -45,12 +45,12 @@ final class AccessPromises extends PromiseCheck {
                     && MemoryCall.atomicSize(other.instruction()) <= MemoryCall.atomicSize(made));
       }
 
-      if (MemoryCall.of(made).orElse(null) == MemoryCall.FREE) {
+      if (MemoryCall.frees(made)) {
         unless(
             "the target may free a block with a function of another family",
             access,
             other ->
-                MemoryCall.of(other.instruction()).orElse(null) == MemoryCall.FREE
+                MemoryCall.frees(other.instruction())
                     && MemoryCall.family(other.instruction()).equals(MemoryCall.family(made)));
       }
       if (access.writes()

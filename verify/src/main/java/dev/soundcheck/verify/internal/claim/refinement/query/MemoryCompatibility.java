@@ -9,7 +9,6 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.internal.AliasMetadata;
-import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Initializer;
@@ -90,7 +89,7 @@ final class MemoryCompatibility {
                       operand instanceof Operand.Expression constant
                           && constant.operation().opcode() == Opcode.INTTOPTR)) {
         construct = "that a constant address is in no global";
-      } else if (MemoryCall.of(instruction).orElse(null) == MemoryCall.FREE
+      } else if (MemoryCall.frees(instruction)
           && source.parameters().stream()
               .anyMatch(parameter -> PointerAttributes.of(parameter).has("dereferenceable"))) {
         construct = "how long an argument stays dereferenceable";
@@ -122,10 +121,7 @@ final class MemoryCompatibility {
       return "a result that is noalias only in the source";
     }
     for (int i = 0; i < call.operands().size(); i++) {
-      for (String keyword :
-          Allocators.isOpaque(call)
-              ? List.of("initializes", "dead_on_return")
-              : List.of("initializes", "dead_on_return", "allocalign")) {
+      for (String keyword : List.of("initializes", "dead_on_return", "allocalign")) {
         if (new CallAccess(call).argument(i).has(keyword)) {
           return "the attribute " + keyword + " on a call";
         }

@@ -34,7 +34,7 @@ final class ModelledCalls {
           && !writesHeapState(function.declaration().attributes().memory())) {
         extras.add(kind + " against the function's memory");
       }
-      if (kind == MemoryCall.FREE) {
+      if (MemoryCall.frees(call)) {
         extras.add("free " + MemoryCall.family(call) + " " + new CallAccess(call).mayFree());
       }
     }
@@ -47,7 +47,8 @@ final class ModelledCalls {
     MemoryCall kind = MemoryCall.of(call).orElse(null);
     for (int i = 0; kind != null && i < call.operands().size(); i++) {
       for (String limit : LIMITS) {
-        if (new CallAccess(call).argument(i).has(limit) && !keeps(kind, i, limit)) {
+        if (new CallAccess(call).argument(i).has(limit)
+            && (!keeps(kind, i, limit) || (i == 0 && MemoryCall.frees(call)))) {
           limits.add(kind + " " + i + " " + limit);
         }
       }

@@ -70,12 +70,7 @@ final class ParameterPromises extends PromiseCheck {
       doubt(
           gains,
           atCalls(theirs, view -> view.access().mayFree() ? view.hasSeen(tag) : terms.bool(false)));
-      doubt(
-          gains,
-          accessed(
-              theirs,
-              access ->
-                  terms.bool(MemoryCall.of(access.instruction()).orElse(null) == MemoryCall.FREE)));
+      doubt(gains, accessed(theirs, access -> terms.bool(MemoryCall.frees(access.instruction()))));
     }
     if (Stream.of("noalias", "dead_on_return", "dead_on_unwind")
         .anyMatch(word -> after.has(word) && !before.has(word))) {

@@ -10,11 +10,9 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Unmodelled;
-import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
-import dev.soundcheck.verify.internal.claim.refinement.calls.OpaqueAllocations;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,11 +43,6 @@ public final class Reservations {
                     PairCompatibility.calls(target),
                     CallPromises::followFrom,
                     call -> true))
-        .or(
-            () ->
-                source.doubts().stream()
-                    .findFirst()
-                    .map(doubt -> "the source may be undefined: " + doubt))
         .or(() -> newCallee(source, target))
         .or(() -> KnownFunctions.firstIn(source))
         .or(() -> KnownFunctions.firstIn(target))
@@ -58,11 +51,8 @@ public final class Reservations {
 
   /** Returns the first reason why no witness counts, if there is one. */
   public static Optional<String> againstWitness(IrFunction source, IrFunction target) {
-    for (Unmodelled doubt : source.doubts()) {
-      if (!doubt.construct().startsWith(Allocators.DOUBT)
-          || !OpaqueAllocations.mayFail(source, target)) {
-        return Optional.of("the source may be undefined: " + doubt);
-      }
+    if (!source.doubts().isEmpty()) {
+      return Optional.of("the source may be undefined: " + source.doubts().get(0));
     }
     Optional<String> licence =
         FloatEnvironments.licence(source).or(() -> MemoryCompatibility.reservation(source, target));

@@ -38,6 +38,21 @@ final class BlockMatching {
     }
   }
 
+  /** What is sure to be allowed to one who is given a pointer. */
+  private enum Receiver {
+    UNKNOWN,
+    /** It may use the whole block, but a compiler may well pass another with the same contents. */
+    ACCESSES,
+    KEEPS_AND_WRITES;
+
+    static Receiver of(CallAccess access, int index) {
+      if (access.writesThrough(index)) {
+        return access.keeps(index) ? KEEPS_AND_WRITES : ACCESSES;
+      }
+      return access.readsThrough(index) ? ACCESSES : UNKNOWN;
+    }
+  }
+
   private final ConcreteRun source;
   private final ConcreteRun target;
   private final Map<Integer, Integer> partners;
@@ -72,17 +87,14 @@ final class BlockMatching {
     return IntStream.range(0, call.arguments().size())
         .allMatch(
             i ->
-                refines(
-                    call.arguments().get(i),
-                    other.arguments().get(i),
-                    access.keeps(i) && access.writesThrough(i)));
+                refines(call.arguments().get(i), other.arguments().get(i), Receiver.of(access, i)));
   }
 
   /** Returns whether the target's result refines the source's. */
   boolean isRefinedResult(Observation value, Observation other) {
     ours = source.execution().memory();
     theirs = target.execution().memory();
-    return refines(value, other, false);
+    return refines(value, other, Receiver.ACCESSES);
   }
 
   /** Returns how memory differs as the caller sees it. */
@@ -143,7 +155,7 @@ final class BlockMatching {
       }
       boolean refined;
       if (!shown.poison() && held.undef() == 0 && (isLocal(held) || isLocal(shown))) {
-        refined = refines(pointerAt(block, offset), pointerAt(other, offset), false);
+        refined = refines(pointerAt(block, offset), pointerAt(other, offset), Receiver.UNKNOWN);
         next = offset + layout().pointerBits(0) / Byte.SIZE;
       } else {
         boolean otherBlock =
@@ -165,7 +177,7 @@ final class BlockMatching {
     return Optional.empty();
   }
 
-  private boolean refines(Observation value, Observation other, boolean escapes) {
+  private boolean refines(Observation value, Observation other, Receiver receiver) {
     if (!value.value().type().mayHoldPointer()
         || !value.value().type().equals(other.value().type())) {
       return value.isRefinedBy(other);
@@ -179,7 +191,7 @@ final class BlockMatching {
             (types.get(lane).equals(Type.POINTER)
                     && lanes.get(lane) instanceof Lane.Bits a
                     && others.get(lane) instanceof Lane.Bits b)
-                ? refines(a, b, escapes)
+                ? refines(a, b, receiver)
                 : (lanes.get(lane).equals(Lane.POISON) || lanes.get(lane).equals(others.get(lane)));
         if (!refined) {
           return false;
@@ -189,11 +201,8 @@ final class BlockMatching {
     return true;
   }
 
-  /**
-   * @param escapes whether the receiver may keep the pointer and write through it. Otherwise a
-   *     compiler may well pass another block with the same contents.
-   */
-  private boolean refines(Lane.Bits pointer, Lane.Bits other, boolean escapes) {
+  private boolean refines(Lane.Bits pointer, Lane.Bits other, Receiver receiver) {
+    boolean escapes = receiver == Receiver.KEEPS_AND_WRITES;
     int block = Pointers.block(pointer);
     int otherBlock = Pointers.block(other);
     if (!Pointers.isLocal(block)) {
@@ -209,9 +218,14 @@ final class BlockMatching {
     }
     MemoryBlock local = find(ours, block);
     MemoryBlock partner = Pointers.isLocal(otherBlock) ? find(theirs, otherBlock) : null;
-    if (local == null
-        || local.kind() == MemoryBlock.Kind.DEAD
-        || (partner != null && partner.size() != local.size())) {
+    if (local == null || local.kind() == MemoryBlock.Kind.DEAD) {
+      throw new Unsure();
+    }
+    if (partner != null && partner.size() != local.size()) {
+      // The receiver may use a byte that only the source's block has.
+      if (partner.size() < local.size() && receiver != Receiver.UNKNOWN) {
+        return false;
+      }
       throw new Unsure();
     }
     if (partner == null

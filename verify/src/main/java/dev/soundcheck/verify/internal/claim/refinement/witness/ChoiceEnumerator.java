@@ -15,6 +15,7 @@ public final class ChoiceEnumerator implements Oracle {
   private final List<BigInteger> digits = new ArrayList<>();
   private final List<BigInteger> counts = new ArrayList<>();
   private Oracle others;
+  private boolean choosesFailures;
 
   /**
    * @param others answers all but choices
@@ -67,6 +68,18 @@ public final class ChoiceEnumerator implements Oracle {
   @Override
   public Reply call(CallEvent call) {
     return others.call(call);
+  }
+
+  /** Makes it a choice whether each allocation fails, and returns this. The first is as given. */
+  ChoiceEnumerator choosingFailures(boolean chooses) {
+    choosesFailures = chooses;
+    return this;
+  }
+
+  @Override
+  public boolean fails(Instruction allocation, List<Constant> size) {
+    return choosesFailures
+        && others.fails(allocation, size) == (choose(BigInteger.TWO).signum() == 0);
   }
 
   @Override

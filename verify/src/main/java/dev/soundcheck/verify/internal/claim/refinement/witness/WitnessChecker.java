@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.witness;
 
+import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.MemoryBlock;
@@ -15,10 +16,10 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
-import dev.soundcheck.verify.internal.claim.refinement.calls.OpaqueAllocations;
 import dev.soundcheck.verify.internal.claim.refinement.query.EncodedFunction;
 import dev.soundcheck.verify.internal.claim.refinement.query.Obligations;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
@@ -169,11 +170,12 @@ public final class WitnessChecker {
     if (reserved || (hasMemory && !suppliesEveryBlock(inputs))) {
       return Optional.empty();
     }
-    ChoiceEnumerator choices = new ChoiceEnumerator(inputs.oracle());
+    boolean failing = failsAnAllocation(inputs);
+    ChoiceEnumerator choices = new ChoiceEnumerator(inputs.oracle()).choosingFailures(failing);
     ConcreteRun first = run(source, inputs, choices, Tracer.NONE, maxSteps);
     if (first.outcome() instanceof Outcome.Undefined
         || first.isCutShort()
-        || guessesAtPoison(first)
+        || guessesAtPoison(inputs, first)
         || (first.outcome() instanceof Outcome.Stopped
             && Reservations.againstStoppedSource(source.function(), target.function()).isPresent())
         || breaksReturned(inputs, first)) {
@@ -190,7 +192,6 @@ public final class WitnessChecker {
             calls);
     Optional<Difference> difference = Difference.between(first, theirs);
     if (blamesCallee(inputs, theirs)
-        || OpaqueAllocations.mayExplain(first.execution(), theirs.execution(), inputs)
         || KnownFunctions.mayExplain(
             source.function(), first.execution(), target.function(), theirs.execution(), inputs)) {
       return Optional.empty();
@@ -219,7 +220,7 @@ public final class WitnessChecker {
       ConcreteRun other =
           run(source, inputs, choices, Tracer.NONE, maxSteps / MOST_ENUMERATED + 2 * first.steps());
       Optional<Difference> another = Difference.between(other, theirs);
-      if (guessesAtPoison(other) || breaksReturned(inputs, other) || another.isEmpty()) {
+      if (guessesAtPoison(inputs, other) || breaksReturned(inputs, other) || another.isEmpty()) {
         return Optional.empty();
       }
       kinds.add(another.get().kind());
@@ -227,7 +228,9 @@ public final class WitnessChecker {
     if (difference.get().kind() != Difference.Kind.UNDEFINED) {
       kinds.addAll(EnumSet.allOf(Difference.Kind.class));
     }
-    return !ReturnedArgument.hasTwoViews(source.function()) && noChoiceHelps(inputs, theirs, solver)
+    return !failing
+            && !ReturnedArgument.hasTwoViews(source.function())
+            && noChoiceHelps(inputs, theirs, solver)
         ? Optional.of(
             new Confirmation(
                 difference.get(),
@@ -247,6 +250,21 @@ public final class WitnessChecker {
     return listed.containsAll(source.function().globals().keySet())
         && listed.containsAll(target.function().globals().keySet())
         && !inputs.arguments().contains(Constant.VOID);
+  }
+
+  /**
+   * Allocations succeed on both sides, unless the inputs make one of the target's fail. Each of the
+   * source's may then fail or not, and neither must help.
+   */
+  private boolean failsAnAllocation(Inputs inputs) {
+    Set<String> callees =
+        inputs.pureReplies().stream().map(Inputs.PureReply::callee).collect(Collectors.toSet());
+    return !callees.isEmpty()
+        && target.function().instructions().stream()
+            .anyMatch(
+                call ->
+                    MemoryCall.of(call).orElse(null) == MemoryCall.ALLOCATE
+                        && callees.contains(call.call().callee().name()));
   }
 
   /** Runs the source once, on an oracle of the caller's. */
@@ -289,11 +307,22 @@ public final class WitnessChecker {
 
   /**
    * What a pure callee does with poison is tied to what it does with every value, which no table
-   * shows.
+   * shows. A callee that never does anything but return is in no such doubt.
    */
-  private static boolean guessesAtPoison(ConcreteRun run) {
+  private static boolean guessesAtPoison(Inputs inputs, ConcreteRun run) {
     return run.execution().calls().stream()
-        .anyMatch(call -> call.isPure() && call.values().stream().anyMatch(Constant::hasPoison));
+        .anyMatch(
+            call ->
+                call.isPure()
+                    && call.values().stream().anyMatch(Constant::hasPoison)
+                    && !onlyReturns(inputs, call));
+  }
+
+  private static boolean onlyReturns(Inputs inputs, CallEvent call) {
+    return call.instruction().type().equals(Type.VOID)
+        && inputs.pureReplies().stream()
+            .filter(entry -> entry.callee().equals(call.callee()))
+            .allMatch(entry -> entry.reply().equals(Reply.of(Constant.VOID)));
   }
 
   /**

@@ -81,10 +81,7 @@ final class GuidedMemory {
     this.width = scope.width(Type.POINTER);
     this.span = 1L << Math.min(20, width / 2);
     boolean listed = !isUnlisted() && Pointers.occurIn(function);
-    boolean frees =
-        listed
-            && function.instructions().stream()
-                .anyMatch(each -> MemoryCall.of(each).orElse(null) == MemoryCall.FREE);
+    boolean frees = listed && function.instructions().stream().anyMatch(MemoryCall::frees);
     this.kind = frees ? MemoryBlock.Kind.HEAP : MemoryBlock.Kind.WRITABLE;
     this.start = listed && !frees && random.nextInt(3) == 0 ? span / 2 : 0;
     this.calleesWrite = listed && random.nextBoolean();

@@ -643,9 +643,6 @@ done:
 
 declare ptr @malloc(size_t)
 
-; What may be promised of a realloc of null, which is a malloc.
-declare noalias ptr @libc.realloc(ptr allocptr captures(none), size_t) mustprogress nounwind willreturn memory(inaccessiblemem: readwrite)
-
 ; ---- _FORTIFY_SOURCE ----
 
 ; Ends the program unless %size bytes fit into an object of %room bytes.
