@@ -172,6 +172,23 @@ class MemoryRefinementTest {
     check(expected, source, target);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @borrow(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | call void @use(ptr %d);  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @borrow(ptr %s) | call void @use(ptr %d)
+          PROVED;  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | %r = load i8, ptr %s;  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %s) | %r = load i8, ptr %s
+          UNKNOWN; %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | store i8 poison, ptr %s | call void @borrow(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | %r = load i8, ptr %s;  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | store i8 poison, ptr %s | call void @borrow(ptr %s) | %r = load i8, ptr %s
+          UNKNOWN; %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %d) | store i8 undef, ptr %s | call void @borrow(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | %r = load i8, ptr %s;  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %d) | store i8 undef, ptr %s | call void @borrow(ptr %s) | %r = load i8, ptr %s
+          UNKNOWN; %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | call void @clobber() | %r = load i8, ptr %s;  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %s) | call void @clobber() | %r = load i8, ptr %s
+          UNKNOWN; %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | call void @@lifetime.end(ptr %t) | call void @use(ptr %s);  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %s) | call void @@lifetime.end(ptr %t) | call void @use(ptr %s)
+          UNKNOWN; %t = alloca i8, align 2 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @borrow(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | %r = load i8, ptr %s;  %t = alloca i8, align 2 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @borrow(ptr %s) | %r = load i8, ptr %s
+          """)
+  void callSlots(Verdict expected, String source, String target) {
+    check(expected, source, target);
+  }
+
   /** Each of these is wrong in a way that the bytes in memory do not show. */
   @ParameterizedTest
   @CsvSource(

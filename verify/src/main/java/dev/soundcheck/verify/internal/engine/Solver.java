@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** Decides satisfiability for one claim, until a deadline. Threads may share a solver. */
@@ -26,8 +27,11 @@ public final class Solver {
   private final ShapeCache cache;
   private final Theory theory;
 
+  /** Each condition with the lemmas that it has needed, so that a second try need not find them. */
+  private final Map<Term, Term> strengthened;
+
   public Solver(Z3 z3, Strategy strategy, long seed, Deadline deadline) {
-    this(new Z3Engine(z3), strategy, seed, deadline, new ShapeCache(), Theory.NONE);
+    this(new Z3Engine(z3), strategy, seed, deadline, new ShapeCache(), Theory.NONE, Map.of());
   }
 
   private Solver(
@@ -36,7 +40,9 @@ public final class Solver {
       long seed,
       Deadline deadline,
       ShapeCache cache,
-      Theory theory) {
+      Theory theory,
+      Map<Term, Term> strengthened) {
+    this.strengthened = strengthened;
     this.theory = theory;
     this.z3 = z3;
     this.strategy = strategy;
@@ -75,19 +81,19 @@ public final class Solver {
 
   /** Returns this solver with another deadline, for a part of the work. */
   public Solver until(Deadline other) {
-    return new Solver(z3, strategy, seed, other, cache, theory);
+    return new Solver(z3, strategy, seed, other, cache, theory, strengthened);
   }
 
   /** Returns this solver for the models of a theory alone. */
   public Solver modulo(Theory other) {
-    return new Solver(z3, strategy, seed, deadline, cache, other);
+    return new Solver(z3, strategy, seed, deadline, cache, other, new ConcurrentHashMap<>());
   }
 
   /**
    * Asks again with the theory's lemmas, until there is no model or one that the theory accepts.
    */
   private Answer withLemmas(Terms terms, Term condition, Function<Term, Answer> decide) {
-    Term narrowed = condition;
+    Term narrowed = strengthened.getOrDefault(condition, condition);
     for (int round = 0; ; round++) {
 
       Answer answer = decide.apply(narrowed);
@@ -99,10 +105,11 @@ public final class Solver {
       if (lemmas.isEmpty()) {
         return answer;
       }
+      narrowed = terms.and(terms.all(lemmas), narrowed);
+      strengthened.put(condition, narrowed);
       if (deadline.hasPassed()) {
         return Z3Engine.OUT_OF_TIME;
       }
-      narrowed = terms.and(terms.all(lemmas), narrowed);
     }
   }
 

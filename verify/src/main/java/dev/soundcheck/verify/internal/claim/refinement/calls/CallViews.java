@@ -40,7 +40,7 @@ public final class CallViews {
       return;
     }
     IrFunction ours = promoted(PointerNormalization.withoutRoundTrips(source), target);
-    IrFunction theirs = promoted(target, source);
+    IrFunction theirs = promoted(CallSlots.restored(source, target), source);
     CLibrary library =
         (knownCallees(source).isEmpty() && knownCallees(target).isEmpty())
                 || namesHelper(source)
