@@ -457,7 +457,7 @@ final class CallParser {
     instruction = withAllocationFacts(instruction);
     if (Allocators.mayBeKnown(instruction.call())
         && (MemoryCall.of(instruction).isEmpty() || !callee.equals(header.declaration()))) {
-      function.mayBeUndefined("what LLVM knows of the allocation function " + Names.global(name));
+      function.mayBeUndefined(Allocators.doubtAbout(instruction));
     }
     // The model lets nsz change only a call's result, so a witness could blame a changed argument.
     if (instruction.has(Flag.NSZ)

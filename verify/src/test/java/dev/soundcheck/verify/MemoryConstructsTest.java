@@ -140,6 +140,7 @@ class MemoryConstructsTest {
           REFUTED; %m = call ptr @make(i64 64, i64 64) | store ptr %m, ptr %p;  %m = call align 128 ptr @make(i64 64, i64 64) | store ptr %m, ptr %p
           PROVED;  %m = call ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p;  %m = call dereferenceable_or_null(6) ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p
           UNSUPPORTED; %m = call ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p;  %m = call dereferenceable_or_null(7) ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p
+          REFUTED; %m = call ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p;  %m = call ptr @sized(i32 2, i32 3) | store ptr %m, ptr %p, align 16
           """)
   void copiesTypesAndAllocation(Verdict expected, String source, String target) {
     check("", expected, source, target);

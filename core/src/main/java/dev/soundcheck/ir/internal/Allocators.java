@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.MemoryCall.Allocator;
+import dev.soundcheck.text.internal.Names;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,17 @@ public final class Allocators {
     return !attribute(call, "allockind").isEmpty()
         || !attribute(call, "allocsize").isEmpty()
         || (isBuiltin(call) && isKnownName(call.callee().name()));
+  }
+
+  /** Returns whether LLVM may take an instruction to allocate or free, and the model does not. */
+  public static boolean isOpaque(Instruction instruction) {
+    return CallAccess.callsUnknown(instruction) && mayBeKnown(instruction.call());
+  }
+
+  /** Returns the doubt that a call gives its function if LLVM knows more of it than is modelled. */
+  public static String doubtAbout(Instruction call) {
+    return "what LLVM knows of the allocation function "
+        + Names.global(call.call().callee().name());
   }
 
   static Optional<Allocator> allocator(Instruction instruction) {

@@ -7,6 +7,7 @@ import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.Pointers;
@@ -106,6 +107,14 @@ final class CallEncoder {
                 .reader()
                 .convert(operands.get(returned.getAsInt()), instruction.type(), List.of())
             : view == null ? reply.value() : admit(terms, instruction, view, reply.value());
+    if (view != null
+        && Allocators.isOpaque(instruction)
+        && instruction.type().equals(Type.POINTER)) {
+      // Only a witness in which it fails counts.
+      Term isNull =
+          terms.and(terms.is(reply.value().bits(), 0), terms.not(reply.value().hasPoison(terms)));
+      view.frame().caller().prefer(terms.and(terms.not(stops), isNull));
+    }
     if (view != null && Locals.isFreshResult(instruction)) {
       AllocationEncoder allocations = Objects.requireNonNull(block.memoryEncoder()).allocations();
       value =

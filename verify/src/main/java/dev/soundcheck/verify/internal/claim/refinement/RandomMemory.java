@@ -58,7 +58,9 @@ final class RandomMemory {
           global.name(),
           size,
           fixed ? MemoryBlock.Kind.READ_ONLY : MemoryBlock.Kind.WRITABLE,
-          Math.max(1, global.alignment()));
+          Math.max(
+              layout.assumedAlignment(global),
+              layout.assumedAlignment(target.globals().getOrDefault(global.name(), global))));
       if (!fixed && random.nextInt(4) == 0) {
         targets.add(pointerInto(blocks.get(blocks.size() - 1), 0));
       }
@@ -134,6 +136,10 @@ final class RandomMemory {
     MemoryBlock last = blocks.isEmpty() ? null : blocks.get(blocks.size() - 1);
     long step = Math.max(stride, alignment);
     long address = ((last == null ? 0 : last.address() + last.size()) / step + 1) * step;
+    if (!global.isEmpty() && random.nextBoolean()) {
+      // No better aligned than it has to be.
+      address += alignment;
+    }
     blocks.add(
         new MemoryBlock(
             blocks.size() % Pointers.LOCAL + 1,

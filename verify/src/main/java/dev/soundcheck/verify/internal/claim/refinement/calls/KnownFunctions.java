@@ -3,16 +3,23 @@ package dev.soundcheck.verify.internal.claim.refinement.calls;
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Outcome;
+import dev.soundcheck.interpret.Reply;
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.text.internal.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -53,7 +60,9 @@ public final class KnownFunctions {
    * Returns whether an instruction is such a call, and is given a pointer or has its result used.
    */
   public static boolean mayMatter(Instruction instruction, IrFunction caller) {
-    return isCalledBy(instruction, caller) && isInvolved(instruction, caller);
+    return isCalledBy(instruction, caller)
+        && !Allocators.isOpaque(instruction)
+        && isInvolved(instruction, caller);
   }
 
   /** As {@link #isCalledBy}, but not if the module has a definition of its own under that name. */
@@ -79,29 +88,92 @@ public final class KnownFunctions {
 
   /**
    * Returns whether what LLVM knows of a callee may explain why two executions differ. It cannot if
-   * both make the same such calls, and none is given a pointer, writes memory or has its result
-   * used.
+   * both make the same such calls, and each is {@link #isRealistic}. A target that is undefined
+   * need not get to an allocator.
    */
   public static boolean mayExplain(
       IrFunction source, Execution ours, IrFunction target, Execution theirs, Inputs inputs) {
     List<CallEvent> before = calls(source, ours);
     List<CallEvent> after = calls(target, theirs);
-    if (before.size() != after.size()) {
-      return true;
-    }
-    for (int i = 0; i < before.size(); i++) {
-      if (!before.get(i).isRefinedBy(after.get(i))
-          || isInvolved(before.get(i).instruction(), source)
-          || isInvolved(after.get(i).instruction(), target)) {
-        return true;
-      }
-    }
-    return !before.isEmpty() && inputs.replies().stream().anyMatch(r -> !r.writes().isEmpty());
+    boolean endsEarly =
+        after.size() < before.size()
+            && theirs.outcome() instanceof Outcome.Undefined
+            && before.stream()
+                .skip(after.size())
+                .allMatch(call -> Allocators.isOpaque(call.instruction()));
+    return (before.size() != after.size() && !endsEarly)
+        || IntStream.range(0, after.size()).anyMatch(i -> !isSameCall(before.get(i), after.get(i)))
+        || !before.stream().allMatch(call -> isRealistic(call, source, inputs))
+        || !after.stream().allMatch(call -> isRealistic(call, target, inputs));
+  }
+
+  /** An allocator that fails makes no use of its arguments. */
+  private static boolean isSameCall(CallEvent call, CallEvent other) {
+    return Allocators.isOpaque(call.instruction())
+        ? call.callee().equals(other.callee()) && call.epoch() == other.epoch()
+        : call.isRefinedBy(other);
+  }
+
+  /**
+   * Returns whether the real function may do what a call did. An allocator may return null. Of any
+   * other function, nothing may be seen: it gets no pointer, writes no memory and has its result
+   * ignored.
+   */
+  private static boolean isRealistic(CallEvent call, IrFunction caller, Inputs inputs) {
+    return Allocators.isOpaque(call.instruction())
+        ? inputs.oracle().call(call).equals(Reply.of(Constant.of(Type.POINTER, 0)))
+        : !isInvolved(call.instruction(), caller)
+            && inputs.replies().stream().allMatch(reply -> reply.writes().isEmpty());
+  }
+
+  /**
+   * Returns the source's doubts that {@link #mayExplain} settles for each witness: those about
+   * allocators that may fail. A target that drops one takes it to succeed.
+   */
+  public static Set<String> settledDoubts(IrFunction source, IrFunction target) {
+    List<String> doubts = allocatorDoubts(source);
+    boolean mayFail =
+        !doubts.isEmpty()
+            && doubts.equals(allocatorDoubts(target))
+            && source.instructions().stream()
+                .allMatch(
+                    call ->
+                        Allocators.isOpaque(call) ? canReturnNull(call) : !asksForLeastSize(call));
+    return mayFail ? Set.copyOf(doubts) : Set.of();
+  }
+
+  private static List<String> allocatorDoubts(IrFunction function) {
+    return function.instructions().stream()
+        .filter(Allocators::isOpaque)
+        .map(Allocators::doubtAbout)
+        .toList();
+  }
+
+  /**
+   * C++'s {@code new} throws instead, and is among the names that start with an underscore or a
+   * question mark.
+   */
+  private static boolean canReturnNull(Instruction call) {
+    return call.type().equals(Type.POINTER)
+        && CallAccess.isEvent(call.call())
+        && !call.metadata().carried().containsKey("type")
+        && !call.call().callee().name().matches("(_Z|\\?).*");
+  }
+
+  /**
+   * LLVM answers {@code llvm.objectsize} as if the allocation had succeeded, which is no lower
+   * bound for null.
+   */
+  private static boolean asksForLeastSize(Instruction call) {
+    return MemoryCall.of(call).orElse(null) == MemoryCall.OBJECT_SIZE
+        && call.operand(1).equals(Constant.of(Type.I1, 1));
   }
 
   private static List<CallEvent> calls(IrFunction function, Execution execution) {
     return execution.calls().stream()
-        .filter(call -> isCalledBy(call.instruction(), function))
+        .filter(
+            call ->
+                Allocators.isOpaque(call.instruction()) || isCalledBy(call.instruction(), function))
         .toList();
   }
 

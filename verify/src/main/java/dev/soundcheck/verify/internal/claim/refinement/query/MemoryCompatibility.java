@@ -9,6 +9,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.internal.AliasMetadata;
+import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Initializer;
@@ -121,7 +122,10 @@ final class MemoryCompatibility {
       return "a result that is noalias only in the source";
     }
     for (int i = 0; i < call.operands().size(); i++) {
-      for (String keyword : List.of("initializes", "dead_on_return", "allocalign")) {
+      for (String keyword :
+          Allocators.isOpaque(call)
+              ? List.of("initializes", "dead_on_return")
+              : List.of("initializes", "dead_on_return", "allocalign")) {
         if (new CallAccess(call).argument(i).has(keyword)) {
           return "the attribute " + keyword + " on a call";
         }

@@ -43,6 +43,11 @@ public final class Reservations {
                     PairCompatibility.calls(target),
                     CallPromises::followFrom,
                     call -> true))
+        .or(
+            () ->
+                source.doubts().stream()
+                    .findFirst()
+                    .map(doubt -> "the source may be undefined: " + doubt))
         .or(() -> newCallee(source, target))
         .or(() -> KnownFunctions.firstIn(source))
         .or(() -> KnownFunctions.firstIn(target))
@@ -51,8 +56,10 @@ public final class Reservations {
 
   /** Returns the first reason why no witness counts, if there is one. */
   public static Optional<String> againstWitness(IrFunction source, IrFunction target) {
-    if (!source.doubts().isEmpty()) {
-      return Optional.of("the source may be undefined: " + source.doubts().get(0));
+    for (Unmodelled doubt : source.doubts()) {
+      if (!KnownFunctions.settledDoubts(source, target).contains(doubt.construct())) {
+        return Optional.of("the source may be undefined: " + doubt);
+      }
     }
     Optional<String> licence =
         FloatEnvironments.licence(source).or(() -> MemoryCompatibility.reservation(source, target));
