@@ -74,7 +74,7 @@ public record Instruction(
                   || opcode == Opcode.SELECT
                   || opcode == Opcode.PHI
                   || opcode == Opcode.CALL)
-              && TypeRules.isFloats(type);
+              && AttributeRules.isFloats(type);
     };
   }
 
@@ -107,7 +107,7 @@ public record Instruction(
 
   private <D extends Detail> D detail(Class<D> kind, String what) {
     if (!kind.isInstance(detail)) {
-      throw new IllegalStateException(TypeRules.describe(this) + " has no " + what);
+      throw new IllegalStateException(InstructionRules.describe(this) + " has no " + what);
     }
     return kind.cast(detail);
   }
@@ -129,7 +129,7 @@ public record Instruction(
     int index = opcode == Opcode.PHI ? labels().indexOf(predecessor) : -1;
     if (index < 0) {
       throw new IllegalArgumentException(
-          TypeRules.describe(this) + " takes nothing from " + Names.local(predecessor));
+          InstructionRules.describe(this) + " takes nothing from " + Names.local(predecessor));
     }
     return operands.get(index);
   }

@@ -1,12 +1,14 @@
 package dev.soundcheck.ir;
 
-import dev.soundcheck.text.internal.Names;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What each {@link Shape} demands of one instruction's operands, result, flags and detail. */
+/**
+ * What each {@link Shape} demands of the types of one instruction's operands, and the type that it
+ * gives.
+ */
 final class TypeRules {
   private final Instruction instruction;
   private final List<Operand> operands;
@@ -16,119 +18,25 @@ final class TypeRules {
     this.operands = instruction.operands();
   }
 
-  static void check(Declaration declaration) {
-    checkRanges(declaration.result(), declaration.returnType());
-    for (Parameter parameter : declaration.parameters()) {
-      if (parameter.type().equals(Type.VOID)) {
-        throw new Invalid("a parameter cannot be void");
-      }
-      checkArgument(parameter.attributes(), parameter.type(), declaration.returnType());
-    }
-  }
-
-  static void check(Instruction instruction, Type returnType) {
-    TypeRules rules = new TypeRules(instruction);
-    rules.checkCommon();
-    Type result = rules.resultType(returnType);
-    if (!result.equals(instruction.type())) {
-      throw rules.invalid("gives " + result + ", not " + instruction.type());
-    }
-    if (instruction.hasResult() == result.equals(Type.VOID)) {
-      throw rules.invalid(instruction.hasResult() ? "has no result to name" : "needs a name");
-    }
-    rules.checkAttributes();
-  }
-
-  /** Names an instruction without printing it, which only a valid one allows. */
-  static String describe(Instruction instruction) {
-    return (instruction.hasResult() ? Names.local(instruction.name()) + " = " : "")
-        + name(instruction);
+  /**
+   * Returns the type that an instruction must give, in a function that returns {@code returnType}.
+   *
+   * @throws Invalid if its operands do not suit it
+   */
+  static Type resultType(Instruction instruction, Type returnType) {
+    return new TypeRules(instruction).resultType(returnType);
   }
 
   static Invalid mismatch(Instruction user, int operand, Type actual, Object needed) {
     return Invalid.operand(
         operand,
-        user.operand(operand) + " is " + actual + ", but this " + name(user) + " needs " + needed);
-  }
-
-  private static String name(Instruction instruction) {
-    return instruction.opcode() == Opcode.OPAQUE ? "instruction" : instruction.opcode().mnemonic();
-  }
-
-  private void checkCommon() {
-    for (Flag flag : instruction.flags()) {
-      if (flag.isFastMath()
-          ? !acceptsFastMath()
-          : !instruction.opcode().legalFlags().contains(flag)) {
-        throw invalid("cannot be " + flag.keyword());
-      }
-    }
-    Detail detail = instruction.detail();
-    boolean fits =
-        switch (instruction.opcode().shape()) {
-          case COMPARE -> detail instanceof Comparison;
-          case FLOAT_COMPARE -> detail instanceof FloatComparison;
-          case SHUFFLE, EXTRACT_VALUE, INSERT_VALUE -> detail instanceof Detail.Indices;
-          case PHI, BRANCH, SWITCH -> detail instanceof Detail.Labels;
-          case CALL -> detail instanceof Detail.Call;
-          case LOAD, STORE -> detail instanceof Detail.Access;
-          case GEP -> detail instanceof Detail.Indexed;
-          case ALLOCA -> detail instanceof Detail.Allocation;
-          case OPAQUE ->
-              detail instanceof Detail.Verbatim text && text.pieces().size() == operands.size() + 1;
-          default ->
-              detail instanceof Detail.None
-                  || (detail instanceof Detail.Bundles && instruction.opcode() == Opcode.ASSUME)
-                  || (detail instanceof Detail.Call && instruction.opcode().isIntrinsic());
-        };
-    if (!fits) {
-      throw invalid("cannot have the detail " + detail);
-    }
-    for (int i = 0; i < operands.size(); i++) {
-      if (type(i).equals(Type.VOID)) {
-        throw Invalid.operand(i, "an operand cannot be void");
-      }
-      if (operands.get(i) instanceof Constant constant && isPartlyUndef(constant)) {
-        throw Invalid.operand(i, "only an argument may be partly undef");
-      }
-      checkConstant(operands.get(i), i);
-    }
-  }
-
-  private static void checkConstant(Operand operand, int position) {
-    if (operand instanceof Operand.Expression expression) {
-      Instruction operation = expression.operation();
-      if (!operation.opcode().isPure()
-          || operation.operands().stream().anyMatch(Register.class::isInstance)) {
-        throw Invalid.operand(position, "a constant expression only computes on constants");
-      }
-      try {
-        check(operation.withName("value"), Type.VOID);
-      } catch (Invalid inside) {
-        throw Invalid.operand(position, inside.reason);
-      }
-    } else if (operand instanceof Operand.Aggregate aggregate && !aggregate.members().isEmpty()) {
-      List<Operand> members = aggregate.members();
-      if (!members.stream().map(Operand::type).toList().equals(members(aggregate.type()))
-          || members.stream().anyMatch(Register.class::isInstance)) {
-        throw Invalid.operand(position, "these members are no constant of " + aggregate.type());
-      }
-      members.forEach(member -> checkConstant(member, position));
-    }
-  }
-
-  /** LLVM also allows the flags on some types that are not modelled, such as scalable vectors. */
-  private boolean acceptsFastMath() {
-    return instruction.acceptsFastMath() || !instruction.type().isModelled();
-  }
-
-  private static boolean isPartlyUndef(Constant constant) {
-    for (Lane lane : constant.lanes()) {
-      if (lane instanceof Lane.Undef undef && !undef.among().isEmpty()) {
-        return true;
-      }
-    }
-    return false;
+        user.operand(operand)
+            + " is "
+            + actual
+            + ", but this "
+            + InstructionRules.name(user)
+            + " needs "
+            + needed);
   }
 
   private Type resultType(Type returnType) {
@@ -384,7 +292,7 @@ final class TypeRules {
     for (int i = 0; i < fixed; i++) {
       expect(i, callee.parameters().get(i).type());
     }
-    check(callee);
+    AttributeRules.check(callee);
     return callee.returnType();
   }
 
@@ -402,73 +310,6 @@ final class TypeRules {
       }
     }
     return this;
-  }
-
-  private void checkAttributes() {
-    for (ValueAttributes attributes : instruction.resultAttributes()) {
-      checkRanges(attributes, instruction.type());
-    }
-    if (instruction.detail() instanceof Detail.Call call) {
-      if (call.arguments().size() != operands.size()) {
-        throw invalid("needs attributes for each of its " + operands.size() + " arguments");
-      }
-      for (int i = 0; i < operands.size(); i++) {
-        checkArgument(call.arguments().get(i), type(i), instruction.type());
-      }
-    }
-    Opcode opcode = instruction.opcode();
-    boolean callOrLoad = opcode == Opcode.CALL || opcode == Opcode.LOAD || opcode.isIntrinsic();
-    if (!callOrLoad && !instruction.metadata().result().equals(ValueAttributes.NONE)) {
-      throw invalid("cannot have !range or !noundef, which are for loads and calls");
-    }
-    if (!instruction.metadata().result().others().isEmpty()
-        && !(opcode == Opcode.LOAD && instruction.type().equals(Type.POINTER))) {
-      throw invalid("cannot have metadata that is for a load of a pointer");
-    }
-    int weights = instruction.metadata().branchWeights().size();
-    int ways = opcode == Opcode.SELECT ? 2 : instruction.labels().size();
-    if (weights != 0 && weights != ways) {
-      throw invalid("has " + weights + " branch weights for " + ways + " ways");
-    }
-  }
-
-  private static void checkArgument(ValueAttributes attributes, Type type, Type returnType) {
-    checkRanges(attributes, type);
-    if (attributes.returned() && returnType.equals(Type.VOID) && type.isModelled()) {
-      throw new Invalid("a function without a result cannot have a returned argument");
-    }
-  }
-
-  private static void checkRanges(ValueAttributes attributes, Type type) {
-    if (attributes.noundef() && type.equals(Type.VOID)) {
-      throw new Invalid("noundef does not apply to void");
-    }
-    if (attributes.nofpclass() != 0 && type.isModelled() && !isFloats(type)) {
-      throw new Invalid("nofpclass does not apply to " + type);
-    }
-    for (Interval range : attributes.ranges()) {
-      if (!Type.isIntOrIntVector(type)
-          || range.lower().bitLength() > type.width()
-          || range.upper().bitLength() > type.width()
-          || (range.lower().equals(range.upper()) && range.lower().signum() != 0)) {
-        throw new Invalid("[" + range.lower() + "," + range.upper() + ") is no range of " + type);
-      }
-    }
-  }
-
-  /**
-   * Returns whether fast-math flags and nofpclass apply: to floats, and arrays or structs of equal
-   * such members.
-   */
-  static boolean isFloats(Type type) {
-    if (type instanceof Type.Array array) {
-      return !(array.element() instanceof Type.Struct) && isFloats(array.element());
-    }
-    Type part =
-        type instanceof Type.Struct struct && Set.copyOf(struct.fields()).size() == 1
-            ? struct.fields().get(0)
-            : type;
-    return Type.scalarOf(part) instanceof Type.Floating;
   }
 
   private int resultWidth() {
@@ -566,6 +407,6 @@ final class TypeRules {
   }
 
   private Invalid invalid(String predicate) {
-    return new Invalid("this " + name(instruction) + " " + predicate);
+    return InstructionRules.invalid(instruction, predicate);
   }
 }

@@ -63,7 +63,8 @@ public final class Validator {
     if (problem.isPresent()) {
       int at = problem.get().instruction();
       List<Instruction> all = function.instructions();
-      String where = at >= 0 && at < all.size() ? ", at " + TypeRules.describe(all.get(at)) : "";
+      String where =
+          at >= 0 && at < all.size() ? ", at " + InstructionRules.describe(all.get(at)) : "";
       throw new IllegalArgumentException(
           Names.global(function.name()) + " is not valid: " + problem.get().message() + where);
     }
@@ -73,7 +74,7 @@ public final class Validator {
     if (function.blocks().isEmpty()) {
       throw new Invalid("a function needs at least one block");
     }
-    TypeRules.check(function.declaration());
+    AttributeRules.check(function.declaration());
     for (Parameter parameter : function.parameters()) {
       define(parameter.name(), new Definition(parameter.type(), function.entry().label(), -1));
     }
@@ -135,7 +136,7 @@ public final class Validator {
         if (instruction.isTerminator() && i < block.instructions().size() - 1) {
           throw new Invalid("a terminator must be the last instruction of its block");
         }
-        TypeRules.check(instruction, function.declaration().returnType());
+        InstructionRules.check(instruction, function.declaration().returnType());
         if (instruction.opcode() == Opcode.PHI) {
           if (i >= phis) {
             throw new Invalid("a phi must come before the other instructions of its block");
