@@ -1,20 +1,15 @@
 package dev.soundcheck.cli;
 
-import dev.soundcheck.runner.internal.check.Checker;
 import dev.soundcheck.runner.internal.command.GeneralizeRun;
 import dev.soundcheck.runner.internal.command.ProveRun;
 import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.result.ExitStatus;
-import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
-import dev.soundcheck.verify.Verifier;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,7 +20,7 @@ import picocli.CommandLine.Parameters;
       "A wrong pair is refuted, with what would repair it."
     },
     footer = {"", "Example:", "  soundcheck generalize examples/issues/missed-fold.md"})
-final class GeneralizeCommand extends Subcommand {
+final class GeneralizeCommand extends FoldCommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
@@ -38,25 +33,19 @@ final class GeneralizeCommand extends Subcommand {
       description = "Also write the rules to FILE.")
   @Nullable Path file;
 
-  @Mixin NameOption names = new NameOption();
-  @Mixin CheckOptions checking = new CheckOptions();
-  @Mixin WidthOptions widths = new WidthOptions();
-  @Mixin StoreOptions storing = new StoreOptions();
-  @Mixin OutputOptions output = new OutputOptions();
-
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
-    noteWidths(terminal, true);
-    OrderedExecutor executor = checking.executor();
     List<InputFile> files = ProveRun.find(paths, ".ll");
-    try (Verifier verifier = new Verifier(widths.applyTo(checking.builder()).build())) {
-      GeneralizeRun run =
-          new GeneralizeRun(
-              new Checker(verifier, storing.keeping()), names.filter(), terminal.in());
-      return output.report(
-          terminal,
-          names.ifNothing("no .ll file has a @src and a @tgt"),
-          sink -> run.run(files, executor, sink, Optional.ofNullable(file)));
-    }
+    return report(
+        terminal,
+        "no .ll file has a @src and a @tgt",
+        (checker, executor, sink) -> {
+          GeneralizeRun run = new GeneralizeRun(checker, names.filter(), terminal.in());
+          if (file == null) {
+            run.run(files, executor, sink);
+          } else {
+            run.run(files, executor, sink, file);
+          }
+        });
   }
 }

@@ -24,7 +24,7 @@ final class Tools {
 
   /** A command that gives verdicts. */
   private interface Command {
-    void run(Request request, Sink sink) throws IOException;
+    void run(Request request, Sink sink);
   }
 
   private Tools() {}
@@ -59,9 +59,9 @@ final class Tools {
         .run(Request.FILES, ONE_CORE, sink);
   }
 
-  private static void generalize(Request request, Sink sink) throws IOException {
+  private static void generalize(Request request, Sink sink) {
     new GeneralizeRun(request.checker(), request.names(), request.in())
-        .run(Request.FILES, ONE_CORE, sink, Optional.empty());
+        .run(Request.FILES, ONE_CORE, sink);
   }
 
   private static void export(Format format, Request request, JsonLines out) throws IOException {

@@ -8,7 +8,6 @@ import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.input.NameFilter;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Origin;
-import dev.soundcheck.runner.internal.result.Remarks;
 import dev.soundcheck.runner.internal.result.Sink;
 import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
@@ -34,78 +33,55 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Turns each right pair in a set of files into the most general rule that is proved. */
-public final class GeneralizeRun {
+public final class GeneralizeRun extends FoldRun {
   /**
    * The share of a pair's time that is kept for the variants of its rule, and the most they take.
    */
   private static final double VARIANT_SHARE = 0.15;
 
-  private final Checker checker;
-  private final NameFilter names;
-  private final InputStream standardInput;
-  private final Remarks remarks = new Remarks();
-
-  /** Prepares one run. */
+  /** Prepares a run that reports each pair with its rule, or with its refutation and repairs. */
   public GeneralizeRun(Checker checker, NameFilter names, InputStream standardInput) {
-    this.checker = checker;
-    this.names = names;
-    this.standardInput = standardInput;
+    super(checker, names, standardInput);
   }
 
-  /**
-   * Reports each pair with its rule, or with its refutation and repairs.
-   *
-   * @param output where to write the rules too, if there are any. It must not be an input.
-   */
-  public void run(List<InputFile> files, OrderedExecutor executor, Sink sink, Optional<Path> output)
+  /** Runs, and writes the rules to {@code output} if there are any. It must not be an input. */
+  public void run(List<InputFile> files, OrderedExecutor executor, Sink sink, Path output)
       throws IOException {
-    if (output.isPresent() && InputFile.isAmong(output.get(), files)) {
-      throw new UsageException(output.get() + " is an input; give --output another file");
-    }
-    Cores cores = new Cores(executor.threads());
-    List<Task> tasks = new ArrayList<>();
-    for (InputFile file : files) {
-      tasks.add(Task.expanding(file.origin(), () -> tasksOf(file, cores)));
+    if (InputFile.isAmong(output, files)) {
+      throw new UsageException(output + " is an input; give --output another file");
     }
     List<String> rules = new ArrayList<>();
-    executor.run(
-        tasks,
+    run(
+        files,
+        executor,
         sink.peek(
             item ->
                 Optional.ofNullable(item.fields().get("rule"))
                     .ifPresent(rule -> rules.add(rule.toString()))));
-    remarks.tell(sink);
-    if (output.isPresent() && !rules.isEmpty()) {
-      AtomicFiles.writeOutput(output.get(), String.join("\n", rules));
+    if (!rules.isEmpty()) {
+      AtomicFiles.writeOutput(output, String.join("\n", rules));
     }
   }
 
-  private List<Task> tasksOf(InputFile file, Cores cores) {
-    SourceText text = file.read(standardInput);
+  @Override
+  List<Task> tasksOf(InputFile file, SourceText text, Cores cores) {
     if (ProveRun.holdsRules(file, text)) {
       throw new UsageException("generalize reads a @src and a @tgt; to improve a rule, use infer");
     }
-    return FoldTasks.pairs(
-        file,
-        text,
-        standardInput,
-        names,
-        remarks,
-        (origin, pair) -> cores.using(() -> generalize(origin, pair, cores)));
+    return pairs(file, text, cores, this::generalize);
   }
 
-  private Item.Builder generalize(Origin origin, ModulePair pair, Cores cores) {
-    RuleProver prover = new RuleProver(checker.verifier(), cores);
+  private Item.Builder generalize(Origin origin, ModulePair pair, RuleProver prover) {
     long variantMillis = (long) (prover.options().timeout().toMillis() * VARIANT_SHARE);
     RuleProver searching = prover.share(1 - VARIANT_SHARE);
-    Item.Builder own = FoldTasks.check(checker, origin, pair);
+    Item.Builder own = check(origin, pair);
     Verdict verdict = own.build().verdict();
     if (verdict != Verdict.PROVED) {
-      return verdict == Verdict.REFUTED ? InferRun.advise(own, origin, pair, prover) : own;
+      return verdict == Verdict.REFUTED ? Suggestions.forPair(own, origin, pair, prover) : own;
     }
     LiftedPair lifted;
     try {
-      lifted = FoldTasks.lift(origin, pair);
+      lifted = Suggestions.lift(origin, pair);
     } catch (NotARule e) {
       return Item.builder(
           origin, Result.unsupported("the pair is proved, but is no rule: " + e.getMessage()));
@@ -115,7 +91,7 @@ public final class GeneralizeRun {
     if (found == null) {
       Item.Builder item =
           Item.builder(origin, Result.unknown("the pair is proved, but no rule for it is"));
-      FoldTasks.show(item, Generalizer.concreteRule(prover, lifted));
+      Suggestions.show(item, Generalizer.concreteRule(prover, lifted));
       failures.forEach(failure -> item.note("tried    " + failure));
       return item.field("tried", failures);
     }
@@ -133,7 +109,7 @@ public final class GeneralizeRun {
     if (!found.isGeneral()) {
       item.note("note     nothing was generalised, so this is the pair's own rule");
     }
-    found.weakness().ifPresent(weakness -> InferRun.describe(item, weakness));
+    found.weakness().ifPresent(weakness -> Suggestions.describe(item, weakness));
     found.tried().forEach(failure -> item.note("tried    " + failure));
     List<Variant> variants = Variant.of(prover.atMost(variantMillis), found.rule(), found.proof());
     variants.forEach(variant -> item.note(describe(variant)));
