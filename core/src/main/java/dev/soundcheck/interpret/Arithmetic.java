@@ -79,8 +79,17 @@ final class Arithmetic {
       case SADD_SAT -> clampSigned(sa.add(sb));
       case USUB_SAT -> clampUnsigned(a.subtract(b));
       case SSUB_SAT -> clampSigned(sa.subtract(sb));
+      case CLMUL -> wrap(carryLessProduct(a, b));
       default -> throw new IllegalArgumentException(opcode + " is not binary");
     };
+  }
+
+  private static BigInteger carryLessProduct(BigInteger a, BigInteger b) {
+    BigInteger product = BigInteger.ZERO;
+    for (int bit = 0; bit < b.bitLength(); bit++) {
+      product = b.testBit(bit) ? product.xor(a.shiftLeft(bit)) : product;
+    }
+    return product;
   }
 
   /** A poison operand may be any value, so it is undefined wherever some value would be. */

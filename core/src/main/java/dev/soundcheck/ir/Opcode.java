@@ -323,7 +323,10 @@ public enum Opcode {
   /** A pointer with this address. */
   INTTOPTR("inttoptr", Shape.INT_TO_PTR, false, Effect.PURE, Poison.BY_FLAGS),
   /** A pointer into the same block, with some bits of the address cleared. */
-  PTRMASK("llvm.ptrmask", Shape.PTR_MASK, false, Effect.PURE, Poison.BY_FLAGS);
+  PTRMASK("llvm.ptrmask", Shape.PTR_MASK, false, Effect.PURE, Poison.BY_FLAGS),
+
+  /** The low half of the carry-less product, whose partial products are joined by xor. */
+  CLMUL("llvm.clmul", Shape.BINARY, true, Effect.PURE, Poison.BY_FLAGS);
 
   /** What an instruction does besides giving a result. */
   private enum Effect {

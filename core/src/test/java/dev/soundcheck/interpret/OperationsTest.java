@@ -114,6 +114,9 @@ class OperationsTest {
           call i8 @llvm.ssub.sat.i8(i8 -100, i8 100)  | -128
           call i8 @llvm.ushl.sat.i8(i8 64, i8 2)      | -1
           call i8 @llvm.sshl.sat.i8(i8 64, i8 1)      | 127
+          call i4 @llvm.clmul.i4(i4 5, i4 6)          | -2
+          call i4 @llvm.clmul.i4(i4 -4, i4 2)         | -8
+          call i4 @llvm.clmul.i4(i4 -4, i4 -5)        | 4
           call i8 @llvm.ucmp.i8.i4(i4 -1, i4 1)       | 1
           call i8 @llvm.scmp.i8.i4(i4 -1, i4 1)       | -1
           call i8 @llvm.expect.i8(i8 3, i8 poison)    | 3

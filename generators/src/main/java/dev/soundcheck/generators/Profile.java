@@ -46,7 +46,8 @@ public final class Profile {
   /**
    * Returns the profile with every modelled opcode and flag on integers, widths from i1 to i128, 1
    * to 8 operations, 3 parameters and 4 lanes at most, undef, poison and attributes. It gains the
-   * integer opcodes and flags that a later release models.
+   * integer opcodes and flags that a later release models. {@link Opcode#CLMUL} alone must be asked
+   * for, by {@link #withOpcodes}.
    */
   public static Profile everything() {
     return new Profile();
@@ -129,6 +130,7 @@ public final class Profile {
     return switch (opcode) {
       case PHI, BR, RET, LOAD, STORE, OPAQUE -> false;
       case ALLOCA, GEP, PTRTOINT, PTRTOADDR, INTTOPTR, PTRMASK -> false;
+      case CLMUL -> false; // No LLVM before 22 reads it.
       default -> !opcode.shape().isFloatingPoint();
     };
   }

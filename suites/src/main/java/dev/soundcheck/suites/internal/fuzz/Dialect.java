@@ -30,6 +30,7 @@ record Dialect(int major) {
       case UCMP, SCMP, TAN, ASIN, ACOS, ATAN, SINH, COSH, TANH -> 19;
       case ATAN2, SINCOS -> 20;
       case MODF -> 21;
+      case CLMUL -> 22;
       // The last four were there before, but took no vectors.
       case MINIMUMNUM, MAXIMUMNUM, LRINT, LLRINT, LROUND, LLROUND -> 20;
       default -> 0;

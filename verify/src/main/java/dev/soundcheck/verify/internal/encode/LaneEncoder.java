@@ -89,6 +89,7 @@ public final class LaneEncoder {
       case SSUB_SAT -> saturate(Opcode.SUB, true, a, b);
       case USHL_SAT -> saturate(Opcode.SHL, false, a, b);
       case SSHL_SAT -> saturate(Opcode.SHL, true, a, b);
+      case CLMUL -> carryLessProduct(a, b);
       default -> throw new IllegalArgumentException(opcode + " is not binary");
     };
   }
@@ -200,6 +201,20 @@ public final class LaneEncoder {
             ? terms.ite(terms.isNegative(a), least(a), terms.not(least(a)))
             : terms.constant(a.width(), opcode == Opcode.SUB ? 0 : -1);
     return terms.ite(overflows(opcode, signed, a, b), limit, bits(opcode, a, b));
+  }
+
+  /** Joins {@code a << i} by xor for each set bit i of {@code b}. */
+  private Term carryLessProduct(Term a, Term b) {
+    if (a.isConstant() != b.isConstant() ? a.isConstant() : a.id() > b.id()) {
+      return carryLessProduct(b, a); // One term for both orders.
+    }
+    Term zero = terms.constant(a.width(), 0);
+    Term product = zero;
+    for (int bit = 0; bit < a.width(); bit++) {
+      Term row = terms.binary(Op.SHL, a, terms.constant(a.width(), bit));
+      product = terms.xor(product, terms.ite(terms.extract(b, bit, 1), row, zero));
+    }
+    return product;
   }
 
   private Term reverse(Term a, int unit) {

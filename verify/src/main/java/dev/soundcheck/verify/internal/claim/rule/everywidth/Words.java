@@ -134,7 +134,7 @@ final class Words {
       case UADD_SAT, SADD_SAT -> saturate(Opcode.ADD, opcode == Opcode.SADD_SAT, width, a, b);
       case USUB_SAT, SSUB_SAT -> saturate(Opcode.SUB, opcode == Opcode.SSUB_SAT, width, a, b);
       case USHL_SAT, SSHL_SAT -> saturate(Opcode.SHL, opcode == Opcode.SSHL_SAT, width, a, b);
-      case UDIV, SDIV, UREM, SREM -> uninterpreted(opcode, width, a, b);
+      case UDIV, SDIV, UREM, SREM, CLMUL -> uninterpreted(opcode, width, a, b);
       default -> throw new OutsideFragment();
     };
   }
