@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.engine;
 
+import dev.soundcheck.verify.internal.engine.algebra.AnfSweeper;
+import dev.soundcheck.verify.internal.engine.algebra.IntegerSweeper;
 import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.eval.Sampler;
@@ -13,6 +15,7 @@ import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.IndependentGroups;
 import dev.soundcheck.verify.internal.term.Model;
+import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
@@ -39,6 +42,8 @@ final class Portfolio {
   private static final long SMALL_DIAGRAM = 150_000;
   private static final long LARGE_DIAGRAM = 3_000_000;
 
+  private static final int MOST_CHOICES = 4;
+  private static final int MANY_COMPARISONS = 8;
   private static final Answer UNTRIED = new Answer.Unknown("not tried");
 
   private final Terms terms;
@@ -153,21 +158,23 @@ final class Portfolio {
     if (!nonlinear && cost > TRIVIAL && terms.hasAddresses(condition)) {
       return withAddresses(condition, shape);
     }
-    Term swept = nonlinear && cost > TRIVIAL ? SatSweeper.of(terms, condition, seed) : condition;
-    if (!swept.equals(condition) && Dag.postOrder(swept).size() < Dag.postOrder(condition).size()) {
+    Term swept = cost > TRIVIAL ? swept(condition, nonlinear) : condition;
+    if (!swept.equals(condition)) {
       return solve(swept);
     }
     Sampler sampler = new Sampler(condition, seed + 1);
     List<Supplier<Answer>> steps = new ArrayList<>();
     steps.add(() -> cost <= TRIVIAL ? exhaustive.search(deadline) : UNTRIED);
+    steps.add(() -> bySkeleton(condition));
     steps.add(() -> bySmallBdd(condition, shape, nonlinear ? SMALL_DIAGRAM / 10 : SMALL_DIAGRAM));
     steps.add(() -> cost <= CHEAP ? exhaustive.search(deadline) : sample(sampler, 8));
     steps.add(
         () ->
             nonlinear && scalesByLittle(condition)
-                ? BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM / 4)
+                ? BddEngine.solve(terms, condition, List.of(), SMALL_DIAGRAM)
                 : UNTRIED);
     steps.add(() -> byCases(condition));
+    steps.add(() -> nonlinear ? byArms(condition) : UNTRIED);
     for (Supplier<Answer> step : steps) {
       Answer answer = deadline.hasPassed() ? UNTRIED : step.get();
       if (!(answer instanceof Answer.Unknown)) {
@@ -183,6 +190,24 @@ final class Portfolio {
       }
     }
     return Z3Engine.OUT_OF_TIME;
+  }
+
+  /** Returns a smaller condition with the same value, or else this one. */
+  private Term swept(Term condition, boolean nonlinear) {
+    List<Supplier<Term>> sweeps = new ArrayList<>();
+    sweeps.add(() -> AnfSweeper.of(terms, condition));
+    if (nonlinear) {
+      sweeps.add(() -> IntegerSweeper.of(terms, condition));
+      sweeps.add(() -> SatSweeper.of(terms, condition, seed));
+    }
+    for (Supplier<Term> sweep : sweeps) {
+      Term swept = deadline.hasPassed() ? condition : sweep.get();
+      if (!swept.equals(condition)
+          && Dag.postOrder(swept).size() < Dag.postOrder(condition).size()) {
+        return swept;
+      }
+    }
+    return condition;
   }
 
   /**
@@ -210,6 +235,26 @@ final class Portfolio {
       }
     }
     return answer instanceof Answer.Unknown ? Z3Engine.OUT_OF_TIME : answer;
+  }
+
+  /**
+   * Takes each comparison as a variable. Comparisons among many words overflow a BDD, while often
+   * the logic above them is contradictory by itself.
+   */
+  private Answer bySkeleton(Term condition) {
+    Map<Term, Term> atoms = new HashMap<>();
+    List<Term> skeleton =
+        Dag.postOrder(List.of(condition), term -> term.width() > 1 || term.operands().isEmpty());
+    skeleton.removeIf(term -> term.operands().stream().allMatch(operand -> operand.width() == 1));
+    if (skeleton.size() < MANY_COMPARISONS) {
+      return UNTRIED;
+    }
+    skeleton.forEach(atom -> atoms.put(atom, terms.variable("atom", 1)));
+    Term logic = terms.substitute(condition, atoms);
+    return BddEngine.solve(terms, logic, List.of(), SMALL_DIAGRAM / 30)
+            instanceof Answer.Unsat unsat
+        ? unsat
+        : UNTRIED;
   }
 
   /** A formula is often posed again once Z3 may be used, and its BDD would overflow again. */
@@ -260,6 +305,41 @@ final class Portfolio {
     return new Answer.Unsat(engines.heaviest());
   }
 
+  /**
+   * Tries each way that a few choices can go, so that the products behind them meet. It gives up at
+   * the first case that is not easy.
+   */
+  private Answer byArms(Term condition) {
+    List<Term> tests = tests(condition);
+    if (tests.isEmpty() || tests.size() > MOST_CHOICES) {
+      return UNTRIED;
+    }
+    Term test = tests.get(0);
+    Engines engines = new Engines();
+    for (boolean taken : new boolean[] {false, true}) {
+      Term rest = terms.substitute(condition, Map.of(test, terms.bool(taken)));
+      Answer answer =
+          tests(rest).size() < tests.size()
+              ? new Portfolio(terms, null, seed, deadline, cache)
+                  .solve(terms.and(taken ? test : terms.not(test), rest))
+              : UNTRIED;
+      if (!(answer instanceof Answer.Unsat unsat)) {
+        return answer;
+      }
+      engines.add(unsat.engine());
+    }
+    return new Answer.Unsat(engines.heaviest());
+  }
+
+  /** Returns the conditions of the choices between words, each after those that it contains. */
+  private static List<Term> tests(Term condition) {
+    return Dag.postOrder(condition).stream()
+        .filter(term -> term.op() == Op.ITE && term.width() > 1)
+        .map(term -> term.operand(0))
+        .distinct()
+        .toList();
+  }
+
   private Answer round(
       Z3Engine z3,
       Term condition,
@@ -268,11 +348,16 @@ final class Portfolio {
       Sampler sampler,
       long millis) {
     List<Supplier<Answer>> steps = new ArrayList<>();
+    if (nonlinear) {
+      steps.add(() -> z3.byIntegers(terms, condition, deadline.share(0.5).atMost(millis)));
+    }
     if (exhaustive.cost() <= WORK_PER_MILLISECOND * millis * 3) {
       steps.add(() -> exhaustive.search(deadline));
     }
+    if (nonlinear && millis == 100 && scalesByLittle(condition)) {
+      steps.add(() -> BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM / 4));
+    }
     if (nonlinear) {
-      steps.add(() -> z3.byIntegers(terms, condition, deadline.share(0.5).atMost(millis)));
       steps.add(() -> z3.byAbstraction(terms, condition, deadline.share(0.5).atMost(millis)));
     }
     if (millis > 100) {
@@ -280,7 +365,7 @@ final class Portfolio {
       // Comparisons of floats are many and shallow, which suits Z3 better than a large BDD.
       steps.add(
           () ->
-              millis < 1000 && !terms.hasFloats()
+              millis < 1000 && !terms.hasFloats() && !NonlinearAbstraction.hasWideProduct(condition)
                   ? BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM)
                   : UNTRIED);
     }
@@ -308,8 +393,12 @@ final class Portfolio {
                         || Bits.signed(by.value(), by.width()).bitLength() <= 7));
   }
 
-  private static Answer sample(Sampler sampler, int batches) {
-    Model model = sampler.search(batches);
+  private Answer sample(Sampler sampler, int batches) {
+    Deadline limit = deadline.share(0.25);
+    Model model = sampler.search(1);
+    for (int i = 1; model == null && i < batches && !limit.hasPassed(); i++) {
+      model = sampler.search(1);
+    }
     return model == null ? UNTRIED : new Answer.Sat(model, Sampler.NAME);
   }
 }

@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.engine;
 import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.eval.Sampler;
+import dev.soundcheck.verify.internal.engine.preprocess.NonlinearAbstraction;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.engine.z3.Z3;
@@ -175,12 +176,11 @@ public final class Solver {
       if (cache.refuted().containsKey(shape)) {
         return new Answer.Unsat(cache.refuted().get(shape));
       }
+      boolean unpromising =
+          terms.hasAddresses(condition) || NonlinearAbstraction.hasWideProduct(condition);
       Answer answer =
           BddEngine.solve(
-              terms,
-              condition,
-              bound,
-              terms.hasAddresses(condition) ? 20_000 : thorough ? 3_000_000 : 200_000);
+              terms, condition, bound, unpromising ? 20_000 : thorough ? 3_000_000 : 200_000);
       if (answer instanceof Answer.Unsat unsat) {
         cache.refuted().put(shape, unsat.engine());
       }

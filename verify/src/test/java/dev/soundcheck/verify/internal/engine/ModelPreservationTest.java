@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.soundcheck.verify.internal.engine.bdd.BddEngine;
 import dev.soundcheck.verify.internal.engine.eval.Exhaustive;
 import dev.soundcheck.verify.internal.engine.preprocess.ConjunctPropagation;
 import dev.soundcheck.verify.internal.engine.query.Answer;
@@ -15,11 +16,13 @@ import dev.soundcheck.verify.internal.engine.z3.Z3;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Op;
+import dev.soundcheck.verify.internal.term.RandomTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -115,6 +118,37 @@ class ModelPreservationTest {
     assertTrue(SatSweeper.of(terms, terms.ne(product, terms.mul(equal, z)), 1).isZero());
     Model witness = new Model(Map.of(x, BigInteger.valueOf(12345), z, BigInteger.ONE));
     assertTrue(witness.holds(SatSweeper.of(terms, terms.ne(product, terms.mul(almost, z)), 1)));
+  }
+
+  @Test
+  void sweepingDropsAnArmThatIsNeverTakenAndNotOneThatIsRarelyTaken() {
+    Term x = terms.variable("x", 16);
+    Term product = terms.mul(x, terms.variable("y", 16));
+    Term never = terms.ult(terms.or(product, x), terms.and(product, x));
+    Term rarely = terms.is(terms.add(product, x), 12345);
+    assertTrue(SatSweeper.of(terms, terms.ne(terms.ite(never, x, product), product), 1).isZero());
+    Term open = terms.ne(terms.ite(rarely, x, product), product);
+    assertEquals(open, SatSweeper.of(terms, open, 1));
+  }
+
+  /** A BDD leaves out the high bits of a product that nothing reads, and must keep all others. */
+  @Test
+  void aBddKeepsEachBitOfAProductThatIsRead() {
+    for (int seed = 0; seed < 1500; seed++) {
+      Terms t = new Terms().verbatim();
+      RandomTerms generator = new RandomTerms(t, seed, 5, 2);
+      generator.nextProduct();
+      generator.nextArithmetic();
+      Term read = t.extract(generator.next(1), seed % 3, 1 + seed % 2);
+      Map<Term, BigInteger> values = new HashMap<>();
+      Dag.variables(read).forEach(variable -> values.put(variable, generator.edge()));
+      Term wrong = t.ne(read, t.constant(read.width(), new Model(values).value(read)));
+      for (Term variable : values.keySet()) {
+        wrong = t.and(wrong, t.eq(variable, t.constant(5, values.get(variable))));
+      }
+      assertInstanceOf(
+          Answer.Unsat.class, BddEngine.solve(t, wrong, List.of(), 100_000), wrong::toString);
+    }
   }
 
   /** The portfolio answers "cannot hold" from memory for a shape that it has seen. */

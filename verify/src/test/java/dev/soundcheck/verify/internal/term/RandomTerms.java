@@ -12,6 +12,10 @@ public final class RandomTerms {
       Arrays.stream(Op.values())
           .filter(op -> op.isBitVector() && op != Op.CONSTANT && op != Op.VARIABLE)
           .toList();
+  private static final List<Op> ARITHMETIC =
+      List.of(
+          Op.ADD, Op.ADD, Op.SUB, Op.MUL, Op.MUL, Op.AND, Op.SHL, Op.LSHR, Op.ASHR, Op.UDIV,
+          Op.UREM, Op.SDIV, Op.SREM);
 
   private final Terms terms;
   private final Random random;
@@ -34,6 +38,27 @@ public final class RandomTerms {
       pool.add(random.nextBoolean() ? terms.zext(term, width) : terms.sext(term, width));
     }
     return pool.get(pool.size() - 1);
+  }
+
+  public List<Term> variables() {
+    return Dag.variables(pool);
+  }
+
+  /** Adds a product of the two latest terms. */
+  public void nextProduct() {
+    pool.add(terms.mul(pool.get(pool.size() - 1), pool.get(pool.size() - 2)));
+  }
+
+  /** Adds a sum, a product, or a mask, shift or division by a constant, and returns it. */
+  public Term nextArithmetic() {
+    Op op = ARITHMETIC.get(random.nextInt(ARITHMETIC.size()));
+    BigInteger constant = op.isShift() ? BigInteger.valueOf(random.nextInt(width)) : edge();
+    Term term =
+        op == Op.ADD || op == Op.SUB || (op == Op.MUL && random.nextBoolean())
+            ? apply(op)
+            : terms.binary(op, pick(), terms.constant(width, constant));
+    pool.add(term);
+    return term;
   }
 
   public Term apply(Op op) {

@@ -100,7 +100,7 @@ final class BddBitBlaster {
   /**
    * Each run of equal bits in {@code b} costs one addition or subtraction, as in Booth's method.
    */
-  private int[] multiply(int[] a, int[] b) {
+  int[] multiply(int[] a, int[] b) {
     int[] product = new int[a.length];
     for (int row = 0; row < a.length; row++) {
       int by = row;

@@ -34,12 +34,14 @@ public final class BddEngine {
   private final BddManager bdds;
   private final BddBitBlaster blaster;
   private final VariableOrder order;
+  private final DemandedBits demanded;
   private final Map<Term, int[]> words = new HashMap<>();
 
-  private BddEngine(VariableOrder order, long budget) {
+  private BddEngine(List<Term> postOrder, long budget) {
     this.bdds = new BddManager(budget);
     this.blaster = new BddBitBlaster(bdds);
-    this.order = order;
+    this.order = new VariableOrder(postOrder);
+    this.demanded = new DemandedBits(postOrder);
   }
 
   /**
@@ -56,7 +58,7 @@ public final class BddEngine {
     }
     try {
       return Optional.of(
-          new BddEngine(new VariableOrder(postOrder), budget)
+          new BddEngine(postOrder, budget)
               .decide(Dag.conjuncts(terms, condition), new HashSet<>(bound)));
     } catch (BddManager.Overflow e) {
       return Optional.empty();
@@ -77,8 +79,7 @@ public final class BddEngine {
       return List.of();
     }
     try {
-      return new BddEngine(new VariableOrder(postOrder), budget)
-          .project(some, none, kept, optional);
+      return new BddEngine(postOrder, budget).project(some, none, kept, optional);
     } catch (BddManager.Overflow e) {
       return List.of();
     }
@@ -148,6 +149,11 @@ public final class BddEngine {
         word = BddBitBlaster.constant(term.value(), term.width());
       } else if (term.op() == Op.VARIABLE) {
         word = Arrays.stream(order.of(term)).map(bdds::variable).toArray();
+      } else if (term.op() == Op.MUL) {
+        int count = demanded.of(term);
+        int[] a = Arrays.copyOf(operand(term, 0), count);
+        int[] b = Arrays.copyOf(operand(term, 1), count);
+        word = Arrays.copyOf(blaster.multiply(a, b), term.width());
       } else {
         word = blaster.apply(term, operand(term, 0), operand(term, 1), operand(term, 2));
       }

@@ -20,29 +20,37 @@ import java.util.Set;
  *
  * <p>Flags and shift amounts come first, since they select among cases. The other bits are
  * interleaved from the most significant down, each variable moved by the constant shifts that it
- * goes through, so that bits which meet in an operator are close.
+ * goes through, so that bits which meet in an operator are close. Words that never meet, except
+ * through the logic above their comparisons, are kept apart, with those that decide a choice before
+ * its arms.
  */
 final class VariableOrder {
-  private record Link(Term term, int offset) {}
+  /** The gap between the offsets of words that never meet. */
+  private static final long APART = 1L << 32;
 
-  private record Bit(Term variable, int index, int weight) {}
+  private static final long FLAG = 1L << 62;
+  private static final long AMOUNT = 1L << 61;
+
+  private record Link(Term term, long offset) {}
+
+  private record Bit(Term variable, int index, long weight) {}
 
   private final Map<Term, int[]> levels = new LinkedHashMap<>();
 
   VariableOrder(List<Term> postOrder) {
-    Map<Term, Integer> offsets = offsets(postOrder);
+    Map<Term, Long> offsets = offsets(postOrder);
     Set<Term> amounts = shiftAmounts(postOrder);
     List<Bit> bits = new ArrayList<>();
     for (Term term : postOrder) {
       if (term.op() == Op.VARIABLE) {
         levels.put(term, new int[term.width()]);
         for (int i = 0; i < term.width(); i++) {
-          int offset = amounts.contains(term) ? 1 << 28 : offsets.getOrDefault(term, 0);
-          bits.add(new Bit(term, i, term.width() == 1 ? 1 << 29 : offset + i));
+          long offset = amounts.contains(term) ? AMOUNT : offsets.getOrDefault(term, 0L);
+          bits.add(new Bit(term, i, term.width() == 1 ? FLAG : offset + i));
         }
       }
     }
-    bits.sort((a, b) -> Integer.compare(b.weight(), a.weight()));
+    bits.sort((a, b) -> Long.compare(b.weight(), a.weight()));
     for (int level = 0; level < bits.size(); level++) {
       of(bits.get(level).variable())[bits.get(level).index()] = level;
     }
@@ -60,7 +68,7 @@ final class VariableOrder {
   /**
    * Spreads offsets along the links between words, in either direction; the first to arrive wins.
    */
-  private static Map<Term, Integer> offsets(List<Term> postOrder) {
+  private static Map<Term, Long> offsets(List<Term> postOrder) {
     Map<Term, List<Link>> links = new HashMap<>();
     for (Term term : postOrder) {
       if (term.width() > 1) {
@@ -72,9 +80,10 @@ final class VariableOrder {
         link(links, term.operand(0), term.operand(1), 0);
       }
     }
-    Map<Term, Integer> offsets = new HashMap<>();
+    Map<Term, Long> offsets = new HashMap<>();
     for (int i = postOrder.size() - 1; i >= 0; i--) {
-      Deque<Link> work = new ArrayDeque<>(List.of(new Link(postOrder.get(i), 0)));
+      Deque<Link> work =
+          new ArrayDeque<>(List.of(new Link(postOrder.get(i), APART * (postOrder.size() - i))));
       while (!work.isEmpty()) {
         Link at = work.poll();
         if (offsets.putIfAbsent(at.term(), at.offset()) == null) {

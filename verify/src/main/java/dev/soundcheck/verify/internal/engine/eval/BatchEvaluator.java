@@ -80,6 +80,15 @@ final class BatchEvaluator {
     return Kernels.firstSet(result);
   }
 
+  /** Returns at how many positions in the batch the condition holds. */
+  int countHits() {
+    long count = 0;
+    for (int i = firstHit(); i >= 0 && i < result.length; i++) {
+      count += result[i];
+    }
+    return (int) count;
+  }
+
   Model model(List<Term> variables, int position) {
     Map<Term, BigInteger> values = new HashMap<>();
     for (Term variable : variables) {

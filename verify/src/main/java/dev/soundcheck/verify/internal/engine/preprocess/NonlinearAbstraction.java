@@ -37,6 +37,16 @@ public final class NonlinearAbstraction {
     return Dag.postOrder(condition).stream().anyMatch(NonlinearAbstraction::isHard);
   }
 
+  /** Returns whether the condition multiplies or divides two wide terms, neither a constant. */
+  public static boolean hasWideProduct(Term condition) {
+    for (Term term : Dag.postOrder(condition)) {
+      if (isHard(term) && !term.operand(1).isConstant() && term.operand(0).width() > Byte.SIZE) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static boolean isHard(Term term) {
     if (!term.op().isMultiplicative() || term.operand(0).width() < NARROWEST) {
       return false;
