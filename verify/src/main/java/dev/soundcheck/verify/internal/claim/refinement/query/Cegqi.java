@@ -4,6 +4,7 @@ import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.UndefSource;
 import dev.soundcheck.verify.internal.engine.Engines;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.eval.InstanceSearch;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Dag;
@@ -18,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -151,6 +153,10 @@ final class Cegqi {
     if (firstGuessOnly || answer instanceof Answer.Unsat) {
       return answer;
     }
+    Optional<Answer> small = withSmallInputs(solver, problem);
+    if (small.isPresent()) {
+      return small.get();
+    }
     boolean probed = !Collections.disjoint(seen, probes);
     List<Term> frozen =
         Dag.variables(failure).stream()
@@ -179,6 +185,16 @@ final class Cegqi {
                 ? "no one choice of the source was found that serves every byte of memory"
                 : "no one choice for the source's freeze was found that serves every reading of undef")
         : answer;
+  }
+
+  private Optional<Answer> withSmallInputs(Solver solver, CegqiCase problem) {
+    Term body = problem.body(terms);
+    return SmallInputs.search(
+        terms,
+        solver,
+        terms.and(problem.premise(), body),
+        boundIn(body).stream().map(this::choice).toList(),
+        guess.targetChoices());
   }
 
   /** Once the source's choices are fixed, the failures of a group can be asked about one by one. */
@@ -280,9 +296,11 @@ final class Cegqi {
     if (answer instanceof Answer.Unsat) {
       return answer;
     }
-    UnconstrainedTerms free =
-        new UnconstrainedTerms(
-            terms, whole, bound, guess.targetChoices().stream().map(Choice::variable).toList());
+    if (underOtherGuesses(solver, problem, bound, answer) instanceof Answer.Unsat unsat) {
+      return unsat;
+    }
+    List<Term> theirs = guess.targetChoices().stream().map(Choice::variable).toList();
+    UnconstrainedTerms free = new UnconstrainedTerms(terms, whole, bound, theirs);
     if (solver.solveForAll(terms, free.condition(), free.bound(), false)
         instanceof Answer.Unsat unsat) {
       return unsat;
@@ -323,6 +341,38 @@ final class Cegqi {
       if (answer instanceof Answer.Unknown) {
         answer = solver.until(solver.deadline().share(quantified ? 1 : 0.8)).solve(terms, open);
       }
+    }
+    return answer;
+  }
+
+  /**
+   * Looks for one instance that proves the case, when the first has a model. That is mostly a
+   * matter of pairing the two sides' uses of undef in another way.
+   */
+  private Answer underOtherGuesses(
+      Solver solver, CegqiCase problem, List<Term> bound, Answer underFirst) {
+    Map<Term, List<Term>> options = new HashMap<>();
+    for (Term variable : bound) {
+      Set<Term> likely = new LinkedHashSet<>();
+      likely.add(Objects.requireNonNull(problem.first().get(variable)));
+      if (choice(variable).floating() == null) {
+        likely.addAll(guess.alternatives(choice(variable), problem.seen()));
+      }
+      options.put(variable, List.copyOf(likely));
+    }
+    InstanceSearch search =
+        new InstanceSearch(
+            terms.and(problem.premise(), problem.body(terms)), options, solver.seed());
+    Answer answer = underFirst;
+    while (answer instanceof Answer.Sat sat && solver.isUnrestricted()) {
+      Optional<Map<Term, Term>> instance = search.without(sat.model());
+      if (instance.isEmpty()) {
+        break;
+      }
+      answer =
+          underGuess(
+              problem.after(terms, instance.get(), false),
+              condition -> solver.until(solver.deadline().share(0.3)).solve(terms, condition));
     }
     return answer;
   }

@@ -31,12 +31,16 @@ import java.util.stream.Stream;
 public final class SkolemCandidates {
   private static final int MOST_COMPARISONS = 200_000;
 
+  /** What two choices score for being made for the same use, which outweighs all else. */
+  private static final int SAME_USE = 4;
+
   private final Terms terms;
   private final List<Choice> source;
   private final List<Choice> target;
   private final Substitution clean;
   private final FloatSkolems floats;
   private final Map<Term, Term> targetValues = new HashMap<>();
+  private final Map<Term, Term> targetFreezes = new HashMap<>();
   private final Map<Term, Set<Term>> paths = new HashMap<>();
 
   /**
@@ -89,21 +93,33 @@ public final class SkolemCandidates {
    */
   public Map<Term, Term> of(Set<Term> wanted, Set<Term> seen) {
     Map<Term, Term> guess = new HashMap<>();
+    Map<Term, Term> partners = partners(wanted, seen);
     for (Choice choice : source) {
       if (choice.floating() != null) {
         if (choice.isFrozen() || wanted.contains(choice.variable())) {
           guess.put(choice.variable(), floats.mirror(choice, seen));
         }
       } else if (choice.origin() == null) {
-        Term operand = frozenLane(choice).bits();
-        guess.put(
-            choice.variable(),
-            targetValues.getOrDefault(clean.apply(operand), terms.substitute(operand, guess)));
+        guess.put(choice.variable(), frozenResult(frozenLane(choice).bits(), guess));
       } else if (choice.isFrozen() || wanted.contains(choice.variable())) {
-        guess.put(choice.variable(), best(choice, seen));
+        guess.put(choice.variable(), partners.getOrDefault(choice.variable(), plain(choice)));
       }
     }
     return guess;
+  }
+
+  /**
+   * Guesses what the source's freeze makes of poison: the target's like value, or else the same
+   * expression of what the target has frozen.
+   */
+  private Term frozenResult(Term operand, Map<Term, Term> earlier) {
+    Term plain = clean.apply(operand);
+    Term alike = targetValues.get(plain);
+    if (alike != null) {
+      return alike;
+    }
+    Term thawed = terms.substitute(plain, targetFreezes);
+    return thawed.equals(plain) ? terms.substitute(operand, earlier) : thawed;
   }
 
   /**
@@ -160,9 +176,12 @@ public final class SkolemCandidates {
     for (Choice choice : target) {
       if (choice.isOfPoison()) {
         LaneTerms operand = frozenLane(choice);
-        targetValues.put(
-            clean.apply(operand.bits()),
-            terms.ite(operand.poison(), choice.variable(), operand.bits()));
+        Term plain = clean.apply(operand.bits());
+        Term frozen = terms.ite(operand.poison(), choice.variable(), operand.bits());
+        targetValues.put(plain, frozen);
+        if (!plain.isConstant()) {
+          targetFreezes.put(plain, frozen);
+        }
       }
     }
   }
@@ -172,28 +191,44 @@ public final class SkolemCandidates {
   }
 
   /**
-   * A frozen choice is made once for all uses, so it must not follow the target's choice at any one
-   * use.
+   * Pairs the source's uses of undef with the target's, the most alike first. Two uses share a
+   * partner only once every other is taken, since the source must mostly follow each of the
+   * target's. A frozen choice is made once for all uses, so it must not follow the target's at any
+   * one use.
    */
-  private Term best(Choice choice, Set<Term> seen) {
-    Term best = plain(choice);
-    double highest = -1;
-    for (Choice other : target) {
-      boolean usable = choice.isFrozen() ? other.isFrozen() : seen.contains(other.variable());
-      if (usable
-          && other.variable().width() == choice.variable().width()
-          && sameOrigin(choice, other)) {
-        if ((long) source.size() * target.size() > MOST_COMPARISONS) {
-          return other.variable();
-        }
-        double score = likeness(choice, other);
-        if (score > highest) {
-          highest = score;
-          best = other.variable();
+  private Map<Term, Term> partners(Set<Term> wanted, Set<Term> seen) {
+    record Pairing(Term ours, Term theirs, double likeness) {}
+    boolean tooMany = (long) source.size() * target.size() > MOST_COMPARISONS;
+    List<Pairing> pairings = new ArrayList<>();
+    for (Choice choice : source) {
+      if (choice.origin() == null || !(choice.isFrozen() || wanted.contains(choice.variable()))) {
+        continue;
+      }
+      for (Choice other : target) {
+        boolean usable = choice.isFrozen() ? other.isFrozen() : seen.contains(other.variable());
+        if (usable
+            && other.variable().width() == choice.variable().width()
+            && sameOrigin(choice, other)) {
+          double likeness = tooMany ? 0 : likeness(choice, other);
+          pairings.add(new Pairing(choice.variable(), other.variable(), likeness));
+          if (tooMany) {
+            break;
+          }
         }
       }
     }
-    return best;
+    pairings.sort((a, b) -> Double.compare(b.likeness(), a.likeness()));
+    Map<Term, Term> partners = new HashMap<>();
+    Set<Term> taken = new HashSet<>();
+    for (Pairing pairing : pairings) {
+      if (pairing.likeness() >= SAME_USE
+          && !partners.containsKey(pairing.ours())
+          && taken.add(pairing.theirs())) {
+        partners.put(pairing.ours(), pairing.theirs());
+      }
+    }
+    pairings.forEach(pairing -> partners.putIfAbsent(pairing.ours(), pairing.theirs()));
+    return partners;
   }
 
   private double likeness(Choice ours, Choice theirs) {
@@ -207,7 +242,7 @@ public final class SkolemCandidates {
       score += 2;
     }
     return score
-        + (ours.site().equals(theirs.site()) ? 4 : 0)
+        + (ours.site().equals(theirs.site()) ? SAME_USE : 0)
         - 1e-6 * Math.abs(ordinal(source, ours) - ordinal(target, theirs))
         + 1;
   }
