@@ -13,6 +13,11 @@ public final class Names {
 
   private Names() {}
 
+  /** Returns whether a name is only a value's or a block's number, which passes do not keep. */
+  public static boolean isNumber(String name) {
+    return name.chars().allMatch(c -> c >= '0' && c <= '9');
+  }
+
   /** Returns {@code %name}. */
   public static String local(String name) {
     return "%" + quoted(name);

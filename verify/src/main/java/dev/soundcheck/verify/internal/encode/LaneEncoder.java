@@ -113,7 +113,7 @@ public final class LaneEncoder {
   }
 
   /** Returns when a division is undefined. A poison dividend may be the least value. */
-  Term undefinedDivision(Opcode opcode, LaneTerms a, LaneTerms b) {
+  public Term undefinedDivision(Opcode opcode, LaneTerms a, LaneTerms b) {
     Term undefined = terms.or(b.poison(), terms.is(b.bits(), 0));
     if (opcode == Opcode.UDIV || opcode == Opcode.UREM) {
       return undefined;

@@ -1,14 +1,12 @@
 package dev.soundcheck.verify.internal.encode;
 
 import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.internal.DataLayout;
-import dev.soundcheck.ir.internal.Indices;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
+import dev.soundcheck.verify.internal.encode.memory.Alignment;
 import dev.soundcheck.verify.internal.encode.memory.Escapes;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
 import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
@@ -67,12 +65,8 @@ final class PointerEncoder {
         terms.not(isAligned(address, attributes.alignment())));
   }
 
-  /**
-   * The low bits of a sum depend only on those of its operands, which the simplifier often knows.
-   */
   Term isAligned(Term address, long alignment) {
-    int bits = Math.min(Long.numberOfTrailingZeros(alignment), width);
-    return bits == 0 ? terms.bool(true) : IteArms.is(terms, lowBits(address, bits, 8), 0);
+    return Alignment.holds(terms, address, alignment);
   }
 
   /** A {@code ptrtoaddr} is as wide as an address, and so leaves out the non-address bits. */
@@ -111,64 +105,16 @@ final class PointerEncoder {
 
   /** Returns a {@code getelementptr} of the pointer and indices in {@code operands}. */
   LaneTerms elementPointer(Instruction gep, Term[] operands) {
-    LaneEncoder integers = new LaneEncoder(terms);
     PointerTerms pointer = parts(operands[0]);
-    Term zero = terms.constant(width, 0);
-    boolean bounded = gep.has(Flag.INBOUNDS);
-    Term sum = zero;
-    Term moves = terms.bool(false);
-    Term offsetWraps = terms.bool(false);
-    Term addressWraps = terms.bool(false);
-    Term wrapsUnsigned = terms.bool(false);
-    Term inside = bounded ? isInBounds(pointer) : terms.bool(true);
-    for (Indices.Step step : Indices.of(gep, layout)) {
-      Term written = step.isField() ? terms.constant(width, 1) : operands[step.operand()];
-      Term index = terms.sext(written, width);
-      Term stride = terms.constant(width, step.bytes());
-      Term offset = terms.mul(index, stride);
-      Term next = moved(pointer.block(), pointer.address(), offset, DEEPEST_CHOICE);
-      moves = terms.or(moves, terms.not(terms.is(operands[step.operand()], 0)));
-      if (bounded || gep.has(Flag.NUSW)) {
-        offsetWraps =
-            terms.any(
-                List.of(
-                    offsetWraps,
-                    written.width() > width
-                        ? terms.ne(terms.sext(index, written.width()), written)
-                        : terms.bool(false),
-                    integers.overflows(Opcode.MUL, true, index, stride),
-                    sum.isZero() || offset.isZero()
-                        ? terms.bool(false)
-                        : integers.overflows(Opcode.ADD, true, sum, offset)));
-        addressWraps =
-            terms.or(
-                addressWraps,
-                terms.xor(terms.isNegative(offset), terms.ult(next, pointer.address())));
-      }
-      if (gep.has(Flag.NUW)) {
-        wrapsUnsigned =
-            terms.any(
-                List.of(
-                    wrapsUnsigned,
-                    written.width() > width
-                        ? terms.ne(terms.zext(index, written.width()), written)
-                        : terms.bool(false),
-                    integers.overflows(Opcode.MUL, false, index, stride),
-                    // A block never wraps, so a step that stays inside it wraps just if it goes
-                    // back.
-                    bounded && frame != null
-                        ? terms.isNegative(offset)
-                        : terms.ult(next, pointer.address())));
-      }
-      sum = terms.add(sum, offset);
-      pointer = pointer.at(next);
-      inside = bounded && !offset.isZero() ? terms.and(inside, isInBounds(pointer)) : inside;
-    }
-    Term strays = bounded && frame != null ? terms.bool(false) : addressWraps;
-    return new LaneTerms(
-        pointer.pack(terms),
-        terms.any(
-            List.of(offsetWraps, strays, wrapsUnsigned, terms.and(moves, terms.not(inside)))));
+    LaneTerms moved =
+        new GepEncoder(terms, layout, frame != null)
+            .encode(
+                gep,
+                operands,
+                pointer.address(),
+                (address, offset) -> moved(pointer.block(), address, offset, DEEPEST_CHOICE),
+                address -> isInBounds(pointer.at(address)));
+    return new LaneTerms(pointer.at(moved.bits()).pack(terms), moved.poison());
   }
 
   /**
@@ -214,21 +160,6 @@ final class PointerEncoder {
       }
     }
     return avoids;
-  }
-
-  private Term lowBits(Term address, int bits, int depth) {
-    Term low = terms.extract(address, 0, bits);
-    if (depth > 0 && address.op() == Op.ITE) {
-      return terms.ite(
-          address.operand(0),
-          lowBits(address.operand(1), bits, depth / 2),
-          lowBits(address.operand(2), bits, depth / 2));
-    }
-    return !low.isConstant() && depth > 0 && address.op() == Op.ADD
-        ? terms.add(
-            lowBits(address.operand(0), bits, depth - 1),
-            lowBits(address.operand(1), bits, depth - 1))
-        : low;
   }
 
   private LaneTerms plain(Term bits) {

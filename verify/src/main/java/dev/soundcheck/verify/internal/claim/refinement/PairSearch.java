@@ -11,6 +11,7 @@ import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
+import dev.soundcheck.verify.internal.claim.refinement.simulation.SimulationProver;
 import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.claim.value.induction.Provers;
@@ -34,6 +35,10 @@ import java.util.Set;
 public final class PairSearch {
   private static final List<Integer> NARROW_WIDTHS = List.of(4, 6, 8, 12, 16);
   private static final int FIRST_ITERATIONS = 2;
+
+  /** A function with more instructions is large. */
+  private static final int LARGE = 40;
+
   private static final int MOST_ROUNDS = 1 << 17;
 
   private final CutPoints source;
@@ -45,6 +50,9 @@ public final class PairSearch {
   private boolean wantsWitness = true;
   private int covered;
   private boolean proofLackedTime;
+
+  /** What stopped the proof by simulation, if one was tried. */
+  private String obstacle = "";
 
   /** How a search ended. */
   public sealed interface End {}
@@ -93,6 +101,14 @@ public final class PairSearch {
 
   private End search() {
     boolean hasLoops = !source.labels().isEmpty() || !target.labels().isEmpty();
+    // One query about a large function, or about all iterations with memory, seldom succeeds.
+    Optional<End> simulated =
+        isLarge()
+            ? simulated(hasMemory ? 0.85 : 0.4)
+            : hasMemory && hasLoops ? simulated(0.7) : Optional.empty();
+    if (simulated.isPresent()) {
+      return simulated.get();
+    }
     if (hasMemory) {
       return withMemory(hasLoops ? FIRST_ITERATIONS : 1);
     }
@@ -101,6 +117,29 @@ public final class PairSearch {
     }
     End end = unrolled(1, undef, share(0.9));
     return end instanceof Unknown unknown ? atNarrowWidths(unknown) : end;
+  }
+
+  private boolean isLarge() {
+    return Math.max(
+            source.function().instructions().size(), target.function().instructions().size())
+        > LARGE;
+  }
+
+  /** Tries a proof by simulation, unless one has failed already. */
+  private Optional<End> simulated(double share) {
+    if (!obstacle.isEmpty() || !solver.isUnrestricted()) {
+      return Optional.empty();
+    }
+    SimulationProver prover =
+        new SimulationProver(source.function(), target.function(), poison, undef);
+    if (prover.prove(share(share))) {
+      return Optional.of(
+          new Proved(
+              "simulation",
+              !isLarge() && isVacuous(query(source, target, undef).unrolling(FIRST_ITERATIONS))));
+    }
+    obstacle = prover.obstacle();
+    return Optional.empty();
   }
 
   /** The cheap refutations come first, then the proof, and then ever longer executions. */
@@ -121,6 +160,10 @@ public final class PairSearch {
     ProductProver product = new ProductProver(source.function(), target.function(), poison, open);
     if (product.prove(share(0.5))) {
       return new Proved("induction", isVacuous(early));
+    }
+    Optional<End> simulated = simulated(0.5);
+    if (simulated.isPresent()) {
+      return simulated.get();
     }
     proofLackedTime |= early.ranOutOfTime() || product.ranOutOfTime();
     long steps = 10_000;
@@ -171,18 +214,24 @@ public final class PairSearch {
         return found.get();
       }
     }
+    Optional<End> simulated = simulated(0.2);
+    if (simulated.isPresent()) {
+      return simulated.get();
+    }
     End end = unrolled(firstRounds, undef, share(firstRounds > 1 ? 0.4 : 1));
     for (int rounds = firstRounds;
         end instanceof Unknown && covered == rounds && !solver.deadline().hasPassed(); ) {
       rounds *= 2;
       end = unrolled(rounds, undef, share(0.7));
     }
-    return end instanceof Unknown && covered > 0
-        ? new Unknown(
-            "no invariant proves loops with memory; covered: all executions of up to "
-                + covered
-                + " iterations")
-        : end;
+    if (!(end instanceof Unknown) || covered == 0) {
+      return end;
+    }
+    String why =
+        obstacle.startsWith(TimeLimit.RAN_OUT)
+            ? obstacle
+            : "no invariant proves the loops" + (obstacle.isEmpty() ? "" : ": " + obstacle);
+    return new Unknown(why + "; covered: all executions of up to " + covered + " iterations");
   }
 
   private End unrolled(int rounds, boolean withUndef, Solver limited) {

@@ -73,6 +73,14 @@ public final class PairCompatibility {
     return calls;
   }
 
+  /**
+   * Returns whether a call of the target promises no more than one of the source, and passes its
+   * values alike.
+   */
+  public static boolean promisesNoMore(Instruction target, Instruction source) {
+    return CallPromises.of(target).followFrom(CallPromises.of(source));
+  }
+
   private static boolean isCall(Instruction instruction) {
     return CallAccess.callsUnknown(instruction);
   }

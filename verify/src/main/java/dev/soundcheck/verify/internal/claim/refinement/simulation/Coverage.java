@@ -1,0 +1,116 @@
+package dev.soundcheck.verify.internal.claim.refinement.simulation;
+
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.verify.internal.encode.memory.IteArms;
+import dev.soundcheck.verify.internal.term.Term;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Checks that the source also makes the target's pure calls, and its uses of addresses. */
+final class Coverage {
+  /** How much of a pointer an instruction shows. Each shows all that those before it do. */
+  enum Capture {
+    IS_NULL,
+    ADDRESS,
+    PROVENANCE
+  }
+
+  private record Made(Path path, Predicate<Instruction> covers) {}
+
+  private final Context context;
+  private final List<Parameter> parameters;
+  private final Map<Object, List<Made>> made = new HashMap<>();
+
+  Coverage(Context context, IrFunction target) {
+    this.context = context;
+    this.parameters = target.parameters();
+  }
+
+  /** A pure callee may still be undefined for some arguments, so the target may not add a call. */
+  void called(Checks checks, Instruction call, Object key) {
+    if (checks.side().isSource()) {
+      note(
+          key,
+          new Made(
+              checks.path(),
+              other ->
+                  Events.mayStandFor(
+                      other, call, checks.side().function().declaration().attributes())));
+    } else {
+      require(checks.path(), key, call, "the source does not make the call");
+    }
+  }
+
+  /** The target may not capture a parameter against its promise, unless the source does. */
+  void captured(Checks checks, Instruction user, Term provenance, Capture capture) {
+    if (!isLimited(provenance, attributes -> !attributes.allowsAll(false))) {
+      return;
+    }
+    if (checks.side().isSource()) {
+      Arrays.stream(Capture.values())
+          .filter(less -> less.compareTo(capture) <= 0)
+          .forEach(less -> note(List.of(provenance, less), new Made(checks.path(), any -> true)));
+    } else {
+      require(
+          checks.path(),
+          List.of(provenance, capture),
+          user,
+          "only the target looks at a parameter's address");
+    }
+  }
+
+  /**
+   * Returns whether a pointer may be based on a parameter of whose attributes {@code test} holds.
+   */
+  boolean isLimited(Term provenance, Predicate<PointerAttributes> test) {
+    for (Term arm : IteArms.of(provenance)) {
+      Provenance.Root root = context.provenance.rootOf(arm);
+      boolean isAny = !arm.isConstant() && !context.provenance.isForeign(arm);
+      for (int i = 0; i < parameters.size(); i++) {
+        if ((isAny || (root != null && root.position() == i))
+            && test.test(PointerAttributes.of(parameters.get(i)))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Returns whether a pointer that the target shows to others is based on no other parameter than
+   * the source's. Refinement alone allows that where the source shows poison, undef or null.
+   */
+  boolean keepsBase(Path path, Scalar source, Scalar target, LocalSolver.Effort effort) {
+    return !isLimited(target.provenance(), PointerAttributes::limitsUse)
+        || context.facts.entails(
+            path,
+            context.terms.eq(source.provenance(), target.provenance()),
+            target.undefs(),
+            effort);
+  }
+
+  private void note(Object key, Made one) {
+    made.computeIfAbsent(key, unused -> new ArrayList<>()).add(one);
+  }
+
+  private void require(Path path, Object key, Instruction instruction, String failure) {
+    context.require(
+        () -> Checks.at(instruction, failure),
+        effort -> {
+          List<Term> cases =
+              made.getOrDefault(key, List.of()).stream()
+                  .filter(one -> one.covers().test(instruction))
+                  .map(one -> one.path().given(path))
+                  .toList();
+          return context.facts.entails(path, context.terms.any(cases), Set.of(), effort);
+        });
+  }
+}

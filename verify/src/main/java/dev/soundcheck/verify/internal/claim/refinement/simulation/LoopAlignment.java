@@ -1,0 +1,99 @@
+package dev.soundcheck.verify.internal.claim.refinement.simulation;
+
+import dev.soundcheck.ir.internal.Loop;
+import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Guesses where each loop of the target is in the source. A poor guess only loses a proof.
+ *
+ * <p>The target is cut at its headers. A pass that rotates, unswitches or copies a loop keeps the
+ * names of its blocks, with suffixes, so the source is cut at the block that a header is named
+ * after.
+ */
+final class LoopAlignment {
+  /** The suffixes that LLVM gives to the copies of a loop's blocks. */
+  private static final Pattern COPY = Pattern.compile("\\.(peel|prol|epil|\\d+$)");
+
+  private final Map<String, String> counterparts = new HashMap<>();
+  private final Set<String> sourceCuts = new HashSet<>();
+  private final Set<String> targetCuts = new HashSet<>();
+  private final Set<String> lacking = new HashSet<>();
+  private final boolean hasGrown;
+
+  LoopAlignment(Scope source, Scope target) {
+    hasGrown =
+        target.function().blocks().stream()
+                .anyMatch(
+                    block -> COPY.matcher(block.label()).find() && !source.isLabel(block.label()))
+            || target.function().instructions().size()
+                > 1.5 * source.function().instructions().size();
+    List<Loop> unmatched = new ArrayList<>(source.forest().loops());
+    source.forest().loops().forEach(loop -> sourceCuts.add(loop.header()));
+    for (Loop loop : target.forest().loops()) {
+      targetCuts.add(loop.header());
+      namesake(source, loop.header()).ifPresent(label -> counterparts.put(loop.header(), label));
+    }
+    for (String label : counterparts.values()) {
+      Loop loop = source.forest().loopOf(label).orElseThrow();
+      unmatched.remove(loop);
+      if (!counterparts.containsValue(loop.header())
+          && loop.latches().stream().allMatch(latch -> source.flow().dominates(label, latch))) {
+        sourceCuts.remove(loop.header());
+      }
+    }
+    sourceCuts.addAll(counterparts.values());
+    int lost = unmatched.size() - (targetCuts.size() - counterparts.size());
+    // Without names to go by, the innermost loops are the likeliest to have gone.
+    unmatched.stream()
+        .sorted(Comparator.comparingInt(loop -> -loop.depth()))
+        .limit(Math.max(0, lost))
+        .forEach(loop -> lacking.add(loop.header()));
+  }
+
+  private static Optional<String> namesake(Scope source, String header) {
+    String name = header;
+    while (!name.isEmpty() && !Names.isNumber(name)) {
+      if (source.isLabel(name)) {
+        return Optional.of(name).filter(label -> source.forest().loopOf(label).isPresent());
+      }
+      name = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+    }
+    return Optional.empty();
+  }
+
+  /** Returns whether the target may have copies of some iterations outside its loops. */
+  boolean hasGrown() {
+    return hasGrown;
+  }
+
+  /** Returns whether the target may do several iterations of a loop of the source at once. */
+  boolean mayBeUnrolled(String cut) {
+    return hasGrown || !counterparts.containsValue(cut);
+  }
+
+  Set<String> cuts(boolean isSource) {
+    return isSource ? sourceCuts : targetCuts;
+  }
+
+  /** Returns the headers of the source's loops that the target seems to lack. */
+  Set<String> lacking() {
+    return lacking;
+  }
+
+  /** Returns whether a cut of the source may go with a header of the target. */
+  boolean goesWith(String cut, String header) {
+    return counterparts.containsKey(header)
+        ? cut.equals(counterparts.get(header))
+        : !lacking.contains(cut);
+  }
+}

@@ -1,0 +1,274 @@
+package dev.soundcheck.verify.internal.claim.refinement.simulation;
+
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
+import dev.soundcheck.verify.internal.term.Term;
+import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of the product program. The target runs until it stops, and the source until it comes to
+ * the same event, or to the cut that goes with the target's header. On the way the source may pass
+ * cuts, which is how a peeled, unrolled or vectorised iteration is matched. The source always
+ * moves.
+ */
+final class Step {
+  /**
+   * @param waited the cuts of the source at which the target stands still
+   * @param arrivals takes the states after the step
+   * @param lookahead takes work that finds more facts about the source
+   */
+  record Tools(
+      Context context,
+      RegionExecutor source,
+      RegionExecutor target,
+      Sweeper sweeper,
+      LoopAlignment alignment,
+      Set<String> waited,
+      Consumer<Joint> arrivals,
+      Consumer<Runnable> lookahead) {}
+
+  private static final int MOST_CUTS = 300;
+  private static final int MOST_PEELED = 8;
+  private static final int LOOKAHEAD = 2;
+
+  /** A stop of the source, and those that follow if it is at a cut. */
+  private final class Stop {
+    final Cursor cursor;
+    private @Nullable List<Stop> next;
+
+    Stop(Cursor cursor) {
+      this.cursor = cursor;
+    }
+
+    List<Stop> next() {
+      if (next == null) {
+        next = tools.source().run(cursor, from).stream().map(Stop::new).toList();
+      }
+      return next;
+    }
+
+    void explore(int depth) {
+      if (depth > 0 && cursor.isAtCut()) {
+        next().forEach(stop -> stop.explore(depth - 1));
+      }
+    }
+  }
+
+  private final Tools tools;
+  private final Context context;
+  private final Terms terms;
+  private final Side source;
+  private final Side target;
+  private final Joint from;
+  private final int factor;
+
+  /**
+   * @param factor how many iterations of the source one of the target's loop stands for
+   */
+  Step(Tools tools, Joint from, int factor) {
+    this.tools = tools;
+    this.context = tools.context();
+    this.terms = context.terms;
+    this.source = tools.source().evaluator().side();
+    this.target = tools.target().evaluator().side();
+    this.from = from;
+    this.factor = factor;
+  }
+
+  void run() {
+    tools.sweeper().startStep();
+    List<Stop> stops = new ArrayList<>();
+    Optional<Path> moves = Optional.of(from.path());
+    for (Stop stop : new Stop(from.source()).next()) {
+      if (stop.cursor.isAtCut() && tools.waited().contains(stop.cursor.label())) {
+        Cursor still = from.target();
+        arrive(
+            stop.cursor,
+            new Cursor(
+                still.label(),
+                still.index(),
+                false,
+                still.path(),
+                still.registers(),
+                still.memory(),
+                false),
+            stop.cursor.path());
+        moves = moves.flatMap(path -> path.and(terms.not(stop.cursor.path().given(from.path()))));
+      } else {
+        stops.add(stop);
+        stop.explore(stop.cursor.label().equals(from.source().label()) ? factor - 1 : 0);
+      }
+    }
+    moves.ifPresent(
+        path ->
+            tools
+                .target()
+                .run(from.target().on(path), from)
+                .forEach(theirs -> new Match(theirs).find(stops)));
+  }
+
+  private void arrive(Cursor ours, Cursor theirs, Path path) {
+    tools
+        .arrivals()
+        .accept(new Joint(ours.on(path), theirs.on(path), from.lifetimes(), from.heads()));
+  }
+
+  /** The search for the stops of the source that go with one of the target. */
+  private final class Match {
+    private final Cursor theirs;
+    private final List<Stop> found = new ArrayList<>();
+    private int passed;
+
+    Match(Cursor theirs) {
+      this.theirs = theirs;
+    }
+
+    void find(List<Stop> stops) {
+      follow(stops, theirs.isAtCut() ? count(stops) : 0, 0);
+      for (Stop stop : found) {
+        Path path = together(stop).orElseThrow();
+        if (found.size() > 1 && context.facts.isImpossible(path, LocalSolver.Effort.WIDE)) {
+          continue;
+        }
+        if (stop.cursor.spun()
+            && ForwardProgress.isOwedIn(
+                target.scope(), List.of(from.target().label(), theirs.label()), false)) {
+          rule(path, "only the target's loop must make progress");
+        }
+        tools.lookahead().accept(() -> stop.explore(LOOKAHEAD));
+        arrive(stop.cursor, theirs, path);
+      }
+    }
+
+    private Optional<Path> together(Stop stop) {
+      return theirs.path().and(stop.cursor.path());
+    }
+
+    /** The stops exclude one another, so one that is sure to be reached leaves no other. */
+    private List<Stop> possible(List<Stop> stops) {
+      List<Stop> sure =
+          stops.stream().filter(stop -> theirs.path().implies(stop.cursor.path())).toList();
+      return sure.isEmpty()
+          ? stops.stream().filter(stop -> together(stop).isPresent()).toList()
+          : sure;
+    }
+
+    private boolean isGoal(Stop stop) {
+      return stop.cursor.isAtCut()
+          && theirs.isAtCut()
+          && tools.alignment().goesWith(stop.cursor.label(), theirs.label());
+    }
+
+    /**
+     * @param remaining how often the source is still to come to the cut that goes with the target's
+     * @param doubts how many cuts it has passed that it may never come to
+     */
+    private void follow(List<Stop> stops, int remaining, int doubts) {
+      List<Stop> possible = possible(stops);
+      for (Stop stop : possible) {
+        Path path = together(stop).orElseThrow();
+        boolean isSure = path.equals(theirs.path()) || isGoal(stop);
+        if (stop.cursor.isAtCut() ? isGoal(stop) && remaining == 1 : isSameEvent(stop.cursor)) {
+          found.add(stop);
+        } else if (!stop.cursor.isAtCut()
+            || (!isSure && doubts >= mostDoubts(stop))
+            || ++passed > MOST_CUTS) {
+          rule(
+              path,
+              stop.cursor.isAtCut()
+                  ? "the source may go on in a loop"
+                  : "the source may do something else");
+        } else if (isSure) {
+          follow(stop.next(), remaining - (isGoal(stop) ? 1 : 0), doubts);
+        } else if (doubts < factor - 1
+            || !context.facts.isImpossible(path, LocalSolver.Effort.WIDE)) {
+          follow(stop.next(), remaining, doubts + 1);
+        }
+      }
+    }
+
+    /** A loop that the target has as it was is not unrolled on the chance that it ends soon. */
+    private int mostDoubts(Stop stop) {
+      return factor > 1 || tools.alignment().mayBeUnrolled(stop.cursor.label())
+          ? 2 * factor + MOST_PEELED
+          : 0;
+    }
+
+    private boolean isSameEvent(Cursor ours) {
+      return !theirs.isAtCut()
+          && Events.mayStandFor(
+              target.instructionAt(theirs),
+              source.instructionAt(ours),
+              source.function().declaration().attributes());
+    }
+
+    /** Requires that no execution is on a path. */
+    private void rule(Path path, String failure) {
+      context.require(
+          () -> Checks.at(target.instructionAt(theirs), failure),
+          effort -> context.facts.isImpossible(path, effort));
+    }
+
+    /**
+     * Guesses how often the source comes to its cut. Iterations were peeled if, some of them later,
+     * the source holds more of the values with which the target's phis start.
+     */
+    private int count(List<Stop> stops) {
+      boolean isSameLoop =
+          from.source().isAtCut()
+              && tools.alignment().goesWith(from.source().label(), theirs.label());
+      int best = isSameLoop ? factor : 1;
+      List<Instruction> phis = target.function().block(theirs.label()).phis();
+      if ((isSameLoop && theirs.label().equals(from.target().label()))
+          || !tools.alignment().hasGrown()) {
+        return best;
+      }
+      List<Long> scores = new ArrayList<>();
+      List<Stop> at = stops;
+      for (int cuts = 0;
+          cuts < Math.max(MOST_PEELED, factor)
+              && (scores.size() < best || scores.get(best - 1) < phis.size());
+          cuts++) {
+        Stop stop =
+            possible(at).stream()
+                .filter(each -> each.cursor.isAtCut())
+                .max(Comparator.comparing(this::isGoal))
+                .orElse(null);
+        if (stop == null) {
+          break;
+        }
+        if (isGoal(stop)) {
+          Set<Term> held =
+              stop.cursor.registers().values().stream()
+                  .flatMap(List::stream)
+                  .map(Scalar::bits)
+                  .collect(Collectors.toSet());
+          scores.add(
+              phis.stream()
+                  .filter(
+                      phi ->
+                          held.contains(
+                              Objects.requireNonNull(theirs.registers().get(phi.result()))
+                                  .get(0)
+                                  .bits()))
+                  .count());
+          best =
+              scores.size() > best && scores.get(scores.size() - 1) > scores.get(best - 1)
+                  ? scores.size()
+                  : best;
+        }
+        at = scores.size() >= best && scores.get(best - 1) == phis.size() ? List.of() : stop.next();
+      }
+      return best;
+    }
+  }
+}
