@@ -11,6 +11,7 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.CallAccess;
@@ -177,6 +178,19 @@ public final class Interpreter {
     return registers.get(name) instanceof RegisterValue.Held held && held.isStable()
         ? Optional.of(held.value())
         : Optional.empty();
+  }
+
+  /**
+   * Overwrites a register, as a debugger would.
+   *
+   * @throws IllegalArgumentException if the value has another type
+   */
+  public void assign(Register register, Constant value) {
+    if (!value.type().equals(register.type())) {
+      throw new IllegalArgumentException(
+          register + " is " + register.type() + ", not " + value.type());
+    }
+    registers.put(register.name(), new RegisterValue.Held(value));
   }
 
   /** Returns whether a register has been computed. */

@@ -64,6 +64,11 @@ class FormatTwoTest {
       pair-kinds           | , heap               |
       pair-kinds           | , filled with 2a     |
       claim-memory         | witness: holds       | was: holds
+      claim-jump           | witness: jump        | was: jump
+      claim-jump           | 715827871 iterations | 715827881 iterations
+      claim-jump           | after 25 steps       | after 26 steps
+      pair-jump            | witness: target jump | was: target jump
+      pair-jump            | %n = -1              | %n = 1000
       """)
   void needsItsLines(String name, String old, String replacement) throws Exception {
     assertEquals(Optional.empty(), edited(name, old, replacement).refutation().reproduce());
@@ -76,6 +81,8 @@ class FormatTwoTest {
       textBlock =
           """
       pair-alias           | format 2       | format 1        | a witness with memory needs format 2
+      claim-jump           | format 2       | format 1        | a witness with a jump needs format 2
+      claim-jump           | jump 7         | jump -7         | expected a jump such as 'jump 1000 iterations after 50 steps'
       pair-alias           | block1 + 1     | block3          | the witness has no block3
       pair-alias           | block1 + 1     | arg0            | an argument can point only into a block of the caller's
       pair-alias           | 4 bytes        | four bytes      | expected a block such as 'block1 is 8 bytes at 0x1000'

@@ -3,6 +3,7 @@ package dev.soundcheck.verify;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.claim.refinement.late.LateWitnessChecker;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
@@ -11,6 +12,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,6 +112,9 @@ public final class Mismatch implements Refutation {
     if (!isRunnable()) {
       return List.of();
     }
+    if (!witness.jumps().isEmpty()) {
+      return withSolver(solver -> late().explain(witness, solver.get()));
+    }
     String choices = confirmation().map(WitnessChecker.Confirmation::choices).orElse("");
     return PairExplanation.lines(claim.source(), claim.target(), witness, choices, steps());
   }
@@ -123,14 +129,26 @@ public final class Mismatch implements Refutation {
 
   private Optional<WitnessChecker.Confirmation> confirmation() {
     if (confirmation == null && isRunnable()) {
-      // Z3 is loaded only if the source has more choices than the other engines can settle.
-      try (Verifier verifier = new Verifier(Options.builder().timeout(SOLVER_TIME).build())) {
-        confirmation =
-            new WitnessChecker(claim.source(), claim.target())
-                .confirm(witness, maxSteps, () -> Solver.of(verifier))
-                .orElse(null);
-      }
+      confirmation =
+          withSolver(
+                  solver ->
+                      witness.jumps().isEmpty()
+                          ? new WitnessChecker(claim.source(), claim.target())
+                              .confirm(witness, maxSteps, solver)
+                          : late().confirm(witness, solver.get()))
+              .orElse(null);
     }
     return Optional.ofNullable(confirmation);
+  }
+
+  private LateWitnessChecker late() {
+    return new LateWitnessChecker(claim.source(), claim.target());
+  }
+
+  /** Z3 is loaded only if the other engines cannot settle a jump, or the source's choices. */
+  private static <T> T withSolver(Function<Supplier<Solver>, T> work) {
+    try (Verifier verifier = new Verifier(Options.builder().timeout(SOLVER_TIME).build())) {
+      return work.apply(() -> Solver.of(verifier));
+    }
   }
 }

@@ -28,7 +28,7 @@ public record Graph(String title, List<Node> nodes, List<Edge> edges, List<Graph
   /** An arrow, which may enter or leave a part. */
   public record Edge(String from, String to, String label, boolean onPath) {}
 
-  /** Draws a function, and marks where it goes on {@code inputs} within {@code maxSteps}. */
+  /** Draws a function, and marks where it goes within {@code maxSteps}, up to the first jump. */
   public static Graph of(String title, IrFunction function, Inputs inputs, long maxSteps) {
     Map<List<String>, Long> taken = new HashMap<>();
     Tracer tracer =
@@ -41,7 +41,8 @@ public record Graph(String title, List<Node> nodes, List<Edge> edges, List<Graph
             taken.merge(List.of(from.label(), to.label()), 1L, Long::sum);
           }
         };
-    new Interpreter(function, inputs.arguments(), inputs.oracle(), tracer).run(maxSteps);
+    long steps = inputs.jumps().stream().mapToLong(Inputs.Jump::step).reduce(maxSteps, Math::min);
+    new Interpreter(function, inputs.arguments(), inputs.oracle(), tracer).run(steps);
     return of(title, function, taken);
   }
 

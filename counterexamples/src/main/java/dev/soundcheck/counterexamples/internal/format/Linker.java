@@ -91,7 +91,8 @@ public final class Linker {
             pure,
             inputs.loads(),
             inputs.choices(),
-            inputs.memory()),
+            inputs.memory(),
+            inputs.jumps()),
         this::name);
   }
 

@@ -126,6 +126,9 @@ final class ClaimKind implements Kind<ValueWitness> {
 
   @Override
   public ValueWitness shrinkWitness(ValueWitness witness) {
+    if (!witness.execution().jumps().isEmpty()) {
+      return witness; // Each edit would move the jumps, and need a solver.
+    }
     Function<Inputs, ValueWitness> with =
         inputs -> new ValueWitness(witness.claim(), inputs, witness.maxSteps() + SLACK);
     return with.apply(
@@ -143,6 +146,9 @@ final class ClaimKind implements Kind<ValueWitness> {
    */
   @Override
   public ValueWitness shrink(ValueWitness found, Verifier verifier) {
+    if (!found.execution().jumps().isEmpty()) {
+      return found;
+    }
     ValueWitness witness = shrinkWitness(found);
     IrFunction function = witness.claim().function();
     Statement statement = witness.claim().statement();

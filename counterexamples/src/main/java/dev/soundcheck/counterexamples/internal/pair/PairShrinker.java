@@ -47,6 +47,9 @@ public final class PairShrinker {
 
   /** Returns a mismatch of the same functions, which fails in the same way on plainer inputs. */
   public static Mismatch shrinkWitness(Mismatch mismatch) {
+    if (!mismatch.witness().jumps().isEmpty()) {
+      return mismatch; // Each edit would move the jumps, and need a solver.
+    }
     Refinement claim = mismatch.claim();
     Pair pair = new Pair(claim.source(), claim.target(), mismatch.witness());
     return mismatch
@@ -66,7 +69,10 @@ public final class PairShrinker {
     }
     PairShrinker shrinker = new PairShrinker(mismatch, mismatch.kind().get());
     Pair pair =
-        Alignment.of(mismatch.claim().source(), mismatch.claim().target(), mismatch.witness());
+        Alignment.of(
+            mismatch.claim().source(),
+            mismatch.claim().target(),
+            mismatch.witness().withJumps(List.of()));
     pair = shrinker.reduce(shrinker.simplifyInputs(pair), false, options);
     if (pair.instructions() > TOO_LARGE) {
       pair = shrinker.reduce(pair, true, options);
@@ -74,7 +80,15 @@ public final class PairShrinker {
     // What the edits of the code have left unused must go, even if they used up the budget.
     shrinker.budget.allowTidying();
     pair = withoutNumbers(shrinker.simplifyInputs(pair));
-    return new Mismatch(new Refinement(pair.source(), pair.target()), pair.inputs());
+    // A witness with jumps stays, unless some edit, such as narrowing, has made a short one.
+    boolean lost =
+        !mismatch.witness().jumps().isEmpty()
+            && new PairRunner(pair, shrinker.maxSteps, shrinker.budget)
+                .failure(pair.inputs())
+                .isEmpty();
+    return lost
+        ? mismatch
+        : new Mismatch(new Refinement(pair.source(), pair.target()), pair.inputs());
   }
 
   private Pair simplifyInputs(Pair pair) {

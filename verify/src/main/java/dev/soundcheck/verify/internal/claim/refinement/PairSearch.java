@@ -7,6 +7,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
+import dev.soundcheck.verify.internal.claim.refinement.late.LateWitnessSearch;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
@@ -166,6 +167,11 @@ public final class PairSearch {
       return simulated.get();
     }
     proofLackedTime |= early.ranOutOfTime() || product.ranOutOfTime();
+    Optional<LateWitnessSearch.Found> late =
+        new LateWitnessSearch(source.function(), target.function(), share(0.25)).run(this::patient);
+    if (late.isPresent()) {
+      return new Refuted("acceleration", late.get().inputs(), late.get().confirmation());
+    }
     long steps = 10_000;
     boolean deepen = true;
     for (int rounds = 8;

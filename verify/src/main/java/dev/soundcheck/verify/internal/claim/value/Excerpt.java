@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.acceleration.Leap;
 import dev.soundcheck.verify.internal.claim.value.monitor.Violation;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,8 +99,28 @@ final class Excerpt implements Tracer {
       }
       step++;
       interpreter.step();
+      Leap leap = violation.leaps().get(step);
+      if (leap != null) {
+        jump(leap);
+      }
       lastShown = isShown() && lastShown == step - 1 ? step : lastShown;
     }
+  }
+
+  private void jump(Leap leap) {
+    add(
+        String.format(
+            Locale.ROOT,
+            "... a proved jump over %,d iterations of %s",
+            leap.iterations(),
+            Names.local(leap.header())),
+        "");
+    leap.apply(
+        interpreter,
+        (phi, value, note) ->
+            add(
+                phi.toString(),
+                leap.forgotten().contains(phi.name()) ? "not computed" : names.of(value)));
   }
 
   private boolean isShown() {

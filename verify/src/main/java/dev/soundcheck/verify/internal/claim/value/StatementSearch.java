@@ -10,6 +10,7 @@ import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.acceleration.AcceleratedLoop;
 import dev.soundcheck.verify.internal.claim.value.induction.Effort;
 import dev.soundcheck.verify.internal.claim.value.induction.InductionProver;
 import dev.soundcheck.verify.internal.claim.value.induction.Provers;
@@ -34,6 +35,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -56,12 +58,15 @@ final class StatementSearch {
   /** How far {@link #jointResults} unrolls. A query grows much faster than this. */
   private static final int JOINT_ITERATIONS = 2;
 
+  private static final long JUMPING_STEPS = 5_000;
+
   private final Verifier verifier;
   private final Options options;
   private final InputSpace inputs;
   private final Scope scope;
   private final List<Statement> statements;
   private final ViolationSearch hunt;
+  private final Map<String, AcceleratedLoop> accelerated;
   private final Set<Integer> open = new TreeSet<>();
   private final Set<Integer> unfinished = new HashSet<>();
 
@@ -87,6 +92,7 @@ final class StatementSearch {
     this.inputs = inputs;
     this.statements = statements;
     this.hunt = new ViolationSearch(scope, statements, inputs);
+    this.accelerated = AcceleratedLoop.in(scope.function());
     this.patience = Math.max(1, Deadline.after(options.timeout()).millisLeft() / 20);
     IntStream.range(0, statements.size()).forEach(open::add);
   }
@@ -261,6 +267,7 @@ final class StatementSearch {
     hurried.remove(index);
     if (scope.flow().hasCycle()) {
       prove(prover, one, Effort.LINEAR, part(solver, 0.5), Long.MAX_VALUE);
+      jumpAhead(prover, index, Effort.DEEP_LINEAR, 2, part(solver, 0.4));
     }
     prove(prover, one, Effort.FOCUSED, part(solver, 0.4), Long.MAX_VALUE);
     withContents(other -> prove(other, one, Effort.FOCUSED, part(solver, 0.2), Long.MAX_VALUE));
@@ -268,6 +275,7 @@ final class StatementSearch {
       suggest(prover, index, 1 << 10, part(solver, 0.15));
       prove(prover, one, Effort.DEEP_LINEAR, part(solver, 0.4), Long.MAX_VALUE);
       prove(prover, one, Effort.DEEP, part(solver, 0.5), Long.MAX_VALUE);
+      jumpAhead(prover, index, Effort.DEEP, 80, part(solver, 0.5));
       unroll(prover, one, 18, part(solver, 0.2));
       withContents(other -> unroll(other, one, 18, part(solver, 0.2)));
       suggest(prover, index, 1 << 20, part(solver, 0.8));
@@ -340,9 +348,36 @@ final class StatementSearch {
       if (open.contains(index) && !solver.deadline().hasPassed()) {
         prover
             .suggester()
-            .suggest(index, mostIterations, ending, part(solver, 0.3))
+            .suggest(index, Effort.DEEP, mostIterations, ending, part(solver, 0.3))
             .ifPresent(lead -> follow(lead, maxSteps, solver.deadline()));
       }
+    }
+  }
+
+  /** Looks for a violation in an iteration so late that a run must jump to get there. */
+  private void jumpAhead(
+      InductionProver prover, int index, Effort effort, int runs, Solver solver) {
+    if (!open.contains(index) || accelerated.isEmpty()) {
+      return;
+    }
+    ViolationSearch jumping =
+        new ViolationSearch(
+            scope,
+            statements,
+            inputs,
+            () -> new JumpsToViolation(accelerated, statements.get(index), solver));
+    Set<Integer> one = Set.of(index);
+    Deadline deadline = solver.deadline();
+    for (int i = 0; i < runs && open.contains(index) && !deadline.hasPassed(); i++) {
+      Optional<Lead> lead =
+          i < 2
+              ? prover.suggester().suggest(index, effort, 0, i == 0, part(solver, 0.3))
+              : Optional.empty();
+      learn(
+          lead.isPresent()
+              ? jumping.follow(lead.get(), one, 10 * JUMPING_STEPS, deadline::hasPassed)
+              : jumping.guess(one, JUMPING_STEPS, deadline::hasPassed),
+          "acceleration");
     }
   }
 

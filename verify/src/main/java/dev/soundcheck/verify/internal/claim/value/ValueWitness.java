@@ -13,6 +13,8 @@ import dev.soundcheck.softfloat.internal.SoftFloat;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.SoundcheckFault;
+import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.acceleration.Accelerator;
 import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
 import dev.soundcheck.verify.internal.claim.value.monitor.Monitor;
 import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
@@ -20,7 +22,9 @@ import dev.soundcheck.verify.internal.claim.value.monitor.Violation;
 import dev.soundcheck.verify.internal.claim.value.monitor.ViolationSearch;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import dev.soundcheck.verify.internal.engine.Solver;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,14 +35,19 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A claim, and the inputs of an execution that breaks it. */
 public final class ValueWitness implements Refutation {
   private static final int GUESSES = 12;
+  private static final Duration SOLVER_TIME = Duration.ofSeconds(30);
 
   private final ValueClaim claim;
   private final Inputs execution;
   private final long maxSteps;
+
+  /** The replay of a witness with jumps, which is kept since it needs a solver. */
+  private volatile @Nullable Violation proved;
 
   /**
    * Makes a witness, which is not run yet.
@@ -89,11 +98,11 @@ public final class ValueWitness implements Refutation {
 
   /** Returns the witness for a violation, after replaying the violation from its inputs alone. */
   static ValueWitness confirmed(ValueClaim claim, Scope scope, Violation violation) {
-    long maxSteps = violation.lastStep();
-    if (Monitor.replay(scope, claim.statement(), violation.inputs(), maxSteps).isEmpty()) {
+    ValueWitness witness = new ValueWitness(claim, violation.inputs(), violation.lastStep());
+    if (witness.replay(scope).isEmpty()) {
       throw new SoundcheckFault("the witness against " + claim + " does not replay");
     }
-    return new ValueWitness(claim, violation.inputs(), maxSteps);
+    return witness;
   }
 
   /**
@@ -220,6 +229,20 @@ public final class ValueWitness implements Refutation {
   }
 
   private Optional<Violation> replay() {
-    return Monitor.replay(new Scope(claim.function()), claim.statement(), execution, maxSteps);
+    return replay(new Scope(claim.function()));
+  }
+
+  private Optional<Violation> replay(Scope scope) {
+    if (execution.jumps().isEmpty()) {
+      return Monitor.replay(scope, claim.statement(), execution, maxSteps, Accelerator.NONE);
+    }
+    if (proved == null) {
+      try (Verifier verifier = new Verifier(Options.builder().timeout(SOLVER_TIME).build())) {
+        Accelerator jumps =
+            Accelerator.following(claim.function(), execution.jumps(), Solver.of(verifier));
+        proved = Monitor.replay(scope, claim.statement(), execution, maxSteps, jumps).orElse(null);
+      }
+    }
+    return Optional.ofNullable(proved);
   }
 }

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ValueClaimTest {
   static Stream<Arguments> functions() throws IOException {
     List<Arguments> functions = new ArrayList<>();
-    for (String file : List.of("verdicts.ll", "memory.ll", "strides.ll")) {
+    for (String file : List.of("verdicts.ll", "memory.ll", "strides.ll", "late.ll")) {
       module(file).definitions().forEach(each -> functions.add(Arguments.of(file, each.name())));
     }
     return functions.stream();

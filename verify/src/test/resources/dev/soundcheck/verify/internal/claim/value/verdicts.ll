@@ -28,12 +28,12 @@ exit:
 }
 
 ; The only witness takes 2^31 iterations.
-define void @out_of_reach(i32 noundef %n) {
+define void @wraps_late(i32 noundef %n) {
 entry:
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  ; claim: %i is nsw ; open
+  ; claim: %i is nsw ; refuted
   %next = add i32 %i, 1
   %go = icmp ult i32 %next, %n
   br i1 %go, label %loop, label %exit

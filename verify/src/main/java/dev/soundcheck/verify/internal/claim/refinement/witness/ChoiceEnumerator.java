@@ -28,7 +28,7 @@ public final class ChoiceEnumerator implements Oracle {
    * Returns how many sequences there are of the shape that the last execution asked for, up to
    * 2^64.
    */
-  BigInteger combinations() {
+  public BigInteger combinations() {
     BigInteger product = BigInteger.ONE;
     for (int i = 0; i < counts.size() && product.bitLength() <= Long.SIZE; i++) {
       product = product.multiply(counts.get(i));

@@ -132,6 +132,24 @@ public final class PairExplanation {
   /** Returns the lines that show a witness on which the longer execution takes {@code steps}. */
   public static List<String> lines(
       IrFunction source, IrFunction target, Inputs inputs, String choices, long steps) {
+    WitnessChecker checker = new WitnessChecker(source, target);
+    Trace ofSource = new Trace();
+    Trace ofTarget = new Trace();
+    ConcreteRun sourceRun = checker.trace(false, inputs, ofSource, Math.max(steps, LEAST_STEPS));
+    ConcreteRun targetRun = checker.trace(true, inputs, ofTarget, Math.max(steps, LEAST_STEPS));
+    return lines(inputs, choices, sourceRun, ofSource, targetRun, ofTarget);
+  }
+
+  /** Returns the lines that show a witness, given each side's execution and its trace. */
+  public static List<String> lines(
+      Inputs inputs,
+      String choices,
+      ConcreteRun sourceRun,
+      Trace ofSource,
+      ConcreteRun targetRun,
+      Trace ofTarget) {
+    IrFunction source = sourceRun.function();
+    IrFunction target = targetRun.function();
     List<String> lines = new ArrayList<>();
     BlockNames names = new BlockNames(source, inputs.memory());
     Map<String, String> named = values(source, inputs, names);
@@ -149,11 +167,6 @@ public final class PairExplanation {
             writes(inputs, names).entrySet().stream()
                 .map(e -> e.getKey() + " " + e.getValue())
                 .toList()));
-    WitnessChecker checker = new WitnessChecker(source, target);
-    Trace ofSource = new Trace();
-    Trace ofTarget = new Trace();
-    ConcreteRun sourceRun = checker.trace(false, inputs, ofSource, Math.max(steps, LEAST_STEPS));
-    ConcreteRun targetRun = checker.trace(true, inputs, ofTarget, Math.max(steps, LEAST_STEPS));
     List<Trace.Step> ours = ofSource.steps(sourceRun);
     List<Trace.Step> theirs = ofTarget.steps(targetRun);
     int column =

@@ -30,7 +30,7 @@ import java.util.function.UnaryOperator;
  * Encodes a claim's expressions, and the condition that a statement is false. Poison stands for an
  * expression with no value.
  */
-final class ClaimEncoder {
+public final class ClaimEncoder {
   private final Terms terms;
   private final LaneEncoder integers;
 
@@ -103,11 +103,15 @@ final class ClaimEncoder {
     List<LaneTerms> lanes = Scope.isNumber(subject.type()) ? List.of(value) : subject.lanes();
     if (statement instanceof Statement.InRange inRange) {
       return terms.any(
-          lanes.stream().map(lane -> unless(lane, outside(lane.bits(), inRange.range()))).toList());
+          lanes.stream()
+              .map(lane -> unless(lane, outside(terms, lane.bits(), inRange.range())))
+              .toList());
     }
     if (statement instanceof Statement.HasBits hasBits) {
       return terms.any(
-          lanes.stream().map(lane -> unless(lane, lacks(lane.bits(), hasBits.bits()))).toList());
+          lanes.stream()
+              .map(lane -> unless(lane, lacks(terms, lane.bits(), hasBits.bits())))
+              .toList());
     }
     if (statement instanceof Statement.NoWrap noWrap) {
       LaneTerms before = number(frame.get(new Ghost.Previous(statement.subject())));
@@ -163,7 +167,8 @@ final class ClaimEncoder {
     return integers.compare(comparison, a, b).bits();
   }
 
-  Term outside(Term bits, Range range) {
+  /** Returns when a lane is not in a range. */
+  public static Term outside(Terms terms, Term bits, Range range) {
     if (range.isFull()) {
       return terms.bool(false);
     }
@@ -171,7 +176,8 @@ final class ClaimEncoder {
     return terms.ule(terms.constant(bits.width(), range.size()), offset);
   }
 
-  Term lacks(Term bits, KnownBits known) {
+  /** Returns when a lane does not have some bits. */
+  public static Term lacks(Terms terms, Term bits, KnownBits known) {
     Term mask = terms.constant(bits.width(), known.zeros().or(known.ones()));
     return known.isEmpty()
         ? terms.bool(true)

@@ -164,10 +164,12 @@ final class InvariantCandidates {
     for (Instruction phi : phis) {
       StateKey key = new StateKey.Named(phi.name());
       for (Range range : hints.ranges(phi, region.blocks())) {
-        goals.add(about(key, () -> " in " + range, bits -> encoder.outside(bits, range)));
+        goals.add(
+            about(key, () -> " in " + range, bits -> ClaimEncoder.outside(terms, bits, range)));
       }
       for (KnownBits known : hints.bits(phi)) {
-        goals.add(about(key, () -> " has bits " + known, bits -> encoder.lacks(bits, known)));
+        goals.add(
+            about(key, () -> " has bits " + known, bits -> ClaimEncoder.lacks(terms, bits, known)));
       }
       for (StateKey ghost : ghosts.of(header)) {
         if (ghost instanceof Ghost.Wrapped || ghost instanceof Ghost.Overflowed) {

@@ -105,21 +105,23 @@ public final class WitnessSuggester {
   /**
    * Suggests an execution from the closed forms, however late in it the statement breaks.
    *
+   * @param effort {@link Effort#DEEP}, or {@link Effort#DEEP_LINEAR} for a quicker, rougher answer
    * @param mostIterations the limit on every loop, or 0 for none
    * @param ending whether to ask that every loop also ends within that limit
    */
-  public Optional<Lead> suggest(int statement, long mostIterations, boolean ending, Solver solver) {
+  public Optional<Lead> suggest(
+      int statement, Effort effort, long mostIterations, boolean ending, Solver solver) {
     return state.timed(
         Set.of(statement),
         solver,
-        () -> findLead(statement, mostIterations, ending, solver),
+        () -> findLead(statement, effort, mostIterations, ending, solver),
         Optional.empty());
   }
 
   private Optional<Lead> findLead(
-      int statement, long mostIterations, boolean ending, Solver solver) {
+      int statement, Effort effort, long mostIterations, boolean ending, Solver solver) {
     Goal goal = context.claims.get(statement);
-    View view = new View(context, Effort.DEEP, state.proved::contains, key -> true, mostIterations);
+    View view = new View(context, effort, state.proved::contains, key -> true, mostIterations);
     Continuation continuation =
         new Continuation(state.main, region -> ending || state.mustEnd(region), true);
     Term failure =

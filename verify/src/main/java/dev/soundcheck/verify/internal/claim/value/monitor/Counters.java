@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.value.monitor;
 
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.ir.internal.LoopForest;
+import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -11,7 +12,9 @@ final class Counters {
   private final Map<String, Count> counts = new HashMap<>();
 
   /** The state of one loop. */
-  record Count(long entries, long backedges) {}
+  record Count(long entries, BigInteger backedges) {
+    static final Count NONE = new Count(0, BigInteger.ZERO);
+  }
 
   Counters(LoopForest forest) {
     this.forest = forest;
@@ -25,14 +28,20 @@ final class Counters {
       counts.put(
           to,
           loop.contains(from)
-              ? new Count(count.entries, count.backedges + 1)
-              : new Count(count.entries + 1, 0));
+              ? new Count(count.entries, count.backedges.add(BigInteger.ONE))
+              : new Count(count.entries + 1, BigInteger.ZERO));
     }
+  }
+
+  /** Notes back edges that a jump has taken. */
+  void skip(String header, BigInteger backedges) {
+    Count count = of(header);
+    counts.put(header, new Count(count.entries, count.backedges.add(backedges)));
   }
 
   Count of(String header) {
     Count count = counts.get(header);
-    return count == null ? new Count(0, 0) : count;
+    return count == null ? Count.NONE : count;
   }
 
   Map<String, Count> snapshot() {

@@ -29,7 +29,7 @@ final class ExpressionEvaluator {
     final BigInteger[] values;
     final Map<Wrap, String> wraps = new EnumMap<>(Wrap.class);
     BigInteger distance = BigInteger.ZERO;
-    long steps;
+    BigInteger steps = BigInteger.ZERO;
 
     Chain(long entry, List<BigInteger> operands) {
       this.entry = entry;
@@ -130,11 +130,12 @@ final class ExpressionEvaluator {
     if (operands == null) {
       return null;
     }
-    long steps = counters.of(recurrence.loop()).backedges();
+    BigInteger steps = counters.of(recurrence.loop()).backedges();
     BigInteger sum = operands.get(0);
     BigInteger times = BigInteger.ONE;
     for (int i = 1; i < operands.size(); i++) {
-      times = times.multiply(BigInteger.valueOf(steps - i + 1)).divide(BigInteger.valueOf(i));
+      times =
+          times.multiply(steps.subtract(BigInteger.valueOf(i - 1L))).divide(BigInteger.valueOf(i));
       sum = sum.add(times.multiply(operands.get(i)));
     }
     return wrapped(sum, recurrence.width());
@@ -196,16 +197,51 @@ final class ExpressionEvaluator {
       chain = new Chain(count.entries(), operands);
       chains.put(recurrence, chain);
     }
-    while (chain.steps < count.backedges()) {
+    if (!recurrence.isAffine()
+        && count.backedges().subtract(chain.steps).compareTo(BigInteger.valueOf(Monitor.MOST_STEPS))
+            > 0) {
+      return null; // Only a jump gets this far, and the steps are too many to take.
+    }
+    while (chain.steps.compareTo(count.backedges()) < 0) {
+      BigInteger left = count.backedges().subtract(chain.steps);
+      if (recurrence.isAffine() && !left.equals(BigInteger.ONE)) {
+        glide(chain, left.subtract(BigInteger.ONE), recurrence.width());
+      }
       step(chain, recurrence.width());
     }
     return chain;
   }
 
+  /** Takes up to {@code most} steps of an affine chain at once, but none that first wraps. */
+  private static void glide(Chain chain, BigInteger most, int width) {
+    BigInteger value = chain.values[0];
+    BigInteger step = signed(chain.values[1], width);
+    BigInteger top = BigInteger.ONE.shiftLeft(width).subtract(BigInteger.ONE);
+    // Flipping the sign bit puts signed numbers in unsigned order.
+    BigInteger biased = value.flipBit(width - 1);
+    boolean down = step.signum() < 0;
+    BigInteger steps = most;
+    for (Wrap wrap : Wrap.values()) {
+      if (step.signum() != 0 && !chain.wraps.containsKey(wrap)) {
+        BigInteger room =
+            switch (wrap) {
+              case NUW -> top.subtract(value);
+              case NSW -> down ? biased : top.subtract(biased);
+              case NUSW -> down ? value : top.subtract(value);
+              case NW -> top.subtract(chain.distance);
+            };
+        steps = steps.min(room.divide(wrap == Wrap.NUW ? chain.values[1] : step.abs()));
+      }
+    }
+    chain.steps = chain.steps.add(steps);
+    chain.distance = chain.distance.add(steps.multiply(step.abs()));
+    chain.values[0] = wrapped(value.add(steps.multiply(step)), width);
+  }
+
   private static void step(Chain chain, int width) {
     BigInteger[] values = chain.values;
     BigInteger signedStep = signed(values[1], width);
-    chain.steps++;
+    chain.steps = chain.steps.add(BigInteger.ONE);
     note(chain, Wrap.NUW, values[0], values[1], width);
     note(chain, Wrap.NSW, signed(values[0], width), signedStep, width);
     note(chain, Wrap.NUSW, values[0], signedStep, width);

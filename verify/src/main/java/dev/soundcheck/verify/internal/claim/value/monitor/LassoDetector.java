@@ -10,6 +10,7 @@ import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a lasso: an execution that returns to an earlier state. The cycle can then repeat for ever,
@@ -21,8 +22,11 @@ final class LassoDetector {
   private final Interpreter interpreter;
   private final UnlistedMemory memory;
   private final Counters counters;
-  private final CycleDetector<State> cycles;
+  private CycleDetector<State> cycles;
   private boolean progressed;
+
+  /** The loop whose inner loops must not replace the saved state, until its next iteration. */
+  private @Nullable Loop awaited;
 
   private record State(
       Map<Operand, Constant> memory, long writes, Map<String, Counters.Count> counts) {}
@@ -41,12 +45,25 @@ final class LassoDetector {
     this.cycles = new CycleDetector<>(interpreter);
   }
 
+  /** Saves the state at a loop's header, so that a return to it in one iteration is seen. */
+  void restart() {
+    cycles = new CycleDetector<>(interpreter);
+    awaited = null;
+    closesCycle();
+    awaited = scope.forest().headedBy(interpreter.block().label()).orElse(null);
+  }
+
   void noteProgress() {
     progressed = true;
   }
 
   /** Returns whether the state, just after a retreating edge, equals the saved state. */
   boolean closesCycle() {
+    String label = interpreter.block().label();
+    if (awaited != null && awaited.contains(label) && !awaited.header().equals(label)) {
+      return false;
+    }
+    awaited = null;
     return cycles.revisits(
         registers,
         saved -> memory.matches(saved.memory) && interpreter.writes() == saved.writes,
@@ -74,7 +91,8 @@ final class LassoDetector {
   /** Returns the loops that have taken back edges since the saved state, and not been left. */
   List<Loop> endless() {
     return enclosing().stream()
-        .filter(loop -> counters.of(loop.header()).backedges() > before(loop).backedges())
+        .filter(
+            loop -> counters.of(loop.header()).backedges().compareTo(before(loop).backedges()) > 0)
         .toList();
   }
 
@@ -86,6 +104,6 @@ final class LassoDetector {
   }
 
   private Counters.Count before(Loop loop) {
-    return cycles.saved().counts.getOrDefault(loop.header(), new Counters.Count(0, 0));
+    return cycles.saved().counts.getOrDefault(loop.header(), Counters.Count.NONE);
   }
 }

@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.claim.value.monitor;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.verify.internal.claim.acceleration.Accelerator;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
@@ -42,12 +43,20 @@ public final class Monitor {
     }
   }
 
-  /** Returns how {@code inputs} break {@code statement} within {@code maxSteps}, if they do. */
+  /**
+   * Returns how {@code inputs} break {@code statement} within {@code maxSteps}, if they do.
+   *
+   * @param accelerator gives the jumps of the inputs
+   */
   public static Optional<Violation> replay(
-      Scope scope, Statement statement, Inputs inputs, long maxSteps) {
+      Scope scope, Statement statement, Inputs inputs, long maxSteps, Accelerator accelerator) {
     MonitoredRun execution =
         new MonitoredRun(
-            new Monitor(scope, List.of(statement)), inputs.arguments(), inputs.oracle(), Set.of(0));
+            new Monitor(scope, List.of(statement)),
+            inputs.arguments(),
+            inputs.oracle(),
+            Set.of(0),
+            accelerator);
     return Optional.ofNullable(execution.run(maxSteps, () -> false).breaches().get(0));
   }
 

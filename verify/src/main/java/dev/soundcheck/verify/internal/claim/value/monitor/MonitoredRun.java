@@ -20,14 +20,18 @@ import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.acceleration.Accelerator;
+import dev.soundcheck.verify.internal.claim.acceleration.Leap;
 import dev.soundcheck.verify.internal.claim.value.scope.MemoryUndef;
 import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -61,6 +65,8 @@ final class MonitoredRun implements Tracer {
   private final BitSet watched = new BitSet();
   private final Map<Integer, Failure> failures = new TreeMap<>();
   private final Map<Integer, End> ends = new HashMap<>();
+  private final Accelerator accelerator;
+  private final NavigableMap<Long, Leap> leaps = new TreeMap<>();
   private long steps;
   private long lastEnd;
   private long answersAtRepeat = -1;
@@ -73,7 +79,13 @@ final class MonitoredRun implements Tracer {
 
   private record End(Supplier<Inputs> inputs, String text, long step) {}
 
-  MonitoredRun(Monitor monitor, List<Constant> arguments, Oracle source, Set<Integer> wanted) {
+  MonitoredRun(
+      Monitor monitor,
+      List<Constant> arguments,
+      Oracle source,
+      Set<Integer> wanted,
+      Accelerator accelerator) {
+    this.accelerator = accelerator;
     this.monitor = monitor;
     this.scope = monitor.scope();
     this.source = source;
@@ -100,7 +112,11 @@ final class MonitoredRun implements Tracer {
     Outcome outcome = interpreter.outcome().orElse(null);
     if (outcome instanceof Outcome.Returned returned) {
       finish(
-          "returns" + (returned.value().value().lanes().isEmpty() ? "" : " " + returned.value()));
+          "returns"
+              + (returned.value().value().lanes().isEmpty()
+                      || leaps.values().stream().anyMatch(leap -> !leap.forgotten().isEmpty())
+                  ? ""
+                  : " " + returned.value()));
     } else if (outcome instanceof Outcome.Stopped stopped) {
       Instruction last = stopped.instruction();
       if (last.opcode() == Opcode.TRAP) {
@@ -121,20 +137,13 @@ final class MonitoredRun implements Tracer {
           if (end == null) {
             unfinished.add(index);
           } else {
-            breaches.put(
-                index,
-                new Violation(
-                    end.inputs.get(),
-                    failure.what,
-                    failure.step,
-                    end.text,
-                    end.step,
-                    inspector.metUndef()));
+            breaches.put(index, violation(failure, end));
           }
         });
     boolean ended = outcome != null && !(outcome instanceof Outcome.Unfinished);
     boolean complete =
         ended
+            && leaps.isEmpty()
             && !monitor.hasMemory()
             && recorder.nondeterministicAnswers() == 0
             && !inspector.metUndef();
@@ -156,8 +165,26 @@ final class MonitoredRun implements Tracer {
     counters.pass(from.label(), to.label());
   }
 
+  private Violation violation(Failure failure, End end) {
+    Map<Long, Leap> taken = new TreeMap<>(leaps.headMap(end.step, true));
+    List<Inputs.Jump> jumps = new ArrayList<>();
+    taken.forEach((step, leap) -> jumps.add(new Inputs.Jump(false, step, leap.iterations())));
+    return new Violation(
+        end.inputs.get().withJumps(jumps),
+        failure.what,
+        failure.step,
+        end.text,
+        end.step,
+        inspector.metUndef(),
+        taken);
+  }
+
   private boolean isSatisfied() {
-    return watched.isEmpty() && ends.size() == failures.size() && steps > lastEnd + EXTRA_STEPS;
+    return isSettled() && steps > lastEnd + EXTRA_STEPS;
+  }
+
+  private boolean isSettled() {
+    return watched.isEmpty() && ends.size() == failures.size();
   }
 
   private void step() {
@@ -238,11 +265,15 @@ final class MonitoredRun implements Tracer {
   }
 
   private void entered(String from, Block block) {
+    Optional<Leap> leap = isSettled() ? Optional.empty() : accelerator.at(interpreter, steps);
+    leap.ifPresent(this::jump);
     check(
         monitor.sites().atHeader(block.label()),
         bound -> checker.iteration((Statement.Backedges) bound));
     block.phis().forEach(phi -> checkValue(phi.name()));
-    if (!scope.flow().isRetreating(from, block.label()) || !lassos.closesCycle()) {
+    if (leap.isPresent()
+        || !scope.flow().isRetreating(from, block.label())
+        || !lassos.closesCycle()) {
       return;
     }
     if (!lassos.isAllowed()) {
@@ -267,6 +298,14 @@ final class MonitoredRun implements Tracer {
               "repeats for ever from " + Names.local(block.label()),
               steps));
     }
+  }
+
+  private void jump(Leap leap) {
+    lassos.restart();
+    leap.apply(interpreter, this);
+    leaps.put(steps, leap);
+    counters.skip(leap.header(), leap.iterations());
+    checker.jumped();
   }
 
   private void offerStop(Instruction call) {

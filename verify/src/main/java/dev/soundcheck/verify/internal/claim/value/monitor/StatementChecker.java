@@ -32,6 +32,11 @@ final class StatementChecker {
     this.evaluator = new ExpressionEvaluator(inspector, counters);
   }
 
+  /** Notes that iterations were skipped, so that the next values do not follow the last. */
+  void jumped() {
+    previous.clear();
+  }
+
   /** Checks a statement about a value. */
   @Nullable String value(Statement statement) {
     String subject = statement.subject();
@@ -152,7 +157,7 @@ final class StatementChecker {
   }
 
   private BigInteger taken(Statement statement) {
-    return BigInteger.valueOf(counters.of(statement.subject()).backedges());
+    return counters.of(statement.subject()).backedges();
   }
 
   private static String is(String subject, BigInteger value, int width) {

@@ -1,6 +1,8 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.verify.internal.claim.acceleration.Leap;
+import java.util.Map;
 
 /**
  * A whole execution, free of undefined behaviour, in which a statement is false.
@@ -10,6 +12,13 @@ import dev.soundcheck.interpret.Inputs;
  * @param ending how the execution ends, in words
  * @param lastStep how many instructions had run by the end
  * @param readsUndef whether a value that the statement names depends on undef
+ * @param leaps where each jump of the inputs lands, by the step at which it starts
  */
 public record Violation(
-    Inputs inputs, String what, long step, String ending, long lastStep, boolean readsUndef) {}
+    Inputs inputs,
+    String what,
+    long step,
+    String ending,
+    long lastStep,
+    boolean readsUndef,
+    Map<Long, Leap> leaps) {}

@@ -12,6 +12,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.EdgeValues;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.VolatileAccess;
+import dev.soundcheck.verify.internal.claim.acceleration.Accelerator;
 import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
@@ -27,6 +28,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Random testing: looks for executions that break statements, by running the interpreter. */
@@ -38,11 +40,22 @@ public final class ViolationSearch {
   private final SplittableRandom random;
   private final boolean readsArguments;
   private final List<GuidedMemory.Placement> placements;
+  private final Supplier<Accelerator> accelerators;
   private int runs;
   private long longest;
 
   /** Prepares for statements that make sense in a function that is modelled for claims. */
   public ViolationSearch(Scope scope, List<Statement> statements, InputSpace options) {
+    this(scope, statements, options, () -> Accelerator.NONE);
+  }
+
+  /** Prepares a search in which each run jumps as a new accelerator says. */
+  public ViolationSearch(
+      Scope scope,
+      List<Statement> statements,
+      InputSpace options,
+      Supplier<Accelerator> accelerators) {
+    this.accelerators = accelerators;
     this.monitor = new Monitor(scope, statements);
     this.scope = scope;
     this.placements = placements(scope.function());
@@ -110,7 +123,8 @@ public final class ViolationSearch {
     GuidedMemory memory = new GuidedMemory(scope, placement, lead.arguments(), own);
     GuidedOracle oracle = new GuidedOracle(scope, values, own, lead.answers(), memory);
     MonitorResult run =
-        new MonitoredRun(monitor, memory.arguments(), oracle, wanted).run(maxSteps, timeIsUp);
+        new MonitoredRun(monitor, memory.arguments(), oracle, wanted, accelerators.get())
+            .run(maxSteps, timeIsUp);
     runs++;
     longest = Math.max(longest, run.steps());
     return memory.blocks().isEmpty() || run.breaches().isEmpty()
@@ -129,7 +143,8 @@ public final class ViolationSearch {
                         scope,
                         monitor.statements().get(index),
                         found.inputs().withMemory(memory),
-                        found.lastStep())
+                        found.lastStep(),
+                        accelerators.get())
                     .ifPresentOrElse(
                         again -> breaches.put(index, again), () -> unfinished.add(index)));
     return new MonitorResult(
