@@ -84,7 +84,7 @@ public final class Mismatch implements Refutation {
 
   /**
    * Returns how many instructions the longer of the two executions runs, or 0 if this is no
-   * witness.
+   * witness. Those that a jump skips do not count.
    */
   public long steps() {
     return confirmation()

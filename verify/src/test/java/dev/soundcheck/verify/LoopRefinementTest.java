@@ -10,6 +10,7 @@ import dev.soundcheck.generators.Profile;
 import dev.soundcheck.generators.Slips;
 import dev.soundcheck.generators.Values;
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.llvm.IrPrinter;
@@ -62,7 +63,8 @@ class LoopRefinementTest {
             "ret i32 %s");
     Result wrong = check(source, loop(sum, count + "1", "ret i32 %s"));
     assertEquals(Verdict.REFUTED, wrong.verdict());
-    assertTrue(((Mismatch) wrong.refutation().orElseThrow()).steps() > 100_000);
+    Constant limit = ((Mismatch) wrong.refutation().orElseThrow()).witness().arguments().get(0);
+    assertTrue(((Lane.Bits) limit.lanes().get(0)).unsigned().longValue() > 100_000);
     String repaired =
         "%late = icmp uge i32 %i, 100001|%z = zext i1 %late to i32|%k = add nuw i32 %z, 1|";
     assertEquals(

@@ -158,11 +158,18 @@ public final class PairSearch {
     }
     RefinementQuery early = query(source, target, undef).unrolling(FIRST_ITERATIONS);
     Set<Integer> open = early.unsettledUndefs(share(0.15));
+    // Against a side with no loop there is seldom an invariant, so unrolling goes first.
+    boolean oneSided = source.labels().isEmpty() || target.labels().isEmpty();
+    Optional<End> bounded = oneSided ? withinWidth(open) : Optional.empty();
+    if (bounded.isPresent()) {
+      return bounded.get();
+    }
     ProductProver product = new ProductProver(source.function(), target.function(), poison, open);
     if (product.prove(share(0.5))) {
       return new Proved("induction", isVacuous(early));
     }
-    Optional<End> simulated = simulated(0.5);
+    Optional<End> simulated =
+        simulated(0.5).or(() -> oneSided ? Optional.empty() : withinWidth(open));
     if (simulated.isPresent()) {
       return simulated.get();
     }
@@ -184,16 +191,24 @@ public final class PairSearch {
         if (!(end instanceof Unknown)) {
           return end;
         }
-        deepen = covered == rounds && rounds < MOST_ROUNDS;
+        deepen = covered >= rounds && rounds < MOST_ROUNDS;
       }
       found = runs.search(Math.min(steps, WitnessChecker.MOST_STEPS / 4), 8 * steps);
       if (found.isPresent()) {
         return found.get();
       }
     }
-    String bounded = covered > 0 ? "all executions of up to " + covered + " iterations; " : "";
+    String unrolled = covered > 0 ? "all executions of up to " + covered + " iterations; " : "";
     String why = proofLackedTime ? TimeLimit.RAN_OUT : "no invariant proves the loops";
-    return new Unknown(why + "; covered: " + bounded + runs.coverage());
+    return new Unknown(why + "; covered: " + unrolled + runs.coverage());
+  }
+
+  /** Unrolls loops that seem to end within the width, all the way at once. */
+  private Optional<End> withinWidth(Set<Integer> undefs) {
+    return BoundedLoops.rounds(source.function(), target.function(), solver.seed()).stream()
+        .mapToObj(rounds -> unrolled(rounds, !undefs.isEmpty(), share(0.7)))
+        .filter(end -> !(end instanceof Unknown))
+        .findFirst();
   }
 
   /**
