@@ -92,9 +92,7 @@ final class Accesses {
                 context.provenance.isInBounds(place.provenance(), place.address()),
                 context.provenance.isInBounds(place.provenance(), end),
                 terms.ult(place.address(), end),
-                terms.or(
-                    terms.bool(context.provenance.isNullValid()),
-                    terms.not(terms.is(place.address(), 0))))),
+                terms.not(terms.is(place.address(), 0)))),
         true);
   }
 
@@ -135,6 +133,16 @@ final class Accesses {
             access.path(), terms.or(covered, coveredBy(access, near)), Set.of(), effort);
   }
 
+  /** To load a type such as {@code i1} is undefined unless it was stored as that type. */
+  private static boolean isPartial(Access access) {
+    return access.read() != null && access.read().width() % Byte.SIZE != 0;
+  }
+
+  /** Returns whether the target promises to write some bytes, if only with poison. */
+  boolean initializes() {
+    return initializes;
+  }
+
   private List<Access> at(Place place) {
     return byAddress.getOrDefault(place.address(), List.of());
   }
@@ -142,7 +150,7 @@ final class Accesses {
   /** Returns whether an access needs no cover, as its object is known and it promises nothing. */
   private Term isHarmless(Access access) {
     Provenance.Root root = context.provenance.rootOf(access.place().provenance());
-    if (root == null || !access.tags().equals(AliasAnalysis.UNTAGGED)) {
+    if (root == null || !access.tags().equals(AliasAnalysis.UNTAGGED) || isPartial(access)) {
       return terms.bool(false);
     }
     boolean isLocal = root.kind() == Provenance.Kind.ALLOCA;
@@ -185,8 +193,9 @@ final class Accesses {
           case DEREFERENCEABLE -> true;
           case READ ->
               source.kind() == Kind.READ
-                  ? !initializes || Objects.equals(source.read(), target.read())
-                  : !limitsReads;
+                  ? !(initializes || isPartial(target))
+                      || Objects.equals(source.read(), target.read())
+                  : !limitsReads && !isPartial(target);
           case WRITE -> source.kind() == Kind.WRITE;
         };
     Map<String, String> promised = new HashMap<>(target.tags().metadata().carried());
@@ -201,10 +210,11 @@ final class Accesses {
    * Returns whether a change leaves a place as it was, by its address or by the source's promises.
    */
   Term isSpared(Change change, Place place, Path path) {
-    Term spared =
-        change instanceof Change.Store store
-            ? areApart(store.place(), place, path)
-            : terms.bool(false);
+    // A store on a path that is not taken promises nothing, so its own path must be asked for too.
+    if (change instanceof Change.Store store) {
+      return areApart(store.place(), place, path);
+    }
+    Term spared = terms.bool(false);
     for (Access access : made(place)) {
       if (context.aliases.spares(change, place, access.tags())) {
         spared = terms.or(spared, access.path().given(path));

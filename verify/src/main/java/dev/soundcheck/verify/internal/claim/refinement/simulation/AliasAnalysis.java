@@ -52,7 +52,7 @@ final class AliasAnalysis {
       return provenance.areApart(lifetime.provenance(), based, false);
     } else if (change instanceof Change.Call call) {
       return (!call.writesOthers()
-              || provenance.isSurely(based, root -> isHidden(root, tags != null)))
+              || provenance.isSurely(based, root -> isHidden(call, root, tags != null)))
           && call.written().stream()
               .allMatch(passed -> provenance.areApart(passed, based, tags != null));
     }
@@ -77,9 +77,10 @@ final class AliasAnalysis {
         || (tags != null && AliasMetadata.areDisjoint(writeTags, tags));
   }
 
+  /** Returns whether a callee may see bytes that the source writes, or else is undefined. */
   boolean maySee(Change.Call call, Term based) {
-    return (call.seesOthers() && !provenance.isSurely(based, root -> isHidden(root, false)))
-        || !call.seen().stream().allMatch(passed -> provenance.areApart(passed, based, false));
+    return (call.seesOthers() && !provenance.isSurely(based, root -> isHidden(call, root, true)))
+        || !call.seen().stream().allMatch(passed -> provenance.areApart(passed, based, true));
   }
 
   boolean isSurelySeen(Change.Call call, Term based) {
@@ -89,12 +90,12 @@ final class AliasAnalysis {
                 .allMatch(
                     arm ->
                         provenance.isForeign(arm)
-                            || provenance.isSurely(arm, root -> !isHidden(root, false))));
+                            || provenance.isSurely(arm, root -> !isHidden(call, root, true))));
   }
 
   /** Returns whether a callee can change an object only through an argument. */
-  private static boolean isHidden(Provenance.Root root, boolean byNoalias) {
-    return root.isPrivate()
+  private static boolean isHidden(Change.Call call, Provenance.Root root, boolean byNoalias) {
+    return (root.isPrivate() || call.uncaptured().contains(root))
         && (root.kind() == Provenance.Kind.ALLOCA || (byNoalias && root.isNoalias()));
   }
 }

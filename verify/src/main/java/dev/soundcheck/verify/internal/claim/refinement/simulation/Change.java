@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.List;
+import java.util.Set;
 
 /** Something that is done to memory. */
 sealed interface Change {
@@ -25,9 +26,15 @@ sealed interface Change {
    * @param written those through which it may also write
    * @param seesOthers whether it sees every block that is not private
    * @param writesOthers whether it may write those
+   * @param uncaptured the allocas that are not private, but that nothing has captured yet
    */
   record Call(
-      Object id, List<Term> seen, List<Term> written, boolean seesOthers, boolean writesOthers)
+      Object id,
+      List<Term> seen,
+      List<Term> written,
+      boolean seesOthers,
+      boolean writesOthers,
+      Set<Provenance.Root> uncaptured)
       implements Change {}
 
   /** The start or the end of an alloca's lifetime, which loses its contents. */

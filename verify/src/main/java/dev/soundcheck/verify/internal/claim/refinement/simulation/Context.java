@@ -46,15 +46,7 @@ final class Context {
     this.hypotheses = hypotheses;
     facts = new Facts(terms, solver, this::lemma);
     undefs = new Undefs(symbols);
-    provenance =
-        new Provenance(
-            symbols,
-            source
-                .function()
-                .declaration()
-                .attributes()
-                .carried()
-                .containsKey("null_pointer_is_valid"));
+    provenance = new Provenance(symbols);
     aliases = new AliasAnalysis(terms, provenance, loop -> hypotheses.of(loop).sourceChanges);
     memories = new Memories(symbols, aliases, layout);
     accesses = new Accesses(this, source.function(), target.function());

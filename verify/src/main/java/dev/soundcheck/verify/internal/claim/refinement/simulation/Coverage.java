@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
@@ -27,15 +28,20 @@ final class Coverage {
 
   private final Context context;
   private final List<Parameter> parameters;
+  private final boolean makesPointers;
   private final Map<Object, List<Made>> made = new HashMap<>();
 
   Coverage(Context context, IrFunction target) {
     this.context = context;
     this.parameters = target.parameters();
+    this.makesPointers =
+        target.instructions().stream().anyMatch(each -> each.opcode() == Opcode.INTTOPTR);
   }
 
   /** A pure callee may still be undefined for some arguments, so the target may not add a call. */
-  void called(Checks checks, Instruction call, Object key) {
+  void called(Checks checks, Instruction call, List<Scalar> arguments, Object key) {
+    boolean showsStack =
+        context.locals.showsStack(arguments.stream().map(Scalar::provenance).toList());
     if (checks.side().isSource()) {
       note(
           key,
@@ -43,7 +49,8 @@ final class Coverage {
               checks.path(),
               other ->
                   Events.mayStandFor(
-                      other, call, checks.side().function().declaration().attributes())));
+                          other, call, checks.side().function().declaration().attributes())
+                      && !(showsStack && Events.gainsTail(other, call))));
     } else {
       require(checks.path(), key, call, "the source does not make the call");
     }
@@ -51,6 +58,19 @@ final class Coverage {
 
   /** The target may not capture a parameter against its promise, unless the source does. */
   void captured(Checks checks, Instruction user, Term provenance, Capture capture) {
+    if (capture == Capture.PROVENANCE && makesPointers) {
+      // The roles are reversed: a pointer that the target makes from an integer needs the block
+      // exposed.
+      if (checks.side().isSource()) {
+        require(
+            checks.path(),
+            provenance,
+            user,
+            "the target may not expose a block that the source does");
+      } else {
+        note(provenance, new Made(checks.path(), any -> true));
+      }
+    }
     if (!isLimited(provenance, attributes -> !attributes.allowsAll(false))) {
       return;
     }
@@ -64,6 +84,22 @@ final class Coverage {
           List.of(provenance, capture),
           user,
           "only the target looks at a parameter's address");
+    }
+  }
+
+  /** To store a pointer captures it, even where memory is refined or is overwritten later. */
+  void stored(Checks checks, Instruction store, Place place, Term provenance) {
+    if (!isLimited(provenance, PointerAttributes::limitsUse)) {
+      return;
+    }
+    if (checks.side().isSource()) {
+      note(List.of(provenance, place), new Made(checks.path(), any -> true));
+    } else {
+      require(
+          checks.path(),
+          List.of(provenance, place),
+          store,
+          "only the target stores a pointer that is based on a parameter");
     }
   }
 

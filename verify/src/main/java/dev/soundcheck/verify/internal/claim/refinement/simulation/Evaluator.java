@@ -124,7 +124,10 @@ final class Evaluator {
     List<Scalar> read = operands.stream().flatMap(List::stream).toList();
     if (Floats.isNondeterministic(call)) {
       context.coverage.called(
-          checks, call, List.of(Events.signature(call), read.stream().map(Scalar::bits).toList()));
+          checks,
+          call,
+          read,
+          List.of(Events.signature(call), read.stream().map(Scalar::bits).toList()));
       return compute(checks, call, operands);
     }
     if (!Scalar.undefsOf(read).isEmpty()) {
@@ -138,7 +141,7 @@ final class Evaluator {
                     : context.memories.initial()));
     read.forEach(lane -> arguments.addAll(List.of(lane.bits(), lane.provenance(), lane.poison())));
     Object callee = List.of(Events.signature(call), call.flags());
-    context.coverage.called(checks, call, List.of(callee, arguments));
+    context.coverage.called(checks, call, read, List.of(callee, arguments));
     List<Scalar> reply =
         context.reply(
             call.type(),
@@ -215,6 +218,11 @@ final class Evaluator {
               mayBeUndef,
               mayBeUndef && places.size() > 1,
               checks.isReal() ? AliasAnalysis.tagsOf(load) : null);
+      if (read.isLane() && checks.isReal() && side.isSource()) {
+        context.require(
+            () -> "the lanes of a loaded vector may share an undef",
+            effort -> !context.undefs.isComputedInMemory());
+      }
       Global constant = context.locals.constant(place.provenance());
       Scalar lane =
           context.memories.load(constant == null ? memory : context.memories.initial(), read);

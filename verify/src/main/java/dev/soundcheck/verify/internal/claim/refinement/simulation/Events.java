@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -66,6 +68,7 @@ final class Events {
         && !call.call().has(FunctionAttribute.NORETURN)
         && call.call().returnedArgument().isEmpty()
         && !returnsNewBlock(call)
+        && (MathCalls.isMathCall(call) || !call.has(Flag.NSZ))
         && IntStream.range(0, call.operands().size())
             .allMatch(i -> new CallAccess(call).argument(i).byval().isEmpty());
   }
@@ -95,10 +98,13 @@ final class Events {
     }
   }
 
-  /** Returns the callee and the types. */
+  /** Returns the callee, what it is known to be, and the types. */
   static Object signature(Instruction call) {
     return List.of(
         call.call().callee().name(),
+        MemoryCall.of(call),
+        LibraryFunction.calledBy(call),
+        MathCalls.isMathCall(call),
         call.type(),
         call.operands().stream().map(Operand::type).toList());
   }
@@ -126,8 +132,6 @@ final class Events {
               .equals(theirs.operands().stream().map(Operand::type).toList());
     }
     return signature(ours).equals(signature(theirs))
-        && MemoryCall.of(ours).equals(MemoryCall.of(theirs))
-        && LibraryFunction.calledBy(ours).equals(LibraryFunction.calledBy(theirs))
         && Stream.of(
                 FunctionAttribute.WILLRETURN,
                 FunctionAttribute.NOUNWIND,
@@ -138,6 +142,10 @@ final class Events {
                         || (caller.has(promise) && promise != FunctionAttribute.NORETURN)
                         || !theirs.call().has(promise))
         && PairCompatibility.promisesNoMore(theirs, ours);
+  }
+
+  static boolean gainsTail(Instruction theirs, Instruction ours) {
+    return new CallAccess(theirs).isTail() && !new CallAccess(ours).isTail();
   }
 
   /**
@@ -153,13 +161,12 @@ final class Events {
     Change change =
         isMarker(ours)
             ? new Change.Lifetime(id, given.get(given.size() - 1).get(0).provenance())
-            : effect(ours, id, given);
+            : effect(state, ours, id, given);
     if (change instanceof Change.Call) {
       noteAccesses(state, ours, given);
     }
     if (ours.opcode() == Opcode.CALL
-        && new CallAccess(theirs).isTail()
-        && !new CallAccess(ours).isTail()
+        && gainsTail(theirs, ours)
         && context.locals.showsStack(pointers)) {
       context.require(
           () -> Checks.at(theirs, "a call that gains tail may be given the caller's stack"),
@@ -184,14 +191,20 @@ final class Events {
             ? context.symbols.variable(List.of(id, "lifetimes"), state.lifetimes().width())
             : state.lifetimes();
     Joint next =
-        new Joint(state.source().on(path), state.target().on(path), lifetimes, state.heads());
+        new Joint(
+            state.source().on(path),
+            state.target().on(path),
+            lifetimes,
+            state.heads(),
+            state.laps());
     List<Scalar> reply = reply(ours, id, given);
     return Optional.of(
         new Joint(
             past(source, next, reply, given, after.apply(state.source().memory())),
             past(target, next, reply, passed, after.apply(state.cursor(areMerged).memory())),
             lifetimes,
-            state.heads()));
+            state.heads(),
+            state.laps()));
   }
 
   private List<List<Scalar>> operands(Evaluator side, Joint state, Instruction event) {
@@ -242,7 +255,8 @@ final class Events {
         .toList();
   }
 
-  private Change.Call effect(Instruction event, Object id, List<List<Scalar>> operands) {
+  private Change.Call effect(
+      Joint state, Instruction event, Object id, List<List<Scalar>> operands) {
     List<Term> all = pointers(operands, i -> true);
     if (CallAccess.callsUnknown(event)) {
       CallAccess access = new CallAccess(event);
@@ -252,7 +266,8 @@ final class Events {
           all,
           pointers(operands, access::writesThrough),
           writesOthers || access.readsOther() || access.readsErrno(),
-          writesOthers);
+          writesOthers,
+          context.locals.uncaptured(state));
     }
     boolean mayWriteErrno = MathCalls.isMathCall(event);
     return new Change.Call(
@@ -260,7 +275,8 @@ final class Events {
         all,
         isTransfer(event) ? pointers(operands, i -> i == 0) : all,
         mayWriteErrno,
-        mayWriteErrno);
+        mayWriteErrno,
+        Set.of());
   }
 
   /** Notes what follows from the source's making an event whose meaning is known. */

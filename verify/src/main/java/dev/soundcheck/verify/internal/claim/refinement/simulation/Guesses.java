@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.encode.LaneEncoder;
@@ -17,11 +18,15 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -42,8 +47,16 @@ final class Guesses {
     AFFINE
   }
 
-  /** A value that is computed from a state, under a key that is the same in each round. */
-  record Guess(Object key, Function<Joint, Optional<Scalar>> value) {}
+  /**
+   * A value that is computed from a state, under a key that is the same in each round.
+   *
+   * @param isLikely whether another guess is sooner to blame, if both fail
+   */
+  record Guess(Object key, boolean isLikely, Function<Joint, Optional<Scalar>> value) {
+    Guess(Object key, Function<Joint, Optional<Scalar>> value) {
+      this(key, false, value);
+    }
+  }
 
   private static final int MOST_PEEKS = 40;
 
@@ -96,6 +109,11 @@ final class Guesses {
     return needed;
   }
 
+  /** Returns whether the guesses go beyond what the terms show by themselves. */
+  boolean needFacts() {
+    return reach != Reach.COPIES;
+  }
+
   /** Returns the slot in whose terms the induction variables are stated, which needs no guess. */
   Optional<Slot> leader() {
     return inductions.leader().filter(unused -> reach == Reach.AFFINE);
@@ -105,6 +123,8 @@ final class Guesses {
   List<Guess> definitions(Slot slot) {
     List<Guess> guesses = new ArrayList<>();
     if (leader().equals(Optional.of(slot))) {
+      // A counter of the target may still be what the source keeps in memory.
+      peeks(slot, each -> !slot.isSource() && each.opcode() == Opcode.LOAD, guesses);
       return guesses;
     }
     if (slot.isSource()) {
@@ -128,16 +148,21 @@ final class Guesses {
             guesses);
       }
       affine(slot, guesses);
+      reductions(slot, guesses);
       return guesses;
     }
+    if (Type.isVector(slot.register().type())
+        && !inductions.slots().contains(slot)
+        && inductions.factor() > 1
+        && !slot.in(entry).poison().isOnes()
+        && slot.lane() + 1 < Type.laneTypes(slot.register().type()).size()) {
+      return guesses; // Only the last lane of a recurrence is a value of the source.
+    }
     copies(slot, slots.stream().filter(Slot::isSource), guesses);
+    peeks(slot, each -> each.opcode() == Opcode.LOAD, guesses);
     affine(slot, guesses);
-    source.side().loopAround(entry.source().label()).stream()
-        .filter(each -> each.type().equals(slot.register().type()) && each.opcode() != Opcode.PHI)
-        .sorted(Comparator.comparing(each -> each.opcode() != Opcode.LOAD))
-        .limit(MOST_PEEKS)
-        .forEach(each -> guesses.add(peeked(each, slot.lane())));
-    guesses.add(new Guess("first", state -> Optional.of(slot.in(entry))));
+    peeks(slot, each -> each.opcode().isPure(), guesses);
+
     return guesses;
   }
 
@@ -166,8 +191,12 @@ final class Guesses {
         continue;
       }
       if (other.type().equals(slot.type())) {
-        guesses.add(new Guess(other, state -> Optional.of(other.in(state))));
-      } else if (other.type() instanceof Type.Int from && slot.type() instanceof Type.Int to) {
+        guesses.add(
+            new Guess(other, slot.isNamesakeOf(other), state -> Optional.of(other.in(state))));
+      } else if (other.type() instanceof Type.Int from
+          && slot.type() instanceof Type.Int to
+          && (inductions.slots().contains(other) == inductions.slots().contains(slot)
+              || slot.isNamesakeOf(other))) {
         casts.add(
             new Guess(
                 List.of("sext", other),
@@ -185,11 +214,94 @@ final class Guesses {
       }
     }
     guesses.addAll(casts);
+    for (Slot other : ranked) {
+      if (!slot.isSource()
+          && inductions.slots().containsAll(List.of(slot, other))
+          && other.type() instanceof Type.Int from
+          && slot.type() instanceof Type.Int to
+          && from.width() < to.width()
+          && mayKeepUp(inductions.stride(slot), inductions.stride(other))) {
+        UnaryOperator<Term> wide = bits -> terms.sext(bits, to.width());
+        Term offset = terms.sub(slot.in(entry).bits(), wide.apply(other.in(entry).bits()));
+        guesses.add(
+            new Guess(
+                List.of("shifted", other),
+                state ->
+                    Optional.of(other.in(state))
+                        .map(it -> it.withBits(terms.add(wide.apply(it.bits()), offset)))));
+      }
+    }
+  }
+
+  /**
+   * A vectorised or interleaved loop spreads a sum, or the like, over several lanes or registers.
+   */
+  private void reductions(Slot slot, List<Guess> guesses) {
+    List<Slot> parts =
+        changing.stream()
+            .filter(
+                other ->
+                    !other.isSource()
+                        && other.type().equals(slot.type())
+                        && !inductions.slots().contains(other))
+            .toList();
+    if (inductions.factor() == 1
+        || inductions.slots().contains(slot)
+        || !(slot.type() instanceof Type.Int)
+        || parts.size() < 2) {
+      return;
+    }
+    Set<List<Slot>> groups = new LinkedHashSet<>(List.of(parts));
+    groups.addAll(
+        parts.stream()
+            .collect(Collectors.groupingBy(Slot::register, LinkedHashMap::new, Collectors.toList()))
+            .values());
+    for (Opcode opcode : reducers(slot)) {
+      for (List<Slot> group : groups) {
+        guesses.add(
+            new Guess(
+                List.of(opcode, group),
+                true,
+                state -> {
+                  List<Scalar> lanes =
+                      context.undefs.apart(group.stream().map(part -> part.in(state)).toList());
+                  Term bits =
+                      lanes.stream()
+                          .map(Scalar::bits)
+                          .reduce((a, b) -> new LaneEncoder(terms).bits(opcode, a, b))
+                          .orElseThrow();
+                  return Optional.of(
+                      new Scalar(
+                          bits,
+                          Provenance.none(terms),
+                          terms.any(lanes.stream().map(Scalar::poison).toList()),
+                          Scalar.undefsOf(lanes)));
+                }));
+      }
+    }
+  }
+
+  /** Returns the operations by which the target may reduce values of a slot's type. */
+  private Set<Opcode> reducers(Slot slot) {
+    Set<Opcode> opcodes = new LinkedHashSet<>();
+    for (Instruction each : target.side().function().instructions()) {
+      if (each.opcode().shape() == Shape.REDUCE && each.type().equals(slot.type())) {
+        opcodes.add(each.opcode().underlying());
+      }
+    }
+    return opcodes.isEmpty() ? Set.of(Opcode.ADD) : opcodes;
   }
 
   private boolean mayKeepUp(Term a, Term b) {
     int width = Math.min(a.width(), b.width());
     return !terms.eq(terms.zext(a, width), terms.zext(b, width)).isZero();
+  }
+
+  private void peeks(Slot slot, Predicate<Instruction> which, List<Guess> guesses) {
+    source.side().loopAround(entry.source().label()).stream()
+        .filter(each -> each.type().equals(slot.register().type()) && which.test(each))
+        .limit(MOST_PEEKS)
+        .forEach(each -> guesses.add(peeked(each, slot.lane())));
   }
 
   private Guess peeked(Instruction instruction, int lane) {
@@ -265,6 +377,7 @@ final class Guesses {
                                             terms.not(terms.isNegative(it.bits())),
                                             it.poison(),
                                             it.undefs())))));
+    firstIterations(guesses);
     inductions.slots().stream()
         .filter(
             slot -> inductions.constantStep(slot) != 0 && !Type.isVector(slot.register().type()))
@@ -291,6 +404,40 @@ final class Guesses {
       }
     }
     return guesses;
+  }
+
+  /**
+   * A loop that branches on an invariant condition may have no second iteration for one of its
+   * values.
+   */
+  private void firstIterations(List<Guess> guesses) {
+    Scope scope = source.side().scope();
+    for (Instruction branch : source.side().loopAround(entry.source().label())) {
+      if (branch.opcode() == Opcode.BR
+          && !branch.operands().isEmpty()
+          && branch.operand(0) instanceof Register flag
+          && scope.isSetBefore(flag.name(), entry.source().label())
+          && changing.stream().noneMatch(slot -> slot.register().equals(flag))) {
+        Scalar value =
+            new Peek(context, source, entry)
+                .valueOf(flag)
+                .map(lanes -> lanes.get(0))
+                .orElse(context.stable(terms.bool(true), terms.bool(false)));
+        for (Slot slot : inductions.slots().stream().filter(Slot::isSource).toList()) {
+          for (Term excuse : List.of(value.bits(), terms.not(value.bits()))) {
+            guesses.add(
+                new Guess(
+                    List.of(slot, flag, excuse.equals(value.bits())),
+                    state ->
+                        Optional.of(
+                            condition(
+                                terms.eq(slot.in(state).bits(), slot.in(entry).bits()),
+                                excuse,
+                                value.undefs()))));
+          }
+        }
+      }
+    }
   }
 
   private Optional<Scalar> noMorePoison(Slot slot, Joint state) {
@@ -356,6 +503,7 @@ final class Guesses {
     Term gain =
         Distance.between(terms, before.get().get(moving).bits(), now.get().get(moving).bits())
             .term(terms);
+    Term excuse = side.side().isSource() ? terms.bool(false) : boundsArePoison();
     boolean falls = terms.isNegative(gain).isOnes();
     List<Comparison> orders =
         falls
@@ -369,9 +517,37 @@ final class Guesses {
                 state ->
                     operands
                         .apply(isBefore ? stepBack(state) : state)
-                        .map(both -> compare(order, both.get(moving), both.get(1 - moving)))));
+                        .map(
+                            both ->
+                                compare(order, both.get(moving), both.get(1 - moving))
+                                    .poisonIf(terms, excuse))));
       }
     }
+  }
+
+  /**
+   * The target may freeze a bound, of which the source makes poison undefined only within the first
+   * iteration.
+   */
+  private Term boundsArePoison() {
+    Set<Register> moving =
+        changing.stream().filter(Slot::isSource).map(Slot::register).collect(Collectors.toSet());
+    return terms.any(
+        source.side().loopAround(entry.source().label()).stream()
+            .filter(each -> each.opcode() == Opcode.ICMP)
+            .flatMap(each -> each.operands().stream())
+            .filter(
+                bound ->
+                    bound instanceof Register register
+                        && !moving.contains(register)
+                        && source
+                            .side()
+                            .scope()
+                            .isSetBefore(register.name(), entry.source().label()))
+            .flatMap(bound -> new Peek(context, source, entry).valueOf(bound).stream())
+            .filter(lanes -> lanes.get(0).isStable())
+            .map(lanes -> lanes.get(0).poison())
+            .toList());
   }
 
   /**

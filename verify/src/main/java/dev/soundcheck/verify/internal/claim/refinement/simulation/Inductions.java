@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /**
  * The induction variables of the two loops that meet at a head, and how their iterations line up.
@@ -162,25 +162,45 @@ final class Inductions {
         return bounded(constantStep(slot) / constantStep(namesake.get()));
       }
     }
-    ToLongFunction<List<Instruction>> work =
-        loop ->
-            loop.stream()
-                .filter(each -> each.opcode() != Opcode.PHI && !each.isTerminator())
-                .mapToLong(each -> Math.max(1, Type.laneTypes(each.type()).size()))
-                .sum();
-    if (work.applyAsLong(targetLoop) <= work.applyAsLong(sourceLoop) + 1) {
-      return 1;
-    }
-    List<Long> counters =
+    long counter =
         theirs.stream()
             .filter(slot -> slot.type() instanceof Type.Int)
-            .map(slot -> Math.abs(constantStep(slot)))
-            .sorted()
-            .toList();
-    boolean isCopied =
-        counters.isEmpty()
-            || ours.stream().anyMatch(each -> Math.abs(constantStep(each)) == counters.get(0));
-    return isCopied ? 1 : bounded(counters.get(0));
+            .mapToLong(slot -> Math.abs(constantStep(slot)))
+            .min()
+            .orElse(1);
+    return Stream.of(Opcode.LOAD, Opcode.STORE, Opcode.CALL)
+                .anyMatch(
+                    opcode ->
+                        lanes(sourceLoop, opcode) > 0
+                            && lanes(targetLoop, opcode) >= counter * lanes(sourceLoop, opcode))
+            || (hasVectors(targetLoop) && !hasVectors(sourceLoop))
+            || ours.stream()
+                .noneMatch(
+                    each ->
+                        Math.abs(constantStep(each)) == counter || each.type().equals(Type.POINTER))
+        ? bounded(counter)
+        : 1;
+  }
+
+  /** Returns how many scalar instructions a loop's instructions of one opcode amount to. */
+  private static long lanes(List<Instruction> loop, Opcode opcode) {
+    return loop.stream()
+        .filter(each -> each.opcode() == opcode)
+        .mapToLong(
+            each ->
+                Math.max(
+                    1,
+                    Type.laneTypes(opcode == Opcode.STORE ? each.operand(0).type() : each.type())
+                        .size()))
+        .sum();
+  }
+
+  private static boolean hasVectors(List<Instruction> loop) {
+    return loop.stream()
+        .anyMatch(
+            each ->
+                Type.isVector(each.type())
+                    || each.operands().stream().anyMatch(operand -> Type.isVector(operand.type())));
   }
 
   private static int bounded(long factor) {

@@ -11,8 +11,9 @@ import java.util.List;
  * @param lifetimes a term that changes whenever a block may have been freed, or an alloca's
  *     lifetime has started or ended
  * @param heads the heads of loops that every execution has passed on its way here, the latest last
+ * @param laps how often the source has passed its cut since the latest head, as far as is known
  */
-record Joint(Cursor source, Cursor target, Term lifetimes, List<LoopHead> heads) {
+record Joint(Cursor source, Cursor target, Term lifetimes, List<LoopHead> heads, int laps) {
   Path path() {
     return source.path();
   }
@@ -27,7 +28,8 @@ record Joint(Cursor source, Cursor target, Term lifetimes, List<LoopHead> heads)
         source.with(new LinkedHashMap<>(source.registers()), source.memory()),
         target.with(new LinkedHashMap<>(target.registers()), target.memory()),
         lifetimes,
-        heads);
+        heads,
+        laps);
   }
 
   /** Returns what names the stretch of execution that started at the latest head. */
@@ -45,6 +47,7 @@ record Joint(Cursor source, Cursor target, Term lifetimes, List<LoopHead> heads)
         source.orElse(terms, both, selector, other.source),
         target.orElse(terms, both, selector, other.target),
         terms.ite(selector, lifetimes, other.lifetimes),
-        heads.subList(0, shared));
+        heads.subList(0, shared),
+        laps);
   }
 }

@@ -1,8 +1,13 @@
 package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
+import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Loop;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
+import dev.soundcheck.verify.internal.encode.CutPoints;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Guesses where each loop of the target is in the source. A poor guess only loses a proof.
@@ -39,7 +45,15 @@ final class LoopAlignment {
                 > 1.5 * source.function().instructions().size();
     List<Loop> unmatched = new ArrayList<>(source.forest().loops());
     source.forest().loops().forEach(loop -> sourceCuts.add(loop.header()));
+
     for (Loop loop : target.forest().loops()) {
+      if (target.flow().predecessors(loop.header()).stream()
+          .filter(from -> target.flow().isRetreating(from, loop.header()))
+          .allMatch(
+              latch -> neverGoes(target.function().block(latch).terminator(), loop.header()))) {
+
+        continue;
+      }
       targetCuts.add(loop.header());
       namesake(source, loop.header()).ifPresent(label -> counterparts.put(loop.header(), label));
     }
@@ -52,12 +66,39 @@ final class LoopAlignment {
       }
     }
     sourceCuts.addAll(counterparts.values());
+    // A cycle with several entries is no loop, and is cut wherever it closes.
+    for (String label : new CutPoints(target.function()).labels()) {
+      if (target.forest().headedBy(label).isEmpty()
+          && targetCuts.add(label)
+          && source.isLabel(label)) {
+        counterparts.put(label, label);
+        sourceCuts.add(label);
+      }
+    }
+    for (String label : new CutPoints(source.function()).labels()) {
+      if (source.forest().headedBy(label).isEmpty()
+          && sourceCuts.add(label)
+          && !target.isLabel(label)) {
+        lacking.add(label);
+      }
+    }
     int lost = unmatched.size() - (targetCuts.size() - counterparts.size());
     // Without names to go by, the innermost loops are the likeliest to have gone.
     unmatched.stream()
         .sorted(Comparator.comparingInt(loop -> -loop.depth()))
         .limit(Math.max(0, lost))
         .forEach(loop -> lacking.add(loop.header()));
+  }
+
+  /** A pass that finds a loop needless first makes its back edge a branch on a constant. */
+  private static boolean neverGoes(Instruction branch, String to) {
+    return branch.opcode() == Opcode.BR
+        && branch.labels().size() == 2
+        && IntStream.of(0, 1)
+            .anyMatch(
+                i ->
+                    branch.operand(0).equals(Constant.of(Type.I1, 1 - i))
+                        && !branch.labels().get(i).equals(to));
   }
 
   private static Optional<String> namesake(Scope source, String header) {

@@ -52,6 +52,7 @@ final class LoopHead {
 
   /**
    * @param waits whether the target stands still, as it lacks this loop
+   * @param lookAhead finds the facts of the source's first iteration
    */
   LoopHead(
       Context context,
@@ -60,7 +61,8 @@ final class LoopHead {
       Object id,
       Joint entry,
       boolean waits,
-      Guesses.Reach reach) {
+      Guesses.Reach reach,
+      Runnable lookAhead) {
     this.context = context;
     this.terms = context.terms;
     this.id = id;
@@ -91,11 +93,15 @@ final class LoopHead {
             assumes(UNCHANGED, "lifetimes")
                 ? entry.lifetimes()
                 : context.symbols.variable(List.of(id, "lifetimes"), entry.lifetimes().width()),
-            Stream.concat(entry.heads().stream(), Stream.of(this)).toList());
+            Stream.concat(entry.heads().stream(), Stream.of(this)).toList(),
+            0);
     changing.forEach(slot -> slot.set(state, variables(slot)));
     Inductions inductions = new Inductions(context, source, target, state, changing, born);
     factor = waits ? 1 : inductions.factor();
     Guesses guesses = new Guesses(context, source, target, entry, changing, inductions, reach);
+    if (guesses.needFacts()) {
+      lookAhead.run();
+    }
     define(guesses);
     mustEnd =
         waits
@@ -271,14 +277,16 @@ final class LoopHead {
   boolean dropBrokenGuesses() {
     for (Joint original : arrivals) {
       Joint arrival = original.copy();
-      boolean isMisstated = false;
-      for (Map.Entry<Slot, Guesses.Guess> definition : definitions.entrySet()) {
-        if (!restate(arrival, definition.getKey(), definition.getValue(), EFFORT)) {
-          dropped.add(List.of(definition.getKey(), definition.getValue().key()));
-          isMisstated = true;
+      Map<Slot, Guesses.Guess> broken = new LinkedHashMap<>(definitions);
+      broken
+          .entrySet()
+          .removeIf(
+              definition -> restate(arrival, definition.getKey(), definition.getValue(), EFFORT));
+      if (!broken.isEmpty()) {
+        if (!broken.values().stream().allMatch(Guesses.Guess::isLikely)) {
+          broken.values().removeIf(Guesses.Guess::isLikely);
         }
-      }
-      if (isMisstated) {
+        broken.forEach((slot, guess) -> dropped.add(List.of(slot, guess.key())));
         context.hypotheses.weakenIf(true);
         return true;
       }

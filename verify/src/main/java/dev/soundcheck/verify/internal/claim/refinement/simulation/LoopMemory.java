@@ -99,13 +99,15 @@ final class LoopMemory {
 
   void revisit(Joint arrival) {
     boolean wasUnchanged = isUnchanged();
-    Set<Term> starts = Set.copyOf(List.of(source, target));
-    boolean grew =
-        learn(
-            context.memories.changesSince(starts, arrival.source().memory()), known.sourceChanges);
-    grew |=
-        learn(
-            context.memories.changesSince(starts, arrival.target().memory()), known.targetChanges);
+    Term ours = arrival.source().memory();
+    Term theirs = arrival.target().memory();
+    // Once the two share a memory, the target may have gone on with the source's.
+    Set<Term> starts = Set.copyOf(wasUnchanged ? List.of(target) : List.of(source, target));
+    boolean grew = learn(context.memories.changesSince(Set.of(source), ours), known.sourceChanges);
+    grew |= learn(context.memories.changesSince(starts, theirs), known.targetChanges);
+    if (isUnchanged() && !(ours.equals(source) && theirs.equals(target))) {
+      grew = known.targetChanges.add(new Change.Lifetime("merged", Provenance.none(context.terms)));
+    }
     context.hypotheses.weakenIf(grew);
     if (!wasUnchanged) {
       requireRefined(arrival, "the target may leave other memory after an iteration");

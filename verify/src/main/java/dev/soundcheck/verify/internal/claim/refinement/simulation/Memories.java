@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
  * place. Two loads that a pass may merge thus get one term.
  */
 final class Memories {
-  private static final int WIDTH = 2;
+  /** Wide enough for all memories to differ, which a pure callee can tell. */
+  private static final int WIDTH = 32;
+
   private static final int MOST_STEPS = 400;
   private static final int DEEPEST_CHOICE = 40;
 
@@ -85,6 +87,11 @@ final class Memories {
 
   Term initial() {
     return symbols.variable("memory", WIDTH);
+  }
+
+  /** Returns what stands for the memory before a call that makes it not matter. */
+  private Term forgotten() {
+    return symbols.variable("forgotten", WIDTH);
   }
 
   Term after(Term before, Change change) {
@@ -172,7 +179,7 @@ final class Memories {
       }
       if (!aliases.spares(changed.change(), load.place(), load.tags())) {
         return opaque(
-            isCommon(changed.change(), load.place()) ? after(initial(), changed.change()) : at,
+            isCommon(changed.change(), load.place()) ? after(forgotten(), changed.change()) : at,
             load);
       }
       at = changed.before();
@@ -304,7 +311,7 @@ final class Memories {
     if (changed == null) {
       return is.apply(load(term.operand(0), load));
     }
-    if (changed.change() instanceof Change.Call) {
+    if (changed.before().equals(forgotten())) {
       return terms.bool(true);
     }
     Term lemma =

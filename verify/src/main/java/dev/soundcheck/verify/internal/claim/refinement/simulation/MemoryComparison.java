@@ -134,7 +134,12 @@ final class MemoryComparison {
                 terms.eq(ours.writer(), theirs.writer()),
                 terms.eq(ours.provenance(), theirs.provenance()),
                 terms.eq(ours.address(), theirs.address())));
-    return context.facts.entails(path, terms.not(ours.value().poison()), same, Set.of(), effort)
+    return context.facts.entails(
+            path,
+            terms.or(terms.bool(context.accesses.initializes()), terms.not(ours.value().poison())),
+            same,
+            Set.of(),
+            effort)
         && context.refines(path, ours.value(), ours.isUndef(), theirs.value(), effort);
   }
 

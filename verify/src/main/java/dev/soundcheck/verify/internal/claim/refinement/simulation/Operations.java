@@ -67,7 +67,10 @@ final class Operations {
       case EXTRACT_ELEMENT, INSERT_ELEMENT -> element();
       case EXTRACT_VALUE, INSERT_VALUE -> member();
       case BITCAST ->
-          instruction.type().equals(instruction.operand(0).type()) ? operands.get(0) : whole();
+          instruction.type().mayHoldPointer()
+                  || instruction.type().equals(instruction.operand(0).type())
+              ? operands.get(0)
+              : whole();
       case REDUCE, WITH_OVERFLOW, FLOAT_SPLIT, FLOAT_REDUCE, FLOAT_FOLD -> whole();
       default ->
           IntStream.range(0, Type.laneTypes(instruction.type()).size())
@@ -156,7 +159,16 @@ final class Operations {
 
   /** Each lane is related to nothing, but for the same lane of the same operation. */
   private List<Scalar> opaque(List<Scalar> read) {
-    if (!checks.isReal()) {
+    // Lanes that are picked apart would give the source more values than it has as a whole.
+    boolean isUsedWhole =
+        checks.side().function().instructions().stream()
+            .anyMatch(
+                user ->
+                    user.operands().contains(instruction.result())
+                        && user.opcode() != Opcode.EXTRACT_VALUE
+                        && user.opcode() != Opcode.EXTRACT_ELEMENT);
+    if (!checks.isReal()
+        || (checks.side().isSource() && isUsedWhole && !Scalar.undefsOf(read).isEmpty())) {
       throw unsupported();
     }
     BiFunction<String, Integer, Term> part = choice(List.of(instruction.type(), read));

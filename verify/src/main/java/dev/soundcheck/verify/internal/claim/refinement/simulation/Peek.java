@@ -4,7 +4,6 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
-import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.VolatileAccess;
 import java.util.HashMap;
@@ -64,8 +63,8 @@ final class Peek {
     List<List<Scalar>> operands =
         evaluator.operands(checks, instruction, register -> valueOf(register).orElseThrow());
     if (isLoad
-        || instruction.opcode().shape() == Shape.WITH_OVERFLOW
-        || Type.isVector(instruction.type())) {
+        || Type.laneTypes(instruction.type()).size() > 1
+        || Type.isVector(instruction.operand(0).type())) {
       if (operands.stream().anyMatch(lanes -> !Scalar.undefsOf(lanes).isEmpty())) {
         return Optional.empty();
       }

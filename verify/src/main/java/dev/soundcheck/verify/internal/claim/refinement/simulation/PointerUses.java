@@ -42,8 +42,16 @@ final class PointerUses {
     return of(alloca).stream().anyMatch(user -> MemoryCall.of(user).orElse(null) == marker);
   }
 
-  /** Returns whether a pointer that is based on {@code root} may come back by any other way. */
   boolean isCaptured(Register root) {
+    return !capturers(root).isEmpty();
+  }
+
+  /**
+   * Returns the instructions after which a pointer that is based on {@code root} may come back by
+   * another way.
+   */
+  List<Instruction> capturers(Register root) {
+    List<Instruction> capturers = new ArrayList<>();
     Set<Register> seen = new HashSet<>(List.of(root));
     for (Deque<Register> work = new ArrayDeque<>(seen); !work.isEmpty(); ) {
       Register pointer = work.pop();
@@ -56,13 +64,13 @@ final class PointerUses {
           }
           default -> {
             if (captures(user, pointer)) {
-              return true;
+              capturers.add(user);
             }
           }
         }
       }
     }
-    return false;
+    return capturers;
   }
 
   private static boolean captures(Instruction user, Register pointer) {

@@ -56,13 +56,12 @@ final class Provenance {
 
   private final Terms terms;
   private final Symbols symbols;
-  private final boolean isNullValid;
+
   private final List<Root> roots = new ArrayList<>();
 
-  Provenance(Symbols symbols, boolean isNullValid) {
+  Provenance(Symbols symbols) {
     this.terms = symbols.terms();
     this.symbols = symbols;
-    this.isNullValid = isNullValid;
   }
 
   /** Returns the provenance of null, and of what is no pointer. */
@@ -89,10 +88,6 @@ final class Provenance {
     return IteArms.of(provenance).stream()
         .map(this::rootOf)
         .allMatch(root -> root != null && test.test(root));
-  }
-
-  boolean isNullValid() {
-    return isNullValid;
   }
 
   boolean isForeign(Term arm) {
@@ -177,6 +172,6 @@ final class Provenance {
             terms.eq(term, terms.and(terms.ule(start, address), terms.ule(address, end))),
             terms.ule(start, end),
             terms.not(terms.isNegative(terms.sub(end, start))),
-            isNullValid ? terms.bool(true) : terms.implies(terms.is(start, 0), terms.is(end, 0))));
+            terms.implies(terms.is(start, 0), terms.is(end, 0))));
   }
 }

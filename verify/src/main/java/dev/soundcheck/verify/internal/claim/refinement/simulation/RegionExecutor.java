@@ -26,12 +26,16 @@ final class RegionExecutor {
   private final Side side;
   private final Evaluator evaluator;
   private final Set<String> cuts;
+  private final Set<String> waited;
   private final Sweeper sweeper;
 
   /**
    * @param cuts blocks, one of which lies on each cycle
+   * @param waited those of loops that are proved to end
    */
-  RegionExecutor(Context context, Evaluator evaluator, Set<String> cuts, Sweeper sweeper) {
+  RegionExecutor(
+      Context context, Evaluator evaluator, Set<String> cuts, Set<String> waited, Sweeper sweeper) {
+    this.waited = waited;
     this.context = context;
     this.terms = context.terms;
     this.side = evaluator.side();
@@ -171,6 +175,8 @@ final class RegionExecutor {
       for (int i = 0; i < places.size(); i++) {
         Place place = places.get(i);
         checks.access(store, Accesses.Kind.WRITE, place, null);
+        context.undefs.stored(lanes.get(i));
+        context.coverage.stored(checks, store, place, lanes.get(i).provenance());
         Type scalar = Aggregates.laneType(type, i);
         if (!lanes.get(i).isStable() || context.layout.sizeInBits(scalar) % Byte.SIZE != 0) {
           Events.storesUndef(context, place.provenance());
@@ -218,6 +224,7 @@ final class RegionExecutor {
       side.liveAt(to).forEach(register -> live.computeIfAbsent(register, this::read));
       boolean spins =
           side.scope().flow().isRetreating(start.label(), to)
+              && !waited.contains(to)
               && !ForwardProgress.isOwedIn(side.scope(), List.of(start.label(), to), true);
       return new Cursor(
           to, phis.size(), cuts.contains(to), path, live, memory, start.spun() || spins);

@@ -28,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,9 @@ final class Roots {
   private final Map<Term, Global> constants = new HashMap<>();
   private final Set<Term> onlyInSource = new HashSet<>();
   private final Set<Term> holdingUndef = new HashSet<>();
+
+  /** The allocas that are not private, each with its register in the source and in the target. */
+  private final Map<Provenance.Root, List<Register>> capturedLater = new HashMap<>();
 
   /** Whether a foreign pointer may be to a block that this function has left partly undef. */
   private boolean undefIsReachable;
@@ -124,6 +128,20 @@ final class Roots {
   /** Returns the constant that a pointer is surely based on, if its contents are known. */
   @Nullable Global constant(Term provenance) {
     return constants.get(provenance);
+  }
+
+  /**
+   * Returns the allocas that are captured somewhere, but by neither side up to the event at which
+   * it stands.
+   */
+  Set<Provenance.Root> uncaptured(Joint state) {
+    return capturedLater.entrySet().stream()
+        .filter(
+            each ->
+                !source.isCapturedAt(each.getValue().get(0), state.source())
+                    && !target.isCapturedAt(each.getValue().get(1), state.target()))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   boolean isOnlyInSource(Term provenance) {
@@ -254,6 +272,7 @@ final class Roots {
     if (Initializer.isKnown(global)
         && ConstantLoads.mayHoldUndef(global.initializer().orElseThrow(), layout)) {
       holdingUndef.add(provenance);
+      undefIsReachable = true;
     }
   }
 
@@ -290,6 +309,11 @@ final class Roots {
       onlyInSource.add(provenance);
     } else {
       targetAllocas.put(partner.name(), pointer);
+      if (!isPrivate) {
+        capturedLater.put(
+            Objects.requireNonNull(context.provenance.rootOf(provenance)),
+            List.of(ours, partner.result()));
+      }
     }
   }
 
@@ -301,9 +325,7 @@ final class Roots {
     Term address = zeros == 0 ? high : terms.concat(high, terms.constant(zeros, 0));
     if (exists && BigInteger.valueOf(size).bitLength() < width - 4) {
       context.facts.assume(start, terms.ule(address, terms.constant(width, ~size)));
-      context.facts.assume(
-          start,
-          terms.or(terms.bool(context.provenance.isNullValid()), terms.not(terms.is(address, 0))));
+      context.facts.assume(start, terms.not(terms.is(address, 0)));
     }
     return address;
   }

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** One function of a pair, with what a simulation needs to know of its text. */
 final class Side {
@@ -32,6 +33,7 @@ final class Side {
   private final Map<String, Instruction> allocas = new LinkedHashMap<>();
   private final Map<String, Integer> ranks = new HashMap<>();
   private final Map<String, Set<Register>> live = new HashMap<>();
+  private final Map<Register, Map<String, Integer>> captured = new HashMap<>();
 
   /**
    * @param kept says which allocas must stay in memory
@@ -94,6 +96,44 @@ final class Side {
   /** Returns a block's phis, and the other results and slots that may be read from there on. */
   Set<Register> liveAt(String label) {
     return live.getOrDefault(label, Set.of());
+  }
+
+  /**
+   * Returns whether an alloca may have been captured once the instruction at a cursor has started.
+   */
+  boolean isCapturedAt(Register alloca, Cursor cursor) {
+    Integer first = captured.computeIfAbsent(alloca, this::findCaptured).get(cursor.label());
+    return first != null && first <= cursor.index();
+  }
+
+  /**
+   * Returns, for each block in which an alloca may have been captured, from which instruction on.
+   */
+  private Map<String, Integer> findCaptured(Register alloca) {
+    Set<Instruction> capturers = new HashSet<>(uses.capturers(alloca));
+    Map<String, Integer> firsts = new HashMap<>();
+    Deque<String> later = new ArrayDeque<>();
+    for (Block block : function().blocks()) {
+      IntStream.range(0, block.instructions().size())
+          .filter(
+              i ->
+                  block.instructions().get(i).operands().stream()
+                          .anyMatch(each -> each.type().mayHoldPointer())
+                      && capturers.contains(block.instructions().get(i)))
+          .findFirst()
+          .ifPresent(
+              first -> {
+                firsts.put(block.label(), first);
+                later.addAll(block.successors());
+              });
+    }
+    while (!later.isEmpty()) {
+      String label = later.pop();
+      if (!Objects.equals(firsts.put(label, -1), -1)) {
+        later.addAll(function().block(label).successors());
+      }
+    }
+    return firsts;
   }
 
   Instruction instructionAt(Cursor cursor) {

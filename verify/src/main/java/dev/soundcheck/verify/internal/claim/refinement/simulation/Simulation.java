@@ -75,14 +75,15 @@ final class Simulation {
     target = new Evaluator(context, theirs, ours);
     events = new Events(context, source, target);
     Sweeper sweeper = new Sweeper(context);
+    Set<String> waited = plan.waits() ? alignment.lacking() : Set.of();
     tools =
         new Step.Tools(
             context,
-            new RegionExecutor(context, source, alignment.cuts(true), sweeper),
-            new RegionExecutor(context, target, alignment.cuts(false), sweeper),
+            new RegionExecutor(context, source, alignment.cuts(true), waited, sweeper),
+            new RegionExecutor(context, target, alignment.cuts(false), Set.of(), sweeper),
             sweeper,
             alignment,
-            plan.waits() ? alignment.lacking() : Set.of(),
+            waited,
             this::arrive,
             lookahead::add);
     waiting =
@@ -103,7 +104,8 @@ final class Simulation {
             entry(source, start, memory),
             entry(target, start, memory),
             context.symbols.variable("lifetimes", 8),
-            List.of());
+            List.of(),
+            0);
     for (int i = 0; i < source.side().function().parameters().size(); i++) {
       List<Scalar> argument = context.locals.argument(i, poison, undef);
       for (Evaluator side : List.of(source, target)) {
@@ -113,7 +115,7 @@ final class Simulation {
             argument);
       }
     }
-    new Step(tools, entry, 1).run();
+    new Step(tools, entry).run();
     while (!waiting.isEmpty()) {
       Map.Entry<Point, List<Joint>> next = waiting.pollFirstEntry();
       visit(
@@ -151,12 +153,14 @@ final class Simulation {
     }
     Object id = List.of(point, number);
     if (point.isHead()) {
-      LoopHead head = new LoopHead(context, source, target, id, state, point.waits(), plan.reach());
+      LoopHead head =
+          new LoopHead(
+              context, source, target, id, state, point.waits(), plan.reach(), this::lookAhead);
       heads.add(head);
       head.requireEnd();
-      new Step(tools, head.state(), head.factor()).run();
+      new Step(tools, head.state()).run();
     } else {
-      events.execute(state, id).ifPresent(after -> new Step(tools, after, 1).run());
+      events.execute(state, id).ifPresent(after -> new Step(tools, after).run());
     }
   }
 

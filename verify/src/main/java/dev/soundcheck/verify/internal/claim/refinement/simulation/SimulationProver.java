@@ -70,20 +70,22 @@ public final class SimulationProver {
   }
 
   private boolean search(Symbols symbols, Solver solver) {
+    if (solver.deadline().hasPassed()) {
+      throw new Unprovable(TimeLimit.RAN_OUT);
+    }
     requireSamePromises();
     DataLayout layout = new Scope(source).layout();
     Set<String> partnered = Roots.partners(source, target, layout).keySet();
-    Side theirs = new Side(target, false, alloca -> true);
+    Side theirs = new Side(LoopIdioms.undone(source, target, undef), false, alloca -> true);
     Side ours =
         new Side(
             Preheaders.like(source, theirs.scope()),
             true,
             alloca -> partnered.contains(alloca.name()));
     if (layout.pointerBits(0) != layout.indexBits(0)
-        || !ours.scope().forest().isReducible()
-        || !theirs.scope().forest().isReducible()) {
+        || source.declaration().attributes().carried().containsKey("null_pointer_is_valid")) {
       throw new Unprovable(
-          "a cycle with several entries, or a pointer that is wider than its index, is beyond a simulation");
+          "a valid null pointer, or a pointer that is wider than its index, is beyond a simulation");
     }
     LoopAlignment alignment = new LoopAlignment(ours.scope(), theirs.scope());
     LocalSolver local = new LocalSolver(symbols, solver);
@@ -179,9 +181,8 @@ public final class SimulationProver {
     if (!follow) {
       throw new Unprovable("the target makes a promise that the source does not");
     }
-    if (count(target, Opcode.INTTOPTR) > 0
-        && count(target, Opcode.PTRTOINT) < count(source, Opcode.PTRTOINT)) {
-      throw new Unprovable("the target may expose fewer blocks to inttoptr");
+    if (count(target, Opcode.PTRTOADDR) > 0 && count(source, Opcode.PTRTOINT) > 0) {
+      throw new Unprovable("the target may show the address of a block that it does not expose");
     }
   }
 

@@ -43,15 +43,20 @@ final class Step {
   /** A stop of the source, and those that follow if it is at a cut. */
   private final class Stop {
     final Cursor cursor;
+
+    /** How often the source has passed its cut in this step. */
+    final int laps;
+
     private @Nullable List<Stop> next;
 
-    Stop(Cursor cursor) {
+    Stop(Cursor cursor, int laps) {
       this.cursor = cursor;
+      this.laps = laps;
     }
 
     List<Stop> next() {
       if (next == null) {
-        next = tools.source().run(cursor, from).stream().map(Stop::new).toList();
+        next = stopsFrom(cursor, laps + (cursor.label().equals(cut) ? 1 : 0));
       }
       return next;
     }
@@ -69,30 +74,42 @@ final class Step {
   private final Side source;
   private final Side target;
   private final Joint from;
+
+  /** The source's cut at the head of the loop in which the step starts, if there is one. */
+  private final String cut;
+
+  /** How many iterations of the source are left of the one that the target is in. */
   private final int factor;
 
-  /**
-   * @param factor how many iterations of the source one of the target's loop stands for
-   */
-  Step(Tools tools, Joint from, int factor) {
+  Step(Tools tools, Joint from) {
     this.tools = tools;
     this.context = tools.context();
     this.terms = context.terms;
     this.source = tools.source().evaluator().side();
     this.target = tools.target().evaluator().side();
     this.from = from;
-    this.factor = factor;
+    LoopHead head = from.heads().isEmpty() ? null : from.heads().get(from.heads().size() - 1);
+    boolean isInside =
+        head != null
+            && target
+                .scope()
+                .forest()
+                .headedBy(head.state().target().label())
+                .filter(loop -> loop.contains(from.target().label()))
+                .isPresent();
+    this.cut = head != null && isInside ? head.state().source().label() : "";
+    this.factor = head != null && isInside ? Math.max(1, head.factor() - from.laps()) : 1;
   }
 
   void run() {
     tools.sweeper().startStep();
     List<Stop> stops = new ArrayList<>();
     Optional<Path> moves = Optional.of(from.path());
-    for (Stop stop : new Stop(from.source()).next()) {
+    for (Stop stop : stopsFrom(from.source(), 0)) {
       if (stop.cursor.isAtCut() && tools.waited().contains(stop.cursor.label())) {
         Cursor still = from.target();
         arrive(
-            stop.cursor,
+            stop,
             new Cursor(
                 still.label(),
                 still.index(),
@@ -105,7 +122,7 @@ final class Step {
         moves = moves.flatMap(path -> path.and(terms.not(stop.cursor.path().given(from.path()))));
       } else {
         stops.add(stop);
-        stop.explore(stop.cursor.label().equals(from.source().label()) ? factor - 1 : 0);
+        stop.explore(stop.cursor.label().equals(cut) ? factor - 1 : 0);
       }
     }
     moves.ifPresent(
@@ -116,10 +133,27 @@ final class Step {
                 .forEach(theirs -> new Match(theirs).find(stops)));
   }
 
-  private void arrive(Cursor ours, Cursor theirs, Path path) {
+  private List<Stop> stopsFrom(Cursor cursor, int laps) {
+    return tools.source().run(cursor, from).stream().map(stop -> new Stop(stop, laps)).toList();
+  }
+
+  private void arrive(Stop ours, Cursor theirs, Path path) {
+    if (ours.cursor.spun()
+        && ForwardProgress.isOwedIn(
+            target.scope(), List.of(from.target().label(), theirs.label()), false)) {
+      context.require(
+          () -> "only the target's loop must make progress",
+          effort -> context.facts.isImpossible(path, effort));
+    }
     tools
         .arrivals()
-        .accept(new Joint(ours.on(path), theirs.on(path), from.lifetimes(), from.heads()));
+        .accept(
+            new Joint(
+                ours.cursor.on(path),
+                theirs.on(path),
+                from.lifetimes(),
+                from.heads(),
+                from.laps() + ours.laps));
   }
 
   /** The search for the stops of the source that go with one of the target. */
@@ -139,13 +173,9 @@ final class Step {
         if (found.size() > 1 && context.facts.isImpossible(path, LocalSolver.Effort.WIDE)) {
           continue;
         }
-        if (stop.cursor.spun()
-            && ForwardProgress.isOwedIn(
-                target.scope(), List.of(from.target().label(), theirs.label()), false)) {
-          rule(path, "only the target's loop must make progress");
-        }
+
         tools.lookahead().accept(() -> stop.explore(LOOKAHEAD));
-        arrive(stop.cursor, theirs, path);
+        arrive(stop, theirs, path);
       }
     }
 
@@ -223,12 +253,11 @@ final class Step {
      * the source holds more of the values with which the target's phis start.
      */
     private int count(List<Stop> stops) {
-      boolean isSameLoop =
-          from.source().isAtCut()
-              && tools.alignment().goesWith(from.source().label(), theirs.label());
+      boolean isSameLoop = !cut.isEmpty() && tools.alignment().goesWith(cut, theirs.label());
       int best = isSameLoop ? factor : 1;
       List<Instruction> phis = target.function().block(theirs.label()).phis();
-      if ((isSameLoop && theirs.label().equals(from.target().label()))
+      if (from.heads().stream()
+              .anyMatch(head -> head.state().target().label().equals(theirs.label()))
           || !tools.alignment().hasGrown()) {
         return best;
       }

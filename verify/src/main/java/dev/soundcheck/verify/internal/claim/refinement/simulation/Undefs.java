@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -44,6 +45,7 @@ final class Undefs {
   private final Terms terms;
   private final Symbols symbols;
   private final Map<Term, Set<Term>> leavesOf = new HashMap<>();
+  private boolean computedInMemory;
 
   Undefs(Symbols symbols) {
     this.terms = symbols.terms();
@@ -65,9 +67,44 @@ final class Undefs {
 
   /** Returns whether a lane is just an undef literal, which any bits refine. */
   Term isLiteral(Scalar lane) {
-    return lane.isStable()
-        ? terms.bool(false)
-        : IteArms.map(terms, lane.bits(), arm -> terms.bool(symbols.keyOf(arm) instanceof Literal));
+    Term literal = symbols.variable(new Literal(), lane.bits().width());
+    if (!lane.undefs().contains(literal)) {
+      return terms.bool(false);
+    }
+    // For each term that reads the literal, when it is the literal. A maximum, say, reads it in its
+    // condition too.
+    Map<Term, Term> readers = new HashMap<>(Map.of(literal, terms.bool(true)));
+    for (Term term : Dag.postOrder(List.of(lane.bits()), each -> each.id() <= literal.id())) {
+      if (term.operands().stream().anyMatch(readers::containsKey)) {
+        IntFunction<Term> arm = i -> readers.getOrDefault(term.operand(i), terms.bool(false));
+        readers.put(
+            term,
+            term.op() == Op.ITE && !readers.containsKey(term.operand(0))
+                ? terms.ite(term.operand(0), arm.apply(1), arm.apply(2))
+                : terms.bool(false));
+      }
+    }
+    return readers.getOrDefault(lane.bits(), terms.bool(false));
+  }
+
+  /**
+   * Notes a value that is stored. The bytes of one that is computed from undef depend on one
+   * another.
+   */
+  void stored(Scalar lane) {
+    computedInMemory |=
+        !lane.isStable()
+            && lane.bits().width() > Byte.SIZE
+            && !IteArms.of(lane.bits()).stream()
+                .allMatch(
+                    arm ->
+                        arm.isConstant()
+                            || symbols.keyOf(arm) instanceof Literal
+                            || symbols.keyOf(arm) instanceof Memories.Loaded);
+  }
+
+  boolean isComputedInMemory() {
+    return computedInMemory;
   }
 
   /** Returns the same sets, with no leaf in two of them. */
