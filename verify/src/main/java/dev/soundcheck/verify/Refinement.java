@@ -137,6 +137,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
           confirmation.difference().reason(),
           new Mismatch(this, refuted.inputs(), confirmation));
     }
+if (null != System.getProperty("sim")) return Result.unknown(((PairSearch.Undecided) end).reason()); //DBG
     return Reservations.of(source, target)
         .map(why -> Result.unsupported("it is not proved, and no witness counts, as " + why))
         .orElse(Result.unknown(((PairSearch.Undecided) end).reason()));

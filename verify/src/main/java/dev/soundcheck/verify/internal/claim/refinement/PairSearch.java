@@ -102,6 +102,7 @@ public final class PairSearch {
 
   private End search() {
     boolean hasLoops = !source.labels().isEmpty() || !target.labels().isEmpty();
+if (System.getProperty("sim") != null) return simulated(1).orElse(new Unknown(obstacle)); //DBG
     // One query about a large function, or about all iterations with memory, seldom succeeds.
     Optional<End> simulated =
         isLarge()

@@ -52,7 +52,7 @@ final class Context {
     accesses = new Accesses(this, source.function(), target.function());
     locals = new Roots(this, source, target, start);
     choices = new Choices(symbols, target);
-    coverage = new Coverage(this, target.function());
+    coverage = new Coverage(this, target);
   }
 
   private Term lemma(Term term, Path path) {

@@ -28,13 +28,16 @@ final class Coverage {
 
   private final Context context;
   private final List<Parameter> parameters;
-  private final boolean makesPointers;
+  private final List<Boolean> captured;
+private final boolean makesPointers;
   private final Map<Object, List<Made>> made = new HashMap<>();
 
-  Coverage(Context context, IrFunction target) {
+  Coverage(Context context, Side side) {
+IrFunction target = side.function();
     this.context = context;
     this.parameters = target.parameters();
-    this.makesPointers =
+    this.captured = parameters.stream().map(parameter -> side.uses().isCaptured(parameter.register())).toList();
+this.makesPointers =
         target.instructions().stream().anyMatch(each -> each.opcode() == Opcode.INTTOPTR);
   }
 
@@ -109,9 +112,9 @@ final class Coverage {
   boolean isLimited(Term provenance, Predicate<PointerAttributes> test) {
     for (Term arm : IteArms.of(provenance)) {
       Provenance.Root root = context.provenance.rootOf(arm);
-      boolean isAny = !arm.isConstant() && !context.provenance.isForeign(arm);
+      boolean isForeign = context.provenance.isForeign(arm);
       for (int i = 0; i < parameters.size(); i++) {
-        if ((isAny || (root != null && root.position() == i))
+        if ((arm.isConstant() ? root != null && root.position() == i : !isForeign || captured.get(i))
             && test.test(PointerAttributes.of(parameters.get(i)))) {
           return true;
         }

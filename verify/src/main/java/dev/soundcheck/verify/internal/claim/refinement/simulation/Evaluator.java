@@ -219,9 +219,7 @@ final class Evaluator {
               mayBeUndef && places.size() > 1,
               checks.isReal() ? AliasAnalysis.tagsOf(load) : null);
       if (read.isLane() && checks.isReal() && side.isSource()) {
-        context.require(
-            () -> "the lanes of a loaded vector may share an undef",
-            effort -> !context.undefs.isComputedInMemory());
+        Events.requireIndependentLanes(context);
       }
       Global constant = context.locals.constant(place.provenance());
       Scalar lane =

@@ -1,5 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
+import dev.soundcheck.verify.internal.encode.CallTerms;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
@@ -98,14 +100,18 @@ final class Events {
     }
   }
 
-  /** Returns the callee, what it is known to be, and the types. */
+  /** The source must not have more values of a loaded vector than memory gives it as a whole. */
+static void requireIndependentLanes(Context context) {
+context.require(() -> "the lanes of a loaded vector may share an undef", effort -> !context.undefs.isComputedInMemory());
+}
+
+/** Returns the callee, what it is known to be, the types, and how they are passed. */
   static Object signature(Instruction call) {
     return List.of(
         call.call().callee().name(),
         MemoryCall.of(call),
         LibraryFunction.calledBy(call),
-        MathCalls.isMathCall(call),
-        call.type(),
+        MathCalls.isMathCall(call), CallTerms.passingAttributes(call), call.call().callee().attributes().convention(), call.type(),
         call.operands().stream().map(Operand::type).toList());
   }
 
@@ -298,10 +304,15 @@ final class Events {
         storesUndef(context, operands.get(0).get(0).provenance());
       }
     } else if ((kind == MemoryCall.MASKED_STORE || event.opcode() == Opcode.STORE)
-        && !Scalar.undefsOf(operands.get(0)).isEmpty()) {
+        && (!Scalar.undefsOf(operands.get(0)).isEmpty() || hasPadding(event.operand(0).type()))) {
       context.hypotheses.letUndefReachCaller();
     }
-    Scalar length = isPlainTransfer(event) ? operands.get(2).get(0) : null;
+    if (kind == MemoryCall.MASKED_LOAD) {
+requireIndependentLanes(context);
+} else if (kind == MemoryCall.MASKED_STORE || event.opcode() == Opcode.STORE) {
+operands.get(0).forEach(context.undefs::stored);
+}
+Scalar length = isPlainTransfer(event) ? operands.get(2).get(0) : null;
     if (length != null
         && length.bits().isConstant()
         && length.bits().value().bitLength() < context.addressBits - 2
@@ -318,7 +329,11 @@ final class Events {
     }
   }
 
-  private static boolean isPlainTransfer(Instruction event) {
+  private boolean hasPadding(Type type) {
+return Type.laneTypes(type).stream().mapToLong(context.layout::sizeInBits).sum() < Byte.SIZE * context.layout.storeSize(type);
+}
+
+private static boolean isPlainTransfer(Instruction event) {
     return isTransfer(event) && !VolatileAccess.is(event);
   }
 

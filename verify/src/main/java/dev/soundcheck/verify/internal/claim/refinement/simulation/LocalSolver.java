@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
+import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;
@@ -87,6 +88,7 @@ final class LocalSolver {
     if (failedGuesses.contains(guess)) {
       return false;
     }
+if (System.getProperty("g") != null) System.err.println("goal " + most + " " + condition); //DBG
     boolean tiesLoads = Undefs.mayTieLoads(symbols, undefs);
     for (Effort effort : Effort.values()) {
       if (effort.compareTo(most) <= 0
@@ -110,8 +112,10 @@ final class LocalSolver {
     if (known != null) {
       return known;
     }
+long t0 = System.nanoTime(); //DBG
     Answer answer =
         solver.until(solver.deadline().share(0.4).atMost(effort.millis)).solve(terms, query);
+if (System.getProperty("q") != null) System.err.println("  q " + effort + " " + (System.nanoTime() - t0) / 1000000 + "ms " + Dag.postOrder(query).size() + " " + (answer instanceof Answer.Sat ? "sat" : answer)); //DBG
     if (!(answer instanceof Answer.Unknown)) {
       answers.put(query, answer instanceof Answer.Unsat);
     }

@@ -48,7 +48,8 @@ final class LoopHead {
   private final LoopMemory memory;
   private final Joint state;
   private final int factor;
-  private final boolean mustEnd;
+  private final boolean waits;
+private final boolean maySpin;
 
   /**
    * @param waits whether the target stands still, as it lacks this loop
@@ -103,11 +104,10 @@ final class LoopHead {
       lookAhead.run();
     }
     define(guesses);
-    mustEnd =
-        waits
-            && !ForwardProgress.isOwedIn(
+    this.waits = waits;
+maySpin = !ForwardProgress.isOwedIn(
                 source.side().scope(), List.of(entry.source().label()), true);
-    measures = mustEnd ? guesses.measures() : List.of();
+    measures = waits ? guesses.measures() : List.of();
   }
 
   Object id() {
@@ -275,6 +275,7 @@ final class LoopHead {
    * Drops the guesses that some arrival may break, and returns whether any of them stated a slot.
    */
   boolean dropBrokenGuesses() {
+if (null != System.getProperty("d")) System.err.println("head " + id + " x" + factor + " " + changing.stream().map(e -> (e.isSource() ? "" : "T") + e.register() + (definitions.containsKey(e) ? "=" + definitions.get(e).key() : "")).toList() + "\n   " + conditions.stream().map(Guesses.Guess::key).toList()); //DBG
     for (Joint original : arrivals) {
       Joint arrival = original.copy();
       Map<Slot, Guesses.Guess> broken = new LinkedHashMap<>(definitions);
@@ -286,6 +287,7 @@ final class LoopHead {
         if (!broken.values().stream().allMatch(Guesses.Guess::isLikely)) {
           broken.values().removeIf(Guesses.Guess::isLikely);
         }
+if (System.getProperty("d") != null) broken.forEach((s, g) -> System.err.println("drop " + s + " = " + g.key())); //DBG
         broken.forEach((slot, guess) -> dropped.add(List.of(slot, guess.key())));
         context.hypotheses.weakenIf(true);
         return true;
@@ -304,10 +306,15 @@ final class LoopHead {
   void requireEnd() {
     context.require(
         () -> "a loop that the target lacks may never end",
-        effort -> !mustEnd || arrivals.isEmpty() || measures.stream().anyMatch(this::falls));
+        effort -> !mustEnd() || measures.stream().anyMatch(this::falls));
   }
 
-  private boolean falls(Guesses.Guess measure) {
+  /** A cycle may also pass the heads of later loops, for which it does not come back. */
+private boolean mustEnd() {
+return waits && arrivals.stream().anyMatch(arrival -> arrival.heads().stream().dropWhile(head -> !head.equals(this)).anyMatch(head -> head.maySpin));
+}
+
+private boolean falls(Guesses.Guess measure) {
     Optional<Scalar> before = measure.value().apply(state);
     for (Joint original : arrivals) {
       Joint arrival = original.copy();

@@ -241,12 +241,11 @@ final class Memories {
   }
 
   /**
-   * Joins integers that lie one after another, unless two share a leaf, which may or may not pick
-   * alike.
+   * Joins integers that lie one after another, unless two may be undef, and so may or may not pick alike.
    */
   private @Nullable Scalar joined(List<Scalar> pieces) {
     Set<Term> undefs = Scalar.undefsOf(pieces);
-    if (undefs.size() != pieces.stream().mapToInt(piece -> piece.undefs().size()).sum()) {
+    if (pieces.stream().filter(piece -> !piece.isStable()).count() > 1) {
       return null;
     }
     Term bits =

@@ -74,7 +74,11 @@ final class Path {
     return and(other.given(this));
   }
 
-  private Path child(Term part) {
+  private Path orImpossible(Term more) {
+return and(more).orElseGet(() -> child(terms.bool(false)));
+}
+
+private Path child(Term part) {
     Path child = children.get(part);
     if (child == null) {
       child = new Path(this, part);
@@ -182,7 +186,7 @@ final class Path {
       merged =
           merged == null
               ? item
-              : merger.merge(common.and(any).orElse(common), selector, item, merged);
+              : merger.merge(common.orImpossible(any), selector, item, merged);
     }
     return Objects.requireNonNull(merged);
   }

@@ -98,6 +98,7 @@ public final class SimulationProver {
           settle(
               hypotheses,
               () -> {
+if (System.getProperty("d") != null) System.err.println(plan + " left " + solver.deadline().millisLeft()); //DBG
                 symbols.startRound();
                 return new Simulation(
                     new Context(symbols, local, ours, theirs, hypotheses, start),
@@ -140,6 +141,7 @@ public final class SimulationProver {
 
   private boolean finishes(Simulation simulation, LocalSolver.Effort effort) {
     obstacle = simulation.failure(effort).orElse("");
+if ("1".equals(System.getProperty("d"))) System.err.println("=> " + obstacle); //DBG
     return obstacle.isEmpty();
   }
 

@@ -138,11 +138,10 @@ final class Step {
   }
 
   private void arrive(Stop ours, Cursor theirs, Path path) {
-    if (ours.cursor.spun()
-        && ForwardProgress.isOwedIn(
-            target.scope(), List.of(from.target().label(), theirs.label()), false)) {
+    boolean waits = ours.cursor.isAtCut() && !theirs.isAtCut();
+if (ours.cursor.spun() && (waits || ForwardProgress.isOwedIn(target.scope(), List.of(from.target().label(), theirs.label()), false))) {
       context.require(
-          () -> "only the target's loop must make progress",
+          () -> "the source may spin where the target may not",
           effort -> context.facts.isImpossible(path, effort));
     }
     tools

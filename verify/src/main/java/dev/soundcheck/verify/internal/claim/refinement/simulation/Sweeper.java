@@ -193,7 +193,8 @@ final class Sweeper {
                       !ofSource.contains(lane.bits()) && each.bits().width() == lane.bits().width())
               .filter(each -> signatures.of(each.bits()).equals(signatures.of(lane.bits())))
               .limit(2)
-              .filter(each -> context.refines(checks.path(), each, lane, LocalSolver.Effort.WIDE))
+              .filter(each -> each.undefs().containsAll(lane.undefs()) || (!each.isStable() && context.symbols.keyOf(each.bits()) instanceof Memories.Loaded))
+.filter(each -> context.refines(checks.path(), each, lane, LocalSolver.Effort.WIDE))
               .findFirst()
               .orElse(lane);
       loads.remove(same);
@@ -219,13 +220,15 @@ final class Sweeper {
                     && each.place().equals(store.place())
                     && each.type().equals(store.type())
                     && each.tags().equals(store.tags()))
-        .filter(
-            each -> signatures.of(each.value().bits()).equals(signatures.of(store.value().bits())))
+        .filter(each -> each.value().provenance().equals(store.value().provenance()))
+// On its own path, the source may know a value to be stable that is not so here.
+.filter(each -> each.value().undefs().containsAll(store.value().undefs()))
+.filter(each -> signatures.of(each.value().bits()).equals(signatures.of(store.value().bits())))
         .filter(
             each ->
                 context.refines(
                     checks.path(), each.value(), store.value(), LocalSolver.Effort.WIDE))
-        .filter(each -> each.value().provenance().equals(store.value().provenance()))
+        
         .findFirst()
         .orElse(store);
   }
