@@ -18,6 +18,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MathCalls;
@@ -126,16 +127,26 @@ final class CallParser {
     }
     if (convention.isEmpty() && WITHOUT_EFFECT.matcher(name).matches()) {
       lexer.next();
+      boolean declares = name.endsWith("scope.decl");
+      Optional<String> scopes =
+          declares ? lexer.visit(lexer.start(), module.metadata::declaredScopes) : Optional.empty();
       lexer.skipGroup();
       module.attributes.ofFunction(gathered);
       if (gathered.finish("").has(FunctionAttribute.NORETURN)) {
         return asText(start, "noreturn on " + Names.global(name));
       }
-      if (name.endsWith("scope.decl")) {
+      if (declares) {
         function.declareScope();
       }
       gathered.gap().ifPresent(function::notModelled);
-      return lexer.is('[') ? asText(start, "an operand bundle") : null;
+      return lexer.is('[')
+          ? asText(start, "an operand bundle")
+          : scopes
+              .map(
+                  list ->
+                      AliasMetadata.declaration(list)
+                          .withOperands(List.of(function.implied(Constant.of(Type.I1, 1)))))
+              .orElse(null);
     }
     MemoryIntrinsic onMemory = MemoryIntrinsic.named(name).orElse(null);
     Opcode opcode = name.startsWith("llvm.") && onMemory == null ? intrinsic(name) : Opcode.CALL;

@@ -12,6 +12,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.llvm.Lexer.Kind;
@@ -370,9 +371,9 @@ final class FunctionParser {
     if (type.equals(Type.VOID) && !name.isEmpty()) {
       throw lexer.source().error(start, headEnd - start, "this instruction has no result to name");
     }
-    if (read == null) {
+    if (read == null || !AliasMetadata.declaredBy(read).isEmpty()) {
       module.metadata.attachments(Instruction.of(Opcode.OPAQUE, "", Type.VOID), carried, gap -> {});
-      return null;
+      return read;
     }
     if (!type.equals(Type.VOID)) {
       name = names.register(name.isEmpty() ? names.define(false) : name, type).name();

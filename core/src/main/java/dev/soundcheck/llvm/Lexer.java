@@ -113,9 +113,12 @@ final class Lexer {
         from++;
       }
     }
-    return isQuoted()
-        ? Names.unescaped(text.substring(from + 1, to - 1))
-        : text.substring(from, to);
+    String name =
+        isQuoted() ? Names.unescaped(text.substring(from + 1, to - 1)) : text.substring(from, to);
+    if (kind != Kind.STRING && kind != Kind.METADATA && name.indexOf(0) >= 0) {
+      throw error("a name cannot hold a null character");
+    }
+    return name;
   }
 
   boolean isQuoted() {

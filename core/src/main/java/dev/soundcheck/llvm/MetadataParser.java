@@ -182,6 +182,16 @@ final class MetadataParser {
     return carried;
   }
 
+  /**
+   * Reads the arguments of an {@code llvm.experimental.noalias.scope.decl}, as far as its list of
+   * scopes.
+   */
+  Optional<String> declaredScopes() {
+    return lexer.accept('(') && lexer.accept("metadata") && isDefined()
+        ? aliases.scopes(offset())
+        : Optional.empty();
+  }
+
   /** Adds the type or the scopes that are named here, and returns whether they are modelled. */
   private boolean addAliases(String kind, Map<String, String> carried) {
     Optional<String> node = Optional.empty();

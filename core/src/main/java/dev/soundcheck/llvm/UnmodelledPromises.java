@@ -73,10 +73,13 @@ final class UnmodelledPromises {
               || kind.equals(PARALLEL)
               || (isAccess(instruction) && !kind.startsWith("!"))) {
             kept.remove(kind);
+            if (repeated) {
+              kept.put(AliasMetadata.repeated(kind), promise.getValue());
+            }
             doubts.accept(
                 new Unmodelled(
                     "the metadata "
-                        + (repeated ? kind + " of a scope that a loop declares" : "!" + kind)
+                        + (repeated ? kind + AliasMetadata.REPEATED : "!" + kind)
                         + " on '"
                         + instruction.withName("").withMetadata(Metadata.NONE)
                         + "' (write "
@@ -113,7 +116,7 @@ final class UnmodelledPromises {
                 ? 1
                 : 0;
         instructions.add(
-            kept.size() == old.carried().size()
+            kept.equals(old.carried())
                 ? instruction
                 : instruction.withMetadata(
                     new Metadata(old.result(), old.branchWeights(), old.mustProgress(), kept)));

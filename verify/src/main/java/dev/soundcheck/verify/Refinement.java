@@ -105,7 +105,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
   }
 
   private Result asWritten(Options options, Solver solver) {
-    Optional<String> obstacle = PairCompatibility.obstacle(source, target);
+    Optional<String> obstacle = PairCompatibility.obstacleToSimulation(source, target);
     if (obstacle.isPresent()) {
       return Result.unsupported(obstacle.get());
     }
@@ -137,7 +137,10 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
           confirmation.difference().reason(),
           new Mismatch(this, refuted.inputs(), confirmation));
     }
-if (null != System.getProperty("sim")) return Result.unknown(((PairSearch.Undecided) end).reason()); //DBG
+    Optional<String> scope = PairCompatibility.newRepeatedScope(source, target);
+    if (scope.isPresent()) {
+      return Result.unsupported(scope.get());
+    }
     return Reservations.of(source, target)
         .map(why -> Result.unsupported("it is not proved, and no witness counts, as " + why))
         .orElse(Result.unknown(((PairSearch.Undecided) end).reason()));

@@ -1,7 +1,10 @@
 package dev.soundcheck.ir.internal;
 
+import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Metadata;
+import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
@@ -9,9 +12,13 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What {@code !tbaa}, {@code !tbaa.struct}, {@code !alias.scope}, {@code !noalias} and {@code
@@ -30,6 +37,13 @@ public final class AliasMetadata {
   public static final String NOALIAS = "!noalias";
   public static final String INVARIANT = "!invariant.load";
 
+  /** What the doubt about a scope with many instances says. */
+  public static final String REPEATED = " of a scope that a loop declares";
+
+  /** The key under which the scopes that an instruction declares are carried. */
+  private static final String DECLARED = "(declares)";
+
+  private static final Pattern NAMES = Pattern.compile("!\\{!\"([^\"]*)\", !\\{!\"([^\"]*)\"}}");
   private static final Pattern SCOPE = Pattern.compile("!\\{!\"[^\"]*\", (!\\{!\"[^\"]*\"})}");
   private static final Pattern IMMUTABLE = Pattern.compile(", i64 \\d+, i64 1}");
 
@@ -42,7 +56,107 @@ public final class AliasMetadata {
    */
   public record Field(long offset, long size, Instruction access) {}
 
+  /** An alias scope, with its names as they are spelt. */
+  public record Scope(String name, String domain) {}
+
   private AliasMetadata() {}
+
+  /**
+   * Returns what stands for an {@code llvm.experimental.noalias.scope.decl} of a list of scopes: an
+   * assume that says nothing.
+   */
+  public static Instruction declaration(String scopes) {
+    return Instruction.of(Opcode.ASSUME, "", Type.VOID, Constant.of(Type.I1, 1))
+        .withMetadata(
+            new Metadata(ValueAttributes.NONE, List.of(), false, Map.of(DECLARED, scopes)));
+  }
+
+  public static List<Scope> declaredBy(Instruction instruction) {
+    return listed(carried(instruction, DECLARED));
+  }
+
+  /**
+   * Returns the key under which a list of scopes is carried where a scope may have many instances.
+   * Only a proof that tells those apart looks there.
+   */
+  public static String repeated(String kind) {
+    return "(" + kind + ")";
+  }
+
+  /** Returns the scopes in both lists of an instruction, repeated or not. */
+  public static List<Scope> scopesOf(Instruction instruction) {
+    return instruction.metadata().carried().isEmpty()
+        ? List.of()
+        : Stream.of(SCOPES, NOALIAS).flatMap(kind -> listed(instruction, kind).stream()).toList();
+  }
+
+  /** Returns an instruction in whose lists each scope, repeated or not, is replaced. */
+  public static Instruction withScopes(Instruction instruction, UnaryOperator<Scope> replacement) {
+    if (scopesOf(instruction).isEmpty()) {
+      return instruction;
+    }
+    Map<String, String> carried = new HashMap<>(withoutScopes(instruction).metadata().carried());
+    for (String kind : List.of(SCOPES, NOALIAS)) {
+      List<String> nodes =
+          listed(instruction, kind).stream()
+              .map(replacement)
+              .map(scope -> "!{!\"" + scope.name() + "\", !{!\"" + scope.domain() + "\"}}")
+              .toList();
+      if (!nodes.isEmpty()) {
+        carried.put(kind, list(nodes));
+      }
+    }
+    return carrying(instruction, carried);
+  }
+
+  /**
+   * Returns an instruction without its lists of scopes, and without the description that a call has
+   * of one.
+   */
+  public static Instruction withoutScopes(Instruction instruction) {
+    Map<String, String> carried = new HashMap<>(instruction.metadata().carried());
+    for (String kind : List.of(SCOPES, NOALIAS)) {
+      if (!listed(instruction, kind).isEmpty()) {
+        carried.keySet().removeAll(Set.of(kind, repeated(kind), kind.substring(1)));
+      }
+    }
+    return carrying(instruction, carried);
+  }
+
+  /**
+   * Returns whether each access that the scopes of {@code target} exclude, those of {@code source}
+   * do. To be in fewer scopes of a domain promises more.
+   */
+  public static boolean scopesFollowFrom(Instruction target, Instruction source) {
+    List<Scope> theirs = listed(target, SCOPES);
+    Set<String> domains = theirs.stream().map(Scope::domain).collect(Collectors.toSet());
+    return listed(source, NOALIAS).containsAll(listed(target, NOALIAS))
+        && Set.copyOf(theirs)
+            .equals(
+                listed(source, SCOPES).stream()
+                    .filter(scope -> domains.contains(scope.domain()))
+                    .collect(Collectors.toSet()));
+  }
+
+  private static List<Scope> listed(Instruction instruction, String kind) {
+    return listed(carried(instruction, kind) + carried(instruction, repeated(kind)));
+  }
+
+  private static List<Scope> listed(String text) {
+    return text.isEmpty()
+        ? List.of()
+        : NAMES
+            .matcher(text)
+            .results()
+            .map(found -> new Scope(found.group(1), found.group(2)))
+            .toList();
+  }
+
+  private static Instruction carrying(Instruction instruction, Map<String, String> carried) {
+    Metadata old = instruction.metadata();
+    return instruction.withMetadata(
+        new Metadata(old.result(), old.branchWeights(), old.mustProgress(), carried));
+  }
 
   /** Spells one range of a {@code !tbaa.struct}. */
   public static String field(long offset, long size, String tag) {

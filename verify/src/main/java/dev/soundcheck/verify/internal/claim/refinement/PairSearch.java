@@ -9,6 +9,7 @@ import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.late.LateWitnessSearch;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
@@ -76,7 +77,7 @@ public final class PairSearch {
   /** The two differ as written, so no exact proof exists, but a rewrite flag may license that. */
   public record Excused(String reason) implements Undecided {}
 
-  /** The two functions must have no {@link Pairs#obstacle}. */
+  /** The two functions must have no {@link PairCompatibility#obstacleToSimulation}. */
   public PairSearch(
       IrFunction source, IrFunction target, boolean poison, boolean undef, Solver solver) {
     this.source = new CutPoints(source);
@@ -102,7 +103,9 @@ public final class PairSearch {
 
   private End search() {
     boolean hasLoops = !source.labels().isEmpty() || !target.labels().isEmpty();
-if (System.getProperty("sim") != null) return simulated(1).orElse(new Unknown(obstacle)); //DBG
+    if (PairCompatibility.newRepeatedScope(source.function(), target.function()).isPresent()) {
+      return simulated(1).orElseGet(() -> new Unknown(obstacle));
+    }
     // One query about a large function, or about all iterations with memory, seldom succeeds.
     Optional<End> simulated =
         isLarge()

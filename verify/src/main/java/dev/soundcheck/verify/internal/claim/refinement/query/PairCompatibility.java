@@ -11,6 +11,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Abi;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MemoryCall;
@@ -29,8 +30,23 @@ public final class PairCompatibility {
 
   /** Returns why the two cannot be compared, if they cannot. */
   public static Optional<String> obstacle(IrFunction source, IrFunction target) {
+    return obstacleToSimulation(source, target).or(() -> newRepeatedScope(source, target));
+  }
+
+  /**
+   * Returns an alias scope that a loop of the target declares, and that the source lacks in that
+   * place.
+   */
+  public static Optional<String> newRepeatedScope(IrFunction source, IrFunction target) {
+    return newDoubt(source, target, true);
+  }
+
+  /**
+   * Returns the same for a proof by simulation, which tells the instances of an alias scope apart.
+   */
+  public static Optional<String> obstacleToSimulation(IrFunction source, IrFunction target) {
     return obstacleToRunning(source, target)
-        .or(() -> newDoubt(source, target))
+        .or(() -> newDoubt(source, target, false))
         .or(() -> targets(source, target))
         .or(() -> MemoryCompatibility.obstacle(source, target))
         .or(() -> newBuiltin(source, target))
@@ -85,10 +101,14 @@ public final class PairCompatibility {
     return CallAccess.callsUnknown(instruction);
   }
 
-  private static Optional<String> newDoubt(IrFunction source, IrFunction target) {
+  private static Optional<String> newDoubt(
+      IrFunction source, IrFunction target, boolean ofRepeatedScopes) {
     List<String> known = source.doubts().stream().map(Unmodelled::construct).toList();
     return target.doubts().stream()
-        .filter(doubt -> !known.contains(doubt.construct()))
+        .filter(
+            doubt ->
+                doubt.construct().contains(AliasMetadata.REPEATED + " on '") == ofRepeatedScopes
+                    && !known.contains(doubt.construct()))
         .findFirst()
         .map(doubt -> "in the target, " + doubt);
   }

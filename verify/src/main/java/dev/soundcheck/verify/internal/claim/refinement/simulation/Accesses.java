@@ -198,12 +198,15 @@ final class Accesses {
                   : !limitsReads && !isPartial(target);
           case WRITE -> source.kind() == Kind.WRITE;
         };
-    Map<String, String> promised = new HashMap<>(target.tags().metadata().carried());
+    Map<String, String> promised =
+        new HashMap<>(AliasMetadata.withoutScopes(target.tags()).metadata().carried());
     if (promised.remove(AliasMetadata.TYPE) != null
         && !AliasMetadata.typeFollowsFrom(target.tags(), source.tags())) {
       return false;
     }
-    return kinds && source.tags().metadata().carried().entrySet().containsAll(promised.entrySet());
+    return kinds
+        && AliasMetadata.scopesFollowFrom(target.tags(), source.tags())
+        && source.tags().metadata().carried().entrySet().containsAll(promised.entrySet());
   }
 
   /**

@@ -30,6 +30,7 @@ final class Context {
   final Roots locals;
   final Choices choices;
   final Coverage coverage;
+  final ScopeInstances scopes;
   final List<Obligation> obligations = new ArrayList<>();
 
   Context(
@@ -52,6 +53,7 @@ final class Context {
     accesses = new Accesses(this, source.function(), target.function());
     locals = new Roots(this, source, target, start);
     choices = new Choices(symbols, target);
+    scopes = new ScopeInstances(this, source, target);
     coverage = new Coverage(this, target);
   }
 
@@ -77,11 +79,11 @@ final class Context {
     Term matters = terms.not(source.poison());
     Term same =
         terms.and(
-            terms.eq(source.bits(), target.bits()),
+            terms.or(isUndef, terms.eq(source.bits(), target.bits())),
             terms.or(
                 terms.eq(source.provenance(), target.provenance()),
                 terms.is(source.provenance(), 0)));
-    return facts.entails(path, matters, terms.or(isUndef, same), target.undefs(), effort)
+    return facts.entails(path, matters, same, target.undefs(), effort)
         && (source.poison().equals(target.poison())
             || facts.entails(path, matters, terms.not(target.poison()), target.undefs(), effort));
   }

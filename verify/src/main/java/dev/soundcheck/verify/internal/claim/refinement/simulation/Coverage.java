@@ -29,15 +29,16 @@ final class Coverage {
   private final Context context;
   private final List<Parameter> parameters;
   private final List<Boolean> captured;
-private final boolean makesPointers;
+  private final boolean makesPointers;
   private final Map<Object, List<Made>> made = new HashMap<>();
 
   Coverage(Context context, Side side) {
-IrFunction target = side.function();
+    IrFunction target = side.function();
     this.context = context;
     this.parameters = target.parameters();
-    this.captured = parameters.stream().map(parameter -> side.uses().isCaptured(parameter.register())).toList();
-this.makesPointers =
+    this.captured =
+        parameters.stream().map(parameter -> side.uses().isCaptured(parameter.register())).toList();
+    this.makesPointers =
         target.instructions().stream().anyMatch(each -> each.opcode() == Opcode.INTTOPTR);
   }
 
@@ -114,7 +115,9 @@ this.makesPointers =
       Provenance.Root root = context.provenance.rootOf(arm);
       boolean isForeign = context.provenance.isForeign(arm);
       for (int i = 0; i < parameters.size(); i++) {
-        if ((arm.isConstant() ? root != null && root.position() == i : !isForeign || captured.get(i))
+        if ((arm.isConstant()
+                ? root != null && root.position() == i
+                : !isForeign || captured.get(i))
             && test.test(PointerAttributes.of(parameters.get(i)))) {
           return true;
         }

@@ -1,7 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
-import dev.soundcheck.verify.internal.encode.CallTerms;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Flag;
@@ -12,6 +10,8 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Effects;
@@ -20,8 +20,10 @@ import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
+import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,17 +103,22 @@ final class Events {
   }
 
   /** The source must not have more values of a loaded vector than memory gives it as a whole. */
-static void requireIndependentLanes(Context context) {
-context.require(() -> "the lanes of a loaded vector may share an undef", effort -> !context.undefs.isComputedInMemory());
-}
+  static void requireIndependentLanes(Context context) {
+    context.require(
+        () -> "the lanes of a loaded vector may share an undef",
+        effort -> !context.undefs.isComputedInMemory());
+  }
 
-/** Returns the callee, what it is known to be, the types, and how they are passed. */
+  /** Returns the callee, what it is known to be, the types, and how they are passed. */
   static Object signature(Instruction call) {
     return List.of(
         call.call().callee().name(),
         MemoryCall.of(call),
         LibraryFunction.calledBy(call),
-        MathCalls.isMathCall(call), CallTerms.passingAttributes(call), call.call().callee().attributes().convention(), call.type(),
+        MathCalls.isMathCall(call),
+        CallTerms.passingAttributes(call),
+        call.call().callee().attributes().convention(),
+        call.type(),
         call.operands().stream().map(Operand::type).toList());
   }
 
@@ -147,7 +154,8 @@ context.require(() -> "the lanes of a loaded vector may share an undef", effort 
                     ours.call().has(promise)
                         || (caller.has(promise) && promise != FunctionAttribute.NORETURN)
                         || !theirs.call().has(promise))
-        && PairCompatibility.promisesNoMore(theirs, ours);
+        && AliasMetadata.scopesFollowFrom(theirs, ours)
+        && PairCompatibility.promisesNoMore(AliasMetadata.withoutScopes(theirs), ours);
   }
 
   static boolean gainsTail(Instruction theirs, Instruction ours) {
@@ -204,6 +212,7 @@ context.require(() -> "the lanes of a loaded vector may share an undef", effort 
             state.heads(),
             state.laps());
     List<Scalar> reply = reply(ours, id, given);
+    noteAllocation(next, ours, given, reply);
     return Optional.of(
         new Joint(
             past(source, next, reply, given, after.apply(state.source().memory())),
@@ -308,11 +317,11 @@ context.require(() -> "the lanes of a loaded vector may share an undef", effort 
       context.hypotheses.letUndefReachCaller();
     }
     if (kind == MemoryCall.MASKED_LOAD) {
-requireIndependentLanes(context);
-} else if (kind == MemoryCall.MASKED_STORE || event.opcode() == Opcode.STORE) {
-operands.get(0).forEach(context.undefs::stored);
-}
-Scalar length = isPlainTransfer(event) ? operands.get(2).get(0) : null;
+      requireIndependentLanes(context);
+    } else if (kind == MemoryCall.MASKED_STORE || event.opcode() == Opcode.STORE) {
+      operands.get(0).forEach(context.undefs::stored);
+    }
+    Scalar length = isPlainTransfer(event) ? operands.get(2).get(0) : null;
     if (length != null
         && length.bits().isConstant()
         && length.bits().value().bitLength() < context.addressBits - 2
@@ -329,11 +338,41 @@ Scalar length = isPlainTransfer(event) ? operands.get(2).get(0) : null;
     }
   }
 
-  private boolean hasPadding(Type type) {
-return Type.laneTypes(type).stream().mapToLong(context.layout::sizeInBits).sum() < Byte.SIZE * context.layout.storeSize(type);
-}
+  /** An allocation gives null, or as many bytes as were asked for. */
+  private void noteAllocation(
+      Joint after, Instruction call, List<List<Scalar>> operands, List<Scalar> reply) {
+    if (MemoryCall.of(call).orElse(null) != MemoryCall.ALLOCATE) {
+      return;
+    }
+    BigInteger size = BigInteger.ONE;
+    for (int factor : MemoryCall.allocator(call).factors()) {
+      Term bits = operands.get(factor).get(0).bits();
+      size =
+          size.multiply(
+              bits.isConstant() && operands.get(factor).get(0).poison().isZero()
+                  ? bits.value()
+                  : BigInteger.ZERO);
+    }
+    Checks checks = Checks.at(context, source.side(), after, true);
+    Scalar block = checks.defined(call, reply.get(0));
+    Place bytes =
+        new Place(
+            block.provenance(),
+            block.bits(),
+            size.bitLength() < context.addressBits - 2 ? size.longValue() : 0);
+    after
+        .path()
+        .and(terms.not(terms.is(block.bits(), 0)))
+        .ifPresent(
+            path -> checks.on(path).access(call, Accesses.Kind.DEREFERENCEABLE, bytes, null));
+  }
 
-private static boolean isPlainTransfer(Instruction event) {
+  private boolean hasPadding(Type type) {
+    return Type.laneTypes(type).stream().mapToLong(context.layout::sizeInBits).sum()
+        < Byte.SIZE * context.layout.storeSize(type);
+  }
+
+  private static boolean isPlainTransfer(Instruction event) {
     return isTransfer(event) && !VolatileAccess.is(event);
   }
 

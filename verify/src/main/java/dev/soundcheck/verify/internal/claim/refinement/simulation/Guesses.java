@@ -93,6 +93,14 @@ final class Guesses {
   private Reach needed() {
     Reach needed = inductions.factor() > 1 ? Reach.AFFINE : Reach.COPIES;
     for (Slot slot : inductions.slots().stream().filter(each -> !each.isSource()).toList()) {
+      if (changing.stream()
+          .anyMatch(
+              other ->
+                  other.isSource()
+                      && other.isNamesakeOf(slot)
+                      && other.type().equals(slot.type()))) {
+        continue;
+      }
       List<Slot> alike =
           inductions.slots().stream()
               .filter(

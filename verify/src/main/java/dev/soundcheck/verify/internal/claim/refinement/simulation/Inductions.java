@@ -168,16 +168,19 @@ final class Inductions {
             .mapToLong(slot -> Math.abs(constantStep(slot)))
             .min()
             .orElse(1);
+    boolean isLarger = targetLoop.size() > sourceLoop.size() + 1 && !ours.isEmpty();
     return Stream.of(Opcode.LOAD, Opcode.STORE, Opcode.CALL)
                 .anyMatch(
                     opcode ->
                         lanes(sourceLoop, opcode) > 0
                             && lanes(targetLoop, opcode) >= counter * lanes(sourceLoop, opcode))
             || (hasVectors(targetLoop) && !hasVectors(sourceLoop))
-            || ours.stream()
-                .noneMatch(
-                    each ->
-                        Math.abs(constantStep(each)) == counter || each.type().equals(Type.POINTER))
+            || (isLarger
+                && ours.stream()
+                    .noneMatch(
+                        each ->
+                            Math.abs(constantStep(each)) == counter
+                                || each.type().equals(Type.POINTER)))
         ? bounded(counter)
         : 1;
   }

@@ -1,9 +1,9 @@
 package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
-import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
@@ -32,6 +32,8 @@ import java.util.stream.Stream;
 final class LocalSolver {
   /** How far a query may be widened. */
   enum Effort {
+    /** The goal alone, without the meaning of the conditions by which it chooses. */
+    SKELETON(16, 0, 0, 50),
     /** The goal alone. */
     GOAL(8, 0, 0, 100),
     /** Also the facts that share a term with it. */
@@ -88,10 +90,11 @@ final class LocalSolver {
     if (failedGuesses.contains(guess)) {
       return false;
     }
-if (System.getProperty("g") != null) System.err.println("goal " + most + " " + condition); //DBG
     boolean tiesLoads = Undefs.mayTieLoads(symbols, undefs);
     for (Effort effort : Effort.values()) {
       if (effort.compareTo(most) <= 0
+          && (effort != Effort.SKELETON
+              || neighbours(condition).stream().anyMatch(term -> term.op() == Op.ITE))
           && isUnsatisfiable(new Window(facts, path, effort, tiesLoads).query(condition), effort)) {
         return true;
       }
@@ -112,10 +115,8 @@ if (System.getProperty("g") != null) System.err.println("goal " + most + " " + c
     if (known != null) {
       return known;
     }
-long t0 = System.nanoTime(); //DBG
     Answer answer =
         solver.until(solver.deadline().share(0.4).atMost(effort.millis)).solve(terms, query);
-if (System.getProperty("q") != null) System.err.println("  q " + effort + " " + (System.nanoTime() - t0) / 1000000 + "ms " + Dag.postOrder(query).size() + " " + (answer instanceof Answer.Sat ? "sat" : answer)); //DBG
     if (!(answer instanceof Answer.Unknown)) {
       answers.put(query, answer instanceof Answer.Unsat);
     }
@@ -211,6 +212,23 @@ if (System.getProperty("q") != null) System.err.println("  q " + effort + " " + 
     private void add(Term condition, int depth) {
       if (conjuncts.add(condition)) {
         reach(condition, depth, reached, term -> false);
+        if (effort == Effort.SKELETON) {
+          cutSelectors();
+        }
+      }
+    }
+
+    private void cutSelectors() {
+      List<Term> selectors =
+          reached.keySet().stream()
+              .filter(term -> term.op() == Op.ITE && term.width() > 1)
+              .map(term -> term.operand(0))
+              .toList();
+      for (Term connective :
+          Dag.postOrder(selectors, term -> term.width() > 1 || !reached.containsKey(term))) {
+        if (connective.operands().stream().anyMatch(operand -> operand.width() > 1)) {
+          reached.put(connective, 0);
+        }
       }
     }
 

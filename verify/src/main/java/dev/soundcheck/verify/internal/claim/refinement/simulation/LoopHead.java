@@ -49,7 +49,7 @@ final class LoopHead {
   private final Joint state;
   private final int factor;
   private final boolean waits;
-private final boolean maySpin;
+  private final boolean maySpin;
 
   /**
    * @param waits whether the target stands still, as it lacks this loop
@@ -105,8 +105,8 @@ private final boolean maySpin;
     }
     define(guesses);
     this.waits = waits;
-maySpin = !ForwardProgress.isOwedIn(
-                source.side().scope(), List.of(entry.source().label()), true);
+    maySpin =
+        !ForwardProgress.isOwedIn(source.side().scope(), List.of(entry.source().label()), true);
     measures = waits ? guesses.measures() : List.of();
   }
 
@@ -275,7 +275,6 @@ maySpin = !ForwardProgress.isOwedIn(
    * Drops the guesses that some arrival may break, and returns whether any of them stated a slot.
    */
   boolean dropBrokenGuesses() {
-if (null != System.getProperty("d")) System.err.println("head " + id + " x" + factor + " " + changing.stream().map(e -> (e.isSource() ? "" : "T") + e.register() + (definitions.containsKey(e) ? "=" + definitions.get(e).key() : "")).toList() + "\n   " + conditions.stream().map(Guesses.Guess::key).toList()); //DBG
     for (Joint original : arrivals) {
       Joint arrival = original.copy();
       Map<Slot, Guesses.Guess> broken = new LinkedHashMap<>(definitions);
@@ -287,7 +286,6 @@ if (null != System.getProperty("d")) System.err.println("head " + id + " x" + fa
         if (!broken.values().stream().allMatch(Guesses.Guess::isLikely)) {
           broken.values().removeIf(Guesses.Guess::isLikely);
         }
-if (System.getProperty("d") != null) broken.forEach((s, g) -> System.err.println("drop " + s + " = " + g.key())); //DBG
         broken.forEach((slot, guess) -> dropped.add(List.of(slot, guess.key())));
         context.hypotheses.weakenIf(true);
         return true;
@@ -310,11 +308,17 @@ if (System.getProperty("d") != null) broken.forEach((s, g) -> System.err.println
   }
 
   /** A cycle may also pass the heads of later loops, for which it does not come back. */
-private boolean mustEnd() {
-return waits && arrivals.stream().anyMatch(arrival -> arrival.heads().stream().dropWhile(head -> !head.equals(this)).anyMatch(head -> head.maySpin));
-}
+  private boolean mustEnd() {
+    return waits
+        && arrivals.stream()
+            .anyMatch(
+                arrival ->
+                    arrival.heads().stream()
+                        .dropWhile(head -> !head.equals(this))
+                        .anyMatch(head -> head.maySpin));
+  }
 
-private boolean falls(Guesses.Guess measure) {
+  private boolean falls(Guesses.Guess measure) {
     Optional<Scalar> before = measure.value().apply(state);
     for (Joint original : arrivals) {
       Joint arrival = original.copy();

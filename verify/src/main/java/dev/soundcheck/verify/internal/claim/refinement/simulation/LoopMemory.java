@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.LinkedHashMap;
@@ -133,11 +134,15 @@ final class LoopMemory {
   private Change summarised(Change change) {
     if (change instanceof Change.Store store) {
       Scalar nothing = context.stable(context.terms.bool(false), context.terms.bool(false));
+      Instruction tags = context.scopes.acrossIterations(store.tags(), born);
       return isInvariant(store.place())
-          ? new Change.Store(store.place(), store.type(), nothing, store.tags())
-          : new Change.VaryingStore(store.place().provenance(), store.tags());
+          ? new Change.Store(store.place(), store.type(), nothing, tags)
+          : new Change.VaryingStore(store.place().provenance(), tags);
     }
-    return change;
+    return change instanceof Change.VaryingStore store
+        ? new Change.VaryingStore(
+            store.provenance(), context.scopes.acrossIterations(store.tags(), born))
+        : change;
   }
 
   private boolean isInvariant(Place place) {

@@ -241,7 +241,8 @@ final class Memories {
   }
 
   /**
-   * Joins integers that lie one after another, unless two may be undef, and so may or may not pick alike.
+   * Joins integers that lie one after another, unless two may be undef, and so may or may not pick
+   * alike.
    */
   private @Nullable Scalar joined(List<Scalar> pieces) {
     Set<Term> undefs = Scalar.undefsOf(pieces);

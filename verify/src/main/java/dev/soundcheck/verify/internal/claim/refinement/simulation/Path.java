@@ -75,10 +75,10 @@ final class Path {
   }
 
   private Path orImpossible(Term more) {
-return and(more).orElseGet(() -> child(terms.bool(false)));
-}
+    return and(more).orElseGet(() -> child(terms.bool(false)));
+  }
 
-private Path child(Term part) {
+  private Path child(Term part) {
     Path child = children.get(part);
     if (child == null) {
       child = new Path(this, part);
@@ -184,9 +184,7 @@ private Path child(Term part) {
       Term selector = pathOf.apply(item).given(common);
       any = common.terms.or(any, selector);
       merged =
-          merged == null
-              ? item
-              : merger.merge(common.orImpossible(any), selector, item, merged);
+          merged == null ? item : merger.merge(common.orImpossible(any), selector, item, merged);
     }
     return Objects.requireNonNull(merged);
   }

@@ -54,7 +54,11 @@ final class Peek {
         || (instruction.opcode() == Opcode.PHI && Set.copyOf(instruction.operands()).size() == 1)) {
       return valueOf(slot != null ? slot : instruction.operand(0));
     }
-    boolean isLoad = instruction.opcode() == Opcode.LOAD && !VolatileAccess.is(instruction);
+    // At a head, the target's memory is only known to refine the one that it is given there.
+    boolean isLoad =
+        instruction.opcode() == Opcode.LOAD
+            && !VolatileAccess.is(instruction)
+            && evaluator.side().isSource();
     if (!(isLoad || instruction.opcode().isPure())
         || Operations.chooses(instruction)
         || !instruction.operands().stream().allMatch(operand -> valueOf(operand).isPresent())) {

@@ -71,7 +71,7 @@ final class PromotedSlots {
       Register pointer = work.pop();
       long offset = Objects.requireNonNull(offsets.get(pointer));
       for (Instruction user : uses.of(pointer)) {
-        OptionalLong step = constantOffset(user);
+        OptionalLong step = constantOffset(user, layout);
         Optional<Type> type = accessedType(user, pointer);
         if (step.isPresent()
             && offsets.putIfAbsent(user.result(), offset + step.getAsLong()) == null) {
@@ -104,7 +104,8 @@ final class PromotedSlots {
     offsets.keySet().forEach(pointer -> addresses.add(pointer.name()));
   }
 
-  private static Optional<Type> accessedType(Instruction user, Register pointer) {
+  /** Returns the type that a plain load or store accesses at a pointer. */
+  static Optional<Type> accessedType(Instruction user, Register pointer) {
     if (!(user.detail() instanceof Detail.Access access) || access.isVolatile()) {
       return Optional.empty();
     }
@@ -113,7 +114,8 @@ final class PromotedSlots {
         : Optional.of(user.operand(0)).filter(value -> !value.equals(pointer)).map(Operand::type);
   }
 
-  private OptionalLong constantOffset(Instruction user) {
+  /** Returns what a {@code getelementptr} adds, if that is a small constant. */
+  static OptionalLong constantOffset(Instruction user, DataLayout layout) {
     if (user.opcode() != Opcode.GEP || !user.type().equals(Type.POINTER)) {
       return OptionalLong.empty();
     }

@@ -7,6 +7,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Aggregates;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -102,7 +103,12 @@ final class RegionExecutor {
               new Cursor(start.label(), i, false, start.path(), registers, memory, start.spun()));
           return;
         }
-        execute(instruction, successors);
+        AliasMetadata.declaredBy(instruction)
+            .forEach(
+                scope ->
+                    registers.put(
+                        ScopeInstances.registerOf(scope), context.scopes.declare(checks, scope)));
+        execute(context.scopes.labelled(side, instruction, registers), successors);
       }
     }
 

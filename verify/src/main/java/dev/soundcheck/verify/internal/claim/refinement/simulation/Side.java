@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Register;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.Loop;
@@ -158,6 +159,12 @@ final class Side {
     for (Block block : scope.flow().reversePostOrder()) {
       String label = block.label();
       for (Instruction instruction : block.instructions()) {
+        AliasMetadata.declaredBy(instruction)
+            .forEach(declared -> set.accept(ScopeInstances.registerOf(declared), label));
+        AliasMetadata.scopesOf(instruction).stream()
+            .map(ScopeInstances::registerOf)
+            .filter(instance -> !setIn.getOrDefault(instance, Set.of()).contains(label))
+            .forEach(instance -> read.accept(instance, label));
         Register slot = slots.accessedBy(instruction);
         if (slot != null && instruction.opcode() == Opcode.STORE) {
           set.accept(slot, label);

@@ -128,12 +128,18 @@ final class Simulation {
   }
 
   /** A promoted slot starts as undef. */
-  private static Cursor entry(Evaluator side, Path start, Term memory) {
+  private Cursor entry(Evaluator side, Path start, Term memory) {
     String label = side.side().function().entry().label();
     Map<Register, List<Scalar>> slots = new LinkedHashMap<>();
     side.side()
         .liveAt(label)
-        .forEach(slot -> slots.put(slot, side.literal(Constant.undef(slot.type()))));
+        .forEach(
+            slot ->
+                slots.put(
+                    slot,
+                    ScopeInstances.isInstance(slot)
+                        ? context.scopes.initial(slot)
+                        : side.literal(Constant.undef(slot.type()))));
     return new Cursor(label, 0, false, start, slots, memory, false);
   }
 

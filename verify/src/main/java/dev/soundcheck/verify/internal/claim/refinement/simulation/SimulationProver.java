@@ -79,7 +79,7 @@ public final class SimulationProver {
     Side theirs = new Side(LoopIdioms.undone(source, target, undef), false, alloca -> true);
     Side ours =
         new Side(
-            Preheaders.like(source, theirs.scope()),
+            Preheaders.like(CopySplitting.split(source, partnered, layout), theirs.scope()),
             true,
             alloca -> partnered.contains(alloca.name()));
     if (layout.pointerBits(0) != layout.indexBits(0)
@@ -98,7 +98,6 @@ public final class SimulationProver {
           settle(
               hypotheses,
               () -> {
-if (System.getProperty("d") != null) System.err.println(plan + " left " + solver.deadline().millisLeft()); //DBG
                 symbols.startRound();
                 return new Simulation(
                     new Context(symbols, local, ours, theirs, hypotheses, start),
@@ -141,7 +140,6 @@ if (System.getProperty("d") != null) System.err.println(plan + " left " + solver
 
   private boolean finishes(Simulation simulation, LocalSolver.Effort effort) {
     obstacle = simulation.failure(effort).orElse("");
-if ("1".equals(System.getProperty("d"))) System.err.println("=> " + obstacle); //DBG
     return obstacle.isEmpty();
   }
 

@@ -64,6 +64,8 @@ record Slot(boolean isSource, Register register, int lane) {
   }
 
   private String stem() {
-    return register.name().split("\0", -1)[0];
+    return ScopeInstances.isInstance(register)
+        ? register.name()
+        : register.name().split("\0", -1)[0];
   }
 }

@@ -61,6 +61,24 @@ final class Step {
       return next;
     }
 
+    /**
+     * Runs through a loop that the target lacks, for as long as its trip count is plainly constant.
+     */
+    void unroll() {
+      Stop at = this;
+      for (int cuts = 0;
+          cuts < MOST_CUTS
+              && at.cursor.isAtCut()
+              && tools.alignment().lacking().contains(at.cursor.label());
+          cuts++) {
+        List<Stop> after = at.next();
+        if (after.size() != 1) {
+          return;
+        }
+        at = after.get(0);
+      }
+    }
+
     void explore(int depth) {
       if (depth > 0 && cursor.isAtCut()) {
         next().forEach(stop -> stop.explore(depth - 1));
@@ -123,6 +141,7 @@ final class Step {
       } else {
         stops.add(stop);
         stop.explore(stop.cursor.label().equals(cut) ? factor - 1 : 0);
+        stop.unroll();
       }
     }
     moves.ifPresent(
@@ -139,7 +158,10 @@ final class Step {
 
   private void arrive(Stop ours, Cursor theirs, Path path) {
     boolean waits = ours.cursor.isAtCut() && !theirs.isAtCut();
-if (ours.cursor.spun() && (waits || ForwardProgress.isOwedIn(target.scope(), List.of(from.target().label(), theirs.label()), false))) {
+    if (ours.cursor.spun()
+        && (waits
+            || ForwardProgress.isOwedIn(
+                target.scope(), List.of(from.target().label(), theirs.label()), false))) {
       context.require(
           () -> "the source may spin where the target may not",
           effort -> context.facts.isImpossible(path, effort));
@@ -235,8 +257,8 @@ if (ours.cursor.spun() && (waits || ForwardProgress.isOwedIn(target.scope(), Lis
     private boolean isSameEvent(Cursor ours) {
       return !theirs.isAtCut()
           && Events.mayStandFor(
-              target.instructionAt(theirs),
-              source.instructionAt(ours),
+              context.scopes.labelled(target, target.instructionAt(theirs), theirs.registers()),
+              context.scopes.labelled(source, source.instructionAt(ours), ours.registers()),
               source.function().declaration().attributes());
     }
 

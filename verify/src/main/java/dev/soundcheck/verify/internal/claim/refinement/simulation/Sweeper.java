@@ -32,6 +32,7 @@ final class Sweeper {
   private final Set<Term> ofSource = new HashSet<>();
   private final List<Scalar> unsigned = new ArrayList<>();
   private final Map<Object, Deque<Scalar>> bySignature = new HashMap<>();
+  private final Map<Scalar, List<Path>> paths = new HashMap<>();
   private final Map<String, Scalar> byName = new HashMap<>();
   private final Map<Path, Term> conditions = new HashMap<>();
   private final Map<Term, List<Change.Store>> stores = new HashMap<>();
@@ -61,10 +62,13 @@ final class Sweeper {
               lane ->
                   ofSource.contains(lane.bits()) || lane.bits().isConstant()
                       ? lane
-                      : merged(checks.path(), instruction.name(), lane))
+                      : merged(checks.path(), instruction.name(), lane)
+                          .or(() -> mirrored(checks.path(), instruction.name(), lane))
+                          .orElse(lane))
           .toList();
     }
     for (Scalar lane : lanes) {
+      note(checks.path(), lane);
       if (ofSource.add(lane.bits())) {
         unsigned.add(lane);
       }
@@ -79,7 +83,7 @@ final class Sweeper {
    * Where the bits are the same only if the source is not poison, the target takes that poison too.
    * A target that is less defined proves nothing false.
    */
-  private Scalar merged(Path path, String name, Scalar lane) {
+  private Optional<Scalar> merged(Path path, String name, Scalar lane) {
     Set<Scalar> candidates = new LinkedHashSet<>();
     Optional.ofNullable(byName.get(name))
         .filter(each -> signatures.of(each.bits()).equals(signatures.of(lane.bits())))
@@ -98,7 +102,8 @@ final class Sweeper {
     candidates.removeIf(
         each ->
             each.bits().width() != lane.bits().width()
-                || !each.provenance().equals(lane.provenance()));
+                || !each.provenance().equals(lane.provenance())
+                || !mayReplace(path, each, lane));
     for (Scalar each : candidates) {
       Term same = terms.eq(lane.bits(), each.bits());
       Term poison = terms.or(lane.poison(), each.poison());
@@ -107,14 +112,35 @@ final class Sweeper {
         boolean keepsPoison =
             context.facts.entails(
                 path, terms.not(lane.poison()), same, lane.undefs(), LocalSolver.Effort.GOAL);
-        return new Scalar(
-            each.bits(),
-            lane.provenance(),
-            keepsPoison ? lane.poison() : poison,
-            Scalar.undefsOf(List.of(lane, each)));
+        return Optional.of(
+            new Scalar(
+                each.bits(),
+                lane.provenance(),
+                keepsPoison ? lane.poison() : poison,
+                Scalar.undefsOf(List.of(lane, each))));
       }
     }
-    return lane;
+    return Optional.empty();
+  }
+
+  /**
+   * Where a value reads an undef twice, a pass that reorders its operations changes which reading
+   * is the copy.
+   */
+  private Optional<Scalar> mirrored(Path path, String name, Scalar lane) {
+    return Optional.of(context.undefs.mirrored(lane))
+        .filter(other -> !other.equals(lane))
+        .flatMap(other -> merged(path, name, other));
+  }
+
+  private void note(Path path, Scalar lane) {
+    paths.computeIfAbsent(lane, unused -> new ArrayList<>(1)).add(path);
+  }
+
+  /** On a path of its own, the source may know a value to be stable that is not so elsewhere. */
+  private boolean mayReplace(Path path, Scalar ours, Scalar theirs) {
+    return theirs.isStable()
+        || paths.getOrDefault(ours, List.of()).stream().anyMatch(path::implies);
   }
 
   /** Takes the value of a branch's condition, which is defined. */
@@ -182,6 +208,7 @@ final class Sweeper {
     if (checks.side().isSource()) {
       loads.addAll(lanes);
       lanes.forEach(lane -> ofSource.add(lane.bits()));
+      lanes.forEach(lane -> note(checks.path(), lane));
       return lanes;
     }
     List<Scalar> merged = new ArrayList<>();
@@ -193,8 +220,8 @@ final class Sweeper {
                       !ofSource.contains(lane.bits()) && each.bits().width() == lane.bits().width())
               .filter(each -> signatures.of(each.bits()).equals(signatures.of(lane.bits())))
               .limit(2)
-              .filter(each -> each.undefs().containsAll(lane.undefs()) || (!each.isStable() && context.symbols.keyOf(each.bits()) instanceof Memories.Loaded))
-.filter(each -> context.refines(checks.path(), each, lane, LocalSolver.Effort.WIDE))
+              .filter(each -> mayReplace(checks.path(), each, lane))
+              .filter(each -> context.refines(checks.path(), each, lane, LocalSolver.Effort.WIDE))
               .findFirst()
               .orElse(lane);
       loads.remove(same);
@@ -210,6 +237,7 @@ final class Sweeper {
   Change.Store store(Checks checks, Term memory, Change.Store store) {
     if (checks.side().isSource()) {
       stores.computeIfAbsent(memory, unused -> new ArrayList<>()).add(store);
+      note(checks.path(), store.value());
       return store;
     }
     List<Change.Store> known = stores.getOrDefault(memory, List.of());
@@ -221,14 +249,13 @@ final class Sweeper {
                     && each.type().equals(store.type())
                     && each.tags().equals(store.tags()))
         .filter(each -> each.value().provenance().equals(store.value().provenance()))
-// On its own path, the source may know a value to be stable that is not so here.
-.filter(each -> each.value().undefs().containsAll(store.value().undefs()))
-.filter(each -> signatures.of(each.value().bits()).equals(signatures.of(store.value().bits())))
+        .filter(each -> mayReplace(checks.path(), each.value(), store.value()))
+        .filter(
+            each -> signatures.of(each.value().bits()).equals(signatures.of(store.value().bits())))
         .filter(
             each ->
                 context.refines(
                     checks.path(), each.value(), store.value(), LocalSolver.Effort.WIDE))
-        
         .findFirst()
         .orElse(store);
   }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,12 @@ final class Symbols {
   /** Returns a time that is later than each variable that this round has asked for. */
   int now() {
     return births.size();
+  }
+
+  Stream<Term> bornBefore(int time) {
+    return births.entrySet().stream()
+        .filter(birth -> birth.getValue() < time)
+        .map(Map.Entry::getKey);
   }
 
   /** Returns whether this round had asked for each variable of a term before {@code time}. */

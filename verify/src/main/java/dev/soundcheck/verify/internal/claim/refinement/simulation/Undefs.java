@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
-import dev.soundcheck.verify.internal.encode.memory.IteArms;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
@@ -92,15 +91,24 @@ final class Undefs {
    * another.
    */
   void stored(Scalar lane) {
-    computedInMemory |=
-        !lane.isStable()
-            && lane.bits().width() > Byte.SIZE
-            && !IteArms.of(lane.bits()).stream()
-                .allMatch(
-                    arm ->
-                        arm.isConstant()
-                            || symbols.keyOf(arm) instanceof Literal
-                            || symbols.keyOf(arm) instanceof Memories.Loaded);
+    Predicate<Term> isPlain =
+        term ->
+            symbols.keyOf(term) instanceof Literal
+                || symbols.keyOf(term) instanceof Memories.Loaded;
+    if (computedInMemory || lane.isStable() || lane.bits().width() <= Byte.SIZE) {
+      return;
+    }
+    Set<Term> readers = new HashSet<>();
+    for (Term term : Dag.postOrder(List.of(lane.bits()), each -> false)) {
+      boolean isLeaf = lane.undefs().contains(term);
+      if (isLeaf
+          || (term.op() != Op.UNINTERPRETED
+              && term.operands().stream().anyMatch(readers::contains))) {
+        readers.add(term);
+        computedInMemory |=
+            isLeaf ? !isPlain.test(term) : term.op() != Op.ITE || readers.contains(term.operand(0));
+      }
+    }
   }
 
   boolean isComputedInMemory() {
@@ -152,6 +160,24 @@ final class Undefs {
             renamed(lane.provenance(), copies),
             renamed(lane.poison(), copies),
             leaves);
+  }
+
+  /** Returns the same set, with each leaf in the place of its first copy, and the copy in its. */
+  Scalar mirrored(Scalar lane) {
+    Map<Term, Term> swaps = new HashMap<>();
+    for (Term leaf : lane.undefs()) {
+      if (symbols.keyOf(leaf) instanceof Copy copy && copy.number() == 1) {
+        swaps.put(leaf, copy.leaf());
+        swaps.put(copy.leaf(), leaf);
+      }
+    }
+    return swaps.isEmpty() || !lane.undefs().containsAll(swaps.keySet())
+        ? lane
+        : new Scalar(
+            renamed(lane.bits(), swaps),
+            renamed(lane.provenance(), swaps),
+            renamed(lane.poison(), swaps),
+            lane.undefs());
   }
 
   private Scalar collapsed(Scalar lane) {
