@@ -41,6 +41,9 @@ final class AttributeParser {
 
     private @Nullable String gap;
 
+    /** The personality of a definition, as it is written. */
+    String personality = "";
+
     /** The library functions that calls from this function do not mean, with "" for all. */
     final Set<String> notBuiltin = new HashSet<>();
 

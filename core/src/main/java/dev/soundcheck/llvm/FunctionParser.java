@@ -42,6 +42,9 @@ final class FunctionParser {
   /** Whether there is an alloca or a byval parameter, without which {@code tail} says nothing. */
   boolean hasStack;
 
+  /** The function that decides which landing pad catches what, as the header writes it. */
+  String personality = "";
+
   private final @Nullable SourceSpans layout;
 
   private final Set<String> blocksDeclaringScopes = new HashSet<>();
@@ -260,6 +263,7 @@ final class FunctionParser {
               }
             });
     notBuiltin = header.attributes().notBuiltin;
+    personality = header.attributes().personality;
     hasStack =
         hasAlloca(entity)
             || header.declaration().parameters().stream()

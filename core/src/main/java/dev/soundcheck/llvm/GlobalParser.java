@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,22 @@ final class GlobalParser {
         pending.addAll(read.mentioned());
       }
     }
+  }
+
+  /** Returns all that is known of a global and of those that it leads to, if they are modelled. */
+  Optional<String> describe(String global) {
+    StringBuilder description = new StringBuilder();
+    Set<String> seen = new HashSet<>(Set.of(global));
+    for (Deque<String> pending = new ArrayDeque<>(seen); !pending.isEmpty(); ) {
+      String name = pending.remove();
+      Read read = known.get(name, () -> read(name));
+      if (read.global() == null) {
+        return Optional.empty();
+      }
+      description.append(read.global());
+      read.mentioned().stream().filter(seen::add).forEach(pending::add);
+    }
+    return Optional.of(description.toString());
   }
 
   /** Visits a constant, and each member and operand inside it. */

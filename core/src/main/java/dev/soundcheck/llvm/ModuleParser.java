@@ -263,8 +263,11 @@ final class ModuleParser {
     acceptWithString("gc");
     for (String word : List.of("prefix", "prologue", "personality")) {
       if (lexer.accept(word)) {
+        int start = lexer.start();
         constants.read(types.value());
-        if (word.equals("prologue")) {
+        if (word.equals("personality")) {
+          gathered.personality = lexer.since(start);
+        } else if (word.equals("prologue")) {
           gathered.notModelled("prologue data");
         }
       }

@@ -13,6 +13,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.Lexer.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,7 +46,9 @@ final class VerbatimParser {
 
   /** Reads the instruction whose keyword is the current token. */
   Instruction read(String construct) {
-    int from = lexer.start();
+    int start = lexer.start();
+    int from = start;
+    Set<Integer> holes = new HashSet<>();
     if (lexer.word().endsWith("tail")) {
       lexer.next();
     }
@@ -62,10 +65,12 @@ final class VerbatimParser {
         throw lexer.expected("the rest of this " + keyword);
       }
       if (lexer.accept("label")) {
+        holes.add(lexer.start());
         successors.add(function.label());
       } else if (lexer.accept("metadata")) {
         skipArgument();
       } else if (lexer.is(Kind.LOCAL) && !atNamedType(stated, keyword, outerTypes)) {
+        holes.add(lexer.start());
         pieces.add(lexer.source().text().substring(from, lexer.start()));
         // A callee follows the type of its result, and a pad or a second operand follows none.
         operands.add(function.operand(stated == null || lexer.peek() == '(' ? UNSTATED : stated));
@@ -93,6 +98,7 @@ final class VerbatimParser {
       }
     }
     pieces.add(lexer.since(from));
+    VerbatimMeaning.carry(function, keyword, start, holes);
     Detail detail =
         new Detail.Verbatim(construct, pieces, Keywords.isTerminator(keyword), successors);
     return new Instruction(

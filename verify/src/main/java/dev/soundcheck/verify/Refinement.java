@@ -7,6 +7,7 @@ import dev.soundcheck.verify.internal.claim.refinement.ErrnoEvents;
 import dev.soundcheck.verify.internal.claim.refinement.LicensedSearch;
 import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
 import dev.soundcheck.verify.internal.claim.refinement.calls.CallViews;
+import dev.soundcheck.verify.internal.claim.refinement.calls.SharedInstructions;
 import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
@@ -30,7 +31,11 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
   public Result checkWith(Verifier verifier) {
     Validator.requireValid(source);
     Validator.requireValid(target);
-    return check(verifier.options(), Solver.of(verifier));
+    Solver solver = Solver.of(verifier);
+    return SharedInstructions.asCalls(source, target)
+        .map(pair -> new Refinement(pair.get(0), pair.get(1)).check(verifier.options(), solver))
+        .filter(result -> result.verdict() == Verdict.PROVED)
+        .orElseGet(() -> check(verifier.options(), solver));
   }
 
   private Result check(Options options, Solver solver) {

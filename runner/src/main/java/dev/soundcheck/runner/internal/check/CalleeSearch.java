@@ -4,12 +4,18 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.Engine;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.refinement.attributes.InferredAttributes;
 import dev.soundcheck.verify.internal.claim.refinement.calls.CallViews;
 import dev.soundcheck.verify.internal.claim.refinement.calls.DefinedCallees;
+import dev.soundcheck.verify.internal.claim.refinement.calls.InliningReplay;
+import dev.soundcheck.verify.internal.claim.refinement.interprocedural.ModuleChange;
+import dev.soundcheck.verify.internal.claim.refinement.interprocedural.SameCode;
+import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -25,7 +31,8 @@ import java.util.function.Predicate;
 /**
  * Checks a pair that calls functions which its modules define. Each callee is first known only by
  * its declaration, as that is cheapest. Then those are inlined that the two sides call differently,
- * and last all of them. Only a pair in which none is left has witnesses.
+ * and last all of them. Only a pair in which none is left has witnesses. Before all that, a proof
+ * is sought with what a pass did across functions undone.
  */
 final class CalleeSearch {
   private static final double LIKELY_SHARE = 0.8;
@@ -34,28 +41,56 @@ final class CalleeSearch {
 
   private final IrModule before;
   private final IrModule after;
-  private final Predicate<String> isChecked;
+  private final ModuleChange modules;
   private final Verifier verifier;
   private final Deadline deadline;
 
-  /**
-   * Prepares a search.
-   *
-   * @param isChecked whether the two definitions of a name get a verdict of their own in this run
-   */
-  CalleeSearch(IrModule before, IrModule after, Predicate<String> isChecked, Verifier verifier) {
-    this.before = before;
-    this.after = after;
-    this.isChecked = isChecked;
+  CalleeSearch(ModuleChange modules, Verifier verifier) {
+    this.modules = modules;
+    this.before = modules.before();
+    this.after = modules.after();
     this.verifier = verifier;
     this.deadline = Deadline.after(verifier.options().timeout());
   }
 
   Result check(Refinement claim) {
+    Optional<Refinement> restated = restated(claim);
+    if (restated.isEmpty()) {
+      return asWritten(claim);
+    }
+    boolean isOnlyChance =
+        PairCompatibility.obstacleToRunning(claim.source(), claim.target()).isPresent();
+    Result result = byDeclarations(restated.get(), isOnlyChance ? 1 : LIKELY_SHARE);
+    if (result.verdict() == Verdict.PROVED) {
+      return result;
+    }
+    Result written = asWritten(claim);
+    return isDecided(written) || result.verdict() == Verdict.REFUTED ? written : result;
+  }
+
+  /**
+   * Returns the pair with the changes between functions undone, for a proof and never a witness.
+   */
+  private Optional<Refinement> restated(Refinement claim) {
+    Optional<Refinement> restated =
+        modules
+            .restate(claim.source(), claim.target())
+            .map(pair -> new Refinement(pair.source(), pair.target()));
+    Refinement pair = restated.orElse(claim);
+    return InliningReplay.of(pair.source(), before, pair.target())
+        .map(source -> new Refinement(source, pair.target()))
+        .or(() -> restated);
+  }
+
+  private static boolean isDecided(Result result) {
+    return result.verdict() == Verdict.PROVED || result.verdict() == Verdict.REFUTED;
+  }
+
+  private Result asWritten(Refinement claim) {
     List<String> ours = DefinedCallees.calledBy(claim.source(), before);
     List<String> theirs = DefinedCallees.calledBy(claim.target(), after);
     if (ours.isEmpty() && theirs.isEmpty()) {
-      return claim.checkWith(verifier);
+      return withoutInferred(claim, within(1));
     }
     Result result =
         byDeclarations(
@@ -64,7 +99,7 @@ final class CalleeSearch {
         name -> Collections.frequency(ours, name) != Collections.frequency(theirs, name);
     Set<String> tried = Set.of();
     for (Predicate<String> wanted : List.<Predicate<String>>of(differs, name -> true)) {
-      if (result.verdict() == Verdict.PROVED || result.verdict() == Verdict.REFUTED) {
+      if (isDecided(result) || deadline.hasPassed()) {
         break;
       }
       DefinedCallees sources = new DefinedCallees(before, true, wanted, this::refines);
@@ -73,7 +108,9 @@ final class CalleeSearch {
           new Refinement(sources.inlineInto(claim.source()), targets.inlineInto(claim.target()));
       Set<String> names = new TreeSet<>(sources.inlined());
       names.addAll(targets.inlined());
-      if (!names.equals(tried)) {
+      // A callee that could be inlined on one side only leaves nothing to compare.
+      if (!names.equals(tried)
+          && PairCompatibility.obstacle(inlined.source(), inlined.target()).isEmpty()) {
         boolean isLast =
             !wanted.equals(differs) || DefinedCallees.calledBy(inlined.source(), before).isEmpty();
         result = byDeclarations(inlined, isLast ? 1 : EARLY_SHARE);
@@ -87,7 +124,7 @@ final class CalleeSearch {
 
   /** A proof takes each remaining callee to do the same for both sides, which must be known. */
   private Result byDeclarations(Refinement claim, double share) {
-    Result result = claim.checkWith(within(share));
+    Result result = withoutInferred(claim, within(share));
     return result.verdict() != Verdict.PROVED || before.equals(after)
         ? result
         : uncheckedChange(claim.target())
@@ -97,6 +134,29 @@ final class CalleeSearch {
                     Result.unknown(
                         "it holds if " + name + " is refined, which this run does not check"))
             .orElse(result);
+  }
+
+  /** Dataflow analysis confirms most inferred attributes, also where no solver could. */
+  private Result withoutInferred(Refinement claim, Verifier limited) {
+    IrFunction source = claim.source();
+    if (verifier.options().engine() != Engine.AUTO
+        || !source.name().equals(claim.target().name())
+        || before.equals(after)) {
+      return claim.checkWith(limited);
+    }
+    IrFunction plain = InferredAttributes.removeFrom(claim.target(), source);
+    if (source.unmodelled().isEmpty()
+        && plain.unmodelled().isEmpty()
+        && SameCode.in(source, plain)) {
+      return Result.proved(plain.equals(claim.target()) ? "identity" : "dataflow");
+    }
+    Result result = new Refinement(source, plain).checkWith(limited);
+    if (result.verdict() != Verdict.REFUTED || plain.equals(claim.target())) {
+      return result;
+    }
+    // A refutation should show the target that was given.
+    Result shown = claim.checkWith(limited);
+    return shown.verdict() == Verdict.REFUTED ? shown : result;
   }
 
   /** Finds a function that {@code target} may reach, that differs, and that gets no verdict. */
@@ -110,7 +170,7 @@ final class CalleeSearch {
       for (String name : callees) {
         boolean isPaired =
             before.definition(name).isPresent() && after.definition(name).isPresent();
-        if (!seen.add(name) || (isPaired && isChecked.test(name))) {
+        if (!seen.add(name) || (isPaired && modules.isChecked(name))) {
           continue;
         }
         if (!hasSameBody(name)) {

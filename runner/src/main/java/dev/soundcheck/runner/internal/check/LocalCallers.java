@@ -18,6 +18,7 @@ import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrModule.Definition;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.internal.claim.refinement.interprocedural.KnownArguments;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -149,7 +150,7 @@ final class LocalCallers {
       ValueAttributes limits =
           new ValueAttributes(
               true,
-              own.ranges(),
+              KnownArguments.isAllowed(argument, own) ? List.of() : own.ranges(),
               own.returned() && !(argument instanceof Constant),
               own.others(),
               own.nofpclass(),

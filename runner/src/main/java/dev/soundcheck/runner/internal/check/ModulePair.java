@@ -16,11 +16,12 @@ import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.refinement.calls.DefinedCallees;
 import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
+import dev.soundcheck.verify.internal.claim.refinement.interprocedural.ModuleChange;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -28,16 +29,9 @@ import java.util.stream.Stream;
  * declarations that the source does not call.
  *
  * @param scope what the target may rest on, beside the source
- * @param isChecked whether the two definitions of a name get a verdict of their own in this run
  */
 public record ModulePair(
-    IrModule before,
-    Definition source,
-    IrModule after,
-    Definition target,
-    PassScope scope,
-    Predicate<String> isChecked)
-    implements Claim {
+    ModuleChange modules, Definition source, Definition target, PassScope scope) implements Claim {
   /** Makes a pair that is checked on its own. */
   public ModulePair(
       IrModule before,
@@ -46,18 +40,24 @@ public record ModulePair(
       Definition target,
       boolean interprocedural) {
     this(
-        before,
+        new ModuleChange(before, after, interprocedural, name -> false),
         source,
-        after,
         target,
-        interprocedural ? PassScope.MODULE : PassScope.FUNCTION,
-        name -> false);
+        interprocedural ? PassScope.MODULE : PassScope.FUNCTION);
+  }
+
+  private IrModule before() {
+    return modules.before();
+  }
+
+  private IrModule after() {
+    return modules.after();
   }
 
   @Override
   public Result checkWith(Verifier verifier) {
     Refinement claim = new Refinement(source.function(), target.function());
-    Result result = new CalleeSearch(before, after, isChecked, verifier).check(claim);
+    Result result = new CalleeSearch(modules, verifier).check(claim);
     if (result.verdict() == Verdict.PROVED) {
       return changedLinkage()
           .or(() -> changedCallee(claim.target()))
@@ -65,7 +65,14 @@ public record ModulePair(
           .orElse(result);
     }
     if (result.verdict() != Verdict.REFUTED) {
-      return result;
+      return result.verdict() == Verdict.UNSUPPORTED
+          ? interproceduralChange(claim).map(Result::unknown).orElse(result)
+          : result;
+    }
+    Optional<String> excuse =
+        scope == PassScope.FUNCTION ? Optional.empty() : PrivateVariables.excuse(result);
+    if (excuse.isPresent()) {
+      return Result.unknown(excuse.get());
     }
     if (isRenumbered(claim)) {
       return Result.unknown("unnamed functions were renumbered, so these may not be the same one");
@@ -76,19 +83,51 @@ public record ModulePair(
         && !LocalCallers.isLocal(source)) {
       return Result.unsupported(changedLinkage().orElseThrow() + " is not modelled");
     }
-    return scope != PassScope.FUNCTION && LocalCallers.areAllKnown(before, source)
+    return scope != PassScope.FUNCTION && LocalCallers.areAllKnown(before(), source)
         ? forSomeCaller(claim, result, verifier)
         : result;
   }
 
+  /** Returns what a pass has changed in a local function or variable together with its users. */
+  private Optional<String> interproceduralChange(Refinement claim) {
+    if (scope == PassScope.FUNCTION) {
+      return Optional.empty();
+    }
+    return PrivateVariables.changed(claim)
+        .or(
+            () ->
+                Stream.concat(
+                        Stream.of(source.name()),
+                        DefinedCallees.calledBy(claim.source(), before()).stream())
+                    .filter(this::hasNewSignature)
+                    .findFirst()
+                    .map(name -> "the signature of " + Names.global(name)))
+        .map(
+            what ->
+                what
+                    + " changed together with its users, and that is not proved one function at a time");
+  }
+
+  private boolean hasNewSignature(String name) {
+    return before().definition(name).filter(LocalCallers::isLocal).isPresent()
+        && Stream.of(before(), after())
+                .flatMap(module -> module.definition(name).stream())
+                .filter(definition -> definition.error().isEmpty())
+                .map(definition -> definition.function().declaration())
+                .map(function -> List.of(type(function), function.attributes().convention()))
+                .distinct()
+                .count()
+            > 1;
+  }
+
   /** A witness against a function of local linkage counts only if a caller can produce it. */
   private Result forSomeCaller(Refinement claim, Result found, Verifier verifier) {
-    List<Refinement> calls = LocalCallers.asCalled(before, after, claim);
+    List<Refinement> calls = LocalCallers.asCalled(before(), after(), claim);
     for (Refinement called : calls) {
       Duration share = verifier.options().timeout().dividedBy(calls.size()).plusMillis(1);
       Verifier limited =
           verifier.withOptions(verifier.options().toBuilder().timeout(share).build());
-      Result result = new CalleeSearch(before, after, isChecked, limited).check(called);
+      Result result = new CalleeSearch(modules, limited).check(called);
       if (result.verdict() == Verdict.REFUTED) {
         return result;
       }
@@ -125,13 +164,13 @@ public record ModulePair(
    */
   private boolean isRedeclared(Instruction call, IrFunction caller) {
     String name = call.call().callee().name();
-    Optional<Declaration> old = before.declaration(name);
-    Optional<Declaration> now = after.declaration(name);
+    Optional<Declaration> old = before().declaration(name);
+    Optional<Declaration> now = after().declaration(name);
     if (call.call().has(FunctionAttribute.SPECULATABLE) && !old.equals(now)) {
       return true;
     }
     boolean wasOrdinary =
-        before.definition(name).isPresent()
+        before().definition(name).isPresent()
             || old.filter(
                     callee ->
                         callee.attributes().has(FunctionAttribute.NOBUILTIN)
@@ -154,8 +193,8 @@ public record ModulePair(
 
   /** Returns whether a number may name another function in each module. */
   private boolean isRenumbered(Refinement claim) {
-    return (isNumber(source.name()) && !numbers(before).equals(numbers(after)))
-        || (!numbered(claim.source()).allMatch(name -> after.declaration(name).isPresent())
+    return (isNumber(source.name()) && !numbers(before()).equals(numbers(after())))
+        || (!numbered(claim.source()).allMatch(name -> after().declaration(name).isPresent())
             && numbered(claim.target()).findAny().isPresent());
   }
 

@@ -12,6 +12,7 @@ import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Claim;
 import dev.soundcheck.verify.Result;
+import dev.soundcheck.verify.internal.claim.refinement.interprocedural.ModuleChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -90,6 +91,8 @@ public final class PairTasks {
       boolean isFromOpt) {
     List<Task> tasks = new ArrayList<>();
     String afterName = after.source().name();
+    ModuleChange modules =
+        new ModuleChange(before, after, scope == PassScope.MODULE, names::matches);
     for (Definition source : before.definitions()) {
       if (!names.matches(source.name())) {
         continue;
@@ -97,10 +100,7 @@ public final class PairTasks {
       Origin origin = origin(before, source);
       Optional<Definition> target = after.definition(source.name());
       if (target.isPresent()) {
-        tasks.addAll(
-            pair(
-                origin,
-                new ModulePair(before, source, after, target.get(), scope, names::matches)));
+        tasks.addAll(pair(origin, new ModulePair(modules, source, target.get(), scope)));
       } else if (source.error().isPresent()) {
         tasks.add(Task.done(Item.error(source.name(), source.error().get())));
       } else if (isFromOpt) {

@@ -139,6 +139,20 @@ final class ModuleText {
     return !text.startsWith("!{", value) && !text.startsWith("distinct !{", value);
   }
 
+  /**
+   * Returns how often a reference stands in the module's functions and variables, or in a string
+   * there.
+   */
+  int mentions(String reference) {
+    int count = 0;
+    for (int at = text.indexOf(reference);
+        at >= 0 && at < tables;
+        at = text.indexOf(reference, at + 1)) {
+      count += References.nameAt(text, at).equals(reference) ? 1 : 0;
+    }
+    return count;
+  }
+
   /** Returns whether attribute groups and metadata nodes have the same numbers in both. */
   boolean hasTablesOf(ModuleText other) {
     int length = text.length() - tables;

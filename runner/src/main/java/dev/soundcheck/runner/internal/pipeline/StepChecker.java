@@ -7,6 +7,7 @@ import dev.soundcheck.runner.internal.check.Checker;
 import dev.soundcheck.runner.internal.check.DeletedFunction;
 import dev.soundcheck.runner.internal.check.ModulePair;
 import dev.soundcheck.runner.internal.check.PassScope;
+import dev.soundcheck.runner.internal.check.PrivateVariables;
 import dev.soundcheck.runner.internal.opt.OptPasses;
 import dev.soundcheck.runner.internal.result.Item;
 import dev.soundcheck.runner.internal.result.Origin;
@@ -15,6 +16,7 @@ import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.refinement.interprocedural.ModuleChange;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -100,23 +102,14 @@ final class StepChecker {
   private Result check(Step step, Transition.Texts texts) {
     Transition transition = step.transition();
     try {
-      Transition.Modules modules = transition.read(texts);
+      ModuleChange modules = transition.read(texts, isChecked);
       Definition source = modules.before().definition(step.name()).orElseThrow();
       Definition target = modules.after().definition(step.name()).orElse(null);
       if (target == null) {
         return DeletedFunction.verdict(source, modules.after());
       }
       Result result =
-          checker
-              .verifier()
-              .check(
-                  new ModulePair(
-                      modules.before(),
-                      source,
-                      modules.after(),
-                      target,
-                      transition.scope(),
-                      isChecked));
+          checker.verifier().check(new ModulePair(modules, source, target, transition.scope()));
       return withoutLines(result);
     } catch (InputException e) {
       return Result.unsupported("what " + pipeline.opt() + " printed is not read: " + e.reason());
@@ -142,6 +135,11 @@ final class StepChecker {
         passNames.waysToRun(step.pass()).stream()
             .filter(way -> new OptPasses(pipeline.opt(), way, verifier).repeats(found))
             .findFirst();
+    // Earlier passes may have left an analysis of the module's variables.
+    Optional<String> excuse = alone.isEmpty() ? PrivateVariables.excuse(result) : Optional.empty();
+    if (excuse.isPresent()) {
+      return Item.builder(origin, Result.unknown(excuse.get()));
+    }
     OptPasses subject = new OptPasses(pipeline.opt(), alone.orElse(step.pass()), verifier);
     Item.Builder item =
         checker.report(

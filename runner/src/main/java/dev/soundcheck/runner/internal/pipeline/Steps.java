@@ -4,6 +4,8 @@ import dev.soundcheck.runner.internal.opt.OptResult;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,10 @@ final class Steps implements AutoCloseable {
   private final PassNames passNames;
   private final Predicate<String> isWanted;
   private final Deque<Step> found = new ArrayDeque<>();
+
+  /** The inliner empties a dead function, and deletes it later. Then the two are one step. */
+  private final Map<String, Step> emptied = new LinkedHashMap<>();
+
   private @Nullable ModuleText last;
   private int count;
   private int dumpsRead;
@@ -35,6 +41,7 @@ final class Steps implements AutoCloseable {
       Dump dump = dumps.next();
       if (dump == null) {
         ended = true;
+        emptied.values().forEach(this::hand);
       } else {
         add(dump);
       }
@@ -48,12 +55,30 @@ final class Steps implements AutoCloseable {
       String pass = dump.passes().stream().map(passNames::of).collect(Collectors.joining(","));
       Transition transition = new Transition(last, dump.module(), dump.scope());
       for (String subject : transition.changed()) {
-        if (isWanted.test(ModuleText.nameOf(subject))) {
-          found.add(new Step(++count, pass, subject, transition));
+        if (!isWanted.test(ModuleText.nameOf(subject))) {
+          continue;
+        }
+        Step earlier = emptied.remove(subject);
+        if (earlier != null && !dump.module().defines(subject)) {
+          hand(new Step(0, earlier.pass(), subject, transition));
+          continue;
+        }
+        if (earlier != null) {
+          hand(earlier);
+        }
+        Step step = new Step(0, pass, subject, transition);
+        if (transition.empties(subject)) {
+          emptied.put(subject, step.sliced());
+        } else {
+          hand(step);
         }
       }
     }
     last = dump.module();
+  }
+
+  private void hand(Step step) {
+    found.add(step.numbered(++count));
   }
 
   /** Returns about how many of the steps have been handed out, from 0 to 1. */

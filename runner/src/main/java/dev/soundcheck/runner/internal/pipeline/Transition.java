@@ -1,8 +1,8 @@
 package dev.soundcheck.runner.internal.pipeline;
 
-import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.runner.internal.check.PassScope;
+import dev.soundcheck.verify.internal.claim.refinement.interprocedural.ModuleChange;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -35,20 +35,11 @@ final class Transition {
     }
   }
 
-  /** The same, parsed. */
-  record Modules(IrModule before, IrModule after) {
-    static Modules of(Texts texts) {
-      return new Modules(
-          IrReader.read(texts.before(), "the module before the pass"),
-          IrReader.read(texts.after(), "the module after the pass"));
-    }
-  }
-
   private final ModuleText before;
   private final ModuleText after;
   private final PassScope scope;
   private @Nullable Texts wholeTexts;
-  private @Nullable Modules wholeModules;
+  private @Nullable ModuleChange wholeModules;
 
   Transition(ModuleText before, ModuleText after, PassScope scope) {
     this.before = before;
@@ -121,8 +112,8 @@ final class Transition {
   }
 
   /** Parses what {@link #texts} gave. */
-  Modules read(Texts texts) {
-    return scope == PassScope.MODULE ? wholeModules() : Modules.of(texts);
+  ModuleChange read(Texts texts, Predicate<String> isChecked) {
+    return scope == PassScope.MODULE ? wholeModules(isChecked) : parse(texts, isChecked);
   }
 
   private synchronized Texts wholeTexts() {
@@ -132,10 +123,26 @@ final class Transition {
     return wholeTexts;
   }
 
-  private synchronized Modules wholeModules() {
+  private synchronized ModuleChange wholeModules(Predicate<String> isChecked) {
     if (wholeModules == null) {
-      wholeModules = Modules.of(wholeTexts());
+      wholeModules = parse(wholeTexts(), isChecked);
     }
     return wholeModules;
+  }
+
+  private ModuleChange parse(Texts texts, Predicate<String> isChecked) {
+    return new ModuleChange(
+        IrReader.read(texts.before(), "the module before the pass"),
+        IrReader.read(texts.after(), "the module after the pass"),
+        scope == PassScope.MODULE,
+        isChecked);
+  }
+
+  /** Returns whether the pass left of a function only an {@code unreachable}, and no mention. */
+  boolean empties(String function) {
+    return scope != PassScope.FUNCTION
+        && after.defines(function)
+        && CanonicalForm.of(after, function).endsWith(" {\n  unreachable\n}")
+        && after.mentions(function) == 1;
   }
 }

@@ -8,6 +8,7 @@ import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.refinement.interprocedural.ModuleChange;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -83,12 +84,10 @@ class CalleeSearchTest {
     IrModule after = side(both, "$2");
     return VERIFIER.check(
         new ModulePair(
-            before,
+            new ModuleChange(before, after, false, name -> calleesAreChecked),
             before.definition("f").orElseThrow(),
-            after,
             after.definition("f").orElseThrow(),
-            PassScope.FUNCTION,
-            name -> calleesAreChecked));
+            PassScope.FUNCTION));
   }
 
   private static IrModule side(String both, String group) {

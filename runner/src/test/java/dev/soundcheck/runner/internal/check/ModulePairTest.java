@@ -80,10 +80,10 @@ class ModulePairTest {
           unknown;     define void @f() {|br label %l|l:|br label %l«/, !llvm.loop !99» }
           unknown;     define void @f() {|br label %l|l:|«br i1 true, label %l, label %m, !llvm.loop !0|m:|br label %l, !llvm.loop !2/ret void» }
           unknown;     define internal i8 @f(i8 %x) {|ret i8 «%x/5» }
-          unknown;     define internal i8 @f(i8 %x) {|ret i8 «%x/5» }|define i8 @api() {|%r = call i8 @f(i8 5)|ret i8 %r }
+          proved;      define internal i8 @f(i8 %x) {|ret i8 «%x/5» }|define i8 @api() {|%r = call i8 @f(i8 5)|ret i8 %r }
           refuted;     define internal i8 @f(i8 %x) {|ret i8 «%x/5» }|define i8 @api() {|%r = call i8 @f(i8 6)|ret i8 %r }
           refuted;     define private i8 @f(i8 %x) {|ret i8 «%x/5» }|define i8 @api(i8 %y) {|%r = call i8 @f(i8 %y)|ret i8 %r }
-          unknown;     define internal i8 @f() {|ret i8 «5/poison» }|define i8 @api() {|%r = call i8 @f()|ret i8 «%r/5» }
+          proved;      define internal i8 @f() {|ret i8 «5/poison» }|define i8 @api() {|%r = call i8 @f()|ret i8 «%r/5» }
           refuted;     @hook = global ptr @f|define internal i8 @f(i8 %x) {|ret i8 «%x/5» }
           unknown;     define internal void @f() «/nounwind» {|call void @set()|ret void }|define void @api() nounwind {|call void @f()|ret void }
           unknown;     define internal void @f() «/nounwind» {|call void @set()|ret void }|define void @api() {|call void @f() nounwind|ret void }

@@ -14,6 +14,7 @@ import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.UnmodelledMeaning;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
@@ -76,9 +77,11 @@ public final class DefinedCallees {
   /** Returns the name of the callee for each call of a function that {@code module} defines. */
   public static List<String> calledBy(IrFunction function, IrModule module) {
     return function.instructions().stream()
-        .filter(instruction -> instruction.opcode() == Opcode.CALL)
-        .filter(call -> !call.call().isIndirect())
-        .map(call -> call.call().callee().name())
+        .flatMap(
+            each ->
+                each.opcode() == Opcode.CALL && !each.call().isIndirect()
+                    ? Stream.of(each.call().callee().name())
+                    : UnmodelledMeaning.callee(each).stream())
         .filter(name -> module.definition(name).isPresent())
         .toList();
   }
@@ -115,6 +118,7 @@ public final class DefinedCallees {
                   bodies.computeIfAbsent(name, unused -> body(name, stack)).orElse(null);
               if (callee == null
                   || !isInlinable(call, caller, callee)
+                  || mayLeaveDanglingPointer(callee)
                   || size[0] + callee.instructions().size() > MOST_INSTRUCTIONS) {
                 return Optional.empty();
               }
@@ -137,23 +141,31 @@ public final class DefinedCallees {
 
   private Optional<IrFunction> body(String name, List<String> stack) {
     List<String> deeper = Stream.concat(stack.stream(), Stream.of(name)).toList();
-    return module
-        .definition(name)
+    return Optional.of(name)
         .filter(unused -> wanted.test(name) && !stack.contains(name) && stack.size() <= MOST_DEPTH)
-        .filter(callee -> callee.error().isEmpty() && !INTERPOSABLE.contains(callee.linkage()))
-        .map(IrModule.Definition::function)
-        .filter(callee -> callee.unmodelled().isEmpty())
+        .flatMap(unused -> bodyIn(module, name))
         .filter(callee -> callee.instructions().size() <= MOST_INSTRUCTIONS)
         .map(callee -> inlineInto(callee, deeper));
   }
 
-  /** LLVM may fold a function that it knows by name, whatever body the module gives it. */
-  private static boolean isInlinable(Instruction call, IrFunction caller, IrFunction callee) {
+  /** Returns the body that a call of {@code name} is sure to run, if it is modelled. */
+  static Optional<IrFunction> bodyIn(IrModule module, String name) {
+    return module
+        .definition(name)
+        .filter(callee -> callee.error().isEmpty() && !INTERPOSABLE.contains(callee.linkage()))
+        .map(IrModule.Definition::function)
+        .filter(callee -> callee.unmodelled().isEmpty());
+  }
+
+  /**
+   * Returns whether the callee's body, put in the call's place, has no undefined behaviour that the
+   * call lacks. LLVM may fold a function that it knows by name, whatever body the module gives it.
+   */
+  static boolean isInlinable(Instruction call, IrFunction caller, IrFunction callee) {
     FunctionAttributes ours = caller.declaration().attributes();
     FunctionAttributes theirs = callee.declaration().attributes();
     return !KnownFunctions.isCalledBy(call, caller)
         && !callee.declaration().variadic()
-        && !mayLeaveDanglingPointer(callee)
         && !call.metadata().carried().containsKey("type")
         && ours.carried().equals(theirs.carried())
         && (!ours.has(FunctionAttribute.MUSTPROGRESS) || theirs.has(FunctionAttribute.MUSTPROGRESS))
@@ -260,6 +272,10 @@ public final class DefinedCallees {
             .filter(doubt -> !gone.contains(doubt.construct()))
             .distinct()
             .toList();
+    return withOnlyDoubts(function, doubts);
+  }
+
+  static IrFunction withOnlyDoubts(IrFunction function, List<Unmodelled> doubts) {
     return new IrFunction(
             function.declaration(),
             function.blocks(),

@@ -17,6 +17,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.MemoryIntrinsic;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces calls by the bodies of their callees.
@@ -49,7 +51,11 @@ final class Inliner {
   private int line;
   private int sites;
 
-  private Inliner(IrFunction caller) {
+  /** The allocas that go to the caller's entry block, or null if each stays where its call was. */
+  private final @Nullable List<Instruction> hoisted;
+
+  private Inliner(IrFunction caller, boolean hoists) {
+    this.hoisted = hoists ? new ArrayList<>() : null;
     this.caller = caller;
     this.layout = DataLayout.of(caller).orElseGet(() -> DataLayout.parse(""));
     this.globals = new HashMap<>(caller.globals());
@@ -65,7 +71,17 @@ final class Inliner {
    *     allocas in its entry block
    */
   static IrFunction inline(IrFunction caller, Function<Instruction, Optional<IrFunction>> bodies) {
-    return new Inliner(caller).rewrite(bodies);
+    return new Inliner(caller, false).rewrite(bodies);
+  }
+
+  /**
+   * As {@link #inline}, but as LLVM does it: a callee's allocas, which must have constant sizes,
+   * move to the entry block, and lifetime markers take their place. Each call then gets the same
+   * addresses, which is one of the choices that the caller had.
+   */
+  static IrFunction inlineAsLlvm(
+      IrFunction caller, Function<Instruction, Optional<IrFunction>> bodies) {
+    return new Inliner(caller, true).rewrite(bodies);
   }
 
   /** Notes each prefix that would make a name such as this one. */
@@ -89,6 +105,10 @@ final class Inliner {
     }
     if (sites == 0) {
       return caller;
+    }
+    if (hoisted != null) {
+      hoisted.addAll(blocks.get(0).instructions());
+      blocks.set(0, new Block(blocks.get(0).label(), hoisted));
     }
     // Only the caller's own phis stand in blocks that keep their labels.
     blocks.replaceAll(
@@ -127,7 +147,14 @@ final class Inliner {
           results.addAll(copy.operands());
           returning.add(label);
         }
-        pending.add(copy.opcode() == Opcode.RET ? jump(after) : copy);
+        if (hoisted == null || copy.opcode() != Opcode.ALLOCA) {
+          pending.add(copy.opcode() == Opcode.RET ? jump(after) : copy);
+        } else {
+          hoisted.add(copy);
+          if (!Locals.startsDead(callee, instruction)) {
+            mark(MemoryIntrinsic.LIFETIME_START, copy.result());
+          }
+        }
       }
     }
     startBlock(after);
@@ -135,8 +162,9 @@ final class Inliner {
       receive(call, callee, results, returning);
     }
     for (Instruction instruction : callee.entry().instructions()) {
-      if (instruction.opcode() == Opcode.ALLOCA) {
-        endLifetime(new Register(local(instruction.name()), Type.POINTER));
+      if (instruction.opcode() == Opcode.ALLOCA
+          && (hoisted == null || !Locals.startsDead(callee, instruction))) {
+        mark(MemoryIntrinsic.LIFETIME_END, new Register(local(instruction.name()), Type.POINTER));
       }
     }
   }
@@ -251,9 +279,8 @@ final class Inliner {
             FunctionAttributes.NONE));
   }
 
-  private void endLifetime(Operand alloca) {
-    Declaration marker =
-        MemoryIntrinsic.LIFETIME_END.declaration(Type.VOID, List.of(alloca)).orElseThrow();
+  private void mark(MemoryIntrinsic kind, Operand alloca) {
+    Declaration marker = kind.declaration(Type.VOID, List.of(alloca)).orElseThrow();
     add(Instruction.of(Opcode.CALL, "", Type.VOID, alloca).withDetail(Detail.Call.to(marker)));
   }
 
