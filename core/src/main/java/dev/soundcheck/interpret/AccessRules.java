@@ -7,6 +7,7 @@ import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -24,6 +25,10 @@ final class AccessRules {
 
   private record Access(int tag, Instruction instruction, boolean writes) {}
 
+  /** Bytes of one block that are reached through a tag. */
+  private record Range(int tag, int block, long offset, long size) {}
+
+  private final List<Range> writables = new ArrayList<>();
   private final IrFunction function;
   private final MemoryEffects effects;
   private final List<PointerAttributes> parameters;
@@ -66,6 +71,7 @@ final class AccessRules {
       throw new UndefinedBehaviour("the function is " + effects);
     }
     if (recording) {
+      checkWritables(new Range(tag, block.id, offset, 1));
       if (writes) {
         writers.computeIfAbsent(block.id, unused -> new HashSet<>()).add(tag);
       }
@@ -75,6 +81,31 @@ final class AccessRules {
       if (earlier.add(access)) {
         earlier.forEach(other -> checkPair(access, other));
       }
+    }
+  }
+
+  /** Adds the bytes of a {@code writable} parameter, which count as written for {@code noalias}. */
+  void addWritable(int tag, Allocation block, long offset, long size) {
+    Range bytes = new Range(tag, block.id, offset, size);
+    checkWritables(bytes);
+    writables.add(bytes);
+  }
+
+  private void checkWritables(Range bytes) {
+    for (Range other : writables) {
+      if (other.block() == bytes.block()
+          && Math.max(other.offset(), bytes.offset())
+              < Math.min(other.offset() + other.size(), bytes.offset() + bytes.size())) {
+        checkNoalias(bytes.tag(), other.tag());
+      }
+    }
+  }
+
+  private void checkNoalias(int first, int second) {
+    int tag = has(first, "noalias") ? first : second;
+    if (first != second && has(tag, "noalias")) {
+      throw new UndefinedBehaviour(
+          parameter(tag) + " is noalias, and another pointer reaches its bytes");
     }
   }
 
@@ -137,11 +168,7 @@ final class AccessRules {
     if (a.equals(b) || !(a.writes() || b.writes())) {
       return;
     }
-    int tag = has(a.tag(), "noalias") ? a.tag() : b.tag();
-    if (a.tag() != b.tag() && has(tag, "noalias")) {
-      throw new UndefinedBehaviour(
-          parameter(tag) + " is noalias, and another pointer reaches its bytes");
-    }
+    checkNoalias(a.tag(), b.tag());
     if (AliasMetadata.areDisjoint(a.instruction(), b.instruction())) {
       throw new UndefinedBehaviour("its alias metadata excludes an earlier access to these bytes");
     }

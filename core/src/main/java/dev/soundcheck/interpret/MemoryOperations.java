@@ -107,6 +107,26 @@ final class MemoryOperations {
     return pointerTo(copy);
   }
 
+  /** The structure of an {@code sret} parameter is aligned, and may be written. */
+  void checkResultSlot(Constant argument, PointerAttributes attributes) {
+    memory.requireAligned(bits(argument), attributes.resultAlignment(layout));
+    memory.requireValid(
+        bits(argument), attributes.dereferenceable(layout), true, "it must take the result, but ");
+  }
+
+  /** Notes that the bytes of a {@code writable} parameter may be stored back at the entry. */
+  void storeBack(Constant argument, PointerAttributes attributes) {
+    Lane.Bits pointer = bits(argument);
+    Allocation block = space.blockOf(pointer);
+    if (block != null) {
+      memory.rules.addWritable(
+          Pointers.tag(pointer),
+          block,
+          Pointers.address(pointer) - block.address,
+          Math.max(attributes.dereferenceable(layout), attributes.dereferenceableOrNull()));
+    }
+  }
+
   /** Checks what attributes promise of the memory at a pointer. */
   void checkDereferenceable(Constant value, PointerAttributes attributes) {
     for (Lane.Bits pointer : Pointers.in(value)) {
@@ -169,7 +189,11 @@ final class MemoryOperations {
         allocator.factors().stream()
             .map(i -> reader.readDefined(operands.get(i), "the size"))
             .toList();
-    Allocation old = allocator.resizes() ? toFree(call, operands.get(0)) : null;
+    Lane.Bits from =
+        allocator.resizes()
+            ? defined(operands.get(0), "the pointer")
+            : Pointers.of(0, Pointers.NO_BLOCK, 0);
+    Allocation old = toFree(call, from);
     if (allocator.mayFail() && oracle.fails(call, factors)) {
       return new RegisterValue.Held(Constant.of(Type.POINTER, 0));
     }
@@ -186,10 +210,9 @@ final class MemoryOperations {
       block.reset(MemoryBlock.Kind.HEAP, MemoryByte.of(0));
     }
     if (old != null) {
-      long kept = Math.min(old.size, block.size);
-      memory.spend(kept);
-      for (long i = 0; i < kept; i++) {
-        block.set(i, old.get(i));
+      List<Allocation.Cell> kept = memory.read(call, from, Math.min(old.size, block.size));
+      for (int i = 0; i < kept.size(); i++) {
+        block.set(i, kept.get(i));
       }
       old.reset(MemoryBlock.Kind.DEAD, MemoryByte.POISON);
     }
@@ -197,7 +220,7 @@ final class MemoryOperations {
   }
 
   private RegisterValue free(Instruction call, RegisterValue operand) {
-    Allocation block = toFree(call, operand);
+    Allocation block = toFree(call, defined(operand, "the pointer"));
     if (block != null) {
       block.reset(MemoryBlock.Kind.DEAD, MemoryByte.POISON);
     }
@@ -205,8 +228,7 @@ final class MemoryOperations {
   }
 
   /** Checks a pointer that is to be freed, and returns its block if there is anything to do. */
-  private @Nullable Allocation toFree(Instruction call, RegisterValue operand) {
-    Lane.Bits pointer = defined(operand, "the pointer");
+  private @Nullable Allocation toFree(Instruction call, Lane.Bits pointer) {
     Allocation block = space.blockOf(pointer);
     if (Pointers.address(pointer) == 0 || (block != null && block.unlisted)) {
       return null;

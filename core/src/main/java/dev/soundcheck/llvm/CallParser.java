@@ -639,7 +639,12 @@ final class CallParser {
     }
     return attributes.others().stream()
             .allMatch(word -> word.equals("nonnull") || word.startsWith("align "))
-        && PointerAttributes.of(List.of(attributes)).alignment() <= Math.max(1, global.alignment());
+        && PointerAttributes.of(List.of(attributes)).alignment()
+            <= module
+                .outline
+                .dataLayout()
+                .map(layout -> layout.assumedAlignment(global))
+                .orElse(1L);
   }
 
   /** Reads {@code llvm.vector.reverse} as the shuffle that it is on a fixed vector. */

@@ -35,7 +35,7 @@ class MemoryReaderTest {
       @counter = global ptr @unreached
       @unreached = global i8 1
       @big = constant [2000 x i8] zeroinitializer
-      @own = thread_local(initialexec) global i32 0, align 4
+      @own = thread_local(initialexec) global i32 0
       declare void @take(ptr)
       declare ptr @malloc(i64)
       declare ptr @calloc(i32, i32)

@@ -32,6 +32,10 @@ class MemoryRefinementTest {
       declare i32 @strlen(ptr)
       declare ptr @realloc(ptr allocptr, i64) allockind("realloc") allocsize(1) "alloc-family"="malloc"
       declare void @look(ptr, i8) memory(read)
+      declare ptr @valloc(i64)
+      declare noalias ptr @box(ptr)
+      declare void @keepsAlive(ptr) nofree
+      declare i64 @hide(ptr captures(ret: address, provenance))
       declare void @borrow(ptr captures(none))
       declare void @fill(ptr) memory(argmem: readwrite) nounwind willreturn
       declare i8 @peek(ptr) memory(argmem: read) nounwind willreturn
@@ -184,6 +188,10 @@ class MemoryRefinementTest {
           UNKNOWN; %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | call void @clobber() | %r = load i8, ptr %s;  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %s) | call void @clobber() | %r = load i8, ptr %s
           UNKNOWN; %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | call void @@lifetime.end(ptr %t) | call void @use(ptr %s);  %t = alloca i8 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @use(ptr %s) | call void @@lifetime.end(ptr %t) | call void @use(ptr %s)
           UNKNOWN; %t = alloca i8, align 2 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @borrow(ptr %t) | call void @@memcpy(ptr %s, ptr %t, i64 1, i1 0) | %r = load i8, ptr %s;  %t = alloca i8, align 2 | %d = alloca i16 | %s = getelementptr i8, ptr %d, i64 1 | call void @borrow(ptr %s) | %r = load i8, ptr %s
+          UNKNOWN; %t = alloca {} | call void @borrow(ptr %t);  %d = alloca i8 | %s = getelementptr inbounds i8, ptr %d, i64 9 | call void @borrow(ptr %s)
+          UNKNOWN; %t = alloca i8 | call void @borrow(ptr %t) | %r = load i8, ptr %t;  %d = alloca i16 | call void @borrow(ptr %d) | %r = load i8, ptr %d, !tbaa !4
+          UNKNOWN; %t = alloca i8 | call void @borrow(ptr %t) noreturn;  %d = alloca i16 | %i = call ptr @@invariant.start(i64 2, ptr %d) | call void @borrow(ptr %d) noreturn
+          UNKNOWN; %t = alloca i8 | store i8 poison, ptr %t | call void @borrow(ptr %t) noreturn;  %d = alloca i16 | call void @@lifetime.end(ptr %d) | call void @borrow(ptr %d) noreturn
           """)
   void callSlots(Verdict expected, String source, String target) {
     check(expected, source, target);
@@ -228,6 +236,26 @@ class MemoryRefinementTest {
           %b = alloca i8 | %z = load i8, ptr %b, !invariant.load !{} | %a = alloca i8 | store i8 1, ptr %a | %v = load i8, ptr %a | store i8 2, ptr %a | %r = load i8, ptr %a;  %c = alloca i8 | store i8 1, ptr %c | %v = load i8, ptr %c, !invariant.load !{} | store i8 2, ptr %c | %r = load i8, ptr %c
           %b = alloca i1 | store i1 0, ptr %b | %z = load i1, ptr %b | %r = and i8 %x, 1;  %c = alloca i8 | store i8 %x, ptr %c | %v = load i1, ptr %c | %r = zext i1 %v to i8
           %b = alloca i1 | store i1 0, ptr %b | %z = load i1, ptr %b | %r = and i8 %x, 1;  %b = alloca i8 | store i8 %x, ptr %b | %v = load i1, ptr %b | %r = zext i1 %v to i8
+          %a = alloca i8 | store i8 1, ptr %a | %u = tail call i8 @peek(ptr %p) | %r = call i8 @peek(ptr %a);  %a = alloca i8 | %u = tail call i8 @peek(ptr %p) | %r = tail call i8 @peek(ptr %a)
+          %m = call ptr @malloc(i64 -1) | store ptr %m, ptr %q;  %m = call ptr @malloc(i64 0) | store ptr %m, ptr %q
+          %m = call ptr @malloc(i64 1) | call void @free(ptr %m);  %m = call ptr @_Znwm(i64 1) | call void @free(ptr %m)
+          %m = call ptr @valloc(i64 1) | store ptr %m, ptr %q;  %m = call ptr @malloc(i64 1) | store ptr %m, ptr %q
+          %m = call ptr @malloc(i64  64) | store ptr %m, ptr %q;  %m = call ptr @malloc(i64 allocalign 64) | store ptr %m, ptr %q
+          call void @free(ptr  %p);  call void @free(ptr nofree %p)
+          call void @free(ptr %p) ;  call void @free(ptr %p) memory(inaccessiblemem: readwrite)
+          call void @_ZdlPvm(ptr %p, i64 1) | call void @_ZdlPvm(ptr %q, i64 2);  call void @_ZdlPvm(ptr %p, i64 2) | call void @_ZdlPvm(ptr %q, i64 1)
+          %a = alloca i8 | store i8 0, ptr %a | %r = load i8, ptr %p, !invariant.load !{} | store i8 %r, ptr %p;  %r = load i8, ptr %p, !invariant.load !{} | store i8 0, ptr %p | store i8 %r, ptr %p
+          (noalias  dereferenceable(2)) | store i8 0, ptr %p | %r = load i8, ptr %q;  (noalias writable dereferenceable(2)) | store i8 0, ptr %p | %r = load i8, ptr %q
+          () | %m = call ptr @realloc(ptr %p, i64 1) | store ptr %m, ptr %q;  (writeonly) | %m = call ptr @realloc(ptr %p, i64 1) | store ptr %m, ptr %q
+          (byval(i8) ) | call void @use(ptr %p);  (byval(i8) captures(none)) | call void @use(ptr %p)
+          (byval(i8) ) | store ptr %p, ptr %q | call void @clobber();  (byval(i8) readonly) | store ptr %p, ptr %q | call void @clobber()
+          %m = call ptr @@launder.invariant.group(ptr  %p) | store ptr %m, ptr %q;  %m = call ptr @@launder.invariant.group(ptr captures(none) %p) | store ptr %m, ptr %q
+          %a = alloca i8 | %i = call i64 @hide(ptr %a) | %b = inttoptr i64 %i to ptr | store i8 1, ptr %a | store i8 2, ptr %b | %r = load i8, ptr %a;  %a = alloca i8 | %i = call i64 @hide(ptr %a) | %b = inttoptr i64 %i to ptr | store i8 1, ptr %a | store i8 2, ptr %b | %r = add i8 1, 0
+          %a = alloca i8 | %m = call ptr @box(ptr %a) | store i8 1, ptr %a | %b = load ptr, ptr %m | store i8 2, ptr %b | %r = load i8, ptr %a;  %a = alloca i8 | %m = call ptr @box(ptr %a) | store i8 1, ptr %a | %b = load ptr, ptr %m | store i8 2, ptr %b | %r = add i8 1, 0
+          %v = load i8, ptr %p | call void @keepsAlive(ptr %p);  call void @keepsAlive(ptr %p) | %v = load i8, ptr %p
+          (noalias) | store i8 0, ptr %q | %v = load i16, ptr %q, align 1 | %r = call i8 @peek(ptr %p);  (noalias) | store i8 0, ptr %q | %v = load <2 x i8>, ptr %q, align 1 | store <2 x i8> %v, ptr %q, align 1 | %r = call i8 @peek(ptr %p)
+          %a = getelementptr i8, ptr @clobber, i64 -1 | %r = load i8, ptr %a;  %r = add i8 7, 0
+          ;  call ptr @_Znwm(i64 9223372036854775807) | call ptr @_Znwm(i64 9223372036854775807) | call ptr @_Znwm(i64 9223372036854775807) | %r = add i8 1, 0
           """)
   void subtlyWrongFoldsAreNotProved(String source, String target) {
     check(Verdict.UNKNOWN, source, target);
@@ -246,6 +274,7 @@ class MemoryRefinementTest {
           store i8 1, ptr @g | store i8 2, ptr inttoptr (i64 4096 to ptr) | %r = load i8, ptr @g;  store i8 1, ptr @g | store i8 2, ptr inttoptr (i64 4096 to ptr) | %r = add i8 1, 0
           %v = call <8 x i1> @@masked.load(ptr %p, <8 x i1> splat (i1 1), <8 x i1> poison) | %r = bitcast <8 x i1> %v to i8;  %r = load i8, ptr %p
           %s = alloca ptr | store ptr @quiet, ptr %s | %f = load ptr, ptr %s | %v = call i8 %f();
+          %m = call ptr @malloc(i64 8) | store ptr %m, ptr %q | %s = call i64 @@objectsize(ptr %m, i1 1, i1 0, i1 0) | %r = trunc i64 %s to i8;  %m = call ptr @malloc(i64 8) | store ptr %m, ptr %q | %s = add i64 8, 0 | %r = trunc i64 %s to i8
           """)
   void rightFoldsAreNotRefuted(String source, String target) {
     Result result = VERIFIER.check(new Refinement(function(source), function(target)));
@@ -264,6 +293,7 @@ class MemoryRefinementTest {
           %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | %r = load i8, ptr %m;
           %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | store ptr %m, ptr %q;  %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | store i8 0, ptr %m | store ptr %m, ptr %q
           %a = alloca i16 | store i8 %x, ptr %a | %r = load i8, ptr %a, !invariant.load !{};  %b = alloca i8 | store i8 %x, ptr %b | %r = load i8, ptr %b, !invariant.load !{}
+          (noalias writable dereferenceable(1)) | %r = load i8, ptr %q;  (noalias writable dereferenceable(1)) | %v = load i8, ptr %p | store i8 %v, ptr %p | %r = load i8, ptr %q
           """)
   void foldsThatKeepTheirPromisesAreProved(String source, String target) {
     check(Verdict.PROVED, source, target);
@@ -287,6 +317,17 @@ class MemoryRefinementTest {
     assertEquals(Verdict.UNSUPPORTED, VERIFIER.check(new Refinement(shared, own)).verdict());
     assertEquals(Verdict.UNSUPPORTED, VERIFIER.check(new Refinement(own, shared)).verdict());
     assertEquals(Verdict.PROVED, VERIFIER.check(new Refinement(own, own)).verdict());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, PROVED", "8, REFUTED"})
+  void aResultSlotIsAlignedForItsType(int alignment, Verdict expected) {
+    String text =
+        "define void @f(ptr sret(i32) %%p) {\nstore i32 0, ptr %%p, align %d\nret void\n}";
+    Refinement claim =
+        new Refinement(
+            IrReader.function(text.formatted(1)), IrReader.function(text.formatted(alignment)));
+    assertEquals(expected, VERIFIER.check(claim).verdict());
   }
 
   private static void check(Verdict expected, String source, String target) {

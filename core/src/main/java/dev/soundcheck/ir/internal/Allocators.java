@@ -55,6 +55,25 @@ public final class Allocators {
         + Names.global(call.call().callee().name());
   }
 
+  /** Returns whether a modelled allocation is one of C's or C++'s, with its usual meaning. */
+  public static boolean isStandard(Instruction call) {
+    String name = call.call().callee().name();
+    Allocator allocator = allocator(call).orElseThrow();
+    List<Integer> factors =
+        switch (name) {
+          case "calloc" -> List.of(0, 1);
+          case "realloc" -> List.of(1);
+          default -> List.of(0);
+        };
+    return (name.matches("(m|c|re)alloc") || NEW.matcher(name).matches())
+        && allocator.factors().equals(factors)
+        && allocator.zeroed() == name.equals("calloc")
+        && allocator.resizes() == name.equals("realloc")
+        && requestedAlignment(call) == 1
+        && PointerAttributes.of(List.of(call.call().callee().result())).alignment()
+            <= 2 * call.operand(factors.get(0)).type().width() / Byte.SIZE;
+  }
+
   static Optional<Allocator> allocator(Instruction instruction) {
     if (!instruction.type().equals(Type.POINTER) || !isPlainBuiltin(instruction)) {
       return Optional.empty();

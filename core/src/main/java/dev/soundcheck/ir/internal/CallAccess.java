@@ -80,9 +80,16 @@ public final class CallAccess {
    * writes nothing can hand a pointer on only in its result.
    */
   public boolean keeps(int index) {
-    boolean returnsData =
-        Type.laneTypes(instruction.type()).stream().anyMatch(lane -> !Pointers.isPointers(lane));
-    return argument(index).mayKeep() && (effects.mayWrite() || returnsData);
+    return argument(index).mayKeep() && (effects.mayWrite() || returnsData());
+  }
+
+  /** Returns whether only the result may capture an argument, and may do so as an integer. */
+  public boolean mayReturnAsData(int index) {
+    return !argument(index).mayKeep() && argument(index).mayReturn() && returnsData();
+  }
+
+  private boolean returnsData() {
+    return Type.laneTypes(instruction.type()).stream().anyMatch(lane -> !Pointers.isPointers(lane));
   }
 
   public boolean isEvent() {
@@ -94,9 +101,17 @@ public final class CallAccess {
   }
 
   public boolean mayFree() {
-    return effects.mayWrite()
-        && !instruction.call().attributes().promises().contains("nofree")
-        && !instruction.call().callee().attributes().promises().contains("nofree");
+    return effects.mayWrite() && !promises("nofree");
+  }
+
+  /** A callee that is {@code nofree} may still have another thread free a block. */
+  public boolean mayEndLifetimes() {
+    return mayFree() || (writesOther() && !promises("nosync"));
+  }
+
+  private boolean promises(String keyword) {
+    return instruction.call().attributes().promises().contains(keyword)
+        || instruction.call().callee().attributes().promises().contains(keyword);
   }
 
   /** Returns whether the callee promises to leave the caller's stack alone. */

@@ -70,6 +70,15 @@ public final class PointerAttributes {
     return of(List.of(parameter.attributes()));
   }
 
+  /** Returns whether a parameter's dereferenceable bytes count as written at the entry. */
+  public static boolean isStoredBack(Parameter parameter) {
+    PointerAttributes attributes = of(parameter);
+    return parameter.type().equals(Type.POINTER)
+        && attributes.has("writable")
+        && attributes.impliesNoundef()
+        && !attributes.has("byval");
+  }
+
   /** Returns the attributes that say how the value is passed, on which two sides must agree. */
   public Set<String> passing() {
     Set<String> passing = new TreeSet<>();
@@ -141,6 +150,13 @@ public final class PointerAttributes {
   /** Returns the alignment without which the pointer is poison. */
   public long alignment() {
     return largest("align", 1);
+  }
+
+  /**
+   * Returns the alignment that an {@code sret} parameter has, or else the behaviour is undefined.
+   */
+  public long resultAlignment(DataLayout layout) {
+    return pointee == null || has("align") ? 1 : layout.alignment(pointee);
   }
 
   /** Returns how many bytes can be read, or else the behaviour is undefined. */

@@ -10,6 +10,7 @@ import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.ByteTerms;
+import dev.soundcheck.verify.internal.encode.memory.CallView;
 import dev.soundcheck.verify.internal.encode.memory.Distance;
 import dev.soundcheck.verify.internal.encode.memory.Extent;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
@@ -100,15 +101,15 @@ final class AllocationEncoder {
     Term size = local.size(terms);
     Term oldSize = sizeOf(old);
     Term moves = terms.not(local.fails());
+    Term kept = terms.ite(terms.ult(oldSize, size), oldSize, size);
     block.under(
-        terms.and(present, moves),
-        () ->
-            accesses.copy(
-                new Memory.Copy(
-                    local.pointer(terms),
-                    old,
-                    terms.ite(terms.ult(oldSize, size), oldSize, size),
-                    1)));
+        terms.all(List.of(present, moves, terms.not(terms.is(kept, 0)))),
+        () -> {
+          frame
+              .log()
+              .add(new AccessLog.Access(call, block.guard(), old, kept, false), block::undefinedIf);
+          accesses.copy(new Memory.Copy(local.pointer(terms), old, kept, 1));
+        });
     Term isEmpty = terms.any(factors.stream().map(factor -> terms.is(factor, 0)).toList());
     Term discards =
         isEmpty.isZero() ? isEmpty : terms.and(isEmpty, frame.caller().freesOnEmptyRealloc());
@@ -138,9 +139,7 @@ final class AllocationEncoder {
             true,
             allocator.mayFail() ? new MemoryFrame.Failure(fails, true) : succeeds(),
             block.guard());
-    if (!allocator.mayFail()) {
-      frame.unbound(local, size.isTooLarge());
-    }
+    frame.requested(local, new MemoryFrame.Request(allocator, size.isTooLarge()));
     frame
         .log()
         .failed(new AccessLog.Failed(terms.and(block.guard(), local.fails()), call, factors));
@@ -156,13 +155,13 @@ final class AllocationEncoder {
   /**
    * Returns a {@code noalias} result: a pointer into a new copy of the block that the reply names.
    */
-  PointerTerms fresh(Instruction call, PointerTerms reply) {
+  PointerTerms fresh(Instruction call, CallView view, PointerTerms reply) {
     Extent like = frame.caller().extent(reply.block());
     Term none = IteArms.is(terms, reply.block(), Pointers.NO_BLOCK);
     LocalBlock local = frame.adopt(call.name(), like, none, block.guard());
     PointerTerms first = frame.caller().toStart(local.pointer(terms));
     begin(local, ByteTerms.undef(terms));
-    block.change(new Memory.Copy(first, reply.at(like.start()), local.size(terms), 1, true));
+    block.change(new Memory.Copy(first, reply.at(like.start()), local.size(terms), 1, view));
     return reply.orElse(
         terms,
         none,

@@ -120,7 +120,10 @@ final class CallEncoder {
       value =
           ((ValueTerms) value)
               .mapPointers(
-                  lane -> allocations.fresh(instruction, block.pointers().parts(lane)).pack(terms));
+                  lane ->
+                      allocations
+                          .fresh(instruction, view, block.pointers().parts(lane))
+                          .pack(terms));
     }
     return block.underFlags(instruction, value, operands);
   }

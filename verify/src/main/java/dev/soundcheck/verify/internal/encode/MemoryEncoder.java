@@ -29,7 +29,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Encodes the instructions and the modelled calls that allocate, read or write memory. */
 final class MemoryEncoder {
@@ -99,7 +98,7 @@ final class MemoryEncoder {
         PointerTerms freed = uses.pointer(operands.get(0));
         block.under(
             terms.not(terms.is(freed.address(), 0)),
-            () -> noteOthers(instruction, operands, List.of(0)));
+            () -> noteOthers(instruction, operands, freed, List.of(0)));
         allocations.free(instruction, freed);
       }
       case NO_EFFECT -> {
@@ -130,17 +129,24 @@ final class MemoryEncoder {
     MemoryCall.Allocator allocator = MemoryCall.allocator(call);
     List<Term> factors =
         allocator.factors().stream().map(i -> uses.defined(operands.get(i))).toList();
-    if (!allocator.resizes()) {
-      noteOthers(call, operands, allocator.factors());
-      return allocations.allocate(call, factors);
+    List<Integer> modelled = new ArrayList<>(allocator.factors());
+    if (allocator.resizes()) {
+      modelled.add(0);
     }
-    PointerTerms old = uses.pointer(operands.get(0));
-    noteOthers(call, operands, Stream.concat(Stream.of(0), allocator.factors().stream()).toList());
-    return allocations.reallocate(call, factors, old);
+    PointerTerms result =
+        allocator.resizes()
+            ? allocations.reallocate(call, factors, uses.pointer(operands.get(0)))
+            : allocations.allocate(call, factors);
+    noteOthers(call, operands, result, modelled);
+    return result;
   }
 
   /** The pointer that a function of C++ is given besides is {@code std::nothrow}, a mere tag. */
-  private void noteOthers(Instruction call, List<SymbolicValue> operands, List<Integer> modelled) {
+  private void noteOthers(
+      Instruction call,
+      List<SymbolicValue> operands,
+      PointerTerms subject,
+      List<Integer> modelled) {
     String callee = call.call().callee().name();
     for (int i = 0; i < operands.size(); i++) {
       boolean isTag = Allocators.isKnownName(callee) && call.operand(i).type().equals(Type.POINTER);
@@ -148,7 +154,8 @@ final class MemoryEncoder {
         frame
             .log()
             .gave(
-                new AccessLog.Given(block.guard(), callee, i, uses.read(operands.get(i)).terms()));
+                new AccessLog.Given(
+                    block.guard(), call, subject.block(), i, uses.read(operands.get(i)).terms()));
       }
     }
   }
@@ -159,6 +166,26 @@ final class MemoryEncoder {
 
   SymbolicValue addressOf(String global) {
     return value(frame.caller().addressOf(global));
+  }
+
+  /** The structure of an {@code sret} parameter is aligned, and may be written. */
+  void checkResultSlot(ValueTerms argument, PointerAttributes attributes) {
+    PointerTerms pointer = pointers.parts(argument.bits());
+    accesses.requireAligned(pointer, attributes.resultAlignment(layout));
+    accesses.requireValid(
+        pointer, accesses.size(attributes.dereferenceable(layout)), true, terms.bool(true));
+  }
+
+  /** Notes that the bytes of a {@code writable} parameter may be stored back at the entry. */
+  void storeBack(ValueTerms argument, PointerAttributes attributes) {
+    PointerTerms pointer = pointers.parts(argument.bits());
+    long size = Math.max(attributes.dereferenceable(layout), attributes.dereferenceableOrNull());
+    frame
+        .log()
+        .addWritable(
+            pointer,
+            terms.ite(terms.is(pointer.address(), 0), accesses.size(0), accesses.size(size)),
+            block::undefinedIf);
   }
 
   /** Checks what attributes promise of the memory at a pointer. */
@@ -305,7 +332,7 @@ final class MemoryEncoder {
           accesses.check(call, from, length, false);
           accesses.check(call, to, length, true);
           if (kind == MemoryCall.MEMCPY) {
-            Term overlap = terms.or(to.covers(terms, length, from), from.covers(terms, length, to));
+            Term overlap = to.overlaps(terms, length, from, length);
             block.undefinedIf(
                 element != 0
                     ? overlap
@@ -331,9 +358,7 @@ final class MemoryEncoder {
         () -> {
           PointerTerms first = uses.pointer(operands.get(0));
           PointerTerms other = uses.pointer(operands.get(2));
-          block.undefinedIf(
-              terms.or(
-                  first.covers(terms, length, other), other.covers(terms, otherLength, first)));
+          block.undefinedIf(first.overlaps(terms, length, other, otherLength));
         });
   }
 

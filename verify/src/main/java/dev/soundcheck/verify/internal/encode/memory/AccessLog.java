@@ -9,7 +9,9 @@ import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -32,13 +34,13 @@ public final class AccessLog {
       return terms.and(guard, pointer.covers(terms, size, place));
     }
 
+    public Access where(Terms terms, Term condition) {
+      return new Access(instruction, terms.and(guard, condition), pointer, size, writes);
+    }
+
     /** Returns whether the access is made, and shares a byte with {@code other}. */
     public Term overlaps(Terms terms, Access other) {
-      return terms.and(
-          guard,
-          terms.or(
-              pointer.covers(terms, size, other.pointer),
-              other.pointer.covers(terms, other.size, pointer)));
+      return terms.and(guard, pointer.overlaps(terms, size, other.pointer, other.size));
     }
   }
 
@@ -48,23 +50,33 @@ public final class AccessLog {
   /** A change to memory, or a call, which is made wherever {@code guard} holds. */
   public record Step(Term guard, Memory.Change change) {}
 
+  /** The bytes of a {@code writable} parameter, which count as written at the entry. */
+  private record Writable(PointerTerms pointer, Term size) {}
+
   /** A call, with the number of accesses before it. */
   public record Call(Term guard, Memory.Havoc havoc, int position) {}
 
   /** An allocation that returns null wherever {@code guard} holds, with the factors of its size. */
   public record Failed(Term guard, Instruction call, List<Term> factors) {}
 
-  /** An operand that an allocator or a deallocator is given, and that the model makes no use of. */
-  public record Given(Term guard, String callee, int position, List<Term> value) {
+  /**
+   * An operand that the call which makes or frees {@code block} is given, and that the model makes
+   * no use of.
+   */
+  public record Given(Term guard, Instruction call, Term block, int position, List<Term> value) {
+    public String callee() {
+      return call.call().callee().name();
+    }
+
     /** Returns whether this is passed, and is the same operand as {@code other}. */
     public Term matches(Terms terms, Given other) {
-      if (!callee.equals(other.callee)
+      if (!callee().equals(other.callee())
           || position != other.position
           || !widths().equals(other.widths())) {
         return terms.bool(false);
       }
       return terms.and(
-          guard,
+          terms.and(guard, IteArms.equal(terms, block, other.block)),
           terms.all(
               IntStream.range(0, value.size())
                   .mapToObj(i -> terms.eq(value.get(i), other.value.get(i)))
@@ -87,6 +99,8 @@ public final class AccessLog {
   private final List<Term> puns = new ArrayList<>();
   private final List<Given> given = new ArrayList<>();
   private final List<Failed> failures = new ArrayList<>();
+  private final Map<Memory, Term> history = new LinkedHashMap<>();
+  private final List<Writable> writables = new ArrayList<>();
   private int pairs;
 
   AccessLog(MemoryFrame frame) {
@@ -123,7 +137,22 @@ public final class AccessLog {
    * Notes that a change or a call has made memory {@code contents}, wherever {@code guard} holds.
    */
   public void reached(Term guard, Memory contents) {
+    history.merge(contents, guard, terms::or);
     invariants.forEach(region -> region.reached(guard, contents));
+  }
+
+  /** Returns the promise that the bytes of a load never change, from the entry to the end. */
+  public InvariantRegion sinceEntry(Access load) {
+    InvariantRegion region =
+        new InvariantRegion(
+            frame,
+            load.instruction(),
+            terms.bool(true),
+            load.pointer(),
+            load.size(),
+            Memory.INITIAL);
+    history.forEach((contents, guard) -> region.reached(guard, contents));
+    return region;
   }
 
   public List<Failed> failures() {
@@ -197,6 +226,38 @@ public final class AccessLog {
     return terms.any(puns);
   }
 
+  /** Adds the bytes of a {@code writable} parameter. They bear only on {@code noalias}. */
+  public void addWritable(PointerTerms pointer, Term size, Consumer<Term> undefined) {
+    undefined.accept(meetsWritable(pointer, size));
+    writables.add(new Writable(pointer, size));
+  }
+
+  private Term meetsWritable(PointerTerms pointer, Term size) {
+    Term any = terms.bool(false);
+    for (Writable other : writables) {
+      Term apart = areApart(pointer.tag(), other.pointer().tag());
+      if (!apart.isZero()) {
+        any =
+            terms.or(
+                any,
+                terms.all(
+                    List.of(
+                        apart,
+                        terms.not(terms.is(size, 0)),
+                        terms.not(terms.is(other.size(), 0)),
+                        pointer.overlaps(terms, size, other.pointer(), other.size()))));
+      }
+    }
+    return any;
+  }
+
+  /** Returns whether {@code noalias} keeps the pointers with two tags from one another's bytes. */
+  private Term areApart(Term tag, Term other) {
+    return terms.and(
+        terms.or(frame.has(tag, "noalias"), frame.has(other, "noalias")),
+        terms.not(IteArms.equal(terms, tag, other)));
+  }
+
   /** Adds an access, and tells {@code undefined} of each way in which it breaks a promise. */
   public void add(Access access, Consumer<Term> undefined) {
     Term tag = access.pointer().tag();
@@ -207,19 +268,17 @@ public final class AccessLog {
             access.pointer(),
             effects -> access.writes() ? !effects.mayWrite() : effects.equals(MemoryEffects.NONE)));
     boolean hasMetadata = AliasMetadata.occursOn(access.instruction());
-    Term noalias = frame.has(tag, "noalias");
+    undefined.accept(meetsWritable(access.pointer(), access.size()));
     boolean mayConflict = hasMetadata || !frame.caller().trackedTags().isEmpty();
     for (Access earlier : mayConflict ? accesses : List.<Access>of()) {
       if (!access.writes() && !earlier.writes()) {
         continue;
       }
-      Term other = earlier.pointer().tag();
+
       Term apart =
           hasMetadata && AliasMetadata.areDisjoint(earlier.instruction(), access.instruction())
               ? terms.bool(true)
-              : terms.and(
-                  terms.or(noalias, frame.has(other, "noalias")),
-                  terms.not(IteArms.equal(terms, tag, other)));
+              : areApart(tag, earlier.pointer().tag());
       if (apart.isZero()) {
         continue;
       }

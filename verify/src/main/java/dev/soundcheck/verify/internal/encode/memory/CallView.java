@@ -84,9 +84,10 @@ public final class CallView {
   public MemoryState after(Term identity, Term returns) {
     Escapes kept = escapes;
     for (Passed argument : arguments) {
-      if (access.keeps(argument.index())) {
+      boolean asInteger = access.mayReturnAsData(argument.index());
+      if (asInteger || access.keeps(argument.index())) {
         int holder =
-            access.argument(argument.index()).mayKeepForWriting()
+            asInteger || access.argument(argument.index()).mayKeepForWriting()
                 ? Escapes.OUTSIDE
                 : Escapes.READERS;
         kept =
@@ -186,7 +187,7 @@ public final class CallView {
   public Term frees(Term identity, PointerTerms pointer) {
     Term block = pointer.block();
     Term may =
-        access.mayFree()
+        access.mayEndLifetimes()
             ? terms.and(mayWrite(pointer), terms.not(frame.caller().isPinned(block)))
             : terms.bool(false);
     may = may.isZero() ? may : terms.and(may, frame.isOnHeap(block));

@@ -87,6 +87,7 @@ public final class CallerMemory {
   private final Map<Term, Term> anchors = new HashMap<>();
   private final Map<Term, Term> nonAddressBits = new HashMap<>();
   private final Map<String, Term> absences = new HashMap<>();
+  private final Map<Term, Term> prefixed = new HashMap<>();
   private final List<Term> pinned = new ArrayList<>();
   private final Map<String, String> pairing;
   private final Map<List<CallView>, Probe> probes = new LinkedHashMap<>();
@@ -317,6 +318,11 @@ public final class CallerMemory {
         anchors.computeIfAbsent(block, unused -> start.apply(List.of(block))));
   }
 
+  /** A function may have prefix and prologue data, of any size, on either side of its address. */
+  Term isUnbounded(Term block) {
+    return prefixed.getOrDefault(block, terms.bool(false));
+  }
+
   Term isWritable(Term block) {
     return writable.apply(List.of(block));
   }
@@ -345,7 +351,7 @@ public final class CallerMemory {
    * Returns the bytes that the caller or a callee left at a place. The provenance is any number,
    * which {@link MemoryFrame#admit} has yet to limit.
    */
-  List<ByteTerms> bytes(Term identity, PointerTerms at, int count) {
+  List<ByteTerms> bytes(Term identity, PointerTerms at, int count, boolean ofCallee) {
     List<List<Term>> places = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       places.add(List.of(identity, at.block(), at.plus(terms, i).address()));
@@ -357,7 +363,7 @@ public final class CallerMemory {
         data.define(places.get(i), parts.get(layout.isBigEndian() ? count - 1 - i : i));
       }
     }
-    boolean mayBeTagged = !identity.isZero() && !trackedTags.isEmpty();
+    boolean mayBeTagged = ofCallee && !trackedTags.isEmpty();
     return places.stream()
         .map(
             place ->
@@ -379,7 +385,7 @@ public final class CallerMemory {
     return zeros == 0 ? high : terms.concat(high, terms.constant(zeros, 0));
   }
 
-  /** A function has no bytes to read, but an address of its own. */
+  /** A function has an address of its own. */
   public long size(Global global) {
     return global.function().isPresent()
         ? 1
@@ -389,6 +395,11 @@ public final class CallerMemory {
   private void place(Global global, int id) {
     globals.put(id, global);
     globalIds.put(global.name(), id);
+    if (global.function().isPresent()) {
+      Term hasData = terms.variable(Names.global(global.name()) + ".data", 1);
+      prefixed.put(block(id), hasData);
+      prefer(terms.not(hasData));
+    }
     if (global.mayBeNull()) {
       Term absent = terms.variable(Names.global(global.name()) + ".absent", 1);
       absences.put(global.name(), absent);

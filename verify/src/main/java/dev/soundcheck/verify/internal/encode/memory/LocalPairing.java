@@ -8,6 +8,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Locals;
@@ -99,7 +100,13 @@ final class LocalPairing {
         shape =
             "stack" + Locals.constantSize(instruction, layout).map(size -> " " + size).orElse("");
       } else if (MemoryCall.of(instruction).orElse(null) == MemoryCall.ALLOCATE) {
-        shape = "heap " + MemoryCall.family(instruction);
+        // Any other allocator may do more than is modelled, such as to align a block to a page.
+        String callee = instruction.call().callee().name();
+        shape =
+            "heap "
+                + (Allocators.isStandard(instruction)
+                    ? MemoryCall.family(instruction)
+                    : "by " + callee);
       } else if (Locals.isFreshResult(instruction)) {
         shape = "result " + instruction.call().callee().name();
       } else {

@@ -3,6 +3,7 @@ package dev.soundcheck.verify.internal.encode.memory;
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The contents of memory at one point, as the chain of what was done to it. */
 public abstract class Memory {
@@ -60,14 +61,18 @@ public abstract class Memory {
   /**
    * Writes the bytes that were at {@code from}. Both addresses are multiples of the alignment.
    *
-   * @param fromInitial whether they are the bytes that were there at the entry, rather than just
-   *     now
+   * @param maker if not null, the bytes are those that were there at the entry, and stand for what
+   *     this call left in a new block. Their pointers may be to what it can reach.
    */
   public record Copy(
-      PointerTerms to, PointerTerms from, Term length, long alignment, boolean fromInitial)
+      PointerTerms to, PointerTerms from, Term length, long alignment, @Nullable CallView maker)
       implements Change {
     public Copy(PointerTerms to, PointerTerms from, Term length, long alignment) {
-      this(to, from, length, alignment, false);
+      this(to, from, length, alignment, null);
+    }
+
+    public boolean fromInitial() {
+      return maker != null;
     }
 
     @Override

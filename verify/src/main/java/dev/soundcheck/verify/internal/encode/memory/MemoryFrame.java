@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.encode.memory;
 
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.Locals;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.term.Op;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -34,6 +36,11 @@ public final class MemoryFrame {
    */
   public record Failure(Term when, boolean isPossible) {}
 
+  /**
+   * What a call asked for when it made a block on the heap. One that is too large has the size 0.
+   */
+  public record Request(MemoryCall.Allocator allocator, Term isTooLarge) {}
+
   private static final int DEEPEST_CHOICE = 4;
 
   final Terms terms;
@@ -47,7 +54,7 @@ public final class MemoryFrame {
   private final @Nullable MemoryFrame target;
   private final Map<Integer, LocalBlock> locals = new LinkedHashMap<>();
   private final Map<String, List<LocalBlock>> bySite = new HashMap<>();
-  private final Map<Integer, Term> unbounded = new LinkedHashMap<>();
+  private final Map<Integer, Request> requests = new HashMap<>();
   private final MemoryReader reader;
   private final AccessLog log;
 
@@ -234,23 +241,36 @@ public final class MemoryFrame {
     }
     return ofBlock(
         pointer.block(),
-        local ->
+        local -> terms.or(isUnbounded(local), local.extent().holds(terms, pointer.address(), size)),
+        other ->
             terms.or(
-                unbounded.getOrDefault(local.id(), terms.bool(false)),
-                local.extent().holds(terms, pointer.address(), size)),
-        other -> caller.extent(other).holds(terms, pointer.address(), size));
+                caller.isUnbounded(other),
+                caller.extent(other).holds(terms, pointer.address(), size)));
+  }
+
+  public void requested(LocalBlock block, Request request) {
+    requests.put(block.id(), request);
+  }
+
+  public Optional<Request> request(LocalBlock block) {
+    return Optional.ofNullable(requests.get(block.id()));
+  }
+
+  /** Returns whether a block comes from a call that throws rather than return null. */
+  boolean isFromNew(LocalBlock block) {
+    return request(block).filter(request -> !request.allocator().mayFail()).isPresent();
+  }
+
+  public Term isTooLarge(LocalBlock block) {
+    return request(block).map(Request::isTooLarge).orElse(terms.bool(false));
   }
 
   /**
-   * Lets a block hold every address where {@code when} holds. A {@code new} that is too large
-   * throws, unless a compiler removes it, so no use of its result is undefined.
+   * Returns whether a block holds every address. A {@code new} that is too large throws, unless a
+   * compiler removes it, so no use of its result is undefined.
    */
-  public void unbound(LocalBlock block, Term when) {
-    unbounded.put(block.id(), terms.and(block.guard(), when));
-  }
-
-  public Term hasUnboundedBlock() {
-    return terms.any(List.copyOf(unbounded.values()));
+  public Term isUnbounded(LocalBlock block) {
+    return isFromNew(block) ? terms.and(block.guard(), isTooLarge(block)) : terms.bool(false);
   }
 
   /** Returns the pointer in one arm of a choice of both block and address. */

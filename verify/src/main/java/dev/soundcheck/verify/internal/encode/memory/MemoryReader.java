@@ -217,7 +217,9 @@ public final class MemoryReader {
               i,
               new Overlay(
                   when,
-                  read(copy.fromInitial() ? Memory.INITIAL : changed.before, from, count, aligned)
+                  (copy.maker() == null
+                          ? read(changed.before, from, count, aligned)
+                          : made(copy.maker(), copy.to(), from, count))
                       .get(i)));
         }
       }
@@ -241,6 +243,27 @@ public final class MemoryReader {
         }
       }
     }
+  }
+
+  /** Returns bytes of a {@code noalias} result, which may also point into that block itself. */
+  private List<ByteTerms> made(CallView maker, PointerTerms block, PointerTerms from, int count) {
+    IntFunction<Term> isReachable =
+        subject ->
+            Pointers.isLocal(subject)
+                ? terms.or(maker.canReach(subject), IteArms.is(terms, block.block(), subject))
+                : maker.canReach(subject);
+    List<ByteTerms> bytes =
+        admitted(
+            caller.bytes(terms.constant(CallerMemory.IDENTITY_BITS, 0), from, count, true),
+            from,
+            isReachable);
+    // The interpreter copies a block of the caller's, which holds no such pointer.
+    caller.prefer(
+        () ->
+            terms.not(
+                terms.any(
+                    bytes.stream().map(each -> IteArms.isLocal(terms, each.block())).toList())));
+    return bytes;
   }
 
   private ByteTerms anyByte(boolean mayBeUndef) {
@@ -294,7 +317,12 @@ public final class MemoryReader {
           supplied(identity.operand(1), at, count, isReachable),
           supplied(identity.operand(2), at, count, isReachable));
     }
-    return caller.bytes(identity, at, count).stream()
+    return admitted(caller.bytes(identity, at, count, !identity.isZero()), at, isReachable);
+  }
+
+  private List<ByteTerms> admitted(
+      List<ByteTerms> bytes, PointerTerms at, IntFunction<Term> isReachable) {
+    return bytes.stream()
         .map(
             raw ->
                 raw.starting(

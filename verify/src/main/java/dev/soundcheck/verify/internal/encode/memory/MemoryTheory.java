@@ -71,10 +71,14 @@ public final class MemoryTheory implements Theory {
     this.demand = demand;
   }
 
-  /** Makes the memory that of {@code inputs}, whose replies must not name the function's blocks. */
+  /**
+   * Makes the memory that of {@code inputs}, whose replies must not name the function's blocks, and
+   * in which no allocation fails.
+   */
   public MemoryTheory pinnedTo(Inputs inputs) {
     prepare();
     pins.addAll(new MemoryWitness(caller).factsOf(inputs));
+    caller.frames.get(0).log().failures().forEach(failed -> pins.add(terms.not(failed.guard())));
     return this;
   }
 
@@ -198,10 +202,10 @@ public final class MemoryTheory implements Theory {
     Extent extent = local.extent();
     validity.add(terms.and(extent.isValid(terms), terms.not(terms.is(extent.start(), 0))));
     Term made = terms.and(local.guard(), terms.not(local.fails()));
+    Term isModest = terms.is(terms.extract(local.size(terms), caller.width() - 4, 4), 0);
+    // A block that cannot fail must not make the lemmas contradict one another by not fitting.
     Term when =
-        frame.isSource()
-            ? terms.is(terms.extract(local.size(terms), caller.width() - 4, 4), 0)
-            : made;
+        frame.isSource() ? isModest : frame.isFromNew(local) ? terms.and(made, isModest) : made;
     Term id = caller.block(local.id());
     Term freed =
         frame.isSource() || local.onStack()
@@ -223,8 +227,8 @@ public final class MemoryTheory implements Theory {
           frame.isSource()
               ? when
               : local.isMortal() && other.isMortal()
-                  ? frame.areAliveTogether(local, other)
-                  : terms.all(List.of(made, other.guard(), terms.not(other.fails())));
+                  ? terms.and(when, frame.areAliveTogether(local, other))
+                  : terms.all(List.of(when, other.guard(), terms.not(other.fails())));
       separate(() -> both, extent, other.extent());
     }
   }

@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.encode.memory;
 
-import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Dag;
+import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.LinkedHashMap;
@@ -20,12 +20,16 @@ public final class PlainLayouts {
   private static final long STRIDE = 1 << 12;
 
   /** How many bits of its address a pointer has to itself, in the layout {@link Sharing#BLOCK}. */
-private static final int FREE_BITS = 6;
+  private static final int FREE_BITS = 6;
 
-/** What the supplied pointers have in common. */
-private enum Sharing { NOTHING, ADDRESS, BLOCK }
+  /** What the supplied pointers have in common. */
+  private enum Sharing {
+    NOTHING,
+    ADDRESS,
+    BLOCK
+  }
 
-private final CallerMemory caller;
+  private final CallerMemory caller;
   private final Terms terms;
   private final Map<Term, Term> values = new LinkedHashMap<>();
   private long free = STRIDE;
@@ -36,17 +40,20 @@ private final CallerMemory caller;
   }
 
   /**
-   * Returns that each supplied pointer has a block of its own, then that all are one pointer, and then that all are near one another in one block.
+   * Returns that each supplied pointer has a block of its own, then that all are one pointer, and
+   * then that all are near one another in one block.
    */
   public static List<Term> of(CallerMemory caller) {
     return caller.width() < Integer.SIZE
         ? List.of()
-        : Stream.of(Sharing.values()).map(sharing -> new PlainLayouts(caller).layout(sharing))
+        : Stream.of(Sharing.values())
+            .map(sharing -> new PlainLayouts(caller).layout(sharing))
             .distinct()
             .toList();
   }
 
-  private Term layout(Sharing sharing) { boolean aliased = sharing != Sharing.NOTHING;
+  private Term layout(Sharing sharing) {
+    boolean aliased = sharing != Sharing.NOTHING;
     int id = caller.globals.keySet().stream().max(Integer::compare).orElse(0);
     for (int global : caller.globals.keySet()) {
       place(caller.extent(caller.block(global)));
@@ -57,8 +64,13 @@ private final CallerMemory caller;
         continue;
       }
       if (sharing == Sharing.BLOCK && pointer.address().op() == Op.VARIABLE) {
-values.putIfAbsent(pointer.address(), terms.concat(terms.constant(caller.width() - FREE_BITS, (free + OFFSET) >> FREE_BITS), terms.variable("offset", FREE_BITS))); }
-fix(pointer.address(), free + OFFSET);
+        values.putIfAbsent(
+            pointer.address(),
+            terms.concat(
+                terms.constant(caller.width() - FREE_BITS, (free + OFFSET) >> FREE_BITS),
+                terms.variable("offset", FREE_BITS)));
+      }
+      fix(pointer.address(), free + OFFSET);
       List<Term> key = List.of(pointer.block());
       Map.of(caller.start, free, caller.end, free + SIZE, caller.live, 1L, caller.writable, 1L)
           .forEach(

@@ -126,4 +126,9 @@ public record PointerTerms(Term tag, Term block, Term address, @Nullable Term no
         ? same
         : terms.and(same, Distance.between(terms, address, place.address).isBelow(terms, size));
   }
+
+  /** Returns whether two ranges of bytes, neither of which is empty, share one. */
+  public Term overlaps(Terms terms, Term size, PointerTerms other, Term otherSize) {
+    return terms.or(covers(terms, size, other), other.covers(terms, otherSize, this));
+  }
 }

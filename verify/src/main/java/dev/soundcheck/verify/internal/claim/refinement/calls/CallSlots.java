@@ -12,18 +12,23 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Locals;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.MemoryIntrinsic;
 import dev.soundcheck.ir.internal.VolatileAccess;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -85,7 +90,8 @@ final class CallSlots {
                   : theirs.callsByCallee().getOrDefault(calls.getKey(), List.of());
           if (temporary != null
               && others.size() == calls.getValue().size()
-              && theirs.isSlot(others.get(n), argument, ours.size(temporary))) {
+              && theirs.isSlot(others.get(n), argument, ours.size(temporary))
+              && !theirs.hidesPromise(others.get(n), argument, ours, temporary)) {
             current = theirs.withTemporary(others.get(n), argument, temporary);
             theirs = new CallSlots(current);
           }
@@ -121,6 +127,7 @@ final class CallSlots {
     Instruction alloca =
         argument < call.operands().size() ? bases.get(call.operand(argument)) : null;
     if (alloca == null
+        || size.signum() == 0
         || size.bitLength() >= Integer.SIZE
         || new CallAccess(call).argument(argument).byval().isPresent()
         || uses(call, alloca).size() != 1
@@ -142,6 +149,32 @@ final class CallSlots {
     return true;
   }
 
+  /**
+   * Returns whether something relates the callee to the slot's own block, and would be lost with a
+   * temporary: alias metadata that the source lacks, an invariant, or the block's size.
+   */
+  private boolean hidesPromise(
+      Instruction call, int argument, CallSlots source, Instruction temporary) {
+    Instruction alloca = Objects.requireNonNull(bases.get(call.operand(argument)));
+    Set<Map.Entry<String, String>> known = source.metadataOn(temporary);
+    known.addAll(source.metadataOn(source.bases.getOrDefault(alloca.result(), temporary)));
+    return AliasMetadata.occursOn(call)
+        || !known.containsAll(metadataOn(alloca))
+        || instructions.stream()
+            .anyMatch(
+                user ->
+                    MemoryIntrinsic.OBJECT_SIZE.isCalledBy(user)
+                        || (MemoryIntrinsic.INVARIANT_START.isCalledBy(user)
+                            && !uses(user, alloca).isEmpty()));
+  }
+
+  private Set<Map.Entry<String, String>> metadataOn(Instruction alloca) {
+    return instructions.stream()
+        .filter(user -> !uses(user, alloca).isEmpty())
+        .flatMap(user -> user.metadata().carried().entrySet().stream())
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
   /** Returns the positions of the operands that point into an alloca. */
   private List<Integer> uses(Instruction user, Instruction alloca) {
     return IntStream.range(0, user.operands().size())
@@ -155,7 +188,8 @@ final class CallSlots {
     if (user.opcode() == Opcode.CALL) {
       return !new CallAccess(user).argument(operand).capturesNothing()
           || user.call().returnedArgument().isPresent()
-          || VolatileAccess.is(user);
+          || VolatileAccess.is(user)
+          || MemoryCall.of(user).orElse(null) == MemoryCall.IDENTITY;
     }
     return user.detail() instanceof Detail.Access access
         ? access.isVolatile() || (user.opcode() == Opcode.STORE && operand == 0)
@@ -189,6 +223,8 @@ final class CallSlots {
             List.of(
                 temporary,
                 copy(temporary.result(), slot, like),
+                // The slot must be alive, even if the callee never returns.
+                copy(slot, temporary.result(), like),
                 call.withOperands(passed),
                 copy(slot, temporary.result(), like)));
     if (captures(call, argument)) {

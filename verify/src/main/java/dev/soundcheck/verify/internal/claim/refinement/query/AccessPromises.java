@@ -45,13 +45,8 @@ final class AccessPromises extends PromiseCheck {
                     && MemoryCall.atomicSize(other.instruction()) <= MemoryCall.atomicSize(made));
       }
 
-      if (MemoryCall.frees(made)) {
-        unless(
-            "the target may free a block with a function of another family",
-            access,
-            other ->
-                MemoryCall.frees(other.instruction())
-                    && MemoryCall.family(other.instruction()).equals(MemoryCall.family(made)));
+      if (access.writes() && MemoryCall.frees(made)) {
+        family(access);
       }
       if (access.writes()
           && made.opcode() == Opcode.CALL
@@ -77,6 +72,30 @@ final class AccessPromises extends PromiseCheck {
     onlyInTarget(
         "only the target loads an integer as a pointer, which may lose its provenance",
         frame -> frame.log().isPunned());
+  }
+
+  /** A block of the target's own may be freed by the family that made it. */
+  private void family(AccessLog.Access free) {
+    String reason = "the target may free a block with a function of another family";
+    String family = MemoryCall.family(free.instruction());
+    Predicate<AccessLog.Access> isAlike =
+        other ->
+            MemoryCall.frees(other.instruction())
+                && MemoryCall.family(other.instruction()).equals(family);
+    Term isOwn =
+        terms.any(
+            theirs.locals().stream()
+                .filter(
+                    local ->
+                        theirs
+                            .request(local)
+                            .filter(request -> request.allocator().family().equals(family))
+                            .isPresent())
+                .map(local -> IteArms.is(terms, free.pointer().block(), local.id()))
+                .toList());
+    AccessLog.Access foreign = free.where(terms, terms.not(isOwn));
+    unless(reason, foreign, isAlike);
+    unlessLocal(reason, foreign, isAlike);
   }
 
   private void aliasing(AccessLog.Access access) {

@@ -2,11 +2,13 @@ package dev.soundcheck.verify.internal.claim.refinement.query;
 
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
 import dev.soundcheck.verify.internal.encode.memory.CallView;
+import dev.soundcheck.verify.internal.encode.memory.IteArms;
 import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.term.Term;
@@ -40,24 +42,42 @@ final class BlockPromises extends PromiseCheck {
     tailCalls();
     onlyInTarget(
         "the target may throw, as it asks new for more than any block can hold",
-        MemoryFrame::hasUnboundedBlock);
-    theirs.log().given().forEach(this::given);
+        frame -> terms.any(frame.locals().stream().map(frame::isUnbounded).toList()));
+    theirs.log().given().forEach(operand -> given(operand, operand.guard(), ours));
+    ours.log().given().stream()
+        .filter(operand -> MemoryCall.of(operand.call()).orElseThrow() == MemoryCall.FREE)
+        .forEach(
+            operand ->
+                given(operand, terms.and(operand.guard(), targetFrees(operand.block())), theirs));
   }
 
-  /** What such an operand means is not known, so the source must pass it too. */
-  private void given(AccessLog.Given operand) {
+  /** What such an operand means is not known, so the other side must pass it too. */
+  private void given(AccessLog.Given operand, Term when, MemoryFrame other) {
     Term known =
-        terms.any(ours.log().given().stream().map(other -> other.matches(terms, operand)).toList());
+        terms.any(other.log().given().stream().map(each -> each.matches(terms, operand)).toList());
     doubt(
         "the target may give " + Names.global(operand.callee()) + " another argument",
-        terms.and(operand.guard(), terms.not(known)));
+        terms.and(when, terms.not(known)));
+  }
+
+  private Term targetFrees(Term block) {
+    return accessed(
+        theirs,
+        access ->
+            MemoryCall.frees(access.instruction())
+                ? IteArms.equal(terms, access.pointer().block(), block)
+                : terms.bool(false));
   }
 
   /** The source may take the place of the target's block only if that would do for its own. */
   private void partners(LocalBlock local, LocalBlock partner, List<LocalBlock> shown) {
     doubt(
         "a block that both sides allocate may differ in size",
-        terms.and(local.guard(), terms.ne(local.size(terms), partner.size(terms))));
+        terms.and(
+            local.guard(),
+            terms.or(
+                terms.ne(local.size(terms), partner.size(terms)),
+                terms.xor(ours.isTooLarge(local), theirs.isTooLarge(partner)))));
     if (!partner.isMortal() || !ours.log().mayShow(local.id())) {
       return;
     }
@@ -125,7 +145,11 @@ final class BlockPromises extends PromiseCheck {
           terms.any(
               source.calls().stream()
                   .filter(other -> Objects.requireNonNull(other.view()).access().isTail())
-                  .map(other -> other.isMadeWith(terms, call))
+                  .map(
+                      other ->
+                          call.isPure()
+                              ? terms.and(other.guard(), other.isRefinedBy(terms, call))
+                              : other.isMadeWith(terms, call))
                   .toList());
       doubt(reason, terms.all(List.of(call.guard(), seesStack, terms.not(known))));
     }

@@ -1,11 +1,11 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
-import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.memory.MemoryTheory;
 import dev.soundcheck.verify.internal.encode.memory.PlainLayouts;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  */
 final class FailureSearch {
   /**
-   * @param doubt the reason to give if the model is no witness: a promise of the target's that may fail, or that there was no time to complete it
+   * @param doubt the reason to give if the model is no witness: a promise of the target's that may
+   *     fail, or that there was no time to complete it
    */
   record Finding(Answer answer, String doubt) {}
 
@@ -82,13 +83,20 @@ final class FailureSearch {
       return new Finding(pair.cegqi(given, defined, once).solve(plain, failures), "");
     }
     Solver solver = pair.modulo(plain, MemoryTheory.Demand.RELEVANT);
-    Answer answer = pair.cegqi(given, defined, once).solve(share(solver, wantsWitness ? 0.1 : 0.5), lockstep.orElse(failures)); if (!(answer instanceof Answer.Unsat)) {
+    Answer answer =
+        pair.cegqi(given, defined, once)
+            .solve(share(solver, wantsWitness ? 0.1 : 0.5), lockstep.orElse(failures));
+    if (!(answer instanceof Answer.Unsat)) {
       Optional<Answer> plainly = inPlainLayouts(plain, given, defined, failures);
       if (plainly.isPresent()) {
         return new Finding(plainly.get(), "");
       }
-      if (wantsWitness && lockstep.isPresent() && answer instanceof Answer.Unknown) { answer = pair.cegqi(given, defined, once).solve(share(solver, 0.5), lockstep.get()); }
-if (lockstep.isPresent() ? !(answer instanceof Answer.Unsat) : answer instanceof Answer.Unknown) {
+      if (wantsWitness && lockstep.isPresent() && answer instanceof Answer.Unknown) {
+        answer = pair.cegqi(given, defined, once).solve(share(solver, 0.5), lockstep.get());
+      }
+      if (lockstep.isPresent()
+          ? !(answer instanceof Answer.Unsat)
+          : answer instanceof Answer.Unknown) {
         answer = pair.cegqi(given, defined, once).solve(solver, failures);
       }
     }
@@ -125,7 +133,8 @@ if (lockstep.isPresent() ? !(answer instanceof Answer.Unsat) : answer instanceof
    * Finds a failure again, with a memory that is consistent throughout and as plain as it can be.
    * That is quickest with the values that were found.
    */
-  private Finding whole(Solver plain, Term given, Term defined, List<Term> asked, Finding found) { if (!wantsWitness || !(found.answer() instanceof Answer.Sat sat)) {
+  private Finding whole(Solver plain, Term given, Term defined, List<Term> asked, Finding found) {
+    if (!wantsWitness || !(found.answer() instanceof Answer.Sat sat)) {
       return found;
     }
     boolean chooses = pair.source().summary().choices().stream().anyMatch(Choice::free);
@@ -143,13 +152,19 @@ if (lockstep.isPresent() ? !(answer instanceof Answer.Unsat) : answer instanceof
                     value ->
                         terms.eq(value, terms.constant(value.width(), sat.model().value(value))))
                 .toList());
-    boolean ranOut = false; for (MemoryTheory.Demand demand : MemoryTheory.Demand.FOR_WITNESS) {
+    boolean ranOut = false;
+    for (MemoryTheory.Demand demand : MemoryTheory.Demand.FOR_WITNESS) {
       Solver solver = pair.modulo(plain, demand);
       for (Term values : new LinkedHashSet<>(List.of(same, terms.bool(true)))) {
         Answer answer =
             pair.cegqi(terms.and(given, values), defined, once).solve(share(solver, 0.5), shown);
-        ranOut |= TimeLimit.ranOut(answer); if (answer instanceof Answer.Sat) { return new Finding(answer, found.doubt()); } } }
-return ranOut && found.doubt().isEmpty() ? new Finding(sat, TimeLimit.RAN_OUT) : found;
+        ranOut |= TimeLimit.ranOut(answer);
+        if (answer instanceof Answer.Sat) {
+          return new Finding(answer, found.doubt());
+        }
+      }
+    }
+    return ranOut && found.doubt().isEmpty() ? new Finding(sat, TimeLimit.RAN_OUT) : found;
   }
 
   private static Solver share(Solver solver, double share) {

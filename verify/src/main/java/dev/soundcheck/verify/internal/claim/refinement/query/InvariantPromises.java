@@ -34,10 +34,16 @@ final class InvariantPromises extends PromiseCheck {
 
   private void load(AccessLog.Access load) {
     unless("only the target calls some byte invariant", load, InvariantPromises::isInvariant);
-    if (writes(theirs) > writes(ours)) {
+    Term written =
+        terms.and(load.touches(terms, place), isWritten(theirs.log().accesses(), any -> true));
+    if (!written.isZero()) {
       doubt(
           "the target may change a byte that it calls invariant",
-          terms.and(load.touches(terms, place), isWritten(theirs.log().accesses(), any -> true)));
+          terms.all(
+              List.of(
+                  written,
+                  theirs.log().sinceEntry(load).mayBeBroken(place),
+                  terms.not(ours.log().sinceEntry(load).isBroken(place)))));
     }
   }
 
@@ -84,9 +90,5 @@ final class InvariantPromises extends PromiseCheck {
 
   private static boolean isInvariant(AccessLog.Access access) {
     return AliasMetadata.isInvariant(access.instruction());
-  }
-
-  private static long writes(MemoryFrame frame) {
-    return frame.log().accesses().stream().filter(AccessLog.Access::writes).count();
   }
 }

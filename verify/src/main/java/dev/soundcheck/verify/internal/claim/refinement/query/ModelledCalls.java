@@ -3,7 +3,10 @@ package dev.soundcheck.verify.internal.claim.refinement.query;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.MemoryCall;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +22,10 @@ final class ModelledCalls {
           "readonly",
           "writeonly",
           "dead_on_return",
-          "dead_on_unwind");
+          "dead_on_unwind",
+          "nofree",
+          "captures",
+          "nocapture");
 
   private ModelledCalls() {}
 
@@ -34,6 +40,23 @@ final class ModelledCalls {
           && !writesHeapState(function.declaration().attributes().memory())) {
         extras.add(kind + " against the function's memory");
       }
+      if ((kind == MemoryCall.ALLOCATE || kind == MemoryCall.FREE)
+          && !writesHeapState(call.call().memory())) {
+        extras.add(kind + " without an effect on the heap");
+      }
+      if (kind == MemoryCall.ALLOCATE && !Allocators.isStandard(call)) {
+        extras.add(
+            call.call().callee().name()
+                + " "
+                + MemoryCall.allocator(call)
+                + " "
+                + Locals.alignment(call, DataLayout.of(function).orElseThrow()));
+      }
+      if (MemoryCall.frees(call)
+          && call.call().memory().access(MemoryEffects.Location.ARGMEM)
+              != MemoryEffects.Access.READWRITE) {
+        extras.add("free without an effect on its block");
+      }
       if (MemoryCall.frees(call)) {
         extras.add("free " + MemoryCall.family(call) + " " + new CallAccess(call).mayFree());
       }
@@ -47,8 +70,7 @@ final class ModelledCalls {
     MemoryCall kind = MemoryCall.of(call).orElse(null);
     for (int i = 0; kind != null && i < call.operands().size(); i++) {
       for (String limit : LIMITS) {
-        if (new CallAccess(call).argument(i).has(limit)
-            && (!keeps(kind, i, limit) || (i == 0 && MemoryCall.frees(call)))) {
+        if (new CallAccess(call).argument(i).has(limit) && !keeps(call, i, limit)) {
           limits.add(kind + " " + i + " " + limit);
         }
       }
@@ -60,8 +82,18 @@ final class ModelledCalls {
     return MemoryEffects.of(effects.access(MemoryEffects.Location.INACCESSIBLEMEM)).mayWrite();
   }
 
-  /** Returns whether every call of a kind keeps to a limit on one of its operands. */
-  private static boolean keeps(MemoryCall kind, int operand, String limit) {
+  /** Returns whether every call like this one keeps to a limit on one of its operands. */
+  private static boolean keeps(Instruction call, int operand, String limit) {
+    MemoryCall kind = MemoryCall.of(call).orElseThrow();
+    if (limit.contains("capture")) {
+      return operand != 0 || (kind != MemoryCall.IDENTITY && kind != MemoryCall.MASKED_STORE);
+    }
+    if (operand == 0 && MemoryCall.frees(call)) {
+      return false;
+    }
+    if (limit.equals("nofree")) {
+      return true;
+    }
     return switch (kind) {
       case MEMCPY, MEMMOVE, MEMSET ->
           limit.equals(operand == 0 ? "writeonly" : "readonly")

@@ -73,7 +73,8 @@ final class ParameterPromises extends PromiseCheck {
       doubt(gains, accessed(theirs, access -> terms.bool(MemoryCall.frees(access.instruction()))));
     }
     if (Stream.of("noalias", "dead_on_return", "dead_on_unwind")
-        .anyMatch(word -> after.has(word) && !before.has(word))) {
+            .anyMatch(word -> after.has(word) && !before.has(word))
+        || (after.has("noalias") && after.has("writable") && !before.has("writable"))) {
       doubt(gains, atCalls(theirs, view -> terms.bool(true)));
     }
     if (after.has("noalias") && !after.has("writable") && !theirs.log().calls().isEmpty()) {
@@ -84,6 +85,16 @@ final class ParameterPromises extends PromiseCheck {
               writes,
               terms.not(ours.log().touches(ours.log().accesses().size(), tag, true, place))));
     }
+    if (after.has("noalias")) {
+      Term isLent = atCalls(theirs, view -> view.hasSeen(tag));
+      if (!isLent.isZero()) {
+        doubt(
+            "only the target writes some byte that a callee may read through the noalias " + name,
+            terms.all(
+                List.of(
+                    isLent, isWrittenBeside(theirs, tag), terms.not(isWrittenBeside(ours, tag)))));
+      }
+    }
     if (after.has("writable")
         && Stream.of("dead_on_return", "dead_on_unwind")
             .anyMatch(word -> after.has(word) && !before.has(word))) {
@@ -91,14 +102,7 @@ final class ParameterPromises extends PromiseCheck {
     }
     // A promise that both sides make can be broken by the target alone, too.
     String breaks = "the target may break a promise of " + name;
-    if (!PointerAttributes.of(List.of()).capturesNoMoreThan(after)) {
-      boolean isKept = before.capturesNoMoreThan(after);
-      List<Term> known = captures(source, tag, after);
-      List<Term> made = captures(target, tag, after);
-      for (int i = 0; i < made.size(); i++) {
-        doubt(breaks, terms.and(made.get(i), isKept ? terms.not(known.get(i)) : terms.bool(true)));
-      }
-    }
+    captures(breaks, before, after, tag);
     if (!after.initializes().isEmpty()) {
       doubt(
           breaks,
@@ -106,6 +110,39 @@ final class ParameterPromises extends PromiseCheck {
               failsToInitialize(target, tag, after),
               terms.not(failsToInitialize(source, tag, before))));
     }
+  }
+
+  private void captures(String reason, PointerAttributes before, PointerAttributes after, int tag) {
+    if (!PointerAttributes.of(List.of()).capturesNoMoreThan(after)) {
+      boolean isKept = before.capturesNoMoreThan(after);
+      List<Term> known = captures(source, subject(ours, tag), after);
+      List<Term> made = captures(target, subject(theirs, tag), after);
+      for (int i = 0; i < made.size(); i++) {
+        doubt(reason, terms.and(made.get(i), isKept ? terms.not(known.get(i)) : terms.bool(true)));
+      }
+    }
+  }
+
+  /** Returns what a side's escapes know a parameter by: its tag, or the copy if it is byval. */
+  private static int subject(MemoryFrame frame, int tag) {
+    String name = frame.function().parameters().get(tag - 1).name();
+    return frame.locals().stream()
+        .filter(local -> local.site().equals(name))
+        .map(LocalBlock::id)
+        .findFirst()
+        .orElse(tag);
+  }
+
+  /** Returns whether a byte is written through a pointer that is not based on a parameter. */
+  private Term isWrittenBeside(MemoryFrame frame, int tag) {
+    return accessed(
+        frame,
+        access ->
+            access.writes()
+                ? terms.and(
+                    terms.not(IteArms.is(terms, access.pointer().tag(), tag)),
+                    access.touches(terms, place))
+                : terms.bool(false));
   }
 
   private Term reaches(CallView view, int tag, IntPredicate through, boolean elsewhere) {
@@ -161,11 +198,14 @@ final class ParameterPromises extends PromiseCheck {
               atCalls(
                   frame,
                   view ->
-                      view.passes(
+                      reaches(
+                          view,
                           copy.id(),
                           i ->
                               (!mayWrite && view.access().writesThrough(i))
-                                  || (!mayRead && view.access().readsThrough(i))));
+                                  || (!mayRead && view.access().readsThrough(i)),
+                          (!mayWrite && view.access().writesOther())
+                              || (!mayRead && view.access().readsOther())));
           misuses = terms.any(List.of(misuses, itself, callees));
         }
       }
@@ -177,19 +217,19 @@ final class ParameterPromises extends PromiseCheck {
    * Returns when a side captures more than is promised: in memory, in a call, as its result, or by
    * its address.
    */
-  private List<Term> captures(FunctionSummary side, int tag, PointerAttributes promised) {
+  private List<Term> captures(FunctionSummary side, int subject, PointerAttributes promised) {
     MemoryFrame frame = side.frame().orElseThrow();
     List<Term> ways = new ArrayList<>();
     ways.add(
-        terms.and(side.leaves(), side.memory().escapes().closed(terms).hasEscaped(terms, tag)));
+        terms.and(side.leaves(), side.memory().escapes().closed(terms).hasEscaped(terms, subject)));
     ways.add(
         atCalls(
             frame,
             view ->
                 terms.or(
-                    view.hasEscaped(tag),
+                    view.hasEscaped(subject),
                     view.passes(
-                        tag, i -> !view.access().argument(i).capturesNoMoreThan(promised)))));
+                        subject, i -> !view.access().argument(i).capturesNoMoreThan(promised)))));
     for (boolean isResult : List.of(true, false)) {
       ways.add(
           terms.any(
@@ -199,7 +239,13 @@ final class ParameterPromises extends PromiseCheck {
                   .map(
                       capture ->
                           terms.and(
-                              capture.guard(), IteArms.is(terms, capture.pointer().tag(), tag)))
+                              capture.guard(),
+                              IteArms.is(
+                                  terms,
+                                  Pointers.isLocal(subject)
+                                      ? capture.pointer().block()
+                                      : capture.pointer().tag(),
+                                  subject)))
                   .toList()));
     }
     return ways;

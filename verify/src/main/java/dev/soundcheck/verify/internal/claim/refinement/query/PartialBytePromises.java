@@ -51,12 +51,9 @@ final class PartialBytePromises extends PromiseCheck {
           reason(type), terms.and(load.touches(terms, place), isWritten(before, isAlike.negate())));
     }
     // How copied bytes were first stored is not known, so the source must load them too.
-    Term copied =
-        terms.and(load.guard(), isLastWrite(load, before, write -> terms.bool(isCopy(write))));
+    Term copied = isLastWrite(load, before, write -> terms.bool(isCopy(write)));
     unlessLocal(
-        reason(type),
-        new AccessLog.Access(load.instruction(), copied, load.pointer(), load.size(), false),
-        other -> other.instruction().type().equals(type));
+        reason(type), load.where(terms, copied), other -> other.instruction().type().equals(type));
   }
 
   /**

@@ -378,7 +378,7 @@ final class Events {
 
   private static boolean changesLifetimes(Instruction event) {
     return CallAccess.callsUnknown(event)
-        ? new CallAccess(event).mayFree() || returnsNewBlock(event)
+        ? new CallAccess(event).mayEndLifetimes() || returnsNewBlock(event)
         : event.opcode() == Opcode.ALLOCA
             || (MemoryCall.of(event).isPresent() && !isTransfer(event));
   }

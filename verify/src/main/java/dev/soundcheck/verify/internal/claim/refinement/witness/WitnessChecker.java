@@ -17,6 +17,7 @@ import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.MemoryIntrinsic;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
@@ -171,6 +172,12 @@ public final class WitnessChecker {
       return Optional.empty();
     }
     boolean failing = failsAnAllocation(inputs);
+    // LLVM answers llvm.objectsize as if an allocation had succeeded.
+    if (failing
+        && source.function().instructions().stream()
+            .anyMatch(MemoryIntrinsic.OBJECT_SIZE::isCalledBy)) {
+      return Optional.empty();
+    }
     ChoiceEnumerator choices = new ChoiceEnumerator(inputs.oracle()).choosingFailures(failing);
     ConcreteRun first = run(source, inputs, choices, Tracer.NONE, maxSteps);
     if (first.outcome() instanceof Outcome.Undefined
