@@ -34,6 +34,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Tests with this tag run only under -Pthorough. -->
     <excludedGroups>slow</excludedGroups>
+    <!-- A fork is too short for the optimising compiler to repay the CPU that it takes. -->
+    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+    <jqwik.tries>250</jqwik.tries>
   </properties>
 
   <dependencyManagement>
@@ -124,6 +127,7 @@
             <properties>
               <configurationParameters>
                 jqwik.database =
+                jqwik.tries.default = ${jqwik.tries}
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
@@ -163,7 +167,25 @@
       <id>thorough</id>
       <properties>
         <excludedGroups/>
+        <argLine/>
+        <jqwik.tries>1000</jqwik.tries>
       </properties>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <systemPropertyVariables>
+                  <induction.cases>12</induction.cases>
+                  <pages.slow>true</pages.slow>
+                  <pairs>160</pairs>
+                </systemPropertyVariables>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
     </profile>
     <profile>
       <id>spark</id>

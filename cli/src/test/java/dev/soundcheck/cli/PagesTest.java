@@ -96,7 +96,7 @@ class PagesTest {
     assumeTrue(missingOpt(command).isEmpty(), "its opt is not installed");
     assumeTrue(
         !command.equals("./soundcheck suite") || Boolean.getBoolean("pages.slow"),
-        "every suite at full size takes minutes; -Dpages.slow runs it");
+        "every suite at full size takes minutes; -Pthorough runs it");
     Subprocess.Exit exit =
         Shell.run(prepare(ROOT.resolve("examples")), "set -o pipefail; " + command);
     assertTrue(Set.of(0, 1, 3).contains(exit.status()), exit.toString());

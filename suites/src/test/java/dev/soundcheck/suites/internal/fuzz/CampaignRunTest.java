@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -203,6 +204,7 @@ class CampaignRunTest {
 
   /** LLVM 14 moves a select into an operand of arithmetic, whose flags then cover both arms. */
   @Test
+  @Tag("slow")
   void generationRediscoversAFloatMiscompileOfLlvm14() throws IOException {
     assumeTrue(
         new Opt("opt-14").run("", List.of("--version")).succeeded(), "opt-14 is not installed");
@@ -221,6 +223,7 @@ class CampaignRunTest {
   }
 
   @Test
+  @Tag("slow")
   void generationRediscoversAMemoryMiscompileOfLlvm14() throws IOException {
     assumeTrue(
         new Opt("opt-14").run("", List.of("--version")).succeeded(), "opt-14 is not installed");

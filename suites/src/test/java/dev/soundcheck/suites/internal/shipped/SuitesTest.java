@@ -33,6 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
@@ -85,6 +86,7 @@ class SuitesTest {
   }
 
   @TestFactory
+  @Tag("slow")
   List<DynamicTest> reader() {
     return propertiesOf("reader");
   }

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * from number {@code -Dfirst} on, and {@code -Dsteps} is the most that brute force spends on one.
  */
 class BruteForceAgreementTest {
-  private static final int PAIRS = Integer.getInteger("pairs", 150);
+  private static final int PAIRS = Integer.getInteger("pairs", 75);
   private static final int FIRST = Integer.getInteger("first", 0);
   private static final int STEPS = Integer.getInteger("steps", 350_000);
 

@@ -20,6 +20,7 @@ import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.AroundPropertyHook;
@@ -79,6 +80,7 @@ class BruteForceCallsAndLoopsTest {
   }
 
   @Property(tries = 100, maxDiscardRatio = 1)
+  @Tag("slow")
   void verdictsOnLoopsAreThoseOfBruteForce(@ForAll("loops") Pair pair) {
     demandShares(loopVerdict(pair, false), 30, 25);
   }

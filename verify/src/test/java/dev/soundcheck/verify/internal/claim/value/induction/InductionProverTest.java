@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * false statements too, which a real check would have refuted first.
  */
 class InductionProverTest {
-  private static final int CASES = Integer.getInteger("induction.cases", 4);
+  private static final int CASES = Integer.getInteger("induction.cases", 2);
   private static final long SEED = Long.getLong("seed", 1);
 
   @ParameterizedTest
