@@ -29,16 +29,23 @@ final class WitnessValues {
 
   private WitnessValues() {}
 
-  /** Returns the values for a refutation of the pair, rule or claim that starts at {@code line}. */
+  /**
+   * Returns the values for a refutation of the pair, rule or claim that starts at {@code line}. A
+   * witness that jumps over iterations has none, since a plain run would not get to its failure.
+   */
   static List<Row> of(Refutation refutation, RuleIndex rules, int line) {
-    if (refutation instanceof Mismatch mismatch) {
-      return compare(side(mismatch, false), side(mismatch, true));
-    }
-    if (refutation instanceof RuleRefutation rule) {
+    List<Row> rows = new ArrayList<>();
+    if (refutation instanceof Mismatch mismatch && mismatch.witness().jumps().isEmpty()) {
+      rows.addAll(compare(side(mismatch, false), side(mismatch, true)));
+    } else if (refutation instanceof RuleRefutation rule) {
       RuleLines lines = rules.at(line).orElseThrow();
-      return compare(side(rule, lines, false), side(rule, lines, true));
+      rows.addAll(compare(side(rule, lines, false), side(rule, lines, true)));
+    } else if (refutation instanceof ValueWitness witness) {
+      rows.addAll(witness.execution().jumps().isEmpty() ? run(witness) : List.of());
+      witness.reproduce().ifPresent(what -> rows.add(new Row(line, "", what).asFirst()));
     }
-    return refutation instanceof ValueWitness witness ? run(witness, line) : List.of();
+    rows.removeIf(row -> row.line() == 0); // The prover made that instruction.
+    return rows;
   }
 
   private static List<Row> side(Mismatch mismatch, boolean isTarget) {
@@ -63,7 +70,7 @@ final class WitnessValues {
     return rows;
   }
 
-  private static List<Row> run(ValueWitness witness, int claimLine) {
+  private static List<Row> run(ValueWitness witness) {
     IrFunction function = witness.claim().function();
     Inputs inputs = witness.execution();
     LineTracer tracer = new LineTracer(function);
@@ -79,9 +86,7 @@ final class WitnessValues {
       interpreter.step();
       names.ran(instruction, interpreter);
     }
-    List<Row> rows = new ArrayList<>(tracer.rows(interpreter.run(0).outcome(), names));
-    witness.reproduce().ifPresent(what -> rows.add(new Row(claimLine, "", what).asFirst()));
-    return rows;
+    return tracer.rows(interpreter.run(0).outcome(), names);
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.soundcheck.server.internal.page;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -118,6 +119,28 @@ class CardsTest {
               ; claim: %i in [0,9)
               %next = add i8 %i, 1
               %done = icmp eq i8 %next, 10
+              br i1 %done, label %exit, label %loop
+            exit:
+              ret void
+            }
+            """));
+  }
+
+  @Test
+  @Tag("slow")
+  void aWitnessThatSkipsIterationsShowsOnlyWhereItEnds() {
+    assertLinesMatch(
+        List.of("6! %i is \\d{12,}"),
+        values(
+            """
+            define void @f() {
+            entry:
+              br label %loop
+            loop:
+              %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+              ; claim: %i in [0,999999999999)
+              %next = add i64 %i, 1
+              %done = icmp eq i64 %next, 1000000000000
               br i1 %done, label %exit, label %loop
             exit:
               ret void

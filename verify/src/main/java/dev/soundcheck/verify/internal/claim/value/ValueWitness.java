@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -100,7 +101,9 @@ public final class ValueWitness implements Refutation {
   static ValueWitness confirmed(ValueClaim claim, Scope scope, Violation violation) {
     ValueWitness witness = new ValueWitness(claim, violation.inputs(), violation.lastStep());
     if (witness.replay(scope).isEmpty()) {
-      throw new SoundcheckFault("the witness against " + claim + " does not replay");
+      throw Thread.currentThread().isInterrupted()
+          ? new CancellationException("interrupted")
+          : new SoundcheckFault("the witness against " + claim + " does not replay");
     }
     return witness;
   }

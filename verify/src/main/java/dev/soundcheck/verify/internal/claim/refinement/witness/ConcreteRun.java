@@ -28,7 +28,12 @@ import java.util.function.Supplier;
  */
 public record ConcreteRun(
     IrFunction function, Execution execution, boolean spins, long steps, BlockNames names) {
-  /** Runs a function to its end, to a repeated state, or past a limit on its steps or calls. */
+  /** A run this short is finished even on a thread that is told to stop. */
+  private static final int STEPS_BEFORE_INTERRUPT = 4096;
+
+  /**
+   * Runs a function to its end, a repeated state, a limit on its steps or calls, or an interrupt.
+   */
   static ConcreteRun of(
       CutPoints cuts, boolean isTarget, Interpreter interpreter, long maxSteps, int maxCalls) {
     CycleDetector<List<Object>> cycles = new CycleDetector<>(interpreter);
@@ -37,6 +42,7 @@ public record ConcreteRun(
     long steps = 0;
     while (interpreter.outcome().isEmpty()
         && steps < maxSteps
+        && (steps < STEPS_BEFORE_INTERRUPT || !Thread.currentThread().isInterrupted())
         && interpreter.calls().size() <= maxCalls) {
       Instruction instruction = interpreter.next();
       interpreter.step();

@@ -44,7 +44,8 @@ public final class Monitor {
   }
 
   /**
-   * Returns how {@code inputs} break {@code statement} within {@code maxSteps}, if they do.
+   * Returns how {@code inputs} break {@code statement} within {@code maxSteps}, if they do. An
+   * interrupt cuts a long run short.
    *
    * @param accelerator gives the jumps of the inputs
    */
@@ -57,7 +58,8 @@ public final class Monitor {
             inputs.oracle(),
             Set.of(0),
             accelerator);
-    return Optional.ofNullable(execution.run(maxSteps, () -> false).breaches().get(0));
+    return Optional.ofNullable(
+        execution.run(maxSteps, Thread.currentThread()::isInterrupted).breaches().get(0));
   }
 
   Scope scope() {
