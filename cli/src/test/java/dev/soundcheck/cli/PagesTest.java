@@ -21,6 +21,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -92,6 +93,7 @@ class PagesTest {
 
   @ParameterizedTest
   @MethodSource("mentioned")
+  @Tag("slow")
   void aCommandShownWithoutItsOutputRuns(String command) throws IOException {
     assumeTrue(missingOpt(command).isEmpty(), "its opt is not installed");
     assumeTrue(

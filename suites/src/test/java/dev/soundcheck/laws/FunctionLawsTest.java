@@ -52,6 +52,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 
 /** The laws of the reader and printer, the shrinker, the store, and core's algorithms. */
 @PropertyDefaults(tries = 40)
@@ -115,6 +116,7 @@ class FunctionLawsTest {
 
   @Property(seed = "1", tries = 8)
   @Verification(store = "", timeoutMillis = 10_000, maxUndecidedPercent = 30)
+  @Tag("slow")
   void whatIsSaidOfAPhiCycleHolds(
       @ForAll
           @Ir(
@@ -136,6 +138,7 @@ class FunctionLawsTest {
 
   @Property(seed = "1", tries = 8)
   @Verification(store = "", timeoutMillis = 10_000, maxUndecidedPercent = 30)
+  @Tag("slow")
   void whatIsSaidOfAVaryingStartHolds(@ForAll("varyingStarts") IrFunction function) {
     factsBy(Inference.VARYING_START, function).forEach(fact -> assertHolds(function, fact));
   }

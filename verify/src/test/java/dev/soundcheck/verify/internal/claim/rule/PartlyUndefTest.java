@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -40,6 +41,7 @@ class PartlyUndefTest {
           "WillNotOverflowUnsignedAdd(%x, %a)");
 
   @Test
+  @Tag("slow")
   void theProverAgreesWithBruteForceAtI2() {
     Random random = new Random(4);
     Map<String, Integer> counts = new TreeMap<>();

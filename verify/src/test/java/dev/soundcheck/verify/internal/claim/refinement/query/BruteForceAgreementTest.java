@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +44,7 @@ class BruteForceAgreementTest {
 
   /** At this width the diagrams and the laws of products take over from exhaustive evaluation. */
   @Test
+  @Tag("slow")
   void widerVerdictsAreThoseOfBruteForce() {
     Profile profile =
         Profile.small()

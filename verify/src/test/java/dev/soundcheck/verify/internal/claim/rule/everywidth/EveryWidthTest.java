@@ -20,6 +20,7 @@ import java.util.Optional;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -107,6 +108,7 @@ class EveryWidthTest {
   }
 
   @Property(tries = 150, seed = "3", shrinking = ShrinkingMode.OFF)
+  @Tag("slow")
   void agreesOnMutatedExpressions(@ForAll long seed, @ForAll boolean undef) {
     compare(new RandomRules(seed).arbitrary(), undef, 5, 15);
   }

@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,11 +37,12 @@ import org.junit.jupiter.params.provider.ValueSource;
  * false statements too, which a real check would have refuted first.
  */
 class InductionProverTest {
-  private static final int CASES = Integer.getInteger("induction.cases", 2);
+  private static final int CASES = Integer.getInteger("induction.cases", 4);
   private static final long SEED = Long.getLong("seed", 1);
 
   @ParameterizedTest
   @ValueSource(strings = {"acyclic", "looping", "irreducible", "phiCycles", "counting"})
+  @Tag("slow")
   void provesNothingThatAnExecutionBreaksAndMostOfTheRest(String shape) {
     // Functions without a loop cost little, and each has few statements.
     int cases = shape.equals("acyclic") ? Math.max(12, CASES) : CASES;
