@@ -23,6 +23,7 @@ class MemoryConstructsTest {
       @strong = external global i32
       declare void @clobber()
       declare void @use(ptr)
+      declare noalias ptr @box(ptr)
       declare ptr @make(i64 allocalign, i64) allockind("alloc,uninitialized,aligned") allocsize(1)
       declare ptr @aligned(i32 allocalign)
       declare ptr @sized(i32, i32) allocsize(0, 1)
@@ -144,6 +145,17 @@ class MemoryConstructsTest {
           """)
   void copiesTypesAndAllocation(Verdict expected, String source, String target) {
     check("", expected, source, target);
+  }
+
+  /** Short pointers keep the search for a witness short. */
+  @ParameterizedTest
+  @CsvSource({"'', UNKNOWN", "captures(none), PROVED"})
+  void aNoaliasResultMayHoldAPointerThatItsMakerCaptures(String attribute, Verdict expected) {
+    String body =
+        "%a = alloca i32 | %m = call ptr @box(ptr "
+            + attribute
+            + " %a) | store i32 1, ptr %a | %b = load ptr, ptr %m | store i32 2, ptr %b | %r = ";
+    check("p:8:8", expected, body + "load i32, ptr %a", body + "add i32 1, 0");
   }
 
   @Test

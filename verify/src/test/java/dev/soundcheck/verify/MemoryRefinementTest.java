@@ -33,7 +33,6 @@ class MemoryRefinementTest {
       declare ptr @realloc(ptr allocptr, i64) allockind("realloc") allocsize(1) "alloc-family"="malloc"
       declare void @look(ptr, i8) memory(read)
       declare ptr @valloc(i64)
-      declare noalias ptr @box(ptr)
       declare void @keepsAlive(ptr) nofree
       declare i64 @hide(ptr captures(ret: address, provenance))
       declare void @borrow(ptr captures(none))
@@ -251,7 +250,6 @@ class MemoryRefinementTest {
           (byval(i8) ) | store ptr %p, ptr %q | call void @clobber();  (byval(i8) readonly) | store ptr %p, ptr %q | call void @clobber()
           %m = call ptr @@launder.invariant.group(ptr  %p) | store ptr %m, ptr %q;  %m = call ptr @@launder.invariant.group(ptr captures(none) %p) | store ptr %m, ptr %q
           %a = alloca i8 | %i = call i64 @hide(ptr %a) | %b = inttoptr i64 %i to ptr | store i8 1, ptr %a | store i8 2, ptr %b | %r = load i8, ptr %a;  %a = alloca i8 | %i = call i64 @hide(ptr %a) | %b = inttoptr i64 %i to ptr | store i8 1, ptr %a | store i8 2, ptr %b | %r = add i8 1, 0
-          %a = alloca i8 | %m = call ptr @box(ptr %a) | store i8 1, ptr %a | %b = load ptr, ptr %m | store i8 2, ptr %b | %r = load i8, ptr %a;  %a = alloca i8 | %m = call ptr @box(ptr %a) | store i8 1, ptr %a | %b = load ptr, ptr %m | store i8 2, ptr %b | %r = add i8 1, 0
           %v = load i8, ptr %p | call void @keepsAlive(ptr %p);  call void @keepsAlive(ptr %p) | %v = load i8, ptr %p
           (noalias) | store i8 0, ptr %q | %v = load i16, ptr %q, align 1 | %r = call i8 @peek(ptr %p);  (noalias) | store i8 0, ptr %q | %v = load <2 x i8>, ptr %q, align 1 | store <2 x i8> %v, ptr %q, align 1 | %r = call i8 @peek(ptr %p)
           %a = getelementptr i8, ptr @clobber, i64 -1 | %r = load i8, ptr %a;  %r = add i8 7, 0

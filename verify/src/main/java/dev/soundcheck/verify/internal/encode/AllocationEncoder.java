@@ -162,7 +162,13 @@ final class AllocationEncoder {
     PointerTerms first = frame.caller().toStart(local.pointer(terms));
     begin(local, ByteTerms.undef(terms));
     block.change(new Memory.Copy(first, reply.at(like.start()), local.size(terms), 1, view));
-    return reply.orElse(
+    PointerTerms dangling =
+        new PointerTerms(
+            reply.tag(),
+            terms.constant(Pointers.BLOCK_BITS, Pointers.NO_BLOCK),
+            reply.address(),
+            reply.nonAddress());
+    return dangling.orElse(
         terms,
         none,
         first.at(

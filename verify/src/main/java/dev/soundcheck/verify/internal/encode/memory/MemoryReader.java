@@ -131,6 +131,12 @@ public final class MemoryReader {
                 both
                     ? MemoryFrame.arm(at, i)
                     : new PointerTerms(at.tag(), block.operand(i), at.address());
+        // Nothing is in bounds of no block, as when an allocation has failed.
+        for (int i = 1; i <= 2 && !caller.isNullValid(); i++) {
+          if (IteArms.is(terms, block.operand(i), Pointers.NO_BLOCK).isOnes()) {
+            return read(memory, arm.apply(3 - i), count, alignment);
+          }
+        }
         return choose(
             condition,
             read(memory, arm.apply(1), count, alignment),
