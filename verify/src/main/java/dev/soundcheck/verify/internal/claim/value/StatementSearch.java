@@ -217,6 +217,12 @@ final class StatementSearch {
     if (openAmong(share).isEmpty()) {
       return;
     }
+    // In a large function few statements are left by now, and the time of the others is not theirs.
+    strive(prover, share, solver.until(solver.deadline().atMost(shared().deadline().millisLeft())));
+  }
+
+  /** Takes the dearer steps that serve all open statements. */
+  private void strive(InductionProver prover, Set<Integer> share, Solver solver) {
     // Without arguments there may be just one execution, and running it settles everything.
     guess(hunt.readsArguments() ? 0 : 1, 300_000, solver.deadline().share(0.5));
     guess(30, 5 * SHORT_RUN, solver.deadline().share(0.1));

@@ -5,10 +5,12 @@ import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Substitution;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -21,6 +23,8 @@ import java.util.function.UnaryOperator;
 final class Slicer {
   private final Terms terms;
   private final Map<Term, List<Term>> variables = new HashMap<>();
+  private final Map<Term, Term> selectors = new HashMap<>();
+  private final Set<Term> freed = new HashSet<>();
 
   Slicer(Terms terms) {
     this.terms = terms;
@@ -50,6 +54,39 @@ final class Slicer {
   }
 
   /**
+   * Returns a way to give each if-then-else whose condition is irrelevant a new variable for it. A
+   * phi outside a loop merges values by conditions on the whole path. Without this, {@link
+   * #keeping} would drop every atom that mentions the phi, such as the test of a loop that it
+   * bounds.
+   */
+  UnaryOperator<Term> freeingSelectors(Predicate<Term> relevant) {
+    Map<Term, Term> done = new HashMap<>();
+    Set<Term> irrelevant = new HashSet<>();
+    return root -> {
+      for (Term term : Dag.postOrder(List.of(root), done::containsKey)) {
+        List<Term> operands = new ArrayList<>(term.operands().stream().map(done::get).toList());
+        if (term.op() == Op.ITE && irrelevant.contains(term.operand(0))) {
+          operands.set(
+              0,
+              selectors.computeIfAbsent(term.operand(0), unused -> terms.variable("selector", 1)));
+          freed.add(operands.get(0));
+        }
+        boolean foreign =
+            term.op() == Op.VARIABLE
+                ? !relevant.test(term)
+                : term.operands().stream()
+                    .skip(term.op() == Op.ITE ? 1 : 0)
+                    .anyMatch(irrelevant::contains);
+        if (foreign) {
+          irrelevant.add(term);
+        }
+        done.put(term, operands.equals(term.operands()) ? term : terms.rebuild(term, operands));
+      }
+      return Objects.requireNonNull(done.get(root));
+    };
+  }
+
+  /**
    * Returns a condition with a new variable for each term that lies more than {@code depth}
    * operators below it. That is satisfiable whenever the condition is.
    */
@@ -75,7 +112,8 @@ final class Slicer {
     return done.computeIfAbsent(
         term,
         atom ->
-            variables.computeIfAbsent(atom, Dag::variables).stream().allMatch(relevant)
+            variables.computeIfAbsent(atom, Dag::variables).stream()
+                    .allMatch(relevant.or(freed::contains))
                 ? new Bounds(atom, atom)
                 : new Bounds(terms.bool(true), terms.bool(false)));
   }

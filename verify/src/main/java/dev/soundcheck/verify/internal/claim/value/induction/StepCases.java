@@ -53,8 +53,12 @@ final class StepCases {
   Map<Goal, Term> failures(Set<Goal> live, View past, View settled, Continuation continuation) {
     Map<Goal, Term> failures = new LinkedHashMap<>();
     live.forEach(goal -> failures.put(goal, terms.bool(false)));
+    Predicate<Term> relevant =
+        context.slices && !settled.effort().looksFar() ? relevantTo(live) : null;
+    UnaryOperator<Term> free =
+        relevant == null ? UnaryOperator.identity() : state.slicer.freeingSelectors(relevant);
     UnaryOperator<Term> slice =
-        context.slices && !settled.effort().looksFar() ? slice(live) : UnaryOperator.identity();
+        relevant == null ? UnaryOperator.identity() : state.slicer.keeping(relevant);
     for (AssertionPoint point : state.main.points) {
       List<Goal> here = point.goals().stream().filter(live::contains).toList();
       if (here.isEmpty()) {
@@ -64,9 +68,10 @@ final class StepCases {
       if (settled.effort().looksAhead()) {
         possible = terms.and(possible, settled.apply(continuation.after(point)));
       }
-      possible = slice.apply(possible);
+      possible = slice.apply(free.apply(possible));
       for (Goal goal : here) {
-        failures.merge(goal, terms.and(possible, settled.apply(point.broken(goal))), terms::or);
+        failures.merge(
+            goal, terms.and(possible, free.apply(settled.apply(point.broken(goal)))), terms::or);
       }
     }
     if (settled.effort().products() != Effort.Products.EXACT) {
@@ -76,23 +81,22 @@ final class StepCases {
     return failures;
   }
 
-  private UnaryOperator<Term> slice(Set<Goal> live) {
+  private Predicate<Term> relevantTo(Set<Goal> live) {
     Set<String> registers = cone.registers(live);
     Set<StateKey> keys = cone.of(live);
-    return state.slicer.keeping(
-        variable -> {
-          StateKey owner = context.owners.get(variable);
-          String name =
-              owner instanceof StateKey.Named phi
-                  ? phi.name()
-                  : owner instanceof Ghost.Count count
-                      ? count.header()
-                      : owner instanceof Ghost.Overflowed flag
-                          ? flag.header()
-                          : context.origins.get(variable);
-          return name != null
-              ? registers.contains(name)
-              : owner == null ? variable.width() > 1 : keys.contains(owner);
-        });
+    return variable -> {
+      StateKey owner = context.owners.get(variable);
+      String name =
+          owner instanceof StateKey.Named phi
+              ? phi.name()
+              : owner instanceof Ghost.Count count
+                  ? count.header()
+                  : owner instanceof Ghost.Overflowed flag
+                      ? flag.header()
+                      : context.origins.get(variable);
+      return name != null
+          ? registers.contains(name)
+          : owner == null ? variable.width() > 1 : keys.contains(owner);
+    };
   }
 }
