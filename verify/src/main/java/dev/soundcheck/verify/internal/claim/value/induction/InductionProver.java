@@ -10,6 +10,7 @@ import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,11 @@ public final class InductionProver {
   private final ConeOfInfluence cone;
   private final StepCases steps;
   private final WitnessSuggester suggester;
+
+  /**
+   * The candidates that {@link Effort#LINEAR} has failed on, and need not try for each statement.
+   */
+  private final Set<Goal> dropped = new HashSet<>();
 
   InductionProver(VcContext context) {
     this.state = new ProofState(context);
@@ -72,6 +78,7 @@ public final class InductionProver {
             : effort == Effort.FOCUSED ? List.of() : context.invariants.plain());
     if (effort == Effort.LINEAR) {
       candidates.addAll(context.invariants.exact());
+      candidates.removeAll(dropped);
     }
     candidates.removeAll(state.proved);
     context.loops.keySet().stream()
@@ -101,6 +108,11 @@ public final class InductionProver {
       Set<Goal> found =
           deadline.hasPassed() ? Set.of() : TimeLimit.within(deadline, terms, search, Set::of);
       state.proved.addAll(found);
+      if (effort == Effort.LINEAR) {
+        stage.goals().stream()
+            .filter(goal -> !goal.isStatement() && !found.contains(goal))
+            .forEach(dropped::add);
+      }
       (deadline.hasPassed() ? stage.goals() : houdini.undecided())
           .stream()
               .filter(goal -> !found.contains(goal))

@@ -76,7 +76,9 @@ final class StepCases {
     }
     if (settled.effort().products() != Effort.Products.EXACT) {
       boolean ordered = settled.effort().products() == Effort.Products.ORDERED;
-      new ProductAbstraction(hidden, context.counters, context.slices, ordered).weaken(failures);
+      boolean hidesAll =
+          context.slices || (settled.effort() == Effort.QUICK && !context.loops.isEmpty());
+      new ProductAbstraction(hidden, context.counters, hidesAll, ordered).weaken(failures);
     }
     return failures;
   }
