@@ -272,7 +272,8 @@ final class StatementSearch {
     Set<Integer> one = Set.of(index);
     hurried.remove(index);
     if (scope.flow().hasCycle()) {
-      prove(prover, one, Effort.LINEAR, part(solver, 0.5), Long.MAX_VALUE);
+      prove(prover, one, Effort.LINEAR, part(solver, 0.3), Long.MAX_VALUE);
+      prove(prover, one, Effort.WIDE_LINEAR, part(solver, 0.5), Long.MAX_VALUE);
       jumpAhead(prover, index, Effort.DEEP_LINEAR, 2, part(solver, 0.4));
     }
     prove(prover, one, Effort.FOCUSED, part(solver, 0.4), Long.MAX_VALUE);

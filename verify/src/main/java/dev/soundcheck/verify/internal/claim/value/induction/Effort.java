@@ -8,8 +8,10 @@ public enum Effort {
    * Also every candidate invariant, and the absence of undefined behaviour later in the execution.
    */
   WIDE(Products.HIDDEN),
-  /** As {@link #FOCUSED}, but with the plainest candidates, and with laws in place of products. */
+  /** As {@link #FOCUSED}, with laws in place of products. */
   LINEAR(Products.ORDERED),
+  /** As {@link #LINEAR}, with the plainest candidates and the {@link ExactRecurrences}. */
+  WIDE_LINEAR(Products.ORDERED),
   /** As {@link #WIDE}, but with only the invariants that are proved, and with exact products. */
   FOCUSED(Products.EXACT),
   /** As {@link #DEEP}, with laws in place of products. */

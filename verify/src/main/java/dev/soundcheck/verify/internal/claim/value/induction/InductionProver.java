@@ -31,7 +31,8 @@ public final class InductionProver {
   private final WitnessSuggester suggester;
 
   /**
-   * The candidates that {@link Effort#LINEAR} has failed on, and need not try for each statement.
+   * The candidates that {@link Effort#WIDE_LINEAR} has failed on, and need not try for each
+   * statement.
    */
   private final Set<Goal> dropped = new HashSet<>();
 
@@ -75,8 +76,10 @@ public final class InductionProver {
     candidates.addAll(
         effort == Effort.WIDE
             ? context.invariants.all()
-            : effort == Effort.FOCUSED ? List.of() : context.invariants.plain());
-    if (effort == Effort.LINEAR) {
+            : effort == Effort.FOCUSED || effort == Effort.LINEAR
+                ? List.of()
+                : context.invariants.plain());
+    if (effort == Effort.WIDE_LINEAR) {
       candidates.addAll(context.invariants.exact());
       candidates.removeAll(dropped);
     }
@@ -108,7 +111,7 @@ public final class InductionProver {
       Set<Goal> found =
           deadline.hasPassed() ? Set.of() : TimeLimit.within(deadline, terms, search, Set::of);
       state.proved.addAll(found);
-      if (effort == Effort.LINEAR) {
+      if (effort == Effort.WIDE_LINEAR) {
         stage.goals().stream()
             .filter(goal -> !goal.isStatement() && !found.contains(goal))
             .forEach(dropped::add);

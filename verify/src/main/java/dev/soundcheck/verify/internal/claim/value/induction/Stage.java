@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.claim.value.induction;
 
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.verify.internal.claim.value.scope.Sites;
+import dev.soundcheck.verify.internal.claim.value.statement.Expression;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,6 +91,14 @@ record Stage(List<Goal> goals, boolean mutual) {
             .definition(statement.subject())
             .filter(each -> each.opcode() == Opcode.PHI)
             .isPresent();
-    return statement instanceof Statement.Backedges || (ofPhi && !Sites.isOnExit(statement));
+    return statement instanceof Statement.Backedges
+        || ((ofPhi || hasVariableStep(statement)) && !Sites.isOnExit(statement));
+  }
+
+  /** With its product hidden, such a recurrence is known only by induction on the statement. */
+  private static boolean hasVariableStep(Statement statement) {
+    return statement instanceof Statement.Equal equal
+        && equal.expression() instanceof Expression.Recurrence recurrence
+        && !(recurrence.step() instanceof Expression.Literal);
   }
 }

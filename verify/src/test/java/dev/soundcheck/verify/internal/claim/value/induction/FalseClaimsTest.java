@@ -93,7 +93,7 @@ class FalseClaimsTest {
       Set<Integer> open = new TreeSet<>(share.statements());
       proved.addAll(prover.local().evident(open, solver.deadline()));
       for (Effort effort :
-          List.of(Effort.QUICK, Effort.WIDE, Effort.LINEAR, Effort.DEEP_LINEAR, Effort.DEEP)) {
+          List.of(Effort.QUICK, Effort.WIDE, Effort.WIDE_LINEAR, Effort.DEEP_LINEAR, Effort.DEEP)) {
         open.removeAll(proved);
         proved.addAll(prover.prove(open, effort, solver, Long.MAX_VALUE).keySet());
       }

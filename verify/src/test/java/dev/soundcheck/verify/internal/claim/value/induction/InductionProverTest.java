@@ -106,7 +106,7 @@ class InductionProverTest {
           open.isEmpty()
               ? List.<Effort>of()
               : List.of(
-                  Effort.QUICK, Effort.WIDE, Effort.LINEAR, Effort.DEEP_LINEAR, Effort.DEEP)) {
+                  Effort.QUICK, Effort.WIDE, Effort.WIDE_LINEAR, Effort.DEEP_LINEAR, Effort.DEEP)) {
         proved.addAll(prover.prove(open, effort, Solver.of(verifier), Long.MAX_VALUE).keySet());
         open.removeAll(proved);
       }
