@@ -55,6 +55,9 @@ final class StatementSearch {
   /** How many statements share one half of a time-out. */
   private static final int SHARING = 20;
 
+  /** The most twentieths of a time-out that one query of a shared step may take. */
+  private static final int MOST_PATIENCE = 5;
+
   /** How far {@link #jointResults} unrolls. A query grows much faster than this. */
   private static final int JOINT_ITERATIONS = 2;
 
@@ -93,7 +96,10 @@ final class StatementSearch {
     this.statements = statements;
     this.hunt = new ViolationSearch(scope, statements, inputs);
     this.accelerated = AcceleratedLoop.in(scope.function());
-    this.patience = Math.max(1, Deadline.after(options.timeout()).millisLeft() / 20);
+    // A query that is given up may cost many statements their lemma, so more of them buy it more
+    // time.
+    int shares = Math.min(MOST_PATIENCE, 1 + statements.size() / SHARING);
+    this.patience = Math.max(1, Deadline.after(options.timeout()).millisLeft() / 20 * shares);
     IntStream.range(0, statements.size()).forEach(open::add);
   }
 

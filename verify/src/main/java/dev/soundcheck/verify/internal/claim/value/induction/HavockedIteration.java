@@ -200,10 +200,27 @@ final class HavockedIteration {
       for (int i = 0; view.includes(key) && i < theirs.size(); i++) {
         LaneTerms ours = start.value(key).lanes().get(i);
         same.add(terms.eq(ours.poison(), theirs.get(i).poison()));
-        same.add(terms.or(theirs.get(i).poison(), terms.eq(ours.bits(), theirs.get(i).bits())));
+        same.add(
+            terms.or(
+                theirs.get(i).poison(),
+                sameBits(start.value(key).type(), ours.bits(), theirs.get(i).bits())));
       }
     }
     return terms.all(same);
+  }
+
+  /** A pointer is compared part by part, as engines are far slower on more than 64 bits. */
+  private Term sameBits(Type type, Term a, Term b) {
+    if (!type.equals(Type.POINTER)) {
+      return terms.eq(a, b);
+    }
+    PointerTerms ours = context.encoder.parts(a);
+    PointerTerms theirs = context.encoder.parts(b);
+    return terms.all(
+        List.of(
+            terms.eq(ours.tag(), theirs.tag()),
+            terms.eq(ours.block(), theirs.block()),
+            terms.eq(ours.address(), theirs.address())));
   }
 
   private static Term newCounter(VcContext context, State entry) {
