@@ -63,7 +63,11 @@ final class JumpingPair {
         .filter(found -> resultsCount || BEFORE_RESULT.contains(found.kind()));
   }
 
-  /** Returns whether the target has failed, if only the source has no undefined behaviour. */
+  /**
+   * Returns whether the target has failed, if only the source has no undefined behaviour. The
+   * source must first get each reply that led the target to its failure, as it may fail on them
+   * too.
+   */
   boolean hasParted() {
     List<CallEvent> ours = source.calls();
     List<CallEvent> theirs = target.calls();
@@ -71,7 +75,7 @@ final class JumpingPair {
       callsDiffer |= !ours.get(compared).isRefinedBy(theirs.get(compared));
     }
     return callsDiffer
-        || target.isUndefined()
+        || (target.isUndefined() && ours.size() >= theirs.size())
         || (source.hasEnded() && theirs.size() > ours.size())
         || (target.hasEnded() && ours.size() > theirs.size());
   }

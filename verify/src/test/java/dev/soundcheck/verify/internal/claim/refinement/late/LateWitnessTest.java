@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.interpret.Reply;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Type;
@@ -15,8 +16,10 @@ import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.engine.Solver;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -60,6 +63,19 @@ class LateWitnessTest {
                 List.of(
                     new Inputs.Jump(false, 6, BigInteger.valueOf(ours)),
                     new Inputs.Jump(true, 6, BigInteger.valueOf(theirs))));
+    assertEquals(Optional.empty(), new Mismatch(new Refinement(function, function), inputs).kind());
+  }
+
+  /** Both sides divide by the fourth reply, which is zero. */
+  @Test
+  void theSourceSkipsNoReplyOnWhichTheTargetFailed() {
+    IrFunction function =
+        read("declare i32 @get()\n" + text("%got = call i32 @get()\n%q = udiv i32 1, %got"));
+    Type type = new Type.Int(32);
+    List<Reply> replies = Collections.nCopies(3, Reply.of(Constant.of(type, 1)));
+    Inputs inputs =
+        new Inputs(List.of(Constant.of(type, 20)), replies, List.of(), List.of(), List.of())
+            .withJumps(List.of(new Inputs.Jump(false, 7, BigInteger.valueOf(8))));
     assertEquals(Optional.empty(), new Mismatch(new Refinement(function, function), inputs).kind());
   }
 
