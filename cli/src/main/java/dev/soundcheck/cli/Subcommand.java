@@ -45,6 +45,10 @@ abstract class Subcommand {
     }
   }
 
+  boolean isGiven(String option) {
+    return given.contains(option);
+  }
+
   /** As {@link #noteUnused}, for every given option but those that are {@code used}. */
   void noteAllBut(Terminal terminal, String why, String... used) {
     List<String> others = new ArrayList<>(given);

@@ -36,6 +36,9 @@ import picocli.CommandLine.Parameters;
       "  soundcheck validate --each-pass --opt opt-22 --passes 'default<O2>' examples/passes/wide-product.ll"
     })
 final class ValidateCommand extends Subcommand {
+  /** A pipeline has thousands of steps, and one that is not proved by then seldom ever is. */
+  private static final double STEP_SECONDS = 2;
+
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
@@ -48,7 +51,7 @@ final class ValidateCommand extends Subcommand {
 
   @Option(
       names = "--each-pass",
-      description = "Check each step of the passes that changed a function.")
+      description = "Check each step of the passes that changed a function. The default --timeout is then 2.")
   boolean eachPass;
 
   @Option(
@@ -66,6 +69,8 @@ final class ValidateCommand extends Subcommand {
 
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
+    if (eachPass && !isGiven("--timeout")) { checking.timeout = STEP_SECONDS;
+    }
     try (Verifier verifier = new Verifier(checking.builder().build())) {
       Checker checker = new Checker(verifier, storing.keeping());
       ValidateRun run = new ValidateRun(checker, names.filter(), terminal.in());

@@ -100,7 +100,7 @@ public final class AliasMetadata {
       List<String> nodes =
           listed(instruction, kind).stream()
               .map(replacement)
-              .map(scope -> "!{!\"" + scope.name() + "\", !{!\"" + scope.domain() + "\"}}")
+              .map(AliasMetadata::node)
               .toList();
       if (!nodes.isEmpty()) {
         carried.put(kind, list(nodes));
@@ -138,7 +138,8 @@ public final class AliasMetadata {
                     .collect(Collectors.toSet()));
   }
 
-  private static List<Scope> listed(Instruction instruction, String kind) {
+  /** Returns the scopes in one list of an instruction, repeated or not. */
+ public static List<Scope> listed(Instruction instruction, String kind) {
     return listed(carried(instruction, kind) + carried(instruction, repeated(kind)));
   }
 
@@ -192,6 +193,11 @@ public final class AliasMetadata {
   /** Spells a scope in its domain, or a TBAA type under its parent. */
   public static String node(String name, String parent) {
     return "!{" + string(name) + ", " + parent + "}";
+  }
+
+  /** Spells a scope whose names are spelt already. */
+  public static String node(Scope scope) {
+    return "!{!\"" + scope.name() + "\", !{!\"" + scope.domain() + "\"}}";
   }
 
   /** Spells a TBAA type of which one field is accessed. */

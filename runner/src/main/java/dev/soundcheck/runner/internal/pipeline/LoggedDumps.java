@@ -24,6 +24,7 @@ final class LoggedDumps implements Dumps {
   private PassScope unprintedScope = PassScope.FUNCTION;
   private PassScope lastScope = PassScope.FUNCTION;
   private boolean isFiltered;
+ private boolean gaveFinalModule;
   private @Nullable Banner banner;
   private @Nullable OptResult result;
 
@@ -57,7 +58,9 @@ final class LoggedDumps implements Dumps {
         return new Dump(List.of(current.pass()), lastScope, new ModuleText(text));
       }
     }
-    return unprinted.isEmpty() || !result().succeeded() ? null : afterUnprinted(result().out());
+    boolean hasFinalModule = !gaveFinalModule && result().succeeded();
+    gaveFinalModule = true;
+    return hasFinalModule ? afterUnprinted(result().out()) : null;
   }
 
   private void noteUnprinted(String pass) {

@@ -31,6 +31,7 @@ final class NumberedDumps implements Dumps {
   private final int expected;
   private final OptLog log;
   private int running;
+ private boolean gaveFinalModule;
   private boolean wantsBefore = true;
   private final boolean alwaysBefore;
 
@@ -58,7 +59,7 @@ final class NumberedDumps implements Dumps {
             module,
             passes,
             List.of(
-                "-disable-output",
+                "-S",
                 "-print-module-scope",
                 "-print-pass-numbers",
                 "-ir-dump-directory=" + folder,
@@ -91,7 +92,9 @@ final class NumberedDumps implements Dumps {
       }
     }
     runPast(Integer.MAX_VALUE);
-    return null;
+    boolean hasFinalModule = !gaveFinalModule && result().succeeded();
+    gaveFinalModule = true;
+    return hasFinalModule ? Dump.start(result().out()) : null;
   }
 
   /** Reads the log until a later pass starts, when the dumps of this one are complete. */

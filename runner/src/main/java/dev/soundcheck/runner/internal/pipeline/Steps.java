@@ -1,5 +1,8 @@
 package dev.soundcheck.runner.internal.pipeline;
 
+import java.util.List;
+import java.util.Optional;
+import dev.soundcheck.runner.internal.check.PassScope;
 import dev.soundcheck.runner.internal.opt.OptResult;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -58,20 +61,23 @@ final class Steps implements AutoCloseable {
         if (!isWanted.test(ModuleText.nameOf(subject))) {
           continue;
         }
-        Step earlier = emptied.remove(subject);
-        if (earlier != null && !dump.module().defines(subject)) {
-          hand(new Step(0, earlier.pass(), subject, transition));
+        if (emptied.containsKey(subject) && !dump.module().defines(subject)) {
           continue;
         }
-        if (earlier != null) {
-          hand(earlier);
-        }
+        Optional.ofNullable(emptied.remove(subject)).ifPresent(this::hand);
         Step step = new Step(0, pass, subject, transition);
         if (transition.empties(subject)) {
           emptied.put(subject, step.sliced());
         } else {
           hand(step);
         }
+      }
+    }
+    // The pass manager deletes an emptied function between two passes.
+    for (Step step : List.copyOf(emptied.values())) {
+      if (last != null && !dump.module().defines(step.subject())) {
+        emptied.remove(step.subject());
+        hand(new Step(0, step.pass(), step.subject(), new Transition(last, dump.module(), PassScope.CALL_GRAPH)));
       }
     }
     last = dump.module();

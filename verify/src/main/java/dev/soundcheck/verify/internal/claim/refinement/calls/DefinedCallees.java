@@ -118,7 +118,7 @@ public final class DefinedCallees {
                   bodies.computeIfAbsent(name, unused -> body(name, stack)).orElse(null);
               if (callee == null
                   || !isInlinable(call, caller, callee)
-                  || mayLeaveDanglingPointer(callee)
+                  || !isMovable(callee) || mayLeaveDanglingPointer(callee)
                   || size[0] + callee.instructions().size() > MOST_INSTRUCTIONS) {
                 return Optional.empty();
               }
@@ -158,8 +158,8 @@ public final class DefinedCallees {
   }
 
   /**
-   * Returns whether the callee's body, put in the call's place, has no undefined behaviour that the
-   * call lacks. LLVM may fold a function that it knows by name, whatever body the module gives it.
+   * Returns whether the attributes of a call and of both functions let the callee's body take the
+ * call's place. LLVM may fold a function that it knows by name, whatever body the module gives it.
    */
   static boolean isInlinable(Instruction call, IrFunction caller, IrFunction callee) {
     FunctionAttributes ours = caller.declaration().attributes();
@@ -170,9 +170,11 @@ public final class DefinedCallees {
         && ours.carried().equals(theirs.carried())
         && (!ours.has(FunctionAttribute.MUSTPROGRESS) || theirs.has(FunctionAttribute.MUSTPROGRESS))
         && IntStream.range(0, call.operands().size())
-            .noneMatch(i -> new CallAccess(call).argument(i).byval().isPresent())
-        && callee.blocks().stream()
-            .allMatch(
+            .noneMatch(i -> new CallAccess(call).argument(i).byval().isPresent());
+  }
+
+  private static boolean isMovable(IrFunction callee) {
+    return callee.blocks().stream().allMatch(
                 block ->
                     block.instructions().stream()
                         .allMatch(each -> isMovable(each, block.equals(callee.entry()))));
@@ -212,7 +214,7 @@ public final class DefinedCallees {
     return (instruction.opcode() != Opcode.ALLOCA || inEntry)
         && !(instruction.opcode() == Opcode.CALL && new CallAccess(instruction).isTail())
         && !metadata.contains(AliasMetadata.SCOPES)
-        && !metadata.contains(AliasMetadata.NOALIAS);
+        && !metadata.contains(AliasMetadata.NOALIAS) && AliasMetadata.scopesOf(instruction).isEmpty() && AliasMetadata.declaredBy(instruction).isEmpty();
   }
 
   /** A function keeps its promises if it refines itself without them. */

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.calls;
 
+import dev.soundcheck.verify.internal.claim.refinement.attributes.NoaliasScopes;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
 
 /**
  * Inlines into a source the calls that its target seems to have inlined, so that the two have the
- * same shape. The callees' promises are dropped, which only takes undefined behaviour from the
+ * same shape. The callees' promises are dropped, but for {@link NoaliasScopes}, which only takes undefined behaviour from the
  * source. So whichever calls are chosen, a proof holds for the original, and no witness counts.
  */
 public final class InliningReplay {
@@ -38,6 +39,7 @@ public final class InliningReplay {
   private final Map<String, Optional<IrFunction>> bodies = new HashMap<>();
   private final Set<Unmodelled> doubts = new LinkedHashSet<>();
   private int size;
+ private int sites;
 
   private InliningReplay(IrModule module, IrFunction target) {
     this.module = module;
@@ -51,6 +53,8 @@ public final class InliningReplay {
     }
     InliningReplay replay = new InliningReplay(module, target);
     replay.doubts.addAll(source.doubts());
+    // A call's scopes are compared where the calls are matched, so any source may have this doubt.
+    target.doubts().stream().filter(doubt -> doubt.construct().matches("the metadata !(noalias|alias\\.scope) on a call")).forEach(replay.doubts::add);
     replay.size = source.instructions().size();
     IrFunction current = source;
     for (int round = 0; round < MOST_ROUNDS; round++) {
@@ -74,9 +78,8 @@ public final class InliningReplay {
               Optional.of(call)
                   .filter(lost::contains)
                   .flatMap(unused -> bodies.computeIfAbsent(name(call), this::body))
-                  .filter(
-                      callee ->
-                          size < MOST_INSTRUCTIONS
+                  .map(callee -> NoaliasScopes.addTo(callee, call, sites++))
+ .filter(callee -> size < MOST_INSTRUCTIONS
                               && DefinedCallees.isInlinable(call, caller, callee));
           body.ifPresent(
               callee -> {
@@ -129,7 +132,7 @@ public final class InliningReplay {
                 callee.instructions().stream()
                     .allMatch(
                         each ->
-                            each.opcode() != Opcode.ALLOCA || each.operand(0) instanceof Constant))
+                            each.opcode() != Opcode.ALLOCA || (each.operand(0) instanceof Constant && callee.entry().instructions().contains(each))))
         .map(
             callee ->
                 callee.withBlocks(
@@ -139,19 +142,11 @@ public final class InliningReplay {
                                 new Block(
                                     block.label(),
                                     block.instructions().stream()
-                                        .map(InliningReplay::movable)
+                                        .map(TailMarks::removeFrom)
                                         .toList()))
                         .toList()));
   }
 
-  /** Drops the promises that speak of one activation of the callee. */
-  private static Instruction movable(Instruction instruction) {
-    Metadata old = instruction.metadata();
-    Map<String, String> carried = new HashMap<>(old.carried());
-    carried.keySet().removeAll(List.of(AliasMetadata.SCOPES, AliasMetadata.NOALIAS));
-    return TailMarks.removeFrom(instruction)
-        .withMetadata(new Metadata(old.result(), old.branchWeights(), old.mustProgress(), carried));
-  }
 
   private static String name(Instruction call) {
     return call.call().callee().name();
