@@ -51,7 +51,8 @@ final class ValidateCommand extends Subcommand {
 
   @Option(
       names = "--each-pass",
-      description = "Check each step of the passes that changed a function. The default --timeout is then 2.")
+      description =
+          "Check each step of the passes that changed a function. The default --timeout is then 2.")
   boolean eachPass;
 
   @Option(
@@ -69,7 +70,8 @@ final class ValidateCommand extends Subcommand {
 
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
-    if (eachPass && !isGiven("--timeout")) { checking.timeout = STEP_SECONDS;
+    if (eachPass && !isGiven("--timeout")) {
+      checking.timeout = STEP_SECONDS;
     }
     try (Verifier verifier = new Verifier(checking.builder().build())) {
       Checker checker = new Checker(verifier, storing.keeping());

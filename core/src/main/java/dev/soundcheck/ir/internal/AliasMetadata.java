@@ -98,10 +98,7 @@ public final class AliasMetadata {
     Map<String, String> carried = new HashMap<>(withoutScopes(instruction).metadata().carried());
     for (String kind : List.of(SCOPES, NOALIAS)) {
       List<String> nodes =
-          listed(instruction, kind).stream()
-              .map(replacement)
-              .map(AliasMetadata::node)
-              .toList();
+          listed(instruction, kind).stream().map(replacement).map(AliasMetadata::node).toList();
       if (!nodes.isEmpty()) {
         carried.put(kind, list(nodes));
       }
@@ -139,7 +136,7 @@ public final class AliasMetadata {
   }
 
   /** Returns the scopes in one list of an instruction, repeated or not. */
- public static List<Scope> listed(Instruction instruction, String kind) {
+  public static List<Scope> listed(Instruction instruction, String kind) {
     return listed(carried(instruction, kind) + carried(instruction, repeated(kind)));
   }
 

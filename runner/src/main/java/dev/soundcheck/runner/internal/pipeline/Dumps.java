@@ -34,7 +34,7 @@ interface Dumps extends AutoCloseable {
     }
     Survey survey = Survey.of(opt, passes, module, filter);
     return Survey.hasNumbers(opt)
-        ? new NumberedDumps(opt, passes, module, survey, !filter.isEmpty())
+        ? new NumberedDumps(opt, passes, module, survey, filter)
         : new LoggedDumps(opt, passes, module, filter, survey.changes().size());
   }
 

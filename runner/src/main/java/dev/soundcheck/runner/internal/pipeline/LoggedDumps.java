@@ -24,7 +24,7 @@ final class LoggedDumps implements Dumps {
   private PassScope unprintedScope = PassScope.FUNCTION;
   private PassScope lastScope = PassScope.FUNCTION;
   private boolean isFiltered;
- private boolean gaveFinalModule;
+  private boolean gaveFinalModule;
   private @Nullable Banner banner;
   private @Nullable OptResult result;
 

@@ -31,21 +31,21 @@ final class NumberedDumps implements Dumps {
   private final int expected;
   private final OptLog log;
   private int running;
- private boolean gaveFinalModule;
+  private boolean gaveFinalModule;
   private boolean wantsBefore = true;
   private final boolean alwaysBefore;
 
   /**
    * Starts the run.
    *
-   * @param skipsChanges whether the survey left out changes, so that one step does not start where
-   *     the last one ended
+   * @param filter the survey's, as only the runs that it lets through are numbered. With one, a
+   *     step does not start where the last one ended.
    */
-  NumberedDumps(Opt opt, String passes, String module, Survey survey, boolean skipsChanges)
+  NumberedDumps(Opt opt, String passes, String module, Survey survey, List<String> filter)
       throws IOException {
     this.changes = new ArrayDeque<>(survey.changes());
     this.expected = changes.size();
-    this.alwaysBefore = skipsChanges;
+    this.alwaysBefore = !filter.isEmpty();
     List<String> numbers = new ArrayList<>();
     for (Survey.Change change : changes) {
       if (numbers.isEmpty() || alwaysBefore) {
@@ -58,12 +58,15 @@ final class NumberedDumps implements Dumps {
         opt.follow(
             module,
             passes,
-            List.of(
-                "-S",
-                "-print-module-scope",
-                "-print-pass-numbers",
-                "-ir-dump-directory=" + folder,
-                "@" + arguments));
+            Stream.concat(
+                    filter.stream(),
+                    Stream.of(
+                        "-S",
+                        "-print-module-scope",
+                        "-print-pass-numbers",
+                        "-ir-dump-directory=" + folder,
+                        "@" + arguments))
+                .toList());
   }
 
   @Override
@@ -75,10 +78,8 @@ final class NumberedDumps implements Dumps {
       }
       if (wantsBefore) {
         wantsBefore = false;
-        Optional<String> text = take(change.number() + "-*-before.ll");
-        if (text.isPresent()) {
-          return Dump.start(text.get());
-        }
+        return Dump.start(
+            take(change.number() + "-*-before.ll").orElseThrow(() -> missing(change)));
       }
       changes.remove();
       wantsBefore = alwaysBefore;
@@ -86,15 +87,20 @@ final class NumberedDumps implements Dumps {
       if (text.isPresent()) {
         return new Dump(List.of(change.pass()), change.scope(), new ModuleText(text.get()));
       }
+      // Under a filter, nothing is printed once its functions are deleted.
       if (!alwaysBefore) {
-        throw new IOException(
-            "opt printed nothing after " + change.pass() + "; its pipeline must run alike twice");
+        throw missing(change);
       }
     }
     runPast(Integer.MAX_VALUE);
     boolean hasFinalModule = !gaveFinalModule && result().succeeded();
     gaveFinalModule = true;
     return hasFinalModule ? Dump.start(result().out()) : null;
+  }
+
+  private static IOException missing(Survey.Change change) {
+    return new IOException(
+        "opt printed no module for " + change.pass() + "; its pipeline must run alike twice");
   }
 
   /** Reads the log until a later pass starts, when the dumps of this one are complete. */

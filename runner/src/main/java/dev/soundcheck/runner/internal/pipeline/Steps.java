@@ -1,20 +1,21 @@
 package dev.soundcheck.runner.internal.pipeline;
 
-import java.util.List;
-import java.util.Optional;
 import dev.soundcheck.runner.internal.check.PassScope;
 import dev.soundcheck.runner.internal.opt.OptResult;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one run of a pipeline on one module, found as {@code opt} goes. */
 final class Steps implements AutoCloseable {
+  private static final String UNLOGGED = "(not logged)";
   private static final int READ_AHEAD = 1_000;
 
   private final Dumps dumps;
@@ -53,10 +54,15 @@ final class Steps implements AutoCloseable {
   }
 
   private void add(Dump dump) {
-    if (last != null && !dump.passes().isEmpty()) {
-      dumpsRead++;
-      String pass = dump.passes().stream().map(passNames::of).collect(Collectors.joining(","));
-      Transition transition = new Transition(last, dump.module(), dump.scope());
+    // A change that no pass is logged for is a step too, so that each starts where the last ended.
+    if (last != null && !last.text().equals(dump.module().text())) {
+      boolean isLogged = !dump.passes().isEmpty();
+      String pass =
+          isLogged
+              ? dump.passes().stream().map(passNames::of).collect(Collectors.joining(","))
+              : UNLOGGED;
+      Transition transition =
+          new Transition(last, dump.module(), isLogged ? dump.scope() : PassScope.CALL_GRAPH);
       for (String subject : transition.changed()) {
         if (!isWanted.test(ModuleText.nameOf(subject))) {
           continue;
@@ -77,10 +83,16 @@ final class Steps implements AutoCloseable {
     for (Step step : List.copyOf(emptied.values())) {
       if (last != null && !dump.module().defines(step.subject())) {
         emptied.remove(step.subject());
-        hand(new Step(0, step.pass(), step.subject(), new Transition(last, dump.module(), PassScope.CALL_GRAPH)));
+        hand(
+            new Step(
+                0,
+                step.pass(),
+                step.subject(),
+                new Transition(last, dump.module(), PassScope.CALL_GRAPH)));
       }
     }
     last = dump.module();
+    dumpsRead += dump.passes().isEmpty() ? 0 : 1;
   }
 
   private void hand(Step step) {

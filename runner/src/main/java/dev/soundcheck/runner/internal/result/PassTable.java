@@ -37,7 +37,15 @@ public final class PassTable implements Sink {
       totals.computeIfAbsent(pass, unused -> new Totals()).accept(item);
       all.accept(item);
       if (item.status() == ExitStatus.UNDECIDED) {
-        String kind = PARTICULARS.matcher(item.reason().replaceFirst("; .*", "").replaceFirst("^it is (not proved), and no witness counts, as (the source may be undefined: )?", "$1, and ")).replaceAll("_");
+        String kind =
+            PARTICULARS
+                .matcher(
+                    item.reason()
+                        .replaceFirst("; .*", "")
+                        .replaceFirst(
+                            "^it is (not proved), and no witness counts, as (the source may be undefined: )?",
+                            "$1, and "))
+                .replaceAll("_");
         String shown =
             kind.length() > LONGEST_REASON ? kind.substring(0, LONGEST_REASON) + "..." : kind;
         reasons.computeIfAbsent(pass, unused -> new TreeMap<>()).merge(shown, 1L, Long::sum);

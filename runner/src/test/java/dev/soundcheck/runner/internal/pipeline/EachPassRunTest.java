@@ -1,32 +1,30 @@
 package dev.soundcheck.runner.internal.pipeline;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.io.InputStream;
-import java.io.IOException;
-import java.util.ArrayList;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.soundcheck.runner.internal.check.Checker;
+import dev.soundcheck.runner.internal.check.StorePolicy;
 import dev.soundcheck.runner.internal.input.InputFile;
-import dev.soundcheck.runner.internal.result.Item;
-import java.util.List;
 import dev.soundcheck.runner.internal.input.NameFilter;
 import dev.soundcheck.runner.internal.opt.Opt;
-import java.util.Optional;
-import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.runner.internal.report.Reports;
-import dev.soundcheck.runner.internal.check.StorePolicy;
+import dev.soundcheck.runner.internal.result.Item;
+import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
 import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole runs, with each real {@code opt} that is installed. */
@@ -51,7 +49,12 @@ class EachPassRunTest {
       """;
 
   private static final String PASSES = "function(loop(loop-unroll-full)),cgscc(inline),globaldce";
-  private static final List<String> STEPS = List.of("proved <b> inline", "proved count inline", "proved count lcssa", "proved count loop-unroll-full");
+  private static final List<String> STEPS =
+      List.of(
+          "proved <b> inline",
+          "proved count inline",
+          "proved count lcssa",
+          "proved count loop-unroll-full");
 
   private static final Verifier VERIFIER = new Verifier();
 
@@ -73,7 +76,9 @@ class EachPassRunTest {
   void aSurveyFindsThemToo(int release) throws IOException {
     Path large = text(LOOP + ";".repeat(Dumps.WORTH_A_SURVEY));
     assertEquals(STEPS, steps(run(opt(release), PASSES, large, NameFilter.ALL)));
-    assertEquals(List.of("proved <b> inline"), steps(run(opt(release), PASSES, large, NameFilter.exactly("<b>"))));
+    assertEquals(
+        List.of("proved <b> inline"),
+        steps(run(opt(release), PASSES, large, NameFilter.exactly("<b>"))));
   }
 
   @Test
@@ -108,7 +113,9 @@ class EachPassRunTest {
     Opt opt = opt(release);
     PassNames names = new PassNames(opt, "default<O3>");
     List<String> classes =
-        opt.run(LOOP, List.of("-disable-output", "-print-changed", "-passes=default<O3>")).err().lines()
+        opt.run(LOOP, List.of("-disable-output", "-print-changed", "-passes=default<O3>"))
+            .err()
+            .lines()
             .map(Banner::in)
             .filter(banner -> banner != null && banner.kind() != Banner.Kind.IGNORED)
             .map(Banner::pass)
@@ -129,15 +136,23 @@ class EachPassRunTest {
     return Files.writeString(folder.resolve("loop.ll"), module);
   }
 
-  private static List<Item> run(Opt opt, String passes, Path file, NameFilter names) throws IOException {
+  private static List<Item> run(Opt opt, String passes, Path file, NameFilter names)
+      throws IOException {
     List<Item> items = new ArrayList<>();
-    new EachPassRun(new Checker(VERIFIER, new StorePolicy(true, Optional.empty())), new Pipeline(opt, passes), names,
-            new EachPassRun.Keeping(true, Optional.empty()), InputStream.nullInputStream())
+    new EachPassRun(
+            new Checker(VERIFIER, new StorePolicy(true, Optional.empty())),
+            new Pipeline(opt, passes),
+            names,
+            new EachPassRun.Keeping(true, Optional.empty()),
+            InputStream.nullInputStream())
         .run(List.of(new InputFile(file.toString(), true)), new OrderedExecutor(2), items::add);
     return items;
   }
 
   private static List<String> steps(List<Item> items) {
-    return items.stream().map(item -> item.verdict() + " " + item.origin().name() + " " + item.fields().get("pass")).sorted().toList();
+    return items.stream()
+        .map(item -> item.verdict() + " " + item.origin().name() + " " + item.fields().get("pass"))
+        .sorted()
+        .toList();
   }
 }

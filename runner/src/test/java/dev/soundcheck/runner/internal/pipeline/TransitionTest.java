@@ -1,15 +1,12 @@
 package dev.soundcheck.runner.internal.pipeline;
 
-import java.util.List;
-import dev.soundcheck.runner.internal.check.PassScope;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import org.junit.jupiter.api.AfterAll;
+
+import dev.soundcheck.runner.internal.check.PassScope;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is found and cut out of two dumps, with no {@code opt}. */
 class TransitionTest {
@@ -90,12 +87,15 @@ class TransitionTest {
   @Test
   void aVariableChangesWithItsContents() {
     assertEquals(List.of("@far"), to(DUMP.replace("= global", "= constant")).changed());
-    assertEquals(List.of(), to(DUMP.replace("= global i8 0", "= unnamed_addr global i8 0, align 4")).changed());
+    assertEquals(
+        List.of(),
+        to(DUMP.replace("= global i8 0", "= unnamed_addr global i8 0, align 4")).changed());
   }
 
   @Test
   void onlyAFunctionThatNobodyMentionsCountsAsEmptied() {
-    Transition emptied = to(DUMP.replace("ret i8 1", "unreachable").replace("ret void", "unreachable"));
+    Transition emptied =
+        to(DUMP.replace("ret i8 1", "unreachable").replace("ret void", "unreachable"));
     assertTrue(emptied.empties("@other"));
     assertFalse(emptied.empties("@g"));
   }
@@ -104,8 +104,11 @@ class TransitionTest {
   void partsKeepCallersWithTheirCallees() {
     String padding = "  call void asm \"\", \"\"()\n".repeat(5_000);
     ModuleText large = new ModuleText(DUMP.replace("  ret ", padding + "  ret "));
-    assertEquals(List.of(List.of(F, "@g", "@text"), List.of("@other"), List.of("@far")), ModuleParts.of(large, false));
-    assertEquals(List.of(List.of(F), List.of("@g"), List.of("@other")), ModuleParts.of(large, true));
+    assertEquals(
+        List.of(List.of(F, "@g", "@text"), List.of("@other"), List.of("@far")),
+        ModuleParts.of(large, false));
+    assertEquals(
+        List.of(List.of(F), List.of("@g"), List.of("@other")), ModuleParts.of(large, true));
     assertTrue(ModuleSlice.part(large, List.of(F)).contains("\ndeclare i8 @g(ptr %p)\n"));
   }
 

@@ -118,7 +118,8 @@ public final class DefinedCallees {
                   bodies.computeIfAbsent(name, unused -> body(name, stack)).orElse(null);
               if (callee == null
                   || !isInlinable(call, caller, callee)
-                  || !isMovable(callee) || mayLeaveDanglingPointer(callee)
+                  || !isMovable(callee)
+                  || mayLeaveDanglingPointer(callee)
                   || size[0] + callee.instructions().size() > MOST_INSTRUCTIONS) {
                 return Optional.empty();
               }
@@ -159,7 +160,8 @@ public final class DefinedCallees {
 
   /**
    * Returns whether the attributes of a call and of both functions let the callee's body take the
- * call's place. LLVM may fold a function that it knows by name, whatever body the module gives it.
+   * call's place. LLVM may fold a function that it knows by name, whatever body the module gives
+   * it.
    */
   static boolean isInlinable(Instruction call, IrFunction caller, IrFunction callee) {
     FunctionAttributes ours = caller.declaration().attributes();
@@ -174,10 +176,11 @@ public final class DefinedCallees {
   }
 
   private static boolean isMovable(IrFunction callee) {
-    return callee.blocks().stream().allMatch(
-                block ->
-                    block.instructions().stream()
-                        .allMatch(each -> isMovable(each, block.equals(callee.entry()))));
+    return callee.blocks().stream()
+        .allMatch(
+            block ->
+                block.instructions().stream()
+                    .allMatch(each -> isMovable(each, block.equals(callee.entry()))));
   }
 
   /**
@@ -214,7 +217,9 @@ public final class DefinedCallees {
     return (instruction.opcode() != Opcode.ALLOCA || inEntry)
         && !(instruction.opcode() == Opcode.CALL && new CallAccess(instruction).isTail())
         && !metadata.contains(AliasMetadata.SCOPES)
-        && !metadata.contains(AliasMetadata.NOALIAS) && AliasMetadata.scopesOf(instruction).isEmpty() && AliasMetadata.declaredBy(instruction).isEmpty();
+        && !metadata.contains(AliasMetadata.NOALIAS)
+        && AliasMetadata.scopesOf(instruction).isEmpty()
+        && AliasMetadata.declaredBy(instruction).isEmpty();
   }
 
   /** A function keeps its promises if it refines itself without them. */

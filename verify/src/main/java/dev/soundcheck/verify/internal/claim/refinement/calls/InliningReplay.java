@@ -1,17 +1,15 @@
 package dev.soundcheck.verify.internal.claim.refinement.calls;
 
-import dev.soundcheck.verify.internal.claim.refinement.attributes.NoaliasScopes;
 import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
-import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Unmodelled;
-import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.llvm.IrModule;
+import dev.soundcheck.verify.internal.claim.refinement.attributes.NoaliasScopes;
 import dev.soundcheck.verify.internal.claim.refinement.attributes.TailMarks;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,8 +25,9 @@ import java.util.stream.Stream;
 
 /**
  * Inlines into a source the calls that its target seems to have inlined, so that the two have the
- * same shape. The callees' promises are dropped, but for {@link NoaliasScopes}, which only takes undefined behaviour from the
- * source. So whichever calls are chosen, a proof holds for the original, and no witness counts.
+ * same shape. The callees' promises are dropped, but for {@link NoaliasScopes}, which only takes
+ * undefined behaviour from the source. So whichever calls are chosen, a proof holds for the
+ * original, and no witness counts.
  */
 public final class InliningReplay {
   private static final int MOST_ROUNDS = 16;
@@ -39,7 +38,7 @@ public final class InliningReplay {
   private final Map<String, Optional<IrFunction>> bodies = new HashMap<>();
   private final Set<Unmodelled> doubts = new LinkedHashSet<>();
   private int size;
- private int sites;
+  private int sites;
 
   private InliningReplay(IrModule module, IrFunction target) {
     this.module = module;
@@ -54,7 +53,10 @@ public final class InliningReplay {
     InliningReplay replay = new InliningReplay(module, target);
     replay.doubts.addAll(source.doubts());
     // A call's scopes are compared where the calls are matched, so any source may have this doubt.
-    target.doubts().stream().filter(doubt -> doubt.construct().matches("the metadata !(noalias|alias\\.scope) on a call")).forEach(replay.doubts::add);
+    target.doubts().stream()
+        .filter(
+            doubt -> doubt.construct().matches("the metadata !(noalias|alias\\.scope) on a call"))
+        .forEach(replay.doubts::add);
     replay.size = source.instructions().size();
     IrFunction current = source;
     for (int round = 0; round < MOST_ROUNDS; round++) {
@@ -79,7 +81,9 @@ public final class InliningReplay {
                   .filter(lost::contains)
                   .flatMap(unused -> bodies.computeIfAbsent(name(call), this::body))
                   .map(callee -> NoaliasScopes.addTo(callee, call, sites++))
- .filter(callee -> size < MOST_INSTRUCTIONS
+                  .filter(
+                      callee ->
+                          size < MOST_INSTRUCTIONS
                               && DefinedCallees.isInlinable(call, caller, callee));
           body.ifPresent(
               callee -> {
@@ -132,7 +136,9 @@ public final class InliningReplay {
                 callee.instructions().stream()
                     .allMatch(
                         each ->
-                            each.opcode() != Opcode.ALLOCA || (each.operand(0) instanceof Constant && callee.entry().instructions().contains(each))))
+                            each.opcode() != Opcode.ALLOCA
+                                || (each.operand(0) instanceof Constant
+                                    && callee.entry().instructions().contains(each))))
         .map(
             callee ->
                 callee.withBlocks(
@@ -146,7 +152,6 @@ public final class InliningReplay {
                                         .toList()))
                         .toList()));
   }
-
 
   private static String name(Instruction call) {
     return call.call().callee().name();
