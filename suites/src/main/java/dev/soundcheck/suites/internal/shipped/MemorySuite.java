@@ -36,6 +36,30 @@ final class MemorySuite implements Suite {
 
   @Override
   public List<Property<?>> properties(String flaw) {
+    List<Property<?>> properties = new ArrayList<>();
+    properties.add(
+        Property.overFunctions(
+                "encodes-alike", having(Profile.memory().withSize(1, 6), Pointers::occurIn))
+            .cases(600, 100)
+            .expecting("run-undefined", "run-poison", "run-value", "call", "phi")
+            .check(MemorySuite::againstTheEncoder));
+    properties.add(
+        Property.overFunctions("slips", tinyFunctions())
+            .cases(200, 30)
+            .expecting("proved", "told-apart", "compared")
+            .check(MemorySuite::againstBruteForce));
+    if (LlvmSuite.missing(MemoryDriver.RUNNER).isEmpty()) {
+      properties.add(
+          Property.overFunctions("runs-alike", runnable())
+              .cases(200, 30)
+              .expecting("compared")
+              .checkBatches(30, MemoryDriver::compare));
+    }
+    return properties;
+  }
+
+  /** Returns functions whose pointers are narrow enough for {@link TinyMemories}. */
+  static Generator<IrFunction> tinyFunctions() {
     Profile tiny =
         Profile.memory("e-p:8:8", "E-p:8:8", "e-p:16:16", "E-p:16:16")
             .withWidths(1, 4, 8, 16)
@@ -54,26 +78,7 @@ final class MemorySuite implements Suite {
             .withUndef(false)
             .withMaxLanes(2)
             .withSize(1, 3);
-    List<Property<?>> properties = new ArrayList<>();
-    properties.add(
-        Property.overFunctions(
-                "encodes-alike", having(Profile.memory().withSize(1, 6), Pointers::occurIn))
-            .cases(600, 100)
-            .expecting("run-undefined", "run-poison", "run-value", "call", "phi")
-            .check(MemorySuite::againstTheEncoder));
-    properties.add(
-        Property.overFunctions("slips", having(tiny, Pointers::occurIn))
-            .cases(200, 30)
-            .expecting("proved", "told-apart", "compared")
-            .check(MemorySuite::againstBruteForce));
-    if (LlvmSuite.missing(MemoryDriver.RUNNER).isEmpty()) {
-      properties.add(
-          Property.overFunctions("runs-alike", runnable())
-              .cases(200, 30)
-              .expecting("compared")
-              .checkBatches(30, MemoryDriver::compare));
-    }
-    return properties;
+    return having(tiny, Pointers::occurIn);
   }
 
   /** The hosts of {@code lli} that are tried are little-endian, with pointers of 64 bits. */

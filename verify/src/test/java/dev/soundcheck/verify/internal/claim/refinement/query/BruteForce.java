@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * of the callees. It rests on the interpreter, and on nothing in the verifier.
  */
 final class BruteForce {
-  private static final int MOST_INPUTS = 40_000;
+  private static final int MOST_INPUTS = 70_000;
 
   private final IrFunction source;
   private final IrFunction target;

@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.soundcheck.generators.Functions;
 import dev.soundcheck.generators.Profile;
 import dev.soundcheck.generators.Slips;
+import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.verify.Engine;
 import dev.soundcheck.verify.Options;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +34,8 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class BruteForceAgreementTest {
   private static final int PAIRS = Integer.getInteger("pairs", 75);
+  private static final int WIDER_PAIRS = Integer.getInteger("pairs", 9);
+  private static final int FLOAT_PAIRS = Integer.getInteger("pairs", 20);
   private static final int FIRST = Integer.getInteger("first", 0);
   private static final int STEPS = Integer.getInteger("steps", 350_000);
 
@@ -42,18 +47,34 @@ class BruteForceAgreementTest {
     compare(profile, poison, undef, seed, PAIRS);
   }
 
-  /** At this width the diagrams and the laws of products take over from exhaustive evaluation. */
-  @Test
+  /** At these widths the diagrams and the laws of products take over from exhaustive evaluation. */
+  @ParameterizedTest
+  @CsvSource({"4, 6", "7, 7", "5, 8"})
   @Tag("slow")
-  void widerVerdictsAreThoseOfBruteForce() {
+  void widerVerdictsAreThoseOfBruteForce(int one, int other) {
     Profile profile =
         Profile.small()
-            .withWidths(7)
+            .withWidths(IntStream.of(one, other).distinct().toArray())
             .withMaxLanes(0)
             .withMaxParameters(2)
             .withSize(2, 5)
             .withUndef(false);
-    compare(profile, true, false, 1, PAIRS / 6);
+    compare(profile, true, false, 1, WIDER_PAIRS);
+  }
+
+  /** The last format is wide enough for rounding twice, to the first, to be harmless. */
+  @Test
+  @Tag("slow")
+  void verdictsOnTinyFloatsAreThoseOfBruteForce() {
+    Profile profile =
+        Profile.floats(new Type.Floating(3, 3), new Type.Floating(4, 4), new Type.Floating(5, 8))
+            .withFlags(Flag.NNAN, Flag.NINF, Flag.NSZ)
+            .withWidths(1, 3, 6)
+            .withMaxLanes(0)
+            .withMaxParameters(2)
+            .withSize(1, 3)
+            .withUndef(false);
+    compare(profile, true, false, 0, FLOAT_PAIRS);
   }
 
   private static void compare(Profile given, boolean poison, boolean undef, long seed, int pairs) {

@@ -9,6 +9,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.internal.Floats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -17,7 +18,7 @@ import java.util.Random;
 final class Disguises {
   private Disguises() {}
 
-  /** Returns the function with one integer operand wrapped in an identity. */
+  /** Returns the function with one operand wrapped in an identity. */
   static IrFunction of(IrFunction function, Random random) {
     List<Block> blocks = new ArrayList<>(function.blocks());
     int at = random.nextInt(blocks.size());
@@ -40,25 +41,46 @@ final class Disguises {
     String name = "d" + function.instructions().size();
     Register inner = new Register(name + "a", type);
     List<Instruction> identity =
-        switch (random.nextInt(6)) {
-          case 0 -> List.of(Instruction.of(Opcode.AND, name, type, value, value));
-          case 1 -> List.of(Instruction.of(Opcode.FREEZE, name, type, value));
-          case 2 -> List.of(Instruction.of(Opcode.UMAX, name, type, value, value));
-          case 3 ->
-              List.of(
-                  Instruction.of(Opcode.ADD, inner.name(), type, value, other),
-                  Instruction.of(Opcode.SUB, name, type, inner, other));
-          case 4 ->
-              List.of(
-                  Instruction.of(Opcode.AND, inner.name(), type, value, other),
-                  Instruction.of(Opcode.OR, name, type, inner, value));
-          default -> List.of(Instruction.of(Opcode.XOR, name, type, value, Constant.of(type, 0)));
-        };
+        Floats.occurIn(type)
+            ? floatIdentity(value, inner, name, random)
+            : switch (random.nextInt(6)) {
+              case 0 -> List.of(Instruction.of(Opcode.AND, name, type, value, value));
+              case 1 -> List.of(Instruction.of(Opcode.FREEZE, name, type, value));
+              case 2 -> List.of(Instruction.of(Opcode.UMAX, name, type, value, value));
+              case 3 ->
+                  List.of(
+                      Instruction.of(Opcode.ADD, inner.name(), type, value, other),
+                      Instruction.of(Opcode.SUB, name, type, inner, other));
+              case 4 ->
+                  List.of(
+                      Instruction.of(Opcode.AND, inner.name(), type, value, other),
+                      Instruction.of(Opcode.OR, name, type, inner, value));
+              default ->
+                  List.of(Instruction.of(Opcode.XOR, name, type, value, Constant.of(type, 0)));
+            };
     List<Operand> operands = new ArrayList<>(user.operands());
     operands.set(0, new Register(name, type));
     body.set(position, user.withOperands(operands));
     body.addAll(position, identity);
     blocks.set(at, new Block(blocks.get(at).label(), body));
     return function.withBlocks(blocks);
+  }
+
+  /** Some of these change a NaN or a subnormal number. */
+  private static List<Instruction> floatIdentity(
+      Operand value, Register inner, String name, Random random) {
+    Type type = value.type();
+    return switch (random.nextInt(6)) {
+      case 0 ->
+          List.of(
+              Instruction.of(Opcode.FNEG, inner.name(), type, value),
+              Instruction.of(Opcode.FNEG, name, type, inner));
+      case 1 -> List.of(Instruction.of(Opcode.FREEZE, name, type, value));
+      case 2 -> List.of(Instruction.of(Opcode.COPYSIGN, name, type, value, value));
+      case 3 -> List.of(Instruction.of(Opcode.MAXIMUM, name, type, value, value));
+      case 4 -> List.of(Instruction.of(Opcode.FMUL, name, type, value, Floats.constant(type, 1)));
+      default ->
+          List.of(Instruction.of(Opcode.FADD, name, type, value, Floats.constant(type, -0.0)));
+    };
   }
 }
