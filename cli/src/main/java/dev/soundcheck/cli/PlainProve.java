@@ -8,7 +8,7 @@ import java.util.Optional;
  * picocli, and a test holds the two to the same meaning.
  */
 final class PlainProve {
-  private static final int MOST_DIGITS = 6;
+  private static final String DIGITS = "[0-9]{1,6}";
 
   private PlainProve() {}
 
@@ -19,30 +19,33 @@ final class PlainProve {
     ProveCommand command = new ProveCommand();
     for (int i = 1; i < arguments.length; i++) {
       String word = arguments[i];
-      String next = i + 1 < arguments.length ? arguments[i + 1] : "";
       if (!word.startsWith("-") || word.equals("-")) {
         command.paths.add(word);
-      } else if (word.equals("--disable-undef-input")) {
+        continue;
+      }
+      String[] option = word.split("=", 2);
+      if (word.equals("--disable-undef-input")) {
         command.checking.disableUndef = true;
-      } else if (word.equals("--format") && next.equals("json")) {
-        command.output.format.format = FormatOption.Format.JSON;
-        i++;
-      } else if (word.equals("--timeout") && isNumber(next)) {
-        command.checking.timeout = Integer.parseInt(next);
-        i++;
-      } else {
+      } else if (option.length == 1 && i + 1 == arguments.length) {
+        return Optional.empty();
+      } else if (!set(command, option[0], option.length == 2 ? option[1] : arguments[++i])) {
         return Optional.empty();
       }
     }
     return command.paths.isEmpty() ? Optional.empty() : Optional.of(command);
   }
 
-  private static boolean isNumber(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
-        return false;
-      }
+  /** Returns whether the option and its value are plain ones. */
+  private static boolean set(ProveCommand command, String option, String value) {
+    if (option.equals("--format") && value.equals("json")) {
+      command.output.format.format = FormatOption.Format.JSON;
+    } else if (option.equals("--timeout") && value.matches(DIGITS + "(\\." + DIGITS + ")?")) {
+      command.checking.timeout = Double.parseDouble(value);
+    } else if (option.equals("--jobs") && value.matches(DIGITS)) {
+      command.checking.jobs = Integer.parseInt(value);
+    } else {
+      return false;
     }
-    return !text.isEmpty() && text.length() <= MOST_DIGITS;
+    return true;
   }
 }

@@ -30,6 +30,11 @@ class PlainProveTest {
           "07",
           "1.5",
           "-3",
+          "--format=json",
+          "--timeout=2.0",
+          "--timeout=",
+          "--jobs=2",
+          "--jobs=1.5",
           "--jobs");
 
   private static List<Object> meaning(ProveCommand command) {
