@@ -195,9 +195,9 @@ final class Portfolio {
   /** Returns a smaller condition with the same value, or else this one. */
   private Term swept(Term condition, boolean nonlinear) {
     List<Supplier<Term>> sweeps = new ArrayList<>();
-    sweeps.add(() -> AnfSweeper.of(terms, condition));
+    sweeps.add(() -> AnfSweeper.of(terms, condition, deadline.share(0.25)));
     if (nonlinear) {
-      sweeps.add(() -> IntegerSweeper.of(terms, condition));
+      sweeps.add(() -> IntegerSweeper.of(terms, condition, deadline.share(0.5)));
       sweeps.add(() -> SatSweeper.of(terms, condition, seed));
     }
     for (Supplier<Term> sweep : sweeps) {
@@ -219,7 +219,8 @@ final class Portfolio {
     if (answer instanceof Answer.Unknown) {
       answer = sample(new Sampler(condition, seed + 1), 2);
     }
-    boolean integers = true;
+    // The bits of floats are no arithmetic.
+    boolean integers = !terms.hasFloats();
     for (long millis = 150;
         z3 != null && answer instanceof Answer.Unknown && !deadline.hasPassed();
         millis *= 4) {
@@ -355,7 +356,9 @@ final class Portfolio {
       steps.add(() -> exhaustive.search(deadline));
     }
     if (nonlinear && millis == 100 && scalesByLittle(condition)) {
-      steps.add(() -> BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM / 4));
+      steps.add(
+          () ->
+              BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM / 4, deadline.share(0.5)));
     }
     if (nonlinear) {
       steps.add(() -> z3.byAbstraction(terms, condition, deadline.share(0.5).atMost(millis)));
@@ -366,7 +369,7 @@ final class Portfolio {
       steps.add(
           () ->
               millis < 1000 && !terms.hasFloats() && !NonlinearAbstraction.hasWideProduct(condition)
-                  ? BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM)
+                  ? BddEngine.solve(terms, condition, List.of(), LARGE_DIAGRAM, deadline.share(0.5))
                   : UNTRIED);
     }
     for (Supplier<Answer> step : steps) {

@@ -180,7 +180,11 @@ public final class Solver {
           terms.hasAddresses(condition) || NonlinearAbstraction.hasWideProduct(condition);
       Answer answer =
           BddEngine.solve(
-              terms, condition, bound, unpromising ? 20_000 : thorough ? 3_000_000 : 200_000);
+              terms,
+              condition,
+              bound,
+              unpromising ? 20_000 : thorough ? 3_000_000 : 200_000,
+              deadline.share(0.5));
       if (answer instanceof Answer.Unsat unsat) {
         cache.refuted().put(shape, unsat.engine());
       }

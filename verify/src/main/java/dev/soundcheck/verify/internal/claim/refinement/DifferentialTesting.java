@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * values and values near their constants.
  */
 final class DifferentialTesting {
+  /** The steps that a run may take however little time is left. */
+  private static final long SHORT_RUN = 20_000;
+
   private final IrFunction source;
   private final WitnessChecker checker;
   private final Solver solver;
@@ -45,6 +48,8 @@ final class DifferentialTesting {
   private @Nullable RandomMemory memory;
   private int finished;
   private long longest;
+  private long timedSteps;
+  private long timedNanos;
 
   DifferentialTesting(IrFunction source, IrFunction target, WitnessChecker checker, Solver solver) {
     this.source = source;
@@ -77,7 +82,11 @@ final class DifferentialTesting {
         done += maxSteps / 64;
         continue;
       }
-      ConcreteRun run = checker.runSource(arguments, callees, maxSteps);
+      long affordable = Math.min(maxSteps, Math.max(SHORT_RUN, stepsLeft() / 4));
+      long start = System.nanoTime();
+      ConcreteRun run = checker.runSource(arguments, callees, affordable);
+      timedNanos += System.nanoTime() - start;
+      timedSteps += run.steps();
       done += run.steps();
       if (run.isCutShort() || run.outcome() instanceof Outcome.Undefined) {
         continue;
@@ -87,13 +96,19 @@ final class DifferentialTesting {
       Inputs inputs =
           new Inputs(arguments, callees.replies, List.of(), List.of(), List.of(), callees.memory());
       Optional<WitnessChecker.Confirmation> confirmation =
-          checker.confirm(inputs, Math.max(4 * run.steps(), maxSteps), () -> solver);
+          checker.confirm(inputs, Math.max(4 * run.steps(), affordable), () -> solver);
       if (confirmation.isPresent()) {
         return Optional.of(new PairSearch.Refuted("interpreter", inputs, confirmation.get()));
       }
       done += 2 * run.steps();
     }
     return Optional.empty();
+  }
+
+  /** The interpreter has no clock, so a run is given the steps that fit at the pace seen so far. */
+  private long stepsLeft() {
+    double perMillisecond = 1e6 * (timedSteps + 1) / (timedNanos + 1);
+    return (long) (perMillisecond * solver.deadline().millisLeft());
   }
 
   /** Returns what was covered. */

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.engine.algebra;
 
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.term.Bits;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Op;
@@ -25,6 +26,7 @@ public final class AnfSweeper {
   private static final int NUMBER_BITS = 15;
   private static final int LAST_NUMBER = (1 << NUMBER_BITS) - 1;
   private static final int HIGHEST_DEGREE = 4;
+  private static final int MOST_PRODUCTS = 4096;
   private static final long[] ZERO = {};
   private static final long[] ONE = {0};
 
@@ -32,25 +34,27 @@ public final class AnfSweeper {
   private int variables;
 
   /** How many more monomials may be written. */
-  private long budget = 20_000_000;
+  private long budget = 8_000_000;
 
   private AnfSweeper() {}
 
   /** Returns a condition with the same value as {@code condition}. */
-  public static Term of(Terms terms, Term condition) {
+  public static Term of(Terms terms, Term condition, Deadline deadline) {
     List<Term> order = Dag.postOrder(condition);
     return order.stream().filter(term -> term.op() == Op.XOR && term.width() > 1).count()
             < FEWEST_XORS
         ? condition
-        : terms.substitute(condition, settled(terms, order));
+        : terms.substitute(condition, settled(terms, order, deadline));
   }
 
   /** Returns the equalities among the terms whose sides are the same, each with true. */
-  static Map<Term, Term> settled(Terms terms, List<Term> postOrder) {
+  static Map<Term, Term> settled(Terms terms, List<Term> postOrder, Deadline deadline) {
     AnfSweeper sweeper = new AnfSweeper();
     Map<Term, Term> settled = new HashMap<>();
     for (Term term : postOrder) {
-      if (sweeper.budget < 0 || term.width() > LAST_NUMBER - sweeper.variables) {
+      if (sweeper.budget < 0
+          || deadline.hasPassed()
+          || term.width() > LAST_NUMBER - sweeper.variables) {
         break;
       }
       long[][] word = new long[term.width()][];
@@ -123,9 +127,10 @@ public final class AnfSweeper {
 
   /** Returns {@code a * b + c}, or null if that is too large. */
   private long @Nullable [] multiplyAdd(long[] a, long[] b, long[] c) {
-    if ((long) a.length * b.length > budget / 16) {
+    if ((long) a.length * b.length > MOST_PRODUCTS) {
       return null;
     }
+    budget -= (long) a.length * b.length;
     long[] all = Arrays.copyOf(c, c.length + a.length * b.length);
     int count = c.length;
     for (long left : a) {

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.engine.algebra;
 
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -24,7 +25,7 @@ public final class IntegerSweeper {
    * Returns a condition with the same value as {@code condition}. Its conjuncts that are
    * comparisons are assumed while the rest is rewritten, and so are themselves kept as they are.
    */
-  public static Term of(Terms terms, Term condition) {
+  public static Term of(Terms terms, Term condition, Deadline deadline) {
     List<Term> order = Dag.postOrder(condition);
     if (order.size() > MOST_TERMS) {
       return condition;
@@ -35,7 +36,12 @@ public final class IntegerSweeper {
       IntegerLifting lifting = new IntegerLifting(terms, new IntegerAlgebra());
       for (int pass = 0; pass <= (facts.size() > 1 ? PASSES : 0); pass++) {
         lifting.restart();
-        facts.forEach(lifting::assume);
+        for (Term fact : facts) {
+          if (deadline.hasPassed()) {
+            return condition;
+          }
+          lifting.assume(fact);
+        }
       }
       Map<Term, Term> merged = merge(terms, lifting, Dag.postOrder(conjuncts, term -> false));
       List<Term> parts = new ArrayList<>();

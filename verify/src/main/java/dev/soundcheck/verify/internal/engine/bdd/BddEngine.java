@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.engine.bdd;
 
 import dev.soundcheck.verify.internal.engine.query.Answer;
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Op;
@@ -37,8 +38,8 @@ public final class BddEngine {
   private final DemandedBits demanded;
   private final Map<Term, int[]> words = new HashMap<>();
 
-  private BddEngine(List<Term> postOrder, long budget) {
-    this.bdds = new BddManager(budget);
+  private BddEngine(List<Term> postOrder, long budget, Deadline deadline) {
+    this.bdds = new BddManager(budget, deadline);
     this.blaster = new BddBitBlaster(bdds);
     this.order = new VariableOrder(postOrder);
     this.demanded = new DemandedBits(postOrder);
@@ -52,13 +53,18 @@ public final class BddEngine {
    */
   public static Optional<Decision> decide(
       Terms terms, Term condition, Collection<Term> bound, long budget) {
+    return decide(terms, condition, bound, budget, Deadline.never());
+  }
+
+  private static Optional<Decision> decide(
+      Terms terms, Term condition, Collection<Term> bound, long budget, Deadline deadline) {
     List<Term> postOrder = Dag.postOrder(condition);
     if (!fits(postOrder)) {
       return Optional.empty();
     }
     try {
       return Optional.of(
-          new BddEngine(postOrder, budget)
+          new BddEngine(postOrder, budget, deadline)
               .decide(Dag.conjuncts(terms, condition), new HashSet<>(bound)));
     } catch (BddManager.Overflow e) {
       return Optional.empty();
@@ -79,7 +85,7 @@ public final class BddEngine {
       return List.of();
     }
     try {
-      return new BddEngine(postOrder, budget).project(some, none, kept, optional);
+      return new BddEngine(postOrder, budget, Deadline.never()).project(some, none, kept, optional);
     } catch (BddManager.Overflow e) {
       return List.of();
     }
@@ -169,7 +175,13 @@ public final class BddEngine {
 
   /** Decides as {@link #decide} does, and gives the outcome in the form that all engines share. */
   public static Answer solve(Terms terms, Term condition, List<Term> bound, long budget) {
-    Optional<Decision> decision = decide(terms, condition, bound, budget);
+    return solve(terms, condition, bound, budget, Deadline.never());
+  }
+
+  /** As the other {@code solve}, for a budget so large that time may run out first. */
+  public static Answer solve(
+      Terms terms, Term condition, List<Term> bound, long budget, Deadline deadline) {
+    Optional<Decision> decision = decide(terms, condition, bound, budget, deadline);
     if (decision.isEmpty()) {
       return new Answer.Unknown("the diagram is too large");
     }

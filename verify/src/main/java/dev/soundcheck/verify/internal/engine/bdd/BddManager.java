@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.engine.bdd;
 
+import dev.soundcheck.verify.internal.engine.query.Deadline;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -34,8 +35,9 @@ final class BddManager {
 
   private int count = 1;
   private long budget;
+  private final Deadline deadline;
 
-  /** Ends a construction that has used up its budget, or whose thread is told to stop. */
+  /** Ends a construction that has used up its budget or its time. */
   static final class Overflow extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -48,6 +50,11 @@ final class BddManager {
    * @param budget how many steps all operations together may take
    */
   BddManager(long budget) {
+    this(budget, Deadline.never());
+  }
+
+  BddManager(long budget, Deadline deadline) {
+    this.deadline = deadline;
     this.budget = budget;
     nodes[0] = LEAF;
   }
@@ -287,7 +294,7 @@ final class BddManager {
   }
 
   private int remember(int f, int g, int h, int result) {
-    if (--budget < 0 || ((budget & 0xfff) == 0 && Thread.currentThread().isInterrupted())) {
+    if (--budget < 0 || ((budget & 0xfff) == 0 && deadline.hasPassed())) {
       throw new Overflow();
     }
     int at = (hash(f, g, h) << 2) & (cache.length - 1);

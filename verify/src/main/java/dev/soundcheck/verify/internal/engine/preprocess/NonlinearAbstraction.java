@@ -39,12 +39,16 @@ public final class NonlinearAbstraction {
 
   /** Returns whether the condition multiplies or divides two wide terms, neither a constant. */
   public static boolean hasWideProduct(Term condition) {
-    for (Term term : Dag.postOrder(condition)) {
-      if (isHard(term) && !term.operand(1).isConstant() && term.operand(0).width() > Byte.SIZE) {
-        return true;
-      }
-    }
-    return false;
+    return !wideProducts(condition).isEmpty();
+  }
+
+  /** Returns the products and quotients of two wide terms, neither a constant. */
+  public static List<Term> wideProducts(Term condition) {
+    List<Term> products = Dag.postOrder(condition);
+    products.removeIf(
+        term ->
+            !isHard(term) || term.operand(1).isConstant() || term.operand(0).width() <= Byte.SIZE);
+    return products;
   }
 
   private static boolean isHard(Term term) {

@@ -17,6 +17,11 @@ public final class Deadline {
         System.nanoTime() + (duration.compareTo(year) < 0 ? duration : year).toNanos());
   }
 
+  /** Returns a deadline that passes only when the thread is told to stop. */
+  public static Deadline never() {
+    return after(Duration.ofDays(365));
+  }
+
   /** Returns the moment at which {@code share} of the remaining time will have gone. */
   public Deadline share(double share) {
     long now = System.nanoTime();

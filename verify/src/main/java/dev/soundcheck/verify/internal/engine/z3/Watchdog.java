@@ -30,7 +30,8 @@ final class Watchdog {
   /**
    * Returns what {@code work} gives, or nothing if that takes too long or the wait is interrupted.
    *
-   * @param stop asks the work to end. After an interrupt it is called until the work has ended.
+   * @param stop asks the work to end. It is called once when time is up, and after an interrupt
+   *     until the work has ended.
    */
   <T> Optional<T> within(long millis, Supplier<T> work, Runnable stop) {
     FutureTask<T> task = new FutureTask<>(work::get);
@@ -38,6 +39,7 @@ final class Watchdog {
     try {
       return Optional.of(task.get(millis, TimeUnit.MILLISECONDS));
     } catch (TimeoutException e) {
+      stop.run();
       return Optional.empty();
     } catch (InterruptedException e) {
       for (int tries = 0; tries < STOP_TRIES && !task.isDone(); tries++) {

@@ -30,13 +30,17 @@ public final class Z3 implements AutoCloseable {
   /** A context keeps some memory from each query, so it is replaced after this many. */
   private static final int QUERIES_PER_CONTEXT = 200;
 
-  /** How long a query may outlast its limit. The first query also unpacks and loads the library. */
-  private static final long GRACE_MILLIS = 5000;
+  /** How long a query may outlast its limit. */
+  private static final long GRACE_MILLIS = 200;
+
+  /** The same for the first query, which also unpacks and loads the library. */
+  private static final long LOADING_MILLIS = 5000;
 
   private static final Pattern DECLARATION = Pattern.compile("\\(declare-(?:const|fun) (\\S+)");
 
   private final Watchdog watchdog = new Watchdog();
   private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
+  private volatile boolean loaded;
 
   /** What Z3 said. */
   public enum Status {
@@ -68,7 +72,7 @@ public final class Z3 implements AutoCloseable {
     Interrupter interrupter = new Interrupter();
     return watchdog
         .within(
-            Math.min(millis, Integer.MAX_VALUE) + GRACE_MILLIS,
+            Math.min(millis, Integer.MAX_VALUE) + (loaded ? GRACE_MILLIS : LOADING_MILLIS),
             () -> checkWithRestarts(logic, assertions, millis, owner, interrupter),
             interrupter::fire)
         .orElse(new Response(Status.UNKNOWN, Map.of(), "timeout"));
@@ -97,6 +101,7 @@ public final class Z3 implements AutoCloseable {
   private Attempt attempt(
       String logic, String assertions, long millis, Object owner, Interrupter interrupter) {
     Session session = take(owner);
+    loaded = true;
     long context = session.context();
     long solver =
         logic.isEmpty()

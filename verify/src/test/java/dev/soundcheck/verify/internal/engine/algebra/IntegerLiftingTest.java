@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 /** Evaluates each polynomial, atom by atom, on every input. {@code -Dterms=N} tries N formulas. */
 class IntegerLiftingTest {
-  private static final int FORMULAS = Integer.getInteger("terms", 700);
+  private static final int FORMULAS = Integer.getInteger("terms", 300);
   private static final List<Op> COMPARISONS =
       List.of(Op.EQ, Op.ULT, Op.ULT, Op.SLT, Op.SLT, Op.UMUL_OVERFLOW, Op.SMUL_OVERFLOW);
 

@@ -148,8 +148,8 @@ class SweepersTest {
   }
 
   private boolean isRefuted(Term condition) {
-    return IntegerSweeper.of(t, condition).isZero()
-        || Dag.conjuncts(t, AnfSweeper.of(t, condition)).stream()
+    return IntegerSweeper.of(t, condition, far).isZero()
+        || Dag.conjuncts(t, AnfSweeper.of(t, condition, far)).stream()
             .anyMatch(part -> Dag.variables(part).isEmpty() && !new Model(Map.of()).holds(part));
   }
 
@@ -166,7 +166,7 @@ class SweepersTest {
       }
       parts.add(terms.xor(terms.is(generator.nextArithmetic(), 0), generator.apply(Op.ULT)));
       Term condition = terms.all(parts);
-      Term swept = IntegerSweeper.of(terms, condition);
+      Term swept = IntegerSweeper.of(terms, condition, far);
       if (!swept.equals(condition)) {
         assertUnsatisfiable(terms, terms.verbatim().ne(condition, swept), changed++);
       }
@@ -189,7 +189,7 @@ class SweepersTest {
         }
       }
       Set<Term> found =
-          AnfSweeper.settled(terms, Dag.postOrder(equalities, term -> false)).keySet();
+          AnfSweeper.settled(terms, Dag.postOrder(equalities, term -> false), far).keySet();
       settled += found.size();
       assertUnsatisfiable(terms, terms.not(terms.all(found)), seed);
     }

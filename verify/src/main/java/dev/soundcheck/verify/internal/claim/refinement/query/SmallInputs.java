@@ -39,7 +39,7 @@ final class SmallInputs {
     }
     List<Term> bound = source.stream().map(Choice::variable).toList();
     Set<Term> targetChoices = new HashSet<>(target.stream().map(Choice::variable).toList());
-    List<Term> inputs = Dag.variables(condition);
+    List<Term> inputs = Dag.variables(NonlinearAbstraction.wideProducts(condition));
     List<Term> flags =
         target.stream()
             .map(Choice::origin)
