@@ -381,7 +381,9 @@ final class Portfolio {
     boolean last =
         deadline.millisLeft() < millis * 6
             || (!nonlinear && millis > 100 && exhaustive.cost() > 1e10);
-    return z3.byBits(condition, List.of(), last ? deadline : deadline.atMost(millis * 2));
+    // With no product, bit-blasting is likelier to succeed than the large BDD of the next round.
+    return z3.byBits(
+        condition, List.of(), last ? deadline : deadline.atMost(millis * (nonlinear ? 2 : 5)));
   }
 
   /** A BDD stays small under a small constant factor or divisor, where Z3 takes seconds. */
