@@ -17,7 +17,6 @@ import java.util.List;
  * @param loads what each load yields, in order, of those from a block that is not in {@code memory}
  * @param choices the answer to each {@link Oracle#choose}, in order, taken modulo its count
  * @param memory the blocks that the caller supplies, globals among them
- * @param jumps the iterations that a witness skips. The other lists leave those out.
  */
 public record Inputs(
     List<Constant> arguments,
@@ -25,18 +24,7 @@ public record Inputs(
     List<PureReply> pureReplies,
     List<Constant> loads,
     List<BigInteger> choices,
-    List<MemoryBlock> memory,
-    List<Jump> jumps) {
-
-  /**
-   * Iterations of a loop that are too many to run. An {@link Interpreter} never skips them by
-   * itself: a refutation proves where they lead whenever it is reproduced.
-   *
-   * @param inTarget whether the loop is in the target of a pair
-   * @param step how many instructions have run when the jump starts, at the loop's header
-   * @param iterations how many back edges it takes
-   */
-  public record Jump(boolean inTarget, long step, BigInteger iterations) {}
+    List<MemoryBlock> memory) {
 
   /**
    * What a callee without side effects does when it is called in one way.
@@ -70,18 +58,6 @@ public record Inputs(
     loads = List.copyOf(loads);
     choices = List.copyOf(choices);
     memory = List.copyOf(memory);
-    jumps = List.copyOf(jumps);
-  }
-
-  /** Makes inputs that skip nothing. */
-  public Inputs(
-      List<Constant> arguments,
-      List<Reply> replies,
-      List<PureReply> pureReplies,
-      List<Constant> loads,
-      List<BigInteger> choices,
-      List<MemoryBlock> memory) {
-    this(arguments, replies, pureReplies, loads, choices, memory, List.of());
   }
 
   /** Makes inputs that supply no memory. */
@@ -101,22 +77,17 @@ public record Inputs(
 
   /** Returns these inputs with other arguments. */
   public Inputs withArguments(List<Constant> others) {
-    return new Inputs(others, replies, pureReplies, loads, choices, memory, jumps);
+    return new Inputs(others, replies, pureReplies, loads, choices, memory);
   }
 
   /** Returns these inputs with other choices. */
   public Inputs withChoices(List<BigInteger> others) {
-    return new Inputs(arguments, replies, pureReplies, loads, others, memory, jumps);
+    return new Inputs(arguments, replies, pureReplies, loads, others, memory);
   }
 
   /** Returns these inputs with other blocks. */
   public Inputs withMemory(List<MemoryBlock> others) {
-    return new Inputs(arguments, replies, pureReplies, loads, choices, others, jumps);
-  }
-
-  /** Returns these inputs with other jumps. */
-  public Inputs withJumps(List<Jump> others) {
-    return new Inputs(arguments, replies, pureReplies, loads, choices, memory, others);
+    return new Inputs(arguments, replies, pureReplies, loads, choices, others);
   }
 
   /** Returns an oracle that gives these answers, for one execution. */

@@ -11,10 +11,10 @@ import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
-import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.Debugger;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.internal.MemoryCall;
@@ -83,6 +83,10 @@ public final class Interpreter {
     this.reader = new UseResolver(oracle::choose, tracer, function, this::space);
     this.registers = new Registers(function, oracle, reader, () -> machine().operations());
     this.block = function.entry();
+    if (tracer instanceof Debugger debugger) {
+      debugger.attach(
+          (register, value) -> registers.put(register.name(), new RegisterValue.Held(value)));
+    }
     List<Parameter> parameters = function.parameters();
     if (arguments.size() != parameters.size()) {
       throw new IllegalArgumentException(
@@ -178,19 +182,6 @@ public final class Interpreter {
     return registers.get(name) instanceof RegisterValue.Held held && held.isStable()
         ? Optional.of(held.value())
         : Optional.empty();
-  }
-
-  /**
-   * Overwrites a register, as a debugger would.
-   *
-   * @throws IllegalArgumentException if the value has another type
-   */
-  public void assign(Register register, Constant value) {
-    if (!value.type().equals(register.type())) {
-      throw new IllegalArgumentException(
-          register + " is " + register.type() + ", not " + value.type());
-    }
-    registers.put(register.name(), new RegisterValue.Held(value));
   }
 
   /** Returns whether a register has been computed. */

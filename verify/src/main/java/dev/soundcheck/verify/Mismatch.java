@@ -3,6 +3,8 @@ package dev.soundcheck.verify;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
+import dev.soundcheck.verify.internal.claim.acceleration.JumpOwner;
 import dev.soundcheck.verify.internal.claim.refinement.late.LateWitnessChecker;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.witness.PairExplanation;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Inputs on which a target is said not to refine its source. {@link #reproduce} tells whether it is
  * so.
  */
-public final class Mismatch implements Refutation {
+public final class Mismatch extends JumpOwner implements Refutation {
   private static final Duration SOLVER_TIME = Duration.ofSeconds(30);
 
   /** The ways in which a target can fail. */
@@ -72,7 +74,10 @@ public final class Mismatch implements Refutation {
     return claim;
   }
 
-  /** Returns the arguments, what callees do, and the target's choices. */
+  /**
+   * Returns the arguments, what callees do, and the target's choices. Where the verifier has jumped
+   * over iterations of a loop, these leave out the jumps, which only a stored entry keeps.
+   */
   public Inputs witness() {
     return witness;
   }
@@ -112,8 +117,8 @@ public final class Mismatch implements Refutation {
     if (!isRunnable()) {
       return List.of();
     }
-    if (!witness.jumps().isEmpty()) {
-      return withSolver(solver -> late().explain(witness, solver.get()));
+    if (!Jump.of(this).isEmpty()) {
+      return withSolver(solver -> late().explain(witness, Jump.of(this), solver.get()));
     }
     String choices = confirmation().map(WitnessChecker.Confirmation::choices).orElse("");
     return PairExplanation.lines(claim.source(), claim.target(), witness, choices, steps());
@@ -132,10 +137,10 @@ public final class Mismatch implements Refutation {
       confirmation =
           withSolver(
                   solver ->
-                      witness.jumps().isEmpty()
+                      Jump.of(this).isEmpty()
                           ? new WitnessChecker(claim.source(), claim.target())
                               .confirm(witness, maxSteps, solver)
-                          : late().confirm(witness, solver.get()))
+                          : late().confirm(witness, Jump.of(this), solver.get()))
               .orElse(null);
     }
     return Optional.ofNullable(confirmation);

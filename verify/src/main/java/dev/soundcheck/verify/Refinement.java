@@ -3,6 +3,7 @@ package dev.soundcheck.verify;
 import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Validator;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.refinement.ErrnoEvents;
 import dev.soundcheck.verify.internal.claim.refinement.LicensedSearch;
 import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
@@ -140,7 +141,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
       return Result.refuted(
           refuted.engine(),
           confirmation.difference().reason(),
-          new Mismatch(this, refuted.inputs(), confirmation));
+          Jump.attach(new Mismatch(this, refuted.inputs(), confirmation), refuted.jumps()));
     }
     Optional<String> scope = PairCompatibility.newRepeatedScope(source, target);
     if (scope.isPresent()) {

@@ -28,7 +28,7 @@ public record Graph(String title, List<Node> nodes, List<Edge> edges, List<Graph
   /** An arrow, which may enter or leave a part. */
   public record Edge(String from, String to, String label, boolean onPath) {}
 
-  /** Draws a function, and marks where it goes within {@code maxSteps}, up to the first jump. */
+  /** Draws a function, and marks where it goes on {@code inputs} within {@code maxSteps}. */
   public static Graph of(String title, IrFunction function, Inputs inputs, long maxSteps) {
     Map<List<String>, Long> taken = new HashMap<>();
     Tracer tracer =
@@ -41,8 +41,7 @@ public record Graph(String title, List<Node> nodes, List<Edge> edges, List<Graph
             taken.merge(List.of(from.label(), to.label()), 1L, Long::sum);
           }
         };
-    long steps = inputs.jumps().stream().mapToLong(Inputs.Jump::step).reduce(maxSteps, Math::min);
-    new Interpreter(function, inputs.arguments(), inputs.oracle(), tracer).run(steps);
+    new Interpreter(function, inputs.arguments(), inputs.oracle(), tracer).run(maxSteps);
     return of(title, function, taken);
   }
 

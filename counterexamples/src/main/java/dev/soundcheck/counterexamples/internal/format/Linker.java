@@ -91,8 +91,7 @@ public final class Linker {
             pure,
             inputs.loads(),
             inputs.choices(),
-            inputs.memory(),
-            inputs.jumps()),
+            inputs.memory()),
         this::name);
   }
 

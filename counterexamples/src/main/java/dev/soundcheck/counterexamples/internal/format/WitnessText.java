@@ -39,7 +39,7 @@ import java.util.stream.Stream;
  * </pre>
  *
  * <p>Format 2 adds the {@link MemoryLines}, and lines that say what the call above writes and
- * finds, and jumps: {@code jump 1000000 iterations after 50 steps}.
+ * finds. It also adds the {@link JumpLines}, which are passed over here.
  */
 public final class WitnessText {
   /** The witness that has nothing to give. */
@@ -53,9 +53,6 @@ public final class WitnessText {
           "pure call (\\d{1,9}) of @(\"[^\"]*+\"|[^\\s\"]++)(?: with (.+?))?"
               + " (returns.*|unwinds|diverges)");
 
-  private static final Pattern JUMP =
-      Pattern.compile("(target )?jump ([1-9]\\d{0,19999}) iterations after (\\d{1,18}) steps");
-
   private final List<Parameter> parameters;
   private final Map<String, Parameter> byName = new HashMap<>();
   private final Map<String, Constant> arguments = new HashMap<>();
@@ -64,7 +61,6 @@ public final class WitnessText {
   private final List<Constant> loads = new ArrayList<>();
   private final List<BigInteger> choices = new ArrayList<>();
 
-  private final List<Inputs.Jump> jumps = new ArrayList<>();
   private final MemoryLines memory;
 
   /** Whether the last call that was read is a pure one. */
@@ -80,7 +76,7 @@ public final class WitnessText {
   public static void write(List<Parameter> parameters, Inputs inputs, Header header) {
     List<String> lines = new WitnessText(parameters, inputs.memory()).lines(inputs);
     header.add(KEY, lines.isEmpty() ? NONE : String.join("\n", lines));
-    if (hasMemory(inputs) || !inputs.jumps().isEmpty()) {
+    if (hasMemory(inputs)) {
       header.requireMemory();
     }
   }
@@ -127,15 +123,6 @@ public final class WitnessText {
     }
     runs(inputs.loads(), value -> "load " + typed(value), value -> List.of(), lines);
     runs(inputs.choices(), choice -> "choice " + choice, choice -> List.of(), lines);
-    for (Inputs.Jump jump : inputs.jumps()) {
-      lines.add(
-          (jump.inTarget() ? "target " : "")
-              + "jump "
-              + jump.iterations()
-              + " iterations after "
-              + jump.step()
-              + " steps");
-    }
     return lines;
   }
 
@@ -164,9 +151,6 @@ public final class WitnessText {
     Inputs inputs = witness.finish(optional, entry);
     if (entry.version() < 2 && hasMemory(inputs)) {
       throw entry.error("a witness with memory needs format 2");
-    }
-    if (entry.version() < 2 && !inputs.jumps().isEmpty()) {
-      throw entry.error("a witness with a jump needs format 2");
     }
     return inputs;
   }
@@ -235,8 +219,6 @@ public final class WitnessText {
     } else if (fact.matches("choice -?\\d{1,20000}")) {
       choices.addAll(
           Collections.nCopies(times, new BigInteger(fact.substring("choice ".length()))));
-    } else if (line.startsWith("jump") || line.startsWith("target jump")) {
-      jumps.add(jump(line));
     } else if (pure.matches()) {
       lastIsPure = true;
       String callee = globalName(pure.group(2));
@@ -247,21 +229,11 @@ public final class WitnessText {
       pureReplies.add(
           new Inputs.PureReply(
               callee, Integer.parseInt(pure.group(1)), values, reply(pure.group(4))));
-    } else if (!line.equals(NONE)) {
+    } else if (!line.equals(NONE) && !JumpLines.isJump(line)) {
       throw new IllegalArgumentException(
-          "expected '%name = value', call, pure call, load, choice, jump, or a line on memory");
+          "expected '%name = value', call, pure call, load, choice, or a line on memory");
     }
     return this;
-  }
-
-  private static Inputs.Jump jump(String line) {
-    Matcher jump = JUMP.matcher(line);
-    if (!jump.matches()) {
-      throw new IllegalArgumentException(
-          "expected a jump such as 'jump 1000 iterations after 50 steps'");
-    }
-    return new Inputs.Jump(
-        jump.group(1) != null, Long.parseLong(jump.group(3)), new BigInteger(jump.group(2)));
   }
 
   /** Adds to the last call the bytes that it must find, and those that it writes. */
@@ -336,6 +308,6 @@ public final class WitnessText {
       }
       values.add(value == null ? Constant.VOID : value);
     }
-    return new Inputs(values, replies, pureReplies, loads, choices, memory.memory(), jumps);
+    return new Inputs(values, replies, pureReplies, loads, choices, memory.memory());
   }
 }

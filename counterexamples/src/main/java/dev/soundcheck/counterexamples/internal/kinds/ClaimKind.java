@@ -3,6 +3,7 @@ package dev.soundcheck.counterexamples.internal.kinds;
 import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
+import dev.soundcheck.counterexamples.internal.format.JumpLines;
 import dev.soundcheck.counterexamples.internal.format.Kind;
 import dev.soundcheck.counterexamples.internal.format.WitnessText;
 import dev.soundcheck.counterexamples.internal.shrink.Edits;
@@ -26,6 +27,7 @@ import dev.soundcheck.llvm.IrPrinter;
 import dev.soundcheck.text.InputException;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.value.ValueClaim;
 import dev.soundcheck.verify.internal.claim.value.ValueWitness;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
@@ -71,6 +73,7 @@ final class ClaimKind implements Kind<ValueWitness> {
     IrFunction function = witness.claim().function();
     header.add("claim", witness.claim().statement().toString());
     WitnessText.write(function.parameters(), withoutUnusedPointers(witness), header);
+    JumpLines.write(witness.jumps(), header);
     if (function.instructions().stream()
         .anyMatch(i -> i.opcode() == Opcode.ALLOCA || MemoryCall.of(i).isPresent())) {
       header.requireMemory();
@@ -121,12 +124,13 @@ final class ClaimKind implements Kind<ValueWitness> {
     return new ValueWitness(
         claim,
         WitnessText.read(function.parameters(), optional, entry),
-        Long.parseLong(steps.value()));
+        Long.parseLong(steps.value()),
+        JumpLines.read(entry));
   }
 
   @Override
   public ValueWitness shrinkWitness(ValueWitness witness) {
-    if (!witness.execution().jumps().isEmpty()) {
+    if (!witness.jumps().isEmpty()) {
       return witness; // Each edit would move the jumps, and need a solver.
     }
     Function<Inputs, ValueWitness> with =
@@ -146,7 +150,7 @@ final class ClaimKind implements Kind<ValueWitness> {
    */
   @Override
   public ValueWitness shrink(ValueWitness found, Verifier verifier) {
-    if (!found.execution().jumps().isEmpty()) {
+    if (!found.jumps().isEmpty()) {
       return found;
     }
     ValueWitness witness = shrinkWitness(found);
@@ -180,7 +184,10 @@ final class ClaimKind implements Kind<ValueWitness> {
     ValueWitness replayed = witness.asReplayed();
     return List.of(
         Graph.of(
-            Names.global(function.name()), function, replayed.execution(), replayed.maxSteps()));
+            Names.global(function.name()),
+            function,
+            replayed.execution(),
+            Jump.stepsBefore(replayed.jumps(), replayed.maxSteps())));
   }
 
   private static int candidates(ValueWitness witness) {

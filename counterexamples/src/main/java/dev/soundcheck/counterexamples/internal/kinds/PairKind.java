@@ -3,6 +3,7 @@ package dev.soundcheck.counterexamples.internal.kinds;
 import dev.soundcheck.counterexamples.internal.format.Document;
 import dev.soundcheck.counterexamples.internal.format.Graph;
 import dev.soundcheck.counterexamples.internal.format.Header;
+import dev.soundcheck.counterexamples.internal.format.JumpLines;
 import dev.soundcheck.counterexamples.internal.format.Kind;
 import dev.soundcheck.counterexamples.internal.format.Linker;
 import dev.soundcheck.counterexamples.internal.format.WitnessText;
@@ -15,6 +16,7 @@ import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +49,7 @@ final class PairKind implements Kind<Mismatch> {
     IrFunction source = mismatch.claim().source();
     Linker module = Linker.ofPair(source, mismatch.claim().target(), "");
     WitnessText.write(source.parameters(), module.inputs(mismatch.witness()), header);
+    JumpLines.write(Jump.of(mismatch), header);
     if (Pointers.occurIn(source) || Pointers.occurIn(mismatch.claim().target())) {
       header.requireMemory();
     }
@@ -62,8 +65,9 @@ final class PairKind implements Kind<Mismatch> {
     if (obstacle.isPresent()) {
       throw entry.error("the pair cannot be replayed: " + obstacle.get());
     }
-    return new Mismatch(
-        new Refinement(source, target), WitnessText.read(source.parameters(), entry));
+    return Jump.attach(
+        new Mismatch(new Refinement(source, target), WitnessText.read(source.parameters(), entry)),
+        JumpLines.read(entry));
   }
 
   @Override
@@ -90,7 +94,7 @@ final class PairKind implements Kind<Mismatch> {
   @Override
   public List<Graph> graphs(Mismatch mismatch) {
     Inputs witness = mismatch.witness();
-    long steps = Math.max(DRAWN_STEPS, mismatch.steps());
+    long steps = Jump.stepsBefore(Jump.of(mismatch), Math.max(DRAWN_STEPS, mismatch.steps()));
     return List.of(
         Graph.of("source", mismatch.claim().source(), witness.withChoices(List.of()), steps),
         Graph.of("target", mismatch.claim().target(), witness, steps));

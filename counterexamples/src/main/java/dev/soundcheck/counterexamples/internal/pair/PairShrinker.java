@@ -9,6 +9,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.refinement.witness.Difference;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,7 +48,7 @@ public final class PairShrinker {
 
   /** Returns a mismatch of the same functions, which fails in the same way on plainer inputs. */
   public static Mismatch shrinkWitness(Mismatch mismatch) {
-    if (!mismatch.witness().jumps().isEmpty()) {
+    if (!Jump.of(mismatch).isEmpty()) {
       return mismatch; // Each edit would move the jumps, and need a solver.
     }
     Refinement claim = mismatch.claim();
@@ -69,10 +70,7 @@ public final class PairShrinker {
     }
     PairShrinker shrinker = new PairShrinker(mismatch, mismatch.kind().get());
     Pair pair =
-        Alignment.of(
-            mismatch.claim().source(),
-            mismatch.claim().target(),
-            mismatch.witness().withJumps(List.of()));
+        Alignment.of(mismatch.claim().source(), mismatch.claim().target(), mismatch.witness());
     pair = shrinker.reduce(shrinker.simplifyInputs(pair), false, options);
     if (pair.instructions() > TOO_LARGE) {
       pair = shrinker.reduce(pair, true, options);
@@ -82,7 +80,7 @@ public final class PairShrinker {
     pair = withoutNumbers(shrinker.simplifyInputs(pair));
     // A witness with jumps stays, unless some edit, such as narrowing, has made a short one.
     boolean lost =
-        !mismatch.witness().jumps().isEmpty()
+        !Jump.of(mismatch).isEmpty()
             && new PairRunner(pair, shrinker.maxSteps, shrinker.budget)
                 .failure(pair.inputs())
                 .isEmpty();

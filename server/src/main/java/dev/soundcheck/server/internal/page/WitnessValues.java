@@ -10,6 +10,7 @@ import dev.soundcheck.rule.internal.RuleStatement;
 import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.refinement.witness.ConcreteRun;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.claim.rule.RuleExplanation;
@@ -35,13 +36,13 @@ final class WitnessValues {
    */
   static List<Row> of(Refutation refutation, RuleIndex rules, int line) {
     List<Row> rows = new ArrayList<>();
-    if (refutation instanceof Mismatch mismatch && mismatch.witness().jumps().isEmpty()) {
+    if (refutation instanceof Mismatch mismatch && Jump.of(mismatch).isEmpty()) {
       rows.addAll(compare(side(mismatch, false), side(mismatch, true)));
     } else if (refutation instanceof RuleRefutation rule) {
       RuleLines lines = rules.at(line).orElseThrow();
       rows.addAll(compare(side(rule, lines, false), side(rule, lines, true)));
     } else if (refutation instanceof ValueWitness witness) {
-      rows.addAll(witness.execution().jumps().isEmpty() ? run(witness) : List.of());
+      rows.addAll(witness.jumps().isEmpty() ? run(witness) : List.of());
       witness.reproduce().ifPresent(what -> rows.add(new Row(line, "", what).asFirst()));
     }
     rows.removeIf(row -> row.line() == 0); // The prover made that instruction.

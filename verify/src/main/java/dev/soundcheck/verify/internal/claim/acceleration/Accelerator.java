@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.acceleration;
 
-import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.verify.internal.engine.Solver;
@@ -24,7 +23,7 @@ public interface Accelerator {
   Optional<Leap> at(Interpreter interpreter, long steps);
 
   /** Returns an accelerator that takes those of a witness's jumps which it can prove. */
-  static Accelerator following(IrFunction function, List<Inputs.Jump> jumps, Solver solver) {
+  static Accelerator following(IrFunction function, List<Jump> jumps, Solver solver) {
     Map<String, AcceleratedLoop> loops = AcceleratedLoop.in(function);
     Map<Long, BigInteger> lengths = lengths(jumps, false);
     return (interpreter, steps) -> {
@@ -39,7 +38,7 @@ public interface Accelerator {
   }
 
   /** Returns the iterations of one side's jumps, by the step at which each starts. */
-  static Map<Long, BigInteger> lengths(List<Inputs.Jump> jumps, boolean ofTarget) {
+  static Map<Long, BigInteger> lengths(List<Jump> jumps, boolean ofTarget) {
     Map<Long, BigInteger> lengths = new HashMap<>();
     jumps.stream()
         .filter(jump -> jump.inTarget() == ofTarget)

@@ -6,6 +6,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.late.LateWitnessSearch;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
@@ -63,8 +64,14 @@ public final class PairSearch {
   public record Proved(String engine, boolean vacuous) implements End {}
 
   /** It does not. */
-  public record Refuted(String engine, Inputs inputs, WitnessChecker.Confirmation confirmation)
-      implements End {}
+  public record Refuted(
+      String engine, Inputs inputs, WitnessChecker.Confirmation confirmation, List<Jump> jumps)
+      implements End {
+    /** Makes a refutation whose executions skip nothing. */
+    public Refuted(String engine, Inputs inputs, WitnessChecker.Confirmation confirmation) {
+      this(engine, inputs, confirmation, List.of());
+    }
+  }
 
   /** Neither is known. */
   public sealed interface Undecided extends End {
@@ -181,7 +188,8 @@ public final class PairSearch {
     Optional<LateWitnessSearch.Found> late =
         new LateWitnessSearch(source.function(), target.function(), share(0.25)).run(this::patient);
     if (late.isPresent()) {
-      return new Refuted("acceleration", late.get().inputs(), late.get().confirmation());
+      return new Refuted(
+          "acceleration", late.get().inputs(), late.get().confirmation(), late.get().jumps());
     }
     long steps = 10_000;
     boolean deepen = true;

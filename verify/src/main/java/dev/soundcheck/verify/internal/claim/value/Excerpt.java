@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.acceleration.JumpTracer;
 import dev.soundcheck.verify.internal.claim.acceleration.Leap;
 import dev.soundcheck.verify.internal.claim.value.monitor.Violation;
 import java.util.ArrayList;
@@ -28,6 +29,8 @@ final class Excerpt implements Tracer {
   private final List<String[]> rows = new ArrayList<>();
   private final Interpreter interpreter;
   private final BlockNames names;
+  private final JumpTracer jumper = new JumpTracer(this);
+  private boolean forgot;
   private String label;
   private long step;
   private long lastShown;
@@ -37,7 +40,7 @@ final class Excerpt implements Tracer {
     this.label = Names.quoted(function.entry().label()) + ":";
     this.interpreter =
         new Interpreter(
-            function, violation.inputs().arguments(), violation.inputs().oracle(), this);
+            function, violation.inputs().arguments(), violation.inputs().oracle(), jumper);
     this.names = BlockNames.of(function, interpreter);
   }
 
@@ -77,7 +80,7 @@ final class Excerpt implements Tracer {
     if (isShown()) {
       add(
           instruction.toString(),
-          value.lanes().isEmpty() ? "" : names.of(value) + (note.isEmpty() ? "" : ": " + note));
+          value.lanes().isEmpty() ? "" : text(value) + (note.isEmpty() ? "" : ": " + note));
     }
   }
 
@@ -115,12 +118,13 @@ final class Excerpt implements Tracer {
             leap.iterations(),
             Names.local(leap.header())),
         "");
-    leap.apply(
-        interpreter,
-        (phi, value, note) ->
-            add(
-                phi.toString(),
-                leap.forgotten().contains(phi.name()) ? "not computed" : names.of(value)));
+    forgot |= !leap.forgotten().isEmpty();
+    jumper.take(leap, (phi, value) -> add(phi.toString(), text(value)));
+  }
+
+  /** After a jump that forgets a phi, poison may stand for any value. */
+  private String text(Constant value) {
+    return forgot && value.hasPoison() ? "not computed" : names.of(value);
   }
 
   private boolean isShown() {

@@ -15,6 +15,7 @@ import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.SoundcheckFault;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.acceleration.Accelerator;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.value.monitor.Lead;
 import dev.soundcheck.verify.internal.claim.value.monitor.Monitor;
 import dev.soundcheck.verify.internal.claim.value.monitor.MonitorResult;
@@ -46,6 +47,7 @@ public final class ValueWitness implements Refutation {
   private final ValueClaim claim;
   private final Inputs execution;
   private final long maxSteps;
+  private final List<Jump> jumps;
 
   /** The replay of a witness with jumps, which is kept since it needs a solver. */
   private volatile @Nullable Violation proved;
@@ -59,6 +61,12 @@ public final class ValueWitness implements Refutation {
    * @param maxSteps within how many instructions it comes to an end
    */
   public ValueWitness(ValueClaim claim, Inputs execution, long maxSteps) {
+    this(claim, execution, maxSteps, List.of());
+  }
+
+  /** Makes a witness that skips some iterations, which {@code maxSteps} does not count. */
+  public ValueWitness(ValueClaim claim, Inputs execution, long maxSteps, List<Jump> jumps) {
+    this.jumps = List.copyOf(jumps);
     this.claim = claim;
     this.execution = execution.withArguments(withFloats(claim.function(), execution.arguments()));
     this.maxSteps = Math.min(maxSteps, Monitor.MOST_STEPS);
@@ -99,7 +107,8 @@ public final class ValueWitness implements Refutation {
 
   /** Returns the witness for a violation, after replaying the violation from its inputs alone. */
   static ValueWitness confirmed(ValueClaim claim, Scope scope, Violation violation) {
-    ValueWitness witness = new ValueWitness(claim, violation.inputs(), violation.lastStep());
+    ValueWitness witness =
+        new ValueWitness(claim, violation.inputs(), violation.lastStep(), violation.jumps());
     if (witness.replay(scope).isEmpty()) {
       throw Thread.currentThread().isInterrupted()
           ? new CancellationException("interrupted")
@@ -174,6 +183,11 @@ public final class ValueWitness implements Refutation {
     return execution;
   }
 
+  /** Returns the iterations that the execution skips. */
+  public List<Jump> jumps() {
+    return jumps;
+  }
+
   /** Returns within how many instructions the execution comes to an end. */
   public long maxSteps() {
     return maxSteps;
@@ -222,7 +236,10 @@ public final class ValueWitness implements Refutation {
    */
   public ValueWitness asReplayed() {
     return replay()
-        .map(violation -> new ValueWitness(claim, violation.inputs(), violation.lastStep()))
+        .map(
+            violation ->
+                new ValueWitness(
+                    claim, violation.inputs(), violation.lastStep(), violation.jumps()))
         .orElse(this);
   }
 
@@ -236,14 +253,14 @@ public final class ValueWitness implements Refutation {
   }
 
   private Optional<Violation> replay(Scope scope) {
-    if (execution.jumps().isEmpty()) {
+    if (jumps.isEmpty()) {
       return Monitor.replay(scope, claim.statement(), execution, maxSteps, Accelerator.NONE);
     }
     if (proved == null) {
       try (Verifier verifier = new Verifier(Options.builder().timeout(SOLVER_TIME).build())) {
-        Accelerator jumps =
-            Accelerator.following(claim.function(), execution.jumps(), Solver.of(verifier));
-        proved = Monitor.replay(scope, claim.statement(), execution, maxSteps, jumps).orElse(null);
+        Accelerator proving = Accelerator.following(claim.function(), jumps, Solver.of(verifier));
+        proved =
+            Monitor.replay(scope, claim.statement(), execution, maxSteps, proving).orElse(null);
       }
     }
     return Optional.ofNullable(proved);

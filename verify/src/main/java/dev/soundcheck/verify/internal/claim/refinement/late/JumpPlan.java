@@ -1,7 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.late;
 
-import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.verify.internal.claim.acceleration.Accelerator;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.acceleration.JumpProver;
 import dev.soundcheck.verify.internal.claim.acceleration.Leap;
 import dev.soundcheck.verify.internal.engine.Solver;
@@ -28,7 +28,7 @@ interface JumpPlan {
   default void resumed(JumpingRun side, boolean jumped) {}
 
   /** Returns the plan of a witness, which takes those of its jumps that can be proved. */
-  static JumpPlan following(List<Inputs.Jump> jumps, Solver solver) {
+  static JumpPlan following(List<Jump> jumps, Solver solver) {
     Map<Long, BigInteger> ours = Accelerator.lengths(jumps, false);
     Map<Long, BigInteger> theirs = Accelerator.lengths(jumps, true);
     Function<JumpingRun, BigInteger> length =

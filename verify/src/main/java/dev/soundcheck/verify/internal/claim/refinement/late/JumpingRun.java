@@ -2,14 +2,14 @@ package dev.soundcheck.verify.internal.claim.refinement.late;
 
 import dev.soundcheck.interpret.CallEvent;
 import dev.soundcheck.interpret.Execution;
-import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.interpret.Interpreter;
 import dev.soundcheck.interpret.Outcome;
-import dev.soundcheck.interpret.Tracer;
 import dev.soundcheck.interpret.internal.BlockNames;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.verify.internal.claim.acceleration.AcceleratedLoop;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.acceleration.JumpProver;
+import dev.soundcheck.verify.internal.claim.acceleration.JumpTracer;
 import dev.soundcheck.verify.internal.claim.acceleration.Leap;
 import dev.soundcheck.verify.internal.claim.refinement.witness.ConcreteRun;
 import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
@@ -27,9 +27,9 @@ final class JumpingRun {
   private final boolean isTarget;
   private final Map<String, AcceleratedLoop> loops;
   private final Interpreter interpreter;
-  private final Tracer tracer;
+  private final JumpTracer tracer;
   private final long maxSteps;
-  private final List<Inputs.Jump> jumps = new ArrayList<>();
+  private final List<Jump> jumps = new ArrayList<>();
   private @Nullable AcceleratedLoop pausedAt;
   private long steps;
   private boolean spins;
@@ -40,7 +40,7 @@ final class JumpingRun {
       boolean isTarget,
       Map<String, AcceleratedLoop> loops,
       Interpreter interpreter,
-      Tracer tracer,
+      JumpTracer tracer,
       long maxSteps) {
     this.function = function;
     this.isTarget = isTarget;
@@ -82,8 +82,8 @@ final class JumpingRun {
    * @param silent whether no skipped iteration makes a call
    */
   void jump(Leap leap, boolean silent) {
-    jumps.add(new Inputs.Jump(isTarget, steps, leap.iterations()));
-    leap.apply(interpreter, tracer);
+    jumps.add(new Jump(isTarget, steps, leap.iterations()));
+    tracer.take(leap);
     forgot |= !leap.forgotten().isEmpty();
     spins = silent && leap.closesCycle();
     pausedAt = null;
@@ -119,7 +119,7 @@ final class JumpingRun {
     return interpreter.calls();
   }
 
-  List<Inputs.Jump> jumps() {
+  List<Jump> jumps() {
     return jumps;
   }
 

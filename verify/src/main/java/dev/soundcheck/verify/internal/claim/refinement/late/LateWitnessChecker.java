@@ -11,6 +11,8 @@ import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Floats;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.claim.acceleration.AcceleratedLoop;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
+import dev.soundcheck.verify.internal.claim.acceleration.JumpTracer;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.claim.refinement.query.ReturnedArgument;
 import dev.soundcheck.verify.internal.claim.refinement.witness.ChoiceEnumerator;
@@ -62,13 +64,14 @@ public final class LateWitnessChecker {
   /**
    * Proves the jumps, runs the rest, and returns nothing unless the inputs are surely a witness.
    */
-  public Optional<WitnessChecker.Confirmation> confirm(Inputs inputs, Solver solver) {
+  public Optional<WitnessChecker.Confirmation> confirm(
+      Inputs inputs, List<Jump> jumps, Solver solver) {
     if (!applies) {
       return Optional.empty();
     }
     // One run of the source says nothing of its other choices.
     ChoiceEnumerator choices = new ChoiceEnumerator(inputs.oracle());
-    JumpingPair pair = replay(inputs, choices, List.of(Tracer.NONE, Tracer.NONE), solver);
+    JumpingPair pair = replay(inputs, jumps, choices, List.of(Tracer.NONE, Tracer.NONE), solver);
     ConcreteRun first = pair.source.result();
     ConcreteRun second = pair.target.result();
     return pair.difference()
@@ -79,14 +82,14 @@ public final class LateWitnessChecker {
   }
 
   /** Returns the lines that show both executions. */
-  public List<String> explain(Inputs inputs, Solver solver) {
+  public List<String> explain(Inputs inputs, List<Jump> jumps, Solver solver) {
     if (!applies) {
       return List.of();
     }
     Trace ofSource = new Trace();
     Trace ofTarget = new Trace();
     Oracle firstChoices = inputs.withChoices(List.of()).oracle();
-    JumpingPair pair = replay(inputs, firstChoices, List.of(ofSource, ofTarget), solver);
+    JumpingPair pair = replay(inputs, jumps, firstChoices, List.of(ofSource, ofTarget), solver);
     return PairExplanation.lines(
         inputs, "", pair.source.result(), ofSource, pair.target.result(), ofTarget);
   }
@@ -101,21 +104,22 @@ public final class LateWitnessChecker {
     IntFunction<JumpingRun> side =
         i -> {
           IrFunction function = i == 0 ? source : target;
-          Interpreter interpreter =
-              new Interpreter(function, arguments, oracles.get(i), tracers.get(i));
+          JumpTracer tracer = new JumpTracer(tracers.get(i));
+          Interpreter interpreter = new Interpreter(function, arguments, oracles.get(i), tracer);
           return new JumpingRun(
-              function, i == 1, i == 0 ? ours : theirs, interpreter, tracers.get(i), maxSteps);
+              function, i == 1, i == 0 ? ours : theirs, interpreter, tracer, maxSteps);
         };
     return new JumpingPair(side.apply(0), side.apply(1), plan);
   }
 
-  private JumpingPair replay(Inputs inputs, Oracle ofSource, List<Tracer> tracers, Solver solver) {
+  private JumpingPair replay(
+      Inputs inputs, List<Jump> jumps, Oracle ofSource, List<Tracer> tracers, Solver solver) {
     JumpingPair pair =
         start(
             inputs.arguments(),
             List.of(ofSource, inputs.oracle()),
             tracers,
-            JumpPlan.following(inputs.jumps(), solver),
+            JumpPlan.following(jumps, solver),
             MOST_STEPS);
     pair.run();
     return pair;

@@ -13,6 +13,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.EdgeValues;
 import dev.soundcheck.verify.internal.claim.acceleration.ClosedForm;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.acceleration.JumpProver;
 import dev.soundcheck.verify.internal.claim.acceleration.JumpSchedule;
 import dev.soundcheck.verify.internal.claim.acceleration.Leap;
@@ -54,7 +55,7 @@ public final class LateWitnessSearch {
   private boolean jumped;
 
   /** A confirmed witness. */
-  public record Found(Inputs inputs, WitnessChecker.Confirmation confirmation) {}
+  public record Found(Inputs inputs, List<Jump> jumps, WitnessChecker.Confirmation confirmation) {}
 
   /** The two functions must have no obstacle to being compared. */
   public LateWitnessSearch(IrFunction source, IrFunction target, Solver solver) {
@@ -86,12 +87,7 @@ public final class LateWitnessSearch {
         continue;
       }
       Attempt attempt = new Attempt(arguments);
-      Optional<Found> found =
-          attempt
-              .witness()
-              .flatMap(
-                  inputs ->
-                      checker.confirm(inputs, patient.get()).map(how -> new Found(inputs, how)));
+      Optional<Found> found = attempt.witness(patient);
       if (found.isPresent()) {
         return found;
       }
@@ -123,16 +119,15 @@ public final class LateWitnessSearch {
               arguments, List.of(this, this), List.of(Tracer.NONE, Tracer.NONE), this, MOST_STEPS);
     }
 
-    /** Runs, and returns the inputs if the sides differ. */
-    Optional<Inputs> witness() {
+    /** Runs, and if the sides differ, confirms that from the inputs and the jumps alone. */
+    Optional<Found> witness(Supplier<Solver> patient) {
       pair.run();
-      List<Inputs.Jump> jumps = new ArrayList<>(pair.source.jumps());
+      List<Jump> jumps = new ArrayList<>(pair.source.jumps());
       jumps.addAll(pair.target.jumps());
+      Inputs inputs = new Inputs(arguments, replies, List.of(), List.of(), List.of());
       return pair.difference()
-          .map(
-              found ->
-                  new Inputs(
-                      arguments, replies, List.of(), List.of(), List.of(), List.of(), jumps));
+          .flatMap(found -> checker.confirm(inputs, jumps, patient.get()))
+          .map(confirmation -> new Found(inputs, jumps, confirmation));
     }
 
     @Override

@@ -21,12 +21,12 @@ import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.acceleration.Accelerator;
+import dev.soundcheck.verify.internal.claim.acceleration.JumpTracer;
 import dev.soundcheck.verify.internal.claim.acceleration.Leap;
 import dev.soundcheck.verify.internal.claim.value.scope.MemoryUndef;
 import dev.soundcheck.verify.internal.claim.value.scope.RelaxedFloats;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.claim.value.statement.Statement;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -66,6 +66,7 @@ final class MonitoredRun implements Tracer {
   private final Map<Integer, Failure> failures = new TreeMap<>();
   private final Map<Integer, End> ends = new HashMap<>();
   private final Accelerator accelerator;
+  private final JumpTracer jumper = new JumpTracer(this);
   private final NavigableMap<Long, Leap> leaps = new TreeMap<>();
   private long steps;
   private long lastEnd;
@@ -93,7 +94,7 @@ final class MonitoredRun implements Tracer {
     counters = new Counters(scope.forest());
     memory = new UnlistedMemory(scope.function(), arguments, source.memory());
     recorder = new RecordingOracle(scope.function(), source, memory, arguments);
-    interpreter = new Interpreter(scope.function(), arguments, recorder, this);
+    interpreter = new Interpreter(scope.function(), arguments, recorder, jumper);
     inspector = new RegisterInspector(interpreter);
     checker = new StatementChecker(scope, inspector, counters);
     lassos = new LassoDetector(scope, monitor.controlRegisters(), interpreter, memory, counters);
@@ -167,10 +168,8 @@ final class MonitoredRun implements Tracer {
 
   private Violation violation(Failure failure, End end) {
     Map<Long, Leap> taken = new TreeMap<>(leaps.headMap(end.step, true));
-    List<Inputs.Jump> jumps = new ArrayList<>();
-    taken.forEach((step, leap) -> jumps.add(new Inputs.Jump(false, step, leap.iterations())));
     return new Violation(
-        end.inputs.get().withJumps(jumps),
+        end.inputs.get(),
         failure.what,
         failure.step,
         end.text,
@@ -302,7 +301,7 @@ final class MonitoredRun implements Tracer {
 
   private void jump(Leap leap) {
     lassos.restart();
-    leap.apply(interpreter, this);
+    jumper.take(leap);
     leaps.put(steps, leap);
     counters.skip(leap.header(), leap.iterations());
     checker.jumped();

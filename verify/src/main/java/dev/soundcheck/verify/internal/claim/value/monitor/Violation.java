@@ -1,7 +1,9 @@
 package dev.soundcheck.verify.internal.claim.value.monitor;
 
 import dev.soundcheck.interpret.Inputs;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.claim.acceleration.Leap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -12,7 +14,7 @@ import java.util.Map;
  * @param ending how the execution ends, in words
  * @param lastStep how many instructions had run by the end
  * @param readsUndef whether a value that the statement names depends on undef
- * @param leaps where each jump of the inputs lands, by the step at which it starts
+ * @param leaps where each jump lands, by the step at which it starts
  */
 public record Violation(
     Inputs inputs,
@@ -21,4 +23,11 @@ public record Violation(
     String ending,
     long lastStep,
     boolean readsUndef,
-    Map<Long, Leap> leaps) {}
+    Map<Long, Leap> leaps) {
+  /** Returns the jumps that a replay of the inputs must prove. */
+  public List<Jump> jumps() {
+    return leaps.entrySet().stream()
+        .map(at -> new Jump(false, at.getKey(), at.getValue().iterations()))
+        .toList();
+  }
+}

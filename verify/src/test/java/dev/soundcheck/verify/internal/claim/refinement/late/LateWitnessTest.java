@@ -13,6 +13,7 @@ import dev.soundcheck.verify.Mismatch;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Verifier;
+import dev.soundcheck.verify.internal.claim.acceleration.Jump;
 import dev.soundcheck.verify.internal.engine.Solver;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -42,13 +43,14 @@ class LateWitnessTest {
     try (Verifier verifier =
         new Verifier(Options.builder().timeout(Duration.ofMinutes(2)).build())) {
       Solver solver = Solver.of(verifier);
-      Inputs inputs =
+      LateWitnessSearch.Found found =
           new LateWitnessSearch(claim.source(), claim.target(), solver)
               .run(() -> solver)
-              .orElseThrow()
-              .inputs();
-      assertFalse(inputs.jumps().isEmpty());
-      assertEquals(Optional.of(kind), new Mismatch(claim, inputs).kind());
+              .orElseThrow();
+      assertFalse(found.jumps().isEmpty());
+      assertEquals(
+          Optional.of(kind),
+          Jump.attach(new Mismatch(claim, found.inputs()), found.jumps()).kind());
     }
   }
 
@@ -57,13 +59,14 @@ class LateWitnessTest {
   @CsvSource({"2000, 2000", "2000, 1999", "2000, 0", "0, 2000", "9000, 9000"})
   void callsAreSkippedOnlyOnBothSidesAlike(int ours, int theirs) {
     IrFunction function = read(text("call void @use(i64 %wide)"));
-    Inputs inputs =
-        Inputs.of(List.of(Constant.of(new Type.Int(32), 5000)))
-            .withJumps(
-                List.of(
-                    new Inputs.Jump(false, 6, BigInteger.valueOf(ours)),
-                    new Inputs.Jump(true, 6, BigInteger.valueOf(theirs))));
-    assertEquals(Optional.empty(), new Mismatch(new Refinement(function, function), inputs).kind());
+    Inputs inputs = Inputs.of(List.of(Constant.of(new Type.Int(32), 5000)));
+    List<Jump> jumps =
+        List.of(
+            new Jump(false, 6, BigInteger.valueOf(ours)),
+            new Jump(true, 6, BigInteger.valueOf(theirs)));
+    assertEquals(
+        Optional.empty(),
+        Jump.attach(new Mismatch(new Refinement(function, function), inputs), jumps).kind());
   }
 
   /** Both sides divide by the fourth reply, which is zero. */
@@ -74,9 +77,11 @@ class LateWitnessTest {
     Type type = new Type.Int(32);
     List<Reply> replies = Collections.nCopies(3, Reply.of(Constant.of(type, 1)));
     Inputs inputs =
-        new Inputs(List.of(Constant.of(type, 20)), replies, List.of(), List.of(), List.of())
-            .withJumps(List.of(new Inputs.Jump(false, 7, BigInteger.valueOf(8))));
-    assertEquals(Optional.empty(), new Mismatch(new Refinement(function, function), inputs).kind());
+        new Inputs(List.of(Constant.of(type, 20)), replies, List.of(), List.of(), List.of());
+    List<Jump> jumps = List.of(new Jump(false, 7, BigInteger.valueOf(8)));
+    assertEquals(
+        Optional.empty(),
+        Jump.attach(new Mismatch(new Refinement(function, function), inputs), jumps).kind());
   }
 
   /** Only the target jumps, and so forgets a checksum that it would have returned unchanged. */
@@ -88,10 +93,10 @@ class LateWitnessTest {
             text("%hash = phi i64 [ 1, %entry ], [ %mixed, %loop ]\n%mixed = mul i64 %hash, 3")
                 .replace("%wide = zext i32 %i to i64", "")
                 .replace("ret i64 %wide", "ret i64 %hash"));
-    Inputs inputs =
-        Inputs.of(List.of(Constant.of(new Type.Int(32), 5000)))
-            .withJumps(List.of(new Inputs.Jump(inTarget, 5, BigInteger.valueOf(2000))));
-    Mismatch mismatch = new Mismatch(new Refinement(function, function), inputs);
+    Inputs inputs = Inputs.of(List.of(Constant.of(new Type.Int(32), 5000)));
+    List<Jump> jumps = List.of(new Jump(inTarget, 5, BigInteger.valueOf(2000)));
+    Mismatch mismatch =
+        Jump.attach(new Mismatch(new Refinement(function, function), inputs), jumps);
     assertEquals(
         1, mismatch.explain().stream().filter(line -> line.matches(".*returns +poison")).count());
     assertEquals(Optional.empty(), mismatch.kind());
