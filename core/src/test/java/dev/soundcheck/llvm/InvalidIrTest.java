@@ -62,6 +62,7 @@ class InvalidIrTest {
           %r = fneg float ~%gone / ret i8 0 | %gone is not defined
           e: %r = freeze i8 0 / ~b: ret i8 0 | the block %e must end in a terminator, such as ret or br
           ret i8 ~%"open | this string is never closed
+          ret i8 ~%"a\\00b" | a name cannot hold a null character
           """)
   void pointsAtTheFaultAndReadsOn(String body, String reason) {
     String marked = "define i8 @f(i8 %x, i1 %c) {\n" + body.replace(" / ", "\n") + "\n}\n";

@@ -143,12 +143,12 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
           confirmation.difference().reason(),
           Jump.attach(new Mismatch(this, refuted.inputs(), confirmation), refuted.jumps()));
     }
-    Optional<String> scope = PairCompatibility.newRepeatedScope(source, target);
-    if (scope.isPresent()) {
-      return Result.unsupported(scope.get());
+    String reason = ((PairSearch.Undecided) end).reason();
+    if (PairCompatibility.repeatedScope(target).isPresent()) {
+      return Result.unknown(reason + "; no witness is sought where a loop declares an alias scope");
     }
     return Reservations.of(source, target)
         .map(why -> Result.unsupported("it is not proved, and no witness counts, as " + why))
-        .orElse(Result.unknown(((PairSearch.Undecided) end).reason()));
+        .orElse(Result.unknown(reason));
   }
 }

@@ -9,6 +9,7 @@ import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.text.internal.Names;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -133,6 +134,11 @@ public final class AliasMetadata {
                 listed(source, SCOPES).stream()
                     .filter(scope -> domains.contains(scope.domain()))
                     .collect(Collectors.toSet()));
+  }
+
+  /** Returns whether an access lists one of its own scopes as noalias. */
+  public static boolean excludesItself(Instruction access) {
+    return !Collections.disjoint(listed(access, SCOPES), listed(access, NOALIAS));
   }
 
   /** Returns the scopes in one list of an instruction, repeated or not. */

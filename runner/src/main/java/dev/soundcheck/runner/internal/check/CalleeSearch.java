@@ -110,7 +110,7 @@ final class CalleeSearch {
       names.addAll(targets.inlined());
       // A callee that could be inlined on one side only leaves nothing to compare.
       if (!names.equals(tried)
-          && PairCompatibility.obstacle(inlined.source(), inlined.target()).isEmpty()) {
+          && PairCompatibility.obstacleToSimulation(inlined.source(), inlined.target()).isEmpty()) {
         boolean isLast =
             !wanted.equals(differs) || DefinedCallees.calledBy(inlined.source(), before).isEmpty();
         result = byDeclarations(inlined, isLast ? 1 : EARLY_SHARE);

@@ -39,9 +39,6 @@ public final class PairSearch {
   private static final List<Integer> NARROW_WIDTHS = List.of(4, 6, 8, 12, 16);
   private static final int FIRST_ITERATIONS = 2;
 
-  /** A function with more instructions is large. */
-  private static final int LARGE = 40;
-
   private static final int MOST_ROUNDS = 1 << 17;
 
   private final CutPoints source;
@@ -110,7 +107,7 @@ public final class PairSearch {
 
   private End search() {
     boolean hasLoops = !source.labels().isEmpty() || !target.labels().isEmpty();
-    if (PairCompatibility.newRepeatedScope(source.function(), target.function()).isPresent()) {
+    if (PairCompatibility.repeatedScope(target.function()).isPresent()) {
       return simulated(1).orElseGet(() -> new Unknown(obstacle));
     }
     // One query about a large function, or about all iterations with memory, seldom succeeds.
@@ -132,9 +129,7 @@ public final class PairSearch {
   }
 
   private boolean isLarge() {
-    return Math.max(
-            source.function().instructions().size(), target.function().instructions().size())
-        > LARGE;
+    return SimulationProver.isLarge(source.function(), target.function());
   }
 
   /** Tries a proof by simulation, unless one has failed already. */

@@ -6,6 +6,7 @@ import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.refinement.simulation.SimulationProver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +19,7 @@ public final class CallViews {
 
   private static final double OPAQUE_SHARE = 0.3;
   private static final double SUMMARY_SHARE = 0.6;
+  private static final double LARGE_SHARE = 0.85;
 
   /**
    * A pair whose proof is a proof of the original.
@@ -72,11 +74,13 @@ public final class CallViews {
 
   private void addLibraryViews(CLibrary library, IrFunction source, IrFunction target) {
     boolean normalized = !source.equals(exact.source()) || !target.equals(exact.target());
+    // A pass seldom touches the library calls of a large function, so the first view is likely.
+    boolean isLarge = SimulationProver.isLarge(source, target);
     LibraryLowering summaries = new LibraryLowering(library, source, target, false);
     IrFunction ours = summaries.lowerSource(source);
     IrFunction theirs = summaries.lower(target);
     if (summaries.inlined().isEmpty()) {
-      View described = described(library, source, target, SUMMARY_SHARE);
+      View described = described(library, source, target, isLarge ? LARGE_SHARE : SUMMARY_SHARE);
       if (!described.source().blocks().equals(exact.source().blocks())
           || !described.target().blocks().equals(exact.target().blocks())) {
         proofs.add(described);
@@ -87,7 +91,7 @@ public final class CallViews {
       return;
     }
     if (knownCallees(source).equals(knownCallees(target))) {
-      proofs.add(described(library, source, target, OPAQUE_SHARE));
+      proofs.add(described(library, source, target, isLarge ? LARGE_SHARE : OPAQUE_SHARE));
     }
     if (normalized
         || summaries.isApproximate()

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What can be told of a pair of functions from their text. */
 public final class PairCompatibility {
@@ -30,23 +31,18 @@ public final class PairCompatibility {
 
   /** Returns why the two cannot be compared, if they cannot. */
   public static Optional<String> obstacle(IrFunction source, IrFunction target) {
-    return obstacleToSimulation(source, target).or(() -> newRepeatedScope(source, target));
+    return obstacleToSimulation(source, target).or(() -> repeatedScope(target));
   }
 
-  /**
-   * Returns an alias scope that a loop of the target declares, and that the source lacks in that
-   * place.
-   */
-  public static Optional<String> newRepeatedScope(IrFunction source, IrFunction target) {
-    return newDoubt(source, target, true);
+  /** Returns an alias scope that a loop of the target declares, anew in each iteration. */
+  public static Optional<String> repeatedScope(IrFunction target) {
+    return firstDoubt(target, PairCompatibility::isRepeatedScope);
   }
 
-  /**
-   * Returns the same for a proof by simulation, which tells the instances of an alias scope apart.
-   */
+  /** Returns the obstacle to a proof by simulation, which tells a scope's instances apart. */
   public static Optional<String> obstacleToSimulation(IrFunction source, IrFunction target) {
     return obstacleToRunning(source, target)
-        .or(() -> newDoubt(source, target, false))
+        .or(() -> newDoubt(source, target))
         .or(() -> targets(source, target))
         .or(() -> MemoryCompatibility.obstacle(source, target))
         .or(() -> newBuiltin(source, target))
@@ -101,16 +97,21 @@ public final class PairCompatibility {
     return CallAccess.callsUnknown(instruction);
   }
 
-  private static Optional<String> newDoubt(
-      IrFunction source, IrFunction target, boolean ofRepeatedScopes) {
+  private static Optional<String> newDoubt(IrFunction source, IrFunction target) {
     List<String> known = source.doubts().stream().map(Unmodelled::construct).toList();
+    return firstDoubt(
+        target, doubt -> !isRepeatedScope(doubt) && !known.contains(doubt.construct()));
+  }
+
+  private static Optional<String> firstDoubt(IrFunction target, Predicate<Unmodelled> wanted) {
     return target.doubts().stream()
-        .filter(
-            doubt ->
-                doubt.construct().contains(AliasMetadata.REPEATED + " on '") == ofRepeatedScopes
-                    && !known.contains(doubt.construct()))
+        .filter(wanted)
         .findFirst()
         .map(doubt -> "in the target, " + doubt);
+  }
+
+  private static boolean isRepeatedScope(Unmodelled doubt) {
+    return doubt.construct().contains(AliasMetadata.REPEATED + " on '");
   }
 
   /** A name that has no C meaning in the source's function or on its target cannot gain one. */

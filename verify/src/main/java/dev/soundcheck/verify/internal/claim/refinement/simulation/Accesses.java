@@ -10,6 +10,7 @@ import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +52,7 @@ final class Accesses {
   private final Context context;
   private final Terms terms;
   private final List<Access> all = new ArrayList<>();
+  private final Set<Access> distinct = new HashSet<>();
   private final Map<Term, List<Access>> byAddress = new HashMap<>();
 
   /** Whether the target promises something of the caller's memory that a mere read can break. */
@@ -82,6 +84,7 @@ final class Accesses {
 
   void add(Access access) {
     all.add(access);
+    distinct.add(access);
     Place place = access.place();
     byAddress.computeIfAbsent(place.address(), unused -> new ArrayList<>()).add(access);
     Term end = terms.add(place.address(), terms.constant(context.addressBits, place.size()));
@@ -102,6 +105,9 @@ final class Accesses {
    * @param position how many accesses the source had made by then, near which to search
    */
   boolean isCovered(Access access, int position, LocalSolver.Effort effort) {
+    if (distinct.contains(access)) {
+      return true;
+    }
     Term harmless = isHarmless(access);
     Term covered = terms.or(harmless, coveredBy(access, at(access.place())));
     if (context.facts.entails(access.path(), covered, Set.of(), LocalSolver.Effort.NEAR)) {

@@ -83,13 +83,16 @@ final class AliasAnalysis {
         || !call.seen().stream().allMatch(passed -> provenance.areApart(passed, based, true));
   }
 
+  /**
+   * A foreign pointer may have been made later, to an alloca that was still hidden from the call.
+   */
   boolean isSurelySeen(Change.Call call, Term based) {
     return call.seen().contains(based)
         || (call.seesOthers()
             && IteArms.of(based).stream()
                 .allMatch(
                     arm ->
-                        provenance.isForeign(arm)
+                        (provenance.isForeign(arm) && call.uncaptured().isEmpty())
                             || provenance.isSurely(arm, root -> !isHidden(call, root, true))));
   }
 

@@ -12,25 +12,45 @@ import java.util.stream.IntStream;
 /**
  * The state of one side before an instruction.
  *
- * @param isAtCut whether it has just entered a block at which a loop is cut
  * @param registers the results and promoted slots that may still be read
  * @param spun whether, in this step, it took a back edge of a loop that need not make progress
  */
 record Cursor(
     String label,
     int index,
-    boolean isAtCut,
+    Stand stand,
     Path path,
     Map<Register, List<Scalar>> registers,
     Term memory,
     boolean spun) {
+  enum Stand {
+    /** It has just entered a block at which a loop is cut. */
+    AT_CUT,
+    /** It has just entered a block at which both sides may merge their paths. */
+    AT_JOIN,
+    WITHIN
+  }
+
+  boolean isAtCut() {
+    return stand == Stand.AT_CUT;
+  }
+
+  boolean isAtJoin() {
+    return stand == Stand.AT_JOIN;
+  }
+
+  /** Returns the same state, as one that has not stopped for anything. */
+  Cursor within() {
+    return new Cursor(label, index, Stand.WITHIN, path, registers, memory, spun);
+  }
+
   /** Returns the same state at the start of a step. */
   Cursor on(Path other) {
-    return new Cursor(label, index, isAtCut, other, registers, memory, false);
+    return new Cursor(label, index, stand, other, registers, memory, false);
   }
 
   Cursor with(Map<Register, List<Scalar>> others, Term otherMemory) {
-    return new Cursor(label, index, isAtCut, path, others, otherMemory, spun);
+    return new Cursor(label, index, stand, path, others, otherMemory, spun);
   }
 
   /** Returns this state where {@code selector} holds, and {@code other} elsewhere. */
@@ -48,7 +68,7 @@ record Cursor(
     return new Cursor(
         label,
         index,
-        isAtCut,
+        stand,
         both,
         merged,
         terms.ite(selector, memory, other.memory),

@@ -461,6 +461,12 @@ final class Events {
             event,
             returned.isPresent() ? operands.get(returned.getAsInt()) : reply));
     return new Cursor(
-        cursor.label(), cursor.index() + 1, false, cursor.path(), registers, memory, false);
+        cursor.label(),
+        cursor.index() + 1,
+        Cursor.Stand.WITHIN,
+        cursor.path(),
+        registers,
+        memory,
+        false);
   }
 }

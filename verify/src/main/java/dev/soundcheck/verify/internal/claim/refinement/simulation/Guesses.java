@@ -140,10 +140,7 @@ final class Guesses {
           .side()
           .scope()
           .definition(slot.register().name())
-          .filter(
-              definition ->
-                  definition.opcode() != Opcode.PHI
-                      && (definition.opcode() != Opcode.LOAD || reach != Reach.COPIES))
+          .filter(definition -> definition.opcode() != Opcode.LOAD || reach != Reach.COPIES)
           .ifPresent(definition -> guesses.add(peeked(definition, slot.lane())));
       if (reach != Reach.COPIES
           && slots.stream().noneMatch(other -> !other.isSource() && other.isNamesakeOf(slot))) {

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
+import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
@@ -34,6 +35,7 @@ final class LoopAlignment {
   private final Set<String> sourceCuts = new HashSet<>();
   private final Set<String> targetCuts = new HashSet<>();
   private final Set<String> lacking = new HashSet<>();
+  private final Set<String> joins = new HashSet<>();
   private final boolean hasGrown;
 
   LoopAlignment(Scope source, Scope target) {
@@ -88,6 +90,7 @@ final class LoopAlignment {
         .sorted(Comparator.comparingInt(loop -> -loop.depth()))
         .limit(Math.max(0, lost))
         .forEach(loop -> lacking.add(loop.header()));
+    findJoins(source, target);
   }
 
   /** A pass that finds a loop needless first makes its back edge a branch on a constant. */
@@ -124,6 +127,38 @@ final class LoopAlignment {
 
   Set<String> cuts(boolean isSource) {
     return isSource ? sourceCuts : targetCuts;
+  }
+
+  /**
+   * Returns the blocks of both sides at which a path that had an event or a loop may meet another.
+   */
+  Set<String> joins() {
+    return joins;
+  }
+
+  private void findJoins(Scope source, Scope target) {
+    // For each block, the latest block with an event or a cut on some path to it, in reverse
+    // post-order.
+    Map<String, Integer> ranks = new HashMap<>();
+    Map<String, Integer> latest = new HashMap<>();
+    for (Block block : target.flow().reversePostOrder()) {
+      String label = block.label();
+      List<String> predecessors = target.flow().predecessors(label);
+      int before =
+          predecessors.stream().mapToInt(from -> latest.getOrDefault(from, -1)).max().orElse(-1);
+      int dominator = target.flow().immediateDominator(label).map(ranks::get).orElse(0);
+      if (predecessors.size() > 1
+          && before > dominator
+          && source.isLabel(label)
+          && !targetCuts.contains(label)
+          && !sourceCuts.contains(label)) {
+        joins.add(label);
+      }
+      boolean stops =
+          targetCuts.contains(label) || block.instructions().stream().anyMatch(Events::isEvent);
+      latest.put(label, stops ? ranks.size() : before);
+      ranks.put(label, ranks.size());
+    }
   }
 
   /** Returns the headers of the source's loops that the target seems to lack. */

@@ -3,7 +3,6 @@ package dev.soundcheck.verify.internal.claim.refinement.simulation;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Register;
-import dev.soundcheck.verify.internal.claim.value.scope.ForwardProgress;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
@@ -49,7 +48,7 @@ final class LoopHead {
   private final Joint state;
   private final int factor;
   private final boolean waits;
-  private final boolean maySpin;
+  private boolean mustEnd;
 
   /**
    * @param waits whether the target stands still, as it lacks this loop
@@ -105,8 +104,7 @@ final class LoopHead {
     }
     define(guesses);
     this.waits = waits;
-    maySpin =
-        !ForwardProgress.isOwedIn(source.side().scope(), List.of(entry.source().label()), true);
+
     measures = waits ? guesses.measures() : List.of();
   }
 
@@ -255,7 +253,8 @@ final class LoopHead {
   }
 
   /** Takes an execution that comes back here, and weakens what its terms plainly contradict. */
-  void revisit(Joint arrival) {
+  void revisit(Joint arrival, boolean spun) {
+    mustEnd |= waits && spun;
     arrivals.add(arrival);
     boolean weakened =
         dropUnless(arrival.lifetimes().equals(entry.lifetimes()), UNCHANGED, "lifetimes");
@@ -304,18 +303,7 @@ final class LoopHead {
   void requireEnd() {
     context.require(
         () -> "a loop that the target lacks may never end",
-        effort -> !mustEnd() || measures.stream().anyMatch(this::falls));
-  }
-
-  /** A cycle may also pass the heads of later loops, for which it does not come back. */
-  private boolean mustEnd() {
-    return waits
-        && arrivals.stream()
-            .anyMatch(
-                arrival ->
-                    arrival.heads().stream()
-                        .dropWhile(head -> !head.equals(this))
-                        .anyMatch(head -> head.maySpin));
+        effort -> !mustEnd || measures.stream().anyMatch(this::falls));
   }
 
   private boolean falls(Guesses.Guess measure) {

@@ -17,6 +17,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Aggregates;
+import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Loop;
@@ -28,6 +29,7 @@ import dev.soundcheck.verify.internal.term.Bits;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -226,7 +228,10 @@ final class LoopIdioms {
                     || areApart(pointer, call.operand(1)));
         if (!(each.opcode().isPure()
             || List.of(Opcode.PHI, Opcode.BR).contains(each.opcode())
-            || (each.opcode() == Opcode.ASSUME && each.detail().equals(Detail.NONE))
+            || (each.opcode() == Opcode.ASSUME
+                && each.detail().equals(Detail.NONE)
+                && Collections.disjoint(
+                    AliasMetadata.declaredBy(each), AliasMetadata.scopesOf(call)))
             || (isAccess && isApart))) {
           return false;
         }

@@ -44,7 +44,12 @@ final class Memories {
    *
    * @param isLane whether it may be undef and comes from a vector, whose lanes may share one undef
    */
-  record Loaded(Type type, boolean mayBeUndef, boolean isLane, String part) {}
+  record Loaded(Type type, boolean mayBeUndef, boolean isLane, String part) {
+    /** Returns what the bits, the provenance and the poison of one load share. */
+    Loaded whole() {
+      return new Loaded(type, mayBeUndef, isLane, "");
+    }
+  }
 
   /**
    * A load of one lane.

@@ -27,16 +27,14 @@ final class RegionExecutor {
   private final Side side;
   private final Evaluator evaluator;
   private final Set<String> cuts;
-  private final Set<String> waited;
+
   private final Sweeper sweeper;
 
   /**
    * @param cuts blocks, one of which lies on each cycle
-   * @param waited those of loops that are proved to end
    */
-  RegionExecutor(
-      Context context, Evaluator evaluator, Set<String> cuts, Set<String> waited, Sweeper sweeper) {
-    this.waited = waited;
+  RegionExecutor(Context context, Evaluator evaluator, Set<String> cuts, Sweeper sweeper) {
+
     this.context = context;
     this.terms = context.terms;
     this.side = evaluator.side();
@@ -53,23 +51,33 @@ final class RegionExecutor {
    * Returns the states in which it stops. An execution that is defined comes to just one of them.
    */
   List<Cursor> run(Cursor start, Joint step) {
+    return run(List.of(start), step, Set.of());
+  }
+
+  /**
+   * Runs from states that exclude one another.
+   *
+   * @param joins more blocks at whose start it stops
+   */
+  List<Cursor> run(List<Cursor> starts, Joint step, Set<String> joins) {
     Checks checks = Checks.at(context, side, step, true);
     TreeMap<Integer, List<Cursor>> waiting = new TreeMap<>();
-    TreeMap<Integer, List<Cursor>> atCuts = new TreeMap<>();
+    TreeMap<Integer, List<Cursor>> arrived = new TreeMap<>();
     List<Cursor> stops = new ArrayList<>();
-    for (Cursor next = start;
-        next != null;
-        next = waiting.isEmpty() ? null : merge(waiting.pollFirstEntry().getValue())) {
-      new BlockRun(checks.on(next.path()), next)
+    starts.forEach(start -> add(waiting, start));
+    while (!waiting.isEmpty()) {
+      Cursor next = merge(waiting.pollFirstEntry().getValue());
+      new BlockRun(checks.on(next.path()), next, joins)
           .run(
               stops::add,
-              entered ->
-                  (entered.isAtCut() ? atCuts : waiting)
-                      .computeIfAbsent(side.rank(entered.label()), unused -> new ArrayList<>())
-                      .add(entered));
+              entered -> add(entered.stand() == Cursor.Stand.WITHIN ? waiting : arrived, entered));
     }
-    atCuts.values().forEach(arrivals -> stops.add(merge(arrivals)));
+    arrived.values().forEach(arrivals -> stops.add(merge(arrivals)));
     return stops;
+  }
+
+  private void add(Map<Integer, List<Cursor>> byRank, Cursor cursor) {
+    byRank.computeIfAbsent(side.rank(cursor.label()), unused -> new ArrayList<>()).add(cursor);
   }
 
   private Cursor merge(List<Cursor> cursors) {
@@ -81,10 +89,12 @@ final class RegionExecutor {
   private final class BlockRun {
     private final Checks checks;
     private final Cursor start;
+    private final Set<String> joins;
     private final Map<Register, List<Scalar>> registers;
     private Term memory;
 
-    BlockRun(Checks checks, Cursor start) {
+    BlockRun(Checks checks, Cursor start, Set<String> joins) {
+      this.joins = joins;
       this.checks = checks;
       this.start = start;
       this.registers = new LinkedHashMap<>(start.registers());
@@ -100,7 +110,14 @@ final class RegionExecutor {
         }
         if (Events.isEvent(instruction)) {
           stops.accept(
-              new Cursor(start.label(), i, false, start.path(), registers, memory, start.spun()));
+              new Cursor(
+                  start.label(),
+                  i,
+                  Cursor.Stand.WITHIN,
+                  start.path(),
+                  registers,
+                  memory,
+                  start.spun()));
           return;
         }
         AliasMetadata.declaredBy(instruction)
@@ -230,10 +247,17 @@ final class RegionExecutor {
       side.liveAt(to).forEach(register -> live.computeIfAbsent(register, this::read));
       boolean spins =
           side.scope().flow().isRetreating(start.label(), to)
-              && !waited.contains(to)
               && !ForwardProgress.isOwedIn(side.scope(), List.of(start.label(), to), true);
       return new Cursor(
-          to, phis.size(), cuts.contains(to), path, live, memory, start.spun() || spins);
+          to,
+          phis.size(),
+          cuts.contains(to)
+              ? Cursor.Stand.AT_CUT
+              : joins.contains(to) ? Cursor.Stand.AT_JOIN : Cursor.Stand.WITHIN,
+          path,
+          live,
+          memory,
+          start.spun() || spins);
     }
 
     private List<Scalar> value(Operand operand) {

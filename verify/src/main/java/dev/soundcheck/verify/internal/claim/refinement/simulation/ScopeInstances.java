@@ -6,6 +6,7 @@ import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,6 +42,29 @@ final class ScopeInstances {
     this.context = context;
     this.unique = declaredOnce(source);
     unique.retainAll(declaredOnce(target));
+    requireOneLabelForEachInstance(target);
+  }
+
+  /**
+   * A scope that no loop declares has one instance, even before its declaration or after a second.
+   */
+  private void requireOneLabelForEachInstance(Side target) {
+    Set<AliasMetadata.Scope> repeated = new HashSet<>();
+    List<AliasMetadata.Scope> declared = new ArrayList<>();
+    for (Block block : target.function().blocks()) {
+      boolean isInLoop = target.scope().forest().loopOf(block.label()).isPresent();
+      block
+          .instructions()
+          .forEach(each -> (isInLoop ? repeated : declared).addAll(AliasMetadata.declaredBy(each)));
+    }
+    Set<Register> early = target.liveAt(target.function().entry().label());
+    for (AliasMetadata.Scope scope : declared) {
+      if (!unique.contains(scope)
+          && !repeated.contains(scope)
+          && (Collections.frequency(declared, scope) > 1 || early.contains(registerOf(scope)))) {
+        throw new Unprovable("an alias scope is declared twice, or after it is used");
+      }
+    }
   }
 
   /** Returns the scopes that have one instance, which can go by its name. */
@@ -124,6 +148,13 @@ final class ScopeInstances {
 
   /** Returns an instruction with the labels of the latest instances in place of its scopes. */
   Instruction labelled(Side side, Instruction instruction, Map<Register, List<Scalar>> registers) {
+    // An access that excludes itself is defined, but two of the target that it covered would not
+    // be.
+    if (side.isSource()
+        && !AliasMetadata.scopesOf(instruction).isEmpty()
+        && AliasMetadata.excludesItself(instruction)) {
+      return AliasMetadata.withoutScopes(instruction);
+    }
     return AliasMetadata.withScopes(
         instruction,
         scope ->

@@ -29,7 +29,7 @@ final class Simulation {
       int targetIndex,
       String source,
       int sourceIndex,
-      boolean isHead,
+      Cursor.Stand stand,
       boolean waits) {
     static Point of(Joint state) {
       Cursor theirs = state.target();
@@ -39,7 +39,7 @@ final class Simulation {
           theirs.index(),
           ours.label(),
           ours.index(),
-          ours.isAtCut(),
+          ours.stand(),
           ours.isAtCut() && !theirs.isAtCut());
     }
   }
@@ -75,22 +75,22 @@ final class Simulation {
     target = new Evaluator(context, theirs, ours);
     events = new Events(context, source, target);
     Sweeper sweeper = new Sweeper(context);
-    Set<String> waited = plan.waits() ? alignment.lacking() : Set.of();
+
     tools =
         new Step.Tools(
             context,
-            new RegionExecutor(context, source, alignment.cuts(true), waited, sweeper),
-            new RegionExecutor(context, target, alignment.cuts(false), Set.of(), sweeper),
+            new RegionExecutor(context, source, alignment.cuts(true), sweeper),
+            new RegionExecutor(context, target, alignment.cuts(false), sweeper),
             sweeper,
             alignment,
-            waited,
+            plan.waits() ? alignment.lacking() : Set.of(),
             this::arrive,
             lookahead::add);
     waiting =
         new TreeMap<>(
             Comparator.<Point>comparingInt(point -> theirs.rank(point.target()))
                 .thenComparingInt(Point::targetIndex)
-                .thenComparing(point -> !point.isHead())
+                .thenComparing(Point::stand)
                 .thenComparing(Point::waits)
                 .thenComparingInt(point -> ours.rank(point.source()))
                 .thenComparingInt(Point::sourceIndex));
@@ -140,13 +140,13 @@ final class Simulation {
                     ScopeInstances.isInstance(slot)
                         ? context.scopes.initial(slot)
                         : side.literal(Constant.undef(slot.type()))));
-    return new Cursor(label, 0, false, start, slots, memory, false);
+    return new Cursor(label, 0, Cursor.Stand.WITHIN, start, slots, memory, false);
   }
 
-  private void arrive(Joint state) {
+  private void arrive(Joint state, boolean spun) {
     Optional<LoopHead> head = state.heads().stream().filter(each -> each.isAt(state)).findFirst();
     if (head.isPresent()) {
-      head.get().revisit(state);
+      head.get().revisit(state, spun);
     } else {
       waiting.computeIfAbsent(Point.of(state), unused -> new ArrayList<>()).add(state);
     }
@@ -158,7 +158,9 @@ final class Simulation {
       throw new Unprovable("the loops of the two sides do not line up");
     }
     Object id = List.of(point, number);
-    if (point.isHead()) {
+    if (point.stand() == Cursor.Stand.AT_JOIN) {
+      new Step(tools, state).run();
+    } else if (point.stand() == Cursor.Stand.AT_CUT) {
       LoopHead head =
           new LoopHead(
               context, source, target, id, state, point.waits(), plan.reach(), this::lookAhead);

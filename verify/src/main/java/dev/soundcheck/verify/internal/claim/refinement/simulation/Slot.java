@@ -13,6 +13,8 @@ import java.util.stream.IntStream;
 
 /** One lane of a register of one side, at the head of a loop. */
 record Slot(boolean isSource, Register register, int lane) {
+  private static final int NAMESAKE = 1000;
+
   static List<Slot> allOf(Joint state) {
     List<Slot> slots = new ArrayList<>();
     for (boolean isSource : List.of(true, false)) {
@@ -54,13 +56,18 @@ record Slot(boolean isSource, Register register, int lane) {
       return 0;
     }
     int shared = Arrays.mismatch(ours.toCharArray(), theirs.toCharArray());
-    return shared < 0
-        ? Integer.MAX_VALUE
-        : shared == Math.min(ours.length(), theirs.length()) ? 1000 + shared : shared;
+    if (shared < 0) {
+      return Integer.MAX_VALUE;
+    }
+    String longer = ours.length() > theirs.length() ? ours : theirs;
+    boolean isStem =
+        shared == Math.min(ours.length(), theirs.length())
+            && !Character.isLetter(longer.charAt(shared));
+    return isStem ? NAMESAKE + shared : shared;
   }
 
   boolean isNamesakeOf(Slot other) {
-    return likeness(other) >= 1000;
+    return likeness(other) >= NAMESAKE;
   }
 
   private String stem() {

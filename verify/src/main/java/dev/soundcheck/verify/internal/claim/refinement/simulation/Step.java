@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +19,14 @@ import org.jspecify.annotations.Nullable;
  * One step of the product program. The target runs until it stops, and the source until it comes to
  * the same event, or to the cut that goes with the target's header. On the way the source may pass
  * cuts, which is how a peeled, unrolled or vectorised iteration is matched. The source always
- * moves.
+ * moves. A step also ends where both sides come to one join under one condition, so that what
+ * follows is executed once.
  */
 final class Step {
   /**
    * @param waited the cuts of the source at which the target stands still
-   * @param arrivals takes the states after the step
+   * @param arrivals takes each state after the step, and whether the source {@linkplain Cursor#spun
+   *     spun} on its way
    * @param lookahead takes work that finds more facts about the source
    */
   record Tools(
@@ -33,7 +36,7 @@ final class Step {
       Sweeper sweeper,
       LoopAlignment alignment,
       Set<String> waited,
-      Consumer<Joint> arrivals,
+      BiConsumer<Joint, Boolean> arrivals,
       Consumer<Runnable> lookahead) {}
 
   private static final int MOST_CUTS = 300;
@@ -62,9 +65,18 @@ final class Step {
     }
 
     /**
+     * Executes the iterations that the target is about to do at once, so that it finds their terms.
+     */
+    Stop explored() {
+      explore(cursor.label().equals(cut) ? factor - 1 : 0);
+      unroll();
+      return this;
+    }
+
+    /**
      * Runs through a loop that the target lacks, for as long as its trip count is plainly constant.
      */
-    void unroll() {
+    private void unroll() {
       Stop at = this;
       for (int cuts = 0;
           cuts < MOST_CUTS
@@ -121,35 +133,54 @@ final class Step {
 
   void run() {
     tools.sweeper().startStep();
+    Set<String> joins =
+        factor == 1 && tools.waited().isEmpty() ? tools.alignment().joins() : Set.of();
+    List<Cursor> ours = new ArrayList<>(tools.source().run(List.of(from.source()), from, joins));
     List<Stop> stops = new ArrayList<>();
     Optional<Path> moves = Optional.of(from.path());
-    for (Stop stop : stopsFrom(from.source(), 0)) {
+    for (Stop stop :
+        ours.stream()
+            .filter(cursor -> !cursor.isAtJoin())
+            .map(cursor -> new Stop(cursor, 0))
+            .toList()) {
       if (stop.cursor.isAtCut() && tools.waited().contains(stop.cursor.label())) {
-        Cursor still = from.target();
-        arrive(
-            stop,
-            new Cursor(
-                still.label(),
-                still.index(),
-                false,
-                still.path(),
-                still.registers(),
-                still.memory(),
-                false),
-            stop.cursor.path());
+        arrive(stop, from.target().within(), stop.cursor.path());
         moves = moves.flatMap(path -> path.and(terms.not(stop.cursor.path().given(from.path()))));
       } else {
-        stops.add(stop);
-        stop.explore(stop.cursor.label().equals(cut) ? factor - 1 : 0);
-        stop.unroll();
+        stops.add(stop.explored());
       }
     }
-    moves.ifPresent(
-        path ->
-            tools
-                .target()
-                .run(from.target().on(path), from)
-                .forEach(theirs -> new Match(theirs).find(stops)));
+    List<Cursor> theirs =
+        new ArrayList<>(
+            moves
+                .map(path -> tools.target().run(List.of(from.target().on(path)), from, joins))
+                .orElse(List.of()));
+    for (Cursor join : ours.stream().filter(Cursor::isAtJoin).toList()) {
+      theirs.stream()
+          .filter(
+              other ->
+                  other.isAtJoin()
+                      && other.label().equals(join.label())
+                      && other.path().equals(join.path()))
+          .findFirst()
+          .ifPresent(
+              other -> {
+                arrive(new Stop(join, 0), other, join.path());
+                ours.remove(join);
+                theirs.remove(other);
+              });
+    }
+    // A side that comes to a join under another condition goes on.
+    pastJoins(tools.source(), ours).forEach(cursor -> stops.add(new Stop(cursor, 0).explored()));
+    theirs.addAll(pastJoins(tools.target(), theirs));
+    theirs.stream()
+        .filter(cursor -> !cursor.isAtJoin())
+        .forEach(cursor -> new Match(cursor).find(stops));
+  }
+
+  private List<Cursor> pastJoins(RegionExecutor side, List<Cursor> stops) {
+    return side.run(
+        stops.stream().filter(Cursor::isAtJoin).map(Cursor::within).toList(), from, Set.of());
   }
 
   private List<Stop> stopsFrom(Cursor cursor, int laps) {
@@ -157,24 +188,26 @@ final class Step {
   }
 
   private void arrive(Stop ours, Cursor theirs, Path path) {
-    boolean waits = ours.cursor.isAtCut() && !theirs.isAtCut();
-    if (ours.cursor.spun()
-        && (waits
-            || ForwardProgress.isOwedIn(
-                target.scope(), List.of(from.target().label(), theirs.label()), false))) {
+    Joint state =
+        new Joint(
+            ours.cursor.on(path),
+            theirs.on(path),
+            from.lifetimes(),
+            from.heads(),
+            from.laps() + ours.laps);
+    // Where the target waits, only a cycle back to a head has a ranking function to make up for a
+    // spin.
+    boolean mayNotSpin =
+        Simulation.Point.of(state).waits()
+            ? from.heads().stream().noneMatch(head -> head.isAt(state))
+            : ForwardProgress.isOwedIn(
+                target.scope(), List.of(from.target().label(), theirs.label()), false);
+    if (ours.cursor.spun() && mayNotSpin) {
       context.require(
           () -> "the source may spin where the target may not",
           effort -> context.facts.isImpossible(path, effort));
     }
-    tools
-        .arrivals()
-        .accept(
-            new Joint(
-                ours.cursor.on(path),
-                theirs.on(path),
-                from.lifetimes(),
-                from.heads(),
-                from.laps() + ours.laps));
+    tools.arrivals().accept(state, ours.cursor.spun());
   }
 
   /** The search for the stops of the source that go with one of the target. */

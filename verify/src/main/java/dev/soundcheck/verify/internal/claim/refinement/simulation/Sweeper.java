@@ -34,7 +34,7 @@ final class Sweeper {
   private final Map<Object, Deque<Scalar>> bySignature = new HashMap<>();
   private final Map<Scalar, List<Path>> paths = new HashMap<>();
   private final Map<String, Scalar> byName = new HashMap<>();
-  private final Map<Path, Term> conditions = new HashMap<>();
+  private final Map<Path, Set<Term>> conditions = new HashMap<>();
   private final Map<Term, List<Change.Store>> stores = new HashMap<>();
 
   /** What the source has accessed in this step, and the target has not yet. */
@@ -53,6 +53,7 @@ final class Sweeper {
     places.clear();
     loads.clear();
     byName.clear();
+    conditions.clear();
   }
 
   List<Scalar> value(Checks checks, Instruction instruction, List<Scalar> lanes) {
@@ -145,26 +146,27 @@ final class Sweeper {
 
   /** Takes the value of a branch's condition, which is defined. */
   Term condition(Checks checks, Term value) {
-    Term known =
-        checks.side().isSource()
-            ? conditions.put(checks.path(), value)
-            : conditions.get(checks.path());
-    if (checks.side().isSource()
-        || known == null
-        || known.width() != value.width()
-        || value.isConstant()
-        || known.equals(value)
-        || known.equals(terms.not(value))) {
+    Set<Term> known = conditions.computeIfAbsent(checks.path(), unused -> new LinkedHashSet<>());
+    if (checks.side().isSource()) {
+      known.add(value);
       return value;
     }
-    return Stream.of(known, terms.not(known))
-        .filter(each -> signatures.of(each).equals(signatures.of(value)))
-        .filter(
-            each ->
-                context.facts.entails(
-                    checks.path(), terms.eq(each, value), Set.of(), LocalSolver.Effort.WIDE))
-        .findFirst()
-        .orElse(value);
+    if (value.isConstant() || known.remove(value) || known.remove(terms.not(value))) {
+      return value;
+    }
+    Optional<Term> same =
+        known.stream()
+            .filter(each -> each.width() == value.width())
+            .limit(2)
+            .flatMap(each -> Stream.of(each, terms.not(each)))
+            .filter(each -> signatures.of(each).equals(signatures.of(value)))
+            .filter(
+                each ->
+                    context.facts.entails(
+                        checks.path(), terms.eq(each, value), Set.of(), LocalSolver.Effort.WIDE))
+            .findFirst();
+    same.ifPresent(each -> known.removeAll(List.of(each, terms.not(each))));
+    return same.orElse(value);
   }
 
   List<Place> places(Checks checks, List<Place> accessed) {

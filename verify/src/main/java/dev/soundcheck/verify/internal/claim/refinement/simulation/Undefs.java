@@ -227,7 +227,7 @@ final class Undefs {
             && loads.stream()
                     .map(
                         load ->
-                            ((Memories.Loaded) Objects.requireNonNull(symbols.keyOf(load))).type())
+                            ((Memories.Loaded) Objects.requireNonNull(symbols.keyOf(load))).whole())
                     .distinct()
                     .count()
                 == 1);

@@ -1,0 +1,29 @@
+; The block has four bytes.
+declare void @f()
+declare void @keep(ptr)
+declare i1 @more()
+declare ptr @malloc(i64)
+declare void @free(ptr)
+define void @src() {
+entry:
+  %p = call ptr @malloc(i64 4)
+  %z = icmp eq ptr %p, null
+  br i1 %z, label %e, label %l
+l:
+  br label %e
+e:
+  call void @keep(ptr %p)
+  ret void
+}
+define void @tgt() {
+entry:
+  %p = call ptr @malloc(i64 4)
+  %z = icmp eq ptr %p, null
+  br i1 %z, label %e, label %l
+l:
+  %v = load i64, ptr %p, align 1
+  br label %e
+e:
+  call void @keep(ptr %p)
+  ret void
+}

@@ -1,0 +1,30 @@
+; %q may be the last byte, which the source's loop reads before it sets it.
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+
+define i8 @src(ptr noundef %p, ptr noundef %q, i64 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [0, %entry], [%j, %loop]
+  %v = load i8, ptr %q
+  %g = getelementptr inbounds i8, ptr %p, i64 %i
+  store i8 0, ptr %g
+  %j = add nuw nsw i64 %i, 1
+  %c = icmp ne i64 %j, %n
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i8 %v
+}
+define i8 @tgt(ptr noundef %p, ptr noundef %q, i64 noundef %n) {
+entry:
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %n, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [0, %entry], [%j, %loop]
+  %v = load i8, ptr %q
+  %j = add nuw nsw i64 %i, 1
+  %c = icmp ne i64 %j, %n
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i8 %v
+}

@@ -1,0 +1,14 @@
+; The source reads only two bytes of %q.
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+
+define i32 @src(ptr noundef %q) {
+  %a = alloca i32
+  store i32 0, ptr %a
+  call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr  %q, i64 2, i1 false)
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+define i32 @tgt(ptr noundef %q) {
+  %v = load i32, ptr %q, align 1
+  ret i32 %v
+}
