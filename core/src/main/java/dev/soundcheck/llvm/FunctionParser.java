@@ -39,7 +39,10 @@ final class FunctionParser {
   /** The library functions that calls do not mean here, with "" for all. */
   Set<String> notBuiltin = Set.of();
 
-  /** Whether there is an alloca or a byval parameter, without which {@code tail} says nothing. */
+  /**
+   * Whether there is an alloca, a byval or a variadic parameter, without which {@code tail} says
+   * nothing.
+   */
   boolean hasStack;
 
   /** The function that decides which landing pad catches what, as the header writes it. */
@@ -266,6 +269,7 @@ final class FunctionParser {
     personality = header.attributes().personality;
     hasStack =
         hasAlloca(entity)
+            || header.declaration().variadic()
             || header.declaration().parameters().stream()
                 .anyMatch(p -> PointerAttributes.of(p).has("byval"));
     if (layout != null) {

@@ -35,6 +35,9 @@ class SharedInstructionsTest {
       false; ; store i8 1, ptr %p|fence acquire|%v = load i8, ptr %p|ret i8 «%v/1»
       false; ; fence acquire|«fence acquire/»|ret i8 0
       false; ; %a = alloca i8|store i8 «1/2», ptr %a|%v = cmpxchg ptr %a, i8 1, i8 0 seq_cst seq_cst|%r = extractvalue {i8, i1} %v, 0|ret i8 %r
+      false; ; store atomic i8 undef, ptr %p unordered, align 1|%v = load i8, ptr %p|%r = «mul i8 %v, 2/add i8 %v, %v»|ret i8 %r
+      false; ; %o = atomicrmw xchg ptr %p, i8 %x seq_cst|%v = load i8, ptr %p|%r = «mul i8 %v, 2/add i8 %v, %v»|ret i8 %r
+      true; ; %v = cmpxchg ptr %p, i8 1, i8 0 seq_cst seq_cst|%r = extractvalue {i8, i1} %v, 0|ret i8 %r
       true; ; %v = va_arg ptr %p, i8|%r = «xor i8 %v, -1/sub i8 -1, %v»|ret i8 %r
       true; attributes #«0/1» = { nounwind }; %v = call i8 asm "nop", "=r,r"(i8 %x) #«0/1»|ret i8 %v
       false; attributes #0 = { nounwind «/memory(none)» }; %v = call i8 asm "nop", "=r,r"(i8 %x) #0|ret i8 %v

@@ -72,14 +72,13 @@ final class CalleeSearch {
    * Returns the pair with the changes between functions undone, for a proof and never a witness.
    */
   private Optional<Refinement> restated(Refinement claim) {
-    Optional<Refinement> restated =
-        modules
-            .restate(claim.source(), claim.target())
-            .map(pair -> new Refinement(pair.source(), pair.target()));
-    Refinement pair = restated.orElse(claim);
-    return InliningReplay.of(pair.source(), before, pair.target())
-        .map(source -> new Refinement(source, pair.target()))
-        .or(() -> restated);
+    // Inlining comes first, since an old body may need what a restated call has lost.
+    IrFunction target = claim.target();
+    Optional<IrFunction> inlined = InliningReplay.of(claim.source(), before, target);
+    return modules
+        .restate(inlined.orElse(claim.source()), target)
+        .map(pair -> new Refinement(pair.source(), pair.target()))
+        .or(() -> inlined.map(source -> new Refinement(source, target)));
   }
 
   private static boolean isDecided(Result result) {

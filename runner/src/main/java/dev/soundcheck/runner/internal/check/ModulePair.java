@@ -32,6 +32,9 @@ import java.util.stream.Stream;
  */
 public record ModulePair(
     ModuleChange modules, Definition source, Definition target, PassScope scope) implements Claim {
+  /** A reason is one line, which has no room for the contents of memory. */
+  private static final int LONGEST_INPUTS = 100;
+
   /** Makes a pair that is checked on its own. */
   public ModulePair(
       IrModule before,
@@ -132,10 +135,10 @@ public record ModulePair(
         return result;
       }
     }
+    String inputs = found.refutation().orElseThrow().inputs().toString();
     return Result.unknown(
         found.reason()
-            + " on "
-            + found.refutation().orElseThrow().inputs()
+            + (inputs.length() > LONGEST_INPUTS ? "" : " on " + inputs)
             + ", but "
             + Names.global(source.name())
             + " is "
@@ -166,7 +169,8 @@ public record ModulePair(
     String name = call.call().callee().name();
     Optional<Declaration> old = before().declaration(name);
     Optional<Declaration> now = after().declaration(name);
-    if (call.call().has(FunctionAttribute.SPECULATABLE) && !old.equals(now)) {
+    // A definition that calls others may keep that promise only by the very call that is added.
+    if (call.call().has(FunctionAttribute.SPECULATABLE) && (!old.equals(now) || mayRecurse(name))) {
       return true;
     }
     boolean wasOrdinary =
@@ -181,6 +185,16 @@ public record ModulePair(
             || (KnownFunctions.isDeclaredBy(call, caller) && !old.equals(now));
     return (wasOrdinary && isBuiltin)
         || (old.isPresent() && !old.map(ModulePair::type).equals(now.map(ModulePair::type)));
+  }
+
+  private boolean mayRecurse(String name) {
+    return after()
+        .definition(name)
+        .filter(
+            callee ->
+                callee.error().isPresent()
+                    || !DefinedCallees.calledBy(callee.function(), after()).isEmpty())
+        .isPresent();
   }
 
   private static List<Object> type(Declaration callee) {

@@ -104,7 +104,11 @@ public final class PairTasks {
       } else if (source.error().isPresent()) {
         tasks.add(Task.done(Item.error(source.name(), source.error().get())));
       } else if (isFromOpt) {
-        tasks.add(Task.done(Item.builder(origin, DeletedFunction.verdict(source, after)).build()));
+        tasks.add(
+            Task.of(
+                origin,
+                () ->
+                    Item.builder(origin, DeletedFunction.verdict(before, source, after)).build()));
       } else {
         String reason = afterName + " does not define " + Names.global(source.name());
         Result result = Result.unknown(reason + ", so there is nothing to compare it with");

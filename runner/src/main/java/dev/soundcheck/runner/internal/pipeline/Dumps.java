@@ -32,10 +32,18 @@ interface Dumps extends AutoCloseable {
     if (module.length() < WORTH_A_SURVEY) {
       return new LoggedDumps(opt, passes, module, filter, 0);
     }
-    Survey survey = Survey.of(opt, passes, module, filter);
-    return Survey.hasNumbers(opt)
-        ? new NumberedDumps(opt, passes, module, survey, filter)
-        : new LoggedDumps(opt, passes, module, filter, survey.changes().size());
+    if (Survey.hasNumbers(opt)) {
+      // opt crashes if it is given both numbers and a filter.
+      Survey all = Survey.of(opt, passes, module, List.of());
+      return new NumberedDumps(
+          opt,
+          passes,
+          module,
+          functions.isEmpty() ? all : all.about(functions),
+          !functions.isEmpty());
+    }
+    return new LoggedDumps(
+        opt, passes, module, filter, Survey.of(opt, passes, module, filter).changes().size());
   }
 
   /** Returns the next dump, or null after the last. */

@@ -125,7 +125,7 @@ final class ModuleText {
     return text.substring(offset(reference), References.endOfLine(text, offset(reference)));
   }
 
-  /** Returns what follows the equals sign of an attribute group or a metadata node. */
+  /** Returns what follows the equals sign of a variable, an attribute group or a metadata node. */
   String value(String reference) {
     return text.substring(text.indexOf("= ", offset(reference)) + 2, span(reference).end());
   }

@@ -38,14 +38,14 @@ final class NumberedDumps implements Dumps {
   /**
    * Starts the run.
    *
-   * @param filter the survey's, as only the runs that it lets through are numbered. With one, a
-   *     step does not start where the last one ended.
+   * @param skipsChanges whether runs were left out, so that a step does not start where the last
+   *     ended
    */
-  NumberedDumps(Opt opt, String passes, String module, Survey survey, List<String> filter)
+  NumberedDumps(Opt opt, String passes, String module, Survey survey, boolean skipsChanges)
       throws IOException {
     this.changes = new ArrayDeque<>(survey.changes());
     this.expected = changes.size();
-    this.alwaysBefore = !filter.isEmpty();
+    this.alwaysBefore = skipsChanges;
     List<String> numbers = new ArrayList<>();
     for (Survey.Change change : changes) {
       if (numbers.isEmpty() || alwaysBefore) {
@@ -58,20 +58,17 @@ final class NumberedDumps implements Dumps {
         opt.follow(
             module,
             passes,
-            Stream.concat(
-                    filter.stream(),
-                    Stream.of(
-                        "-S",
-                        "-print-module-scope",
-                        "-print-pass-numbers",
-                        "-ir-dump-directory=" + folder,
-                        "@" + arguments))
-                .toList());
+            List.of(
+                "-S",
+                "-print-module-scope",
+                "-print-pass-numbers",
+                "-ir-dump-directory=" + folder,
+                "@" + arguments));
   }
 
   @Override
   public @Nullable Dump next() throws IOException {
-    while (!changes.isEmpty()) {
+    if (!changes.isEmpty()) {
       Survey.Change change = changes.element();
       if (!runPast(change.number()) && !result().succeeded()) {
         return null;
@@ -83,14 +80,9 @@ final class NumberedDumps implements Dumps {
       }
       changes.remove();
       wantsBefore = alwaysBefore;
-      Optional<String> text = take(change.number() + "-*-{after,invalidated}.ll");
-      if (text.isPresent()) {
-        return new Dump(List.of(change.pass()), change.scope(), new ModuleText(text.get()));
-      }
-      // Under a filter, nothing is printed once its functions are deleted.
-      if (!alwaysBefore) {
-        throw missing(change);
-      }
+      String text =
+          take(change.number() + "-*-{after,invalidated}.ll").orElseThrow(() -> missing(change));
+      return new Dump(List.of(change.pass()), change.scope(), new ModuleText(text));
     }
     runPast(Integer.MAX_VALUE);
     boolean hasFinalModule = !gaveFinalModule && result().succeeded();

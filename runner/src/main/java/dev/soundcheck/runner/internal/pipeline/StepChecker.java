@@ -106,7 +106,7 @@ final class StepChecker {
       Definition source = modules.before().definition(step.name()).orElseThrow();
       Definition target = modules.after().definition(step.name()).orElse(null);
       if (target == null) {
-        return DeletedFunction.verdict(source, modules.after());
+        return DeletedFunction.verdict(modules.before(), source, modules.after());
       }
       Result result =
           checker.verifier().check(new ModulePair(modules, source, target, transition.scope()));

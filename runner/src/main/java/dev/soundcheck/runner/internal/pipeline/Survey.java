@@ -6,6 +6,7 @@ import dev.soundcheck.runner.internal.opt.OptLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,13 +20,29 @@ record Survey(List<Change> changes) {
    *
    * @param number its place among all runs, if {@code opt} tells that
    */
-  record Change(int number, String pass, PassScope scope) {}
+  record Change(int number, String pass, String unit) {
+    PassScope scope() {
+      return Dump.scopeOf(unit);
+    }
+  }
 
   /** How {@code -print-pass-numbers} announces a pass. */
   static final Pattern RUNNING = Pattern.compile(" Running pass (\\d{1,9}) (.*?) on (.*)");
 
   /** From this release on, {@code opt} can print after each of a list of numbered runs. */
   private static final int NUMBER_LISTS = 22;
+
+  /** Returns the runs that may have changed one of some functions. */
+  Survey about(List<String> functions) {
+    Set<String> names = Set.copyOf(functions);
+    return new Survey(
+        changes.stream()
+            .filter(
+                run ->
+                    run.scope() != PassScope.FUNCTION
+                        || names.contains(run.unit().replaceFirst("^loop .*? in function ", "")))
+            .toList());
+  }
 
   static boolean hasNumbers(Opt opt) {
     return opt.version().major() >= NUMBER_LISTS;
@@ -46,9 +63,7 @@ record Survey(List<Change> changes) {
         if (announced != null && announced.matches()) {
           running =
               new Change(
-                  Integer.parseInt(announced.group(1)),
-                  announced.group(2),
-                  Dump.scopeOf(announced.group(3)));
+                  Integer.parseInt(announced.group(1)), announced.group(2), announced.group(3));
         }
         Banner banner = Banner.in(line);
         if (banner == null) {
@@ -56,7 +71,7 @@ record Survey(List<Change> changes) {
         }
         if (banner.kind() == Banner.Kind.AFTER || banner.kind() == Banner.Kind.INVALIDATED) {
           if (!hasNumbers(opt)) {
-            changes.add(new Change(0, banner.pass(), Dump.scopeOf(banner.unit())));
+            changes.add(new Change(0, banner.pass(), banner.unit()));
           } else if (running != null && running.pass().equals(banner.pass())) {
             // Any other banner is of a pass that only runs passes, which had their own.
             changes.add(running);

@@ -1,6 +1,7 @@
 package dev.soundcheck.runner.internal.pipeline;
 
 import dev.soundcheck.llvm.IrReader;
+import dev.soundcheck.runner.internal.check.DeletedFunction;
 import dev.soundcheck.runner.internal.check.PassScope;
 import dev.soundcheck.verify.internal.claim.refinement.interprocedural.ModuleChange;
 import java.nio.charset.StandardCharsets;
@@ -70,8 +71,10 @@ final class Transition {
       }
     }
     for (String variable : scope == PassScope.MODULE ? before.variables() : List.<String>of()) {
-      if (after.has(variable)
-          && !variable.startsWith("@llvm.")
+      String linkage = before.value(variable).split(" ", 2)[0];
+      boolean mayGo = DeletedFunction.isDiscardable(linkage) || linkage.startsWith("extern");
+      if ((after.has(variable) || !mayGo)
+          && !variable.matches("@llvm\\.(compiler\\.)?used")
           && !contents(before, variable).equals(contents(after, variable))) {
         changed.add(variable);
       }

@@ -55,6 +55,9 @@ class InterproceduralTest {
       refuted; «@a = private unnamed_addr constant i8 2, align 1/»|@b = private unnamed_addr constant i8 1, align 1|define i8 @f() {|%x = load i8, ptr «@a/@b»|ret i8 %x }
       proved proved; define void @g(ptr noalias %p, ptr %q) {|store i8 1, ptr %p|store i8 2, ptr %q|ret void }|define void @f(ptr %p, ptr %q, i1 noundef %b) {|br label %l|l:|«call void @g(ptr %p, ptr %q)/call void @llvm.experimental.noalias.scope.decl(metadata !2)|store i8 1, ptr %p, !alias.scope !2|store i8 2, ptr %q, !noalias !2»|br i1 %b, label %l, label %e|e:|ret void }|!0 = distinct !{!0, !"g"}|!1 = distinct !{!1, !0, !"g: %p"}|!2 = !{!1}
       proved unsupported; define void @g(ptr  %p, ptr %q) {|store i8 1, ptr %p|store i8 2, ptr %q|ret void }|define void @f(ptr %p, ptr %q, i1 noundef %b) {|br label %l|l:|«call void @g(ptr %p, ptr %q)/call void @llvm.experimental.noalias.scope.decl(metadata !2)|store i8 1, ptr %p, !alias.scope !2|store i8 2, ptr %q, !noalias !2»|br i1 %b, label %l, label %e|e:|ret void }|!0 = distinct !{!0, !"g"}|!1 = distinct !{!1, !0, !"g: %p"}|!2 = !{!1}
+      unknown unsupported; @G = global i8 0|define internal void @g(ptr %p) {|store i8 1, ptr «%p/@G»|ret void }|define i8 @f() {|store i8 0, ptr @G|call void @g(ptr @G) memory(argmem: write)|%r = load i8, ptr @G|ret i8 «%r/0» }
+      proved proved; @G = global i8 0|define internal void @g(ptr %p) {|store i8 1, ptr «%p/@G»|ret void }|define void @f() {|call void @g(ptr @G)|ret void }
+      proved refuted; define internal i8 @g(i8 %x) {|ret i8 «%x/7» }|define i8 @f() {|«%r = call i8 @g(i8 7)/»|%s = call i8 @g(i8 «7/poison»)|ret i8 «%r/9» }
       proved; «/@t = private unnamed_addr constant [2 x i8] [i8 4, i8 9]»|define i8 @f(i1 noundef %b) {|«%x = select i1 %b, i8 9, i8 4/%i = zext i1 %b to i64|%p = getelementptr inbounds i8, ptr @t, i64 %i|%x = load i8, ptr %p»|ret i8 %x }
       proved proved; define i8 @g(i8 %x) {|%a = alloca i8|store i8 %x, ptr %a|%y = load i8, ptr %a|ret i8 %y }|define i8 @f(i8 %x) {|%r = call i8 @g(i8 %x)|«%s = call i8 @g(i8 1)|/»%t = add i8 %r, «%s/1»|ret i8 %t }
       """)
@@ -79,6 +82,16 @@ class InterproceduralTest {
             .map(result -> result.verdict().toString())
             .collect(Collectors.joining(" ")),
         results.toString());
+  }
+
+  @Test
+  void aDeletedConstructorIsMissed() {
+    IrModule before =
+        IrReader.read(
+            "@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @g, ptr null }]\ndefine internal void @g() { ret void }");
+    assertEquals(
+        Verdict.UNKNOWN,
+        DeletedFunction.verdict(before, before.definitions().get(0), IrReader.read("")).verdict());
   }
 
   @Test
@@ -111,7 +124,8 @@ class InterproceduralTest {
     IrModule before = IrReader.read("define " + linkage + " void @g() { ret void }");
     assertEquals(
         verdict,
-        DeletedFunction.verdict(before.definitions().get(0), IrReader.read(after)).verdict());
+        DeletedFunction.verdict(before, before.definitions().get(0), IrReader.read(after))
+            .verdict());
   }
 
   private static IrModule side(String both, String group) {

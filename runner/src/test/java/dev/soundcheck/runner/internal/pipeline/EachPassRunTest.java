@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EachPassRunTest {
   private static final String LOOP =
       """
-      define internal i32 @count() {
+      define linkonce_odr i32 @count() {
       entry:
         br label %loop
       loop:

@@ -39,7 +39,8 @@ public final class InferredAttributes {
 
   /** Returns {@code target} itself if it has gained nothing that is evident. */
   public static IrFunction removeFrom(IrFunction target, IrFunction source) {
-    boolean gainsTails = tails(target) > tails(source);
+    // The mark also speaks of variadic arguments, whose uses are not followed.
+    boolean gainsTails = !target.declaration().variadic() && tails(target) > tails(source);
     Declaration now = target.declaration();
     if ((!gainsTails && now.withName(source.name()).equals(source.declaration()))
         || target.unmodelled().isPresent()
@@ -99,7 +100,10 @@ public final class InferredAttributes {
     }
     Register register = parameter.register();
     boolean returned =
-        after.returned() && (before.returned() || !returned().allMatch(register::equals));
+        after.returned()
+            && (before.returned()
+                || PointerAttributes.of(parameter).has("byval")
+                || !returned().allMatch(register::equals));
     Predicate<String> isKept = word -> false;
     if (parameter.type().equals(Type.POINTER) && !PointerAttributes.of(parameter).has("byval")) {
       PointerUses uses = new PointerUses(values, register);

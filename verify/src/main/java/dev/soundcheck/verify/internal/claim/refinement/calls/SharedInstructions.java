@@ -17,6 +17,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.UnmodelledMeaning;
+import dev.soundcheck.verify.internal.claim.refinement.attributes.TailMarks;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,6 +40,10 @@ public final class SharedInstructions {
   /** LLVM allows no null character in a name, so names that end in one are fresh. */
   private static final String FRESH = "\0";
 
+  /** A store names its value before its address, and the others after it. */
+  private static final Pattern WRITES_REGISTER =
+      Pattern.compile("store .* % , ptr |(atomicrmw|cmpxchg) .* , .* %");
+
   private SharedInstructions() {}
 
   /** Returns the source and the target so rewritten, if that leaves nothing unmodelled. */
@@ -45,7 +51,9 @@ public final class SharedInstructions {
     Set<String> known = meanings(source);
     if (known.isEmpty()
         || !known.containsAll(meanings(target))
-        || mayGainProgress(source, target)) {
+        || mayGainProgress(source, target)
+        || mayReloadUndef(source)
+        || (target.declaration().variadic() && tails(target) > tails(source))) {
       return Optional.empty();
     }
     List<IrFunction> pair = List.of(rewrite(source), rewrite(target));
@@ -53,6 +61,31 @@ public final class SharedInstructions {
             .allMatch(side -> side.unmodelled().isEmpty() && Validator.check(side).isEmpty())
         ? Optional.of(pair)
         : Optional.empty();
+  }
+
+  /** The mark promises not to touch variadic arguments, which are no memory that the model has. */
+  private static long tails(IrFunction function) {
+    return function.instructions().stream().filter(TailMarks::isOn).count();
+  }
+
+  /** No callee writes undef, but an atomic instruction may, and a plain load may read it back. */
+  private static boolean mayReloadUndef(IrFunction function) {
+    Set<Operand> defined =
+        function.parameters().stream()
+            .filter(each -> each.attributes().noundef())
+            .map(Parameter::register)
+            .collect(Collectors.toSet());
+    return function.instructions().stream().anyMatch(each -> each.opcode() == Opcode.LOAD)
+        && function.instructions().stream()
+            .anyMatch(
+                each ->
+                    UnmodelledMeaning.of(each)
+                        .filter(
+                            meaning ->
+                                meaning.contains(" undef ")
+                                    || (WRITES_REGISTER.matcher(meaning).lookingAt()
+                                        && !defined.containsAll(each.operands())))
+                        .isPresent());
   }
 
   private static Set<String> meanings(IrFunction function) {
@@ -133,23 +166,54 @@ public final class SharedInstructions {
       return;
     }
     Instruction value = call.withName(instruction.name() + FRESH);
-    Instruction isUndef =
-        call(
-            instruction.name() + ".undef" + FRESH,
-            Type.I1,
-            "is undef",
-            List.of(),
-            ValueAttributes.NOUNDEF);
     into.add(value);
-    into.add(isUndef);
-    into.add(
-        Instruction.of(
-            Opcode.SELECT,
-            instruction.name(),
-            instruction.type(),
-            isUndef.result(),
-            Constant.undef(instruction.type()),
-            value.result()));
+    addUndef(value.result(), instruction.name(), into);
+  }
+
+  /** Defines {@code name} as a value in which a further callee makes any bits, or all, undef. */
+  private static Operand addUndef(Operand value, String name, List<Instruction> into) {
+    Type type = value.type();
+    String temporary = name + FRESH;
+    if (type instanceof Type.Struct struct && !struct.fields().isEmpty()) {
+      Operand whole = value;
+      for (int i = 0; i < struct.fields().size(); i++) {
+        Detail path = new Detail.Indices(List.of(i));
+        Operand field =
+            add(
+                Instruction.of(Opcode.EXTRACT_VALUE, temporary + i, struct.fields().get(i), value)
+                    .withDetail(path),
+                into);
+        Operand blurred = addUndef(field, temporary + i + "field", into);
+        String next = i == struct.fields().size() - 1 ? name : temporary + i + "whole";
+        whole =
+            add(
+                Instruction.of(Opcode.INSERT_VALUE, next, type, whole, blurred).withDetail(path),
+                into);
+      }
+      return whole;
+    }
+    boolean byBit = Type.scalarOf(type) instanceof Type.Int;
+    Operand mask =
+        add(
+            call(
+                temporary + "mask",
+                byBit ? type : Type.I1,
+                "is undef",
+                List.of(),
+                ValueAttributes.NOUNDEF),
+            into);
+    if (!byBit) {
+      return add(
+          Instruction.of(Opcode.SELECT, name, type, mask, Constant.undef(type), value), into);
+    }
+    Operand bits =
+        add(Instruction.of(Opcode.AND, temporary + "bits", type, mask, Constant.undef(type)), into);
+    return add(Instruction.of(Opcode.XOR, name, type, value, bits), into);
+  }
+
+  private static Operand add(Instruction instruction, List<Instruction> into) {
+    into.add(instruction);
+    return instruction.result();
   }
 
   /** An invoke goes on in either of its successors, as a further callee says. A resume has none. */

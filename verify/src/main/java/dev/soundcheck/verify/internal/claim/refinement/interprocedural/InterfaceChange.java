@@ -48,6 +48,7 @@ record InterfaceChange(IrFunction old, IrFunction now, List<Integer> kept, boole
         || before.variadic() != after.variadic()
         || (!isSame && (calls.isEmpty() || before.variadic()))
         || (!sameResult && !after.returnType().equals(Type.VOID))
+        || before.attributes().has(FunctionAttribute.SPECULATABLE)
         || after.attributes().has(FunctionAttribute.SPECULATABLE)) {
       return Optional.empty();
     }

@@ -2,13 +2,13 @@ package dev.soundcheck.verify.internal.claim.refinement.interprocedural;
 
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Global;
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.ir.internal.CallAccess;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -46,13 +46,11 @@ public final class KnownArguments {
       boolean gainsRange = !theirs.attributes().ranges().equals(had.ranges());
       Set<Operand> values =
           isDropped || gainsRange ? values(new Position(source.name(), i), globals) : Set.of();
-      // An access to a global may break a promise that one through a parameter kept.
-      boolean mayNameGlobals =
-          source.declaration().attributes().memory().equals(MemoryEffects.UNKNOWN);
       if (values.size() == 1
           && isDropped
           && !had.returned()
-          && (mayNameGlobals || values.iterator().next() instanceof Constant)) {
+          && mayReplace(source, i)
+          && mayReplace(target, i)) {
         constants.put(ours.register(), values.iterator().next());
       }
       if (gainsRange
@@ -101,7 +99,8 @@ public final class KnownArguments {
             argument instanceof Operand.Address address
                 ? site.caller().globals().get(address.global())
                 : null;
-        if (new CallAccess(site.call()).argument(position.index()).has("byval")) {
+        if (!mayReplace(site.call(), position.index())
+            || (forwarded >= 0 && !mayReplace(site.caller(), forwarded))) {
           return Set.of();
         } else if (forwarded >= 0) {
           Stream.of(new Position(site.caller().name(), forwarded))
@@ -120,6 +119,30 @@ public final class KnownArguments {
       }
     }
     return values;
+  }
+
+  /**
+   * Once a pointer is a constant, memory is no longer reached through the parameter. So nothing on
+   * the way may promise how that memory is reached.
+   */
+  private static boolean mayReplace(IrFunction function, int index) {
+    Parameter parameter = function.parameters().get(index);
+    return !parameter.type().mayHoldPointer()
+        || promiseNoUse(
+            function.declaration().attributes().memory(), List.of(parameter.attributes()));
+  }
+
+  private static boolean mayReplace(Instruction call, int index) {
+    return !call.operand(index).type().mayHoldPointer()
+        || (call.metadata().carried().isEmpty()
+            && promiseNoUse(call.call().memory(), call.operandAttributes(index)));
+  }
+
+  private static boolean promiseNoUse(MemoryEffects effects, List<ValueAttributes> attributes) {
+    return effects.equals(MemoryEffects.UNKNOWN)
+        && attributes.stream()
+            .flatMap(each -> each.others().stream())
+            .allMatch(word -> word.equals("nonnull") || word.startsWith("align "));
   }
 
   private static boolean holdsAddress(Operand initializer) {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -39,6 +40,10 @@ public final class ModuleChange {
   private final IrModule after;
   private final boolean isWhole;
   private final Predicate<String> isChecked;
+
+  /** What each deleted constant is taken to be merged into. All functions must agree on that. */
+  private final Map<String, String> survivors = new ConcurrentHashMap<>();
+
   private @Nullable ModuleUses oldUses;
   private @Nullable ModuleUses newUses;
 
@@ -198,6 +203,11 @@ public final class ModuleChange {
                         && old.alignment() > 0)
             .filter(other -> oldUses().mentions(other.name()))
             .findFirst()
+            .filter(
+                other ->
+                    survivors
+                        .computeIfAbsent(old.name(), unused -> other.name())
+                        .equals(other.name()))
             .ifPresent(
                 other -> {
                   merged.put(new Operand.Address(old.name()), new Operand.Address(other.name()));

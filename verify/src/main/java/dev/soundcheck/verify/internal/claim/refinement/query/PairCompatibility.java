@@ -240,7 +240,7 @@ public final class PairCompatibility {
           && !before.has(FunctionAttribute.MUSTPROGRESS)
           && !before.has(FunctionAttribute.WILLRETURN)
           && call.opcode() == Opcode.CALL
-          && !CallAccess.isEvent(call.call())
+          && (!CallAccess.isEvent(call.call()) || isOfDefinition(call, target))
           && !call.call().has(FunctionAttribute.WILLRETURN)) {
         added.add("mustprogress");
       }
@@ -251,5 +251,11 @@ public final class PairCompatibility {
       }
     }
     return Optional.empty();
+  }
+
+  /** Such a callee may be no side effect: it may only call its caller again, for ever. */
+  private static boolean isOfDefinition(Instruction call, IrFunction caller) {
+    String doubt = "a call to the defined function " + Names.global(call.call().callee().name());
+    return caller.doubts().stream().map(Unmodelled::construct).anyMatch(doubt::equals);
   }
 }

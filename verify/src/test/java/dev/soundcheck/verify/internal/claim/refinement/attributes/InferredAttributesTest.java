@@ -107,6 +107,7 @@ class InferredAttributesTest {
       true; ptr @f(ptr «returned captures(ret: address, provenance)» %p) {|ret ptr %p }
       false; ptr @f(ptr «captures(none)» %p) {|ret ptr %p }
       false; ptr @f(ptr «returned» %p) {|ret ptr null }
+          false; ptr @f(ptr byval(i8) «returned» %p) {|ret ptr %p }
       true; «noalias» ptr @f() {|%r = call ptr @fresh()|store i8 0, ptr %r|ret ptr %r }
       false; «noalias» ptr @f() {|%r = call ptr @fresh()|store ptr %r, ptr @slot|ret ptr %r }
       false; «noalias» ptr @f(ptr %p) {|ret ptr %p }
