@@ -79,6 +79,7 @@ class MemoryConstructsTest {
           PROVED;  store i32 1, ptr @weak | %c = icmp eq ptr @weak, null | %r = zext i1 %c to i32;  store i32 1, ptr @weak
           PROVED;  store i32 0, ptr %p | call void @@sideeffect() | %r = load i32, ptr %p;  store i32 0, ptr %p | call void @@sideeffect()
           REFUTED; call void @@sideeffect();
+          UNSUPPORTED; call void @@sideeffect() | call void @@sideeffect();  call void @@sideeffect()
           PROVED;  %c = call i1 @@is.constant.i32(i32 %x) | %r = zext i1 %c to i32;
           REFUTED; %c = call i1 @@is.constant.i32(i32 7) | %r = zext i1 %c to i32;
           PROVED;  store i32 %x, ptr %p, !llvm.access.group !0;  %y = add i32 %x, 0 | store i32 %y, ptr %p, !llvm.access.group !0

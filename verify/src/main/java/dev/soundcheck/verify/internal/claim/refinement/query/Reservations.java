@@ -11,6 +11,7 @@ import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.internal.CallAccess;
+import dev.soundcheck.ir.internal.MemoryIntrinsic;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.refinement.calls.KnownFunctions;
 import java.util.HashMap;
@@ -82,6 +83,7 @@ public final class Reservations {
             CallPromises::knowsNoMoreThan,
             call -> call.call().callee().result().noundef())
         .or(() -> partlyReturned(ours))
+        .or(() -> sideEffectMarker(ours).flatMap(unused -> sideEffectMarker(theirs)))
         .or(() -> changedBuiltin(source, theirs))
         .or(() -> ownAttributes(source, ours))
         .or(() -> limitedWriter(source, ours));
@@ -136,6 +138,15 @@ public final class Reservations {
       }
     }
     return Optional.empty();
+  }
+
+  /** LLVM keeps a call of llvm.sideeffect, but not how often it runs, as when it vectorises. */
+  private static Optional<String> sideEffectMarker(List<Instruction> calls) {
+    return calls.stream()
+        .filter(
+            call -> MemoryIntrinsic.named(name(call)).orElse(null) == MemoryIntrinsic.SIDE_EFFECT)
+        .findFirst()
+        .flatMap(call -> gap("how often @llvm.sideeffect must run", call));
   }
 
   /** To LLVM a trap writes memory. */
