@@ -13,8 +13,10 @@ import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.claim.refinement.query.ReturnedArgument;
+import dev.soundcheck.verify.internal.claim.refinement.simulation.SimulationProver;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
+import dev.soundcheck.verify.internal.engine.TimeLimit;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.Objects;
@@ -146,6 +148,10 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     String reason = ((PairSearch.Undecided) end).reason();
     if (PairCompatibility.repeatedScope(target).isPresent()) {
       return Result.unknown(reason + "; no witness is sought where a loop declares an alias scope");
+    }
+    // Nearly every large function has some reservation, and more time is likelier to help.
+    if (reason.startsWith(TimeLimit.RAN_OUT) && SimulationProver.isLarge(source, target)) {
+      return Result.unknown(reason);
     }
     return Reservations.of(source, target)
         .map(why -> Result.unsupported("it is not proved, and no witness counts, as " + why))

@@ -252,8 +252,11 @@ public final class PairSearch {
       rounds *= 2;
       end = unrolled(rounds, undef, share(0.7));
     }
-    if (!(end instanceof Unknown) || covered == 0) {
+    if (!(end instanceof Unknown)) {
       return end;
+    }
+    if (covered == 0) {
+      return obstacle.startsWith(TimeLimit.RAN_OUT) && isLarge() ? new Unknown(obstacle) : end;
     }
     String why =
         obstacle.startsWith(TimeLimit.RAN_OUT)

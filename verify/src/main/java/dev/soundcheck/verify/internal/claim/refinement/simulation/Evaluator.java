@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -130,9 +131,6 @@ final class Evaluator {
           List.of(Events.signature(call), read.stream().map(Scalar::bits).toList()));
       return compute(checks, call, operands);
     }
-    if (!Scalar.undefsOf(read).isEmpty()) {
-      throw new Unprovable(Checks.at(call, "a pure callee may be given undef"));
-    }
     List<Term> arguments =
         new ArrayList<>(
             List.of(
@@ -140,15 +138,31 @@ final class Evaluator {
                     ? seenBy(call, read, memory)
                     : context.memories.initial()));
     read.forEach(lane -> arguments.addAll(List.of(lane.bits(), lane.provenance(), lane.poison())));
-    Object callee = List.of(Events.signature(call), call.flags());
-    context.coverage.called(checks, call, read, List.of(callee, arguments));
+    Set<Term> undefs = Scalar.undefsOf(read);
+    // A callee may read undef many times, so only the very same sets are known to give one result.
+    Object callee =
+        List.of(Events.signature(call), call.flags(), undefs.isEmpty() ? List.of() : read);
+    context.coverage.called(checks, call, read, List.of(callee, List.copyOf(arguments)));
+    if (!undefs.isEmpty() && !call.type().equals(Type.VOID)) {
+      // It may also freeze undef, so each call makes a choice of its own.
+      arguments.add(
+          context
+              .choices
+              .next(checks.side(), call, callee, checks.era())
+              .apply("choice", Long.SIZE));
+    }
     List<Scalar> reply =
         context.reply(
             call.type(),
             (part, width) ->
                 context.symbols.apply(
                     Context.partOf(callee, part), width, arguments.toArray(Term[]::new)));
-    return underAttributes(checks, call, reply);
+    return underAttributes(
+        checks,
+        call,
+        reply.stream()
+            .map(lane -> new Scalar(lane.bits(), lane.provenance(), lane.poison(), undefs))
+            .toList());
   }
 
   /**
