@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.UnmodelledMeaning;
 import dev.soundcheck.llvm.Lexer.Kind;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -142,9 +143,10 @@ final class MetadataParser {
         }
         progress = isDefined() ? node(loops, () -> progress(self)) : Progress.UNKNOWN;
       } else if (AttributeTable.isCallPromise(kind) || AttributeTable.isLoopAccessMetadata(kind)) {
-        if (opcode == Opcode.CALL && AttributeTable.isCallPromise(kind)) {
+        boolean standsAsCall = opcode == Opcode.CALL || carried.containsKey(UnmodelledMeaning.KEY);
+        if (standsAsCall && AttributeTable.isCallPromise(kind)) {
           related.put(kind, lexer.start());
-        } else if (opcode == Opcode.CALL || (call && kind.equals("callees"))) {
+        } else if (standsAsCall || (call && kind.equals("callees"))) {
           gaps.accept("the metadata !" + kind);
         }
       } else if (!AttributeTable.isHarmlessMetadata(kind)) {

@@ -38,6 +38,8 @@ class SharedInstructionsTest {
       false; ; store atomic i8 undef, ptr %p unordered, align 1|%v = load i8, ptr %p|%r = «mul i8 %v, 2/add i8 %v, %v»|ret i8 %r
       false; ; %o = atomicrmw xchg ptr %p, i8 %x seq_cst|%v = load i8, ptr %p|%r = «mul i8 %v, 2/add i8 %v, %v»|ret i8 %r
       true; ; %v = cmpxchg ptr %p, i8 1, i8 0 seq_cst seq_cst|%r = extractvalue {i8, i1} %v, 0|ret i8 %r
+      false; !0 = !{!1, !1, i64 0}|!1 = !{!"int", !2}|!2 = !{!"root"}; store atomic i8 1, ptr %p unordered, align 1«/, !tbaa !0»|ret i8 0
+      false; !0 = !{!1}|!1 = distinct !{!1, !2}|!2 = distinct !{!2}; store atomic i8 1, ptr %p unordered, align 1«/, !noalias !0»|ret i8 0
       true; ; %v = va_arg ptr %p, i8|%r = «xor i8 %v, -1/sub i8 -1, %v»|ret i8 %r
       true; attributes #«0/1» = { nounwind }; %v = call i8 asm "nop", "=r,r"(i8 %x) #«0/1»|ret i8 %v
       false; attributes #0 = { nounwind «/memory(none)» }; %v = call i8 asm "nop", "=r,r"(i8 %x) #0|ret i8 %v

@@ -119,9 +119,12 @@ final class StepChecker {
   /** The lines of a dump are in no file that the user can open. */
   private static Result withoutLines(Result result) {
     String reason = LINE.matcher(result.reason()).replaceAll("");
-    return result.verdict() == Verdict.UNSUPPORTED && !reason.equals(result.reason())
+    if (reason.equals(result.reason()) || result.verdict() == Verdict.REFUTED) {
+      return result;
+    }
+    return result.verdict() == Verdict.UNSUPPORTED
         ? Result.unsupported(reason)
-        : result;
+        : Result.unknown(reason);
   }
 
   /**

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EachPassRunTest {
   private static final String LOOP =
       """
-      define linkonce_odr i32 @count() {
+      define internal i32 @count() {
       entry:
         br label %loop
       loop:
@@ -79,6 +79,14 @@ class EachPassRunTest {
     assertEquals(
         List.of("proved <b> inline"),
         steps(run(opt(release), PASSES, large, NameFilter.exactly("<b>"))));
+  }
+
+  @Test
+  void anInlineFunctionThatIsEmptiedBeforeItGoesIsNoAlarm() throws IOException {
+    assertEquals(
+        STEPS,
+        steps(
+            run(opt(22), PASSES, text(LOOP.replace("internal", "linkonce_odr")), NameFilter.ALL)));
   }
 
   @Test

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -152,7 +153,7 @@ public final class SharedInstructions {
         call(
                 instruction.name(),
                 instruction.type(),
-                meaning + " " + instruction.metadata().result(),
+                meaning + " " + instruction.metadata().result() + new TreeMap<>(carried),
                 instruction.operands(),
                 ValueAttributes.NONE)
             .withMetadata(new Metadata(ValueAttributes.NONE, List.of(), false, carried));
