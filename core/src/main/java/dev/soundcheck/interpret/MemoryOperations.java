@@ -107,13 +107,6 @@ final class MemoryOperations {
     return pointerTo(copy);
   }
 
-  /** The structure of an {@code sret} parameter is aligned, and may be written. */
-  void checkResultSlot(Constant argument, PointerAttributes attributes) {
-    memory.requireAligned(bits(argument), attributes.resultAlignment(layout));
-    memory.requireValid(
-        bits(argument), attributes.dereferenceable(layout), true, "it must take the result, but ");
-  }
-
   /** Notes that the bytes of a {@code writable} parameter may be stored back at the entry. */
   void storeBack(Constant argument, PointerAttributes attributes) {
     Lane.Bits pointer = bits(argument);
@@ -135,8 +128,9 @@ final class MemoryOperations {
           Pointers.address(pointer) == 0
               ? size
               : Math.max(size, attributes.dereferenceableOrNull());
+      memory.requireAligned(pointer, attributes.resultAlignment(layout));
       memory.requireValid(
-          pointer, size, attributes.has("writable"), "it must be dereferenceable, but ");
+          pointer, size, attributes.isWritable(), "it must be dereferenceable, but ");
     }
   }
 

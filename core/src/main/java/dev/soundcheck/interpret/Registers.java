@@ -80,11 +80,6 @@ final class Registers {
             parameter.type(),
             List.of(parameter.attributes()),
             what);
-    if (parameter.type().equals(Type.POINTER)
-        && PointerAttributes.of(parameter).has("sret")
-        && parameter.attributes().pointee().isPresent()) {
-      memory.get().checkResultSlot(reader.read(content), PointerAttributes.of(parameter));
-    }
     if (PointerAttributes.isStoredBack(parameter)) {
       memory.get().storeBack(reader.read(content), PointerAttributes.of(parameter));
     }

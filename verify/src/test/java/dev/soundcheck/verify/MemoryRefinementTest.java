@@ -254,6 +254,10 @@ class MemoryRefinementTest {
           (noalias) | store i8 0, ptr %q | %v = load i16, ptr %q, align 1 | %r = call i8 @peek(ptr %p);  (noalias) | store i8 0, ptr %q | %v = load <2 x i8>, ptr %q, align 1 | store <2 x i8> %v, ptr %q, align 1 | %r = call i8 @peek(ptr %p)
           %a = getelementptr i8, ptr @clobber, i64 -1 | %r = load i8, ptr %a;  %r = add i8 7, 0
           ;  call ptr @_Znwm(i64 9223372036854775807) | call ptr @_Znwm(i64 9223372036854775807) | call ptr @_Znwm(i64 9223372036854775807) | %r = add i8 1, 0
+          (byval(i8) readonly) | call void @use(ptr %p);  (byval(i8) readonly) | call void @use(ptr %p) | store i8 1, ptr %p
+          %m = call ptr @@ptrmask(ptr  %p, i64 -1) | store ptr %m, ptr %q;  %m = call ptr @@ptrmask(ptr captures(none) %p, i64 -1) | store ptr %m, ptr %q
+          call void @free(ptr null) memory(none) | call void @free(ptr %p) ;  call void @free(ptr null) memory(none) | call void @free(ptr %p) memory(none)
+          (noalias writable dereferenceable(1)) | %v = load i16, ptr %p, align 1 | call void @clobber();  (noalias writable dereferenceable(2)) | %v = load i16, ptr %p, align 1 | call void @clobber()
           """)
   void subtlyWrongFoldsAreNotProved(String source, String target) {
     check(Verdict.UNKNOWN, source, target);

@@ -156,7 +156,12 @@ public final class PointerAttributes {
    * Returns the alignment that an {@code sret} parameter has, or else the behaviour is undefined.
    */
   public long resultAlignment(DataLayout layout) {
-    return pointee == null || has("align") ? 1 : layout.alignment(pointee);
+    return pointee == null || !has("sret") || has("align") ? 1 : layout.alignment(pointee);
+  }
+
+  /** Returns whether the dereferenceable bytes can also be written. */
+  public boolean isWritable() {
+    return has("writable") || has("sret");
   }
 
   /** Returns how many bytes can be read, or else the behaviour is undefined. */

@@ -17,6 +17,7 @@ import dev.soundcheck.verify.internal.encode.memory.IteArms;
 import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
 import dev.soundcheck.verify.internal.encode.memory.Memory;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.MemoryState;
 import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Op;
 import dev.soundcheck.verify.internal.term.Term;
@@ -162,6 +163,12 @@ final class AllocationEncoder {
     PointerTerms first = frame.caller().toStart(local.pointer(terms));
     begin(local, ByteTerms.undef(terms));
     block.change(new Memory.Copy(first, reply.at(like.start()), local.size(terms), 1, view));
+    // Its maker may have left a pointer to the block in the block.
+    MemoryState state = block.memory();
+    block.setMemory(
+        state.with(
+            frame.hold(
+                state.escapes(), first.block(), frame.subjects(first.tag(), first.block()))));
     PointerTerms dangling =
         new PointerTerms(
             reply.tag(),

@@ -50,12 +50,6 @@ final class AttributeEncoder {
       }
     }
     value = constrain(value, parameter.type(), List.of(parameter.attributes()));
-    if (frame != null
-        && parameter.type().equals(Type.POINTER)
-        && PointerAttributes.of(parameter).has("sret")
-        && parameter.attributes().pointee().isPresent()) {
-      block.accesses().checkResultSlot((ValueTerms) value, PointerAttributes.of(parameter));
-    }
     if (frame != null && PointerAttributes.isStoredBack(parameter)) {
       block.accesses().storeBack((ValueTerms) value, PointerAttributes.of(parameter));
     }

@@ -168,14 +168,6 @@ final class MemoryEncoder {
     return value(frame.caller().addressOf(global));
   }
 
-  /** The structure of an {@code sret} parameter is aligned, and may be written. */
-  void checkResultSlot(ValueTerms argument, PointerAttributes attributes) {
-    PointerTerms pointer = pointers.parts(argument.bits());
-    accesses.requireAligned(pointer, attributes.resultAlignment(layout));
-    accesses.requireValid(
-        pointer, accesses.size(attributes.dereferenceable(layout)), true, terms.bool(true));
-  }
-
   /** Notes that the bytes of a {@code writable} parameter may be stored back at the entry. */
   void storeBack(ValueTerms argument, PointerAttributes attributes) {
     PointerTerms pointer = pointers.parts(argument.bits());
@@ -191,7 +183,8 @@ final class MemoryEncoder {
   /** Checks what attributes promise of the memory at a pointer. */
   void checkDereferenceable(ValueTerms value, PointerAttributes attributes) {
     PointerTerms pointer = pointers.parts(value.bits());
-    boolean writes = attributes.has("writable");
+    boolean writes = attributes.isWritable();
+    accesses.requireAligned(pointer, attributes.resultAlignment(layout));
     accesses.requireValid(
         pointer, accesses.size(attributes.dereferenceable(layout)), writes, terms.bool(true));
     accesses.requireValid(

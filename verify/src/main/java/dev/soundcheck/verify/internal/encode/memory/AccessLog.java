@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -230,6 +231,24 @@ public final class AccessLog {
   public void addWritable(PointerTerms pointer, Term size, Consumer<Term> undefined) {
     undefined.accept(meetsWritable(pointer, size));
     writables.add(new Writable(pointer, size));
+  }
+
+  /** Returns whether a byte is written, or is {@code writable}, through a tag that is accepted. */
+  public Term isWritten(UnaryOperator<Term> tags, PointerTerms place) {
+    List<Term> ways = new ArrayList<>();
+    accesses.stream()
+        .filter(Access::writes)
+        .forEach(
+            write ->
+                ways.add(
+                    terms.and(tags.apply(write.pointer().tag()), write.touches(terms, place))));
+    writables.forEach(
+        bytes ->
+            ways.add(
+                terms.and(
+                    tags.apply(bytes.pointer().tag()),
+                    bytes.pointer().covers(terms, bytes.size(), place))));
+    return terms.any(ways);
   }
 
   private Term meetsWritable(PointerTerms pointer, Term size) {

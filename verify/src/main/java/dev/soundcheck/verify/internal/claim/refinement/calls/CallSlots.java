@@ -22,13 +22,10 @@ import dev.soundcheck.ir.internal.VolatileAccess;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -91,7 +88,7 @@ final class CallSlots {
           if (temporary != null
               && others.size() == calls.getValue().size()
               && theirs.isSlot(others.get(n), argument, ours.size(temporary))
-              && !theirs.hidesPromise(others.get(n), argument, ours, temporary)) {
+              && !theirs.hidesPromise()) {
             current = theirs.withTemporary(others.get(n), argument, temporary);
             theirs = new CallSlots(current);
           }
@@ -150,29 +147,17 @@ final class CallSlots {
   }
 
   /**
-   * Returns whether something relates the callee to the slot's own block, and would be lost with a
-   * temporary: alias metadata that the source lacks, an invariant, or the block's size.
+   * Returns whether something may relate the callee to the slot's own block, and would be lost with
+   * a temporary: alias metadata, an invariant, or the block's size.
    */
-  private boolean hidesPromise(
-      Instruction call, int argument, CallSlots source, Instruction temporary) {
-    Instruction alloca = Objects.requireNonNull(bases.get(call.operand(argument)));
-    Set<Map.Entry<String, String>> known = source.metadataOn(temporary);
-    known.addAll(source.metadataOn(source.bases.getOrDefault(alloca.result(), temporary)));
-    return AliasMetadata.occursOn(call)
-        || !known.containsAll(metadataOn(alloca))
-        || instructions.stream()
-            .anyMatch(
-                user ->
-                    MemoryIntrinsic.OBJECT_SIZE.isCalledBy(user)
-                        || (MemoryIntrinsic.INVARIANT_START.isCalledBy(user)
-                            && !uses(user, alloca).isEmpty()));
-  }
-
-  private Set<Map.Entry<String, String>> metadataOn(Instruction alloca) {
+  private boolean hidesPromise() {
     return instructions.stream()
-        .filter(user -> !uses(user, alloca).isEmpty())
-        .flatMap(user -> user.metadata().carried().entrySet().stream())
-        .collect(Collectors.toCollection(HashSet::new));
+        .anyMatch(
+            each ->
+                AliasMetadata.occursOn(each)
+                    || AliasMetadata.isInvariant(each)
+                    || MemoryIntrinsic.OBJECT_SIZE.isCalledBy(each)
+                    || MemoryIntrinsic.INVARIANT_START.isCalledBy(each));
   }
 
   /** Returns the positions of the operands that point into an alloca. */

@@ -3,11 +3,13 @@ package dev.soundcheck.verify.internal.claim.refinement.query;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,8 +42,7 @@ final class ModelledCalls {
           && !writesHeapState(function.declaration().attributes().memory())) {
         extras.add(kind + " against the function's memory");
       }
-      if ((kind == MemoryCall.ALLOCATE || kind == MemoryCall.FREE)
-          && !writesHeapState(call.call().memory())) {
+      if (kind == MemoryCall.ALLOCATE && !writesHeapState(call.call().memory())) {
         extras.add(kind + " without an effect on the heap");
       }
       if (kind == MemoryCall.ALLOCATE && !Allocators.isStandard(call)) {
@@ -52,11 +53,7 @@ final class ModelledCalls {
                 + " "
                 + Locals.alignment(call, DataLayout.of(function).orElseThrow()));
       }
-      if (MemoryCall.frees(call)
-          && call.call().memory().access(MemoryEffects.Location.ARGMEM)
-              != MemoryEffects.Access.READWRITE) {
-        extras.add("free without an effect on its block");
-      }
+
       if (MemoryCall.frees(call)) {
         extras.add("free " + MemoryCall.family(call) + " " + new CallAccess(call).mayFree());
       }
@@ -71,9 +68,27 @@ final class ModelledCalls {
     for (int i = 0; kind != null && i < call.operands().size(); i++) {
       for (String limit : LIMITS) {
         if (new CallAccess(call).argument(i).has(limit) && !keeps(call, i, limit)) {
-          limits.add(kind + " " + i + " " + limit);
+          limits.add(
+              kind
+                  + " "
+                  + i
+                  + " "
+                  + limit
+                  + (kind == MemoryCall.IDENTITY ? " " + call.operand(i) : ""));
         }
       }
+    }
+    if (MemoryCall.frees(call) && !writesHeapState(call.call().memory())) {
+      limits.add("free without an effect on the heap");
+    }
+    if (MemoryCall.frees(call)
+        && call.call().memory().access(MemoryEffects.Location.ARGMEM)
+            != MemoryEffects.Access.READWRITE) {
+      limits.add("free without an effect on its block");
+    }
+    if (call.opcode() == Opcode.PTRMASK
+        && !PointerAttributes.of(call.operandAttributes(0)).allowsAll(true)) {
+      limits.add("ptrmask that does not capture " + call.operand(0));
     }
     return limits;
   }

@@ -1,7 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
 import dev.soundcheck.ir.MemoryEffects;
-import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
@@ -35,9 +34,10 @@ final class ParameterPromises extends PromiseCheck {
     if (!ours.caller().trackedTags().isEmpty()) {
       target.calls().forEach(this::arguments);
     }
-    onlyInTarget(
-        "the target may use its copy of a byval argument against its attributes",
-        this::misusesCopy);
+    for (int tag = 1; tag <= theirs.function().parameters().size(); tag++) {
+      copy(tag, true);
+      copy(tag, false);
+    }
   }
 
   private void parameter(int tag) {
@@ -77,13 +77,10 @@ final class ParameterPromises extends PromiseCheck {
         || (after.has("noalias") && after.has("writable") && !before.has("writable"))) {
       doubt(gains, atCalls(theirs, view -> terms.bool(true)));
     }
-    if (after.has("noalias") && !after.has("writable") && !theirs.log().calls().isEmpty()) {
-      Term writes = theirs.log().touches(theirs.log().accesses().size(), tag, true, place);
-      doubt(
+    if (after.has("noalias") && !theirs.log().calls().isEmpty()) {
+      onlyInTarget(
           "only the target writes some byte through the noalias " + name,
-          terms.and(
-              writes,
-              terms.not(ours.log().touches(ours.log().accesses().size(), tag, true, place))));
+          frame -> frame.log().isWritten(other -> IteArms.is(terms, other, tag), place));
     }
     if (after.has("noalias")) {
       Term isLent = atCalls(theirs, view -> view.hasSeen(tag));
@@ -135,14 +132,7 @@ final class ParameterPromises extends PromiseCheck {
 
   /** Returns whether a byte is written through a pointer that is not based on a parameter. */
   private Term isWrittenBeside(MemoryFrame frame, int tag) {
-    return accessed(
-        frame,
-        access ->
-            access.writes()
-                ? terms.and(
-                    terms.not(IteArms.is(terms, access.pointer().tag(), tag)),
-                    access.touches(terms, place))
-                : terms.bool(false));
+    return frame.log().isWritten(other -> terms.not(IteArms.is(terms, other, tag)), place);
   }
 
   private Term reaches(CallView view, int tag, IntPredicate through, boolean elsewhere) {
@@ -176,41 +166,50 @@ final class ParameterPromises extends PromiseCheck {
 
   /**
    * The copy of a byval argument belongs to the caller, so the function's attributes speak of it.
+   * What a callee may do to it excuses nothing that the function itself does.
    */
-  private Term misusesCopy(MemoryFrame frame) {
+  private void copy(int tag, boolean writes) {
+    String reason = "the target may use its copy of a byval argument against its attributes";
+    onlyInTarget(
+        reason,
+        frame ->
+            forbidsCopy(frame, tag, writes)
+                ? accessed(
+                    frame,
+                    access ->
+                        access.writes() == writes
+                            ? IteArms.is(terms, access.pointer().block(), subject(frame, tag))
+                            : terms.bool(false))
+                : terms.bool(false));
+    onlyInTarget(
+        reason,
+        frame ->
+            forbidsCopy(frame, tag, writes)
+                ? atCalls(
+                    frame,
+                    view ->
+                        writes
+                            ? reaches(
+                                view,
+                                subject(frame, tag),
+                                view.access()::writesThrough,
+                                view.access().writesOther())
+                            : reaches(
+                                view,
+                                subject(frame, tag),
+                                view.access()::readsThrough,
+                                view.access().readsOther()))
+                : terms.bool(false));
+  }
+
+  private static boolean forbidsCopy(MemoryFrame frame, int tag, boolean writes) {
     MemoryEffects own = frame.function().declaration().attributes().memory();
     MemoryEffects allowed = MemoryEffects.of(own.access(MemoryEffects.Location.ARGMEM));
-    Term misuses = terms.bool(false);
-    for (Parameter parameter : frame.function().parameters()) {
-      PointerAttributes attributes = PointerAttributes.of(parameter);
-      boolean mayWrite = allowed.mayWrite() && attributes.mayWrite();
-      boolean mayRead = allowed.mayRead() && attributes.mayRead();
-      for (LocalBlock copy : frame.locals()) {
-        if (copy.site().equals(parameter.name())) {
-          Term itself =
-              accessed(
-                  frame,
-                  access ->
-                      (access.writes() ? mayWrite : mayRead)
-                          ? terms.bool(false)
-                          : IteArms.is(terms, access.pointer().block(), copy.id()));
-          Term callees =
-              atCalls(
-                  frame,
-                  view ->
-                      reaches(
-                          view,
-                          copy.id(),
-                          i ->
-                              (!mayWrite && view.access().writesThrough(i))
-                                  || (!mayRead && view.access().readsThrough(i)),
-                          (!mayWrite && view.access().writesOther())
-                              || (!mayRead && view.access().readsOther())));
-          misuses = terms.any(List.of(misuses, itself, callees));
-        }
-      }
-    }
-    return misuses;
+    PointerAttributes attributes = frame.parameter(tag);
+    return attributes.has("byval")
+        && !(writes
+            ? allowed.mayWrite() && attributes.mayWrite()
+            : allowed.mayRead() && attributes.mayRead());
   }
 
   /**
