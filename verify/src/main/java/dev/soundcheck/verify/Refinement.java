@@ -13,7 +13,6 @@ import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.claim.refinement.query.ReturnedArgument;
-import dev.soundcheck.verify.internal.claim.refinement.simulation.SimulationProver;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
@@ -150,7 +149,7 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
       return Result.unknown(reason + "; no witness is sought where a loop declares an alias scope");
     }
     // Nearly every large function has some reservation, and more time is likelier to help.
-    if (reason.startsWith(TimeLimit.RAN_OUT) && SimulationProver.isLarge(source, target)) {
+    if (reason.startsWith(TimeLimit.RAN_OUT) && CallViews.isLarge(source, target)) {
       return Result.unknown(reason);
     }
     return Reservations.of(source, target)

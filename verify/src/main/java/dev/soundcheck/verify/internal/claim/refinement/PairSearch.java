@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
+import dev.soundcheck.verify.internal.claim.refinement.calls.CallViews;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -129,7 +130,7 @@ public final class PairSearch {
   }
 
   private boolean isLarge() {
-    return SimulationProver.isLarge(source.function(), target.function());
+    return CallViews.isLarge(source.function(), target.function());
   }
 
   /** Tries a proof by simulation, unless one has failed already. */

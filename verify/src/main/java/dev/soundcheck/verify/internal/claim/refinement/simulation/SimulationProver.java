@@ -26,8 +26,6 @@ import java.util.function.Supplier;
  * alike is one term, and needs no solver. Each difference is settled among the terms near it.
  */
 public final class SimulationProver {
-  private static final int MOST_FOR_ONE_QUERY = 40;
-
   private static final int MOST_ROUNDS = 40;
 
   private final IrFunction source;
@@ -47,12 +45,6 @@ public final class SimulationProver {
     this.target = target;
     this.poison = poison;
     this.undef = undef;
-  }
-
-  /** Returns whether a pair has so many instructions that one query about it seldom succeeds. */
-  public static boolean isLarge(IrFunction source, IrFunction target) {
-    return Math.max(source.instructions().size(), target.instructions().size())
-        > MOST_FOR_ONE_QUERY;
   }
 
   /** Returns whether refinement was proved. */
