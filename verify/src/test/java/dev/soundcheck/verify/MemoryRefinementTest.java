@@ -332,6 +332,15 @@ class MemoryRefinementTest {
     assertEquals(expected, VERIFIER.check(claim).verdict());
   }
 
+  @Test
+  void aCopyIsNotTheReturnedArgument() {
+    String text = "define ptr @f(ptr byval(i32) %s %%p) {\nret ptr %%p\n}";
+    Refinement claim =
+        new Refinement(
+            IrReader.function(text.formatted("")), IrReader.function(text.formatted("returned")));
+    assertEquals(Verdict.UNSUPPORTED, VERIFIER.check(claim).verdict());
+  }
+
   private static void check(Verdict expected, String source, String target) {
     Result result = VERIFIER.check(new Refinement(function(source), function(target)));
     if (expected == Verdict.UNKNOWN) {

@@ -1,6 +1,5 @@
 package dev.soundcheck.verify.internal.claim.refinement;
 
-import dev.soundcheck.verify.internal.claim.refinement.calls.CallViews;
 import dev.soundcheck.interpret.Inputs;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Instruction;
@@ -8,6 +7,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.acceleration.Jump;
+import dev.soundcheck.verify.internal.claim.refinement.calls.CallViews;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.late.LateWitnessSearch;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;

@@ -7,6 +7,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.ValueAttributes;
@@ -224,6 +225,14 @@ public final class PairCompatibility {
     if (after.has(FunctionAttribute.SPECULATABLE) && !before.has(FunctionAttribute.SPECULATABLE)) {
       return Optional.of(
           new Unmodelled("a target that becomes speculatable", target.line()).toString());
+    }
+    for (Parameter copy : target.parameters()) {
+      // The function has a copy, which is not the argument that its callers would take for the
+      // result.
+      if (copy.attributes().returned() && PointerAttributes.of(copy).has("byval")) {
+        return Optional.of(
+            new Unmodelled("returned on a byval parameter", target.line()).toString());
+      }
     }
     for (Instruction call : target.instructions()) {
       MemoryCall modelled = MemoryCall.of(call).orElse(null);
