@@ -1,9 +1,12 @@
 package dev.soundcheck.verify.internal.claim.refinement.simulation;
 
+import dev.soundcheck.ir.Comparison;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Shape;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.encode.LaneEncoder;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -83,7 +86,8 @@ final class Guesses {
 
   /** Returns the least that can explain the target's induction variables. */
   private Reach needed() {
-    Reach needed = inductions.factor() > 1 ? Reach.AFFINE : Reach.COPIES;
+    Reach needed =
+        inductions.factor() > 1 ? Reach.AFFINE : usesBounds() ? Reach.BOUNDS : Reach.COPIES;
     for (Slot slot : inductions.slots().stream().filter(each -> !each.isSource()).toList()) {
       if (changing.stream()
           .anyMatch(
@@ -107,6 +111,26 @@ final class Guesses {
       needed = Collections.max(List.of(needed, own));
     }
     return needed;
+  }
+
+  /** Returns whether the target's loop has a new test for equality, or a sum that gains a flag. */
+  private boolean usesBounds() {
+    Scope before = source.side().scope();
+    return target.side().loopAround(entry.target().label()).stream()
+        .filter(each -> each.opcode() == Opcode.ICMP || each.opcode() == Opcode.ADD)
+        .filter(each -> !Names.isNumber(each.name()))
+        .anyMatch(
+            each ->
+                before
+                    .definition(each.name())
+                    .map(
+                        old ->
+                            each.opcode() == Opcode.ADD && !old.flags().containsAll(each.flags()))
+                    .orElseGet(
+                        () ->
+                            each.opcode() == Opcode.ICMP
+                                && Set.of(Comparison.EQ, Comparison.NE)
+                                    .contains(each.comparison())));
   }
 
   /** Returns whether the guesses go beyond what the terms show by themselves. */
