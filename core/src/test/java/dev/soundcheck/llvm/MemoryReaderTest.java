@@ -172,7 +172,8 @@ class MemoryReaderTest {
         end:""";
     for (String next : List.of("loop", "end")) {
       IrFunction function = read(body.replace("NEXT", next));
-      assertEquals(next.equals("end"), AliasMetadata.occursOn(function.instructions().get(2)));
+      assertEquals(
+          next.equals("end"), function.instructions().stream().anyMatch(AliasMetadata::occursOn));
       assertEquals(next.equals("end"), function.doubts().isEmpty());
     }
   }
