@@ -44,6 +44,12 @@ final class VerbatimParser {
     this.types = function.module.types;
   }
 
+  /** Goes back to the keyword of an instruction that was read in part, and reads it as text. */
+  Instruction reread(int keyword, String construct) {
+    function.restart(keyword);
+    return read(construct);
+  }
+
   /** Reads the instruction whose keyword is the current token. */
   Instruction read(String construct) {
     int start = lexer.start();
