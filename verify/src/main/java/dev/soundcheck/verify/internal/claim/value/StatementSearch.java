@@ -62,6 +62,7 @@ final class StatementSearch {
   private static final int JOINT_ITERATIONS = 2;
 
   private static final long JUMPING_STEPS = 5_000;
+  private static final long PLAIN_STEPS = 100_000;
 
   private final Verifier verifier;
   private final Options options;
@@ -386,6 +387,10 @@ final class StatementSearch {
           i < 2
               ? prover.suggester().suggest(index, effort, 0, i == 0, part(solver, 0.3))
               : Optional.empty();
+      // A run without a jump is the plainer witness, and replays without a solver.
+      if (lead.isPresent() && follow(lead.get(), PLAIN_STEPS, deadline).contains(index)) {
+        return;
+      }
       learn(
           lead.isPresent()
               ? jumping.follow(lead.get(), one, 10 * JUMPING_STEPS, deadline::hasPassed)
