@@ -72,3 +72,12 @@ define i32 @tgt_twice(i32 %x, i32 %y) {
   %r = and i32 %m, %x
   ret i32 %r
 }
+
+define i1 @src_remainder(i32 %x, i32 %y) {
+  %m = urem i32 %x, %y
+  %r = icmp ult i32 %m, %y
+  ret i1 %r
+}
+define i1 @tgt_remainder(i32 %x, i32 %y) {
+  ret i1 true
+}

@@ -14,6 +14,7 @@ import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
 import dev.soundcheck.verify.internal.claim.refinement.query.ReturnedArgument;
 import dev.soundcheck.verify.internal.claim.refinement.witness.WitnessChecker;
+import dev.soundcheck.verify.internal.encode.QuerySize;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
 import java.util.EnumSet;
@@ -144,12 +145,16 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
           confirmation.difference().reason(),
           Jump.attach(new Mismatch(this, refuted.inputs(), confirmation), refuted.jumps()));
     }
-    String reason = ((PairSearch.Undecided) end).reason();
+    return undecided(((PairSearch.Undecided) end).reason());
+  }
+
+  /** Blames what is not modelled, unless the search's own {@code reason} helps the user more. */
+  private Result undecided(String reason) {
     if (PairCompatibility.repeatedScope(target).isPresent()) {
       return Result.unknown(reason + "; no witness is sought where a loop declares an alias scope");
     }
     // Nearly every large function has some reservation, and more time is likelier to help.
-    if (reason.startsWith(TimeLimit.RAN_OUT) && CallViews.isLarge(source, target)) {
+    if (reason.startsWith(TimeLimit.RAN_OUT) && QuerySize.isLarge(source, target)) {
       return Result.unknown(reason);
     }
     return Reservations.of(source, target)

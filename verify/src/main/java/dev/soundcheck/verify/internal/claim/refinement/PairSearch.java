@@ -7,7 +7,6 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.ir.internal.RewriteFlags;
 import dev.soundcheck.verify.internal.claim.acceleration.Jump;
-import dev.soundcheck.verify.internal.claim.refinement.calls.CallViews;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.late.LateWitnessSearch;
 import dev.soundcheck.verify.internal.claim.refinement.product.ProductProver;
@@ -22,6 +21,7 @@ import dev.soundcheck.verify.internal.claim.value.induction.Provers;
 import dev.soundcheck.verify.internal.claim.value.scope.InputSpace;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.encode.CutPoints;
+import dev.soundcheck.verify.internal.encode.QuerySize;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
@@ -130,7 +130,7 @@ public final class PairSearch {
   }
 
   private boolean isLarge() {
-    return CallViews.isLarge(source.function(), target.function());
+    return QuerySize.isLarge(source.function(), target.function());
   }
 
   /** Tries a proof by simulation, unless one has failed already. */

@@ -6,6 +6,7 @@ import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.text.internal.Names;
+import dev.soundcheck.verify.internal.encode.QuerySize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +17,6 @@ public final class CallViews {
   /** For an exact view that is unlikely to be proved. A witness is found soon or never. */
   private static final double WITNESS_SHARE = 0.25;
 
-  private static final int MOST_FOR_ONE_QUERY = 40;
   private static final double OPAQUE_SHARE = 0.3;
   private static final double SUMMARY_SHARE = 0.6;
   private static final double LARGE_SHARE = 0.85;
@@ -56,12 +56,6 @@ public final class CallViews {
     }
   }
 
-  /** Returns whether a pair has so many instructions that one query about it seldom succeeds. */
-  public static boolean isLarge(IrFunction source, IrFunction target) {
-    return Math.max(source.instructions().size(), target.instructions().size())
-        > MOST_FOR_ONE_QUERY;
-  }
-
   /** Returns the note on a refutation of a pair that has these functions inlined. */
   public static String note(Set<String> inlined) {
     return "the pair is shown with these functions inlined: "
@@ -81,7 +75,7 @@ public final class CallViews {
   private void addLibraryViews(CLibrary library, IrFunction source, IrFunction target) {
     boolean normalized = !source.equals(exact.source()) || !target.equals(exact.target());
     // A pass seldom touches the library calls of a large function, so the first view is likely.
-    boolean isLarge = isLarge(source, target);
+    boolean isLarge = QuerySize.isLarge(source, target);
     LibraryLowering summaries = new LibraryLowering(library, source, target, false);
     IrFunction ours = summaries.lowerSource(source);
     IrFunction theirs = summaries.lower(target);
