@@ -3,10 +3,13 @@ package dev.soundcheck.ir.internal;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.LibraryFunction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Type;
+import dev.soundcheck.ir.Unmodelled;
+import dev.soundcheck.text.internal.Names;
 
 /** What the attributes of a call let its callee do with memory and with its pointer arguments. */
 public final class CallAccess {
@@ -35,6 +38,12 @@ public final class CallAccess {
   public static boolean isEvent(Detail.Call call) {
     return !call.isPure()
         && call.memory().with(MemoryEffects.Location.ARGMEM, MemoryEffects.Access.NONE).mayWrite();
+  }
+
+  /** Returns whether a call names a function that its caller's module defines. */
+  public static boolean isOfDefinition(Instruction call, IrFunction caller) {
+    String doubt = "a call to the defined function " + Names.global(call.call().callee().name());
+    return caller.doubts().stream().map(Unmodelled::construct).anyMatch(doubt::equals);
   }
 
   /** Returns whether what a call does may depend on the events before it. */

@@ -13,6 +13,7 @@ import dev.soundcheck.verify.internal.claim.refinement.attributes.InferredAttrib
 import dev.soundcheck.verify.internal.claim.refinement.calls.CallViews;
 import dev.soundcheck.verify.internal.claim.refinement.calls.DefinedCallees;
 import dev.soundcheck.verify.internal.claim.refinement.calls.InliningReplay;
+import dev.soundcheck.verify.internal.claim.refinement.calls.NondeterministicCallees;
 import dev.soundcheck.verify.internal.claim.refinement.interprocedural.ModuleChange;
 import dev.soundcheck.verify.internal.claim.refinement.interprocedural.SameCode;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
@@ -31,13 +32,16 @@ import java.util.function.Predicate;
 /**
  * Checks a pair that calls functions which its modules define. Each callee is first known only by
  * its declaration, as that is cheapest. Then those are inlined that the two sides call differently,
- * and last all of them. Only a pair in which none is left has witnesses. Before all that, a proof
- * is sought with what a pass did across functions undone.
+ * and last all of them, though a proof cannot rest on a body of the target that the linker may
+ * replace. Only a pair in which none is left has witnesses. Before all that, a proof is sought with
+ * what a pass did across functions undone.
  */
 final class CalleeSearch {
   private static final double LIKELY_SHARE = 0.8;
   private static final double EARLY_SHARE = 0.5;
   private static final double PROMISE_SHARE = 0.1;
+  private static final String IDENTITY = "identity";
+  private static final String DATAFLOW = "dataflow";
 
   private final IrModule before;
   private final IrModule after;
@@ -94,10 +98,20 @@ final class CalleeSearch {
     Result result =
         byDeclarations(
             claim, Set.copyOf(ours).equals(Set.copyOf(theirs)) ? LIKELY_SHARE : EARLY_SHARE);
+    if (isDecided(result)) {
+      return result;
+    }
+    Predicate<String> isSure =
+        name -> !theirs.contains(name) || !DefinedCallees.isReplaceable(after, name);
     Predicate<String> differs =
-        name -> Collections.frequency(ours, name) != Collections.frequency(theirs, name);
+        isSure.and(
+            name -> Collections.frequency(ours, name) != Collections.frequency(theirs, name));
     Set<String> tried = Set.of();
-    for (Predicate<String> wanted : List.<Predicate<String>>of(differs, name -> true)) {
+    List<Predicate<String>> stages =
+        theirs.stream().allMatch(isSure)
+            ? List.of(differs, isSure)
+            : List.of(differs, isSure, name -> true);
+    for (Predicate<String> wanted : stages) {
       if (isDecided(result) || deadline.hasPassed()) {
         break;
       }
@@ -111,8 +125,9 @@ final class CalleeSearch {
       if (!names.equals(tried)
           && PairCompatibility.obstacleToSimulation(inlined.source(), inlined.target()).isEmpty()) {
         boolean isLast =
-            !wanted.equals(differs) || DefinedCallees.calledBy(inlined.source(), before).isEmpty();
-        result = byDeclarations(inlined, isLast ? 1 : EARLY_SHARE);
+            wanted.equals(stages.get(stages.size() - 1))
+                || DefinedCallees.calledBy(inlined.source(), before).isEmpty();
+        result = forEveryCopy(byDeclarations(inlined, isLast ? 1 : EARLY_SHARE), targets.inlined());
         result =
             result.verdict() == Verdict.REFUTED ? result.withNote(CallViews.note(names)) : result;
         tried = names;
@@ -121,9 +136,24 @@ final class CalleeSearch {
     return result;
   }
 
+  /** A witness may run this module's copy of a target's callee, but a proof must cover others. */
+  private Result forEveryCopy(Result result, Set<String> inlined) {
+    return inlined.stream()
+        .filter(name -> result.verdict() == Verdict.PROVED)
+        .filter(name -> DefinedCallees.isReplaceable(after, name))
+        .findFirst()
+        .map(
+            name ->
+                Result.unknown(
+                    "it holds for this module's copy of "
+                        + Names.global(name)
+                        + ", but the linker may choose a less refined one"))
+        .orElse(result);
+  }
+
   /** A proof takes each remaining callee to do the same for both sides, which must be known. */
   private Result byDeclarations(Refinement claim, double share) {
-    Result result = withoutInferred(claim, within(share));
+    Result result = despiteNondeterminism(claim, withoutInferred(claim, within(share)), share);
     return result.verdict() != Verdict.PROVED || before.equals(after)
         ? result
         : uncheckedChange(claim.target())
@@ -133,6 +163,26 @@ final class CalleeSearch {
                     Result.unknown(
                         "it holds if " + name + " is refined, which this run does not check"))
             .orElse(result);
+  }
+
+  /** Repeats a proof with what the bodies of the callees add to their declarations. */
+  private Result despiteNondeterminism(Refinement claim, Result result, double share) {
+    if (result.verdict() != Verdict.PROVED
+        || Set.of(IDENTITY, DATAFLOW).contains(result.engine())) {
+      return result;
+    }
+    NondeterministicCallees callees =
+        new NondeterministicCallees(claim.target(), after, verifier.options().undefInputs());
+    Optional<String> doubt = callees.describe();
+    if (doubt.isEmpty()) {
+      return result;
+    }
+    Refinement restated =
+        new Refinement(callees.applyTo(claim.source()), callees.applyTo(claim.target()));
+    Result again = withoutInferred(restated, within(share));
+    return again.verdict() == Verdict.PROVED
+        ? again
+        : Result.unknown("it holds by the declarations of the callees, but " + doubt.get());
   }
 
   /** Dataflow analysis confirms most inferred attributes, also where no solver could. */
@@ -147,7 +197,7 @@ final class CalleeSearch {
     if (source.unmodelled().isEmpty()
         && plain.unmodelled().isEmpty()
         && SameCode.in(source, plain)) {
-      return Result.proved(plain.equals(claim.target()) ? "identity" : "dataflow");
+      return Result.proved(plain.equals(claim.target()) ? IDENTITY : DATAFLOW);
     }
     Result result = new Refinement(source, plain).checkWith(limited);
     if (result.verdict() != Verdict.REFUTED || plain.equals(claim.target())) {

@@ -57,10 +57,70 @@ class CalleeSearchTest {
           proved;      define i8 @g(i1 %c) {|br i1 %c, label %a, label %b|a:|ret i8 1|b:|ret i8 2 }|define i8 @f(i1 %c) {|br label %l|l:|%v = «call i8 @g(i1 %c)/select i1 %c, i8 1, i8 2»|br label %e|e:|%r = phi i8 [%v, %l]|ret i8 %r }
           proved;      define i8 @g() {|unreachable }|define i8 @f() {|%r = «call i8 @g()/add i8 0, 1»|ret i8 %r }
           unsupported; define i64 @strlen(ptr %p) {|ret i64 7 }|@s = constant [1 x i8] zeroinitializer|define i64 @f() {|%r = «call i64 @strlen(ptr @s)/add i64 0, 0»|ret i64 %r }
+          proved;      define linkonce_odr i8 @g(i8 %x) {|ret i8 %x }|define i8 @f(i8 %x) {|%r = «call i8 @g(i8 %x)/or i8 %x, 0»|%s = call i8 @g(i8 %r)|ret i8 %s }
+          proved;      define weak_odr void @g() {|ret void }|define i8 @h() {|ret i8 1 }|define i8 @f() {|call void @g()|%r = «add i8 1, 0/call i8 @h()»|ret i8 %r }
+          unknown;     define linkonce_odr i8 @g() {|ret i8 0 }|define i8 @f() {|%r = «add i8 0, 0/call i8 @g()»|ret i8 %r }
+          refuted;     define linkonce_odr i8 @g() {|ret i8 0 }|define i8 @f() {|%r = «add i8 0, 1/call i8 @g()»|ret i8 %r }
+          unknown;     define weak_odr void @g() «/nounwind» {|ret void }|define void @f() «/nounwind» {|call void @g()|ret void }
+          unknown;     define available_externally void @g(i8 %x) {|ret void }|define void @f(i8 %x) {|call void @g(i8 «%x/poison»)|ret void }
+          unknown;     define linkonce_odr void @g() {|ret void }|define void @h() {|call void @g()|ret void }|define void @f() {|«/call void @h()»|ret void }
+          unsupported; define i8 @g() {|ret i8 1 }|define i8 @f() {|%r = «call i8 @g()/add i8 0, 1»|ret i8 %r }|!llvm.module.flags = !{!0}|!0 = !{i32 1, !"SemanticInterposition", i32 1}
+          proved;      define dso_local i8 @g() {|ret i8 1 }|define i8 @f() {|%r = «call i8 @g()/add i8 0, 1»|ret i8 %r }|!llvm.module.flags = !{!0}|!0 = !{i32 1, !"SemanticInterposition", i32 1}
+          unsupported; define void @g() nocallback {|call void @f(i1 false)|ret void }|define void @f(i1 %c) «/norecurse» {|br i1 %c, label %a, label %b|a:|call void @g()|br label %b|b:|ret void }
+          unknown;     define i8 @g() {|ret i8 undef }|define i8 @f() personality ptr @g {|%r = invoke i8 @g() to label %a unwind label %b|a:|%s = «mul i8 %r, 2/add i8 %r, %r»|ret i8 %s|b:|%l = landingpad i8 cleanup|ret i8 0 }
+          proved;      define i8 @g() {|ret i8 undef }|define i8 @f() personality ptr @g {|%r = invoke i8 @g() to label %a unwind label %b|a:|%s = «mul i8 %r, 2/shl i8 %r, 1»|ret i8 %s|b:|%l = landingpad i8 cleanup|ret i8 0 }
           """)
   void decidesACallerOnItsOwn(String expected, String both) {
     Result result = check(both, false);
     assertEquals(expected, result.verdict().toString(), result.reason());
+  }
+
+  /** The callee is weak, so no inlining decides these. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          unknown; ret i8 undef
+          unknown; ret i8 %x
+          proved;  %v = freeze i8 %x|ret i8 %v
+          unknown; %v = call i8 @h()|ret i8 %v
+          unknown; %a = alloca i8|br i1 %c, label %s, label %e|s:|store i8 1, ptr %a|br label %e|e:|%v = load i8, ptr %a|ret i8 %v
+          proved;  %a = alloca i8|store i8 2, ptr %a|br i1 %c, label %s, label %e|s:|store i8 1, ptr %a|br label %e|e:|%v = load i8, ptr %a|ret i8 %v
+          unknown; %a = alloca i8|store i8 %x, ptr %a|%v = load i8, ptr %a|ret i8 %v
+          """)
+  void aResultThatMayBeUndefIsNotUsedTwice(String expected, String body) {
+    String both =
+        "define i8 @h() {|ret i8 undef }|define weak i8 @g(i8 %x, i1 noundef %c) {|"
+            + body
+            + " }|define i8 @f(i8 %x, i1 %c) {|%r = call i8 @g(i8 %x, i1 %c)|%s = «mul i8 %r, 2/";
+    Result twice = check(both + "add i8 %r, %r»|ret i8 %s }", true);
+    assertEquals(expected, twice.verdict().toString(), twice.reason());
+    Result once = check(both + "shl i8 %r, 1»|ret i8 %s }", true);
+    assertEquals("proved", once.verdict().toString(), once.reason());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          proved;  %v = add i32 0, 1
+          unknown; %v = freeze i32 poison
+          unknown; %n = fdiv float 0.0, 0.0|%v = bitcast float %n to i32
+          unknown; %a = alloca i8|%v = ptrtoint ptr %a to i32
+          """)
+  void callsThatChooseMayBeMergedButNotRepeated(String expected, String body) {
+    String callee =
+        "define weak i32 @g() memory(none) nounwind willreturn {|"
+            + body
+            + "|ret i32 %v }|define i32 @f() {|%r = call i32 @g()|";
+    Result repeated =
+        check(callee + "«/%s = call i32 @g()»|%t = add i32 %r, «%r/%s»|ret i32 %t }", true);
+    assertEquals(expected, repeated.verdict().toString(), repeated.reason());
+    Result merged =
+        check(callee + "«%s = call i32 @g()/»|%t = add i32 %r, «%s/%r»|ret i32 %t }", true);
+    assertEquals("proved", merged.verdict().toString(), merged.reason());
   }
 
   @Test

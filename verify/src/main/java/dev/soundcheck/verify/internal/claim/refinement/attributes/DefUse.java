@@ -42,7 +42,7 @@ public final class DefUse {
   }
 
   /** Returns the instruction or the constant expression that computes {@code value}. */
-  @Nullable Instruction definition(Operand value) {
+  public @Nullable Instruction definition(Operand value) {
     return value instanceof Operand.Expression constant
         ? constant.operation()
         : definitions.get(value);

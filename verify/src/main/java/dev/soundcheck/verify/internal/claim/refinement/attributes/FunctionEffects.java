@@ -96,9 +96,14 @@ final class FunctionEffects {
               .allMatch(
                   call ->
                       !call.call().callee().name().equals(function.name())
-                          && (promises(call, promise) || promises(call, "nocallback")));
+                          && (promises(call, promise) || staysOutside(call)));
       default -> false;
     };
+  }
+
+  /** The LangRef gives {@code nocallback} no effect on a function that the module defines. */
+  private boolean staysOutside(Instruction call) {
+    return promises(call, "nocallback") && !CallAccess.isOfDefinition(call, function);
   }
 
   private static boolean promises(Instruction call, String promise) {

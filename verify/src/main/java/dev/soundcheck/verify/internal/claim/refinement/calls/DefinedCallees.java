@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,6 +45,16 @@ public final class DefinedCallees {
 
   /** With these, the linker may choose another definition. */
   private static final Set<String> INTERPOSABLE = Set.of("weak", "linkonce", "extern_weak");
+
+  /** With these, the linker may choose another definition from the same source code. */
+  private static final Set<String> ODR = Set.of("linkonce_odr", "weak_odr", "available_externally");
+
+  /** The module flag with which LLVM heeds that a symbol may be preempted at run time. */
+  private static final Pattern SEMANTIC_INTERPOSITION =
+      Pattern.compile("!\"SemanticInterposition\"\\s*,\\s*i32\\s+[^0\\s]");
+
+  private static final Pattern NOT_PREEMPTABLE =
+      Pattern.compile("\\s*define[^@;]*\\s(dso_local|hidden|protected|internal|private)\\s");
 
   /** A caller's own promise of one of these kinds binds its callees too. */
   private static final Set<FunctionAttribute> INHERITED =
@@ -84,6 +95,24 @@ public final class DefinedCallees {
                     : UnmodelledMeaning.callee(each).stream())
         .filter(name -> module.definition(name).isPresent())
         .toList();
+  }
+
+  /**
+   * Returns whether the linker may choose another body for a function that {@code module} defines.
+   * Under the one definition rule that body may be less refined. A source may still be taken to run
+   * this one, as it is among the choices, but a target may not.
+   */
+  public static boolean isReplaceable(IrModule module, String name) {
+    return module
+        .definition(name)
+        .filter(each -> ODR.contains(each.linkage()) || isInterposable(module, each))
+        .isPresent();
+  }
+
+  private static boolean isInterposable(IrModule module, IrModule.Definition function) {
+    return INTERPOSABLE.contains(function.linkage())
+        || (!NOT_PREEMPTABLE.matcher(module.source().line(function.line())).lookingAt()
+            && SEMANTIC_INTERPOSITION.matcher(module.source().text()).find());
   }
 
   /** Returns the doubt with which the reader marks a function that calls {@code name}. */
@@ -149,11 +178,11 @@ public final class DefinedCallees {
         .map(callee -> inlineInto(callee, deeper));
   }
 
-  /** Returns the body that a call of {@code name} is sure to run, if it is modelled. */
+  /** Returns a body that a call of {@code name} may run in every program, if it is modelled. */
   static Optional<IrFunction> bodyIn(IrModule module, String name) {
     return module
         .definition(name)
-        .filter(callee -> callee.error().isEmpty() && !INTERPOSABLE.contains(callee.linkage()))
+        .filter(callee -> callee.error().isEmpty() && !isInterposable(module, callee))
         .map(IrModule.Definition::function)
         .filter(callee -> callee.unmodelled().isEmpty());
   }

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,6 +46,8 @@ public final class SharedInstructions {
   private static final Pattern WRITES_REGISTER =
       Pattern.compile("store .* % , ptr |(atomicrmw|cmpxchg) .* , .* %");
 
+  private static final String RETURNS_UNDEF = "(returns undef)";
+
   private SharedInstructions() {}
 
   /** Returns the source and the target so rewritten, if that leaves nothing unmodelled. */
@@ -62,6 +65,15 @@ public final class SharedInstructions {
             .allMatch(side -> side.unmodelled().isEmpty() && Validator.check(side).isEmpty())
         ? Optional.of(pair)
         : Optional.empty();
+  }
+
+  /** Marks an {@code invoke} whose result may be undef. */
+  static Instruction returningUndef(Instruction invoke) {
+    Metadata old = invoke.metadata();
+    Map<String, String> carried = new HashMap<>(old.carried());
+    carried.put(RETURNS_UNDEF, "");
+    return invoke.withMetadata(
+        new Metadata(old.result(), old.branchWeights(), old.mustProgress(), carried));
   }
 
   /** The mark promises not to touch variadic arguments, which are no memory that the model has. */
@@ -160,7 +172,7 @@ public final class SharedInstructions {
     boolean mayBeUndef =
         instruction.hasResult()
             && instruction.type().isModelled()
-            && !meaning.startsWith("invoke")
+            && (!meaning.startsWith("invoke") || carried.containsKey(RETURNS_UNDEF))
             && !meaning.startsWith("landingpad");
     if (!mayBeUndef) {
       into.add(call);
@@ -168,11 +180,20 @@ public final class SharedInstructions {
     }
     Instruction value = call.withName(instruction.name() + FRESH);
     into.add(value);
-    addUndef(value.result(), instruction.name(), into);
+    addUndef(
+        value.result(),
+        instruction.name(),
+        (name, type) -> add(call(name, type, "is undef", List.of(), ValueAttributes.NOUNDEF), into),
+        into);
   }
 
-  /** Defines {@code name} as a value in which a further callee makes any bits, or all, undef. */
-  private static Operand addUndef(Operand value, String name, List<Instruction> into) {
+  /**
+   * Defines {@code name} as a value in which a mask makes any bits, or all, undef.
+   *
+   * @param masks defines a mask with the given name and type
+   */
+  static Operand addUndef(
+      Operand value, String name, BiFunction<String, Type, Operand> masks, List<Instruction> into) {
     Type type = value.type();
     String temporary = name + FRESH;
     if (type instanceof Type.Struct struct && !struct.fields().isEmpty()) {
@@ -184,7 +205,7 @@ public final class SharedInstructions {
                 Instruction.of(Opcode.EXTRACT_VALUE, temporary + i, struct.fields().get(i), value)
                     .withDetail(path),
                 into);
-        Operand blurred = addUndef(field, temporary + i + "field", into);
+        Operand blurred = addUndef(field, temporary + i + "field", masks, into);
         String next = i == struct.fields().size() - 1 ? name : temporary + i + "whole";
         whole =
             add(
@@ -194,15 +215,7 @@ public final class SharedInstructions {
       return whole;
     }
     boolean byBit = Type.scalarOf(type) instanceof Type.Int;
-    Operand mask =
-        add(
-            call(
-                temporary + "mask",
-                byBit ? type : Type.I1,
-                "is undef",
-                List.of(),
-                ValueAttributes.NOUNDEF),
-            into);
+    Operand mask = masks.apply(temporary + "mask", byBit ? type : Type.I1);
     if (!byBit) {
       return add(
           Instruction.of(Opcode.SELECT, name, type, mask, Constant.undef(type), value), into);

@@ -21,7 +21,6 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  * witness against it does not. Many threads may share an instance.
  */
 public final class ModuleChange {
-  /** The linkages under which the program runs this very body. */
-  private static final Set<String> EXACT = Set.of("external", "internal", "private");
-
   /** A source and its target. */
   public record Pair(IrFunction source, IrFunction target) {}
 
@@ -106,13 +102,16 @@ public final class ModuleChange {
     if (change == null) {
       return pair;
     }
-    boolean isExact =
-        Stream.of(before, after)
-            .allMatch(module -> EXACT.contains(module.definition(name).orElseThrow().linkage()));
-    if (!isExact) {
-      // The linker may choose a body that keeps none of the new attributes.
-      return pair;
-    }
+    Pair restated = withCallee(pair, name, change);
+    // The linker may choose a body that keeps none of the new attributes.
+    return restated.equals(pair)
+            || DefinedCallees.isReplaceable(before, name)
+            || DefinedCallees.isReplaceable(after, name)
+        ? pair
+        : restated;
+  }
+
+  private static Pair withCallee(Pair pair, String name, InterfaceChange change) {
     IrFunction source = withConstantResult(pair, change.old());
     if (change.dropsResult()
         && Calls.of(source, name).anyMatch(call -> Calls.uses(source, call.result()))) {

@@ -245,11 +245,12 @@ public final class PairCompatibility {
       if (!after.memory().contains(before.memory())) {
         added.add(after.memory().toString());
       }
+      // A defined callee may be no side effect: it may only call its caller again, for ever.
       if (after.has(FunctionAttribute.MUSTPROGRESS)
           && !before.has(FunctionAttribute.MUSTPROGRESS)
           && !before.has(FunctionAttribute.WILLRETURN)
           && call.opcode() == Opcode.CALL
-          && (!CallAccess.isEvent(call.call()) || isOfDefinition(call, target))
+          && (!CallAccess.isEvent(call.call()) || CallAccess.isOfDefinition(call, target))
           && !call.call().has(FunctionAttribute.WILLRETURN)) {
         added.add("mustprogress");
       }
@@ -260,11 +261,5 @@ public final class PairCompatibility {
       }
     }
     return Optional.empty();
-  }
-
-  /** Such a callee may be no side effect: it may only call its caller again, for ever. */
-  private static boolean isOfDefinition(Instruction call, IrFunction caller) {
-    String doubt = "a call to the defined function " + Names.global(call.call().callee().name());
-    return caller.doubts().stream().map(Unmodelled::construct).anyMatch(doubt::equals);
   }
 }
