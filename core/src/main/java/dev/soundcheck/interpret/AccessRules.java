@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
@@ -160,8 +161,13 @@ final class AccessRules {
     if (Pointers.isLocal(block.id) || (global != null && global.constant())) {
       return MemoryEffects.UNKNOWN;
     }
+    // A pointer that arrives inside a vector or an aggregate is no pointer argument.
+    boolean isArgument =
+        tag >= 1
+            && tag <= parameters.size()
+            && function.parameters().get(tag - 1).type().equals(Type.POINTER);
     return MemoryEffects.of(
-        effects.access(tag == 0 ? MemoryEffects.Location.OTHER : MemoryEffects.Location.ARGMEM));
+        effects.access(isArgument ? MemoryEffects.Location.ARGMEM : MemoryEffects.Location.OTHER));
   }
 
   private void checkPair(Access a, Access b) {

@@ -188,7 +188,7 @@ final class AliasParser {
     if (count == 3) {
       return position == 0
           ? sizedPath(type.at(0).node(), 0, true, depth + 1)
-              .map(parent -> AliasMetadata.node(name, parent, 0))
+              .map(parent -> AliasMetadata.node(name + " " + type.at(1).number(), parent, 0))
           : Optional.empty();
     }
     int field = 3;

@@ -131,6 +131,11 @@ final class MemoryLimits {
 
   private @Nullable String inAttributes(List<ValueAttributes> all) {
     all.forEach(attributes -> attributes.pointee().ifPresent(this::measure));
+    if (all.stream()
+        .flatMap(each -> each.others().stream())
+        .anyMatch(word -> word.startsWith("dead_on_return("))) {
+      return "the attribute dead_on_return with a size";
+    }
     return PointerAttributes.of(all).has("swifterror") ? "the attribute swifterror" : null;
   }
 

@@ -46,6 +46,12 @@ class MemoryRefinementTest {
       declare i64 @fwrite(ptr, i64, i64, ptr)
       declare i32 @fputs(ptr, ptr)
       declare i8 @quiet() memory(none) nounwind willreturn
+      declare noalias ptr @make()
+      declare i64 @address(ptr captures(ret: address)) memory(none) nounwind willreturn
+      declare void @unpack({ptr}) memory(readwrite, argmem: none)
+      declare void @take(ptr byval(i16))
+      declare ptr @carve(i64, ptr) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="arena"
+      declare ptr @_ZnwmRKSt9nothrow_t(i64, ptr)
       @empty = constant i8 0
       !0 = !{!"root"}
       !1 = !{!"int", !0, i64 0}
@@ -258,6 +264,33 @@ class MemoryRefinementTest {
           %m = call ptr @@ptrmask(ptr  %p, i64 -1) | store ptr %m, ptr %q;  %m = call ptr @@ptrmask(ptr captures(none) %p, i64 -1) | store ptr %m, ptr %q
           call void @free(ptr null) memory(none) | call void @free(ptr %p) ;  call void @free(ptr null) memory(none) | call void @free(ptr %p) memory(none)
           (noalias writable dereferenceable(1)) | %v = load i16, ptr %p, align 1 | call void @clobber();  (noalias writable dereferenceable(2)) | %v = load i16, ptr %p, align 1 | call void @clobber()
+          store volatile i8 1, ptr null;  %a = alloca i8 | store volatile i8 1, ptr %a
+          %a = alloca i8 | store volatile i8 1, ptr null | store volatile i8 1, ptr %a;  %a = alloca i8 | store volatile i8 1, ptr %a | store volatile i8 1, ptr null
+          %a = alloca i8 | store i8 1, ptr %a | %s = insertvalue {ptr} poison, ptr %a, 0 | call void @unpack({ptr} %s) | %r = load i8, ptr %a;  %a = alloca i8 | store i8 1, ptr %a | %s = insertvalue {ptr} poison, ptr %a, 0 | call void @unpack({ptr} %s) | %r = add i8 1, 0
+          %a = alloca i8, align 256 | %s = alloca ptr | store ptr %a, ptr %s | store i8 0, ptr %s | %i = load i64, ptr %s | store i8 1, ptr %a | call void @number(i64 %i) | %r = load i8, ptr %a;  %a = alloca i8, align 256 | %s = alloca ptr | store ptr %a, ptr %s | store i8 0, ptr %s | %i = load i64, ptr %s | store i8 1, ptr %a | call void @number(i64 %i) | %r = add i8 1, 0
+          %s = alloca [9 x i8], align 8 | store ptr %p, ptr %s | %t = getelementptr i8, ptr %s, i64 1 | %v = load ptr, ptr %t, align 1 | store ptr %v, ptr %q;  (captures(none)) | %s = alloca [9 x i8], align 8 | store ptr %p, ptr %s | %t = getelementptr i8, ptr %s, i64 1 | %v = load ptr, ptr %t, align 1 | store ptr %v, ptr %q
+          %i = call i64 @address(ptr %p) | store i64 %i, ptr %q;  (captures(ret: address)) | %i = call i64 @address(ptr %p) | store i64 %i, ptr %q
+          %r = load i8, ptr %p | call void @free(ptr %p);  (dereferenceable(1)) | %r = load i8, ptr %p | call void @free(ptr %p)
+          %r = load i8, ptr %p | call void @clobber();  (dereferenceable(1)) | %r = load i8, ptr %p | call void @clobber()
+          (dead_on_return dereferenceable(2)) | store i8 1, ptr %p;  (writable dead_on_return dereferenceable(2)) | store i8 1, ptr %p
+          store i16 1, ptr %p | call void @use(ptr dead_on_return writable dereferenceable(1) %p);  store i16 1, ptr %p | call void @use(ptr dead_on_return writable dereferenceable(2) %p)
+          (dead_on_return(1)) | store i16 1, ptr %p;  (dead_on_return(1))
+          call void @@memset.element.unordered.atomic(ptr align 1 %p, i8 0, i64 1, i32 1);  (initializes((0, 1))) | call void @@memset.element.unordered.atomic(ptr align 1 %p, i8 0, i64 1, i32 1)
+          (initializes((0, 1))) | %v = load i8, ptr %p | %c = icmp eq ptr %p, %q | call void @@assume(i1 %c) | %r = load i8, ptr %q | store i8 0, ptr %p;  (initializes((0, 1))) | %v = load i8, ptr %p | %c = icmp eq ptr %p, %q | call void @@assume(i1 %c) | %r = load i8, ptr %p | store i8 0, ptr %p
+          ;  (allocptr)
+          %a = alloca i16 | call void @@memcpy(ptr %a, ptr %p, i64 2, i1 0) | call void @take(ptr byval(i16) %a);  call void @take(ptr byval(i16) %p)
+          %m = call ptr @make() | %v = load i32, ptr %m, !tbaa !3;  %m = call ptr @make() | %v = load i32, ptr %m, !tbaa !4
+          (byval(i8)) | %r = load i8, ptr %p;  (byval(i8)) | %r = load i8, ptr %p, !invariant.load !{}
+          ;  %k = add i64 0, 9223372036854775807 | %a = alloca i8, i64 %k | %b = alloca i8, i64 %k | %c = alloca i8, i64 %k | %r = add i8 1, 0
+          %l = call ptr @@launder.invariant.group(ptr %p) | call void @use(ptr %l);  %l = call ptr @@launder.invariant.group(ptr %p) | call void @use(ptr %p)
+          %l = call ptr @@launder.invariant.group(ptr %p) | %k = call ptr @@launder.invariant.group(ptr %p) | call void @use(ptr %l) | call void @use(ptr %k);  %l = call ptr @@launder.invariant.group(ptr %p) | %k = call ptr @@launder.invariant.group(ptr %p) | call void @use(ptr %l) | call void @use(ptr %l)
+          %m = call ptr @@ptrmask(ptr %p, i64 -2) | store ptr %m, ptr %q;  %m = call noalias ptr @@ptrmask(ptr %p, i64 -2) | store ptr %m, ptr %q
+          call void @free(ptr %p);  call void @free(ptr %p) noreturn
+          call void @@memset(ptr %p, i8 0, i64 1, i1 0);  call void @@memset(ptr byval(i8) %p, i8 0, i64 1, i1 0)
+          %m = call ptr @_Znwm(i64 1) | store ptr %m, ptr %q;  %m = call ptr @_Znwm(i64 1) nounwind | store ptr %m, ptr %q
+          %m = call ptr @_Znwm(i64 1) | store ptr %m, ptr %q;  %m = call ptr @_Znwm(i64 1) allockind("alloc,zeroed") | store ptr %m, ptr %q
+          %m = call ptr @_ZnwmRKSt9nothrow_t(i64 1, ptr @g) | store ptr %m, ptr %q;  %m = call ptr @_Znwm(i64 1) | store ptr %m, ptr %q
+          store i8 1, ptr %p | %m = call ptr @carve(i64 1, ptr %p) | store i8 2, ptr %p | store ptr %m, ptr %q;  %m = call ptr @carve(i64 1, ptr %p) | store i8 2, ptr %p | store ptr %m, ptr %q
           """)
   void subtlyWrongFoldsAreNotProved(String source, String target) {
     check(Verdict.UNKNOWN, source, target);
@@ -296,6 +329,10 @@ class MemoryRefinementTest {
           %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | store ptr %m, ptr %q;  %m = call ptr @_Znwm(i64 %n) | store i8 0, ptr %m | store i8 0, ptr %m | store ptr %m, ptr %q
           %a = alloca i16 | store i8 %x, ptr %a | %r = load i8, ptr %a, !invariant.load !{};  %b = alloca i8 | store i8 %x, ptr %b | %r = load i8, ptr %b, !invariant.load !{}
           (noalias writable dereferenceable(1)) | %r = load i8, ptr %q;  (noalias writable dereferenceable(1)) | %v = load i8, ptr %p | store i8 %v, ptr %p | %r = load i8, ptr %q
+          %r = load i8, ptr %p;  (dereferenceable(1)) | %r = load i8, ptr %p
+          %s = call ptr @@strip.invariant.group(ptr %p) | %l = call ptr @@launder.invariant.group(ptr %s) | call void @use(ptr %l);  %l = call ptr @@launder.invariant.group(ptr %p) | call void @use(ptr %l)
+          %m = call ptr @make() | %v = load i32, ptr %m, !tbaa !3;  %k = call ptr @make() | %v = load i32, ptr %k, !tbaa !3
+          %a = alloca i8 | %s = alloca ptr | store ptr %a, ptr %s | %v = load ptr, ptr %s | store i8 1, ptr %v | call void @clobber() | %r = load i8, ptr %a;  call void @clobber() | %r = add i8 1, 0
           """)
   void foldsThatKeepTheirPromisesAreProved(String source, String target) {
     check(Verdict.PROVED, source, target);
@@ -339,6 +376,31 @@ class MemoryRefinementTest {
         new Refinement(
             IrReader.function(text.formatted("")), IrReader.function(text.formatted("returned")));
     assertEquals(Verdict.UNSUPPORTED, VERIFIER.check(claim).verdict());
+  }
+
+  /** Each row is a function with a gap, and what fills that in the source and in the target. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          REFUTED;     define void @f({ptr} %s) ~ { | %p = extractvalue {ptr} %s, 0 | store i8 1, ptr %p | ret void };  memory(write);  memory(argmem: write)
+          PROVED;      define void @f({ptr} %s) ~ { | %p = extractvalue {ptr} %s, 0 | store i8 1, ptr %p | ret void };  memory(readwrite);  memory(write)
+          REFUTED;     define void @f(<1 x ptr> %s) ~ { | %p = extractelement <1 x ptr> %s, i8 0 | store i8 1, ptr %p | ret void };  memory(write);  memory(argmem: write)
+          UNSUPPORTED; define void @f(ptr %q) ~ { | %p = load ptr, ptr %q | store i32 1, ptr %p | ret void };  memory(readwrite);  memory(readwrite, errnomem: none)
+          UNKNOWN;     define ~ ptr @f() { | %a = alloca i8 | ret ptr %a };  nonnull;  dereferenceable(1)
+          UNSUPPORTED; @v = linkonce_odr global i8 0, align ~ | define i8 @f() { | %r = load i8, ptr @v, align ~ | ret i8 %r };  1;  2
+          PROVED;      @v = global i8 0, align ~ | define i8 @f() { | %r = load i8, ptr @v, align ~ | ret i8 %r };  1;  2
+          REFUTED;     !0 = !{!"root"} | !1 = !{!0, i64 1, !"int"} | !2 = !{!0, i64 2, !"int"} | !3 = !{!1, !1, i64 0, i64 1} | !4 = !{!2, !2, i64 0, i64 1} | define void @f(ptr %p) { | store i8 1, ptr %p, !tbaa !3 | store i8 2, ptr %p, !tbaa ~ | ret void };  !3;  !4
+          """)
+  void promisesOfHeadersAndModules(Verdict expected, String text, String before, String after) {
+    String lines = text.replace('|', '\n');
+    Refinement claim =
+        new Refinement(
+            IrReader.function(lines.replace("~", before)),
+            IrReader.function(lines.replace("~", after)));
+    Result result = VERIFIER.check(claim);
+    assertEquals(expected, result.verdict(), result::toString);
   }
 
   private static void check(Verdict expected, String source, String target) {

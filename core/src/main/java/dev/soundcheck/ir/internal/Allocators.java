@@ -84,7 +84,7 @@ public final class Allocators {
       boolean nothrow = name.endsWith("_t");
       return Optional.of(
               new Allocator(name.substring(0, 4) + "m", List.of(0), false, nothrow, false))
-          .filter(unused -> takes(instruction, nothrow ? "ip" : "i"));
+          .filter(unused -> takes(instruction, nothrow ? "ip" : "i") && !kinds.contains("zeroed"));
     } else if (name.equals("realloc") && takes(instruction, "pi") && !kinds.contains("zeroed")) {
       return Optional.of(new Allocator(family(instruction.call()), List.of(1), false, true, true));
     } else if (kinds.contains("realloc")) {
@@ -122,7 +122,9 @@ public final class Allocators {
                   takes(
                       instruction, name.endsWith("Pv") ? "p" : name.endsWith("_t") ? "pp" : "pi"));
     }
-    if (kinds(instruction.call()).contains("free") && has(instruction, 0, "allocptr")) {
+    if (kinds(instruction.call()).contains("free")
+        && has(instruction, 0, "allocptr")
+        && !takesArena(instruction, 1)) {
       return Optional.of(family(instruction.call()));
     }
     return name.equals("free") && takes(instruction, "p")
@@ -134,7 +136,7 @@ public final class Allocators {
   private static Optional<Allocator> described(Instruction instruction, List<String> kinds) {
     Detail.Call call = instruction.call();
     List<Integer> factors = factors(instruction);
-    if (factors.isEmpty()) {
+    if (factors.isEmpty() || takesArena(instruction, kinds.contains("realloc") ? 1 : 0)) {
       return Optional.empty();
     }
     for (int i = 0; i < instruction.operands().size(); i++) {
@@ -151,6 +153,14 @@ public final class Allocators {
         : Optional.of(
             new Allocator(
                 family(call), factors, kinds.contains("zeroed"), true, kinds.contains("realloc")));
+  }
+
+  /** Returns whether an operand from {@code first} on is a pointer, which the callee may use. */
+  private static boolean takesArena(Instruction instruction, int first) {
+    return !isKnownName(instruction.call().callee().name())
+        && instruction.operands().stream()
+            .skip(first)
+            .anyMatch(each -> each.type().mayHoldPointer());
   }
 
   /** Returns the positions of the operands that {@code allocsize} names, if it is valid. */

@@ -77,11 +77,11 @@ public final class CallAccess {
   }
 
   public boolean readsThrough(int index) {
-    return only(MemoryEffects.Location.ARGMEM).mayRead() && argument(index).mayRead();
+    return through(index).mayRead() && argument(index).mayRead();
   }
 
   public boolean writesThrough(int index) {
-    return only(MemoryEffects.Location.ARGMEM).mayWrite() && argument(index).mayWrite();
+    return through(index).mayWrite() && argument(index).mayWrite();
   }
 
   /**
@@ -126,6 +126,15 @@ public final class CallAccess {
   /** Returns whether the callee promises to leave the caller's stack alone. */
   public boolean isTail() {
     return instruction.call().attributes().carried().containsKey("(tail)");
+  }
+
+  /** What a pointer inside a vector or an aggregate leads to may count as other memory. */
+  private MemoryEffects through(int index) {
+    MemoryEffects argmem = only(MemoryEffects.Location.ARGMEM);
+    Type type = instruction.operand(index).type();
+    return type.mayHoldPointer() && !type.equals(Type.POINTER)
+        ? argmem.with(MemoryEffects.Location.OTHER, effects.access(MemoryEffects.Location.OTHER))
+        : argmem;
   }
 
   private MemoryEffects only(MemoryEffects.Location location) {

@@ -151,12 +151,17 @@ public final class DataLayout {
       return global.alignment();
     }
     // The definition that the linker keeps may come from a compiler with other preferences.
-    if (global.initializer().isEmpty() || WEAK_LINKAGES.contains(global.linkage())) {
+    if (!isStrongDefinition(global)) {
       return alignment(global.type());
     }
     return Math.max(
         preferredAlignment(global.type()),
         storeSize(global.type()) > LARGE_GLOBAL ? LARGE_GLOBAL : 1);
+  }
+
+  /** Returns whether the linker is sure to keep this definition of a variable, and no other. */
+  public static boolean isStrongDefinition(Global global) {
+    return global.initializer().isPresent() && !WEAK_LINKAGES.contains(global.linkage());
   }
 
   /** As {@link #preferredAlignment(Global)}, but a function too is as aligned as it states. */

@@ -131,6 +131,7 @@ public final class PointerAttributes {
         && (!has("readnone") || other.has("readnone"))
         && other.capturesNoMoreThan(this)
         && other.initializes().containsAll(initializes())
+        && (!has("writable") || statedExtent() <= other.statedExtent())
         && Stream.of(
                 "noalias",
                 "nofree",
@@ -172,6 +173,11 @@ public final class PointerAttributes {
   /** Returns how many bytes can be read unless the pointer is null. */
   public long dereferenceableOrNull() {
     return largest("dereferenceable_or_null", 0);
+  }
+
+  /** Returns how many bytes can be read if the pointer is not null, by either attribute. */
+  public long extent(DataLayout layout) {
+    return Math.max(dereferenceable(layout), dereferenceableOrNull());
   }
 
   /** Returns whether the pointer must be neither undef nor poison. */
@@ -233,6 +239,18 @@ public final class PointerAttributes {
     return true;
   }
 
+  /**
+   * Returns whether a function that promises {@code own} may pass its pointer to a callee that
+   * promises this. A result that shows only the address is based on nothing, so it may end up
+   * anywhere.
+   */
+  public boolean mayBePassedUnder(PointerAttributes own) {
+    return capturesNoMoreThan(own)
+        && (mayReturn()
+            || Stream.of("address_is_null", "address")
+                .allMatch(part -> !allows(part, true) || own.allows(part, false)));
+  }
+
   /** Returns the bytes that the callee writes before it reads them. */
   public List<Span> initializes() {
     List<Span> spans = new ArrayList<>();
@@ -270,6 +288,10 @@ public final class PointerAttributes {
       }
     }
     return !has("nocapture");
+  }
+
+  private long statedExtent() {
+    return largest("dereferenceable", dereferenceableOrNull());
   }
 
   private long largest(String keyword, long least) {

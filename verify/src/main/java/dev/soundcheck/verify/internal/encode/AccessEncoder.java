@@ -107,24 +107,10 @@ final class AccessEncoder {
     check(instruction, pointer, size(size), false);
     MemoryState state = block.memory();
     List<ByteTerms> bytes = frame.reader().read(state.contents(), pointer, size, alignment);
-    Escapes escapes = state.escapes();
-    List<ByteTerms> data = new ArrayList<>(Pointers.isPointers(type) ? List.of() : bytes);
-    if (!data.isEmpty() && !frame.heldBy(escapes, pointer.block()).isEmpty()) {
-      // Only its first byte marks a pointer, and that may lie before those that are read.
-      int before = (int) frame.caller().layout().storeSize(Type.POINTER) - 1;
-      data.addAll(frame.reader().read(state.contents(), pointer.plus(terms, -before), before, 1));
+    // A pointer that was stored anywhere else has escaped already.
+    if (!frame.heldBy(state.escapes(), pointer.block()).isEmpty()) {
+      block.setMemory(state.with(exposed(state.escapes(), type, bytes)));
     }
-    for (ByteTerms each : data) {
-      Term own =
-          terms.and(
-              each.startsPointer(),
-              terms.not(IteArms.is(terms, each.origin(), ByteTerms.SUPPLIED)));
-      if (!own.isZero()) {
-        ByteTerms seen = frame.observed(each, 0);
-        escapes = frame.expose(escapes, own, seen.tag(), seen.block());
-      }
-    }
-    block.setMemory(state.with(escapes));
     if (AliasMetadata.isInvariant(instruction)) {
       invariants.add(
           new Invariant(
@@ -144,6 +130,27 @@ final class AccessEncoder {
       requireUnchanged(new Invariant(region.bytes(), region.first()), pointer, bytes, alignment);
     }
     return bytes;
+  }
+
+  /** Adds each pointer of which a byte is read as data, or as part of another pointer. */
+  private Escapes exposed(Escapes escapes, Type type, List<ByteTerms> bytes) {
+    int size = (int) frame.caller().layout().storeSize(Type.POINTER);
+    Escapes more = escapes;
+    for (int i = 0; i < bytes.size(); i++) {
+      ByteTerms seen = frame.observed(bytes.get(i), 0);
+      Term when = terms.not(IteArms.is(terms, seen.origin(), ByteTerms.SUPPLIED));
+      if (Pointers.isPointers(type)) {
+        ByteTerms first = frame.observed(bytes.get(i - i % size), 0);
+        Term isLikeFirst =
+            terms.and(
+                IteArms.equal(terms, first.tag(), seen.tag()),
+                IteArms.equal(terms, first.block(), seen.block()));
+        // Where no pointer starts, the first byte answers for those that are like it.
+        when = terms.and(when, terms.not(i % size == 0 ? seen.startsPointer() : isLikeFirst));
+      }
+      more = frame.expose(more, when, seen.tag(), seen.block());
+    }
+    return more;
   }
 
   void write(Instruction instruction, Memory.Store store) {

@@ -80,6 +80,7 @@ final class AllocationEncoder {
             succeeds(),
             block.guard());
     begin(local, ByteTerms.undef(terms));
+    frame.supplied(local);
     accesses.copy(new Memory.Copy(local.pointer(terms), original, size, 1));
     return frame.caller().toStart(local.pointer(terms));
   }
@@ -160,6 +161,7 @@ final class AllocationEncoder {
     Extent like = frame.caller().extent(reply.block());
     Term none = IteArms.is(terms, reply.block(), Pointers.NO_BLOCK);
     LocalBlock local = frame.adopt(call.name(), like, none, block.guard());
+    frame.supplied(local);
     PointerTerms first = frame.caller().toStart(local.pointer(terms));
     begin(local, ByteTerms.undef(terms));
     block.change(new Memory.Copy(first, reply.at(like.start()), local.size(terms), 1, view));

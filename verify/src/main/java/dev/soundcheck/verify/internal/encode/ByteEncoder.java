@@ -236,7 +236,9 @@ final class ByteEncoder {
       Collections.reverse(bytes);
     }
     if (scalar.equals(Type.POINTER) && !isUndef.test(0)) {
-      bytes.set(0, bytes.get(0).starting(terms, pointers.parts(lanes.get(0).bits())));
+      PointerTerms pointer = pointers.parts(lanes.get(0).bits());
+      bytes.replaceAll(each -> each.continuing(pointer));
+      bytes.set(0, bytes.get(0).starting(terms, pointer));
     }
     return bytes;
   }

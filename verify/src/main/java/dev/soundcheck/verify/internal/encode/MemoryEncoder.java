@@ -171,7 +171,7 @@ final class MemoryEncoder {
   /** Notes that the bytes of a {@code writable} parameter may be stored back at the entry. */
   void storeBack(ValueTerms argument, PointerAttributes attributes) {
     PointerTerms pointer = pointers.parts(argument.bits());
-    long size = Math.max(attributes.dereferenceable(layout), attributes.dereferenceableOrNull());
+    long size = attributes.extent(layout);
     frame
         .log()
         .addWritable(
@@ -252,6 +252,7 @@ final class MemoryEncoder {
             found.set(
                 0,
                 SymbolicValue.merge(terms, valid, read(load, pointer, type, alignment), poison)));
+    noteVolatile(pointer);
     SymbolicValue answer = volatileEvent(load, List.of(value(pointer), found.get(0)));
     if (found.get(0) instanceof ValueTerms held && answer instanceof ValueTerms given) {
       Term same = terms.and(held.isRefinedBy(terms, given), given.isRefinedBy(terms, held));
@@ -272,6 +273,7 @@ final class MemoryEncoder {
     accesses.requireAligned(pointer, alignment);
     Term reachesMemory = terms.bool(true);
     if (VolatileAccess.is(store)) {
+      noteVolatile(pointer);
       volatileEvent(store, List.of(operands.get(0), value(pointer)));
       reachesMemory =
           terms.all(accesses.validity(pointer, accesses.size(layout.storeSize(type)), true));
@@ -382,6 +384,13 @@ final class MemoryEncoder {
         terms.and(terms.not(unknown), lower ? terms.ule(wide, left) : terms.ule(left, wide));
     return ValueTerms.of(
         terms.ite(isBound, chosen, terms.constant(chosen.width(), lower ? 0 : -1)), lane.poison());
+  }
+
+  private void noteVolatile(PointerTerms pointer) {
+    frame
+        .log()
+        .touched(
+            new AccessLog.VolatileEvent(block.guard(), IteArms.isLocal(terms, pointer.block())));
   }
 
   /** Where the function keeps a block of its own is not part of the event. */

@@ -2,6 +2,7 @@ package dev.soundcheck.verify.internal.encode.memory;
 
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
@@ -54,6 +55,9 @@ public final class AccessLog {
   /** The bytes of a {@code writable} parameter, which count as written at the entry. */
   private record Writable(PointerTerms pointer, Term size) {}
 
+  /** A volatile load or store, whose event shows null for an address in a local block. */
+  public record VolatileEvent(Term guard, Term isLocal) {}
+
   /** A call, with the number of accesses before it. */
   public record Call(Term guard, Memory.Havoc havoc, int position) {}
 
@@ -102,6 +106,7 @@ public final class AccessLog {
   private final List<Failed> failures = new ArrayList<>();
   private final Map<Memory, Term> history = new LinkedHashMap<>();
   private final List<Writable> writables = new ArrayList<>();
+  private final List<VolatileEvent> volatiles = new ArrayList<>();
   private int pairs;
 
   AccessLog(MemoryFrame frame) {
@@ -170,6 +175,14 @@ public final class AccessLog {
 
   public void gave(Given operand) {
     given.add(operand);
+  }
+
+  public List<VolatileEvent> volatiles() {
+    return Collections.unmodifiableList(volatiles);
+  }
+
+  public void touched(VolatileEvent event) {
+    volatiles.add(event);
   }
 
   public void captured(Capture capture) {
@@ -315,7 +328,7 @@ public final class AccessLog {
     MemoryEffects own = frame.function().declaration().attributes().memory();
     Term limited =
         terms.ite(
-            IteArms.is(terms, pointer.tag(), 0),
+            terms.not(isArgumentMemory(pointer.tag())),
             terms.bool(bad.test(MemoryEffects.of(own.access(MemoryEffects.Location.OTHER)))),
             terms.bool(bad.test(MemoryEffects.of(own.access(MemoryEffects.Location.ARGMEM)))));
     return limited.isZero()
@@ -326,6 +339,15 @@ public final class AccessLog {
                 terms.or(
                     IteArms.isLocal(terms, pointer.block()),
                     frame.caller().isConstantGlobal(pointer.block()))));
+  }
+
+  /** A pointer that arrives inside a vector or an aggregate is no pointer argument. */
+  private Term isArgumentMemory(Term tag) {
+    return terms.any(
+        frame.caller().trackedTags().stream()
+            .filter(each -> frame.function().parameters().get(each - 1).type().equals(Type.POINTER))
+            .map(each -> IteArms.is(terms, tag, each))
+            .toList());
   }
 
   /** Returns whether one of the first {@code count} accesses through a tag touches a byte. */

@@ -10,7 +10,9 @@ import java.util.function.UnaryOperator;
  * One byte of memory, as {@link dev.soundcheck.interpret.MemoryByte} describes it.
  *
  * @param undef the bits that are undef, for which {@code data} means nothing
- * @param startsPointer whether {@code tag} and {@code block} are a pointer's provenance
+ * @param startsPointer whether {@code tag} and {@code block} are a pointer's provenance. In the
+ *     later bytes of a pointer that the function stored, they only say whose address the byte
+ *     shows.
  * @param origin {@link #STABLE}, {@link #SUPPLIED}, or the number of the store whose value depends
  *     on undef, and so is computed anew for each load
  */
@@ -53,6 +55,12 @@ public record ByteTerms(
   public ByteTerms starting(Terms terms, PointerTerms pointer) {
     return new ByteTerms(
         data, undef, poison, terms.bool(true), pointer.tag(), pointer.block(), origin);
+  }
+
+  /** Returns this byte as a later one of {@code pointer}. */
+  public ByteTerms continuing(PointerTerms pointer) {
+    return new ByteTerms(
+        data, undef, poison, startsPointer, pointer.tag(), pointer.block(), origin);
   }
 
   public ByteTerms from(Term other) {

@@ -36,8 +36,10 @@ final class LocalPairing {
    *
    * @param shape what two blocks must share to be paired: their kind, and their size if it is known
    * @param firstUse where its address is first shown to others or inspected, or null if it never is
+   * @param parameter the position of the byval parameter that it copies, or -1
    */
-  private record Site(String name, String shape, long alignment, @Nullable String firstUse) {}
+  private record Site(
+      String name, String shape, long alignment, @Nullable String firstUse, int parameter) {}
 
   /** The shape of the blocks that take no room, of which many may share a place. */
   private static final String EMPTY = "stack 0";
@@ -57,7 +59,8 @@ final class LocalPairing {
             (a, b) -> a.firstUse() != null && a.firstUse().equals(b.firstUse()),
             (a, b) -> (a.firstUse() == null || b.firstUse() != null) && a.name().equals(b.name()),
             (a, b) -> a.firstUse() != null && b.firstUse() != null,
-            (a, b) -> !a.shape().startsWith("stack"));
+            (a, b) -> !a.shape().startsWith("stack"),
+            (a, b) -> a.firstUse() == null && a.parameter() >= 0 && a.parameter() == b.parameter());
     Map<String, String> pairs = new HashMap<>();
     for (BiPredicate<Site, Site> alike : likenesses) {
       for (Site their : theirs) {
@@ -91,7 +94,8 @@ final class LocalPairing {
                 parameter.name(),
                 "stack " + layout.allocSize(copied.get()),
                 Locals.alignment(parameter, layout),
-                firstUse(parameter.register(), instructions)));
+                firstUse(parameter.register(), instructions),
+                function.parameters().indexOf(parameter)));
       }
     }
     for (Instruction instruction : instructions) {
@@ -103,7 +107,7 @@ final class LocalPairing {
         // Any other allocator may do more than is modelled, such as to align a block to a page.
         String callee = instruction.call().callee().name();
         shape =
-            "heap "
+            (MemoryCall.allocator(instruction).mayFail() ? "heap " : "heap, or an exception, ")
                 + (Allocators.isStandard(instruction)
                     ? MemoryCall.family(instruction)
                     : "by " + callee);
@@ -117,9 +121,11 @@ final class LocalPairing {
               instruction.name(),
               shape,
               Locals.alignment(instruction, layout),
-              firstUse(instruction.result(), instructions));
+              firstUse(instruction.result(), instructions),
+              -1);
       // Left without a partner, the source's block is put where such a use is undefined.
       if (site.firstUse() != null
+          || Locals.isFreshResult(instruction)
           || instructions.stream()
               .allMatch(user -> neededAlignment(user, instruction.result()) <= site.alignment())) {
         sites.add(site);

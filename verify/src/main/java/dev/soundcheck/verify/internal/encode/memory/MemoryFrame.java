@@ -11,8 +11,10 @@ import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +49,7 @@ public final class MemoryFrame {
   private final List<Birth> births = new ArrayList<>();
 
   /** For each way in which a block may be freed, whether it is. */
-  final List<UnaryOperator<Term>> frees = new ArrayList<>();
+  private final List<UnaryOperator<Term>> frees = new ArrayList<>();
 
   private final CallerMemory caller;
   private final IrFunction function;
@@ -55,6 +57,7 @@ public final class MemoryFrame {
   private final Map<Integer, LocalBlock> locals = new LinkedHashMap<>();
   private final Map<String, List<LocalBlock>> bySite = new HashMap<>();
   private final Map<Integer, Request> requests = new HashMap<>();
+  private final Set<Term> supplied = new LinkedHashSet<>();
   private final MemoryReader reader;
   private final AccessLog log;
 
@@ -222,6 +225,11 @@ public final class MemoryFrame {
     frees.add(condition);
   }
 
+  /** Returns whether the function or a callee frees a block at any time. */
+  public Term mayBeFreed(Term block) {
+    return terms.any(frees.stream().map(each -> each.apply(block)).toList());
+  }
+
   /**
    * Returns whether {@code size} bytes at a pointer lie in its block. With 0, the end counts too.
    */
@@ -246,6 +254,15 @@ public final class MemoryFrame {
             terms.or(
                 caller.isUnbounded(other),
                 caller.extent(other).holds(terms, pointer.address(), size)));
+  }
+
+  /** Notes that others made the first contents of a block: a byval copy, or a noalias result. */
+  public void supplied(LocalBlock block) {
+    supplied.add(caller.block(block.id()));
+  }
+
+  public Set<Term> suppliedBlocks() {
+    return Collections.unmodifiableSet(supplied);
   }
 
   public void requested(LocalBlock block, Request request) {

@@ -161,7 +161,7 @@ public final class MemoryTheory implements Theory {
     MemoryFrame target = caller.frames.get(0);
     for (List<Term> key : List.copyOf(caller.start.applications().keySet())) {
       Term block = key.get(0);
-      Term freed = terms.any(target.frees.stream().map(frees -> frees.apply(block)).toList());
+      Term freed = target.mayBeFreed(block);
       Placed placed =
           new Placed(
               block,
@@ -204,13 +204,10 @@ public final class MemoryTheory implements Theory {
     Term made = terms.and(local.guard(), terms.not(local.fails()));
     Term isModest = terms.is(terms.extract(local.size(terms), caller.width() - 4, 4), 0);
     // A block that cannot fail must not make the lemmas contradict one another by not fitting.
-    Term when =
-        frame.isSource() ? isModest : frame.isFromNew(local) ? terms.and(made, isModest) : made;
+    boolean mayNotFit = frame.isFromNew(local) || (local.onStack() && !isShared(local));
+    Term when = frame.isSource() ? isModest : mayNotFit ? terms.and(made, isModest) : made;
     Term id = caller.block(local.id());
-    Term freed =
-        frame.isSource() || local.onStack()
-            ? terms.bool(false)
-            : terms.any(frame.frees.stream().map(frees -> frees.apply(id)).toList());
+    Term freed = frame.isSource() || local.onStack() ? terms.bool(false) : frame.mayBeFreed(id);
     for (Placed other : blocks) {
       separate(
           () ->
@@ -231,6 +228,11 @@ public final class MemoryTheory implements Theory {
                   : terms.all(List.of(when, other.guard(), terms.not(other.fails())));
       separate(() -> both, extent, other.extent());
     }
+  }
+
+  /** Returns whether the source has a block of the target's too. */
+  private boolean isShared(LocalBlock local) {
+    return caller.frames.get(caller.frames.size() - 1).local(caller.block(local.id())) != null;
   }
 
   private void separate(Supplier<Term> when, Extent a, Extent b) {

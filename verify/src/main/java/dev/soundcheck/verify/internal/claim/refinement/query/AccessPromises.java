@@ -69,6 +69,9 @@ final class AccessPromises extends PromiseCheck {
     doubt(
         "a volatile access to one of the source's own blocks may go elsewhere in the target",
         terms.ult(volatileLocals(theirs), volatileLocals(ours)));
+    doubt(
+        "a volatile access may go to null on one side, and to a block of its own on the other",
+        terms.ne(localPattern(theirs), localPattern(ours)));
     onlyInTarget(
         "only the target loads an integer as a pointer, which may lose its provenance",
         frame -> frame.log().isPunned());
@@ -149,6 +152,20 @@ final class AccessPromises extends PromiseCheck {
       }
     }
     return count;
+  }
+
+  /** Returns a bit for each volatile load or store that is made, which is set if it is local. */
+  private Term localPattern(MemoryFrame frame) {
+    int width = 1 + Math.max(ours.log().volatiles().size(), theirs.log().volatiles().size());
+    Term pattern = terms.constant(width, 0);
+    for (AccessLog.VolatileEvent event : frame.log().volatiles()) {
+      pattern =
+          terms.ite(
+              event.guard(),
+              terms.concat(terms.extract(pattern, 0, width - 1), event.isLocal()),
+              pattern);
+    }
+    return pattern;
   }
 
   private Term readsHidden(MemoryFrame frame, AccessLog.Access access) {

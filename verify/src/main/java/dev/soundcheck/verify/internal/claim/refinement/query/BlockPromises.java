@@ -3,10 +3,12 @@ package dev.soundcheck.verify.internal.claim.refinement.query;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
+import dev.soundcheck.verify.internal.encode.memory.Alignment;
 import dev.soundcheck.verify.internal.encode.memory.CallView;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
 import dev.soundcheck.verify.internal.encode.memory.LocalBlock;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** What a proof assumes of the blocks that the two sides allocate. */
 final class BlockPromises extends PromiseCheck {
@@ -41,6 +44,10 @@ final class BlockPromises extends PromiseCheck {
 
     tailCalls();
     onlyInTarget(
+        "the target may call a pointer into its own frame dereferenceable as it returns",
+        this::returnsFrame);
+    target.calls().forEach(this::alignedCopies);
+    onlyInTarget(
         "the target may throw, as it asks new for more than any block can hold",
         frame -> terms.any(frame.locals().stream().map(frame::isUnbounded).toList()));
     theirs.log().given().forEach(operand -> given(operand, operand.guard(), ours));
@@ -49,6 +56,48 @@ final class BlockPromises extends PromiseCheck {
         .forEach(
             operand ->
                 given(operand, terms.and(operand.guard(), targetFrees(operand.block())), theirs));
+  }
+
+  private Term returnsFrame(MemoryFrame frame) {
+    return PointerAttributes.of(List.of(frame.function().declaration().result())).impliesNoundef()
+        ? terms.any(
+            frame.log().captures().stream()
+                .filter(AccessLog.Capture::isResult)
+                .map(result -> terms.and(result.guard(), frame.isOnStack(result.pointer().block())))
+                .toList())
+        : terms.bool(false);
+  }
+
+  /**
+   * Of a byval argument without {@code align}, the code generator assumes what suits its target.
+   */
+  private void alignedCopies(CallTerms call) {
+    CallView view = Objects.requireNonNull(call.view());
+    List<PointerAttributes> copied =
+        IntStream.range(0, call.arguments().size())
+            .mapToObj(view.access()::argument)
+            .filter(each -> each.byval().isPresent())
+            .toList();
+    for (int i = 0; i < Math.min(copied.size(), view.copies().size()); i++) {
+      if (copied.get(i).has("align")) {
+        continue;
+      }
+      long alignment = ours.caller().layout().alignment(copied.get(i).byval().orElseThrow());
+      for (CallTerms other : source.calls()) {
+        List<CallView.ByValue> known = Objects.requireNonNull(other.view()).copies();
+        if (i < known.size()) {
+          doubt(
+              "the target may pass a byval argument that is less aligned",
+              terms.all(
+                  List.of(
+                      other.isMadeWith(terms, call),
+                      Alignment.holds(terms, known.get(i).pointer().address(), alignment),
+                      terms.not(
+                          Alignment.holds(
+                              terms, view.copies().get(i).pointer().address(), alignment)))));
+        }
+      }
+    }
   }
 
   /** What such an operand means is not known, so the other side must pass it too. */

@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.Type;
@@ -24,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What can be told about the memory of a pair of functions from their text. */
@@ -46,6 +48,12 @@ final class MemoryCompatibility {
       change = "a result that becomes noalias";
     } else if (errnoOrder(target).contains("E") && !errnoOrder(source).equals(errnoOrder(target))) {
       change = "a change of the accesses around a math function that may set errno";
+    } else if (sparesErrno(source, target)) {
+      change = "a new promise that other memory is not errno";
+    } else if (gainsAllocptr(source, target)) {
+      change = "a parameter that becomes allocptr";
+    } else if (!InvariantGroupBarriers.areKept(source, target)) {
+      change = "the loss of a barrier between invariant groups";
     } else if (hugeBlocks(target) > hugeBlocks(source)) {
       change = "a new block that may not fit in memory";
     } else if (!ModelledCalls.extras(source).containsAll(ModelledCalls.extras(target))) {
@@ -58,7 +66,8 @@ final class MemoryCompatibility {
               .filter(
                   layout ->
                       ours.function().isEmpty()
-                          && layout.assumedAlignment(theirs) < layout.assumedAlignment(ours))
+                          && !mayBeAligned(
+                              ours, layout.assumedAlignment(ours), layout.assumedAlignment(theirs)))
               .isPresent()) {
         change = "a change of the global " + Names.global(ours.name());
       }
@@ -144,6 +153,29 @@ final class MemoryCompatibility {
   /** A compiler that finds where a pointer leads may inline the callee, or use its attributes. */
   private static boolean takesAddressOfFunction(IrFunction function) {
     return function.globals().values().stream().anyMatch(global -> global.function().isPresent());
+  }
+
+  /** Only the definition that the linker is sure to keep may be aligned better. */
+  private static boolean mayBeAligned(Global global, long before, long after) {
+    return after == before || (after > before && DataLayout.isStrongDefinition(global));
+  }
+
+  /** The model does not know which access to other memory is one to errno. */
+  private static boolean sparesErrno(IrFunction source, IrFunction target) {
+    MemoryEffects before = source.declaration().attributes().memory();
+    MemoryEffects after = target.declaration().attributes().memory();
+    return !MemoryEffects.of(after.access(MemoryEffects.Location.ERRNOMEM))
+        .contains(
+            MemoryEffects.of(after.access(MemoryEffects.Location.OTHER))
+                .intersect(MemoryEffects.of(before.access(MemoryEffects.Location.ERRNOMEM))));
+  }
+
+  private static boolean gainsAllocptr(IrFunction source, IrFunction target) {
+    return IntStream.range(0, Math.min(source.parameters().size(), target.parameters().size()))
+        .anyMatch(
+            i ->
+                PointerAttributes.of(target.parameters().get(i)).has("allocptr")
+                    && !PointerAttributes.of(source.parameters().get(i)).has("allocptr"));
   }
 
   private static boolean isSame(Global ours, Global theirs) {

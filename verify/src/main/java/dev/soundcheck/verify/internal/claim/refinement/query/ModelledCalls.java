@@ -1,9 +1,11 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
+import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
@@ -13,6 +15,7 @@ import dev.soundcheck.ir.internal.PointerAttributes;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the calls with a {@link MemoryCall modelled meaning} say beyond that meaning. */
 final class ModelledCalls {
@@ -45,6 +48,12 @@ final class ModelledCalls {
       if (kind == MemoryCall.ALLOCATE && !writesHeapState(call.call().memory())) {
         extras.add(kind + " without an effect on the heap");
       }
+      if (kind == MemoryCall.ALLOCATE
+          && !MemoryCall.allocator(call).mayFail()
+          && (call.call().has(FunctionAttribute.NOUNWIND)
+              || function.declaration().attributes().has(FunctionAttribute.NOUNWIND))) {
+        extras.add("a new that must not throw");
+      }
       if (kind == MemoryCall.ALLOCATE && !Allocators.isStandard(call)) {
         extras.add(
             call.call().callee().name()
@@ -61,7 +70,7 @@ final class ModelledCalls {
     return extras;
   }
 
-  /** Returns the limits on the operands of one call that its meaning does not imply. */
+  /** Returns the promises of one call that its meaning does not imply. */
   static Set<String> limits(Instruction call) {
     Set<String> limits = new HashSet<>();
     MemoryCall kind = MemoryCall.of(call).orElse(null);
@@ -78,6 +87,23 @@ final class ModelledCalls {
         }
       }
     }
+    boolean isModelled = kind != null || call.opcode() == Opcode.PTRMASK;
+    for (int i = 0; isModelled && i < call.operands().size(); i++) {
+      Set<String> passing = PointerAttributes.of(call.operandAttributes(i)).passing();
+      if (call.operand(i).type().equals(Type.POINTER) && !passing.isEmpty()) {
+        limits.add(kind + " " + i + " " + passing);
+      }
+    }
+    if (kind == MemoryCall.ALLOCATE || kind == MemoryCall.FREE) {
+      Stream.of(FunctionAttribute.NORETURN, FunctionAttribute.SPECULATABLE)
+          .filter(call.call()::has)
+          .forEach(promise -> limits.add(kind + " " + promise.keyword()));
+      call.call().returnedArgument().ifPresent(i -> limits.add(kind + " " + i + " returned"));
+    }
+    if ((kind == MemoryCall.IDENTITY || call.opcode() == Opcode.PTRMASK)
+        && PointerAttributes.of(call.resultAttributes()).has("noalias")) {
+      limits.add(kind + " with a noalias result");
+    }
     if (MemoryCall.frees(call) && !writesHeapState(call.call().memory())) {
       limits.add("free without an effect on the heap");
     }
@@ -85,6 +111,10 @@ final class ModelledCalls {
         && call.call().memory().access(MemoryEffects.Location.ARGMEM)
             != MemoryEffects.Access.READWRITE) {
       limits.add("free without an effect on its block");
+    }
+    if (call.opcode() == Opcode.PTRMASK
+        && PointerAttributes.of(call.operandAttributes(0)).has("initializes")) {
+      limits.add("ptrmask that initializes " + call.operand(0));
     }
     if (call.opcode() == Opcode.PTRMASK
         && !PointerAttributes.of(call.operandAttributes(0)).allowsAll(true)) {

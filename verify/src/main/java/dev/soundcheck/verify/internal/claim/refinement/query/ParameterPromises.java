@@ -1,6 +1,8 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.MemoryEffects;
+import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
@@ -18,7 +20,6 @@ import dev.soundcheck.verify.internal.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
@@ -37,6 +38,7 @@ final class ParameterPromises extends PromiseCheck {
     for (int tag = 1; tag <= theirs.function().parameters().size(); tag++) {
       copy(tag, true);
       copy(tag, false);
+      staysDereferenceable(tag);
     }
   }
 
@@ -92,20 +94,30 @@ final class ParameterPromises extends PromiseCheck {
                     isLent, isWrittenBeside(theirs, tag), terms.not(isWrittenBeside(ours, tag)))));
       }
     }
+    // The writable bytes count as written, and so are dead too.
+    DataLayout layout = ours.caller().layout();
+    boolean storesMore = !before.has("writable") || after.extent(layout) > before.extent(layout);
     if (after.has("writable")
         && Stream.of("dead_on_return", "dead_on_unwind")
-            .anyMatch(word -> after.has(word) && !before.has(word))) {
+            .anyMatch(word -> after.has(word) && (storesMore || !before.has(word)))) {
       doubt(gains, terms.bool(true));
     }
     // A promise that both sides make can be broken by the target alone, too.
     String breaks = "the target may break a promise of " + name;
     captures(breaks, before, after, tag);
     if (!after.initializes().isEmpty()) {
+      initializes(breaks, tag);
+    }
+  }
+
+  /** LLVM takes a parameter to be dereferenceable for the whole call, and not just at its start. */
+  private void staysDereferenceable(int tag) {
+    DataLayout layout = ours.caller().layout();
+    PointerAttributes after = theirs.parameter(tag);
+    if (!after.has("byval") && after.extent(layout) > ours.parameter(tag).extent(layout)) {
       doubt(
-          breaks,
-          terms.and(
-              failsToInitialize(target, tag, after),
-              terms.not(failsToInitialize(source, tag, before))));
+          "the target may free the block of a parameter that becomes dereferenceable",
+          theirs.mayBeFreed(ours.caller().argument(tag).block()));
     }
   }
 
@@ -228,7 +240,7 @@ final class ParameterPromises extends PromiseCheck {
                 terms.or(
                     view.hasEscaped(subject),
                     view.passes(
-                        subject, i -> !view.access().argument(i).capturesNoMoreThan(promised)))));
+                        subject, i -> !view.access().argument(i).mayBePassedUnder(promised)))));
     for (boolean isResult : List.of(true, false)) {
       ways.add(
           terms.any(
@@ -251,14 +263,63 @@ final class ParameterPromises extends PromiseCheck {
   }
 
   /**
-   * Returns whether some byte that is to be initialised may be read or left before it is written.
+   * Until a promised byte is written through the parameter, a load of it gives poison, and a return
+   * makes it undef. Neither is undefined, so the source excuses the target only by doing the same.
    */
-  private Term failsToInitialize(FunctionSummary side, int tag, PointerAttributes promised) {
-    AccessLog log = side.frame().orElseThrow().log();
-    PointerTerms base = ours.caller().argument(tag);
-    Term promisedHere =
+  private void initializes(String reason, int tag) {
+    List<AccessLog.Access> accesses = theirs.log().accesses();
+    for (int i = 0; i < accesses.size(); i++) {
+      AccessLog.Access access = accesses.get(i);
+      Instruction made = access.instruction();
+      if (!access.writes() || VolatileAccess.is(made) || MemoryCall.atomicSize(made) != 0) {
+        doubt(
+            reason,
+            terms.all(
+                List.of(
+                    IteArms.is(terms, access.pointer().tag(), tag),
+                    access.touches(terms, place),
+                    isUnwritten(theirs, tag, i))));
+      }
+    }
+    doubt(
+        reason,
+        terms.all(
+            List.of(
+                target.returns(),
+                isUnwritten(theirs, tag, accesses.size()),
+                terms.not(isUnwritten(ours, tag, ours.log().accesses().size())))));
+    for (CallTerms call : target.calls()) {
+      Term known =
+          terms.any(
+              source.calls().stream()
+                  .map(other -> terms.and(other.isMadeWith(terms, call), seesUnwritten(other, tag)))
+                  .toList());
+      doubt(reason, terms.and(seesUnwritten(call, tag), terms.not(known)));
+    }
+  }
+
+  /** Returns whether a callee gets the parameter before a promised byte is written. */
+  private Term seesUnwritten(CallTerms call, int tag) {
+    CallView view = Objects.requireNonNull(call.view());
+    return terms.any(
+        view.frame().log().calls().stream()
+            .filter(logged -> logged.havoc().call().equals(view))
+            .map(
+                logged ->
+                    terms.all(
+                        List.of(
+                            logged.guard(),
+                            view.hasSeen(tag),
+                            isUnwritten(view.frame(), tag, logged.position()))))
+            .toList());
+  }
+
+  /** Returns whether a side promises to initialise a byte, and its first accesses do not. */
+  private Term isUnwritten(MemoryFrame frame, int tag, int accesses) {
+    PointerTerms base = frame.caller().argument(tag);
+    Term promised =
         terms.any(
-            promised.initializes().stream()
+            frame.parameter(tag).initializes().stream()
                 .map(
                     span ->
                         base.plus(terms, span.start())
@@ -267,24 +328,6 @@ final class ParameterPromises extends PromiseCheck {
                                 terms.constant(base.address().width(), span.end() - span.start()),
                                 place))
                 .toList());
-    IntFunction<Term> isFresh = position -> terms.not(log.touches(position, tag, true, place));
-    Term fails = terms.and(side.returns(), isFresh.apply(log.accesses().size()));
-    for (int i = 0; i < log.accesses().size(); i++) {
-      AccessLog.Access access = log.accesses().get(i);
-      if (!access.writes() || VolatileAccess.is(access.instruction())) {
-        fails = terms.or(fails, terms.and(access.touches(terms, place), isFresh.apply(i)));
-      }
-    }
-    for (AccessLog.Call call : log.calls()) {
-      fails =
-          terms.or(
-              fails,
-              terms.all(
-                  List.of(
-                      call.guard(),
-                      call.havoc().call().hasSeen(tag),
-                      isFresh.apply(call.position()))));
-    }
-    return terms.and(promisedHere, fails);
+    return terms.and(promised, terms.not(frame.log().touches(accesses, tag, true, place)));
   }
 }

@@ -88,13 +88,25 @@ abstract class PromiseCheck {
             .toList());
   }
 
-  /** Doubts an access of a byte that both sides have, unless one of the source's covers it. */
+  /**
+   * Doubts an access of a byte that others may access too, unless one of the source's covers it.
+   */
   void unless(String reason, AccessLog.Access access, Predicate<AccessLog.Access> covers) {
     for (PointerTerms at : probe.places(ours, theirs)) {
       Term touches = access.touches(terms, at);
-      boolean isShown = at.equals(place) || theirs.log().mayShow(at.block().value().intValue());
+      boolean isShown =
+          at.equals(place)
+              || theirs.log().mayShow(at.block().value().intValue())
+              || theirs.suppliedBlocks().contains(at.block());
       if (isShown && !touches.isZero()) {
         doubt(reason, terms.and(touches, terms.not(isCovered(at, covers))));
+      }
+    }
+    for (Term block : theirs.suppliedBlocks()) {
+      if (ours.local(block) == null) {
+        doubt(
+            reason,
+            terms.and(access.guard(), IteArms.equal(terms, access.pointer().block(), block)));
       }
     }
   }

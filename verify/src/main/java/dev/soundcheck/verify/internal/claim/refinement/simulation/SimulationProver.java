@@ -5,7 +5,9 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Parameter;
+import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
+import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.engine.Solver;
@@ -73,8 +75,8 @@ public final class SimulationProver {
     if (solver.deadline().hasPassed()) {
       throw new Unprovable(TimeLimit.RAN_OUT);
     }
-    requireSamePromises();
     DataLayout layout = new Scope(source).layout();
+    requireSamePromises(layout);
     Set<String> partnered = Roots.partners(source, target, layout).keySet();
     Side theirs = new Side(LoopIdioms.undone(source, target, undef), false, alloca -> true);
     Side ours =
@@ -159,7 +161,7 @@ public final class SimulationProver {
   /**
    * The accesses and the calls are the source's, so they break no promise that the source keeps.
    */
-  private void requireSamePromises() {
+  private void requireSamePromises(DataLayout layout) {
     FunctionAttributes before = source.declaration().attributes();
     FunctionAttributes after = target.declaration().attributes();
     boolean follow =
@@ -169,6 +171,13 @@ public final class SimulationProver {
                 .modelled()
                 .containsAll(after.withMemory(MemoryEffects.UNKNOWN).modelled())
             && before.promises().containsAll(after.withMemory(MemoryEffects.UNKNOWN).promises());
+    // A parameter is dereferenceable for the whole call, and a result once the frame is gone.
+    boolean mayFree =
+        target.instructions().stream()
+            .anyMatch(
+                each ->
+                    each.opcode() == Opcode.CALL
+                        && (MemoryCall.frees(each) || new CallAccess(each).mayEndLifetimes()));
     for (int i = 0; i < source.parameters().size(); i++) {
       Parameter ours = source.parameters().get(i);
       Parameter theirs = target.parameters().get(i);
@@ -176,14 +185,24 @@ public final class SimulationProver {
       follow &=
           promised.useFollowsFrom(PointerAttributes.of(ours))
               && (!promised.has("writable") || ours.attributes().equals(theirs.attributes()))
-              && ours.attributes().returned() == theirs.attributes().returned();
+              && ours.attributes().returned() == theirs.attributes().returned()
+              && !(mayFree && promised.extent(layout) > PointerAttributes.of(ours).extent(layout));
     }
+    boolean hasFrame =
+        count(target, Opcode.ALLOCA) > 0
+            || target.parameters().stream()
+                .anyMatch(each -> PointerAttributes.of(each).has("byval"));
+    follow &= !hasFrame || promisesResult(source) || !promisesResult(target);
     if (!follow) {
       throw new Unprovable("the target makes a promise that the source does not");
     }
     if (count(target, Opcode.PTRTOADDR) > 0 && count(source, Opcode.PTRTOINT) > 0) {
       throw new Unprovable("the target may show the address of a block that it does not expose");
     }
+  }
+
+  private static boolean promisesResult(IrFunction function) {
+    return PointerAttributes.of(List.of(function.declaration().result())).impliesNoundef();
   }
 
   private static long count(IrFunction function, Opcode opcode) {
