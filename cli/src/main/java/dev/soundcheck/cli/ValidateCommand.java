@@ -6,6 +6,7 @@ import dev.soundcheck.runner.internal.input.InputFile;
 import dev.soundcheck.runner.internal.opt.Opt;
 import dev.soundcheck.runner.internal.pipeline.EachPassRun;
 import dev.soundcheck.runner.internal.pipeline.Pipeline;
+import dev.soundcheck.runner.internal.pipeline.StepTime;
 import dev.soundcheck.runner.internal.result.ExitStatus;
 import dev.soundcheck.runner.internal.result.UsageException;
 import dev.soundcheck.runner.internal.schedule.OrderedExecutor;
@@ -36,8 +37,6 @@ import picocli.CommandLine.Parameters;
       "  soundcheck validate --each-pass --opt opt-22 --passes 'default<O2>' examples/passes/wide-product.ll"
     })
 final class ValidateCommand extends Subcommand {
-  /** A pipeline has thousands of steps, and one that is not proved by then seldom ever is. */
-  private static final double STEP_SECONDS = 2;
 
   @Parameters(
       arity = "1..*",
@@ -52,7 +51,7 @@ final class ValidateCommand extends Subcommand {
   @Option(
       names = "--each-pass",
       description =
-          "Check each step of the passes that changed a function. The default --timeout is then 2.")
+          "Check each step of the passes that changed a function. Without --timeout, a step has 2 to 10 seconds, by its size.")
   boolean eachPass;
 
   @Option(
@@ -70,9 +69,7 @@ final class ValidateCommand extends Subcommand {
 
   @Override
   ExitStatus run(Terminal terminal) throws IOException {
-    if (eachPass && !isGiven("--timeout")) {
-      checking.timeout = STEP_SECONDS;
-    }
+
     try (Verifier verifier = new Verifier(checking.builder().build())) {
       Checker checker = new Checker(verifier, storing.keeping());
       ValidateRun run = new ValidateRun(checker, names.filter(), terminal.in());
@@ -115,7 +112,9 @@ final class ValidateCommand extends Subcommand {
     }
     EachPassRun.Keeping keeping =
         new EachPassRun.Keeping(output.html != null, Optional.ofNullable(savedSteps));
-    EachPassRun steps = new EachPassRun(checker, pipeline, names.filter(), keeping, terminal.in());
+    StepTime time = isGiven("--timeout") ? StepTime.WHOLE : StepTime.BY_SIZE;
+    EachPassRun steps =
+        new EachPassRun(checker, pipeline, names.filter(), time, keeping, terminal.in());
     output.tabulatePasses();
     return output.report(terminal, ifNothing, sink -> steps.run(files, executor, sink));
   }

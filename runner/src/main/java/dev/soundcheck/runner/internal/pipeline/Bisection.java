@@ -25,7 +25,8 @@ public final class Bisection {
   /** Returns the item for a refuted step of the function at {@code origin}, if one is found. */
   public Optional<Item.Builder> guiltyStep(SourceText module, Origin origin) throws IOException {
     PassNames passNames = new PassNames(pipeline.opt(), pipeline.passes());
-    StepChecker stepChecker = new StepChecker(checker, pipeline, passNames, name -> false);
+    StepChecker stepChecker =
+        new StepChecker(checker, pipeline, passNames, StepTime.WHOLE, name -> false);
     PipelineInput input = new PipelineInput(module, pipeline, NameFilter.exactly(origin.name()));
     List<Step> all = new ArrayList<>();
     for (int part = 0; part < input.parts(); part++) {

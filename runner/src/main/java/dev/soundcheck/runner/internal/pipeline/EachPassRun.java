@@ -38,6 +38,7 @@ public final class EachPassRun {
   private final Checker checker;
   private final Pipeline pipeline;
   private final NameFilter names;
+  private final StepTime time;
   private final Keeping keeping;
   private final InputStream standardInput;
 
@@ -46,11 +47,13 @@ public final class EachPassRun {
       Checker checker,
       Pipeline pipeline,
       NameFilter names,
+      StepTime time,
       Keeping keeping,
       InputStream standardInput) {
     this.checker = checker;
     this.pipeline = pipeline;
     this.names = names;
+    this.time = time;
     this.keeping = keeping;
     this.standardInput = standardInput;
   }
@@ -74,7 +77,7 @@ public final class EachPassRun {
     private final Sink sink;
     private final PassNames passNames = new PassNames(pipeline.opt(), pipeline.passes());
     private final StepChecker stepChecker =
-        new StepChecker(checker, pipeline, passNames, names::matches);
+        new StepChecker(checker, pipeline, passNames, time, names::matches);
     private final Deque<Task> ready = new ArrayDeque<>();
     private int file;
     private int part;

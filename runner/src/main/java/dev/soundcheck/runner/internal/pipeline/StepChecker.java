@@ -33,6 +33,7 @@ final class StepChecker {
   private final Checker checker;
   private final Pipeline pipeline;
   private final PassNames passNames;
+  private final StepTime time;
   private final Predicate<String> isChecked;
 
   /** The verdict on each pair that has been met, by its digest. Refutations alone are large. */
@@ -44,10 +45,15 @@ final class StepChecker {
    * @param isChecked whether the steps of the function with some name get verdicts in this run
    */
   StepChecker(
-      Checker checker, Pipeline pipeline, PassNames passNames, Predicate<String> isChecked) {
+      Checker checker,
+      Pipeline pipeline,
+      PassNames passNames,
+      StepTime time,
+      Predicate<String> isChecked) {
     this.checker = checker;
     this.pipeline = pipeline;
     this.passNames = passNames;
+    this.time = time;
     this.isChecked = isChecked;
   }
 
@@ -108,9 +114,9 @@ final class StepChecker {
       if (target == null) {
         return DeletedFunction.verdict(modules.before(), source, modules.after());
       }
-      Result result =
-          checker.verifier().check(new ModulePair(modules, source, target, transition.scope()));
-      return withoutLines(result);
+      Verifier verifier = time.limit(checker.verifier(), source.function(), target.function());
+      return withoutLines(
+          verifier.check(new ModulePair(modules, source, target, transition.scope())));
     } catch (InputException e) {
       return Result.unsupported("what " + pipeline.opt() + " printed is not read: " + e.reason());
     }

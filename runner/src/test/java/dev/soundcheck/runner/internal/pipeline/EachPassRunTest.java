@@ -151,6 +151,7 @@ class EachPassRunTest {
             new Checker(VERIFIER, new StorePolicy(true, Optional.empty())),
             new Pipeline(opt, passes),
             names,
+            StepTime.WHOLE,
             new EachPassRun.Keeping(true, Optional.empty()),
             InputStream.nullInputStream())
         .run(List.of(new InputFile(file.toString(), true)), new OrderedExecutor(2), items::add);

@@ -113,24 +113,31 @@ final class Guesses {
     return needed;
   }
 
-  /** Returns whether the target's loop has a new test for equality, or a sum that gains a flag. */
+  /**
+   * Returns whether the target's loop tests for equality where the source's tests an order, or has
+   * a sum that gains a flag.
+   */
   private boolean usesBounds() {
     Scope before = source.side().scope();
-    return target.side().loopAround(entry.target().label()).stream()
-        .filter(each -> each.opcode() == Opcode.ICMP || each.opcode() == Opcode.ADD)
-        .filter(each -> !Names.isNumber(each.name()))
-        .anyMatch(
-            each ->
-                before
-                    .definition(each.name())
-                    .map(
-                        old ->
-                            each.opcode() == Opcode.ADD && !old.flags().containsAll(each.flags()))
-                    .orElseGet(
-                        () ->
-                            each.opcode() == Opcode.ICMP
-                                && Set.of(Comparison.EQ, Comparison.NE)
-                                    .contains(each.comparison())));
+    List<Instruction> ours = source.side().loopAround(entry.source().label());
+    List<Instruction> theirs = target.side().loopAround(entry.target().label());
+    return (tests(theirs, true) > tests(ours, true) && tests(theirs, false) < tests(ours, false))
+        || theirs.stream()
+            .filter(each -> each.opcode() == Opcode.ADD && !Names.isNumber(each.name()))
+            .anyMatch(
+                each ->
+                    before
+                        .definition(each.name())
+                        .filter(old -> !old.flags().containsAll(each.flags()))
+                        .isPresent());
+  }
+
+  private static long tests(List<Instruction> loop, boolean forEquality) {
+    return loop.stream()
+        .filter(each -> each.opcode() == Opcode.ICMP)
+        .filter(
+            each -> Set.of(Comparison.EQ, Comparison.NE).contains(each.comparison()) == forEquality)
+        .count();
   }
 
   /** Returns whether the guesses go beyond what the terms show by themselves. */
@@ -165,7 +172,9 @@ final class Guesses {
             changing.stream()
                 .filter(
                     other ->
-                        other.isSource() && !other.equals(slot) && !hasLeftTarget(other, slot)),
+                        other.isSource()
+                            && mayBeMerged(slot, other)
+                            && !hasLeftTarget(other, slot)),
             guesses);
       }
       affine(slot, guesses);
@@ -187,10 +196,31 @@ final class Guesses {
     return guesses;
   }
 
+  /** Each wrong guess costs a round, and any value passes for the undef that a slot starts with. */
+  private boolean mayBeMerged(Slot slot, Slot other) {
+    return !other.equals(slot)
+        && inductions.slots().contains(slot) == inductions.slots().contains(other)
+        && (slot.in(entry).isStable() || slot.in(entry).equals(other.in(entry)));
+  }
+
   /** Of two slots that the target has merged, the later is stated by the earlier. */
   private boolean hasLeftTarget(Slot other, Slot slot) {
     return slots.stream().noneMatch(kept -> !kept.isSource() && kept.isNamesakeOf(other))
         && changing.indexOf(other) > changing.indexOf(slot);
+  }
+
+  /**
+   * Returns a slot's place among those of its side that have only a number, or a place far from all
+   * of those. A pass renumbers such values, but seldom reorders them.
+   */
+  private int ordinal(Slot slot) {
+    List<Slot> unnamed =
+        changing.stream()
+            .filter(
+                each ->
+                    each.isSource() == slot.isSource() && Names.isNumber(each.register().name()))
+            .toList();
+    return unnamed.contains(slot) ? unnamed.indexOf(slot) : 2 * changing.size();
   }
 
   private void copies(Slot slot, Stream<Slot> others, List<Guess> guesses) {
@@ -202,6 +232,8 @@ final class Guesses {
                         other ->
                             inductions.slots().contains(other) != inductions.slots().contains(slot))
                     .thenComparing(other -> -slot.likeness(other))
+                    .thenComparing(other -> !other.in(entry).equals(slot.in(entry)))
+                    .thenComparing(other -> Math.abs(ordinal(other) - ordinal(slot)))
                     .thenComparing(other -> other.lane() != slot.lane()))
             .filter(other -> changing.contains(other) || other.isNamesakeOf(slot))
             .toList();

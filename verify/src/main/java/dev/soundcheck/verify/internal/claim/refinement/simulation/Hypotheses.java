@@ -25,6 +25,7 @@ final class Hypotheses {
 
   private final Map<Object, OfLoop> loops = new HashMap<>();
   private boolean undefReachesCaller;
+  private boolean sawUndefReachCaller;
   private boolean weakened;
 
   OfLoop of(Object loop) {
@@ -41,9 +42,10 @@ final class Hypotheses {
     return undefReachesCaller;
   }
 
+  /** Counts from the next round. Within this one, it would give equal loads different terms. */
   void letUndefReachCaller() {
     weakenIf(!undefReachesCaller);
-    undefReachesCaller = true;
+    sawUndefReachCaller = true;
   }
 
   void weakenIf(boolean condition) {
@@ -55,6 +57,7 @@ final class Hypotheses {
   }
 
   void startRound() {
+    undefReachesCaller = sawUndefReachCaller;
     weakened = false;
   }
 }

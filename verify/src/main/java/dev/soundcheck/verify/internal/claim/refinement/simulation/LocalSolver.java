@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -63,6 +64,12 @@ final class LocalSolver {
 
   private static final int MOST_CONGRUENT = 12;
 
+  /** The most of the remaining time that one query may take, if the proof fails without it. */
+  private static final double GOAL_SHARE = 0.4;
+
+  /** The same for a guess. Most that are right are proved at once. */
+  private static final double GUESS_SHARE = 0.08;
+
   private final Terms terms;
   private final Symbols symbols;
   private final Solver solver;
@@ -72,6 +79,8 @@ final class LocalSolver {
 
   /** The questions that were not worth all effort, and that a later round is not to ask again. */
   private final Set<List<Object>> failedGuesses = new HashSet<>();
+
+  private boolean isGuessing;
 
   LocalSolver(Symbols symbols, Solver solver) {
     this.terms = symbols.terms();
@@ -92,17 +101,33 @@ final class LocalSolver {
     }
     boolean tiesLoads = Undefs.mayTieLoads(symbols, undefs);
     for (Effort effort : Effort.values()) {
-      if (effort.compareTo(most) <= 0
-          && (effort != Effort.SKELETON
-              || neighbours(condition).stream().anyMatch(term -> term.op() == Op.ITE))
-          && isUnsatisfiable(new Window(facts, path, effort, tiesLoads).query(condition), effort)) {
+      if (effort.compareTo(most) > 0
+          || (effort == Effort.SKELETON
+              && neighbours(condition).stream().noneMatch(term -> term.op() == Op.ITE))) {
+        continue;
+      }
+      Term query = new Window(facts, path, effort, tiesLoads).query(condition);
+      if (isUnsatisfiable(query, effort)) {
         return true;
+      }
+      if (isGuessing && effort == Effort.NEAR && !answers.containsKey(query)) {
+        break; // Time ran out, and a wider window would take longer still.
       }
     }
     if (most.compareTo(Effort.DEEP) < 0) {
       failedGuesses.add(guess);
     }
     return false;
+  }
+
+  /** Does work whose questions are guesses, which a proof may well do without. */
+  <T> T guessing(Supplier<T> work) {
+    isGuessing = true;
+    try {
+      return work.get();
+    } finally {
+      isGuessing = false;
+    }
   }
 
   /** Lets each question be asked again, as there are more facts. */
@@ -116,7 +141,13 @@ final class LocalSolver {
       return known;
     }
     Answer answer =
-        solver.until(solver.deadline().share(0.4).atMost(effort.millis)).solve(terms, query);
+        solver
+            .until(
+                solver
+                    .deadline()
+                    .share(isGuessing ? GUESS_SHARE : GOAL_SHARE)
+                    .atMost(effort.millis))
+            .solve(terms, query);
     if (!(answer instanceof Answer.Unknown)) {
       answers.put(query, answer instanceof Answer.Unsat);
     }

@@ -103,6 +103,12 @@ final class RegionExecutor {
 
     void run(Consumer<Cursor> stops, Consumer<Cursor> successors) {
       List<Instruction> instructions = side.function().block(start.label()).instructions();
+      List<Instruction> phis = side.function().block(start.label()).phis();
+      if (side.isSource() && start.index() == phis.size()) {
+        // The target may compute by a select, or after the join, what the source has in a phi.
+        phis.forEach(phi -> sweeper.value(checks, phi, read(phi.result())));
+      }
+
       for (int i = start.index(); i < instructions.size(); i++) {
         Instruction instruction = instructions.get(i);
         if (isOwnBusiness(instruction)) {

@@ -96,19 +96,17 @@ public final class SimulationProver {
     for (Simulation.Plan plan : plans(alignment)) {
       local.forgetFailures();
       Hypotheses hypotheses = new Hypotheses();
-      Optional<Simulation> settled =
-          settle(
-              hypotheses,
-              () -> {
-                symbols.startRound();
-                return new Simulation(
-                    new Context(symbols, local, ours, theirs, hypotheses, start),
-                    ours,
-                    theirs,
-                    alignment,
-                    plan);
-              },
-              start);
+      Supplier<Simulation> rounds =
+          () -> {
+            symbols.startRound();
+            return new Simulation(
+                new Context(symbols, local, ours, theirs, hypotheses, start),
+                ours,
+                theirs,
+                alignment,
+                plan);
+          };
+      Optional<Simulation> settled = local.guessing(() -> settle(hypotheses, rounds, start));
       if (settled.filter(simulation -> finishes(simulation, LocalSolver.Effort.WIDE)).isPresent()) {
         return true;
       }
