@@ -24,6 +24,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Joins a call to its callee's declaration, and tells whether LLVM knows the callee by name. */
@@ -91,6 +92,9 @@ final class DeclaredCalls {
     if (Allocators.mayBeKnown(instruction.call())
         && (MemoryCall.of(instruction).isEmpty() || !callee.equals(header.declaration()))) {
       function.mayBeUndefined(Allocators.doubtAbout(instruction));
+    }
+    if (isLibraryName(name) && !passesAsDeclared(instruction.call())) {
+      function.mayBeUndefined("a value that is not passed as " + Names.global(name) + " declares");
     }
     // The model lets nsz change only a call's result, so a witness could blame a changed argument.
     if (instruction.has(Flag.NSZ)
@@ -165,6 +169,20 @@ final class DeclaredCalls {
 
   static List<Parameter> unnamed(List<Type> types) {
     return types.stream().map(type -> Parameter.of("", type)).toList();
+  }
+
+  /** Returns whether each attribute such as {@code inreg} on a call is on its callee too. */
+  private static boolean passesAsDeclared(Detail.Call call) {
+    List<Parameter> declared = call.callee().parameters();
+    return call.callee().result().others().containsAll(call.result().others())
+        && IntStream.range(0, declared.size())
+            .allMatch(
+                i ->
+                    declared
+                        .get(i)
+                        .attributes()
+                        .others()
+                        .containsAll(call.arguments().get(i).others()));
   }
 
   private boolean hasAllocationKind(String name) {

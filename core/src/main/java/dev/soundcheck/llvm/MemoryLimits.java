@@ -8,7 +8,6 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
-import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.ir.ValueAttributes;
@@ -22,9 +21,11 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what keeps the memory of a valid function from being modelled under its data layout. */
@@ -78,7 +79,8 @@ final class MemoryLimits {
       measure(global.type());
       global.initializer().ifPresent(initializers::add);
     }
-    String gap = inAttributes(function.parameters().stream().map(Parameter::attributes).toList());
+    String gap =
+        inAttributes(function.parameters().stream().map(each -> List.of(each.attributes())));
     return gap != null ? gap : inConstants(initializers);
   }
 
@@ -117,16 +119,17 @@ final class MemoryLimits {
       }
     }
     return inAttributes(
-        IntStream.range(0, call.operands().size())
-            .mapToObj(call::operandAttributes)
-            .flatMap(List::stream)
-            .toList());
+        IntStream.range(0, call.operands().size()).mapToObj(call::operandAttributes));
   }
 
   static boolean isLifetimeMarker(Instruction instruction) {
     return MemoryCall.of(instruction)
         .filter(call -> call == MemoryCall.LIFETIME_START || call == MemoryCall.LIFETIME_END)
         .isPresent();
+  }
+
+  private @Nullable String inAttributes(Stream<List<ValueAttributes>> values) {
+    return values.map(this::inAttributes).filter(Objects::nonNull).findFirst().orElse(null);
   }
 
   private @Nullable String inAttributes(List<ValueAttributes> all) {
@@ -136,7 +139,14 @@ final class MemoryLimits {
         .anyMatch(word -> word.startsWith("dead_on_return("))) {
       return "the attribute dead_on_return with a size";
     }
-    return PointerAttributes.of(all).has("swifterror") ? "the attribute swifterror" : null;
+    PointerAttributes pointer = PointerAttributes.of(all);
+    if (pointer
+        .byval()
+        .filter(type -> pointer.extent(layout) > layout.allocSize(type))
+        .isPresent()) {
+      return "more dereferenceable bytes than byval copies";
+    }
+    return pointer.has("swifterror") ? "the attribute swifterror" : null;
   }
 
   /**

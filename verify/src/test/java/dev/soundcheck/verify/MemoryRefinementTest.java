@@ -403,6 +403,44 @@ class MemoryRefinementTest {
     assertEquals(expected, result.verdict(), result::toString);
   }
 
+  /** {@code GainedPromiseTest} sweeps each promise over each position. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          UNKNOWN; %a = call ptr @malloc(i64 1) | call void @use(ptr %a);  %a = call ptr @malloc(i64 1) nosync | call void @use(ptr %a)
+          UNKNOWN; %a = call ptr @pool(i64 1, i8 0);  %a = call ptr @pool(i64 1, i8 0) nounwind
+          UNKNOWN; %a = call ptr @_Znwm(i64 1) nounwind | %b = call ptr @_Znwm(i64 1);  %a = call ptr @_Znwm(i64 1) nounwind | %b = call ptr @_Znwm(i64 1) nounwind
+          PROVED;  %m = add i64 %n, 0 | %a = call ptr @pool(i64 %m, i8 0) nounwind | call void @use(ptr %a);  %a = call ptr @pool(i64 %n, i8 0) nounwind | call void @use(ptr %a)
+          UNKNOWN; call void @free(ptr inreg %p);  call void @free(ptr %p)
+          UNKNOWN; %a = call ptr %p(i64 %n);  %a = call ptr %p(i64 %n) allocsize(0)
+          UNKNOWN; store ptr @clobber, ptr %p;  store ptr @clobber, ptr %p | %v = load i8, ptr @clobber
+          PROVED;  %v = load i8, ptr @clobber | %r = add i8 %v, 0;  %r = load i8, ptr @clobber
+          UNSUPPORTED; (byval(i8) dereferenceable(2));  (byval(i8) dereferenceable(2)) | %v = load i16, ptr %p, align 1
+          """)
+  void aTargetGainsNoWrongPromise(Verdict expected, String source, String target) {
+    check(expected, source, target);
+  }
+
+  @Test
+  void newAllocasThatCannotAllFitProveNothing() {
+    StringBuilder target = new StringBuilder();
+    for (int i = 0; i < 17; i++) {
+      target.append("%aN = alloca i8, i8 -1 | store i8 0, ptr %aN |".replace("N", "" + i));
+    }
+    String text = "target datalayout = \"p:12:16\"\ndefine i1 @f() {\n%s\n}";
+    Result result =
+        VERIFIER.check(
+            new Refinement(
+                IrReader.function(text.formatted("ret i1 0")),
+                IrReader.function(
+                    text.formatted(
+                        target.toString().replace('|', '\n')
+                            + "%r = icmp ult ptr %a0, %a1\nret i1 %r"))));
+    assertNotEquals(Verdict.PROVED, result.verdict(), result::toString);
+  }
+
   private static void check(Verdict expected, String source, String target) {
     Result result = VERIFIER.check(new Refinement(function(source), function(target)));
     if (expected == Verdict.UNKNOWN) {

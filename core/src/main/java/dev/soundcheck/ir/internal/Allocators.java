@@ -3,6 +3,7 @@ package dev.soundcheck.ir.internal;
 import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
+import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
@@ -53,6 +54,14 @@ public final class Allocators {
   public static String doubtAbout(Instruction call) {
     return "what LLVM knows of the allocation function "
         + Names.global(call.call().callee().name());
+  }
+
+  /** Returns those attributes of a function or a call by which LLVM knows an allocator. */
+  public static List<String> description(FunctionAttributes attributes) {
+    return attributes.carried().entrySet().stream()
+        .filter(each -> each.getKey().startsWith("alloc") || each.getKey().equals("builtin"))
+        .map(Object::toString)
+        .toList();
   }
 
   /** Returns whether a modelled allocation is one of C's or C++'s, with its usual meaning. */
@@ -253,7 +262,7 @@ public final class Allocators {
     return List.of(attribute(call, "allockind").replace("\"", "").split(",", -1));
   }
 
-  private static String attribute(Detail.Call call, String key) {
+  static String attribute(Detail.Call call, String key) {
     return call.attributes()
         .carried()
         .getOrDefault(key, call.callee().attributes().carried().getOrDefault(key, ""));

@@ -274,6 +274,11 @@ public final class PointerAttributes {
     return words.hashCode();
   }
 
+  @Override
+  public String toString() {
+    return String.join(" ", new TreeSet<>(words));
+  }
+
   /** In {@code captures(a, ret: b)}, the result may capture b, and anything else a. */
   private boolean allows(String part, boolean returned) {
     String whole = part.startsWith("address") ? "address" : "provenance";

@@ -82,6 +82,8 @@ class CalleeSearchTest {
       textBlock =
           """
           unknown; ret i8 undef
+          unknown; %a = alloca [2 x i8]|%p = getelementptr i8, ptr %a, i64 1|%v = load i8, ptr %p|ret i8 %v
+          unknown; %v = extractelement <vscale x 1 x i8> undef, i8 0|ret i8 %v
           unknown; ret i8 %x
           proved;  %v = freeze i8 %x|ret i8 %v
           unknown; %v = call i8 @h()|ret i8 %v
@@ -107,6 +109,8 @@ class CalleeSearchTest {
           """
           proved;  %v = add i32 0, 1
           unknown; %v = freeze i32 poison
+          unknown; %v = call i32 @llvm.objectsize(ptr null, i1 0, i1 1, i1 1)
+          unknown; %w = freeze <vscale x 1 x i32> poison|%v = extractelement <vscale x 1 x i32> %w, i8 0
           unknown; %n = fdiv float 0.0, 0.0|%v = bitcast float %n to i32
           unknown; %a = alloca i8|%v = ptrtoint ptr %a to i32
           """)

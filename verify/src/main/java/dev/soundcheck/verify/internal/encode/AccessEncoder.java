@@ -56,7 +56,9 @@ final class AccessEncoder {
         frame.isInBounds(pointer, size),
         // A load from a stack object outside its lifetime gives poison.
         writes ? live : terms.or(frame.isOnStack(pointer.block()), live),
-        writes ? frame.isWritable(pointer.block()) : terms.bool(true));
+        writes
+            ? frame.isWritable(pointer.block())
+            : terms.not(frame.caller().isOnlyCode(pointer.block())));
   }
 
   void requireValid(PointerTerms pointer, Term size, boolean writes, Term when) {

@@ -13,6 +13,7 @@ import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Initializer;
 import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.ModelledPromises;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
@@ -29,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Encodes the instructions and the modelled calls that allocate, read or write memory. */
 final class MemoryEncoder {
@@ -86,6 +88,7 @@ final class MemoryEncoder {
       return nothing();
     }
     MemoryCall call = MemoryCall.of(instruction).orElseThrow();
+    notePromises(instruction, operands);
     switch (call) {
       case MEMCPY, MEMMOVE, MEMSET -> transfer(instruction, operands, call);
       case LIFETIME_START, LIFETIME_END ->
@@ -123,6 +126,15 @@ final class MemoryEncoder {
       }
     }
     return nothing();
+  }
+
+  private void notePromises(Instruction call, List<SymbolicValue> operands) {
+    Set<String> promises = ModelledPromises.of(call, frame.function());
+    if (!promises.isEmpty()) {
+      List<Term> values =
+          operands.stream().flatMap(each -> block.reader().peek(each).terms().stream()).toList();
+      frame.log().made(new AccessLog.Modelled(block.guard(), promises, values));
+    }
   }
 
   private PointerTerms allocate(Instruction call, List<SymbolicValue> operands) {

@@ -4,6 +4,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.AliasMetadata;
+import dev.soundcheck.ir.internal.ModelledPromises;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.term.TooLarge;
@@ -58,6 +59,19 @@ public final class AccessLog {
   /** A volatile load or store, whose event shows null for an address in a local block. */
   public record VolatileEvent(Term guard, Term isLocal) {}
 
+  /** A call with a modelled meaning that makes some {@link ModelledPromises} of its operands. */
+  public record Modelled(Term guard, Set<String> promises, List<Term> operands) {
+    /**
+     * Returns whether this call is made, and promises of the same operands all that {@code other}
+     * does.
+     */
+    public Term implies(Terms terms, Modelled other) {
+      return promises.containsAll(other.promises)
+          ? terms.and(guard, areEqual(terms, operands, other.operands))
+          : terms.bool(false);
+    }
+  }
+
   /** A call, with the number of accesses before it. */
   public record Call(Term guard, Memory.Havoc havoc, int position) {}
 
@@ -75,21 +89,12 @@ public final class AccessLog {
 
     /** Returns whether this is passed, and is the same operand as {@code other}. */
     public Term matches(Terms terms, Given other) {
-      if (!callee().equals(other.callee())
-          || position != other.position
-          || !widths().equals(other.widths())) {
+      if (!callee().equals(other.callee()) || position != other.position) {
         return terms.bool(false);
       }
       return terms.and(
           terms.and(guard, IteArms.equal(terms, block, other.block)),
-          terms.all(
-              IntStream.range(0, value.size())
-                  .mapToObj(i -> terms.eq(value.get(i), other.value.get(i)))
-                  .toList()));
-    }
-
-    private List<Integer> widths() {
-      return value.stream().map(Term::width).toList();
+          areEqual(terms, value, other.value));
     }
   }
 
@@ -107,6 +112,7 @@ public final class AccessLog {
   private final Map<Memory, Term> history = new LinkedHashMap<>();
   private final List<Writable> writables = new ArrayList<>();
   private final List<VolatileEvent> volatiles = new ArrayList<>();
+  private final List<Modelled> modelled = new ArrayList<>();
   private int pairs;
 
   AccessLog(MemoryFrame frame) {
@@ -167,6 +173,14 @@ public final class AccessLog {
 
   public void failed(Failed allocation) {
     failures.add(allocation);
+  }
+
+  public List<Modelled> modelled() {
+    return Collections.unmodifiableList(modelled);
+  }
+
+  public void made(Modelled call) {
+    modelled.add(call);
   }
 
   public List<Given> given() {
@@ -398,5 +412,12 @@ public final class AccessLog {
       }
     }
     return any;
+  }
+
+  private static Term areEqual(Terms terms, List<Term> a, List<Term> b) {
+    return a.stream().map(Term::width).toList().equals(b.stream().map(Term::width).toList())
+        ? terms.all(
+            IntStream.range(0, a.size()).mapToObj(i -> terms.eq(a.get(i), b.get(i))).toList())
+        : terms.bool(false);
   }
 }

@@ -87,7 +87,7 @@ public final class CallerMemory {
   private final Map<Term, Term> anchors = new HashMap<>();
   private final Map<Term, Term> nonAddressBits = new HashMap<>();
   private final Map<String, Term> absences = new HashMap<>();
-  private final Map<Term, Term> prefixed = new HashMap<>();
+  private final Map<Term, Term> prefixed = new LinkedHashMap<>();
   private final List<Term> pinned = new ArrayList<>();
   private final Map<String, String> pairing;
   private final Map<List<CallView>, Probe> probes = new LinkedHashMap<>();
@@ -321,6 +321,17 @@ public final class CallerMemory {
   /** A function may have prefix and prologue data, of any size, on either side of its address. */
   Term isUnbounded(Term block) {
     return prefixed.getOrDefault(block, terms.bool(false));
+  }
+
+  /** Returns whether a block is a function with no data, whose code may be executable only. */
+  public Term isOnlyCode(Term block) {
+    return terms.any(
+        prefixed.entrySet().stream()
+            .map(
+                each ->
+                    terms.and(
+                        IteArms.equal(terms, block, each.getKey()), terms.not(each.getValue())))
+            .toList());
   }
 
   Term isWritable(Term block) {

@@ -8,6 +8,7 @@ import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Model;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -202,7 +203,10 @@ public final class MemoryTheory implements Theory {
     Extent extent = local.extent();
     validity.add(terms.and(extent.isValid(terms), terms.not(terms.is(extent.start(), 0))));
     Term made = terms.and(local.guard(), terms.not(local.fails()));
-    Term isModest = terms.is(terms.extract(local.size(terms), caller.width() - 4, 4), 0);
+    // All modest blocks together take up at most half of the addresses.
+    int count = frame.locals().size();
+    int zeros = Math.min(caller.width(), Math.max(4, 1 + BigInteger.valueOf(count).bitLength()));
+    Term isModest = terms.is(terms.extract(local.size(terms), caller.width() - zeros, zeros), 0);
     // A block that cannot fail must not make the lemmas contradict one another by not fitting.
     boolean mayNotFit = frame.isFromNew(local) || (local.onStack() && !isShared(local));
     Term when = frame.isSource() ? isModest : mayNotFit ? terms.and(made, isModest) : made;

@@ -17,6 +17,8 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.Floats;
+import dev.soundcheck.ir.internal.MemoryCall;
+import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.refinement.attributes.DefUse;
@@ -146,7 +148,8 @@ public final class NondeterministicCallees {
         continue;
       }
       DefUse values = new DefUse(callee);
-      if (callee.instructions().stream().anyMatch(each -> chooses(each, values))) {
+      if (callee.instructions().stream().anyMatch(each -> chooses(each, values))
+          || callee.parameters().stream().anyMatch(each -> showsCopy(each, values))) {
         return true;
       }
       DefinedCallees.calledBy(callee, module).stream().filter(seen::add).forEach(pending::add);
@@ -154,9 +157,17 @@ public final class NondeterministicCallees {
     return false;
   }
 
+  /** The copy of a byval argument may lie elsewhere in each call. */
+  private static boolean showsCopy(Parameter parameter, DefUse values) {
+    return PointerAttributes.of(parameter).has("byval")
+        && !new PointerUses(values, parameter.register()).isOnlyAccessed();
+  }
+
   /** Where an alloca lies is a choice too. */
   private static boolean chooses(Instruction instruction, DefUse values) {
     return instruction.opcode() == Opcode.FREEZE
+        || MemoryCall.of(instruction).orElse(null) == MemoryCall.OBJECT_SIZE
+        || UndefFlow.isUnread(instruction)
         || Floats.isNondeterministic(instruction)
         || (instruction.opcode() == Opcode.ALLOCA
             && !new PointerUses(values, instruction.result()).isOnlyAccessed());

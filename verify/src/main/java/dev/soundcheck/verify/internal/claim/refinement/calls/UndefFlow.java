@@ -13,6 +13,7 @@ import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.UnmodelledMeaning;
 import dev.soundcheck.verify.internal.claim.refinement.attributes.DefUse;
+import dev.soundcheck.verify.internal.claim.refinement.attributes.PointerUses;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -27,9 +28,9 @@ import java.util.stream.Stream;
 
 /**
  * Finds whether undef may flow into a value, by a backward slice that follows calls into the
- * functions that a module defines. Undef starts at a literal, at an argument, or in a promotable
- * alloca that is read before it is written. Other memory is taken to hold none: most C functions
- * read some.
+ * functions that a module defines. Undef starts at a literal, at an argument, in a promotable
+ * alloca that is read before it is written, or in any other that does not escape. Other memory is
+ * taken to hold none: most C functions read some.
  */
 final class UndefFlow {
   /** A function that the slice has entered, the calls that led there, and the values reached. */
@@ -105,6 +106,8 @@ final class UndefFlow {
           && !parameters.get(index).attributes().noundef();
     } else if (made.opcode() == Opcode.FREEZE || isNoundef(made.resultAttributes())) {
       return false;
+    } else if (isUnread(made)) {
+      return true;
     } else if (made.opcode() == Opcode.LOAD) {
       return loadsUndef(frame, made);
     } else if (CallAccess.callsUnknown(made) && made.call().returnedArgument().isEmpty()) {
@@ -157,10 +160,26 @@ final class UndefFlow {
 
   private boolean loadsUndef(Frame frame, Instruction load) {
     Instruction address = frame.values().definition(load.operand(0));
-    return address != null
+    if (address != null
         && address.opcode() == Opcode.ALLOCA
-        && frame.values().users(load.operand(0)).stream().allMatch(user -> isPlainUse(user, load))
-        && mayPrecedeStores(frame, load);
+        && frame.values().users(load.operand(0)).stream()
+            .allMatch(user -> isPlainUse(user, load))) {
+      return mayPrecedeStores(frame, load);
+    }
+    return frame.values().underlyingObjects(load.operand(0)).stream()
+        .anyMatch(object -> isPrivateAlloca(frame.values(), object));
+  }
+
+  private static boolean isPrivateAlloca(DefUse values, Operand object) {
+    Instruction made = values.definition(object);
+    return made != null
+        && made.opcode() == Opcode.ALLOCA
+        && new PointerUses(values, made.result()).isOnlyAccessed();
+  }
+
+  /** Returns whether nothing is known of an instruction, not even its literals. */
+  static boolean isUnread(Instruction instruction) {
+    return instruction.opcode() == Opcode.OPAQUE && UnmodelledMeaning.of(instruction).isEmpty();
   }
 
   /** Returns whether a user of the address of a load at most replaces all that the load reads. */

@@ -13,7 +13,6 @@ import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -35,7 +34,6 @@ final class AccessPromises extends PromiseCheck {
       AccessLog.Access access = accesses.get(i);
       Instruction made = access.instruction();
       aliasing(access);
-      limits(access);
       if (hasAtomics) {
         unless(
             "an access of the target may be less atomic than the source's",
@@ -66,6 +64,7 @@ final class AccessPromises extends PromiseCheck {
                 terms.not(accessed(ours, other -> readsHidden(ours, other)))));
       }
     }
+    theirs.log().modelled().forEach(this::promises);
     doubt(
         "a volatile access to one of the source's own blocks may go elsewhere in the target",
         terms.ult(volatileLocals(theirs), volatileLocals(ours)));
@@ -123,16 +122,17 @@ final class AccessPromises extends PromiseCheck {
     }
   }
 
-  /** It is not enough that some other call of the source has the same attributes. */
-  private void limits(AccessLog.Access access) {
-    Set<String> promised = ModelledCalls.limits(access.instruction());
-    if (!promised.isEmpty()) {
-      String reason = "the target's call may promise more of an operand than the source's";
-      Predicate<AccessLog.Access> isAlike =
-          other -> ModelledCalls.limits(other.instruction()).containsAll(promised);
-      unless(reason, access, isAlike);
-      unlessLocal(reason, access, isAlike);
-    }
+  /** The source must make the same promise as often, on the same path and of the same operands. */
+  private void promises(AccessLog.Modelled made) {
+    doubt(
+        "an allocation or an intrinsic of the target may promise more than the source's",
+        terms.and(made.guard(), terms.ult(callsLike(made, ours), callsLike(made, theirs))));
+  }
+
+  private Term callsLike(AccessLog.Modelled call, MemoryFrame frame) {
+    return frame.log().modelled().stream()
+        .map(other -> terms.zext(other.implies(terms, call), Short.SIZE))
+        .reduce(terms.constant(Short.SIZE, 0), terms::add);
   }
 
   /**

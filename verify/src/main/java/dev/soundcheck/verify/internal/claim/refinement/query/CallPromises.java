@@ -10,6 +10,7 @@ import dev.soundcheck.ir.Metadata;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.Abi;
+import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.verify.internal.encode.CallTerms;
@@ -75,6 +76,11 @@ record CallPromises(
       promises.add(call.has(FunctionAttribute.WILLRETURN) ? "willreturn" : "mustprogress");
     }
     instruction.metadata().carried().forEach((kind, value) -> promises.add(kind + " " + value));
+    promises.addAll(Allocators.description(call.attributes()));
+    // LLVM writes on the declaration of a function of C what it knew of it before.
+    if (Allocators.isOpaque(instruction) && !Allocators.isKnownName(callee.name())) {
+      Allocators.description(callee.attributes()).forEach(each -> promises.add("declared " + each));
+    }
     List<Integer> returned =
         IntStream.range(0, instruction.operands().size())
             .filter(

@@ -56,7 +56,9 @@ final class MemoryCompatibility {
       change = "the loss of a barrier between invariant groups";
     } else if (hugeBlocks(target) > hugeBlocks(source)) {
       change = "a new block that may not fit in memory";
-    } else if (!ModelledCalls.extras(source).containsAll(ModelledCalls.extras(target))) {
+    } else if (!ModelledCalls.extras(source).containsAll(ModelledCalls.extras(target))
+        || ModelledCalls.passOtherwise(source, target)
+        || target.instructions().stream().anyMatch(ModelledCalls::limitsMask)) {
       change = "a change of what an allocation or an intrinsic on memory is given or promises";
     }
     for (Global ours : source.globals().values()) {
