@@ -424,6 +424,17 @@ class MemoryRefinementTest {
   }
 
   @Test
+  void aPromiseIsKeptOfASizeThatMayBeUndef() {
+    String kept = "%a = call ptr @_Znwm(i64 %n) nounwind | call void @use(ptr %a)";
+    Refinement pair =
+        new Refinement(function("%dead = call ptr @_Znwm(i64 1) | " + kept), function(kept));
+    try (Verifier withUndef = new Verifier(Options.builder().undefInputs(true).build())) {
+      Result result = withUndef.check(pair);
+      assertEquals(Verdict.PROVED, result.verdict(), result::toString);
+    }
+  }
+
+  @Test
   void newAllocasThatCannotAllFitProveNothing() {
     StringBuilder target = new StringBuilder();
     for (int i = 0; i < 17; i++) {

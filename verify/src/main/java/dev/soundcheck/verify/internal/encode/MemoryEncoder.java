@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Encodes the instructions and the modelled calls that allocate, read or write memory. */
 final class MemoryEncoder {
@@ -88,7 +89,14 @@ final class MemoryEncoder {
       return nothing();
     }
     MemoryCall call = MemoryCall.of(instruction).orElseThrow();
-    notePromises(instruction, operands);
+    if (call != MemoryCall.ALLOCATE && call != MemoryCall.FREE) {
+      notePromises(
+          instruction,
+          () ->
+              operands.stream()
+                  .flatMap(each -> block.reader().peek(each).terms().stream())
+                  .toList());
+    }
     switch (call) {
       case MEMCPY, MEMMOVE, MEMSET -> transfer(instruction, operands, call);
       case LIFETIME_START, LIFETIME_END ->
@@ -99,6 +107,7 @@ final class MemoryEncoder {
       case DISJOINT -> disjoint(operands);
       case FREE -> {
         PointerTerms freed = uses.pointer(operands.get(0));
+        notePromises(instruction, () -> List.of(freed.address()));
         block.under(
             terms.not(terms.is(freed.address(), 0)),
             () -> noteOthers(instruction, operands, freed, List.of(0)));
@@ -128,12 +137,10 @@ final class MemoryEncoder {
     return nothing();
   }
 
-  private void notePromises(Instruction call, List<SymbolicValue> operands) {
+  private void notePromises(Instruction call, Supplier<List<Term>> operands) {
     Set<String> promises = ModelledPromises.of(call, frame.function());
     if (!promises.isEmpty()) {
-      List<Term> values =
-          operands.stream().flatMap(each -> block.reader().peek(each).terms().stream()).toList();
-      frame.log().made(new AccessLog.Modelled(block.guard(), promises, values));
+      frame.log().made(new AccessLog.Modelled(block.guard(), promises, operands.get()));
     }
   }
 
@@ -142,12 +149,16 @@ final class MemoryEncoder {
     List<Term> factors =
         allocator.factors().stream().map(i -> uses.defined(operands.get(i))).toList();
     List<Integer> modelled = new ArrayList<>(allocator.factors());
-    if (allocator.resizes()) {
+    List<Term> given = new ArrayList<>(factors);
+    PointerTerms old = allocator.resizes() ? uses.pointer(operands.get(0)) : null;
+    if (old != null) {
       modelled.add(0);
+      given.add(old.address());
     }
+    notePromises(call, () -> given);
     PointerTerms result =
-        allocator.resizes()
-            ? allocations.reallocate(call, factors, uses.pointer(operands.get(0)))
+        old != null
+            ? allocations.reallocate(call, factors, old)
             : allocations.allocate(call, factors);
     noteOthers(call, operands, result, modelled);
     return result;
