@@ -173,7 +173,7 @@ public final class Allocators {
   }
 
   /** Returns the positions of the operands that {@code allocsize} names, if it is valid. */
-  private static List<Integer> factors(Instruction instruction) {
+  static List<Integer> factors(Instruction instruction) {
     List<Integer> factors = new ArrayList<>();
     for (String position : attribute(instruction.call(), "allocsize").split(",", -1)) {
       int index = position.matches("\\d{1,9}") ? Integer.parseInt(position) : Integer.MAX_VALUE;
@@ -258,7 +258,7 @@ public final class Allocators {
     return PointerAttributes.of(instruction.operandAttributes(operand)).has(attribute);
   }
 
-  private static List<String> kinds(Detail.Call call) {
+  static List<String> kinds(Detail.Call call) {
     return List.of(attribute(call, "allockind").replace("\"", "").split(",", -1));
   }
 

@@ -150,9 +150,18 @@ public final class ModelledPromises {
     if (!family.isEmpty() && !family.equals(MemoryCall.family(call))) {
       said.add("of the family " + family);
     }
-    String kinds = Allocators.attribute(call.call(), "allockind");
-    if (kinds.contains(kind == MemoryCall.FREE ? "alloc" : "free")) {
-      said.add(kinds);
+    // The model may know the function by its name alone, and LLVM believes the attributes.
+    String meant = kind == MemoryCall.FREE ? "free" : MemoryCall.frees(call) ? "realloc" : "alloc";
+    List<String> kinds = Allocators.kinds(call.call());
+    if (Stream.of("alloc", "realloc", "free")
+        .anyMatch(each -> kinds.contains(each) && !each.equals(meant))) {
+      said.add("of the kind " + kinds);
+    }
+    List<Integer> factors = Allocators.factors(call);
+    if (kind == MemoryCall.ALLOCATE
+        && !factors.isEmpty()
+        && !factors.equals(MemoryCall.allocator(call).factors())) {
+      said.add("of the size " + factors);
     }
     for (int i = 0; i < call.operands().size(); i++) {
       if (new CallAccess(call).argument(i).has("allocalign")) {

@@ -55,7 +55,8 @@ class GainedPromiseTest {
           """,
           "<function>",
           """
-          allockind("alloc,zeroed") allockind("free") allocsize(0) "alloc-family"="other"
+          allockind("alloc,uninitialized") allockind("alloc,zeroed") allockind("realloc")
+          allockind("free") allocsize(0) "alloc-family"="other"
           "alloc-variant-zeroed"="z" builtin convergent memory(none) memory(read) memory(write)
           memory(argmem:~readwrite) memory(inaccessiblemem:~readwrite)
           memory(readwrite,~argmem:~read) memory(readwrite,~errnomem:~none) mustprogress nobuiltin
@@ -80,6 +81,7 @@ class GainedPromiseTest {
       declare ptr @callee(ptr)
       declare ptr @pure(ptr) memory(read)
       declare ptr @malloc(i64)
+      declare ptr @calloc(i64, i64) allocsize(0, 1)
       declare ptr @realloc(ptr, i64)
       declare ptr @_Znwm(i64)
       declare void @free(ptr)
