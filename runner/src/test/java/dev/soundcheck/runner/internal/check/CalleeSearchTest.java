@@ -84,6 +84,16 @@ class CalleeSearchTest {
           unknown; ret i8 undef
           unknown; %a = alloca [2 x i8]|%p = getelementptr i8, ptr %a, i64 1|%v = load i8, ptr %p|ret i8 %v
           unknown; %v = extractelement <vscale x 1 x i8> undef, i8 0|ret i8 %v
+          unknown; %a = alloca i8|%n = icmp eq ptr %a, null|%v = load i8, ptr %a|ret i8 %v
+          unknown; %a = alloca i8|%p = freeze ptr %a|%v = load i8, ptr %p|ret i8 %v
+          unknown; %a = alloca i8|%p = call ptr @llvm.launder.invariant.group(ptr %a)|%v = load i8, ptr %p|ret i8 %v
+          unknown; %a = alloca i16|store volatile i8 1, ptr %a|%p = getelementptr i8, ptr %a, i64 1|%v = load i8, ptr %p|ret i8 %v
+          unknown; %a = alloca i8|%w = call <1 x i8> @llvm.masked.load(ptr %a, <1 x i1> <i1 1>, <1 x i8> <i8 0>)|%v = bitcast <1 x i8> %w to i8|ret i8 %v
+          unknown; %a = alloca i8|%v = atomicrmw xchg ptr %a, i8 0 monotonic|ret i8 %v
+          proved;  %p = inttoptr i8 8 to ptr|%v = atomicrmw xchg ptr %p, i8 0 monotonic|ret i8 %v
+          unknown; ret i8 add (i8 ptrtoint (ptr @h to i8), i8 undef)
+          proved;  ret i8 ptrtoint (ptr @h to i8)
+          unknown; %w = call i32 @llvm.x86.bmi.pext.32(i32 undef, i32 255)|%v = trunc i32 %w to i8|ret i8 %v
           unknown; ret i8 %x
           proved;  %v = freeze i8 %x|ret i8 %v
           unknown; %v = call i8 @h()|ret i8 %v

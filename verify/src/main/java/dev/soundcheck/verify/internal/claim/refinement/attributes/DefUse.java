@@ -52,7 +52,7 @@ public final class DefUse {
    * Returns the values that a pointer may be based on, looking through address arithmetic, {@code
    * phi} and {@code select}, as LLVM's {@code getUnderlyingObjects} does.
    */
-  public Set<Operand> underlyingObjects(Operand pointer) {
+  Set<Operand> underlyingObjects(Operand pointer) {
     Set<Operand> seen = new HashSet<>(Set.of(pointer));
     Set<Operand> objects = new HashSet<>();
     for (Deque<Operand> pending = new ArrayDeque<>(seen); !pending.isEmpty(); ) {

@@ -9,6 +9,7 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.UnmodelledMeaning;
 import dev.soundcheck.ir.internal.VolatileAccess;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -68,6 +69,20 @@ public final class PointerUses {
   /** Returns whether nothing is done with the pointer but to access memory. */
   public boolean isOnlyAccessed() {
     return escapes.isEmpty() && captured.isEmpty();
+  }
+
+  /**
+   * Returns whether some use stores the pointer, makes an integer of it or lets a callee keep it. A
+   * use that is merely not understood does not count.
+   */
+  public boolean isSurelyHandedOut() {
+    return escapes.stream()
+        .anyMatch(
+            user ->
+                user.opcode() == Opcode.PTRTOINT
+                    || (user.opcode() == Opcode.STORE && derived.contains(user.operand(0)))
+                    || CallAccess.callsUnknown(user)
+                    || UnmodelledMeaning.callee(user).isPresent());
   }
 
   /** Returns whether a parameter with these uses keeps an attribute, as LLVM spells it. */

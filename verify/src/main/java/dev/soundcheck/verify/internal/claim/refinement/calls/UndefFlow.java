@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -44,6 +45,8 @@ final class UndefFlow {
   private record Site(Frame caller, Map<Integer, Operand> arguments) {}
 
   private record Use(Frame frame, Operand value) {}
+
+  private static final Pattern UNDEF = Pattern.compile("\\bundef\\b");
 
   private final Function<String, Optional<IrFunction>> bodies;
   private final boolean undefInputs;
@@ -93,6 +96,8 @@ final class UndefFlow {
     Instruction made = frame.values().definition(value);
     if (value instanceof Constant constant) {
       return constant.hasUndef();
+    } else if (value instanceof Operand.Opaque constant) {
+      return spellsUndef(constant.text());
     } else if (value instanceof Operand.Aggregate aggregate) {
       follow(frame, aggregate.members());
     } else if (made == null) {
@@ -114,6 +119,7 @@ final class UndefFlow {
       bodyWithoutNoundef(made).ifPresent(callee -> enter(frame, made, callee));
     } else if (callee(made).isEmpty() || made.opcode() == Opcode.CALL) {
       follow(frame, made.operands());
+      return hasUndefInText(made) || (mayLoad(made) && reachesPrivateAlloca(frame.values(), made));
     } else {
       // An invoke keeps its literals in its text, so its operands are not its callee's parameters.
       Optional<IrFunction> callee = bodyWithoutNoundef(made);
@@ -122,10 +128,24 @@ final class UndefFlow {
           .flatMap(found -> found.parameters().stream())
           .anyMatch(each -> !each.attributes().noundef())) {
         follow(frame, made.operands());
-        return UnmodelledMeaning.of(made).filter(text -> text.contains(" undef ")).isPresent();
+        return hasUndefInText(made);
       }
     }
     return false;
+  }
+
+  private static boolean hasUndefInText(Instruction instruction) {
+    return UnmodelledMeaning.of(instruction).filter(UndefFlow::spellsUndef).isPresent();
+  }
+
+  private static boolean spellsUndef(String text) {
+    return UNDEF.matcher(text).find();
+  }
+
+  /** Returns whether a result may come from memory, as that of a gather or an atomic does. */
+  private static boolean mayLoad(Instruction instruction) {
+    return instruction.opcode() == Opcode.OPAQUE
+        || MemoryCall.of(instruction).orElse(null) == MemoryCall.MASKED_LOAD;
   }
 
   private Optional<IrFunction> bodyWithoutNoundef(Instruction call) {
@@ -166,15 +186,33 @@ final class UndefFlow {
             .allMatch(user -> isPlainUse(user, load))) {
       return mayPrecedeStores(frame, load);
     }
-    return frame.values().underlyingObjects(load.operand(0)).stream()
-        .anyMatch(object -> isPrivateAlloca(frame.values(), object));
+    return reachesPrivateAlloca(frame.values(), load);
   }
 
-  private static boolean isPrivateAlloca(DefUse values, Operand object) {
-    Instruction made = values.definition(object);
-    return made != null
-        && made.opcode() == Opcode.ALLOCA
-        && new PointerUses(values, made.result()).isOnlyAccessed();
+  /** Returns whether an operand of an access may be based on an alloca that does not escape. */
+  private static boolean reachesPrivateAlloca(DefUse values, Instruction access) {
+    Set<Operand> seen = new HashSet<>(access.operands());
+    for (Deque<Operand> pointers = new ArrayDeque<>(seen); !pointers.isEmpty(); ) {
+      Instruction made = values.definition(pointers.remove());
+      if (made == null || !made.type().mayHoldPointer()) {
+        continue;
+      }
+      if (made.opcode() == Opcode.ALLOCA
+          && !new PointerUses(values, made.result()).isSurelyHandedOut()) {
+        return true;
+      }
+      if (passesOnOperand(made)) {
+        made.operands().stream().filter(seen::add).forEach(pointers::add);
+      }
+    }
+    return false;
+  }
+
+  /** Any pointer is taken to be made from its operands, unless memory or a callee supplies it. */
+  private static boolean passesOnOperand(Instruction instruction) {
+    return CallAccess.callsUnknown(instruction)
+        ? instruction.call().returnedArgument().isPresent()
+        : instruction.opcode() != Opcode.LOAD && callee(instruction).isEmpty();
   }
 
   /** Returns whether nothing is known of an instruction, not even its literals. */
