@@ -1,5 +1,6 @@
 package dev.soundcheck.llvm;
 
+import dev.soundcheck.ir.internal.Linkages;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -13,10 +14,6 @@ final class Linkage {
               + " linkonce_odr weak_odr external");
 
   private Linkage() {}
-
-  static boolean isLocal(String linkage) {
-    return linkage.equals("internal") || linkage.equals("private");
-  }
 
   /** Returns the linkage of an alias or a definition, and checks nothing. */
   static String at(Lexer lexer) {
@@ -43,7 +40,7 @@ final class Linkage {
     boolean restricted = words.contains("hidden") || words.contains("protected");
     boolean imported = words.contains("dllimport");
     boolean exported = words.contains("dllexport");
-    if ((isLocal(linkage) && (restricted || imported || exported))
+    if ((Linkages.isLocal(linkage) && (restricted || imported || exported))
         || (exported && words.contains("hidden"))
         || (imported && (restricted || words.contains("dso_local")))
         || (imported && defined && !linkage.equals("available_externally"))) {

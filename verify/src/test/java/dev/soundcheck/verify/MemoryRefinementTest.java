@@ -423,6 +423,33 @@ class MemoryRefinementTest {
     check(expected, source, target);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "PROVED,      declare void @g(ptr),                     declare void @g(ptr %named)",
+    "UNSUPPORTED, declare void @g(ptr),                     declare void @g(ptr) noreturn",
+    "UNSUPPORTED, declare void @g(ptr),                     declare void @g(ptr) memory(none)",
+    "UNSUPPORTED, declare void @g(ptr),                     declare void @g(ptr noundef)",
+    "UNSUPPORTED, declare void @g(ptr),                     declare fastcc void @g(ptr)",
+    "PROVED,      define internal void @g(ptr) { ret void }, define internal void @g(ptr) nounwind { ret void }"
+  })
+  void aFunctionWhoseAddressIsTakenKeepsItsDeclaration(
+      Verdict expected, String before, String after) {
+    String caller =
+        """
+        define void @f(i1 %c, ptr %other) {
+          %callee = select i1 %c, ptr @g, ptr %other
+          call void %callee(ptr null)
+          ret void
+        }
+        """;
+    Result result =
+        VERIFIER.check(
+            new Refinement(
+                IrReader.read(caller + before).function("f").orElseThrow(),
+                IrReader.read(caller + after).function("f").orElseThrow()));
+    assertEquals(expected, result.verdict(), result::toString);
+  }
+
   @Test
   void aPromiseIsKeptOfASizeThatMayBeUndef() {
     String kept = "%a = call ptr @_Znwm(i64 %n) nounwind | call void @use(ptr %a)";

@@ -14,6 +14,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Register;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Linkages;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.llvm.IrModule.Definition;
 import dev.soundcheck.text.internal.Names;
@@ -66,7 +67,7 @@ final class LocalCallers {
   }
 
   static boolean isLocal(Definition function) {
-    return function.linkage().equals("internal") || function.linkage().equals("private");
+    return Linkages.isLocal(function.linkage());
   }
 
   /** Returns what {@code caller} passes, if it is a wrapper of {@code callee}. */

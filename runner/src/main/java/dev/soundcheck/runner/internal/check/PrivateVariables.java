@@ -2,11 +2,11 @@ package dev.soundcheck.runner.internal.check;
 
 import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.IrFunction;
+import dev.soundcheck.ir.internal.Linkages;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.Refinement;
 import dev.soundcheck.verify.Refutation;
 import dev.soundcheck.verify.Result;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -45,8 +45,6 @@ public final class PrivateVariables {
 
   private static Stream<Global> of(IrFunction function) {
     return function.globals().values().stream()
-        .filter(
-            global ->
-                !global.constant() && List.of("internal", "private").contains(global.linkage()));
+        .filter(global -> !global.constant() && Linkages.isLocal(global.linkage()));
   }
 }

@@ -8,6 +8,7 @@ import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.Linkages;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.verify.internal.claim.refinement.calls.DefinedCallees;
 import java.util.ArrayList;
@@ -189,7 +190,7 @@ public final class ModuleChange {
       if (now == null
           && old.constant()
           && old.unnamedAddress()
-          && ModuleUses.isLocal(old.linkage())
+          && Linkages.isLocal(old.linkage())
           && !newUses().mentions(old.name())) {
         pair.target().globals().values().stream()
             .filter(
@@ -256,7 +257,7 @@ public final class ModuleChange {
 
   private Optional<List<ModuleUses.Site>> calls(String name, Supplier<ModuleUses> uses) {
     boolean isLocal =
-        before.definition(name).filter(callee -> ModuleUses.isLocal(callee.linkage())).isPresent();
+        before.definition(name).filter(callee -> Linkages.isLocal(callee.linkage())).isPresent();
     return isWhole && isLocal ? uses.get().allCalls(name) : Optional.empty();
   }
 

@@ -5,6 +5,7 @@ import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.internal.Linkages;
 import dev.soundcheck.llvm.IrModule;
 import dev.soundcheck.text.internal.Names;
 import dev.soundcheck.verify.internal.claim.refinement.attributes.DefUse;
@@ -80,23 +81,22 @@ final class ModuleUses {
     }
   }
 
-  static boolean isLocal(String linkage) {
-    return linkage.equals("internal") || linkage.equals("private");
-  }
-
   /** Returns the calls of a function, if it is local, is called, and is used in no other way. */
   Optional<List<Site>> allCalls(String name) {
     List<Site> calls = sites.getOrDefault(name, List.of());
     return module
         .definition(name)
         .filter(
-            callee -> isLocal(callee.linkage()) && !calls.isEmpty() && areAll(calls.size(), name))
+            callee ->
+                Linkages.isLocal(callee.linkage())
+                    && !calls.isEmpty()
+                    && areAll(calls.size(), name))
         .map(unused -> calls);
   }
 
   /** Returns whether a variable is local, and no code can learn its address. */
   boolean hidesAddressOf(Global variable) {
-    return isLocal(variable.linkage())
+    return Linkages.isLocal(variable.linkage())
         && areAll(accesses.getOrDefault(variable.name(), 0), variable.name());
   }
 

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.Instruction;
@@ -14,6 +15,7 @@ import dev.soundcheck.ir.internal.Allocators;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.Initializer;
+import dev.soundcheck.ir.internal.Linkages;
 import dev.soundcheck.ir.internal.Locals;
 import dev.soundcheck.ir.internal.MathCalls;
 import dev.soundcheck.ir.internal.MemoryCall;
@@ -148,7 +150,7 @@ final class MemoryCompatibility {
                 global ->
                     !global.constant()
                         && global.function().isEmpty()
-                        && List.of("internal", "private").contains(global.linkage()));
+                        && Linkages.isLocal(global.linkage()));
     return hasPrivateVariable ? "which callees can reach a variable of the module's own" : null;
   }
 
@@ -187,9 +189,21 @@ final class MemoryCompatibility {
         && ours.threadLocal() == theirs.threadLocal()
         && ours.mayBeNull() == theirs.mayBeNull()
         && ours.isDefinitive() == theirs.isDefinitive()
-        && ours.function().isPresent() == theirs.function().isPresent()
+        && isDeclaredAlike(ours, theirs)
         && (!Initializer.isKnown(ours)
             || String.valueOf(ours.initializer()).equals(String.valueOf(theirs.initializer())));
+  }
+
+  /**
+   * A call through a pointer is bound by the attributes of the function that it reaches, which the
+   * model does not see. A local function is defined, so its attributes get a verdict of their own.
+   */
+  private static boolean isDeclaredAlike(Global ours, Global theirs) {
+    return Linkages.isLocal(theirs.linkage())
+        ? ours.function().isPresent() == theirs.function().isPresent()
+        : ours.function()
+            .map(Declaration::toString)
+            .equals(theirs.function().map(Declaration::toString));
   }
 
   /**
