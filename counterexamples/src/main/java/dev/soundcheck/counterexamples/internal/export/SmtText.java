@@ -15,6 +15,7 @@ import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
+import dev.soundcheck.verify.internal.claim.refinement.query.RefinementConditions;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
@@ -63,7 +64,7 @@ final class SmtText {
         licence.isEmpty()
             ? new RuleQuery(terms, rule, typing, prover.options())
             : RuleQuery.licensed(terms, rule, typing, prover.options());
-    RefinementQuery.Conditions conditions = query.conditions();
+    RefinementConditions conditions = query.conditions();
     return describe(licence)
         + script(terms, terms.and(query.applies(), conditions.fails()), conditions);
   }
@@ -111,7 +112,7 @@ final class SmtText {
         RefinementQuery.arguments(terms, pair.source(), options.poisonInputs(), false);
     RefinementQuery query =
         new RefinementQuery(terms, pair.source(), pair.target(), arguments, terms.bool(true));
-    RefinementQuery.Conditions conditions = query.conditions();
+    RefinementConditions conditions = query.conditions();
     if (!query.hasExactConditions()) {
       throw new NotExported("a source whose choices decide its calls is not one query");
     }
@@ -125,7 +126,7 @@ final class SmtText {
     return script(terms, conditions.fails(), conditions);
   }
 
-  private static String script(Terms terms, Term condition, RefinementQuery.Conditions choices) {
+  private static String script(Terms terms, Term condition, RefinementConditions choices) {
     Term portable = withoutOverflowOperators(terms, FloatBlaster.lower(terms, condition));
     List<Term> variables = Dag.variables(portable);
     StringBuilder text =
@@ -148,7 +149,7 @@ final class SmtText {
         + "(check-sat)\n";
   }
 
-  private static boolean alternates(RefinementQuery.Conditions choices) {
+  private static boolean alternates(RefinementConditions choices) {
     return !choices.frozenChoices().isEmpty() && !choices.targetUses().isEmpty();
   }
 
@@ -158,7 +159,7 @@ final class SmtText {
    * every later use, so its quantifier must come first. Arguments, replies and the target's freezes
    * stay free, and so outermost.
    */
-  private static String alternating(Term condition, RefinementQuery.Conditions choices) {
+  private static String alternating(Term condition, RefinementConditions choices) {
     Set<Term> frozen = new HashSet<>(choices.frozenChoices());
     List<Term> sourceUses = choices.choices().stream().filter(c -> !frozen.contains(c)).toList();
     String flat = SmtLib.assertion(condition);

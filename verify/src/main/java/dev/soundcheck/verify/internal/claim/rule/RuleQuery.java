@@ -14,6 +14,7 @@ import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.claim.refinement.fastmath.Licence;
 import dev.soundcheck.verify.internal.claim.refinement.query.QueryResult;
+import dev.soundcheck.verify.internal.claim.refinement.query.RefinementConditions;
 import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.Choice;
@@ -163,9 +164,9 @@ public final class RuleQuery {
    * Returns when the target does not refine the source, with no input undef and whether or not the
    * precondition holds.
    */
-  public RefinementQuery.Conditions conditions() {
-    RefinementQuery.Conditions plain = refinement().conditions();
-    return new RefinementQuery.Conditions(
+  public RefinementConditions conditions() {
+    RefinementConditions plain = refinement().conditions();
+    return new RefinementConditions(
         plain.defined(),
         terms.or(targetFault, plain.fails()),
         plain.choices(),

@@ -7,8 +7,6 @@ import dev.soundcheck.ir.Unmodelled;
 import dev.soundcheck.verify.Engine;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Result;
-import dev.soundcheck.verify.SoundcheckFault;
-import dev.soundcheck.verify.Verdict;
 import dev.soundcheck.verify.Verifier;
 import dev.soundcheck.verify.internal.claim.acceleration.AcceleratedLoop;
 import dev.soundcheck.verify.internal.claim.value.induction.Effort;
@@ -30,18 +28,13 @@ import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Deadline;
 import dev.soundcheck.verify.internal.term.TooLarge;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,17 +64,13 @@ final class StatementSearch {
   private final List<Statement> statements;
   private final ViolationSearch hunt;
   private final Map<String, AcceleratedLoop> accelerated;
-  private final Set<Integer> open = new TreeSet<>();
   private final Set<Integer> unfinished = new HashSet<>();
 
   /** The statements for which a deadline cut short a search for a witness. */
   private final Set<Integer> hurried = new HashSet<>();
 
-  private final Map<Integer, Result> results = new HashMap<>();
+  private final StatementResults results;
   private final long patience;
-  private final Set<Integer> unannounced = new TreeSet<>();
-  private ObjIntConsumer<Result> listener = (result, index) -> {};
-  private boolean defined;
   private boolean runsLong;
 
   /** The prover that knows what memory holds, which is made only once the others have failed. */
@@ -101,11 +90,11 @@ final class StatementSearch {
     // time.
     int shares = Math.min(MOST_PATIENCE, 1 + statements.size() / SHARING);
     this.patience = Math.max(1, Deadline.after(options.timeout()).millisLeft() / 20 * shares);
-    IntStream.range(0, statements.size()).forEach(open::add);
+    this.results = new StatementResults(statements);
   }
 
   List<Result> results() {
-    return results(listener);
+    return results((result, index) -> {});
   }
 
   /**
@@ -127,7 +116,7 @@ final class StatementSearch {
                     prover
                         .local()
                         .evident(wanted, solver.deadline())
-                        .forEach(index -> proved(index, "simplifier"));
+                        .forEach(index -> results.proved(index, "simplifier"));
                     prove(prover, wanted, Effort.QUICK, part(solver, 0.7), Long.MAX_VALUE);
                     unroll(prover, wanted, JOINT_ITERATIONS, solver);
                   });
@@ -137,23 +126,24 @@ final class StatementSearch {
       why = String.valueOf(e.getMessage());
     }
     Result unknown = Result.unknown(why);
-    return IntStream.range(0, statements.size())
-        .mapToObj(i -> results.getOrDefault(i, unknown))
-        .toList();
+    results.open().forEach(index -> results.close(index, unknown));
+    return results.all();
   }
 
   /**
    * Returns the results, and tells {@code told} of each, with its index, as soon as it is final.
    */
   List<Result> results(ObjIntConsumer<Result> told) {
-    listener = told;
+    results.announceTo(told);
     Solver shared = shared();
     guess(6, SHORT_RUN, shared.deadline());
     String obstacle = TimeLimit.RAN_OUT;
     try {
       for (Provers.Share share :
-          open.isEmpty() ? List.<Provers.Share>of() : Provers.shareOut(scope, statements, inputs)) {
-        if (!openAmong(share.statements()).isEmpty()) {
+          results.open().isEmpty()
+              ? List.<Provers.Share>of()
+              : Provers.shareOut(scope, statements, inputs)) {
+        if (!results.areSettled(share.statements())) {
           share
               .prover()
               .apply(Solver.of(verifier).deadline())
@@ -169,22 +159,22 @@ final class StatementSearch {
       obstacle = String.valueOf(e.getMessage());
       guess(200, Monitor.MOST_STEPS / 100, half().deadline());
     }
-    for (int index : List.copyOf(open)) {
+    for (int index : results.open()) {
       giveUp(index, obstacle + "; no witness in " + hunt.coverage());
     }
-    announce(true);
-    return IntStream.range(0, statements.size()).mapToObj(results::get).toList();
+    results.announceAll();
+    return results.all();
   }
 
   private void settle(InductionProver prover, Set<Integer> share, Solver solver) {
     together(prover, share, solver);
-    if (!openAmong(share).isEmpty()) {
+    if (!results.areSettled(share)) {
       withContents(other -> quickly(other, share, part(shared(), 0.5)));
     }
     // A count says how far a loop goes, which most other statements about it rest on.
     boolean learnt = false;
     for (int index : share) {
-      if (open.contains(index) && statements.get(index) instanceof Statement.Backedges) {
+      if (results.isOpen(index) && statements.get(index) instanceof Statement.Backedges) {
         learnt |= alone(prover, index);
       }
     }
@@ -192,36 +182,29 @@ final class StatementSearch {
       prove(prover, easyAmong(share), Effort.WIDE, shared(), patience);
     }
     for (int index : share) {
-      if (open.contains(index)) {
+      if (results.isOpen(index)) {
         alone(prover, index);
       }
     }
-    boolean anyProved =
-        share.stream().map(results::get).anyMatch(result -> result.verdict() == Verdict.PROVED);
-    if (anyProved
-        && !defined
+    if (results.mayBeVacuous(share)
         && (prover.isAlwaysUndefined(half())
             || (contents != null && contents.isAlwaysUndefined(half())))) {
-      share.forEach(
-          index ->
-              results.computeIfPresent(
-                  index,
-                  (unused, result) ->
-                      result.verdict() == Verdict.PROVED
-                          ? Result.vacuous(result.engine())
-                          : result));
+      results.markVacuous(share);
     }
-    announce(true);
+    results.announceAll();
   }
 
   private void together(InductionProver prover, Set<Integer> share, Solver solver) {
     prover
         .local()
-        .evident(openAmong(share), solver.deadline())
-        .forEach(index -> proved(index, "simplifier"));
-    prover.local().locally(openAmong(share), part(solver, 0.5), patience).forEach(this::proved);
+        .evident(results.openAmong(share), solver.deadline())
+        .forEach(index -> results.proved(index, "simplifier"));
+    prover
+        .local()
+        .locally(results.openAmong(share), part(solver, 0.5), patience)
+        .forEach(results::proved);
     prove(prover, easyAmong(share), Effort.QUICK, part(solver, 0.4), patience);
-    if (openAmong(share).isEmpty()) {
+    if (results.areSettled(share)) {
       return;
     }
     // In a large function few statements are left by now, and the time of the others is not theirs.
@@ -234,13 +217,13 @@ final class StatementSearch {
     guess(hunt.readsArguments() ? 0 : 1, 300_000, solver.deadline().share(0.5));
     guess(30, 5 * SHORT_RUN, solver.deadline().share(0.1));
     unroll(prover, easyAmong(share), WitnessSuggester.SHALLOW, part(solver, 0.15));
-    if (!openAmong(share).isEmpty() && scope.flow().hasCycle()) {
+    if (!results.areSettled(share) && scope.flow().hasCycle()) {
       // Even with no easy statement left, the invariants that this finds serve the hard ones.
       prover
           .prove(easyAmong(share), Effort.WIDE, part(solver, 0.7), patience)
-          .forEach(this::proved);
+          .forEach(results::proved);
     }
-    if (runsLong && !openAmong(share).isEmpty()) {
+    if (runsLong && !results.areSettled(share)) {
       guess(
           hunt.readsArguments() ? 3 : 1,
           hunt.readsArguments() ? 100_000 : Monitor.MOST_STEPS,
@@ -251,8 +234,8 @@ final class StatementSearch {
   private void quickly(InductionProver prover, Set<Integer> share, Solver solver) {
     prover
         .local()
-        .evident(openAmong(share), solver.deadline())
-        .forEach(index -> proved(index, "simplifier"));
+        .evident(results.openAmong(share), solver.deadline())
+        .forEach(index -> results.proved(index, "simplifier"));
     prove(prover, easyAmong(share), Effort.QUICK, part(solver, 0.4), patience);
     unroll(prover, easyAmong(share), WitnessSuggester.SHALLOW, part(solver, 0.3));
     prove(prover, easyAmong(share), Effort.WIDE, solver, patience);
@@ -295,16 +278,16 @@ final class StatementSearch {
       suggest(prover, index, 1 << 20, part(solver, 0.8));
     }
     unroll(prover, one, 70, part(solver, 0.7));
-    if (open.contains(index)) {
+    if (results.isOpen(index)) {
       guess(100, runsLong ? 20_000 : 5 * SHORT_RUN, solver.deadline().share(0.5));
     }
     if (solver.deadline().hasPassed()) {
       hurried.add(index);
     }
-    if (open.contains(index)) {
+    if (results.isOpen(index)) {
       giveUp(index, whyUnknown(prover, index));
     }
-    return Objects.requireNonNull(results.get(index)).verdict() == Verdict.PROVED;
+    return results.isProved(index);
   }
 
   private String whyUnknown(InductionProver prover, int index) {
@@ -337,21 +320,21 @@ final class StatementSearch {
 
   private void prove(
       InductionProver prover, Set<Integer> wanted, Effort effort, Solver solver, long millis) {
-    if (!openAmong(wanted).isEmpty()) {
-      prover.prove(openAmong(wanted), effort, solver, millis).forEach(this::proved);
+    if (!results.areSettled(wanted)) {
+      prover.prove(results.openAmong(wanted), effort, solver, millis).forEach(results::proved);
     }
   }
 
   private void unroll(InductionProver prover, Set<Integer> wanted, int iterations, Solver solver) {
-    if (!openAmong(wanted).isEmpty() && !solver.deadline().hasPassed()) {
+    if (!results.areSettled(wanted) && !solver.deadline().hasPassed()) {
       prover
           .suggester()
           .unroll(
-              openAmong(wanted),
+              results.openAmong(wanted),
               iterations,
               solver,
               lead -> follow(lead, 50_000, solver.deadline()))
-          .forEach(index -> proved(index, "unrolling"));
+          .forEach(index -> results.proved(index, "unrolling"));
     }
   }
 
@@ -359,7 +342,7 @@ final class StatementSearch {
     long maxSteps =
         Math.min(Monitor.MOST_STEPS, 4 * mostIterations * scope.function().instructions().size());
     for (boolean ending : List.of(true, false)) {
-      if (open.contains(index) && !solver.deadline().hasPassed()) {
+      if (results.isOpen(index) && !solver.deadline().hasPassed()) {
         prover
             .suggester()
             .suggest(index, Effort.DEEP, mostIterations, ending, part(solver, 0.3))
@@ -371,7 +354,7 @@ final class StatementSearch {
   /** Looks for a violation in an iteration so late that a run must jump to get there. */
   private void jumpAhead(
       InductionProver prover, int index, Effort effort, int runs, Solver solver) {
-    if (!open.contains(index) || accelerated.isEmpty()) {
+    if (!results.isOpen(index) || accelerated.isEmpty()) {
       return;
     }
     ViolationSearch jumping =
@@ -382,7 +365,7 @@ final class StatementSearch {
             () -> new JumpsToViolation(accelerated, statements.get(index), solver));
     Set<Integer> one = Set.of(index);
     Deadline deadline = solver.deadline();
-    for (int i = 0; i < runs && open.contains(index) && !deadline.hasPassed(); i++) {
+    for (int i = 0; i < runs && results.isOpen(index) && !deadline.hasPassed(); i++) {
       Optional<Lead> lead =
           i < 2
               ? prover.suggester().suggest(index, effort, 0, i == 0, part(solver, 0.3))
@@ -400,23 +383,26 @@ final class StatementSearch {
   }
 
   private void guess(int runs, long maxSteps, Deadline deadline) {
-    for (int i = 0; i < runs && !open.isEmpty() && (i == 0 || !deadline.hasPassed()); i++) {
-      learn(hunt.guess(open, maxSteps, deadline::hasPassed), "sampling");
+    for (int i = 0;
+        i < runs && !results.open().isEmpty() && (i == 0 || !deadline.hasPassed());
+        i++) {
+      learn(hunt.guess(results.open(), maxSteps, deadline::hasPassed), "sampling");
     }
   }
 
   private Set<Integer> follow(Lead lead, long maxSteps, Deadline deadline) {
-    MonitorResult run = hunt.follow(lead, open, maxSteps, deadline::hasPassed);
+    MonitorResult run = hunt.follow(lead, results.open(), maxSteps, deadline::hasPassed);
     learn(run, "search");
     if (deadline.hasPassed()) {
-      hurried.addAll(open);
+      hurried.addAll(results.open());
     }
     return run.breaches().keySet();
   }
 
   private void learn(MonitorResult run, String engine) {
-    defined |= run.defined();
-    announce(false);
+    if (run.defined()) {
+      results.noteDefinedRun();
+    }
     runsLong |= run.cut();
     unfinished.addAll(run.unfinished());
     run.breaches()
@@ -424,26 +410,18 @@ final class StatementSearch {
             (index, breach) -> {
               ValueClaim claim = new ValueClaim(scope.function(), statements.get(index));
               ValueWitness witness = ValueWitness.confirmed(claim, scope, breach);
-              close(index, Result.refuted(engine, breach.what(), witness));
+              results.close(index, Result.refuted(engine, breach.what(), witness));
             });
     if (hunt.isExhaustive(run) && run.defined() && options.engine() != Engine.Z3) {
-      openAmong(open).stream()
+      results.open().stream()
           .filter(index -> !run.unfinished().contains(index))
-          .forEach(index -> proved(index, "exhaustive"));
-    }
-  }
-
-  private void proved(int index, String engine) {
-    if (open.contains(index)) {
-      close(index, Result.proved(engine));
-    } else if (Objects.requireNonNull(results.get(index)).verdict() == Verdict.REFUTED) {
-      throw new SoundcheckFault(statements.get(index) + " is both proved and refuted");
+          .forEach(index -> results.proved(index, "exhaustive"));
     }
   }
 
   private void giveUp(int index, String why) {
     List<Unmodelled> doubts = scope.function().doubts();
-    close(
+    results.close(
         index,
         doubts.isEmpty()
             ? Result.unknown(why)
@@ -452,34 +430,12 @@ final class StatementSearch {
                     + doubts.get(0)));
   }
 
-  private void close(int index, Result result) {
-    open.remove(index);
-    results.put(index, result);
-    unannounced.add(index);
-    announce(false);
-  }
-
-  /** A proof may still turn out to be vacuous, until some run is free of undefined behaviour. */
-  private void announce(boolean vacuityIsSettled) {
-    for (int index : List.copyOf(unannounced)) {
-      Result result = Objects.requireNonNull(results.get(index));
-      if (vacuityIsSettled || defined || result.verdict() != Verdict.PROVED) {
-        unannounced.remove(index);
-        listener.accept(result, index);
-      }
-    }
-  }
-
-  private Set<Integer> openAmong(Set<Integer> indices) {
-    return indices.stream().filter(open::contains).collect(Collectors.toCollection(TreeSet::new));
-  }
-
   /**
    * A division or a polynomial makes every query slow, so its statement is left until it is tried
    * alone.
    */
   private Set<Integer> easyAmong(Set<Integer> indices) {
-    Set<Integer> easy = openAmong(indices);
+    Set<Integer> easy = results.openAmong(indices);
     easy.removeIf(
         index ->
             statements.get(index).expressions().stream()
@@ -500,7 +456,7 @@ final class StatementSearch {
 
   private Solver shared() {
     Solver solver = half();
-    long millis = solver.deadline().millisLeft() * (1 + open.size() / SHARING);
+    long millis = solver.deadline().millisLeft() * (1 + results.open().size() / SHARING);
     return solver.until(Deadline.after(Duration.ofMillis(millis)));
   }
 

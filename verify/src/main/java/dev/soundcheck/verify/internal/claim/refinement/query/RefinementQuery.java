@@ -7,11 +7,9 @@ import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.encode.Argument;
 import dev.soundcheck.verify.internal.encode.CallTerms;
-import dev.soundcheck.verify.internal.encode.Choice;
 import dev.soundcheck.verify.internal.encode.CutPoints;
 import dev.soundcheck.verify.internal.encode.Encoder;
 import dev.soundcheck.verify.internal.encode.Environment;
-import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.SymbolicValue;
 import dev.soundcheck.verify.internal.encode.UndefSource;
 import dev.soundcheck.verify.internal.encode.memory.CallerMemory;
@@ -20,13 +18,11 @@ import dev.soundcheck.verify.internal.engine.Engines;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
 import dev.soundcheck.verify.internal.engine.query.Answer;
-import dev.soundcheck.verify.internal.term.Dag;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
 import dev.soundcheck.verify.internal.term.TooLarge;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,9 +34,6 @@ import org.jspecify.annotations.Nullable;
  * PairCompatibility#obstacle}. A query is used once, on one thread.
  */
 public final class RefinementQuery {
-  /** How many ways of picking from partly undef arguments the premise is assumed for. */
-  private static final int MOST_PICKS = 256;
-
   private final Terms terms;
   private final CutPoints source;
   private final CutPoints target;
@@ -276,43 +269,9 @@ public final class RefinementQuery {
             instanceof Answer.Unsat;
   }
 
-  /**
-   * The claim without undef arguments, as conditions.
-   *
-   * @param defined that the source has no undefined behaviour
-   * @param fails that it has none, and the target does not refine it
-   * @param choices the source's: a witness must satisfy {@code fails} for all their values
-   * @param frozenChoices those of {@code choices} that a freeze makes
-   * @param targetUses the target's choices for the undef that it returns or passes to a call
-   */
-  public record Conditions(
-      Term defined,
-      Term fails,
-      List<Term> choices,
-      List<Term> frozenChoices,
-      List<Term> targetUses) {}
-
   /** Returns the claim about loop-free functions, without undef arguments or the premise. */
-  public Conditions conditions() {
-    EncodedPair encoding = encode(withoutUndef());
-    FunctionSummary ours = encoding.source().summary();
-    Term defined = terms.not(ours.isUndefined());
-    return new Conditions(
-        defined,
-        terms.and(defined, terms.any(Obligations.of(terms, ours, encoding.target().summary()))),
-        ours.choices().stream().filter(Choice::free).map(Choice::variable).toList(),
-        ours.choices().stream()
-            .filter(c -> c.free() && c.isFrozen())
-            .map(Choice::variable)
-            .toList(),
-        encoding.target().summary().choices().stream()
-            .filter(
-                c ->
-                    c.free()
-                        && (c.site().purpose() == Choice.Purpose.RESULT
-                            || c.site().purpose() == Choice.Purpose.ARGUMENT))
-            .map(Choice::variable)
-            .toList());
+  public RefinementConditions conditions() {
+    return RefinementConditions.of(terms, encode(withoutUndef()));
   }
 
   /**
@@ -346,7 +305,7 @@ public final class RefinementQuery {
     } catch (TooLarge e) {
       return new QueryResult.Unknown("the target reads undef along too many paths");
     }
-    Term assumed = closePartialArguments(open, theirs.summary());
+    Term assumed = PartialArguments.close(terms, open, theirs.summary(), premise);
     try {
       EncodedFunction ours = side(new Encoder(terms, source, environment), open);
       return search(
@@ -356,38 +315,6 @@ public final class RefinementQuery {
       return search(
           solver, new EncodedPair(terms, open, environment, fewer, theirs, assumed), true);
     }
-  }
-
-  /**
-   * Limits each partly undef lane to its base and the values that the target used, and returns the
-   * premise for those sets. A larger set would only give the source more choices, and the premise
-   * more to cover.
-   */
-  private Term closePartialArguments(List<Argument> open, FunctionSummary theirs) {
-    Set<Term> constrained = new HashSet<>(Dag.variables(premise));
-    List<Map<Term, Term>> picks = new ArrayList<>(List.of(Map.of()));
-    for (Argument argument : open) {
-      for (UndefSource origin : argument.origins()) {
-        if (!origin.isPartial()) {
-          continue;
-        }
-        Term base = origin.base().bits();
-        List<Term> members = new ArrayList<>(List.of(base));
-        theirs.choices().stream()
-            .filter(c -> c.free() && origin.equals(c.origin()))
-            .forEach(c -> members.add(c.variable()));
-        origin.close(members);
-        int earlier = picks.size() * members.size() <= MOST_PICKS ? picks.size() : 1;
-        for (int i = 0; constrained.contains(base) && i < earlier; i++) {
-          for (Term member : members.subList(1, members.size())) {
-            Map<Term, Term> pick = new HashMap<>(picks.get(i));
-            pick.put(base, terms.ite(origin.isUndef(), member, base));
-            picks.add(pick);
-          }
-        }
-      }
-    }
-    return terms.all(picks.stream().map(pick -> terms.substitute(premise, pick)).toList());
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
-import dev.soundcheck.verify.internal.claim.refinement.query.RefinementQuery;
+import dev.soundcheck.verify.internal.claim.refinement.query.RefinementConditions;
 import dev.soundcheck.verify.internal.claim.rule.RuleQuery;
 import dev.soundcheck.verify.internal.engine.eval.Projection;
 import dev.soundcheck.verify.internal.term.Dag;
@@ -47,7 +47,7 @@ record TruthTable(List<Term> unknowns, BitSet good, BitSet bad, long work) {
    * instantiated with only a few terms, so the condition is an over-approximation.
    */
   static Term fails(RuleQuery query) {
-    RefinementQuery.Conditions conditions = query.conditions();
+    RefinementConditions conditions = query.conditions();
     Terms terms = query.terms();
     List<Term> variables = new ArrayList<>(Dag.variables(conditions.fails()));
     variables.removeAll(conditions.choices());
