@@ -9,6 +9,7 @@ import dev.soundcheck.verify.internal.claim.refinement.LicensedSearch;
 import dev.soundcheck.verify.internal.claim.refinement.PairSearch;
 import dev.soundcheck.verify.internal.claim.refinement.calls.CallViews;
 import dev.soundcheck.verify.internal.claim.refinement.calls.SharedInstructions;
+import dev.soundcheck.verify.internal.claim.refinement.calls.VolatileLoads;
 import dev.soundcheck.verify.internal.claim.refinement.query.FloatEnvironments;
 import dev.soundcheck.verify.internal.claim.refinement.query.PairCompatibility;
 import dev.soundcheck.verify.internal.claim.refinement.query.Reservations;
@@ -36,9 +37,25 @@ public record Refinement(IrFunction source, IrFunction target) implements Claim 
     Validator.requireValid(target);
     Solver solver = Solver.of(verifier);
     return SharedInstructions.asCalls(source, target)
-        .map(pair -> new Refinement(pair.get(0), pair.get(1)).check(verifier.options(), solver))
+        .map(
+            pair ->
+                new Refinement(pair.get(0), pair.get(1))
+                    .whateverIsLoaded(verifier.options(), solver))
         .filter(result -> result.verdict() == Verdict.PROVED)
-        .orElseGet(() -> check(verifier.options(), solver));
+        .orElseGet(() -> whateverIsLoaded(verifier.options(), solver));
+  }
+
+  /** Repeats a proof with volatile loads that may give undef. */
+  private Result whateverIsLoaded(Options options, Solver solver) {
+    Result result = check(options, solver);
+    if (result.verdict() != Verdict.PROVED || !VolatileLoads.areUsedIn(target)) {
+      return result;
+    }
+    Refinement restated =
+        new Refinement(VolatileLoads.givingUndef(source), VolatileLoads.givingUndef(target));
+    return restated.check(options, solver).verdict() == Verdict.PROVED
+        ? result
+        : Result.unknown("it was shown only if no volatile load gives undef");
   }
 
   private Result check(Options options, Solver solver) {

@@ -450,6 +450,24 @@ class MemoryRefinementTest {
     assertEquals(expected, result.verdict(), result::toString);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          UNKNOWN; i8;        %r = mul i8 %v, 2;                                 %r = add i8 %v, %v
+          PROVED;  i8;        %r = add i8 %v, %v;                                %r = mul i8 %v, 2
+          UNKNOWN; i8 ;       %f = freeze i8 %v | %r = xor i8 %f, %f | store i8 %v, ptr %q;  %r = xor i8 %v, %v | store i8 %v, ptr %q
+          UNKNOWN; <1 x i8>;  %e = bitcast <1 x i8> %v to i8 | %r = mul i8 %e, 2;  %e = bitcast <1 x i8> %v to i8 | %r = add i8 %e, %e
+          UNKNOWN; ptr;       %e = ptrtoaddr ptr %v to i64 | %t = trunc i64 %e to i8 | %r = mul i8 %t, 2;  %e = ptrtoaddr ptr %v to i64 | %t = trunc i64 %e to i8 | %r = add i8 %t, %t
+          UNKNOWN; {i8, i8};  %e = extractvalue {i8, i8} %v, 1 | %r = mul i8 %e, 2;  %e = extractvalue {i8, i8} %v, 1 | %r = add i8 %e, %e
+          PROVED;  {i8, i8};  %e = extractvalue {i8, i8} %v, 1 | %r = mul i8 %e, 2;  %e = extractvalue {i8, i8} %v, 1 | %r = shl i8 %e, 1
+          """)
+  void aVolatileLoadMayGiveUndef(Verdict expected, String type, String source, String target) {
+    String load = "%a = alloca i64 | %v = load volatile " + type + ", ptr %a | ";
+    check(expected, load + source, load + target);
+  }
+
   @Test
   void aPromiseIsKeptOfASizeThatMayBeUndef() {
     String kept = "%a = call ptr @_Znwm(i64 %n) nounwind | call void @use(ptr %a)";
