@@ -233,7 +233,7 @@ final class Evaluator {
               mayBeUndef && places.size() > 1,
               checks.isReal() ? AliasAnalysis.tagsOf(load) : null);
       if (read.isLane() && checks.isReal() && side.isSource()) {
-        Events.requireIndependentLanes(context);
+        EventExecutor.requireIndependentLanes(context);
       }
       Global constant = context.locals.constant(place.provenance());
       Scalar lane =

@@ -208,7 +208,7 @@ final class RegionExecutor {
         context.coverage.stored(checks, store, place, lanes.get(i).provenance());
         Type scalar = Aggregates.laneType(type, i);
         if (!lanes.get(i).isStable() || context.layout.sizeInBits(scalar) % Byte.SIZE != 0) {
-          Events.storesUndef(context, place.provenance());
+          EventExecutor.storesUndef(context, place.provenance());
         }
         Change.Store change =
             new Change.Store(place, scalar, lanes.get(i), AliasAnalysis.tagsOf(store));

@@ -60,7 +60,7 @@ final class Simulation {
   private final Evaluator target;
   private final Plan plan;
   private final Step.Tools tools;
-  private final Events events;
+  private final EventExecutor events;
   private final TreeMap<Point, List<Joint>> waiting;
   private final Map<Point, Integer> visits = new HashMap<>();
   private final List<LoopHead> heads = new ArrayList<>();
@@ -73,7 +73,7 @@ final class Simulation {
     this.plan = plan;
     source = new Evaluator(context, ours, theirs);
     target = new Evaluator(context, theirs, ours);
-    events = new Events(context, source, target);
+    events = new EventExecutor(context, source, target);
     Sweeper sweeper = new Sweeper(context);
 
     tools =
