@@ -135,4 +135,9 @@ public final class Pointers {
     }
     return false;
   }
+
+  /** Returns whether, for a function, a block may lie at address 0. */
+  public static boolean isNullValid(IrFunction function) {
+    return function.declaration().attributes().carried().containsKey("null_pointer_is_valid");
+  }
 }

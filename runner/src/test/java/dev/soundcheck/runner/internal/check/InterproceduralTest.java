@@ -62,6 +62,65 @@ class InterproceduralTest {
       proved proved; define i8 @g(i8 %x) {|%a = alloca i8|store i8 %x, ptr %a|%y = load i8, ptr %a|ret i8 %y }|define i8 @f(i8 %x) {|%r = call i8 @g(i8 %x)|«%s = call i8 @g(i8 1)|/»%t = add i8 %r, «%s/1»|ret i8 %t }
       """)
   void eachFunctionGetsItsVerdict(String verdicts, String both) {
+    assertVerdicts(verdicts, both);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+      proved;  %p = alloca i8|CALL
+      proved;  %a = alloca i16|%p = getelementptr inbounds i8, ptr %a, i64 %n|CALL
+      unknown; %a = alloca i16|%p = getelementptr i8, ptr %a, i64 %n|CALL
+      proved;  %p = getelementptr nuw i8, ptr @strong, i64 %n|CALL
+      unknown; %p = getelementptr nuw i8, ptr @weak, i64 %n|CALL
+      proved;  %p = load ptr, ptr %q, !nonnull !{}|CALL
+      unknown; %p = load ptr, ptr %q|CALL
+      unknown; %p = alloca i8|CALL|call i1 @g(ptr %q)
+      proved;  %p = load ptr, ptr %q|%c = icmp ne ptr %p, null|br i1 %c, label %y, label %z|y:|CALL|br label %z|z:
+      proved;  %p = load ptr, ptr %q|%c = icmp eq ptr %p, null|br i1 %c, label %z, label %y|y:|br label %x|x:|CALL|br label %z|z:
+      unknown; %p = load ptr, ptr %q|%c = icmp eq ptr %p, null|br i1 %c, label %y, label %z|y:|CALL|br label %z|z:
+      unknown; %p = load ptr, ptr %q|%c = icmp ne ptr %p, null|br i1 %c, label %y, label %z|z:|br label %y|y:|CALL
+      unknown; %p = load ptr, ptr %q|%c = icmp ne ptr %p, null|br i1 %c, label %y, label %y|y:|CALL
+      unknown; %p = load ptr, ptr %q|%c = icmp ne ptr %q, null|br i1 %c, label %y, label %z|y:|CALL|br label %z|z:
+      """)
+  void aParameterGainsNonnullIfNoCallPassesNull(String verdict, String body) {
+    assertVerdicts(
+        verdict + " proved",
+        "@strong = global i8 0|@weak = extern_weak global i8|"
+            + "define internal i1 @g(ptr «/nonnull» %p) {|%r = icmp eq ptr %p, null|ret i1 «%r/0» }|"
+            + "define void @f(ptr %q, i64 %n) {|"
+            + body.replace("CALL", "call i1 @g(ptr %p)")
+            + "|ret void }");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"proved proved proved, %a", "unknown unknown proved, %q"})
+  void nonnullFollowsLocalCallers(String verdicts, String argument) {
+    assertVerdicts(
+        verdicts,
+        "define internal ptr @h(ptr «/nonnull» %p) {|ret ptr %p }|"
+            + "define internal ptr @g(ptr «/nonnull» %p) {|%r = call ptr @h(ptr %p)|ret ptr %r }|"
+            + "define void @f(ptr %q) {|%a = alloca i8|call ptr @g(ptr "
+            + argument
+            + ")|ret void }");
+  }
+
+  /** The callee is recursive, so inlining cannot stand in for its attribute. */
+  @ParameterizedTest
+  @CsvSource({"proved proved, 1, 2", "unsupported proved, 2, 2", "proved unsupported, 1, 1"})
+  void aCallerMayRelyOnANewRangeOfTheResult(String verdicts, int mask, int bound) {
+    assertVerdicts(
+        verdicts,
+        "declare i8 @h()|define «/range(i8 0, 2)» i8 @g() {|%x = call i8 @h()|%r = and i8 %x, MASK|%s = call i8 @g()|ret i8 %r }|"
+                .replace("MASK", "" + mask)
+            + "define i1 @f() {|%x = call i8 @g()|%r = icmp ult i8 %x, "
+            + bound
+            + "|ret i1 «%r/1» }");
+  }
+
+  private static void assertVerdicts(String verdicts, String both) {
     IrModule before = side(both, "$1");
     IrModule after = side(both, "$2");
     ModuleChange modules = new ModuleChange(before, after, true, name -> true);

@@ -256,7 +256,7 @@ public final class CallerMemory {
 
   /** Returns whether the pointers into a block that is at address 0 are valid. */
   public boolean isNullValid() {
-    return source.declaration().attributes().carried().containsKey("null_pointer_is_valid");
+    return Pointers.isNullValid(source);
   }
 
   /** Returns the tags of the parameters for which it matters what is based on them. */

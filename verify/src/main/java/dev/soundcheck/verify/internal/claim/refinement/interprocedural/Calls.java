@@ -9,6 +9,7 @@ import dev.soundcheck.ir.Operand;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.PointerAttributes;
 import dev.soundcheck.verify.internal.encode.CallTerms;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -47,6 +48,25 @@ final class Calls {
   static boolean forbidPoison(List<ValueAttributes> attributes) {
     return attributes.stream().anyMatch(ValueAttributes::noundef)
         || PointerAttributes.of(attributes).impliesNoundef();
+  }
+
+  static boolean gainsNonnull(ValueAttributes old, ValueAttributes now) {
+    return now.others().contains("nonnull") && !old.others().contains("nonnull");
+  }
+
+  /** Returns the old attributes with the range and the {@code nonnull} that the new ones have. */
+  static ValueAttributes withLimitsOf(ValueAttributes old, ValueAttributes now) {
+    List<String> others = new ArrayList<>(old.others());
+    if (gainsNonnull(old, now)) {
+      others.add("nonnull");
+    }
+    return new ValueAttributes(
+        old.noundef(),
+        now.ranges().isEmpty() ? old.ranges() : now.ranges(),
+        old.returned(),
+        others,
+        old.nofpclass(),
+        old.pointee());
   }
 
   static IrFunction map(IrFunction function, UnaryOperator<Instruction> edit) {

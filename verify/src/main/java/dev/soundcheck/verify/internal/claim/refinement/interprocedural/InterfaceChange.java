@@ -160,10 +160,8 @@ record InterfaceChange(IrFunction old, IrFunction now, List<Integer> kept, boole
               parameter.type(),
               isIgnored(position) ? passing(parameter.attributes()) : parameter.attributes()));
     }
-    Declaration callee =
-        dropsResult
-            ? withoutResult(before.withParameters(parameters))
-            : before.withParameters(parameters);
+    Declaration shared = before.withParameters(parameters);
+    Declaration callee = dropsResult ? withoutResult(shared) : withNewLimits(shared);
     Instruction edited = call.withOperands(operands);
     if (!dropsResult) {
       return edited.withDetail(
@@ -181,6 +179,20 @@ record InterfaceChange(IrFunction old, IrFunction now, List<Integer> kept, boole
                 ValueAttributes.NONE,
                 arguments.stream().map(InterfaceChange::notReturned).toList(),
                 call.call().attributes()));
+  }
+
+  /**
+   * Both sides get one reply, which is the new function's. The old one can give a reply that this
+   * refines, so the caller may rely on what the new one promises of its result.
+   */
+  private Declaration withNewLimits(Declaration callee) {
+    return new Declaration(
+        callee.name(),
+        callee.returnType(),
+        Calls.withLimitsOf(callee.result(), now.declaration().result()),
+        callee.parameters(),
+        callee.variadic(),
+        callee.attributes());
   }
 
   /**

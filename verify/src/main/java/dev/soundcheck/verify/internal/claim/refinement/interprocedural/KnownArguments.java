@@ -19,19 +19,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The constants that a parameter of a local function can hold, by the calls in its module. */
+/** The values that a parameter of a local function can hold, by the calls in its module. */
 public final class KnownArguments {
-  private record Position(String function, int index) {}
-
   private final ModuleUses uses;
+  private final NonNullArguments nonNull;
 
   KnownArguments(ModuleUses uses) {
     this.uses = uses;
+    this.nonNull = new NonNullArguments(uses);
   }
 
   /**
    * Returns the source as its callers can run it, as far as the target relies on that. A parameter
-   * that the target no longer uses becomes its constant, and one that gains a range gets the range.
+   * that the target no longer uses becomes its constant, and one that gains a range or {@code
+   * nonnull} gets that too.
    */
   IrFunction applyTo(IrFunction source, IrFunction target) {
     Map<Operand, Operand> constants = new HashMap<>();
@@ -45,7 +46,9 @@ public final class KnownArguments {
           Calls.uses(source, ours.register()) && !Calls.uses(target, theirs.register());
       boolean gainsRange = !theirs.attributes().ranges().equals(had.ranges());
       Set<Operand> values =
-          isDropped || gainsRange ? values(new Position(source.name(), i), globals) : Set.of();
+          isDropped || gainsRange
+              ? values(new ParameterPosition(source.name(), i), globals)
+              : Set.of();
       if (values.size() == 1
           && isDropped
           && !had.returned()
@@ -53,21 +56,16 @@ public final class KnownArguments {
           && mayReplace(target, i)) {
         constants.put(ours.register(), values.iterator().next());
       }
-      if (gainsRange
-          && !values.isEmpty()
-          && values.stream().allMatch(value -> isAllowed(value, theirs.attributes()))) {
+      boolean isImplied =
+          gainsRange
+              ? !values.isEmpty()
+                  && values.stream().allMatch(value -> isAllowed(value, theirs.attributes()))
+              : Calls.gainsNonnull(had, theirs.attributes())
+                  && nonNull.isNeverNull(new ParameterPosition(source.name(), i));
+      if (isImplied) {
         parameters.set(
             i,
-            new Parameter(
-                ours.name(),
-                ours.type(),
-                new ValueAttributes(
-                    had.noundef(),
-                    theirs.attributes().ranges(),
-                    had.returned(),
-                    had.others(),
-                    had.nofpclass(),
-                    had.pointee())));
+            new Parameter(ours.name(), ours.type(), Calls.withLimitsOf(had, theirs.attributes())));
       }
     }
     boolean namesGlobal = constants.values().stream().anyMatch(Operand.Address.class::isInstance);
@@ -82,11 +80,11 @@ public final class KnownArguments {
    *
    * @param globals takes each global whose address is among them
    */
-  private Set<Operand> values(Position start, Map<String, Global> globals) {
+  private Set<Operand> values(ParameterPosition start, Map<String, Global> globals) {
     Set<Operand> values = new HashSet<>();
-    Set<Position> seen = new HashSet<>(Set.of(start));
-    for (Deque<Position> pending = new ArrayDeque<>(seen); !pending.isEmpty(); ) {
-      Position position = pending.remove();
+    Set<ParameterPosition> seen = new HashSet<>(Set.of(start));
+    for (Deque<ParameterPosition> pending = new ArrayDeque<>(seen); !pending.isEmpty(); ) {
+      ParameterPosition position = pending.remove();
       List<ModuleUses.Site> sites = uses.allCalls(position.function()).orElse(null);
       if (sites == null) {
         return Set.of();
@@ -103,7 +101,7 @@ public final class KnownArguments {
             || (forwarded >= 0 && !mayReplace(site.caller(), forwarded))) {
           return Set.of();
         } else if (forwarded >= 0) {
-          Stream.of(new Position(site.caller().name(), forwarded))
+          Stream.of(new ParameterPosition(site.caller().name(), forwarded))
               .filter(seen::add)
               .forEach(pending::add);
         } else if (Calls.isDefinedConstant(argument)) {

@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.interprocedural;
 
+import dev.soundcheck.ir.Block;
 import dev.soundcheck.ir.Global;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.IrFunction;
@@ -30,7 +31,7 @@ final class ModuleUses {
       Pattern.compile("@(?:\"([^\"]*+)\"|([-\\w.$]++))|\"[^\"]*+\"|;[^\\n]*+|/\\*(?s:.*?)\\*/");
 
   /** A direct call whose type and convention are its callee's. */
-  record Site(IrFunction caller, Instruction call, boolean isResultUsed) {}
+  record Site(IrFunction caller, String block, Instruction call, boolean isResultUsed) {}
 
   private final IrModule module;
   private final Map<String, Integer> mentions = new HashMap<>();
@@ -58,13 +59,17 @@ final class ModuleUses {
     DefUse values = new DefUse(function);
     boolean isModelled = function.unmodelled().isEmpty();
     Map<Operand, Boolean> isOnlyAccessed = new HashMap<>();
-    for (Instruction instruction : function.instructions()) {
-      if (Calls.isPlain(instruction)) {
-        boolean isUsed = instruction.hasResult() && !values.users(instruction.result()).isEmpty();
-        sites
-            .computeIfAbsent(Calls.callee(instruction), unused -> new ArrayList<>())
-            .add(new Site(function, instruction, isUsed));
+    for (Block block : function.blocks()) {
+      for (Instruction call : block.instructions()) {
+        if (Calls.isPlain(call)) {
+          boolean isUsed = call.hasResult() && !values.users(call.result()).isEmpty();
+          sites
+              .computeIfAbsent(Calls.callee(call), unused -> new ArrayList<>())
+              .add(new Site(function, block.label(), call, isUsed));
+        }
       }
+    }
+    for (Instruction instruction : function.instructions()) {
       for (Operand operand : instruction.operands()) {
         Operand base =
             operand instanceof Operand.Expression constant

@@ -44,7 +44,7 @@ final class MemoryCompatibility {
         .flatMap(ours -> DataLayout.of(target).filter(ours::agreesWith))
         .isEmpty()) {
       change = "a change of data layout";
-    } else if (isNullValid(source) != isNullValid(target)) {
+    } else if (Pointers.isNullValid(source) != Pointers.isNullValid(target)) {
       change = "a change of null_pointer_is_valid";
     } else if (returnsNoalias(target) && !returnsNoalias(source)) {
       change = "a result that becomes noalias";
@@ -238,10 +238,6 @@ final class MemoryCompatibility {
         .flatMap(instruction -> Locals.constantSize(instruction, layout).stream())
         .filter(size -> size.bitLength() > layout.indexBits(0) - 4)
         .count();
-  }
-
-  private static boolean isNullValid(IrFunction function) {
-    return function.declaration().attributes().carried().containsKey("null_pointer_is_valid");
   }
 
   private static boolean returnsNoalias(IrFunction function) {

@@ -9,6 +9,7 @@ import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.MemoryCall;
 import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.ir.internal.Pointers;
 import dev.soundcheck.verify.internal.claim.value.scope.Scope;
 import dev.soundcheck.verify.internal.engine.Solver;
 import dev.soundcheck.verify.internal.engine.TimeLimit;
@@ -84,8 +85,7 @@ public final class SimulationProver {
             Preheaders.like(CopySplitting.split(source, partnered, layout), theirs.scope()),
             true,
             alloca -> partnered.contains(alloca.name()));
-    if (layout.pointerBits(0) != layout.indexBits(0)
-        || source.declaration().attributes().carried().containsKey("null_pointer_is_valid")) {
+    if (layout.pointerBits(0) != layout.indexBits(0) || Pointers.isNullValid(source)) {
       throw new Unprovable(
           "a valid null pointer, or a pointer that is wider than its index, is beyond a simulation");
     }
