@@ -430,6 +430,7 @@ class MemoryRefinementTest {
     "UNSUPPORTED, declare void @g(ptr),                     declare void @g(ptr) memory(none)",
     "UNSUPPORTED, declare void @g(ptr),                     declare void @g(ptr noundef)",
     "UNSUPPORTED, declare void @g(ptr),                     declare fastcc void @g(ptr)",
+    "UNSUPPORTED, declare void @g(ptr), define internal void @g(ptr) noreturn { unreachable }",
     "PROVED,      define internal void @g(ptr) { ret void }, define internal void @g(ptr) nounwind { ret void }"
   })
   void aFunctionWhoseAddressIsTakenKeepsItsDeclaration(

@@ -196,10 +196,11 @@ final class MemoryCompatibility {
 
   /**
    * A call through a pointer is bound by the attributes of the function that it reaches, which the
-   * model does not see. A local function is defined, so its attributes get a verdict of their own.
+   * model does not see. A function that is local on both sides is defined on both, so its
+   * attributes get a verdict of their own.
    */
   private static boolean isDeclaredAlike(Global ours, Global theirs) {
-    return Linkages.isLocal(theirs.linkage())
+    return Linkages.isLocal(ours.linkage()) && Linkages.isLocal(theirs.linkage())
         ? ours.function().isPresent() == theirs.function().isPresent()
         : ours.function()
             .map(Declaration::toString)
