@@ -469,6 +469,29 @@ class MemoryRefinementTest {
     check(expected, load + source, load + target);
   }
 
+  /** The branch is UB if its part is undef, so the value cannot be wholly undef. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          half;      %i = bitcast half %v to i16
+          ptr;       %w = ptrtoaddr ptr %v to i64 | %i = trunc i64 %w to i16
+          <2 x ptr>; %w = ptrtoaddr <2 x ptr> %v to <2 x i64> | %t = trunc <2 x i64> %w to <2 x i8> | %i = bitcast <2 x i8> %t to i16
+          [2 x i8];  %l = extractvalue [2 x i8] %v, 0 | %u = extractvalue [2 x i8] %v, 1 | %s = insertelement <2 x i8> poison, i8 %l, i8 0 | %t = insertelement <2 x i8> %s, i8 %u, i8 1 | %i = bitcast <2 x i8> %t to i16
+          """)
+  void aVolatileLoadMayGiveUndefInPart(String type, String toInteger) {
+    String start =
+        "%a = alloca i128 | store i8 0, ptr %a | %v = load volatile "
+            + type
+            + ", ptr %a | "
+            + toInteger
+            + " | %low = trunc i16 %i to i1 | br i1 %low, label %odd, label %even"
+            + " | odd: | unreachable | even: | %h = lshr i16 %i, 8 | %e = trunc i16 %h to i8 | ";
+    check(Verdict.UNKNOWN, start + "%r = mul i8 %e, 2", start + "%r = add i8 %e, %e");
+    check(Verdict.PROVED, start + "%r = mul i8 %e, 2", start + "%r = shl i8 %e, 1");
+  }
+
   @Test
   void aPromiseIsKeptOfASizeThatMayBeUndef() {
     String kept = "%a = call ptr @_Znwm(i64 %n) nounwind | call void @use(ptr %a)";

@@ -19,6 +19,7 @@ import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.UnmodelledMeaning;
 import dev.soundcheck.verify.internal.claim.refinement.attributes.TailMarks;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -196,33 +197,69 @@ public final class SharedInstructions {
       Operand value, String name, BiFunction<String, Type, Operand> masks, List<Instruction> into) {
     Type type = value.type();
     String temporary = name + FRESH;
-    if (type instanceof Type.Struct struct && !struct.fields().isEmpty()) {
-      Operand whole = value;
-      for (int i = 0; i < struct.fields().size(); i++) {
-        Detail path = new Detail.Indices(List.of(i));
-        Operand field =
-            add(
-                Instruction.of(Opcode.EXTRACT_VALUE, temporary + i, struct.fields().get(i), value)
-                    .withDetail(path),
-                into);
-        Operand blurred = addUndef(field, temporary + i + "field", masks, into);
-        String next = i == struct.fields().size() - 1 ? name : temporary + i + "whole";
-        whole =
-            add(
-                Instruction.of(Opcode.INSERT_VALUE, next, type, whole, blurred).withDetail(path),
-                into);
-      }
-      return whole;
+    if (type.laneWidths().isEmpty()) {
+      return add(Instruction.of(Opcode.FREEZE, name, type, value), into);
     }
-    boolean byBit = Type.scalarOf(type) instanceof Type.Int;
-    Operand mask = masks.apply(temporary + "mask", byBit ? type : Type.I1);
-    if (!byBit) {
-      return add(
-          Instruction.of(Opcode.SELECT, name, type, mask, Constant.undef(type), value), into);
+    if (type instanceof Type.Struct struct) {
+      return addUndefToMembers(value, struct.fields(), name, masks, into);
     }
-    Operand bits =
-        add(Instruction.of(Opcode.AND, temporary + "bits", type, mask, Constant.undef(type)), into);
-    return add(Instruction.of(Opcode.XOR, name, type, value, bits), into);
+    if (type instanceof Type.Array array) {
+      List<Type> members = Collections.nCopies((int) array.length(), array.element());
+      return addUndefToMembers(value, members, name, masks, into);
+    }
+    if (Type.scalarOf(type) instanceof Type.Floating) {
+      Type integers = Type.like(type, type.laneWidths().get(0));
+      Operand cast = add(Instruction.of(Opcode.BITCAST, temporary + "cast", integers, value), into);
+      Operand blurred = addUndef(cast, temporary + "integer", masks, into);
+      return add(Instruction.of(Opcode.BITCAST, name, type, blurred), into);
+    }
+    if (Type.isIntOrIntVector(type)) {
+      Operand bits = undefBits(type, temporary, masks, into);
+      return add(Instruction.of(Opcode.XOR, name, type, value, bits), into);
+    }
+    // A pointer may have undef bits in its address, or be wholly undef and have no block.
+    Operand offset = undefBits(Type.like(type, Long.SIZE), temporary, masks, into);
+    Operand moved =
+        add(
+            Instruction.of(Opcode.GEP, temporary + "moved", type, value, offset)
+                .withDetail(new Detail.Indexed(new Type.Int(Byte.SIZE))),
+            into);
+    Operand isWhole = masks.apply(temporary + "whole", Type.like(type, 1));
+    return add(
+        Instruction.of(Opcode.SELECT, name, type, isWhole, Constant.undef(type), moved), into);
+  }
+
+  private static Operand addUndefToMembers(
+      Operand value,
+      List<Type> members,
+      String name,
+      BiFunction<String, Type, Operand> masks,
+      List<Instruction> into) {
+    Operand whole = value;
+    for (int i = 0; i < members.size(); i++) {
+      String temporary = name + FRESH + i;
+      Detail path = new Detail.Indices(List.of(i));
+      Operand member =
+          add(
+              Instruction.of(Opcode.EXTRACT_VALUE, temporary, members.get(i), value)
+                  .withDetail(path),
+              into);
+      Operand blurred = addUndef(member, temporary + "field", masks, into);
+      String next = i == members.size() - 1 ? name : temporary + "whole";
+      whole =
+          add(
+              Instruction.of(Opcode.INSERT_VALUE, next, value.type(), whole, blurred)
+                  .withDetail(path),
+              into);
+    }
+    return whole;
+  }
+
+  /** Returns an integer that is undef in the bits of a new mask, and zero in the others. */
+  private static Operand undefBits(
+      Type type, String prefix, BiFunction<String, Type, Operand> masks, List<Instruction> into) {
+    Operand mask = masks.apply(prefix + "mask", type);
+    return add(Instruction.of(Opcode.AND, prefix + "bits", type, mask, Constant.undef(type)), into);
   }
 
   private static Operand add(Instruction instruction, List<Instruction> into) {
