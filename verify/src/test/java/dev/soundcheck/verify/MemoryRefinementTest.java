@@ -492,6 +492,34 @@ class MemoryRefinementTest {
     check(Verdict.PROVED, start + "%r = mul i8 %e, 2", start + "%r = shl i8 %e, 1");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;      allocsize(1) allockind("alloc,uninitialized,aligned") "alloc-family"="malloc"
+          UNSUPPORTED; allocsize(0)
+          UNSUPPORTED; allockind("alloc,zeroed")
+          UNSUPPORTED; allockind("realloc")
+          UNSUPPORTED; "alloc-family"="other"
+          """)
+  void anOpaqueAllocatorGainsOnlyWhatItsNameSays(Verdict expected, String attributes) {
+    String module =
+        """
+        define ptr @f(i64 %alignment, i64 %size) {
+          %block = call ptr @aligned_alloc(i64 %alignment, i64 %size)
+          ret ptr %block
+        }
+        declare ptr @aligned_alloc(i64 allocalign, i64)
+        """;
+    Result result =
+        VERIFIER.check(
+            new Refinement(
+                IrReader.read(module).function("f").orElseThrow(),
+                IrReader.read(module + attributes).function("f").orElseThrow()));
+    assertEquals(expected, result.verdict(), result::toString);
+  }
+
   @Test
   void aPromiseIsKeptOfASizeThatMayBeUndef() {
     String kept = "%a = call ptr @_Znwm(i64 %n) nounwind | call void @use(ptr %a)";

@@ -1,6 +1,7 @@
 package dev.soundcheck.ir.internal;
 
 import dev.soundcheck.ir.Constant;
+import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
 import dev.soundcheck.ir.FunctionAttribute;
 import dev.soundcheck.ir.FunctionAttributes;
@@ -62,6 +63,52 @@ public final class Allocators {
         .filter(each -> each.getKey().startsWith("alloc") || each.getKey().equals("builtin"))
         .map(Object::toString)
         .toList();
+  }
+
+  /**
+   * Returns the description of a declaration, without what LLVM knows by its name and may write on
+   * it.
+   */
+  public static List<String> descriptionBeyondName(Declaration callee) {
+    List<String> said = new ArrayList<>(description(callee.attributes()));
+    callee.attributes().carried().entrySet().stream()
+        .filter(each -> followsFromName(callee.name(), each.getKey(), each.getValue()))
+        .forEach(each -> said.remove(each.toString()));
+    return said;
+  }
+
+  private static boolean followsFromName(String name, String attribute, String value) {
+    if (!isKnownName(name)) {
+      return false;
+    }
+    String plain = name.replaceFirst("^vec_", "");
+    List<String> words = List.of(value.replace("\"", "").split(",", -1));
+    return switch (attribute) {
+      case "allocsize" -> words.equals(sizeOperands(plain));
+      case "allockind" -> kindsByName(plain).containsAll(words);
+      case "alloc-family" ->
+          name.matches("[a-z].*")
+              && words.equals(List.of(plain.equals(name) ? "malloc" : "vec_malloc"));
+      default -> false;
+    };
+  }
+
+  private static List<String> sizeOperands(String name) {
+    return switch (name) {
+      case "calloc" -> List.of("0", "1");
+      case "reallocarray" -> List.of("1", "2");
+      case "realloc", "reallocf", "aligned_alloc", "memalign" -> List.of("1");
+      default -> List.of("0");
+    };
+  }
+
+  private static List<String> kindsByName(String name) {
+    if (name.matches("free|_Zd.*|\\?\\?(3|_V).*")) {
+      return List.of("free");
+    }
+    return name.startsWith("realloc")
+        ? List.of("realloc")
+        : List.of("alloc", "aligned", name.equals("calloc") ? "zeroed" : "uninitialized");
   }
 
   /** Returns whether a modelled allocation is one of C's or C++'s, with its usual meaning. */

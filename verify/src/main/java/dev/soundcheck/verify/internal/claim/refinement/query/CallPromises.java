@@ -77,9 +77,8 @@ record CallPromises(
     }
     instruction.metadata().carried().forEach((kind, value) -> promises.add(kind + " " + value));
     promises.addAll(Allocators.description(call.attributes()));
-    // LLVM writes on the declaration of a function of C what it knew of it before.
-    if (Allocators.isOpaque(instruction) && !Allocators.isKnownName(callee.name())) {
-      Allocators.description(callee.attributes()).forEach(each -> promises.add("declared " + each));
+    if (Allocators.isOpaque(instruction)) {
+      Allocators.descriptionBeyondName(callee).forEach(each -> promises.add("declared " + each));
     }
     List<Integer> returned =
         IntStream.range(0, instruction.operands().size())
