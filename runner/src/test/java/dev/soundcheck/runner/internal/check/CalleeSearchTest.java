@@ -85,6 +85,10 @@ class CalleeSearchTest {
           unknown; %a = alloca [2 x i8]|%p = getelementptr i8, ptr %a, i64 1|%v = load i8, ptr %p|ret i8 %v
           unknown; %v = extractelement <vscale x 1 x i8> undef, i8 0|ret i8 %v
           unknown; %a = alloca i8|%n = icmp eq ptr %a, null|%v = load i8, ptr %a|ret i8 %v
+          unknown; %a = alloca i8|call void @use(ptr byval(i8) %a)|%v = load i8, ptr %a|ret i8 %v
+          unknown; %a = alloca i8|call void @use(ptr %a) memory(read)|%v = load i8, ptr %a|ret i8 %v
+          unknown; %a = alloca i8|call void @use(ptr captures(address, read_provenance) %a)|%v = load i8, ptr %a|ret i8 %v
+          proved;  %a = alloca i8|call void @use(ptr %a)|%v = load i8, ptr %a|ret i8 %v
           unknown; %a = alloca i8|%p = freeze ptr %a|%v = load i8, ptr %p|ret i8 %v
           unknown; %a = alloca i8|%p = call ptr @llvm.launder.invariant.group(ptr %a)|%v = load i8, ptr %p|ret i8 %v
           unknown; %a = alloca i16|store volatile i8 1, ptr %a|%p = getelementptr i8, ptr %a, i64 1|%v = load i8, ptr %p|ret i8 %v
@@ -103,7 +107,7 @@ class CalleeSearchTest {
           """)
   void aResultThatMayBeUndefIsNotUsedTwice(String expected, String body) {
     String both =
-        "define i8 @h() {|ret i8 undef }|define weak i8 @g(i8 %x, i1 noundef %c) {|"
+        "declare void @use(ptr)|define i8 @h() {|ret i8 undef }|define weak i8 @g(i8 %x, i1 noundef %c) {|"
             + body
             + " }|define i8 @f(i8 %x, i1 %c) {|%r = call i8 @g(i8 %x, i1 %c)|%s = «mul i8 %r, 2/";
     Result twice = check(both + "add i8 %r, %r»|ret i8 %s }", true);

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * What a function may do with one pointer and with those that are based on it, on any path. A use
@@ -72,8 +73,8 @@ public final class PointerUses {
   }
 
   /**
-   * Returns whether some use stores the pointer, makes an integer of it or lets a callee keep it. A
-   * use that is merely not understood does not count.
+   * Returns whether some use stores the pointer, makes an integer of it or lets a callee keep it
+   * and write through it. A use that is merely not understood does not count.
    */
   public boolean isSurelyHandedOut() {
     return escapes.stream()
@@ -81,8 +82,19 @@ public final class PointerUses {
             user ->
                 user.opcode() == Opcode.PTRTOINT
                     || (user.opcode() == Opcode.STORE && derived.contains(user.operand(0)))
-                    || CallAccess.callsUnknown(user)
+                    || (CallAccess.callsUnknown(user) && isKeptForWriting(user))
                     || UnmodelledMeaning.callee(user).isPresent());
+  }
+
+  private boolean isKeptForWriting(Instruction call) {
+    CallAccess access = new CallAccess(call);
+    return IntStream.range(0, call.operands().size())
+        .anyMatch(
+            i ->
+                derived.contains(call.operand(i))
+                    && access.writesThrough(i)
+                    && access.argument(i).mayKeepForWriting()
+                    && !access.argument(i).has("byval"));
   }
 
   /** Returns whether a parameter with these uses keeps an attribute, as LLVM spells it. */
