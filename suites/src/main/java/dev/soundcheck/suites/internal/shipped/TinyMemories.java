@@ -43,6 +43,9 @@ final class TinyMemories {
     private final Oracle others;
     private boolean chose;
 
+    /** Whether a callee has read or written through poison, which is undefined behaviour. */
+    private boolean accessedPoison;
+
     RealCallees(Inputs inputs) {
       others = inputs.oracle();
     }
@@ -59,11 +62,15 @@ final class TinyMemories {
       Reply reply = others.call(call);
       List<Reply.Write> writes = new ArrayList<>();
       Constant value = reply.value();
+      boolean reads = call.isPure() && value.type().equals(new Type.Int(Byte.SIZE));
       for (int i = 0; i < call.arguments().size(); i++) {
-        for (Lane.Bits pointer : Pointers.in(call.values().get(i))) {
+        Constant argument = call.values().get(i);
+        accessedPoison |=
+            argument.equals(Constant.poison(Type.POINTER)) && (reads || access.writesThrough(i));
+        for (Lane.Bits pointer : Pointers.in(argument)) {
           if (access.writesThrough(i)) {
             writes.add(new Reply.Write(Reply.argument(0, i, 0), MemoryByte.of(0x5a)));
-          } else if (call.isPure() && value.type().equals(new Type.Int(Byte.SIZE))) {
+          } else if (reads) {
             value = byteAt(call.memory(), pointer, value.type());
           }
         }
@@ -91,6 +98,8 @@ final class TinyMemories {
       return others.memory();
     }
   }
+
+  private record ShownLocals(List<Integer> pointedAt, List<Long> addresses) {}
 
   private TinyMemories() {}
 
@@ -157,7 +166,10 @@ final class TinyMemories {
       IrFunction source, IrFunction target, Inputs inputs, Runnable compared) {
     RealCallees callees = new RealCallees(inputs);
     Execution ours = new Interpreter(source, inputs.arguments(), callees, Tracer.NONE).run(STEPS);
-    if (callees.chose || isOpen(ours) || !(ours.outcome() instanceof Outcome.Returned before)) {
+    if (callees.chose
+        || callees.accessedPoison
+        || isOpen(ours)
+        || !(ours.outcome() instanceof Outcome.Returned before)) {
       return false;
     }
     Execution theirs =
@@ -176,7 +188,7 @@ final class TinyMemories {
       return true;
     }
     if (!shownLocals(ours).equals(shownLocals(theirs))) {
-      return false; // The blocks may be paired in another way than by their numbers.
+      return false; // The source could have numbered and placed its blocks as the target did.
     }
     for (int i = 0; i < events.size(); i++) {
       CallEvent a = events.get(i);
@@ -197,8 +209,11 @@ final class TinyMemories {
         || run.guesses().stream().anyMatch(guess -> guess != Execution.Guess.BOUNDS);
   }
 
-  /** Lists each pointer to one of the function's own blocks that others get to see. */
-  private static List<Integer> shownLocals(Execution run) {
+  /**
+   * Lists each pointer to one of the function's own blocks that others get to see, and where those
+   * blocks lie.
+   */
+  private static ShownLocals shownLocals(Execution run) {
     List<Constant> values = new ArrayList<>();
     List<MemoryBlock> blocks = new ArrayList<>(run.memory());
     for (CallEvent call : run.calls()) {
@@ -210,13 +225,20 @@ final class TinyMemories {
     if (run.outcome() instanceof Outcome.Returned returned) {
       values.add(returned.value().value());
     }
-    return Stream.concat(
-            values.stream().flatMap(value -> Pointers.in(value).stream()).map(Pointers::block),
-            blocks.stream()
-                .flatMap(block -> block.bytes().values().stream())
-                .map(MemoryByte::block))
-        .filter(block -> block != MemoryByte.DATA && Pointers.isLocal(block))
-        .toList();
+    List<Integer> pointedAt =
+        Stream.concat(
+                values.stream().flatMap(value -> Pointers.in(value).stream()).map(Pointers::block),
+                blocks.stream()
+                    .flatMap(block -> block.bytes().values().stream())
+                    .map(MemoryByte::block))
+            .filter(block -> block != MemoryByte.DATA && Pointers.isLocal(block))
+            .toList();
+    return new ShownLocals(
+        pointedAt,
+        blocks.stream()
+            .filter(block -> Pointers.isLocal(block.id()))
+            .map(MemoryBlock::address)
+            .toList());
   }
 
   private static boolean differs(Constant source, Constant target) {

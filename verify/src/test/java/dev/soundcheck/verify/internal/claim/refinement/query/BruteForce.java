@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /**
  * Decides refinement of small functions by running every input, with every choice and every reply
- * of the callees. It rests on the interpreter, and on nothing in the verifier.
+ * of the callees. It rests on the interpreter, and takes from the verifier only the modes that a
+ * dynamic denormal mode may be.
  */
 final class BruteForce {
   private static final int MOST_INPUTS = 70_000;
@@ -44,6 +45,17 @@ final class BruteForce {
    */
   static Optional<Boolean> refines(
       IrFunction source, IrFunction target, boolean poison, boolean undef, int steps) {
+    if (FloatEnvironments.isDynamic(source) && FloatEnvironments.isDynamic(target)) {
+      List<IrFunction> sources = FloatEnvironments.instances(source);
+      List<IrFunction> targets = FloatEnvironments.instances(target);
+      List<Optional<Boolean>> answers =
+          IntStream.range(0, sources.size())
+              .mapToObj(i -> refines(sources.get(i), targets.get(i), poison, undef, steps))
+              .toList();
+      return answers.contains(Optional.of(false))
+          ? Optional.of(false)
+          : answers.contains(Optional.empty()) ? Optional.empty() : Optional.of(true);
+    }
     List<List<Constant>> inputs = List.of(List.of());
     for (Parameter parameter : source.parameters()) {
       List<List<Lane>> values = List.of(List.of());
