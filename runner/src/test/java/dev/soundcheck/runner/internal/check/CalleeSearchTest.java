@@ -88,6 +88,7 @@ class CalleeSearchTest {
           unknown; %a = alloca i8|call void @use(ptr byval(i8) %a)|%v = load i8, ptr %a|ret i8 %v
           unknown; %a = alloca i8|call void @use(ptr %a) memory(read)|%v = load i8, ptr %a|ret i8 %v
           unknown; %a = alloca i8|call void @use(ptr captures(address, read_provenance) %a)|%v = load i8, ptr %a|ret i8 %v
+          unknown; %a = alloca i8|invoke void @use(ptr readonly %a) to label %n unwind label %u|n:|%v = load i8, ptr %a|ret i8 %v|u:|%l = landingpad i8 cleanup|ret i8 0
           proved;  %a = alloca i8|call void @use(ptr %a)|%v = load i8, ptr %a|ret i8 %v
           unknown; %a = alloca i8|%p = freeze ptr %a|%v = load i8, ptr %p|ret i8 %v
           unknown; %a = alloca i8|%p = call ptr @llvm.launder.invariant.group(ptr %a)|%v = load i8, ptr %p|ret i8 %v
@@ -107,7 +108,7 @@ class CalleeSearchTest {
           """)
   void aResultThatMayBeUndefIsNotUsedTwice(String expected, String body) {
     String both =
-        "declare void @use(ptr)|define i8 @h() {|ret i8 undef }|define weak i8 @g(i8 %x, i1 noundef %c) {|"
+        "declare void @use(ptr)|define i8 @h() {|ret i8 undef }|define weak i8 @g(i8 %x, i1 noundef %c) personality ptr @h {|"
             + body
             + " }|define i8 @f(i8 %x, i1 %c) {|%r = call i8 @g(i8 %x, i1 %c)|%s = «mul i8 %r, 2/";
     Result twice = check(both + "add i8 %r, %r»|ret i8 %s }", true);

@@ -9,7 +9,6 @@ import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.ValueAttributes;
 import dev.soundcheck.ir.internal.CallAccess;
 import dev.soundcheck.ir.internal.PointerAttributes;
-import dev.soundcheck.ir.internal.UnmodelledMeaning;
 import dev.soundcheck.ir.internal.VolatileAccess;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -82,8 +81,7 @@ public final class PointerUses {
             user ->
                 user.opcode() == Opcode.PTRTOINT
                     || (user.opcode() == Opcode.STORE && derived.contains(user.operand(0)))
-                    || (CallAccess.callsUnknown(user) && isKeptForWriting(user))
-                    || UnmodelledMeaning.callee(user).isPresent());
+                    || (CallAccess.callsUnknown(user) && isKeptForWriting(user)));
   }
 
   private boolean isKeptForWriting(Instruction call) {
