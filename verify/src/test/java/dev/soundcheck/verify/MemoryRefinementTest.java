@@ -512,11 +512,34 @@ class MemoryRefinementTest {
         }
         declare ptr @aligned_alloc(i64 allocalign, i64)
         """;
+    checkModules(expected, module, module + attributes);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          PROVED;      pvalloc; i64 %n;
+          UNSUPPORTED; pvalloc; i64 %n;         nobuiltin allocsize(0)
+          UNSUPPORTED; pvalloc; i64 %n, i64 %m;
+          UNSUPPORTED; _ZnwmPv; i64 %n, ptr %p;
+          """)
+  void onlyABuiltinOfCIsDescribedByItsName(
+      Verdict expected, String name, String parameters, String attributes) {
+    String callee = "ptr @" + name + "(" + parameters + ")";
+    String module =
+        "define ptr @f(%s) { %%r = call %s ret ptr %%r } declare %s %s"
+            .formatted(parameters, callee, callee, attributes == null ? "" : attributes);
+    checkModules(expected, module, module + " allockind(\"alloc\")");
+  }
+
+  private static void checkModules(Verdict expected, String source, String target) {
     Result result =
         VERIFIER.check(
             new Refinement(
-                IrReader.read(module).function("f").orElseThrow(),
-                IrReader.read(module + attributes).function("f").orElseThrow()));
+                IrReader.read(source).function("f").orElseThrow(),
+                IrReader.read(target).function("f").orElseThrow()));
     assertEquals(expected, result.verdict(), result::toString);
   }
 

@@ -8,6 +8,7 @@ import dev.soundcheck.ir.FunctionAttributes;
 import dev.soundcheck.ir.Instruction;
 import dev.soundcheck.ir.Lane;
 import dev.soundcheck.ir.Operand;
+import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.MemoryCall.Allocator;
 import dev.soundcheck.text.internal.Names;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Knows the functions that allocate and free, as LLVM's MemoryBuiltins does: those of C and C++ by
@@ -72,25 +74,40 @@ public final class Allocators {
   public static List<String> descriptionBeyondName(Declaration callee) {
     List<String> said = new ArrayList<>(description(callee.attributes()));
     callee.attributes().carried().entrySet().stream()
-        .filter(each -> followsFromName(callee.name(), each.getKey(), each.getValue()))
+        .filter(each -> followsFromName(callee, each.getKey(), each.getValue()))
         .forEach(each -> said.remove(each.toString()));
     return said;
   }
 
-  private static boolean followsFromName(String name, String attribute, String value) {
-    if (!isKnownName(name)) {
+  private static boolean followsFromName(Declaration callee, String attribute, String value) {
+    String name = callee.name();
+    String plain = name.replaceFirst("^vec_", "");
+    if (!isKnownName(name)
+        || callee.attributes().has(FunctionAttribute.NOBUILTIN)
+        || !hasPrototypeOfC(callee, plain)) {
       return false;
     }
-    String plain = name.replaceFirst("^vec_", "");
     List<String> words = List.of(value.replace("\"", "").split(",", -1));
     return switch (attribute) {
       case "allocsize" -> words.equals(sizeOperands(plain));
       case "allockind" -> kindsByName(plain).containsAll(words);
-      case "alloc-family" ->
-          name.matches("[a-z].*")
-              && words.equals(List.of(plain.equals(name) ? "malloc" : "vec_malloc"));
+      case "alloc-family" -> words.equals(List.of(plain.equals(name) ? "malloc" : "vec_malloc"));
       default -> false;
     };
+  }
+
+  /** LLVM describes none of C++'s functions, among which a placement new allocates nothing. */
+  private static boolean hasPrototypeOfC(Declaration callee, String name) {
+    String found = letters(callee.parameters().stream().map(Parameter::type));
+    return !callee.variadic()
+        && switch (name) {
+          case "malloc", "valloc", "pvalloc" -> found.equals("i");
+          case "calloc", "aligned_alloc", "memalign" -> found.equals("ii");
+          case "realloc", "reallocf" -> found.equals("pi");
+          case "reallocarray" -> found.equals("pii");
+          case "free" -> found.equals("p");
+          default -> false;
+        };
   }
 
   private static List<String> sizeOperands(String name) {
@@ -103,7 +120,7 @@ public final class Allocators {
   }
 
   private static List<String> kindsByName(String name) {
-    if (name.matches("free|_Zd.*|\\?\\?(3|_V).*")) {
+    if (name.equals("free")) {
       return List.of("free");
     }
     return name.startsWith("realloc")
@@ -294,11 +311,13 @@ public final class Allocators {
    */
   private static boolean takes(Instruction instruction, String letters) {
     return instruction.call().callee().attributes().convention().isEmpty()
-        && instruction.operands().stream()
-            .map(Operand::type)
-            .map(type -> type instanceof Type.Int ? "i" : type.equals(Type.POINTER) ? "p" : "?")
-            .collect(Collectors.joining())
-            .equals(letters);
+        && letters(instruction.operands().stream().map(Operand::type)).equals(letters);
+  }
+
+  private static String letters(Stream<Type> types) {
+    return types
+        .map(type -> type instanceof Type.Int ? "i" : type.equals(Type.POINTER) ? "p" : "?")
+        .collect(Collectors.joining());
   }
 
   private static boolean has(Instruction instruction, int operand, String attribute) {
