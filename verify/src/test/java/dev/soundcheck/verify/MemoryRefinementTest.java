@@ -534,6 +534,29 @@ class MemoryRefinementTest {
     checkModules(expected, module, module + " allockind(\"alloc\")");
   }
 
+  @Test
+  void aPointerMayBeUndefAboveItsIndexWidth() {
+    String module =
+        """
+        target datalayout = "p:64:64:64:32"
+        define i8 @f(ptr %p) {
+          %v = load volatile ptr, ptr %p
+          %i = ptrtoint ptr %v to i64
+          %low = trunc i64 %i to i1
+          br i1 %low, label %odd, label %even
+        odd:
+          unreachable
+        even:
+          %h = lshr i64 %i, 40
+          %e = trunc i64 %h to i8
+          %r = mul i8 %e, 2
+          ret i8 %r
+        }
+        """;
+    checkModules(Verdict.UNKNOWN, module, module.replace("mul i8 %e, 2", "add i8 %e, %e"));
+    checkModules(Verdict.PROVED, module, module.replace("mul i8 %e, 2", "shl i8 %e, 1"));
+  }
+
   private static void checkModules(Verdict expected, String source, String target) {
     Result result =
         VERIFIER.check(

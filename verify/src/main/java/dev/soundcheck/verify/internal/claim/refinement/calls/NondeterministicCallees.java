@@ -110,7 +110,7 @@ public final class NondeterministicCallees {
         if (!returnUndef.contains(name) || !hasOwnResult(call)) {
           instructions.add(call);
         } else if (call.opcode() == Opcode.CALL) {
-          addWithUndef(call, instructions);
+          addWithUndef(call, function, instructions);
         } else {
           instructions.add(SharedInstructions.returningUndef(call));
         }
@@ -226,13 +226,14 @@ public final class NondeterministicCallees {
   }
 
   /** The masks are asked for before the call, so that they see the memory that the call sees. */
-  private static void addWithUndef(Instruction call, List<Instruction> into) {
+  private static void addWithUndef(Instruction call, IrFunction caller, List<Instruction> into) {
     Instruction value = call.withName(call.name() + FRESH);
     List<Instruction> after = new ArrayList<>(List.of(value));
     int start = into.size();
     SharedInstructions.addUndef(
         value.result(),
         call.name(),
+        caller,
         (name, type) -> {
           into.add(mask(call, into.size() - start, name, type));
           return new Register(name, type);

@@ -16,6 +16,7 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.ValueAttributes;
+import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.UnmodelledMeaning;
 import dev.soundcheck.verify.internal.claim.refinement.attributes.TailMarks;
 import java.util.ArrayList;
@@ -148,6 +149,7 @@ public final class SharedInstructions {
         addCall(
             hasValue ? instruction : instruction.withName("").withType(Type.VOID),
             meaning.get(),
+            function,
             instructions);
         if (instruction.isTerminator()) {
           addExit(instruction, block.label(), instructions);
@@ -159,7 +161,8 @@ public final class SharedInstructions {
   }
 
   /** A callee's result is never undef, but what an instruction reads from memory may be. */
-  private static void addCall(Instruction instruction, String meaning, List<Instruction> into) {
+  private static void addCall(
+      Instruction instruction, String meaning, IrFunction function, List<Instruction> into) {
     Map<String, String> carried = new HashMap<>(instruction.metadata().carried());
     carried.keySet().removeAll(List.of(UnmodelledMeaning.KEY, UnmodelledMeaning.CALLEE));
     Instruction call =
@@ -184,6 +187,7 @@ public final class SharedInstructions {
     addUndef(
         value.result(),
         instruction.name(),
+        function,
         (name, type) -> add(call(name, type, "is undef", List.of(), ValueAttributes.NOUNDEF), into),
         into);
   }
@@ -194,23 +198,27 @@ public final class SharedInstructions {
    * @param masks defines a mask with the given name and type
    */
   static Operand addUndef(
-      Operand value, String name, BiFunction<String, Type, Operand> masks, List<Instruction> into) {
+      Operand value,
+      String name,
+      IrFunction function,
+      BiFunction<String, Type, Operand> masks,
+      List<Instruction> into) {
     Type type = value.type();
     String temporary = name + FRESH;
     if (type.laneWidths().isEmpty()) {
       return add(Instruction.of(Opcode.FREEZE, name, type, value), into);
     }
     if (type instanceof Type.Struct struct) {
-      return addUndefToMembers(value, struct.fields(), name, masks, into);
+      return addUndefToMembers(value, struct.fields(), name, function, masks, into);
     }
     if (type instanceof Type.Array array) {
       List<Type> members = Collections.nCopies((int) array.length(), array.element());
-      return addUndefToMembers(value, members, name, masks, into);
+      return addUndefToMembers(value, members, name, function, masks, into);
     }
     if (Type.scalarOf(type) instanceof Type.Floating) {
       Type integers = Type.like(type, type.laneWidths().get(0));
       Operand cast = add(Instruction.of(Opcode.BITCAST, temporary + "cast", integers, value), into);
-      Operand blurred = addUndef(cast, temporary + "integer", masks, into);
+      Operand blurred = addUndef(cast, temporary + "integer", function, masks, into);
       return add(Instruction.of(Opcode.BITCAST, name, type, blurred), into);
     }
     if (Type.isIntOrIntVector(type)) {
@@ -224,15 +232,37 @@ public final class SharedInstructions {
             Instruction.of(Opcode.GEP, temporary + "moved", type, value, offset)
                 .withDetail(new Detail.Indexed(new Type.Int(Byte.SIZE))),
             into);
+    if (DataLayout.of(function).filter(it -> it.indexBits(0) < it.pointerBits(0)).isPresent()) {
+      moved = addUndefAboveIndex(moved, temporary + "high", function, masks, into);
+    }
     Operand isWhole = masks.apply(temporary + "whole", Type.like(type, 1));
     return add(
         Instruction.of(Opcode.SELECT, name, type, isWhole, Constant.undef(type), moved), into);
+  }
+
+  /**
+   * A {@code getelementptr} leaves alone the bits above the index width. A pointer with undef in
+   * those allows no access, so one that is made from an integer can stand for it.
+   */
+  private static Operand addUndefAboveIndex(
+      Operand pointer,
+      String name,
+      IrFunction function,
+      BiFunction<String, Type, Operand> masks,
+      List<Instruction> into) {
+    Type type = pointer.type();
+    Operand known = masks.apply(name + "known", Type.like(type, Long.SIZE));
+    Operand bits = addUndef(known, name + "integer", function, masks, into);
+    Operand cast = add(Instruction.of(Opcode.INTTOPTR, name + "cast", type, bits), into);
+    Operand isCast = masks.apply(name + "mask", Type.like(type, 1));
+    return add(Instruction.of(Opcode.SELECT, name, type, isCast, cast, pointer), into);
   }
 
   private static Operand addUndefToMembers(
       Operand value,
       List<Type> members,
       String name,
+      IrFunction function,
       BiFunction<String, Type, Operand> masks,
       List<Instruction> into) {
     Operand whole = value;
@@ -244,7 +274,7 @@ public final class SharedInstructions {
               Instruction.of(Opcode.EXTRACT_VALUE, temporary, members.get(i), value)
                   .withDetail(path),
               into);
-      Operand blurred = addUndef(member, temporary + "field", masks, into);
+      Operand blurred = addUndef(member, temporary + "field", function, masks, into);
       String next = i == members.size() - 1 ? name : temporary + "whole";
       whole =
           add(

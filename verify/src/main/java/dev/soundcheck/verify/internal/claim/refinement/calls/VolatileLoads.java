@@ -57,6 +57,7 @@ public final class VolatileLoads {
         SharedInstructions.addUndef(
             load.result(),
             instruction.name(),
+            function,
             (name, type) -> {
               Instruction mask = mask(load, name, type);
               instructions.add(mask);
