@@ -117,6 +117,17 @@ class CalleeSearchTest {
     assertEquals("proved", once.verdict().toString(), once.reason());
   }
 
+  @Test
+  void anX86Fp80ThatMayBeUndefIsNotUsedTwice() {
+    Result result =
+        check(
+            "define weak x86_fp80 @g() {|ret x86_fp80 undef }|define i1 @f() {"
+                + "|%v = call x86_fp80 @g()|%c = fcmp ord x86_fp80 %v, zeroinitializer"
+                + "|%r = «and i1 %c, false/xor i1 %c, %c»|ret i1 %r }",
+            true);
+    assertEquals("unknown", result.verdict().toString(), result.reason());
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = ';',

@@ -215,6 +215,11 @@ public final class SharedInstructions {
       List<Type> members = Collections.nCopies((int) array.length(), array.element());
       return addUndefToMembers(value, members, name, function, masks, into);
     }
+    if (Type.scalarOf(type).equals(Type.Floating.X86_FP80)) {
+      // The model has no bitcast of this format, so an unmodelled instruction prevents a proof.
+      Detail text = new Detail.Verbatim("undef in an x86_fp80", List.of("", ""), false, List.of());
+      return add(Instruction.of(Opcode.OPAQUE, name, type, value).withDetail(text), into);
+    }
     if (Type.scalarOf(type) instanceof Type.Floating) {
       Type integers = Type.like(type, type.laneWidths().get(0));
       Operand cast = add(Instruction.of(Opcode.BITCAST, temporary + "cast", integers, value), into);
