@@ -118,6 +118,18 @@ class CalleeSearchTest {
   }
 
   @Test
+  void aResultMayBeEitherOfTwoValuesInEachUse() {
+    Result result =
+        check(
+            "define weak i8 @g() {|%s = select i1 undef, i8 3, i8 4|ret i8 %s }|define i8 @f() {"
+                + "|%v = call i8 @g()|%d = sub i8 %v, 3|%c = icmp ult i8 %d, 2"
+                + "|br i1 %c, label %y, label %n|n:|ret i8 0"
+                + "|y:|%r = «mul i8 %v, 2/add i8 %v, %v»|ret i8 %r }",
+            true);
+    assertEquals("unknown", result.verdict().toString(), result.reason());
+  }
+
+  @Test
   void anX86Fp80ThatMayBeUndefIsNotUsedTwice() {
     Result result =
         check(

@@ -193,11 +193,25 @@ public final class SharedInstructions {
   }
 
   /**
-   * Defines {@code name} as a value in which a mask makes any bits, or all, undef.
+   * Defines {@code name} as a value in which masks make any bits undef, and which each use may see
+   * as a second value. No set of undef bits gives just 3 and 4, as a {@code select} on undef does.
    *
    * @param masks defines a mask with the given name and type
    */
   static Operand addUndef(
+      Operand value,
+      String name,
+      IrFunction function,
+      BiFunction<String, Type, Operand> masks,
+      List<Instruction> into) {
+    String temporary = name + FRESH;
+    Operand first = addUndefBits(value, temporary + "first", function, masks, into);
+    Operand second = masks.apply(temporary + "second", value.type());
+    Operand isSecond = undefBits(Type.I1, temporary + "either", masks, into);
+    return add(Instruction.of(Opcode.SELECT, name, value.type(), isSecond, second, first), into);
+  }
+
+  private static Operand addUndefBits(
       Operand value,
       String name,
       IrFunction function,
@@ -223,7 +237,7 @@ public final class SharedInstructions {
     if (Type.scalarOf(type) instanceof Type.Floating) {
       Type integers = Type.like(type, type.laneWidths().get(0));
       Operand cast = add(Instruction.of(Opcode.BITCAST, temporary + "cast", integers, value), into);
-      Operand blurred = addUndef(cast, temporary + "integer", function, masks, into);
+      Operand blurred = addUndefBits(cast, temporary + "integer", function, masks, into);
       return add(Instruction.of(Opcode.BITCAST, name, type, blurred), into);
     }
     if (Type.isIntOrIntVector(type)) {
@@ -257,7 +271,7 @@ public final class SharedInstructions {
       List<Instruction> into) {
     Type type = pointer.type();
     Operand known = masks.apply(name + "known", Type.like(type, Long.SIZE));
-    Operand bits = addUndef(known, name + "integer", function, masks, into);
+    Operand bits = addUndefBits(known, name + "integer", function, masks, into);
     Operand cast = add(Instruction.of(Opcode.INTTOPTR, name + "cast", type, bits), into);
     Operand isCast = masks.apply(name + "mask", Type.like(type, 1));
     return add(Instruction.of(Opcode.SELECT, name, type, isCast, cast, pointer), into);
@@ -279,7 +293,7 @@ public final class SharedInstructions {
               Instruction.of(Opcode.EXTRACT_VALUE, temporary, members.get(i), value)
                   .withDetail(path),
               into);
-      Operand blurred = addUndef(member, temporary + "field", function, masks, into);
+      Operand blurred = addUndefBits(member, temporary + "field", function, masks, into);
       String next = i == members.size() - 1 ? name : temporary + "whole";
       whole =
           add(
