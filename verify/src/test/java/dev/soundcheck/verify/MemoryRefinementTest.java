@@ -145,6 +145,8 @@ class MemoryRefinementTest {
           PROVED;  (noalias) | store i8 1, ptr %p | store i8 2, ptr %q;  (noalias) | store i8 2, ptr %q | store i8 1, ptr %p
           REFUTED; store i8 1, ptr %p | store i8 1, ptr %q;              (noalias) | store i8 1, ptr %p | store i8 1, ptr %q
           REFUTED; store i8 1, ptr %p;                                   (readonly) | store i8 1, ptr %p
+          PROVED;  (writeonly) | store i8 %x, ptr %p | %r = add i8 %x, 0;  (writeonly) | store i8 %x, ptr %p | %r = load i8, ptr %p
+          REFUTED; (writeonly) | %v = load i8, ptr %p | %c = icmp eq ptr %p, %q | call void @@assume(i1 %c) | %r = load i8, ptr %q;  (writeonly) | %r = load i8, ptr %p
           UNKNOWN; store ptr %p, ptr %q;                                 (captures(none)) | store ptr %p, ptr %q
           PROVED;  (byval(i8)) | store i8 1, ptr %p;                     (byval(i8))
           REFUTED; store volatile i8 1, ptr %p | store volatile i8 1, ptr %p;  store volatile i8 1, ptr %p

@@ -57,11 +57,7 @@ final class AccessPromises extends PromiseCheck {
                 isWritten(accesses.subList(i + 1, accesses.size()), any -> true)));
       }
       if (!access.writes()) {
-        doubt(
-            "the target reads memory that it promises only to write",
-            terms.and(
-                readsHidden(theirs, access),
-                terms.not(accessed(ours, other -> readsHidden(ours, other)))));
+        readOfWriteOnly(access, accesses.subList(0, i));
       }
     }
     theirs.log().modelled().forEach(this::promises);
@@ -168,13 +164,20 @@ final class AccessPromises extends PromiseCheck {
     return pattern;
   }
 
-  private Term readsHidden(MemoryFrame frame, AccessLog.Access access) {
-    Term hidden =
+  /**
+   * Such a read gives poison unless the byte was written before, but is encoded as any other. That
+   * only makes the source more defined, so the source's reads excuse none of the target's.
+   */
+  private void readOfWriteOnly(AccessLog.Access read, List<AccessLog.Access> earlier) {
+    Term isWriteOnly =
         terms.or(
-            frame.has(access.pointer().tag(), "writeonly"),
-            frame.log().isLimited(access.pointer(), effects -> !effects.mayRead()));
-    return access.writes() || hidden.isZero()
-        ? terms.bool(false)
-        : terms.and(hidden, access.touches(terms, place));
+            theirs.has(read.pointer().tag(), "writeonly"),
+            theirs.log().isLimited(read.pointer(), effects -> !effects.mayRead()));
+    if (!isWriteOnly.isZero()) {
+      Term isWritten = isWritten(earlier, write -> !write.instruction().equals(read.instruction()));
+      doubt(
+          "the target reads memory that it promises only to write",
+          terms.all(List.of(isWriteOnly, read.touches(terms, place), terms.not(isWritten))));
+    }
   }
 }

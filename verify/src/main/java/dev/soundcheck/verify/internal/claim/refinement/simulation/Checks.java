@@ -108,6 +108,11 @@ record Checks(Context context, Side side, Path path, Term lifetimes, Object era,
     if (side.isSource()) {
       context.accesses.add(access);
     } else {
+      if (kind == Accesses.Kind.READ && context.writeOnly.mayBeReachedBy(place.provenance())) {
+        context.require(
+            () -> at(instruction, "the target may read memory that it promises only to write"),
+            effort -> false);
+      }
       int position = context.accesses.count();
       context.require(
           () -> at(instruction, "the source may make no such access"),

@@ -27,6 +27,7 @@ final class Context {
   final AliasAnalysis aliases;
   final Memories memories;
   final Accesses accesses;
+  final WriteOnlyMemory writeOnly;
   final Roots locals;
   final Choices choices;
   final Coverage coverage;
@@ -51,6 +52,7 @@ final class Context {
     aliases = new AliasAnalysis(terms, provenance, loop -> hypotheses.of(loop).sourceChanges);
     memories = new Memories(symbols, aliases, layout);
     accesses = new Accesses(this, source.function(), target.function());
+    writeOnly = new WriteOnlyMemory(this, target);
     locals = new Roots(this, source, target, start);
     choices = new Choices(symbols, target);
     scopes = new ScopeInstances(this, source, target);
