@@ -20,6 +20,8 @@ class TinyMemoriesTest {
           store i8 1, ptr %p  store i8 2, ptr %p | store i8 2, ptr %p | false
           store i8 1, ptr %p  call void @g()  store i8 2, ptr %p | call void @g()  store i8 2, ptr %p | true
           store i8 1, ptr %p | store i8 1, ptr %p, align 2 | true
+          %s = getelementptr nuw i8, ptr %p, i64 -1  call void @use(ptr %s) | %s = getelementptr i8, ptr %p, i64 -1  call void @use(ptr %s) | false
+          %a = alloca i8  %b = alloca i8  call void @use(ptr %b) | %a = alloca i64  %b = alloca i8  call void @use(ptr %b) | false
           """)
   void findsADifferenceJustWhereThereIsOne(String source, String target, boolean differ) {
     assertEquals(
@@ -28,6 +30,8 @@ class TinyMemoriesTest {
 
   private static IrFunction function(String body) {
     return IrReader.function(
-        "declare void @g()\ndefine void @f(ptr %p, ptr %q) {\n" + body + "\nret void\n}");
+        "declare void @g()\ndeclare void @use(ptr)\ndefine void @f(ptr %p, ptr %q) {\n"
+            + body
+            + "\nret void\n}");
   }
 }

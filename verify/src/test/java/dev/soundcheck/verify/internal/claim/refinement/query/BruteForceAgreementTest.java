@@ -1,5 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -10,6 +11,7 @@ import dev.soundcheck.ir.Flag;
 import dev.soundcheck.ir.IrFunction;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.llvm.IrPrinter;
+import dev.soundcheck.llvm.IrReader;
 import dev.soundcheck.verify.Engine;
 import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.Refinement;
@@ -75,6 +77,14 @@ class BruteForceAgreementTest {
             .withSize(1, 3)
             .withUndef(false);
     compare(profile, true, false, 0, FLOAT_PAIRS);
+  }
+
+  @Test
+  void bruteForceTriesEachModeThatADynamicOneMayBe() {
+    String function = "define half @f() \"denormal-fp-math\"=\"dynamic\" {\n%r = OP\nret half %r }";
+    IrFunction source = IrReader.function(function.replace("OP", "fadd half 0xH0001, -0.0"));
+    IrFunction target = IrReader.function(function.replace("OP", "bitcast i16 1 to half"));
+    assertEquals(Optional.of(false), BruteForce.refines(source, target, false, false, STEPS));
   }
 
   private static void compare(Profile given, boolean poison, boolean undef, long seed, int pairs) {
