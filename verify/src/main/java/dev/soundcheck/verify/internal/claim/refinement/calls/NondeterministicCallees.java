@@ -230,15 +230,14 @@ public final class NondeterministicCallees {
     Instruction value = call.withName(call.name() + FRESH);
     List<Instruction> after = new ArrayList<>(List.of(value));
     int start = into.size();
-    SharedInstructions.addUndef(
-        value.result(),
-        call.name(),
-        caller,
-        (name, type) -> {
-          into.add(mask(call, into.size() - start, name, type));
-          return new Register(name, type);
-        },
-        after);
+    new UndefResults(
+            caller,
+            (name, type) -> {
+              into.add(mask(call, into.size() - start, name, type));
+              return new Register(name, type);
+            },
+            after)
+        .define(value.result(), call.name());
     into.addAll(after);
   }
 

@@ -1,7 +1,6 @@
 package dev.soundcheck.verify.internal.claim.refinement.calls;
 
 import dev.soundcheck.ir.Block;
-import dev.soundcheck.ir.Constant;
 import dev.soundcheck.ir.ControlFlow;
 import dev.soundcheck.ir.Declaration;
 import dev.soundcheck.ir.Detail;
@@ -16,11 +15,9 @@ import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.Validator;
 import dev.soundcheck.ir.ValueAttributes;
-import dev.soundcheck.ir.internal.DataLayout;
 import dev.soundcheck.ir.internal.UnmodelledMeaning;
 import dev.soundcheck.verify.internal.claim.refinement.attributes.TailMarks;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -184,136 +180,15 @@ public final class SharedInstructions {
     }
     Instruction value = call.withName(instruction.name() + FRESH);
     into.add(value);
-    addUndef(
-        value.result(),
-        instruction.name(),
-        function,
-        (name, type) -> add(call(name, type, "is undef", List.of(), ValueAttributes.NOUNDEF), into),
-        into);
-  }
-
-  /**
-   * Defines {@code name} as a value in which masks make any bits undef, and which each use may see
-   * as a second value. No set of undef bits gives just 3 and 4, as a {@code select} on undef does.
-   *
-   * @param masks defines a mask with the given name and type
-   */
-  static Operand addUndef(
-      Operand value,
-      String name,
-      IrFunction function,
-      BiFunction<String, Type, Operand> masks,
-      List<Instruction> into) {
-    String temporary = name + FRESH;
-    Operand first = addUndefBits(value, temporary + "first", function, masks, into);
-    Operand second = masks.apply(temporary + "second", value.type());
-    Operand isSecond = undefBits(Type.I1, temporary + "either", masks, into);
-    return add(Instruction.of(Opcode.SELECT, name, value.type(), isSecond, second, first), into);
-  }
-
-  private static Operand addUndefBits(
-      Operand value,
-      String name,
-      IrFunction function,
-      BiFunction<String, Type, Operand> masks,
-      List<Instruction> into) {
-    Type type = value.type();
-    String temporary = name + FRESH;
-    if (type.laneWidths().isEmpty()) {
-      return add(Instruction.of(Opcode.FREEZE, name, type, value), into);
-    }
-    if (type instanceof Type.Struct struct) {
-      return addUndefToMembers(value, struct.fields(), name, function, masks, into);
-    }
-    if (type instanceof Type.Array array) {
-      List<Type> members = Collections.nCopies((int) array.length(), array.element());
-      return addUndefToMembers(value, members, name, function, masks, into);
-    }
-    if (Type.scalarOf(type).equals(Type.Floating.X86_FP80)) {
-      // The model has no bitcast of this format, so an unmodelled instruction prevents a proof.
-      Detail text = new Detail.Verbatim("undef in an x86_fp80", List.of("", ""), false, List.of());
-      return add(Instruction.of(Opcode.OPAQUE, name, type, value).withDetail(text), into);
-    }
-    if (Type.scalarOf(type) instanceof Type.Floating) {
-      Type integers = Type.like(type, type.laneWidths().get(0));
-      Operand cast = add(Instruction.of(Opcode.BITCAST, temporary + "cast", integers, value), into);
-      Operand blurred = addUndefBits(cast, temporary + "integer", function, masks, into);
-      return add(Instruction.of(Opcode.BITCAST, name, type, blurred), into);
-    }
-    if (Type.isIntOrIntVector(type)) {
-      Operand bits = undefBits(type, temporary, masks, into);
-      return add(Instruction.of(Opcode.XOR, name, type, value, bits), into);
-    }
-    // A pointer may have undef bits in its address, or be wholly undef and have no block.
-    Operand offset = undefBits(Type.like(type, Long.SIZE), temporary, masks, into);
-    Operand moved =
-        add(
-            Instruction.of(Opcode.GEP, temporary + "moved", type, value, offset)
-                .withDetail(new Detail.Indexed(new Type.Int(Byte.SIZE))),
-            into);
-    if (DataLayout.of(function).filter(it -> it.indexBits(0) < it.pointerBits(0)).isPresent()) {
-      moved = addUndefAboveIndex(moved, temporary + "high", function, masks, into);
-    }
-    Operand isWhole = masks.apply(temporary + "whole", Type.like(type, 1));
-    return add(
-        Instruction.of(Opcode.SELECT, name, type, isWhole, Constant.undef(type), moved), into);
-  }
-
-  /**
-   * A {@code getelementptr} leaves alone the bits above the index width. A pointer with undef in
-   * those allows no access, so one that is made from an integer can stand for it.
-   */
-  private static Operand addUndefAboveIndex(
-      Operand pointer,
-      String name,
-      IrFunction function,
-      BiFunction<String, Type, Operand> masks,
-      List<Instruction> into) {
-    Type type = pointer.type();
-    Operand known = masks.apply(name + "known", Type.like(type, Long.SIZE));
-    Operand bits = addUndefBits(known, name + "integer", function, masks, into);
-    Operand cast = add(Instruction.of(Opcode.INTTOPTR, name + "cast", type, bits), into);
-    Operand isCast = masks.apply(name + "mask", Type.like(type, 1));
-    return add(Instruction.of(Opcode.SELECT, name, type, isCast, cast, pointer), into);
-  }
-
-  private static Operand addUndefToMembers(
-      Operand value,
-      List<Type> members,
-      String name,
-      IrFunction function,
-      BiFunction<String, Type, Operand> masks,
-      List<Instruction> into) {
-    Operand whole = value;
-    for (int i = 0; i < members.size(); i++) {
-      String temporary = name + FRESH + i;
-      Detail path = new Detail.Indices(List.of(i));
-      Operand member =
-          add(
-              Instruction.of(Opcode.EXTRACT_VALUE, temporary, members.get(i), value)
-                  .withDetail(path),
-              into);
-      Operand blurred = addUndefBits(member, temporary + "field", function, masks, into);
-      String next = i == members.size() - 1 ? name : temporary + "whole";
-      whole =
-          add(
-              Instruction.of(Opcode.INSERT_VALUE, next, value.type(), whole, blurred)
-                  .withDetail(path),
-              into);
-    }
-    return whole;
-  }
-
-  /** Returns an integer that is undef in the bits of a new mask, and zero in the others. */
-  private static Operand undefBits(
-      Type type, String prefix, BiFunction<String, Type, Operand> masks, List<Instruction> into) {
-    Operand mask = masks.apply(prefix + "mask", type);
-    return add(Instruction.of(Opcode.AND, prefix + "bits", type, mask, Constant.undef(type)), into);
-  }
-
-  private static Operand add(Instruction instruction, List<Instruction> into) {
-    into.add(instruction);
-    return instruction.result();
+    new UndefResults(
+            function,
+            (name, type) -> {
+              Instruction mask = call(name, type, "is undef", List.of(), ValueAttributes.NOUNDEF);
+              into.add(mask);
+              return mask.result();
+            },
+            into)
+        .define(value.result(), instruction.name());
   }
 
   /** An invoke goes on in either of its successors, as a further callee says. A resume has none. */

@@ -54,16 +54,15 @@ public final class VolatileLoads {
         }
         Instruction load = instruction.withName(instruction.name() + FRESH);
         instructions.add(load);
-        SharedInstructions.addUndef(
-            load.result(),
-            instruction.name(),
-            function,
-            (name, type) -> {
-              Instruction mask = mask(load, name, type);
-              instructions.add(mask);
-              return mask.result();
-            },
-            instructions);
+        new UndefResults(
+                function,
+                (name, type) -> {
+                  Instruction mask = mask(load, name, type);
+                  instructions.add(mask);
+                  return mask.result();
+                },
+                instructions)
+            .define(load.result(), instruction.name());
       }
       blocks.add(new Block(block.label(), instructions));
     }
