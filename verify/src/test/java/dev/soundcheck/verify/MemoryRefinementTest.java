@@ -147,6 +147,8 @@ class MemoryRefinementTest {
           REFUTED; store i8 1, ptr %p;                                   (readonly) | store i8 1, ptr %p
           PROVED;  (writeonly) | store i8 %x, ptr %p | %r = add i8 %x, 0;  (writeonly) | store i8 %x, ptr %p | %r = load i8, ptr %p
           REFUTED; (writeonly) | %v = load i8, ptr %p | %c = icmp eq ptr %p, %q | call void @@assume(i1 %c) | %r = load i8, ptr %q;  (writeonly) | %r = load i8, ptr %p
+          UNKNOWN; (writeonly) | %v = load i8, ptr @g | store i8 %v, ptr @g | %r = call i8 @peek(ptr %p);  (writeonly) | %r = call i8 @peek(ptr %p)
+          PROVED;  (writeonly) | store i8 1, ptr %p | store i8 %x, ptr %p | %r = call i8 @peek(ptr %p);  (writeonly) | store i8 %x, ptr %p | %r = call i8 @peek(ptr %p)
           UNKNOWN; store ptr %p, ptr %q;                                 (captures(none)) | store ptr %p, ptr %q
           PROVED;  (byval(i8)) | store i8 1, ptr %p;                     (byval(i8))
           REFUTED; store volatile i8 1, ptr %p | store volatile i8 1, ptr %p;  store volatile i8 1, ptr %p

@@ -1,6 +1,7 @@
 package dev.soundcheck.verify.internal.claim.refinement.query;
 
 import dev.soundcheck.ir.Instruction;
+import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Opcode;
 import dev.soundcheck.ir.internal.AliasMetadata;
 import dev.soundcheck.ir.internal.MemoryCall;
@@ -8,11 +9,15 @@ import dev.soundcheck.ir.internal.VolatileAccess;
 import dev.soundcheck.verify.internal.encode.CallTerms;
 import dev.soundcheck.verify.internal.encode.FunctionSummary;
 import dev.soundcheck.verify.internal.encode.memory.AccessLog;
+import dev.soundcheck.verify.internal.encode.memory.CallView;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
 import dev.soundcheck.verify.internal.encode.memory.MemoryFrame;
+import dev.soundcheck.verify.internal.encode.memory.PointerTerms;
 import dev.soundcheck.verify.internal.term.Term;
 import dev.soundcheck.verify.internal.term.Terms;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /**
@@ -60,6 +65,7 @@ final class AccessPromises extends PromiseCheck {
         readOfWriteOnly(access, accesses.subList(0, i));
       }
     }
+    target.calls().forEach(this::calleeReadOfWriteOnly);
     theirs.log().modelled().forEach(this::promises);
     doubt(
         "a volatile access to one of the source's own blocks may go elsewhere in the target",
@@ -169,15 +175,72 @@ final class AccessPromises extends PromiseCheck {
    * only makes the source more defined, so the source's reads excuse none of the target's.
    */
   private void readOfWriteOnly(AccessLog.Access read, List<AccessLog.Access> earlier) {
-    Term isWriteOnly =
-        terms.or(
-            theirs.has(read.pointer().tag(), "writeonly"),
-            theirs.log().isLimited(read.pointer(), effects -> !effects.mayRead()));
+    Term isWriteOnly = isWriteOnly(read.pointer());
     if (!isWriteOnly.isZero()) {
       Term isWritten = isWritten(earlier, write -> !write.instruction().equals(read.instruction()));
       doubt(
           "the target reads memory that it promises only to write",
           terms.all(List.of(isWriteOnly, read.touches(terms, place), terms.not(isWritten))));
     }
+  }
+
+  /**
+   * A callee finds poison in such a byte too. So the target may not drop or delay a write that the
+   * source makes before the call, even one of the value that the byte holds.
+   */
+  private void calleeReadOfWriteOnly(CallTerms call) {
+    CallView view = Objects.requireNonNull(call.view());
+    Term mayRead = mayReadWriteOnly(view);
+    if (!mayRead.isZero()) {
+      Term isWrittenInSource =
+          terms.any(
+              source.calls().stream()
+                  .map(other -> terms.and(other.isMadeWith(terms, call), isWrittenBefore(other)))
+                  .toList());
+      doubt(
+          "a callee may read write-only memory that only the source has written",
+          terms.all(
+              List.of(
+                  mayRead,
+                  view.reads(place),
+                  isWrittenInSource,
+                  terms.not(isWrittenBefore(call)))));
+    }
+  }
+
+  private Term mayReadWriteOnly(CallView view) {
+    List<Term> ways = new ArrayList<>();
+    for (CallView.Passed passed : view.arguments()) {
+      if (view.access().readsThrough(passed.index())) {
+        ways.add(terms.and(passed.present(), isWriteOnly(passed.pointer())));
+      }
+    }
+    if (view.access().readsOther()) {
+      MemoryEffects own = theirs.function().declaration().attributes().memory();
+      ways.add(terms.bool(own.access(MemoryEffects.Location.OTHER) == MemoryEffects.Access.WRITE));
+      boolean coversAll = own.access(MemoryEffects.Location.ARGMEM) == MemoryEffects.Access.WRITE;
+      for (int tag : theirs.caller().trackedTags()) {
+        if (coversAll || theirs.parameter(tag).has("writeonly")) {
+          ways.add(view.hasEscaped(tag));
+        }
+      }
+    }
+    return terms.any(ways);
+  }
+
+  private Term isWriteOnly(PointerTerms pointer) {
+    return terms.or(
+        theirs.has(pointer.tag(), "writeonly"),
+        theirs.log().isLimited(pointer, effects -> !effects.mayRead()));
+  }
+
+  private Term isWrittenBefore(CallTerms call) {
+    CallView view = Objects.requireNonNull(call.view());
+    AccessLog log = view.frame().log();
+    return terms.any(
+        log.calls().stream()
+            .filter(logged -> logged.havoc().call().equals(view))
+            .map(logged -> isWritten(log.accesses().subList(0, logged.position()), any -> true))
+            .toList());
   }
 }
