@@ -33,28 +33,22 @@ import java.util.stream.Stream;
  */
 public final class Generalizer {
   private static final String SYMBOLS = "symbolic constants";
-  private static final String FLAGS = "flags";
   private static final String FREE_TYPES = "free types";
   private static final String ONE_SYMBOL = "one symbolic constant at the pair's types";
   private static final int MOST_ATTEMPTS = 5;
   private static final int MOST_NARROW_WIDTHS = 4;
-  private static final int SCREENED_TYPINGS = 40;
 
-  private final RuleProver prover;
   private final ConcreteRule concrete;
+  private final Screening screening;
+  private final CandidateProver candidates;
 
   /** For each kind of candidate that came to nothing, why the last one did. */
   private final Map<String, String> tried = new LinkedHashMap<>();
 
-  private Optional<Proof.Refuted> lastRefutation = Optional.empty();
-
-  /** Whether the search leaves poison inputs to a freeze, as it always does undef ones. */
-  private final boolean freezesPoison;
-
   private Generalizer(RuleProver prover, Rule rule, boolean freezesPoison) {
-    this.prover = prover;
     this.concrete = new ConcreteRule(rule);
-    this.freezesPoison = freezesPoison;
+    this.screening = new Screening(concrete, freezesPoison);
+    this.candidates = new CandidateProver(prover, concrete, screening, tried);
   }
 
   /** Returns the rule of a pair that assumes no more than it must, with few written types. */
@@ -79,7 +73,7 @@ public final class Generalizer {
     RuleProver plain = prover.with(prover.options().toBuilder().undefInputs(false));
     Optional<Proof.Refuted> refuted = CandidateRule.screen(plain, rule);
     Generalizer search = new Generalizer(prover, rule, refuted.isPresent());
-    if (refuted.isPresent() && CandidateRule.screen(search.searching(prover), rule).isPresent()) {
+    if (refuted.isPresent() && CandidateRule.screen(search.screening.searching(prover), rule).isPresent()) {
       failures.accept(
           "the pair holds only by what a rule cannot say, such as an attribute or a condition on the path");
       return Optional.empty();
@@ -89,19 +83,11 @@ public final class Generalizer {
             .withSymbols(prover.share(0.8))
             .or(() -> search.withFreeTypes(prover.share(0.7)))
             .or(() -> search.withOneSymbol(prover.share(0.7)))
-            .or(() -> search.finish(prover, "the pair's own rule", rule, Map.of()));
+            .or(() -> search.candidates.finish(prover, "the pair's own rule", rule, Map.of()));
     if (found.isEmpty()) {
-      search.tried().forEach(failures);
+      search.candidates.tried().forEach(failures);
     }
     return found;
-  }
-
-  private RuleProver searching(RuleProver budget) {
-    Options options = budget.options();
-    return budget.with(
-        options.toBuilder()
-            .undefInputs(false)
-            .poisonInputs(options.poisonInputs() && !freezesPoison));
   }
 
   private Optional<Generalization> withSymbols(RuleProver budget) {
@@ -114,11 +100,11 @@ public final class Generalizer {
           .filter(
               rule ->
                   !budget.solver().deadline().hasPassed()
-                      && CandidateRule.passesScreening(searching(budget), rule))
+                      && CandidateRule.passesScreening(screening.searching(budget), rule))
           .findFirst()
-          .flatMap(rule -> finish(budget, SYMBOLS, rule, Map.of()));
+          .flatMap(rule -> candidates.finish(budget, SYMBOLS, rule, Map.of()));
     }
-    RuleProver synthesis = searching(budget).share(0.3);
+    RuleProver synthesis = screening.searching(budget).share(0.3);
     List<ConstantSynthesis.Sketch> sketches = new ConstantSynthesis(synthesis, concrete).sketches();
     if (synthesis.solver().deadline().hasPassed()) {
       tried.put(SYMBOLS, "time ran out in the search for the target's constants");
@@ -147,17 +133,17 @@ public final class Generalizer {
     if (own.isEmpty()) {
       return Optional.empty();
     }
-    if (screen(budget, rule).isEmpty()) {
-      Optional<Generalization> found = finish(budget, what, rule, anchor);
-      if (found.isPresent() || lastRefutation.isEmpty()) {
+    if (screening.screen(budget, rule).isEmpty()) {
+      Optional<Generalization> found = candidates.finish(budget, what, rule, anchor);
+      if (found.isPresent() || candidates.lastRefutation().isEmpty()) {
         return found;
       }
     }
     PreconditionSearch search =
-        new PreconditionSearch(searching(budget).share(0.2), rule, false)
-            .anchoredAt(searching(budget).atMost(200), own.get(), anchor);
+        new PreconditionSearch(screening.searching(budget).share(0.2), rule, false)
+            .anchoredAt(screening.searching(budget).atMost(200), own.get(), anchor);
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-      RuleProver learning = searching(budget).share(0.5);
+      RuleProver learning = screening.searching(budget).share(0.5);
       Optional<Rule> guess = search.guess(learning).map(PreconditionSearch.Guess::rule);
       if (guess.isEmpty()) {
         tried.put(
@@ -166,21 +152,22 @@ public final class Generalizer {
                 + (learning.solver().deadline().hasPassed() ? " in time" : ""));
         break;
       }
-      if (RuleInference.choices(searching(budget), guess.get()) == 1) {
+      if (RuleInference.choices(screening.searching(budget), guess.get()) == 1) {
         tried.put(what, "the precondition leaves one choice of constants");
         break;
       }
-      lastRefutation = screen(budget, guess.get());
-      lastRefutation.ifPresent(
-          refuted ->
-              tried.put(
-                  what, "no precondition was found that holds at " + refuted.witness().typing()));
-      Optional<Generalization> found =
-          lastRefutation.isPresent() ? Optional.empty() : finish(budget, what, guess.get(), anchor);
-      if (found.isPresent()
-          || lastRefutation.isEmpty()
-          || !search.refute(lastRefutation.get().witness())) {
-        return found;
+      Optional<Proof.Refuted> refuted = screening.screen(budget, guess.get());
+      if (refuted.isPresent()) {
+        tried.put(what, "no precondition was found that holds at " + refuted.get().witness().typing());
+      } else {
+        Optional<Generalization> found = candidates.finish(budget, what, guess.get(), anchor);
+        if (found.isPresent()) {
+          return found;
+        }
+        refuted = candidates.lastRefutation();
+      }
+      if (refuted.isEmpty() || !search.refute(refuted.get().witness())) {
+        break;
       }
     }
     return Optional.empty();
@@ -213,7 +200,7 @@ public final class Generalizer {
           Optional.of(rule)
               .filter(unused -> seen.add(rule.toString()))
               .flatMap(unused -> withoutNarrowWidths(budget, rule))
-              .flatMap(screened -> finish(budget, FREE_TYPES, screened, Map.of()))
+              .flatMap(screened -> candidates.finish(budget, FREE_TYPES, screened, Map.of()))
               .filter(Generalization::isGeneral);
       if (found.isPresent()) {
         return found;
@@ -227,7 +214,7 @@ public final class Generalizer {
     Map<Integer, Precondition> bounds = new TreeMap<>();
     Rule rule = start;
     for (int round = 0; !budget.solver().deadline().hasPassed(); round++) {
-      Optional<Proof.Refuted> refuted = screen(budget, rule);
+      Optional<Proof.Refuted> refuted = screening.screen(budget, rule);
       if (refuted.isEmpty()) {
         return Optional.of(rule);
       }
@@ -278,8 +265,8 @@ public final class Generalizer {
     }
     for (int i = 0; i < rules.size() && !budget.solver().deadline().hasPassed(); i++) {
       Optional<Generalization> found =
-          screen(budget, rules.get(i)).isEmpty()
-              ? finish(budget, ONE_SYMBOL, rules.get(i), Map.of("C", values.get(i)))
+          screening.screen(budget, rules.get(i)).isEmpty()
+              ? candidates.finish(budget, ONE_SYMBOL, rules.get(i), Map.of("C", values.get(i)))
               : Optional.empty();
       if (found.isPresent()) {
         return found;
@@ -295,217 +282,4 @@ public final class Generalizer {
     return Optional.empty();
   }
 
-  /** Screens at the narrowest typings, and then around the pair's own. */
-  private Optional<Proof.Refuted> screen(RuleProver budget, Rule rule) {
-    RuleProver plain = searching(budget);
-    Stream<Typing> near =
-        concrete.typingOf(rule).stream()
-            .flatMap(
-                own ->
-                    own.widest() == 0
-                        ? Stream.of(own)
-                        : Stream.concat(
-                            Stream.of(own),
-                            IntStream.of(own.widest() - 1, own.widest() + 1)
-                                .filter(w -> w > 0)
-                                .boxed()
-                                .flatMap(w -> rule.types().typingsAt(1, w).limit(Long.SIZE))));
-    return CandidateRule.screen(plain, rule)
-        .or(
-            () ->
-                plain
-                            .atMost(300)
-                            .prove(
-                                rule,
-                                Stream.concat(
-                                    plain
-                                        .typings(rule)
-                                        .limit(SCREENED_TYPINGS)
-                                        .filter(typing -> typing.widest() <= 9),
-                                    near))
-                        instanceof Proof.Refuted refuted
-                    ? Optional.of(refuted)
-                    : Optional.empty());
-  }
-
-  /** Gives a screened rule its freezes, its best flags and its freest types, and proves it. */
-  private Optional<Generalization> finish(
-      RuleProver budget, String what, Rule screened, Map<String, BigInteger> anchor) {
-    lastRefutation = Optional.empty();
-    tried.remove(what);
-    Rule plain =
-        CandidateRule.screen(budget, screened).isEmpty()
-            ? screened
-            : Freezing.repair(budget.share(0.3), screened)
-                .map(CandidateRule::rule)
-                .orElse(screened);
-    RuleProver flags = budget.share(plain.types().hasFloats() ? 0.5 : 0.3);
-    Rule flagged = new FlagSearch(flags).strongest(withoutNeedlessClauses(flags, plain));
-    tried.compute(
-        FLAGS,
-        (unused, old) ->
-            flags.solver().deadline().hasPassed()
-                ? "time ran out; a longer --timeout may find better ones"
-                : null);
-    Rule rule = flagged;
-    Proof proof = prove(budget, rule);
-    boolean isSlow = proof instanceof Proof.Open open && open.ranOutOfTime();
-    if (!(proof instanceof Proof.Proved)
-        && !isSlow
-        && !flagged.toString().equals(plain.toString())) {
-      rule = plain;
-      proof = prove(budget, rule);
-    }
-    if (proof instanceof Proof.Refuted refuted) {
-      lastRefutation = Optional.of(refuted);
-      tried.put(what, "it fails at " + refuted.witness().typing());
-      return Optional.empty();
-    }
-    if (proof instanceof Proof.Proved proved) {
-      Optional<Proof.Refuted> wider =
-          proved.coverage().everyWidth() ? Optional.empty() : budget.refuteWider(rule);
-      if (wider.isPresent()
-          && concrete
-              .typingOf(rule)
-              .filter(own -> own.widest() > budget.options().maxWidth())
-              .isPresent()) {
-        // A bound on the width would leave out the pair itself.
-        tried.put(what, "it fails at " + wider.get().witness().typing());
-        return Optional.empty();
-      }
-      if (wider.isPresent()) {
-        return CandidateRule.bounded(
-                rule, budget.options().maxWidth(), wider.get().witness().typing().widths().keySet())
-            .map(bounded -> result(bounded, proved, anchor));
-      }
-      return Optional.of(untied(rule, proved, anchor));
-    }
-    if (!(proof instanceof Proof.Open open)) {
-      tried.put(what, "it has no typing at these widths");
-      return Optional.empty();
-    }
-    tried.put(what, open.describe());
-    return partly(budget, rule, open, anchor);
-  }
-
-  /** The automaton takes little time, so it may run even when a candidate's share is spent. */
-  private Proof prove(RuleProver budget, Rule rule) {
-    return prover.proveEveryWidth(rule).orElseGet(() -> budget.share(0.85).prove(rule));
-  }
-
-  /** Drops what the pair assumes without need. A learnt precondition has no such clause. */
-  private Rule withoutNeedlessClauses(RuleProver budget, Rule rule) {
-    Rule shorter = rule;
-    int assumed = concrete.rule().precondition().clauses().size();
-    for (Precondition clause : rule.precondition().clauses().stream().limit(assumed).toList()) {
-      List<Precondition> others = new ArrayList<>(shorter.precondition().clauses());
-      others.remove(clause);
-      shorter =
-          rule.with(Precondition.all(others), rule.source(), rule.target())
-              .filter(
-                  other ->
-                      CandidateRule.passesScreening(budget, other)
-                          && screen(budget, other).isEmpty()
-                          && !budget.solver().deadline().hasPassed())
-              .orElse(shorter);
-    }
-    return shorter;
-  }
-
-  /**
-   * Keeps the widths that were proved if they include the pair's, and else just the pair's types.
-   */
-  private Optional<Generalization> partly(
-      RuleProver budget, Rule rule, Proof.Open open, Map<String, BigInteger> anchor) {
-    Optional<Typing> own = concrete.typingOf(rule);
-    boolean reached =
-        own.isPresent()
-            && (own.get().widest() > 0
-                ? own.get().widest() < open.at().widest()
-                : !own.get().formats().isEmpty()
-                    && open.proved().formats().containsAll(own.get().formats()));
-    if (reached) {
-      List<Integer> widths =
-          open.proved().widths().stream().filter(w -> w == 0 || w < open.at().widest()).toList();
-      Proof.Proved proved =
-          new Proof.Proved(
-              open.engine(), new Coverage(widths, open.proved().formats()), open.licensedBy());
-      return new CandidateRule(Suggestion.Kind.PRECONDITION, "", rule)
-          .supportedBy(budget, open)
-          .map(bounded -> result(bounded.rule(), proved, anchor));
-    }
-    if (own.isPresent()
-        && own.get().free().size() == 1
-        && open.proved().widths().contains(own.get().widest())
-        && own.get().widest() > 0) {
-      return aroundOwnWidth(rule, open, own.get());
-    }
-    return ConcreteRule.atOwnTypes(rule)
-        .filter(typed -> !typed.symbols().isEmpty() && !typed.toString().equals(rule.toString()))
-        .flatMap(
-            typed ->
-                budget.prove(typed) instanceof Proof.Proved proved
-                    ? Optional.of(result(typed, proved, anchor))
-                    : Optional.empty());
-  }
-
-  /**
-   * Keeps the unbroken run of proved widths that has the pair's, for a rule with one free type. A
-   * narrow width can be the last to be decided, as another engine takes it.
-   */
-  private Optional<Generalization> aroundOwnWidth(Rule rule, Proof.Open open, Typing own) {
-    List<Integer> proved = open.proved().widths();
-    int least = own.widest();
-    int most = own.widest();
-    while (proved.contains(least - 1)) {
-      least--;
-    }
-    while (proved.contains(most + 1)) {
-      most++;
-    }
-    Set<String> names = own.widths().keySet();
-    Expr width = ConcreteRule.call(Builtin.WIDTH, Vocabulary.named(names.iterator().next()));
-    Coverage run = new Coverage(IntStream.rangeClosed(least, most).boxed().toList(), List.of());
-    Optional<Rule> above =
-        RuleEdits.requiring(
-            rule, new Precondition.Compare(Comparison.SGE, width, ConcreteRule.number(least)));
-    return CandidateRule.bounded(above.orElseThrow(), most, names)
-        .map(
-            bounded ->
-                result(bounded, new Proof.Proved(open.engine(), run, open.licensedBy()), Map.of()));
-  }
-
-  /** Lets types that the pair has equal, or as i1, be any, if that too holds at every width. */
-  private Generalization untied(Rule rule, Proof.Proved proof, Map<String, BigInteger> anchor) {
-    for (String kept : List.of("", "i1")) {
-      Rule freer = RuleEdits.retyped(rule, type -> type.equals(kept) ? type : "").orElse(rule);
-      if (freer.types().freeCount() > rule.types().freeCount()
-          && !rule.types().hasFloats()
-          && prover.proveEveryWidth(freer).orElse(null) instanceof Proof.Proved proved) {
-        return result(freer, proved, anchor);
-      }
-    }
-    return result(rule, proof, anchor);
-  }
-
-  private Generalization result(Rule rule, Proof.Proved proof, Map<String, BigInteger> anchor) {
-    boolean learnt =
-        !anchor.isEmpty()
-            && rule.precondition().clauses().size()
-                > concrete.rule().precondition().clauses().size();
-    return new Generalization(
-        RuleEdits.tidied(rule),
-        proof,
-        !rule.symbols().isEmpty() || proof.coverage().hasFreeTypes(),
-        learnt
-            ? Optional.of(Weakness.of(searching(prover).share(0.2).atMost(300), rule, false))
-            : Optional.empty(),
-        tried());
-  }
-
-  private List<String> tried() {
-    return tried.entrySet().stream()
-        .map(entry -> entry.getKey() + ": " + entry.getValue())
-        .toList();
-  }
 }
