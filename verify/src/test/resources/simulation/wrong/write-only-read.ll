@@ -1,4 +1,5 @@
-; Both loads read one byte, but the first gives poison, as %p is writeonly.
+; Both loads read one byte. The first gives poison, as %p is writeonly, and the second need not:
+; in the model, a pointer that is made from an integer is bound by no promise of a parameter.
 define i8 @src(ptr noundef writeonly %p) {
   %address = ptrtoint ptr %p to i64
   %q = inttoptr i64 %address to ptr
