@@ -71,6 +71,11 @@ public final class PointerUses {
     return escapes.isEmpty() && captured.isEmpty();
   }
 
+  /** Returns whether memory may be read through the pointer, or through an unseen copy of it. */
+  public boolean mayBeRead() {
+    return reads || !escapes.isEmpty();
+  }
+
   /**
    * Returns whether some use stores the pointer, makes an integer of it or lets a callee keep it
    * and write through it. A use that is merely not understood does not count.

@@ -4,6 +4,8 @@ import dev.soundcheck.ir.MemoryEffects;
 import dev.soundcheck.ir.Parameter;
 import dev.soundcheck.ir.Type;
 import dev.soundcheck.ir.internal.PointerAttributes;
+import dev.soundcheck.verify.internal.claim.refinement.attributes.DefUse;
+import dev.soundcheck.verify.internal.claim.refinement.attributes.PointerUses;
 import dev.soundcheck.verify.internal.encode.memory.IteArms;
 import dev.soundcheck.verify.internal.term.Term;
 import java.util.HashSet;
@@ -17,7 +19,10 @@ import java.util.Set;
  */
 final class WriteOnlyMemory {
   private final Context context;
+
+  /** The positions of the write-only parameters, but for those whose uses plainly read nothing. */
   private final Set<Integer> parameters = new HashSet<>();
+
   private final boolean includesOther;
   private boolean isParameterCaptured;
 
@@ -28,9 +33,12 @@ final class WriteOnlyMemory {
     List<Parameter> all = target.function().parameters();
     for (int i = 0; i < all.size(); i++) {
       Parameter parameter = all.get(i);
-      if (parameter.type().equals(Type.POINTER)
-          && (PointerAttributes.of(parameter).has("writeonly")
-              || effects.access(MemoryEffects.Location.ARGMEM) == MemoryEffects.Access.WRITE)) {
+      boolean isWriteOnly =
+          parameter.type().equals(Type.POINTER)
+              && (PointerAttributes.of(parameter).has("writeonly")
+                  || effects.access(MemoryEffects.Location.ARGMEM) == MemoryEffects.Access.WRITE);
+      if (isWriteOnly
+          && new PointerUses(new DefUse(target.function()), parameter.register()).mayBeRead()) {
         parameters.add(i);
         isParameterCaptured |= target.uses().isCaptured(parameter.register());
       }

@@ -1,30 +1,21 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
 import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.ir.Type;
 import dev.soundcheck.rule.internal.Builtin;
 import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
-import dev.soundcheck.verify.Options;
 import dev.soundcheck.verify.internal.claim.rule.Coverage;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
-import dev.soundcheck.verify.internal.claim.rule.lift.LiftedPair;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Proves a candidate of the {@link Generalizer}, or as much of it as includes the pair. */
 final class CandidateProver {
@@ -39,7 +30,8 @@ final class CandidateProver {
   /**
    * @param tried is told, for each kind of candidate that comes to nothing, why the last one did
    */
-  CandidateProver(RuleProver prover, ConcreteRule concrete, Screening screening, Map<String, String> tried) {
+  CandidateProver(
+      RuleProver prover, ConcreteRule concrete, Screening screening, Map<String, String> tried) {
     this.prover = prover;
     this.concrete = concrete;
     this.screening = screening;
@@ -216,7 +208,8 @@ final class CandidateProver {
         proof,
         !rule.symbols().isEmpty() || proof.coverage().hasFreeTypes(),
         learnt
-            ? Optional.of(Weakness.of(screening.searching(prover).share(0.2).atMost(300), rule, false))
+            ? Optional.of(
+                Weakness.of(screening.searching(prover).share(0.2).atMost(300), rule, false))
             : Optional.empty(),
         tried());
   }

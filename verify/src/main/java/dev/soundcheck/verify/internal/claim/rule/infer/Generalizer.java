@@ -7,8 +7,6 @@ import dev.soundcheck.rule.internal.Expr;
 import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
-import dev.soundcheck.verify.Options;
-import dev.soundcheck.verify.internal.claim.rule.Coverage;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
 import dev.soundcheck.verify.internal.claim.rule.lift.LiftedPair;
@@ -23,8 +21,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Searches for the most general rule of which a pair is an instance. Candidates are tried from the
@@ -73,7 +69,8 @@ public final class Generalizer {
     RuleProver plain = prover.with(prover.options().toBuilder().undefInputs(false));
     Optional<Proof.Refuted> refuted = CandidateRule.screen(plain, rule);
     Generalizer search = new Generalizer(prover, rule, refuted.isPresent());
-    if (refuted.isPresent() && CandidateRule.screen(search.screening.searching(prover), rule).isPresent()) {
+    if (refuted.isPresent()
+        && CandidateRule.screen(search.screening.searching(prover), rule).isPresent()) {
       failures.accept(
           "the pair holds only by what a rule cannot say, such as an attribute or a condition on the path");
       return Optional.empty();
@@ -158,7 +155,8 @@ public final class Generalizer {
       }
       Optional<Proof.Refuted> refuted = screening.screen(budget, guess.get());
       if (refuted.isPresent()) {
-        tried.put(what, "no precondition was found that holds at " + refuted.get().witness().typing());
+        tried.put(
+            what, "no precondition was found that holds at " + refuted.get().witness().typing());
       } else {
         Optional<Generalization> found = candidates.finish(budget, what, guess.get(), anchor);
         if (found.isPresent()) {
@@ -281,5 +279,4 @@ public final class Generalizer {
     }
     return Optional.empty();
   }
-
 }

@@ -1,28 +1,11 @@
 package dev.soundcheck.verify.internal.claim.rule.infer;
 
-import dev.soundcheck.ir.Comparison;
-import dev.soundcheck.ir.Type;
-import dev.soundcheck.rule.internal.Builtin;
-import dev.soundcheck.rule.internal.Expr;
-import dev.soundcheck.rule.internal.Precondition;
 import dev.soundcheck.rule.internal.Rule;
 import dev.soundcheck.rule.internal.Typing;
 import dev.soundcheck.verify.Options;
-import dev.soundcheck.verify.internal.claim.rule.Coverage;
 import dev.soundcheck.verify.internal.claim.rule.Proof;
 import dev.soundcheck.verify.internal.claim.rule.RuleProver;
-import dev.soundcheck.verify.internal.claim.rule.lift.LiftedPair;
-import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -81,5 +64,4 @@ final class Screening {
                     ? Optional.of(refuted)
                     : Optional.empty());
   }
-
 }
