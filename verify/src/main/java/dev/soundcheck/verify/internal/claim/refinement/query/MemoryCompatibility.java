@@ -200,7 +200,7 @@ final class MemoryCompatibility {
    * attributes get a verdict of their own.
    */
   private static boolean isDeclaredAlike(Global ours, Global theirs) {
-    return Linkages.isLocal(ours.linkage()) && Linkages.isLocal(theirs.linkage())
+    return (Linkages.isLocal(ours.linkage()) && Linkages.isLocal(theirs.linkage()))
         ? ours.function().isPresent() == theirs.function().isPresent()
         : ours.function()
             .map(Declaration::toString)
