@@ -231,12 +231,7 @@ public final class NondeterministicCallees {
     List<Instruction> after = new ArrayList<>(List.of(value));
     int start = into.size();
     new UndefResults(
-            caller,
-            (name, type) -> {
-              into.add(mask(call, into.size() - start, name, type));
-              return new Register(name, type);
-            },
-            after)
+            caller, (name, type) -> mask(call, into.size() - start, name, type), into, after)
         .define(value.result(), call.name());
     into.addAll(after);
   }

@@ -182,11 +182,8 @@ public final class SharedInstructions {
     into.add(value);
     new UndefResults(
             function,
-            (name, type) -> {
-              Instruction mask = call(name, type, "is undef", List.of(), ValueAttributes.NOUNDEF);
-              into.add(mask);
-              return mask.result();
-            },
+            (name, type) -> call(name, type, "is undef", List.of(), ValueAttributes.NOUNDEF),
+            into,
             into)
         .define(value.result(), instruction.name());
   }

@@ -20,17 +20,23 @@ final class UndefResults {
   private static final String FRESH = "\0";
 
   private final IrFunction function;
-  private final BiFunction<String, Type, Operand> masks;
+  private final BiFunction<String, Type, Instruction> masks;
+  private final List<Instruction> masksInto;
   private final List<Instruction> into;
 
   /**
-   * @param masks defines a mask with the given name and type
-   * @param into where the new instructions go
+   * @param masks makes the call that gives a mask of the given name and type
+   * @param masksInto where those calls go
+   * @param into where the other new instructions go
    */
   UndefResults(
-      IrFunction function, BiFunction<String, Type, Operand> masks, List<Instruction> into) {
+      IrFunction function,
+      BiFunction<String, Type, Instruction> masks,
+      List<Instruction> masksInto,
+      List<Instruction> into) {
     this.function = function;
     this.masks = masks;
+    this.masksInto = masksInto;
     this.into = into;
   }
 
@@ -41,7 +47,7 @@ final class UndefResults {
   void define(Operand value, String name) {
     String temporary = name + FRESH;
     Operand first = addUndefBits(value, temporary + "first");
-    Operand second = masks.apply(temporary + "second", value.type());
+    Operand second = mask(temporary + "second", value.type());
     Operand isSecond = undefBits(Type.I1, temporary + "either");
     add(Instruction.of(Opcode.SELECT, name, value.type(), isSecond, second, first));
   }
@@ -83,7 +89,7 @@ final class UndefResults {
     if (DataLayout.of(function).filter(it -> it.indexBits(0) < it.pointerBits(0)).isPresent()) {
       moved = addUndefAboveIndex(moved, temporary + "high");
     }
-    Operand isWhole = masks.apply(temporary + "whole", Type.like(type, 1));
+    Operand isWhole = mask(temporary + "whole", Type.like(type, 1));
     return add(Instruction.of(Opcode.SELECT, name, type, isWhole, Constant.undef(type), moved));
   }
 
@@ -93,10 +99,10 @@ final class UndefResults {
    */
   private Operand addUndefAboveIndex(Operand pointer, String name) {
     Type type = pointer.type();
-    Operand known = masks.apply(name + "known", Type.like(type, Long.SIZE));
+    Operand known = mask(name + "known", Type.like(type, Long.SIZE));
     Operand bits = addUndefBits(known, name + "integer");
     Operand cast = add(Instruction.of(Opcode.INTTOPTR, name + "cast", type, bits));
-    Operand isCast = masks.apply(name + "mask", Type.like(type, 1));
+    Operand isCast = mask(name + "mask", Type.like(type, 1));
     return add(Instruction.of(Opcode.SELECT, name, type, isCast, cast, pointer));
   }
 
@@ -121,8 +127,14 @@ final class UndefResults {
 
   /** Returns an integer that is undef in the bits of a new mask, and zero in the others. */
   private Operand undefBits(Type type, String prefix) {
-    Operand mask = masks.apply(prefix + "mask", type);
+    Operand mask = mask(prefix + "mask", type);
     return add(Instruction.of(Opcode.AND, prefix + "bits", type, mask, Constant.undef(type)));
+  }
+
+  private Operand mask(String name, Type type) {
+    Instruction call = masks.apply(name, type);
+    masksInto.add(call);
+    return call.result();
   }
 
   private Operand add(Instruction instruction) {

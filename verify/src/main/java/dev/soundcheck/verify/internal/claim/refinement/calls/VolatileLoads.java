@@ -55,13 +55,7 @@ public final class VolatileLoads {
         Instruction load = instruction.withName(instruction.name() + FRESH);
         instructions.add(load);
         new UndefResults(
-                function,
-                (name, type) -> {
-                  Instruction mask = mask(load, name, type);
-                  instructions.add(mask);
-                  return mask.result();
-                },
-                instructions)
+                function, (name, type) -> mask(load, name, type), instructions, instructions)
             .define(load.result(), instruction.name());
       }
       blocks.add(new Block(block.label(), instructions));
